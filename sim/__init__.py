@@ -1,0 +1,1 @@
+"""Rules as data, compiled engines, bots, the runner and the log format. Internal."""

@@ -1,0 +1,37 @@
+"""Battles between neighbours."""
+
+from evenhand.sim.architects.table import seat_after, seat_before
+from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.jit import Record, compiled, inlined
+
+
+@inlined
+def spoils(players: int, shields: int, rival_shields: int) -> int:
+    """Military tokens won from one rival. With two players a rout counts twice."""
+    rout = (players == 2) & (shields >= 2) & (shields >= 2 * rival_shields)
+    return int(shields > rival_shields) + int(rout)
+
+
+@compiled
+def fight(state: Record, rules: Record) -> None:
+    players = rules.players
+    for seat in range(players):
+        player = state.seats[seat]
+        left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+        player.military += spoils(players, player.shields, left.shields)
+        if players > 2:
+            player.military += spoils(players, player.shields, right.shields)
+    for seat in range(players):
+        _discard_horned(state.seats[seat], rules)
+    state.horns = 0
+    state.battles += 1
+
+
+@inlined
+def _discard_horned(player: Record, rules: Record) -> None:
+    player.shields -= player.horned_shields
+    player.horned_shields = 0
+    kinds = rules.horned_cards
+    while kinds:
+        player.held[lowest(kinds)] = 0
+        kinds = without_lowest(kinds)

@@ -1,0 +1,187 @@
+"""What a bot works out once, from its weights and the rules in force, before any game."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import factorial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.architects.battle import spoils
+from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS
+from evenhand.sim.architects.bots.weights import KNOTS, TIMED, UNTIMED
+from evenhand.sim.architects.layout import CARD_KINDS, GOLD, MAX_TOKENS, Effect
+from evenhand.sim.core.jit import Record, in_python
+
+Weights = Mapping[str, float]
+Numbers = NDArray[Any]
+
+# A neighbour adds at most this many shields, as far as the tables look.
+_MOST_ARMS = 4
+# A typical position, for guessing a token's worth without looking at one.
+_TYPICAL_CATS = 3.0
+_TYPICAL_MILITARY = 2.0
+_TYPICAL_TOKENS = 2.0
+_TYPICAL_SHIELD_GAIN = 0.7
+_RESOURCES_PER_STAGE = 3.0
+
+
+def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
+    cards = rules["cards"]
+    bot["cats"], bot["shields"], bot["horns"] = cards["cats"], cards["shields"], cards["horns"]
+    bot["lasting_shields"] = cards["shields"] - cards["horned_shields"]
+    bot["cat_cards"] = _kinds(cards["cats"] > 0)
+    bot["is_greedy"] = script == "greedy"
+    if script == "greedy":
+        bot["greedy"] = tuple(weights[name] for name in bot["greedy"].dtype.names)
+        bot["fixed_price"] = _greedy_prices(weights, rules)
+        return
+    bot["weights"] = tuple(weights[name] for name in UNTIMED)
+    bot["fixed_price"] = _planner_prices(weights, rules)
+    bot["battle_cards"] = [_kinds(cards["horns"] >= n) for n in range(len(bot["battle_cards"]))]
+    bot["battle_cards"][0] = 0  # the battle is coming anyway
+    _pack_effects(bot, weights, rules)
+    _pack_clocks(bot["clocks"], weights, rules)
+    _pack_fronts(bot["fronts"], weights, int(rules["players"]))
+
+
+def _kinds(chosen: Numbers) -> int:
+    return sum(1 << int(kind) for kind in np.flatnonzero(chosen))
+
+
+def _is(rules: Record, colour: str) -> Numbers:
+    return (int(rules[f"{colour}_cards"]) >> np.arange(CARD_KINDS)) & 1
+
+
+def _greedy_prices(weights: Weights, rules: Record) -> Numbers:
+    cards = rules["cards"]
+    prices: Numbers = (
+        weights["blue_vp"] * cards["vp"]
+        + weights["cat"] * (cards["cats"] > 0)
+        + weights["horned"] * (cards["horns"] > 0)
+        + sum(weights[colour] * _is(rules, colour) for colour in ("grey", "green", "red"))
+    )
+    prices[GOLD] = weights["gold"]
+    return prices
+
+
+def _planner_prices(weights: Weights, rules: Record) -> Numbers:
+    cards = rules["cards"]
+    prices: Numbers = (
+        cards["vp"]
+        + weights["horned"] * (cards["horns"] > 0)
+        + (weights["red"] + weights["favour_red"]) * _is(rules, "red")
+        + weights["favour_blue"] * _is(rules, "blue")
+        + weights["favour_green"] * _is(rules, "green")
+        + weights["favour_resources"] * (_is(rules, "grey") + _is(rules, "yellow"))
+    )
+    return prices
+
+
+def _pack_effects(bot: Record, weights: Weights, rules: Record) -> None:
+    worth = np.array([weights.get(f"effect_{effect.name.lower()}", 0.0) for effect in Effect])
+    effects = rules["wonders"]["stages"]["effect"]
+    amounts = np.where(effects == Effect.SHIELDS, rules["wonders"]["shields"][:, None], 1)
+    bot["effect_worth"] = worth[effects] * amounts
+
+
+def _pack_clocks(clocks: Numbers, weights: Weights, rules: Record) -> None:
+    ticks = np.arange(LATEST_CLOCK + 1)
+    knots = np.array(list(KNOTS.values()))
+    # Spelled out, because np.interp may fuse its arithmetic on some processors.
+    upper = np.clip(np.searchsorted(knots, ticks), 1, len(knots) - 1)
+    part = np.clip((ticks - knots[upper - 1]) / (knots[upper] - knots[upper - 1]), 0, 1)
+    for name in TIMED:
+        values = np.array([weights[f"{name}_{knot}"] for knot in KNOTS])
+        clocks[name] = values[upper - 1] * (1 - part) + values[upper] * part
+    outlook = _token_outlook(clocks, weights, rules)
+    clocks["token_outlook"] = outlook
+    clocks["token_guess"] = guess = outlook + _typical_addition(clocks, weights, rules)
+    in_box = max(1, int(rules["stack"]["size"]))
+    clocks["blind_guess"] = guess[:, :in_box].cumsum(axis=1)[:, -1] / in_box
+
+
+def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
+    """By clock and token: what it will bring from cards and tokens still to come."""
+    tokens = rules["tokens"]
+    piles = [rules["centre"], *rules["wonders"]["deck"]]
+    in_box = sum(pile["left"][:CARD_KINDS].astype(int) for pile in piles)
+    earns_draw = (tokens["draw_cards"][:, None] >> np.arange(CARD_KINDS)) & 1
+    draw_share = (earns_draw * in_box).sum(axis=1) / max(1, in_box.sum())
+    outlook: Numbers = (
+        weights["token_base"]
+        + np.outer(clocks["token_draws"], draw_share)
+        + np.outer(clocks["token_cats"], tokens["vp_per_cat"])
+        + np.outer(clocks["token_military"], tokens["vp_per_military"])
+        + np.outer(clocks["token_tokens"], tokens["vp_per_token"])
+    )
+    return outlook
+
+
+def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
+    """By clock and token: what `token_price` would add for a seat in a typical position."""
+    tokens, lacking = rules["tokens"], np.arange(LATEST_CLOCK + 1) + 1
+    played = 1 - lacking / lacking[-1]
+    stage_draw = (int(rules["stage_draw_tokens"]) >> np.arange(MAX_TOKENS)) & 1
+    first_copy, second_copy = tokens["vp_of_copy"][:, 0], tokens["vp_of_copy"][:, 1]
+    so_far = (
+        _TYPICAL_CATS * tokens["vp_per_cat"]
+        + _TYPICAL_MILITARY * tokens["vp_per_military"]
+        + _TYPICAL_TOKENS * tokens["vp_per_token"]
+    )
+    per_resource = (
+        weights["token_stage_draw"] / _RESOURCES_PER_STAGE * stage_draw
+        + weights["token_double_gold"] * tokens["double_gold"]
+        + weights["token_any_resources"] * tokens["any_resources"]
+    )
+    battles = clocks["token_shields"] * (clocks["battle_far"] + clocks["later_battles"])
+    addition: Numbers = (
+        tokens["vp"]
+        + first_copy
+        + tokens["vp_per_token"]
+        + weights["token_finish"] / 2 * tokens["vp_if_finished"]
+        + np.outer(clocks["token_set"], np.maximum(second_copy - first_copy, 0))
+        + np.outer(played, so_far)
+        + np.outer(lacking, per_resource)
+        + np.outer(battles, _TYPICAL_SHIELD_GAIN * rules["military_vp"] * tokens["shields"])
+    )
+    return addition
+
+
+@cache
+def _spoils_table(players: int) -> Numbers:
+    counts = range(MOST_SHIELDS + _MOST_ARMS + 2)
+    won = in_python(spoils)
+    return np.array([[won(players, mine, theirs) for theirs in counts] for mine in counts])
+
+
+def _arming(mean: float) -> list[float]:
+    """Chances of adding 0, 1, 2, ... shields: Poisson, cut short."""
+    odds = [1.0]
+    for _ in range(_MOST_ARMS):
+        odds.append(odds[-1] * abs(mean))
+    odds = [odd / factorial(count) for count, odd in enumerate(odds)]
+    return [odd / float(np.cumsum(odds)[-1]) for odd in odds]
+
+
+def _expected(net: Numbers, own_arms: float, rival_arms: float) -> Numbers:
+    size = MOST_SHIELDS + 2
+    rows = sum(chance * net[n : n + size] for n, chance in enumerate(_arming(own_arms)))
+    return np.asarray(
+        sum(c * np.asarray(rows)[:, n : n + size] for n, c in enumerate(_arming(rival_arms)))
+    )
+
+
+def _pack_fronts(fronts: Numbers, weights: Weights, players: int) -> None:
+    won = _spoils_table(players)
+    net = won - weights["spoils_denied"] * won.T
+    tables = {
+        "now": _expected(net, 0, 0),
+        "soon": _expected(net, weights["own_arms"], weights["rival_arms"]),
+        "later": _expected(net, weights["later_arms"], weights["later_arms"]),
+    }
+    for name, table in tables.items():
+        fronts[f"{name}_gain"] = np.diff(table, axis=0)[:, :-1].ravel()
+        if name != "later":
+            fronts[name] = table[:-1, :-1].ravel()

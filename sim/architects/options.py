@@ -1,0 +1,101 @@
+"""The legal moves of each decision."""
+
+from evenhand.sim.architects.layout import CENTRE, Phase
+from evenhand.sim.architects.moves import PASS, Action, move_of
+from evenhand.sim.architects.payments import (
+    can_build,
+    can_trade,
+    list_builds,
+    list_trades,
+    must_build,
+)
+from evenhand.sim.architects.table import left_deck, right_deck
+from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.jit import Record, compiled, inlined
+
+
+@inlined
+def _list_deck(state: Record, action: Action, deck: int, moves: Record) -> None:
+    """List a deck unless it is empty."""
+    moves.list[moves.count] = move_of(action, deck)
+    moves.count += state.decks[deck].size > 0
+
+
+@inlined
+def _list_three_decks(state: Record, rules: Record, moves: Record) -> None:
+    _list_deck(state, Action.TAKE, left_deck(state), moves)
+    _list_deck(state, Action.TAKE, right_deck(state, rules), moves)
+    _list_deck(state, Action.TAKE, CENTRE, moves)
+
+
+@compiled
+def _list_steps(state: Record, rules: Record, moves: Record) -> None:
+    player = state.seats[state.seat]
+    compulsory = False
+    if can_build(state, player):
+        list_builds(state, rules, moves)
+        compulsory = must_build(rules, moves)
+    if can_trade(state, rules, player):
+        list_trades(rules, player, moves)
+        compulsory = True
+    if state.draws:
+        _list_three_decks(state, rules, moves)
+    if not compulsory:
+        add_move(moves, PASS)
+
+
+@inlined
+def _list_tokens(state: Record, rules: Record, moves: Record) -> None:
+    tokens = state.face_up
+    while tokens:
+        token = lowest(tokens)
+        add_move(moves, move_of(Action.TOKEN, token))
+        tokens &= ~rules.tokens[token].copies
+    if state.stack.size:
+        add_move(moves, move_of(Action.BLIND_TOKEN, 0))
+
+
+@inlined
+def _list_cards_seen(state: Record, moves: Record) -> None:
+    kinds = 0
+    for index in range(state.seen_count):
+        kinds |= 1 << state.seen[index]
+    while kinds:
+        add_move(moves, move_of(Action.KEEP, lowest(kinds)))
+        kinds = without_lowest(kinds)
+
+
+@compiled
+def _list_effect(state: Record, rules: Record, moves: Record) -> None:
+    phase = state.phase
+    if phase == Phase.TOKEN:
+        _list_tokens(state, rules, moves)
+    elif phase == Phase.ANY_CARD:
+        for deck in range(rules.players):
+            _list_deck(state, Action.TAKE, deck, moves)
+        _list_deck(state, Action.TAKE, CENTRE, moves)
+    elif phase == Phase.SIDE_TO_SEARCH:
+        _list_deck(state, Action.SEARCH, left_deck(state), moves)
+        _list_deck(state, Action.SEARCH, right_deck(state, rules), moves)
+    elif phase == Phase.CARD_TO_KEEP:
+        _list_cards_seen(state, moves)
+    elif phase == Phase.CENTRE_CARD:
+        _list_deck(state, Action.TAKE, CENTRE, moves)
+    elif phase == Phase.LEFT_CARD:
+        _list_deck(state, Action.TAKE, left_deck(state), moves)
+    elif phase == Phase.RIGHT_CARD:
+        _list_deck(state, Action.TAKE, right_deck(state, rules), moves)
+
+
+@inlined
+def list_moves(state: Record, rules: Record, moves: Record) -> None:
+    moves.count = 0
+    if state.phase == Phase.TURN_CARD:
+        _list_three_decks(state, rules, moves)
+    elif state.phase == Phase.NEXT_STEP:
+        _list_steps(state, rules, moves)
+    else:
+        _list_effect(state, rules, moves)
+    if moves.count == 0:  # nothing to take, or a battle to fight
+        add_move(moves, PASS)

@@ -1,0 +1,76 @@
+"""The score sheet, and the rows that a game adds to the logs."""
+
+from evenhand.sim.architects.layout import Ending, Phase
+from evenhand.sim.architects.moves import Action, action_of
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.core.jit import Record, inlined
+
+
+@inlined
+def _token_vp(player: Record) -> int:
+    vp: int = (
+        player.token_vp
+        + player.vp_per_cat * player.cats
+        + player.vp_per_military * player.military
+        + player.vp_if_finished * (player.plan.open == 0)
+    )
+    return vp
+
+
+@inlined
+def _cat_vp(state: Record, rules: Record, seat: int) -> int:
+    vp: int = rules.cat_vp * (state.cat == seat)
+    return vp
+
+
+@inlined
+def score(state: Record, rules: Record, seat: int) -> int:
+    player = state.seats[seat]
+    vp: int = player.stage_vp + player.blue_vp + player.military * rules.military_vp
+    seat_vp: int = player.seat_vp
+    return vp + _cat_vp(state, rules, seat) + _token_vp(player) + seat_vp
+
+
+@inlined
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    stages: int = size_of(state.seats[seat].built)
+    return stages
+
+
+@inlined
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    row.battles = state.battles
+    row.ending = Ending.WONDER.value if state.finished else Ending.EXHAUSTED.value
+
+
+@inlined
+def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+    player = state.seats[seat]
+    row.vp_stages = player.stage_vp
+    row.vp_blue = player.blue_vp
+    row.vp_cat = _cat_vp(state, rules, seat)
+    row.vp_military = player.military * rules.military_vp
+    row.vp_tokens = _token_vp(player)
+    row.vp_seat = player.seat_vp
+    row.stages_built = size_of(player.built)
+    row.cards_taken = player.cards_taken
+    row.centre_cards_taken = player.centre_cards_taken
+    row.tokens = player.tokens
+
+
+@inlined
+def on_offer(state: Record, rules: Record) -> int:
+    if state.phase != Phase.TOKEN:
+        return NOT_PICKING
+    kinds, tokens = 0, state.face_up
+    while tokens:
+        kinds |= 1 << rules.tokens[lowest(tokens)].kind
+        tokens = without_lowest(tokens)
+    return kinds
+
+
+@inlined
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> None:
+    row.item = rules.tokens[state.last_token].kind
+    row.blind = action_of(move) == Action.BLIND_TOKEN

@@ -1,0 +1,40 @@
+"""Who sits where, and what a seat can see."""
+
+from evenhand.sim.architects.layout import CENTRE, NO_CARD
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, inlined
+
+
+@inlined
+def seat_after(rules: Record, seat: int) -> int:
+    return 0 if seat == rules.players - 1 else seat + 1
+
+
+@inlined
+def seat_before(rules: Record, seat: int) -> int:
+    players: int = rules.players
+    return players - 1 if seat == 0 else seat - 1
+
+
+@inlined
+def left_deck(state: Record) -> int:
+    deck: int = state.seat
+    return deck
+
+
+@inlined
+def right_deck(state: Record, rules: Record) -> int:
+    return seat_before(rules, state.seat)
+
+
+@inlined
+def top_seen_by(state: Record, seat: int, deck: int) -> int:
+    """A deck's top card, or `NO_CARD` where the seat does not know it."""
+    hidden = (deck == CENTRE) & (not has(state.centre_seen_by, seat))
+    top: int = state.decks[deck].top
+    return NO_CARD if hidden else top
+
+
+@inlined
+def tokens_remain(state: Record) -> bool:
+    return bool(state.supply)

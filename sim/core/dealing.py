@@ -1,0 +1,77 @@
+"""Start a numbered game: deal items and bots to seats, uniformly and independently."""
+
+from enum import IntEnum
+from typing import Any
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.records import ANY_SEAT
+from evenhand.sim.core.rng import Key, below, subkey
+
+
+class Purpose(IntEnum):
+    """What a game's key is split for. Seat i's bot has `FIRST_BOT + i`."""
+
+    DEAL = 0
+    SEATING = 1
+    ENGINE = 2
+    EXPERIMENT = 3
+    FIRST_BOT = 4
+
+
+@inlined
+def game_key(batch: Record, game: int) -> Key:
+    return subkey(batch.seed, game)
+
+
+@inlined
+def _shuffle(items: Any, start: int, stop: int, count: int, stream: Record) -> None:
+    """Put a random choice from items[start:count] at start to stop."""
+    for place in range(start, stop):
+        other = place + below(stream, count - place)
+        items[place], items[other] = items[other], items[place]
+
+
+@inlined
+def _deal(match: Record, batch: Record, players: int) -> None:
+    pool, pooled = match.undealt, 0
+    fixed_items = taken_seats = 0
+    for index in range(batch.fixed):
+        item, seat = batch.fixed_item[index], batch.fixed_seat[index]
+        fixed_items |= 1 << item
+        if seat == ANY_SEAT:
+            pool[pooled] = item
+            pooled += 1
+        else:
+            match.dealt[seat] = item
+            taken_seats |= 1 << seat
+    unseated = pooled
+    for item in range(batch.items):
+        if not has(fixed_items, item):
+            pool[pooled] = item
+            pooled += 1
+    free_seats = players - batch.fixed + unseated
+    _shuffle(pool, unseated, free_seats, pooled, match.dealer)
+    if unseated:
+        _shuffle(pool, 0, free_seats, free_seats, match.dealer)
+    handed_out = 0
+    for seat in range(players):
+        if not has(taken_seats, seat):
+            match.dealt[seat] = pool[handed_out]
+            handed_out += 1
+
+
+@inlined
+def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
+    key = game_key(batch, game)
+    if batch.items:
+        match.dealer.key = subkey(key, Purpose.DEAL.value)
+        _deal(match, batch, rules.players)
+    for seat in range(rules.players):
+        match.bot_at[seat] = batch.lineup[seat]
+        match.streams[seat].key = subkey(key, Purpose.FIRST_BOT.value + seat)
+    match.dealer.key = subkey(key, Purpose.SEATING.value)
+    _shuffle(match.bot_at, 0, rules.players, rules.players, match.dealer)
+    match.decisions = 0
+    engine.set_up(match.state, rules, match.dealt, subkey(key, Purpose.ENGINE.value))

@@ -1,0 +1,103 @@
+"""What a game's engine must provide. Game-blind compiled code calls only these functions.
+
+A game binds its own functions to them with `implement`, for its own state record. Besides:
+
+- the state has `seat` (whose move it is, from 0), `turn` (from 1) and `over`;
+- the rules have `players`;
+- a move is an integer, and a move list is a record made by `move_list`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.extending import overload
+
+from evenhand.sim.core.jit import INT, OPTIONS, Layout, Record, inlined, record
+from evenhand.sim.core.rng import Key
+
+MAX_SEATS = 8
+NOT_PICKING = -1
+
+
+def move_list(most: int) -> Layout:
+    """The layout of a list that holds the most moves any decision can have."""
+    return record(count=INT, list=(INT, most))
+
+
+@inlined
+def add_move(moves: Record, move: int) -> None:
+    moves.list[moves.count] = move
+    moves.count += 1
+
+
+def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+    """Start a game in which seat i was dealt item `dealt[i]`. All chance follows from `key`."""
+    raise NotImplementedError
+
+
+def list_moves(state: Record, rules: Record, moves: Record) -> None:
+    """List the open decision's moves: at least one, unless the game is over."""
+    raise NotImplementedError
+
+
+def apply_move(state: Record, rules: Record, move: int) -> None:
+    """Play a listed move, and go on to the next decision."""
+    raise NotImplementedError
+
+
+def score(state: Record, rules: Record, seat: int) -> int:
+    """The seat's VP if the game ended now."""
+    raise NotImplementedError
+
+
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    """Among equal scores the highest wins; from 0 to 65,535."""
+    raise NotImplementedError
+
+
+def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+    """Replace all that `seat` cannot know, so that what remains depends only on what it can."""
+    raise NotImplementedError
+
+
+def on_offer(state: Record, rules: Record) -> int:
+    """The bit set of items in view if the open decision picks one, else `NOT_PICKING`."""
+    raise NotImplementedError
+
+
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> None:
+    """After a move that picked: fill in the row's `item` and `blind`."""
+    raise NotImplementedError
+
+
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    """At the end: fill in the game's own fields of the row, and `ending`."""
+    raise NotImplementedError
+
+
+def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+    """At the end: fill in the game's own fields of the row, its `vp_` fields among them."""
+    raise NotImplementedError
+
+
+def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+    """Hold a bot to its restrictions: drop the moves it shuns, but never all of them."""
+    raise NotImplementedError
+
+
+def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    """The move that a bot's script prefers, using only what its seat can know."""
+    raise NotImplementedError
+
+
+def implement(state: Layout, functions: dict[Callable[..., Any], Any]) -> None:
+    """Bind a game's compiled functions, for calls whose first argument is its state record."""
+    state_type = numba.from_dtype(state)
+    for generic, specific in functions.items():
+        options = OPTIONS | {"forceinline": specific.targetoptions.get("forceinline", False)}
+        overload(generic, jit_options=options, strict=False)(_chooser(state_type, specific.py_func))
+
+
+def _chooser(state_type: Any, function: Any) -> Callable[..., Any]:
+    return lambda *argument_types: function if argument_types[0] == state_type else None

@@ -1,0 +1,51 @@
+"""How compiled code is declared: two decorators, and records with named fields."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A numpy structured scalar. Its fields are known to numba, but not to a type checker.
+Record: TypeAlias = Any
+Layout: TypeAlias = np.dtype[np.void]
+
+# Without numba's runtime nothing can allocate, and nothing pays for reference counts.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+INT = np.int64
+REAL = np.float32
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function that only other compiled code calls."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """As `compiled`, and always inlined: for small or hot functions."""
+    jit = numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)
+    return cast(Function, jit(function))
+
+
+def in_python(function: Function) -> Function:
+    """A compiled function's plain twin, for Python callers. It must call no compiled code."""
+    return cast(Function, cast(Any, function).py_func)
+
+
+def record(**fields: Any) -> Layout:
+    """Lay out a record. A field is a type, or (type, length) for a fixed array."""
+    return np.dtype(
+        [
+            (name, *kind) if isinstance(kind, tuple) else (name, kind)
+            for name, kind in fields.items()
+        ],
+        align=True,
+    )
+
+
+def blank(layout: Layout) -> Record:
+    """A zeroed record, whose fields Python reads and writes as `value["field"]`."""
+    return np.zeros(1, layout)[0]

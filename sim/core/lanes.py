@@ -1,0 +1,123 @@
+"""Arithmetic on 32 numbers at once, so that a bot can price every kind of piece in a few steps.
+
+numba vectorises only long loops, so this gives it a vector type. Operations are plain IEEE
+arithmetic in a fixed order: every processor gets the same result, and so plays the same games.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+WIDTH = 32
+
+Lanes: TypeAlias = Any
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INDEX = ir.IntType(32)
+_BITS = ir.IntType(WIDTH)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(order))(order))
+
+
+def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
+    """The operands as vectors: a plain number stands in every lane."""
+    vectors = []
+    for kind, value in zip(kinds, values, strict=True):
+        if kind != _LANES:
+            number = context.cast(builder, value, kind, types.float32)
+            first = builder.insert_element(_VECTOR(ir.Undefined), number, _INDEX(0))
+            value = _shuffle(builder, first, [0] * WIDTH)
+        vectors.append(value)
+    return vectors
+
+
+def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
+    """Make `operation(lanes, lanes or number)` work lane by lane."""
+
+    def result_type(left: Any, right: Any) -> Any:
+        fits = left == _LANES and (right == _LANES or isinstance(right, types.Number))
+        return _LANES if fits else None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return emit(builder, *_vectors(context, builder, signature.args, args))
+
+    type_callable(operation)(lambda _context: result_type)
+    lower_builtin(operation, _LanesType, types.Any)(lower)
+
+
+def larger(left: Lanes, right: Lanes | float) -> Lanes:
+    """The larger number of each lane."""
+    raise NotImplementedError("for compiled code only")
+
+
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b))
+_define(operator.iadd, lambda builder, a, b: builder.fadd(a, b))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b))
+_define(larger, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+
+
+def _load(_context: Any, array: Any) -> Any:
+    """`lanes(field)`: the first 32 numbers of a record's float32 or uint8 array."""
+    if array.nitems < WIDTH or array.dtype not in (types.float32, types.uint8):
+        return None
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
+        vector = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
+        return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
+
+    return _LANES(array), emit
+
+
+def _where(_context: Any, members: Any, inside: Any, outside: Any) -> Any:
+    """`where(members, inside, outside)`: `inside` in the lanes of a bit set, else `outside`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.bitcast(builder.trunc(args[0], _BITS), ir.VectorType(ir.IntType(1), WIDTH))
+        return builder.select(chosen, *_vectors(context, builder, signature.args[1:], args[1:]))
+
+    return _LANES(types.int64, inside, outside), emit
+
+
+def _total(_context: Any, vector: Any) -> Any:
+    """`total(lanes)`: their sum."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        sums, half = args[0], WIDTH // 2
+        while half:
+            low = _shuffle(builder, sums, list(range(half)))
+            high = _shuffle(builder, sums, list(range(half, 2 * half)))
+            sums, half = builder.fadd(low, high), half // 2
+        return builder.extract_element(sums, _INDEX(0))
+
+    return types.float32(_LANES), emit
+
+
+def _lane(_context: Any, vector: Any, index: Any) -> Any:
+    """`lane(lanes, index)`: one of the numbers. The index wraps, so it cannot reach outside."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.extract_element(args[0], builder.and_(args[1], args[1].type(WIDTH - 1)))
+
+    return types.float32(_LANES, types.int64), emit
+
+
+lanes = intrinsic(_load)
+where = intrinsic(_where)
+total = intrinsic(_total)
+lane = intrinsic(_lane)

@@ -1,0 +1,23 @@
+"""Who wins: the highest score, then the game's tie-break, then equal shares."""
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.jit import Record, inlined
+
+_TIE_BREAKS = 1 << 16
+
+
+@inlined
+def _standing(state: Record, rules: Record, seat: int) -> int:
+    return engine.score(state, rules, seat) * _TIE_BREAKS + engine.tie_break(state, rules, seat)
+
+
+@inlined
+def winners(state: Record, rules: Record) -> int:
+    """The bit set of seats that share the win."""
+    best, leaders = -(1 << 62), 0
+    for seat in range(rules.players):
+        standing = _standing(state, rules, seat)
+        leaders = 0 if standing > best else leaders
+        best = max(best, standing)
+        leaders |= int(standing == best) << seat
+    return leaders

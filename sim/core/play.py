@@ -1,0 +1,65 @@
+"""The game loop: ask the bots, apply their moves, and write the logs."""
+
+from typing import Any
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.bits import has, size_of
+from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.rng import below, happens
+from evenhand.sim.core.search import searched_move
+
+
+@inlined
+def decide(match: Record, rules: Record, bots: Any) -> int:
+    """The next move. One that has no alternative is neither asked nor counted."""
+    state, moves = match.state, match.moves
+    engine.list_moves(state, rules, moves)
+    move: int = moves.list[0]
+    if moves.count == 1:
+        return move
+    match.decisions += 1
+    bot, stream = bots[match.bot_at[state.seat]], match.streams[state.seat]
+    if bot.restrictions:
+        engine.restrict(state, rules, bot, moves)
+    if not bot.scripted or (bot.slip > 0 and happens(stream, bot.slip)):
+        move = moves.list[below(stream, moves.count)]
+        return move
+    move = engine.scripted_move(state, rules, bot, moves)
+    return searched_move(match, rules, bot, move, stream) if bot.budget else move
+
+
+@inlined
+def _log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, first: int) -> None:
+    state = match.state
+    game_row.turns = state.turn
+    game_row.decisions = match.decisions
+    engine.log_game(state, rules, game_row)
+    leaders = winners(state, rules)
+    for seat in range(rules.players):
+        row = seat_rows[first + seat]
+        row.bot = match.bot_at[seat]
+        row.dealt = match.dealt[seat]
+        row.score = engine.score(state, rules, seat)
+        row.win_share = has(leaders, seat) / size_of(leaders)
+        engine.log_seat(state, rules, seat, row)
+
+
+def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any) -> int:
+    """Play a batch into preallocated rows, and return the number of picks logged."""
+    game_rows, seat_rows, pick_rows = logs
+    state, picks = match.state, 0
+    for index in range(batch.count):
+        begin(match, rules, batch, batch.first + index)
+        while not state.over:
+            offer, turn, seat = engine.on_offer(state, rules), state.turn, state.seat
+            move = decide(match, rules, bots)
+            engine.apply_move(state, rules, move)
+            if offer != engine.NOT_PICKING:
+                row = pick_rows[picks]
+                row.game, row.turn, row.seat, row.offer = batch.first + index, turn, seat, offer
+                engine.log_pick(state, rules, move, row)
+                picks += 1
+        _log_result(match, rules, game_rows[index], seat_rows, index * rules.players)
+    return picks

@@ -1,0 +1,62 @@
+"""The records that game-blind code shares with every engine."""
+
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.core.engine import MAX_SEATS
+from evenhand.sim.core.jit import INT, REAL, Layout, record
+from evenhand.sim.core.rng import STREAM
+
+MAX_DEALT = 64
+MAX_CANDIDATES = 32
+ANY_SEAT = -1
+
+# Which games to play. The first `fixed` entries of `fixed_item` are at every table.
+BATCH = record(
+    seed=np.uint64,
+    first=INT,
+    count=INT,
+    items=INT,
+    fixed=INT,
+    fixed_item=(INT, MAX_SEATS),
+    fixed_seat=(INT, MAX_SEATS),
+    lineup=(INT, MAX_SEATS),
+)
+
+PICK_ROW = record(
+    game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_
+)
+
+CANDIDATE = record(move=INT, reward=np.float64)
+
+
+def bot_layout(**own: Any) -> Layout:
+    """A bot: what every game's bots have, and the game's own tables."""
+    return record(scripted=np.bool_, slip=REAL, budget=INT, restrictions=INT, **own)
+
+
+def game_row(**own: Any) -> Layout:
+    return record(turns=np.int32, decisions=np.int32, ending=np.uint8, **own)
+
+
+def seat_row(**own: Any) -> Layout:
+    return record(win_share=np.float64, score=np.int32, bot=np.uint8, dealt=np.uint8, **own)
+
+
+def match_layout(state: Layout, moves: Layout) -> Layout:
+    """One game in progress, with all the working space that playing it needs."""
+    return record(
+        state=state,
+        decisions=INT,
+        dealt=(INT, MAX_SEATS),
+        bot_at=(INT, MAX_SEATS),
+        streams=(STREAM, MAX_SEATS),
+        dealer=STREAM,
+        undealt=(INT, MAX_DEALT),
+        # A search's own game, played ahead of the real one.
+        rollout=state,
+        rollout_stream=STREAM,
+        candidates=(CANDIDATE, MAX_CANDIDATES),
+        moves=moves,
+    )

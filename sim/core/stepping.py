@@ -1,0 +1,38 @@
+"""One entry point for driving a game a step at a time, so that it compiles only once."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.jit import Record
+from evenhand.sim.core.play import decide
+
+
+class Command(IntEnum):
+    BEGIN = 0
+    LIST = 1
+    DECIDE = 2
+    APPLY = 3
+    SCORE = 4
+    REDRAW = 5
+
+
+def step(match: Record, rules: Record, bots: Any, batch: Record, command: int, argument: int) -> int:
+    state = match.state
+    if command == Command.BEGIN:
+        begin(match, rules, batch, argument)
+    elif command == Command.LIST:
+        engine.list_moves(state, rules, match.moves)
+        return int(match.moves.count)
+    elif command == Command.DECIDE:
+        return decide(match, rules, bots)
+    elif command == Command.APPLY:
+        engine.apply_move(state, rules, argument)
+    elif command == Command.SCORE:
+        return engine.score(state, rules, argument)
+    else:
+        engine.redraw(state, rules, state.seat, np.uint64(argument))
+    return 0

@@ -1,0 +1,53 @@
+"""Bad input, and how to say what was probably meant."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+_LISTED_AT_MOST = 8
+_QUOTED_AT_MOST = 60
+
+
+class InputError(ValueError):
+    """Something that the user typed or saved cannot be used. The message is one line."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+def printable(text: str) -> str:
+    """Spell out line breaks and control codes, which a terminal would act on."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quoted(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= _QUOTED_AT_MOST else text[:_QUOTED_AT_MOST] + "..."
+
+
+def folded(name: str) -> str:
+    """A name without what people vary freely: case, accents, spaces and hyphens."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    plain = "".join(c for c in letters if not unicodedata.combining(c))
+    return "_".join(plain.replace("-", " ").replace("_", " ").split())
+
+
+def nearest(name: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
+    spellings = {folded(option): option for option in valid}
+    typed = folded(name)[:_QUOTED_AT_MOST]
+    matches = difflib.get_close_matches(typed, spellings, n=1, cutoff=cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """Words for a name that is not among the valid ones."""
+    options = list(valid)
+    text = f"unknown {what} {quoted(name)}"
+    if not options:
+        return text
+    if all(option.isdigit() for option in options):
+        return f"{text}; choose from {', '.join(options)}"
+    guess = f"{text}; did you mean {nearest(name, options)!r}?"
+    if len(options) > _LISTED_AT_MOST or nearest(name, options, cutoff=0.7):
+        return guess
+    return f"{guess} (choose from {', '.join(options)})"

@@ -1,0 +1,145 @@
+"""What a game declares about itself. Everything outside a game's folder works from this."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from evenhand.sim.core.jit import Layout, Record
+from evenhand.sim.errors import folded
+from evenhand.sim.files import read_toml
+from evenhand.sim.rules.model import Table
+
+COMPONENTS = "components.toml"
+SPELLINGS = "spellings.toml"
+
+
+@dataclass(frozen=True)
+class Weight:
+    """One number of a bot's script. `step` is a change that matters; 0 keeps it from training."""
+
+    default: float
+    step: float
+    about: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move of a game, between copies of the state."""
+
+    before: Record
+    move: int
+    after: Record
+    asked: bool
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Components laid out for reading."""
+
+    title: str
+    header: list[str]
+    rows: list[list[object]]
+
+
+class Game(ABC):
+    """A game's folder has a `game.py` whose `GAME` is an instance of a subclass.
+
+    `rules` arguments are instances of the game's `schema`.
+    """
+
+    name: str
+    title: str
+    # Raised whenever rules or bots play differently, which the signature test notices.
+    behaviour: int
+    schema: type[Table]
+    player_counts: range
+    usual_players: int
+    # Per table size, in a study.
+    usual_games: int
+    # Nouns for what each seat is dealt and what it picks in play. Log columns and result tables
+    # are named after them.
+    dealt: str
+    picked: str
+    # Score sources and their labels; the seat row has a `vp_` field for each.
+    sources: Mapping[str, str]
+    # The regular ending comes first; the others say what went wrong.
+    endings: Mapping[str, str]
+
+    state_layout: Layout
+    moves_layout: Layout
+    bot_layout: Layout
+    game_row: Layout
+    seat_row: Layout
+
+    # Each script's weights; the restrictions that a bot file may name, in bit order; and the
+    # bots whose verdicts a study compares.
+    scripts: Mapping[str, Mapping[str, Weight]]
+    restrictions: Mapping[str, str]
+    panel: tuple[str, ...]
+
+    @property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).parent
+
+    @property
+    def components(self) -> Path:
+        return self.folder / COMPONENTS
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """Other spellings, folded, and the name that each stands for."""
+        path = self.folder / SPELLINGS
+        spellings = read_toml(path) if path.exists() else {}
+        return {folded(other): name for name, others in spellings.items() for other in others}
+
+    @abstractmethod
+    def bind_engine(self) -> None:
+        """Call `engine.implement` with the game's compiled functions."""
+
+    @abstractmethod
+    def dealt_items(self, rules: Any) -> list[str]:
+        """Names of what can be dealt, in the engine's order."""
+
+    @abstractmethod
+    def picked_items(self, rules: Any) -> list[str]:
+        """Names of what can be picked, in the engine's order."""
+
+    @abstractmethod
+    def most_picks(self, rules: Any) -> int:
+        """The most picks that one game can have."""
+
+    @abstractmethod
+    def offer_size(self, rules: Any) -> int:
+        """The most items in view at a pick."""
+
+    @abstractmethod
+    def pack_rules(self, rules: Any, players: int, baseline: Any | None) -> Record:
+        """The engine's rules record. Pieces shared with `baseline` keep their places in it."""
+
+    @abstractmethod
+    def pack_bot(
+        self, bot: Record, script: str, weights: Mapping[str, float], packed_rules: Record
+    ) -> None:
+        """Fill in the game's own part of a bot record."""
+
+    @abstractmethod
+    def seat_columns(self, rules: Any, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """The game's own columns of the seats log, score sources aside."""
+
+    @abstractmethod
+    def narrate(self, rules: Any, players: int, steps: Iterable[Step]) -> Iterator[tuple[int, str]]:
+        """Tell a game, as (turn, line) pairs. Setup is turn 0."""
+
+    @abstractmethod
+    def describe(self, rules: Any) -> list[Sheet]:
+        """The components, for the `rules` command."""
+
+    @abstractmethod
+    def rulings(self, rules: Any) -> list[str]:
+        """Sentences on the readings in force that a report must disclose."""

@@ -1,0 +1,15 @@
+"""How names from a rules file are shown."""
+
+
+def label(name: str) -> str:
+    """`red_horn` is shown as "Red horn". A name that a designer styled is left alone."""
+    return name.replace("_", " ").capitalize() if name.isidentifier() and name.islower() else name
+
+
+def listed(words: list[str]) -> str:
+    """Join as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

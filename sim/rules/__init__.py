@@ -1,0 +1,1 @@
+"""Rules as data, for any game: reading, changing, checking and writing them."""

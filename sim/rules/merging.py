@@ -1,0 +1,170 @@
+"""Lay changes over a rules tree, following the schema so that a mistyped key cannot slip in."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, get_args, get_origin
+
+from evenhand.sim.errors import InputError, folded, nearest, quoted, unknown
+from evenhand.sim.rules.keys import Route
+from evenhand.sim.rules.model import KeysFrom, Numbered, Table, dotted
+
+REMOVE = "remove"
+LIKE = "like"
+_NEAR_MISS = 0.8
+
+Tree = dict[str, Any]
+KeyPath = tuple[str, ...]
+
+
+def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> str | None:
+    """The valid name that `typed` spells, in any case or known language."""
+    spellings = {folded(name): name for name in valid}
+    plain = folded(typed)
+    return spellings.get(plain) or spellings.get(aliases.get(plain, ""))
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """What the schema allows at one key."""
+
+    kind: Any
+    marks: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, kind: Any, marks: Iterable[Any] = ()) -> "_Shape":
+        if get_origin(kind) is Annotated:
+            kind, *more = get_args(kind)
+            marks = [*marks, *more]
+        return cls(kind, tuple(marks))
+
+    @property
+    def is_model(self) -> bool:
+        return not get_origin(self.kind) and issubclass(self.kind, Table)
+
+    @property
+    def is_table(self) -> bool:
+        return self.is_model or get_origin(self.kind) is dict
+
+    def child(self, name: str) -> "_Shape":
+        if self.is_model:
+            declared = self.kind.model_fields[name]
+            return _Shape.of(declared.annotation, declared.metadata)
+        return _Shape.of(get_args(self.kind)[1])
+
+    def fixed_names(self, root: Tree) -> list[str] | None:
+        """The only names allowed here, or None where designers choose their own."""
+        if self.is_model:
+            return list(self.kind.model_fields)
+        for mark in self.marks:
+            if isinstance(mark, KeysFrom):
+                return list(root.get(mark.table, {}))
+            if isinstance(mark, Numbered):
+                return [str(number) for number in mark.numbers]
+        return None
+
+    def required(self) -> list[str]:
+        declared = self.kind.model_fields if self.is_model else {}
+        return [name for name, about in declared.items() if about.is_required()]
+
+
+@dataclass
+class Merger:
+    """Applies layers of changes to `root`, and remembers which source set which key."""
+
+    schema: type[Table]
+    aliases: Mapping[str, str]
+    root: Tree
+    sources: dict[str, str] = field(default_factory=dict)
+    _source: str = ""
+    _from_nothing: bool = False
+
+    def apply(self, changes: Mapping[str, Any], source: str) -> None:
+        self._source, self._from_nothing = source, not self.root
+        self._merge(self.root, _Shape.of(self.schema), changes, ())
+
+    def source_of(self, key: str) -> str | None:
+        """Who last touched this key, or else a key near it."""
+        parts = key.split(".")
+        for depth in range(len(parts), -1, -1):
+            for touched, source in reversed(self.sources.items()):
+                if touched.split(".")[:depth] == parts[:depth]:
+                    return source
+        return None
+
+    def _refuse(self, path: KeyPath, message: str) -> InputError:
+        return InputError(": ".join(filter(None, [self._source, dotted(path), message])))
+
+    def _merge(self, node: Tree, shape: _Shape, changes: Mapping[str, Any], path: KeyPath) -> None:
+        named = self._resolve(node, shape, changes, path)
+        # Schema order lets a deck name a card that the same file adds further down.
+        order = [name for name in shape.fixed_names(self.root) or named if name in named]
+        removed = []
+        for name in order:
+            value, child, here = named[name], shape.child(name), (*path, name)
+            self.sources.pop(dotted(here), None)
+            self.sources[dotted(here)] = self._source
+            if not child.is_table:
+                if isinstance(value, Mapping):
+                    raise self._refuse(here, "is a single value, with no keys below it")
+                node[name] = value
+            elif isinstance(value, Mapping):
+                value = self._prepare_entry(node, shape, name, value, path)
+                self._merge(node[name], child, value, here)
+            elif not shape.is_model and str(value).strip().lower() == REMOVE:
+                if name not in node:
+                    raise self._refuse(path, unknown("name", name, node))
+                removed.append(name)  # last, so that others can still be `like` it
+            else:
+                keys = ", ".join(child.fixed_names(self.root) or node.get(name, {}))
+                raise self._refuse(here, f"is a table, not {quoted(value)}; its keys are {keys}")
+        for name in removed:
+            del node[name]
+
+    def _resolve(
+        self, node: Tree, shape: _Shape, changes: Mapping[str, Any], path: KeyPath
+    ) -> Tree:
+        """The changes under the names that the rules use."""
+        fixed = shape.fixed_names(self.root)
+        named: Tree = {}
+        for typed, value in changes.items():
+            name = find_name(str(typed), [*node, *named] if fixed is None else fixed, self.aliases)
+            if name is None and fixed is not None:
+                raise self._refuse(path, unknown("key", str(typed), fixed))
+            name = name or str(typed).strip()
+            if name in named:
+                raise self._refuse(path, f"{quoted(typed)} gives {name} a second time")
+            named[name] = value
+        return named
+
+    def _prepare_entry(
+        self, node: Tree, shape: _Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+    ) -> Mapping[str, Any]:
+        """Make sure that `node[name]` exists, and return the changes still to be made to it."""
+        if not shape.is_model and LIKE in changes:
+            original = find_name(str(changes[LIKE]), node, self.aliases)
+            if original is None:
+                raise self._refuse((*path, name, LIKE), unknown("name", str(changes[LIKE]), node))
+            node[name] = copy.deepcopy(node[original])
+            return {key: value for key, value in changes.items() if key != LIKE}
+        if name not in node:
+            if not shape.is_model and not self._from_nothing:
+                self._check_meant_as_new(node, shape.child(name), name, changes, path)
+            node[name] = {}
+        return changes
+
+    def _check_meant_as_new(
+        self, node: Tree, entry: _Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+    ) -> None:
+        required = entry.required()
+        if not required:
+            return
+        lacking = set(required) - {self.aliases.get(folded(key), folded(key)) for key in changes}
+        twin = nearest(name, node, _NEAR_MISS)
+        # `ace2` and `ace_b` are new names; `aces` is a slip.
+        near_miss = twin and not name[-1:].isdigit() and not name.startswith(f"{twin}_")
+        if lacking or near_miss or isinstance(changes, Route):
+            how = f'{LIKE} = "..."'
+            if not near_miss:
+                how = f"a table with {', '.join(required)}, or {how}"
+            raise self._refuse(path, f"{unknown('name', name, node)} (a new one needs {how})")

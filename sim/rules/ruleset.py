@@ -1,0 +1,141 @@
+"""One checked set of rules, and how it is put together from a file and settings."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from evenhand.sim.errors import InputError, folded, quoted, unknown
+from evenhand.sim.files import read_toml
+from evenhand.sim.game import Game
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
+from evenhand.sim.rules.merging import REMOVE, Merger, Tree
+from evenhand.sim.rules.model import dotted, first_problem
+
+RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any] | None"
+Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Rules:
+    """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
+
+    game: str
+    model: Any
+
+    def to_dict(self) -> Tree:
+        """Every value, in the shape of a rules file."""
+        tree: Tree = self.model.model_dump()
+        return tree
+
+    def __getitem__(self, key: str) -> Any:
+        node: Any = self.to_dict()
+        for part in split_key(key):
+            if not isinstance(node, dict) or part not in node:
+                valid = node if isinstance(node, dict) else []
+                raise InputError(f"{key}: {unknown('key', part, valid)}")
+            node = node[part]
+        return node
+
+    def changes(self, baseline: "Rules | None" = None) -> Tree:
+        """The keys that differ from `baseline` (by default the published game), for `set=`."""
+        return dict(_differences((baseline or published(self.game)).to_dict(), self.to_dict(), ()))
+
+    def __repr__(self) -> str:
+        return f"Rules({self.game!r}, changes={self.changes()})"
+
+
+def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[str, Any]]:
+    for name, value in new.items():
+        if isinstance(value, dict) and name in old:
+            yield from _differences(old[name], value, (*path, name))
+        elif value != old.get(name, 0):  # a new kind that no deck holds changes no deck
+            yield dotted((*path, name)), value
+    for name in old:
+        if name not in new and isinstance(old[name], dict):
+            yield dotted((*path, name)), REMOVE
+
+
+@cache
+def published(game: str) -> Rules:
+    return load_rules(game, read_toml(find_game(game).components))
+
+
+def load_rules(game: str, rules: RulesSource = None, set: Settings = None) -> Rules:
+    """The published rules of `game`, changed by a file (or a dict like one), then by `set`.
+
+    `set` is a dict of dotted keys and values, or a list of "KEY=VALUE".
+    """
+    found = find_game(game)
+    if isinstance(rules, Rules):
+        _check_game(found, rules.game, "rules")
+        return change_rules(rules, set=set)
+    changes, source = _read(found, rules)
+    complete = changes.pop("complete", False)
+    if not isinstance(complete, bool):
+        raise InputError(f"{source}: complete: must be true or false, not {quoted(complete)}")
+    merger = Merger(found.schema, found.aliases, {} if complete else published(game).to_dict())
+    merger.apply(changes, source)
+    return _finish(found, merger, set, "--set")
+
+
+def change_rules(
+    baseline: Rules, file: RulesSource = None, set: Settings = None, option: str = "--set"
+) -> Rules:
+    """`baseline` under further changes. A complete file replaces it."""
+    game = find_game(baseline.game)
+    if isinstance(file, Rules):
+        return load_rules(game.name, file, set)
+    changes, source = _read(game, file)
+    if changes.pop("complete", False) is not False:
+        return load_rules(game.name, file, set)
+    merger = Merger(game.schema, game.aliases, baseline.to_dict())
+    merger.apply(changes, source)
+    return _finish(game, merger, set, option)
+
+
+def _read(game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None) -> tuple[Tree, str]:
+    if file is None or isinstance(file, Mapping):
+        changes, source = dict(file or {}), "rules"
+    else:
+        changes, source = read_toml(Path(file)), str(file)
+    for key in [key for key in changes if folded(key) in ("game", "complete")]:
+        changes[folded(key)] = changes.pop(key)
+    _check_game(game, changes.pop("game", game.name), source)
+    return changes, source
+
+
+def _check_game(game: Game, named: object, source: str) -> None:
+    if folded(str(named)) != game.name:
+        raise InputError(f"{source}: these are rules for {quoted(named)}, not {game.name!r}")
+
+
+def settings_of(settings: Settings) -> list[tuple[str, Any]]:
+    if settings is None:
+        return []
+    if isinstance(settings, Mapping):
+        return list(settings.items())
+    texts = [settings] if isinstance(settings, str) else settings
+    return [(key, parse_value(text)) for key, text in map(split_setting, texts)]
+
+
+def _finish(game: Game, merger: Merger, settings: Settings, option: str) -> Rules:
+    for key, value in settings_of(settings):
+        merger.apply(route_to(key, value), option)
+    try:
+        return Rules(game.name, game.schema.model_validate(merger.root))
+    except ValidationError as error:
+        key, problem = first_problem(error)
+        if problem == "is missing" and "." not in key:
+            problem += "; a file of changes must not say complete = true"
+        raise InputError(": ".join(filter(None, [merger.source_of(key), key, problem]))) from None
+
+
+def flat(rules: Rules) -> dict[str, Any]:
+    """Every value by its dotted key."""
+    return dict(leaves(rules.to_dict()))

@@ -1,0 +1,104 @@
+"""All that decides how a numbered game is played: rules, table, bots, deal and seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from evenhand.sim.bots import Bot, pack_bots
+from evenhand.sim.core.jit import Record, blank
+from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
+from evenhand.sim.errors import InputError
+from evenhand.sim.game import Game
+from evenhand.sim.names import counted
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.ruleset import Rules
+
+
+class Fixed(NamedTuple):
+    """An item that is at every table: in a given seat (from 1), or else in a random one."""
+
+    item: str
+    seat: int | None = None
+
+
+class Packed(NamedTuple):
+    """The leading arguments of every entry point."""
+
+    match: Record
+    rules: Record
+    bots: NDArray[Any]
+    batch: Record
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Small and picklable, so that any process can play any range of its games."""
+
+    rules: Rules
+    players: int
+    # One for all seats, or one for each; they are seated at random.
+    bots: Sequence[Bot]
+    seed: int
+    deal: Sequence[Fixed] = ()
+    # Rules whose games these are to follow as closely as possible.
+    baseline: Rules | None = None
+
+    def __post_init__(self) -> None:
+        game, table = self.game, counted(self.players, "player")
+        if len(self.bots) not in (1, self.players):
+            raise InputError(f"{len(self.bots)} bots for {table}: name one for all, or one for each")
+        if len(self.dealt_items) < self.players:
+            have = counted(len(self.dealt_items), game.dealt)
+            raise InputError(f"the rules have {have}, too few for {table}")
+        if len(self.deal) > self.players:
+            raise InputError(f"--deal fixes {counted(len(self.deal), game.dealt)} for {table}")
+        for item, seat in self.deal:
+            if item not in self.dealt_items:
+                raise InputError(f"--deal: these rules have no {game.dealt} {item!r}")
+            if seat is not None and not 1 <= seat <= self.players:
+                raise InputError(f"--deal: there is no seat {seat} with {table}")
+        for bot in self.bots:
+            if any(other.name == bot.name and other != bot for other in self.bots):
+                raise InputError(f"two different bots are called {bot.name!r}; rename one")
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.rules.game)
+
+    @property
+    def dealt_items(self) -> list[str]:
+        return self.game.dealt_items(self.rules.model)
+
+    @property
+    def picked_items(self) -> list[str]:
+        return self.game.picked_items(self.rules.model)
+
+    @property
+    def bot_names(self) -> list[str]:
+        """Without repeats, in the order that log rows number them."""
+        return list(dict.fromkeys(bot.name for bot in self.bots))
+
+    @property
+    def bots_label(self) -> str:
+        names = self.bot_names
+        return names[0] if len(names) == 1 else ",".join(bot.name for bot in self.bots)
+
+    def pack(self, games: range) -> Packed:
+        game = self.game
+        baseline = self.baseline.model if self.baseline else None
+        rules = game.pack_rules(self.rules.model, self.players, baseline)
+        distinct = list({bot.name: bot for bot in self.bots}.values())
+        match = blank(match_layout(game.state_layout, game.moves_layout))
+        return Packed(match, rules, pack_bots(game, distinct, rules), self._batch(games))
+
+    def _batch(self, games: range) -> Record:
+        batch, items = blank(BATCH), self.dealt_items
+        batch["seed"], batch["first"], batch["count"] = self.seed, games.start, len(games)
+        batch["items"], batch["fixed"] = len(items), len(self.deal)
+        for index, (item, seat) in enumerate(self.deal):
+            batch["fixed_item"][index] = items.index(item)
+            batch["fixed_seat"][index] = ANY_SEAT if seat is None else seat - 1
+        batch["lineup"][: len(self.bots)] = [self.bot_names.index(bot.name) for bot in self.bots]
+        return batch
