@@ -85,13 +85,19 @@ class Scenario:
         names = self.bot_names
         return names[0] if len(names) == 1 else ",".join(bot.name for bot in self.bots)
 
-    def pack(self, games: range) -> Packed:
-        game = self.game
+    def pack_rules(self) -> Record:
         baseline = self.baseline.model if self.baseline else None
-        rules = game.pack_rules(self.rules.model, self.players, baseline)
-        distinct = list({bot.name: bot for bot in self.bots}.values())
+        return self.game.pack_rules(self.rules.model, self.players, baseline)
+
+    def pack(
+        self, games: range, rules: Record | None = None, bots: NDArray[Any] | None = None
+    ) -> Packed:
+        """Fresh working space for these games. Rules and bots already packed can be passed in."""
+        game, distinct = self.game, list({bot.name: bot for bot in self.bots}.values())
+        rules = self.pack_rules() if rules is None else rules
+        bots = pack_bots(game, distinct, rules) if bots is None else bots
         match = blank(match_layout(game.state_layout, game.moves_layout))
-        return Packed(match, rules, pack_bots(game, distinct, rules), self._batch(games))
+        return Packed(match, rules, bots, self._batch(games))
 
     def _batch(self, games: range) -> Record:
         batch, items = blank(BATCH), self.dealt_items

@@ -18,9 +18,11 @@ def fight(state: Record, rules: Record) -> None:
     for seat in range(players):
         player = state.seats[seat]
         left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
-        player.military += spoils(players, player.shields, left.shields)
+        won = spoils(players, player.shields, left.shields)
         if players > 2:
-            player.military += spoils(players, player.shields, right.shields)
+            won += spoils(players, player.shields, right.shields)
+        player.military += won
+        player.vp += won * (rules.military_vp + player.vp_per_military)
     for seat in range(players):
         _discard_horned(state.seats[seat], rules)
     state.horns = 0

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from evenhand.sim.core.engine import move_list
-from evenhand.sim.core.jit import INT, record
+from evenhand.sim.core.jit import INDEX, INT, record
 from evenhand.sim.core.records import game_row, seat_row
 from evenhand.sim.core.rng import STREAM
 
@@ -18,6 +18,7 @@ MAX_DECK = 250
 MAX_TOKEN_KINDS = 32
 MAX_TOKENS = 60
 MAX_LOOK = 25
+MAX_ICONS = 10
 # Eight open stages with 3,544 payments each, and the other steps.
 MAX_MOVES = 30_000
 
@@ -31,7 +32,7 @@ CARD_KINDS = 32
 
 # Seat i's own deck is deck i.
 CENTRE = MAX_PLAYERS
-NO_CARD = -1
+NO_CARD = CARD_KINDS
 NOBODY = -1
 # The cost of a stage that is not there: more than any hand can pay.
 UNPAYABLE = 1 << 20
@@ -71,7 +72,7 @@ class Ending(IntEnum):
 # Cards or tokens in no order: one is chosen at random only when it is revealed.
 PILE = record(
     size=INT,  # with the top card
-    top=INT,
+    top=INDEX,
     buried=INT,  # the entries of `pieces` in use
     stream=STREAM,
     left=(np.uint8, 64),  # copies of each piece, with the top card: what anyone can count
@@ -96,8 +97,10 @@ PLAN = record(
     open=INT,
     different_cost=INT,  # of the cheapest open stage of each pattern
     identical_cost=INT,
-    different_stage=INT,
-    identical_stage=INT,
+    different_stage=INDEX,
+    identical_stage=INDEX,
+    after_different=INT,  # the cost left once that stage is built
+    after_identical=INT,
     cost_left=INT,
     vp_left=INT,
 )
@@ -146,6 +149,8 @@ RULES = record(
     red_cards=INT,
     horned_cards=INT,
     stage_draw_tokens=INT,
+    seat_after=(INDEX, MAX_PLAYERS),
+    seat_before=(INDEX, MAX_PLAYERS),
     seat_vp=(INT, MAX_PLAYERS),
     centre=PILE,
     stack=PILE,
@@ -155,15 +160,20 @@ RULES = record(
 )
 
 SEAT = record(
-    wonder=INT,
+    wonder=INDEX,
     built=INT,
     plan=PLAN,
     resources=INT,  # tallies, see tally.py
     symbols=INT,
+    # Cards lacking for the cheapest open stage of each pattern, and for the whole wonder.
+    short_different=INT,
+    short_identical=INT,
+    lacking=INT,
     shields=INT,  # all of them
     horned_shields=INT,  # those that leave after a battle
     military=INT,
     cats=INT,
+    vp=INT,  # the score so far, the cat aside
     stage_vp=INT,
     blue_vp=INT,
     seat_vp=INT,
@@ -171,7 +181,6 @@ SEAT = record(
     centre_cards_taken=INT,
     tokens=INT,
     # Sums over the tokens held.
-    token_vp=INT,
     draw_cards=INT,
     double_gold=INT,
     any_resources=INT,
@@ -183,7 +192,7 @@ SEAT = record(
 )
 
 STATE = record(
-    seat=INT,
+    seat=INDEX,
     turn=INT,
     over=np.bool_,
     phase=INT,

@@ -3,11 +3,11 @@
 from evenhand.sim.architects.layout import CENTRE, Phase
 from evenhand.sim.architects.moves import PASS, Action, move_of
 from evenhand.sim.architects.payments import (
-    can_build,
     can_trade,
     list_builds,
     list_trades,
     must_build,
+    within_reach,
 )
 from evenhand.sim.architects.table import left_deck, right_deck
 from evenhand.sim.core.bits import lowest, without_lowest
@@ -33,7 +33,7 @@ def _list_three_decks(state: Record, rules: Record, moves: Record) -> None:
 def _list_steps(state: Record, rules: Record, moves: Record) -> None:
     player = state.seats[state.seat]
     compulsory = False
-    if can_build(state, player):
+    if within_reach(player):
         list_builds(state, rules, moves)
         compulsory = must_build(rules, moves)
     if can_trade(state, rules, player):

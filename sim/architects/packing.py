@@ -55,6 +55,8 @@ def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules |
         science_identical=rules.science.identical,
         science_different=rules.science.different,
         horned_cards=_bits(cards[name] for name, card in rules.cards.items() if card.horns),
+        seat_after=[(seat + 1) % players for seat in range(layout.MAX_PLAYERS)],
+        seat_before=[(seat - 1) % players for seat in range(layout.MAX_PLAYERS)],
         seat_vp=[seat.vp for seat in rules.seats.values()],
     )
     for name, card in rules.cards.items():
@@ -127,9 +129,8 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     )
     for pattern in ("different", "identical"):
         costs = [(left[index].cost, index) for index in opened if left[index].pattern == pattern]
-        plan[f"{pattern}_cost"], plan[f"{pattern}_stage"] = min(
-            costs, default=(layout.UNPAYABLE, 0)
-        )
+        cost, plan[f"{pattern}_stage"] = min(costs, default=(layout.UNPAYABLE, 0))
+        plan[f"{pattern}_cost"], plan[f"after_{pattern}"] = cost, max(0, plan["cost_left"] - cost)
     return opened
 
 

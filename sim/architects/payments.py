@@ -42,13 +42,26 @@ def usable_greys(resources: int, may_mix: bool) -> tuple[int, int]:
 
 
 @inlined
-def can_build(state: Record, player: Record) -> bool:
-    """Exactly when `list_builds` would list something, but much quicker."""
-    gold = gold_worth(player.held[GOLD] + 0, player.double_gold - state.double_gold_used)
-    may_mix = player.any_resources > state.any_resources_used
-    different, identical = usable_greys(player.resources, may_mix)
+def shortfalls(player: Record, plan: Record, resources: int, gold: int) -> tuple[int, int]:
+    """Cards lacking for the cheapest open "different" stage, and for the "identical" one."""
+    worth = gold_worth(gold, player.double_gold)
+    different, identical = usable_greys(resources, player.any_resources > 0)
+    return plan.different_cost - different - worth, plan.identical_cost - identical - worth
+
+
+@inlined
+def note_shortfalls(player: Record) -> None:
     plan = player.plan
-    return bool(gold >= min(plan.different_cost - different, plan.identical_cost - identical))
+    different, identical = shortfalls(player, plan, player.resources, player.held[GOLD] + 0)
+    player.short_different, player.short_identical = different, identical
+    lacking = min(different + plan.after_different, identical + plan.after_identical)
+    player.lacking = max(0, min(lacking, plan.cost_left))
+
+
+@inlined
+def within_reach(player: Record) -> bool:
+    """A quick test: no stage can be paid for unless this holds."""
+    return bool(min(player.short_different, player.short_identical) <= 0)
 
 
 @inlined

@@ -24,7 +24,6 @@ from evenhand.sim.rules.model import (
     dotted,
 )
 
-MAX_ICONS = 10
 MAX_SHIELDS = 100
 MAX_CONFLICT_TOKENS = 1000
 MAX_FACE_UP = 15
@@ -33,7 +32,7 @@ Colour = Literal["grey", "yellow", "green", "blue", "red"]
 EffectName = Literal[
     "none", "take_any", "take_token", "take_centre", "search_side", "take_sides", "shields"
 ]
-Icons = Annotated[int, Number, Field(ge=0, le=MAX_ICONS)]
+Icons = Annotated[int, Number, Field(ge=0, le=layout.MAX_ICONS)]
 Shields = Annotated[int, Number, Field(ge=0, le=MAX_SHIELDS)]
 SetSize = Annotated[int, Number, Field(ge=2, le=layout.MAX_COST)]
 Deck = Annotated[

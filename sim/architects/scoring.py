@@ -8,17 +8,6 @@ from evenhand.sim.core.jit import Record, inlined
 
 
 @inlined
-def _token_vp(player: Record) -> int:
-    vp: int = (
-        player.token_vp
-        + player.vp_per_cat * player.cats
-        + player.vp_per_military * player.military
-        + player.vp_if_finished * (player.plan.open == 0)
-    )
-    return vp
-
-
-@inlined
 def _cat_vp(state: Record, rules: Record, seat: int) -> int:
     vp: int = rules.cat_vp * (state.cat == seat)
     return vp
@@ -26,10 +15,8 @@ def _cat_vp(state: Record, rules: Record, seat: int) -> int:
 
 @inlined
 def score(state: Record, rules: Record, seat: int) -> int:
-    player = state.seats[seat]
-    vp: int = player.stage_vp + player.blue_vp + player.military * rules.military_vp
-    seat_vp: int = player.seat_vp
-    return vp + _cat_vp(state, rules, seat) + _token_vp(player) + seat_vp
+    vp: int = state.seats[seat].vp
+    return vp + _cat_vp(state, rules, seat)
 
 
 @inlined
@@ -51,7 +38,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.vp_blue = player.blue_vp
     row.vp_cat = _cat_vp(state, rules, seat)
     row.vp_military = player.military * rules.military_vp
-    row.vp_tokens = _token_vp(player)
+    row.vp_tokens = player.vp - player.stage_vp - player.blue_vp - row.vp_military - player.seat_vp
     row.vp_seat = player.seat_vp
     row.stages_built = size_of(player.built)
     row.cards_taken = player.cards_taken

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.architects.layout import CENTRE, NOBODY, SEAT, Phase
+from evenhand.sim.architects.payments import note_shortfalls
 from evenhand.sim.architects.piles import bury, forget_order, reveal
 from evenhand.sim.architects.tokens import refill_tokens
 from evenhand.sim.architects.turn import start_turn
@@ -35,7 +36,8 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
         player, wonder = state.seats[seat], rules.wonders[dealt[seat]]
         player.wonder = dealt[seat]
         player.plan = wonder.plans[0]
-        player.seat_vp = rules.seat_vp[seat]
+        player.vp = player.seat_vp = rules.seat_vp[seat]
+        note_shortfalls(player)
         _lay_deck(state, seat, wonder.deck, key)
     _lay_deck(state, CENTRE, rules.centre, key)
     state.stack = rules.stack

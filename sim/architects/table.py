@@ -7,18 +7,19 @@ from evenhand.sim.core.jit import Record, inlined
 
 @inlined
 def seat_after(rules: Record, seat: int) -> int:
-    return 0 if seat == rules.players - 1 else seat + 1
+    following: int = rules.seat_after[seat] + 0
+    return following
 
 
 @inlined
 def seat_before(rules: Record, seat: int) -> int:
-    players: int = rules.players
-    return players - 1 if seat == 0 else seat - 1
+    previous: int = rules.seat_before[seat] + 0
+    return previous
 
 
 @inlined
 def left_deck(state: Record) -> int:
-    deck: int = state.seat
+    deck: int = state.seat + 0
     return deck
 
 

@@ -19,17 +19,24 @@ def refill_tokens(state: Record, rules: Record) -> None:
 
 
 @inlined
-def fixed_vp_from(player: Record, token: Record) -> int:
-    """What taking a token adds to the VP that depend on tokens alone."""
-    vp: int = token.vp + token.vp_of_copy[size_of(player.tokens & token.copies)]
-    per_token: int = token.vp_per_token * (size_of(player.tokens) + 1) + player.vp_per_token
-    return vp + per_token
+def vp_on_taking(player: Record, token: Record) -> int:
+    """What a token adds to the score at once: it counts all that the player already has."""
+    vp: int = (
+        token.vp
+        + token.vp_of_copy[size_of(player.tokens & token.copies)]
+        + token.vp_if_finished * (player.plan.open == 0)
+        + token.vp_per_cat * player.cats
+        + token.vp_per_military * player.military
+        + token.vp_per_token * (size_of(player.tokens) + 1)
+        + player.vp_per_token
+    )
+    return vp
 
 
 @inlined
 def gain_token(player: Record, rules: Record, number: int) -> None:
     token = rules.tokens[number]
-    player.token_vp += fixed_vp_from(player, token)
+    player.vp += vp_on_taking(player, token)
     player.tokens |= 1 << number
     player.shields += token.shields
     player.draw_cards |= token.draw_cards

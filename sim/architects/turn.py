@@ -19,7 +19,7 @@ from evenhand.sim.architects.moves import (
     mixed_of,
     target_of,
 )
-from evenhand.sim.architects.payments import can_build, can_trade
+from evenhand.sim.architects.payments import can_trade, note_shortfalls, within_reach
 from evenhand.sim.architects.piles import bury, count_out, dig, reveal
 from evenhand.sim.architects.table import seat_after, tokens_remain
 from evenhand.sim.architects.tally import with_one_more, with_only
@@ -58,9 +58,10 @@ def _end_turn(state: Record, rules: Record) -> None:
 @inlined
 def _next_step(state: Record, rules: Record) -> None:
     player = state.seats[state.seat]
+    note_shortfalls(player)
     if state.phase == Phase.LEFT_CARD:
         state.phase = Phase.RIGHT_CARD
-    elif can_build(state, player) | can_trade(state, rules, player) | (state.draws > 0):
+    elif within_reach(player) | can_trade(state, rules, player) | (state.draws > 0):
         state.phase = Phase.NEXT_STEP
     else:
         _end_turn(state, rules)
@@ -74,12 +75,13 @@ def _gain_card(state: Record, rules: Record, kind: int) -> None:
     player.held[kind] = held + 1
     player.resources = with_one_more(player.resources, card.resource, held)
     player.symbols = with_one_more(player.symbols, card.symbol, held)
+    player.vp += card.vp + card.cats * player.vp_per_cat
     player.blue_vp += card.vp
     player.cats += card.cats
     player.shields += card.shields
     player.horned_shields += card.horned_shields
     player.cards_taken += 1
-    state.cat += (state.seat - state.cat) * (card.cats > 0)
+    state.cat = state.seat + 0 if card.cats else state.cat
     state.horns += card.horns
     state.cards_left -= 1
     earn_draws(state, player, card.draw_tokens)
@@ -88,7 +90,7 @@ def _gain_card(state: Record, rules: Record, kind: int) -> None:
 @inlined
 def _take_top(state: Record, rules: Record, number: int) -> None:
     deck = state.decks[number]
-    kind = deck.top
+    kind = deck.top + 0
     count_out(deck, kind)
     reveal(deck)
     state.draws -= state.phase == Phase.NEXT_STEP
@@ -119,8 +121,10 @@ def _build(state: Record, rules: Record, move: int) -> int:
     state.any_resources_used += mixed_of(move)
     player.built |= 1 << number
     player.plan = wonder.plans[player.built]
+    finished = player.plan.open == 0
+    player.vp += wonder.stages[number].vp + player.vp_if_finished * finished
     player.stage_vp += wonder.stages[number].vp
-    state.finished |= player.plan.open == 0
+    state.finished |= finished
     earn_draws(state, player, rules.stage_draw_tokens)
     effect: int = wonder.stages[number].effect
     return effect
@@ -142,6 +146,7 @@ def _fire(state: Record, rules: Record, effect: int) -> bool:
     elif effect == Effect.SHIELDS:
         player = state.seats[state.seat]
         player.shields += rules.wonders[player.wonder].shields
+    note_shortfalls(state.seats[state.seat])
     return bool(state.phase != Phase.NEXT_STEP)
 
 

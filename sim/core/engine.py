@@ -13,7 +13,7 @@ from typing import Any
 import numba
 from numba.extending import overload
 
-from evenhand.sim.core.jit import INT, OPTIONS, Layout, Record, inlined, record
+from evenhand.sim.core.jit import INDEX, INT, OPTIONS, Layout, Record, inlined, record
 from evenhand.sim.core.rng import Key
 
 MAX_SEATS = 8
@@ -22,7 +22,7 @@ NOT_PICKING = -1
 
 def move_list(most: int) -> Layout:
     """The layout of a list that holds the most moves any decision can have."""
-    return record(count=INT, list=(INT, most))
+    return record(count=INDEX, list=(INT, most))
 
 
 @inlined

@@ -16,12 +16,16 @@ Layout: TypeAlias = np.dtype[np.void]
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 INT = np.int64
-REAL = np.float32
+REAL = np.float64
+# For fields that index arrays: unsigned, so numba skips its test for counting from the end.
+INDEX = np.uint32
 
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+    # Said outright, or numba would hand down the caller's `forceinline`.
+    jit = numba.njit(no_cpython_wrapper=True, forceinline=False, **OPTIONS)
+    return cast(Function, jit(function))
 
 
 def inlined(function: Function) -> Function:

@@ -18,7 +18,7 @@ Lanes: TypeAlias = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
-_BITS = ir.IntType(WIDTH)
+_LANE_BITS = ir.VectorType(_INDEX, WIDTH)([1 << place for place in range(WIDTH)])
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -33,16 +33,17 @@ def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(order))(order))
 
 
+def _spread(builder: Any, number: Any) -> Any:
+    empty = ir.VectorType(number.type, WIDTH)(ir.Undefined)
+    return _shuffle(builder, builder.insert_element(empty, number, _INDEX(0)), [0] * WIDTH)
+
+
 def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
     """The operands as vectors: a plain number stands in every lane."""
-    vectors = []
-    for kind, value in zip(kinds, values, strict=True):
-        if kind != _LANES:
-            number = context.cast(builder, value, kind, types.float32)
-            first = builder.insert_element(_VECTOR(ir.Undefined), number, _INDEX(0))
-            value = _shuffle(builder, first, [0] * WIDTH)
-        vectors.append(value)
-    return vectors
+    return [
+        value if kind == _LANES else _spread(builder, context.cast(builder, value, kind, types.float32))
+        for kind, value in zip(kinds, values, strict=True)
+    ]
 
 
 def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
@@ -88,7 +89,8 @@ def _where(_context: Any, members: Any, inside: Any, outside: Any) -> Any:
     """`where(members, inside, outside)`: `inside` in the lanes of a bit set, else `outside`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        chosen = builder.bitcast(builder.trunc(args[0], _BITS), ir.VectorType(ir.IntType(1), WIDTH))
+        in_each = builder.and_(_spread(builder, builder.trunc(args[0], _INDEX)), _LANE_BITS)
+        chosen = builder.icmp_unsigned("==", in_each, _LANE_BITS)
         return builder.select(chosen, *_vectors(context, builder, signature.args[1:], args[1:]))
 
     return _LANES(types.int64, inside, outside), emit

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.jit import INT, REAL, Layout, record
+from evenhand.sim.core.jit import INDEX, INT, REAL, Layout, record
 from evenhand.sim.core.rng import STREAM
 
 MAX_DEALT = 64
@@ -50,7 +50,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         state=state,
         decisions=INT,
         dealt=(INT, MAX_SEATS),
-        bot_at=(INT, MAX_SEATS),
+        bot_at=(INDEX, MAX_SEATS),
         streams=(STREAM, MAX_SEATS),
         dealer=STREAM,
         undealt=(INT, MAX_DEALT),

@@ -6,7 +6,7 @@ Frozen. Other bots' strength is quoted against it, so it must keep playing the s
 import math
 
 from evenhand.sim.architects.bots.needs import draw_earners, token_buyers, useful_greys
-from evenhand.sim.architects.layout import NO_CARD, UNPAYABLE
+from evenhand.sim.architects.layout import NO_CARD
 from evenhand.sim.architects.moves import Action, action_of, cards_of, gold_of, target_of
 from evenhand.sim.architects.table import top_seen_by
 from evenhand.sim.core.bits import has, size_of
@@ -22,11 +22,9 @@ _GOLD_COSTS = 10.0
 def _prices(state: Record, rules: Record, bot: Record) -> Lanes:
     player, weights = state.seats[state.seat], bot.greedy
     for_different, for_identical = useful_greys(player)
-    usable = for_different if player.plan.different_cost < UNPAYABLE else 0
-    usable |= for_identical if player.plan.identical_cost < UNPAYABLE else 0
     return (
-        lanes(bot.fixed_price)
-        + where(usable, weights.usable, 0)
+        lanes(weights.prices)
+        + where(for_different | for_identical, weights.usable, 0)
         + where(token_buyers(rules, player), weights.buys_token, 0)
         + where(draw_earners(state, rules, player), weights.draw, 0)
     )

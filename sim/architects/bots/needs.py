@@ -1,32 +1,19 @@
 """Which cards would help a seat, by the rules alone. Sets of cards are bit sets of kinds."""
 
-from evenhand.sim.architects.layout import FIRST_SYMBOL, GOLD
-from evenhand.sim.architects.payments import gold_worth, usable_greys
+from evenhand.sim.architects.layout import FIRST_SYMBOL, UNPAYABLE
 from evenhand.sim.architects.tally import ROW, kinds_with, most_different, most_identical
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import Record, inlined
 
 
 @inlined
-def shortfalls(player: Record, plan: Record, resources: int, gold: int) -> tuple[int, int]:
-    """Cards lacking for the cheapest open "different" stage, and for the "identical" one."""
-    worth = gold_worth(gold, player.double_gold)
-    different, identical = usable_greys(resources, player.any_resources > 0)
-    return plan.different_cost - different - worth, plan.identical_cost - identical - worth
-
-
-@inlined
-def own_shortfalls(player: Record) -> tuple[int, int]:
-    return shortfalls(player, player.plan, player.resources, player.held[GOLD] + 0)
-
-
-@inlined
 def useful_greys(player: Record) -> tuple[int, int]:
     """The grey cards that bring a "different" stage nearer, and an "identical" one."""
-    held = player.resources
-    if (player.any_resources > 0) | (held == 0):
-        return ROW, ROW
-    return ~held & ROW, kinds_with(held, most_identical(held))
+    held, plan = player.resources, player.plan
+    any_will_do = ROW * ((player.any_resources > 0) | (held == 0))
+    different = ~held & ROW | any_will_do
+    identical = kinds_with(held, max(1, most_identical(held))) | any_will_do
+    return different * (plan.different_cost < UNPAYABLE), identical * (plan.identical_cost < UNPAYABLE)
 
 
 @inlined

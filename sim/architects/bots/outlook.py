@@ -2,33 +2,27 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS
-from evenhand.sim.architects.bots.needs import own_shortfalls
 from evenhand.sim.architects.layout import UNPAYABLE
 from evenhand.sim.architects.scoring import score
 from evenhand.sim.architects.table import seat_after, seat_before
 from evenhand.sim.core.jit import Record, inlined
 
 
-class Race(NamedTuple):
-    """The two best at something, so that every seat can tell its best rival."""
-
-    leader: int
-    best: int
-    second: int
-
-
 class Outlook(NamedTuple):
+    """The race, as the seat to move sees it."""
+
     clock: int
-    scores: Race
-    # Scores with all unbuilt stages added.
-    ceilings: Race
-    # Resources lacking to finish, negated so that the nearest is the best.
-    nearness: Race
+    # Its lead over the best rival, were its wonder finished now.
+    lead: int
+    # The resources that the nearest rival lacks.
+    rival_lacks: int
 
 
 class Standing(NamedTuple):
-    """A seat's fronts against its neighbours, added up, in VP."""
+    """A seat's two fronts added up, in VP."""
 
     now: float
     now_gain: float
@@ -38,44 +32,32 @@ class Standing(NamedTuple):
 
 
 @inlined
-def _entered(race: Race, seat: int, value: int) -> Race:
-    leader = seat if value > race.best else race.leader
-    return Race(leader, max(race.best, value), max(race.second, min(race.best, value)))
+def within(count: int, most: int) -> int:
+    """A count that is not negative, as an index into a table that stops at `most`."""
+    return int(np.int64(min(np.uint64(count), np.uint64(most))))
 
 
 @inlined
-def best_rival(race: Race, seat: int) -> int:
-    return race.second if seat == race.leader else race.best
-
-
-@inlined
-def lacking(player: Record) -> int:
-    """The resources that a seat still has to find for its whole wonder."""
-    plan = player.plan
-    different, identical = own_shortfalls(player)
-    in_hand = max(
-        plan.different_cost - different if plan.different_cost < UNPAYABLE else 0,
-        plan.identical_cost - identical if plan.identical_cost < UNPAYABLE else 0,
-    )
-    resources: int = max(0, plan.cost_left - in_hand)
-    return resources
+def score_if_finished(state: Record, rules: Record, seat: int) -> int:
+    player = state.seats[seat]
+    vp: int = score(state, rules, seat) + player.plan.vp_left + player.vp_if_finished
+    return vp
 
 
 @inlined
 def survey(state: Record, rules: Record) -> Outlook:
-    scores = ceilings = nearness = Race(0, -(1 << 62), -(1 << 62))
-    for seat in range(rules.players):
-        player, vp = state.seats[seat], score(state, rules, seat)
-        scores = _entered(scores, seat, vp)
-        ceilings = _entered(ceilings, seat, vp + player.plan.vp_left)
-        nearness = _entered(nearness, seat, -lacking(player))
-    return Outlook(min(-nearness.best, LATEST_CLOCK), scores, ceilings, nearness)
+    rival_score, rival_lacks, rival = -(1 << 62), UNPAYABLE, seat_after(rules, state.seat)
+    while rival != state.seat:
+        rival_score = max(rival_score, score(state, rules, rival))
+        rival_lacks = min(rival_lacks, state.seats[rival].lacking)
+        rival = seat_after(rules, rival)
+    clock = within(min(rival_lacks, state.seats[state.seat].lacking), LATEST_CLOCK)
+    return Outlook(clock, score_if_finished(state, rules, state.seat) - rival_score, rival_lacks)
 
 
 @inlined
 def _front(bot: Record, shields: int, rival_shields: int) -> Record:
-    excess = max(0, max(shields, rival_shields) - MOST_SHIELDS)
-    mine, theirs = max(0, shields - excess), max(0, rival_shields - excess)
+    mine, theirs = within(shields, MOST_SHIELDS), within(rival_shields, MOST_SHIELDS)
     return bot.fronts[mine * (MOST_SHIELDS + 1) + theirs]
 
 
@@ -86,17 +68,17 @@ def _lasting(player: Record) -> int:
 
 
 @inlined
-def standing(state: Record, rules: Record, bot: Record, seat: int) -> Standing:
-    player = state.seats[seat]
-    left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+def standing(state: Record, rules: Record, bot: Record) -> Standing:
+    player = state.seats[state.seat]
+    left = state.seats[seat_after(rules, state.seat)]
+    right = state.seats[seat_before(rules, state.seat)]
     on_left = _front(bot, player.shields, left.shields)
     on_right = _front(bot, player.shields, right.shields)
     later = (
         _front(bot, _lasting(player), _lasting(left)).later_gain
         + _front(bot, _lasting(player), _lasting(right)).later_gain
     )
-    # With two players both fronts are the same one.
-    vp = (rules.military_vp + player.vp_per_military) * (0.5 if rules.players == 2 else 1.0)
+    vp = float(rules.military_vp + player.vp_per_military)
     return Standing(
         vp * (on_left.now + on_right.now),
         vp * (on_left.now_gain + on_right.now_gain),
@@ -104,3 +86,11 @@ def standing(state: Record, rules: Record, bot: Record, seat: int) -> Standing:
         vp * (on_left.soon_gain + on_right.soon_gain),
         vp * later,
     )
+
+
+@inlined
+def battle_factor(state: Record, rules: Record, bot: Record, clock: Record) -> float:
+    """How much the next battle counts, by how near it is."""
+    near = min(1.0, state.horns * bot.per_horn)
+    factor: float = clock.battle_far + (clock.battle_near - clock.battle_far) * near
+    return factor

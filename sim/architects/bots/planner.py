@@ -3,16 +3,10 @@
 import math
 from typing import NamedTuple
 
-from evenhand.sim.architects.bots.needs import shortfalls
 from evenhand.sim.architects.bots.outlook import Outlook, survey
-from evenhand.sim.architects.bots.prices import (
-    card_prices,
-    finishing_worth,
-    shield_price,
-    stage_worth,
-    token_guess,
-    token_price,
-)
+from evenhand.sim.architects.bots.prices import card_prices, finishing_worth, rival_prices, stage_of
+from evenhand.sim.architects.bots.token_prices import shield_price, token_guess, token_price
+from evenhand.sim.architects.payments import shortfalls
 from evenhand.sim.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Phase
 from evenhand.sim.architects.moves import Action, action_of, cards_of, gold_of, target_of
 from evenhand.sim.architects.table import left_deck, right_deck, seat_after, top_seen_by
@@ -23,6 +17,7 @@ from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
 _OBLIGATION = 30.0
+_DECKS_IN_REACH = 3
 
 
 class Rival(NamedTuple):
@@ -35,7 +30,7 @@ class Rival(NamedTuple):
 
 @inlined
 def _mean(prices: Lanes, deck: Record) -> float:
-    mean: float = total(prices * lanes(deck.left)) / max(1, deck.size)
+    mean: float = total(prices * lanes(deck.left)) * (1 / max(1, deck.size))
     return mean
 
 
@@ -49,7 +44,7 @@ def _best_after_uncovering(prices: Lanes, deck: Record, fallback: float) -> floa
     """The expected better of `fallback` and the card under the deck's top."""
     better = larger(prices, fallback)
     beneath = total(better * lanes(deck.left)) - lane(better, deck.top)
-    return float(beneath / (deck.size - 1)) if deck.size > 1 else fallback
+    return float(beneath * (1 / (deck.size - 1))) if deck.size > 1 else fallback
 
 
 @inlined
@@ -59,28 +54,33 @@ def _best_deck(
     """The best listed TAKE and its value: the card, less what the next seat is then left with."""
     weights, clock, decks = bot.weights, bot.clocks[outlook.clock], state.decks
     left, right, following = left_deck(state), right_deck(state, rules), seat_after(rules, state.seat)
-    token = token_guess(state, bot, outlook)
-    mine = card_prices(state, rules, bot, outlook, state.seat, token)
-    theirs = card_prices(state, rules, bot, outlook, following, token)
-
-    blind = _mean(theirs, decks[CENTRE])
+    token = token_guess(state, clock)
+    theirs = rival_prices(state, rules, bot, clock, following, token)
     rival = Rival(
         _top_price(theirs, decks[following]),
         _top_price(theirs, decks[left]),
-        blind + weights.rival_look * (state.cat == following),
+        clock.rival_centre + weights.rival_look * (state.cat == following),
     )
     untouched = max(rival.own, rival.shared, rival.centre)
     left_gift = _best_after_uncovering(theirs, decks[left], max(rival.own, rival.centre))
-    left_value = lane(mine, decks[left].top) - clock.deny * (left_gift - untouched)
-    right_value = lane(mine, decks[right].top) + weights.right
+    right_gift = untouched
     if right == following:
         right_gift = _best_after_uncovering(theirs, decks[right], max(rival.shared, rival.centre))
-        right_value -= clock.deny * (right_gift - untouched)
 
+    mine = card_prices(state, rules, bot, outlook, token)
+    left_value = lane(mine, decks[left].top) - clock.deny * (left_gift - untouched)
+    right_value = lane(mine, decks[right].top) - clock.deny * (right_gift - untouched) + weights.right
     seen = top_seen_by(state, state.seat, CENTRE)
-    known_value = lane(mine, seen) + weights.cat_leaves * (lane(theirs, seen) - blind)
-    blind_value = _mean(mine, decks[CENTRE]) + weights.blind
-    centre_value = clock.centre + (blind_value if seen == NO_CARD else known_value)
+    if seen == NO_CARD:
+        centre_value = _mean(mine, decks[CENTRE]) + (weights.blind + clock.centre)
+    else:
+        left_to_rival = lane(theirs, seen) - clock.rival_centre
+        centre_value = lane(mine, seen) + (weights.cat_leaves * left_to_rival + clock.centre)
+    if state.phase == Phase.TURN_CARD and moves.count == _DECKS_IN_REACH:
+        # The usual case, spared the loop below. All three are listed, in this order.
+        side = int(right_value > left_value)
+        side_value = max(left_value, right_value)
+        return moves.list[max(side, 2 * (centre_value > side_value))], max(side_value, centre_value)
 
     best, best_value = 0, -math.inf
     for index in range(moves.count):
@@ -102,14 +102,14 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
     player, weights, number = state.seats[state.seat], bot.weights, target_of(move)
     plan = rules.wonders[player.wonder].plans[player.built | 1 << number]
     if plan.open == 0 and not rules.tokens_force_build:
-        worth = finishing_worth(state, rules, bot, outlook, state.seat)
+        worth = finishing_worth(state, rules, bot, outlook)
         if worth < 0:
             return worth  # rather pass, if that is allowed
     gold, cards = gold_of(move), cards_of(move)
     kept = without(player.resources, cards)
     different, identical = shortfalls(player, plan, kept, player.held[GOLD] - gold)
     value: float = (
-        weights.pay_worth * stage_worth(rules, bot, bot.clocks[outlook.clock], player, number)
+        weights.pay_worth * stage_of(bot.clocks[outlook.clock], player, number).worth
         - weights.pay_progress * max(0, min(different, identical, MAX_COST))
         - weights.pay_card * (size_of(cards) + gold)
         - weights.pay_gold * gold
@@ -164,7 +164,8 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
 @compiled
 def _best_search(state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record) -> int:
     """Which deck to search, or which of the cards seen to keep."""
-    prices = card_prices(state, rules, bot, outlook, state.seat, token_guess(state, bot, outlook))
+    token = token_guess(state, bot.clocks[outlook.clock])
+    prices = card_prices(state, rules, bot, outlook, token)
     best, best_value = 0, -math.inf
     for index in range(moves.count):
         move = moves.list[index]
@@ -173,7 +174,7 @@ def _best_search(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
         else:
             deck = state.decks[target_of(move)]
             value = found = _top_price(prices, deck)
-            for _ in range(min(deck.size, rules.wonders[state.seats[state.seat].wonder].look) - 1):
+            for _card in range(min(deck.size, rules.wonders[state.seats[state.seat].wonder].look) - 1):
                 found = _best_after_uncovering(prices, deck, found)
             value += bot.weights.search_depth * (found - value)
         if value > best_value:

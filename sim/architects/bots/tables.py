@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.architects.battle import spoils
-from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS
-from evenhand.sim.architects.bots.weights import KNOTS, TIMED, UNTIMED
+from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS, NO_STAGE, Cat
+from evenhand.sim.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
 from evenhand.sim.architects.layout import CARD_KINDS, GOLD, MAX_TOKENS, Effect
 from evenhand.sim.core.jit import Record, in_python
 
@@ -28,21 +28,21 @@ _RESOURCES_PER_STAGE = 3.0
 
 
 def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
-    cards = rules["cards"]
-    bot["cats"], bot["shields"], bot["horns"] = cards["cats"], cards["shields"], cards["horns"]
-    bot["lasting_shields"] = cards["shields"] - cards["horned_shields"]
-    bot["cat_cards"] = _kinds(cards["cats"] > 0)
     bot["is_greedy"] = script == "greedy"
     if script == "greedy":
-        bot["greedy"] = tuple(weights[name] for name in bot["greedy"].dtype.names)
-        bot["fixed_price"] = _greedy_prices(weights, rules)
+        bot["greedy"] = (*(weights[name] for name in GREEDY), _greedy_prices(weights, rules))
         return
+    cards = rules["cards"]
     bot["weights"] = tuple(weights[name] for name in UNTIMED)
-    bot["fixed_price"] = _planner_prices(weights, rules)
+    bot["cats"], bot["shields"], bot["horns"] = cards["cats"], cards["shields"], cards["horns"]
+    bot["lasting_shields"] = cards["shields"] - cards["horned_shields"]
     bot["battle_cards"] = [_kinds(cards["horns"] >= n) for n in range(len(bot["battle_cards"]))]
-    bot["battle_cards"][0] = 0  # the battle is coming anyway
-    _pack_effects(bot, weights, rules)
-    _pack_clocks(bot["clocks"], weights, rules)
+    bot["per_horn"] = 1 / max(1, rules["conflict_tokens"] - 1)
+    clocks = bot["clocks"]
+    _pack_timed_weights(clocks, weights)
+    _pack_prices(clocks, weights, rules)
+    _pack_stages(clocks, weights, rules)
+    _pack_tokens(clocks, weights, rules)
     _pack_fronts(bot["fronts"], weights, int(rules["players"]))
 
 
@@ -66,27 +66,50 @@ def _greedy_prices(weights: Weights, rules: Record) -> Numbers:
     return prices
 
 
-def _planner_prices(weights: Weights, rules: Record) -> Numbers:
+def _pack_prices(clocks: Numbers, weights: Weights, rules: Record) -> None:
     cards = rules["cards"]
-    prices: Numbers = (
+    fixed = (
         cards["vp"]
-        + weights["horned"] * (cards["horns"] > 0)
-        + (weights["red"] + weights["favour_red"]) * _is(rules, "red")
+        + np.outer(clocks["cat_icon"], cards["cats"])
+        + np.outer(clocks["red"] + weights["favour_red"], _is(rules, "red"))
+        + np.outer(clocks["horned"], cards["horns"] > 0)
         + weights["favour_blue"] * _is(rules, "blue")
         + weights["favour_green"] * _is(rules, "green")
         + weights["favour_resources"] * (_is(rules, "grey") + _is(rules, "yellow"))
     )
-    return prices
+    free_cat = clocks["cat"] * rules["cat_vp"] + clocks["cat_look"]
+    rivals_cat = free_cat + clocks["cat_from_rival"] * rules["cat_vp"]
+    for holder, cat in {Cat.NOBODY: free_cat, Cat.RIVAL: rivals_cat, Cat.MINE: 0}.items():
+        clocks["prices"]["of_cards"][:, holder] = fixed + np.outer(cat, cards["cats"] > 0)
+    clocks["rival_prices"] = (
+        cards["vp"]
+        + np.outer(free_cat, cards["cats"] > 0)
+        + np.outer(clocks["rival_red"], _is(rules, "red"))
+    )
 
 
-def _pack_effects(bot: Record, weights: Weights, rules: Record) -> None:
-    worth = np.array([weights.get(f"effect_{effect.name.lower()}", 0.0) for effect in Effect])
-    effects = rules["wonders"]["stages"]["effect"]
-    amounts = np.where(effects == Effect.SHIELDS, rules["wonders"]["shields"][:, None], 1)
-    bot["effect_worth"] = worth[effects] * amounts
+def _pack_stages(clocks: Numbers, weights: Weights, rules: Record) -> None:
+    stages = rules["wonders"]["stages"]
+    by_effect = np.array([weights.get(f"effect_{effect.name.lower()}", 0.0) for effect in Effect])
+    amounts = np.where(stages["effect"] == Effect.SHIELDS, rules["wonders"]["shields"][:, None], 1)
+    worth = stages["vp"].ravel() + np.outer(clocks["effect"], by_effect[stages["effect"]] * amounts)
+    clocks["stages"]["worth"] = worth
+    per_resource = worth / np.maximum(1, stages["cost"].ravel())
+    clocks["stages"]["per_resource"] = per_resource * clocks["stage_share"][:, None]
+    short, by_short = np.arange(NO_STAGE + 1), clocks["by_short"]
+    by_short["gold"] = np.outer(clocks["gold"], short > 1)
+    by_short["step"] = (
+        clocks["resource"][:, None]
+        + np.outer(clocks["complete"], short <= 1)
+        + np.outer(clocks["two_short"], short == 2)
+    )
+    by_short["share"] = np.outer(clocks["complete_share"], short <= 1)
+    by_short["rival_step"] = clocks["rival_resource"][:, None] + np.outer(
+        clocks["rival_complete"], short <= 1
+    )
 
 
-def _pack_clocks(clocks: Numbers, weights: Weights, rules: Record) -> None:
+def _pack_timed_weights(clocks: Numbers, weights: Weights) -> None:
     ticks = np.arange(LATEST_CLOCK + 1)
     knots = np.array(list(KNOTS.values()))
     # Spelled out, because np.interp may fuse its arithmetic on some processors.
@@ -95,6 +118,9 @@ def _pack_clocks(clocks: Numbers, weights: Weights, rules: Record) -> None:
     for name in TIMED:
         values = np.array([weights[f"{name}_{knot}"] for knot in KNOTS])
         clocks[name] = values[upper - 1] * (1 - part) + values[upper] * part
+
+
+def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record) -> None:
     outlook = _token_outlook(clocks, weights, rules)
     clocks["token_outlook"] = outlook
     clocks["token_guess"] = guess = outlook + _typical_addition(clocks, weights, rules)
@@ -175,7 +201,8 @@ def _expected(net: Numbers, own_arms: float, rival_arms: float) -> Numbers:
 
 def _pack_fronts(fronts: Numbers, weights: Weights, players: int) -> None:
     won = _spoils_table(players)
-    net = won - weights["spoils_denied"] * won.T
+    # With two players a seat's two fronts are the same one, and each counts half.
+    net = (won - weights["spoils_denied"] * won.T) * (0.5 if players == 2 else 1)
     tables = {
         "now": _expected(net, 0, 0),
         "soon": _expected(net, weights["own_arms"], weights["rival_arms"]),

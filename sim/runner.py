@@ -1,0 +1,52 @@
+"""Run jobs on several threads and hand back their results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from evenhand.sim.scenario import Scenario
+
+Result = TypeVar("Result")
+
+CHUNK_GAMES = 20_000
+# A searching seat's rollouts cost about this many scripted games each, over a whole game.
+_GAMES_PER_ROLLOUT = 10
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Result, None, None]:
+    """Only a few jobs are ahead of the caller at any time, so memory stays flat.
+
+    Jobs that have started run to their end, even if the caller stops early.
+    """
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers, thread_name_prefix="evenhand")
+    try:
+        for job in jobs:
+            pending.append(pool.submit(job))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def cost_of(scenario: Scenario) -> float:
+    """Roughly how many scripted games one of this scenario's games takes."""
+    rollouts = sum(bot.budget for bot in scenario.bots) * scenario.players / len(scenario.bots)
+    return 1 + rollouts * _GAMES_PER_ROLLOUT
+
+
+def chunk_size(scenario: Scenario) -> int:
+    """Games to a job: a fraction of a second's work, since Ctrl-C must wait for compiled code."""
+    return max(1, int(CHUNK_GAMES / cost_of(scenario)))
+
+
+def chunks(games: int, size: int) -> Iterator[range]:
+    return (range(start, min(start + size, games)) for start in range(0, games, size))

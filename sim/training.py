@@ -1,0 +1,91 @@
+"""Train a scripted bot's weights by SPSA, for any game.
+
+Each trial nudges every weight up or down at random, and seats the nudged bot against its mirror
+image. The same games are then played with the two swapped, which cancels most of the luck. Weights
+move towards whichever did better; the answer is their average over the later trials.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.bots import Bot, pack_bots
+from evenhand.sim.core.jit import Record
+from evenhand.sim.playing import play_games
+from evenhand.sim.runner import in_order
+from evenhand.sim.scenario import Scenario
+
+GAMES_PER_TRIAL = 2000
+_TRIALS_PER_ROUND = 8
+ROUND_GAMES = GAMES_PER_TRIAL * _TRIALS_PER_ROUND
+
+# In units of each weight's declared step.
+_NUDGE = 0.7
+_FIRST_RATE = 3.0
+_LAST_RATE = 1.0
+_AVERAGED = 0.5
+# Wins decide; a little credit for the margin steadies the signal.
+_MARGIN_REWARD = 0.5
+_MARGIN_SCALE = 6.0
+
+
+def _rewards(seats: NDArray[Any]) -> NDArray[np.float64]:
+    """From seat rows, one line a game."""
+    scores = seats["score"]
+    second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
+    margin = scores - np.where(scores == first, second, first)
+    rewards: NDArray[np.float64] = seats["win_share"] + _MARGIN_REWARD * margin / (
+        np.abs(margin) + _MARGIN_SCALE
+    )
+    return rewards
+
+
+def _advantage(scenario: Scenario, rules: Record, pair: list[Bot], games: range) -> float:
+    """How much better the first of two bots does, on a scale like a two-player win share."""
+    packed = scenario.pack(games, rules, pack_bots(scenario.game, pair, rules))
+    lead = 0.0
+    for swap in (0, 1):
+        packed.batch["lineup"] = (np.arange(len(packed.batch["lineup"])) + swap) % 2
+        seats = play_games(scenario, games, packed).seats.reshape(len(games), -1)
+        lead += float((np.where(seats["bot"] == 0, 1, -1) * _rewards(seats)).sum())
+    return lead / (2 * len(games)) / 2
+
+
+def train(
+    scenario: Scenario, games: int, workers: int, played: Callable[[int], None]
+) -> dict[str, float]:
+    """Better weights for the scenario's bot, in its rules and at its table size."""
+    (bot,) = scenario.bots
+    assert bot.script is not None
+    start, declared = bot.weights_at(scenario.players), scenario.game.scripts[bot.script]
+    steps = np.array([declared[name].step for name in start])
+    weights, summed = np.array(list(start.values())), np.zeros(len(start))
+    rules, rng = scenario.pack_rules(), np.random.default_rng(scenario.seed)
+
+    def with_weights(values: NDArray[np.float64]) -> Bot:
+        return replace(bot, weights=dict(zip(start, values, strict=True)), players={}, budget=0)
+
+    rounds, half = max(1, games // ROUND_GAMES), GAMES_PER_TRIAL // 2
+    averaged = max(1, int(rounds * _AVERAGED))
+    for number in range(rounds):
+        nudges = rng.choice([-1.0, 1.0], (_TRIALS_PER_ROUND, len(steps))) * steps
+        trials = [
+            partial(
+                _advantage,
+                scenario,
+                rules,
+                [with_weights(weights + sign * _NUDGE * nudge) for sign in (1, -1)],
+                range(trial * half, (trial + 1) * half),
+            )
+            for trial, nudge in enumerate(nudges, number * _TRIALS_PER_ROUND)
+        ]
+        rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds
+        for nudge, advantage in zip(nudges, in_order(trials, workers), strict=True):
+            weights = weights + rate * advantage * nudge
+        summed += weights * (number >= rounds - averaged)
+        played(ROUND_GAMES)
+    return {name: round(float(value), 3) for name, value in zip(start, summed / averaged, strict=True)}
