@@ -23,7 +23,14 @@ def games_per_second(games: int) -> float:
     game, rng, each = pyspiel.load_game("hearts"), random.Random(1), games // _PASS_DIRECTIONS
     evaluator = pyspiel.RandomRolloutEvaluator(n_rollouts=each, seed=1)
     bot = pyspiel.MCTSBot(
-        game, evaluator, uct_c=2, max_simulations=1, max_memory_mb=100, solve=False, seed=1, verbose=False
+        game,
+        evaluator,
+        uct_c=2,
+        max_simulations=1,
+        max_memory_mb=100,
+        solve=False,
+        seed=1,
+        verbose=False,
     )
     states = [_dealt(game, direction, rng) for direction in range(_PASS_DIRECTIONS)]
     start = time.perf_counter()

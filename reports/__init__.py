@@ -1,0 +1,1 @@
+"""Tables in; terminal text, HTML and charts out. No statistics. Internal."""

@@ -71,7 +71,9 @@ def load_bot(game: Game, source: BotSource) -> Bot:
     """A named bot, `search:BUDGET`, or a bot file."""
     text = os.fspath(source).strip()
     name = folded(text.partition(":")[0])
-    if name not in bot_names(game) and (Path(text).suffix or Path(text).name != text or Path(text).is_file()):
+    if name not in bot_names(game) and (
+        Path(text).suffix or Path(text).name != text or Path(text).is_file()
+    ):
         bot = _from_file(game, Path(text))
         # Logs must never pass a designer's bot off as one of ours.
         return replace(bot, name=f"{bot.name}.toml") if folded(bot.name) in bot_names(game) else bot

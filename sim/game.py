@@ -29,6 +29,12 @@ class Weight:
 
 
 @dataclass(frozen=True)
+class Habit:
+    label: str
+    people: float | None = None
+
+
+@dataclass(frozen=True)
 class Step:
     """One move of a game, between copies of the state."""
 
@@ -62,6 +68,8 @@ class Game(ABC):
     usual_players: int
     # Per table size, in a study.
     usual_games: int
+    # Roughly what the first compile takes, for its progress bar.
+    compile_seconds: float
     # Nouns for what each seat is dealt and what it picks in play. Log columns and result tables
     # are named after them.
     dealt: str
@@ -82,6 +90,9 @@ class Game(ABC):
     scripts: Mapping[str, Mapping[str, Weight]]
     restrictions: Mapping[str, str]
     panel: tuple[str, ...]
+    # Columns of the seats log that show how a bot plays, and where people's figures come from.
+    habits: Mapping[str, Habit]
+    habits_note: str
 
     @property
     def folder(self) -> Path:

@@ -1,9 +1,10 @@
 """All that decides how a numbered game is played: rules, table, bots, deal and seed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.bots import Bot, pack_bots
@@ -14,6 +15,9 @@ from evenhand.sim.game import Game
 from evenhand.sim.names import counted
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules
+
+MAX_GAMES = 10**11
+MAX_SEED = 2**64 - 1
 
 
 class Fixed(NamedTuple):
@@ -32,6 +36,16 @@ class Packed(NamedTuple):
     batch: Record
 
 
+def check_players(game: Game, players: int) -> None:
+    counts = game.player_counts
+    if players not in counts:
+        closest = min(max(players, counts[0]), counts[-1])
+        raise InputError(
+            f"{game.title} takes {counts[0]} to {counts[-1]} players, not {players}; "
+            f"the nearest is {closest}"
+        )
+
+
 @dataclass(frozen=True)
 class Scenario:
     """Small and picklable, so that any process can play any range of its games."""
@@ -47,8 +61,11 @@ class Scenario:
 
     def __post_init__(self) -> None:
         game, table = self.game, counted(self.players, "player")
+        check_players(game, self.players)
         if len(self.bots) not in (1, self.players):
-            raise InputError(f"{len(self.bots)} bots for {table}: name one for all, or one for each")
+            raise InputError(
+                f"{len(self.bots)} bots for {table}: name one for all, or one for each"
+            )
         if len(self.dealt_items) < self.players:
             have = counted(len(self.dealt_items), game.dealt)
             raise InputError(f"the rules have {have}, too few for {table}")
@@ -84,6 +101,11 @@ class Scenario:
     def bots_label(self) -> str:
         names = self.bot_names
         return names[0] if len(names) == 1 else ",".join(bot.name for bot in self.bots)
+
+    def on_fresh_seed(self, purpose: int) -> "Scenario":
+        """The same table, playing games unrelated to its own and to any other purpose's."""
+        (seed,) = np.random.SeedSequence([self.seed, purpose]).generate_state(1, np.uint64)
+        return replace(self, seed=int(seed))
 
     def pack_rules(self) -> Record:
         baseline = self.baseline.model if self.baseline else None

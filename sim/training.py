@@ -55,6 +55,11 @@ def _advantage(scenario: Scenario, rules: Record, pair: list[Bot], games: range)
     return lead / (2 * len(games)) / 2
 
 
+def in_whole_rounds(games: int) -> int:
+    """How many games training will really play."""
+    return max(1, games // ROUND_GAMES) * ROUND_GAMES
+
+
 def train(
     scenario: Scenario, games: int, workers: int, played: Callable[[int], None]
 ) -> dict[str, float]:
@@ -69,7 +74,7 @@ def train(
     def with_weights(values: NDArray[np.float64]) -> Bot:
         return replace(bot, weights=dict(zip(start, values, strict=True)), players={}, budget=0)
 
-    rounds, half = max(1, games // ROUND_GAMES), GAMES_PER_TRIAL // 2
+    rounds, half = in_whole_rounds(games) // ROUND_GAMES, GAMES_PER_TRIAL // 2
     averaged = max(1, int(rounds * _AVERAGED))
     for number in range(rounds):
         nudges = rng.choice([-1.0, 1.0], (_TRIALS_PER_ROUND, len(steps))) * steps
@@ -88,4 +93,6 @@ def train(
             weights = weights + rate * advantage * nudge
         summed += weights * (number >= rounds - averaged)
         played(ROUND_GAMES)
-    return {name: round(float(value), 3) for name, value in zip(start, summed / averaged, strict=True)}
+    return {
+        name: round(float(value), 3) for name, value in zip(start, summed / averaged, strict=True)
+    }

@@ -1,0 +1,1 @@
+"""One module for each command, joining simulation, analysis and report. Internal."""

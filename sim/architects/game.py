@@ -12,7 +12,15 @@ from evenhand.sim.architects.bots.layout import BOT
 from evenhand.sim.architects.bots.restrictions import RESTRICTIONS
 from evenhand.sim.architects.schema import PLAYER_COUNTS, ArchitectsRules
 from evenhand.sim.core.jit import Record
-from evenhand.sim.game import Game, Sheet, Step
+from evenhand.sim.game import Game, Habit, Sheet, Step
+
+_COUNTS = (
+    "stages_built",
+    "cards_taken",
+    "left_cards_taken",
+    "right_cards_taken",
+    "centre_cards_taken",
+)
 
 
 class Architects(Game):
@@ -23,6 +31,7 @@ class Architects(Game):
     player_counts = PLAYER_COUNTS
     usual_players = 4
     usual_games = 200_000
+    compile_seconds = 28
     dealt = "wonder"
     picked = "token"
     sources = {
@@ -47,6 +56,21 @@ class Architects(Game):
     scripts = {"planner": weights.PLANNER, "greedy": weights.GREEDY}
     restrictions = RESTRICTIONS
     panel = ("builder", "scientist", "warlord", "collector")
+    habits = {
+        "left_cards_taken": Habit("Left", 5.3),
+        "right_cards_taken": Habit("Right", 5.2),
+        "centre_cards_taken": Habit("Centre", 14.3),
+        "stages_built": Habit("Stages"),
+        "tokens_held": Habit("Tokens"),
+        "vp_blue": Habit("Blue VP"),
+        "vp_military": Habit("War VP"),
+        "score": Habit("Score", 34.8),
+    }
+    habits_note = (
+        "Left, right and centre are cards taken in a game. People's cards are the Board Game Arena "
+        "average, at unknown table sizes (boostyourplay.com); three top players there take 60 to "
+        "61% from the centre. People's score is from thirteen games in public BG Stats exports."
+    )
 
     def bind_engine(self) -> None:
         binding.bind()
@@ -74,8 +98,9 @@ class Architects(Game):
         tables.pack_bot(bot, script, weights, packed_rules)
 
     def seat_columns(self, rules: ArchitectsRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        columns = {n: rows[n] for n in ("stages_built", "cards_taken", "centre_cards_taken")}
+        columns = {name: rows[name] for name in _COUNTS}
         held = np.ascontiguousarray(rows["tokens"])
+        columns["tokens_held"] = np.bitwise_count(held).astype(np.int32)
         for name in rules.tokens:
             copies = np.bitwise_count(held & packing.token_copies(rules, name))
             columns[f"token_{name}"] = copies.astype(np.int32)

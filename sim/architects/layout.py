@@ -177,8 +177,6 @@ SEAT = record(
     stage_vp=INT,
     blue_vp=INT,
     seat_vp=INT,
-    cards_taken=INT,
-    centre_cards_taken=INT,
     tokens=INT,
     # Sums over the tokens held.
     draw_cards=INT,
@@ -189,6 +187,7 @@ SEAT = record(
     vp_per_military=INT,
     vp_per_token=INT,
     held=(np.int16, CARD_KINDS),
+    taken_from=(np.int16, MAX_PLAYERS + 1),  # each deck
 )
 
 STATE = record(
@@ -231,6 +230,8 @@ SEAT_ROW = seat_row(
     vp_seat=np.int32,
     stages_built=np.int32,
     cards_taken=np.int32,
+    left_cards_taken=np.int32,
+    right_cards_taken=np.int32,
     centre_cards_taken=np.int32,
     tokens=INT,
 )

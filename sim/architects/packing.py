@@ -152,7 +152,9 @@ def _pack_tokens(packed: Record, rules: ArchitectsRules, baseline: ArchitectsRul
             **token.model_dump(include=set(layout.TOKEN.names or ()) - {"copies"}),
         )
         totals = token.vp_by_copies
-        row["vp_of_copy"][: len(totals)] = [b - a for a, b in zip([0, *totals], totals, strict=False)]
+        row["vp_of_copy"][: len(totals)] = [
+            b - a for a, b in zip([0, *totals], totals, strict=False)
+        ]
         packed["cards"]["draw_tokens"][draw_cards] |= 1 << number
         packed["stage_draw_tokens"] |= token.draw_on_stage << number
     stack, placed = [], Counter[str]()

@@ -145,7 +145,9 @@ class ArchitectsRules(Table):
     def _hangs_together(self) -> Self:
         self._check_counts()
         colours = get_args(Colour)
-        _reorder(self.cards, sorted(self.cards, key=lambda c: (colours.index(self.cards[c].colour), c)))
+        _reorder(
+            self.cards, sorted(self.cards, key=lambda c: (colours.index(self.cards[c].colour), c))
+        )
         _reorder(self.wonders, sorted(self.wonders))
         _reorder(self.tokens, sorted(self.tokens))
         _reorder(self.conflict_tokens, sorted(self.conflict_tokens))

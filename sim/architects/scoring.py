@@ -1,7 +1,8 @@
 """The score sheet, and the rows that a game adds to the logs."""
 
-from evenhand.sim.architects.layout import Ending, Phase
+from evenhand.sim.architects.layout import CENTRE, Ending, Phase
 from evenhand.sim.architects.moves import Action, action_of
+from evenhand.sim.architects.table import seat_before
 from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.jit import Record, inlined
@@ -41,8 +42,12 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.vp_tokens = player.vp - player.stage_vp - player.blue_vp - row.vp_military - player.seat_vp
     row.vp_seat = player.seat_vp
     row.stages_built = size_of(player.built)
-    row.cards_taken = player.cards_taken
-    row.centre_cards_taken = player.centre_cards_taken
+    row.cards_taken = 0
+    for taken in player.taken_from:
+        row.cards_taken += taken
+    row.left_cards_taken = player.taken_from[seat]
+    row.right_cards_taken = player.taken_from[seat_before(rules, seat)]
+    row.centre_cards_taken = player.taken_from[CENTRE]
     row.tokens = player.tokens
 
 

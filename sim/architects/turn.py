@@ -68,7 +68,7 @@ def _next_step(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _gain_card(state: Record, rules: Record, kind: int) -> None:
+def _gain_card(state: Record, rules: Record, deck: int, kind: int) -> None:
     """All that follows from taking a card. Adding zeros is quicker than asking its colour."""
     player, card = state.seats[state.seat], rules.cards[kind]
     held = player.held[kind] + 0
@@ -80,7 +80,7 @@ def _gain_card(state: Record, rules: Record, kind: int) -> None:
     player.cats += card.cats
     player.shields += card.shields
     player.horned_shields += card.horned_shields
-    player.cards_taken += 1
+    player.taken_from[deck] += 1
     state.cat = state.seat + 0 if card.cats else state.cat
     state.horns += card.horns
     state.cards_left -= 1
@@ -94,9 +94,8 @@ def _take_top(state: Record, rules: Record, number: int) -> None:
     count_out(deck, kind)
     reveal(deck)
     state.draws -= state.phase == Phase.NEXT_STEP
-    state.seats[state.seat].centre_cards_taken += number == CENTRE
     state.centre_seen_by *= number != CENTRE
-    _gain_card(state, rules, kind)
+    _gain_card(state, rules, number, kind)
 
 
 @inlined
@@ -183,7 +182,7 @@ def _keep(state: Record, rules: Record, kind: int) -> None:
     state.seen_count = 0
     count_out(deck, kind)
     reveal(deck)
-    _gain_card(state, rules, kind)
+    _gain_card(state, rules, state.searched, kind)
 
 
 @compiled
@@ -195,7 +194,7 @@ def _apply_other(state: Record, rules: Record, move: int) -> bool:
     if action == Action.TRADE:
         player.symbols = _discard(player, FIRST_SYMBOL, player.symbols, cards_of(move))
         state.phase = Phase.TOKEN
-    elif action == Action.TOKEN or action == Action.BLIND_TOKEN:  # noqa: SIM109 (numba)
+    elif action == Action.TOKEN or action == Action.BLIND_TOKEN:
         _take_token(state, rules, move)
         return False
     elif action == Action.SEARCH:

@@ -41,7 +41,9 @@ def _spread(builder: Any, number: Any) -> Any:
 def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
     """The operands as vectors: a plain number stands in every lane."""
     return [
-        value if kind == _LANES else _spread(builder, context.cast(builder, value, kind, types.float32))
+        value
+        if kind == _LANES
+        else _spread(builder, context.cast(builder, value, kind, types.float32))
         for kind, value in zip(kinds, values, strict=True)
     ]
 

@@ -24,9 +24,7 @@ BATCH = record(
     lineup=(INT, MAX_SEATS),
 )
 
-PICK_ROW = record(
-    game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_
-)
+PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_)
 
 CANDIDATE = record(move=INT, reward=np.float64)
 

@@ -20,7 +20,9 @@ class Command(IntEnum):
     REDRAW = 5
 
 
-def step(match: Record, rules: Record, bots: Any, batch: Record, command: int, argument: int) -> int:
+def step(
+    match: Record, rules: Record, bots: Any, batch: Record, command: int, argument: int
+) -> int:
     state = match.state
     if command == Command.BEGIN:
         begin(match, rules, batch, argument)

@@ -5,7 +5,14 @@ from enum import IntEnum
 import numpy as np
 
 from evenhand.sim.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
-from evenhand.sim.architects.layout import CARD_KINDS, MAX_COST, MAX_ICONS, MAX_STAGES, MAX_TOKENS, MAX_WONDERS
+from evenhand.sim.architects.layout import (
+    CARD_KINDS,
+    MAX_COST,
+    MAX_ICONS,
+    MAX_STAGES,
+    MAX_TOKENS,
+    MAX_WONDERS,
+)
 from evenhand.sim.core.jit import INT, REAL, record
 from evenhand.sim.core.records import bot_layout
 

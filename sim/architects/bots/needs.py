@@ -13,7 +13,9 @@ def useful_greys(player: Record) -> tuple[int, int]:
     any_will_do = ROW * ((player.any_resources > 0) | (held == 0))
     different = ~held & ROW | any_will_do
     identical = kinds_with(held, max(1, most_identical(held))) | any_will_do
-    return different * (plan.different_cost < UNPAYABLE), identical * (plan.identical_cost < UNPAYABLE)
+    return different * (plan.different_cost < UNPAYABLE), identical * (
+        plan.identical_cost < UNPAYABLE
+    )
 
 
 @inlined

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from evenhand.sim.architects.bots.outlook import Outlook, survey
 from evenhand.sim.architects.bots.prices import card_prices, finishing_worth, rival_prices, stage_of
 from evenhand.sim.architects.bots.token_prices import shield_price, token_guess, token_price
-from evenhand.sim.architects.payments import shortfalls
 from evenhand.sim.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Phase
 from evenhand.sim.architects.moves import Action, action_of, cards_of, gold_of, target_of
+from evenhand.sim.architects.payments import shortfalls
 from evenhand.sim.architects.table import left_deck, right_deck, seat_after, top_seen_by
 from evenhand.sim.architects.tally import without
 from evenhand.sim.core.bits import lowest, size_of, without_lowest
@@ -53,7 +53,11 @@ def _best_deck(
 ) -> tuple[int, float]:
     """The best listed TAKE and its value: the card, less what the next seat is then left with."""
     weights, clock, decks = bot.weights, bot.clocks[outlook.clock], state.decks
-    left, right, following = left_deck(state), right_deck(state, rules), seat_after(rules, state.seat)
+    left, right, following = (
+        left_deck(state),
+        right_deck(state, rules),
+        seat_after(rules, state.seat),
+    )
     token = token_guess(state, clock)
     theirs = rival_prices(state, rules, bot, clock, following, token)
     rival = Rival(
@@ -69,7 +73,9 @@ def _best_deck(
 
     mine = card_prices(state, rules, bot, outlook, token)
     left_value = lane(mine, decks[left].top) - clock.deny * (left_gift - untouched)
-    right_value = lane(mine, decks[right].top) - clock.deny * (right_gift - untouched) + weights.right
+    right_value = (
+        lane(mine, decks[right].top) - clock.deny * (right_gift - untouched) + weights.right
+    )
     seen = top_seen_by(state, state.seat, CENTRE)
     if seen == NO_CARD:
         centre_value = _mean(mine, decks[CENTRE]) + (weights.blind + clock.centre)
@@ -118,7 +124,9 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
 
 
 @compiled
-def _best_step(state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record) -> tuple[int, float]:
+def _best_step(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
+) -> tuple[int, float]:
     """The best listed step other than a draw, and its value. Passing is worth 0."""
     best, best_value = 0, -math.inf
     for index in range(moves.count):
@@ -174,7 +182,9 @@ def _best_search(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
         else:
             deck = state.decks[target_of(move)]
             value = found = _top_price(prices, deck)
-            for _card in range(min(deck.size, rules.wonders[state.seats[state.seat].wonder].look) - 1):
+            for _card in range(
+                min(deck.size, rules.wonders[state.seats[state.seat].wonder].look) - 1
+            ):
                 found = _best_after_uncovering(prices, deck, found)
             value += bot.weights.search_depth * (found - value)
         if value > best_value:

@@ -2,7 +2,13 @@
 
 from evenhand.sim.architects.bots.layout import NO_STAGE, Cat
 from evenhand.sim.architects.bots.needs import draw_earners, token_buyers, useful_greys
-from evenhand.sim.architects.bots.outlook import Outlook, battle_factor, score_if_finished, standing, within
+from evenhand.sim.architects.bots.outlook import (
+    Outlook,
+    battle_factor,
+    score_if_finished,
+    standing,
+    within,
+)
 from evenhand.sim.architects.layout import FIRST_SYMBOL, GOLD, MAX_ICONS, MAX_STAGES, NOBODY
 from evenhand.sim.architects.scoring import score
 from evenhand.sim.architects.tally import ROW
@@ -70,7 +76,9 @@ def _resource_prices(
     stage_draws = clock.draw * size_of(player.tokens & rules.stage_draw_tokens)
     row = clock.by_short[within(max(0, short), NO_STAGE)]
     step = row.step + stage.per_resource + row.share * (stage.worth + stage_draws)
-    step += clock.identical * (is_identical & (held != 0)) + clock.hurry * _hurry(bot, outlook, player)
+    step += clock.identical * (is_identical & (held != 0)) + clock.hurry * _hurry(
+        bot, outlook, player
+    )
     step -= weights.too_late * max(0, short - outlook.rival_lacks)
 
     doubles = player.double_gold > player.held[GOLD]

@@ -51,7 +51,9 @@ TIMED = {
 
 UNTIMED = {
     "detour": Weight(0.8, 0.4, "more for a spare resource that a second open stage can use"),
-    "too_late": Weight(0.5, 0.3, "less for a resource, for each card by which a rival is nearer the end"),
+    "too_late": Weight(
+        0.5, 0.3, "less for a resource, for each card by which a rival is nearer the end"
+    ),
     "spare_duplicate": Weight(0.0, 0.3, "more for a spare resource of a kind already held"),
     "spare_glut": Weight(0.1, 0.1, "less for a spare resource, for each grey card held"),
     "gold_doubled": Weight(1.5, 0.5, "more for gold that can count twice"),

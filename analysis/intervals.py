@@ -1,0 +1,84 @@
+"""Estimates, intervals and verdicts from summed moments."""
+
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+CONFIDENCE = 0.95
+DEFAULT_TOLERANCE = 0.1
+
+FAIR, STRONG, WEAK, UNDECIDED = "fair", "strong", "weak", "undecided"
+
+# The spread seen in a handful of games is pulled towards that of independent wins and losses, as
+# if this many such games had been seen too. It keeps a run of ties from looking exact.
+_PRIOR_GAMES = 2
+
+Numbers = NDArray[Any]
+
+
+def z_for(subjects: int = 1) -> float:
+    """The normal quantile at which that many intervals all hold together (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, subjects))
+
+
+def _squared_residuals(sums: pd.DataFrame) -> Numbers:
+    ratio = sums["y"] / sums["n"]
+    residuals = sums["yy"] - 2 * ratio * sums["ny"] + ratio**2 * sums["nn"]
+    return np.asarray(np.maximum(residuals, 0))
+
+
+def means(sums: pd.DataFrame) -> pd.DataFrame:
+    """Means with normal intervals. One game gives no interval."""
+    estimate, games = sums["y"] / sums["n"], sums["games"]
+    error = np.sqrt(_squared_residuals(sums) * games / (games - 1).where(games > 1)) / sums["n"]
+    return pd.DataFrame(
+        {
+            "games": games.astype(int),
+            "estimate": estimate,
+            "low": estimate - z_for() * error,
+            "high": estimate + z_for() * error,
+        }
+    )
+
+
+def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
+    pull = z * z / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
+    """How many independent wins and losses would pin a share as well as these games do."""
+    rows, games = sums["n"].to_numpy(), sums["games"].to_numpy()
+    share = sums["y"].to_numpy() / rows / parts
+    spread = share * (1 - share)
+    seen = _squared_residuals(sums) / parts**2
+    with np.errstate(invalid="ignore", divide="ignore"):
+        design_effect = (seen / (rows * spread) * games + _PRIOR_GAMES) / (games + _PRIOR_GAMES)
+    return np.asarray(np.where(spread > 0, rows / design_effect, games))
+
+
+def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
+    """Shares with Wilson intervals. `y` counts in `parts` of one."""
+    share = (sums["y"] / sums["n"] / parts).to_numpy()
+    low, high = wilson(share, effective_size(sums, parts), z_for())
+    columns = {"games": sums["games"].astype(int), "estimate": share, "low": low, "high": high}
+    return pd.DataFrame(columns, index=sums.index)
+
+
+def judged(sums: pd.DataFrame, parts: int, fair: float, tolerance: float) -> pd.DataFrame:
+    """`shares`, each with a verdict that rests on intervals that hold for the whole table."""
+    table = shares(sums, parts)
+    low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z_for(len(sums)))
+    floor, ceiling = fair * (1 - tolerance), fair * (1 + tolerance)
+    cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
+    return table.assign(
+        fair_share=fair,
+        simultaneous_low=low,
+        simultaneous_high=high,
+        verdict=np.select(cases, [STRONG, WEAK, FAIR], UNDECIDED),
+    )

@@ -1,0 +1,33 @@
+"""Bots' strength and habits."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import polars as pl
+
+from evenhand.analysis.intervals import means, shares
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments
+from evenhand.analysis.tables import indexed, labelled
+from evenhand.sim.game import Game
+from evenhand.sim.scenario import Scenario
+
+
+def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:
+    habits = [
+        moments(seats.lazy(), ["bot"], pl.col(habit)).with_columns(habit=pl.lit(habit))
+        for habit in game.habits
+    ]
+    return collected({"bots": moments(seats.lazy(), ["bot"], WINS), "habits": pl.concat(habits)})
+
+
+def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.DataFrame:
+    table = shares(indexed(sums, "bots", "bot", bots), WIN_PARTS)
+    return labelled(table.assign(fair_share=1 / scenario.players), scenario, "bot")
+
+
+def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:
+    habits = scenario.game.habits
+    own = {"habits": sums["habits"].filter(pl.col("bot") == bot)}
+    table = means(indexed(own, "habits", "habit", list(habits)))
+    people = pd.Series({name: habit.people for name, habit in habits.items()}, dtype=float)
+    return labelled(table.assign(bot=bot, people=people), scenario, "habit")

@@ -1,0 +1,77 @@
+"""Reduce a chunk of logs to the sums behind a balance report."""
+
+import polars as pl
+
+from evenhand.analysis.sums import WINS, Sums, collected, moments, per_game
+from evenhand.sim.game import Game
+from evenhand.sim.logs import OFFER, POINTS, Chunk
+
+_COUNT = pl.len().cast(pl.Float64).alias("games")
+
+
+def _win_queries(game: Game, seats: pl.DataFrame) -> dict[str, pl.LazyFrame]:
+    return {
+        "dealt": moments(seats.lazy(), [game.dealt], WINS, once=True),
+        "seats": moments(seats.lazy(), ["seat"], WINS, once=True),
+    }
+
+
+def win_sums(game: Game, seats: pl.DataFrame) -> Sums:
+    """Only who wins: by what was dealt, and by seat."""
+    return collected(_win_queries(game, seats))
+
+
+def _overview_queries(game: Game, chunk: Chunk) -> dict[str, pl.LazyFrame]:
+    return _win_queries(game, chunk.seats) | {
+        "bots": moments(chunk.seats.lazy(), ["bot"], WINS),
+        "endings": chunk.games.lazy().group_by("ending").agg(_COUNT),
+    }
+
+
+def run_sums(game: Game, chunk: Chunk) -> Sums:
+    """Who wins, also by bot, and how games end."""
+    return collected(_overview_queries(game, chunk))
+
+
+def _seat_totals(seats: pl.DataFrame, players: int, columns: list[str]) -> pl.LazyFrame:
+    """One line a game. A game's seats are consecutive rows."""
+    totals = {c: seats[c].to_numpy().reshape(-1, players).sum(axis=1, dtype=float) for c in columns}
+    return pl.LazyFrame(totals)
+
+
+def _pick_queries(chunk: Chunk, players: int) -> dict[str, pl.LazyFrame]:
+    picks, first = chunk.picks.lazy(), chunk.games["game"][0]
+    wins = chunk.seats.select(WINS).to_series()
+    holders = picks.select("game", "seat", "item").unique()
+    holders_wins = pl.lit(wins).gather((pl.col("game") - first) * players + pl.col("seat") - 1)
+    offers = [
+        picks.select(
+            "game", item=pl.col(column), taken=(pl.col(column) == pl.col("item")) & ~pl.col("blind")
+        )
+        for column in chunk.picks.columns
+        if column.startswith(OFFER)
+    ] or [picks.select("game", "item", taken=pl.col("blind")).clear()]
+    return {
+        "holders": moments(holders.with_columns(wins=holders_wins), ["item"], pl.col("wins")),
+        "offers": moments(pl.concat(offers).drop_nulls("item"), ["item"], pl.col("taken")),
+    }
+
+
+def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
+    sources = [POINTS + source for source in game.sources]
+    games, seats = chunk.games.lazy(), chunk.seats.lazy()
+    by_dealt = seats.group_by(game.dealt).agg(
+        _COUNT, pl.col(*sources, "score").cast(pl.Float64).sum()
+    )
+    return collected(
+        _overview_queries(game, chunk)
+        | _pick_queries(chunk, players)
+        | {
+            "points": per_game(
+                _seat_totals(chunk.seats, players, [*sources, "score"]), "source", players
+            ),
+            "points_by_dealt": by_dealt,
+            "length": per_game(games.drop("game", "ending"), "measure"),
+            "turns": games.group_by("turns").agg(_COUNT),
+        }
+    )

@@ -1,0 +1,30 @@
+"""When to stop playing: on a count, or on the intervals' width, and never on significance."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pandas as pd
+
+
+class Stopping(NamedTuple):
+    most: int
+    # The widest half-width allowed, as a share; None to play all the games.
+    precision: float | None = None
+
+
+def widest(tables: Iterable[pd.DataFrame]) -> float:
+    """The largest half-width. An estimate without an interval is infinitely wide."""
+    reaches = [
+        ((table["high"] - table["low"]) / 2).fillna(math.inf).max()
+        for table in tables
+        if len(table)
+    ]
+    return float(max(reaches, default=math.inf))
+
+
+def games_needed(stopping: Stopping, played: int, width: float) -> float:
+    """How many games it will probably take in all, given the width so far."""
+    if stopping.precision is None:
+        return stopping.most
+    return min(stopping.most, played * (width / stopping.precision) ** 2)

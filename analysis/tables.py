@@ -1,0 +1,108 @@
+"""The tables of a balance report, from one scenario's sums."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+
+from evenhand.analysis.intervals import judged, means, shares
+from evenhand.analysis.sums import WIN_PARTS, Sums
+from evenhand.sim.logs import POINTS
+from evenhand.sim.scenario import Scenario
+
+Tables = dict[str, pd.DataFrame]
+
+
+def indexed(sums: Sums, name: str, key: str, order: Sequence[object] | None = None) -> pd.DataFrame:
+    """One frame of sums, by subject. Subjects that never came up have no row."""
+    frame = sums[name].to_pandas().set_index(key)
+    if order is None:
+        return frame.sort_index()
+    return frame.reindex([subject for subject in order if subject in frame.index])
+
+
+def labelled(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
+    """Make the index a column, after those that say which games these were."""
+    table = table.rename_axis(subject).reset_index()
+    table.insert(0, "bots", scenario.bots_label)
+    table.insert(0, "players", scenario.players)
+    return table
+
+
+def stacked(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
+    """Join like-named tables, such as those of several table sizes."""
+    pieces: dict[str, list[pd.DataFrame]] = {}
+    for part in parts:
+        for name, table in part.items():
+            pieces.setdefault(name, []).append(table)
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in pieces.items()}
+
+
+def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
+    dealt, fair = scenario.game.dealt, 1 / scenario.players
+    by_dealt = judged(
+        indexed(sums, "dealt", dealt, scenario.dealt_items), WIN_PARTS, fair, tolerance
+    )
+    by_seat = judged(indexed(sums, "seats", "seat"), WIN_PARTS, fair, tolerance)
+    return {
+        f"{dealt}s": labelled(by_dealt, scenario, dealt),
+        "seats": labelled(by_seat, scenario, "seat"),
+    }
+
+
+def _holders(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
+    items = scenario.picked_items
+    holders = shares(indexed(sums, "holders", "item", items), WIN_PARTS)
+    offers = indexed(sums, "offers", "item", items)
+    rates = shares(offers)
+    table = holders.reindex(
+        [item for item in items if item in holders.index or item in rates.index]
+    )
+    table["games"] = table["games"].fillna(0).astype(int)
+    return table.assign(
+        taken_in=table["games"] / games,
+        offered=offers["n"].reindex(table.index, fill_value=0).astype(int),
+        pick_rate=rates["estimate"],
+        pick_rate_low=rates["low"],
+        pick_rate_high=rates["high"],
+    )
+
+
+def _counts_as_shares(counts: pd.Series, games: int) -> pd.DataFrame:
+    sums = pd.DataFrame({"y": counts, "yy": counts, "ny": counts})
+    return shares(sums.assign(n=games, nn=games, games=games)).assign(count=counts.astype(int))
+
+
+def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
+    totals = indexed(sums, "points_by_dealt", scenario.game.dealt, scenario.dealt_items)
+    games = totals.pop("games")
+    return pd.concat([games.astype(int), totals.div(games, axis=0)], axis=1)
+
+
+def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
+    endings = indexed(sums, "endings", "ending")["games"]
+    endings = endings.reindex(list(scenario.game.endings), fill_value=0)
+    bots = shares(indexed(sums, "bots", "bot", scenario.bot_names), WIN_PARTS)
+    return {
+        "endings": labelled(_counts_as_shares(endings, int(endings.sum())), scenario, "ending"),
+        "bots": labelled(bots, scenario, "bot"),
+    }
+
+
+def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
+    game, games = scenario.game, int(sums["endings"]["games"].sum())
+    points = means(
+        indexed(sums, "points", "source", [*(POINTS + s for s in game.sources), "score"])
+    )
+    points.index = pd.Index([*game.sources, "total"])
+    tables = {
+        f"{game.picked}_holders": (_holders(scenario, sums, games), game.picked),
+        "points": (points, "source"),
+        f"{game.dealt}_points": (_points_by_dealt(scenario, sums), game.dealt),
+        "length": (
+            means(indexed(sums, "length", "measure").sort_index(ascending=False)),
+            "measure",
+        ),
+        "turns": (_counts_as_shares(indexed(sums, "turns", "turns")["games"], games), "turns"),
+    }
+    details = {name: labelled(table, scenario, key) for name, (table, key) in tables.items()}
+    return win_tables(scenario, sums, tolerance) | details | overview_tables(scenario, sums)

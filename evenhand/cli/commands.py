@@ -1,0 +1,190 @@
+"""The commands. Each passes its arguments, by name, to the function of the same name."""
+
+from typing import Annotated
+
+import typer
+
+import evenhand
+from evenhand.cli import options as o
+from evenhand.cli.output import carry_out
+
+app = typer.Typer(
+    help="Board game balance from millions of simulated games.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+bots_app = typer.Typer(help="List, rank and train bots.", rich_markup_mode=None)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"evenhand {evenhand.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release."),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def balance(
+    game: o.Game,
+    players: o.Players = None,
+    games: o.Games = None,
+    bots: o.Bots = None,
+    panel: o.Panel = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Play every table size, give the verdict, write a report."""
+    carry_out(evenhand.balance, locals())
+
+
+@app.command()
+def simulate(
+    game: o.Game,
+    players: Annotated[o.Text, o.option("--players", "N", "The table size.")] = None,
+    games: o.Games = None,
+    bots: o.Bots = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    precision: o.Precision = None,
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Play games into a run folder of Parquet logs."""
+    carry_out(evenhand.simulate, locals())
+
+
+@app.command()
+def report(
+    runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Folders from simulate.")],
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    out: Annotated[
+        o.Text, o.option("--out", "DIR", "Where to write. Default: the run's folder.")
+    ] = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Analyse run folders, and write a report."""
+    carry_out(evenhand.report, locals() | {"runs": None}, runs)
+
+
+@app.command()
+def replay(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate.")],
+    number: Annotated[str, typer.Argument(metavar="N", help="The game's number, from 0.")],
+    json: o.Json = False,
+) -> None:
+    """Tell one game of a run, move by move."""
+    carry_out(evenhand.replay, locals())
+
+
+@app.command()
+def rules(
+    game: o.Game,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    players: Annotated[
+        o.Text, o.option("--players", "N", "Check that the rules can seat this many.")
+    ] = None,
+    export: Annotated[
+        o.Text, o.option("--export", "FILE", "Write them all for editing, as .toml.")
+    ] = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Show and check the rules, or export them for editing."""
+    carry_out(evenhand.rules, locals())
+
+
+app.add_typer(bots_app, name="bots")
+
+
+@bots_app.command("list")
+def list_bots(
+    game: o.Game,
+    bots: Annotated[o.Text, o.option("--bots", "BOTS", "Show these bots' weights.")] = None,
+    json: o.Json = False,
+) -> None:
+    """List a game's bots, or one bot's weights."""
+    carry_out(evenhand.bots.list, locals())
+
+
+@bots_app.command()
+def ladder(
+    game: o.Game,
+    players: o.Players = None,
+    games: Annotated[
+        o.Text, o.option("--games", "N", "Games for each match. Default: 20k.")
+    ] = None,
+    bots: Annotated[
+        o.Text, o.option("--bots", "BOTS", "Names or files to rank. Default: all.")
+    ] = None,
+    against: Annotated[
+        o.Text, o.option("--against", "BOTS", "Whom each faces. Default: random,greedy,standard.")
+    ] = None,
+    budgets: Annotated[
+        o.Text, o.option("--budgets", "N,N", "Search budgets to try, or none.")
+    ] = None,
+    search_games: Annotated[
+        o.Text,
+        o.option("--search-games", "N", "Games for a searching bot. Default: 2% of --games."),
+    ] = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Rank bots, and show their habits beside people's."""
+    carry_out(evenhand.bots.ladder, locals())
+
+
+@bots_app.command()
+def train(
+    game: o.Game,
+    players: o.Players = None,
+    games: Annotated[
+        o.Text, o.option("--games", "N", "Games for each table size. Default: 3M.")
+    ] = None,
+    bots: Annotated[
+        o.Text, o.option("--bots", "BOT", "The bot to start from. Default: standard.")
+    ] = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    out: Annotated[
+        o.Text, o.option("--out", "PATH", "A .toml file, or a folder for trained.toml.")
+    ] = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Fit a scripted bot's weights to the rules, and write a bot file."""
+    carry_out(evenhand.bots.train, locals())

@@ -1,0 +1,46 @@
+"""Each option's flag and help, declared once. Values stay text: the functions parse them."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def option(flag: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=text, show_default=False)
+
+
+Text = str | None
+Texts = list[str] | None
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="The game, such as architects.")]
+Players = Annotated[Text, option("--players", "N", "Table sizes: 4, 2-7 or 2,4.")]
+Games = Annotated[Text, option("--games", "N", "Games for each table size: 50000, 250k or 1M.")]
+Bots = Annotated[
+    Text,
+    option("--bots", "BOTS", "A name or file for all seats, or one for each. Default: standard."),
+]
+Panel = Annotated[Text, option("--panel", "BOTS", "Other bots whose verdicts to compare, or none.")]
+Deal = Annotated[
+    Texts,
+    option(
+        "--deal",
+        "WHAT=A,B",
+        "Deal these in every game: wonder=giza,rhodes. giza@1 fixes the seat too.",
+    ),
+]
+Rules = Annotated[Text, option("--rules", "FILE", "A file of all the rules, or of changes.")]
+Set = Annotated[Texts, option("--set", "KEY=VALUE", "Change one key, after --rules. Repeats.")]
+Seed = Annotated[Text, option("--seed", "N", "Repeat a study exactly. Default: a new seed.")]
+Precision = Annotated[
+    Text,
+    option("--precision", "POINTS", "Play until intervals are this narrow: 0.2 for ±0.2 points."),
+]
+Tolerance = Annotated[
+    Text, option("--tolerance", "PART", "How far from the fair share is still fair. Default: 10%.")
+]
+Workers = Annotated[Text, option("--workers", "N", "Threads. Default: one for each core.")]
+Out = Annotated[Text, option("--out", "DIR", "Where to write. Default: a new folder in out/.")]
+Overwrite = Annotated[
+    bool, option("--overwrite", None, "Replace what an earlier command wrote there.")
+]
+Json = Annotated[bool, option("--json", None, "Print the tables as one JSON object.")]

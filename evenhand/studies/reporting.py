@@ -1,0 +1,125 @@
+"""`report`: analyse run folders."""
+
+import os
+from collections.abc import Iterable
+from functools import partial, reduce
+from pathlib import Path
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.panel import with_panel
+from evenhand.analysis.reducing import report_sums
+from evenhand.analysis.sums import Sums, merged
+from evenhand.analysis.tables import report_tables, stacked, win_tables
+from evenhand.reports import balance as balance_report
+from evenhand.reports import html
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import changes_text
+from evenhand.sim.errors import InputError
+from evenhand.sim.runs import Run
+from evenhand.studies import options
+from evenhand.studies.result import PAGE, Result, RunSource, as_run, page_path, write_page
+from evenhand.studies.workbench import Workbench, last
+
+_PAGE_HEAD = 400
+
+
+def _read(run: Run, games: range) -> Sums:
+    return report_sums(run.scenario.game, run.scenario.players, run.read_chunk(games))
+
+
+def _check_comparable(first: Run, run: Run) -> None:
+    both, ours, theirs = f"{first.folder} and {run.folder}", first.scenario, run.scenario
+    if ours.game is not theirs.game:
+        raise InputError(f"{both} are of different games; report them one at a time")
+    if ours.rules != theirs.rules:
+        changes = changes_text(theirs.rules.changes(ours.rules), 3)
+        raise InputError(f"{both} have different rules ({changes}); report them one at a time")
+    if list(ours.deal) != list(theirs.deal):
+        raise InputError(f"{both} have different --deal settings; report them one at a time")
+
+
+def _check_poolable(earlier: Run, run: Run) -> None:
+    both = f"{earlier.folder} and {run.folder}"
+    if earlier.scenario.seed == run.scenario.seed:
+        raise InputError(f"{both} share a seed, so the same games would count twice")
+    same_play = earlier.manifest.behaviour == run.manifest.behaviour
+    if not same_play or earlier.manifest.bots != run.manifest.bots:
+        raise InputError(f"{both} have bots that are named alike but play differently")
+
+
+def _pools(runs: list[Run]) -> list[list[Run]]:
+    """Group the runs whose games can be added together: same table size, same bots."""
+    pools: dict[tuple[int, str], list[Run]] = {}
+    for run in runs:
+        if not run.games:
+            raise InputError(f"{run.folder} holds no games yet")
+        _check_comparable(runs[0], run)
+        pool = pools.setdefault((run.scenario.players, run.scenario.bots_label), [])
+        for earlier in pool:
+            _check_poolable(earlier, run)
+        pool.append(run)
+    return sorted(pools.values(), key=lambda pool: pool[0].scenario.players)
+
+
+def _was_written_by_report(page: Path) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        return html.generator("report").encode() in file.read(_PAGE_HEAD)
+
+
+def report(
+    *runs: RunSource | Iterable[RunSource],
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    out: options.Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Analyse runs of one set of rules, and write report.html into `out`, or a lone run's folder.
+
+    Runs with the same table size and bots are pooled. At each size the first run's bots give the
+    verdict, and any others form the panel.
+    """
+    opened = [as_run(run) for entry in runs for run in _one_or_many(entry)]
+    if not opened:
+        raise InputError("name at least one run folder")
+    pools, game = _pools(opened), opened[0].scenario.game
+    band, bench = options.tolerance(tolerance), Workbench(workers, progress)
+    if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
+        out = opened[0].folder
+    renews = out is not None and _was_written_by_report(Path(out) / PAGE)
+    path = page_path(out, game.name, "report", overwrite or renews)
+
+    def sums_of(pool: list[Run]) -> Sums:
+        running = (
+            bench.running_sums(
+                partial(_read, r), r.games, r.manifest.chunk_games, r.scenario.players
+            )
+            for r in pool
+        )
+        return reduce(merged, (last(sums)[1] for sums in running))
+
+    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
+    others = [pool for pool in pools if all(pool is not main for main in mains)]
+    with bench.task("Reading", sum(run.games * run.scenario.players for run in opened)):
+        tables = stacked(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
+        by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
+    tables, main_runs = with_panel(game, tables, by_others), [run for pool in mains for run in pool]
+    notices = [
+        f"{run.folder} is unfinished: this covers {run.games:,} of its {run.manifest.games:,} games."
+        for run in opened
+        if run.games < run.manifest.games
+    ]
+    setting = Setting(
+        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices
+    )
+    document = balance_report.document(setting, tables)
+    files = write_page(path, document, "report")
+    return Result(game.name, tables, document, opened[0].scenario.seed, files)
+
+
+def _one_or_many(
+    entry: RunSource | Iterable[RunSource],
+) -> Iterable[RunSource]:
+    return [entry] if isinstance(entry, str | os.PathLike | Run | Result) else entry

@@ -1,0 +1,90 @@
+"""Spread a study's games over the workers, and add up what comes back."""
+
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing
+from functools import partial
+
+from evenhand.analysis.reducing import report_sums, win_sums
+from evenhand.analysis.stopping import Stopping, games_needed
+from evenhand.analysis.sums import Sums, merged
+from evenhand.sim.game import Game
+from evenhand.sim.logs import play_chunk, seat_log
+from evenhand.sim.playing import play_games
+from evenhand.sim.runner import chunk_size, chunks, cost_of, in_order
+from evenhand.sim.scenario import Scenario
+from evenhand.studies import options
+from evenhand.studies.progress import Meter, compiling, showing
+
+# Plays or reads a range of games, and reduces it. Built by `partial`, so that it pickles.
+Job = Callable[[range], Sums]
+Running = Generator[tuple[int, Sums], None, None]
+
+
+def reported(scenario: Scenario, games: range) -> Sums:
+    return report_sums(scenario.game, scenario.players, play_chunk(scenario, games))
+
+
+def won(scenario: Scenario, games: range) -> Sums:
+    return win_sums(scenario.game, seat_log(scenario, games, play_games(scenario, games)))
+
+
+def work_in(scenario: Scenario, games: int) -> float:
+    """In the units that progress is measured in."""
+    return games * scenario.players * cost_of(scenario)
+
+
+class Workbench:
+    def __init__(self, workers: int | str | None, progress: bool) -> None:
+        self.workers, self._shown = options.workers(workers), progress
+        self.meter = Meter("", 0)
+
+    def compiling(self, game: Game) -> AbstractContextManager[None]:
+        return compiling(game.compile_seconds, self._shown)
+
+    def warm_up(self, scenario: Scenario) -> None:
+        """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
+        with self.compiling(scenario.game):
+            play_games(scenario, range(0))
+
+    def task(self, label: str, work: float) -> AbstractContextManager[Meter]:
+        self.meter = Meter(label, work)
+        return showing(self.meter, self._shown)
+
+    def running_sums(self, job: Job, games: int, size: int, work_each: float) -> Running:
+        """After each chunk, in order: the games so far and their sums."""
+        jobs = (partial(job, chunk) for chunk in chunks(games, size))
+        total = None
+        with closing(in_order(jobs, self.workers)) as results:
+            for chunk, sums in zip(chunks(games, size), results, strict=True):
+                total = merged(total, sums)
+                self.meter.advance(len(chunk) * work_each)
+                yield chunk.stop, total
+
+    def until(
+        self,
+        stopping: Stopping,
+        width_of: Callable[[Sums], float],
+        running: Running,
+        work_each: float,
+    ) -> tuple[int, Sums]:
+        """Follow `running_sums` until the intervals are narrow enough, or to its end."""
+        if stopping.precision is None:
+            return last(running)
+        others = self.meter.total - stopping.most * work_each
+        with closing(running):
+            for games, sums in running:
+                width = width_of(sums)
+                self.meter.total = others + games_needed(stopping, games, width) * work_each
+                if width <= stopping.precision:
+                    break
+        self.meter.total = others + games * work_each
+        return games, sums
+
+    def sums(self, job: Callable[[Scenario, range], Sums], scenario: Scenario, games: int) -> Sums:
+        size, work = chunk_size(scenario), work_in(scenario, 1)
+        return last(self.running_sums(partial(job, scenario), games, size, work))[1]
+
+
+def last(running: Running) -> tuple[int, Sums]:
+    return deque(running, maxlen=1)[0]

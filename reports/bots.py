@@ -1,0 +1,165 @@
+"""What the `bots` commands say."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from evenhand.reports import charts
+from evenhand.reports.charts import Dots
+from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import percent, records, share_interval, with_margin
+from evenhand.sim.game import Game
+from evenhand.sim.names import listed
+
+Tables = Mapping[str, pd.DataFrame]
+
+
+def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
+    def grid(title: str, name: str) -> Grid:
+        table = tables[name]
+        return Grid(
+            title, list(table.columns), table.astype(str).to_numpy().tolist(), labels=table.shape[1]
+        )
+
+    weights = [
+        Grid(
+            f"Weights of {bot}, at {game.usual_players} players",
+            ["weight", "value", "about"],
+            [[row.weight, f"{row.value:g}", row.about] for row in records(own)],
+            labels=3,
+        )
+        for bot, own in tables["weights"].groupby("bot", sort=False)
+    ]
+    return Document(
+        f"The bots of {game.title}",
+        "Any of them can be the base of a bot file."
+        + " --bots NAME shows its weights." * (not with_weights),
+        headline=[grid("Bots", "bots")]
+        + (weights if with_weights else [grid("Restrictions for bot files", "restrictions")]),
+    )
+
+
+def _strength_grid(players: Any, tables: Tables) -> Grid:
+    ladder = tables["ladder"][tables["ladder"]["players"] == players]
+    columns = {f"Among {rival}": own for rival, own in ladder.groupby("against", sort=False)}
+    if "mixed" in tables:
+        columns["Mixed tables"] = tables["mixed"][tables["mixed"]["players"] == players]
+    cells = [{row.bot: with_margin(row) for row in records(own)} for own in columns.values()]
+    bots = dict.fromkeys(bot for own in reversed(columns.values()) for bot in _ranked(own)["bot"])
+    return Grid(
+        f"Win share at {players} players, in % (fair: {100 / players:.1f})",
+        ["Bot", *columns],
+        [[bot, *(column.get(bot, "") for column in cells)] for bot in bots],
+        "Among: alone at a table of that bot. ± is the 95% interval.",
+    )
+
+
+def _ranked(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("estimate", ascending=False)
+
+
+def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
+    rows: list[list[str | Cell]] = [
+        [str(bot), *(f"{value:.1f}" for value in own["estimate"])]
+        for bot, own in habits.groupby("bot", sort=False)
+    ]
+    rows.append(
+        ["people", *("" if h.people is None else f"{h.people:.1f}" for h in game.habits.values())]
+    )
+    header = ["Bot", *(habit.label for habit in game.habits.values())]
+    return Grid(f"Habits at {players} players, for each game", header, rows, game.habits_note)
+
+
+def _strength_chart(players: Any, rival: Any, table: pd.DataFrame) -> Chart:
+    ranked = _ranked(table)
+    return Chart(
+        f"{players} players, alone among {rival}",
+        lambda: charts.dots(list(ranked["bot"]), Dots(ranked, "Wins, %", 1 / players)),
+    )
+
+
+def _skill(searching: pd.DataFrame) -> Section:
+    series = {
+        f"{players} players": own.assign(x=own["budget"]).sort_values("x")
+        for players, own in searching.groupby("players")
+    }
+    rows: list[list[str | Cell]] = [
+        [str(r.players), str(r.budget), f"{r.games:,}", percent(r.estimate), share_interval(r)]
+        for r in records(searching)
+    ]
+    return Section(
+        "How much skill pays",
+        [f"A searching bot alone among {searching['against'].iloc[0]}, as its budget grows."],
+        [
+            Chart(
+                "Strength against search budget",
+                lambda: charts.curves(series, "Rollouts a decision", "Wins, %", log=True),
+                wide=True,
+            )
+        ],
+        [Grid("Figures", ["Players", "Budget", "Games", "Wins", "95% interval"], rows)],
+    )
+
+
+def _ladder_sentences(ladder: pd.DataFrame) -> list[str]:
+    rival, said = ladder["against"].iloc[-1], []
+    for players, own in ladder[ladder["against"] == rival].groupby("players"):
+        better = _ranked(own[own["low"] > own["fair_share"]])
+        wins = listed([f"{row.bot} ({percent(row.estimate)})" for row in records(better)])
+        said.append(
+            f"At {players} players, alone among {rival}, "
+            + (
+                f"these win more than a fair share: {wins}."
+                if wins
+                else "no bot clearly beats a fair share."
+            )
+        )
+    return said
+
+
+def ladder(setting: Setting, tables: Tables) -> Document:
+    ladder = tables["ladder"]
+    strength = [_strength_grid(players, tables) for players in setting.players]
+    habits = [_habit_grid(setting.game, n, own) for n, own in tables["habits"].groupby("players")]
+    searching = ladder[ladder["budget"] > 0]
+    matches = ladder.groupby(["players", "against"], sort=False)
+    return Document(
+        f"The bots of {setting.game.title}, ranked",
+        setting.subtitle(with_bots=False),
+        summary=_ladder_sentences(ladder),
+        headline=strength + habits[-1:],
+        sections=[
+            Section(
+                "Strength",
+                charts=[_strength_chart(*key, own) for key, own in matches],
+                grids=strength,
+            ),
+            *([_skill(searching)] if len(searching) else []),
+            Section(
+                "Habits",
+                ["Scripted bots play their own kind; searching ones as above."],
+                grids=habits,
+            ),
+            setting.method("Bots are seated at random in every game.", with_bots=False),
+        ],
+    )
+
+
+def training(setting: Setting, tables: Tables) -> Document:
+    trial = records(tables["trial"])
+    said = [
+        f"At {row.players} players the trained bot, alone among {row.against}, wins "
+        f"{percent(row.estimate)} ({share_interval(row)}) of fresh games, against a fair "
+        f"{percent(row.fair_share)}: "
+        + (
+            "better."
+            if row.low > row.fair_share
+            else "worse."
+            if row.high < row.fair_share
+            else "no clear change."
+        )
+        for row in trial
+    ]
+    return Document(f"Training for {setting.game.title}", setting.subtitle(), summary=said)

@@ -1,0 +1,40 @@
+"""A game's rules, laid out for reading."""
+
+from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.words import changes_text
+from evenhand.sim.game import Sheet
+from evenhand.sim.names import label
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.ruleset import Rules
+
+# Columns of numbers are headed by names, of which about this many characters fit on a line.
+_HEADER_ROOM = 60
+
+
+def _grids(sheet: Sheet) -> list[Grid]:
+    rows: list[list[str | Cell]] = [[str(value) for value in row] for row in sheet.rows]
+    if any(not isinstance(value, int) for row in sheet.rows for value in row[1:]):
+        return [Grid(label(sheet.title), sheet.header, rows, labels=len(sheet.header))]
+    blocks: list[list[int]] = [[0]]
+    for column, name in enumerate(sheet.header[1:], 1):
+        if sum(len(sheet.header[c]) + 2 for c in blocks[-1][1:]) + len(name) > _HEADER_ROOM:
+            blocks.append([0])
+        blocks[-1].append(column)
+    return [
+        Grid(
+            label(sheet.title),
+            [sheet.header[c] for c in block],
+            [[r[c] for c in block] for r in rows],
+        )
+        for block in blocks
+    ]
+
+
+def document(rules: Rules, sheets: list[Sheet]) -> Document:
+    game, changes = find_game(rules.game), rules.changes()
+    return Document(
+        f"The rules of {game.title}",
+        f"Valid, with these changes: {changes_text(changes, 20)}." if changes else "As published.",
+        summary=game.rulings(rules.model),
+        headline=[grid for sheet in sheets for grid in _grids(sheet)],
+    )

@@ -1,0 +1,60 @@
+"""What a report says, apart from how it is shown. All text is plain: renderers do the escaping."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    # A verdict, which renderers may colour. The text never relies on the colour.
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table ready for reading. The first `labels` columns are words, the rest numbers."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str | Cell]]
+    note: str = ""
+    labels: int = 1
+
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Drawn only if a page is written."""
+
+    caption: str
+    draw: Callable[[], "Figure"]
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    text: list[str] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    # Warnings that come before everything else.
+    notices: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+    # The tables that the terminal shows. A page shows the sections instead.
+    headline: list[Grid] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    # Lines to print as they are, such as a replay.
+    transcript: list[str] = field(default_factory=list)

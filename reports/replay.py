@@ -1,0 +1,51 @@
+"""One game, told in full, and its score sheet."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.setting import conditions
+from evenhand.sim.logs import POINTS
+from evenhand.sim.names import label, listed
+from evenhand.sim.scenario import Scenario
+
+
+def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
+    game = scenario.game
+    sources = [
+        source for source in game.sources if source != "seat" or seats[POINTS + source].any()
+    ]
+    mixed = len(scenario.bot_names) > 1
+    rows: list[list[str | Cell]] = [
+        [
+            f"{row['seat']} {label(row[game.dealt])}" + f" ({row['bot']})" * mixed,
+            *(str(row[POINTS + source]) for source in sources),
+            str(row["score"]),
+        ]
+        for _, row in seats.iterrows()
+    ]
+    return Grid("Score sheet", ["Seat", *map(label, sources), "Total"], rows)
+
+
+def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
+    winners, best = seats[seats["win_share"] > 0], seats["score"].max()
+    names = listed([label(name) for name in winners[scenario.game.dealt]])
+    if len(winners) > 1:
+        return f"{names} share the win with {best} VP."
+    return f"{names} wins with {best} VP" + (
+        ", on the tie-break." if (seats["score"] == best).sum() > 1 else "."
+    )
+
+
+def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]) -> Document:
+    transcript = []
+    for _, turn in tables["moves"].groupby("turn"):
+        transcript += ["", *turn["text"]]
+    return Document(
+        f"{scenario.game.title}, game {number}",
+        f"{scenario.players} players; {conditions([scenario])}",
+        transcript=transcript,
+        summary=[_outcome(scenario, tables["seats"])],
+        headline=[_score_sheet(scenario, tables["seats"])],
+    )

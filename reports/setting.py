@@ -1,0 +1,88 @@
+"""What a study played, as every report states it."""
+
+from dataclasses import dataclass, field
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.reports.document import Grid, Section
+from evenhand.reports.words import at_players, changes_text, toml_value
+from evenhand.sim.game import Game
+from evenhand.sim.names import counted, label
+from evenhand.sim.scenario import Scenario
+
+
+def conditions(scenarios: list[Scenario], with_bots: bool = True) -> str:
+    """All that it takes to play the same games again."""
+    changes, deal = scenarios[0].rules.changes(), scenarios[0].deal
+    bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in scenarios))
+    seeds = ", ".join(dict.fromkeys(str(scenario.seed) for scenario in scenarios))
+    fixed = ", ".join(label(item) + (f" in seat {seat}" if seat else "") for item, seat in deal)
+    parts = [
+        f"bots: {bots}" if with_bots else "",
+        f"seed {seeds}",
+        f"rules changed: {changes_text(changes, 4)}" if changes else "published rules",
+        f"always dealt: {fixed}" if fixed else "",
+    ]
+    return "; ".join(filter(None, parts)) + "."
+
+
+def precision_notices(asked: float | None, reached: float) -> list[str]:
+    if asked is None or reached <= asked:
+        return []
+    return [
+        f"The limit of --games came first: intervals are ±{100 * reached:.2f} points, "
+        f"not the ±{100 * asked:g} asked for."
+    ]
+
+
+@dataclass(frozen=True)
+class Setting:
+    # The main bots' scenario at each table size.
+    scenarios: list[Scenario]
+    games: int
+    tolerance: float = DEFAULT_TOLERANCE
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def game(self) -> Game:
+        return self.scenarios[0].game
+
+    @property
+    def players(self) -> list[int]:
+        return sorted({scenario.players for scenario in self.scenarios})
+
+    @property
+    def main_players(self) -> int:
+        """The table size that sentences quote."""
+        return min(self.players, key=lambda count: abs(count - self.game.usual_players))
+
+    @property
+    def subjects(self) -> tuple[str, str]:
+        """What gets a verdict. Each has a table named in the plural."""
+        return self.game.dealt, "seat"
+
+    @property
+    def band(self) -> str:
+        return f"within {100 * self.tolerance:g}% of a fair share"
+
+    def rulings(self) -> list[str]:
+        return self.game.rulings(self.scenarios[0].rules.model)
+
+    def subtitle(self, with_bots: bool = True) -> str:
+        played = f"{counted(self.games, 'game')} at {at_players(self.players)}"
+        return f"{played}; {conditions(self.scenarios, with_bots)}"
+
+    def method(self, *paragraphs: str, with_bots: bool = True) -> Section:
+        changes = self.scenarios[0].rules.changes()
+        grid = Grid(
+            "Changes from the published rules",
+            ["Key", "Value"],
+            [[key, toml_value(value)] for key, value in changes.items()],
+            labels=2,
+        )
+        terms = (
+            "A win shared by k players counts 1/k for each. Points are percentage points of win "
+            "share. Intervals are 95%, and cover sampling error only: other players, or another "
+            "reading of the rules, can move a result by more."
+        )
+        text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
+        return Section("Method", text, grids=[grid] if changes else [])

@@ -1,0 +1,71 @@
+"""Numbers as a reader wants them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from evenhand.sim.names import label, listed
+
+NOTHING = "n/a"
+
+
+def records(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with its columns as attributes."""
+    return list(table.itertuples(index=False))
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return NOTHING if math.isnan(share) else f"{100 * share:.{digits}f}%"
+
+
+def signed(value: float, digits: int = 1) -> str:
+    return NOTHING if math.isnan(value) else f"{value:+z.{digits}f}"
+
+
+def points(change: float, digits: int = 1) -> str:
+    """A change of share, in percentage points."""
+    return signed(100 * change, digits)
+
+
+def share_interval(row: Any) -> str:
+    return NOTHING if math.isnan(row.low) else f"{100 * row.low:.1f} to {100 * row.high:.1f}"
+
+
+def with_margin(row: Any) -> str:
+    return f"{100 * row.estimate:.1f} ±{100 * (row.high - row.low) / 2:.1f}"
+
+
+def change_interval(row: Any, digits: int = 1) -> str:
+    if math.isnan(row.low):
+        return NOTHING
+    return f"{points(row.low, digits)} to {points(row.high, digits)}"
+
+
+def at_players(counts: Iterable[int]) -> str:
+    """As "2 and 4 to 7 players"."""
+    spans = []
+    for _, run in groupby(enumerate(sorted(set(counts))), lambda pair: pair[1] - pair[0]):
+        numbers = [str(count) for _, count in run]
+        spans += [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
+    return f"{listed(spans)} players"
+
+
+def subject_name(subject: str, value: Any) -> str:
+    return f"Seat {value}" if subject == "seat" else label(str(value))
+
+
+def toml_value(value: Any) -> str:
+    """A value as `--set` takes it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return "[" + ",".join(map(toml_value, value)) + "]"
+    return "{...}" if isinstance(value, Mapping) else str(value)
+
+
+def changes_text(changes: Mapping[str, Any], most: int = 8) -> str:
+    shown = [f"{key}={toml_value(value)}" for key, value in list(changes.items())[:most]]
+    return ", ".join(shown) + (f" and {len(changes) - most} more" if len(changes) > most else "")

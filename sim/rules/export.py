@@ -1,0 +1,65 @@
+"""Write rules as TOML: whole, in the game's own commented file, or as a patch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from evenhand.sim.files import read_text
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.keys import split_key
+from evenhand.sim.rules.merging import Tree
+from evenhand.sim.rules.ruleset import Rules, published
+
+
+def _item(value: Any) -> Any:
+    """A table of plain values fits on a line."""
+    if not isinstance(value, dict):
+        return value
+    table: Any = tomlkit.table() if _has_tables(value) else tomlkit.inline_table()
+    for key, part in value.items():
+        long_deck = isinstance(part, dict) and not _has_tables(part) and len(part) > 8
+        table[key] = part if long_deck else _item(part)
+    return table
+
+
+def _has_tables(tree: Tree) -> bool:
+    return any(isinstance(value, dict) for value in tree.values())
+
+
+def _update(table: Any, old: Tree, new: Tree, brief: Tree) -> None:
+    """Edit `table`, which says `old`, to say `new`. `brief` is `new` without its defaults."""
+    for key in old.keys() - new.keys():
+        table.pop(key, None)
+    for key, value in new.items():
+        if value == old.get(key):
+            continue
+        if isinstance(value, dict) and key in table:
+            if isinstance(table[key], InlineTable):
+                table[key] = _item(brief.get(key, value))
+            else:
+                _update(table[key], old[key], value, brief.get(key, {}))
+        else:
+            table[key] = _item(brief.get(key, value))
+
+
+def whole_text(rules: Rules) -> str:
+    document = tomlkit.parse(read_text(find_game(rules.game).components))
+    brief = rules.model.model_dump(exclude_defaults=True)
+    _update(document, published(rules.game).to_dict(), rules.to_dict(), brief)
+    edited = (
+        "# Edited: the provenance below is that of the published game.\n" if rules.changes() else ""
+    )
+    return edited + tomlkit.dumps(document)
+
+
+def patch_text(game: str, changes: Mapping[str, Any], heading: str) -> str:
+    """A file of changes, one dotted key to a line."""
+    lines = [f"# {line}" for line in heading.splitlines()] + [f'game = "{game}"', ""]
+    for key, value in changes.items():
+        name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
+        holder = tomlkit.inline_table()
+        holder["value"] = value
+        lines.append(f"{name} = {holder.item('value').as_string()}")
+    return "\n".join(lines) + "\n"
