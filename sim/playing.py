@@ -27,7 +27,7 @@ def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -
     rows = Rows(
         np.zeros(count, game.game_row),
         np.zeros(count * scenario.players, game.seat_row),
-        np.zeros(count * game.most_picks(scenario.rules.model), PICK_ROW),
+        np.empty(count * game.most_picks(scenario.rules.model), PICK_ROW),
     )
     picks = kernels.call(game, play.play_batch, *(packed or scenario.pack(games)), tuple(rows))
     return rows._replace(picks=rows.picks[:picks])

@@ -8,10 +8,10 @@ from evenhand.sim.architects.bots.planner import planned_move
 from evenhand.sim.architects.bots.restrictions import restrict
 from evenhand.sim.architects.layout import STATE
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.jit import Record, compiled
 
 
-@inlined
+@compiled
 def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     if bot.is_greedy:
         return greedy_move(state, rules, bot, moves)

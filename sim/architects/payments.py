@@ -42,17 +42,19 @@ def usable_greys(resources: int, may_mix: bool) -> tuple[int, int]:
 
 
 @inlined
-def shortfalls(player: Record, plan: Record, resources: int, gold: int) -> tuple[int, int]:
+def shortfalls(
+    plan: Record, resources: int, gold: int, doublings: int, may_mix: bool
+) -> tuple[int, int]:
     """Cards lacking for the cheapest open "different" stage, and for the "identical" one."""
-    worth = gold_worth(gold, player.double_gold)
-    different, identical = usable_greys(resources, player.any_resources > 0)
+    worth = gold_worth(gold, doublings)
+    different, identical = usable_greys(resources, may_mix)
     return plan.different_cost - different - worth, plan.identical_cost - identical - worth
 
 
 @inlined
 def note_shortfalls(player: Record) -> None:
-    plan = player.plan
-    different, identical = shortfalls(player, plan, player.resources, player.held[GOLD] + 0)
+    plan, gold, may_mix = player.plan, player.held[GOLD] + 0, player.any_resources > 0
+    different, identical = shortfalls(plan, player.resources, gold, player.double_gold, may_mix)
     player.short_different, player.short_identical = different, identical
     lacking = min(different + plan.after_different, identical + plan.after_identical)
     player.lacking = max(0, min(lacking, plan.cost_left))

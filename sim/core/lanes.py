@@ -107,18 +107,19 @@ def _total(_context: Any, vector: Any) -> Any:
             low = _shuffle(builder, sums, list(range(half)))
             high = _shuffle(builder, sums, list(range(half, 2 * half)))
             sums, half = builder.fadd(low, high), half // 2
-        return builder.extract_element(sums, _INDEX(0))
+        return builder.fpext(builder.extract_element(sums, _INDEX(0)), ir.DoubleType())
 
-    return types.float32(_LANES), emit
+    return types.float64(_LANES), emit
 
 
 def _lane(_context: Any, vector: Any, index: Any) -> Any:
     """`lane(lanes, index)`: one of the numbers. The index wraps, so it cannot reach outside."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.extract_element(args[0], builder.and_(args[1], args[1].type(WIDTH - 1)))
+        index = builder.and_(args[1], args[1].type(WIDTH - 1))
+        return builder.fpext(builder.extract_element(args[0], index), ir.DoubleType())
 
-    return types.float32(_LANES, types.int64), emit
+    return types.float64(_LANES, types.int64), emit
 
 
 lanes = intrinsic(_load)

@@ -7,19 +7,25 @@ import numpy as np
 from evenhand.sim.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
 from evenhand.sim.architects.layout import (
     CARD_KINDS,
+    GOLD,
     MAX_COST,
-    MAX_ICONS,
     MAX_STAGES,
     MAX_TOKENS,
     MAX_WONDERS,
 )
-from evenhand.sim.core.jit import INT, REAL, record
+from evenhand.sim.core.jit import INDEX, REAL, record
 from evenhand.sim.core.records import bot_layout
 
 # The clock is the number of resources that the nearest wonder lacks.
 LATEST_CLOCK = KNOTS["early"]
 # Shield counts up to this are tabled; larger ones count as this.
 MOST_SHIELDS = 15
+FRONTS = 64
+MOST_TO_SOUND = 4
+# Battles are tabled at these clocks only, which keeps the table in the processor's cache.
+STRETCHES = (1, 2, 4, 6, 9, 12)
+# In that table, gold's idle lane holds what a shield without a card brings.
+BARE_SHIELD = GOLD
 
 # A stage that lacks more cards than any can cost is not there.
 NO_STAGE = MAX_COST + 1
@@ -48,30 +54,18 @@ CLOCK = record(
     token_outlook=(REAL, MAX_TOKENS),
     token_guess=(REAL, MAX_TOKENS),
     blind_guess=REAL,
+    stretch=INDEX,
     stages=(record(worth=REAL, per_resource=REAL), MAX_WONDERS * MAX_STAGES),
-)
-
-# How a seat stands against one neighbour, in military tokens.
-FRONT = record(
-    now=REAL,  # won less lost, if the battle were now
-    now_gain=REAL,  # what one more shield adds to that
-    soon=REAL,  # the same two for the next battle, whenever it comes
-    soon_gain=REAL,
-    later_gain=REAL,  # what a lasting shield adds in a battle after that
 )
 
 BOT = bot_layout(
     is_greedy=bool,
     greedy=record(**dict.fromkeys(GREEDY, REAL), prices=PRICES),
     weights=record(**dict.fromkeys(UNTIMED, REAL)),
-    # What is printed on each kind of card.
-    cats=PRICES,
-    shields=PRICES,
-    lasting_shields=PRICES,
-    horns=PRICES,
-    # By horns still to sound: the cards that would start a battle.
-    battle_cards=(INT, MAX_ICONS + 2),
-    per_horn=REAL,  # 1 / (conflict tokens - 1)
+    cats=PRICES,  # icons on each kind of card
     clocks=(CLOCK, LATEST_CLOCK + 1),
-    fronts=(FRONT, (MOST_SHIELDS + 1) ** 2),
+    # By a seat's shields and a neighbour's: which of the fronts that differ this is.
+    fronts=(np.uint8, (MOST_SHIELDS + 1, MOST_SHIELDS + 1)),
+    # By front, horns to sound and stretch of the game: the military tokens that each card brings.
+    battles=(record(of_cards=PRICES), (FRONTS, MOST_TO_SOUND + 1, len(STRETCHES))),
 )

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS
-from evenhand.sim.architects.layout import UNPAYABLE
+from evenhand.sim.architects.bots.layout import LATEST_CLOCK
 from evenhand.sim.architects.scoring import score
-from evenhand.sim.architects.table import seat_after, seat_before
+from evenhand.sim.architects.table import seat_after
 from evenhand.sim.core.jit import Record, inlined
 
 
@@ -15,20 +14,10 @@ class Outlook(NamedTuple):
     """The race, as the seat to move sees it."""
 
     clock: int
-    # Its lead over the best rival, were its wonder finished now.
+    # Roughly `exact_lead`: the cat and any bonus for finishing are left out, for speed.
     lead: int
     # The resources that the nearest rival lacks.
     rival_lacks: int
-
-
-class Standing(NamedTuple):
-    """A seat's two fronts added up, in VP."""
-
-    now: float
-    now_gain: float
-    soon: float
-    soon_gain: float
-    later_gain: float
 
 
 @inlined
@@ -46,51 +35,23 @@ def score_if_finished(state: Record, rules: Record, seat: int) -> int:
 
 @inlined
 def survey(state: Record, rules: Record) -> Outlook:
-    rival_score, rival_lacks, rival = -(1 << 62), UNPAYABLE, seat_after(rules, state.seat)
-    while rival != state.seat:
-        rival_score = max(rival_score, score(state, rules, rival))
-        rival_lacks = min(rival_lacks, state.seats[rival].lacking)
-        rival = seat_after(rules, rival)
-    clock = within(min(rival_lacks, state.seats[state.seat].lacking), LATEST_CLOCK)
-    return Outlook(clock, score_if_finished(state, rules, state.seat) - rival_score, rival_lacks)
+    player, seat = state.seats[state.seat], seat_after(rules, state.seat)
+    rival_vp, rival_lacks = state.seats[seat].vp, state.seats[seat].lacking
+    seat = seat_after(rules, seat)
+    while seat != state.seat:
+        rival_vp = max(rival_vp, state.seats[seat].vp)
+        rival_lacks = min(rival_lacks, state.seats[seat].lacking)
+        seat = seat_after(rules, seat)
+    clock = within(min(rival_lacks, player.lacking), LATEST_CLOCK)
+    return Outlook(clock, player.vp + player.plan.vp_left - rival_vp, rival_lacks)
 
 
 @inlined
-def _front(bot: Record, shields: int, rival_shields: int) -> Record:
-    mine, theirs = within(shields, MOST_SHIELDS), within(rival_shields, MOST_SHIELDS)
-    return bot.fronts[mine * (MOST_SHIELDS + 1) + theirs]
-
-
-@inlined
-def _lasting(player: Record) -> int:
-    shields: int = player.shields - player.horned_shields
-    return shields
-
-
-@inlined
-def standing(state: Record, rules: Record, bot: Record) -> Standing:
-    player = state.seats[state.seat]
-    left = state.seats[seat_after(rules, state.seat)]
-    right = state.seats[seat_before(rules, state.seat)]
-    on_left = _front(bot, player.shields, left.shields)
-    on_right = _front(bot, player.shields, right.shields)
-    later = (
-        _front(bot, _lasting(player), _lasting(left)).later_gain
-        + _front(bot, _lasting(player), _lasting(right)).later_gain
-    )
-    vp = float(rules.military_vp + player.vp_per_military)
-    return Standing(
-        vp * (on_left.now + on_right.now),
-        vp * (on_left.now_gain + on_right.now_gain),
-        vp * (on_left.soon + on_right.soon),
-        vp * (on_left.soon_gain + on_right.soon_gain),
-        vp * later,
-    )
-
-
-@inlined
-def battle_factor(state: Record, rules: Record, bot: Record, clock: Record) -> float:
-    """How much the next battle counts, by how near it is."""
-    near = min(1.0, state.horns * bot.per_horn)
-    factor: float = clock.battle_far + (clock.battle_near - clock.battle_far) * near
-    return factor
+def exact_lead(state: Record, rules: Record) -> int:
+    """The mover's lead over the best rival, were its wonder finished now."""
+    seat = seat_after(rules, state.seat)
+    rival_score = score(state, rules, seat)
+    while seat != state.seat:
+        rival_score = max(rival_score, score(state, rules, seat))
+        seat = seat_after(rules, seat)
+    return score_if_finished(state, rules, state.seat) - rival_score

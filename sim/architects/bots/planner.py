@@ -3,28 +3,34 @@
 import math
 from typing import NamedTuple
 
-from evenhand.sim.architects.bots.outlook import Outlook, survey
+from evenhand.sim.architects.bots.needs import face_up_cards, greys_wanted
+from evenhand.sim.architects.bots.outlook import Outlook, score_if_finished, survey
 from evenhand.sim.architects.bots.prices import card_prices, finishing_worth, rival_prices, stage_of
-from evenhand.sim.architects.bots.token_prices import shield_price, token_guess, token_price
+from evenhand.sim.architects.bots.token_prices import (
+    blind_token_price,
+    shield_price,
+    token_guess,
+    token_price,
+)
 from evenhand.sim.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Phase
 from evenhand.sim.architects.moves import Action, action_of, cards_of, gold_of, target_of
 from evenhand.sim.architects.payments import shortfalls
+from evenhand.sim.architects.scoring import score
 from evenhand.sim.architects.table import left_deck, right_deck, seat_after, top_seen_by
 from evenhand.sim.architects.tally import without
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
 _OBLIGATION = 30.0
-_DECKS_IN_REACH = 3
 
 
-class Rival(NamedTuple):
-    """What the next seat can get from its three decks."""
+class Values(NamedTuple):
+    """What taking from each of the mover's decks is worth."""
 
-    own: float  # its left deck, which with two players is the mover's right
-    shared: float  # the mover's left deck
+    left: float
+    right: float
     centre: float
 
 
@@ -47,56 +53,78 @@ def _best_after_uncovering(prices: Lanes, deck: Record, fallback: float) -> floa
     return float(beneath * (1 / (deck.size - 1))) if deck.size > 1 else fallback
 
 
+@compiled
+def _harm_to_next_seat(state: Record, rules: Record, bot: Record, outlook: Outlook) -> Values:
+    """How much each pick lowers the best that the next seat can get, by taking and uncovering."""
+    clock, following = bot.clocks[outlook.clock], seat_after(rules, state.seat)
+    shared_deck, own_deck = state.decks[left_deck(state)], state.decks[following]
+    prices = rival_prices(state, rules, bot, outlook, following)
+    shared, own = _top_price(prices, shared_deck), _top_price(prices, own_deck)
+    untouched = max(own, shared, clock.rival_centre)
+    left = untouched - _best_after_uncovering(prices, shared_deck, max(own, clock.rival_centre))
+    right = centre = 0.0
+    if following == right_deck(state, rules):
+        right = untouched - _best_after_uncovering(
+            prices, own_deck, max(shared, clock.rival_centre)
+        )
+    seen = top_seen_by(state, state.seat, CENTRE)
+    if seen != NO_CARD:
+        centre = bot.weights.cat_leaves * (lane(prices, seen) - clock.rival_centre)
+    return Values(clock.deny * left, clock.deny * right, centre)
+
+
+@inlined
+def _threatens(state: Record, rules: Record) -> bool:
+    """Whether the next seat could finish with one card, and end up ahead of the mover."""
+    following = seat_after(rules, state.seat)
+    if state.seats[following].lacking > 1:
+        return False
+    return score_if_finished(state, rules, following) >= score(state, rules, state.seat)
+
+
+@inlined
+def _deck_values(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, prices: Lanes
+) -> Values:
+    weights, decks = bot.weights, state.decks
+    seen = top_seen_by(state, state.seat, CENTRE)
+    bias = bot.clocks[outlook.clock].centre
+    if seen == NO_CARD:
+        centre = _mean(prices, decks[CENTRE]) + (bias + weights.blind)
+    else:
+        centre = lane(prices, seen) + bias
+    left = float(lane(prices, decks[left_deck(state)].top))
+    right = lane(prices, decks[right_deck(state, rules)].top) + weights.right
+    # Thinking about the next seat is slow, and seldom overturns a clear choice.
+    close = abs(left - max(right, centre)) < weights.close_call
+    if close or _threatens(state, rules):
+        harm = _harm_to_next_seat(state, rules, bot, outlook)
+        return Values(left + harm.left, right + harm.right, centre + harm.centre)
+    return Values(left, right, centre)
+
+
 @inlined
 def _best_deck(
     state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
 ) -> tuple[int, float]:
-    """The best listed TAKE and its value: the card, less what the next seat is then left with."""
-    weights, clock, decks = bot.weights, bot.clocks[outlook.clock], state.decks
-    left, right, following = (
-        left_deck(state),
-        right_deck(state, rules),
-        seat_after(rules, state.seat),
-    )
-    token = token_guess(state, clock)
-    theirs = rival_prices(state, rules, bot, clock, following, token)
-    rival = Rival(
-        _top_price(theirs, decks[following]),
-        _top_price(theirs, decks[left]),
-        clock.rival_centre + weights.rival_look * (state.cat == following),
-    )
-    untouched = max(rival.own, rival.shared, rival.centre)
-    left_gift = _best_after_uncovering(theirs, decks[left], max(rival.own, rival.centre))
-    right_gift = untouched
-    if right == following:
-        right_gift = _best_after_uncovering(theirs, decks[right], max(rival.shared, rival.centre))
-
-    mine = card_prices(state, rules, bot, outlook, token)
-    left_value = lane(mine, decks[left].top) - clock.deny * (left_gift - untouched)
-    right_value = (
-        lane(mine, decks[right].top) - clock.deny * (right_gift - untouched) + weights.right
-    )
-    seen = top_seen_by(state, state.seat, CENTRE)
-    if seen == NO_CARD:
-        centre_value = _mean(mine, decks[CENTRE]) + (weights.blind + clock.centre)
-    else:
-        left_to_rival = lane(theirs, seen) - clock.rival_centre
-        centre_value = lane(mine, seen) + (weights.cat_leaves * left_to_rival + clock.centre)
-    if state.phase == Phase.TURN_CARD and moves.count == _DECKS_IN_REACH:
-        # The usual case, spared the loop below. All three are listed, in this order.
-        side = int(right_value > left_value)
-        side_value = max(left_value, right_value)
-        return moves.list[max(side, 2 * (centre_value > side_value))], max(side_value, centre_value)
-
+    """The best listed TAKE, and its value."""
+    token = token_guess(state, bot.clocks[outlook.clock])
+    prices = card_prices(state, rules, bot, outlook, token)
+    values = _deck_values(state, rules, bot, outlook, prices)
+    if state.phase == Phase.TURN_CARD and moves.count == len(values):
+        # The usual case, spared the loop below: all three decks are listed, in this order.
+        side, side_value = int(values.right > values.left), max(values.left, values.right)
+        index = max(side, 2 * (values.centre > side_value))
+        return moves.list[index], max(side_value, values.centre)
     best, best_value = 0, -math.inf
     for index in range(moves.count):
         move = moves.list[index]
         if action_of(move) == Action.TAKE:
             deck = target_of(move)
-            value = lane(mine, decks[deck].top) + weights.far_deck
-            value = left_value if deck == left else value
-            value = right_value if deck == right else value
-            value = centre_value if deck == CENTRE else value
+            value = lane(prices, state.decks[deck].top) + bot.weights.far_deck
+            value = values.left if deck == left_deck(state) else value
+            value = values.right if deck == right_deck(state, rules) else value
+            value = values.centre if deck == CENTRE else value
             best = move if value > best_value else best
             best_value = max(value, best_value)
     return best, best_value
@@ -108,15 +136,21 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
     player, weights, number = state.seats[state.seat], bot.weights, target_of(move)
     plan = rules.wonders[player.wonder].plans[player.built | 1 << number]
     if plan.open == 0 and not rules.tokens_force_build:
-        worth = finishing_worth(state, rules, bot, outlook)
+        worth = finishing_worth(state, rules, bot)
         if worth < 0:
             return worth  # rather pass, if that is allowed
     gold, cards = gold_of(move), cards_of(move)
     kept = without(player.resources, cards)
-    different, identical = shortfalls(player, plan, kept, player.held[GOLD] - gold)
+    gold_kept, may_mix = player.held[GOLD] - gold, player.any_resources > 0
+    short = min(shortfalls(plan, kept, gold_kept, player.double_gold, may_mix))
+    unaided = min(shortfalls(plan, kept, gold_kept, 0, False))
+    for_different, for_identical = greys_wanted(plan, kept, may_mix)
+    in_view = (for_different | for_identical) & face_up_cards(state, rules) != 0
     value: float = (
         weights.pay_worth * stage_of(bot.clocks[outlook.clock], player, number).worth
-        - weights.pay_progress * max(0, min(different, identical, MAX_COST))
+        - weights.pay_progress * max(0, min(short, MAX_COST))
+        - weights.pay_fit * max(0, min(unaided, MAX_COST))
+        + weights.pay_in_view * in_view
         - weights.pay_card * (size_of(cards) + gold)
         - weights.pay_gold * gold
     )
@@ -143,17 +177,6 @@ def _best_step(
     return best, best_value
 
 
-@inlined
-def _blind_token_price(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, shield: float
-) -> float:
-    prices, tokens = 0.0, state.supply & ~state.face_up
-    while tokens:
-        prices += token_price(state, rules, bot, outlook, shield, lowest(tokens))
-        tokens = without_lowest(tokens)
-    return float(prices / state.stack.size + bot.weights.token_blind)
-
-
 @compiled
 def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record) -> int:
     shield = shield_price(state, rules, bot, outlook)
@@ -163,7 +186,7 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
         if action_of(move) == Action.TOKEN:
             value = token_price(state, rules, bot, outlook, shield, target_of(move))
         else:
-            value = _blind_token_price(state, rules, bot, outlook, shield)
+            value = blind_token_price(state, bot, bot.clocks[outlook.clock])
         if value > best_value:
             best, best_value = move, value
     return best
@@ -192,7 +215,7 @@ def _best_search(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
     return best
 
 
-@compiled
+@inlined
 def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     outlook, phase = survey(state, rules), state.phase
     if phase == Phase.TOKEN:

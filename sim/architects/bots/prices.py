@@ -1,23 +1,31 @@
 """What every kind of card is worth right now, in VP: to the seat to move, and to the next."""
 
-from evenhand.sim.architects.bots.layout import NO_STAGE, Cat
+from evenhand.sim.architects.bots.layout import MOST_SHIELDS, MOST_TO_SOUND, NO_STAGE, Cat
 from evenhand.sim.architects.bots.needs import draw_earners, token_buyers, useful_greys
 from evenhand.sim.architects.bots.outlook import (
     Outlook,
-    battle_factor,
+    exact_lead,
     score_if_finished,
-    standing,
     within,
 )
-from evenhand.sim.architects.layout import FIRST_SYMBOL, GOLD, MAX_ICONS, MAX_STAGES, NOBODY
+from evenhand.sim.architects.layout import (
+    FIRST_OTHER,
+    FIRST_SYMBOL,
+    GOLD,
+    MAX_STAGES,
+    NOBODY,
+    Effect,
+)
 from evenhand.sim.architects.scoring import score
+from evenhand.sim.architects.table import seat_after, seat_before
 from evenhand.sim.architects.tally import ROW
-from evenhand.sim.core.bits import size_of
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.bits import lowest, size_of
+from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lanes, where
 
 _GREYS = ROW
 _GREENS = ROW << FIRST_SYMBOL
+_BLUES_AND_REDS = -1 << FIRST_OTHER
 
 
 @inlined
@@ -26,26 +34,22 @@ def _by_colour(greys: Lanes, greens: Lanes, gold: float, others: Lanes) -> Lanes
 
 
 @inlined
-def _felt(lead: float, doubt: float) -> float:
-    """From -1 when far behind to 1 when far ahead; half of that at a lead of `doubt`."""
-    return lead / (abs(lead) + abs(doubt) + 1e-3)
-
-
-@inlined
 def stage_of(clock: Record, player: Record, number: int) -> Record:
     return clock.stages[player.wonder * MAX_STAGES + number]
 
 
-@inlined
-def finishing_worth(state: Record, rules: Record, bot: Record, outlook: Outlook) -> float:
+@compiled
+def finishing_worth(state: Record, rules: Record, bot: Record) -> float:
     """Ending the game now: good if that wins it, bad if not."""
-    weights = bot.weights
+    player, weights = state.seats[state.seat], bot.weights
     if state.finished:  # it ends anyway
-        return float(state.seats[state.seat].plan.vp_left)
-    others_move = rules.finish_round and state.seat != rules.players - 1
-    doubt = weights.round_doubt if others_move else 0.0
-    lead = outlook.lead + weights.win_margin - doubt
-    worth: float = weights.win * _felt(lead, weights.win_doubt + doubt)
+        return float(player.plan.vp_left)
+    last_stage = rules.wonders[player.wonder].stages[lowest(player.plan.open)]
+    draws = size_of(player.tokens & rules.stage_draw_tokens) + (last_stage.effect != Effect.NONE)
+    lead = exact_lead(state, rules) + weights.win_margin + weights.finish_draw * draws
+    if rules.finish_round and state.seat != rules.players - 1:
+        lead -= weights.round_doubt
+    worth: float = weights.win if lead >= 0 else weights.lose + weights.lose_slope * lead
     return worth
 
 
@@ -68,7 +72,7 @@ def _resource_prices(
     short = min(player.short_different, player.short_identical)
     more_stages = plan.cost_left > min(plan.different_cost, plan.identical_cost)
 
-    # The nearer of the two patterns sets the price. A card for the other one is a detour.
+    # The nearer of the two patterns sets the price. A card for the other one is a spare.
     for_different, for_identical = useful_greys(player)
     is_identical = player.short_identical < player.short_different
     nearer = for_different * (not is_identical) | for_identical * (player.short_identical == short)
@@ -76,37 +80,34 @@ def _resource_prices(
     stage_draws = clock.draw * size_of(player.tokens & rules.stage_draw_tokens)
     row = clock.by_short[within(max(0, short), NO_STAGE)]
     step = row.step + stage.per_resource + row.share * (stage.worth + stage_draws)
-    step += clock.identical * (is_identical & (held != 0)) + clock.hurry * _hurry(
-        bot, outlook, player
-    )
-    step -= weights.too_late * max(0, short - outlook.rival_lacks)
+    matching = clock.identical * (is_identical & (held != 0))
+    step += matching - weights.too_late * max(0, short - outlook.rival_lacks)
+    step += clock.hurry * _hurry(bot, outlook, player)
 
     doubles = player.double_gold > player.held[GOLD]
     gold = step + row.gold + weights.gold_doubled * doubles
     if player.lacking <= 1 + doubles:
-        gold = finishing_worth(state, rules, bot, outlook) if plan.open else 0.0
+        gold = finishing_worth(state, rules, bot) if plan.open else 0.0
         step = gold if player.lacking <= 1 else step
     spare = clock.spare - weights.spare_glut * size_of(held)
     spares = where(held, spare + weights.spare_duplicate, spare)
-    spares += where(for_different | for_identical, weights.detour, 0)
     return where(nearer, step, where(_GREYS * more_stages, spares, 0)), gold
 
 
 @inlined
 def _green_prices(rules: Record, clock: Record, player: Record, token: float) -> Lanes:
-    share = clock.second_green if player.symbols else clock.first_green
-    return where(token_buyers(rules, player), clock.token * token, share * token)
+    return where(token_buyers(rules, player), clock.token * token, clock.green * token)
 
 
 @inlined
-def _red_prices(state: Record, rules: Record, bot: Record, clock: Record) -> Lanes:
-    fronts, shields = standing(state, rules, bot), lanes(bot.shields)
-    to_sound = within(max(0, rules.conflict_tokens - state.horns), MAX_ICONS + 1)
-    arming = shields * (fronts.soon_gain * battle_factor(state, rules, bot, clock))
-    arming += lanes(bot.horns) * (clock.horn * (fronts.soon + fronts.soon_gain))
-    fighting = shields * fronts.now_gain + clock.battle_now * fronts.now * (to_sound > 0)
-    lasting = lanes(bot.lasting_shields) * (clock.later_battles * fronts.later_gain)
-    return where(bot.battle_cards[to_sound], fighting, arming) + lasting
+def battle_prices(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, seat: int, rival: int
+) -> Lanes:
+    """What each red card would do for a seat against one neighbour, in military tokens."""
+    shields = within(state.seats[seat].shields, MOST_SHIELDS)
+    front = bot.fronts[shields, within(state.seats[rival].shields, MOST_SHIELDS)]
+    to_sound = within(max(0, rules.conflict_tokens - state.horns), MOST_TO_SOUND)
+    return lanes(bot.battles[front, to_sound, bot.clocks[outlook.clock].stretch].of_cards)
 
 
 @inlined
@@ -115,25 +116,28 @@ def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, tok
     player, clock = state.seats[state.seat], bot.clocks[outlook.clock]
     greys, gold = _resource_prices(state, rules, bot, outlook)
     greens = _green_prices(rules, clock, player, token + player.vp_per_token * (state.supply != 0))
-    others = _red_prices(state, rules, bot, clock) + lanes(bot.cats) * player.vp_per_cat
+    on_left = battle_prices(state, rules, bot, outlook, state.seat, seat_after(rules, state.seat))
+    on_right = battle_prices(state, rules, bot, outlook, state.seat, seat_before(rules, state.seat))
+    others = (on_left + on_right) * (rules.military_vp + player.vp_per_military)
+    others += lanes(bot.cats) * player.vp_per_cat
     holder = Cat.MINE.value if state.cat == state.seat else (state.cat != NOBODY) * Cat.RIVAL.value
     draws = where(draw_earners(state, rules, player), clock.draw, 0)
-    return lanes(clock.prices[holder].of_cards) + draws + _by_colour(greys, greens, gold, others)
+    settled = lanes(clock.prices[holder].of_cards) + draws
+    return settled + _by_colour(greys, greens, gold, others)
 
 
 @inlined
-def rival_prices(
-    state: Record, rules: Record, bot: Record, clock: Record, seat: int, token: float
-) -> Lanes:
+def rival_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, seat: int) -> Lanes:
     """Rougher prices for another seat."""
-    player = state.seats[seat]
+    player, clock = state.seats[seat], bot.clocks[outlook.clock]
     for_different, for_identical = useful_greys(player)
     short = min(player.short_different, player.short_identical)
     step = clock.by_short[within(max(0, short), NO_STAGE)].rival_step
     if player.lacking == 1:
         wins = score_if_finished(state, rules, seat) >= score(state, rules, state.seat)
         step += bot.weights.rival_wins * (1 if wins else -1)
-    greys = where(for_different | for_identical, step, clock.spare)
-    greens = _green_prices(rules, clock, player, token)
-    prices = _by_colour(greys, greens, step + clock.gold, lanes(clock.rival_prices))
-    return prices + where(player.draw_cards, clock.draw, 0)
+    facing = battle_prices(state, rules, bot, outlook, seat, state.seat)
+    reds = facing * (clock.rival_battle * rules.military_vp)
+    resources = where(for_different | for_identical | 1 << GOLD, step, 0)
+    bonus = where(token_buyers(rules, player) | player.draw_cards, clock.rival_bonus, 0)
+    return lanes(clock.rival_prices) + bonus + where(_BLUES_AND_REDS, reds, resources)

@@ -1,24 +1,20 @@
 """What a bot works out once, from its weights and the rules in force, before any game."""
 
 from collections.abc import Mapping
-from functools import cache
-from math import factorial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.architects.battle import spoils
-from evenhand.sim.architects.bots.layout import LATEST_CLOCK, MOST_SHIELDS, NO_STAGE, Cat
+from evenhand.sim.architects.bots.battle_table import pack_battles
+from evenhand.sim.architects.bots.layout import LATEST_CLOCK, NO_STAGE, Cat
 from evenhand.sim.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
 from evenhand.sim.architects.layout import CARD_KINDS, GOLD, MAX_TOKENS, Effect
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import Record
 
 Weights = Mapping[str, float]
 Numbers = NDArray[Any]
 
-# A neighbour adds at most this many shields, as far as the tables look.
-_MOST_ARMS = 4
 # A typical position, for guessing a token's worth without looking at one.
 _TYPICAL_CATS = 3.0
 _TYPICAL_MILITARY = 2.0
@@ -34,20 +30,13 @@ def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
         return
     cards = rules["cards"]
     bot["weights"] = tuple(weights[name] for name in UNTIMED)
-    bot["cats"], bot["shields"], bot["horns"] = cards["cats"], cards["shields"], cards["horns"]
-    bot["lasting_shields"] = cards["shields"] - cards["horned_shields"]
-    bot["battle_cards"] = [_kinds(cards["horns"] >= n) for n in range(len(bot["battle_cards"]))]
-    bot["per_horn"] = 1 / max(1, rules["conflict_tokens"] - 1)
+    bot["cats"] = cards["cats"]
     clocks = bot["clocks"]
     _pack_timed_weights(clocks, weights)
     _pack_prices(clocks, weights, rules)
     _pack_stages(clocks, weights, rules)
     _pack_tokens(clocks, weights, rules)
-    _pack_fronts(bot["fronts"], weights, int(rules["players"]))
-
-
-def _kinds(chosen: Numbers) -> int:
-    return sum(1 << int(kind) for kind in np.flatnonzero(chosen))
+    pack_battles(bot, weights, rules)
 
 
 def _is(rules: Record, colour: str) -> Numbers:
@@ -85,6 +74,9 @@ def _pack_prices(clocks: Numbers, weights: Weights, rules: Record) -> None:
         cards["vp"]
         + np.outer(free_cat, cards["cats"] > 0)
         + np.outer(clocks["rival_red"], _is(rules, "red"))
+        + np.outer(clocks["rival_green"], _is(rules, "green"))
+        + np.outer(clocks["spare"], _is(rules, "grey"))
+        + np.outer(clocks["gold"], _is(rules, "yellow"))
     )
 
 
@@ -134,10 +126,18 @@ def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
     piles = [rules["centre"], *rules["wonders"]["deck"]]
     in_box = sum(pile["left"][:CARD_KINDS].astype(int) for pile in piles)
     earns_draw = (tokens["draw_cards"][:, None] >> np.arange(CARD_KINDS)) & 1
-    draw_share = (earns_draw * in_box).sum(axis=1) / max(1, in_box.sum())
+    families = {
+        "resource": _is(rules, "grey") + _is(rules, "yellow"),
+        "green": _is(rules, "green"),
+        "other": _is(rules, "blue") + _is(rules, "red"),
+    }
+    draws = sum(
+        np.outer(clocks[f"token_{name}_draws"], (earns_draw * in_box * kinds).sum(axis=1))
+        for name, kinds in families.items()
+    )
     outlook: Numbers = (
         weights["token_base"]
-        + np.outer(clocks["token_draws"], draw_share)
+        + draws / max(1, in_box.sum())
         + np.outer(clocks["token_cats"], tokens["vp_per_cat"])
         + np.outer(clocks["token_military"], tokens["vp_per_military"])
         + np.outer(clocks["token_tokens"], tokens["vp_per_token"])
@@ -173,42 +173,3 @@ def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbe
         + np.outer(battles, _TYPICAL_SHIELD_GAIN * rules["military_vp"] * tokens["shields"])
     )
     return addition
-
-
-@cache
-def _spoils_table(players: int) -> Numbers:
-    counts = range(MOST_SHIELDS + _MOST_ARMS + 2)
-    won = in_python(spoils)
-    return np.array([[won(players, mine, theirs) for theirs in counts] for mine in counts])
-
-
-def _arming(mean: float) -> list[float]:
-    """Chances of adding 0, 1, 2, ... shields: Poisson, cut short."""
-    odds = [1.0]
-    for _ in range(_MOST_ARMS):
-        odds.append(odds[-1] * abs(mean))
-    odds = [odd / factorial(count) for count, odd in enumerate(odds)]
-    return [odd / float(np.cumsum(odds)[-1]) for odd in odds]
-
-
-def _expected(net: Numbers, own_arms: float, rival_arms: float) -> Numbers:
-    size = MOST_SHIELDS + 2
-    rows = sum(chance * net[n : n + size] for n, chance in enumerate(_arming(own_arms)))
-    return np.asarray(
-        sum(c * np.asarray(rows)[:, n : n + size] for n, c in enumerate(_arming(rival_arms)))
-    )
-
-
-def _pack_fronts(fronts: Numbers, weights: Weights, players: int) -> None:
-    won = _spoils_table(players)
-    # With two players a seat's two fronts are the same one, and each counts half.
-    net = (won - weights["spoils_denied"] * won.T) * (0.5 if players == 2 else 1)
-    tables = {
-        "now": _expected(net, 0, 0),
-        "soon": _expected(net, weights["own_arms"], weights["rival_arms"]),
-        "later": _expected(net, weights["later_arms"], weights["later_arms"]),
-    }
-    for name, table in tables.items():
-        fronts[f"{name}_gain"] = np.diff(table, axis=0)[:, :-1].ravel()
-        if name != "later":
-            fronts[name] = table[:-1, :-1].ravel()
