@@ -22,7 +22,7 @@ from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import Name, Number, Table, first_problem
 
 STANDARD = "standard"
-DEFAULT_BUDGET = 600
+DEFAULT_BUDGET = 1000
 MAX_BUDGET = 100_000
 MAX_WEIGHT = 10_000
 
@@ -58,6 +58,7 @@ class _BotFile(Table):
     base: str | None = None
     script: str | None = None
     slip: Annotated[float, Number, Field(ge=0, le=1, allow_inf_nan=False)] | None = None
+    budget: Annotated[int, Number, Field(ge=0, le=MAX_BUDGET)] | None = None
     restrictions: list[str] = []
     weights: _Weights = {}
     players: dict[str, _Weights] = {}
@@ -136,8 +137,8 @@ def _on_its_base(game: Game, file: _BotFile, default_name: str) -> Bot:
     if file.game is not None and folded(file.game) != game.name:
         raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
     base, counts = _base_of(game, file), [str(count) for count in game.player_counts]
-    if base.script is None and (file.weights or file.players):
-        raise InputError(f"{base.name} has no weights")
+    if base.script is None and (file.weights or file.players or file.budget):
+        raise InputError(f"{base.name} has no weights and no budget")
     weights = _resolved("weight", file.weights, list(base.weights))
     players = {
         count: {name: value for name, value in own.items() if name not in weights}
@@ -153,6 +154,7 @@ def _on_its_base(game: Game, file: _BotFile, default_name: str) -> Bot:
         weights=base.weights | weights,
         players=players,
         slip=base.slip if file.slip is None else file.slip,
+        budget=base.budget if file.budget is None else file.budget,
         restrictions=sorted({*base.restrictions, *added}),
     )
 

@@ -10,6 +10,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -71,8 +72,9 @@ def _compile(game: Game, function: Callable[..., Any], signature: tuple[Any, ...
         if folder is None:
             raise
         shutil.rmtree(folder, ignore_errors=True)
-        dispatcher = _dispatcher(game, function, None)
-        dispatcher.compile(signature)
+        dispatcher = _dispatcher(game, function, folder)
+        with suppress(OSError):  # only saving can fail now, and that comes last
+            dispatcher.compile(signature)
     return dispatcher
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MANIFEST = "run.json"
+PAGE = "report.html"
 # Stamped on every chunk file, to tell it from another run's.
 _STAMP = b"evenhand"
 
@@ -124,9 +125,12 @@ class Run:
         write_text(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1) + "\n")
 
     def finish(self, games: int) -> None:
-        """End the run at `games`, dropping any chunks that workers had played beyond that."""
+        """End the run at `games`, which may be fewer than were planned."""
         self.manifest.games = games
         self.record_progress(games)
+
+    def drop_unrecorded(self) -> None:
+        """Delete chunks that workers wrote beyond the recorded games. No worker may be running."""
         for table in TABLES:
             kept = {self._path(table, chunk) for chunk in self.ranges()}
             for surplus in set((self.folder / table).glob("*.parquet")) - kept:
@@ -201,6 +205,8 @@ def _claim(folder: Path, overwrite: bool) -> None:
     check_free(folder, overwrite)
     make_folder(folder)
     replaces = (folder / MANIFEST).exists()
+    if replaces:
+        (folder / PAGE).unlink(missing_ok=True)  # it tells of the old run
     for table in TABLES:
         try:
             (folder / table).mkdir(exist_ok=replaces)

@@ -91,7 +91,7 @@ def report(
     carry_out(evenhand.report, locals() | {"runs": None}, runs)
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True})  # so that -1 reaches our check
 def replay(
     run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate.")],
     number: Annotated[str, typer.Argument(metavar="N", help="The game's number, from 0.")],

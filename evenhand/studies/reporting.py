@@ -15,9 +15,9 @@ from evenhand.reports import html
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import changes_text
 from evenhand.sim.errors import InputError
-from evenhand.sim.runs import Run
+from evenhand.sim.runs import PAGE, Run
 from evenhand.studies import options
-from evenhand.studies.result import PAGE, Result, RunSource, as_run, page_path, write_page
+from evenhand.studies.result import Result, RunSource, as_run, page_path, write_page
 from evenhand.studies.workbench import Workbench, last
 
 _PAGE_HEAD = 400

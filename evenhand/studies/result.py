@@ -11,11 +11,10 @@ import pandas as pd
 from evenhand.reports.document import Document
 from evenhand.sim.errors import InputError
 from evenhand.sim.files import check_target, write_text
-from evenhand.sim.runs import Run, open_run
+from evenhand.sim.runs import PAGE, Run, open_run
 from evenhand.studies.options import Place
 
 DEFAULT_ROOT = Path("out")
-PAGE = "report.html"
 
 
 @dataclass(frozen=True, repr=False)

@@ -28,10 +28,13 @@ def _played_and_written(run: Run, games: range) -> Sums:
 
 
 def _recorded(run: Run, running: Running) -> Running:
-    with closing(running):
-        for games, sums in running:
-            run.record_progress(games)
-            yield games, sums
+    try:
+        with closing(running):
+            for games, sums in running:
+                run.record_progress(games)
+                yield games, sums
+    finally:
+        run.drop_unrecorded()
 
 
 def _fill(run: Run, bench: Workbench, stopping: Stopping, tolerance: float) -> Sums:

@@ -69,10 +69,10 @@ class Workbench:
         work_each: float,
     ) -> tuple[int, Sums]:
         """Follow `running_sums` until the intervals are narrow enough, or to its end."""
-        if stopping.precision is None:
-            return last(running)
         others = self.meter.total - stopping.most * work_each
         with closing(running):
+            if stopping.precision is None:
+                return last(running)
             for games, sums in running:
                 width = width_of(sums)
                 self.meter.total = others + games_needed(stopping, games, width) * work_each

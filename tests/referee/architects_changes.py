@@ -7,6 +7,7 @@ COLOURS = ["grey", "yellow", "green", "blue", "red"]
 EFFECTS = ["none", "take_any", "take_token", "take_centre", "search_side", "take_sides", "shields"]
 
 MAX_KINDS_OF_A_COLOUR = 8
+MAX_BLUE_AND_RED_KINDS = 15
 MAX_DECK = 250
 MIN_WONDERS = 7
 MAX_TOKEN_KINDS = 32
@@ -185,6 +186,8 @@ def add_card_kinds(rules, rng):
     names = rng.sample(CARD_NAMES, len(CARD_NAMES))
     for colour in some(["grey", "green", "blue", "red"], rng):
         room = MAX_KINDS_OF_A_COLOUR - len(kinds_of(rules, colour))
+        if colour in ("blue", "red"):
+            room = MAX_BLUE_AND_RED_KINDS - len(kinds_of(rules, "blue", "red"))
         for _ in range(min(rng.choice([1, 1, 2, room]), len(names))):
             name = names.pop()
             rules["cards"][name] = random_card(colour, rng)
@@ -271,7 +274,7 @@ def random_stages(rng):
     count = rng.randint(1, 8)
     numbers = list(range(1, count + 1))
     if rng.random() < 0.3:
-        numbers = rng.sample(range(1, 13), count)
+        numbers = rng.sample(range(1, 9), count)
     dearest = rng.choice([2, 3, 4, 6])
     chance_of_need = rng.choice([0, 0.3, 0.6, 1])
     chance_of_star = rng.choice([0.2, 0.5, 1])

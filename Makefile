@@ -1,0 +1,48 @@
+# Every target sets up what it needs, in .venv. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: balance test lint bounds bench wheel-check clean
+
+balance: $(VENV)/.has-core
+	$(BIN)/evenhand balance architects $(ARGS)
+
+test: $(VENV)/.has-test
+	$(BIN)/python -m pytest $(ARGS)
+
+# The engine under numba's bounds checking, on rules at the limits.
+bounds: $(VENV)/.has-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest tests/bounds_checked.py
+
+# mypy needs the source laid out as it is installed.
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed && mkdir -p build/typed/evenhand
+	ln -s "$(CURDIR)"/evenhand/* "$(CURDIR)"/sim "$(CURDIR)"/analysis "$(CURDIR)"/reports build/typed/evenhand/
+	ln -s "$(CURDIR)"/benchmarks build/typed/
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p evenhand -p benchmarks
+
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+# Install a built wheel away from the checkout, and run the main job from it.
+wheel-check: $(BIN)/python
+	sh tests/check_wheel.sh "$(CURDIR)/$(BIN)/python"
+
+clean:
+	rm -rf $(VENV) build *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "evenhand needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
+
+$(VENV)/.has-core: pyproject.toml | $(BIN)/python
+	@echo "Installing evenhand into $(VENV); the first time takes a minute or so."
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,149 @@
+"""Games whose answer is known, put through the production code."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand.analysis.intervals import means
+from evenhand.analysis.reducing import report_sums
+from evenhand.analysis.sums import collected, moments
+from evenhand.analysis.tables import report_tables
+from evenhand.sim.logs import Chunk, play_chunk
+from tests.support import clones, column, scenario, tables_of, without_resources
+
+ENOUGH = 60_000
+
+
+def verdicts(tables, subject):
+    return column(tables[f"{subject}s"], subject, "verdict")
+
+
+@pytest.mark.parametrize("players", [2, 4, 7])
+def test_win_shares_add_up_to_one_in_every_game(players):
+    seats = play_chunk(scenario(players, "random", rules=clones()), range(5000)).seats
+    assert seats["win_share"].is_between(0, 1, closed="none").any()
+    assert np.allclose(seats.group_by("game").agg(pl.col("win_share").sum())["win_share"], 1)
+
+
+def test_clones_are_fair():
+    tables = tables_of(scenario(rules=clones()), ENOUGH)
+    assert set(verdicts(tables, "wonder").values()) == {"fair"}
+    assert set(verdicts(tables, "seat").values()) == {"fair"}
+
+
+def test_a_strong_seat_is_not_blamed_on_a_wonder():
+    tables = tables_of(scenario(rules=clones({"seats.1.vp": 3})), ENOUGH)
+    assert verdicts(tables, "seat")[1] == "strong"
+    assert set(verdicts(tables, "wonder").values()) == {"fair"}
+
+
+def test_a_strong_bot_is_blamed_on_neither_wonder_nor_seat():
+    tables = tables_of(scenario(4, "greedy,random,random,random", rules=clones()), ENOUGH)
+    assert column(tables["bots"], "bot")["greedy"] > 0.5
+    assert {*verdicts(tables, "wonder").values(), *verdicts(tables, "seat").values()} == {"fair"}
+
+
+def test_a_clone_with_three_more_points_is_strong():
+    tables = tables_of(scenario(rules=clones({"wonders.olympia.stages.1.vp": 7})), ENOUGH)
+    assert [name for name, v in verdicts(tables, "wonder").items() if v == "strong"] == ["olympia"]
+
+
+def test_fifty_games_decide_nothing():
+    tables = tables_of(scenario(rules=clones()), 50)
+    assert {*verdicts(tables, "wonder").values(), *verdicts(tables, "seat").values()} == {
+        "undecided"
+    }
+
+
+@pytest.fixture(scope="module")
+def small_runs():
+    """Many runs of 100 games of clones, in which everything is truly fair."""
+    played, size = scenario(4, "random,random,greedy,greedy", rules=clones()), 100
+    logs = play_chunk(played, range(300 * size))
+    runs = [
+        Chunk(*(frame.filter(pl.col("game") // size == run) for frame in logs))
+        for run in range(300)
+    ]
+    whole = tables_of(played, range(10**6, 10**6 + 200_000))
+    return (
+        runs,
+        [report_tables(played, report_sums(played.game, 4, run), 0.1) for run in runs],
+        whole,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "subject"),
+    [
+        ("wonders", "wonder"),
+        ("seats", "seat"),
+        ("bots", "bot"),
+        ("token_holders", "token"),
+        ("points", "source"),
+    ],
+)
+def test_about_95_percent_of_intervals_cover_the_truth(small_runs, name, subject):
+    _, reports, whole = small_runs
+    rows = pd.concat([tables[name] for tables in reports]).dropna(subset="low")
+    rows = rows[rows["high"] > rows["low"]]
+    truth = rows[subject].map(column(whole[name], subject))
+    assert 0.92 <= truth.between(rows["low"], rows["high"]).mean() <= 0.98
+
+
+def test_intervals_cover_the_gap_between_two_seats(small_runs):
+    runs, _, whole = small_runs
+    seats = column(whole["seats"], "seat")
+    sign = (pl.col("seat") == 1).cast(int) - (pl.col("seat") == 2).cast(int)
+    pairs = pl.concat([run.seats.with_columns(run=number) for number, run in enumerate(runs)])
+    query = moments(pairs.filter(sign != 0).lazy(), ["run"], 2 * sign * pl.col("win_share"))
+    gaps = means(collected({"gap": query})["gap"].to_pandas())
+    truth = seats[1] - seats[2]
+    assert 0.92 <= ((gaps["low"] <= truth) & (truth <= gaps["high"])).mean() <= 0.98
+
+
+def test_small_runs_of_fair_games_seldom_give_a_false_verdict(small_runs):
+    _, reports, _ = small_runs
+    false = [tables["wonders"]["verdict"].isin(["strong", "weak"]).any() for tables in reports]
+    assert np.mean(false) <= 0.05
+
+
+def test_holders_of_a_token_with_no_effect_are_far_from_fair():
+    tables = tables_of(scenario(set={"tokens.dud": {"copies": 1}}), ENOUGH)
+    assert column(tables["token_holders"], "token", "high")["dud"] < 0.25 * 0.9
+
+
+def test_every_bot_of_the_panel_finds_five_planted_points():
+    rules = clones({"wonders.babylon.stages.1.vp": 9})
+    result = evenhand.balance("architects", rules=rules, players=4, games=20_000, seed=1)
+    babylon = result.tables["panel_wonders"].query("wonder == 'babylon'")
+    assert column(babylon, "bots", "verdict") == dict.fromkeys(
+        ["standard", "builder", "scientist", "warlord", "collector"], "strong"
+    )
+    assert not column(result.tables["wonders"], "wonder", "depends_on_play")["babylon"]
+    assert result.summary[0].startswith("Babylon is too strong")
+
+
+def test_a_verdict_that_bots_disagree_on_depends_on_play():
+    result = evenhand.balance(
+        "architects", players=2, games=60_000, bots="random", panel="standard", seed=1
+    )
+    panel, wonders = result.tables["panel_wonders"], result.tables["wonders"].set_index("wonder")
+    assert column(panel.query("wonder == 'olympia'"), "bots", "verdict") == {
+        "random": "strong",
+        "standard": "fair",
+    }
+    assert wonders.loc["olympia", "depends_on_play"]
+    assert wonders.loc["olympia", "panel_low"] < wonders.loc["olympia", "low"]
+    assert any(s.startswith("Depends on play") and "Olympia" in s for s in result.summary)
+
+
+def test_games_that_run_out_of_cards_are_counted_and_announced():
+    result = evenhand.balance(
+        "architects", set=without_resources(), players=3, games=300, panel="none"
+    )
+    assert column(result.tables["endings"], "ending", "count") == {"wonder": 0, "exhausted": 300}
+    assert result.tables["seats"]["games"].tolist() == [300] * 3
+    assert result.summary[0].startswith("In 100.0% of games at 3 players, the decks ran out")
+    assert 'class="notice"' in result.files["report"].read_text(encoding="utf-8")

@@ -1,0 +1,57 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+import evenhand
+from evenhand import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command line in this process. A string is split on spaces; other words stay whole."""
+
+    def run(line, *words):
+        status = cli.run([*line.split(), *map(str, words)])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def refused(command):
+    """Run a command line that must be refused, and return its one line of complaint."""
+
+    def run(line, *words):
+        status, out, err = command(line, *words)
+        assert (status, out, err.count("\n")) == (2, "", 1), err
+        return err
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def small_run(tmp_path_factory):
+    """Read it, or copy it first."""
+    folder = tmp_path_factory.mktemp("runs") / "small"
+    evenhand.simulate("architects", players=3, games=600, seed=11, out=folder)
+    return folder

@@ -1,0 +1,49 @@
+"""Read the engine's moves and state by name, in the referee's vocabulary."""
+
+from evenhand.sim.architects import layout, moves
+from evenhand.sim.architects.moves import Action
+from evenhand.sim.architects.packing import card_numbers, token_names
+from evenhand.sim.core.bits import members_of
+from evenhand.sim.core.jit import in_python
+
+action_of, target_of = in_python(moves.action_of), in_python(moves.target_of)
+gold_of, cards_of = in_python(moves.gold_of), in_python(moves.cards_of)
+
+
+def deck_name(number):
+    return "centre" if number == layout.CENTRE else number
+
+
+def deck_number(name):
+    return layout.CENTRE if name == "centre" else name
+
+
+class Decoder:
+    def __init__(self, rules):
+        self.numbers = card_numbers(rules.model)
+        self.cards = {number: name for name, number in self.numbers.items()}
+        self.tokens = token_names(rules.model)
+
+    def _spent(self, move, first):
+        return [self.cards[first + bit % layout.FAMILY] for bit in members_of(cards_of(move))]
+
+    def option(self, move):
+        target = target_of(move)
+        match action_of(move):
+            case Action.TAKE:
+                return "take", deck_name(target)
+            case Action.BUILD:
+                gold = [self.cards.get(layout.GOLD)] * gold_of(move)
+                paid = self._spent(move, layout.FIRST_RESOURCE) + gold
+                return "build", target + 1, tuple(sorted(paid))
+            case Action.TRADE:
+                return "trade", tuple(sorted(self._spent(move, layout.FIRST_SYMBOL)))
+            case Action.TOKEN:
+                return "token", self.tokens[target]
+            case Action.BLIND_TOKEN:
+                return ("stack",)
+            case Action.SEARCH:
+                return "search", target
+            case Action.KEEP:
+                return "keep", self.cards[target]
+        return ("end",)

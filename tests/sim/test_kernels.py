@@ -1,0 +1,47 @@
+"""The compile cache, tried on a kernel that compiles in no time."""
+
+import pytest
+
+from evenhand.sim import kernels
+from evenhand.sim.architects.game import Architects
+
+
+def double(number):
+    return 2 * number
+
+
+@pytest.fixture
+def fresh(monkeypatch, tmp_path):
+    """Calls `double` as a new process would. The game's sources are one file that tests can edit."""
+    source = tmp_path / "game" / "rules.py"
+    source.parent.mkdir()
+    source.write_text("first")
+    monkeypatch.setattr(Architects, "folder", source.parent)
+    monkeypatch.setenv(kernels.CACHE_VARIABLE, str(tmp_path / "cache"))
+
+    def call():
+        monkeypatch.setattr(kernels, "_ready", {})
+        assert kernels.call(Architects(), double, 21) == 42
+        (dispatcher,) = kernels._ready.values()
+        return "cached" if dispatcher.stats.cache_hits else "compiled"
+
+    return call
+
+
+def test_any_change_to_a_games_sources_recompiles(fresh, tmp_path):
+    assert [fresh(), fresh()] == ["compiled", "cached"]
+    (tmp_path / "game" / "rules.py").write_text("second")
+    assert fresh() == "compiled"
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_damaged_cache_is_replaced(fresh, tmp_path, pattern):
+    fresh()
+    (path,) = (tmp_path / "cache").rglob(pattern)
+    path.write_bytes(path.read_bytes()[:40])
+    assert [fresh(), fresh()] == ["compiled", "cached"]
+
+
+def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    assert [fresh(), fresh()] == ["compiled", "compiled"]

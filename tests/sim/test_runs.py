@@ -1,0 +1,121 @@
+import json
+import shutil
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand import InputError
+from evenhand.sim import runner
+
+
+@pytest.fixture
+def run(small_run, tmp_path):
+    return shutil.copytree(small_run, tmp_path / "run")
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_logs_follow_the_contract_in_pandas_and_polars(small_run):
+    games, seats, picks = (
+        pd.read_parquet(small_run / name) for name in ("games", "seats", "picks")
+    )
+    assert {"game", "turns", "decisions", "ending", "battles"} <= set(games)
+    assert games["game"].tolist() == list(range(600))
+    assert set(seats["seat"]) == {1, 2, 3}
+    assert {"bot", "wonder", "win_share", "cards_taken", "centre_cards_taken"} <= set(seats)
+    sources = [f"vp_{s}" for s in ("stages", "blue", "cat", "military", "tokens", "seat")]
+    assert seats.filter(like="vp_").columns.tolist() == sources
+    assert (seats[sources].sum(axis=1) == seats["score"]).all()
+    assert seats["token_culture"].sum() == (picks["item"] == "culture").sum()
+    in_view = picks.filter(like="offer_").eq(picks["item"], axis=0).any(axis=1)
+    assert (in_view | picks["blind"]).all()
+    assert pl.read_parquet(small_run / "seats" / "*.parquet").schema["wonder"] == pl.String
+
+
+def test_a_run_holds_all_that_decided_it():
+    changes = {"cat_vp": 5, "wonders.extra": {"like": "giza"}}
+    evenhand.simulate(
+        "architects", players=2, games=10, bots="greedy,search:5", set=changes, seed=3, out="r"
+    )
+    run = evenhand.open_run("r")
+    assert run.scenario.rules == evenhand.load_rules("architects", set=changes)
+    assert [bot.budget for bot in run.scenario.bots] == [0, 5]
+    assert (run.games, run.scenario.seed, len(run.tables["seats"])) == (10, 3, 20)
+
+
+def test_a_run_is_overwritten_only_when_asked(run):
+    (run / "notes.txt").write_text("mine")
+    before = (run / "run.json").read_bytes()
+    with pytest.raises(InputError, match="already holds a run"):
+        evenhand.simulate("architects", games=10, out=run)
+    with pytest.raises(InputError, match="unknown bot"):
+        evenhand.simulate("architects", games=10, bots="nobody", out=run, overwrite=True)
+    assert (run / "run.json").read_bytes() == before
+    evenhand.report(run)
+    evenhand.simulate("architects", games=10, out=run, overwrite=True)
+    assert len(pd.read_parquet(run / "games")) == 10
+    assert (run / "notes.txt").read_text() == "mine"
+    assert not (run / "report.html").exists()
+
+
+def test_someone_elses_files_are_never_taken_for_a_run(tmp_path):
+    (tmp_path / "games").mkdir()
+    with pytest.raises(InputError, match="not part of a run"):
+        evenhand.simulate("architects", games=10, out=tmp_path, overwrite=True)
+    (tmp_path / "run.json").write_text("{}")
+    with pytest.raises(InputError, match="does not describe a run"):
+        evenhand.simulate("architects", games=10, out=tmp_path, overwrite=True)
+
+
+def test_a_missing_cut_or_foreign_chunk_is_named(run):
+    evenhand.simulate("architects", players=3, games=600, seed=12, out="other")
+    (chunk,) = (run / "seats").iterdir()
+    chunk.write_bytes(chunk.read_bytes()[:-50])
+    with pytest.raises(InputError, match=f"{chunk.name} is damaged"):
+        evenhand.report(run)
+    shutil.copy(f"other/seats/{chunk.name}", chunk)
+    with pytest.raises(InputError, match=f"{chunk.name} does not belong"):
+        evenhand.report(run)
+    chunk.unlink()
+    with pytest.raises(InputError, match=f"{chunk.name} is missing"):
+        evenhand.report(run)
+
+
+def test_an_interrupted_run_keeps_its_chunks_and_its_report_says_so(monkeypatch):
+    from evenhand.studies import simulating
+
+    def play_until_interrupted(scenario, games, play=simulating.play_chunk):
+        if games.start == 200:
+            raise KeyboardInterrupt
+        return play(scenario, games)
+
+    monkeypatch.setattr(runner, "CHUNK_GAMES", 100)
+    monkeypatch.setattr(simulating, "play_chunk", play_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        evenhand.simulate("architects", games=1000, out="r")
+    assert len(pd.read_parquet("r/games")) == 200
+    assert "r is unfinished: this covers 200 of its 1,000 games." in evenhand.report("r").summary
+
+
+def test_another_behaviour_is_reported_but_not_replayed(run):
+    edit_manifest(run, behaviour=0, release="0.0.9")
+    assert evenhand.report(run).tables["seats"]["games"].tolist() == [600] * 3
+    with pytest.raises(InputError, match=r"use evenhand 0\.0\.9"):
+        evenhand.replay(run, 0)
+
+
+def test_a_newer_format_names_its_release(run):
+    edit_manifest(run, format=2, release="9.0")
+    with pytest.raises(InputError, match=r"needs evenhand 9\.0"):
+        evenhand.open_run(run)
+
+
+def test_replay_refuses_to_tell_another_game(run):
+    edit_manifest(run, seed=999)
+    with pytest.raises(InputError, match="no longer plays as logged"):
+        evenhand.replay(run, 0)

@@ -1,0 +1,39 @@
+"""Short ways to set up what many tests need."""
+
+from evenhand.analysis.reducing import report_sums
+from evenhand.analysis.tables import report_tables
+from evenhand.sim.logs import play_chunk
+from evenhand.sim.rules.ruleset import Rules, load_rules
+from evenhand.studies import options
+
+WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia", "rhodes"]
+RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]
+
+
+def scenario(players=4, bots="standard", seed=1, rules=None, set=None, deal=None):
+    ruleset = (
+        rules if isinstance(rules, Rules) and not set else load_rules("architects", rules, set)
+    )
+    (made,) = options.scenarios(ruleset, [players], bots, deal, seed)
+    return made
+
+
+def tables_of(played, games, tolerance=0.1):
+    games = range(games) if isinstance(games, int) else games
+    sums = report_sums(played.game, played.players, play_chunk(played, games))
+    return report_tables(played, sums, tolerance)
+
+
+def clones(set=None):
+    """Seven copies of Giza, with the ending that makes the seats fair too."""
+    wonders = {name: {"like": "giza"} for name in WONDERS if name != "giza"}
+    return load_rules("architects", {"end_of_game": "round", "wonders": wonders}, set)
+
+
+def without_resources():
+    decks = ["centre", *(f"wonders.{wonder}.deck" for wonder in WONDERS)]
+    return {f"{deck}.{card}": 0 for deck in decks for card in RESOURCES}
+
+
+def column(table, subject, name="estimate"):
+    return dict(zip(table[subject], table[name], strict=True))
