@@ -60,5 +60,5 @@ def merged(first: Sums | None, second: Sums) -> Sums:
     total = {}
     for name, frame in first.items():
         keys = [column for column, kind in frame.schema.items() if kind != pl.Float64]
-        total[name] = pl.concat([frame, second[name]]).group_by(keys).sum()
+        total[name] = pl.concat([frame, second[name]], how="diagonal").group_by(keys).sum()
     return total

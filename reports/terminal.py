@@ -35,30 +35,36 @@ def _show_grid(console: Console, grid: Grid) -> None:
     console.print(_text(grid.title, "bold"))
     console.print(_table(grid))
     if grid.note:
-        console.print(_text(grid.note, "dim"))
+        _show_wrapped(console, grid.note, "", "", "dim")
+
+
+def _show_wrapped(console: Console, text: str, first: str, rest: str, style: str = "") -> None:
+    lines = textwrap.wrap(
+        printable(text),
+        console.width,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+    )
+    console.print(_text("\n".join(lines), style))
 
 
 def _show_list(console: Console, sentences: list[str], mark: str, style: str = "") -> None:
     if sentences:
         console.print()
-        table = Table.grid(padding=(0, 1))
-        table.add_column()
-        table.add_column(overflow="fold")
-        for sentence in sentences:
-            table.add_row(_text(mark, style), _text(sentence, style))
-        console.print(table)
+    for sentence in sentences:
+        _show_wrapped(console, sentence, f"{mark} ", "  ", style)
 
 
 def show(document: Document, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
     console.width = min(console.width, WIDTH)
     console.print(_text(document.title, "bold"))
-    console.print(_text(document.subtitle, "dim"))
+    _show_wrapped(console, document.subtitle, "", "", "dim")
     _show_list(console, document.notices, "!", "bold yellow")
     for line in document.transcript:
         indent = " " * (len(line) - len(line.lstrip()))
-        for part in textwrap.wrap(line, console.width, subsequent_indent=indent + "    ") or [""]:
-            console.print(_text(part, "" if indent else "bold"))
+        _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
     _show_list(console, document.summary, "-")
     for grid in document.headline:
         _show_grid(console, grid)

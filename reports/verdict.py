@@ -88,7 +88,7 @@ def _the_rest(setting: Setting, subject: str, table: pd.DataFrame) -> str | None
 
 
 def _on_play(setting: Setting, subject: str, table: pd.DataFrame) -> str | None:
-    if "depends_on_play" not in table:
+    if "depends_on_play" not in table or (table["verdict"] == "undecided").all():
         return None
     depends = table[table["depends_on_play"]]
     if depends.empty:

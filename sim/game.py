@@ -79,6 +79,13 @@ class Game(ABC):
     # The regular ending comes first; the others say what went wrong.
     endings: Mapping[str, str]
 
+    # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
+    # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
+    row_sheets: Mapping[str, str]
+    deck_keys: tuple[str, ...]
+    # What `tune` may edit unless told otherwise; * stands for any name.
+    knobs: tuple[str, ...]
+
     state_layout: Layout
     moves_layout: Layout
     bot_layout: Layout

@@ -85,4 +85,6 @@ def call(game: Game, function: Callable[..., Any], *arguments: Any) -> Any:
             if (game.name, function) not in _ready:
                 signature = tuple(map(numba.typeof, arguments))
                 _ready[game.name, function] = _compile(game, function, signature)
-    return _ready[game.name, function](*arguments)
+    # Straight to the one signature, since working out records' types costs more than a short call.
+    (compiled,) = _ready[game.name, function].overloads.values()
+    return compiled.entry_point(*arguments)

@@ -19,13 +19,13 @@ from evenhand.sim.playing import play_games
 from evenhand.sim.runner import in_order
 from evenhand.sim.scenario import Scenario
 
-GAMES_PER_TRIAL = 2000
-_TRIALS_PER_ROUND = 8
+GAMES_PER_TRIAL = 4000
+_TRIALS_PER_ROUND = 6
 ROUND_GAMES = GAMES_PER_TRIAL * _TRIALS_PER_ROUND
 
 # In units of each weight's declared step.
 _NUDGE = 0.7
-_FIRST_RATE = 3.0
+_FIRST_RATE = 5.0
 _LAST_RATE = 1.0
 _AVERAGED = 0.5
 # Wins decide; a little credit for the margin steadies the signal.

@@ -110,7 +110,7 @@ def rules(
         o.Text, o.option("--players", "N", "Check that the rules can seat this many.")
     ] = None,
     export: Annotated[
-        o.Text, o.option("--export", "FILE", "Write them all for editing, as .toml.")
+        o.Text, o.option("--export", "FILE", "Write them all for editing, as .toml or .xlsx.")
     ] = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,

@@ -47,6 +47,15 @@ class Architects(Game):
         "exhausted": "the decks ran out before any wonder was finished",
     }
 
+    row_sheets = {
+        "cards": "cards.<card>",
+        "wonders": "wonders.<wonder>",
+        "stages": "wonders.<wonder>.stages.<stage>",
+        "tokens": "tokens.<token>",
+    }
+    deck_keys = ("wonders.<wonder>.deck", "centre")
+    knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
+
     state_layout = layout.STATE
     moves_layout = layout.MOVES
     bot_layout = BOT

@@ -99,8 +99,6 @@ PLAN = record(
     identical_cost=INT,
     different_stage=INDEX,
     identical_stage=INDEX,
-    after_different=INT,  # the cost left once that stage is built
-    after_identical=INT,
     cost_left=INT,
     vp_left=INT,
 )

@@ -129,8 +129,8 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     )
     for pattern in ("different", "identical"):
         costs = [(left[index].cost, index) for index in opened if left[index].pattern == pattern]
-        cost, plan[f"{pattern}_stage"] = min(costs, default=(layout.UNPAYABLE, 0))
-        plan[f"{pattern}_cost"], plan[f"after_{pattern}"] = cost, max(0, plan["cost_left"] - cost)
+        cost, stage = min(costs, default=(layout.UNPAYABLE, 0))
+        plan[f"{pattern}_cost"], plan[f"{pattern}_stage"] = cost, stage
     return opened
 
 

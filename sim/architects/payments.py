@@ -56,8 +56,9 @@ def note_shortfalls(player: Record) -> None:
     plan, gold, may_mix = player.plan, player.held[GOLD] + 0, player.any_resources > 0
     different, identical = shortfalls(plan, player.resources, gold, player.double_gold, may_mix)
     player.short_different, player.short_identical = different, identical
-    lacking = min(different + plan.after_different, identical + plan.after_identical)
-    player.lacking = max(0, min(lacking, plan.cost_left))
+    # Hopeful: it takes every card in hand to fit some later stage.
+    unpaid = plan.cost_left - size_of(player.resources) - gold_worth(gold, player.double_gold)
+    player.lacking = max(0, min(max(unpaid, min(different, identical)), plan.cost_left))
 
 
 @inlined

@@ -175,10 +175,9 @@ class ArchitectsRules(Table):
             raise RuleError("tokens", f"{tokens} in all, but the limit is {layout.MAX_TOKENS}")
 
     def _complete_deck(self, deck: dict[str, int], key: str) -> None:
-        """List every kind of card in the deck, if only as 0."""
-        for card in [card for card in deck if card not in self.cards]:
-            if deck.pop(card):
-                raise RuleError(key, f"holds {card!r}, which is not among the cards")
+        """List every kind of card in the deck, if only as 0, and none that was removed."""
+        for card in deck.keys() - self.cards.keys():
+            del deck[card]
         deck.update({card: deck.pop(card, 0) for card in self.cards})
         if (size := sum(deck.values())) > layout.MAX_DECK:
             raise RuleError(key, f"{size} cards, but the limit is {layout.MAX_DECK}")

@@ -1,5 +1,6 @@
 """Building blocks for a game's rules schema, and plain words for what fails to validate."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -83,6 +84,8 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
         cause = context["error"]
         below = cause.key if isinstance(cause, RuleError) else ""
         return ".".join(filter(None, [key, below])), str(cause)
+    if isinstance(problem["input"], float) and not math.isfinite(problem["input"]):
+        return key, f"must be a finite number, not {given}"
     if kind == "literal_error":
         options = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return key, unknown("value", str(problem["input"]), options)

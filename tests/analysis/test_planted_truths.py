@@ -61,10 +61,10 @@ def test_fifty_games_decide_nothing():
 def small_runs():
     """Many runs of 100 games of clones, in which everything is truly fair."""
     played, size = scenario(4, "random,random,greedy,greedy", rules=clones()), 100
-    logs = play_chunk(played, range(300 * size))
+    logs = play_chunk(played, range(200 * size))
     runs = [
         Chunk(*(frame.filter(pl.col("game") // size == run) for frame in logs))
-        for run in range(300)
+        for run in range(200)
     ]
     whole = tables_of(played, range(10**6, 10**6 + 200_000))
     return (

@@ -188,7 +188,7 @@ def add_card_kinds(rules, rng):
         room = MAX_KINDS_OF_A_COLOUR - len(kinds_of(rules, colour))
         if colour in ("blue", "red"):
             room = MAX_BLUE_AND_RED_KINDS - len(kinds_of(rules, "blue", "red"))
-        for _ in range(min(rng.choice([1, 1, 2, room]), len(names))):
+        for _ in range(min(rng.choice([1, 1, 2, room]), room, len(names))):
             name = names.pop()
             rules["cards"][name] = random_card(colour, rng)
             for deck in some(all_decks(rules), rng):

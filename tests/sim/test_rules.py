@@ -74,7 +74,7 @@ def test_set_changes_one_key(setting, key, value):
         ("centre.gold=200", "centre: 254 cards, but the limit is 250"),
         ("conflict_tokens.4=0", "must be at least 1"),
         ("cards.wood.vp=1", "only blue cards have vp"),
-        ("cards.wood=remove", "holds 'wood', which is not among the cards"),
+        ("cards.wood=remove", "tokens.urbanism.draw_on_cards: unknown card 'wood'"),
         ("cards.silver={colour='yellow'}", "2 yellow kinds, but the limit is 1"),
         ("tokens.culture.copies=50", "63 in all, but the limit is 60"),
         ("tokens.crafts.draw_on_cards=[wod]", "did you mean 'wood'"),

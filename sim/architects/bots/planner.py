@@ -23,7 +23,7 @@ from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
-_OBLIGATION = 30.0
+_OBLIGATION = 1e6
 
 
 class Values(NamedTuple):

@@ -70,7 +70,7 @@ def _resource_prices(
     player, weights, clock = state.seats[state.seat], bot.weights, bot.clocks[outlook.clock]
     plan, held = player.plan, player.resources
     short = min(player.short_different, player.short_identical)
-    more_stages = plan.cost_left > min(plan.different_cost, plan.identical_cost)
+    after_this = plan.cost_left - min(plan.different_cost, plan.identical_cost)
 
     # The nearer of the two patterns sets the price. A card for the other one is a spare.
     for_different, for_identical = useful_greys(player)
@@ -82,16 +82,17 @@ def _resource_prices(
     step = row.step + stage.per_resource + row.share * (stage.worth + stage_draws)
     matching = clock.identical * (is_identical & (held != 0))
     step += matching - weights.too_late * max(0, short - outlook.rival_lacks)
+    step += weights.second_stage * (after_this + short - player.lacking)
     step += clock.hurry * _hurry(bot, outlook, player)
 
-    doubles = player.double_gold > player.held[GOLD]
+    doubles = player.double_gold - state.double_gold_used > player.held[GOLD]
     gold = step + row.gold + weights.gold_doubled * doubles
     if player.lacking <= 1 + doubles:
         gold = finishing_worth(state, rules, bot) if plan.open else 0.0
         step = gold if player.lacking <= 1 else step
     spare = clock.spare - weights.spare_glut * size_of(held)
     spares = where(held, spare + weights.spare_duplicate, spare)
-    return where(nearer, step, where(_GREYS * more_stages, spares, 0)), gold
+    return where(nearer, step, where(_GREYS * (after_this > 0), spares, 0)), gold
 
 
 @inlined

@@ -57,6 +57,7 @@ UNTIMED = {
     "too_late": Weight(
         0.5, 0.3, "less for a resource, for each card by which a rival is nearer the end"
     ),
+    "second_stage": Weight(0.5, 0.4, "more for a resource, for each spare card that waits on it"),
     "spare_duplicate": Weight(0.0, 0.3, "more for a spare resource of a kind already held"),
     "spare_glut": Weight(0.1, 0.1, "less for a spare resource, for each grey card held"),
     "gold_doubled": Weight(1.5, 0.5, "more for gold that can count twice"),

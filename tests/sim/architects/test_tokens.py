@@ -89,8 +89,8 @@ def test_two_economies_double_two_gold_cards():
 def test_engineering_ignores_the_pattern_once_a_turn():
     table = Table().grant("engineering").give("wood wood stone").take("clay")
     assert build(1, "wood wood") in table.options()
-    assert table.play(build(1, "wood wood")).mover == 1
-    assert table.take("blue").take("blue").options() == {build(2, "clay stone")}
+    assert table.play(build(1, "wood wood")).options() == {END}
+    assert table.play(END).take("blue").take("blue").options() == {build(2, "clay stone")}
 
 
 def test_economy_and_engineering_combine():

@@ -91,7 +91,7 @@ def test_face_up_tokens_are_replaced_while_the_stack_lasts():
     assert showing == [3, 3, 2, 1]
 
 
-@pytest.mark.parametrize(("players", "horns"), zip(range(2, 8), [3, 3, 4, 5, 6, 6], strict=True))
+@pytest.mark.parametrize(("players", "horns"), [(2, 3), (3, 3), (4, 4), (5, 5), (6, 6), (7, 6)])
 def test_conflict_tokens_by_table_size(players, horns):
     table = Table(*Table().scenario.dealt_items[:players])
     for _ in range(horns):
