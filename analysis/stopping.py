@@ -28,3 +28,8 @@ def games_needed(stopping: Stopping, played: int, width: float) -> float:
     if stopping.precision is None:
         return stopping.most
     return min(stopping.most, played * (width / stopping.precision) ** 2)
+
+
+def is_precise(stopping: Stopping, played: int, width: float) -> bool:
+    """A few games can look exact by luck: n games without a change only bound it by about 3 / n."""
+    return stopping.precision is not None and max(width, 3 / played) <= stopping.precision

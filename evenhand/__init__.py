@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     from evenhand.sim.rules.ruleset import load_rules
     from evenhand.sim.runs import open_run
     from evenhand.studies.balancing import balance
+    from evenhand.studies.comparing import whatif
     from evenhand.studies.replaying import replay
     from evenhand.studies.reporting import report
     from evenhand.studies.showing_rules import rules
     from evenhand.studies.simulating import simulate
+    from evenhand.studies.tuning import tune
+    from evenhand.studies.valuing import worth
 
 __all__ = [
     "InputError",
@@ -30,6 +33,9 @@ __all__ = [
     "report",
     "rules",
     "simulate",
+    "tune",
+    "whatif",
+    "worth",
 ]
 
 # Imported on first use, so that `evenhand --help` does not wait for numba and pandas.
@@ -42,6 +48,9 @@ _HOMES = {
     "report": "studies.reporting",
     "rules": "studies.showing_rules",
     "simulate": "studies.simulating",
+    "tune": "studies.tuning",
+    "worth": "studies.valuing",
+    "whatif": "studies.comparing",
 }
 
 

@@ -39,8 +39,7 @@ def document(setting: Setting, tables: Tables) -> Document:
 
 
 def _shares_chart(setting: Setting, subject: str, players: Any, table: pd.DataFrame) -> Chart:
-    fair = 1 / players
-    band = (fair * (1 - setting.tolerance), fair * (1 + setting.tolerance))
+    fair, band = 1 / players, setting.fair_band(players)
     names = [subject_name(subject, name) for name in table[subject]]
     return Chart(
         f"{players} players", lambda: charts.dots(names, Dots(table, "Wins, %", fair, band))

@@ -105,10 +105,12 @@ def _draw_dots(axes: Axes, panel: Dots) -> None:
     axes.grid(axis="y", linewidth=0.5)
 
 
-def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW) -> Figure:
-    """Estimates and their intervals, in panels that share their rows."""
+def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW, share_x: int = 1) -> Figure:
+    """Estimates and intervals, in panels that share their rows; the first `share_x` their scale."""
     figure = Figure(figsize=(width, 0.7 + _ROW * len(labels)), layout="constrained")
     row_of_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes in row_of_axes[1:share_x]:
+        axes.sharex(row_of_axes[0])
     for axes, panel in zip(row_of_axes, panels, strict=True):
         _draw_dots(axes, panel)
         _rows(axes, labels)
@@ -160,6 +162,7 @@ def curves(
     x_axis: str,
     y_axis: str,
     reference: float | None = None,
+    band: tuple[float, float] | None = None,
     log: bool = False,
     markers: bool = True,
 ) -> Figure:
@@ -168,6 +171,8 @@ def curves(
     axes, lines = figure.subplots(), []
     if reference is not None:
         axes.axhline(100 * reference, color=QUIET, linewidth=0.8)
+    if band:
+        axes.axhspan(100 * band[0], 100 * band[1], color=BAND, linewidth=0, zorder=0)
     for index, table in enumerate(series.values()):
         colour = SERIES[index % len(SERIES)]
         look: Any = {"marker": MARKERS[index % len(MARKERS)], "markersize": 5}
@@ -177,12 +182,12 @@ def curves(
         if "low" in table:
             low, high = 100 * table["low"], 100 * table["high"]
             axes.fill_between(table["x"], low, high, color=colour, alpha=0.15, linewidth=0)
-    if log:
+    if not log:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    else:
         axes.set_xscale("log")
         axes.minorticks_off()
-    if markers:
         ticks = sorted({x for table in series.values() for x in table["x"]})
-        ticks = ticks[:: 1 + len(ticks) // 16]
         axes.set_xticks(ticks, [f"{x:g}" for x in ticks])
     axes.set(xlabel=x_axis, ylabel=y_axis)
     axes.grid(axis="y", linewidth=0.5)

@@ -64,6 +64,9 @@ class Setting:
     def band(self) -> str:
         return f"within {100 * self.tolerance:g}% of a fair share"
 
+    def fair_band(self, players: int) -> tuple[float, float]:
+        return (1 - self.tolerance) / players, (1 + self.tolerance) / players
+
     def rulings(self) -> list[str]:
         return self.game.rulings(self.scenarios[0].rules.model)
 

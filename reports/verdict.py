@@ -13,14 +13,14 @@ from evenhand.sim.names import counted, label, listed
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
 LEGEND = "= fair, + too strong, - too weak, ? undecided."
 # Below this share of games, an irregular ending is told in the details only.
-_LOUD_ENDINGS = 0.01
+LOUD_ENDINGS = 0.01
 _MOST_FINDINGS = 4
 
 
 def ending_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
     notices = []
     for ending, what in list(setting.game.endings.items())[1:]:
-        often = endings[(endings["ending"] == ending) & (endings["estimate"] >= _LOUD_ENDINGS)]
+        often = endings[(endings["ending"] == ending) & (endings["estimate"] >= LOUD_ENDINGS)]
         if len(often):
             worst: Any = often.loc[often["estimate"].idxmax()]
             others = often["players"][often["players"] != worst.players]

@@ -79,6 +79,8 @@ class Game(ABC):
     # The regular ending comes first; the others say what went wrong.
     endings: Mapping[str, str]
 
+    # What a dealt item's edge is split into, and what each part is compared with.
+    parts: Mapping[str, str]
     # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
     # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
     row_sheets: Mapping[str, str]
@@ -127,6 +129,14 @@ class Game(ABC):
     @abstractmethod
     def picked_items(self, rules: Any) -> list[str]:
         """Names of what can be picked, in the engine's order."""
+
+    @abstractmethod
+    def in_the_box(self, rules: Any) -> list[str]:
+        """The `picked_items` of which there is at least one."""
+
+    @abstractmethod
+    def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
+        """For each of `parts`, the settings that make that part of a dealt item ordinary."""
 
     @abstractmethod
     def most_picks(self, rules: Any) -> int:

@@ -119,6 +119,102 @@ def rules(
     carry_out(evenhand.rules, locals())
 
 
+@app.command()
+def whatif(
+    game: o.Game,
+    try_: Annotated[
+        o.Texts,
+        o.option(
+            "--try",
+            "KEY=VALUE",
+            "One variant; quote several changes together. KEY=1,3 and KEY=0..4 sweep. Repeats.",
+        ),
+    ] = None,
+    variant: Annotated[
+        o.Texts, o.option("--variant", "FILE", "One variant, as a rules file. Repeats.")
+    ] = None,
+    players: o.Players = None,
+    games: o.Games = None,
+    precision: o.Precision = None,
+    retrain: Annotated[
+        bool, o.option("--retrain", None, "Train the bot on each side's rules first.")
+    ] = False,
+    bots: o.Bots = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Compare variants with the baseline, on the same games."""
+    carry_out(evenhand.whatif, locals())
+
+
+@app.command()
+def worth(
+    game: o.Game,
+    players: o.Players = None,
+    games: Annotated[o.Text, o.option("--games", "N", "Games for each experiment.")] = None,
+    precision: o.Precision = None,
+    bots: o.Bots = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Price each pick, power and seat by experiment."""
+    carry_out(evenhand.worth, locals())
+
+
+@app.command()
+def tune(
+    game: o.Game,
+    players: o.Players = None,
+    games: Annotated[o.Text, o.option("--games", "N", "Scales every step. Default: 200k.")] = None,
+    knob: Annotated[
+        o.Texts,
+        o.option(
+            "--knob",
+            "KEY",
+            "What it may edit; * is any name. Repeats. Default: stage VP and seats' VP.",
+        ),
+    ] = None,
+    lock: Annotated[
+        o.Texts,
+        o.option("--lock", "KEY", "What it must leave alone, such as wonders.giza. Repeats."),
+    ] = None,
+    max_edits: Annotated[
+        o.Text, o.option("--max-edits", "N", "The most keys to change. Default: 8.")
+    ] = None,
+    patch: Annotated[
+        o.Text, o.option("--patch", "FILE", "Where to write the best patch. Default: in --out.")
+    ] = None,
+    bots: o.Bots = None,
+    panel: Annotated[
+        o.Text, o.option("--panel", "BOTS", "Other bots to confirm with. Default: one style.")
+    ] = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Find the smallest patch that balances the game."""
+    carry_out(evenhand.tune, locals())
+
+
 app.add_typer(bots_app, name="bots")
 
 

@@ -15,10 +15,8 @@ from evenhand.studies import options
 from evenhand.studies.result import Result, page_path, write_page
 from evenhand.studies.workbench import Workbench, reported, won, work_in
 
-# Each other bot of the panel plays this part of the main games, and a searching one fewer still.
+# Each other bot of the panel plays this part of the main games.
 PANEL_SHARE = 0.15
-_SEARCH_SHARE = 0.002
-NO_PANEL = "none"
 
 
 def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
@@ -38,12 +36,11 @@ def _panel(
     game = mains[0].game
     if panel is None:
         panel = game.panel if mains[0].bots_label == "standard" else []
-    bots = [] if panel in ([], (), "", NO_PANEL) else options.bots(game, panel)
-    others = {bot.name: bot for bot in bots if bot.name != mains[0].bots_label}.values()
+    others = options.panel(mains[0], panel)
     return [
         (
             replace(main, bots=[bot]),
-            max(1, round(games * (_SEARCH_SHARE if bot.budget else PANEL_SHARE))),
+            max(1, round(games * (options.SEARCH_SHARE if bot.budget else PANEL_SHARE))),
         )
         for main in mains
         for bot in others

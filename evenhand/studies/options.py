@@ -14,7 +14,7 @@ from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.runner import usable_cores
+from evenhand.sim.runner import cost_of, usable_cores
 from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
 
 Count: TypeAlias = int | float | str
@@ -25,6 +25,9 @@ Place: TypeAlias = str | os.PathLike[str]
 
 MAX_WORKERS = 256
 FINEST_PRECISION = 0.02
+# On a panel, a searching bot plays this part of the main games.
+SEARCH_SHARE = 0.002
+_FEWEST_GAMES, _AFFORDABLE_GAMES = 200, 5_000_000
 
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
@@ -120,6 +123,21 @@ def stopping(count: Count | None, half_width: float | str | None, default: int) 
     """With a precision, a count is only a ceiling."""
     aim = precision(half_width)
     return Stopping(games(count, default if aim is None else MAX_GAMES), aim)
+
+
+def study_stopping(
+    count: Count | None, half_width: float | str | None, usual: float, scenario: Scenario
+) -> Stopping:
+    """With neither option: the usual precision, unless slow bots would take too long over it."""
+    if count is None and half_width is None:
+        return Stopping(max(_FEWEST_GAMES, int(_AFFORDABLE_GAMES / cost_of(scenario))), usual)
+    return stopping(count, half_width, MAX_GAMES)
+
+
+def panel(main: Scenario, value: Bots) -> list[Bot]:
+    """The bots named, other than the main one."""
+    named = [] if value in ([], (), "", "none") else bots(main.game, value)
+    return list({bot.name: bot for bot in named if bot.name != main.bots_label}.values())
 
 
 def bots(game: Game, value: Bots) -> list[Bot]:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing
 from functools import partial
 
 from evenhand.analysis.reducing import report_sums, win_sums
-from evenhand.analysis.stopping import Stopping, games_needed
+from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merged
 from evenhand.sim.game import Game
 from evenhand.sim.logs import play_chunk, seat_log
@@ -76,7 +76,7 @@ class Workbench:
             for games, sums in running:
                 width = width_of(sums)
                 self.meter.total = others + games_needed(stopping, games, width) * work_each
-                if width <= stopping.precision:
+                if is_precise(stopping, games, width):
                     break
         self.meter.total = others + games * work_each
         return games, sums

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from evenhand.sim.architects import options, scoring, start, turn
+from evenhand.sim.architects import interventions, options, scoring, start, turn
 from evenhand.sim.architects.bots.greedy import greedy_move
 from evenhand.sim.architects.bots.planner import planned_move
 from evenhand.sim.architects.bots.restrictions import restrict
@@ -33,6 +33,11 @@ def bind() -> None:
             engine.log_pick: scoring.log_pick,
             engine.log_game: scoring.log_game,
             engine.log_seat: scoring.log_seat,
+            engine.in_supply: interventions.in_supply,
+            engine.withdraw: interventions.withdraw,
+            engine.grant: interventions.grant,
+            engine.add_vp: interventions.add_vp,
+            engine.arrange_pick: interventions.arrange_pick,
             engine.restrict: restrict,
             engine.scripted_move: scripted_move,
         },

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.architects import binding, describing, layout, narration, packing
+from evenhand.sim.architects import binding, describing, layout, narration, ordinary, packing
 from evenhand.sim.architects.bots import tables, weights
 from evenhand.sim.architects.bots.layout import BOT
 from evenhand.sim.architects.bots.restrictions import RESTRICTIONS
@@ -47,6 +47,7 @@ class Architects(Game):
         "exhausted": "the decks ran out before any wonder was finished",
     }
 
+    parts = ordinary.PARTS
     row_sheets = {
         "cards": "cards.<card>",
         "wonders": "wonders.<wonder>",
@@ -89,6 +90,12 @@ class Architects(Game):
 
     def picked_items(self, rules: ArchitectsRules) -> list[str]:
         return list(rules.tokens)
+
+    def in_the_box(self, rules: ArchitectsRules) -> list[str]:
+        return [name for name, token in rules.tokens.items() if token.copies]
+
+    def without_each_part(self, rules: ArchitectsRules, item: str) -> dict[str, dict[str, Any]]:
+        return ordinary.without_each_part(rules, item)
 
     def most_picks(self, rules: ArchitectsRules) -> int:
         return len(packing.token_names(rules))

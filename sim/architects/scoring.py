@@ -3,7 +3,8 @@
 from evenhand.sim.architects.layout import CENTRE, Ending, Phase
 from evenhand.sim.architects.moves import Action, action_of
 from evenhand.sim.architects.table import seat_before
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.architects.tokens import kinds_of
+from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.jit import Record, inlined
 
@@ -53,13 +54,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
 
 @inlined
 def on_offer(state: Record, rules: Record) -> int:
-    if state.phase != Phase.TOKEN:
-        return NOT_PICKING
-    kinds, tokens = 0, state.face_up
-    while tokens:
-        kinds |= 1 << rules.tokens[lowest(tokens)].kind
-        tokens = without_lowest(tokens)
-    return kinds
+    return kinds_of(rules, state.face_up) if state.phase == Phase.TOKEN else NOT_PICKING
 
 
 @inlined

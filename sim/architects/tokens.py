@@ -1,8 +1,17 @@
 """Progress tokens: the supply, and what a player gets from one."""
 
 from evenhand.sim.architects.piles import count_out, dig
-from evenhand.sim.core.bits import size_of
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined
+
+
+@inlined
+def kinds_of(rules: Record, tokens: int) -> int:
+    kinds = 0
+    while tokens:
+        kinds |= 1 << rules.tokens[lowest(tokens)].kind
+        tokens = without_lowest(tokens)
+    return kinds
 
 
 @inlined

@@ -91,6 +91,34 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
     raise NotImplementedError
 
 
+def in_supply(state: Record, rules: Record) -> int:
+    """The bit set of items that could still be picked, in view or not."""
+    raise NotImplementedError
+
+
+def withdraw(state: Record, rules: Record, item: int) -> int:
+    """Take one copy of an item out of the supply, and return that piece for `grant`."""
+    raise NotImplementedError
+
+
+def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
+    """Give a seat a withdrawn piece, as a turn begins."""
+    raise NotImplementedError
+
+
+def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+    """Change a seat's score, and nothing else."""
+    raise NotImplementedError
+
+
+def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
+    """At a pick: swap an item of the supply into view if need be, and return the move taking it.
+
+    `luck` is a large random number, for choosing what it displaces.
+    """
+    raise NotImplementedError
+
+
 def implement(state: Layout, functions: dict[Callable[..., Any], Any]) -> None:
     """Bind a game's compiled functions, for calls whose first argument is its state record."""
     state_type = numba.from_dtype(state)

@@ -54,7 +54,9 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         undealt=(INT, MAX_DEALT),
         # A search's own game, played ahead of the real one.
         rollout=state,
-        rollout_stream=STREAM,
         candidates=(CANDIDATE, MAX_CANDIDATES),
+        # Where an experiment branches.
+        fork=state,
+        fork_streams=(STREAM, MAX_SEATS),
         moves=moves,
     )

@@ -1,0 +1,144 @@
+"""Compare a variant with its baseline, game by game."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.analysis.intervals import judged, z_for
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
+from evenhand.analysis.tables import Tables, indexed, labelled
+from evenhand.sim.logs import Chunk
+from evenhand.sim.scenario import Scenario
+
+Numbers = NDArray[Any]
+
+# y and n are the baseline's value and presence in a game; Y and N the variant's. Each estimate is
+# y / n or Y / N, and the products give the variance of their difference.
+_TERMS = "ynYN"
+_PRODUCTS = [a + b for index, a in enumerate(_TERMS) for b in _TERMS[index:]]
+
+
+class _Arm(NamedTuple):
+    """A row for each game and a column for each subject."""
+
+    values: Numbers
+    present: Numbers
+
+
+def _wins_by(seats: pl.DataFrame, subject: str, names: list[str], players: int) -> _Arm:
+    columns = seats[subject].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
+    rows = np.arange(len(seats)) // players
+    arm = _Arm(*np.zeros((2, len(seats) // players, len(names))))
+    arm.values[rows, columns], arm.present[rows, columns] = seats.select(WINS).to_series(), 1
+    return arm
+
+
+def _measures(games: pl.DataFrame) -> tuple[list[str], _Arm]:
+    values = games.drop("game", "ending")
+    return values.columns, _Arm(values.to_numpy().astype(float), np.ones(values.shape))
+
+
+def _cross_sums(names: list[str], before: _Arm, after: _Arm) -> pl.DataFrame:
+    terms = dict(zip(_TERMS, (*before, *after), strict=True))
+    sums = {term: values.sum(axis=0) for term, values in terms.items()}
+    sums |= {pair: np.einsum("gs,gs->s", terms[pair[0]], terms[pair[1]]) for pair in _PRODUCTS}
+    return pl.DataFrame({"subject": names} | sums)
+
+
+def subjects_of(baseline: Scenario, variant: Scenario) -> dict[str, list[str]]:
+    return {
+        baseline.game.dealt: list(dict.fromkeys(baseline.dealt_items + variant.dealt_items)),
+        "seat": [str(seat) for seat in range(1, baseline.players + 1)],
+    }
+
+
+def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chunk) -> Sums:
+    sums, differs = {}, np.zeros(len(before.games), bool)
+    for subject, names in subjects_of(baseline, variant).items():
+        arms = [
+            _wins_by(chunk.seats, subject, names, baseline.players) for chunk in (before, after)
+        ]
+        sums[subject] = _cross_sums(names, *arms)
+        differs |= (arms[0].values != arms[1].values).any(axis=1)
+    (measures, old), (_, new) = _measures(before.games), _measures(after.games)
+    scores = (before.seats["score"] != after.seats["score"]).to_numpy()
+    differs |= (old.values != new.values).any(axis=1) | scores.reshape(len(differs), -1).any(axis=1)
+    regular = next(iter(baseline.game.endings))
+    counts = {
+        "games": len(differs),
+        "differing": differs.sum(),
+        "irregular_before": (before.games["ending"] != regular).sum(),
+        "irregular": (after.games["ending"] != regular).sum(),
+    }
+    overall = pl.DataFrame({"subject": ["all"]} | {name: [float(n)] for name, n in counts.items()})
+    return sums | {"measure": _cross_sums(measures, old, new), "overall": overall}
+
+
+def _change(s: pd.DataFrame, unit: float, doubt: float) -> pd.DataFrame:
+    """Differences of two ratios, in `unit`s. `doubt` counts as that many more one-unit changes."""
+    rows_before, rows_after = s["n"].where(s["n"] > 0), s["N"].where(s["N"] > 0)
+    before, after = s["y"] / rows_before, s["Y"] / rows_after
+    own_before = (s["yy"] - 2 * before * s["yn"] + before**2 * s["nn"]) / rows_before**2
+    own_after = (s["YY"] - 2 * after * s["YN"] + after**2 * s["NN"]) / rows_after**2
+    shared = s["yY"] - after * s["yN"] - before * s["nY"] + before * after * s["nN"]
+    unpaired = own_before + own_after
+    paired = (unpaired - 2 * shared / (rows_before * rows_after)).clip(lower=0)
+    paired = paired.where(
+        (s["yy"] + s["YY"] != 2 * s["yY"]) | (s["nn"] + s["NN"] != 2 * s["nN"]), 0
+    )
+    paired += doubt * unit**2 / (rows_before * rows_after)
+    estimate, error = (after - before) / unit, np.sqrt(paired) / unit
+    return pd.DataFrame(
+        {
+            "games": s[["n", "N"]].max(axis=1).astype(int),
+            "estimate": estimate,
+            "low": estimate - z_for() * error,
+            "high": estimate + z_for() * error,
+            "simultaneous_low": estimate - z_for(len(s)) * error,
+            "simultaneous_high": estimate + z_for(len(s)) * error,
+            "before": before / unit,
+            "after": after / unit,
+            "pairing_gain": unpaired / paired.where(paired > 0),
+        }
+    )
+
+
+def _verdicts(sums: pd.DataFrame, y: str, n: str, fair: float, tolerance: float) -> pd.Series:
+    names = {y: "y", n: "n", y + y: "yy", y + n: "ny", n + n: "nn"}
+    own = sums.loc[sums[n] > 0, list(names)].rename(columns=names)
+    return judged(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)["verdict"]
+
+
+def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
+    """Changes by what is dealt and by seat, in `length`, and one row that sums the variant up."""
+    overall, fair = indexed(sums, "overall", "subject").iloc[0], 1 / baseline.players
+    # A few games that happen to have the same winners do not prove that nothing changed.
+    doubt = float(overall["differing"] > 0)
+    tables, shares = {}, []
+    for subject, names in subjects_of(baseline, variant).items():
+        own = indexed(sums, subject, "subject", names)
+        table = _change(own, WIN_PARTS, doubt).assign(
+            verdict_before=_verdicts(own, "y", "n", fair, tolerance),
+            verdict_after=_verdicts(own, "Y", "N", fair, tolerance),
+        )
+        shares.append(table[table["games"] > 0])
+        tables[f"{subject}s"] = labelled(shares[-1], baseline, subject)
+    tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)
+    length = _change(indexed(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
+    tables["length"] = labelled(length, baseline, "measure")
+    every_share = pd.concat(shares)
+    summary = {
+        "players": baseline.players,
+        "bots": baseline.bots_label,
+        "games": int(overall["games"]),
+        "games_differing": int(overall["differing"]),
+        "pairing_gain": every_share["pairing_gain"].dropna().median(),
+        "worst_before": (every_share["before"] - fair).abs().max(),
+        "worst_after": (every_share["after"] - fair).abs().max(),
+        "irregular_before": overall["irregular_before"] / overall["games"],
+        "irregular_after": overall["irregular"] / overall["games"],
+    }
+    return tables | {"variants": pd.DataFrame([summary])}

@@ -1,0 +1,144 @@
+"""`whatif`: variants against one baseline, on paired seeds."""
+
+from dataclasses import replace
+from functools import partial
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.paired import paired_sums, paired_tables
+from evenhand.analysis.stopping import Stopping, widest
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables, stacked
+from evenhand.reports import whatif as whatif_report
+from evenhand.reports.setting import Setting, precision_notices
+from evenhand.sim import training
+from evenhand.sim.errors import InputError
+from evenhand.sim.logs import play_chunk
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.runner import chunk_size
+from evenhand.sim.scenario import Scenario
+from evenhand.studies import options
+from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.training_bots import TRAINING_GAMES, check_trainable, trained_weights
+from evenhand.studies.variants import Files, Tries, Variant, variants_of
+from evenhand.studies.workbench import Workbench, work_in
+
+DEFAULT_PRECISION = 0.002
+# With `games`, each arm trains on this many times as many, up to the usual amount.
+_TRAINING_FACTOR = 10
+_TRAINING_SEED = 1
+# Arms played in one job before its range of games is shortened to keep it brief.
+_ARMS_PER_CHUNK = 3
+
+
+def _compared(baseline: Scenario, arms: list[Scenario], games: range) -> Sums:
+    before = play_chunk(baseline, games)
+    return {
+        f"{index}/{name}": frame
+        for index, arm in enumerate(arms)
+        for name, frame in paired_sums(baseline, arm, before, play_chunk(arm, games)).items()
+    }
+
+
+def _arm(baseline: Scenario, variant: Variant) -> Scenario:
+    try:
+        return replace(baseline, rules=variant.rules, baseline=baseline.rules)
+    except InputError as error:
+        raise InputError(f"{variant.name}: {error}") from None
+
+
+def _retrained(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
+    """Every arm trains on the same seed, so that equal rules get equal bots."""
+    weights = trained_weights(bench, scenario.on_fresh_seed(_TRAINING_SEED), games)
+    return replace(scenario, bots=[replace(scenario.bots[0], weights=weights, players={})])
+
+
+def _compare(
+    bench: Workbench,
+    sides: list[Scenario],
+    variants: list[Variant],
+    stopping: Stopping,
+    band: float,
+) -> Tables:
+    baseline, *arms = sides
+
+    def tables_of(sums: Sums) -> Tables:
+        parts = []
+        for index, (arm, variant) in enumerate(zip(arms, variants, strict=True)):
+            own = {name.removeprefix(f"{index}/"): frame for name, frame in sums.items()}
+            tables = paired_tables(baseline, arm, own, band)
+            tables["variants"] = tables["variants"].assign(sweep=variant.sweep, value=variant.value)
+            for table in tables.values():
+                table.insert(2, "variant", variant.name)
+            parts.append(tables)
+        return stacked(parts)
+
+    size = max(1, chunk_size(baseline) * _ARMS_PER_CHUNK // max(_ARMS_PER_CHUNK, len(sides)))
+    work = work_in(baseline, len(sides))
+    running = bench.running_sums(partial(_compared, baseline, arms), stopping.most, size, work)
+    _, sums = bench.until(stopping, lambda sums: _width(baseline, tables_of(sums)), running, work)
+    return tables_of(sums)
+
+
+def _width(baseline: Scenario, tables: Tables) -> float:
+    """What is in one arm only has no change to measure."""
+    return widest(tables[f"{s}s"].dropna(subset="estimate") for s in (baseline.game.dealt, "seat"))
+
+
+def whatif(
+    game: str,
+    *,
+    try_: Tries = None,
+    variant: Files = None,
+    players: options.Players = None,
+    games: options.Count | None = None,
+    precision: float | str | None = None,
+    retrain: bool = False,
+    bots: options.Bots = "standard",
+    deal: options.Deal = None,
+    rules: RulesSource = None,
+    set: Settings = None,
+    seed: int | str | None = None,
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    out: options.Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Measure what each variant changes. `try_` is `--try`: "KEY=VALUE ..." or a dict, or a list.
+
+    Without `games` or `precision` it plays until changes are known to ±0.2 points.
+    """
+    found, ruleset = find_game(game), load_rules(game, rules, set)
+    variants = variants_of(ruleset, variant, try_)
+    baselines = options.scenarios(ruleset, options.players(found, players), bots, deal, seed)
+    tables_sides = [[base, *(_arm(base, each) for each in variants)] for base in baselines]
+    stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
+    band, bench = options.tolerance(tolerance), Workbench(workers, progress)
+    lessons = (
+        TRAINING_GAMES if games is None else min(TRAINING_GAMES, stopping.most * _TRAINING_FACTOR)
+    )
+    lessons = training.in_whole_rounds(lessons)
+    if retrain:
+        check_trainable(baselines[0])
+    path = page_path(out, found.name, "whatif", overwrite)
+    bench.warm_up(baselines[0])
+    if retrain:
+        with bench.task(
+            "Training", sum(work_in(s, lessons) for sides in tables_sides for s in sides)
+        ):
+            tables_sides = [
+                [_retrained(bench, s, lessons) for s in sides] for sides in tables_sides
+            ]
+    with bench.task(
+        "Playing", sum(work_in(s, stopping.most) for sides in tables_sides for s in sides)
+    ):
+        tables = stacked(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
+    played = int(tables["variants"].groupby("players")["games"].first().sum())
+    notices = precision_notices(stopping.precision, _width(baselines[0], tables))
+    setting = Setting(baselines, played, band, notices)
+    changes = {each.name: each.rules.changes(ruleset) for each in variants}
+    document = whatif_report.document(setting, tables, changes, lessons if retrain else 0)
+    return Result(
+        found.name, tables, document, baselines[0].seed, write_page(path, document, "whatif")
+    )

@@ -1,0 +1,159 @@
+"""The report of a search for patches."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from evenhand.reports import charts
+from evenhand.reports.charts import WIDE, Dots
+from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import LEGEND, MARKS
+from evenhand.reports.words import percent, records, subject_name
+from evenhand.sim.names import counted, listed
+
+Tables = Mapping[str, pd.DataFrame]
+
+_MOST_NAMED = 5
+
+
+def _shares(setting: Setting, tables: Tables) -> pd.DataFrame:
+    """Every share of every patch, with a `name` for its subject."""
+    parts = [(subject, tables[f"{subject}s"]) for subject in setting.subjects]
+    return pd.concat([t.assign(name=[subject_name(s, value) for value in t[s]]) for s, t in parts])
+
+
+def _edits(tables: Tables, patch: int) -> list[str]:
+    own = tables["edits"][tables["edits"]["patch"] == patch]
+    return [f"{row.key}: {row.before} to {row.after}" for row in records(own)]
+
+
+def _outside(setting: Setting, rows: pd.DataFrame) -> str:
+    gaps = rows.assign(gap=(rows["estimate"] / rows["fair_share"] - 1).abs())
+    outside = gaps[gaps["gap"] > setting.tolerance].sort_values("gap", ascending=False)
+    several = len(setting.players) > 1
+    names = [
+        f"{row.name} ({percent(row.estimate)}" + f" at {row.players} players" * several + ")"
+        for row in records(outside)
+    ]
+    rest = len(names) - _MOST_NAMED
+    return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} more"])
+
+
+def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
+    patches, shares = tables["patches"], _shares(setting, tables)
+    best, *by_others = records(patches[patches["patch"] == 1])
+    unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
+    everything = f"every {setting.game.dealt} and seat"
+    gap = f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to {100 * best.worst:.1f} points"
+    if not best.edits:
+        reason = (
+            f"{everything} is already {setting.band}"
+            if best.within_tolerance
+            else "no patch did clearly better"
+        )
+        said = [f"Change nothing: {reason}."]
+    elif best.within_tolerance:
+        said = [f"With {counted(best.edits, 'edit')}, {everything} is {setting.band}: {gap}."]
+    else:
+        said = [
+            f"The best patch, of {counted(best.edits, 'edit')}, helps but is not enough: {gap}."
+        ]
+    own = shares[shares["patch"] == 1]
+    if not best.within_tolerance:
+        said.append(
+            f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: "
+            f"{_outside(setting, own[own['used_in_search']])}. One VP can be too coarse a step; allow "
+            "more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
+        )
+    elif not best.all_fair:
+        said.append("Some intervals still cross the line; more --games would settle them.")
+    for other in by_others:
+        outside = _outside(setting, own[(own["bots"] == other.bots) & ~own["used_in_search"]])
+        verdict = f"these are outside the band: {outside}" if outside else "it holds too"
+        said.append(f"With {other.bots} bots, which the search did not use, {verdict}.")
+    return said + setting.rulings()
+
+
+def _patch_grid(tables: Tables) -> Grid:
+    rows: list[list[str | Cell]] = [
+        [
+            str(patch),
+            "\n".join(_edits(tables, int(str(patch)))) or "change nothing",
+            *(f"{100 * r.worst:.1f} {'in' if r.within_tolerance else 'out'}" for r in records(own)),
+        ]
+        for patch, own in tables["patches"].groupby("patch")
+    ]
+    bots = list(tables["patches"].query("patch == 1")["bots"])
+    note = "For each bot: the worst gap to a fair share on fresh games, in points; in or out of the band."
+    return Grid("Patches, best first", ["", "Edits", *bots], rows, note, labels=2)
+
+
+def _columns(setting: Setting, tables: Tables, players: int) -> dict[str, pd.DataFrame]:
+    """Shares before, after the best patch, and after it with each other bot."""
+    shares, patches = _shares(setting, tables), tables["patches"]
+    shares = shares[shares["players"] == players]
+    unchanged = patches.loc[patches["edits"] == 0, "patch"].iloc[0]
+    best = shares[shares["patch"] == 1]
+    return {
+        "Before": shares[(shares["patch"] == unchanged) & shares["used_in_search"]],
+        "After": best[best["used_in_search"]],
+    } | {f"After, {bots}": own for bots, own in best[~best["used_in_search"]].groupby("bots")}
+
+
+def _share_grid(players: int, columns: Mapping[str, pd.DataFrame]) -> Grid:
+    cells = [
+        {r.name: Cell(f"{100 * r.estimate:.1f}{MARKS[r.verdict]}", r.verdict) for r in records(own)}
+        for own in columns.values()
+    ]
+    rows: list[list[str | Cell]] = [[name, *(c.get(name, "") for c in cells)] for name in cells[0]]
+    return Grid(f"Win share under patch 1 at {players} players, in %", ["", *columns], rows, LEGEND)
+
+
+def _share_chart(setting: Setting, players: Any, columns: Mapping[str, pd.DataFrame]) -> Chart:
+    names = list(columns["Before"]["name"])
+    panels = [
+        Dots(
+            own.set_index("name").reindex(names).fillna({"verdict": "undecided"}),
+            f"{title}: wins, %",
+            1 / players,
+            setting.fair_band(players),
+        )
+        for title, own in columns.items()
+    ]
+    return Chart(
+        f"{players} players",
+        lambda: charts.dots(names, *panels, width=WIDE, share_x=len(panels)),
+        wide=True,
+    )
+
+
+def document(setting: Setting, tables: Tables, most_edits: int, allowance: float) -> Document:
+    columns = {players: _columns(setting, tables, players) for players in setting.players}
+    grids = [_share_grid(players, own) for players, own in columns.items()]
+    method = (
+        "Each knob was probed, a model of the probes proposed patches, and those were screened and "
+        "then played again. Every figure here comes from later games, which chose nothing but the "
+        "order of the finalists. Patches rank by their worst excess over the band, then by fewest "
+        f"edits, then by least total change. The excess is measured against a band {100 * allowance:g}% "
+        "narrower, so that another run will agree, and differences within sampling error count as ties."
+    )
+    return Document(
+        f"The smallest fix for {setting.game.title}",
+        setting.subtitle(),
+        summary=_sentences(setting, tables, most_edits),
+        headline=[_patch_grid(tables), grids[setting.players.index(setting.main_players)]],
+        sections=[
+            Section("Patches", grids=[_patch_grid(tables)]),
+            Section(
+                "Before and after patch 1",
+                [
+                    f"The green band is {setting.band}. Arrowheads mark what is too strong or too weak."
+                ],
+                [_share_chart(setting, players, own) for players, own in columns.items()],
+                grids,
+            ),
+            setting.method(method),
+        ],
+    )

@@ -1,0 +1,106 @@
+"""Branch a game at one moment, play every branch to the end, and note how one seat fares.
+
+Branches share the decks' and the bots' luck from there on. Whether a game is used depends only on
+what happened before it branched.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.dealing import Purpose, begin, game_key
+from evenhand.sim.core.jit import INT, Record, compiled, inlined, record
+from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.play import decide
+from evenhand.sim.core.rng import below, subkey
+
+NO_ITEM = -1
+MAX_ARMS = 32
+NEVER = 1 << 40
+_SWAPS = 1 << 30
+
+
+class Kind(IntEnum):
+    GRANT = 0
+    CHOICE = 1
+
+
+DESIGN = record(
+    kind=INT,
+    # It branches at a random turn from `first_turn` to `last_start`; a choice at the next pick
+    # from then on, unless that comes after `last_turn`.
+    first_turn=INT,
+    last_start=INT,
+    last_turn=INT,
+    # Grants: the item that is out of the supply in every arm, and what each arm gives.
+    item=INT,
+    arm_count=INT,
+    arms=(record(gives_item=bool, vp=INT), MAX_ARMS),
+)
+
+
+@compiled
+def _play_until(match: Record, rules: Record, bots: Any, turn: Any, at_pick: Any) -> None:
+    """Stop when that turn has begun, or at the first pick from then on."""
+    state = match.state
+    while not state.over:
+        if state.turn >= turn and not (
+            at_pick and engine.on_offer(state, rules) == engine.NOT_PICKING
+        ):
+            return
+        engine.apply_move(state, rules, decide(match, rules, bots))
+
+
+@inlined
+def _mark(match: Record) -> None:
+    match.fork = match.state
+    for seat in range(len(match.streams)):
+        match.fork_streams[seat] = match.streams[seat]
+
+
+@inlined
+def _go_back(match: Record) -> None:
+    match.state = match.fork
+    for seat in range(len(match.streams)):
+        match.streams[seat] = match.fork_streams[seat]
+
+
+@inlined
+def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
+    _play_until(match, rules, bots, np.int64(NEVER), np.bool_(False))  # typed, to share one copy
+    leaders = winners(match.state, rules)
+    share: float = has(leaders, seat) / size_of(leaders)
+    return share
+
+
+def branch_batch(
+    match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
+) -> None:
+    """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are left alone."""
+    state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
+    for index in range(batch.count):
+        begin(match, rules, batch, batch.first + index)
+        luck.key = subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value)
+        seat = below(luck, rules.players)
+        start = design.first_turn + below(luck, design.last_start - design.first_turn + 1)
+        piece = NO_ITEM if design.item == NO_ITEM else engine.withdraw(state, rules, design.item)
+        _play_until(match, rules, bots, start, choosing)
+        if state.over or state.turn > design.last_turn:
+            continue
+        _mark(match)
+        arms = engine.in_supply(state, rules) if choosing else (1 << design.arm_count) - 1
+        seat, swap = state.seat + 0 if choosing else seat, below(luck, _SWAPS)
+        while arms:
+            arm = lowest(arms)
+            _go_back(match)
+            if choosing:
+                engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
+            else:
+                engine.add_vp(state, rules, seat, design.arms[arm].vp)
+                if design.arms[arm].gives_item:
+                    engine.grant(state, rules, seat, piece)
+            shares[index, arm] = _final_share(match, rules, bots, seat)
+            arms = without_lowest(arms)
