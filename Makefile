@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench wheel-check clean
+.PHONY: balance test lint bounds bench bench-studies wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -26,6 +26,9 @@ lint: $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+bench-studies: $(VENV)/.has-core
+	$(BIN)/python -m benchmarks.studies $(ARGS)
 
 # Install a built wheel away from the checkout, and run the main job from it.
 wheel-check: $(BIN)/python

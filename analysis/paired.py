@@ -136,8 +136,8 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
         "games": int(overall["games"]),
         "games_differing": int(overall["differing"]),
         "pairing_gain": every_share["pairing_gain"].dropna().median(),
-        "worst_before": (every_share["before"] - fair).abs().max(),
-        "worst_after": (every_share["after"] - fair).abs().max(),
+        "typical_gap_before": ((every_share["before"] - fair) ** 2).mean() ** 0.5,
+        "typical_gap_after": ((every_share["after"] - fair) ** 2).mean() ** 0.5,
         "irregular_before": overall["irregular_before"] / overall["games"],
         "irregular_after": overall["irregular"] / overall["games"],
     }

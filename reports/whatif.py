@@ -10,7 +10,7 @@ from evenhand.reports import charts
 from evenhand.reports.charts import Dots
 from evenhand.reports.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import LOUD_ENDINGS, MARKS
+from evenhand.reports.verdict import LEGEND, LOUD_ENDINGS, MARKS
 from evenhand.reports.words import (
     change_interval,
     changes_text,
@@ -27,6 +27,7 @@ Tables = Mapping[str, pd.DataFrame]
 _MOST_NAMED = 3
 # With more comparisons than this, the terminal gets one line for each.
 _TOLD_IN_FULL = 3
+_SWEEP_COLUMNS = 8
 
 
 def _own(tables: Tables, row: Any) -> dict[str, pd.DataFrame]:
@@ -94,8 +95,8 @@ def _told(setting: Setting, tables: Tables, row: Any) -> list[str]:
         *(_movers(subject, own[f"{subject}s"]) for subject in setting.subjects),
         _length(own["length"]),
         _verdict_changes(setting, own),
-        f"The worst gap to a fair share goes from {100 * row.worst_before:.1f} to "
-        f"{100 * row.worst_after:.1f} points.",
+        f"The typical gap to a fair share goes from {100 * row.typical_gap_before:.1f} to "
+        f"{100 * row.typical_gap_after:.1f} points.",
         *[f"{pairing}."] * (not math.isnan(row.pairing_gain)),
     ]
 
@@ -143,9 +144,9 @@ def _overview(setting: Setting, tables: Tables) -> Grid:
         change, name = max(moves, key=lambda move: abs(move[0]))
         largest = f"{name} {points(change)}" if row.games_differing else "none"
         gain = "" if math.isnan(row.pairing_gain) else f"{row.pairing_gain:.1f}x"
-        rows.append([_title(setting, row), largest, f"{100 * row.worst_after:.1f}", gain])
-    note = "In points. The worst gap is the largest distance from a fair share, after the change."
-    return Grid("All variants", ["Variant", "Largest change", "Worst gap", "Pairing"], rows, note)
+        rows.append([_title(setting, row), largest, f"{100 * row.typical_gap_after:.1f}", gain])
+    note = "In points. Gap: the typical (root mean square) distance from a fair share, afterwards."
+    return Grid("All variants", ["Variant", "Largest change", "Gap", "Pairing"], rows, note)
 
 
 def _change_chart(subject: str, table: pd.DataFrame) -> Chart:
@@ -171,6 +172,17 @@ def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataF
     )
 
 
+def _sweep_grid(setting: Setting, tables: Tables, steps: pd.DataFrame) -> Grid:
+    first, steps = records(steps)[0], steps.iloc[:: 1 + (len(steps) - 1) // _SWEEP_COLUMNS]
+    rows: list[list[str | Cell]] = [
+        [subject_name(subject, name), *(_share(r.after, r.verdict_after) for r in records(own))]
+        for subject in setting.subjects
+        for name, own in tables[f"{subject}s"].merge(steps[["players", "variant"]]).groupby(subject)
+    ]
+    title = f"Win share in % at {first.players} players, by {first.sweep}"
+    return Grid(title, ["", *(f"{value:g}" for value in steps["value"])], rows, LEGEND)
+
+
 def _notices(setting: Setting, variants: pd.DataFrame) -> list[str]:
     what = " or ".join(list(setting.game.endings.values())[1:])
     return setting.notices + [
@@ -188,18 +200,16 @@ def document(
     summary = [f"{_title(setting, row)}: {' '.join(_told(setting, tables, row))}" for row in rows]
     if len(rows) > _TOLD_IN_FULL:
         best = [
-            records(own.nsmallest(1, "worst_after"))[0] for _, own in variants.groupby("players")
+            records(own.nsmallest(1, "typical_gap_after"))[0] for _, own in variants.groupby("players")
         ]
         summary = [
             f"Nearest to fair is {_title(setting, r)}: {' '.join(_told(setting, tables, r))}"
             for r in best
         ]
     overview = [_overview(setting, tables)] * (len(rows) > 1)
-    sweeps = [
-        _sweep_chart(setting, tables, subject, steps)
-        for _, steps in variants.dropna(subset="sweep").groupby(["sweep", "players"], sort=False)
-        for subject in setting.subjects
-    ]
+    sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
+    curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in setting.subjects]
+    overview += [_sweep_grid(setting, tables, steps) for steps in sweeps]
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
         "differences game by game. The gain from pairing is how many unpaired games one paired game "
@@ -219,7 +229,7 @@ def document(
         summary=summary,
         headline=overview
         + [_grid(setting, tables, row) for row in rows if len(rows) <= _TOLD_IN_FULL],
-        sections=[Section("All variants", charts=sweeps, grids=overview)] * len(overview)
+        sections=[Section("All variants", charts=curves, grids=overview)] * bool(overview)
         + [
             Section(
                 _title(setting, row),

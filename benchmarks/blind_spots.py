@@ -1,0 +1,83 @@
+"""Where does `standard` give away most? Roll out every option of its two-player games.
+
+Half of the rollouts choose the best move and the other half value it, so that luck is not counted
+as a loss. The worst decisions are then told in words, to show what the script fails to see.
+"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.speed import table_of
+from evenhand.sim import kernels
+from evenhand.sim.architects.layout import Phase
+from evenhand.sim.core.jit import Record
+from evenhand.sim.core.rng import subkey
+from evenhand.sim.core.search import rollout
+from evenhand.sim.game import Step
+from evenhand.sim.playing import Stepper
+from evenhand.sim.scenario import Scenario
+
+ROLLOUTS = 1500
+WORST_TOLD = 10
+
+
+class Decision(NamedTuple):
+    game: int
+    turn: int
+    phase: str
+    nearest_lacks: int
+    loss: float
+    better: str
+
+
+def appraise(match: Record, rules: Record, bots: Any, batch: Record, moves: Any, rewards: Any) -> None:
+    for world in range(rewards.shape[1]):
+        key = subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
+        for index in range(len(moves)):
+            rewards[index, world] = rollout(match, rules, bots[0], moves[index], key)
+
+
+def _told(scenario: Scenario, stepper: Stepper, move: int) -> str:
+    before = stepper.state.copy()
+    stepper.apply(move)
+    step = Step(before, move, stepper.state.copy(), asked=True)
+    stepper.packed.match["state"] = before
+    lines = scenario.game.narrate(scenario.rules.model, scenario.players, [step])
+    return "\n".join(line for turn, line in lines if turn)
+
+
+def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
+    stepper = Stepper(scenario, game)
+    state = stepper.state
+    while not state["over"]:
+        moves, played = stepper.moves(), stepper.decide()
+        if len(moves) > 1:
+            rewards = np.zeros((len(moves), ROLLOUTS))
+            kernels.call(scenario.game, appraise, *stepper.packed, np.array(moves), rewards)
+            choosing, valuing = rewards[:, ::2].mean(axis=1), rewards[:, 1::2].mean(axis=1)
+            best = int(choosing.argmax())
+            loss = valuing[best] - valuing[moves.index(played)]
+            texts = [_told(scenario, stepper, move) for move in (played, moves[best])]
+            lacks = int(state["seats"]["lacking"][: scenario.players].min())
+            better = "\nBetter:\n".join(texts)
+            yield Decision(game, int(state["turn"]), Phase(state["phase"]).name, lacks, loss, better)
+        stepper.apply(played)
+
+
+def main() -> None:
+    scenario, games = table_of("standard", 2), int(sys.argv[1]) if sys.argv[1:] else 40
+    table = pd.DataFrame(row for game in range(games) for row in decisions(scenario, game))
+    stretch = pd.cut(table["nearest_lacks"], [-1, 2, 5, 8, 99], labels=["0-2", "3-5", "6-8", "9+"])
+    losses = table.groupby(["phase", stretch], observed=True)["loss"].sum().unstack()
+    print("Reward lost by a player in a game, by decision and by what the nearest wonder lacks")
+    print((losses / games / scenario.players).round(3).to_string(na_rep=""))
+    for row in table.nlargest(WORST_TOLD, "loss").to_dict("records"):
+        print(f"\nGame {row['game']}, losing {row['loss']:.2f}:\n{row['better']}")
+
+
+if __name__ == "__main__":
+    main()
