@@ -2,10 +2,11 @@
 
 import codecs
 import os
+import re
 import tomllib
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from evenhand.sim.errors import InputError, nearest
 
 MAX_FILE_BYTES = 2_000_000
 
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -62,7 +64,10 @@ def read_text(path: Path) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
+        # Text copied from a web page or a chat brings no-break spaces and code fences.
+        return tomllib.loads(_CODE_FENCE.sub("", text).replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
 

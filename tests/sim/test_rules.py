@@ -126,6 +126,10 @@ def test_a_bad_file_is_refused_by_name(text, complaint):
     assert str(refusal.value).isprintable()
 
 
+def test_text_copied_from_a_web_page():
+    assert from_text("```toml\ncat_vp\xa0= 5\n```\n").changes() == {"cat_vp": 5}
+
+
 def test_what_is_deleted_from_an_exported_file_is_gone():
     lines = whole_text(PUBLISHED).splitlines()
     rules = from_text("\n".join(line for line in lines if not line.startswith("tactics")))
