@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from evenhand.sim.errors import InputError, folded, nearest, quoted, unknown
 from evenhand.sim.rules.keys import Route
@@ -25,14 +25,14 @@ def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> s
 
 
 @dataclass(frozen=True)
-class _Shape:
+class Shape:
     """What the schema allows at one key."""
 
     kind: Any
     marks: tuple[Any, ...] = ()
 
     @classmethod
-    def of(cls, kind: Any, marks: Iterable[Any] = ()) -> "_Shape":
+    def of(cls, kind: Any, marks: Iterable[Any] = ()) -> "Shape":
         if get_origin(kind) is Annotated:
             kind, *more = get_args(kind)
             marks = [*marks, *more]
@@ -46,11 +46,23 @@ class _Shape:
     def is_table(self) -> bool:
         return self.is_model or get_origin(self.kind) is dict
 
-    def child(self, name: str) -> "_Shape":
+    @property
+    def item(self) -> "Shape | None":
+        """What a list holds, if this is one."""
+        return Shape.of(get_args(self.kind)[0]) if get_origin(self.kind) is list else None
+
+    @property
+    def choices(self) -> list[str]:
+        return list(get_args(self.kind)) if get_origin(self.kind) is Literal else []
+
+    def default(self, name: str) -> Any:
+        return self.kind.model_fields[name].get_default(call_default_factory=True)
+
+    def child(self, name: str) -> "Shape":
         if self.is_model:
             declared = self.kind.model_fields[name]
-            return _Shape.of(declared.annotation, declared.metadata)
-        return _Shape.of(get_args(self.kind)[1])
+            return Shape.of(declared.annotation, declared.metadata)
+        return Shape.of(get_args(self.kind)[1])
 
     def fixed_names(self, root: Tree) -> list[str] | None:
         """The only names allowed here, or None where designers choose their own."""
@@ -77,33 +89,36 @@ class Merger:
     root: Tree
     sources: dict[str, str] = field(default_factory=dict)
     _source: str = ""
+    _places: Mapping[str, str] = field(default_factory=dict)
     _from_nothing: bool = False
 
-    def apply(self, changes: Mapping[str, Any], source: str) -> None:
-        self._source, self._from_nothing = source, not self.root
-        self._merge(self.root, _Shape.of(self.schema), changes, ())
+    def apply(
+        self, changes: Mapping[str, Any], source: str, places: Mapping[str, str] | None = None
+    ) -> None:
+        """`places` can say more exactly than `source` where a dotted key was given."""
+        self._source, self._places, self._from_nothing = source, places or {}, not self.root
+        self._merge(self.root, Shape.of(self.schema), changes, ())
 
-    def source_of(self, key: str) -> str | None:
-        """Who last touched this key, or else a key near it."""
-        parts = key.split(".")
-        for depth in range(len(parts), -1, -1):
-            for touched, source in reversed(self.sources.items()):
-                if touched.split(".")[:depth] == parts[:depth]:
-                    return source
-        return None
+    def source_of(self, key: str) -> str:
+        """Who last touched this key, or else the nearest table above it, or else anything."""
+        while key and key not in self.sources:
+            key = key.rpartition(".")[0]
+        return self.sources.get(key, self._source)
+
+    def _place(self, path: KeyPath) -> str:
+        return self._places.get(dotted(path), self._source)
 
     def _refuse(self, path: KeyPath, message: str) -> InputError:
-        return InputError(": ".join(filter(None, [self._source, dotted(path), message])))
+        return InputError(": ".join(filter(None, [self._place(path), dotted(path), message])))
 
-    def _merge(self, node: Tree, shape: _Shape, changes: Mapping[str, Any], path: KeyPath) -> None:
+    def _merge(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> None:
         named = self._resolve(node, shape, changes, path)
         # Schema order lets a deck name a card that the same file adds further down.
         order = [name for name in shape.fixed_names(self.root) or named if name in named]
         removed = []
         for name in order:
             value, child, here = named[name], shape.child(name), (*path, name)
-            self.sources.pop(dotted(here), None)
-            self.sources[dotted(here)] = self._source
+            self.sources[dotted(here)] = self._place(here)
             if not child.is_table:
                 if isinstance(value, Mapping):
                     raise self._refuse(here, "is a single value, with no keys below it")
@@ -121,9 +136,7 @@ class Merger:
         for name in removed:
             del node[name]
 
-    def _resolve(
-        self, node: Tree, shape: _Shape, changes: Mapping[str, Any], path: KeyPath
-    ) -> Tree:
+    def _resolve(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         """The changes under the names that the rules use."""
         fixed = shape.fixed_names(self.root)
         named: Tree = {}
@@ -138,7 +151,7 @@ class Merger:
         return named
 
     def _prepare_entry(
-        self, node: Tree, shape: _Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+        self, node: Tree, shape: Shape, name: str, changes: Mapping[str, Any], path: KeyPath
     ) -> Mapping[str, Any]:
         """Make sure that `node[name]` exists, and return the changes still to be made to it."""
         if not shape.is_model and LIKE in changes:
@@ -154,7 +167,7 @@ class Merger:
         return changes
 
     def _check_meant_as_new(
-        self, node: Tree, entry: _Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+        self, node: Tree, entry: Shape, name: str, changes: Mapping[str, Any], path: KeyPath
     ) -> None:
         required = entry.required()
         if not required:
