@@ -8,17 +8,21 @@ from evenhand.reports import components
 from evenhand.sim.errors import InputError
 from evenhand.sim.files import check_target, write_text
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.export import whole_text
+from evenhand.sim.rules.export import whole_text, write_xlsx
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat, load_rules
 from evenhand.studies import options
 from evenhand.studies.result import Result
 
 
 def _export(ruleset: Rules, path: Path, overwrite: bool) -> None:
-    if path.suffix.lower() != ".toml":
-        raise InputError(f"--export: {path} must end in .toml")
+    suffix = path.suffix.lower()
+    if suffix not in (".toml", ".xlsx"):
+        raise InputError(f"--export: {path} must end in .toml or .xlsx")
     check_target(path, overwrite)
-    write_text(path, whole_text(ruleset))
+    if suffix == ".xlsx":
+        write_xlsx(ruleset, path)
+    else:
+        write_text(path, whole_text(ruleset))
 
 
 def rules(

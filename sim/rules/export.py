@@ -1,6 +1,7 @@
-"""Write rules as TOML: whole, in the game's own commented file, or as a patch."""
+"""Write rules: whole, in the game's own commented TOML file or as a workbook, or as a patch."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -11,6 +12,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_key
 from evenhand.sim.rules.merging import Tree
 from evenhand.sim.rules.ruleset import Rules, published
+from evenhand.sim.sheets.pages import pages
 
 
 def _item(value: Any) -> Any:
@@ -54,12 +56,19 @@ def whole_text(rules: Rules) -> str:
     return edited + tomlkit.dumps(document)
 
 
+def write_xlsx(rules: Rules, path: Path) -> None:
+    from evenhand.sim.sheets.writing import write_workbook  # openpyxl is slow to import
+
+    usual = published(rules.game).to_dict()
+    write_workbook(path, pages(find_game(rules.game), rules.to_dict(), usual))
+
+
 def patch_text(game: str, changes: Mapping[str, Any], heading: str) -> str:
     """A file of changes, one dotted key to a line."""
     lines = [f"# {line}" for line in heading.splitlines()] + [f'game = "{game}"', ""]
     for key, value in changes.items():
         name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
-        holder = tomlkit.inline_table()
+        holder: Any = tomlkit.inline_table()
         holder["value"] = value
         lines.append(f"{name} = {holder.item('value').as_string()}")
     return "\n".join(lines) + "\n"

@@ -16,6 +16,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
 from evenhand.sim.rules.merging import REMOVE, Merger, Tree
 from evenhand.sim.rules.model import dotted, first_problem
+from evenhand.sim.sheets.reading import is_spreadsheet, read_spreadsheet
 
 RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any] | None"
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
@@ -69,18 +70,19 @@ def published(game: str) -> Rules:
 def load_rules(game: str, rules: RulesSource = None, set: Settings = None) -> Rules:
     """The published rules of `game`, changed by a file (or a dict like one), then by `set`.
 
-    `set` is a dict of dotted keys and values, or a list of "KEY=VALUE".
+    A file is TOML, a workbook or a deck table. `set` is a dict of dotted keys and values, or a
+    list of "KEY=VALUE".
     """
     found = find_game(game)
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
         return change_rules(rules, set=set)
-    changes, source = _read(found, rules)
+    changes, source, places = _read(found, rules, None)
     complete = changes.pop("complete", False)
     if not isinstance(complete, bool):
         raise InputError(f"{source}: complete: must be true or false, not {quoted(complete)}")
     merger = Merger(found.schema, found.aliases, {} if complete else published(game).to_dict())
-    merger.apply(changes, source)
+    merger.apply(changes, source, places)
     return _finish(found, merger, set, "--set")
 
 
@@ -91,23 +93,31 @@ def change_rules(
     game = find_game(baseline.game)
     if isinstance(file, Rules):
         return load_rules(game.name, file, set)
-    changes, source = _read(game, file)
+    changes, source, places = _read(game, file, baseline)
     if changes.pop("complete", False) is not False:
         return load_rules(game.name, file, set)
     merger = Merger(game.schema, game.aliases, baseline.to_dict())
-    merger.apply(changes, source)
+    merger.apply(changes, source, places)
     return _finish(game, merger, set, option)
 
 
-def _read(game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None) -> tuple[Tree, str]:
+def _read(
+    game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
+) -> tuple[Tree, str, dict[str, str]]:
+    """The changes, the name of their source, and the cell of each key if they came from a sheet."""
+    places: dict[str, str] = {}
     if file is None or isinstance(file, Mapping):
         changes, source = dict(file or {}), "rules"
+    elif is_spreadsheet(Path(file)):
+        usual = published(game.name)
+        draft = read_spreadsheet(game, Path(file), usual.to_dict(), (baseline or usual).to_dict())
+        changes, source, places = draft.changes, str(file), draft.places
     else:
         changes, source = read_toml(Path(file)), str(file)
     for key in [key for key in changes if folded(key) in ("game", "complete")]:
         changes[folded(key)] = changes.pop(key)
-    _check_game(game, changes.pop("game", game.name), source)
-    return changes, source
+    _check_game(game, changes.pop("game", game.name), places.get("game", source))
+    return changes, source, places
 
 
 def _check_game(game: Game, named: object, source: str) -> None:
