@@ -77,7 +77,9 @@ class Curve:
         """As `priced`, for an edge (the first row) and then what is lost without each part."""
         edge = table["estimate"].iloc[0]
         parts = table.iloc[1:]
-        prices = {vp: self.price_of(edge) - self.price_of(edge - parts[c]) for vp, c in _PRICES.items()}
+        prices = {
+            vp: self.price_of(edge) - self.price_of(edge - parts[c]) for vp, c in _PRICES.items()
+        }
         return pd.concat([self.priced(table.iloc[:1]), parts.assign(**prices)])
 
     def priced(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:

@@ -34,7 +34,9 @@ class Decision(NamedTuple):
     better: str
 
 
-def appraise(match: Record, rules: Record, bots: Any, batch: Record, moves: Any, rewards: Any) -> None:
+def appraise(
+    match: Record, rules: Record, bots: Any, batch: Record, moves: Any, rewards: Any
+) -> None:
     for world in range(rewards.shape[1]):
         key = subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
         for index in range(len(moves)):
@@ -64,7 +66,9 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
             texts = [_told(scenario, stepper, move) for move in (played, moves[best])]
             lacks = int(state["seats"]["lacking"][: scenario.players].min())
             better = "\nBetter:\n".join(texts)
-            yield Decision(game, int(state["turn"]), Phase(state["phase"]).name, lacks, loss, better)
+            yield Decision(
+                game, int(state["turn"]), Phase(state["phase"]).name, lacks, loss, better
+            )
         stepper.apply(played)
 
 

@@ -40,7 +40,9 @@ def main() -> None:
         games = hearts.games_per_second(HEARTS_GAMES)
         measured["hearts"].append((games, games * hearts.DECISIONS_PER_GAME))
         for bot, scenario in tables.items():
-            measured[bot].append(rates(scenario, range(number * CHUNK_GAMES, (number + 1) * CHUNK_GAMES)))
+            measured[bot].append(
+                rates(scenario, range(number * CHUNK_GAMES, (number + 1) * CHUNK_GAMES))
+            )
     print(f"{'':10}{'games/s':>10}{'x hearts':>10}{'decisions/s':>14}{'x hearts':>10}")
     for name, rounds in measured.items():
         own = [statistics.median(column) for column in zip(*rounds, strict=True)]

@@ -29,10 +29,10 @@ def document(setting: Setting, tables: Tables) -> Document:
             _length(setting, tables),
             *(Section("Bots", grids=[grid]) for grid in verdict.mixed_table(tables["bots"])),
             setting.method(
-                f"Each {setting.game.dealt} and each bot is dealt to a seat at random in every game. "
-                f"Fair means {setting.band}, with an interval wholly inside that band; strong or "
-                "weak means wholly outside it. Verdicts use wider intervals than those shown, "
-                "which hold for a whole table at once."
+                f"Each {setting.game.dealt} and each bot is dealt to a seat at random in every "
+                f"game. Fair means {setting.band}, with an interval wholly inside that band; "
+                "strong or weak means wholly outside it. Verdicts use wider intervals than those "
+                "shown, which hold for a whole table at once."
             ),
         ],
     )
@@ -130,8 +130,8 @@ def _picks(setting: Setting, table: pd.DataFrame) -> Section:
         label(f"{picked}s"),
         [
             f"How often each {picked} is picked when it is in view, and how often its holders win. "
-            f"Both only describe. Holders spent turns to get it, and chose it to suit their position, "
-            f"so even a {picked} that did nothing would not sit on the fair line."
+            "Both only describe. Holders spent turns to get it, and chose it to suit their "
+            f"position, so even a {picked} that did nothing would not sit on the fair line."
         ],
         [_picks_chart(picked, players, own) for players, own in table.groupby("players")],
         [Grid("Pick rates and holders' win shares", header, rows, labels=2)],

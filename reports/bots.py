@@ -72,8 +72,8 @@ def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
     return Grid(f"Habits at {players} players, for each game", header, rows, game.habits_note)
 
 
-def _strength_chart(players: Any, rival: Any, table: pd.DataFrame) -> Chart:
-    ranked = _ranked(table)
+def _strength_chart(table: pd.DataFrame) -> Chart:
+    ranked, players, rival = _ranked(table), table["players"].iloc[0], table["against"].iloc[0]
     return Chart(
         f"{players} players, alone among {rival}",
         lambda: charts.dots(list(ranked["bot"]), Dots(ranked, "Wins, %", 1 / players)),
@@ -133,7 +133,7 @@ def ladder(setting: Setting, tables: Tables) -> Document:
         sections=[
             Section(
                 "Strength",
-                charts=[_strength_chart(*key, own) for key, own in matches],
+                charts=[_strength_chart(own) for _, own in matches],
                 grids=strength,
             ),
             *([_skill(searching)] if len(searching) else []),

@@ -46,7 +46,10 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     best, *by_others = records(patches[patches["patch"] == 1])
     unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
     everything = f"every {setting.game.dealt} and seat"
-    gap = f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to {100 * best.worst:.1f} points"
+    gap = (
+        f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to "
+        f"{100 * best.worst:.1f} points"
+    )
     if not best.edits:
         reason = (
             f"{everything} is already {setting.band}"
@@ -64,8 +67,8 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     if not best.within_tolerance:
         said.append(
             f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: "
-            f"{_outside(setting, own[own['used_in_search']])}. One VP can be too coarse a step; allow "
-            "more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
+            f"{_outside(setting, own[own['used_in_search']])}. One VP can be too coarse a step; "
+            "allow more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
         )
     elif not best.all_fair:
         said.append("Some intervals still cross the line; more --games would settle them.")
@@ -86,7 +89,7 @@ def _patch_grid(tables: Tables) -> Grid:
         for patch, own in tables["patches"].groupby("patch")
     ]
     bots = list(tables["patches"].query("patch == 1")["bots"])
-    note = "For each bot: the worst gap to a fair share on fresh games, in points; in or out of the band."
+    note = "By bot: the worst gap to a fair share, in points, and whether that is in the band."
     return Grid("Patches, best first", ["", "Edits", *bots], rows, note, labels=2)
 
 
@@ -136,8 +139,9 @@ def document(setting: Setting, tables: Tables, most_edits: int, allowance: float
         "Each knob was probed, a model of the probes proposed patches, and those were screened and "
         "then played again. Every figure here comes from later games, which chose nothing but the "
         "order of the finalists. Patches rank by their worst excess over the band, then by fewest "
-        f"edits, then by least total change. The excess is measured against a band {100 * allowance:g}% "
-        "narrower, so that another run will agree, and differences within sampling error count as ties."
+        "edits, then by least total change. The excess is measured against a band "
+        f"{100 * allowance:g}% narrower, so that another run will agree, and differences within "
+        "sampling error count as ties."
     )
     return Document(
         f"The smallest fix for {setting.game.title}",
@@ -149,7 +153,8 @@ def document(setting: Setting, tables: Tables, most_edits: int, allowance: float
             Section(
                 "Before and after patch 1",
                 [
-                    f"The green band is {setting.band}. Arrowheads mark what is too strong or too weak."
+                    f"The green band is {setting.band}. Arrowheads mark what is too strong or too "
+                    "weak."
                 ],
                 [_share_chart(setting, players, own) for players, own in columns.items()],
                 grids,

@@ -22,7 +22,7 @@ def ending_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
     for ending, what in list(setting.game.endings.items())[1:]:
         often = endings[(endings["ending"] == ending) & (endings["estimate"] >= LOUD_ENDINGS)]
         if len(often):
-            worst: Any = often.loc[often["estimate"].idxmax()]
+            worst = max(records(often), key=lambda row: row.estimate)
             others = often["players"][often["players"] != worst.players]
             notices.append(
                 f"In {percent(worst.estimate)} of games at {worst.players} players, {what}"
@@ -42,11 +42,11 @@ def _deal_notices(setting: Setting) -> list[str]:
 
 def _finding(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
     """One subject with one verdict, at however many table sizes."""
-    row: Any = rows.loc[(rows["players"] - setting.main_players).abs().idxmin()]
+    row = min(records(rows), key=lambda row: abs(row.players - setting.main_players))
     where = f"at {row.players} players " if len(rows) > 1 else ""
     gap = 100 * abs(row.estimate - row.fair_share)
     return (
-        f"{subject_name(subject, row[subject])} is too {row.verdict} at "
+        f"{subject_name(subject, getattr(row, subject))} is too {row.verdict} at "
         f"{at_players(rows['players'])}: {where}it wins {percent(row.estimate)} of its games, "
         f"{gap:.1f} points {'above' if row.verdict == 'strong' else 'below'} "
         f"a fair {percent(row.fair_share)}."

@@ -200,7 +200,8 @@ def document(
     summary = [f"{_title(setting, row)}: {' '.join(_told(setting, tables, row))}" for row in rows]
     if len(rows) > _TOLD_IN_FULL:
         best = [
-            records(own.nsmallest(1, "typical_gap_after"))[0] for _, own in variants.groupby("players")
+            records(own.nsmallest(1, "typical_gap_after"))[0]
+            for _, own in variants.groupby("players")
         ]
         summary = [
             f"Nearest to fair is {_title(setting, r)}: {' '.join(_told(setting, tables, r))}"
@@ -212,13 +213,13 @@ def document(
     overview += [_sweep_grid(setting, tables, steps) for steps in sweeps]
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
-        "differences game by game. The gain from pairing is how many unpaired games one paired game "
-        "is worth (the median over the rows). Who gains or pays is named only if that holds for the "
-        "whole table at once."
+        "differences game by game. The gain from pairing is how many unpaired games one paired "
+        "game is worth (the median over the rows). Who gains or pays is named only if that holds "
+        "for the whole table at once."
     )
     players = (
-        f"The bot was trained for {lessons:,} games on each side first. Intervals leave out the luck "
-        "of that training."
+        f"The bot was trained for {lessons:,} games on each side first. Intervals leave out the "
+        "luck of that training."
         if lessons
         else "The bots read the changed values, but were not retrained; --retrain does that."
     )

@@ -65,7 +65,8 @@ class _Prices:
         said, ladder = [], self.tables["vp"]
         one_vp = ladder[(ladder["vp"] == 1) & (ladder["timing"] == "start")]["estimate"].item()
         said.append(
-            f"At {self.players} players, one VP is worth about {100 * one_vp:.1f} points of win share."
+            f"At {self.players} players, one VP is worth about {100 * one_vp:.1f} points of win "
+            "share."
         )
         for timing in _TIMINGS:
             grants = (
@@ -77,11 +78,13 @@ class _Prices:
                     for r in records(grants.iloc[[0, -1]].rename_axis("Index").reset_index())
                 )
                 said.append(
-                    f"Granted {timing}, the best {self.game.picked} is {best} and the worst is {worst}."
+                    f"Granted {timing}, the best {self.game.picked} is {best} and the worst is "
+                    f"{worst}."
                 )
         first, *_, last = records(self.tables["seats"].sort_values("estimate", ascending=False))
         said.append(
-            f"The best seat is seat {first.seat} ({_vp(first.vp)}), and the worst is seat {last.seat} ({_vp(last.vp)})."
+            f"The best seat is seat {first.seat} ({_vp(first.vp)}), and the worst is seat "
+            f"{last.seat} ({_vp(last.vp)})."
         )
         for edge in records(self.part("edge").sort_values("estimate").iloc[[-1, 0]]):
             name = getattr(edge, self.game.dealt)
@@ -93,7 +96,8 @@ class _Prices:
                 for r in records(own)
             )
             said.append(
-                f"{label(name)} is {points(edge.estimate)} points from fair ({_vp(edge.vp)}): {split}."
+                f"{label(name)} is {points(edge.estimate)} points from fair ({_vp(edge.vp)}): "
+                f"{split}."
             )
         return said
 
@@ -101,8 +105,12 @@ class _Prices:
         early, late = (self.experiment(experiment, timing) for timing in _TIMINGS)
         grant = experiment == "grant"
         rows: Rows = [
-            [label(item), _both(e), _both(later)]
-            + [percent(e.pick_rate), percent(e.holders_win_share)] * grant
+            [
+                label(item),
+                _both(e),
+                _both(later),
+                *[percent(e.pick_rate), percent(e.holders_win_share)] * grant,
+            ]
             for item, e, later in zip(self.items, records(early), records(late), strict=True)
         ]
         margin = _margin(pd.concat([early, late]))
@@ -151,7 +159,8 @@ class _Prices:
             f"{label(self.game.dealt)}s, at {self.players} players",
             [label(self.game.dealt), *map(_part_label, self.parts["part"].unique())],
             rows,
-            f"Points (VP){_margin(self.parts[self.parts['part'] != 'rest'])}. The parts and the rest add up to the edge.",
+            f"Points (VP){_margin(self.parts[self.parts['part'] != 'rest'])}. The parts and the "
+            "rest add up to the edge.",
         )
 
     def part_chart(self) -> Chart:
@@ -178,9 +187,11 @@ class _Prices:
             Section(
                 f"{label(game.picked)}s{suffix}",
                 [
-                    f"By grant: at {when} a random seat gets the {game.picked} free, or nothing. It is "
-                    "out of the supply either way. Its price is the VP, given at the same moment, that do as much.",
-                    f"By choice: at a real pick, the game is played on once for every {game.picked} still in the supply.",
+                    f"By grant: at {when} a random seat gets the {game.picked} free, or nothing. "
+                    "It is out of the supply either way. Its price is the VP, given at the same "
+                    "moment, that do as much.",
+                    "By choice: at a real pick, the game is played on once for every "
+                    f"{game.picked} still in the supply.",
                 ],
                 [self.pick_chart("grant"), self.pick_chart("choice")],
                 [self.pick_grid("grant"), self.pick_grid("choice")],
@@ -188,8 +199,9 @@ class _Prices:
             Section(
                 f"{label(game.dealt)}s{suffix}",
                 [
-                    f"The edge is the distance from a fair share. Each part is made ordinary in turn. {parts}. "
-                    f"The rest is how a plain {game.dealt} of that shape does against the others, and how the parts interact."
+                    "The edge is the distance from a fair share. Each part is made ordinary in "
+                    f"turn. {parts}. The rest is how a plain {game.dealt} of that shape does "
+                    "against the others, and how the parts interact."
                 ],
                 [self.part_chart()],
                 [self.part_grid()],

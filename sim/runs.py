@@ -140,8 +140,9 @@ class Run:
         """Refuse to play this run's games again if this release would play them differently."""
         if self.manifest.behaviour != self.scenario.game.behaviour:
             raise InputError(
-                f"{self.folder} was played by behaviour version {self.manifest.behaviour}, and this "
-                f"release has {self.scenario.game.behaviour}; use evenhand {self.manifest.release}"
+                f"{self.folder} was played by behaviour version {self.manifest.behaviour}, and "
+                f"this release has {self.scenario.game.behaviour}; use evenhand "
+                f"{self.manifest.release}"
             )
 
 

@@ -49,7 +49,9 @@ def check(played, games):
     assert seats["tokens_held"].sum() == len(logs.picks)
     assert seats["win_share"].sum() == pytest.approx(games)
     branched = [choices(played, Window(1, 5), range(1))]
-    branched += [grants(played, 3, item, [Arm(True)], range(1)) for item in GAME.in_the_box(rules)[-1:]]
+    branched += [
+        grants(played, 3, item, [Arm(True)], range(1)) for item in GAME.in_the_box(rules)[-1:]
+    ]
     assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
 
 
@@ -64,10 +66,15 @@ def rules_at_the_limits(draw):
     cards = {f"{c}{n}": {"colour": c} for c in ("grey", "green") for n in range(layout.FAMILY)}
     cards["gold"] = {"colour": "yellow"}
     cards |= {f"blue{n}": {"colour": "blue", "vp": draw(vp), "cats": draw(icons)} for n in range(7)}
-    cards |= {f"red{n}": {"colour": "red", "shields": draw(shields), "horns": draw(icons)} for n in range(8)}
+    cards |= {
+        f"red{n}": {"colour": "red", "shields": draw(shields), "horns": draw(icons)}
+        for n in range(8)
+    }
 
     def deck():
-        kinds = draw(st.sampled_from([list(cards), [*list(cards)[:8], "gold"], *([card] for card in cards)]))
+        kinds = draw(
+            st.sampled_from([list(cards), [*list(cards)[:8], "gold"], *([card] for card in cards)])
+        )
         return dict.fromkeys(kinds, draw(extreme(0, layout.MAX_DECK // len(kinds))))
 
     def stage(number):
@@ -78,9 +85,15 @@ def rules_at_the_limits(draw):
 
     stages = {str(n): stage(n) for n in range(1, draw(extreme(1, layout.MAX_STAGES)) + 1)}
     wonder = {"look": layout.MAX_LOOK, "shields": draw(shields), "stages": stages, "deck": deck()}
-    token = {key: draw(vp) for key in ("vp", "vp_if_finished", "vp_per_cat", "vp_per_military", "vp_per_token")}
+    token = {
+        key: draw(vp)
+        for key in ("vp", "vp_if_finished", "vp_per_cat", "vp_per_military", "vp_per_token")
+    }
     token |= {key: draw(st.booleans()) for key in ("double_gold", "any_resources", "draw_on_stage")}
-    token |= {"shields": draw(shields), "vp_by_copies": [-MAX_VP, MAX_VP] * (layout.MAX_TOKENS // 2)}
+    token |= {
+        "shields": draw(shields),
+        "vp_by_copies": [-MAX_VP, MAX_VP] * (layout.MAX_TOKENS // 2),
+    }
     token["draw_on_cards"] = draw(st.sampled_from([[], list(cards)]))
     kinds = draw(st.sampled_from([1, 30, layout.MAX_TOKEN_KINDS]))
     return {
@@ -96,7 +109,8 @@ def rules_at_the_limits(draw):
         "cards": cards,
         "centre": deck(),
         "wonders": {
-            f"w{n}": wonder | {"effect": EFFECTS[n % len(EFFECTS)]} for n in range(layout.MAX_WONDERS)
+            f"w{n}": wonder | {"effect": EFFECTS[n % len(EFFECTS)]}
+            for n in range(layout.MAX_WONDERS)
         },
         "tokens": {f"t{n}": token | {"copies": layout.MAX_TOKENS // kinds} for n in range(kinds)},
     }
@@ -124,9 +138,15 @@ def test_bots_with_absurd_weights_still_play_legal_games():
 def test_the_longest_possible_list_of_moves_fits():
     from tests.sim.architects.table import Table
 
-    stages = {str(n): {"cost": 6, "pattern": "different", "vp": 1, "needs": []} for n in range(1, 9)}
-    changes = {f"cards.grey{n}": {"colour": "grey"} for n in range(3)} | {"wonders.giza.stages": stages}
-    table = Table(set=changes | {"tokens.economy.copies": 3}).grant("economy economy economy engineering")
+    stages = {
+        str(n): {"cost": 6, "pattern": "different", "vp": 1, "needs": []} for n in range(1, 9)
+    }
+    changes = {f"cards.grey{n}": {"colour": "grey"} for n in range(3)} | {
+        "wonders.giza.stages": stages
+    }
+    table = Table(set=changes | {"tokens.economy.copies": 3}).grant(
+        "economy economy economy engineering"
+    )
     table.give("wood stone clay papyrus glass grey0 grey1 grey2 gold " * 6).take("blue")
     moves = table.stepper.moves()
     assert len(set(moves)) == len(moves) == 8 * 3544 < layout.MAX_MOVES

@@ -162,10 +162,10 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
         if folded(what) not in (game.dealt, f"{game.dealt}s"):
             raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
         fixed += [_fixed(game, rules, entry) for entry in names.split(",")]
-    for kind, parts in ((game.dealt, [f.item for f in fixed]), ("seat", [f.seat for f in fixed])):
-        for part in parts:
-            if part is not None and parts.count(part) > 1:  # type: ignore[attr-defined]
-                raise InputError(f"--deal: {kind} {part} is named twice")
+    named = [f"{game.dealt} {f.item}" for f in fixed] + [f"seat {f.seat}" for f in fixed if f.seat]
+    for name in named:
+        if named.count(name) > 1:
+            raise InputError(f"--deal: {name} is named twice")
     return fixed
 
 

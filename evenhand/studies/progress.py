@@ -44,7 +44,7 @@ class Meter:
 
 
 class _CompileMeter(Meter, event.Listener):  # type: ignore[misc]
-    """The compiler reports no progress, so this goes by the clock. A cached kernel shows nothing."""
+    """The compiler reports no progress, so this goes by the clock, once it starts."""
 
     compiling = False
 

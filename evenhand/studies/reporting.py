@@ -107,7 +107,8 @@ def report(
         by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
     tables, main_runs = with_panel(game, tables, by_others), [run for pool in mains for run in pool]
     notices = [
-        f"{run.folder} is unfinished: this covers {run.games:,} of its {run.manifest.games:,} games."
+        f"{run.folder} is unfinished: this covers {run.games:,} of its {run.manifest.games:,} "
+        "games."
         for run in opened
         if run.games < run.manifest.games
     ]

@@ -100,9 +100,11 @@ class _Narrator:
         stages = [wonder.stages[str(index + 1)] for index in members_of(player["plan"]["open"])]
         score = player["vp"] + self.rules.cat_vp * (state["cat"] == seat)
         shields = counted(player["shields"], "shield")
-        yield f"Turn {state['turn']}: {self.name(state, seat)} (seat {seat + 1}), {score} VP, {shields}"
+        who = f"{self.name(state, seat)} (seat {seat + 1})"
+        yield f"Turn {state['turn']}: {who}, {score} VP, {shields}"
         needs = " or ".join(f"{stage.cost} {stage.pattern}" for stage in stages)
-        yield f"  Holds {self.pile(enumerate(player['held'][: layout.FIRST_OTHER]))}; needs {needs}."
+        hand = self.pile(enumerate(player["held"][: layout.FIRST_OTHER]))
+        yield f"  Holds {hand}; needs {needs}."
         yield f"  On view - {self.on_view(state)}"
 
     def take(self, step: Step) -> Iterator[str]:

@@ -79,7 +79,7 @@ def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
 def branch_batch(
     match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
 ) -> None:
-    """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are left alone."""
+    """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched."""
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     for index in range(batch.count):
         begin(match, rules, batch, batch.first + index)

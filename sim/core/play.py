@@ -16,16 +16,14 @@ def decide(match: Record, rules: Record, bots: Any) -> int:
     """The next move. One that has no alternative is neither asked nor counted."""
     state, moves = match.state, match.moves
     engine.list_moves(state, rules, moves)
-    move: int = moves.list[0]
     if moves.count == 1:
-        return move
+        return int(moves.list[0])
     match.decisions += 1
     bot, stream = bots[match.bot_at[state.seat]], match.streams[state.seat]
     if bot.restrictions:
         engine.restrict(state, rules, bot, moves)
     if not bot.scripted or (bot.slip > 0 and happens(stream, bot.slip)):
-        move = moves.list[below(stream, moves.count)]
-        return move
+        return int(moves.list[below(stream, moves.count)])
     move = engine.scripted_move(state, rules, bot, moves)
     return searched_move(match, rules, bot, move, stream) if bot.budget else move
 

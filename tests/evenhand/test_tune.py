@@ -6,7 +6,7 @@ import pytest
 
 import evenhand
 from evenhand.studies.knobs import knobs_of
-from tests.support import clones, tables_of, scenario
+from tests.support import clones, scenario, tables_of
 
 PUBLISHED = evenhand.load_rules("architects")
 # Few knobs and a quick bot keep these short; the search is the same.
@@ -16,28 +16,36 @@ FIRST_STAGES = ["wonders.*.stages.1.vp", "seats"]
 
 def test_three_planted_points_are_taken_from_that_wonder_alone():
     planted = clones({"wonders.olympia.stages.1.vp": 7})
-    result = evenhand.tune("architects", rules=planted, knob=FIRST_STAGES, patch="fix.toml", **QUICK)
+    result = evenhand.tune(
+        "architects", rules=planted, knob=FIRST_STAGES, patch="fix.toml", **QUICK
+    )
     patched = evenhand.load_rules("architects", "fix.toml")
     assert patched.changes(planted) == {"wonders.olympia.stages.1.vp": 4}
     wonders = tables_of(scenario(bots="greedy", seed=99, rules=patched), 60_000)["wonders"]
     assert set(wonders["verdict"]) == {"fair"}
     patches = result.tables["patches"]
     assert set(patches.loc[~patches["used_in_search"], "bots"]) == {"builder"}
-    ranks = patches.loc[patches["used_in_search"], ["excess", "edits", "total_change"]].to_numpy().tolist()
+    ranks = (
+        patches.loc[patches["used_in_search"], ["excess", "edits", "total_change"]]
+        .to_numpy()
+        .tolist()
+    )
     assert ranks == sorted(ranks)
     assert len(ranks) > 2
 
 
 @pytest.mark.parametrize("games", [16_000, 600])
 def test_plain_clones_get_no_edit(games):
-    result = evenhand.tune("architects", rules=clones(), knob=FIRST_STAGES, **(QUICK | {"games": games}))
+    result = evenhand.tune(
+        "architects", rules=clones(), knob=FIRST_STAGES, **(QUICK | {"games": games})
+    )
     assert evenhand.load_rules("architects", result.files["patch"]) == clones()
     assert result.summary[0].startswith("Change nothing")
 
 
 def test_what_is_out_of_reach_is_said(command):
-    line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1 --panel none"
-    out = " ".join(command(line).out.split())
+    line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1"
+    out = " ".join(command(f"{line} --panel none").out.split())
     assert "Out of reach with at most 1 edit of these knobs: Babylon" in out
 
 
@@ -52,12 +60,19 @@ def test_knobs_default_to_stage_vp_and_the_seats_in_play():
 
 def test_knobs_can_be_named_and_locked():
     assert keys("cat_vp, Centre.Coin") == ["cat_vp", "centre.gold"]
-    assert keys(["wonders.*.stages.5.vp"], "wonders.[a-h]*") == [f"wonders.{w}.stages.5.vp" for w in ("olympia", "rhodes")]
-    assert not [key for key in keys(locked=["seats", "wonders.gizeh"]) if "seats" in key or "giza" in key]
+    assert keys(["wonders.*.stages.5.vp"], "wonders.[a-h]*") == [
+        f"wonders.{w}.stages.5.vp" for w in ("olympia", "rhodes")
+    ]
+    assert not [
+        key for key in keys(locked=["seats", "wonders.gizeh"]) if "seats" in key or "giza" in key
+    ]
 
 
 def test_a_knob_stays_within_what_can_be_printed():
-    spans = {k.key: k.changes for k in knobs_of(PUBLISHED, ["wonders.babylon.stages.2", "seats.1"], None, 4)}
+    spans = {
+        k.key: k.changes
+        for k in knobs_of(PUBLISHED, ["wonders.babylon.stages.2", "seats.1"], None, 4)
+    }
     assert spans["wonders.babylon.stages.2.vp"].start == 0
     assert spans["wonders.babylon.stages.2.cost"].start == -1
     assert spans["seats.1.vp"].start < 0

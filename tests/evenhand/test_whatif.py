@@ -20,7 +20,9 @@ def whatif(**options):
     return evenhand.whatif("architects", **({"games": 20_000, "seed": 1} | options))
 
 
-@pytest.mark.parametrize("options", [{}, {"retrain": True}, {"bots": "novice,random,greedy,warlord"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"retrain": True}, {"bots": "novice,random,greedy,warlord"}]
+)
 def test_the_baseline_against_itself_differs_in_no_game(options):
     result = whatif(try_="cat_vp=2", games=2000, **options)
     assert result.tables["variants"]["games_differing"].item() == 0
@@ -49,7 +51,9 @@ def test_about_95_percent_of_paired_intervals_cover_the_truth(change):
     baseline, variant = scenario(bots="greedy"), scenario(bots="greedy", set=change)
 
     def compared(games):
-        sums = paired_sums(baseline, variant, play_chunk(baseline, games), play_chunk(variant, games))
+        sums = paired_sums(
+            baseline, variant, play_chunk(baseline, games), play_chunk(variant, games)
+        )
         tables = paired_tables(baseline, variant, sums, 0.1)
         return pd.concat([tables["wonders"], tables["seats"]]).dropna(subset="estimate")
 
@@ -62,7 +66,9 @@ def test_about_95_percent_of_paired_intervals_cover_the_truth(change):
 def test_a_swapped_card_keeps_the_others_in_their_places():
     swap = {"wonders.giza.deck.clay": 2, "wonders.giza.deck.red": 1}
     kept = whatif(try_=swap).tables["variants"]["games_differing"].item()
-    first, second = (play_chunk(scenario(set=changes), range(20_000)).seats for changes in (None, swap))
+    first, second = (
+        play_chunk(scenario(set=changes), range(20_000)).seats for changes in (None, swap)
+    )
     rebuilt = (first["score"] != second["score"]).to_numpy().reshape(-1, 4).any(axis=1).sum()
     assert kept < 0.85 * rebuilt
 
@@ -92,13 +98,17 @@ def test_simulate_stops_at_a_precision_and_keeps_no_further_games(monkeypatch):
 
 
 def test_a_precision_that_the_games_cannot_reach_is_said():
-    assert "The limit of --games came first" in whatif(try_=BOOST, games=500, precision=0.1).summary[0]
+    assert (
+        "The limit of --games came first" in whatif(try_=BOOST, games=500, precision=0.1).summary[0]
+    )
 
 
 def test_retraining_lets_the_bot_notice_what_its_weights_ignore():
     """Greedy's values for red cards are fixed, so only training can make it arm for a rich war."""
     changes = {"try_": "military_vp=12", "bots": "greedy", "players": 2, "games": 30_000}
-    as_is, retrained = (whatif(retrain=retrain, **changes).tables["length"] for retrain in (False, True))
+    as_is, retrained = (
+        whatif(retrain=retrain, **changes).tables["length"] for retrain in (False, True)
+    )
     assert column(as_is, "measure")["battles"] == 0
     assert column(retrained, "measure", "low")["battles"] > 0
 
@@ -107,7 +117,9 @@ def test_wonders_that_come_and_go_have_no_change_but_are_told():
     Path("swap.toml").write_text('wonders.giza = "remove"\nwonders.rome.like = "giza"')
     result = whatif(variant="swap.toml", games=2000)
     rows = result.tables["wonders"].set_index("wonder")
-    assert rows["estimate"].isna().to_dict() == {name: name in ("giza", "rome") for name in rows.index}
+    assert rows["estimate"].isna().to_dict() == {
+        name: name in ("giza", "rome") for name in rows.index
+    }
     assert "Giza is out" in result.summary[0]
     assert "Rome is new" in result.summary[0]
 
@@ -136,7 +148,9 @@ def test_ways_to_type_a_try(typed, names):
 
 def test_a_variant_changes_the_baseline_not_the_published_rules():
     Path("cat.toml").write_text("cat_vp = 9")
-    (variant,) = variants_of(evenhand.load_rules("architects", set="military_vp=1"), "cat.toml", None)
+    (variant,) = variants_of(
+        evenhand.load_rules("architects", set="military_vp=1"), "cat.toml", None
+    )
     assert variant.rules.changes() == {"cat_vp": 9, "military_vp": 1}
 
 
@@ -159,10 +173,14 @@ def test_a_bad_variant_is_refused_before_any_play(refused, line, complaint):
 
 
 def test_a_sweep_gets_a_table_and_a_chart(command):
-    status, out, _ = command("whatif architects --try seats.4.vp=0..4 --games 2000 --seed 1 --out sweep")
+    status, out, _ = command(
+        "whatif architects --try seats.4.vp=0..4 --games 2000 --seed 1 --out sweep"
+    )
     assert (status, "by seats.4.vp" in out) == (0, True)
     assert max(map(len, out.splitlines())) <= 80
     assert "as seats.4.vp changes" in Path("sweep/report.html").read_text(encoding="utf-8")
-    rows = command("whatif architects --try seats.4.vp=0..4 --games 2000 --json").json()["tables"]["seats"]
+    rows = command("whatif architects --try seats.4.vp=0..4 --games 2000 --json").json()["tables"][
+        "seats"
+    ]
     gains = [row["estimate"] for row in rows if row["seat"] == 4]
     assert gains == sorted(set(gains))

@@ -71,7 +71,11 @@ def test_a_wonders_edge_is_traced_to_the_part_that_was_planted(result):
     assert parts.loc[("olympia", "stage_vp"), "vp"] == pytest.approx(3, abs=0.5)
     assert parts.loc[("rhodes", "power"), "low"] > 0.02
     assert parts.loc[("babylon", "deck"), "low"] > 0
-    assert parts.loc[("olympia", "power"), "estimate"] == parts.loc[("rhodes", "stage_vp"), "estimate"] == 0
+    assert (
+        parts.loc[("olympia", "power"), "estimate"]
+        == parts.loc[("rhodes", "stage_vp"), "estimate"]
+        == 0
+    )
     table = parts["estimate"].unstack()
     assert table.drop(columns="edge").sum(axis=1).tolist() == pytest.approx(table["edge"].tolist())
 
@@ -79,7 +83,9 @@ def test_a_wonders_edge_is_traced_to_the_part_that_was_planted(result):
 def test_a_withdrawn_token_is_gone_from_both_arms():
     """With one token worth 100 VP, whoever holds it wins, so only its grant can decide the game."""
     played = scenario(set={"tokens.decor.vp": 100})
-    given, nothing, as_vp = grants(played, 5, "decor", [Arm(True), Arm(), Arm(vp=100)], range(500)).T
+    given, nothing, as_vp = grants(
+        played, 5, "decor", [Arm(True), Arm(), Arm(vp=100)], range(500)
+    ).T
     assert given.all()
     assert as_vp.all()
     assert nothing.mean() == pytest.approx(0.25, abs=0.07)
@@ -94,7 +100,9 @@ def test_games_that_end_before_the_grant_give_no_row():
     assert np.isnan(grants(scenario(), 1000, None, [Arm()], range(20))).all()
 
 
-@pytest.mark.parametrize("options", ["--games 1", "--games 60 --players 2,3 --deal wonder=giza,rhodes"])
+@pytest.mark.parametrize(
+    "options", ["--games 1", "--games 60 --players 2,3 --deal wonder=giza,rhodes"]
+)
 def test_odd_studies_still_report(command, options):
     status, out, err = command(f"worth architects --seed 1 {options}")
     assert status == 0, err

@@ -46,7 +46,10 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
     status, out, err = command(f"{line} {hostile_rules} --seed 1 --out study")
     assert status == 0, err
     html = Path("study/report.html").read_text(encoding="utf-8")
-    page, charts = Page(html), [base64.b64decode(c).decode() for c in re.findall(r"base64,([^\"]+)", html)]
+    page, charts = (
+        Page(html),
+        [base64.b64decode(c).decode() for c in re.findall(r"base64,([^\"]+)", html)],
+    )
     assert "script" not in page.tags
     for chart in charts:
         assert not [node for node in ElementTree.fromstring(chart).iter() if "script" in node.tag]
@@ -54,7 +57,9 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
         assert name in page.text
         assert name.split()[0][:12] in out
     # matplotlib notes each label beside its outline.
-    assert all(any(f"<!-- {name} -->" in chart for chart in charts) for name in (r"$\frac{1$", "_quiet"))
+    assert all(
+        any(f"<!-- {name} -->" in chart for chart in charts) for name in (r"$\frac{1$", "_quiet")
+    )
 
 
 def test_in_the_rules_and_a_replay(command, hostile_rules):

@@ -12,7 +12,7 @@ def double(number):
 
 @pytest.fixture
 def fresh(monkeypatch, tmp_path):
-    """Calls `double` as a new process would. The game's sources are one file that tests can edit."""
+    """Calls `double` as a new process would. The game's sources are one editable file."""
     source = tmp_path / "game" / "rules.py"
     source.parent.mkdir()
     source.write_text("first")

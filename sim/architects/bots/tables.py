@@ -124,7 +124,7 @@ def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
     """By clock and token: what it will bring from cards and tokens still to come."""
     tokens = rules["tokens"]
     piles = [rules["centre"], *rules["wonders"]["deck"]]
-    in_box = sum(pile["left"][:CARD_KINDS].astype(int) for pile in piles)
+    in_box = np.sum([pile["left"][:CARD_KINDS] for pile in piles], axis=0, dtype=int)
     earns_draw = (tokens["draw_cards"][:, None] >> np.arange(CARD_KINDS)) & 1
     families = {
         "resource": _is(rules, "grey") + _is(rules, "yellow"),

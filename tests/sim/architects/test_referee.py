@@ -3,7 +3,6 @@
 import random
 import tomllib
 from collections import Counter, defaultdict, deque
-from dataclasses import replace
 
 import pytest
 
@@ -13,7 +12,6 @@ from evenhand.sim.architects.moves import Action
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.logs import play_chunk
 from evenhand.sim.playing import Stepper
-from evenhand.sim.rules.ruleset import load_rules
 from tests.referee import architects as referee
 from tests.referee.architects_changes import changed_rules
 from tests.sim.architects.decoding import Decoder, action_of, deck_name, target_of

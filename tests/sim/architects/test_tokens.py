@@ -2,8 +2,6 @@ import pytest
 
 from tests.sim.architects.table import END, THREE_DECKS, Table, build
 
-CARDS = "wood stone clay papyrus glass gold compass gear tablet blue blue_cat red red_horn red_two_horns"
-
 
 @pytest.mark.parametrize(
     ("token", "cards"),
@@ -16,7 +14,8 @@ CARDS = "wood stone clay papyrus glass gold compass gear tablet blue blue_cat re
     ],
 )
 def test_a_draw_token_fires_on_its_cards_only(token, cards):
-    assert {card for card in CARDS.split() if Table().grant(token).take(card).mover == 0} == cards
+    kinds = Table().decoder.numbers
+    assert {card for card in kinds if Table().grant(token).take(card).mover == 0} == cards
 
 
 def test_an_extra_draw_is_optional_and_lapses():
