@@ -9,7 +9,7 @@ balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 # The engine under numba's bounds checking, on rules at the limits.
 bounds: $(VENV)/.has-test

@@ -169,9 +169,11 @@ def _points(setting: Setting, tables: Tables) -> Section:
 
 
 def _length(setting: Setting, tables: Tables) -> Section:
+    turns_table = tables["turns"]
+    in_rounds = turns_table.assign(x=-(-turns_table["turns"] // turns_table["players"]))
     spreads = {
-        f"{players} players": table.assign(x=table["turns"])[["x", "estimate"]]
-        for players, table in tables["turns"].groupby("players")
+        f"{players} players": table.groupby("x")[["estimate"]].sum().reset_index()
+        for players, table in in_rounds.groupby("players")
     }
     measures = list(tables["length"]["measure"].unique())
     means = tables["length"].set_index(["players", "measure"])["estimate"]
@@ -195,9 +197,7 @@ def _length(setting: Setting, tables: Tables) -> Section:
         [
             Chart(
                 "How long games last",
-                lambda: charts.curves(
-                    spreads, "Turns, all seats together", "Games, %", markers=False
-                ),
+                lambda: charts.curves(spreads, "Rounds", "Games, %", markers=False),
                 wide=True,
             )
         ],

@@ -17,7 +17,7 @@ from evenhand.reports.document import Chart
 
 INK, QUIET, RULE, BAND = "#1f2630", "#5c6672", "#dfe3e8", "#e9f0e6"
 STRONG, WEAK = "#c85200", "#0072b2"
-SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5c6672", "#b8a600")
+SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#5c6672", "#d55e00", "#56b4e9", "#b8a600")
 MARKERS = "osD^vPX*"
 
 NARROW, WIDE = 4.1, 7.0
@@ -101,14 +101,16 @@ def _draw_dots(axes: Axes, panel: Dots) -> None:
         axes.plot(scale * row["estimate"], place, markersize=6, **look)
     axes.set_xlabel(panel.axis)
     axes.margins(x=0.08)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", min_n_ticks=3, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", linewidth=0.5)
 
 
 def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW, share_x: int = 1) -> Figure:
     """Estimates and intervals, in panels that share their rows; the first `share_x` their scale."""
     figure = Figure(figsize=(width, 0.7 + _ROW * len(labels)), layout="constrained")
-    row_of_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    row_of_axes = figure.subplots(
+        1, len(panels), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.1}
+    )[0]
     for axes in row_of_axes[1:share_x]:
         axes.sharex(row_of_axes[0])
     for axes, panel in zip(row_of_axes, panels, strict=True):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evenhand.reports.document import Cell, Document, Grid
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import at_players, percent, records, share_interval, subject_name
+from evenhand.reports.words import LAST, at_players, percent, records, share_interval, subject_name
 from evenhand.sim.names import counted, label, listed
 
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
@@ -87,24 +87,37 @@ def _the_rest(setting: Setting, subject: str, table: pd.DataFrame) -> str | None
     return None
 
 
-def _on_play(setting: Setting, subject: str, table: pd.DataFrame) -> str | None:
-    if "depends_on_play" not in table or (table["verdict"] == "undecided").all():
+def _on_play(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> str | None:
+    judged = {subject: tables[f"{subject}s"] for subject in setting.subjects}
+    every_row = pd.concat(judged.values())
+    if "depends_on_play" not in every_row or (every_row["verdict"] == "undecided").all():
         return None
-    depends = table[table["depends_on_play"]]
-    if depends.empty:
-        return (
-            f"No {subject.replace('_', ' ')} verdict is contradicted by another bot of the panel."
-        )
-    return f"Depends on play (other bots reach another verdict): {_mentions(subject, depends)}."
+    depends = [_mentions(subject, t[t["depends_on_play"]]) for subject, t in judged.items()]
+    if not any(depends):
+        return "No other bot of the panel clearly contradicts any of these verdicts."
+    return (
+        f"Depends on play (other bots reach another verdict): {'; '.join(filter(None, depends))}."
+    )
+
+
+def _with_last_seat(table: pd.DataFrame) -> pd.DataFrame:
+    """Across table sizes, the last seat is one subject whatever its number."""
+    if table["players"].nunique() == 1:
+        return table
+    return table.assign(
+        seat=table["seat"].astype(str).mask(table["seat"] == table["players"], LAST)
+    )
 
 
 def sentences(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> list[str]:
     said: list[str | None] = []
     for subject in setting.subjects:
         table = tables[f"{subject}s"]
-        said += _findings(setting, subject, table)
-        said += [_the_rest(setting, subject, table), _on_play(setting, subject, table)]
-    return [sentence for sentence in said if sentence] + setting.rulings()
+        said += _findings(setting, subject, _with_last_seat(table) if subject == "seat" else table)
+        said.append(_the_rest(setting, subject, table))
+    return [
+        sentence for sentence in [*said, _on_play(setting, tables)] if sentence
+    ] + setting.rulings()
 
 
 def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:

@@ -10,6 +10,7 @@ import pandas as pd
 from evenhand.sim.names import label, listed
 
 NOTHING = "n/a"
+LAST = "last"
 
 
 def records(table: pd.DataFrame) -> list[Any]:
@@ -54,7 +55,9 @@ def at_players(counts: Iterable[int]) -> str:
 
 
 def subject_name(subject: str, value: Any) -> str:
-    return f"Seat {value}" if subject == "seat" else label(str(value))
+    if subject != "seat":
+        return label(str(value))
+    return "The last seat" if value == LAST else f"Seat {value}"
 
 
 def toml_value(value: Any) -> str:

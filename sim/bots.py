@@ -6,6 +6,7 @@ A game's named bots are the files in its `bots` folder; `random` and `search` co
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -81,6 +82,7 @@ def load_bot(game: Game, source: BotSource) -> Bot:
     return _named(game, text)
 
 
+@cache
 def _named(game: Game, text: str) -> Bot:
     name, colon, budget = (part.strip() for part in text.partition(":"))
     name = folded(name)
@@ -114,7 +116,7 @@ def _from_file(game: Game, path: Path) -> Bot:
 def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for typed, value in table.items():
-        name = find_name(typed, valid, {})
+        name = typed if typed in valid else find_name(typed, valid, {})
         if name is None:
             raise InputError(unknown(what, typed, valid))
         if name in named:

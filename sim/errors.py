@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _LISTED_AT_MOST = 8
 _QUOTED_AT_MOST = 60
@@ -25,6 +26,7 @@ def quoted(value: object) -> str:
     return text if len(text) <= _QUOTED_AT_MOST else text[:_QUOTED_AT_MOST] + "..."
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A name without what people vary freely: case, accents, spaces and hyphens."""
     letters = unicodedata.normalize("NFKD", name.casefold())

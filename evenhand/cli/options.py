@@ -28,7 +28,10 @@ Deal = Annotated[
         "Deal these in every game: wonder=giza,rhodes. giza@1 fixes the seat too.",
     ),
 ]
-Rules = Annotated[Text, option("--rules", "FILE", "A file of all the rules, or of changes.")]
+Rules = Annotated[
+    Text,
+    option("--rules", "FILE", "All the rules or changes (.toml, .xlsx), or a deck table (.csv)."),
+]
 Set = Annotated[Texts, option("--set", "KEY=VALUE", "Change one key, after --rules. Repeats.")]
 Seed = Annotated[Text, option("--seed", "N", "Repeat a study exactly. Default: a new seed.")]
 Precision = Annotated[

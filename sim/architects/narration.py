@@ -105,6 +105,8 @@ class _Narrator:
         needs = " or ".join(f"{stage.cost} {stage.pattern}" for stage in stages)
         hand = self.pile(enumerate(player["held"][: layout.FIRST_OTHER]))
         yield f"  Holds {hand}; needs {needs}."
+        if kept := self.token_names(player["tokens"]) + ["the cat"] * int(state["cat"] == seat):
+            yield f"  Has {listed(kept)}."
         yield f"  On view - {self.on_view(state)}"
 
     def take(self, step: Step) -> Iterator[str]:

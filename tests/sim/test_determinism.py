@@ -13,11 +13,11 @@ from tests.support import scenario
 # These change only with the behaviour version. Greedy is frozen, so its signature never does.
 SIGNATURES = {
     1: {
-        "random": "",
-        "greedy": "",
-        "standard": "",
-        "novice,builder,scientist,warlord,collector": "",
-        "search:20": "",
+        "random": "805f9c7ad37f4015",
+        "greedy": "32e45b0a98bc9bbe",
+        "standard": "4f8da42f55cf56fa",
+        "novice,builder,scientist,warlord,collector": "7a6c329a77e10868",
+        "search:20": "a508c4b3532b4a79",
     }
 }
 
