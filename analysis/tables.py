@@ -16,7 +16,8 @@ def indexed(sums: Sums, name: str, key: str, order: Sequence[object] | None = No
     """One frame of sums, by subject. Subjects that never came up have no row."""
     frame = sums[name].to_pandas().set_index(key)
     if order is None:
-        return frame.sort_index()
+        frame = frame.sort_index()
+        return frame.set_axis(frame.index.tolist())  # one integer type, whatever the log used
     return frame.reindex([subject for subject in order if subject in frame.index])
 
 

@@ -16,7 +16,7 @@ from evenhand.sim import kernels
 from evenhand.sim.architects.layout import Phase
 from evenhand.sim.core.jit import Record
 from evenhand.sim.core.rng import subkey
-from evenhand.sim.core.search import rollout
+from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.game import Step
 from evenhand.sim.playing import Stepper
 from evenhand.sim.scenario import Scenario
@@ -38,9 +38,11 @@ def appraise(
     match: Record, rules: Record, bots: Any, batch: Record, moves: Any, rewards: Any
 ) -> None:
     for world in range(rewards.shape[1]):
-        key = subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
+        imagine(
+            match, rules, subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
+        )
         for index in range(len(moves)):
-            rewards[index, world] = rollout(match, rules, bots[0], moves[index], key)
+            rewards[index, world] = rollout(match, rules, bots[0], moves[index])
 
 
 def _told(scenario: Scenario, stepper: Stepper, move: int) -> str:

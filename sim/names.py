@@ -3,7 +3,8 @@
 
 def label(name: str) -> str:
     """`red_horn` is shown as "Red horn". A name that a designer styled is left alone."""
-    return name.replace("_", " ").capitalize() if name.isidentifier() and name.islower() else name
+    plain = name.isidentifier() and name.islower() and name[0].isalpha()
+    return name.replace("_", " ").capitalize() if plain else name
 
 
 def listed(words: list[str]) -> str:

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 CHUNK_GAMES = 20_000
 # A searching seat's rollouts cost about this many scripted games each, over a whole game.
-_GAMES_PER_ROLLOUT = 10
+_GAMES_PER_ROLLOUT = 4
 
 
 def usable_cores() -> int:

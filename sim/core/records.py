@@ -52,7 +52,8 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         streams=(STREAM, MAX_SEATS),
         dealer=STREAM,
         undealt=(INT, MAX_DEALT),
-        # A search's own game, played ahead of the real one.
+        # A search's imagined game, and the copy that it plays out.
+        world=state,
         rollout=state,
         candidates=(CANDIDATE, MAX_CANDIDATES),
         # Where an experiment branches.

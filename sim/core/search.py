@@ -19,10 +19,11 @@ from evenhand.sim.core.rng import Key, below, next_key
 # is less noisy than winning itself.
 MARGIN_REWARD = 0.5
 MARGIN_SCALE = 6.0
-# In summed reward, per square root of the budget: how far ahead the script's own choice starts, so
-# that noise alone seldom overturns it; and how far behind a move may fall at first. That gap
-# closes as the budget is spent.
-HEAD_START = 0.25
+# In summed reward, per square root of the budget. The script's own choice starts ahead, so that
+# noise alone seldom overturns it: most at the start of a game, where rollouts are noisiest.
+HEAD_START_EARLY = 0.32
+HEAD_START_LATE = 0.1
+# How far behind a move may fall at first. The gap closes as the budget is spent.
 DROPPED_AT = 0.4
 
 
@@ -38,12 +39,18 @@ def _reward(state: Record, rules: Record, seat: int) -> float:
     return share + MARGIN_REWARD * margin / (abs(margin) + MARGIN_SCALE)
 
 
+@inlined
+def imagine(match: Record, rules: Record, key: Key) -> None:
+    """Make `match.world` a game that the seat to move cannot tell from the real one."""
+    match.world = match.state
+    engine.redraw(match.world, rules, match.state.seat, key)
+
+
 @compiled
-def rollout(match: Record, rules: Record, bot: Record, move: int, world: Key) -> float:
-    """Play `move` in one possible world, and return the mover's reward at its end."""
-    match.rollout = match.state
+def rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+    """Play `move` in the imagined world, and return the mover's reward at its end."""
+    match.rollout = match.world
     state, moves, seat = match.rollout, match.moves, match.state.seat
-    engine.redraw(state, rules, seat, world)
     while True:
         engine.apply_move(state, rules, move)
         if state.over:
@@ -89,11 +96,15 @@ def searched_move(match: Record, rules: Record, bot: Record, favourite: int, str
     candidates, scale = match.candidates, math.sqrt(bot.budget)
     alive, unspent = _shortlist(match, favourite, stream), bot.budget
     for index in range(alive):
-        candidates[index].reward = HEAD_START * scale * (index == 0)
+        candidates[index].reward = 0.0
     while alive > 1 and unspent > 0:
-        world = next_key(stream)
+        imagine(match, rules, next_key(stream))
         for index in range(alive):
-            candidates[index].reward += rollout(match, rules, bot, candidates[index].move, world)
+            candidates[index].reward += rollout(match, rules, bot, candidates[index].move)
+        if unspent == bot.budget:
+            played = match.state.turn / match.rollout.turn
+            head_start = HEAD_START_EARLY + (HEAD_START_LATE - HEAD_START_EARLY) * played
+            candidates[0].reward += head_start * scale
         unspent -= alive
         gap = DROPPED_AT * scale * max(0, unspent) / bot.budget
         alive = _drop_laggards(candidates, alive, gap)

@@ -91,6 +91,7 @@ class Merger:
     _source: str = ""
     _places: Mapping[str, str] = field(default_factory=dict)
     _from_nothing: bool = False
+    _added: set[str] = field(default_factory=set)
 
     def apply(
         self, changes: Mapping[str, Any], source: str, places: Mapping[str, str] | None = None
@@ -158,12 +159,14 @@ class Merger:
             original = find_name(str(changes[LIKE]), node, self.aliases)
             if original is None:
                 raise self._refuse((*path, name, LIKE), unknown("name", str(changes[LIKE]), node))
+            self._added |= {name} - node.keys()
             node[name] = copy.deepcopy(node[original])
             return {key: value for key, value in changes.items() if key != LIKE}
         if name not in node:
             if not shape.is_model and not self._from_nothing:
                 self._check_meant_as_new(node, shape.child(name), name, changes, path)
             node[name] = {}
+            self._added.add(name)
         return changes
 
     def _check_meant_as_new(
@@ -173,7 +176,7 @@ class Merger:
         if not required:
             return
         lacking = set(required) - {self.aliases.get(folded(key), folded(key)) for key in changes}
-        twin = nearest(name, node, _NEAR_MISS)
+        twin = nearest(name, [old for old in node if old not in self._added], _NEAR_MISS)
         # `ace2` and `ace_b` are new names; `aces` is a slip.
         near_miss = twin and not name[-1:].isdigit() and not name.startswith(f"{twin}_")
         if lacking or near_miss or isinstance(changes, Route):

@@ -127,16 +127,16 @@ def test_every_bot_of_the_panel_finds_five_planted_points():
 
 def test_a_verdict_that_bots_disagree_on_depends_on_play():
     result = evenhand.balance(
-        "architects", players=2, games=60_000, bots="random", panel="standard", seed=1
+        "architects", players=2, games=200_000, bots="random", panel="standard", seed=1
     )
     panel, wonders = result.tables["panel_wonders"], result.tables["wonders"].set_index("wonder")
-    assert column(panel.query("wonder == 'olympia'"), "bots", "verdict") == {
-        "random": "strong",
+    assert column(panel.query("wonder == 'babylon'"), "bots", "verdict") == {
+        "random": "weak",
         "standard": "fair",
     }
-    assert wonders.loc["olympia", "depends_on_play"]
-    assert wonders.loc["olympia", "panel_low"] < wonders.loc["olympia", "low"]
-    assert any(s.startswith("Depends on play") and "Olympia" in s for s in result.summary)
+    assert wonders.loc["babylon", "depends_on_play"]
+    assert wonders.loc["babylon", "panel_high"] > wonders.loc["babylon", "high"]
+    assert any(s.startswith("Depends on play") and "Babylon" in s for s in result.summary)
 
 
 def test_games_that_run_out_of_cards_are_counted_and_announced():

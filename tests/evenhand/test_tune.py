@@ -60,8 +60,8 @@ def test_knobs_default_to_stage_vp_and_the_seats_in_play():
 
 def test_knobs_can_be_named_and_locked():
     assert keys("cat_vp, Centre.Coin") == ["cat_vp", "centre.gold"]
-    assert keys(["wonders.*.stages.5.vp"], "wonders.[a-h]*") == [
-        f"wonders.{w}.stages.5.vp" for w in ("olympia", "rhodes")
+    assert keys(["wonders.*.stages.5.vp"], "wonders.*a*,wonders.ephesus") == [
+        f"wonders.{w}.stages.5.vp" for w in ["rhodes"]
     ]
     assert not [
         key for key in keys(locked=["seats", "wonders.gizeh"]) if "seats" in key or "giza" in key

@@ -63,7 +63,8 @@ def test_a_token_that_is_out_of_the_box_has_no_price(result):
 
 def test_a_seats_planted_points_are_priced(result):
     vp = result.tables["seats"].set_index("seat")["vp"]
-    assert vp[2] - vp.drop(2).mean() == pytest.approx(3, abs=0.75)
+    assert vp[2] == pytest.approx(3, abs=0.75)
+    assert (vp.drop(2) < 0).all()
 
 
 def test_a_wonders_edge_is_traced_to_the_part_that_was_planted(result):

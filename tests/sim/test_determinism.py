@@ -15,9 +15,9 @@ SIGNATURES = {
     1: {
         "random": "805f9c7ad37f4015",
         "greedy": "32e45b0a98bc9bbe",
-        "standard": "4f8da42f55cf56fa",
-        "novice,builder,scientist,warlord,collector": "7a6c329a77e10868",
-        "search:20": "a508c4b3532b4a79",
+        "standard": "13d7819d7a6f3b15",
+        "novice,builder,scientist,warlord,collector": "34367cf349f20925",
+        "search:20": "7be3b07b1b737c6a",
     }
 }
 

@@ -49,7 +49,7 @@ def finishing_worth(state: Record, rules: Record, bot: Record) -> float:
     lead = exact_lead(state, rules) + weights.win_margin + weights.finish_draw * draws
     if rules.finish_round and state.seat != rules.players - 1:
         lead -= weights.round_doubt
-    worth: float = weights.win if lead >= 0 else weights.lose + weights.lose_slope * lead
+    worth: float = weights.win if lead >= 0 else weights.lose
     return worth
 
 

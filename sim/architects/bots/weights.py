@@ -62,8 +62,8 @@ UNTIMED = {
     "spare_glut": Weight(0.1, 0.1, "less for a spare resource, for each grey card held"),
     "gold_doubled": Weight(1.5, 0.5, "more for gold that can count twice"),
     "win": Weight(15.0, 3.0, "finishing the wonder ahead"),
-    "lose": Weight(-5.0, 3.0, "finishing it just behind"),
-    "lose_slope": Weight(1.5, 0.7, "less, for each VP behind"),
+    # Not trained: the margin that training also rewards would teach it to end lost games.
+    "lose": Weight(-3.0, 0.0, "finishing it behind"),
     "finish_draw": Weight(2.0, 0.7, "what each draw or effect after finishing adds to the lead"),
     "win_margin": Weight(0.5, 0.4, "added to the lead when finishing"),
     "round_doubt": Weight(2.5, 0.0, "the lead to allow for, if others still move afterwards"),

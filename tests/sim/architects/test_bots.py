@@ -187,13 +187,18 @@ def test_standard_counts_what_is_left_in_the_centre():
     assert choice("gold") == ("take", "centre") != choice("red_horn")
 
 
-def test_standard_starts_a_battle_that_it_wins_and_not_one_that_it_loses():
-    def choice(stronger):
-        table = Table().give("red red red red_two_horns", stronger).give("red", 0)
-        return table.stack(0, "red_horn").stack(1, "blue_cat").stack("centre").choice()
+def test_standard_takes_the_horn_that_wins_a_battle_and_not_one_that_loses_it():
+    def choice(own, rivals):
+        table = Table().raise_stages(1, 2, 3).give(own).give(f"red_two_horns {rivals}", 1)
+        return (
+            table.stack(0, "red_horn", "gear")
+            .stack(1, "blue", "gear")
+            .stack("centre", "gear")
+            .choice()
+        )
 
-    assert choice(stronger=0) == ("take", 0)
-    assert choice(stronger=1) == ("take", 1)
+    assert choice(own="red", rivals="") == ("take", 0)
+    assert choice(own="red", rivals="red red") == ("take", 1)
 
 
 def test_standard_pays_with_greys_and_keeps_its_gold():
