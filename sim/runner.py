@@ -12,7 +12,9 @@ Result = TypeVar("Result")
 
 CHUNK_GAMES = 20_000
 # A searching seat's rollouts cost about this many scripted games each, over a whole game.
-_GAMES_PER_ROLLOUT = 4
+_GAMES_PER_ROLLOUT = 3
+# Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
+_SLOW_CHUNK_SEATS = 200_000
 
 
 def usable_cores() -> int:
@@ -44,8 +46,8 @@ def cost_of(scenario: Scenario) -> float:
 
 
 def chunk_size(scenario: Scenario) -> int:
-    """Games to a job: a fraction of a second's work, since Ctrl-C must wait for compiled code."""
-    return max(1, int(CHUNK_GAMES / cost_of(scenario)))
+    """Games to a job: a second's work at most, since Ctrl-C must wait for compiled code."""
+    return max(1, min(CHUNK_GAMES, int(_SLOW_CHUNK_SEATS / scenario.players / cost_of(scenario))))
 
 
 def chunks(games: int, size: int) -> Iterator[range]:

@@ -27,7 +27,7 @@ from evenhand.studies.workbench import Workbench, work_in
 LADDER_GAMES = 20_000
 MAX_LADDER_BOTS = 16
 YARDSTICKS = ("random", "greedy", STANDARD)
-DEFAULT_BUDGETS = (DEFAULT_BUDGET // 16, DEFAULT_BUDGET // 4, DEFAULT_BUDGET)
+DEFAULT_BUDGETS = (DEFAULT_BUDGET // 15, DEFAULT_BUDGET // 3, DEFAULT_BUDGET)
 # A searching bot plays this part of the games.
 _SEARCH_SHARE = 0.02
 _MOST_MIXED_TABLES = 70
