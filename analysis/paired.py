@@ -29,7 +29,11 @@ class _Arm(NamedTuple):
 
 
 def _wins_by(seats: pl.DataFrame, subject: str, names: list[str], players: int) -> _Arm:
-    columns = seats[subject].cast(pl.String).cast(pl.Enum(names)).to_physical().to_numpy()
+    if subject == "seat":
+        columns = seats["seat"].to_numpy() - 1
+    else:
+        places = np.array([names.index(name) for name in seats[subject].dtype.categories])  # type: ignore[attr-defined]
+        columns = places[seats[subject].to_physical().to_numpy()]
     rows = np.arange(len(seats)) // players
     arm = _Arm(*np.zeros((2, len(seats) // players, len(names))))
     arm.values[rows, columns], arm.present[rows, columns] = seats.select(WINS).to_series(), 1
@@ -106,10 +110,13 @@ def _change(s: pd.DataFrame, unit: float, doubt: float) -> pd.DataFrame:
     )
 
 
-def _verdicts(sums: pd.DataFrame, y: str, n: str, fair: float, tolerance: float) -> pd.Series:
+def _verdicts(sums: pd.DataFrame, side: str, fair: float, tolerance: float) -> pd.DataFrame:
+    """One side's own verdicts, with the simultaneous intervals behind them."""
+    y, n = _TERMS[:2] if side == "before" else _TERMS[2:]
     names = {y: "y", n: "n", y + y: "yy", y + n: "ny", n + n: "nn"}
     own = sums.loc[sums[n] > 0, list(names)].rename(columns=names)
-    return judged(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)["verdict"]
+    table = judged(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)
+    return table[["verdict", "simultaneous_low", "simultaneous_high"]].add_suffix(f"_{side}")
 
 
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
@@ -120,10 +127,8 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
     tables, shares = {}, []
     for subject, names in subjects_of(baseline, variant).items():
         own = indexed(sums, subject, "subject", names)
-        table = _change(own, WIN_PARTS, doubt).assign(
-            verdict_before=_verdicts(own, "y", "n", fair, tolerance),
-            verdict_after=_verdicts(own, "Y", "N", fair, tolerance),
-        )
+        sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
+        table = _change(own, WIN_PARTS, doubt).join(sides)
         shares.append(table[table["games"] > 0])
         tables[f"{subject}s"] = labelled(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)

@@ -2,30 +2,32 @@
 
 import polars as pl
 
-from evenhand.analysis.sums import WINS, Sums, collected, moments, per_game
+from evenhand.analysis.sums import WINS, Sums, collected, moments, per_game, summed
 from evenhand.sim.game import Game
 from evenhand.sim.logs import OFFER, POINTS, Chunk
 
 _COUNT = pl.len().cast(pl.Float64).alias("games")
 
 
-def _win_queries(game: Game, seats: pl.DataFrame) -> dict[str, pl.LazyFrame]:
-    return {
-        "dealt": moments(seats.lazy(), [game.dealt], WINS, once=True),
-        "seats": moments(seats.lazy(), ["seat"], WINS, once=True),
-    }
-
-
-def win_sums(game: Game, seats: pl.DataFrame) -> Sums:
-    """Only who wins: by what was dealt, and by seat."""
-    return collected(_win_queries(game, seats))
-
-
 def _overview_queries(game: Game, chunk: Chunk) -> dict[str, pl.LazyFrame]:
-    return _win_queries(game, chunk.seats) | {
-        "bots": moments(chunk.seats.lazy(), ["bot"], WINS),
+    seats = chunk.seats.lazy()
+    return {
+        "dealt": moments(seats, [game.dealt], WINS, once=True),
+        "seats": moments(seats, ["seat"], WINS, once=True),
+        "bots": _bot_moments(chunk.seats),
         "endings": chunk.games.lazy().group_by("ending").agg(_COUNT),
     }
+
+
+def _bot_moments(seats: pl.DataFrame) -> pl.LazyFrame:
+    """As `moments` by bot, but from whole rows of seats, which is much quicker than grouping."""
+    players, by_game = int(seats["seat"][-1]), []
+    wins = seats.select(WINS).to_numpy().reshape(-1, players)
+    for bot in seats["bot"].unique():
+        sits = (seats["bot"] == bot).to_numpy().reshape(wins.shape)
+        totals = {"y": (wins * sits).sum(axis=1), "n": sits.sum(axis=1, dtype=float)}
+        by_game.append(pl.LazyFrame(totals).with_columns(bot=pl.lit(bot)))
+    return summed(pl.concat(by_game), ["bot"])
 
 
 def run_sums(game: Game, chunk: Chunk) -> Sums:

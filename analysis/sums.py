@@ -29,6 +29,11 @@ def moments(
         games = rows.select(*by, y=value, n=pl.lit(1.0))
     else:
         games = rows.group_by("game", *by).agg(y=value.sum(), n=pl.len().cast(pl.Float64))
+    return summed(games, by)
+
+
+def summed(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
+    """`moments`, from each game's `y` and `n` for each subject."""
     y, n = pl.col("y"), pl.col("n")
     return games.group_by(*by).agg(
         y.sum(),

@@ -29,7 +29,7 @@ def precision_notices(asked: float | None, reached: float) -> list[str]:
     if asked is None or reached <= asked:
         return []
     return [
-        f"The limit of --games came first: intervals are ±{100 * reached:.2f} points, "
+        f"The limit on games came first: intervals are ±{100 * reached:.2f} points, "
         f"not the ±{100 * asked:g} asked for."
     ]
 
@@ -63,6 +63,12 @@ class Setting:
     @property
     def band(self) -> str:
         return f"within {100 * self.tolerance:g}% of a fair share"
+
+    def all_notices(self) -> list[str]:
+        if all(seat is None for _, seat in self.scenarios[0].deal):
+            return self.notices
+        tied = f"--deal ties a {self.game.dealt} to a seat, so their edges cannot be told apart."
+        return [*self.notices, tied]
 
     def fair_band(self, players: int) -> tuple[float, float]:
         return (1 - self.tolerance) / players, (1 + self.tolerance) / players

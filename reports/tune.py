@@ -9,7 +9,7 @@ from evenhand.reports import charts
 from evenhand.reports.charts import WIDE, Dots
 from evenhand.reports.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import LEGEND, MARKS
+from evenhand.reports.verdict import LEGEND, MARKS, table_notices
 from evenhand.reports.words import percent, records, subject_name
 from evenhand.sim.names import counted, listed
 
@@ -30,8 +30,9 @@ def _edits(tables: Tables, patch: int) -> list[str]:
 
 
 def _outside(setting: Setting, rows: pd.DataFrame) -> str:
+    """Those that are clearly outside the band, worst first."""
     gaps = rows.assign(gap=(rows["estimate"] / rows["fair_share"] - 1).abs())
-    outside = gaps[gaps["gap"] > setting.tolerance].sort_values("gap", ascending=False)
+    outside = gaps[gaps["verdict"].isin(["strong", "weak"])].sort_values("gap", ascending=False)
     several = len(setting.players) > 1
     names = [
         f"{row.name} ({percent(row.estimate)}" + f" at {row.players} players" * several + ")"
@@ -61,20 +62,22 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
         said = [f"With {counted(best.edits, 'edit')}, {everything} is {setting.band}: {gap}."]
     else:
         said = [
-            f"The best patch, of {counted(best.edits, 'edit')}, helps but is not enough: {gap}."
+            f"The best patch, of {counted(best.edits, 'edit')}, leaves something outside the band: "
+            f"{gap}."
         ]
     own = shares[shares["patch"] == 1]
-    if not best.within_tolerance:
+    if unreached := _outside(setting, own[own["used_in_search"]]):
         said.append(
             f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: "
-            f"{_outside(setting, own[own['used_in_search']])}. One VP can be too coarse a step; "
+            f"{unreached}. One VP can be too coarse a step; "
             "allow more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
         )
     elif not best.all_fair:
         said.append("Some intervals still cross the line; more --games would settle them.")
     for other in by_others:
         outside = _outside(setting, own[(own["bots"] == other.bots) & ~own["used_in_search"]])
-        verdict = f"these are outside the band: {outside}" if outside else "it holds too"
+        verdict = "it holds too" if other.all_fair else "nothing is clearly outside the band"
+        verdict = f"these are outside the band: {outside}" if outside else verdict
         said.append(f"With {other.bots} bots, which the search did not use, {verdict}.")
     return said + setting.rulings()
 
@@ -146,6 +149,7 @@ def document(setting: Setting, tables: Tables, most_edits: int, allowance: float
     return Document(
         f"The smallest fix for {setting.game.title}",
         setting.subtitle(),
+        notices=table_notices(setting, tables["endings"].query("patch == 1 and used_in_search")),
         summary=_sentences(setting, tables, most_edits),
         headline=[_patch_grid(tables), grids[setting.players.index(setting.main_players)]],
         sections=[

@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.reports.document import Cell, Document, Grid
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import LAST, at_players, percent, records, share_interval, subject_name
+from evenhand.sim.bots import STANDARD
 from evenhand.sim.names import counted, label, listed
 
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
@@ -32,12 +33,8 @@ def ending_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
     return notices
 
 
-def _deal_notices(setting: Setting) -> list[str]:
-    if all(seat is None for _, seat in setting.scenarios[0].deal):
-        return []
-    return [
-        f"--deal ties a {setting.game.dealt} to a seat, so their advantages cannot be told apart."
-    ]
+def table_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
+    return setting.all_notices() + ending_notices(setting, endings)
 
 
 def _finding(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
@@ -95,9 +92,13 @@ def _on_play(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> str | None
     depends = [_mentions(subject, t[t["depends_on_play"]]) for subject, t in judged.items()]
     if not any(depends):
         return "No other bot of the panel clearly contradicts any of these verdicts."
-    return (
-        f"Depends on play (other bots reach another verdict): {'; '.join(filter(None, depends))}."
-    )
+    vouched = {*setting.game.panel, STANDARD, "search"}
+    untested = [
+        b for b in tables["panel_seats"]["bots"].unique() if b.partition(":")[0] not in vouched
+    ]
+    caveat = f" Check with `bots ladder` that {listed(untested)} can play." if untested else ""
+    where = "; ".join(filter(None, depends))
+    return f"Depends on play (other bots reach another verdict): {where}.{caveat}"
 
 
 def _with_last_seat(table: pd.DataFrame) -> pd.DataFrame:
@@ -178,9 +179,7 @@ def document(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> Document:
     return Document(
         f"Is {setting.game.title} balanced?",
         setting.subtitle(),
-        notices=setting.notices
-        + _deal_notices(setting)
-        + ending_notices(setting, tables["endings"]),
+        notices=table_notices(setting, tables["endings"]),
         summary=sentences(setting, tables),
         headline=shares + mixed_table(tables["bots"]),
     )

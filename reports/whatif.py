@@ -185,7 +185,7 @@ def _sweep_grid(setting: Setting, tables: Tables, steps: pd.DataFrame) -> Grid:
 
 def _notices(setting: Setting, variants: pd.DataFrame) -> list[str]:
     what = " or ".join(list(setting.game.endings.values())[1:])
-    return setting.notices + [
+    return setting.all_notices() + [
         f"{_title(setting, row)}: in {percent(row.irregular_after)} of games "
         f"({percent(row.irregular_before)} in the baseline), {what}. They are scored like the rest."
         for row in records(variants)

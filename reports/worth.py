@@ -10,7 +10,7 @@ from evenhand.reports import charts
 from evenhand.reports.charts import WIDE, Dots
 from evenhand.reports.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import ending_notices
+from evenhand.reports.verdict import table_notices
 from evenhand.reports.words import change_interval, percent, points, records, signed, subject_name
 from evenhand.sim.names import label
 
@@ -240,7 +240,7 @@ def document(setting: Setting, tables: Tables) -> Document:
     return Document(
         f"What things are worth in {setting.game.title}",
         "Branched from " + setting.subtitle(),
-        notices=ending_notices(setting, tables["endings"]),
+        notices=table_notices(setting, tables["endings"]),
         summary=[sentence for prices in lists for sentence in prices.sentences()],
         headline=[
             grid

@@ -17,7 +17,7 @@ from pydantic import Field, ValidationError
 
 from evenhand.sim.core.jit import Record
 from evenhand.sim.errors import InputError, folded, quoted, unknown
-from evenhand.sim.files import read_toml
+from evenhand.sim.files import as_path, read_toml
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import Name, Number, Table, first_problem
@@ -74,9 +74,9 @@ def load_bot(game: Game, source: BotSource) -> Bot:
     text = os.fspath(source).strip()
     name = folded(text.partition(":")[0])
     if name not in bot_names(game) and (
-        Path(text).suffix or Path(text).name != text or Path(text).is_file()
+        as_path(text).suffix or as_path(text).name != text or as_path(text).is_file()
     ):
-        bot = _from_file(game, Path(text))
+        bot = _from_file(game, as_path(text))
         # Logs must never pass a designer's bot off as one of ours.
         return replace(bot, name=f"{bot.name}.toml") if folded(bot.name) in bot_names(game) else bot
     return _named(game, text)
@@ -159,6 +159,15 @@ def _on_its_base(game: Game, file: _BotFile, default_name: str) -> Bot:
         budget=base.budget if file.budget is None else file.budget,
         restrictions=sorted({*base.restrictions, *added}),
     )
+
+
+def distinct(bots: Sequence[Bot]) -> list[Bot]:
+    """Without repeats. Tables and logs know bots by name, so two may not share one."""
+    by_name = {bot.name: bot for bot in bots}
+    for bot in bots:
+        if by_name[bot.name] != bot:
+            raise InputError(f"two different bots are called {bot.name!r}; rename one file")
+    return list(by_name.values())
 
 
 def bot_file_text(game: Game, bot: Bot, heading: str) -> str:

@@ -23,6 +23,11 @@ _MARKS = (
 )
 
 
+def as_path(place: str | os.PathLike[str]) -> Path:
+    """A path as a user means it: `~` is the home folder, also where no shell has expanded it."""
+    return Path(os.path.expanduser(place))  # noqa: PTH111 (this one never raises)
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:

@@ -25,9 +25,15 @@ class Chunk(NamedTuple):
 
 def play_chunk(scenario: Scenario, games: range) -> Chunk:
     rows = play_games(scenario, games)
-    return Chunk(
-        _games(scenario, games, rows), seat_log(scenario, games, rows), _picks(scenario, rows)
-    )
+    seats = seat_log(scenario, games, rows)
+    return Chunk(_games(scenario, games, rows), seats, _picks(scenario, rows))
+
+
+def play_outcomes(scenario: Scenario, games: range) -> Chunk:
+    """A quicker chunk for studies of who wins: no picks, and no details of the seats."""
+    rows = play_games(scenario, games)
+    seats = pl.DataFrame(_outcomes(scenario, games, rows))
+    return Chunk(_games(scenario, games, rows), seats, pl.DataFrame())
 
 
 def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
@@ -54,9 +60,9 @@ def _games(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
+def _outcomes(scenario: Scenario, games: range, rows: Rows) -> dict[str, Any]:
     game, seats = scenario.game, rows.seats
-    columns: dict[str, Any] = {
+    return {
         "game": np.repeat(np.arange(games.start, games.stop), scenario.players),
         "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
         "bot": _named(scenario.bot_names, seats["bot"]),
@@ -64,6 +70,10 @@ def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
         "score": seats["score"],
         "win_share": seats["win_share"],
     }
+
+
+def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
+    game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
     columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
     return pl.DataFrame(columns | game.seat_columns(scenario.rules.model, seats))
 

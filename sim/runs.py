@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from evenhand import __version__
 from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError, unknown
-from evenhand.sim.files import make_folder, read_text, replacing, similar_path, write_text
+from evenhand.sim.files import as_path, make_folder, read_text, replacing, similar_path, write_text
 from evenhand.sim.logs import TABLES, Chunk, vocabularies
 from evenhand.sim.rules.model import first_problem
 from evenhand.sim.rules.ruleset import load_rules
@@ -241,7 +241,7 @@ def _read_manifest(folder: Path) -> Manifest:
 
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Open a folder that `simulate` wrote."""
-    path = Path(folder)
+    path = as_path(folder)
     manifest = _read_manifest(path)
     try:
         rules = load_rules(manifest.game, manifest.rules | {"complete": True})

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.bots import Bot, pack_bots
+from evenhand.sim.bots import Bot, distinct, pack_bots
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
 from evenhand.sim.errors import InputError
@@ -76,9 +76,7 @@ class Scenario:
                 raise InputError(f"--deal: these rules have no {game.dealt} {item!r}")
             if seat is not None and not 1 <= seat <= self.players:
                 raise InputError(f"--deal: there is no seat {seat} with {table}")
-        for bot in self.bots:
-            if any(other.name == bot.name and other != bot for other in self.bots):
-                raise InputError(f"two different bots are called {bot.name!r}; rename one")
+        distinct(self.bots)
 
     @property
     def game(self) -> Game:
@@ -115,9 +113,9 @@ class Scenario:
         self, games: range, rules: Record | None = None, bots: NDArray[Any] | None = None
     ) -> Packed:
         """Fresh working space for these games. Rules and bots already packed can be passed in."""
-        game, distinct = self.game, list({bot.name: bot for bot in self.bots}.values())
+        game = self.game
         rules = self.pack_rules() if rules is None else rules
-        bots = pack_bots(game, distinct, rules) if bots is None else bots
+        bots = pack_bots(game, distinct(self.bots), rules) if bots is None else bots
         match = blank(match_layout(game.state_layout, game.moves_layout))
         return Packed(match, rules, bots, self._batch(games))
 

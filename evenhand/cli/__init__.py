@@ -1,7 +1,6 @@
 """The `evenhand` command: a thin shell over the functions of the same names. Internal."""
 
 import io
-import os
 import sys
 
 import typer
@@ -20,10 +19,6 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), BAD_INPUT)
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
-    except BrokenPipeError:
-        # The reader has seen enough, as with `| head`. Leave nothing for Python to flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         return _fail(str(error), FAILED)
     except Exception as error:

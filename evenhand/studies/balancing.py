@@ -80,7 +80,7 @@ def balance(
     with bench.task("Playing", work):
         tables = stacked(report_tables(s, bench.sums(reported, s, count), band) for s in mains)
         by_others = stacked(win_tables(s, bench.sums(won, s, n), band) for s, n in others)
-    tables = with_panel(found, tables, by_others)
+    tables = with_panel(found, tables, by_others, band)
     document = balance_report.document(Setting(mains, count * len(mains), band), tables)
     return Result(
         found.name, tables, document, mains[0].seed, write_page(path, document, "balance")

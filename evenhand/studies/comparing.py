@@ -12,9 +12,10 @@ from evenhand.reports import whatif as whatif_report
 from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim import training
 from evenhand.sim.errors import InputError
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.logs import play_outcomes
+from evenhand.sim.names import listed
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, load_rules
 from evenhand.sim.runner import chunk_size
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
@@ -27,16 +28,17 @@ DEFAULT_PRECISION = 0.002
 # With `games`, each arm trains on this many times as many, up to the usual amount.
 _TRAINING_FACTOR = 10
 _TRAINING_SEED = 1
+_MOST_UNDONE = 5
 # Arms played in one job before its range of games is shortened to keep it brief.
 _ARMS_PER_CHUNK = 3
 
 
 def _compared(baseline: Scenario, arms: list[Scenario], games: range) -> Sums:
-    before = play_chunk(baseline, games)
+    before = play_outcomes(baseline, games)
     return {
         f"{index}/{name}": frame
         for index, arm in enumerate(arms)
-        for name, frame in paired_sums(baseline, arm, before, play_chunk(arm, games)).items()
+        for name, frame in paired_sums(baseline, arm, before, play_outcomes(arm, games)).items()
     }
 
 
@@ -45,6 +47,11 @@ def _arm(baseline: Scenario, variant: Variant) -> Scenario:
         return replace(baseline, rules=variant.rules, baseline=baseline.rules)
     except InputError as error:
         raise InputError(f"{variant.name}: {error}") from None
+
+
+def _undone(baseline: Rules, variant: Rules) -> list[str]:
+    """A complete file replaces the baseline, which may not be what was meant."""
+    return [key for key in baseline.changes() if key not in variant.changes()][:_MOST_UNDONE]
 
 
 def _retrained(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
@@ -136,8 +143,13 @@ def whatif(
         tables = stacked(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
     played = int(tables["variants"].groupby("players")["games"].first().sum())
     notices = precision_notices(stopping.precision, _width(baselines[0], tables))
-    setting = Setting(baselines, played, band, notices)
     changes = {each.name: each.rules.changes(ruleset) for each in variants}
+    notices += [
+        f"{each.name} undoes the baseline's own {listed(undone)}."
+        for each in variants
+        if each.from_file and (undone := _undone(ruleset, each.rules))
+    ]
+    setting = Setting(baselines, played, band, notices)
     document = whatif_report.document(setting, tables, changes, lessons if retrain else 0)
     return Result(
         found.name, tables, document, baselines[0].seed, write_page(path, document, "whatif")

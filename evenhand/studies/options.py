@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import TypeAlias
 
 from evenhand.analysis.stopping import Stopping
-from evenhand.sim.bots import Bot, BotSource, load_bot
+from evenhand.sim.bots import Bot, BotSource, distinct, load_bot
 from evenhand.sim.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
@@ -137,7 +137,8 @@ def study_stopping(
 def panel(main: Scenario, value: Bots) -> list[Bot]:
     """The bots named, other than the main one."""
     named = [] if value in ([], (), "", "none") else bots(main.game, value)
-    return list({bot.name: bot for bot in named if bot.name != main.bots_label}.values())
+    distinct([*main.bots, *named])
+    return [bot for bot in distinct(named) if bot.name != main.bots_label]
 
 
 def bots(game: Game, value: Bots) -> list[Bot]:

@@ -13,7 +13,15 @@ from evenhand.analysis.sums import Sums, merged
 from evenhand.analysis.tables import Tables, stacked
 from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting
-from evenhand.sim.bots import DEFAULT_BUDGET, MAX_BUDGET, STANDARD, Bot, bot_names, load_bot
+from evenhand.sim.bots import (
+    DEFAULT_BUDGET,
+    MAX_BUDGET,
+    STANDARD,
+    Bot,
+    bot_names,
+    distinct,
+    load_bot,
+)
 from evenhand.sim.errors import InputError
 from evenhand.sim.logs import seat_log
 from evenhand.sim.playing import play_games
@@ -115,16 +123,11 @@ class _Ladder:
             yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
 
 
-def _search_bots(budgets: str | Sequence[int] | None, wanted: bool) -> list[str]:
+def _search_bots(budgets: int | str | Sequence[int] | None, wanted: bool) -> list[str]:
     if budgets is None:
         budgets = DEFAULT_BUDGETS if wanted else ()
-    typed = (
-        []
-        if budgets in ("", "none")
-        else budgets.split(",")
-        if isinstance(budgets, str)
-        else budgets
-    )
+    typed = str(budgets).split(",") if isinstance(budgets, int | str) else list(map(str, budgets))
+    typed = [budget for budget in typed if budget not in ("", "none")]
     return [f"search:{options.whole(budget, '--budgets', 1, MAX_BUDGET)}" for budget in typed]
 
 
@@ -135,7 +138,7 @@ def ladder(
     games: options.Count | None = None,
     bots: options.Bots | None = None,
     against: options.Bots | None = None,
-    budgets: str | Sequence[int] | None = None,
+    budgets: int | str | Sequence[int] | None = None,
     search_games: options.Count | None = None,
     deal: options.Deal = None,
     rules: RulesSource = None,
@@ -155,12 +158,13 @@ def ladder(
     named = [name for name in bot_names(found) if name != "search"]
     entrants = options.bots(found, named if bots is None else bots)
     entrants += [load_bot(found, name) for name in _search_bots(budgets, bots is None)]
-    entrants = [bot for index, bot in enumerate(entrants) if bot not in entrants[:index]]
+    entrants = distinct(entrants)
     if len(entrants) > MAX_LADDER_BOTS:
         raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
     rivals = options.bots(
         found, [n for n in YARDSTICKS if n in named] if against is None else against
     )
+    distinct([*entrants, *rivals])
     counts = options.players(found, players, sorted({found.player_counts[0], found.usual_players}))
     bases = options.scenarios(ruleset, counts, STANDARD, deal, seed)
     count = options.games(games, LADDER_GAMES)

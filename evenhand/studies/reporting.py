@@ -14,8 +14,11 @@ from evenhand.reports import balance as balance_report
 from evenhand.reports import html
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import changes_text
+from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError
+from evenhand.sim.files import as_path
 from evenhand.sim.runs import PAGE, Run
+from evenhand.sim.scenario import MAX_GAMES
 from evenhand.studies import options
 from evenhand.studies.result import Result, RunSource, as_run, page_path, write_page
 from evenhand.studies.workbench import Workbench, last
@@ -34,8 +37,14 @@ def _check_comparable(first: Run, run: Run) -> None:
     if ours.rules != theirs.rules:
         changes = changes_text(theirs.rules.changes(ours.rules), 3)
         raise InputError(f"{both} have different rules ({changes}); report them one at a time")
-    if list(ours.deal) != list(theirs.deal):
+    if set(ours.deal) != set(theirs.deal):
         raise InputError(f"{both} have different --deal settings; report them one at a time")
+
+
+def _lineup(run: Run) -> list[Bot]:
+    """A bot for each seat, in no particular order."""
+    bots = sorted(run.scenario.bots, key=lambda bot: bot.name)
+    return bots * (run.scenario.players // len(bots))
 
 
 def _check_poolable(earlier: Run, run: Run) -> None:
@@ -43,22 +52,28 @@ def _check_poolable(earlier: Run, run: Run) -> None:
     if earlier.scenario.seed == run.scenario.seed:
         raise InputError(f"{both} share a seed, so the same games would count twice")
     same_play = earlier.manifest.behaviour == run.manifest.behaviour
-    if not same_play or earlier.manifest.bots != run.manifest.bots:
+    if not same_play or _lineup(earlier) != _lineup(run):
         raise InputError(f"{both} have bots that are named alike but play differently")
 
 
 def _pools(runs: list[Run]) -> list[list[Run]]:
     """Group the runs whose games can be added together: same table size, same bots."""
-    pools: dict[tuple[int, str], list[Run]] = {}
+    pools: dict[tuple[str, ...], list[Run]] = {}
     for run in runs:
         if not run.games:
             raise InputError(f"{run.folder} holds no games yet")
         _check_comparable(runs[0], run)
-        pool = pools.setdefault((run.scenario.players, run.scenario.bots_label), [])
+        pool = pools.setdefault(tuple(bot.name for bot in _lineup(run)), [])
         for earlier in pool:
             _check_poolable(earlier, run)
         pool.append(run)
     return sorted(pools.values(), key=lambda pool: pool[0].scenario.players)
+
+
+def _unfinished(run: Run) -> str:
+    """A run that was to stop at a precision has no planned count."""
+    planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
+    return f"{run.folder} is unfinished: this covers {run.games:,}{planned} games."
 
 
 def _was_written_by_report(page: Path) -> bool:
@@ -88,7 +103,7 @@ def report(
     band, bench = options.tolerance(tolerance), Workbench(workers, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
-    renews = out is not None and _was_written_by_report(Path(out) / PAGE)
+    renews = out is not None and _was_written_by_report(as_path(out) / PAGE)
     path = page_path(out, game.name, "report", overwrite or renews)
 
     def sums_of(pool: list[Run]) -> Sums:
@@ -105,13 +120,11 @@ def report(
     with bench.task("Reading", sum(run.games * run.scenario.players for run in opened)):
         tables = stacked(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
         by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
-    tables, main_runs = with_panel(game, tables, by_others), [run for pool in mains for run in pool]
-    notices = [
-        f"{run.folder} is unfinished: this covers {run.games:,} of its {run.manifest.games:,} "
-        "games."
-        for run in opened
-        if run.games < run.manifest.games
-    ]
+    tables, main_runs = (
+        with_panel(game, tables, by_others, band),
+        [run for pool in mains for run in pool],
+    )
+    notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
     setting = Setting(
         [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices
     )

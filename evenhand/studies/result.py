@@ -10,7 +10,7 @@ import pandas as pd
 
 from evenhand.reports.document import Document
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import check_target, write_text
+from evenhand.sim.files import as_path, check_target, write_text
 from evenhand.sim.runs import PAGE, Run, open_run
 from evenhand.studies.options import Place
 
@@ -59,7 +59,7 @@ def new_folder(game: str, command: str) -> Path:
 
 def page_path(out: Place | None, game: str, command: str, overwrite: bool) -> Path:
     """Where a study's page will go. Call it after checking all other input, and before any work."""
-    path = (new_folder(game, command) if out is None else Path(out)) / PAGE
+    path = (new_folder(game, command) if out is None else as_path(out)) / PAGE
     check_target(path, overwrite)
     return path
 

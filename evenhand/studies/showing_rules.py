@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.reports import components
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import check_target, write_text
+from evenhand.sim.files import as_path, check_target, write_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import whole_text, write_xlsx
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat, load_rules
@@ -44,7 +44,7 @@ def rules(
     sheets = found.describe(ruleset.model)
     tables = {sheet.title: pd.DataFrame(sheet.rows, columns=sheet.header) for sheet in sheets}
     tables["keys"] = pd.DataFrame(flat(ruleset).items(), columns=["key", "value"])
-    files = {} if export is None else {"rules": Path(export)}
+    files = {} if export is None else {"rules": as_path(export)}
     for path in files.values():
         _export(ruleset, path, overwrite)
     return Result(

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.reducing import run_sums
@@ -12,6 +11,7 @@ from evenhand.analysis.tables import overview_tables, win_tables
 from evenhand.reports import verdict
 from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim.errors import InputError
+from evenhand.sim.files import as_path
 from evenhand.sim.logs import play_chunk
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
@@ -80,7 +80,7 @@ def simulate(
     (scenario,) = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
     stopping = options.stopping(games, precision, found.usual_games)
     band, bench = options.tolerance(tolerance), Workbench(workers, progress)
-    folder = new_folder(found.name, "run") if out is None else Path(out)
+    folder = new_folder(found.name, "run") if out is None else as_path(out)
     check_free(folder, overwrite)
     bench.warm_up(scenario)
     run = create_run(folder, scenario, stopping.most, overwrite)

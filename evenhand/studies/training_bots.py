@@ -1,7 +1,6 @@
 """`bots train`: fit a scripted bot's weights to the rules in force."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,7 +10,7 @@ from evenhand.reports.setting import Setting, conditions
 from evenhand.sim import training
 from evenhand.sim.bots import STANDARD, Bot, bot_file_text
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import check_target, write_text
+from evenhand.sim.files import as_path, check_target, write_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
@@ -39,13 +38,10 @@ def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> dict[st
     return training.train(scenario, games, bench.workers, advance)
 
 
-def _with_weights(bot: Bot, weights: dict[int, dict[str, float]], usual: int) -> Bot:
-    """Table sizes that were not trained for get the weights of the size nearest the usual."""
-    main = min(weights, key=lambda players: abs(players - usual))
-    by_players = {str(players): own for players, own in weights.items() if players != main}
-    return replace(
-        bot, name="trained", about=f"{bot.name}, trained", weights=weights[main], players=by_players
-    )
+def _with_weights(bot: Bot, weights: dict[int, dict[str, float]]) -> Bot:
+    """Table sizes that were not trained for keep the weights that they had."""
+    by_players = bot.players | {str(players): own for players, own in weights.items()}
+    return replace(bot, name="trained", about=f"{bot.name}, trained", players=by_players)
 
 
 def train(
@@ -73,14 +69,14 @@ def train(
     check_trainable(scenarios[0])
     count = training.in_whole_rounds(options.games(games, TRAINING_GAMES))
     trial_games, bench = min(count, _TRIAL_GAMES), Workbench(workers, progress)
-    path = new_folder(found.name, "train") if out is None else Path(out)
+    path = new_folder(found.name, "train") if out is None else as_path(out)
     path = path if path.suffix.lower() == ".toml" else path / "trained.toml"
     check_target(path, overwrite)
     bench.warm_up(scenarios[0])
     start = scenarios[0].bots[0]
     with bench.task("Training", sum(work_in(s, count + trial_games) for s in scenarios)):
         weights = {s.players: trained_weights(bench, s, count) for s in scenarios}
-        bot = _with_weights(start, weights, found.usual_players)
+        bot = _with_weights(start, weights)
         heading = (
             f"Trained on {count:,} games a table size, at {counts} players; {conditions(scenarios)}"
         )

@@ -13,7 +13,7 @@ import pandas as pd
 
 from evenhand.analysis.intervals import FAIR, z_for
 from evenhand.analysis.patches import Goal, Model, Numbers, Patch, size_of
-from evenhand.analysis.tables import Tables, stacked, win_tables
+from evenhand.analysis.tables import Tables, overview_tables, stacked, win_tables
 from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError
 from evenhand.sim.rules.ruleset import Rules, change_rules
@@ -77,9 +77,9 @@ class Tuner:
             table = replace(
                 seeded, rules=rules, baseline=base.rules, bots=[bot] if bot else base.bots
             )
-            parts.append(
-                win_tables(table, self.bench.sums(won, table, self.count(effort)), self.tolerance)
-            )
+            sums = self.bench.sums(won, table, self.count(effort))
+            endings = overview_tables(table, sums)["endings"]
+            parts.append(win_tables(table, sums, self.tolerance) | {"endings": endings})
             self.games_played += self.count(effort)
         return stacked(parts)
 
@@ -128,8 +128,7 @@ class Tuner:
 
     def search(self, most_edits: int) -> list[Patch]:
         """The finalists; none if the game is fair as it is."""
-        as_it_is = pd.concat(self.play(self.nothing, _SECOND_LOOK, _SECOND_SEED).values())
-        if (as_it_is["verdict"] == FAIR).all():
+        if _all_fair(self.play(self.nothing, _SECOND_LOOK, _SECOND_SEED)):
             return []
         model = Model([not knob.is_vp for knob in self.knobs])
         for patch in [self.nothing, *self.probes()]:
@@ -182,22 +181,25 @@ class Tuner:
 
     def _described(self, number: int, patch: Patch, tables: Tables, searched: bool) -> Tables:
         shares, (edits, total) = self.shares(tables), size_of(patch)
-        rows = pd.concat(tables.values())
         summary = {
-            "bots": rows["bots"].iloc[0],
+            "bots": tables["seats"]["bots"].iloc[0],
             "games": int(tables["seats"]["games"].iloc[0]),
             "edits": edits,
             "total_change": total,
             "excess": self.goal.rank(patch, shares, self.grain(_CONFIRM))[0],
             "worst": np.abs(shares - self.goal.fair).max(),
             "within_tolerance": bool((np.abs(shares / self.goal.fair - 1) <= self.tolerance).all()),
-            "all_fair": bool((rows["verdict"] == FAIR).all()),
+            "all_fair": _all_fair(tables),
         }
         described = tables | {"patches": pd.DataFrame([summary])}
         for table in described.values():
             table.insert(0, "patch", number)
             table["used_in_search"] = searched
         return described
+
+
+def _all_fair(tables: Tables) -> bool:
+    return all((table["verdict"] == FAIR).all() for table in tables.values() if "verdict" in table)
 
 
 def _in_play(scenario: Scenario) -> list[str]:

@@ -1,13 +1,11 @@
 """`tune`: the smallest patch that brings the game within tolerance."""
 
-from pathlib import Path
-
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import tune as tune_report
 from evenhand.reports.setting import Setting, conditions
 from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import check_target, write_text
+from evenhand.sim.files import as_path, check_target, write_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
@@ -23,6 +21,7 @@ DEFAULT_EDITS, MAX_EDITS = 8, 24
 
 def _other_bots(main: Scenario, panel: options.Bots | None) -> list[Bot]:
     bots = options.panel(main, main.game.panel if panel is None else panel)
+    bots = [bot for bot in bots if bot.name not in main.bot_names]
     return bots[:1] if panel is None else bots
 
 
@@ -59,11 +58,11 @@ def tune(
     bench, band = Workbench(workers, progress), options.tolerance(tolerance)
     tuner = Tuner(bench, scenarios, knobs, options.games(games, found.usual_games), band)
     if patch is not None:
-        if Path(patch).suffix.lower() != ".toml":
+        if as_path(patch).suffix.lower() != ".toml":
             raise InputError(f"--patch: {patch} must end in .toml")
-        check_target(Path(patch), overwrite)
+        check_target(as_path(patch), overwrite)
     page = page_path(out, found.name, "tune", overwrite)
-    patch_path = page.with_name("patch.toml") if patch is None else Path(patch)
+    patch_path = page.with_name("patch.toml") if patch is None else as_path(patch)
     check_target(patch_path, overwrite)
     bench.warm_up(scenarios[0])
     with bench.task("Tuning", tuner.planned_work(others)):
@@ -72,7 +71,7 @@ def tune(
     heading = (
         f"From `evenhand tune` at {counts} players; {conditions(scenarios)}\nIt edits: {edits}."
     )
-    write_text(patch_path, patch_text(found.name, tuner.rules(order[0]).changes(), heading))
+    write_text(patch_path, patch_text(tuner.rules(order[0]), heading))
     setting = Setting(scenarios, tuner.games_played, band)
     document = tune_report.document(setting, tables, most_edits, ALLOWANCE)
     files = write_page(page, document, "tune") | {"patch": patch_path}

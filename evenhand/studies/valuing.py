@@ -1,8 +1,9 @@
 """`worth`: a price list, by experiment."""
 
+from evenhand.analysis.stopping import widest
 from evenhand.analysis.tables import stacked
 from evenhand.reports import worth as worth_report
-from evenhand.reports.setting import Setting
+from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim.experiments import Arm, grants
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
@@ -47,7 +48,9 @@ def worth(
         tables = stacked(lab.price_list() for lab in labs)
     played = int(tables[f"{found.picked}s"].query("experiment == 'grant'")["games"].sum())
     played += int(tables[f"{found.dealt}s"].query("part == 'edge'")["games"].sum())
-    document = worth_report.document(Setting(scenarios, played), tables)
+    granted = tables[f"{found.picked}s"].query("experiment == 'grant'")
+    notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
+    document = worth_report.document(Setting(scenarios, played, notices=notices), tables)
     return Result(
         found.name, tables, document, scenarios[0].seed, write_page(path, document, "worth")
     )

@@ -18,11 +18,10 @@ MAX_VARIANTS = 64
 
 Try: TypeAlias = str | Mapping[str, Any]
 Tries: TypeAlias = Try | Sequence[Try] | None
-File: TypeAlias = str | os.PathLike[str] | Rules
-Files: TypeAlias = File | Sequence[File] | Mapping[str, File] | None
+File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
+Files: TypeAlias = File | Sequence[File] | None
 
-# Brackets and quotes hold together whatever is in them.
-_PIECE = re.compile(r"""\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'|.""", re.DOTALL)
+_PIECE = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 
 
@@ -30,15 +29,18 @@ _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 class Variant:
     name: str
     rules: Rules
+    from_file: bool = False
     # If it is one step of a sweep over a single number: the sweep's name, and the step.
     sweep: str | None = None
     value: float | None = None
 
 
 def _split(text: str, separators: str) -> list[str]:
-    parts = [""]
+    """Brackets and quotes hold together whatever is in them."""
+    parts, depth = [""], 0
     for piece in _PIECE.findall(text):
-        if piece in separators:
+        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        if piece in separators and depth <= 0:
             parts.append("")
         else:
             parts[-1] += piece
@@ -95,12 +97,11 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
 
 
 def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
-    if not isinstance(files, Mapping):
-        listed = [files] if isinstance(files, str | os.PathLike | Rules) else files or []
-        _check_count(len(listed))
-        names = ["variant" if isinstance(file, Rules) else Path(file).stem for file in listed]
-        return (Variant(n, change_rules(baseline, f)) for n, f in zip(names, listed, strict=True))
-    return (Variant(name, change_rules(baseline, file)) for name, file in files.items())
+    listed = [files] if isinstance(files, str | os.PathLike | Rules | Mapping) else files or []
+    _check_count(len(listed))
+    for file in listed:
+        name = "variant" if isinstance(file, Rules | Mapping) else Path(file).stem
+        yield Variant(name, change_rules(baseline, file), from_file=True)
 
 
 def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:

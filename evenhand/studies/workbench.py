@@ -5,11 +5,11 @@ from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, closing
 from functools import partial
 
-from evenhand.analysis.reducing import report_sums, win_sums
+from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merged
 from evenhand.sim.game import Game
-from evenhand.sim.logs import play_chunk, seat_log
+from evenhand.sim.logs import play_chunk, play_outcomes
 from evenhand.sim.playing import play_games
 from evenhand.sim.runner import chunk_size, chunks, cost_of, in_order
 from evenhand.sim.scenario import Scenario
@@ -26,7 +26,7 @@ def reported(scenario: Scenario, games: range) -> Sums:
 
 
 def won(scenario: Scenario, games: range) -> Sums:
-    return win_sums(scenario.game, seat_log(scenario, games, play_games(scenario, games)))
+    return run_sums(scenario.game, play_outcomes(scenario, games))
 
 
 def work_in(scenario: Scenario, games: int) -> float:
@@ -73,9 +73,15 @@ class Workbench:
         with closing(running):
             if stopping.precision is None:
                 return last(running)
+            next_look = 0.0
             for games, sums in running:
+                if games < next_look:
+                    continue
                 width = width_of(sums)
-                self.meter.total = others + games_needed(stopping, games, width) * work_each
+                needed = games_needed(stopping, games, width)
+                self.meter.total = others + needed * work_each
+                # Intervals take time to work out, so first play half of what seems to be lacking.
+                next_look = min((games + needed) / 2, 2 * games)
                 if is_precise(stopping, games, width):
                     break
         self.meter.total = others + games * work_each

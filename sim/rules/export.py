@@ -1,6 +1,5 @@
 """Write rules: whole, in the game's own commented TOML file or as a workbook, or as a patch."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +62,12 @@ def write_xlsx(rules: Rules, path: Path) -> None:
     write_workbook(path, pages(find_game(rules.game), rules.to_dict(), usual))
 
 
-def patch_text(game: str, changes: Mapping[str, Any], heading: str) -> str:
-    """A file of changes, one dotted key to a line."""
-    lines = [f"# {line}" for line in heading.splitlines()] + [f'game = "{game}"', ""]
+def patch_text(rules: Rules, heading: str) -> str:
+    """The changes from the published rules, one dotted key to a line; with new entries, all."""
+    changes, lines = rules.changes(), [f"# {line}" for line in heading.splitlines()]
+    if any(isinstance(value, dict) for value in changes.values()):
+        return "\n".join([*lines, whole_text(rules)])
+    lines += [f'game = "{rules.game}"', ""]
     for key, value in changes.items():
         name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
         holder: Any = tomlkit.inline_table()

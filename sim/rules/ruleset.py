@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 from evenhand.sim.errors import InputError, folded, quoted, unknown
-from evenhand.sim.files import read_toml
+from evenhand.sim.files import as_path, read_toml
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
@@ -108,12 +107,14 @@ def _read(
     places: dict[str, str] = {}
     if file is None or isinstance(file, Mapping):
         changes, source = dict(file or {}), "rules"
-    elif is_spreadsheet(Path(file)):
+    elif is_spreadsheet(as_path(file)):
         usual = published(game.name)
-        draft = read_spreadsheet(game, Path(file), usual.to_dict(), (baseline or usual).to_dict())
+        draft = read_spreadsheet(
+            game, as_path(file), usual.to_dict(), (baseline or usual).to_dict()
+        )
         changes, source, places = draft.changes, str(file), draft.places
     else:
-        changes, source = read_toml(Path(file)), str(file)
+        changes, source = read_toml(as_path(file)), str(file)
     for key in [key for key in changes if folded(key) in ("game", "complete")]:
         changes[folded(key)] = changes.pop(key)
     _check_game(game, changes.pop("game", game.name), places.get("game", source))

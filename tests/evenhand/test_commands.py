@@ -205,3 +205,20 @@ def test_help_imports_nothing_heavy():
     ).stdout
     assert "balance" in out
     assert not {"numba", "numpy", "pandas", "polars", "matplotlib"} & set(out.split())
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    evenhand.rules("architects", export="~/mine.toml")
+    evenhand.simulate("architects", rules="~/mine.toml", games=5, out="~/run")
+    assert evenhand.open_run("~/run").games == 5
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
+def test_two_bots_may_not_share_a_name(refused):
+    for folder, slip in (("a", 0.1), ("b", 0.2)):
+        Path(folder).mkdir()
+        Path(folder, "mine.toml").write_text(f"slip = {slip}")
+    assert "two different bots" in refused(
+        "balance architects --bots a/mine.toml --panel b/mine.toml"
+    )

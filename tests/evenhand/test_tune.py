@@ -6,7 +6,7 @@ import pytest
 
 import evenhand
 from evenhand.studies.knobs import knobs_of
-from tests.support import clones, scenario, tables_of
+from tests.support import clones, scenario, tables_of, without_resources
 
 PUBLISHED = evenhand.load_rules("architects")
 # Few knobs and a quick bot keep these short; the search is the same.
@@ -91,3 +91,9 @@ def test_a_knob_stays_within_what_can_be_printed():
 def test_bad_options_are_refused_before_any_play(refused, line, complaint):
     assert complaint in refused(f"tune architects {line}")
     assert not list(Path().iterdir())
+
+
+def test_few_games_claim_nothing_and_lost_games_are_announced():
+    result = evenhand.tune("architects", set=without_resources(), knob="cat_vp", games=8, seed=1)
+    assert "the decks ran out" in result.summary[0]
+    assert not any("Out of reach" in sentence for sentence in result.summary)

@@ -99,7 +99,7 @@ def test_simulate_stops_at_a_precision_and_keeps_no_further_games(monkeypatch):
 
 def test_a_precision_that_the_games_cannot_reach_is_said():
     assert (
-        "The limit of --games came first" in whatif(try_=BOOST, games=500, precision=0.1).summary[0]
+        "The limit on games came first" in whatif(try_=BOOST, games=500, precision=0.1).summary[0]
     )
 
 
@@ -184,3 +184,16 @@ def test_a_sweep_gets_a_table_and_a_chart(command):
     ]
     gains = [row["estimate"] for row in rows if row["seat"] == 4]
     assert gains == sorted(set(gains))
+
+
+def test_a_whole_file_that_undoes_the_baseline_is_announced():
+    evenhand.rules("architects", export="box.toml")
+    result = whatif(set="cat_vp=5", variant="box.toml", games=100)
+    assert result.summary[0] == "box undoes the baseline's own cat_vp."
+
+
+def test_nested_tables_and_dicts_are_single_variants():
+    rules = evenhand.load_rules("architects")
+    tried = 'wonders.petra={like="rhodes", deck={gold=3, wood=1}}'
+    first, second = variants_of(rules, {"cat_vp": 3}, tried)
+    assert (first.rules["cat_vp"], second.rules["wonders.petra.deck.wood"]) == (3, 1)

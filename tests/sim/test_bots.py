@@ -62,7 +62,10 @@ def test_training_mends_a_bad_bot_and_writes_a_file_that_plays():
         "architects", bots="mine.toml", players=2, games="200k", seed=1, out="t.toml"
     )
     assert result.tables["trial"]["low"].item() > 0.55
-    assert load_bot(GAME, "t.toml").weights == column(result.tables["weights"], "weight", "after")
+    assert load_bot(GAME, "t.toml").weights_at(2) == column(
+        result.tables["weights"], "weight", "after"
+    )
+    assert load_bot(GAME, "t.toml").weights_at(3) == load_bot(GAME, "mine.toml").weights_at(3)
 
 
 def test_training_does_not_depend_on_the_workers():

@@ -146,7 +146,7 @@ def test_an_export_keeps_the_comments_and_provenance():
 def test_generated_rules_survive_export_and_patching(seed):
     rules = load_rules("architects", changed_rules(FILE, random.Random(seed)))
     assert load_rules("architects", tomllib.loads(whole_text(rules))) == rules
-    patch = tomllib.loads(patch_text("architects", rules.changes(), "A patch"))
+    patch = tomllib.loads(patch_text(rules, "A patch"))
     assert load_rules("architects", patch) == rules
 
 
