@@ -112,7 +112,7 @@ def _change(s: pd.DataFrame, unit: float, doubt: float) -> pd.DataFrame:
 
 def _verdicts(sums: pd.DataFrame, side: str, fair: float, tolerance: float) -> pd.DataFrame:
     """One side's own verdicts, with the simultaneous intervals behind them."""
-    y, n = _TERMS[:2] if side == "before" else _TERMS[2:]
+    y, n = ("y", "n") if side == "before" else ("Y", "N")
     names = {y: "y", n: "n", y + y: "yy", y + n: "ny", n + n: "nn"}
     own = sums.loc[sums[n] > 0, list(names)].rename(columns=names)
     table = judged(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)
@@ -128,7 +128,7 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
     for subject, names in subjects_of(baseline, variant).items():
         own = indexed(sums, subject, "subject", names)
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
-        table = _change(own, WIN_PARTS, doubt).join(sides)
+        table = _change(own, WIN_PARTS, doubt).join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
         tables[f"{subject}s"] = labelled(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)
