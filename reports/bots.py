@@ -69,7 +69,12 @@ def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
         ["people", *("" if h.people is None else f"{h.people:.1f}" for h in game.habits.values())]
     )
     header = ["Bot", *(habit.label for habit in game.habits.values())]
-    return Grid(f"Habits at {players} players, for each game", header, rows, game.habits_note)
+    return Grid(
+        f"Habits at {players} players, a game, alone among {habits['bot'].iloc[-1]}",
+        header,
+        rows,
+        game.habits_note,
+    )
 
 
 def _strength_chart(table: pd.DataFrame) -> Chart:
@@ -139,7 +144,7 @@ def ladder(setting: Setting, tables: Tables) -> Document:
             *([_skill(searching)] if len(searching) else []),
             Section(
                 "Habits",
-                ["Scripted bots play their own kind; searching ones as above."],
+                ["Each bot plays alone among the last of the yardsticks."],
                 grids=habits,
             ),
             setting.method("Bots are seated at random in every game.", with_bots=False),

@@ -23,7 +23,7 @@ from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import Name, Number, Table, first_problem
 
 STANDARD = "standard"
-DEFAULT_BUDGET = 1500
+DEFAULT_BUDGET = 1600
 MAX_BUDGET = 100_000
 MAX_WEIGHT = 10_000
 

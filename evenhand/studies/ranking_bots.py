@@ -35,7 +35,7 @@ from evenhand.studies.workbench import Workbench, work_in
 LADDER_GAMES = 20_000
 MAX_LADDER_BOTS = 16
 YARDSTICKS = ("random", "greedy", STANDARD)
-DEFAULT_BUDGETS = (DEFAULT_BUDGET // 15, DEFAULT_BUDGET // 3, DEFAULT_BUDGET)
+DEFAULT_BUDGETS = (DEFAULT_BUDGET // 16, DEFAULT_BUDGET // 4, DEFAULT_BUDGET)
 # A searching bot plays this part of the games.
 _SEARCH_SHARE = 0.02
 _MOST_MIXED_TABLES = 70
@@ -92,7 +92,9 @@ class _Ladder:
             if bot.name != rival.name
         ]
         scripted = [bot for bot in bots if not bot.budget]
-        self.mirrors = [replace(base, bots=[bot]) for bot in scripted]
+        self.scripted, self.yardstick = [bot.name for bot in scripted], against[-1]
+        # Habits show best against a common rival. That rival's own come from a table of its kind.
+        self.mirrors = [replace(base, bots=[self.yardstick])]
         self.mixed = _mixed_tables(base, scripted) if len(scripted) > 1 else []
         # Each bot then sits at about `games` mixed tables in all.
         self.mixed_games = max(1, games * len(scripted) // base.players // max(1, len(self.mixed)))
@@ -112,14 +114,14 @@ class _Ladder:
                 against=rival.name, budget=bot.budget
             )
             yield {"ladder": row}
-            if bot.budget:
+            if rival == self.yardstick:
                 yield {"habits": habit_table(match, sums, bot.name)}
         for mirror in self.mirrors:
-            sums = bench.sums(played, mirror, self.games)
+            sums = bench.sums(played, mirror, self._games_of(mirror))
             yield {"habits": habit_table(mirror, sums, mirror.bots_label)}
         if self.mixed:
             sums = reduce(merged, (bench.sums(played, s, self.mixed_games) for s in self.mixed))
-            names = [mirror.bots_label for mirror in self.mirrors]
+            names = self.scripted
             yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
 
 

@@ -2,8 +2,7 @@
 
 Every rollout redraws what the searching seat cannot know, and the bot's own script plays all
 seats to the end. Candidates meet the same redrawn worlds, so luck partly cancels between them.
-A race ends early when the choice is clear, which makes it about twice as economical as
-successive halving.
+A race ends early when the choice is clear, where successive halving would spend its whole budget.
 """
 
 import math
@@ -19,12 +18,14 @@ from evenhand.sim.core.rng import Key, below, next_key
 # is less noisy than winning itself.
 MARGIN_REWARD = 0.5
 MARGIN_SCALE = 6.0
-# In summed reward, per square root of the budget. The script's own choice starts ahead, so that
-# noise alone seldom overturns it: most at the start of a game, where rollouts are noisiest.
-HEAD_START_EARLY = 0.32
-HEAD_START_LATE = 0.1
-# How far behind a move may fall at first. The gap closes as the budget is spent.
-DROPPED_AT = 0.4
+# In summed reward. The script's own choice starts ahead, so that noise alone seldom overturns it:
+# most at the start of a game, where rollouts are noisiest.
+HEAD_START_EARLY = 12.8
+HEAD_START_LATE = 4.0
+# How far behind a move may fall at first: this much per square root of the budget, and at least
+# enough for a head start to be made up. The gap closes as the budget is spent.
+GAP_PER_ROOT = 0.4
+LEAST_GAP = 16.0
 
 
 @inlined
@@ -93,7 +94,7 @@ def _drop_laggards(candidates: Record, alive: int, gap: float) -> int:
 @compiled
 def searched_move(match: Record, rules: Record, bot: Record, favourite: int, stream: Record) -> int:
     """The best of `match.moves`, in at most about `bot.budget` rollouts. Overwrites the list."""
-    candidates, scale = match.candidates, math.sqrt(bot.budget)
+    candidates, first_gap = match.candidates, max(LEAST_GAP, GAP_PER_ROOT * math.sqrt(bot.budget))
     alive, unspent = _shortlist(match, favourite, stream), bot.budget
     for index in range(alive):
         candidates[index].reward = 0.0
@@ -104,9 +105,9 @@ def searched_move(match: Record, rules: Record, bot: Record, favourite: int, str
         if unspent == bot.budget:
             played = match.state.turn / match.rollout.turn
             head_start = HEAD_START_EARLY + (HEAD_START_LATE - HEAD_START_EARLY) * played
-            candidates[0].reward += head_start * scale
+            candidates[0].reward += head_start
         unspent -= alive
-        gap = DROPPED_AT * scale * max(0, unspent) / bot.budget
+        gap = first_gap * max(0, unspent) / bot.budget
         alive = _drop_laggards(candidates, alive, gap)
     move: int = candidates[0].move
     return move

@@ -17,7 +17,7 @@ SIGNATURES = {
         "greedy": "32e45b0a98bc9bbe",
         "standard": "13d7819d7a6f3b15",
         "novice,builder,scientist,warlord,collector": "34367cf349f20925",
-        "search:20": "7be3b07b1b737c6a",
+        "search:20": "07065d5ae37be58a",
     }
 }
 

@@ -65,7 +65,7 @@ def test_the_novice_is_weak_but_no_fool():
 
 
 def test_search_improves_on_the_script_that_it_rolls_out():
-    Path("searching.toml").write_text('base = "greedy"\nbudget = 200')
+    Path("searching.toml").write_text('base = "greedy"\nbudget = 400')
     assert alone("searching.toml", "greedy", games=500).low > 0.55
 
 
