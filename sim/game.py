@@ -35,6 +35,14 @@ class Habit:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """Another way to read an uncertain rule. `about` completes a sentence that starts "If"."""
+
+    about: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Step:
     """One move of a game, between copies of the state."""
 
@@ -99,6 +107,8 @@ class Game(ABC):
     scripts: Mapping[str, Mapping[str, Weight]]
     restrictions: Mapping[str, str]
     panel: tuple[str, ...]
+    # Restrictions that make a bot ignore a part of the game, and that part, as in "the senate".
+    neglects: Mapping[str, str]
     # Columns of the seats log that show how a bot plays, and where people's figures come from.
     habits: Mapping[str, Habit]
     habits_note: str
@@ -171,3 +181,7 @@ class Game(ABC):
     @abstractmethod
     def rulings(self, rules: Any) -> list[str]:
         """Sentences on the readings in force that a report must disclose."""
+
+    @abstractmethod
+    def other_readings(self, rules: Any) -> dict[str, Reading]:
+        """By a short name, the readings not in force that a study tries too."""

@@ -12,7 +12,7 @@ from evenhand.sim.architects.bots.layout import BOT
 from evenhand.sim.architects.bots.restrictions import RESTRICTIONS
 from evenhand.sim.architects.schema import PLAYER_COUNTS, ArchitectsRules
 from evenhand.sim.core.jit import Record
-from evenhand.sim.game import Game, Habit, Sheet, Step
+from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
 
 _COUNTS = (
     "stages_built",
@@ -66,6 +66,7 @@ class Architects(Game):
     scripts = {"planner": weights.PLANNER, "greedy": weights.GREEDY}
     restrictions = RESTRICTIONS
     panel = ("builder", "scientist", "warlord", "collector")
+    neglects = {"never_red": "red cards", "never_green": "green cards"}
     habits = {
         "left_cards_taken": Habit("Left", 5.3),
         "right_cards_taken": Habit("Right", 5.2),
@@ -132,6 +133,11 @@ class Architects(Game):
 
     def rulings(self, rules: ArchitectsRules) -> list[str]:
         return describing.rulings(rules)
+
+    def other_readings(self, rules: ArchitectsRules) -> dict[str, Reading]:
+        if rules.end_of_game == "turn":
+            return {"round": Reading("the last round is played out", {"end_of_game": "round"})}
+        return {"turn": Reading("a finished wonder ends the game at once", {"end_of_game": "turn"})}
 
 
 GAME = Architects()
