@@ -60,3 +60,9 @@ def grants(
 def choices(scenario: Scenario, window: Window, games: range) -> Shares:
     """At one pick of each game, the picker takes each item left; a column for each item."""
     return _branch(scenario, _design(Kind.CHOICE, window), len(scenario.picked_items), games)
+
+
+def halfway(scenario: Scenario, games: range) -> tuple[Shares, Shares]:
+    """Scores after half of each game's own rounds, and final win shares; a column for each seat."""
+    rows = _branch(scenario, _design(Kind.HALFWAY, Window(0, 0)), 2 * scenario.players, games)
+    return rows[:, : scenario.players], rows[:, scenario.players :]

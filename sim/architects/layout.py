@@ -218,7 +218,7 @@ STATE = record(
 
 MOVES = move_list(MAX_MOVES)
 
-GAME_ROW = game_row(battles=np.int32)
+GAME_ROW = game_row(battles=np.int32, empty_decks=np.int32)
 SEAT_ROW = seat_row(
     vp_stages=np.int32,
     vp_blue=np.int32,

@@ -30,6 +30,9 @@ def tie_break(state: Record, rules: Record, seat: int) -> int:
 @inlined
 def log_game(state: Record, rules: Record, row: Record) -> None:
     row.battles = state.battles
+    row.empty_decks = state.decks[CENTRE].size == 0
+    for deck in range(rules.players):
+        row.empty_decks += state.decks[deck].size == 0
     row.ending = Ending.WONDER.value if state.finished else Ending.EXHAUSTED.value
 
 

@@ -26,6 +26,7 @@ _SWAPS = 1 << 30
 class Kind(IntEnum):
     GRANT = 0
     CHOICE = 1
+    HALFWAY = 2
 
 
 DESIGN = record(
@@ -76,13 +77,33 @@ def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
     return share
 
 
+@inlined
+def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int) -> None:
+    """Play to the end, and then again as far as the whole round nearest the middle."""
+    state, players = match.state, rules.players
+    _mark(match)
+    _play_until(match, rules, bots, np.int64(NEVER), np.bool_(False))
+    leaders, rounds = winners(state, rules), (state.turn + players) // (2 * players)
+    _go_back(match)
+    _play_until(match, rules, bots, np.int64(1 + rounds * players), np.bool_(False))
+    for seat in range(players):
+        shares[index, seat] = engine.score(state, rules, seat)
+        shares[index, players + seat] = has(leaders, seat) / size_of(leaders)
+
+
 def branch_batch(
     match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
 ) -> None:
-    """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched."""
+    """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
+
+    For `HALFWAY` a game's row is each seat's score then, followed by each seat's win share.
+    """
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     for index in range(batch.count):
         begin(match, rules, batch, batch.first + index)
+        if design.kind == Kind.HALFWAY:
+            _look_back(match, rules, bots, shares, index)
+            continue
         luck.key = subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value)
         seat = below(luck, rules.players)
         start = design.first_turn + below(luck, design.last_start - design.first_turn + 1)

@@ -38,7 +38,7 @@ def test_win_shares_points_and_length(played):
     assert (points["blue"], points["total"]) == pytest.approx(
         tuple(seats[["vp_blue", "score"]].mean())
     )
-    expected = games[["turns", "decisions", "battles"]].mean().to_dict()
+    expected = games[["turns", "decisions", "battles", "empty_decks"]].mean().to_dict()
     assert column(tables["length"], "measure") == pytest.approx(expected)
 
 
