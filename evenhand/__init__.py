@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from evenhand.sim.rules.ruleset import load_rules
     from evenhand.sim.runs import open_run
     from evenhand.studies.balancing import balance
+    from evenhand.studies.checking_plays import plays
     from evenhand.studies.comparing import whatif
     from evenhand.studies.replaying import replay
     from evenhand.studies.reporting import report
@@ -29,6 +30,7 @@ __all__ = [
     "bots",
     "load_rules",
     "open_run",
+    "plays",
     "replay",
     "report",
     "rules",
@@ -44,6 +46,7 @@ _HOMES = {
     "balance": "studies.balancing",
     "load_rules": "sim.rules.ruleset",
     "open_run": "sim.runs",
+    "plays": "studies.checking_plays",
     "replay": "studies.replaying",
     "report": "studies.reporting",
     "rules": "studies.showing_rules",

@@ -50,9 +50,9 @@ def similar_path(path: Path) -> str:
     return f"; did you mean {path.with_name(guess)}?" if guess else ""
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    data = read_bytes(path)
+    data = read_bytes(path, limit)
     encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
     if not encodings and b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]

@@ -113,6 +113,15 @@ class Game(ABC):
     habits: Mapping[str, Habit]
     habits_note: str
 
+    # For logs of real plays: the game's BoardGameGeek id and its titles elsewhere; whether people
+    # note what they were dealt, and what only an expansion deals; and the score source behind
+    # each row of its BG Stats score sheet.
+    bgg_id: int | None = None
+    other_titles: tuple[str, ...] = ()
+    dealt_is_logged: bool = False
+    expansion_items: tuple[str, ...] = ()
+    score_sheet_rows: Mapping[str, str] = {}
+
     @property
     def folder(self) -> Path:
         return Path(inspect.getfile(type(self))).parent

@@ -215,6 +215,29 @@ def tune(
     carry_out(evenhand.tune, locals())
 
 
+@app.command()
+def plays(
+    game: o.Game,
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="BG Stats, BoardGameGeek XML or spreadsheets."),
+    ],
+    games: Annotated[
+        o.Text, o.option("--games", "N", "Games for each different table. Default: up to 10k.")
+    ] = None,
+    bots: o.Bots = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Set logs of real plays beside simulations of the same tables."""
+    carry_out(evenhand.plays, locals() | {"game": None, "files": None}, game, files)
+
+
 app.add_typer(bots_app, name="bots")
 
 

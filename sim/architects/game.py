@@ -83,6 +83,18 @@ class Architects(Game):
         "61% from the centre. People's score is from thirteen games in public BG Stats exports."
     )
 
+    bgg_id = 346703
+    other_titles = ("Seven Wonders Architects", "7 Wonders Architect", "7WA")
+    dealt_is_logged = True
+    expansion_items = ("Rome", "Roma", "Rom", "Colosseum", "Ur", "Ziggurat")
+    score_sheet_rows = {
+        "wonder": "stages",
+        "blue": "blue",
+        "cat": "cat",
+        "military": "military",
+        "progress": "tokens",
+    }
+
     def bind_engine(self) -> None:
         binding.bind()
 

@@ -36,6 +36,8 @@ class Cell:
     column: int
     value: Value = None
     flaw: str = ""
+    # A date or a time, as ISO text, for the readers that want one.
+    moment: str = ""
 
     @property
     def address(self) -> str:

@@ -25,11 +25,17 @@ def is_spreadsheet(path: Path) -> bool:
     return path.suffix.lower() in _DELIMITED + _WORKBOOKS + _UNSUPPORTED
 
 
-def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) -> Draft:
-    draft, suffix = Draft(game, published, baseline), path.suffix.lower()
+def is_workbook(path: Path) -> bool:
+    """Refuses the kinds of workbook that cannot be read."""
+    suffix = path.suffix.lower()
     if suffix in _UNSUPPORTED:
         raise InputError(f"{path}: {suffix} files cannot be read; save it as .xlsx or .csv")
-    if suffix in _DELIMITED:
+    return suffix in _WORKBOOKS
+
+
+def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) -> Draft:
+    draft = Draft(game, published, baseline)
+    if not is_workbook(path):
         reader = DeckReader(draft)
         read_decks(draft, read_delimited(path, lambda text: reader.meaning(text) is not None))
     else:

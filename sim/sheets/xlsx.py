@@ -25,12 +25,13 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _FORMULA, _EMPTY_RESULT, _ERROR, _DATE = "f", "str", "e", "d"
 
 
-def read_xlsx(path: Path) -> list[Grid]:
+def read_xlsx(path: Path, numbered: bool = False) -> list[Grid]:
+    """With `numbered`, messages call a sheet by its number and keep its title private."""
     data = read_bytes(path)
     try:
         # openpyxl warns of features that it would not save again, and prints some of its errors.
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-            return _grids(path, unpack(path, data))
+            return _grids(path, unpack(path, data), numbered)
     except InputError:
         raise
     except Exception as error:  # damage surfaces as almost any type, from zlib, expat or openpyxl
@@ -40,7 +41,7 @@ def read_xlsx(path: Path) -> list[Grid]:
         ) from error
 
 
-def _grids(path: Path, parts: dict[str, bytes]) -> list[Grid]:
+def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> list[Grid]:
     # One load gives either the formulas or their saved results, and it takes both to tell an
     # empty cell from a formula that was never calculated.
     saved, typed = (
@@ -51,8 +52,8 @@ def _grids(path: Path, parts: dict[str, bytes]) -> list[Grid]:
         raise InputError(f"{path}: more than the limit of {MAX_SHEETS} sheets")
     sheets: list[tuple[Any, Any]] = list(zip(saved.worksheets, typed.worksheets, strict=True))
     grids = []
-    for results, formulas in sheets:
-        place = f"{path}, sheet {results.title}"
+    for number, (results, formulas) in enumerate(sheets, start=1):
+        place = f"{path}, sheet {number if numbered else results.title}"
         grid = Grid.of(results.title, place, _cells(results, formulas, place))
         # Read-only mode, which alone copes with any sheet, does not report merged cells.
         merged = _MERGED.findall(parts[results._worksheet_path])
@@ -76,7 +77,8 @@ def _filled(cell: Cell, result: Any) -> Cell:
     if result.data_type == _ERROR:
         return replace(cell, flaw=f"holds the error {result.value}")
     if result.data_type == _DATE:
-        return replace(cell, flaw="holds a date or a time; format the cell as text and retype it")
+        flaw = "holds a date or a time; format the cell as text and retype it"
+        return replace(cell, flaw=flaw, moment=str(result.value))
     return replace(cell, value=result.value)
 
 

@@ -1,0 +1,234 @@
+"""Real plays beside the simulation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.ledger import Totals
+from evenhand.analysis.plays import (
+    HIGHER,
+    LOWER,
+    MARGIN,
+    POWER,
+    SIMULATED_LOGS,
+    WINNING_SCORE,
+    WITHIN_CHANCE,
+)
+from evenhand.reports import play_charts
+from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import percent, records
+from evenhand.sim.game import Game
+from evenhand.sim.names import counted, label, listed
+from evenhand.sim.plays.record import Aside
+from evenhand.sim.plays.twins import SCORE
+
+Tables = Mapping[str, pd.DataFrame]
+Rows = list[list[str | Cell]]
+
+_MEASURES = {SCORE: "Mean score", WINNING_SCORE: "Top score", MARGIN: "Winning margin"}
+_TONES = {HIGHER: "strong", LOWER: "weak", WITHIN_CHANCE: "undecided"}
+_PLACES_NAMED = 3
+_CHANCE = (
+    "A dot is what people did, and a tick what bots do at the same tables. The grey bar is the "
+    "range of chance in a log of this size; a figure beyond it is drawn as an arrowhead."
+)
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One table of logged figures beside simulated ones."""
+
+    title: str
+    table: pd.DataFrame
+    names: list[str]
+    wins: bool = False
+
+    def _shown(self, value: float) -> str:
+        return percent(value, 0) if self.wins else f"{value:z.1f}"
+
+    def grid(self) -> Grid:
+        rows: Rows = [
+            [
+                name,
+                f"{row.plays:,}",
+                self._shown(row.estimate),
+                self._shown(row.simulated),
+                f"{self._shown(row.chance_low)} to {self._shown(row.chance_high)}",
+                Cell(row.agreement, _TONES[row.agreement]),
+            ]
+            for name, row in zip(self.names, records(self.table), strict=True)
+        ]
+        header = [label(self.table.columns[0]), "Plays", "Logged", "Simulated", "By chance", "Gap"]
+        return Grid(self.title, header, rows)
+
+    def chart(self) -> Chart:
+        axis, scale = ("Win share, %", 100) if self.wins else ("VP", 1)
+        return Chart(self.title, lambda: play_charts.beside(self.names, self.table, axis, scale))
+
+    def departures(self) -> list[str]:
+        return [
+            f"{self.title}, {name}: {self._shown(row.estimate)} in {counted(row.plays, 'play')}, "
+            f"{row.agreement} than the simulated {self._shown(row.simulated)} by more than chance."
+            for name, row in zip(self.names, records(self.table), strict=True)
+            if row.agreement != WITHIN_CHANCE
+        ]
+
+
+def _sides(game: Game, tables: Tables) -> dict[str, _Side]:
+    """Those with something to show, by table."""
+    kinds: dict[str, tuple[str, Any, bool]] = {
+        "scores": ("Scores", _MEASURES.get, False),
+        "sizes": ("Mean score by table size", "{} players".format, False),
+        f"{game.dealt}_scores": (f"Mean score by {game.dealt}", label, False),
+        "points": ("VP a player by source", game.sources.get, False),
+        f"{game.dealt}s": (f"Wins by {game.dealt}", label, True),
+        "seats": ("Wins by seat", "Seat {}".format, True),
+    }
+    return {
+        name: _Side(title, tables[name], list(map(named, tables[name].iloc[:, 0])), wins)
+        for name, (title, named, wins) in kinds.items()
+        if name in tables and len(tables[name])
+    }
+
+
+def _accounting(totals: Totals, tables: Tables) -> str:
+    reasons = "; ".join(f"{row.reason} ({row.plays:,})" for row in records(tables["set_aside"]))
+    used = f"Used {totals.plays_used:,} of {counted(totals.plays_read, 'play')}"
+    if totals.mean_score is not None:
+        used += f", with {counted(totals.scores_used, 'score')}: mean {totals.mean_score:z.1f}"
+    return f"{used}." + (f" Set aside: {reasons}." if reasons else "")
+
+
+def _gap(row: Any) -> str:
+    return f"{row.gap:g} VP" if row.subject == SCORE else f"{100 * row.gap:g} points of win share"
+
+
+def _enough(needed: pd.DataFrame) -> list[str]:
+    said = []
+    for row in records(needed.drop_duplicates("subject")):
+        if row.enough:
+            continue
+        recorded = "every score" if row.subject == SCORE else f"the {row.subject}s"
+        said.append(
+            f"Too few plays to judge {row.subject}s: a gap of {_gap(row)} takes about "
+            f"{row.needed:,} plays that record {recorded}, and you have {row.plays or 'none'}."
+        )
+    return said
+
+
+def _findings(game: Game, sides: Mapping[str, _Side], needed: pd.DataFrame) -> list[str]:
+    said, further = [], []
+    if "scores" in sides:
+        mean, *_ = records(sides["scores"].table)
+        gap = "within chance" if mean.agreement == WITHIN_CHANCE else "more than chance explains"
+        said.append(
+            f"In {counted(mean.plays, 'fully scored play')} people averaged {mean.estimate:z.1f} "
+            f"VP, and bots {mean.simulated:z.1f} at the same tables. The gap is {gap}."
+        )
+        # Once the mean is off, most other scores are off with it.
+        if mean.agreement == WITHIN_CHANCE:
+            further = [side for side in sides.values() if not side.wins]
+    for subject in (game.dealt, "seat"):
+        if side := sides.get(f"{subject}s"):
+            alike = f"Every {subject} won about as often as in the simulation."
+            enough = needed[needed["subject"] == subject]["enough"].any()
+            said += side.departures() or ([alike] if enough else [])
+    return said + [line for side in further for line in side.departures()]
+
+
+def _doubts(doubts: pd.DataFrame) -> list[str]:
+    said = []
+    for doubt, rows in doubts.groupby("doubt", sort=False):
+        places = [f"file {row.file}, {row.place}" for row in records(rows.head(_PLACES_NAMED))]
+        more = "; ..." if len(rows) > _PLACES_NAMED else ""
+        said.append(f"In {counted(len(rows), 'play')} {doubt} ({'; '.join(places)}{more}).")
+    return said
+
+
+def _needed_section(needed: pd.DataFrame) -> Section:
+    rows: Rows = [
+        [f"{label(row.subject)}s", _gap(row), f"{row.plays:,}", f"{row.needed:,}"]
+        for row in records(needed)
+    ]
+    text = (
+        f"With this many plays, a real gap between people and bots would show {POWER:.0%} of the "
+        "time. With fewer, agreement means little."
+    )
+    grid = Grid("Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2)
+    return Section("How many plays would do", [text], grids=[grid])
+
+
+def _ledger_section(tables: Tables) -> Section:
+    files: Rows = [
+        [f"File {row.file}", row.kind, f"{row.plays:,}", f"{row.used:,}"]
+        for row in records(tables["files"])
+    ]
+    plays = tables["plays"][tables["plays"]["reason"] != Aside.OTHER_GAME].fillna("")
+    rows: Rows = [
+        [
+            f"File {row.file}, {row.place}",
+            row.date,
+            (row.reason or "used") + (f": {row.copy_of}" if row.copy_of else ""),
+            str(row.players),
+            str(row.scores),
+        ]
+        for row in records(plays)
+    ]
+    doubts: Rows = [[f"File {r.file}, {r.place}", r.doubt] for r in records(tables["doubts"])]
+    grids = [
+        Grid("Files", ["File", "Kind", "Plays", "Used"], files, labels=2),
+        Grid("Worth a second look", ["Where", "Why"], doubts, labels=2),
+        Grid("Plays of this game", ["Where", "Date", "Fate", "Players", "Scores"], rows, labels=3),
+    ]
+    text = "Files are numbered in the order given, since a file may be named after a player."
+    return Section("Every play", [text], grids=[grid for grid in grids if grid.rows])
+
+
+def _comparisons(sides: list[_Side]) -> list[Section]:
+    groups = {
+        heading: [s for s in sides if s.wins == (heading == "Wins")]
+        for heading in ("Scores", "Wins")
+    }
+    return [
+        Section(heading, [_CHANCE], [s.chart() for s in group], [s.grid() for s in group])
+        for heading, group in groups.items()
+        if group
+    ]
+
+
+def document(
+    game: Game, setting: Setting | None, totals: Totals, tables: Tables, notices: list[str]
+) -> Document:
+    """Without a play to use, nothing was simulated and there is no setting."""
+    title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
+    summary = [_accounting(totals, tables)]
+    if setting is None:
+        summary.append(f"Too few plays: there is no usable play of {game.title} to compare.")
+        files = listed(list(dict.fromkeys(tables["files"]["kind"])))
+        return Document(
+            title, f"Read: {files}.", notices, summary, sections=[_ledger_section(tables)]
+        )
+    sides = _sides(game, tables)
+    method = setting.method(
+        "Each play is simulated at its own table: the same number of players, and whatever the log "
+        f"says of seats and {game.dealt}s. The log is then drawn {SIMULATED_LOGS:,} times from "
+        "those games. 95% of such logs stay within the ranges of a whole table at once.",
+        "A gap says that these people and these bots differ, not which is right. A strong player "
+        "who keeps the same place at the table makes that place look strong.",
+    )
+    return Document(
+        title,
+        f"Beside {setting.subtitle()}",
+        notices,
+        summary + _enough(tables["needed"]) + _findings(game, sides, tables["needed"]),
+        headline=[s.grid() for name, s in sides.items() if s.wins or name == "scores"],
+        sections=[
+            *_comparisons(list(sides.values())),
+            _needed_section(tables["needed"]),
+            _ledger_section(tables),
+            method,
+        ],
+    )

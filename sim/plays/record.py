@@ -1,0 +1,92 @@
+"""A real play, whatever kind of file logged it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+
+class Aside(StrEnum):
+    """Why a play is not used."""
+
+    OTHER_GAME = "another game"
+    REPEAT = "a second copy of a play"
+    DELETED = "deleted in another export"
+    IGNORED = "marked to be left out of statistics"
+    INCOMPLETE = "marked incomplete"
+    EXPANSION = "played with an expansion"
+    TEAMS = "played in teams"
+    NO_PLAYERS = "no players listed"
+    PLAYER_COUNT = "a player count that the game does not take"
+    PLAYER_TWICE = "the same player twice"
+    ITEM_TWICE = "the same {dealt} twice"
+    BAD_SCORE = "a score that is not a number or a sum"
+    NO_RESULT = "no scores and no winner"
+
+
+class Doubt(StrEnum):
+    """What is odd about a play that is used all the same."""
+
+    UNKNOWN_ITEM = "a {dealt} was not recognised, and is taken as unknown"
+    SEATS = "the seats do not fit the table, and are taken as unknown"
+    ZEROS = "every score is 0, which is taken as no scores"
+    WINNER = "the winner does not have the top score, and is taken as marked"
+    LOOKALIKE = "an earlier play in the file has the same day and scores, and both count"
+    FAR_SCORE = "a score is far from the simulated ones, and may be mistyped"
+
+
+@dataclass(frozen=True)
+class Player:
+    """None is not known, and a missing score is not zero."""
+
+    # Folded, and used only to recognise a play that comes twice.
+    name: str = field(default="", repr=False)
+    seat: int | None = None
+    item: str | None = None
+    score: float | None = None
+    won: bool = False
+    # By score source, where a score sheet was filled in.
+    points: Mapping[str, float] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Play:
+    # Where it is in its file, such as "row 7".
+    place: str
+    # More than one if the date can be read in several ways.
+    days: tuple[date, ...] = ()
+    players: tuple[Player, ...] = ()
+    # By who gave it out. Plays that share one are the same play.
+    ids: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # When it was last changed, as text that sorts.
+    edited: str = ""
+    aside: Aside | None = None
+    doubts: tuple[Doubt, ...] = ()
+    # From 1, in the order given. A file's name may be a player's.
+    file: int = 0
+    copy_of: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"file {self.file}, {self.place}"
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted(player.score for player in self.players if player.score is not None)
+
+    @property
+    def fully_scored(self) -> bool:
+        return 0 < len(self.scores) == len(self.players)
+
+
+@dataclass(frozen=True)
+class Log:
+    """One file."""
+
+    kind: str
+    plays: list[Play]
+    # Each completes a sentence that starts "File 1".
+    notices: list[str] = field(default_factory=list)
+    deleted_ids: frozenset[str] = frozenset()
+    # The plays on all the pages of which this file holds some.
+    stated_total: int = 0

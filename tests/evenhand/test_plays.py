@@ -1,0 +1,102 @@
+"""`plays`, from files to findings."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import evenhand
+from evenhand.sim.logs import play_outcomes
+from evenhand.sim.plays.twins import Chair, play_twin, twin
+from tests.support import column, scenario
+
+ROOT = Path(__file__).parents[2]
+SAMPLES = sorted((ROOT / "tests/sim/plays/samples").iterdir())
+
+
+def log_of(games, wonders="giza,rhodes", **options):
+    """A spreadsheet of simulated games, passed off as people's."""
+    played = scenario(2, seed=5, deal=f"wonder={wonders}", **options)
+    seats = play_outcomes(played, range(games)).seats
+    seats = seats.select("seat", "wonder", "score", play="game", winner="win_share")
+    seats.write_csv("log.csv")
+    return "log.csv"
+
+
+def test_totals_and_no_names_anywhere(command):
+    named = Path("Xiomara.csv")
+    named.write_text("play,player,wonder,score,Quentin\nZoli's,A,Xiomara,380,x\nZoli's,B,,20,\n")
+    said = command("plays architects --games 100 --seed 1 --out page --json", *SAMPLES, named)
+    result = said.json()
+    assert (result["plays_read"], result["plays_used"], result["scores_used"]) == (16, 7, 11)
+    assert result["mean_score"] == pytest.approx((74.5 + 49 + 103 + 77 + 400) / 11)
+    tables = result["tables"]
+    assert sum(row["plays"] for row in tables["set_aside"]) == 16 - 7
+    assert [row["file"] for row in tables["doubts"] if "mistyped" in row["doubt"]] == [4]
+    assert {row["source"]: row["estimate"] for row in tables["points"]}["stages"] == 20.5
+    assert any(line.startswith("Too few plays to judge wonders") for line in result["summary"])
+    written = [path.read_text("utf-8") for path in Path("page").rglob("*.*")]
+    # Pictures are encoded, and hold any few letters by chance.
+    words = {
+        word.lower()
+        for text in [said.out, said.err, *written]
+        for word in text.split()
+        if len(word) < 200
+    }
+    assert not [word for word in words for name in ("zol", "quentin", "xiomara") if name in word]
+
+
+def test_bots_own_games_agree_with_the_simulation():
+    result = evenhand.plays("architects", log_of(400), games=100, seed=1)
+    for name in ("scores", "wonders", "wonder_scores", "seats"):
+        assert set(result.tables[name]["agreement"]) == {"within chance"}
+    assert "Every seat won about as often as in the simulation." in result.summary
+    needed = result.tables["needed"].query("subject == 'seat'")
+    # (2.241 + 0.842)^2 * 0.25 / gap^2 is 238 and 950.4, rounded up.
+    assert column(needed, "gap", "needed") == {0.1: 240, 0.05: 960}
+    assert list(needed["enough"]) == [True, False]
+
+
+def test_a_planted_house_rule_shows():
+    log = log_of(120, set={"wonders.giza.stages.1.vp": 16})
+    result = evenhand.plays("architects", [log], games=100, seed=1)
+    assert column(result.tables["wonders"], "wonder", "agreement") == {
+        "giza": "higher",
+        "rhodes": "lower",
+    }
+    assert column(result.tables["scores"], "measure", "agreement")["score"] == "higher"
+    assert any(line.startswith("Wins by wonder, Giza") for line in result.summary)
+
+
+def test_each_player_follows_their_wonder_or_seat():
+    base = scenario(3, set={"seats.2.vp": 20, "wonders.giza.stages.1.vp": 0})
+    seating = (Chair("giza", 3), Chair("", 2), Chair("", 0))
+    games = play_twin(twin(base, seating), seating, range(50))
+    assert games["vp_seat"].tolist() == [[0, 20, 0]] * 50
+    seating = (Chair("giza", 0), Chair("", 0), Chair("", 0))
+    scenario_ = twin(base, seating)
+    giza = play_outcomes(scenario_, range(50)).seats.filter(wonder="giza")["score"]
+    assert play_twin(scenario_, seating, range(50))["score"][:, 0].tolist() == giza.to_list()
+
+
+def test_the_example_whatever_the_order_of_rows_and_the_workers():
+    example = ROOT / "examples/plays/game-nights.csv"
+    title, header, *rows = example.read_text("utf-8").splitlines()
+    Path("turned.csv").write_text("\n".join([title, header, *reversed(rows)]), "utf-8")
+    one = evenhand.plays("architects", example, games=50, seed=3, workers=1)
+    other = evenhand.plays("architects", "turned.csv", games=50, seed=3, workers=2)
+    assert (one.plays_used, one.scores_used) == (5, 12)
+    assert all(one.tables[name].equals(other.tables[name]) for name in ("scores", "wonders"))
+
+
+def test_nothing_usable_is_said_plainly(command):
+    Path("solo.csv").write_text("play,score\n1,30\n")
+    result = json.loads(command("plays architects solo.csv --json").out)
+    assert (result["plays_used"], result["mean_score"]) == (0, None)
+    assert "no usable play" in result["summary"][-1]
+
+
+def test_bad_input_writes_nothing(refused):
+    assert "no such file" in refused("plays architects absent.json")
+    assert "at most 1,000,000" in refused("plays architects --games 2M", SAMPLES[0])
+    assert not Path("out").exists()
