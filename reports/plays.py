@@ -121,6 +121,7 @@ def _enough(needed: pd.DataFrame) -> list[str]:
 
 def _findings(game: Game, sides: Mapping[str, _Side], needed: pd.DataFrame) -> list[str]:
     said, further = [], []
+    enough = set(needed[needed["enough"]]["subject"])
     if "scores" in sides:
         mean, *_ = records(sides["scores"].table)
         gap = "within chance" if mean.agreement == WITHIN_CHANCE else "more than chance explains"
@@ -129,13 +130,12 @@ def _findings(game: Game, sides: Mapping[str, _Side], needed: pd.DataFrame) -> l
             f"VP, and bots {mean.simulated:z.1f} at the same tables. The gap is {gap}."
         )
         # Once the mean is off, most other scores are off with it.
-        if mean.agreement == WITHIN_CHANCE:
+        if mean.agreement == WITHIN_CHANCE and SCORE in enough:
             further = [side for side in sides.values() if not side.wins]
     for subject in (game.dealt, "seat"):
         if side := sides.get(f"{subject}s"):
             alike = f"Every {subject} won about as often as in the simulation."
-            enough = needed[needed["subject"] == subject]["enough"].any()
-            said += side.departures() or ([alike] if enough else [])
+            said += side.departures() or ([alike] if subject in enough else [])
     return said + [line for side in further for line in side.departures()]
 
 
@@ -212,9 +212,10 @@ def document(
             title, f"Read: {files}.", notices, summary, sections=[_ledger_section(tables)]
         )
     sides = _sides(game, tables)
+    known = f"seats and {game.dealt}s" if game.dealt_is_logged else "seats"
     method = setting.method(
         "Each play is simulated at its own table: the same number of players, and whatever the log "
-        f"says of seats and {game.dealt}s. The log is then drawn {SIMULATED_LOGS:,} times from "
+        f"says of {known}. The log is then drawn {SIMULATED_LOGS:,} times from "
         "those games. 95% of such logs stay within the ranges of a whole table at once.",
         "A gap says that these people and these bots differ, not which is right. A strong player "
         "who keeps the same place at the table makes that place look strong.",

@@ -47,7 +47,9 @@ class Headings:
 
     def meaning(self, heading: str) -> str | None:
         key = _key(heading)
-        return self._meanings.get(key) or self._meanings.get(key.removesuffix("s"))
+        # "Players" is as often their number.
+        singular = key if key == f"{PLAYER}s" else key.removesuffix("s")
+        return self._meanings.get(key) or self._meanings.get(singular)
 
     def shown(self, name: str) -> str:
         return self.game.dealt if name == ITEM else name

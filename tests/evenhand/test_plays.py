@@ -8,6 +8,7 @@ import pytest
 import evenhand
 from evenhand.sim.logs import play_outcomes
 from evenhand.sim.plays.twins import Chair, play_twin, twin
+from evenhand.sim.registry import find_game
 from tests.support import column, scenario
 
 ROOT = Path(__file__).parents[2]
@@ -87,6 +88,15 @@ def test_the_example_whatever_the_order_of_rows_and_the_workers():
     other = evenhand.plays("architects", "turned.csv", games=50, seed=3, workers=2)
     assert (one.plays_used, one.scores_used) == (5, 12)
     assert all(one.tables[name].equals(other.tables[name]) for name in ("scores", "wonders"))
+
+
+def test_a_game_whose_deal_people_do_not_log(monkeypatch):
+    monkeypatch.setattr(find_game("architects"), "dealt_is_logged", False)
+    Path("log.csv").write_text("play,seat,role,score\n1,1,Red,-6\n1,2,Red,20-4\n")
+    result = evenhand.plays("architects", "log.csv", games=50, seed=1)
+    assert result.mean_score == 5
+    assert column(result.tables["seats"], "seat") == {1: 0, 2: 1}
+    assert "wonder" not in " ".join([*result.summary, *result.tables])
 
 
 def test_nothing_usable_is_said_plainly(command):

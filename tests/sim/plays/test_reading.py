@@ -126,6 +126,7 @@ SAVED_OTHERWISE = {
     .replace("5,yes", "5,zoltan")
     .replace(",yes", ",Quentin")
     .replace(",no", ","),
+    "a count of players": NIGHTS.replace("\n", ",2\n").replace("winner,2", "winner,players"),
     "pasted twice": NIGHTS + NIGHTS,
     "longer names": NIGHTS.replace("Rhodos", "Colossus of Rhodes").replace(
         "Alexandria", "l'Alexandrie"
