@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.document import Document, Grid
 from evenhand.reports.setting import conditions
 from evenhand.sim.logs import POINTS
 from evenhand.sim.names import label, listed
 from evenhand.sim.scenario import Scenario
+
+_MOST_SOURCES_ACROSS = 6
 
 
 def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
@@ -17,7 +19,7 @@ def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
         source for source in game.sources if source != "seat" or seats[POINTS + source].any()
     ]
     mixed = len(scenario.bot_names) > 1
-    rows: list[list[str | Cell]] = [
+    lines = [["Seat", *map(label, sources), "Total"]] + [
         [
             f"{row['seat']} {label(row[game.dealt])}" + f" ({row['bot']})" * mixed,
             *(str(row[POINTS + source]) for source in sources),
@@ -25,12 +27,15 @@ def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
         ]
         for _, row in seats.iterrows()
     ]
-    return Grid("Score sheet", ["Seat", *map(label, sources), "Total"], rows)
+    if len(sources) > _MOST_SOURCES_ACROSS:
+        lines = [list(column) for column in zip(*lines, strict=True)]
+    return Grid("Score sheet", lines[0], [[*line] for line in lines[1:]])
 
 
 def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     winners, best = seats[seats["win_share"] > 0], seats["score"].max()
-    names = listed([label(name) for name in winners[scenario.game.dealt]])
+    dealt = zip(winners["seat"], winners[scenario.game.dealt], strict=True)
+    names = listed([f"Seat {seat} ({label(name)})" for seat, name in dealt])
     if len(winners) > 1:
         return f"{names} share the win with {best} VP."
     return f"{names} wins with {best} VP" + (

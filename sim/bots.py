@@ -23,7 +23,6 @@ from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import Name, Number, Table, first_problem
 
 STANDARD = "standard"
-DEFAULT_BUDGET = 1600
 MAX_BUDGET = 100_000
 MAX_WEIGHT = 10_000
 
@@ -98,7 +97,7 @@ def _named(game: Game, text: str) -> Bot:
         _named(game, STANDARD),
         name=f"search:{int(budget)}" if colon else name,
         about="plays each option out many times, redrawing what it cannot see",
-        budget=int(budget) if colon else DEFAULT_BUDGET,
+        budget=int(budget) if colon else game.search_budget,
     )
 
 
@@ -184,6 +183,7 @@ def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[
     rows = np.zeros(len(bots), game.bot_layout)
     for row, bot in zip(rows, bots, strict=True):
         row["scripted"], row["slip"], row["budget"] = bot.script is not None, bot.slip, bot.budget
+        row["close_margin"] = game.close_margin
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
         if bot.script is not None:

@@ -61,6 +61,18 @@ class Sheet:
     rows: list[list[object]]
 
 
+def settings_sheet(settings: Mapping[str, object]) -> Sheet:
+    """Single values and small tables, a line each. Empty tables are left out."""
+
+    def text(value: object) -> str:
+        if isinstance(value, Mapping):
+            return ", ".join(f"{key}: {part}" for key, part in value.items())
+        return ", ".join(map(str, value)) if isinstance(value, list) else str(value).lower()
+
+    rows: list[list[object]] = [[key, text(v)] for key, v in settings.items() if v != {}]
+    return Sheet("settings", ["key", "value"], rows)
+
+
 class Game(ABC):
     """A game's folder has a `game.py` whose `GAME` is an instance of a subclass.
 
@@ -78,6 +90,14 @@ class Game(ABC):
     usual_games: int
     # Roughly what the first compile takes, for its progress bar.
     compile_seconds: float
+    # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
+    # work and the default budgets of studies.
+    cost: float = 1
+    # A winning margin that is neither close nor a rout. Search and training weigh margins by it.
+    close_margin: float = 6
+    # Rollouts a decision for `search`, and how many scripted games each one adds to a seat's game.
+    search_budget: int = 1600
+    search_cost: float = 3
     # Nouns for what each seat is dealt and what it picks in play. Log columns and result tables
     # are named after them.
     dealt: str

@@ -7,6 +7,11 @@ def label(name: str) -> str:
     return name.replace("_", " ").capitalize() if plain else name
 
 
+def plain(name: str) -> str:
+    """`red_horn` within a sentence: "red horn"."""
+    return name.replace("_", " ")
+
+
 def listed(words: list[str]) -> str:
     """Join as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -27,7 +27,8 @@ def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -
     rows = Rows(
         np.zeros(count, game.game_row),
         np.zeros(count * scenario.players, game.seat_row),
-        np.empty(count * game.most_picks(scenario.rules.model), PICK_ROW),
+        # With a spare row, for a pick that is passed.
+        np.empty(count * game.most_picks(scenario.rules.model) + 1, PICK_ROW),
     )
     picks = kernels.call(game, play.play_batch, *(packed or scenario.pack(games)), tuple(rows))
     return rows._replace(picks=rows.picks[:picks])

@@ -11,8 +11,6 @@ from evenhand.sim.scenario import Scenario
 Result = TypeVar("Result")
 
 CHUNK_GAMES = 20_000
-# A searching seat's rollouts cost about this many scripted games each, over a whole game.
-_GAMES_PER_ROLLOUT = 3
 # Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
 _SLOW_CHUNK_SEATS = 200_000
 
@@ -40,9 +38,9 @@ def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Re
 
 
 def cost_of(scenario: Scenario) -> float:
-    """Roughly how many scripted games one of this scenario's games takes."""
+    """Roughly what one seat of one game takes, in the units of `Game.cost`."""
     rollouts = sum(bot.budget for bot in scenario.bots) * scenario.players / len(scenario.bots)
-    return 1 + rollouts * _GAMES_PER_ROLLOUT
+    return scenario.game.cost * (1 + rollouts * scenario.game.search_cost)
 
 
 def chunk_size(scenario: Scenario) -> int:

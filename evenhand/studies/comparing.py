@@ -20,7 +20,7 @@ from evenhand.sim.runner import chunk_size
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
 from evenhand.studies.result import Result, page_path, write_page
-from evenhand.studies.training_bots import TRAINING_GAMES, check_trainable, trained_weights
+from evenhand.studies.training_bots import check_trainable, trained_weights
 from evenhand.studies.variants import Files, Tries, Variant, variants_of
 from evenhand.studies.workbench import Workbench, work_in
 
@@ -122,10 +122,10 @@ def whatif(
     tables_sides = [[base, *(_arm(base, each) for each in variants)] for base in baselines]
     stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
     band, bench = options.tolerance(tolerance), Workbench(workers, progress)
-    lessons = (
-        TRAINING_GAMES if games is None else min(TRAINING_GAMES, stopping.most * _TRAINING_FACTOR)
-    )
-    lessons = training.in_whole_rounds(lessons)
+    lessons = training.usual_games(found)
+    if games is not None:
+        lessons = min(lessons, stopping.most * _TRAINING_FACTOR)
+    lessons = training.in_whole_rounds(found, lessons)
     if retrain:
         check_trainable(baselines[0])
     path = page_path(out, found.name, "whatif", overwrite)

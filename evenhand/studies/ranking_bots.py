@@ -14,7 +14,6 @@ from evenhand.analysis.tables import Tables, stacked
 from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting
 from evenhand.sim.bots import (
-    DEFAULT_BUDGET,
     MAX_BUDGET,
     STANDARD,
     Bot,
@@ -23,6 +22,7 @@ from evenhand.sim.bots import (
     load_bot,
 )
 from evenhand.sim.errors import InputError
+from evenhand.sim.game import Game
 from evenhand.sim.logs import seat_log
 from evenhand.sim.playing import play_games
 from evenhand.sim.registry import find_game
@@ -32,10 +32,12 @@ from evenhand.studies import options
 from evenhand.studies.result import Result, page_path, write_page
 from evenhand.studies.workbench import Workbench, work_in
 
-LADDER_GAMES = 20_000
+# A match has this fraction of a study's usual games.
+_LADDER_DIVISOR = 10
 MAX_LADDER_BOTS = 16
 YARDSTICKS = ("random", "greedy", STANDARD)
-DEFAULT_BUDGETS = (DEFAULT_BUDGET // 16, DEFAULT_BUDGET // 4, DEFAULT_BUDGET)
+# The budgets tried, as fractions of the usual one.
+_BUDGET_DIVISORS = (16, 4, 1)
 # A searching bot plays this part of the games.
 _SEARCH_SHARE = 0.02
 _MOST_MIXED_TABLES = 70
@@ -125,9 +127,9 @@ class _Ladder:
             yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
 
 
-def _search_bots(budgets: int | str | Sequence[int] | None, wanted: bool) -> list[str]:
+def _search_bots(game: Game, budgets: int | str | Sequence[int] | None, wanted: bool) -> list[str]:
     if budgets is None:
-        budgets = DEFAULT_BUDGETS if wanted else ()
+        budgets = [game.search_budget // divisor for divisor in _BUDGET_DIVISORS] if wanted else ()
     typed = str(budgets).split(",") if isinstance(budgets, int | str) else list(map(str, budgets))
     typed = [budget for budget in typed if budget not in ("", "none")]
     return [f"search:{options.whole(budget, '--budgets', 1, MAX_BUDGET)}" for budget in typed]
@@ -159,7 +161,7 @@ def ladder(
     found, ruleset = find_game(game), load_rules(game, rules, set)
     named = [name for name in bot_names(found) if name != "search"]
     entrants = options.bots(found, named if bots is None else bots)
-    entrants += [load_bot(found, name) for name in _search_bots(budgets, bots is None)]
+    entrants += [load_bot(found, name) for name in _search_bots(found, budgets, bots is None)]
     entrants = distinct(entrants)
     if len(entrants) > MAX_LADDER_BOTS:
         raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
@@ -169,7 +171,7 @@ def ladder(
     distinct([*entrants, *rivals])
     counts = options.players(found, players, sorted({found.player_counts[0], found.usual_players}))
     bases = options.scenarios(ruleset, counts, STANDARD, deal, seed)
-    count = options.games(games, LADDER_GAMES)
+    count = options.games(games, found.usual_games // _LADDER_DIVISOR)
     searched = options.games(search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games")
     ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
     if not ladders[0].matches:

@@ -19,9 +19,6 @@ from evenhand.studies.ranking_bots import alone, played
 from evenhand.studies.result import Result, new_folder
 from evenhand.studies.workbench import Workbench, work_in
 
-TRAINING_GAMES = 3_000_000
-_TRIAL_GAMES = 100_000
-
 
 def check_trainable(scenario: Scenario) -> None:
     bot = scenario.bots[0]
@@ -67,8 +64,8 @@ def train(
     counts = options.players(found, players)
     scenarios = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
     check_trainable(scenarios[0])
-    count = training.in_whole_rounds(options.games(games, TRAINING_GAMES))
-    trial_games, bench = min(count, _TRIAL_GAMES), Workbench(workers, progress)
+    count = training.in_whole_rounds(found, options.games(games, training.usual_games(found)))
+    trial_games, bench = min(count, found.usual_games // 2), Workbench(workers, progress)
     path = new_folder(found.name, "train") if out is None else as_path(out)
     path = path if path.suffix.lower() == ".toml" else path / "trained.toml"
     check_target(path, overwrite)

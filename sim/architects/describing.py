@@ -1,7 +1,7 @@
 """Components and rulings in words, made from the rules in force."""
 
 from evenhand.sim.architects.schema import ArchitectsRules, Card, Stage, Token, Wonder
-from evenhand.sim.game import Sheet
+from evenhand.sim.game import Sheet, settings_sheet
 from evenhand.sim.names import counted, label, listed
 
 
@@ -58,11 +58,7 @@ def sheets(rules: ArchitectsRules) -> list[Sheet]:
     settings["seats"] = {number: f"{seat.vp} VP" for number, seat in rules.seats.items() if seat.vp}
     decks = {name: wonder.deck for name, wonder in rules.wonders.items()} | {"centre": rules.centre}
     return [
-        Sheet(
-            "settings",
-            ["key", "value"],
-            [[key, _setting_text(value)] for key, value in settings.items() if value != {}],
-        ),
+        settings_sheet(settings),
         Sheet(
             "wonders",
             ["wonder", "stages", "effect (*)"],
@@ -92,12 +88,6 @@ def sheets(rules: ArchitectsRules) -> list[Sheet]:
             [[name, token.copies, token_text(token)] for name, token in rules.tokens.items()],
         ),
     ]
-
-
-def _setting_text(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {part}" for key, part in value.items())
-    return str(value).lower()
 
 
 def rulings(rules: ArchitectsRules) -> list[str]:

@@ -5,7 +5,7 @@ their file is arranged.
 """
 
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -22,6 +22,9 @@ from evenhand.sim.rules.model import (
     Table,
     Vp,
     dotted,
+    fill_seats,
+    reorder,
+    require_each,
 )
 
 MAX_SHIELDS = 100
@@ -101,7 +104,9 @@ class Wonder(Table):
 
 class Token(Table):
     copies: Annotated[int, Number, Field(ge=0, le=layout.MAX_TOKENS)]
-    draw_on_cards: Annotated[list[str], Field(max_length=layout.CARD_KINDS)] = []
+    draw_on_cards: Annotated[
+        list[Annotated[str, KeysFrom("cards")]], Field(max_length=layout.CARD_KINDS)
+    ] = []
     draw_on_colours: Annotated[
         list[Annotated[Colour, AnyCase]], Field(max_length=layout.CARD_KINDS)
     ] = []
@@ -145,13 +150,13 @@ class ArchitectsRules(Table):
     def _hangs_together(self) -> Self:
         self._check_counts()
         colours = get_args(Colour)
-        _reorder(
+        reorder(
             self.cards, sorted(self.cards, key=lambda c: (colours.index(self.cards[c].colour), c))
         )
-        _reorder(self.wonders, sorted(self.wonders))
-        _reorder(self.tokens, sorted(self.tokens))
-        _reorder(self.conflict_tokens, sorted(self.conflict_tokens))
-        self.seats.update({str(seat): self.seats.pop(str(seat), Seat()) for seat in _SEATS})
+        reorder(self.wonders, sorted(self.wonders))
+        reorder(self.tokens, sorted(self.tokens))
+        reorder(self.conflict_tokens, sorted(self.conflict_tokens))
+        fill_seats(self.seats, _SEATS)
         self._complete_deck(self.centre, "centre")
         for name, wonder in self.wonders.items():
             self._complete_deck(wonder.deck, dotted(["wonders", name, "deck"]))
@@ -162,9 +167,7 @@ class ArchitectsRules(Table):
         return self
 
     def _check_counts(self) -> None:
-        for players in PLAYER_COUNTS:
-            if str(players) not in self.conflict_tokens:
-                raise RuleError(f"conflict_tokens.{players}", "is missing")
+        require_each(self.conflict_tokens, PLAYER_COUNTS, "conflict_tokens")
         for colours, most in _MOST_KINDS.items():
             kinds = sum(card.colour in colours for card in self.cards.values())
             if kinds > most:
@@ -181,7 +184,3 @@ class ArchitectsRules(Table):
         deck.update({card: deck.pop(card, 0) for card in self.cards})
         if (size := sum(deck.values())) > layout.MAX_DECK:
             raise RuleError(key, f"{size} cards, but the limit is {layout.MAX_DECK}")
-
-
-def _reorder(table: dict[str, Any], names: list[str]) -> None:
-    table.update({name: table.pop(name) for name in names})

@@ -61,6 +61,7 @@ def on_offer(state: Record, rules: Record) -> int:
 
 
 @inlined
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> None:
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
     row.item = rules.tokens[state.last_token].kind
     row.blind = action_of(move) == Action.BLIND_TOKEN
+    return True

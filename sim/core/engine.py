@@ -7,7 +7,8 @@ A game binds its own functions to them with `implement`, for its own state recor
 - a move is an integer, and a move list is a record made by `move_list`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any
 
 import numba
@@ -66,8 +67,8 @@ def on_offer(state: Record, rules: Record) -> int:
     raise NotImplementedError
 
 
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> None:
-    """After a move that picked: fill in the row's `item` and `blind`."""
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+    """After a move at a pick: fill in the row's `item` and `blind`. False if it took nothing."""
     raise NotImplementedError
 
 
@@ -119,10 +120,24 @@ def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
     raise NotImplementedError
 
 
-def implement(state: Layout, functions: dict[Callable[..., Any], Any]) -> None:
-    """Bind a game's compiled functions, for calls whose first argument is its state record."""
+_GENERICS = (
+    *(set_up, list_moves, apply_move, score, tie_break, redraw),
+    *(on_offer, log_pick, log_game, log_seat, restrict, scripted_move),
+    *(in_supply, withdraw, grant, add_vp, arrange_pick),
+)
+
+
+def implement(state: Layout, modules: Sequence[ModuleType]) -> None:
+    """Bind a game's compiled functions, for calls whose first argument is its state record.
+
+    Each function above is looked for by its name, in the first of `modules` that has it.
+    """
     state_type = numba.from_dtype(state)
-    for generic, specific in functions.items():
+    for generic in _GENERICS:
+        name = generic.__name__
+        specific = next((getattr(m, name) for m in modules if hasattr(m, name)), None)
+        if specific is None:
+            raise TypeError(f"none of the game's modules defines {name}")
         options = OPTIONS | {"forceinline": specific.targetoptions.get("forceinline", False)}
         overload(generic, jit_options=options, strict=False)(_chooser(state_type, specific.py_func))
 

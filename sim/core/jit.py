@@ -5,6 +5,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,3 +55,17 @@ def record(**fields: Any) -> Layout:
 def blank(layout: Layout) -> Record:
     """A zeroed record, whose fields Python reads and writes as `value["field"]`."""
     return np.zeros(1, layout)[0]
+
+
+def local(layout: Layout) -> Callable[[], Record]:
+    """For compiled code, a maker of working space: a record on the caller's stack, not zeroed.
+
+    It is gone when the caller returns, and a call in a loop gives the same record each time.
+    """
+    kind = numba.from_dtype(layout)
+
+    def allocate(context: Any, builder: Any, *_: Any) -> Any:
+        words = cgutils.alloca_once(builder, cgutils.intp_t, -(-layout.itemsize // 8))
+        return builder.bitcast(words, context.get_value_type(kind))
+
+    return cast(Callable[[], Record], intrinsic(lambda _context: (kind(), allocate)))

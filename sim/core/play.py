@@ -57,7 +57,6 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
             if offer != engine.NOT_PICKING:
                 row = pick_rows[picks]
                 row.game, row.turn, row.seat, row.offer = batch.first + index, turn, seat, offer
-                engine.log_pick(state, rules, move, row)
-                picks += 1
+                picks += engine.log_pick(state, rules, move, row)
         _log_result(match, rules, game_rows[index], seat_rows, index * rules.players)
     return picks

@@ -31,7 +31,9 @@ CANDIDATE = record(move=INT, reward=np.float64)
 
 def bot_layout(**own: Any) -> Layout:
     """A bot: what every game's bots have, and the game's own tables."""
-    return record(scripted=np.bool_, slip=REAL, budget=INT, restrictions=INT, **own)
+    return record(
+        scripted=np.bool_, slip=REAL, budget=INT, close_margin=REAL, restrictions=INT, **own
+    )
 
 
 def game_row(**own: Any) -> Layout:

@@ -6,6 +6,7 @@ A race ends early when the choice is clear, where successive halving would spend
 """
 
 import math
+from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
@@ -17,7 +18,6 @@ from evenhand.sim.core.rng import Key, below, next_key
 # Reward is the win share, plus a little for the margin: it tells equal win counts apart, and
 # is less noisy than winning itself.
 MARGIN_REWARD = 0.5
-MARGIN_SCALE = 6.0
 # In summed reward. The script's own choice starts ahead, so that noise alone seldom overturns it:
 # most at the start of a game, where rollouts are noisiest.
 HEAD_START_EARLY = 12.8
@@ -29,7 +29,12 @@ LEAST_GAP = 16.0
 
 
 @inlined
-def _reward(state: Record, rules: Record, seat: int) -> float:
+def margin_reward(margin: Any, close_margin: float) -> Any:
+    return MARGIN_REWARD * margin / (abs(margin) + close_margin)
+
+
+@inlined
+def _reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
     best_rival = -(1 << 62)
     for rival in range(rules.players):
         if rival != seat:
@@ -37,7 +42,7 @@ def _reward(state: Record, rules: Record, seat: int) -> float:
     margin = engine.score(state, rules, seat) - best_rival
     leaders = winners(state, rules)
     share: float = has(leaders, seat) / size_of(leaders)
-    return share + MARGIN_REWARD * margin / (abs(margin) + MARGIN_SCALE)
+    return share + float(margin_reward(margin, bot.close_margin))
 
 
 @inlined
@@ -55,7 +60,7 @@ def rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
     while True:
         engine.apply_move(state, rules, move)
         if state.over:
-            return _reward(state, rules, seat)
+            return _reward(state, rules, bot, seat)
         engine.list_moves(state, rules, moves)
         if moves.count > 1 and bot.restrictions and state.seat == seat:
             engine.restrict(state, rules, bot, moves)

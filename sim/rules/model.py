@@ -28,7 +28,7 @@ class Table(BaseModel):
 
 @dataclass(frozen=True)
 class KeysFrom:
-    """Marks a dict whose keys must be entries of a top-level table, as a deck's are cards."""
+    """Marks a name, or a dict's keys, as entries of a top-level table, as a deck's are cards."""
 
     table: str
 
@@ -68,6 +68,21 @@ Vp = Annotated[int, Number, Field(ge=-MAX_VP, le=MAX_VP)]
 
 class Seat(Table):
     vp: Vp = 0
+
+
+def reorder(table: dict[str, Any], names: Iterable[str]) -> None:
+    """In place, so that the same rules play the same games however their file is arranged."""
+    table.update({name: table.pop(name) for name in list(names)})
+
+
+def fill_seats(seats: dict[str, Seat], numbers: range) -> None:
+    seats.update({str(seat): seats.pop(str(seat), Seat()) for seat in numbers})
+
+
+def require_each(table: dict[str, Any], numbers: range, key: str) -> None:
+    for number in numbers:
+        if str(number) not in table:
+            raise RuleError(f"{key}.{number}", "is missing")
 
 
 def dotted(parts: Iterable[object]) -> str:

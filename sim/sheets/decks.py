@@ -6,7 +6,7 @@ from evenhand.sim.rules.model import dotted
 from evenhand.sim.sheets.deck_layouts import Count, DeckReader
 from evenhand.sim.sheets.draft import Draft
 from evenhand.sim.sheets.grid import UNSAVED, Cell, Grid
-from evenhand.sim.sheets.patterns import table_at
+from evenhand.sim.sheets.patterns import can_hold, table_at
 from evenhand.sim.sheets.values import whole_number
 
 NO_TABLE = (
@@ -26,8 +26,10 @@ def read_decks(draft: Draft, grid: Grid) -> None:
     for deck, heading in named.items():
         draft.put(deck, {}, heading)
     for count in counts:
-        if count.deck and count.card:
+        if count.deck and count.card and can_hold(draft.game, count.deck, count.card):
             draft.put((*count.deck, count.card), _number(count.cell), count.cell)
+        elif count.deck and count.card and _number(count.cell):
+            raise count.cell.refuse(f"{dotted(count.deck)} cannot hold {count.card}")
     totals = [count for count in counts if _is_stated_total(count)]
     for total in totals:
         _check_total(draft, list(named), total)
@@ -36,7 +38,8 @@ def read_decks(draft: Draft, grid: Grid) -> None:
     for deck, heading in named.items():
         if deck not in vouched and None not in vouched:
             _check_nothing_forgotten(draft, deck, listed, heading)
-        draft.table(deck).update(dict.fromkeys(reader.cards, 0) | draft.table(deck))
+        cards = [card for card in reader.cards if can_hold(draft.game, deck, card)]
+        draft.table(deck).update(dict.fromkeys(cards, 0) | draft.table(deck))
 
 
 def _number(cell: Cell) -> int:

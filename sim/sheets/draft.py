@@ -6,10 +6,10 @@ from typing import Any
 from evenhand.sim.errors import unknown
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import KeyPath, Shape, Tree, find_name
-from evenhand.sim.rules.model import dotted
+from evenhand.sim.rules.model import KeysFrom, dotted
 from evenhand.sim.sheets.grid import Cell
 from evenhand.sim.sheets.naming import name_in
-from evenhand.sim.sheets.patterns import cards_key, table_at
+from evenhand.sim.sheets.patterns import cards_key, own_cards, table_at
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Draft:
 
     @property
     def cards(self) -> list[str]:
-        return self.names(cards_key(self.game))
+        return self.names(cards_key(self.game)) + own_cards(self.game)
 
     def names(self, path: KeyPath) -> list[str]:
         return list(table_at(self.baseline, path) | table_at(self.changes, path))
@@ -62,8 +62,10 @@ class Draft:
         return name
 
     def spell(self, word: str, shape: Shape) -> str:
-        """One of the schema's choices, or else a card. The schema will refuse what fits neither."""
-        return find_name(word, shape.choices or self.cards, self.game.aliases) or word
+        """One of the schema's choices, or a name from the table that it refers to, if either."""
+        tables = [(mark.table,) for mark in shape.marks if isinstance(mark, KeysFrom)]
+        names = [n for t in tables for n in [*table_at(self.published, t), *self.names(t)]]
+        return find_name(word, shape.choices or names, self.game.aliases) or word
 
     def listed_on(self, table: KeyPath) -> str:
         """A hint for an unknown name, where another sheet of the workbook decides the names."""

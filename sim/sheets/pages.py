@@ -14,6 +14,7 @@ from evenhand.sim.sheets.patterns import (
     cards_key,
     deck_names,
     noun_of,
+    own_cards,
     row_sheets,
     shape_at,
     table_at,
@@ -45,15 +46,16 @@ class Page:
 
 def pages(game: Game, tree: Tree, published: Tree) -> list[Page]:
     entries = (_entries(game, tree, published, *sheet) for sheet in row_sheets(game).items())
-    return [_decks(game, tree), *entries, _settings(game, tree)]
+    decks = [_decks(game, tree)] if game.deck_keys else []
+    return [*decks, *entries, _settings(game, tree)]
 
 
 def _decks(game: Game, tree: Tree) -> Page:
     decks = deck_names(game, tree)
     columns = [Column(written(name, [], {})) for name in decks]
     rows = [
-        [written(card, [], {}), *(table_at(tree, deck).get(card, 0) for deck in decks.values())]
-        for card in table_at(tree, cards_key(game))
+        [written(card, [], {}), *(table_at(tree, deck).get(card) for deck in decks.values())]
+        for card in [*table_at(tree, cards_key(game)), *own_cards(game)]
     ]
     how_to = "How many of each card each deck holds. An empty cell is 0."
     return Page(DECKS_SHEET, how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)

@@ -74,6 +74,17 @@ def cards_key(game: Game) -> KeyPath:
     return next(((mark.table,) for mark in marks if isinstance(mark, KeysFrom)), ("cards",))
 
 
+def own_cards(game: Game) -> list[str]:
+    """The cards of those decks whose kinds the schema fixes."""
+    shapes = (shape_at(game, deck.parts) for deck in deck_patterns(game))
+    return list(dict.fromkeys(card for shape in shapes for card in shape.fixed_names({}) or []))
+
+
+def can_hold(game: Game, deck: KeyPath, card: str) -> bool:
+    shape = shape_at(game, deck)
+    return card in shape.kind.model_fields if shape.is_model else card not in own_cards(game)
+
+
 def deck_names(game: Game, tree: Tree) -> dict[str, KeyPath]:
     """Every deck by its heading. A name that another deck shares gives way to the whole key."""
     decks = list(_decks(game, tree))

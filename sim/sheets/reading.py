@@ -77,7 +77,7 @@ def _read_sheets(
 ) -> None:
     if says_complete(settings):
         draft.baseline = {}
-        for title in [DECKS_SHEET, *draft.game.row_sheets]:
+        for title in [DECKS_SHEET] * bool(draft.game.deck_keys) + list(draft.game.row_sheets):
             if title not in sheets:
                 raise InputError(f"{path}: no {title.capitalize()} sheet, but complete is true")
     for title, pattern in row_sheets(draft.game).items():
@@ -87,7 +87,8 @@ def _read_sheets(
         read_decks(draft, sheets[DECKS_SHEET])
     read_settings(draft, settings)
     if not draft.baseline:
-        _check_every_deck(draft, sheets[DECKS_SHEET])
+        if DECKS_SHEET in sheets:
+            _check_every_deck(draft, sheets[DECKS_SHEET])
         _check_every_part(draft, sheets)
 
 
