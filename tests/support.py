@@ -1,5 +1,10 @@
 """Short ways to set up what many tests need."""
 
+import math
+from pathlib import Path
+
+import numpy as np
+
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.logs import play_chunk
@@ -10,10 +15,10 @@ WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia
 RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]
 
 
-def scenario(players=4, bots="standard", seed=1, rules=None, set=None, deal=None):
-    ruleset = (
-        rules if isinstance(rules, Rules) and not set else load_rules("architects", rules, set)
-    )
+def scenario(
+    players=4, bots="standard", seed=1, rules=None, set=None, deal=None, game="architects"
+):
+    ruleset = rules if isinstance(rules, Rules) and not set else load_rules(game, rules, set)
     (made,) = options.scenarios(ruleset, [players], bots, deal, seed)
     return made
 
@@ -22,6 +27,24 @@ def tables_of(played, games, tolerance=0.1):
     games = range(games) if isinstance(games, int) else games
     sums = report_sums(played.game, played.players, play_chunk(played, games))
     return report_tables(played, sums, tolerance)
+
+
+def alone(bot, among, players=2, games=20_000, game="architects"):
+    """The bot's win share, at tables where all the others are `among`."""
+    played = scenario(players, [bot, *[among] * (players - 1)], game=game)
+    return tables_of(played, games)["bots"].iloc[0]
+
+
+def restricted(*restrictions, base="standard"):
+    Path("restricted.toml").write_text(f'base = "{base}"\nrestrictions = {list(restrictions)}')
+    return "restricted.toml"
+
+
+def assert_matches(values, figure, rounding, their_error):
+    """The mean is within four combined standard errors of a published figure."""
+    values = np.asarray(values, dtype=float)
+    combined = math.hypot(values.std() / math.sqrt(len(values)), their_error)
+    assert abs(values.mean() - figure) <= 4 * combined + rounding
 
 
 def clones(set=None):

@@ -133,7 +133,7 @@ def full_piles(rules):
     """Every face-down pile, before anything is taken from it."""
     senate_tiles = {f"votes_{votes}": n for votes, n in rules.get("senate_tiles", {}).items()}
     piles = {
-        "cards": spread(rules.get("commodities", {})),
+        "cards": spread({name: kind["copies"] for name, kind in rules["commodities"].items()}),
         "forum": spread(rules.get("forum_tiles", {})) + spread(senate_tiles),
         "extra_actions": spread(rules.get("extra_action_tiles", {})),
         "demands": spread(rules.get("demand_tiles", {})),

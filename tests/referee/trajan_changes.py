@@ -63,6 +63,8 @@ NAMES = [
 def changed_rules(published, rng):
     """A changed copy of the `published` rules, anywhere from mildly to wildly different."""
     rules = copy.deepcopy(published)
+    # As plain counts while they are changed, like the other piles.
+    rules["commodities"] = {name: kind["copies"] for name, kind in rules["commodities"].items()}
     wildness = rng.choice([0.05, 0.15, 0.15, 0.3, 0.6, 0.9])
     # Commodities come before the bonus tiles that name them.
     changes = [
@@ -101,6 +103,7 @@ def changed_rules(published, rng):
     for change in chosen or [rng.choice(changes)]:
         change(rules, rng)
     keep_within_limits(rules, rng)
+    rules["commodities"] = {name: {"copies": n} for name, n in rules["commodities"].items()}
     return rules
 
 

@@ -12,7 +12,7 @@ from evenhand.sim.bots import bot_names
 from evenhand.sim.logs import play_chunk
 from evenhand.sim.playing import Stepper
 from tests.sim.architects.table import END, Table, build
-from tests.support import column, scenario, tables_of
+from tests.support import alone, column, restricted, scenario, tables_of
 
 STYLES = {
     "builder": "stages_built",
@@ -20,16 +20,6 @@ STYLES = {
     "warlord": "vp_military",
     "collector": "vp_blue",
 }
-
-
-def alone(bot, among, players=2, games=20_000):
-    tables = tables_of(scenario(players, [bot, *[among] * (players - 1)]), games)
-    return tables["bots"].iloc[0]
-
-
-def restricted(*restrictions, base="standard"):
-    Path("restricted.toml").write_text(f'base = "{base}"\nrestrictions = {list(restrictions)}')
-    return "restricted.toml"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from evenhand.sim.logs import play_chunk
-from tests.support import WONDERS, scenario
+from tests.support import WONDERS, assert_matches, scenario
 
 GAMES = 300_000
 
@@ -34,13 +34,9 @@ PER_GAME = {
 }
 
 
-def assert_matches(values, figure, rounding, their_error=None):
+def assert_close(values, figure, rounding):
     """Where no standard error was published, it follows from the spread and their game count."""
-    values = np.asarray(values, dtype=float)
-    if their_error is None:
-        their_error = values.std() / math.sqrt(10_000_000)
-    combined = math.hypot(values.std() / math.sqrt(len(values)), their_error)
-    assert abs(values.mean() - figure) <= 4 * combined + rounding
+    assert_matches(values, figure, rounding, np.std(np.asarray(values)) / math.sqrt(10_000_000))
 
 
 @pytest.mark.parametrize("players", [2, 4, 7])
@@ -58,8 +54,6 @@ def test_random_bots_reproduce_the_figures(players):
     turns, decisions, battles, cards, shared = PER_GAME[players]
     assert_matches(games["turns"], turns, 0.005, 0.01)
     assert_matches(games["decisions"], decisions, 0.005, 0.01)
-    assert_matches(games["battles"], battles, 0.0005)
-    assert_matches(
-        seats["cards_taken"].to_numpy().reshape(GAMES, players).mean(axis=1), cards, 0.005
-    )
-    assert_matches(100 * (shares.max(axis=1) < 1), shared, 0.005)
+    assert_close(games["battles"], battles, 0.0005)
+    assert_close(seats["cards_taken"].to_numpy().reshape(GAMES, players).mean(axis=1), cards, 0.005)
+    assert_close(100 * (shares.max(axis=1) < 1), shared, 0.005)
