@@ -39,7 +39,7 @@ def _design(kind: Kind, window: Window) -> Record:
 
 def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> Shares:
     shares = np.full((len(games), columns), np.nan)
-    kernels.call(scenario.game, branch_batch, *scenario.pack(games), design, shares)
+    kernels.play(scenario.game, branch_batch, scenario.pack(games), design, shares)
     return shares
 
 

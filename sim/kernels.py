@@ -21,6 +21,8 @@ import platformdirs
 
 from evenhand.sim.core.jit import OPTIONS
 from evenhand.sim.game import Game
+from evenhand.sim.halting import haltable
+from evenhand.sim.scenario import Packed
 
 CACHE_VARIABLE = "EVENHAND_CACHE"
 
@@ -88,3 +90,9 @@ def call(game: Game, function: Callable[..., Any], *arguments: Any) -> Any:
     # Straight to the one signature, since working out records' types costs more than a short call.
     (compiled,) = _ready[game.name, function].overloads.values()
     return compiled.entry_point(*arguments)
+
+
+def play(game: Game, function: Callable[..., Any], packed: Packed, *arguments: Any) -> Any:
+    """As `call`, for an entry point that plays games. It raises `Halted` if its job is halted."""
+    with haltable(packed.match):
+        return call(game, function, *packed, *arguments)

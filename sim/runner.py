@@ -3,9 +3,10 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from evenhand.sim.halting import Halt
 from evenhand.sim.scenario import Scenario
 
 Result = TypeVar("Result")
@@ -13,27 +14,36 @@ Result = TypeVar("Result")
 CHUNK_GAMES = 20_000
 # Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
 _SLOW_CHUNK_SEATS = 200_000
+GLANCE_SECONDS = 0.1
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _awaited(future: Future[Result]) -> Result:
+    # In short waits: once polars has its signal handler in place, Ctrl-C cannot end a long one.
+    while not wait([future], GLANCE_SECONDS).done:
+        pass
+    return future.result()
+
+
 def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Result, None, None]:
     """Only a few jobs are ahead of the caller at any time, so memory stays flat.
 
-    Jobs that have started run to their end, even if the caller stops early.
+    If the caller stops early, jobs that have started are halted.
     """
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(workers, thread_name_prefix="evenhand")
+    pool, halt = ThreadPoolExecutor(workers, thread_name_prefix="evenhand"), Halt()
     try:
         for job in jobs:
-            pending.append(pool.submit(job))
+            pending.append(pool.submit(halt.run, job))
             if len(pending) > 2 * workers:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _awaited(pending.popleft())
     finally:
+        halt.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -44,7 +54,7 @@ def cost_of(scenario: Scenario) -> float:
 
 
 def chunk_size(scenario: Scenario) -> int:
-    """Games to a job: a second's work at most, since Ctrl-C must wait for compiled code."""
+    """Games to a job: a second's work at most, so that little is lost when it is halted."""
     return max(1, min(CHUNK_GAMES, int(_SLOW_CHUNK_SEATS / scenario.players / cost_of(scenario))))
 
 

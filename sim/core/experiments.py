@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
-from evenhand.sim.core.jit import INT, Record, compiled, inlined, record
+from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, record
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.play import decide
 from evenhand.sim.core.rng import below, subkey
@@ -100,6 +100,8 @@ def branch_batch(
     """
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     for index in range(batch.count):
+        if halted(match):
+            break
         begin(match, rules, batch, batch.first + index)
         if design.kind == Kind.HALFWAY:
             _look_back(match, rules, bots, shares, index)

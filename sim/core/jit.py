@@ -69,3 +69,16 @@ def local(layout: Layout) -> Callable[[], Record]:
         return builder.bitcast(words, context.get_value_type(kind))
 
     return cast(Callable[[], Record], intrinsic(lambda _context: (kind(), allocate)))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def halted(_context: Any, match: Any) -> Any:
+    """Whether `match.halt` is set. The load is atomic, or LLVM could lift it out of a loop."""
+
+    def load(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        flag = cgutils.get_record_member(
+            builder, arguments[0], match.offset("halt"), cgutils.int8_t
+        )
+        return cgutils.as_bool_bit(builder, builder.load_atomic(flag, "monotonic", 1))
+
+    return numba.boolean(match), load

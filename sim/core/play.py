@@ -5,7 +5,7 @@ from typing import Any
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.jit import Record, halted, inlined
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
@@ -49,6 +49,8 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
     game_rows, seat_rows, pick_rows = logs
     state, picks = match.state, 0
     for index in range(batch.count):
+        if halted(match):
+            break
         begin(match, rules, batch, batch.first + index)
         while not state.over:
             offer, turn, seat = engine.on_offer(state, rules), state.turn, state.seat

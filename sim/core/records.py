@@ -49,6 +49,8 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
     return record(
         state=state,
         decisions=INT,
+        # Set by another thread, to abandon the call in progress. Read it with `jit.halted`.
+        halt=np.bool_,
         dealt=(INT, MAX_SEATS),
         bot_at=(INDEX, MAX_SEATS),
         streams=(STREAM, MAX_SEATS),

@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.records import MAX_CANDIDATES
 from evenhand.sim.core.rng import Key, below, next_key
@@ -103,7 +103,7 @@ def searched_move(match: Record, rules: Record, bot: Record, favourite: int, str
     alive, unspent = _shortlist(match, favourite, stream), bot.budget
     for index in range(alive):
         candidates[index].reward = 0.0
-    while alive > 1 and unspent > 0:
+    while alive > 1 and unspent > 0 and not halted(match):
         imagine(match, rules, next_key(stream))
         for index in range(alive):
             candidates[index].reward += rollout(match, rules, bot, candidates[index].move)
