@@ -70,10 +70,15 @@ def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
     return pd.DataFrame(columns, index=sums.index)
 
 
-def judged(sums: pd.DataFrame, parts: int, fair: float, tolerance: float) -> pd.DataFrame:
-    """`shares`, each with a verdict that rests on intervals that hold for the whole table."""
-    table = shares(sums, parts)
-    low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z_for(len(sums)))
+def judged(
+    sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0
+) -> pd.DataFrame:
+    """`shares`, each with a verdict that rests on intervals that hold for the whole table.
+
+    `rows` is that table's length, if these are only some of them.
+    """
+    table, z = shares(sums, parts), z_for(rows or len(sums))
+    low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z)
     floor, ceiling = fair * (1 - tolerance), fair * (1 + tolerance)
     cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
     return table.assign(

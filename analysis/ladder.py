@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import polars as pl
 
-from evenhand.analysis.intervals import means, shares
+from evenhand.analysis.intervals import judged, means, shares
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments
 from evenhand.analysis.tables import indexed, labelled
 from evenhand.sim.game import Game
@@ -23,6 +23,12 @@ def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:
 def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.DataFrame:
     table = shares(indexed(sums, "bots", "bot", bots), WIN_PARTS)
     return labelled(table.assign(fair_share=1 / scenario.players), scenario, "bot")
+
+
+def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) -> pd.DataFrame:
+    """The first bot's strength, judged as one of that many `rows`."""
+    own = indexed(sums, "bots", "bot", scenario.bot_names[:1])
+    return labelled(judged(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
 
 
 def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:

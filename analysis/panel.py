@@ -1,10 +1,17 @@
-"""Where a verdict depends on how people play: the same question, put to a panel of bots."""
+"""Where a verdict depends on how people play, or on how a rule is read."""
 
 import pandas as pd
 
 from evenhand.analysis.intervals import UNDECIDED
 from evenhand.analysis.tables import Tables
 from evenhand.sim.game import Game
+
+# Alone among the usual bot, a competent one wins this part of a fair share.
+COMPETENT = 0.7
+
+
+def _decided(verdicts: "pd.Series[str]") -> "pd.Series[str]":
+    return verdicts.where(verdicts != UNDECIDED)
 
 
 def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.DataFrame:
@@ -13,12 +20,12 @@ def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.Dat
     everyone = everyone.assign(
         estimate=everyone["estimate"].where(steady | ~everyone.duplicated(keys))
     )
-    decided = everyone["verdict"].where(everyone["verdict"] != UNDECIDED)
-    groups = everyone.assign(decided=decided).groupby(keys)
+    groups = everyone.assign(decided=_decided(everyone["verdict"])).groupby(keys)
     return pd.DataFrame(
         {
             "panel_low": groups["estimate"].min(),
             "panel_high": groups["estimate"].max(),
+            "panel_bots": groups["estimate"].count(),
             "depends_on_play": groups["decided"].nunique() > 1,
         }
     )
@@ -32,4 +39,23 @@ def with_panel(game: Game, tables: Tables, by_others: Tables, tolerance: float) 
         everyone = pd.concat([tables[name], by_others[name]], ignore_index=True)
         tables[name] = tables[name].join(_across(everyone, keys, tolerance), on=keys)
         tables[f"panel_{name}"] = everyone
+    return tables
+
+
+def with_readings(game: Game, tables: Tables, by_reading: Tables) -> Tables:
+    """Add the other readings' tables, and mark the verdicts that one of them contradicts."""
+    tables = dict(tables)
+    for subject in (game.dealt, "seat") if by_reading else ():
+        name, keys = f"{subject}s", ["players", subject]
+        others = by_reading[name]
+        ours = others[keys].join(tables[name].set_index(keys), on=keys)
+        both = _decided(ours["verdict"]).notna() & _decided(others["verdict"]).notna()
+        others = others.assign(
+            change=others["estimate"] - ours["estimate"],
+            overturns=both & (ours["verdict"] != others["verdict"]),
+        )
+        depends = others.groupby(keys)["overturns"].any().rename("depends_on_reading")
+        tables[name] = tables[name].join(depends, on=keys)
+        tables[name]["depends_on_reading"] = tables[name]["depends_on_reading"].eq(True)
+        tables[f"reading_{name}"] = others
     return tables

@@ -30,6 +30,12 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
     return {"effects": pl.DataFrame({"name": list(effects), "games": games} | sums)}
 
 
+def ladder_sums(shares: Numbers) -> Sums:
+    """From a column for each step of `VP_LADDER`."""
+    gains = shares - shares[:, [VP_LADDER.index(0)]]
+    return effect_sums(dict(zip(map(str, VP_LADDER), gains.T, strict=True)))
+
+
 def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
     """Each branch of a choice, less the mean of all its branches. A lone branch says nothing."""
     branches = np.isfinite(shares).sum(axis=1, keepdims=True)
@@ -81,6 +87,11 @@ class Curve:
             vp: self.price_of(edge) - self.price_of(edge - parts[c]) for vp, c in _PRICES.items()
         }
         return pd.concat([self.priced(table.iloc[:1]), parts.assign(**prices)])
+
+    def priced_shares(self, table: pd.DataFrame) -> pd.DataFrame:
+        """As `priced`, for win shares: the head start that would lift a fair share to each."""
+        edges = table[list(_PRICES.values())].sub(table["fair_share"], axis=0)
+        return table.join(self.priced(edges)[list(_PRICES)])
 
     def priced(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:
         """Add `vp` and its interval, for effects that were measured from a grant of `above` VP."""

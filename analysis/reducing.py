@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from evenhand.analysis.examples import margins
+from evenhand.analysis.matchups import matchup_sums
 from evenhand.analysis.sums import WINS, Sums, collected, moments, per_game, summed
 from evenhand.sim.game import Game
 from evenhand.sim.logs import OFFER, POINTS, Chunk
@@ -65,6 +67,8 @@ def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     by_dealt = seats.group_by(game.dealt).agg(
         _COUNT, pl.col(*sources, "score").cast(pl.Float64).sum()
     )
+    won = seats.select((pl.col(*sources, "score") * WINS).sum()).unpivot(variable_name="source")
+    lead = margins(chunk.seats, players).to_frame().lazy()
     return collected(
         _overview_queries(game, chunk)
         | _pick_queries(chunk, players)
@@ -73,7 +77,11 @@ def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
                 _seat_totals(chunk.seats, players, [*sources, "score"]), "source", players
             ),
             "points_by_dealt": by_dealt,
+            "winners_points": won,
+            "matchups": matchup_sums(chunk.seats, game.dealt, players),
             "length": per_game(games.drop("game", "ending"), "measure"),
+            "mean_margin": per_game(lead, "measure"),
+            "margins": lead.group_by("margin").agg(_COUNT),
             "turns": games.group_by("turns").agg(_COUNT),
         }
     )

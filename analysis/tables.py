@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from evenhand.analysis.intervals import judged, means, shares
+from evenhand.analysis.matchups import matchup_table
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.sim.logs import POINTS
 from evenhand.sim.scenario import Scenario
@@ -89,21 +90,35 @@ def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
     }
 
 
+def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
+    sources = scenario.game.sources
+    columns = [*(POINTS + source for source in sources), "score"]
+    table = means(indexed(sums, "points", "source", columns))
+    table["winners"] = indexed(sums, "winners_points", "source")["value"] / WIN_PARTS / games
+    return table.set_axis([*sources, "total"])
+
+
+def _matchups(scenario: Scenario, sums: Sums, by_dealt: pd.DataFrame) -> pd.DataFrame:
+    dealt = scenario.game.dealt
+    table = matchup_table(sums, by_dealt.set_index(dealt)["estimate"])
+    return labelled(table.set_index("item"), scenario, dealt)
+
+
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     game, games = scenario.game, int(sums["endings"]["games"].sum())
-    points = means(
-        indexed(sums, "points", "source", [*(POINTS + s for s in game.sources), "score"])
-    )
-    points.index = pd.Index([*game.sources, "total"])
+    length = indexed(sums, "length", "measure").sort_index(ascending=False)
     tables = {
         f"{game.picked}_holders": (_holders(scenario, sums, games), game.picked),
-        "points": (points, "source"),
+        "points": (_points(scenario, sums, games), "source"),
         f"{game.dealt}_points": (_points_by_dealt(scenario, sums), game.dealt),
-        "length": (
-            means(indexed(sums, "length", "measure").sort_index(ascending=False)),
-            "measure",
-        ),
+        "length": (means(pd.concat([length, indexed(sums, "mean_margin", "measure")])), "measure"),
         "turns": (_counts_as_shares(indexed(sums, "turns", "turns")["games"], games), "turns"),
+        "margins": (
+            _counts_as_shares(indexed(sums, "margins", "margin")["games"], games),
+            "margin",
+        ),
     }
+    wins = win_tables(scenario, sums, tolerance)
     details = {name: labelled(table, scenario, key) for name, (table, key) in tables.items()}
-    return win_tables(scenario, sums, tolerance) | details | overview_tables(scenario, sums)
+    details["matchups"] = _matchups(scenario, sums, wins[f"{game.dealt}s"])
+    return wins | details | overview_tables(scenario, sums)

@@ -1,8 +1,12 @@
-"""The kinds of chart that reports use. Shape and position carry the meaning; colour repeats it."""
+"""The kinds of chart that reports use. Shape and position carry the meaning; colour repeats it.
+
+Even a wide chart is small enough that its text can be read on a phone.
+"""
 
 import io
+import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -13,22 +17,23 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from evenhand.reports.document import Chart
-
-INK, QUIET, RULE, BAND = "#1f2630", "#5c6672", "#dfe3e8", "#e9f0e6"
+INK, QUIET, RULE, BAND, RANGE = "#1f2630", "#5c6672", "#dfe3e8", "#e3ecdf", "#a9b2bd"
 STRONG, WEAK = "#c85200", "#0072b2"
-SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#5c6672", "#d55e00", "#56b4e9", "#b8a600")
+SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#5c6672", "#d55e00", "#56b4e9")
 MARKERS = "osD^vPX*"
+DASHES = ("-", "--", ":")
 
-NARROW, WIDE = 4.1, 7.0
-_ROW = 0.27
+NARROW, WIDE = 4.0, 5.2
+_ROW = 0.25
 _LONGEST_LABEL = 24
+# Roughly, at the usual size.
+_CHARACTERS_AN_INCH = 12.5
 
 _LOOKS = {
-    "strong": {"marker": ">", "color": STRONG},
-    "weak": {"marker": "<", "color": WEAK},
-    "undecided": {"marker": "o", "color": QUIET, "markerfacecolor": "white"},
-    "fair": {"marker": "o", "color": INK},
+    "strong": {"marker": "^", "color": STRONG, "markersize": 7},
+    "weak": {"marker": "v", "color": WEAK, "markersize": 7},
+    "undecided": {"marker": "o", "color": QUIET, "markerfacecolor": "white", "markersize": 5.5},
+    "fair": {"marker": "o", "color": INK, "markersize": 5},
 }
 
 _STYLE: Any = {
@@ -64,16 +69,23 @@ class Dots(NamedTuple):
     scale: float = 100
 
 
-def rendered(chart: Chart, kind: str) -> bytes:
+def rendered(draw: Callable[[], Figure]) -> bytes:
+    """As SVG."""
     image = io.BytesIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        chart.draw().savefig(image, format=kind, dpi=150, metadata={"Date": None})
+        draw().savefig(image, format="svg", metadata={"Date": None})
     return image.getvalue()
 
 
 def _short(labels: Sequence[str]) -> list[str]:
     return [t if len(t) <= _LONGEST_LABEL else t[: _LONGEST_LABEL - 1] + "…" for t in labels]
+
+
+def _room(width: float, labels: Sequence[str], columns: int) -> int:
+    """The characters that fit in each column, beside the labels of the rows."""
+    beside = max(map(len, _short(labels)), default=0)
+    return max(1, int((width * _CHARACTERS_AN_INCH - beside - 2) / columns))
 
 
 def _rows(axes: Axes, labels: Sequence[str]) -> None:
@@ -82,80 +94,111 @@ def _rows(axes: Axes, labels: Sequence[str]) -> None:
     axes.spines["left"].set_visible(False)
 
 
+def _legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> None:
+    columns = int(WIDE * _CHARACTERS_AN_INCH) // (max(map(len, _short(names))) + 6)
+    figure.legend(
+        handles, _short(names), loc="outside upper center", ncols=columns, columnspacing=1
+    )
+    figure.set_figheight(figure.get_figheight() + _ROW * -(-len(names) // columns))
+
+
 def _draw_dots(axes: Axes, panel: Dots) -> None:
-    scale = panel.scale
+    scale, table = panel.scale, panel.table.reset_index(drop=True)
     if panel.band:
         axes.axvspan(
             scale * panel.band[0], scale * panel.band[1], color=BAND, linewidth=0, zorder=0
         )
     if panel.reference is not None:
         axes.axvline(scale * panel.reference, color=QUIET, linewidth=0.8)
-    for place, row in enumerate(panel.table.to_dict("records")):
-        look: Any = _LOOKS[row.get("verdict", "fair")]
-        if "panel_low" in row:
-            reach = [scale * row["panel_low"], scale * row["panel_high"]]
-            axes.plot(
-                reach, [place] * 2, color="#aab2bc", linewidth=7, solid_capstyle="butt", alpha=0.6
-            )
-        axes.plot([scale * row["low"], scale * row["high"]], [place] * 2, color=look["color"])
-        axes.plot(scale * row["estimate"], place, markersize=6, **look)
-    axes.set_xlabel(panel.axis)
+    if "panel_low" in table:
+        reach = scale * table["panel_low"], scale * table["panel_high"]
+        axes.hlines(table.index, *reach, color=RANGE, linewidth=9, alpha=0.7)
+    verdicts = table["verdict"] if "verdict" in table else pd.Series("fair", table.index)
+    for verdict, rows in table.groupby(verdicts):
+        look: Any = _LOOKS[str(verdict)]
+        axes.hlines(rows.index, scale * rows["low"], scale * rows["high"], color=look["color"])
+        axes.plot(scale * rows["estimate"], rows.index, linestyle="", **look)
+    axes.use_sticky_edges = False
     axes.margins(x=0.08)
-    axes.xaxis.set_major_locator(MaxNLocator("auto", min_n_ticks=3, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", linewidth=0.5)
 
 
 def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW, share_x: int = 1) -> Figure:
     """Estimates and intervals, in panels that share their rows; the first `share_x` their scale."""
-    figure = Figure(figsize=(width, 0.7 + _ROW * len(labels)), layout="constrained")
+    room = _room(width, labels, len(panels))
+    titles = [textwrap.wrap(p.axis, room, break_long_words=False) for p in panels]
+    height = 0.45 + 0.17 * max(map(len, titles)) + _ROW * len(labels)
+    figure = Figure(figsize=(width, height), layout="constrained")
     row_of_axes = figure.subplots(
         1, len(panels), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.1}
     )[0]
     for axes in row_of_axes[1:share_x]:
         axes.sharex(row_of_axes[0])
-    for axes, panel in zip(row_of_axes, panels, strict=True):
+    for axes, panel, title in zip(row_of_axes, panels, titles, strict=True):
         _draw_dots(axes, panel)
         _rows(axes, labels)
+        axes.set_xlabel("\n".join(title))
+        axes.xaxis.set_major_locator(MaxNLocator(max(3, room // 5), steps=[1, 2, 5, 10]))
     return figure
 
 
-def heat_map(excess: pd.DataFrame, text: pd.DataFrame, axis: str, full: float) -> Figure:
-    """Shade cells by `excess`, most deeply at plus or minus `full`, and print `text` in them."""
-    figure = Figure(figsize=(WIDE, 0.6 + 0.33 * len(excess)), layout="constrained")
+def heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str = "") -> Figure:
+    """Shade cells by `depth`, from -1 to 1, and print `text` in them, with its sign.
+
+    A cell without a depth stays pale, and so does its text.
+    """
+    rows, columns = list(depth.index), _short([str(column) for column in depth.columns])
+    room, longest = _room(WIDE, rows, len(columns)), max(map(len, columns))
+    slanted = longest > room
+    height = 0.35 + 0.2 * bool(axis) + 0.055 * longest * slanted + 0.3 * len(rows)
+    figure = Figure(figsize=(WIDE, height), layout="constrained")
     axes = figure.subplots()
-    shades = LinearSegmentedColormap.from_list("excess", ["#6fb1dc", "#f7f7f5", "#f0a066"])
-    edges = [np.arange(size + 1) - 0.5 for size in excess.shape[::-1]]
-    axes.pcolormesh(
-        *edges, excess, cmap=shades, vmin=-full, vmax=full, edgecolors="white", linewidth=2
-    )
-    for (row, column), words in np.ndenumerate(text.fillna("").to_numpy()):
-        axes.text(column, row, words, ha="center", va="center")
-    _rows(axes, list(excess.index))
-    axes.set_xticks(range(excess.shape[1]), [f"{column} {axis}" for column in excess.columns])
+    shades = LinearSegmentedColormap.from_list("depth", ["#6fb1dc", "#f4f4f2", "#f0a066"])
+    edges = [np.arange(size + 1) - 0.5 for size in depth.shape[::-1]]
+    shown = depth.fillna(0).where(text.notna())
+    axes.pcolormesh(*edges, shown, cmap=shades, vmin=-1, vmax=1, edgecolors="white", linewidth=1.5)
+    cells = text.fillna("").to_numpy()
+    size = min(10, 10 * room / max(1, *(len(cell) for cell in cells.flat)))
+    for (row, column), words in np.ndenumerate(cells):
+        colour = QUIET if pd.isna(depth.iat[row, column]) else INK
+        look: Any = {"ha": "center", "va": "center_baseline", "size": size, "color": colour}
+        axes.text(column, row, words, in_layout=False, **look)
+    _rows(axes, rows)
+    slant: Any = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
     axes.xaxis.tick_top()
+    axes.set_xticks(range(len(columns)), columns, color=INK, **slant)
+    axes.xaxis.set_label_position("top")
+    axes.set_xlabel(axis)
     axes.spines["bottom"].set_visible(False)
     return figure
 
 
-def stacked_bars(parts: pd.DataFrame, axis: str) -> Figure:
-    """A bar for each row, made of its columns. Negative parts extend to the left."""
-    figure = Figure(figsize=(WIDE, 1.3 + 0.36 * len(parts)), layout="constrained")
-    axes, places = figure.subplots(), range(len(parts))
-    right, left = np.zeros(len(parts)), np.zeros(len(parts))
-    labelled_from = 0.045 * parts.abs().sum(axis=1).max()
-    for index, (name, column) in enumerate(parts.items()):
-        values, colour = column.to_numpy(), SERIES[index % len(SERIES)]
-        starts = np.where(values < 0, left, right)
-        bars = axes.barh(
-            places, values, left=starts, color=colour, alpha=0.6, edgecolor="white", label=name
-        )
-        numbers = [f"{value:.1f}" if abs(value) > labelled_from else "" for value in values]
-        axes.bar_label(bars, numbers, label_type="center", fontsize=9)
-        right, left = right + np.maximum(values, 0), left + np.minimum(values, 0)
-    _rows(axes, list(parts.index))
+def bars(values: pd.DataFrame, axis: str) -> Figure:
+    """For each row, a pale bar for the first column and a dark one for the second."""
+    figure = Figure(figsize=(WIDE, 0.7 + 0.4 * len(values)), layout="constrained")
+    axes, places, drawn = figure.subplots(), np.arange(len(values)), []
+    for (_, column), shift, colour in zip(values.items(), (-0.2, 0.2), (RANGE, INK), strict=True):
+        drawn.append(axes.barh(places + shift, column, 0.38, color=colour))
+        axes.bar_label(drawn[-1], fmt="%.1f", padding=3, fontsize=9)
+    axes.axvline(0, color=QUIET, linewidth=0.8)
+    axes.margins(x=0.13)
+    _rows(axes, list(values.index))
     axes.set_xlabel(axis)
-    if len(parts.columns):
-        figure.legend(loc="outside upper center", ncols=5, columnspacing=1, handlelength=1)
+    _legend(figure, drawn, list(values.columns))
+    return figure
+
+
+def histogram(shares: "pd.Series[float]", x_axis: str, y_axis: str) -> Figure:
+    """Shares by a whole number."""
+    figure = Figure(figsize=(NARROW, 2.2), layout="constrained")
+    axes = figure.subplots()
+    axes.bar(shares.index, 100 * shares, 0.85, color=WEAK)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.set(xlabel=x_axis, ylabel=y_axis)
+    axes.tick_params(colors=QUIET)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="y", linewidth=0.5)
     return figure
 
 
@@ -166,21 +209,18 @@ def curves(
     reference: float | None = None,
     band: tuple[float, float] | None = None,
     log: bool = False,
-    markers: bool = True,
 ) -> Figure:
     """Shares against `x`, one line for each name, with bands where there is `low` and `high`."""
-    figure = Figure(figsize=(WIDE, 3.4), layout="constrained")
+    figure = Figure(figsize=(WIDE, 3.0), layout="constrained")
     axes, lines = figure.subplots(), []
     if reference is not None:
         axes.axhline(100 * reference, color=QUIET, linewidth=0.8)
     if band:
         axes.axhspan(100 * band[0], 100 * band[1], color=BAND, linewidth=0, zorder=0)
     for index, table in enumerate(series.values()):
-        colour = SERIES[index % len(SERIES)]
-        look: Any = {"marker": MARKERS[index % len(MARKERS)], "markersize": 5}
-        if not markers:
-            look["markevery"] = [int(np.argmax(table["estimate"]))]
-        lines += axes.plot(table["x"], 100 * table["estimate"], color=colour, **look)
+        colour, marker, dashes = (kinds[index % len(kinds)] for kinds in (SERIES, MARKERS, DASHES))
+        look: Any = {"color": colour, "marker": marker, "linestyle": dashes, "markersize": 5}
+        lines += axes.plot(table["x"], 100 * table["estimate"], **look)
         if "low" in table:
             low, high = 100 * table["low"], 100 * table["high"]
             axes.fill_between(table["x"], low, high, color=colour, alpha=0.15, linewidth=0)
@@ -193,5 +233,5 @@ def curves(
         axes.set_xticks(ticks, [f"{x:g}" for x in ticks])
     axes.set(xlabel=x_axis, ylabel=y_axis)
     axes.grid(axis="y", linewidth=0.5)
-    figure.legend(lines, _short(list(series)), loc="outside right upper")
+    _legend(figure, lines, list(series))
     return figure

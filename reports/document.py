@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,19 +32,38 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn only if a page is written."""
+    """Drawn only if a page is written, and then once."""
 
     caption: str
     draw: Callable[[], "Figure"]
     wide: bool = False
+    # How to read it.
+    note: str = ""
+
+    @cached_property
+    def svg(self) -> bytes:
+        from evenhand.reports.charts import rendered
+
+        return rendered(self.draw)
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command line, in words that a shell would quote, and what it is for."""
+
+    about: str
+    words: list[str]
 
 
 @dataclass(frozen=True)
 class Section:
+    """Beside charts, its grids are folded away."""
+
     heading: str
     text: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,8 +73,25 @@ class Document:
     # Warnings that come before everything else.
     notices: list[str] = field(default_factory=list)
     summary: list[str] = field(default_factory=list)
+    # The rest of the first screen: what could overturn the summary, what to run next, lesser
+    # findings, how the rules were read, and one chart.
+    doubts: list[str] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+    rulings: list[str] = field(default_factory=list)
+    picture: Chart | None = None
     # The tables that the terminal shows. A page shows the sections instead.
     headline: list[Grid] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     # Lines to print as they are, such as a replay.
     transcript: list[str] = field(default_factory=list)
+
+    def opening(self) -> list[Section]:
+        """What follows the summary, in every renderer's order. Each text is a list of points."""
+        parts = [
+            Section("What could overturn this", self.doubts),
+            Section("Try next", commands=self.commands),
+            Section("Also found", self.asides),
+            Section("How the rules were read", self.rulings),
+        ]
+        return [part for part in parts if part.text or part.commands]

@@ -1,12 +1,12 @@
 """Write a document as one HTML file that needs no network."""
 
 import base64
+import shlex
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evenhand import __version__
-from evenhand.reports.charts import rendered
 from evenhand.reports.document import Chart, Document
+from evenhand.reports.words import FOOTER
 
 
 def generator(command: str) -> str:
@@ -15,7 +15,7 @@ def generator(command: str) -> str:
 
 
 def _image(chart: Chart) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(rendered(chart, "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(chart.svg).decode()
 
 
 def page(document: Document, command: str) -> str:
@@ -27,5 +27,9 @@ def page(document: Document, command: str) -> str:
         lstrip_blocks=True,
     )
     return templates.get_template("page.html").render(
-        document=document, image=_image, generator=generator(command), release=__version__
+        document=document,
+        image=_image,
+        quote=shlex.quote,
+        generator=generator(command),
+        footer=FOOTER,
     )

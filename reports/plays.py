@@ -33,7 +33,7 @@ _TONES = {HIGHER: "strong", LOWER: "weak", WITHIN_CHANCE: "undecided"}
 _PLACES_NAMED = 3
 _CHANCE = (
     "A dot is what people did, and a tick what bots do at the same tables. The grey bar is the "
-    "range of chance in a log of this size; a figure beyond it is drawn as an arrowhead."
+    "range of chance in a log of this size; a figure beyond it is drawn as a triangle."
 )
 
 

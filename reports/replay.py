@@ -6,6 +6,7 @@ import pandas as pd
 
 from evenhand.reports.document import Document, Grid
 from evenhand.reports.setting import conditions
+from evenhand.reports.words import records
 from evenhand.sim.logs import POINTS
 from evenhand.sim.names import label, listed
 from evenhand.sim.scenario import Scenario
@@ -43,6 +44,20 @@ def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     )
 
 
+def _found_grid(dealt: str, found: pd.DataFrame) -> Grid:
+    rows: list[list[str | Cell]] = [
+        [
+            str(r.game),
+            f"{r.seat} {label(getattr(r, dealt))}",
+            *map(str, (r.score, r.margin, r.turns)),
+        ]
+        for r in records(found)
+    ]
+    header = ["Game", "Winner", "Score", "Margin", "Turns"]
+    note = "The first is told above. For another, give its number in place of --find."
+    return Grid("Games found", header, rows, note, labels=2)
+
+
 def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]) -> Document:
     transcript = []
     for _, turn in tables["moves"].groupby("turn"):
@@ -52,5 +67,6 @@ def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]
         f"{scenario.players} players; {conditions([scenario])}",
         transcript=transcript,
         summary=[_outcome(scenario, tables["seats"])],
-        headline=[_score_sheet(scenario, tables["seats"])],
+        headline=[_score_sheet(scenario, tables["seats"])]
+        + ([_found_grid(scenario.game.dealt, tables["found"])] if "found" in tables else []),
     )

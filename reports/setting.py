@@ -1,11 +1,14 @@
 """What a study played, as every report states it."""
 
 from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.reports.document import Grid, Section
-from evenhand.reports.words import at_players, changes_text, toml_value
-from evenhand.sim.game import Game
+from evenhand.reports.document import Command, Grid, Section
+from evenhand.reports.words import at_players, changes_text, noun, records, toml_value
+from evenhand.sim.game import Game, Reading
 from evenhand.sim.names import counted, label
 from evenhand.sim.scenario import Scenario
 
@@ -41,6 +44,8 @@ class Setting:
     games: int
     tolerance: float = DEFAULT_TOLERANCE
     notices: list[str] = field(default_factory=list)
+    # The command line that gives the same report.
+    command: list[str] = field(default_factory=list)
 
     @property
     def game(self) -> Game:
@@ -55,6 +60,14 @@ class Setting:
         """The table size that sentences quote."""
         return min(self.players, key=lambda count: abs(count - self.game.usual_players))
 
+    def quoted_row(self, rows: pd.DataFrame) -> Any:
+        """The row nearest to that table size."""
+        return min(records(rows), key=lambda row: abs(row.players - self.main_players))
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        return self.game.other_readings(self.scenarios[0].rules.model)
+
     @property
     def subjects(self) -> tuple[str, str]:
         """What gets a verdict. Each has a table named in the plural."""
@@ -67,7 +80,8 @@ class Setting:
     def all_notices(self) -> list[str]:
         if all(seat is None for _, seat in self.scenarios[0].deal):
             return self.notices
-        tied = f"--deal ties a {self.game.dealt} to a seat, so their edges cannot be told apart."
+        dealt = noun(self.game.dealt)
+        tied = f"--deal ties a {dealt} to a seat, so their edges cannot be told apart."
         return [*self.notices, tied]
 
     def fair_band(self, players: int) -> tuple[float, float]:
@@ -75,6 +89,12 @@ class Setting:
 
     def rulings(self) -> list[str]:
         return self.game.rulings(self.scenarios[0].rules.model)
+
+    def one_way_of_playing(self) -> str:
+        return (
+            f"These figures are for {self.scenarios[0].bots_label} bots, and other players may "
+            "value things otherwise. To check, run this again with other --bots."
+        )
 
     def subtitle(self, with_bots: bool = True) -> str:
         played = f"{counted(self.games, 'game')} at {at_players(self.players)}"
@@ -94,4 +114,5 @@ class Setting:
             "reading of the rules, can move a result by more."
         )
         text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
-        return Section("Method", text, grids=[grid] if changes else [])
+        again = [Command("To reproduce this report", self.command)] if self.command else []
+        return Section("Method", text, grids=[grid] if changes else [], commands=again)

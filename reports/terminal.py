@@ -1,5 +1,6 @@
 """Show a document in a terminal, within 80 columns."""
 
+import shlex
 import textwrap
 
 from rich import box
@@ -7,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evenhand.reports.document import Document, Grid
+from evenhand.reports.document import Command, Document, Grid
 from evenhand.sim.errors import printable
 
 WIDTH = 80
@@ -56,6 +57,18 @@ def _show_list(console: Console, sentences: list[str], mark: str, style: str = "
         _show_wrapped(console, sentence, f"{mark} ", "  ", style)
 
 
+def _show_command(console: Console, command: Command) -> None:
+    """Broken between words only, as a shell continues a line."""
+    _show_wrapped(console, f"{command.about}:", "- ", "  ")
+    lines = ["   "]
+    for word in map(shlex.quote, command.words):
+        if lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width:
+            lines[-1] += " \\"
+            lines.append("     ")
+        lines[-1] += f" {word}"
+    console.print(_text("\n".join(lines)), soft_wrap=True)
+
+
 def show(document: Document, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
     console.width = min(console.width, WIDTH)
@@ -68,3 +81,11 @@ def show(document: Document, console: Console | None = None) -> None:
     _show_list(console, document.summary, "-")
     for grid in document.headline:
         _show_grid(console, grid)
+    # Commands come last, where the eye ends up.
+    for part in sorted(document.opening(), key=lambda part: bool(part.commands)):
+        console.print()
+        console.print(_text(part.heading, "bold"))
+        for sentence in part.text:
+            _show_wrapped(console, sentence, "- ", "  ")
+        for command in part.commands:
+            _show_command(console, command)

@@ -7,10 +7,10 @@ import pandas as pd
 
 from evenhand.reports import charts
 from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.document import Cell, Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import LEGEND, MARKS, table_notices
-from evenhand.reports.words import percent, records, subject_name
+from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
+from evenhand.reports.words import at_players, noun, percent, records, subject_name
 from evenhand.sim.names import counted, listed
 
 Tables = Mapping[str, pd.DataFrame]
@@ -44,9 +44,9 @@ def _outside(setting: Setting, rows: pd.DataFrame) -> str:
 
 def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     patches, shares = tables["patches"], _shares(setting, tables)
-    best, *by_others = records(patches[patches["patch"] == 1])
+    best = records(patches[patches["patch"] == 1])[0]
     unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
-    everything = f"every {setting.game.dealt} and seat"
+    everything = f"every {noun(setting.game.dealt)} and seat"
     gap = (
         f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to "
         f"{100 * best.worst:.1f} points"
@@ -65,6 +65,7 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
             f"The best patch, of {counted(best.edits, 'edit')}, leaves something outside the band: "
             f"{gap}."
         ]
+    said += [f"The patch: {'; '.join(_edits(tables, 1))}."] * bool(best.edits)
     own = shares[shares["patch"] == 1]
     if unreached := _outside(setting, own[own["used_in_search"]]):
         said.append(
@@ -74,12 +75,19 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
         )
     elif not best.all_fair:
         said.append("Some intervals still cross the line; more --games would settle them.")
-    for other in by_others:
+    return said
+
+
+def _doubts(setting: Setting, tables: Tables) -> list[str]:
+    own, said = _shares(setting, tables).query("patch == 1"), []
+    for other in records(tables["patches"].query("patch == 1"))[1:]:
         outside = _outside(setting, own[(own["bots"] == other.bots) & ~own["used_in_search"]])
         verdict = "it holds too" if other.all_fair else "nothing is clearly outside the band"
         verdict = f"these are outside the band: {outside}" if outside else verdict
         said.append(f"With {other.bots} bots, which the search did not use, {verdict}.")
-    return said + setting.rulings()
+    if len(setting.players) < len(setting.game.player_counts):
+        said.append(f"Only tables of {at_players(setting.players)} were tuned, and tested.")
+    return said
 
 
 def _patch_grid(tables: Tables) -> Grid:
@@ -122,22 +130,26 @@ def _share_chart(setting: Setting, players: Any, columns: Mapping[str, pd.DataFr
     panels = [
         Dots(
             own.set_index("name").reindex(names).fillna({"verdict": "undecided"}),
-            f"{title}: wins, %",
+            title,
             1 / players,
             setting.fair_band(players),
         )
         for title, own in columns.items()
     ]
     return Chart(
-        f"{players} players",
+        f"Games won at {players} players, in %",
         lambda: charts.dots(names, *panels, width=WIDE, share_x=len(panels)),
         wide=True,
+        note=DOTS_KEY,
     )
 
 
-def document(setting: Setting, tables: Tables, most_edits: int, allowance: float) -> Document:
+def document(
+    setting: Setting, tables: Tables, most_edits: int, allowance: float, next_steps: list[Command]
+) -> Document:
     columns = {players: _columns(setting, tables, players) for players in setting.players}
     grids = [_share_grid(players, own) for players, own in columns.items()]
+    drawn = [_share_chart(setting, players, own) for players, own in columns.items()]
     method = (
         "Each knob was probed, a model of the probes proposed patches, and those were screened and "
         "then played again. Every figure here comes from later games, which chose nothing but the "
@@ -151,16 +163,17 @@ def document(setting: Setting, tables: Tables, most_edits: int, allowance: float
         setting.subtitle(),
         notices=table_notices(setting, tables["endings"].query("patch == 1 and used_in_search")),
         summary=_sentences(setting, tables, most_edits),
+        doubts=_doubts(setting, tables),
+        commands=next_steps,
+        rulings=setting.rulings(),
+        picture=drawn.pop(setting.players.index(setting.main_players)),
         headline=[_patch_grid(tables), grids[setting.players.index(setting.main_players)]],
         sections=[
             Section("Patches", grids=[_patch_grid(tables)]),
             Section(
                 "Before and after patch 1",
-                [
-                    f"The green band is {setting.band}. Arrowheads mark what is too strong or too "
-                    "weak."
-                ],
-                [_share_chart(setting, players, own) for players, own in columns.items()],
+                [f"Fair is {setting.band}."],
+                drawn,
                 grids,
             ),
             setting.method(method),

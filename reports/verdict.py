@@ -1,5 +1,6 @@
 """The verdict of a balance report, in plain sentences and in tables for the terminal."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,15 +8,29 @@ import pandas as pd
 
 from evenhand.reports.document import Cell, Document, Grid
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import LAST, at_players, percent, records, share_interval, subject_name
-from evenhand.sim.bots import STANDARD
-from evenhand.sim.names import counted, label, listed
+from evenhand.reports.words import (
+    LAST,
+    at_players,
+    in_vp,
+    noun,
+    percent,
+    records,
+    share_interval,
+    subject_name,
+)
+from evenhand.sim.names import label, listed
 
+Tables = Mapping[str, pd.DataFrame]
+
+OFF = ("strong", "weak")
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
 LEGEND = "= fair, + too strong, - too weak, ? undecided."
+# No-break spaces keep each mark with its words.
+OFF_KEY = "▲\xa0too\xa0strong, ▼\xa0too\xa0weak"
+DOTS_KEY = f"The shaded band is fair. {OFF_KEY}, ●\xa0fair, ○\xa0undecided."
 # Below this share of games, an irregular ending is told in the details only.
 LOUD_ENDINGS = 0.01
-_MOST_FINDINGS = 4
+_MOST_NAMED = 4
 
 
 def ending_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
@@ -37,109 +52,130 @@ def table_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
     return setting.all_notices() + ending_notices(setting, endings)
 
 
-def _finding(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
-    """One subject with one verdict, at however many table sizes."""
-    row = min(records(rows), key=lambda row: abs(row.players - setting.main_players))
-    where = f"at {row.players} players " if len(rows) > 1 else ""
-    gap = 100 * abs(row.estimate - row.fair_share)
-    return (
-        f"{subject_name(subject, getattr(row, subject))} is too {row.verdict} at "
-        f"{at_players(rows['players'])}: {where}it wins {percent(row.estimate)} of its games, "
-        f"{gap:.1f} points {'above' if row.verdict == 'strong' else 'below'} "
-        f"a fair {percent(row.fair_share)}."
-    )
+def every_subject(setting: Setting, tables: Tables, prefix: str = "") -> pd.DataFrame:
+    """Dealt items and seats in one table, as `subject`, `item` and a `name` to show.
 
-
-def _mentions(subject: str, rows: pd.DataFrame) -> str:
-    """As "Giza (2 and 3 players) and Rhodes (4 players)"."""
-    groups = rows.groupby(subject, sort=False)["players"]
-    return listed([f"{subject_name(subject, name)} ({at_players(at)})" for name, at in groups])
-
-
-def _findings(setting: Setting, subject: str, table: pd.DataFrame) -> list[str]:
-    off = table[table["verdict"].isin(["strong", "weak"])]
-    excess = (off["estimate"] / off["fair_share"] - 1).abs()
-    groups = [rows for _, rows in off.assign(excess=excess).groupby([subject, "verdict"])]
-    groups.sort(key=lambda rows: -rows["excess"].sum())
-    most = _MOST_FINDINGS if subject != "seat" else _MOST_FINDINGS // 2
-    sentences = [_finding(setting, subject, rows) for rows in groups[:most]]
-    for verdict in ("strong", "weak"):
-        rest = [rows for rows in groups[most:] if rows["verdict"].iloc[0] == verdict]
-        if rest:
-            sentences.append(f"Also too {verdict}: {_mentions(subject, pd.concat(rest))}.")
-    return sentences
-
-
-def _the_rest(setting: Setting, subject: str, table: pd.DataFrame) -> str | None:
-    counts, noun = table["verdict"].value_counts(), subject.replace("_", " ")
-    undecided = table[table["verdict"] == "undecided"]
-    if counts.get("fair", 0) == len(table):
-        return f"Every {noun} is fair: {setting.band}."
-    if len(undecided) == len(table):
-        return f"No {noun} can be judged yet: play more games."
-    if len(undecided):
-        which = _mentions(subject, undecided) if undecided[subject].nunique() <= 3 else ""
-        cases = which or counted(len(undecided), f"{noun} result")
-        return f"Too close to the line to call, on this many games: {cases}."
-    return None
-
-
-def _on_play(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> str | None:
-    judged = {subject: tables[f"{subject}s"] for subject in setting.subjects}
-    every_row = pd.concat(judged.values())
-    if "depends_on_play" not in every_row or (every_row["verdict"] == "undecided").all():
-        return None
-    depends = [_mentions(subject, t[t["depends_on_play"]]) for subject, t in judged.items()]
-    if not any(depends):
-        return "No other bot of the panel clearly contradicts any of these verdicts."
-    vouched = {*setting.game.panel, STANDARD, "search"}
-    untested = [
-        b for b in tables["panel_seats"]["bots"].unique() if b.partition(":")[0] not in vouched
-    ]
-    caveat = f" Check with `bots ladder` that {listed(untested)} can play." if untested else ""
-    where = "; ".join(filter(None, depends))
-    return f"Depends on play (other bots reach another verdict): {where}.{caveat}"
-
-
-def _with_last_seat(table: pd.DataFrame) -> pd.DataFrame:
-    """Across table sizes, the last seat is one subject whatever its number."""
-    if table["players"].nunique() == 1:
-        return table
-    return table.assign(
-        seat=table["seat"].astype(str).mask(table["seat"] == table["players"], LAST)
-    )
-
-
-def sentences(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> list[str]:
-    said: list[str | None] = []
+    Across table sizes the last seat has one name, whatever its number.
+    """
+    parts = []
     for subject in setting.subjects:
-        table = tables[f"{subject}s"]
-        said += _findings(setting, subject, _with_last_seat(table) if subject == "seat" else table)
-        said.append(_the_rest(setting, subject, table))
-    return [
-        sentence for sentence in [*said, _on_play(setting, tables)] if sentence
-    ] + setting.rulings()
+        table = tables[f"{prefix}{subject}s"].rename(columns={subject: "item"})
+        shown = table["item"].astype(str)
+        if subject == "seat" and len(setting.players) > 1:
+            shown = shown.mask(table["item"] == table["players"], LAST)
+        parts.append(table.assign(subject=subject, name=[subject_name(subject, v) for v in shown]))
+    return pd.concat(parts, ignore_index=True)
+
+
+def by_gravity(rows: pd.DataFrame, keys: list[str], gaps: "pd.Series[float]") -> list[pd.DataFrame]:
+    """Groups of rows. Those with the largest gaps, at the most table sizes, come first."""
+    groups = rows.assign(gravity=gaps.abs()).groupby(["subject", *keys])
+    return sorted((own for _, own in groups), key=lambda own: -own["gravity"].sum())
+
+
+def findings(setting: Setting, tables: Tables) -> list[pd.DataFrame]:
+    """The rows of each thing that is too strong, or too weak. Seats come last."""
+    rows = every_subject(setting, tables)
+    off = rows[rows["verdict"].isin(OFF)]
+    groups = by_gravity(off, ["name", "verdict"], off["estimate"] - off["fair_share"])
+    return sorted(groups, key=lambda own: own["subject"].iloc[0] == "seat")
+
+
+def head_start(row: Any) -> str:
+    """An edge in VP, to end a sentence with, if it was priced."""
+    vp = getattr(row, "vp", math.nan)
+    if math.isnan(vp):
+        return ""
+    return f", like starting about {abs(vp):.1f} VP {'ahead' if vp > 0 else 'behind'}"
+
+
+def _finding(setting: Setting, rows: pd.DataFrame) -> str:
+    row = setting.quoted_row(rows)
+    return (
+        f"{row.name} is too {row.verdict} at {at_players(rows['players'])}. "
+        + (f"At {row.players} players it" if len(rows) > 1 else "It")
+        + f" wins {percent(row.estimate)} of its games, "
+        f"{100 * abs(row.estimate - row.fair_share):.1f} points "
+        f"{'above' if row.verdict == 'strong' else 'below'} a fair {percent(row.fair_share)}"
+        f"{head_start(row)}."
+    )
+
+
+def in_sentence(row: Any) -> str:
+    """A row's name, where it does not start the sentence."""
+    return str(row.name.lower() if row.subject == "seat" else row.name)
+
+
+def _mentions(groups: list[pd.DataFrame]) -> str:
+    """As "Giza (2 and 3 players) and seat 2 (4 players)"."""
+    names = [f"{in_sentence(records(own)[0])} ({at_players(own['players'])})" for own in groups]
+    rest = len(names) - _MOST_NAMED
+    return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} more"])
+
+
+def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
+    undecided, what = rows[rows["verdict"] == "undecided"], noun(subject)
+    if (rows["verdict"] == "fair").all():
+        return f"Every {what} is fair: {setting.band}."
+    if len(undecided) == len(rows):
+        return f"No {what} can be judged yet: play more games."
+    if rows["verdict"].isin(OFF).any():
+        return ""
+    # One that could still be exactly fair is not named, as that would read as blame.
+    fair = undecided["fair_share"]
+    near = undecided[
+        (undecided["simultaneous_low"] > fair) | (undecided["simultaneous_high"] < fair)
+    ]
+    groups = by_gravity(near, ["name"], near["estimate"] - near["fair_share"])
+    return (
+        f"No {what} is clearly too strong or too weak, but {len(undecided)} of {len(rows)} results "
+        f"{'is' if len(undecided) == 1 else 'are'} too close to call on this many games"
+        + (f"; watch {_mentions(groups[:2])}." if groups else ".")
+    )
+
+
+def sentences(setting: Setting, tables: Tables) -> list[str]:
+    found, rows = findings(setting, tables), every_subject(setting, tables)
+    # The gravest of each kind is told in full, so that no kind can crowd out another.
+    kinds = [(own["subject"].iloc[0], own["verdict"].iloc[0]) for own in found]
+    said = [_finding(setting, found[kinds.index(kind)]) for kind in dict.fromkeys(kinds)]
+    rest = [own for index, own in enumerate(found) if kinds[index] in kinds[:index]]
+    others = {
+        verdict: [own for own in rest if own["verdict"].iloc[0] == verdict] for verdict in OFF
+    }
+    said.append(" ".join(f"Also too {v}: {_mentions(own)}." for v, own in others.items() if own))
+    said += [_the_rest(setting, s, rows[rows["subject"] == s]) for s in setting.subjects]
+    return [sentence for sentence in said if sentence]
+
+
+def has_range(table: pd.DataFrame) -> bool:
+    """Whether any other bot played enough games to widen the range across bots."""
+    return "panel_bots" in table and bool((table["panel_bots"] > 1).any())
 
 
 def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
     """Every figure behind the verdicts."""
-    several, panel = len(setting.players) > 1, "panel_low" in table
+    several, priced = len(setting.players) > 1, "vp" in table
+    panel = has_range(table)
     rows: list[list[str | Cell]] = []
-    row: Any
-    for _, row in table.iterrows():
-        verdict = row.verdict + (", depends on play" if panel and row.depends_on_play else "")
+    for row in records(table):
+        doubts = [what for what in ("play", "reading") if getattr(row, f"depends_on_{what}", False)]
+        verdict = row.verdict + f", depends on {listed(doubts)}" * bool(doubts)
+        ranged = panel and row.panel_bots > 1
         rows.append(
             [str(row.players)] * several
-            + [subject_name(subject, row[subject]), percent(row.estimate), share_interval(row)]
-            + ([f"{100 * row.panel_low:.1f} to {100 * row.panel_high:.1f}"] if panel else [])
+            + [subject_name(subject, getattr(row, subject)), percent(row.estimate)]
+            + [share_interval(row)]
+            + ([in_vp(row.vp)] if priced else [])
+            + [f"{100 * row.panel_low:.1f} to {100 * row.panel_high:.1f}" if ranged else ""] * panel
             + [Cell(verdict, row.verdict)]
         )
     header = ["Players"] * several + [label(subject), "Wins", "95% interval"]
-    title = f"Win share by {subject.replace('_', ' ')}"
+    header += ["In VP"] * priced + ["Across bots"] * panel + ["Verdict"]
     note = f"Fair is {setting.band}" + (
         "." if several else f" ({percent(1 / setting.players[0])})."
     )
-    return Grid(title, header + ["Across bots"] * panel + ["Verdict"], rows, note, 1 + several)
+    return Grid(f"Win share by {noun(subject)}", header, rows, note, 1 + several)
 
 
 def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
@@ -156,7 +192,7 @@ def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
     rows.append(["Fair share", *(f"{100 / count:.1f}=" for count in setting.players)])
     margin = 100 * (table["high"] - table["low"]).max() / 2
     return Grid(
-        f"Win share by {subject.replace('_', ' ')}, in %, to ±{margin:.1f} or better",
+        f"Win share by {noun(subject)}, in %, to ±{margin:.1f} or better",
         ["Players", *map(str, setting.players)],
         rows,
         LEGEND,
@@ -172,7 +208,7 @@ def mixed_table(bots: pd.DataFrame) -> list[Grid]:
     return [Grid("Win share by bot", ["Players", "Bot", "Wins", "95% interval"], rows, labels=2)]
 
 
-def document(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> Document:
+def document(setting: Setting, tables: Tables) -> Document:
     shares = [
         headline_grid(setting, subject, tables[f"{subject}s"]) for subject in setting.subjects
     ]
@@ -181,5 +217,6 @@ def document(setting: Setting, tables: Mapping[str, pd.DataFrame]) -> Document:
         setting.subtitle(),
         notices=table_notices(setting, tables["endings"]),
         summary=sentences(setting, tables),
+        rulings=setting.rulings(),
         headline=shares + mixed_table(tables["bots"]),
     )

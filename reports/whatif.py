@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 
 from evenhand.reports import charts
-from evenhand.reports.charts import Dots
-from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.charts import WIDE, Dots
+from evenhand.reports.document import Cell, Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import LEGEND, LOUD_ENDINGS, MARKS
+from evenhand.reports.verdict import DOTS_KEY, LEGEND, LOUD_ENDINGS, MARKS
 from evenhand.reports.words import (
     change_interval,
     changes_text,
+    noun,
     percent,
     points,
     records,
@@ -45,8 +46,8 @@ def _title(setting: Setting, row: Any) -> str:
 def _named(subject: str, rows: pd.DataFrame) -> str:
     rows = rows.sort_values("estimate", key=abs, ascending=False)
     names = [
-        f"{subject_name(subject, getattr(r, subject))} ({points(r.estimate)})"
-        for r in records(rows)
+        f"{subject_name(subject, getattr(r, subject))} ({points(r.estimate)}{' points' * (i == 0)})"
+        for i, r in enumerate(records(rows))
     ]
     rest = len(names) - _MOST_NAMED
     return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} others"])
@@ -56,10 +57,10 @@ def _movers(subject: str, table: pd.DataFrame) -> str:
     gains, losses = table[table["simultaneous_low"] > 0], table[table["simultaneous_high"] < 0]
     parts = [
         f"{_named(subject, rows)} {verb}{'s' * (len(rows) == 1)}"
-        for rows, verb in ((gains, "gain"), (losses, "pay"))
+        for rows, verb in ((gains, "gain"), (losses, "lose"))
         if len(rows)
     ]
-    return "; ".join(parts) + "." if parts else f"No {subject.replace('_', ' ')} clearly moves."
+    return "; ".join(parts) + "." if parts else f"No {noun(subject)} clearly moves."
 
 
 def _verdict_changes(setting: Setting, own: Tables) -> str:
@@ -90,11 +91,13 @@ def _told(setting: Setting, tables: Tables, row: Any) -> list[str]:
     if not row.games_differing:
         return [f"None of the {row.games:,} games differs from the baseline's."]
     own = _own(tables, row)
-    pairing = f"Pairing made each game count {row.pairing_gain:.1f} times"
+    pairing = (
+        f"Playing both sides on the same deals made each game count {row.pairing_gain:.1f} times"
+    )
     return [
+        _verdict_changes(setting, own),
         *(_movers(subject, own[f"{subject}s"]) for subject in setting.subjects),
         _length(own["length"]),
-        _verdict_changes(setting, own),
         f"The typical gap to a fair share goes from {100 * row.typical_gap_before:.1f} to "
         f"{100 * row.typical_gap_after:.1f} points.",
         *[f"{pairing}."] * (not math.isnan(row.pairing_gain)),
@@ -155,6 +158,37 @@ def _change_chart(subject: str, table: pd.DataFrame) -> Chart:
     return Chart(label(f"{subject}s"), lambda: charts.dots(names, Dots(table, "Change, points", 0)))
 
 
+def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
+    own = _own(tables, row)
+    rows = pd.concat([own[f"{subject}s"] for subject in setting.subjects])
+    names = [subject_name(s, value) for s in setting.subjects for value in own[f"{s}s"][s]]
+    panels = [
+        Dots(
+            rows.assign(
+                estimate=rows[side],
+                low=rows[f"simultaneous_low_{side}"],
+                high=rows[f"simultaneous_high_{side}"],
+                verdict=rows[f"verdict_{side}"],
+            ),
+            f"{side.capitalize()}: games won, %",
+            1 / row.players,
+            setting.fair_band(row.players),
+        )
+        for side in ("before", "after")
+    ]
+    return Chart(
+        _title(setting, row),
+        lambda: charts.dots(names, *panels, width=WIDE, share_x=2),
+        True,
+        DOTS_KEY,
+    )
+
+
+def fairest(setting: Setting, variants: pd.DataFrame) -> Any:
+    """The row of the variant nearest to fair, at the table size that sentences quote."""
+    return setting.quoted_row(variants.sort_values("typical_gap_after", kind="stable"))
+
+
 def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataFrame) -> Chart:
     first = records(steps)[0]
     rows = tables[f"{subject}s"].merge(steps[["players", "variant", "value"]]).sort_values("value")
@@ -193,20 +227,30 @@ def _notices(setting: Setting, variants: pd.DataFrame) -> list[str]:
     ]
 
 
+def _summary(setting: Setting, tables: Tables) -> list[str]:
+    variants = tables["variants"]
+    if len(variants) == 1:
+        first, *rest = _told(setting, tables, records(variants)[0])
+        return [f"With {variants['variant'].iloc[0]}: {first}", *rest]
+    said = []
+    for _, own in variants.groupby("players"):
+        row = fairest(setting, own)
+        start = "Nearest to fair is " * (len(own) > 1)
+        said.append(f"{start}{_title(setting, row)}: {' '.join(_told(setting, tables, row))}")
+        others = [r for r in records(own) if r.variant != row.variant]
+        if len(variants) <= _TOLD_IN_FULL:
+            said += [f"{_title(setting, r)}: {' '.join(_told(setting, tables, r))}" for r in others]
+    return said
+
+
 def document(
-    setting: Setting, tables: Tables, changes: Mapping[str, Mapping[str, Any]], lessons: int
+    setting: Setting,
+    tables: Tables,
+    changes: Mapping[str, Mapping[str, Any]],
+    lessons: int,
+    next_steps: list[Command],
 ) -> Document:
     rows, variants = records(tables["variants"]), tables["variants"]
-    summary = [f"{_title(setting, row)}: {' '.join(_told(setting, tables, row))}" for row in rows]
-    if len(rows) > _TOLD_IN_FULL:
-        best = [
-            records(own.nsmallest(1, "typical_gap_after"))[0]
-            for _, own in variants.groupby("players")
-        ]
-        summary = [
-            f"Nearest to fair is {_title(setting, r)}: {' '.join(_told(setting, tables, r))}"
-            for r in best
-        ]
     overview = [_overview(setting, tables)] * (len(rows) > 1)
     sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
     curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in setting.subjects]
@@ -227,7 +271,11 @@ def document(
         f"What if, in {setting.game.title}?",
         "Each side: " + setting.subtitle(),
         notices=_notices(setting, variants),
-        summary=summary,
+        summary=_summary(setting, tables),
+        doubts=[setting.one_way_of_playing(), players],
+        commands=next_steps,
+        rulings=setting.rulings(),
+        picture=_before_and_after(setting, tables, fairest(setting, variants)),
         headline=overview
         + [_grid(setting, tables, row) for row in rows if len(rows) <= _TOLD_IN_FULL],
         sections=[Section("All variants", charts=curves, grids=overview)] * bool(overview)
@@ -243,5 +291,5 @@ def document(
             )
             for row in rows
         ]
-        + [setting.method(method, players)],
+        + [setting.method(method)],
     )

@@ -7,10 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand import __version__
 from evenhand.sim.names import label, listed
 
 NOTHING = "n/a"
 LAST = "last"
+FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
 
 
 def records(table: pd.DataFrame) -> list[Any]:
@@ -52,6 +54,15 @@ def at_players(counts: Iterable[int]) -> str:
         numbers = [str(count) for _, count in run]
         spans += [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
     return f"{listed(spans)} players"
+
+
+def noun(name: str) -> str:
+    """A declared name such as `Game.dealt`, inside a sentence."""
+    return name.replace("_", " ")
+
+
+def in_vp(value: float) -> str:
+    return "" if math.isnan(value) else signed(value)
 
 
 def subject_name(subject: str, value: Any) -> str:

@@ -206,8 +206,6 @@ def _claim(folder: Path, overwrite: bool) -> None:
     check_free(folder, overwrite)
     make_folder(folder)
     replaces = (folder / MANIFEST).exists()
-    if replaces:
-        (folder / PAGE).unlink(missing_ok=True)  # it tells of the old run
     for table in TABLES:
         try:
             (folder / table).mkdir(exist_ok=replaces)

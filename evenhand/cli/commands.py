@@ -39,6 +39,9 @@ def balance(
     game: o.Game,
     players: o.Players = None,
     games: o.Games = None,
+    quick: o.Quick = False,
+    thorough: o.Thorough = False,
+    check: o.Check = False,
     bots: o.Bots = None,
     panel: o.Panel = None,
     deal: o.Deal = None,
@@ -58,7 +61,7 @@ def balance(
 @app.command()
 def simulate(
     game: o.Game,
-    players: Annotated[o.Text, o.option("--players", "N", "The table size.")] = None,
+    players: o.TableSize = None,
     games: o.Games = None,
     bots: o.Bots = None,
     deal: o.Deal = None,
@@ -93,11 +96,22 @@ def report(
 
 @app.command(context_settings={"ignore_unknown_options": True})  # so that -1 reaches our check
 def replay(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate.")],
-    number: Annotated[str, typer.Argument(metavar="N", help="The game's number, from 0.")],
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate, or a game.")],
+    number: Annotated[
+        o.Text, typer.Argument(metavar="[N]", help="A game's number, from 0.")
+    ] = None,
+    find: o.Find = None,
+    players: o.TableSize = None,
+    games: Annotated[o.Text, o.option("--games", "N", "How many games to look through.")] = None,
+    bots: o.Bots = None,
+    deal: o.Deal = None,
+    rules: o.Rules = None,
+    set: o.Set = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
     json: o.Json = False,
 ) -> None:
-    """Tell one game of a run, move by move."""
+    """Tell one game, move by move: by its number, or found by what happens in it."""
     carry_out(evenhand.replay, locals())
 
 

@@ -47,3 +47,18 @@ Overwrite = Annotated[
     bool, option("--overwrite", None, "Replace what an earlier command wrote there.")
 ]
 Json = Annotated[bool, option("--json", None, "Print the tables as one JSON object.")]
+TableSize = Annotated[Text, option("--players", "N", "The table size.")]
+Quick = Annotated[bool, option("--quick", None, "Fewer games, for a first look in seconds.")]
+Thorough = Annotated[bool, option("--thorough", None, "Add searching bots, which take minutes.")]
+Check = Annotated[
+    bool, option("--check", None, "Exit with 3 if anything is too strong or too weak.")
+]
+Find = Annotated[
+    Texts,
+    option(
+        "--find",
+        "WHAT",
+        "blowout, closest, longest or shortest; a winner, as seat=1 or as in --deal; loser=NAME; "
+        "ending=NAME. Repeats.",
+    ),
+]

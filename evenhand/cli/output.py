@@ -1,8 +1,9 @@
 """Call a function with the options given, and print its result."""
 
-import json
 from collections.abc import Callable
 from typing import Any
+
+import typer
 
 
 def carry_out(function: Callable[..., Any], given: dict[str, Any], *positional: Any) -> None:
@@ -12,10 +13,12 @@ def carry_out(function: Callable[..., Any], given: dict[str, Any], *positional: 
     options = {name: value for name, value in given.items() if value is not None and name != "json"}
     result = function(*positional, **options)
     if given["json"]:
-        print(json.dumps(result._as_json(), allow_nan=False))
-        return
-    terminal.show(result._document)
-    if result.files:
-        print()
-    for kind, path in result.files.items():
-        print(f"{kind.capitalize()}: {path}")
+        print(result._json())
+    else:
+        terminal.show(result._document)
+        if result.files:
+            print()
+        for kind, path in result.files.items():
+            print(f"{'JSON' if kind == 'json' else kind.capitalize()}: {path}")
+    if result.status:
+        raise typer.Exit(result.status)

@@ -1,22 +1,23 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
-from dataclasses import replace
-
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.panel import with_panel
-from evenhand.analysis.tables import report_tables, stacked, win_tables
 from evenhand.reports import balance as balance_report
 from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import findings
+from evenhand.sim.bots import STANDARD
+from evenhand.sim.errors import InputError
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, load_rules
-from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
-from evenhand.studies.result import Result, page_path, write_page
-from evenhand.studies.workbench import Workbench, reported, won, work_in
+from evenhand.studies.balance_plan import BalancePlan
+from evenhand.studies.next_steps import examples, next_steps
+from evenhand.studies.recipes import Recipe
+from evenhand.studies.result import Result, page_path, published
+from evenhand.studies.workbench import Workbench
 
-# Each other bot of the panel plays this part of the main games.
-PANEL_SHARE = 0.15
+CHECK_FAILED = 3
+_QUICK_SHARE = 0.1
 
 
 def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
@@ -29,29 +30,14 @@ def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Dea
     return [n for n in game.player_counts if fewest <= n <= most] or [game.usual_players]
 
 
-def _panel(
-    mains: list[Scenario], panel: options.Bots | None, games: int
-) -> list[tuple[Scenario, int]]:
-    """The other bots' scenarios, and the games for each."""
-    game = mains[0].game
-    if panel is None:
-        panel = game.panel if mains[0].bots_label == "standard" else []
-    others = options.panel(mains[0], panel)
-    return [
-        (
-            replace(main, bots=[bot]),
-            max(1, round(games * (options.SEARCH_SHARE if bot.budget else PANEL_SHARE))),
-        )
-        for main in mains
-        for bot in others
-    ]
-
-
 def balance(
     game: str,
     *,
     players: options.Players = None,
     games: options.Count | None = None,
+    quick: bool = False,
+    thorough: bool = False,
+    check: bool = False,
     bots: options.Bots = "standard",
     panel: options.Bots | None = None,
     deal: options.Deal = None,
@@ -64,24 +50,36 @@ def balance(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Play `games` at each table size, and write report.html into `out`. No logs are kept.
+    """Play `games` at each table size, and side experiments in proportion. No logs are kept.
 
-    `panel` names other bots whose verdicts to compare: by default the game's styles, if `bots` is
-    "standard"; "none" for none.
+    `quick` plays fewer, and `thorough` adds searching bots. With `check`, the result's `status` is
+    3 if anything is too strong or too weak. `panel` names other bots whose verdicts to compare: by
+    default the game's styles, if `bots` is "standard"; "none" for none.
     """
+    if quick and thorough:
+        raise InputError("--quick and --thorough cannot both be given")
     found, ruleset = find_game(game), load_rules(game, rules, set)
     counts = options.players(found, players, _table_sizes(found, ruleset, bots, deal))
-    mains = options.scenarios(ruleset, counts, bots, deal, seed)
-    count, band = options.games(games, found.usual_games), options.tolerance(tolerance)
-    others, bench = _panel(mains, panel, count), Workbench(workers, progress)
-    path = page_path(out, found.name, "balance", overwrite)
+    mains, band = options.scenarios(ruleset, counts, bots, deal, seed), options.tolerance(tolerance)
+    count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
+    styles = found.panel if mains[0].bots_label == STANDARD else []
+    others = options.panel(mains[0], styles if panel is None else panel)
+    bench, path = Workbench(workers, progress), page_path(out, found.name, "balance", overwrite)
+
+    recipe = Recipe(mains, rules, set, bots)
+    same_games = {"games": None if count == found.usual_games else count, "seed": recipe.seed}
+    again = recipe.line("balance", **same_games, thorough=thorough, panel=panel, tolerance=band)
+    setting = Setting(mains, count * len(mains), band, command=again)
     bench.warm_up(mains[0])
-    work = sum(work_in(*part) for part in [*((main, count) for main in mains), *others])
-    with bench.task("Playing", work):
-        tables = stacked(report_tables(s, bench.sums(reported, s, count), band) for s in mains)
-        by_others = stacked(win_tables(s, bench.sums(won, s, n), band) for s, n in others)
-    tables = with_panel(found, tables, by_others, band)
-    document = balance_report.document(Setting(mains, count * len(mains), band), tables)
-    return Result(
-        found.name, tables, document, mains[0].seed, write_page(path, document, "balance")
-    )
+    bench.warm_up_experiments(mains[0])
+    usual = mains[counts.index(setting.main_players)]
+    tables = BalancePlan(mains, usual, others, count, band, thorough).play(bench)
+
+    def replay(size: int, wanted: str) -> list[str]:
+        return recipe.line("replay", players=size, **same_games, find=wanted)
+
+    commands = next_steps(setting, tables, recipe), examples(setting, tables, replay)
+    document = balance_report.document(setting, tables, *commands)
+    status = CHECK_FAILED if check and findings(setting, tables) else 0
+    result = Result(found.name, tables, document, recipe.seed, status=status)
+    return published(result, path, "balance")

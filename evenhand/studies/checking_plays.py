@@ -24,7 +24,7 @@ from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.runner import chunk_size, chunks, cost_of, in_order
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
-from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.result import Result, page_path, published
 from evenhand.studies.workbench import Workbench, work_in
 
 # For each table. Its games are all held in memory.
@@ -82,8 +82,8 @@ def plays(
     tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
     counts = totals(account)
     document = plays_report.document(found, setting, counts, tables, account.notices)
-    written = write_page(path, document, "plays")
-    return PlaysResult(found.name, tables, document, seeded, written, **counts._asdict())
+    result = PlaysResult(found.name, tables, document, seeded, **counts._asdict())
+    return published(result, path, "plays")
 
 
 def _usual_games(bases: list[Scenario], tables: int) -> int:

@@ -1,7 +1,10 @@
 """`whatif`: variants against one baseline, on paired seeds."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.paired import paired_sums, paired_tables
@@ -9,6 +12,7 @@ from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, stacked
 from evenhand.reports import whatif as whatif_report
+from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim import training
 from evenhand.sim.errors import InputError
@@ -19,7 +23,8 @@ from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, load_rules
 from evenhand.sim.runner import chunk_size
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
-from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.recipes import Recipe, setting_text
+from evenhand.studies.result import Result, page_path, published
 from evenhand.studies.training_bots import check_trainable, trained_weights
 from evenhand.studies.variants import Files, Tries, Variant, variants_of
 from evenhand.studies.workbench import Workbench, work_in
@@ -92,6 +97,29 @@ def _width(baseline: Scenario, tables: Tables) -> float:
     return widest(tables[f"{s}s"].dropna(subset="estimate") for s in (baseline.game.dealt, "seat"))
 
 
+def _as_typed(
+    baseline: Rules, variants: list[Variant], files: Files, tries: Tries
+) -> dict[str, Any]:
+    """`variant` and `try_` for a command line. What came as Python objects is spelled out."""
+    named = [files] if isinstance(files, str | os.PathLike | Rules | Mapping) else files or []
+    tried = [tries] if isinstance(tries, str | Mapping) else tries or []
+    if all(isinstance(entry, str | os.PathLike) for entry in [*named, *tried]):
+        return {"variant": named, "try_": tried}
+    changes = (each.rules.changes(baseline).items() for each in variants)
+    return {"try_": [" ".join(setting_text(*change) for change in own) for own in changes if own]}
+
+
+def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> Command:
+    """A file stands for the variant only where it changed the published rules."""
+    baseline, about = recipe.scenarios[0].rules, f"Put {variant.name} through the whole study"
+    if file and not baseline.changes():
+        return Command(
+            about, recipe.line("balance", rules=file, set=None, players=None, tolerance=band)
+        )
+    changes = variant.rules.changes(baseline)
+    return Command(about, recipe.changed("balance", changes, players=None, tolerance=band))
+
+
 def whatif(
     game: str,
     *,
@@ -149,8 +177,16 @@ def whatif(
         for each in variants
         if each.from_file and (undone := _undone(ruleset, each.rules))
     ]
-    setting = Setting(baselines, played, band, notices)
-    document = whatif_report.document(setting, tables, changes, lessons if retrain else 0)
-    return Result(
-        found.name, tables, document, baselines[0].seed, write_page(path, document, "whatif")
-    )
+    recipe, typed = Recipe(baselines, rules, set, bots), _as_typed(ruleset, variants, variant, try_)
+    budget = {"games": games, "precision": precision, "retrain": retrain}
+    again = recipe.line("whatif", **typed, **budget, tolerance=band, seed=recipe.seed)
+    setting = Setting(baselines, played, band, notices, again)
+    best = list(changes).index(whatif_report.fairest(setting, tables["variants"]).variant)
+    # Variants from files come first.
+    steps = [
+        _confirming(
+            recipe, variants[best], dict(enumerate(typed.get("variant", []))).get(best), band
+        )
+    ]
+    document = whatif_report.document(setting, tables, changes, lessons if retrain else 0, steps)
+    return published(Result(found.name, tables, document, recipe.seed), path, "whatif")

@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.pricing import VP_LADDER, Curve, against_the_mean, effect_sums, effects
+from evenhand.analysis.pricing import (
+    VP_LADDER,
+    Curve,
+    against_the_mean,
+    effect_sums,
+    effects,
+    ladder_sums,
+)
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, labelled, report_tables
@@ -31,13 +38,11 @@ _CHOICE_CEILING = 5
 _CHUNK_SHARE = 4
 
 
-def _ladder(scenario: Scenario, turn: int, games: range) -> Sums:
-    shares = grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_LADDER], games)
-    gains = shares - shares[:, [VP_LADDER.index(0)]]
-    return effect_sums(dict(zip(map(str, VP_LADDER), gains.T, strict=True)))
+def laddered(scenario: Scenario, games: range, turn: int) -> Sums:
+    return ladder_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_LADDER], games))
 
 
-def _granted(scenario: Scenario, turn: int, item: str, vp: int, games: range) -> Sums:
+def granted(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
     """The item against nothing, and against `vp`, which should be near its price."""
     shares = grants(scenario, turn, item, [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)], games)
     return effect_sums(
@@ -102,18 +107,18 @@ class PriceLab:
         self.bench.meter.advance(work_in(self.scenario, 1))
 
     def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
-        ladder = self.run(partial(_ladder, self.scenario, turn), Stopping(max(1, self.usual // 2)))
+        job = partial(laddered, self.scenario, turn=turn)
+        ladder = self.run(job, Stopping(max(1, self.usual // 2))).rename(index=int).sort_index()
         self.step_done()
-        return Curve.through(ladder), ladder.rename(index=int).sort_index()
+        return Curve.through(ladder), ladder
 
     def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        pilot = partial(_granted, self.scenario.on_fresh_seed(1), turn, item, 0)
+        pilot = partial(granted, self.scenario.on_fresh_seed(1), turn=turn, item=item, vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
-        table = self.run(
-            partial(_granted, self.scenario, turn, item, near), self.stopping, ["gain"]
-        )
+        job = partial(granted, self.scenario, turn=turn, item=item, vp=near)
+        table = self.run(job, self.stopping, ["gain"])
         self.step_done()
         prices = curve.priced(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
@@ -161,14 +166,11 @@ class PriceLab:
             "late": Window(middle + 1, max(middle + 1, round(turns * _LAST_LATE_START))),
         }
         for timing, turn in grant_turns(scenario, turns).items():
-            granted = [self.grant(item, turn, curves[timing]) for item in items]
-            chosen = [self.choice(windows[timing], curves[timing])] if items else []
-            for experiment, tables in {"grant": granted, "choice": chosen}.items():
-                for table in tables:
-                    rows = labelled(table, scenario, scenario.game.picked)
-                    rows.insert(3, "experiment", experiment)
-                    rows.insert(4, "timing", timing)
-                    yield rows
+            for item in items:
+                yield pick_rows(scenario, self.grant(item, turn, curves[timing]), "grant", timing)
+            if items:
+                chosen = self.choice(windows[timing], curves[timing])
+                yield pick_rows(scenario, chosen, "choice", timing)
 
     def price_list(self) -> Tables:
         scenario, game = self.scenario, self.scenario.game
@@ -190,7 +192,7 @@ class PriceLab:
         ].copy()
         seats[["estimate", "low", "high"]] -= 1 / scenario.players
         return {
-            f"{game.picked}s": _beside_holders(picks, holders, game.picked),
+            f"{game.picked}s": beside_holders(picks, holders, game.picked),
             "seats": curves["start"].priced(seats),
             f"{game.dealt}s": pd.concat(
                 [self.parts(i, curves["start"]) for i in scenario.dealt_items]
@@ -209,7 +211,16 @@ def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
     }
 
 
-def _beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame, picked: str) -> pd.DataFrame:
+def pick_rows(
+    scenario: Scenario, table: pd.DataFrame, experiment: str, timing: str
+) -> pd.DataFrame:
+    rows = labelled(table, scenario, scenario.game.picked)
+    rows.insert(3, "experiment", experiment)
+    rows.insert(4, "timing", timing)
+    return rows
+
+
+def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame, picked: str) -> pd.DataFrame:
     columns = [
         "players",
         "bots",

@@ -29,7 +29,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
-from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.result import Result, page_path, published
 from evenhand.studies.workbench import Workbench, work_in
 
 # A match has this fraction of a study's usual games.
@@ -181,4 +181,4 @@ def ladder(
     with bench.task("Playing", sum(each.work() for each in ladders)):
         tables = stacked(part for each in ladders for part in each.play(bench))
     document = bots_report.ladder(Setting(bases, int(tables["ladder"]["games"].sum())), tables)
-    return Result(found.name, tables, document, bases[0].seed, write_page(path, document, "ladder"))
+    return published(Result(found.name, tables, document, bases[0].seed), path, "ladder")

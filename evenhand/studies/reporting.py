@@ -3,27 +3,26 @@
 import os
 from collections.abc import Iterable
 from functools import partial, reduce
-from pathlib import Path
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.panel import with_panel
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import Sums, merged
-from evenhand.analysis.tables import report_tables, stacked, win_tables
+from evenhand.analysis.tables import Tables, report_tables, stacked, win_tables
 from evenhand.reports import balance as balance_report
-from evenhand.reports import html
+from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import changes_text
-from evenhand.sim.bots import Bot
+from evenhand.sim.bots import STANDARD, Bot, bot_names
 from evenhand.sim.errors import InputError
 from evenhand.sim.files import as_path
-from evenhand.sim.runs import PAGE, Run
+from evenhand.sim.runs import Run
 from evenhand.sim.scenario import MAX_GAMES
 from evenhand.studies import options
-from evenhand.studies.result import Result, RunSource, as_run, page_path, write_page
+from evenhand.studies.next_steps import examples, next_steps
+from evenhand.studies.recipes import Recipe, command_line
+from evenhand.studies.result import Result, RunSource, as_run, page_path, published, written_by
 from evenhand.studies.workbench import Workbench, last
-
-_PAGE_HEAD = 400
 
 
 def _read(run: Run, games: range) -> Sums:
@@ -76,13 +75,6 @@ def _unfinished(run: Run) -> str:
     return f"{run.folder} is unfinished: this covers {run.games:,}{planned} games."
 
 
-def _was_written_by_report(page: Path) -> bool:
-    if not page.is_file():
-        return False
-    with page.open("rb") as file:
-        return html.generator("report").encode() in file.read(_PAGE_HEAD)
-
-
 def report(
     *runs: RunSource | Iterable[RunSource],
     tolerance: float | str = DEFAULT_TOLERANCE,
@@ -103,7 +95,7 @@ def report(
     band, bench = options.tolerance(tolerance), Workbench(workers, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
-    renews = out is not None and _was_written_by_report(as_path(out) / PAGE)
+    renews = out is not None and written_by(as_path(out), "report")
     path = page_path(out, game.name, "report", overwrite or renews)
 
     def sums_of(pool: list[Run]) -> Sums:
@@ -125,12 +117,25 @@ def report(
         [run for pool in mains for run in pool],
     )
     notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
+    again = command_line("report", *(run.folder for run in opened), tolerance=band)
     setting = Setting(
-        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices
+        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
     )
-    document = balance_report.document(setting, tables)
-    files = write_page(path, document, "report")
-    return Result(game.name, tables, document, opened[0].scenario.seed, files)
+    document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
+    return published(Result(game.name, tables, document, opened[0].scenario.seed), path, "report")
+
+
+def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:
+    """A run does not record where a bot's file was, so only a named bot can be passed on."""
+    folders = {run.scenario.players: run.folder for run in reversed(runs)}
+    bots = setting.scenarios[0].bots_label
+    named = bots if bots in bot_names(setting.game) else STANDARD
+
+    def replay(size: int, wanted: str) -> list[str]:
+        return command_line("replay", folders[size], find=wanted)
+
+    recipe = Recipe(setting.scenarios, None, None, named)
+    return next_steps(setting, tables, recipe), examples(setting, tables, replay)
 
 
 def _one_or_many(

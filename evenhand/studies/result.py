@@ -1,20 +1,27 @@
 """What every command returns, and where it writes."""
 
+import json
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
+from evenhand.reports import data, markdown
 from evenhand.reports.document import Document
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import as_path, check_target, write_text
+from evenhand.sim.files import as_path, check_target, make_folder, replacing, write_text
 from evenhand.sim.runs import PAGE, Run, open_run
 from evenhand.studies.options import Place
 
 DEFAULT_ROOT = Path("out")
+# Beside the page.
+MARKDOWN, JSON = "report.md", "report.json"
+CHARTS, TABLES = "report-charts", "report-tables"
+_CONTENTS = {CHARTS: "*.svg", TABLES: "*.csv"}
+_HEAD_BYTES = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,27 +34,28 @@ class Result:
     seed: int | None = None
     # What was written, by kind: "run", "report", and so on.
     files: dict[str, Path] = field(default_factory=dict)
+    # The command's exit status.
+    status: int = 0
 
     @property
     def summary(self) -> list[str]:
-        return self._document.notices + self._document.summary
+        said = self._document
+        return said.notices + said.summary + said.doubts + said.asides + said.rulings
 
     def __repr__(self) -> str:
         return "\n".join([self._document.title, *self.summary, f"tables: {', '.join(self.tables)}"])
 
     def _as_json(self) -> dict[str, Any]:
-        tables = {
-            name: table.astype(object).where(table.notna(), None).to_dict("records")
-            for name, table in self.tables.items()
-        }
-        files = {kind: str(path) for kind, path in self.files.items()}
         return {
             "game": self.game,
             "seed": self.seed,
             "summary": self.summary,
-            "files": files,
-            "tables": tables,
+            "files": {kind: str(path) for kind, path in self.files.items()},
+            "tables": {name: data.json_rows(table) for name, table in self.tables.items()},
         }
+
+    def _json(self) -> str:
+        return json.dumps(self._as_json(), allow_nan=False)
 
 
 def new_folder(game: str, command: str) -> Path:
@@ -59,16 +67,67 @@ def new_folder(game: str, command: str) -> Path:
 
 def page_path(out: Place | None, game: str, command: str, overwrite: bool) -> Path:
     """Where a study's page will go. Call it after checking all other input, and before any work."""
-    path = (new_folder(game, command) if out is None else as_path(out)) / PAGE
-    check_target(path, overwrite)
-    return path
+    folder = new_folder(game, command) if out is None else as_path(out)
+    for name in (PAGE, MARKDOWN, JSON):
+        check_target(folder / name, overwrite)
+    for name, pattern in _CONTENTS.items():
+        if (folder / name).is_file():
+            raise InputError(f"{folder / name} is a file, where a folder must go")
+        for path in (folder / name).glob(pattern):
+            check_target(path, overwrite)
+    return folder / PAGE
 
 
-def write_page(path: Path, document: Document, command: str) -> dict[str, Path]:
+def written_by(folder: Path, command: str) -> bool:
+    """Whether the folder has a report from that command, and from no other hand."""
     from evenhand.reports import html
 
-    write_text(path, html.page(document, command))
-    return {"report": path}
+    def opens_with(name: str, mark: str) -> bool:
+        with (folder / name).open("rb") as file:
+            return mark.encode() in file.read(_HEAD_BYTES)
+
+    marks = {PAGE: html.generator(command), MARKDOWN: markdown.generator(command)}
+    found = [opens_with(name, mark) for name, mark in marks.items() if (folder / name).is_file()]
+    return bool(found) and all(found)
+
+
+def remove_report(folder: Path) -> None:
+    for name in (PAGE, MARKDOWN, JSON):
+        (folder / name).unlink(missing_ok=True)
+    for name, pattern in _CONTENTS.items():
+        for path in (folder / name).glob(pattern):
+            path.unlink()
+
+
+def write_markdown(path: Path, document: Document, command: str) -> None:
+    written = markdown.Markdown(document, command, CHARTS)
+    for name, picture in written.pictures.items():
+        make_folder(path.with_name(CHARTS))
+        with replacing(path.parent / name) as draft:
+            draft.write_bytes(picture)
+    write_text(path, written.text)
+
+
+_Result = TypeVar("_Result", bound=Result)
+
+
+def published(result: _Result, path: Path, command: str) -> _Result:
+    """Write the report in every form, and return the result with those among its `files`."""
+    from evenhand.reports import html
+
+    folder = path.parent
+    beside = {"markdown": MARKDOWN, "tables": TABLES, "json": JSON}
+    files = {"report": path} | {kind: folder / name for kind, name in beside.items()}
+    result = replace(result, files=files | result.files)
+    page = html.page(result._document, command)  # the slow part, before an old report is touched
+    remove_report(folder)
+    write_text(path, page)
+    write_markdown(folder / MARKDOWN, result._document, command)
+    make_folder(folder / TABLES)
+    for name, table in result.tables.items():
+        write_text(folder / TABLES / f"{name}.csv", data.csv_text(table))
+    write_text(folder / JSON, result._json() + "\n")
+    return result
 
 
 RunSource: TypeAlias = Place | Run | Result

@@ -15,9 +15,9 @@ from evenhand.sim.files import as_path
 from evenhand.sim.logs import play_chunk
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
-from evenhand.sim.runs import Run, check_free, create_run
+from evenhand.sim.runs import MANIFEST, Run, check_free, create_run
 from evenhand.studies import options
-from evenhand.studies.result import Result, new_folder
+from evenhand.studies.result import Result, new_folder, remove_report
 from evenhand.studies.workbench import Running, Workbench, work_in
 
 
@@ -83,6 +83,8 @@ def simulate(
     folder = new_folder(found.name, "run") if out is None else as_path(out)
     check_free(folder, overwrite)
     bench.warm_up(scenario)
+    if (folder / MANIFEST).exists():
+        remove_report(folder)  # it tells of the old run
     run = create_run(folder, scenario, stopping.most, overwrite)
     sums = _fill(run, bench, stopping, band)
     tables = win_tables(scenario, sums, band)

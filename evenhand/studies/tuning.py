@@ -2,6 +2,7 @@
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import tune as tune_report
+from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting, conditions
 from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError
@@ -12,7 +13,8 @@ from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
 from evenhand.studies.knobs import Patterns, knobs_of
-from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.recipes import Recipe
+from evenhand.studies.result import Result, page_path, published
 from evenhand.studies.tuner import ALLOWANCE, Tuner
 from evenhand.studies.workbench import Workbench
 
@@ -72,7 +74,12 @@ def tune(
         f"From `evenhand tune` at {counts} players; {conditions(scenarios)}\nIt edits: {edits}."
     )
     write_text(patch_path, patch_text(tuner.rules(order[0]), heading))
-    setting = Setting(scenarios, tuner.games_played, band)
-    document = tune_report.document(setting, tables, most_edits, ALLOWANCE)
-    files = write_page(page, document, "tune") | {"patch": patch_path}
-    return Result(found.name, tables, document, scenarios[0].seed, files)
+    recipe, limit = Recipe(scenarios, rules, set, bots), most_edits != DEFAULT_EDITS and most_edits
+    search = {"games": games, "knob": knob, "lock": lock, "max_edits": limit, "panel": panel}
+    again = recipe.line("tune", **search, tolerance=band, seed=recipe.seed)
+    setting = Setting(scenarios, tuner.games_played, band, command=again)
+    check = recipe.line("balance", rules=patch_path, set=None, players=None, tolerance=band)
+    steps = [Command("Put the patch through the whole study, at every table size", check)]
+    document = tune_report.document(setting, tables, most_edits, ALLOWANCE, steps)
+    result = Result(found.name, tables, document, recipe.seed, {"patch": patch_path})
+    return published(result, page, "tune")

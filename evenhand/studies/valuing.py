@@ -3,13 +3,14 @@
 from evenhand.analysis.stopping import widest
 from evenhand.analysis.tables import stacked
 from evenhand.reports import worth as worth_report
+from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting, precision_notices
-from evenhand.sim.experiments import Arm, grants
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.studies import options
 from evenhand.studies.price_lab import PriceLab
-from evenhand.studies.result import Result, page_path, write_page
+from evenhand.studies.recipes import Recipe
+from evenhand.studies.result import Result, page_path, published
 from evenhand.studies.workbench import Workbench
 
 DEFAULT_PRECISION = 0.005
@@ -41,8 +42,7 @@ def worth(
     stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, scenarios[0])
     bench, path = Workbench(workers, progress), page_path(out, found.name, "worth", overwrite)
     bench.warm_up(scenarios[0])
-    with bench.compiling(found):
-        grants(scenarios[0], 1, None, [Arm()], range(0))
+    bench.warm_up_experiments(scenarios[0])
     labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
     with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
         tables = stacked(lab.price_list() for lab in labs)
@@ -50,7 +50,9 @@ def worth(
     played += int(tables[f"{found.dealt}s"].query("part == 'edge'")["games"].sum())
     granted = tables[f"{found.picked}s"].query("experiment == 'grant'")
     notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
-    document = worth_report.document(Setting(scenarios, played, notices=notices), tables)
-    return Result(
-        found.name, tables, document, scenarios[0].seed, write_page(path, document, "worth")
-    )
+    recipe = Recipe(scenarios, rules, set, bots)
+    again = recipe.line("worth", games=games, precision=precision, seed=recipe.seed)
+    setting = Setting(scenarios, played, notices=notices, command=again)
+    steps = [Command("Search for the smallest fix", recipe.line("tune"))]
+    document = worth_report.document(setting, tables, steps)
+    return published(Result(found.name, tables, document, recipe.seed), path, "worth")

@@ -1,13 +1,15 @@
 """Spread a study's games over the workers, and add up what comes back."""
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
-from functools import partial
+from functools import partial, reduce
+from typing import NamedTuple
 
 from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merged
+from evenhand.sim.experiments import halfway
 from evenhand.sim.game import Game
 from evenhand.sim.logs import play_chunk, play_outcomes
 from evenhand.sim.playing import play_games
@@ -34,6 +36,21 @@ def work_in(scenario: Scenario, games: int) -> float:
     return games * scenario.players * cost_of(scenario)
 
 
+class Batch(NamedTuple):
+    """A job over the first `games`, in chunks of `size`."""
+
+    job: Job
+    games: int
+    size: int
+    work_each: float
+
+
+def batch_of(job: Callable[..., Sums], scenario: Scenario, games: int, plays: float = 1) -> Batch:
+    """`job` takes the scenario and then `games`, each of which it `plays` so many times."""
+    size = max(1, int(chunk_size(scenario) / plays))
+    return Batch(partial(job, scenario), games, size, work_in(scenario, 1) * plays)
+
+
 class Workbench:
     def __init__(self, workers: int | str | None, progress: bool) -> None:
         self.workers, self._shown = options.workers(workers), progress
@@ -46,6 +63,10 @@ class Workbench:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
         with self.compiling(scenario.game):
             play_games(scenario, range(0))
+
+    def warm_up_experiments(self, scenario: Scenario) -> None:
+        with self.compiling(scenario.game):
+            halfway(scenario, range(0))
 
     def task(self, label: str, work: float) -> AbstractContextManager[Meter]:
         self.meter = Meter(label, work)
@@ -87,9 +108,22 @@ class Workbench:
         self.meter.total = others + games * work_each
         return games, sums
 
+    def all_sums(self, batches: Sequence[Batch]) -> Iterator[Sums]:
+        """Each batch's sums. The workers go straight on from one batch to the next."""
+        jobs = (partial(b.job, chunk) for b in batches for chunk in chunks(b.games, b.size))
+
+        def each_chunk(batch: Batch) -> Iterator[Sums]:
+            for chunk in chunks(batch.games, batch.size):
+                yield next(results)
+                self.meter.advance(len(chunk) * batch.work_each)
+
+        with closing(in_order(jobs, self.workers)) as results:
+            for batch in batches:
+                yield reduce(merged, each_chunk(batch))
+
     def sums(self, job: Callable[[Scenario, range], Sums], scenario: Scenario, games: int) -> Sums:
-        size, work = chunk_size(scenario), work_in(scenario, 1)
-        return last(self.running_sums(partial(job, scenario), games, size, work))[1]
+        (sums,) = self.all_sums([batch_of(job, scenario, games)])
+        return sums
 
 
 def last(running: Running) -> tuple[int, Sums]:

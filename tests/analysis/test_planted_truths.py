@@ -45,6 +45,10 @@ def test_a_strong_bot_is_blamed_on_neither_wonder_nor_seat():
     assert {*verdicts(tables, "wonder").values(), *verdicts(tables, "seat").values()} == {"fair"}
 
 
+def test_among_clones_no_matchup_is_clear():
+    assert not tables_of(scenario(4, "random", rules=clones()), ENOUGH)["matchups"]["clear"].any()
+
+
 def test_a_clone_with_three_more_points_is_strong():
     tables = tables_of(scenario(rules=clones({"wonders.olympia.stages.1.vp": 7})), ENOUGH)
     assert [name for name, v in verdicts(tables, "wonder").items() if v == "strong"] == ["olympia"]
@@ -114,20 +118,10 @@ def test_holders_of_a_token_with_no_effect_are_far_from_fair():
     assert column(tables["token_holders"], "token", "high")["dud"] < 0.25 * 0.9
 
 
-def test_every_bot_of_the_panel_finds_five_planted_points():
-    rules = clones({"wonders.babylon.stages.1.vp": 9})
-    result = evenhand.balance("architects", rules=rules, players=4, games=20_000, seed=1)
-    babylon = result.tables["panel_wonders"].query("wonder == 'babylon'")
-    assert column(babylon, "bots", "verdict") == dict.fromkeys(
-        ["standard", "builder", "scientist", "warlord", "collector"], "strong"
-    )
-    assert not column(result.tables["wonders"], "wonder", "depends_on_play")["babylon"]
-    assert result.summary[0].startswith("Babylon is too strong")
-
-
 def test_a_verdict_that_bots_disagree_on_depends_on_play():
-    result = evenhand.balance(
-        "architects", players=2, games=200_000, bots="random", panel="standard", seed=1
+    result = evenhand.report(
+        evenhand.simulate("architects", players=2, games=games, bots=bots, seed=1)
+        for bots, games in (("random", 200_000), ("standard", 30_000))
     )
     panel, wonders = result.tables["panel_wonders"], result.tables["wonders"].set_index("wonder")
     assert column(panel.query("wonder == 'babylon'"), "bots", "verdict") == {

@@ -39,7 +39,33 @@ def test_win_shares_points_and_length(played):
         tuple(seats[["vp_blue", "score"]].mean())
     )
     expected = games[["turns", "decisions", "battles", "empty_decks"]].mean().to_dict()
+    best, second = (
+        seats.sort_values("score").groupby("game")["score"].nth(place).sum() for place in (-1, -2)
+    )
+    expected["margin"] = (best - second) / len(games)
     assert column(tables["length"], "measure") == pytest.approx(expected)
+
+
+def test_winners_points(played):
+    tables, games, seats, _ = played
+    expected = (seats["vp_military"] * seats["win_share"]).sum() / len(games)
+    assert column(tables["points"], "source", "winners")["military"] == pytest.approx(expected)
+
+
+def test_matchups_keep_left_and_right_apart(played):
+    tables, _, seats, _ = played
+    pairs = seats.merge(seats, on="game", suffixes=("", "_rival")).query("seat != seat_rival")
+    plays_next = pairs["seat_rival"] == pairs["seat"] % 3 + 1
+    for place, rows in {
+        "anywhere": pairs,
+        "left": pairs[plays_next],
+        "right": pairs[~plays_next],
+    }.items():
+        expected = rows.groupby(["wonder", "wonder_rival"])["win_share"].mean()
+        own = tables["matchups"][tables["matchups"]["place"] == place]
+        assert own.set_index(["wonder", "rival"])["estimate"].to_dict() == pytest.approx(
+            expected.to_dict()
+        )
 
 
 def test_pick_rates_and_holders(played):

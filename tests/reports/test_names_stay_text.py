@@ -1,4 +1,5 @@
 import base64
+import csv
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -6,8 +7,17 @@ from xml.etree import ElementTree
 
 import pytest
 import tomlkit
+from markdown_it import MarkdownIt
 
-NAMES = ["<script>x</script>", "[red]Rome[/red] :smile:", r"$\frac{1$", "{{ 7*7 }} & co.", "_quiet"]
+NAMES = [
+    "<script>x</script>",
+    "[red]Rome[/red] :smile:",
+    r"$\frac{1$",
+    "{{ 7*7 }} & co.",
+    "_quiet",
+    "=1+1",
+    "*Röm* | [a](b) `c`",
+]
 
 
 class Page(HTMLParser):
@@ -53,8 +63,16 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
     assert "script" not in page.tags
     for chart in charts:
         assert not [node for node in ElementTree.fromstring(chart).iter() if "script" in node.tag]
+    markdown = Page(
+        MarkdownIt().enable("table").render(Path("study/report.md").read_text(encoding="utf-8"))
+    )
+    assert not {"script", "a", "em"} & markdown.tags
+    with Path("study/report-tables/wonders.csv").open(encoding="utf-8-sig") as file:
+        in_csv = {row["wonder"] for row in csv.DictReader(file)}
     for name in NAMES:
         assert name in page.text
+        assert name in markdown.text
+        assert (f"'{name}" if name.startswith("=") else name) in in_csv
         assert name.split()[0][:12] in out
     # matplotlib notes each label beside its outline.
     assert all(

@@ -1,0 +1,58 @@
+"""Find the games that show something."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from evenhand.sim.logs import Chunk
+
+# By what each ranks games, and whether the largest comes first.
+ORDERS = {
+    "blowout": ("margin", True),
+    "closest": ("margin", False),
+    "longest": ("turns", True),
+    "shortest": ("turns", False),
+}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Games that meet every condition given, in one of `ORDERS` or else as they were played."""
+
+    order: str | None = None
+    # Of a winner: what it was dealt, and its seat.
+    item: str | None = None
+    seat: int | None = None
+    # What a seat that has the lowest score, and no share of the win, was dealt.
+    loser: str | None = None
+    ending: str | None = None
+
+
+def margins(seats: pl.DataFrame, players: int) -> pl.Series:
+    """The top score less the next, for each game."""
+    scores = seats["score"].to_numpy().reshape(-1, players).copy()
+    scores.sort(axis=1)
+    return pl.Series("margin", scores[:, -1] - scores[:, -2])
+
+
+def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFrame:
+    """A row for each game wanted, with its first winner that fits."""
+    games = chunk.games.select("game", "turns", "ending", margins(chunk.seats, players))
+    won, seats = pl.col("win_share") > 0, chunk.seats.with_columns(pl.col(dealt).cast(pl.String))
+    winners = seats.filter(won)
+    if wanted.item is not None:
+        winners = winners.filter(pl.col(dealt) == wanted.item)
+    if wanted.seat is not None:
+        winners = winners.filter(pl.col("seat") == wanted.seat)
+    if wanted.ending is not None:
+        games = games.filter(pl.col("ending") == wanted.ending)
+    if wanted.loser is not None:
+        last = seats.filter(pl.col("score") == pl.col("score").min().over("game"), ~won)
+        games = games.join(last.filter(pl.col(dealt) == wanted.loser), on="game", how="semi")
+    winners = winners.select("game", "seat", dealt, "score").unique("game", keep="first")
+    return games.join(winners, on="game").with_columns(pl.col("ending").cast(pl.String))
+
+
+def best(wanted: Wanted, found: pl.DataFrame, most: int) -> pl.DataFrame:
+    column, descending = ORDERS[wanted.order] if wanted.order else ("game", False)
+    return found.sort("game").sort(column, descending=descending, maintain_order=True).head(most)

@@ -1,0 +1,55 @@
+"""The balance report. Each module makes the sections on one topic, from whichever tables exist.
+
+A section's first paragraph is its answer.
+"""
+
+from dataclasses import replace
+
+from evenhand.reports import verdict
+from evenhand.reports.balance import doubts, matchups, pacing, picks, scoring, shares, strategies
+from evenhand.reports.document import Command, Document, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import Tables
+from evenhand.reports.words import noun
+
+
+def _method(setting: Setting, tables: Tables) -> Section:
+    paragraphs = [
+        f"Each {noun(setting.game.dealt)} and each bot is dealt to a seat at random in every game. "
+        f"Fair means {setting.band}, with an interval wholly inside that band; strong or weak "
+        "means wholly outside it. Verdicts use wider intervals than those shown, which hold for a "
+        "whole table at once."
+    ]
+    if "vp" in tables:
+        paragraphs.append(
+            "A figure in VP is the head start that changes a random seat's win share by as much, "
+            f"found by giving {tables['vp']['bots'].iloc[0]} bots such head starts. The games "
+            "counted above leave out these and the other side experiments."
+        )
+    return setting.method(*paragraphs)
+
+
+def document(
+    setting: Setting, tables: Tables, next_steps: list[Command], examples: list[Command]
+) -> Document:
+    priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
+    told = ["Each command finds games of this study, and tells the first of them move by move."]
+    return replace(
+        verdict.document(setting, tables),
+        doubts=doubts.sentences(setting, tables),
+        commands=next_steps,
+        asides=[section.text[0] for section in priced + ways],
+        picture=shares.overview(setting, tables),
+        sections=[
+            *shares.sections(setting, tables),
+            *doubts.sections(setting, tables),
+            *matchups.sections(setting, tables["matchups"]),
+            *priced,
+            scoring.section(setting, tables),
+            pacing.section(setting, tables),
+            *ways,
+            *(Section("Bots", grids=[grid]) for grid in verdict.mixed_table(tables["bots"])),
+            Section("Example games", told, commands=examples),
+            _method(setting, tables),
+        ],
+    )

@@ -1,0 +1,87 @@
+"""What each pick is worth, beside how often it is picked and how its holders fare."""
+
+import pandas as pd
+
+from evenhand.reports import charts
+from evenhand.reports.charts import WIDE, Dots
+from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import Tables
+from evenhand.reports.words import noun, percent, records, share_interval
+from evenhand.reports.worth import grant_design, grant_extremes, pick_grid
+from evenhand.sim.names import label
+
+
+def _described_grid(picked: str, table: pd.DataFrame) -> Grid:
+    rows: list[list[str | Cell]] = [
+        [
+            str(row.players),
+            label(getattr(row, picked)),
+            percent(row.pick_rate),
+            percent(row.taken_in),
+            percent(row.estimate),
+            share_interval(row),
+        ]
+        for row in records(table)
+    ]
+    header = ["Players", label(picked), "Picked", "Games taken in", "Holders win", "95% interval"]
+    return Grid("Pick rates and holders' win shares", header, rows, labels=2)
+
+
+def _chart(caption: str, items: pd.Index, *panels: Dots, share_x: int = 1) -> Chart:
+    names = [label(item) for item in items]
+    return Chart(caption, lambda: charts.dots(names, *panels, width=WIDE, share_x=share_x), True)
+
+
+def _worth(timing: str, grants: pd.DataFrame, in_vp: bool) -> Dots:
+    if not in_vp:
+        return Dots(grants, f"{timing.capitalize()}, points", 0)
+    prices = grants.assign(estimate=grants["vp"], low=grants["vp_low"], high=grants["vp_high"])
+    return Dots(prices, f"{timing.capitalize()}, VP", 0, scale=1)
+
+
+def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
+    rates = holders.assign(
+        estimate=holders["pick_rate"], low=holders["pick_rate_low"], high=holders["pick_rate_high"]
+    )
+    panels = Dots(rates, "Picked, %"), Dots(holders, "Holders win, %", 1 / players)
+    return _chart(f"What the bots did, at {players} players", holders.index, *panels)
+
+
+def sections(setting: Setting, tables: Tables) -> list[Section]:
+    picked, players = setting.game.picked, setting.main_players
+    table, what = tables[f"{picked}_holders"], noun(picked)
+    holders = table[table["players"] == players].set_index(picked)
+    holders = holders.sort_values("pick_rate", ascending=False)
+    if holders.empty:
+        return []
+    only_describes = (
+        f"Picked is how often a {what} is taken when it is in view. That and its holders' win "
+        "share only describe: holders spent turns to get it, and chose it to suit their position, "
+        f"so even a {what} that did nothing would not sit on the fair line."
+    )
+    grids, grants = [_described_grid(picked, table)], tables.get(f"{picked}s")
+    if grants is None:
+        answer = (
+            f"At {players} players the {what} picked most is {label(holders.index[0])}, in "
+            f"{percent(holders['pick_rate'].iloc[0])} of the chances to."
+        )
+        drawn = [_described_chart(players, holders)]
+        return [Section(label(f"{picked}s"), [answer, only_describes], drawn, grids)]
+    by_timing = {str(t): own.set_index(picked) for t, own in grants.groupby("timing", sort=False)}
+    timing, first = next(iter(by_timing.items()))
+    order = first.sort_values("estimate", ascending=False).index
+    in_vp = bool(grants["vp"].notna().all())
+    panels = [_worth(t, own.reindex(order), in_vp) for t, own in by_timing.items()]
+    caption = f"What a free one is worth, at {players} players"
+    drawn = [
+        _chart(caption, order, *panels, share_x=len(panels)),
+        _described_chart(players, holders.reindex(order)),
+    ]
+    ladder = tables["vp"][tables["vp"]["players"] == players]
+    text = [
+        grant_extremes(picked, timing, first),
+        grant_design(setting.game, ladder),
+        only_describes,
+    ]
+    return [Section(label(f"{picked}s"), text, drawn, [pick_grid(picked, grants), *grids])]

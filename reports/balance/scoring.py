@@ -1,0 +1,69 @@
+"""Where the points come from."""
+
+import pandas as pd
+
+from evenhand.reports import charts
+from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import Tables
+from evenhand.reports.words import noun, signed
+from evenhand.sim.logs import POINTS
+from evenhand.sim.names import label, listed
+
+_LARGEST_NAMED = 3
+# The deepest shade, as a part of the average score.
+_FULL_SHADE = 0.1
+
+
+def _answer(players: int, sources: pd.DataFrame, total: "pd.Series[float]") -> str:
+    def named(values: "pd.Series[float]") -> str:
+        return listed([f"{_in_sentence(str(name))} ({vp:.1f})" for name, vp in values.items()])
+
+    means = sources["estimate"].sort_values(ascending=False)
+    gains, costs = means[means > 0].head(_LARGEST_NAMED), means[means < 0]
+    return (
+        f"At {players} players the average score is {total['estimate']:.1f} VP, and a winner's "
+        f"{total['winners']:.1f}."
+        + f" Most comes from {named(gains)}." * bool(len(gains))
+        + f" Points are lost to {named(costs)}." * bool(len(costs))
+    )
+
+
+def _in_sentence(source: str) -> str:
+    """Quoted as the chart labels it, since only its game knows which words are proper names."""
+    return f"“{source}”"
+
+
+def section(setting: Setting, tables: Tables) -> Section:
+    game, players, points = setting.game, setting.main_players, tables["points"]
+    scored = points.groupby("source")["estimate"].any()
+    sources = {name: text for name, text in game.sources.items() if scored[name]}
+    own = points[points["players"] == players].set_index("source")
+    usual = own.reindex(list(sources)).rename(index=sources)
+    every = tables[f"{game.dealt}_points"].rename(
+        columns={POINTS + name: text for name, text in sources.items()}
+    )
+    parts = list(sources.values())
+    by_dealt = every[every["players"] == players].set_index(game.dealt).rename(index=label)
+    gaps = by_dealt[parts] - usual["estimate"]
+    depth = gaps / max(1, _FULL_SHADE * usual["estimate"].abs().sum())
+    bars = usual[["estimate", "winners"]].set_axis(["Average player", "Winner"], axis=1)
+    drawn = [
+        Chart(f"By source, at {players} players", lambda: charts.bars(bars, "VP"), True),
+        Chart(
+            f"Where each {noun(game.dealt)} gains and loses",
+            lambda: charts.heat_map(depth, gaps.map(signed)),
+            True,
+            f"VP above or below the average player's, at {players} players.",
+        ),
+    ]
+    rows: list[list[str | Cell]] = [
+        [str(row["players"]), label(row[game.dealt]), *(f"{row[p]:.1f}" for p in [*parts, "score"])]
+        for _, row in every.iterrows()
+    ]
+    return Section(
+        "Where the points come from",
+        [_answer(players, usual, own.T["total"])],
+        drawn if sources else [],
+        [Grid("Average VP", ["Players", label(game.dealt), *parts, "Total"], rows, labels=2)],
+    )

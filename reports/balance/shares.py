@@ -1,0 +1,116 @@
+"""Win shares by what is dealt and by seat."""
+
+import pandas as pd
+
+from evenhand.reports import charts, verdict
+from evenhand.reports.charts import Dots
+from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import Tables
+from evenhand.reports.words import percent, points, records, subject_name
+from evenhand.sim.names import label, listed
+
+# The heat maps' deepest shade, in tolerances.
+_FULL_SHADE = 3
+_SIGNS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
+
+
+def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
+    """Rows of one table size, each with a `name`."""
+    players = rows["players"].iloc[0]
+    band = setting.fair_band(players) if "verdict" in rows else None
+    panel = Dots(rows, "Games won, %", 1 / players, band)
+    return Chart(caption, lambda: charts.dots(list(rows["name"]), panel), note=note)
+
+
+def named(table: pd.DataFrame, subject: str) -> pd.DataFrame:
+    return table.assign(name=[subject_name(subject, value) for value in table[subject]])
+
+
+def at_one_size(setting: Setting, tables: Tables, players: int) -> pd.DataFrame:
+    """Dealt items from the strongest down, an empty row, and the seats."""
+    dealt, seats = (named(tables[f"{s}s"], s) for s in setting.subjects)
+    gap = pd.DataFrame({"players": [players], "name": ""})
+    rows = pd.concat([dealt.sort_values("estimate", ascending=False), gap, seats])
+    return rows[rows["players"] == players]
+
+
+def overview(setting: Setting, tables: Tables) -> Chart:
+    rows = at_one_size(setting, tables, setting.main_players)
+    note = verdict.DOTS_KEY + " Grey bars span the bots." * verdict.has_range(rows)
+    return dots_chart(setting, f"Who wins at {setting.main_players} players", rows, note)
+
+
+def _heat_map(setting: Setting, caption: str, table: pd.DataFrame) -> Chart:
+    cells = table.assign(
+        depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * setting.tolerance),
+        text=[points(r.estimate - r.fair_share) + _SIGNS[r.verdict] for r in records(table)],
+    )
+    depth, text = (
+        cells.pivot(index="name", columns="players", values=values).reindex(cells["name"].unique())
+        for values in ("depth", "text")
+    )
+    note = f"Points above or below a fair share. {verdict.OFF_KEY}, ?\xa0undecided."
+    return Chart(caption, lambda: charts.heat_map(depth, text, "Players"), True, note)
+
+
+def _panel_grid(subject: str, panel: pd.DataFrame) -> Grid:
+    bots = list(panel["bots"].unique())
+    rows: list[list[str | Cell]] = []
+    for (players, name), own in panel.groupby(["players", subject], sort=False):
+        cells = {
+            r.bots: Cell(f"{percent(r.estimate)} {r.verdict}", r.verdict) for r in records(own)
+        }
+        rows.append([str(players), subject_name(subject, name), *(cells.get(b, "") for b in bots)])
+    return Grid("The same, for each bot", ["Players", label(subject), *bots], rows, labels=2)
+
+
+def _spread(setting: Setting, subject: str, table: pd.DataFrame) -> str:
+    own = table[table["players"] == setting.main_players].sort_values("estimate")
+    worst, best = (
+        f"{verdict.in_sentence(row)} ({percent(row.estimate)})"
+        for row in records(own.assign(subject=subject).iloc[[0, -1]])
+    )
+    return (
+        f"At {setting.main_players} players {best} wins most often and {worst} least. A fair "
+        f"share is {percent(1 / setting.main_players)}, and anything {setting.band} counts as fair."
+    )
+
+
+def _how_to_read(table: pd.DataFrame, panel: pd.DataFrame | None) -> str:
+    text = (
+        f"{verdict.DOTS_KEY} The thin line through each mark is its 95% interval, which can be "
+        "narrower than the mark."
+    )
+    if panel is None:
+        return text
+    if not verdict.has_range(table):
+        return f"{text} The other bots played too few games to show a range."
+    bots = listed(list(panel["bots"].unique()))
+    return f"{text} The grey bar spans tables of {bots} bots, leaving out any with too few games."
+
+
+def _section(setting: Setting, subject: str, tables: Tables) -> Section:
+    table, panel = named(tables[f"{subject}s"], subject), tables.get(f"panel_{subject}s")
+    several = len(setting.players) > 1
+    drawn = [_heat_map(setting, f"{label(subject)}s by player count", table)] * several
+    if subject == "seat" and "reading_seats" in tables:
+        for name, own in named(tables["reading_seats"], subject).groupby("reading", sort=False):
+            caption = f"If {setting.readings[str(name)].about}"
+            drawn.append((_heat_map if several else dots_chart)(setting, caption, own))
+    if subject != "seat" or not several:
+        drawn = [
+            dots_chart(setting, f"{n} players", rows) for n, rows in table.groupby("players")
+        ] + drawn
+    dotted = any(not chart.wide for chart in drawn)
+    return Section(
+        label(f"{subject}s"),
+        [_spread(setting, subject, table)] + [_how_to_read(table, panel)] * dotted,
+        drawn,
+        [verdict.detail_grid(setting, subject, table)]
+        + ([] if panel is None else [_panel_grid(subject, panel)]),
+    )
+
+
+def sections(setting: Setting, tables: Tables) -> list[Section]:
+    return [_section(setting, subject, tables) for subject in setting.subjects]

@@ -1,0 +1,92 @@
+"""One bot alone among others: styles of play, parts of the game ignored, and skill."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from evenhand.reports.balance.shares import dots_chart
+from evenhand.reports.document import Cell, Grid, Section
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import DOTS_KEY, Tables, head_start
+from evenhand.reports.words import at_players, in_vp, percent, records, share_interval
+from evenhand.sim.names import label, listed
+
+_CAN_IGNORE = {
+    "weak": "cannot ignore",
+    "fair": "can ignore",
+    "strong": "does better to ignore",
+    "undecided": "may or may not get away with ignoring",
+}
+
+
+def _section(
+    setting: Setting, heading: str, text: list[str], table: pd.DataFrame, names: Iterable[str]
+) -> Section:
+    table, priced, judged = table.assign(name=list(names)), "vp" in table, "verdict" in table
+    rows: list[list[str | Cell]] = [
+        [str(row.players), row.name, percent(row.estimate), share_interval(row)]
+        + ([in_vp(row.vp)] if priced else [])
+        + ([Cell(row.verdict, row.verdict)] if judged else [])
+        for row in records(table)
+    ]
+    header = ["Players", "", "Wins", "95% interval", *["In VP"] * priced, *["Verdict"] * judged]
+    own = table[table["players"] == setting.main_players]
+    caption = f"One such player at a table of {setting.main_players}"
+    return Section(
+        heading,
+        text,
+        [dots_chart(setting, caption, own, DOTS_KEY * judged)],
+        [Grid("At each table size", header, rows, labels=2)],
+    )
+
+
+def _styles(setting: Setting, table: pd.DataFrame) -> Section:
+    strong = table[table["verdict"] == "strong"]
+    own = table[table["players"] == setting.main_players].sort_values("estimate")
+    if len(strong):
+        groups = strong.groupby("bot", sort=False)["players"]
+        names = listed([f"{bot} ({at_players(counts)})" for bot, counts in groups])
+        row = setting.quoted_row(strong.sort_values("estimate", ascending=False))
+        answer = f"A style of play is too strong: {names}. At {row.players} players {row.bot}"
+    else:
+        could = table["simultaneous_high"] > table["fair_share"] * (1 + setting.tolerance)
+        row, clearly = records(own)[-1], "clearly " * bool(could.any())
+        answer = f"No style tried {clearly}dominates. At {row.players} players the best, {row.bot},"
+    answer += f" wins {percent(row.estimate)} among {row.against} bots."
+    caveat = (
+        "Each style plays alone among the others, who do not adapt to it. A strategy that no bot "
+        "plays could still dominate."
+    )
+    return _section(setting, "Styles of play", [answer, caveat], table, map(label, table["bot"]))
+
+
+def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
+    own = records(table[table["players"] == setting.main_players])
+    cases = [
+        f"{_CAN_IGNORE[r.verdict]} {r.ignores} (that wins {percent(r.estimate)}{head_start(r)})"
+        for r in own
+    ]
+    text = [
+        f"At {setting.main_players} players, a player {listed(cases)}.",
+        f"One {own[0].against} bot is made to shun that part "
+        "of the game wherever the rules leave it a choice. It is not retrained to make up for it, "
+        "so a thoughtful player might lose less.",
+    ]
+    names = [f"Ignores {part}" for part in table["ignores"]]
+    return _section(setting, "What can be ignored", text, table, names)
+
+
+def _skill(setting: Setting, table: pd.DataFrame) -> Section:
+    own = records(table[table["players"] == setting.main_players])
+    cases = [f"a {r.bot} bot among {r.against} bots wins {percent(r.estimate)}" for r in own]
+    answer = (
+        f"At {setting.main_players} players {listed(cases)}; if skill did not pay, each would "
+        f"win {percent(own[0].fair_share)}."
+    )
+    names = [f"{label(row.bot)} among {row.against}" for row in records(table)]
+    return _section(setting, "How much skill pays", [answer], table, names)
+
+
+def sections(setting: Setting, tables: Tables) -> list[Section]:
+    makers = {"styles": _styles, "neglects": _neglects, "skill": _skill}
+    return [make(setting, tables[name]) for name, make in makers.items() if name in tables]

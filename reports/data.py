@@ -1,0 +1,24 @@
+"""Result tables as CSV and as JSON."""
+
+import re
+from typing import Any
+
+import pandas as pd
+
+# A spreadsheet would run text that starts so as a formula.
+_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
+
+
+def _as_text(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """Excel reads UTF-8 only after a byte-order mark, so there is one if it matters."""
+    guarded = table.astype(object).map(_as_text).rename(columns=_as_text)
+    text = guarded.to_csv(index=False, lineterminator="\n")
+    return text if text.isascii() else "\ufeff" + text
+
+
+def json_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -1,0 +1,190 @@
+"""The whole study, on games whose answer is known, and the report that it writes."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from itertools import pairwise
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+import evenhand
+from evenhand import cli
+from evenhand.reports import charts
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import sentences
+from evenhand.sim.rules.ruleset import flat
+from evenhand.studies import balance_plan
+from evenhand.studies.recipes import Recipe
+from evenhand.studies.workbench import Workbench
+from tests.support import WONDERS, clones, column, scenario, tables_of
+
+CHROMIUM = (
+    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    """Clones, but for five more VP on one of them, and a token that is three VP and no more."""
+    changes = {"wonders.babylon.stages.1.vp": 9, "tokens.flat": {"copies": 1, "vp": 3}}
+    fewer = ["education", "science", "jewellery", "crafts", "urbanism", "economy", "propaganda"]
+    rules = clones(changes | {f"tokens.{name}.copies": 0 for name in fewer})
+    out = tmp_path_factory.mktemp("planted")
+    return evenhand.balance("architects", rules=rules, players=4, games=20_000, seed=1, out=out)
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Charts take longer than a small study does."""
+    monkeypatch.setattr(charts, "rendered", lambda draw: b"")
+
+
+def commands_of(result):
+    text = result.files["markdown"].read_text(encoding="utf-8")
+    return [shlex.split(line)[1:] for line in re.findall(r"^evenhand .*", text, re.M)]
+
+
+def test_five_planted_points_are_the_first_sentence_and_priced_so(planted):
+    assert planted.summary[0].startswith("Babylon is too strong at 4 players")
+    assert float(re.search(r"([\d.]+) VP ahead", planted.summary[0])[1]) == pytest.approx(5, abs=1)
+    assert planted.status == 0
+
+
+def test_every_bot_and_both_endings_find_them(planted):
+    babylon = planted.tables["panel_wonders"].query("wonder == 'babylon'")
+    assert column(babylon, "bots", "verdict") == dict.fromkeys(
+        ["standard", "builder", "scientist", "warlord", "collector"], "strong"
+    )
+    row = planted.tables["wonders"].set_index("wonder").loc["babylon"]
+    assert (row["depends_on_play"], row["depends_on_reading"]) == (False, False)
+
+
+def test_the_other_ending_overturns_the_seats(planted):
+    seats = planted.tables["reading_seats"].set_index("seat")
+    assert (seats.loc[4, "verdict"], seats.loc[4, "overturns"]) == ("weak", True)
+    assert any(
+        s.startswith("If a finished wonder ends") and "seat 4 is too weak" in s
+        for s in planted.summary
+    )
+
+
+def test_side_experiments_give_what_is_known(planted):
+    tables = planted.tables
+    assert tables["tokens"].query("token == 'flat'")["vp"].tolist() == pytest.approx([3, 3], abs=1)
+    novice, standard = tables["skill"].itertuples()
+    assert novice.high < 0.25 < standard.low
+    assert tables["halfway"]["low"].item() > 0.25
+    assert column(tables["neglects"], "ignores", "high")["green cards"] < 0.25
+
+
+@pytest.mark.parametrize("wonder", ["ephesus", "rhodes"])
+def test_five_points_on_a_published_wonder_come_first_too(wonder):
+    key = f"wonders.{wonder}.stages.1.vp"
+    played = scenario(set={key: evenhand.load_rules("architects")[key] + 5})
+    said = sentences(Setting([played], 5000), tables_of(played, 5000))
+    assert said[0].startswith(f"{wonder.capitalize()} is too strong")
+
+
+def test_clones_blame_no_wonder_and_pass_the_check(undrawn):
+    result = evenhand.balance(
+        "architects", rules=clones(), players=2, games=4000, panel="none", check=True, seed=1
+    )
+    assert not [name for name in WONDERS if name in " ".join(result.summary).lower()]
+    assert result.status == 0
+
+
+def test_check_exits_with_3_and_the_reports_own_command_repeats_it(command, undrawn):
+    line = "balance architects --players 2 --games 300 --panel none --set seats.1.vp=20 --json"
+    status, out, _ = command(f"{line} --check --out first")
+    assert status == 3
+    text = Path("first/report.md").read_text(encoding="utf-8")
+    again = shlex.split(re.findall(r"^evenhand balance .*", text, re.M)[-1])[1:]
+    assert command("", *again, "--json").json()["tables"] == json.loads(out)["tables"]
+
+
+def test_every_command_in_the_report_works(planted, command, monkeypatch):
+    lines = commands_of(planted)
+    assert [line[0] for line in lines] == ["worth", "whatif", "tune", *["replay"] * 4, "balance"]
+    wins = command("", *lines[3], "--json").json()["tables"]
+    assert {row["wonder"] for row in wins["found"]} == {"babylon"}
+    longest = command("", *lines[6], "--json").json()["tables"]["found"][0]
+    assert longest["turns"] == planted.tables["turns"]["turns"].max()
+
+    # The others are stopped once all their input is checked.
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Workbench, "warm_up", stop)
+    assert {command("", *line).status for line in lines} == {cli.INTERRUPTED}
+
+
+def test_rules_from_python_are_spelled_out_exactly():
+    rules = clones({'tokens."a b"': {"like": "culture"}, "tokens.decor": "remove"})
+    words = Recipe([scenario(rules=rules)], rules, None, "standard").line("balance")
+    settings = [word for flag, word in pairwise(words) if flag == "--set"]
+    assert flat(evenhand.load_rules("architects", set=settings)) == flat(rules)
+
+
+def test_thorough_adds_search_at_the_usual_table():
+    mains = [scenario(2), scenario(3)]
+    plan = balance_plan.BalancePlan(mains, mains[0], [], 40, 0.1, thorough=True)
+    tables = plan.play(Workbench(1, False))
+    searching = tables["panel_seats"].query("bots != 'standard'")
+    assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
+    assert tables["skill"].query("bot == 'search'")["players"].tolist() == [2]
+
+
+def test_every_table_is_there_as_csv_and_json_and_every_chart_in_the_markdown(planted):
+    stored = json.loads(planted.files["json"].read_text(encoding="utf-8"))["tables"]
+    for name, table in planted.tables.items():
+        for copy in (
+            pd.read_csv(planted.files["tables"] / f"{name}.csv"),
+            pd.DataFrame(stored[name]),
+        ):
+            pd.testing.assert_frame_equal(copy, table.reset_index(drop=True), check_dtype=False)
+    markdown = planted.files["markdown"]
+    pictures = re.findall(r"^!\[.*\]\((.*)\)$", markdown.read_text(encoding="utf-8"), re.M)
+    assert len(pictures) == planted.files["report"].read_text(encoding="utf-8").count("<img")
+    assert all(b"<svg" in (markdown.parent / path).read_bytes() for path in pictures)
+
+
+@pytest.mark.parametrize("name", ["report.md", "report.json", "report-tables/mine.csv"])
+def test_no_file_of_a_report_is_overwritten_unasked(refused, small_run, name):
+    Path("study/report-tables").mkdir(parents=True)
+    Path("study", name).write_text("mine")
+    assert f"{Path('study', name)} exists" in refused("balance architects --out study")
+    assert f"{Path('study', name)} exists" in refused("report --out study", small_run)
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="no Chromium here: install it, or name it in $CHROMIUM")
+def test_pages_in_a_browser(planted):
+    long_name = {"wonders": {"Mausoleum_" * 3: {"like": "giza"}}}
+    small = {"rules": long_name, "games": 20, "seed": 1}
+    results = [
+        planted,
+        evenhand.whatif("architects", try_="wonders.halicarnassus.stages.1.vp=1,3", **small),
+        evenhand.worth("architects", **small),
+        evenhand.tune("architects", knob="cat_vp", **small),
+    ]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        requests, errors = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        # The page's security policy reports here whatever it blocks.
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", errors.append)
+        addresses = [result.files["report"].resolve().as_uri() for result in results]
+        for address in addresses:
+            page.goto(address)
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+            for width in (400, 1400):
+                page.set_viewport_size({"width": width, "height": 900})
+                assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+    assert errors == []
+    assert [url for url in requests if not url.startswith("data:")] == addresses
