@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench bench-studies wheel-check clean
+.PHONY: balance test lint bounds bench bench-studies findings wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -29,6 +29,10 @@ bench: $(VENV)/.has-bench
 
 bench-studies: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.studies $(ARGS)
+
+# Rewrite docs/findings. ARGS="--scale 0.01 --out DIR" is a quick trial.
+findings: $(VENV)/.has-core
+	$(BIN)/python -m benchmarks.findings --tune architects $(ARGS)
 
 # Install a built wheel away from the checkout, and run the main job from it.
 wheel-check: $(BIN)/python

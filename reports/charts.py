@@ -158,7 +158,8 @@ def heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str = "") -> Figure:
     shown = depth.fillna(0).where(text.notna())
     axes.pcolormesh(*edges, shown, cmap=shades, vmin=-1, vmax=1, edgecolors="white", linewidth=1.5)
     cells = text.fillna("").to_numpy()
-    size = min(10, 10 * room / max(1, *(len(cell) for cell in cells.flat)))
+    # Figures and signs are wider than letters.
+    size = min(10, 8 * room / max(1, *(len(cell) for cell in cells.flat)))
     for (row, column), words in np.ndenumerate(cells):
         colour = QUIET if pd.isna(depth.iat[row, column]) else INK
         look: Any = {"ha": "center", "va": "center_baseline", "size": size, "color": colour}
@@ -181,7 +182,7 @@ def bars(values: pd.DataFrame, axis: str) -> Figure:
         drawn.append(axes.barh(places + shift, column, 0.38, color=colour))
         axes.bar_label(drawn[-1], fmt="%.1f", padding=3, fontsize=9)
     axes.axvline(0, color=QUIET, linewidth=0.8)
-    axes.margins(x=0.13)
+    axes.margins(x=0.16)
     _rows(axes, list(values.index))
     axes.set_xlabel(axis)
     _legend(figure, drawn, list(values.columns))

@@ -1,5 +1,6 @@
 """What a report says, apart from how it is shown. All text is plain: renderers do the escaping."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -53,6 +54,16 @@ class Command:
 
     about: str
     words: list[str]
+
+    def phrases(self) -> list[str]:
+        """Quoted, with each flag and its value together, so that a line breaks between them."""
+        phrases: list[str] = []
+        for before, word in zip(["", *self.words], self.words, strict=False):
+            is_value = before.startswith("--") and not word.startswith("--")
+            phrases.append(
+                f"{phrases.pop()} {shlex.quote(word)}" if is_value else shlex.quote(word)
+            )
+        return phrases
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Write a document as one HTML file that needs no network."""
 
 import base64
-import shlex
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -27,9 +26,5 @@ def page(document: Document, command: str) -> str:
         lstrip_blocks=True,
     )
     return templates.get_template("page.html").render(
-        document=document,
-        image=_image,
-        quote=shlex.quote,
-        generator=generator(command),
-        footer=FOOTER,
+        document=document, image=_image, generator=generator(command), footer=FOOTER
     )

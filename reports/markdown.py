@@ -2,14 +2,13 @@
 
 import html
 import re
-import shlex
 from collections.abc import Iterator
 
 from evenhand.reports.document import Chart, Command, Document, Grid, Section
 from evenhand.reports.words import FOOTER
 
 # Whatever could open markup, a link or a formula. An underscore inside a word cannot.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&$~#{]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|@")
+_MARKUP = re.compile(r"[\\`*\[\]<>|&$~#{]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z/])|(?<=www)\.|@")
 _LIST_MARK = re.compile(r"^(\s*\d*)([-+=.)])(?=[-=\s]|$)")
 
 
@@ -45,7 +44,7 @@ def _grid(grid: Grid, folded: bool) -> Iterator[str]:
 
 
 def _command(command: Command) -> Iterator[str]:
-    line = shlex.join(command.words)
+    line = " ".join(command.phrases())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
     yield _text(command.about) + ":"
     yield f"{fence}sh\n{line}\n{fence}"

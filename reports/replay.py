@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evenhand.reports.document import Document, Grid
+from evenhand.reports.document import Cell, Document, Grid
 from evenhand.reports.setting import conditions
 from evenhand.reports.words import records
 from evenhand.sim.logs import POINTS

@@ -7,9 +7,9 @@ import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports.document import Command, Grid, Section
-from evenhand.reports.words import at_players, changes_text, noun, records, toml_value
+from evenhand.reports.words import at_players, changes_text, records, toml_value
 from evenhand.sim.game import Game, Reading
-from evenhand.sim.names import counted, label
+from evenhand.sim.names import counted, label, plain
 from evenhand.sim.scenario import Scenario
 
 
@@ -80,7 +80,7 @@ class Setting:
     def all_notices(self) -> list[str]:
         if all(seat is None for _, seat in self.scenarios[0].deal):
             return self.notices
-        dealt = noun(self.game.dealt)
+        dealt = plain(self.game.dealt)
         tied = f"--deal ties a {dealt} to a seat, so their edges cannot be told apart."
         return [*self.notices, tied]
 

@@ -1,6 +1,5 @@
 """Show a document in a terminal, within 80 columns."""
 
-import shlex
 import textwrap
 
 from rich import box
@@ -61,7 +60,7 @@ def _show_command(console: Console, command: Command) -> None:
     """Broken between words only, as a shell continues a line."""
     _show_wrapped(console, f"{command.about}:", "- ", "  ")
     lines = ["   "]
-    for word in map(shlex.quote, command.words):
+    for word in command.phrases():
         if lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width:
             lines[-1] += " \\"
             lines.append("     ")

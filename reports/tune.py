@@ -10,8 +10,8 @@ from evenhand.reports.charts import WIDE, Dots
 from evenhand.reports.document import Cell, Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
-from evenhand.reports.words import at_players, noun, percent, records, subject_name
-from evenhand.sim.names import counted, listed
+from evenhand.reports.words import at_players, percent, records, subject_name
+from evenhand.sim.names import counted, listed, plain
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -46,7 +46,7 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     patches, shares = tables["patches"], _shares(setting, tables)
     best = records(patches[patches["patch"] == 1])[0]
     unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
-    everything = f"every {noun(setting.game.dealt)} and seat"
+    everything = f"every {plain(setting.game.dealt)} and seat"
     gap = (
         f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to "
         f"{100 * best.worst:.1f} points"
@@ -65,7 +65,10 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
             f"The best patch, of {counted(best.edits, 'edit')}, leaves something outside the band: "
             f"{gap}."
         ]
-    said += [f"The patch: {'; '.join(_edits(tables, 1))}."] * bool(best.edits)
+    edits = [
+        f"{r.key} from {r.before} to {r.after}" for r in records(tables["edits"]) if r.patch == 1
+    ]
+    said += [f"It changes {listed(edits)}."] * bool(edits)
     own = shares[shares["patch"] == 1]
     if unreached := _outside(setting, own[own["used_in_search"]]):
         said.append(

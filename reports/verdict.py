@@ -12,13 +12,13 @@ from evenhand.reports.words import (
     LAST,
     at_players,
     in_vp,
-    noun,
     percent,
+    phrase,
     records,
     share_interval,
     subject_name,
 )
-from evenhand.sim.names import label, listed
+from evenhand.sim.names import label, listed, plain
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -89,10 +89,17 @@ def head_start(row: Any) -> str:
     return f", like starting about {abs(vp):.1f} VP {'ahead' if vp > 0 else 'behind'}"
 
 
+def in_sentence(setting: Setting, row: Any, opens: bool = False) -> str:
+    """A row of `every_subject` in a sentence, or where it `opens` one."""
+    if row.subject != "seat":
+        return phrase(setting.game, row.item, opens)
+    return str(row.name if opens else row.name.lower())
+
+
 def _finding(setting: Setting, rows: pd.DataFrame) -> str:
     row = setting.quoted_row(rows)
     return (
-        f"{row.name} is too {row.verdict} at {at_players(rows['players'])}. "
+        f"{in_sentence(setting, row, True)} is too {row.verdict} at {at_players(rows['players'])}. "
         + (f"At {row.players} players it" if len(rows) > 1 else "It")
         + f" wins {percent(row.estimate)} of its games, "
         f"{100 * abs(row.estimate - row.fair_share):.1f} points "
@@ -101,20 +108,17 @@ def _finding(setting: Setting, rows: pd.DataFrame) -> str:
     )
 
 
-def in_sentence(row: Any) -> str:
-    """A row's name, where it does not start the sentence."""
-    return str(row.name.lower() if row.subject == "seat" else row.name)
-
-
-def _mentions(groups: list[pd.DataFrame]) -> str:
-    """As "Giza (2 and 3 players) and seat 2 (4 players)"."""
-    names = [f"{in_sentence(records(own)[0])} ({at_players(own['players'])})" for own in groups]
+def _mentions(setting: Setting, groups: list[pd.DataFrame]) -> str:
+    """As "seat 1 (2 and 3 players) and seat 2 (4 players)"."""
+    names = [
+        f"{in_sentence(setting, records(own)[0])} ({at_players(own['players'])})" for own in groups
+    ]
     rest = len(names) - _MOST_NAMED
     return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} more"])
 
 
 def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
-    undecided, what = rows[rows["verdict"] == "undecided"], noun(subject)
+    undecided, what = rows[rows["verdict"] == "undecided"], plain(subject)
     if (rows["verdict"] == "fair").all():
         return f"Every {what} is fair: {setting.band}."
     if len(undecided) == len(rows):
@@ -130,7 +134,7 @@ def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
     return (
         f"No {what} is clearly too strong or too weak, but {len(undecided)} of {len(rows)} results "
         f"{'is' if len(undecided) == 1 else 'are'} too close to call on this many games"
-        + (f"; watch {_mentions(groups[:2])}." if groups else ".")
+        + (f"; watch {_mentions(setting, groups[:2])}." if groups else ".")
     )
 
 
@@ -143,7 +147,9 @@ def sentences(setting: Setting, tables: Tables) -> list[str]:
     others = {
         verdict: [own for own in rest if own["verdict"].iloc[0] == verdict] for verdict in OFF
     }
-    said.append(" ".join(f"Also too {v}: {_mentions(own)}." for v, own in others.items() if own))
+    said.append(
+        " ".join(f"Also too {v}: {_mentions(setting, own)}." for v, own in others.items() if own)
+    )
     said += [_the_rest(setting, s, rows[rows["subject"] == s]) for s in setting.subjects]
     return [sentence for sentence in said if sentence]
 
@@ -175,7 +181,7 @@ def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
     note = f"Fair is {setting.band}" + (
         "." if several else f" ({percent(1 / setting.players[0])})."
     )
-    return Grid(f"Win share by {noun(subject)}", header, rows, note, 1 + several)
+    return Grid(f"Win share by {plain(subject)}", header, rows, note, 1 + several)
 
 
 def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
@@ -192,7 +198,7 @@ def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
     rows.append(["Fair share", *(f"{100 / count:.1f}=" for count in setting.players)])
     margin = 100 * (table["high"] - table["low"]).max() / 2
     return Grid(
-        f"Win share by {noun(subject)}, in %, to ±{margin:.1f} or better",
+        f"Win share by {plain(subject)}, in %, to ±{margin:.1f} or better",
         ["Players", *map(str, setting.players)],
         rows,
         LEGEND,

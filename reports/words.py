@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand import __version__
+from evenhand.sim.game import Game
 from evenhand.sim.names import label, listed
 
 NOTHING = "n/a"
@@ -56,13 +57,14 @@ def at_players(counts: Iterable[int]) -> str:
     return f"{listed(spans)} players"
 
 
-def noun(name: str) -> str:
-    """A declared name such as `Game.dealt`, inside a sentence."""
-    return name.replace("_", " ")
-
-
 def in_vp(value: float) -> str:
     return "" if math.isnan(value) else signed(value)
+
+
+def phrase(game: Game, item: str, opens: bool = False) -> str:
+    """A dealt item in a sentence, or where it `opens` one."""
+    words = game.dealt_phrase
+    return (words[0].upper() + words[1:] if opens else words).format(label(item))
 
 
 def subject_name(subject: str, value: Any) -> str:

@@ -102,6 +102,10 @@ class Game(ABC):
     # are named after them.
     dealt: str
     picked: str
+    # A dealt item within a sentence, where its name alone would not read as one.
+    dealt_phrase: str = "{}"
+    # What a grant gives, if it is not simply the item.
+    granted: str = ""
     # Score sources and their labels; the seat row has a `vp_` field for each.
     sources: Mapping[str, str]
     # The regular ending comes first; the others say what went wrong.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
@@ -11,25 +11,24 @@ from evenhand.analysis.panel import with_panel, with_readings
 from evenhand.analysis.pricing import VP_LADDER, Curve, effects
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, labelled, report_tables, stacked, win_tables
-from evenhand.sim.bots import STANDARD, Bot, bot_names, load_bot
+from evenhand.sim.bots import STANDARD, Bot, bot_names, distinct, load_bot
 from evenhand.sim.experiments import halfway
 from evenhand.sim.playing import play_games
 from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.runner import cost_of
 from evenhand.sim.scenario import Scenario
-from evenhand.studies import options, price_lab
+from evenhand.studies import price_lab
 from evenhand.studies.ranking_bots import alone
 from evenhand.studies.workbench import Batch, Workbench, batch_of, reported, won
 
 # Each side experiment plays a part of the main games, so that all scale together.
-_OTHER_TABLE = 0.15  # another bot of the panel, another reading, or one bot among others
-_HALFWAY = 0.1
-_LADDER = 0.03
-_GRANT = 0.25
-# With --thorough, at the usual table: searching bots only, and one among scripted bots.
-_SEARCH_TABLE, _LONE_SEARCH = 0.03, 0.005
-# A third of the cost of `search`, whose games would be too few to judge anything by.
-_TABLE_SEARCHER = "search:200"
+_LONE_BOT, _HALFWAY, _LADDER, _GRANT = 0.15, 0.1, 0.06, 0.25
+# Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
+_OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
+# Searching bots play as long as scripted ones would take over so many times the main games.
+_SEARCH_TABLE, _LONE_SEARCH = 60, 15
+# --thorough searches this much less than `search`, whose games would be too few to judge by.
+_SEARCH_DIVISOR = 8
 # A ladder gets this many games if the main games do. On fewer than the least, it prices nothing.
 _LADDER_GAMES, _LEAST_LADDER_GAMES = 400, 100
 _PILOT_GAMES = 200
@@ -72,29 +71,35 @@ class BalancePlan:
         """Searching bots are too slow for experiments with many branches."""
         return replace(main, bots=[self._bot(STANDARD)]) if _searches(main) else main
 
+    def _slowness(self, scenario: Scenario) -> float:
+        return cost_of(scenario) / cost_of(self._scripted(scenario))
+
     def _scripted_games(self, share: float) -> int:
         """Where `standard` stands in for slow bots, it plays for as long as they would."""
-        affordable = min(self.usual.game.usual_games, int(self.games * cost_of(self.usual)))
+        affordable = min(self.usual.game.usual_games, int(self.games * self._slowness(self.usual)))
         return _share_of(max(self.games, affordable), share)
 
-    def _wins(self, group: str, scenario: Scenario, share: float, **columns: Any) -> _Part:
+    def _searcher(self) -> Bot:
+        return self._bot(f"search:{max(1, self.usual.game.search_budget // _SEARCH_DIVISOR)}")
+
+    def _wins(self, group: str, scenario: Scenario, games: int, **columns: str) -> _Part:
         def tables(sums: Sums) -> Tables:
             plain = win_tables(scenario, sums, self.tolerance)
             return {name: table.assign(**columns) for name, table in plain.items()}
 
-        return _Part(group, batch_of(won, scenario, _share_of(self.games, share)), tables)
+        return _Part(group, batch_of(won, scenario, games), tables)
 
     def _other_tables(self, main: Scenario) -> Iterator[_Part]:
-        shares = [(bot, options.SEARCH_SHARE if bot.budget else _OTHER_TABLE) for bot in self.panel]
-        if self.thorough and main is self.usual and not _searches(main):
-            shares = [(bot, share) for bot, share in shares if bot.name != _TABLE_SEARCHER]
-            shares.append((self._bot(_TABLE_SEARCHER), _SEARCH_TABLE))
-        for bot, share in shares:
-            yield self._wins("panel", replace(main, bots=[bot]), share)
+        share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.player_counts))
+        adds_search = self.thorough and main is self.usual and not _searches(main)
+        for bot in distinct(self.panel + [self._searcher()] * adds_search):
+            scenario = replace(main, bots=[bot])
+            own = _SEARCH_TABLE / self._slowness(scenario) if bot.budget else share
+            yield self._wins("panel", scenario, self._scripted_games(min(own, share)))
         for name, reading in main.game.other_readings(main.rules.model).items():
             read = change_rules(main.rules, set=reading.changes)
             scenario = replace(main, rules=read, baseline=main.rules)
-            yield self._wins("readings", scenario, _OTHER_TABLE, reading=name)
+            yield self._wins("readings", scenario, _share_of(self.games, share), reading=name)
 
     def _lone(self, name: str, scenario: Scenario, rows: int = 0, **columns: str) -> _Part:
         """The first bot among the others; with a verdict, if it is one of `rows` that get one."""
@@ -107,7 +112,7 @@ class BalancePlan:
                 table = strength_table(scenario, sums, [bot.name])
             return {name: table.assign(against=rival.name, **columns)}
 
-        games = self._scripted_games(_LONE_SEARCH if bot.budget else _OTHER_TABLE)
+        games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
         return _Part("side", batch_of(won, scenario, games), tables)
 
     def _lone_bots(self, main: Scenario) -> Iterator[_Part]:
@@ -125,7 +130,7 @@ class BalancePlan:
         yield self._lone("skill", alone(main, novice, standard))
         yield self._lone("skill", alone(main, standard, novice))
         if self.thorough and main is self.usual:
-            yield self._lone("skill", alone(main, self._bot("search"), standard))
+            yield self._lone("skill", alone(main, self._searcher(), standard))
 
     def _ladder(self, main: Scenario, timing: str, turn: int) -> Iterator[_Part]:
         scenario = self._scripted(main)

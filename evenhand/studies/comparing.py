@@ -14,6 +14,7 @@ from evenhand.analysis.tables import Tables, stacked
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting, precision_notices
+from evenhand.reports.whatif_words import fairest
 from evenhand.sim import training
 from evenhand.sim.errors import InputError
 from evenhand.sim.logs import play_outcomes
@@ -111,7 +112,7 @@ def _as_typed(
 
 def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> Command:
     """A file stands for the variant only where it changed the published rules."""
-    baseline, about = recipe.scenarios[0].rules, f"Put {variant.name} through the whole study"
+    baseline, about = recipe.scenarios[0].rules, "Put that variant through the whole study"
     if file and not baseline.changes():
         return Command(
             about, recipe.line("balance", rules=file, set=None, players=None, tolerance=band)
@@ -181,7 +182,7 @@ def whatif(
     budget = {"games": games, "precision": precision, "retrain": retrain}
     again = recipe.line("whatif", **typed, **budget, tolerance=band, seed=recipe.seed)
     setting = Setting(baselines, played, band, notices, again)
-    best = list(changes).index(whatif_report.fairest(setting, tables["variants"]).variant)
+    best = list(changes).index(fairest(setting, tables["variants"]).variant)
     # Variants from files come first.
     steps = [
         _confirming(

@@ -7,8 +7,8 @@ from typing import Any
 from evenhand.reports.document import Command
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables, every_subject, findings, in_sentence
-from evenhand.reports.words import noun
 from evenhand.sim.errors import InputError
+from evenhand.sim.names import plain
 from evenhand.sim.rules.keys import split_key
 from evenhand.studies.knobs import knobs_of
 from evenhand.studies.recipes import Recipe
@@ -18,19 +18,19 @@ _MOST_STEPS = 3
 
 
 def _sweep(setting: Setting, row: Any) -> str | None:
-    """The first of `tune`'s VP knobs that is the row's own, turned towards fair."""
+    """The first of `tune`'s knobs that is the row's own, turned towards fair."""
     try:
         knobs = knobs_of(setting.scenarios[0].rules, None, None, row.players)
     except InputError:
         return None
     way, vp = (-1 if row.verdict == "strong" else 1), abs(getattr(row, "vp", math.nan))
-    # Whole numbers on both sides of the price.
-    top = _MOST_STEPS if math.isnan(vp) else int(vp) + 2
     for knob in knobs:
         first, *rest = split_key(knob.key)
         own = (first == "seats") == (row.subject == "seat") and rest[:1] == [str(row.item)]
+        # For VP, whole numbers on both sides of the price.
+        top = int(vp) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
         steps = [way * size for size in range(1, top + 1) if way * size in knob.changes]
-        if own and knob.is_vp and steps:
+        if own and steps:
             return f"{knob.key}={','.join(str(knob.value + step) for step in steps[-_MOST_STEPS:])}"
     return None
 
@@ -46,10 +46,11 @@ def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command
         return [Command("Price every part of the game", recipe.line("worth", players=players))]
     row, steps = setting.quoted_row(found[0]), []
     if row.subject == game.dealt and game.parts:
-        about = f"Learn why {row.name} is too {row.verdict}"
+        about = f"Learn why {in_sentence(setting, row)} is too {row.verdict}"
         steps.append(Command(about, recipe.line("worth", players=row.players)))
     if sweep := _sweep(setting, row):
-        about = f"Try {'fewer' if row.verdict == 'strong' else 'more'} VP for {in_sentence(row)}"
+        way = "weaker" if row.verdict == "strong" else "stronger"
+        about = f"Try making {in_sentence(setting, row)} {way}"
         line = recipe.line("whatif", players=row.players, tolerance=band, try_=sweep)
         steps.append(Command(about, line))
     line = recipe.line("tune", players=row.players, tolerance=band)
@@ -64,13 +65,13 @@ def examples(
     for rows in findings(setting, tables)[:2]:
         row = setting.quoted_row(rows)
         lost = row.verdict == "weak" and row.subject != "seat"
-        about = f"Games that {in_sentence(row)} {'loses' if lost else 'wins'}"
+        about = f"Games that {in_sentence(setting, row)} {'loses' if lost else 'wins'}"
         wanted = f"{'loser' if lost else row.subject}={row.item}"
         commands.append(Command(about, replay(row.players, wanted)))
     dealt, players = setting.game.dealt, setting.main_players
     if not commands:
         item = setting.quoted_row(tables[f"{dealt}s"].rename(columns={dealt: "item"})).item
-        about = f"Games won with a given {noun(dealt)}"
+        about = f"Games won with a given {plain(dealt)}"
         commands.append(Command(about, replay(players, f"{dealt}={item}")))
     extremes = {"The biggest blowout": "blowout", "The longest game": "longest"}
     return commands + [Command(about, replay(players, order)) for about, order in extremes.items()]

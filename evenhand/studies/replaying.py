@@ -14,7 +14,7 @@ from evenhand.sim.bots import STANDARD
 from evenhand.sim.errors import InputError, folded, unknown
 from evenhand.sim.files import as_path
 from evenhand.sim.logs import Chunk, play_chunk, play_outcomes
-from evenhand.sim.names import counted
+from evenhand.sim.names import counted, plain
 from evenhand.sim.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.merging import find_name
@@ -32,7 +32,7 @@ _MOST_FOUND = 5
 def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> str:
     name = find_name(typed.strip(), valid, scenario.game.aliases)
     if name is None:
-        raise InputError(f"--find: {unknown(what.replace('_', ' '), typed.strip(), valid)}")
+        raise InputError(f"--find: {unknown(plain(what), typed.strip(), valid)}")
     return name
 
 

@@ -10,15 +10,15 @@ from evenhand.reports.balance import doubts, matchups, pacing, picks, scoring, s
 from evenhand.reports.document import Command, Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import noun
+from evenhand.sim.names import plain
 
 
 def _method(setting: Setting, tables: Tables) -> Section:
     paragraphs = [
-        f"Each {noun(setting.game.dealt)} and each bot is dealt to a seat at random in every game. "
-        f"Fair means {setting.band}, with an interval wholly inside that band; strong or weak "
-        "means wholly outside it. Verdicts use wider intervals than those shown, which hold for a "
-        "whole table at once."
+        f"Each {plain(setting.game.dealt)} and each bot is dealt to a seat at random in every "
+        f"game. Fair means {setting.band}, with an interval wholly inside that band; strong or "
+        "weak means wholly outside it. Verdicts use wider intervals than those shown, which hold "
+        "for a whole table at once."
     ]
     if "vp" in tables:
         paragraphs.append(

@@ -19,7 +19,7 @@ _EXAMPLES = 2
 def _beside_ours(setting: Setting, tables: Tables, prefix: str) -> pd.DataFrame:
     """Other results, with the main one's columns ending in `_ours`."""
     theirs, ours = every_subject(setting, tables, prefix), every_subject(setting, tables)
-    return theirs.merge(ours, on=["players", "subject", "name"], suffixes=("", "_ours"))
+    return theirs.merge(ours, on=["players", "subject", "item", "name"], suffixes=("", "_ours"))
 
 
 def _as_words(verdict_name: str) -> str:
@@ -33,9 +33,10 @@ def _gravest(rows: pd.DataFrame, *keys: str) -> list[pd.DataFrame]:
     return sorted(groups, key=lambda own: own["verdict_ours"].iloc[0] not in OFF)
 
 
-def _turned(rows: pd.DataFrame) -> str:
+def _turned(setting: Setting, rows: pd.DataFrame) -> str:
     row = records(rows)[0]
-    return f"{in_sentence(row)} is {_as_words(row.verdict)} at {at_players(rows['players'])}"
+    where = at_players(rows["players"])
+    return f"{in_sentence(setting, row)} is {_as_words(row.verdict)} at {where}"
 
 
 def _open_share(rows: pd.DataFrame) -> str:
@@ -68,10 +69,12 @@ def _on_play(setting: Setting, tables: Tables) -> str:
         others = counted(rows["bots"].nunique(), "other bot")
         return f"With {others} playing instead, no verdict clearly changes{_open_share(rows)}."
     shown = _gravest(differing, "bots")[:_EXAMPLES]
-    cases = "; ".join(f"among {own['bots'].iloc[0]} bots, {_turned(own)}" for own in shown)
+    cases = "; ".join(f"among {own['bots'].iloc[0]} bots, {_turned(setting, own)}" for own in shown)
     ours = every_subject(setting, tables)
     depends, off = ours["depends_on_play"], ours["verdict"].isin(OFF)
-    spared = ", none of them above" if off.any() and not (off & depends).any() else ""
+    spared = (
+        ", but on none of the findings above" if off.any() and not (off & depends).any() else ""
+    )
     return (
         f"Depends on play: bots disagree on {depends.sum()} of {len(ours)} verdicts{spared}. "
         f"{cases[0].upper()}{cases[1:]}."
@@ -82,7 +85,7 @@ def _on_reading(setting: Setting, name: str, rows: pd.DataFrame) -> str:
     start, changed = f"If {setting.readings[name].about}", rows[rows["overturns"]]
     if changed.empty:
         return f"{start}, no verdict clearly changes{_open_share(rows)}."
-    cases = [_turned(own) for own in _gravest(changed)]
+    cases = [_turned(setting, own) for own in _gravest(changed)]
     return (
         f"{start}, {len(changed)} of {len(rows)} verdicts clearly change{'s' * (len(changed) == 1)}"
         f"{'. For example,' if len(cases) > _EXAMPLES else ':'} {'; '.join(cases[:_EXAMPLES])}."

@@ -6,12 +6,13 @@ from evenhand.analysis.matchups import ANYWHERE, LEFT, RIGHT
 from evenhand.reports import charts
 from evenhand.reports.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import noun, percent, points, records
-from evenhand.sim.names import label
+from evenhand.reports.words import percent, phrase, points, records
+from evenhand.sim.names import label, plain
 
 _PLACES = {ANYWHERE: "at the table", LEFT: "on its left", RIGHT: "on its right"}
 # The deepest shade, in tolerances.
 _FULL_SHADE = 2
+_MOST_WITH_DECIMALS = 8
 
 
 def _square(rows: pd.DataFrame, dealt: str, values: str) -> pd.DataFrame:
@@ -22,9 +23,9 @@ def _square(rows: pd.DataFrame, dealt: str, values: str) -> pd.DataFrame:
 
 def _chart(setting: Setting, place: str, rows: pd.DataFrame) -> Chart:
     full, dealt = _FULL_SHADE * setting.tolerance / setting.main_players, setting.game.dealt
-    rows = rows.assign(
-        depth=(rows["edge"] / full).where(rows["clear"]), text=rows["edge"].map(points)
-    )
+    digits = int(rows[dealt].nunique() <= _MOST_WITH_DECIMALS)
+    text = [points(edge, digits) for edge in rows["edge"]]
+    rows = rows.assign(depth=(rows["edge"] / full).where(rows["clear"]), text=text)
     return Chart(
         f"With each rival {_PLACES[place]}",
         lambda: charts.heat_map(_square(rows, dealt, "depth"), _square(rows, dealt, "text")),
@@ -48,22 +49,22 @@ def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
     clear = {place: own[own["clear"]] for place, own in places.items() if own["clear"].any()}
     largest = [max(records(own), key=lambda row: abs(row.edge)) for own in clear.values()]
     cases = [
-        f"{label(getattr(row, dealt))} {'gains' if row.edge > 0 else 'loses'} "
-        f"{100 * abs(row.edge):.1f} points with {label(row.rival)} {_PLACES[row.place]}"
+        f"{phrase(setting.game, getattr(row, dealt))} {'gains' if row.edge > 0 else 'loses'} "
+        f"{100 * abs(row.edge):.1f} points with {phrase(setting.game, row.rival)} "
+        f"{_PLACES[row.place]}"
         for row in largest
     ]
     text = [
         f"The largest effects at {players} players: {'; '.join(cases)}.",
-        f"Each row is a {noun(dealt)}, each column a rival, and each cell the points that the "
+        f"Each row is a {plain(dealt)}, each column a rival, and each cell the points that the "
         "rival adds to the row's usual win share. Only differences too large to be luck are "
         "shaded. The left neighbour plays next, and the right one just before.",
     ]
     if not cases:
         text = [
-            f"At {players} players, no {noun(dealt)} does clearly better or worse for having a "
+            f"At {players} players, no {plain(dealt)} does clearly better or worse for having a "
             "certain rival at the table, or beside it."
         ]
-    # The grids stay folded away, so a section always has its first chart.
-    drawn = [_chart(setting, p, own) for p, own in places.items() if p in clear or p == ANYWHERE]
-    grids = [_grid(setting, place, own) for place, own in places.items()]
+    drawn = [_chart(setting, place, places[place]) for place in clear]
+    grids = [_grid(setting, place, places[place]) for place in clear]
     return [Section("Match-ups and neighbours", text, drawn, grids)]

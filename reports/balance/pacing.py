@@ -7,8 +7,8 @@ from evenhand.reports.charts import Dots
 from evenhand.reports.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import noun, percent, records
-from evenhand.sim.names import label, listed
+from evenhand.reports.words import percent, records
+from evenhand.sim.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
 _COMMON = {"turns": "Turns", "decisions": "Decisions", "margin": "Winning margin"}
@@ -27,7 +27,7 @@ def _halfway_chart(table: pd.DataFrame) -> Chart:
     return Chart(
         "What a halfway lead is worth",
         lambda: charts.dots(names, Dots(edges, "Points above a fair share", 0)),
-        note="By the score if the game ended after half of its rounds.",
+        note="By the score if the game ended after half of its turns.",
     )
 
 
@@ -67,7 +67,7 @@ def section(setting: Setting, tables: Tables) -> Section:
         f"ahead on average, and in {percent(margins.get(0, 0))} of games the top score is tied."
     ]
     drawn = [
-        _histogram(f"Length, at {players} players", rounds, "Rounds"),
+        _histogram(f"Length, at {players} players", rounds, "Turns for each player"),
         _histogram(f"Winning margin, at {players} players", margins, "VP ahead of the second"),
     ]
     for leader in records(own["halfway"]) if "halfway" in own else []:
@@ -77,7 +77,7 @@ def section(setting: Setting, tables: Tables) -> Section:
         )
         drawn += [_halfway_chart(tables["halfway"])] * (len(setting.players) > 1)
     if others:
-        counts = listed([f"{means[measure]:.1f} {noun(measure)}" for measure in others])
+        counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
         text.append(f"By its end the average game has seen {counts}.")
     measures = _COMMON | {measure: label(measure) for measure in others}
     return Section("Pacing", text, drawn, [_grid(setting, tables, measures)])

@@ -5,11 +5,11 @@ import pandas as pd
 from evenhand.reports import charts
 from evenhand.reports.charts import WIDE, Dots
 from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_grid
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import noun, percent, records, share_interval
-from evenhand.reports.worth import grant_design, grant_extremes, pick_grid
-from evenhand.sim.names import label
+from evenhand.reports.words import percent, records, share_interval
+from evenhand.sim.names import label, plain
 
 
 def _described_grid(picked: str, table: pd.DataFrame) -> Grid:
@@ -36,8 +36,7 @@ def _chart(caption: str, items: pd.Index, *panels: Dots, share_x: int = 1) -> Ch
 def _worth(timing: str, grants: pd.DataFrame, in_vp: bool) -> Dots:
     if not in_vp:
         return Dots(grants, f"{timing.capitalize()}, points", 0)
-    prices = grants.assign(estimate=grants["vp"], low=grants["vp_low"], high=grants["vp_high"])
-    return Dots(prices, f"{timing.capitalize()}, VP", 0, scale=1)
+    return Dots(as_prices(grants), f"{timing.capitalize()}, VP", 0, scale=1)
 
 
 def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
@@ -50,7 +49,7 @@ def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
 
 def sections(setting: Setting, tables: Tables) -> list[Section]:
     picked, players = setting.game.picked, setting.main_players
-    table, what = tables[f"{picked}_holders"], noun(picked)
+    table, what = tables[f"{picked}_holders"], plain(picked)
     holders = table[table["players"] == players].set_index(picked)
     holders = holders.sort_values("pick_rate", ascending=False)
     if holders.empty:

@@ -6,18 +6,18 @@ from evenhand.reports import charts
 from evenhand.reports.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import noun, signed
+from evenhand.reports.words import signed
 from evenhand.sim.logs import POINTS
-from evenhand.sim.names import label, listed
+from evenhand.sim.names import label, listed, plain
 
 _LARGEST_NAMED = 3
-# The deepest shade, as a part of the average score.
-_FULL_SHADE = 0.1
+# A gap smaller than this part of the largest is not printed.
+_FAINTEST = 0.1
 
 
 def _answer(players: int, sources: pd.DataFrame, total: "pd.Series[float]") -> str:
     def named(values: "pd.Series[float]") -> str:
-        return listed([f"{_in_sentence(str(name))} ({vp:.1f})" for name, vp in values.items()])
+        return listed([f"“{name}” ({vp:.1f})" for name, vp in values.items()])
 
     means = sources["estimate"].sort_values(ascending=False)
     gains, costs = means[means > 0].head(_LARGEST_NAMED), means[means < 0]
@@ -27,11 +27,6 @@ def _answer(players: int, sources: pd.DataFrame, total: "pd.Series[float]") -> s
         + f" Most comes from {named(gains)}." * bool(len(gains))
         + f" Points are lost to {named(costs)}." * bool(len(costs))
     )
-
-
-def _in_sentence(source: str) -> str:
-    """Quoted as the chart labels it, since only its game knows which words are proper names."""
-    return f"“{source}”"
 
 
 def section(setting: Setting, tables: Tables) -> Section:
@@ -46,15 +41,16 @@ def section(setting: Setting, tables: Tables) -> Section:
     parts = list(sources.values())
     by_dealt = every[every["players"] == players].set_index(game.dealt).rename(index=label)
     gaps = by_dealt[parts] - usual["estimate"]
-    depth = gaps / max(1, _FULL_SHADE * usual["estimate"].abs().sum())
+    depth = gaps / max([1, *gaps.abs().to_numpy().flat])
+    text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
     bars = usual[["estimate", "winners"]].set_axis(["Average player", "Winner"], axis=1)
     drawn = [
         Chart(f"By source, at {players} players", lambda: charts.bars(bars, "VP"), True),
         Chart(
-            f"Where each {noun(game.dealt)} gains and loses",
-            lambda: charts.heat_map(depth, gaps.map(signed)),
+            f"Where each {plain(game.dealt)} gains and loses",
+            lambda: charts.heat_map(depth, text),
             True,
-            f"VP above or below the average player's, at {players} players.",
+            f"VP more than the average player's, at {players} players. Small gaps are blank.",
         ),
     ]
     rows: list[list[str | Cell]] = [

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from evenhand.reports import charts, verdict
-from evenhand.reports.charts import Dots
+from evenhand.reports.charts import WIDE, Dots
 from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.prices import as_prices
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, points, records, subject_name
@@ -54,6 +55,15 @@ def _heat_map(setting: Setting, caption: str, table: pd.DataFrame) -> Chart:
     return Chart(caption, lambda: charts.heat_map(depth, text, "Players"), True, note)
 
 
+def _in_vp(setting: Setting, table: pd.DataFrame) -> list[Chart]:
+    rows = table[table["players"] == setting.main_players].sort_values("estimate", ascending=False)
+    if "vp" not in rows or rows["vp"].isna().any():
+        return []
+    panel = Dots(as_prices(rows[["vp", "vp_low", "vp_high", "verdict"]]), "VP", 0, scale=1)
+    caption = f"The head start that each is worth, at {setting.main_players} players"
+    return [Chart(caption, lambda: charts.dots(list(rows["name"]), panel, width=WIDE), True)]
+
+
 def _panel_grid(subject: str, panel: pd.DataFrame) -> Grid:
     bots = list(panel["bots"].unique())
     rows: list[list[str | Cell]] = []
@@ -68,8 +78,8 @@ def _panel_grid(subject: str, panel: pd.DataFrame) -> Grid:
 def _spread(setting: Setting, subject: str, table: pd.DataFrame) -> str:
     own = table[table["players"] == setting.main_players].sort_values("estimate")
     worst, best = (
-        f"{verdict.in_sentence(row)} ({percent(row.estimate)})"
-        for row in records(own.assign(subject=subject).iloc[[0, -1]])
+        f"{verdict.in_sentence(setting, row)} ({percent(row.estimate)})"
+        for row in records(own.assign(subject=subject, item=own[subject]).iloc[[0, -1]])
     )
     return (
         f"At {setting.main_players} players {best} wins most often and {worst} least. A fair "
@@ -98,6 +108,8 @@ def _section(setting: Setting, subject: str, tables: Tables) -> Section:
         for name, own in named(tables["reading_seats"], subject).groupby("reading", sort=False):
             caption = f"If {setting.readings[str(name)].about}"
             drawn.append((_heat_map if several else dots_chart)(setting, caption, own))
+    if subject != "seat":
+        drawn += _in_vp(setting, table)
     if subject != "seat" or not several:
         drawn = [
             dots_chart(setting, f"{n} players", rows) for n, rows in table.groupby("players")

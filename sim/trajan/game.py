@@ -31,6 +31,8 @@ class Trajan(Game):
     bgg_id = 102680
     dealt = "bonus_tile"
     picked = "stack"
+    dealt_phrase = "the “{}” tile"
+    granted = "the stack's top tile, which it has still to complete"
     sources = layout.SOURCES
     endings = {"time": "the last quarter ended"}
 

@@ -13,10 +13,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import evenhand
+from benchmarks import findings
 from evenhand import cli
 from evenhand.reports import charts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
+from evenhand.sim.architects.game import GAME
 from evenhand.sim.rules.ruleset import flat
 from evenhand.studies import balance_plan
 from evenhand.studies.recipes import Recipe
@@ -42,6 +44,10 @@ def planted(tmp_path_factory):
 def undrawn(monkeypatch):
     """Charts take longer than a small study does."""
     monkeypatch.setattr(charts, "rendered", lambda draw: b"")
+
+
+def headings_of(result):
+    return re.findall(r"^## (.*)", result.files["markdown"].read_text(encoding="utf-8"), re.M)
 
 
 def commands_of(result):
@@ -136,7 +142,49 @@ def test_thorough_adds_search_at_the_usual_table():
     tables = plan.play(Workbench(1, False))
     searching = tables["panel_seats"].query("bots != 'standard'")
     assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
-    assert tables["skill"].query("bot == 'search'")["players"].tolist() == [2]
+    assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]
+
+
+def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn):
+    for name, nothing in {"panel": (), "neglects": {}, "parts": {}}.items():
+        monkeypatch.setattr(GAME, name, nothing)
+    monkeypatch.setattr(GAME, "other_readings", lambda rules: {})
+    tokens = evenhand.load_rules("architects")["tokens"]
+    bare = {f"tokens.{name}": "remove" for name in tokens} | {"face_up_tokens": 0}
+    options = {"set": bare, "players": 2, "games": 200, "seed": 1}
+    assert headings_of(evenhand.balance("architects", **options)) == [
+        "Wonders",
+        "Seats",
+        "Match-ups and neighbours",
+        "Where the points come from",
+        "Pacing",
+        "How much skill pays",
+        "Example games",
+        "Method",
+    ]
+    assert "Tokens" not in headings_of(evenhand.worth("architects", **options))
+
+
+def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
+    result = evenhand.balance(
+        "trajan", players=2, games=300, set="bonus_tiles.bread.yellow=90", seed=1
+    )
+    assert result.summary[0].startswith("The “Bread” tile is too strong")
+    said = " ".join(result.summary)
+    for words in ("the senate", "the demands", "best stack", "If the time track", "one source"):
+        assert words in said
+    assert {"Bonus tiles", "Seats", "Stacks", "Styles of play"} <= set(headings_of(result))
+    text = result.files["markdown"].read_text(encoding="utf-8")
+    assert "bonus_tile" not in re.sub(r"(?m)^evenhand .*|bonus_tiles\.", "", text)
+
+
+def test_findings_are_written_with_their_charts(undrawn):
+    findings.main(["--game", "architects", "--scale", "0.0001", "--out", "found"])
+    text = Path("found/architects/README.md").read_text(encoding="utf-8")
+    assert "search:200 bots only" in text
+    pictures = set(re.findall(r"\((report-charts/.*)\)", text))
+    assert pictures == {f"report-charts/{path.name}" for path in Path("found").rglob("*.svg")}
+    assert "(architects/README.md)" in Path("found/README.md").read_text(encoding="utf-8")
 
 
 def test_every_table_is_there_as_csv_and_json_and_every_chart_in_the_markdown(planted):
