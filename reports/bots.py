@@ -32,12 +32,12 @@ def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
         )
         for bot, own in tables["weights"].groupby("bot", sort=False)
     ]
+    restrictions = [grid("Restrictions for bot files", "restrictions")] * bool(game.restrictions)
     return Document(
         f"The bots of {game.title}",
         "Any of them can be the base of a bot file."
         + " --bots NAME shows its weights." * (not with_weights),
-        headline=[grid("Bots", "bots")]
-        + (weights if with_weights else [grid("Restrictions for bot files", "restrictions")]),
+        headline=[grid("Bots", "bots"), *(weights if with_weights else restrictions)],
     )
 
 
@@ -65,9 +65,9 @@ def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
         [str(bot), *(f"{value:.1f}" for value in own["estimate"])]
         for bot, own in habits.groupby("bot", sort=False)
     ]
-    rows.append(
-        ["people", *("" if h.people is None else f"{h.people:.1f}" for h in game.habits.values())]
-    )
+    people = ["" if h.people is None else f"{h.people:.1f}" for h in game.habits.values()]
+    if any(people):
+        rows.append(["people", *people])
     header = ["Bot", *(habit.label for habit in game.habits.values())]
     return Grid(
         f"Habits at {players} players, a game, alone among {habits['bot'].iloc[-1]}",

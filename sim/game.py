@@ -1,22 +1,30 @@
-"""What a game declares about itself. Everything outside a game's folder works from this."""
+"""What a game declares about itself. Everything outside a game's folder works from this.
+
+`Essentials` is what every game must say. The classes after it are optional, a subject each, and
+`Game` joins them. `rules` arguments are instances of the game's `schema`.
+"""
 
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core.jit import Layout, Record
+from evenhand.sim.core import engine, records
+from evenhand.sim.core.jit import REAL, Layout, Record
 from evenhand.sim.errors import folded
 from evenhand.sim.files import read_toml
 from evenhand.sim.rules.model import Table
 
 COMPONENTS = "components.toml"
 SPELLINGS = "spellings.toml"
+POINTS = "vp_"
 
 
 @dataclass(frozen=True)
@@ -73,93 +81,34 @@ def settings_sheet(settings: Mapping[str, object]) -> Sheet:
     return Sheet("settings", ["key", "value"], rows)
 
 
-class Game(ABC):
-    """A game's folder has a `game.py` whose `GAME` is an instance of a subclass.
+def _is_list_of_entries(value: object) -> bool:
+    return isinstance(value, dict) and any(isinstance(entry, dict) for entry in value.values())
 
-    `rules` arguments are instances of the game's `schema`.
-    """
 
+def _entries_sheet(title: str, entries: Mapping[str, Any]) -> Sheet:
+    tables = [each if isinstance(each, dict) else {"value": each} for each in entries.values()]
+    keys = list(dict.fromkeys(key for table in tables for key in table))
+    rows = [[name, *(t.get(k, "") for k in keys)] for name, t in zip(entries, tables, strict=True)]
+    return Sheet(title, ["name", *keys], rows)
+
+
+class Essentials(ABC):
+    """What every game must declare."""
+
+    # That of its folder, and that for reports.
     name: str
     title: str
-    # Raised whenever rules or bots play differently, which the signature test notices.
-    behaviour: int
     schema: type[Table]
     player_counts: range
     usual_players: int
-    # Per table size, in a study.
-    usual_games: int
-    # Roughly what the first compile takes, for its progress bar.
-    compile_seconds: float
-    # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
-    # work and the default budgets of studies.
-    cost: float = 1
-    # A winning margin that is neither close nor a rout. Search and training weigh margins by it.
-    close_margin: float = 6
-    # Rollouts a decision for `search`, and how many scripted games each one adds to a seat's game.
-    search_budget: int = 1600
-    search_cost: float = 3
-    # Nouns for what each seat is dealt and what it picks in play. Log columns and result tables
-    # are named after them.
+    # The noun for what each seat is dealt. Log columns and result tables are named after it.
     dealt: str
-    picked: str
-    # A dealt item within a sentence, where its name alone would not read as one.
-    dealt_phrase: str = "{}"
-    # What a grant gives, if it is not simply the item.
-    granted: str = ""
     # Score sources and their labels; the seat row has a `vp_` field for each.
     sources: Mapping[str, str]
-    # The regular ending comes first; the others say what went wrong.
-    endings: Mapping[str, str]
-
-    # What a dealt item's edge is split into, and what each part is compared with.
-    parts: Mapping[str, str]
-    # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
-    # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
-    row_sheets: Mapping[str, str]
-    deck_keys: tuple[str, ...]
-    # What `tune` may edit unless told otherwise; * stands for any name.
-    knobs: tuple[str, ...]
-
+    # Each script's weights.
+    scripts: Mapping[str, Mapping[str, Weight]]
     state_layout: Layout
     moves_layout: Layout
-    bot_layout: Layout
-    game_row: Layout
-    seat_row: Layout
-
-    # Each script's weights; the restrictions that a bot file may name, in bit order; and the
-    # bots whose verdicts a study compares.
-    scripts: Mapping[str, Mapping[str, Weight]]
-    restrictions: Mapping[str, str]
-    panel: tuple[str, ...]
-    # Restrictions that make a bot ignore a part of the game, and that part, as in "the senate".
-    neglects: Mapping[str, str]
-    # Columns of the seats log that show how a bot plays, and where people's figures come from.
-    habits: Mapping[str, Habit]
-    habits_note: str
-
-    # For logs of real plays: the game's BoardGameGeek id and its titles elsewhere; whether people
-    # note what they were dealt, and what only an expansion deals; and the score source behind
-    # each row of its BG Stats score sheet.
-    bgg_id: int | None = None
-    other_titles: tuple[str, ...] = ()
-    dealt_is_logged: bool = False
-    expansion_items: tuple[str, ...] = ()
-    score_sheet_rows: Mapping[str, str] = {}
-
-    @property
-    def folder(self) -> Path:
-        return Path(inspect.getfile(type(self))).parent
-
-    @property
-    def components(self) -> Path:
-        return self.folder / COMPONENTS
-
-    @cached_property
-    def aliases(self) -> dict[str, str]:
-        """Other spellings, folded, and the name that each stands for."""
-        path = self.folder / SPELLINGS
-        spellings = read_toml(path) if path.exists() else {}
-        return {folded(other): name for name, others in spellings.items() for other in others}
 
     @abstractmethod
     def bind_engine(self) -> None:
@@ -170,51 +119,185 @@ class Game(ABC):
         """Names of what can be dealt, in the engine's order."""
 
     @abstractmethod
-    def picked_items(self, rules: Any) -> list[str]:
-        """Names of what can be picked, in the engine's order."""
-
-    @abstractmethod
-    def in_the_box(self, rules: Any) -> list[str]:
-        """The `picked_items` of which there is at least one."""
-
-    @abstractmethod
-    def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
-        """For each of `parts`, the settings that make that part of a dealt item ordinary."""
-
-    @abstractmethod
-    def most_picks(self, rules: Any) -> int:
-        """The most picks that one game can have."""
-
-    @abstractmethod
-    def offer_size(self, rules: Any) -> int:
-        """The most items in view at a pick."""
-
-    @abstractmethod
     def pack_rules(self, rules: Any, players: int, baseline: Any | None) -> Record:
         """The engine's rules record. Pieces shared with `baseline` keep their places in it."""
 
-    @abstractmethod
+    @property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).parent
+
+    @property
+    def components(self) -> Path:
+        return self.folder / COMPONENTS
+
+    def defines(self, function: engine.Generic) -> bool:
+        """Whether the game has its own version of one of the engine's optional functions."""
+        self.bind_engine()
+        return engine.is_defined(self.state_layout, function)
+
+
+class Scale:
+    """How much work the game is, and how large its scores are."""
+
+    # Per table size, in a study.
+    usual_games: int = 100_000
+    # Roughly what the first compile takes, for its progress bar.
+    compile_seconds: float = 5
+    # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
+    # work and the default budgets of studies.
+    cost: float = 1
+    # A winning margin that is neither close nor a rout. Search and training weigh margins by it.
+    close_margin: float = 6
+    # Rollouts a decision for `search`, and how many scripted games each one adds to a seat's game.
+    search_budget: int = 1600
+    search_cost: float = 3
+
+
+class Picks(Essentials):
+    """What seats pick in play. A game with picks defines `picked_items` and `most_picks`."""
+
+    # The noun. Result tables are named after it.
+    picked: str = "pick"
+    # What a grant gives, if it is not simply the item.
+    granted: str = ""
+
+    def picked_items(self, rules: Any) -> list[str]:
+        """Names of what can be picked, in the engine's order."""
+        self._check_no_picks("picked_items")
+        return []
+
+    def most_picks(self, rules: Any) -> int:
+        """The most picks that one game can have. The log has room for no more."""
+        self._check_no_picks("most_picks")
+        return 0
+
+    def in_the_box(self, rules: Any) -> list[str]:
+        """The `picked_items` of which there is at least one."""
+        return self.picked_items(rules)
+
+    def offer_size(self, rules: Any) -> int:
+        """The most items in view at a pick."""
+        return len(self.picked_items(rules))
+
+    def _check_no_picks(self, method: str) -> None:
+        if self.defines(engine.on_offer):
+            raise TypeError(f"{self.name} has picks, so it must define {method}")
+
+
+class Logs(Essentials):
+    """What is logged beyond seats, scores and wins."""
+
+    # Raised whenever rules or bots play differently, since stored runs then cannot be replayed.
+    behaviour: int = 1
+    # The regular ending comes first; the others say what went wrong.
+    endings: Mapping[str, str] = {"regular": "the game ran its course"}
+    game_row: Layout = records.game_row()
+
+    @cached_property
+    def seat_row(self) -> Layout:
+        return records.seat_row(**{POINTS + source: np.int32 for source in self.sources})
+
+    def seat_columns(self, rules: Any, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """The game's own columns of the seats log, score sources aside."""
+        shared = {*(records.seat_row().names or ()), *(POINTS + s for s in self.sources)}
+        return {name: rows[name] for name in rows.dtype.names or () if name not in shared}
+
+
+class Bots(Essentials):
+    """What there is to bots besides their weights."""
+
+    # The restrictions that a bot file may name, in bit order.
+    restrictions: Mapping[str, str] = {}
+    # Restrictions that make a bot ignore a part of the game, and that part, as in "the market".
+    neglects: Mapping[str, str] = {}
+    # The bots whose verdicts a study compares.
+    panel: tuple[str, ...] = ()
+    # Columns of the seats log that show how a bot plays, and where people's figures come from.
+    habits: Mapping[str, Habit] = {"score": Habit("Score")}
+    habits_note: str = ""
+
+    @cached_property
+    def bot_layout(self) -> Layout:
+        """Unless a game lays out its own, a field for each weight."""
+        return records.bot_layout(**{name: REAL for own in self.scripts.values() for name in own})
+
     def pack_bot(
         self, bot: Record, script: str, weights: Mapping[str, float], packed_rules: Record
     ) -> None:
         """Fill in the game's own part of a bot record."""
+        for name, value in weights.items():
+            bot[name] = value
 
-    @abstractmethod
-    def seat_columns(self, rules: Any, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        """The game's own columns of the seats log, score sources aside."""
 
-    @abstractmethod
-    def narrate(self, rules: Any, players: int, steps: Iterable[Step]) -> Iterator[tuple[int, str]]:
-        """Tell a game, as (turn, line) pairs. Setup is turn 0."""
+class Studies:
+    """What studies may change in the rules."""
 
-    @abstractmethod
-    def describe(self, rules: Any) -> list[Sheet]:
-        """The components, for the `rules` command."""
+    # What `tune` may edit unless told otherwise; * stands for any name.
+    knobs: tuple[str, ...] = ()
+    # What a dealt item's edge is split into, and what each part is compared with.
+    parts: Mapping[str, str] = {}
 
-    @abstractmethod
-    def rulings(self, rules: Any) -> list[str]:
-        """Sentences on the readings in force that a report must disclose."""
+    def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
+        """For each of `parts`, the settings that make that part of a dealt item ordinary."""
+        return {}
 
-    @abstractmethod
     def other_readings(self, rules: Any) -> dict[str, Reading]:
         """By a short name, the readings not in force that a study tries too."""
+        return {}
+
+
+class Words(Essentials):
+    """How the rules and a game are shown."""
+
+    # A dealt item within a sentence, where its name alone would not read as one.
+    dealt_phrase: str = "{}"
+    # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
+    # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
+    row_sheets: Mapping[str, str] = {}
+    deck_keys: tuple[str, ...] = ()
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """Other spellings, folded, and the name that each stands for."""
+        path = self.folder / SPELLINGS
+        spellings = read_toml(path) if path.exists() else {}
+        return {folded(other): name for name, others in spellings.items() for other in others}
+
+    def describe(self, rules: Any) -> list[Sheet]:
+        """The components, for the `rules` command."""
+        tree = rules.model_dump()
+        lists = [key for key, value in tree.items() if _is_list_of_entries(value)]
+        sheets = [_entries_sheet(key, tree.pop(key)) for key in lists]
+        return [sheet for sheet in (settings_sheet(tree), *sheets) if sheet.rows]
+
+    def rulings(self, rules: Any) -> list[str]:
+        """Sentences on the readings in force that a report must disclose."""
+        return []
+
+    def tell(self, rules: Any, step: Step) -> str:
+        """One move in words, for a game that does not write its own `narrate`."""
+        return f"Makes move {step.move}."
+
+    def narrate(self, rules: Any, players: int, steps: Iterable[Step]) -> Iterator[tuple[int, str]]:
+        """Tell a game, as (turn, line) pairs. Setup is turn 0."""
+        for (turn, seat), own in groupby(steps, lambda s: (s.before["turn"], s.before["seat"])):
+            yield int(turn), f"Turn {turn}: seat {seat + 1}"
+            for step in own:
+                yield int(turn), f"  {self.tell(rules, step)}"
+
+
+class RealPlays:
+    """For logs of real plays."""
+
+    # The game's BoardGameGeek id, and its titles elsewhere.
+    bgg_id: int | None = None
+    other_titles: tuple[str, ...] = ()
+    # Whether people note what they were dealt, and what only an expansion deals.
+    dealt_is_logged: bool = False
+    expansion_items: tuple[str, ...] = ()
+    # The score source behind each row of its BG Stats score sheet.
+    score_sheet_rows: Mapping[str, str] = {}
+
+
+class Game(Scale, Picks, Logs, Bots, Studies, Words, RealPlays):
+    """A game's folder has a `game.py` whose `GAME` is an instance of a subclass."""

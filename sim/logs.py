@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from evenhand.sim.game import POINTS as POINTS
 from evenhand.sim.playing import Rows, play_games
 from evenhand.sim.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")
 OFFER = "offer_"
-POINTS = "vp_"
 
 
 class Chunk(NamedTuple):

@@ -40,9 +40,9 @@ def check_players(game: Game, players: int) -> None:
     counts = game.player_counts
     if players not in counts:
         closest = min(max(players, counts[0]), counts[-1])
+        span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
         raise InputError(
-            f"{game.title} takes {counts[0]} to {counts[-1]} players, not {players}; "
-            f"the nearest is {closest}"
+            f"{game.title} takes {span} players, not {players}; the nearest is {closest}"
         )
 
 

@@ -81,7 +81,10 @@ def _knob(rules: Rules, key: str, value: int) -> Knob:
 
 
 def knobs_of(rules: Rules, named: Patterns, locked: Patterns, most_players: int) -> list[Knob]:
-    wanted = _matches(rules, named or find_game(rules.game).knobs, "--knob")
+    game = find_game(rules.game)
+    if not named and not game.knobs:
+        raise InputError(f"{game.title} has no usual knobs; name the keys to edit with --knob")
+    wanted = _matches(rules, named or game.knobs, "--knob")
     frozen, values = set(_matches(rules, locked, "--lock")), flat(rules)
     empty_seats = tuple(f"seats.{seat}." for seat in range(most_players + 1, 100))
     keys = [key for key in wanted if key not in frozen and not key.startswith(empty_seats)]

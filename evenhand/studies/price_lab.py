@@ -204,10 +204,11 @@ class PriceLab:
 
 
 def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
-    """Each is the first turn of a round."""
+    """Each is the first turn of a round, and not after the average game's last."""
     rounds = turns / scenario.players
     return {
-        timing: 1 + round(rounds * part) * scenario.players for timing, part in _GRANT_AT.items()
+        timing: 1 + min(round(rounds * part), max(0, round(rounds) - 1)) * scenario.players
+        for timing, part in _GRANT_AT.items()
     }
 
 

@@ -26,6 +26,8 @@ def check_trainable(scenario: Scenario) -> None:
         raise InputError(
             f"training takes one scripted bot, such as {STANDARD}; not {scenario.bots_label}"
         )
+    if not any(weight.step for weight in scenario.game.scripts[bot.script].values()):
+        raise InputError(f"{bot.name} has no weights that training can move")
 
 
 def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> dict[str, float]:

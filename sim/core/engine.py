@@ -5,6 +5,8 @@ A game binds its own functions to them with `implement`, for its own state recor
 - the state has `seat` (whose move it is, from 0), `turn` (from 1) and `over`;
 - the rules have `players`;
 - a move is an integer, and a move list is a record made by `move_list`.
+
+A game must define those in `REQUIRED`. For any other, the body given here stands in.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,8 +34,14 @@ def add_move(moves: Record, move: int) -> None:
     moves.count += 1
 
 
+# Required.
+
+
 def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
-    """Start a game in which seat i was dealt item `dealt[i]`. All chance follows from `key`."""
+    """Start a game in which seat i was dealt item `dealt[i]`. All chance follows from `key`.
+
+    The state still holds the game before, so every field must be set.
+    """
     raise NotImplementedError
 
 
@@ -52,8 +60,8 @@ def score(state: Record, rules: Record, seat: int) -> int:
     raise NotImplementedError
 
 
-def tie_break(state: Record, rules: Record, seat: int) -> int:
-    """Among equal scores the highest wins; from 0 to 65,535."""
+def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+    """Change a seat's score, and nothing else."""
     raise NotImplementedError
 
 
@@ -62,28 +70,8 @@ def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
     raise NotImplementedError
 
 
-def on_offer(state: Record, rules: Record) -> int:
-    """The bit set of items in view if the open decision picks one, else `NOT_PICKING`."""
-    raise NotImplementedError
-
-
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
-    """After a move at a pick: fill in the row's `item` and `blind`. False if it took nothing."""
-    raise NotImplementedError
-
-
-def log_game(state: Record, rules: Record, row: Record) -> None:
-    """At the end: fill in the game's own fields of the row, and `ending`."""
-    raise NotImplementedError
-
-
 def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     """At the end: fill in the game's own fields of the row, its `vp_` fields among them."""
-    raise NotImplementedError
-
-
-def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
-    """Hold a bot to its restrictions: drop the moves it shuns, but never all of them."""
     raise NotImplementedError
 
 
@@ -92,24 +80,47 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
     raise NotImplementedError
 
 
+# Optional, each by itself.
+
+
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    """Among equal scores the highest wins; from 0 to 65,535."""
+    return 0
+
+
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    """At the end: fill in the game's own fields of the row, and `ending`."""
+
+
+def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+    """Hold a bot to its restrictions: drop the moves it shuns, but never all of them."""
+
+
+# For a game in which something is picked: all of these, or none.
+
+
+def on_offer(state: Record, rules: Record) -> int:
+    """The bit set of items in view if the open decision picks one, else `NOT_PICKING`."""
+    return NOT_PICKING
+
+
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+    """After a move at a pick: fill in the row's `item` and `blind`. False if it took nothing."""
+    return False
+
+
 def in_supply(state: Record, rules: Record) -> int:
     """The bit set of items that could still be picked, in view or not."""
-    raise NotImplementedError
+    return 0
 
 
 def withdraw(state: Record, rules: Record, item: int) -> int:
     """Take one copy of an item out of the supply, and return that piece for `grant`."""
-    raise NotImplementedError
+    return item
 
 
 def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
     """Give a seat a withdrawn piece, as a turn begins."""
-    raise NotImplementedError
-
-
-def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
-    """Change a seat's score, and nothing else."""
-    raise NotImplementedError
 
 
 def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
@@ -117,14 +128,16 @@ def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
 
     `luck` is a large random number, for choosing what it displaces.
     """
-    raise NotImplementedError
+    return item
 
 
-_GENERICS = (
-    *(set_up, list_moves, apply_move, score, tie_break, redraw),
-    *(on_offer, log_pick, log_game, log_seat, restrict, scripted_move),
-    *(in_supply, withdraw, grant, add_vp, arrange_pick),
-)
+REQUIRED = (set_up, list_moves, apply_move, score, add_vp, redraw, log_seat, scripted_move)
+OPTIONAL = (tie_break, log_game, restrict)
+PICKING = (on_offer, log_pick, in_supply, withdraw, grant, arrange_pick)
+
+Generic = Callable[..., Any]
+# By state record, the functions that its game defines.
+_bound: dict[Layout, dict[Generic, Any]] = {}
 
 
 def implement(state: Layout, modules: Sequence[ModuleType]) -> None:
@@ -132,14 +145,37 @@ def implement(state: Layout, modules: Sequence[ModuleType]) -> None:
 
     Each function above is looked for by its name, in the first of `modules` that has it.
     """
+    own = _defined_in(modules)
+    if state in _bound:
+        if _bound[state] != own:
+            raise TypeError("two games have the same state record; rename a field in one of them")
+        return
     state_type = numba.from_dtype(state)
-    for generic in _GENERICS:
-        name = generic.__name__
-        specific = next((getattr(m, name) for m in modules if hasattr(m, name)), None)
-        if specific is None:
-            raise TypeError(f"none of the game's modules defines {name}")
+    for generic in (*REQUIRED, *OPTIONAL, *PICKING):
+        specific: Any = own.get(generic) or inlined(generic)
         options = OPTIONS | {"forceinline": specific.targetoptions.get("forceinline", False)}
         overload(generic, jit_options=options, strict=False)(_chooser(state_type, specific.py_func))
+    _bound[state] = own
+
+
+def is_defined(state: Layout, generic: Generic) -> bool:
+    """Whether a game that is already bound has its own version of a function."""
+    return generic in _bound[state]
+
+
+def _defined_in(modules: Sequence[ModuleType]) -> dict[Generic, Any]:
+    own: dict[Generic, Any] = {
+        generic: getattr(module, generic.__name__)
+        for module in reversed(modules)
+        for generic in (*REQUIRED, *OPTIONAL, *PICKING)
+        if hasattr(module, generic.__name__)
+    }
+    needed = (*REQUIRED, *PICKING) if own.keys() & PICKING else REQUIRED
+    if missing := [generic.__name__ for generic in needed if generic not in own]:
+        raise TypeError(f"none of the game's modules defines {', '.join(missing)}")
+    if plain := [generic.__name__ for generic in own if not hasattr(own[generic], "py_func")]:
+        raise TypeError(f"{', '.join(plain)} must be @inlined or @compiled")
+    return own
 
 
 def _chooser(state_type: Any, function: Any) -> Callable[..., Any]:

@@ -61,10 +61,18 @@ def _path(draft: Draft, cell: Cell) -> KeyPath:
             raise cell.refuse(f"{dotted(path)} is a single value, with no keys below it")
         valid = shape.fixed_names({}) or draft.names(path)
         name = find_name(part, valid, draft.game.aliases)
+        if name is None and shape.fixed_names({}) is None and not _has_a_sheet(draft, path):
+            name = part
         if name is None:
             raise cell.refuse(unknown("key", part, valid if path else [*valid, GAME, COMPLETE]))
         path = (*path, name)
     return path
+
+
+def _has_a_sheet(draft: Draft, table: KeyPath) -> bool:
+    """If not, this sheet is the only place where the table's entries can be named."""
+    keys = [*draft.game.row_sheets.values(), *draft.game.deck_keys]
+    return any(key.split(".")[0] == table[0] for key in keys)
 
 
 def _parts(cell: Cell) -> list[str]:
