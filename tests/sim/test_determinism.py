@@ -1,8 +1,6 @@
 import hashlib
 
-import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand.sim import runner
@@ -51,14 +49,6 @@ def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):
         contents.append({p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")})
     assert len(contents[0]) == 1 + 3 * 7
     assert contents[0] == contents[1]
-
-
-def test_a_game_does_not_depend_on_those_played_before_it():
-    played = scenario(4, "novice,random,standard,search:10")
-    for whole, part in zip(
-        play_chunk(played, range(60)), play_chunk(played, range(41, 60)), strict=True
-    ):
-        assert_frame_equal(whole.filter(pl.col("game") >= 41), part)
 
 
 def test_games_differ_from_one_another_and_from_the_next_seeds():

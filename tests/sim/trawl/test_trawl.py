@@ -1,0 +1,81 @@
+"""The example game: figures worked out by hand, and the studies as a user runs them."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand.sim.logs import play_chunk
+from tests.support import alone, assert_matches, column, scenario
+
+ROOT = Path(__file__).parents[3]
+NO_LURES = {f"lures.{lure}": "remove" for lure in evenhand.load_rules("trawl")["lures"]}
+
+
+@pytest.mark.parametrize(
+    ("boat", "fish_a_trip"),
+    [
+        # Every cast must hold, and one that holds lands the mean of the higher faces.
+        ("dinghy", (5 / 6) ** 2 * 2 * 4),
+        ("lugger", (5 / 6) ** 5 * 5 * 4),
+        ("wreck", (4 / 6) ** 4 * 4 * 4.5),
+    ],
+)
+def test_the_catch_of_a_bot_that_never_turns_back(boat, fish_a_trip):
+    Path("reckless.toml").write_text("[weights]\ndaring = 1000")
+    played = scenario(4, "reckless.toml", set=NO_LURES, game="trawl")
+    seats = play_chunk(played, range(40_000)).seats.filter(pl.col("boat") == boat)
+    assert_matches(seats["vp_fish"], 5 * fish_a_trip, 0, 0)
+
+
+def test_nets_that_always_tear_empty_the_market_best_lure_first():
+    tears = {f"boats.{boat}.tears": 6 for boat in evenhand.load_rules("trawl")["boats"]}
+    games, seats, picks = play_chunk(scenario(3, set=tears, game="trawl"), range(1))
+    assert picks.select("turn", "seat", "item").rows() == [
+        (1, 1, "spinner"),
+        (2, 2, "feather"),
+        (3, 3, "pearl"),
+        (4, 1, "shell"),
+    ]
+    assert seats.select("vp_fish", "vp_lures").rows() == [(0, 5), (0, 0), (0, 6)]
+    assert games["turns"].item() == 15
+
+
+def test_the_script_beats_random_play():
+    assert alone("standard", "random", game="trawl")["low"] > 0.7
+
+
+def test_balance_and_a_report_find_the_lugger_too_strong():
+    run = evenhand.simulate("trawl", games=5000, seed=1)
+    for result in evenhand.report(run), evenhand.balance("trawl", players=3, games=5000, seed=2):
+        assert column(result.tables["boats"], "boat", "verdict")["lugger"] == "strong"
+        assert len(result.tables["lure_holders"]) == 4
+        assert "Lugger" in result.files["report"].read_text("utf-8")
+
+
+def test_a_whatif_finds_that_a_lugger_with_a_ketchs_numbers_wins_as_often(command):
+    tried = "boats.lugger.casts=3 boats.lugger.vp=6"
+    tables = command("whatif trawl --games 20k --seed 1 --json --try", tried).json()["tables"]
+    rows = {row["boat"]: row for row in tables["boats"]}
+    assert rows["lugger"]["high"] < 0 < rows["ketch"]["low"]
+    assert rows["lugger"]["after"] == pytest.approx(rows["ketch"]["after"], abs=0.02)
+
+
+def test_worth_prices_a_lure_of_plain_vp_at_its_vp():
+    lures = evenhand.worth("trawl", games=4000, seed=1).tables["lures"]
+    for _, grants in lures.query("experiment == 'grant'").groupby("timing"):
+        prices = column(grants, "lure", "vp")
+        assert (prices["shell"], prices["pearl"]) == pytest.approx((3, 6), abs=0.5)
+
+
+def test_the_guide_quotes_the_source():
+    guide = (ROOT / "docs/adding-a-game.md").read_text("utf-8")
+    files = [path for path in (ROOT / "sim/trawl").rglob("*") if path.suffix in (".py", ".toml")]
+    sources = ["\n".join(map(str.strip, path.read_text("utf-8").splitlines())) for path in files]
+    quotes = re.findall(r"```(?:python|toml)\n(.*?)```", guide, re.S)
+    assert quotes
+    for quote in quotes:
+        lines = "\n".join(map(str.strip, quote.splitlines()))
+        assert any(lines in source for source in sources), quote
