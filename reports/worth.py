@@ -124,16 +124,17 @@ class _Prices:
         )
 
     def part_grid(self) -> Grid:
+        parts = self.parts if self.game.parts else self.part("edge")
         rows: Rows = [
             [label(str(name)), *map(both_units, records(own))]
-            for name, own in self.parts.groupby(self.game.dealt, sort=False)
+            for name, own in parts.groupby(self.game.dealt, sort=False)
         ]
         return Grid(
             f"{label(self.game.dealt)}s, at {self.players} players",
-            [label(self.game.dealt), *map(_part_label, self.parts["part"].unique())],
+            [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
             rows,
-            f"Points (VP){margin_of(self.parts[self.parts['part'] != 'rest'])}. The parts and the "
-            "rest add up to the edge.",
+            f"Points (VP){margin_of(parts[parts['part'] != 'rest'])}."
+            + " The parts and the rest add up to the edge." * bool(self.game.parts),
         )
 
     def part_chart(self) -> Chart:

@@ -54,7 +54,7 @@ def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command
         line = recipe.line("whatif", players=row.players, tolerance=band, try_=sweep)
         steps.append(Command(about, line))
     line = recipe.line("tune", players=row.players, tolerance=band)
-    return [*steps, Command("Search for the smallest fix", line)]
+    return steps + [Command("Search for the smallest fix", line)] * bool(game.knobs)
 
 
 def examples(

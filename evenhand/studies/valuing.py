@@ -53,6 +53,6 @@ def worth(
     recipe = Recipe(scenarios, rules, set, bots)
     again = recipe.line("worth", games=games, precision=precision, seed=recipe.seed)
     setting = Setting(scenarios, played, notices=notices, command=again)
-    steps = [Command("Search for the smallest fix", recipe.line("tune"))]
+    steps = [Command("Search for the smallest fix", recipe.line("tune"))] * bool(found.knobs)
     document = worth_report.document(setting, tables, steps)
     return published(Result(found.name, tables, document, recipe.seed), path, "worth")

@@ -42,7 +42,8 @@ def test_a_command_works(command, line, words):
     status, out, err = command(line)
     assert status == 0, err
     assert words in out
-    assert not {"pick", "people", "restrictions"} & set(out.lower().split())
+    assert not {"pick", "people", "restrictions", "rest"} & set(out.lower().split())
+    assert "evenhand tune" not in out
 
 
 @pytest.mark.parametrize(
