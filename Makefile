@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench bench-studies findings wheel-check clean
+.PHONY: balance test lint bounds bench bench-studies findings stored-runs wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -33,6 +33,10 @@ bench-studies: $(VENV)/.has-core
 # Rewrite docs/findings. ARGS="--scale 0.01 --out DIR" is a quick trial.
 findings: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.findings --tune architects $(ARGS)
+
+# Before a release: write the run folders that every later release must read.
+stored-runs: $(VENV)/.has-core
+	$(BIN)/python -m tests.store_runs
 
 # Install a built wheel away from the checkout, and run the main job from it.
 wheel-check: $(BIN)/python

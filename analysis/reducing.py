@@ -1,40 +1,61 @@
 """Reduce a chunk of logs to the sums behind a balance report."""
 
+from typing import Any
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from evenhand.analysis.examples import margins
 from evenhand.analysis.matchups import matchup_sums
-from evenhand.analysis.sums import WINS, Sums, collected, moments, per_game, summed
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments, per_game
 from evenhand.sim.game import Game
 from evenhand.sim.logs import OFFER, POINTS, Chunk
 
 _COUNT = pl.len().cast(pl.Float64).alias("games")
 
 
-def _overview_queries(game: Game, chunk: Chunk) -> dict[str, pl.LazyFrame]:
-    seats = chunk.seats.lazy()
-    return {
-        "dealt": moments(seats, [game.dealt], WINS, once=True),
-        "seats": moments(seats, ["seat"], WINS, once=True),
-        "bots": _bot_moments(chunk.seats),
-        "endings": chunk.games.lazy().group_by("ending").agg(_COUNT),
-    }
+def _by_code(codes: NDArray[Any], wins: NDArray[Any], subjects: pl.Series) -> pl.DataFrame:
+    """`moments` of wins, for subjects that no game has twice. Grouping would be much slower."""
+    codes = codes.astype(np.intp)
+    games, y, yy = (
+        np.bincount(codes, weights, len(subjects)).astype(float)
+        for weights in (None, wins, wins * wins)
+    )
+    sums = {subjects.name: subjects, "y": y, "n": games, "games": games, "yy": yy, "ny": y}
+    return pl.DataFrame(sums | {"nn": games}).filter(games > 0)
 
 
-def _bot_moments(seats: pl.DataFrame) -> pl.LazyFrame:
-    """As `moments` by bot, but from whole rows of seats, which is much quicker than grouping."""
-    players, by_game = int(seats["seat"][-1]), []
-    wins = seats.select(WINS).to_numpy().reshape(-1, players)
-    for bot in seats["bot"].unique():
-        sits = (seats["bot"] == bot).to_numpy().reshape(wins.shape)
-        totals = {"y": (wins * sits).sum(axis=1), "n": sits.sum(axis=1, dtype=float)}
-        by_game.append(pl.LazyFrame(totals).with_columns(bot=pl.lit(bot)))
-    return summed(pl.concat(by_game), ["bot"])
+def _coded(names: pl.Series) -> tuple[NDArray[Any], pl.Series]:
+    """An enum's codes, and the names that they stand for."""
+    assert isinstance(names.dtype, pl.Enum)
+    return names.to_physical().to_numpy(), names.dtype.categories.alias(names.name)
 
 
-def run_sums(game: Game, chunk: Chunk) -> Sums:
+def _by_bot(seats: pl.DataFrame, wins: NDArray[Any], players: int) -> pl.DataFrame:
+    """`moments` of wins by bot, from whole rows of seats."""
+    (codes, bots), ones, rows = _coded(seats["bot"]), np.ones(players), []
+    for code, bot in enumerate(bots):
+        sits = (codes == code).astype(float)
+        y, n = (np.einsum("gs,s", each.reshape(-1, players), ones) for each in (wins * sits, sits))
+        terms = {"y": y, "n": n, "games": n > 0, "yy": y * y, "ny": n * y, "nn": n * n}
+        rows.append({"bot": bot} | {name: float(term.sum()) for name, term in terms.items()})
+    return pl.DataFrame(rows)
+
+
+def run_sums(game: Game, chunk: Chunk) -> dict[str, pl.DataFrame]:
     """Who wins, also by bot, and how games end."""
-    return collected(_overview_queries(game, chunk))
+    seats, players = chunk.seats, int(chunk.seats["seat"][-1])
+    wins = np.rint(seats["win_share"].to_numpy() * WIN_PARTS)
+    (dealt, items), (ended, endings) = _coded(seats[game.dealt]), _coded(chunk.games["ending"])
+    counts = np.bincount(ended, minlength=len(endings)).astype(float)
+    numbers = pl.Series("seat", range(players + 1), pl.Int32)
+    return {
+        "dealt": _by_code(dealt, wins, items),
+        "seats": _by_code(seats["seat"].to_numpy(), wins, numbers),
+        "bots": _by_bot(seats, wins, players),
+        "endings": pl.DataFrame({"ending": endings, "games": counts}).filter(counts > 0),
+    }
 
 
 def _seat_totals(seats: pl.DataFrame, players: int, columns: list[str]) -> pl.LazyFrame:
@@ -69,9 +90,8 @@ def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     )
     won = seats.select((pl.col(*sources, "score") * WINS).sum()).unpivot(variable_name="source")
     lead = margins(chunk.seats, players).to_frame().lazy()
-    return collected(
-        _overview_queries(game, chunk)
-        | _pick_queries(chunk, players)
+    return run_sums(game, chunk) | collected(
+        _pick_queries(chunk, players)
         | {
             "points": per_game(
                 _seat_totals(chunk.seats, players, [*sources, "score"]), "source", players

@@ -52,7 +52,7 @@ def per_game(values: pl.LazyFrame, key: str, rows_each: int = 1) -> pl.LazyFrame
     return sums.with_columns(pl.col("n", "ny") * rows_each, pl.col("nn") * rows_each**2)
 
 
-def collected(queries: Mapping[str, pl.LazyFrame]) -> Sums:
+def collected(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:
     frames = pl.collect_all(
         [q.with_columns(pl.col(pl.Enum).cast(pl.String)) for q in queries.values()]
     )

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from evenhand.studies.replaying import replay
     from evenhand.studies.reporting import report
     from evenhand.studies.showing_rules import rules
-    from evenhand.studies.simulating import simulate
+    from evenhand.studies.simulating import resume, simulate
     from evenhand.studies.tuning import tune
     from evenhand.studies.valuing import worth
 
@@ -33,6 +33,7 @@ __all__ = [
     "plays",
     "replay",
     "report",
+    "resume",
     "rules",
     "simulate",
     "tune",
@@ -49,6 +50,7 @@ _HOMES = {
     "plays": "studies.checking_plays",
     "replay": "studies.replaying",
     "report": "studies.reporting",
+    "resume": "studies.simulating",
     "rules": "studies.showing_rules",
     "simulate": "studies.simulating",
     "tune": "studies.tuning",

@@ -13,6 +13,8 @@ from typing import Any
 from evenhand.sim.errors import InputError, nearest
 
 MAX_FILE_BYTES = 2_000_000
+# The names that `replacing` writes to. A killed process leaves one behind.
+DRAFTS = f".{'[0-9a-f]' * 32}.part"
 
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKS = (
@@ -107,5 +109,12 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    try:
+        with replacing(path) as draft:
+            draft.write_bytes(data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ import numba
 import platformdirs
 
 from evenhand.sim.core.jit import OPTIONS
+from evenhand.sim.files import write_bytes
 from evenhand.sim.game import Game
 from evenhand.sim.halting import haltable
 from evenhand.sim.scenario import Packed
@@ -61,12 +62,35 @@ def _dispatcher(game: Game, function: Callable[..., Any], folder: Path | None) -
     return dispatcher
 
 
+def _seals(dispatcher: Any) -> Iterator[tuple[Path, Path, bytes]]:
+    """Each file of an entry point's machine code, where its digest is kept, and that digest."""
+    if dispatcher.stats.cache_path is not None:
+        for code in Path(dispatcher.stats.cache_path).glob(f"*.{dispatcher.__qualname__}-*.nbc"):
+            yield code, code.with_suffix(".sha256"), hashlib.sha256(code.read_bytes()).digest()
+
+
+def _load_or_compile(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    # numba would run machine code that was damaged in place.
+    for code, seal, digest in _seals(dispatcher):
+        if seal.exists() and seal.read_bytes() != digest:
+            code.unlink(missing_ok=True)
+    try:
+        dispatcher.compile(signature)
+    except OSError:
+        if not dispatcher.signatures:  # or else only saving it failed
+            raise
+    with suppress(OSError):
+        for _, seal, digest in _seals(dispatcher):
+            if dispatcher.stats.cache_misses or not seal.exists():
+                write_bytes(seal, digest)
+
+
 def _compile(game: Game, function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     game.bind_engine()
     folder = cache_folder(game)
     try:
         dispatcher = _dispatcher(game, function, folder)
-        dispatcher.compile(signature)
+        _load_or_compile(dispatcher, signature)
     except numba.core.errors.NumbaError:
         raise
     except Exception:
@@ -74,8 +98,11 @@ def _compile(game: Game, function: Callable[..., Any], signature: tuple[Any, ...
         if folder is None:
             raise
         shutil.rmtree(folder, ignore_errors=True)
-        dispatcher = _dispatcher(game, function, folder)
-        with suppress(OSError):  # only saving can fail now, and that comes last
+        try:
+            dispatcher = _dispatcher(game, function, folder)
+            _load_or_compile(dispatcher, signature)
+        except Exception:
+            dispatcher = _dispatcher(game, function, None)
             dispatcher.compile(signature)
     return dispatcher
 

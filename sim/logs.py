@@ -1,6 +1,6 @@
 """The log format: three tables for each chunk of games. docs/logs.md describes the columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,19 @@ from evenhand.sim.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")
 OFFER = "offer_"
+_BLOCK_BYTES = 1 << 18
+
+
+# A column of names holds codes: places in its vocabulary, or one past them for no name.
+Columns = dict[str, NDArray[Any]]
+
+
+class Logs(NamedTuple):
+    """Consecutive games as bare arrays, on their way to files or to a `Chunk`."""
+
+    games: Columns
+    seats: Columns
+    picks: Columns
 
 
 class Chunk(NamedTuple):
@@ -23,17 +36,23 @@ class Chunk(NamedTuple):
     picks: pl.DataFrame
 
 
-def play_chunk(scenario: Scenario, games: range) -> Chunk:
+def play_logs(scenario: Scenario, games: range) -> Logs:
     rows = play_games(scenario, games)
-    seats = seat_log(scenario, games, rows)
-    return Chunk(_games(scenario, games, rows), seats, _picks(scenario, rows))
+    return Logs(_games(games, rows), _seats(scenario, games, rows), _picks(scenario, rows))
+
+
+def play_chunk(scenario: Scenario, games: range) -> Chunk:
+    return as_chunk(scenario, play_logs(scenario, games))
 
 
 def play_outcomes(scenario: Scenario, games: range) -> Chunk:
     """A quicker chunk for studies of who wins: no picks, and no details of the seats."""
     rows = play_games(scenario, games)
-    seats = pl.DataFrame(_outcomes(scenario, games, rows))
-    return Chunk(_games(scenario, games, rows), seats, pl.DataFrame())
+    return as_chunk(scenario, Logs(_games(games, rows), _outcomes(scenario, games, rows), {}))
+
+
+def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
+    return as_frame(_seats(scenario, games, rows), vocabularies(scenario))
 
 
 def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
@@ -48,48 +67,67 @@ def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
     } | {f"{OFFER}{number}": picked for number in offers}
 
 
+def as_chunk(scenario: Scenario, logs: Logs) -> Chunk:
+    names = vocabularies(scenario)
+    return Chunk(*(as_frame(columns, names) for columns in logs))
+
+
+def outcomes_of(scenario: Scenario, logs: Logs) -> Chunk:
+    """Only who won and how games ended."""
+    seats = {name: logs.seats[name] for name in ("seat", "bot", scenario.game.dealt, "win_share")}
+    return as_chunk(scenario, Logs(logs.games, seats, {}))
+
+
+def as_frame(columns: Columns, names: Mapping[str, Sequence[str]]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {c: _named(names[c], values) if c in names else values for c, values in columns.items()}
+    )
+
+
 def _named(names: Sequence[str], codes: NDArray[Any]) -> pl.Series:
-    """A code one past the names stands for no name."""
-    return pl.Series([*names, None], dtype=pl.Enum(names)).gather(codes.astype(np.uint32))
+    return pl.Series([*names, None], dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
 
 
-def _games(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
-    columns: dict[str, Any] = {"game": np.arange(games.start, games.stop)}
-    columns |= {name: rows.games[name] for name in rows.games.dtype.names or ()}
-    columns["ending"] = _named(list(scenario.game.endings), columns["ending"])
-    return pl.DataFrame(columns)
+def _fields(rows: NDArray[Any], names: Sequence[str]) -> Columns:
+    """Fields as arrays of their own. Going block by block fetches each row from memory once."""
+    columns = {name: np.empty(len(rows), rows.dtype[name]) for name in names}
+    step = _BLOCK_BYTES // rows.itemsize
+    for start in range(0, len(rows), step):
+        block = rows[start : start + step]
+        for name, values in columns.items():
+            values[start : start + step] = block[name]
+    return columns
 
 
-def _outcomes(scenario: Scenario, games: range, rows: Rows) -> dict[str, Any]:
-    game, seats = scenario.game, rows.seats
-    return {
-        "game": np.repeat(np.arange(games.start, games.stop), scenario.players),
+def _games(games: range, rows: Rows) -> Columns:
+    numbers = np.arange(games.start, games.stop, dtype=np.int64)
+    return {"game": numbers} | _fields(rows.games, rows.games.dtype.names or ())
+
+
+def _outcomes(scenario: Scenario, games: range, rows: Rows, more: Sequence[str] = ()) -> Columns:
+    fields = _fields(rows.seats, ["bot", "dealt", "score", "win_share", *more])
+    leading: Columns = {
+        "game": np.repeat(np.arange(games.start, games.stop, dtype=np.int64), scenario.players),
         "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
-        "bot": _named(scenario.bot_names, seats["bot"]),
-        game.dealt: _named(scenario.dealt_items, seats["dealt"]),
-        "score": seats["score"],
-        "win_share": seats["win_share"],
+        "bot": fields.pop("bot"),
+        scenario.game.dealt: fields.pop("dealt"),
     }
+    return leading | fields
 
 
-def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
-    game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
-    columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
-    return pl.DataFrame(columns | game.seat_columns(scenario.rules.model, seats))
+def _seats(scenario: Scenario, games: range, rows: Rows) -> Columns:
+    game = scenario.game
+    columns = _outcomes(scenario, games, rows, [POINTS + source for source in game.sources])
+    return columns | game.seat_columns(scenario.rules.model, rows.seats)
 
 
-def _picks(scenario: Scenario, rows: Rows) -> pl.DataFrame:
-    picks, items = rows.picks, scenario.picked_items
-    columns: dict[str, Any] = {
-        "game": picks["game"],
-        "turn": picks["turn"],
-        "seat": picks["seat"].astype(np.int32) + 1,
-        "item": _named(items, picks["item"]),
-        "blind": picks["blind"],
-    }
-    offer = picks["offer"].astype(np.uint64)
+def _picks(scenario: Scenario, rows: Rows) -> Columns:
+    columns = _fields(rows.picks, ["game", "turn", "seat", "item", "blind", "offer"])
+    columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
+    # In the narrowest type that holds them, the sets are taken apart several times as fast.
+    offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))
     for number in range(1, scenario.game.offer_size(scenario.rules.model) + 1):
-        lowest = np.bitwise_count((offer & -offer) - np.uint64(1))  # 64 once none is left
-        columns[f"{OFFER}{number}"] = _named(items, np.minimum(lowest, len(items)))
-        offer &= offer - np.uint64(1)
-    return pl.DataFrame(columns)
+        below = offer - 1
+        columns[f"{OFFER}{number}"] = np.minimum(np.bitwise_count(below & ~offer), items)
+        offer &= below
+    return columns

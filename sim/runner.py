@@ -1,10 +1,11 @@
 """Run jobs on several threads and hand back their results in order."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from evenhand.sim.halting import Halt
 from evenhand.sim.scenario import Scenario
@@ -14,7 +15,15 @@ Result = TypeVar("Result")
 CHUNK_GAMES = 20_000
 # Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
 _SLOW_CHUNK_SEATS = 200_000
+# Jobs in hand for each worker.
+AHEAD = 2
 GLANCE_SECONDS = 0.1
+
+
+class InOrder(Protocol):
+    """Runs jobs somewhere. They must pickle."""
+
+    def __call__(self, jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]: ...
 
 
 def usable_cores() -> int:
@@ -38,13 +47,30 @@ def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Re
     try:
         for job in jobs:
             pending.append(pool.submit(halt.run, job))
-            if len(pending) > 2 * workers:
+            if len(pending) > AHEAD * workers:
                 yield _awaited(pending.popleft())
         while pending:
             yield _awaited(pending.popleft())
     finally:
         halt.set()
         pool.shutdown(cancel_futures=True)
+
+
+def interruptibly(job: Callable[[], Result]) -> Result:
+    """Run a job aside, so that Ctrl-C need not wait for it. The compiler cannot even be halted."""
+    future, halt = Future[Result](), Halt()
+
+    def work() -> None:
+        try:
+            future.set_result(halt.run(job))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, name="evenhand-aside", daemon=True).start()
+    try:
+        return _awaited(future)
+    finally:
+        halt.set()
 
 
 def cost_of(scenario: Scenario) -> float:

@@ -19,7 +19,7 @@ from evenhand.sim.core.jit import Record, in_python
 from evenhand.sim.core.search import margin_reward
 from evenhand.sim.game import Game
 from evenhand.sim.playing import play_games
-from evenhand.sim.runner import in_order
+from evenhand.sim.runner import InOrder
 from evenhand.sim.scenario import Scenario
 
 # A dearer game has shorter trials, and learns less from each.
@@ -76,7 +76,7 @@ def in_whole_rounds(game: Game, games: int) -> int:
 
 
 def train(
-    scenario: Scenario, games: int, workers: int, played: Callable[[int], None]
+    scenario: Scenario, games: int, in_order: InOrder, played: Callable[[int], None]
 ) -> dict[str, float]:
     """Better weights for the scenario's bot, in its rules and at its table size."""
     (bot,) = scenario.bots
@@ -105,7 +105,7 @@ def train(
             for trial, nudge in enumerate(nudges, number * _TRIALS_PER_ROUND)
         ]
         rate = (_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds) / math.sqrt(game.cost)
-        for nudge, advantage in zip(nudges, in_order(trials, workers), strict=True):
+        for nudge, advantage in zip(nudges, in_order(trials), strict=True):
             weights = weights + rate * advantage * nudge
         summed += weights * (number >= rounds - averaged)
         played(_round_games(game))

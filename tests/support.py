@@ -60,3 +60,9 @@ def without_resources():
 
 def column(table, subject, name="estimate"):
     return dict(zip(table[subject], table[name], strict=True))
+
+
+def files_in(folder):
+    """Every file's bytes, by its path within the folder."""
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

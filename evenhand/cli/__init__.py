@@ -1,7 +1,9 @@
 """The `evenhand` command: a thin shell over the functions of the same names. Internal."""
 
 import io
+import os
 import sys
+import threading
 
 import typer
 
@@ -16,11 +18,12 @@ def run(arguments: list[str]) -> int:
     try:
         status = app(arguments or ["--help"], prog_name="evenhand", standalone_mode=False)
     except InputError as error:
-        return _fail(str(error), BAD_INPUT)
-    except (KeyboardInterrupt, typer.Abort):
-        status = INTERRUPTED
+        return _fail(str(error), BAD_INPUT, error)
+    except (KeyboardInterrupt, typer.Abort) as error:
+        return _fail("interrupted", INTERRUPTED, error.__cause__)
     except OSError as error:
-        return _fail(str(error), FAILED)
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return _fail(cause, FAILED, error)
     except Exception as error:
         # typer's usage errors have no public base class that all its versions share.
         if not hasattr(error, "format_message"):
@@ -29,12 +32,18 @@ def run(arguments: list[str]) -> int:
     return _fail("interrupted", INTERRUPTED) if status == INTERRUPTED else status or 0
 
 
-def _fail(message: str, status: int) -> int:
-    print(f"evenhand: {printable(message)}", file=sys.stderr)
+def _fail(message: str, status: int, error: BaseException | None = None) -> int:
+    """An error's notes say how to go on."""
+    line = "; ".join([message, *getattr(error, "__notes__", [])])
+    print(f"evenhand: {printable(line)}", file=sys.stderr)
     return status
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    if status == INTERRUPTED and any(t.name == "evenhand-aside" for t in threading.enumerate()):
+        # An orderly exit would pull the compiler's memory from under it.
+        os._exit(status)
+    sys.exit(status)

@@ -6,6 +6,7 @@ import typer
 
 import evenhand
 from evenhand.cli import options as o
+from evenhand.cli.bot_commands import bots_app
 from evenhand.cli.output import carry_out
 
 app = typer.Typer(
@@ -15,7 +16,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-bots_app = typer.Typer(help="List, rank and train bots.", rich_markup_mode=None)
 
 
 def _show_version(asked: bool) -> None:
@@ -50,6 +50,7 @@ def balance(
     seed: o.Seed = None,
     tolerance: o.Tolerance = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -71,6 +72,7 @@ def simulate(
     precision: o.Precision = None,
     tolerance: o.Tolerance = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -80,10 +82,27 @@ def simulate(
 
 
 @app.command()
+def resume(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate.")],
+    games: Annotated[
+        o.Text, o.option("--games", "N", "Games in all. Default: as first planned.")
+    ] = None,
+    precision: o.Precision = None,
+    tolerance: o.Tolerance = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    json: o.Json = False,
+) -> None:
+    """Finish, mend or extend a run."""
+    carry_out(evenhand.resume, locals())
+
+
+@app.command()
 def report(
     runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Folders from simulate.")],
     tolerance: o.Tolerance = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: Annotated[
         o.Text, o.option("--out", "DIR", "Where to write. Default: the run's folder.")
     ] = None,
@@ -109,6 +128,7 @@ def replay(
     set: o.Set = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     json: o.Json = False,
 ) -> None:
     """Tell one game, move by move: by its number, or found by what happens in it."""
@@ -160,6 +180,7 @@ def whatif(
     seed: o.Seed = None,
     tolerance: o.Tolerance = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -180,6 +201,7 @@ def worth(
     set: o.Set = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -221,6 +243,7 @@ def tune(
     seed: o.Seed = None,
     tolerance: o.Tolerance = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -244,6 +267,7 @@ def plays(
     set: o.Set = None,
     seed: o.Seed = None,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -253,71 +277,3 @@ def plays(
 
 
 app.add_typer(bots_app, name="bots")
-
-
-@bots_app.command("list")
-def list_bots(
-    game: o.Game,
-    bots: Annotated[o.Text, o.option("--bots", "BOTS", "Show these bots' weights.")] = None,
-    json: o.Json = False,
-) -> None:
-    """List a game's bots, or one bot's weights."""
-    carry_out(evenhand.bots.list, locals())
-
-
-@bots_app.command()
-def ladder(
-    game: o.Game,
-    players: o.Players = None,
-    games: Annotated[
-        o.Text, o.option("--games", "N", "Games for each match. Default: 20k.")
-    ] = None,
-    bots: Annotated[
-        o.Text, o.option("--bots", "BOTS", "Names or files to rank. Default: all.")
-    ] = None,
-    against: Annotated[
-        o.Text, o.option("--against", "BOTS", "Whom each faces. Default: random,greedy,standard.")
-    ] = None,
-    budgets: Annotated[
-        o.Text, o.option("--budgets", "N,N", "Search budgets to try, or none.")
-    ] = None,
-    search_games: Annotated[
-        o.Text,
-        o.option("--search-games", "N", "Games for a searching bot. Default: 2% of --games."),
-    ] = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
-) -> None:
-    """Rank bots, and show their habits beside people's."""
-    carry_out(evenhand.bots.ladder, locals())
-
-
-@bots_app.command()
-def train(
-    game: o.Game,
-    players: o.Players = None,
-    games: Annotated[
-        o.Text, o.option("--games", "N", "Games for each table size. Default: 3M.")
-    ] = None,
-    bots: Annotated[
-        o.Text, o.option("--bots", "BOT", "The bot to start from. Default: standard.")
-    ] = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    out: Annotated[
-        o.Text, o.option("--out", "PATH", "A .toml file, or a folder for trained.toml.")
-    ] = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
-) -> None:
-    """Fit a scripted bot's weights to the rules, and write a bot file."""
-    carry_out(evenhand.bots.train, locals())

@@ -42,6 +42,10 @@ Tolerance = Annotated[
     Text, option("--tolerance", "PART", "How far from the fair share is still fair. Default: 10%.")
 ]
 Workers = Annotated[Text, option("--workers", "N", "Threads. Default: one for each core.")]
+Cluster = Annotated[
+    Text,
+    option("--cluster", "ADDRESS", "Play on a Dask scheduler's workers, or start some: local."),
+]
 Out = Annotated[Text, option("--out", "DIR", "Where to write. Default: a new folder in out/.")]
 Overwrite = Annotated[
     bool, option("--overwrite", None, "Replace what an earlier command wrote there.")

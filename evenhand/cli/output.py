@@ -11,7 +11,10 @@ def carry_out(function: Callable[..., Any], given: dict[str, Any], *positional: 
     from evenhand.reports import terminal
 
     options = {name: value for name, value in given.items() if value is not None and name != "json"}
-    result = function(*positional, **options)
+    try:
+        result = function(*positional, **options)
+    except KeyboardInterrupt as interrupt:
+        raise typer.Abort from interrupt  # typer would swallow it, and its notes too
     if given["json"]:
         print(result._json())
     else:

@@ -46,6 +46,7 @@ def balance(
     seed: int | str | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -64,7 +65,8 @@ def balance(
     count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
     styles = found.panel if mains[0].bots_label == STANDARD else []
     others = options.panel(mains[0], styles if panel is None else panel)
-    bench, path = Workbench(workers, progress), page_path(out, found.name, "balance", overwrite)
+    bench = Workbench(found, workers, cluster, progress)
+    path = page_path(out, found.name, "balance", overwrite)
 
     recipe = Recipe(mains, rules, set, bots)
     same_games = {"games": None if count == found.usual_games else count, "seed": recipe.seed}

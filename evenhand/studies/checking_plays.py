@@ -21,7 +21,7 @@ from evenhand.sim.plays.record import Play
 from evenhand.sim.plays.twins import Seating, play_twin, seating_of, twin
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
-from evenhand.sim.runner import chunk_size, chunks, cost_of, in_order
+from evenhand.sim.runner import chunk_size, chunks, cost_of
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
 from evenhand.studies.result import Result, page_path, published
@@ -53,6 +53,7 @@ def plays(
     set: Settings = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -75,7 +76,8 @@ def plays(
     each = options.games(games, _usual_games(bases, len(by_table)))
     if each > MAX_GAMES:
         raise InputError(f"--games: plays takes at most {MAX_GAMES:,} for each table")
-    bench, path = Workbench(workers, progress), page_path(out, found.name, "plays", overwrite)
+    bench = Workbench(found, workers, cluster, progress)
+    path = page_path(out, found.name, "plays", overwrite)
 
     comparison = Comparison(found, items)
     setting = Setting(bases, _simulate(bench, bases, by_table, each, comparison)) if bases else None
@@ -112,7 +114,7 @@ def _simulate(
     bench.warm_up(bases[0])
     with (
         bench.task("Simulating your tables", sum(work_in(twins[s], counts[s]) for s in twins)),
-        closing(in_order(jobs, bench.workers)) as results,
+        closing(bench.in_order(jobs)) as results,
     ):
         for seating, scenario in twins.items():
             played = []

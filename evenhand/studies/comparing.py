@@ -137,6 +137,7 @@ def whatif(
     seed: int | str | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -150,7 +151,8 @@ def whatif(
     baselines = options.scenarios(ruleset, options.players(found, players), bots, deal, seed)
     tables_sides = [[base, *(_arm(base, each) for each in variants)] for base in baselines]
     stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
-    band, bench = options.tolerance(tolerance), Workbench(workers, progress)
+    band = options.tolerance(tolerance)
+    bench = Workbench(found, workers, cluster, progress)
     lessons = training.usual_games(found)
     if games is not None:
         lessons = min(lessons, stopping.most * _TRAINING_FACTOR)

@@ -1,5 +1,6 @@
 """Options as people type them. Each means the same in every command, and in Python."""
 
+import importlib.util
 import os
 import re
 import secrets
@@ -24,6 +25,7 @@ Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
 Place: TypeAlias = str | os.PathLike[str]
 
 MAX_WORKERS = 256
+LOCAL = "local"
 FINEST_PRECISION = 0.02
 # On a panel, a searching bot plays this part of the main games.
 SEARCH_SHARE = 0.002
@@ -32,6 +34,7 @@ _FEWEST_GAMES, _AFFORDABLE_GAMES = 200, 5_000_000
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 _FACTORS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?")
 
 
@@ -87,6 +90,21 @@ def seed(value: int | str | None) -> int:
 
 def workers(value: int | str | None) -> int:
     return usable_cores() if value is None else whole(value, "--workers", 1, MAX_WORKERS)
+
+
+def cluster(value: str | None) -> str | None:
+    """A scheduler's address, or `LOCAL`."""
+    if value is None:
+        return None
+    text = str(value).strip()
+    match = _ADDRESS.fullmatch(text)
+    if text.lower() != LOCAL and not (match and 0 < int(match[1]) < 1 << 16):
+        raise InputError(
+            f"--cluster: {quoted(value)} is neither {LOCAL} nor an address such as tcp://host:8786"
+        )
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError("--cluster needs Dask: pip install 'evenhand[cluster]'")
+    return text if match else LOCAL
 
 
 def _number(value: float | str, option: str) -> float:

@@ -27,10 +27,16 @@ class Meter:
 
     def __init__(self, label: str, total: float) -> None:
         self.label, self.total, self.done = label, total, 0.0
-        self.started = time.monotonic()
+        self.started = self._timed_from = time.monotonic()
+        self._skipped = 0.0
 
     def advance(self, amount: float) -> None:
         self.done += amount
+
+    def skip(self, amount: float) -> None:
+        """Pass work that was done before, which says nothing of the time left."""
+        self.done += amount
+        self._timed_from, self._skipped = time.monotonic(), self.done
 
     def fraction(self) -> float | None:
         """None while there is nothing to show."""
@@ -39,7 +45,10 @@ class Meter:
     def status(self, fraction: float) -> str:
         if not fraction:
             return "starting"
-        left = (time.monotonic() - self.started) * (1 - fraction) / fraction
+        worked = fraction - self._skipped / self.total
+        if worked <= 0:
+            return f"{fraction:.0%}, reading what is there"
+        left = (time.monotonic() - self._timed_from) * (1 - fraction) / worked
         return f"{fraction:.0%}, about {_duration(left)} left"
 
 

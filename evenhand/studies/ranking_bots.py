@@ -149,6 +149,7 @@ def ladder(
     set: Settings = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -176,7 +177,8 @@ def ladder(
     ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
     if not ladders[0].matches:
         raise InputError("a ladder needs two different bots")
-    bench, path = Workbench(workers, progress), page_path(out, found.name, "ladder", overwrite)
+    bench = Workbench(found, workers, cluster, progress)
+    path = page_path(out, found.name, "ladder", overwrite)
     bench.warm_up(bases[0])
     with bench.task("Playing", sum(each.work() for each in ladders)):
         tables = stacked(part for each in ladders for part in each.play(bench))

@@ -1,6 +1,6 @@
 """`replay`: tell one game move by move, from a run or played afresh."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -14,13 +14,14 @@ from evenhand.sim.bots import STANDARD
 from evenhand.sim.errors import InputError, folded, unknown
 from evenhand.sim.files import as_path
 from evenhand.sim.logs import Chunk, play_chunk, play_outcomes
+from evenhand.sim.manifest import MANIFEST
 from evenhand.sim.names import counted, plain
 from evenhand.sim.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
-from evenhand.sim.runner import chunk_size, chunks, in_order
-from evenhand.sim.runs import MANIFEST, Run
+from evenhand.sim.runner import chunk_size, chunks, interruptibly
+from evenhand.sim.runs import Run
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies import options
 from evenhand.studies.result import Result, RunSource, as_run
@@ -63,19 +64,28 @@ def _wanted(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
     return Wanted(**asked)
 
 
-def _found(
-    bench: Workbench,
-    scenario: Scenario,
-    wanted: Wanted,
-    logs: Callable[[range], Chunk],
-    ranges: Iterable[range],
-) -> pl.DataFrame:
-    def look(games: range) -> tuple[int, pl.DataFrame]:
-        found = matches(wanted, logs(games), scenario.game.dealt, scenario.players)
-        return len(games), best(wanted, found, _MOST_FOUND)
+def _look(
+    scenario: Scenario, wanted: Wanted, logs: Callable[[], Chunk]
+) -> tuple[int, pl.DataFrame]:
+    chunk = logs()
+    found = matches(wanted, chunk, scenario.game.dealt, scenario.players)
+    return len(chunk.games), best(wanted, found, _MOST_FOUND)
 
+
+def _logs(scenario: Scenario, count: int, run: Run | None) -> Iterator[Callable[[], Chunk]]:
+    """For each chunk, a job that gives its logs."""
+    if run:
+        run.check_listing()
+        return (run.fetch(games).read for games in run.ranges())
+    return (partial(play_outcomes, scenario, part) for part in chunks(count, chunk_size(scenario)))
+
+
+def _found(
+    bench: Workbench, scenario: Scenario, wanted: Wanted, logs: Iterable[Callable[[], Chunk]]
+) -> pl.DataFrame:
     kept: list[pl.DataFrame] = []
-    with closing(in_order((partial(look, games) for games in ranges), bench.workers)) as results:
+    jobs = (partial(_look, scenario, wanted, each) for each in logs)
+    with closing(bench.in_order(jobs)) as results:
         for games, found in results:
             kept = [best(wanted, pl.concat([*kept, found]), _MOST_FOUND)]
             bench.meter.advance(games)
@@ -104,16 +114,17 @@ def _opened(source: RunSource, fresh: dict[str, Any]) -> Run:
 def _told(bench: Workbench, scenario: Scenario, index: int, run: Run | None) -> dict[str, Any]:
     game = scenario.game
     if run is None:
-        logged = play_chunk(scenario, range(index, index + 1)).seats
+        logged = interruptibly(partial(play_chunk, scenario, range(index, index + 1))).seats
     else:
-        logged = run.read_chunk(run.range_of(index)).seats.filter(pl.col("game") == index)
-    with bench.compiling(game):
-        stepper = Stepper(scenario, index)
-    lines = list(game.narrate(scenario.rules.model, scenario.players, stepper.steps()))
+        logged = run.fetch(run.range_of(index)).read().seats.filter(pl.col("game") == index)
+    stepper = bench.compiled(partial(Stepper, scenario, index))
+    story = game.narrate(scenario.rules.model, scenario.players, stepper.steps())
+    lines = interruptibly(lambda: list(story))
     scores = [stepper.score(seat) for seat in range(scenario.players)]
     if run and scores != logged["score"].to_list():
         raise InputError(
-            f"{run.folder}: game {index} no longer plays as logged; was run.json edited?"
+            f"{run.folder}: game {index} no longer plays as logged; use evenhand "
+            f"{run.manifest.release}"
         )
     seats = logged.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
     return {"moves": pd.DataFrame(lines, columns=["turn", "text"]), "seats": seats}
@@ -132,6 +143,7 @@ def replay(
     set: Settings = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    cluster: str | None = None,
     progress: bool = True,
 ) -> Result:
     """Tell game `number` (from 0), or the one that best fits `find`.
@@ -141,7 +153,7 @@ def replay(
     """
     if (number is None) == (not find):
         raise InputError("give either a game's number or --find, such as --find blowout")
-    bench, opened = Workbench(workers, progress), None
+    opened = None
     if _is_game(run):
         game = find_game(str(run))
         counts, ruleset = options.players(game, players), load_rules(game.name, rules, set)
@@ -153,16 +165,15 @@ def replay(
         fresh = {"players": players, "games": games, "bots": bots, "deal": deal}
         opened = _opened(run, fresh | {"rules": rules, "set": set, "seed": seed})
         scenario, count = opened.scenario, opened.games
+    bench = Workbench(scenario.game, workers, cluster, progress)
     wanted = _wanted(scenario, find) if find else None
     index = 0 if wanted else options.whole(number, "game number", 0, count - 1)
     if opened is None:
         bench.warm_up(scenario)
     listed = {}
     if wanted:
-        logs = opened.read_chunk if opened else partial(play_outcomes, scenario)
-        ranges = opened.ranges() if opened else chunks(count, chunk_size(scenario))
         with bench.task("Looking", count):
-            found = _found(bench, scenario, wanted, logs, ranges)
+            found = _found(bench, scenario, wanted, _logs(scenario, count, opened))
         if found.is_empty():
             raise InputError(f"--find: no such game among {counted(count, 'game')}")
         index, listed = found["game"][0], {"found": found.to_pandas()}

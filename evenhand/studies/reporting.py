@@ -16,8 +16,8 @@ from evenhand.reports.words import changes_text
 from evenhand.sim.bots import STANDARD, Bot, bot_names
 from evenhand.sim.errors import InputError
 from evenhand.sim.files import as_path
-from evenhand.sim.runs import Run
-from evenhand.sim.scenario import MAX_GAMES
+from evenhand.sim.runs import Fetched, Run, resume_line
+from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies import options
 from evenhand.studies.next_steps import examples, next_steps
 from evenhand.studies.recipes import Recipe, command_line
@@ -25,8 +25,17 @@ from evenhand.studies.result import Result, RunSource, as_run, page_path, publis
 from evenhand.studies.workbench import Workbench, last
 
 
-def _read(run: Run, games: range) -> Sums:
-    return report_sums(run.scenario.game, run.scenario.players, run.read_chunk(games))
+def _read(scenario: Scenario, stored: Fetched) -> Sums:
+    return report_sums(scenario.game, scenario.players, stored.read())
+
+
+def _sums_of(bench: Workbench, run: Run) -> Sums:
+    """Files are read here and sent to the workers, which may have no way to reach them."""
+
+    def job(games: range) -> partial[Sums]:
+        return partial(_read, run.scenario, run.fetch(games))
+
+    return last(bench.adding(job, run.games, run.manifest.chunk_games, run.scenario.players))[1]
 
 
 def _check_comparable(first: Run, run: Run) -> None:
@@ -61,6 +70,7 @@ def _pools(runs: list[Run]) -> list[list[Run]]:
     for run in runs:
         if not run.games:
             raise InputError(f"{run.folder} holds no games yet")
+        run.check_listing()
         _check_comparable(runs[0], run)
         pool = pools.setdefault(tuple(bot.name for bot in _lineup(run)), [])
         for earlier in pool:
@@ -72,13 +82,17 @@ def _pools(runs: list[Run]) -> list[list[Run]]:
 def _unfinished(run: Run) -> str:
     """A run that was to stop at a precision has no planned count."""
     planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
-    return f"{run.folder} is unfinished: this covers {run.games:,}{planned} games."
+    return (
+        f"{run.folder} is unfinished: this covers {run.games:,}{planned} games. "
+        f"`{resume_line(run.folder)}` plays the rest."
+    )
 
 
 def report(
     *runs: RunSource | Iterable[RunSource],
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -92,20 +106,15 @@ def report(
     if not opened:
         raise InputError("name at least one run folder")
     pools, game = _pools(opened), opened[0].scenario.game
-    band, bench = options.tolerance(tolerance), Workbench(workers, progress)
+    band = options.tolerance(tolerance)
+    bench = Workbench(game, workers, cluster, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
     renews = out is not None and written_by(as_path(out), "report")
     path = page_path(out, game.name, "report", overwrite or renews)
 
     def sums_of(pool: list[Run]) -> Sums:
-        running = (
-            bench.running_sums(
-                partial(_read, r), r.games, r.manifest.chunk_games, r.scenario.players
-            )
-            for r in pool
-        )
-        return reduce(merged, (last(sums)[1] for sums in running))
+        return reduce(merged, (_sums_of(bench, run) for run in pool))
 
     mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
     others = [pool for pool in pools if all(pool is not main for main in mains)]

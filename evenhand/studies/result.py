@@ -12,7 +12,7 @@ import pandas as pd
 from evenhand.reports import data, markdown
 from evenhand.reports.document import Document
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import as_path, check_target, make_folder, replacing, write_text
+from evenhand.sim.files import as_path, check_target, make_folder, write_bytes, write_text
 from evenhand.sim.runs import PAGE, Run, open_run
 from evenhand.studies.options import Place
 
@@ -59,10 +59,17 @@ class Result:
 
 
 def new_folder(game: str, command: str) -> Path:
-    """A name under out/ that nothing has yet."""
+    """Make a folder under out/ that no other command has, even one started in the same second."""
     name = f"{game}-{command}-{time.strftime('%Y%m%d-%H%M%S')}"
-    names = (DEFAULT_ROOT / (name if n == 1 else f"{name}-{n}") for n in count(1))
-    return next(folder for folder in names if not folder.exists())
+    make_folder(DEFAULT_ROOT)
+    folder, numbers = DEFAULT_ROOT / name, count(2)
+    while True:
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            folder = DEFAULT_ROOT / f"{name}-{next(numbers)}"
+        else:
+            return folder
 
 
 def page_path(out: Place | None, game: str, command: str, overwrite: bool) -> Path:
@@ -103,8 +110,7 @@ def write_markdown(path: Path, document: Document, command: str) -> None:
     written = markdown.Markdown(document, command, CHARTS)
     for name, picture in written.pictures.items():
         make_folder(path.with_name(CHARTS))
-        with replacing(path.parent / name) as draft:
-            draft.write_bytes(picture)
+        write_bytes(path.parent / name, picture)
     write_text(path, written.text)
 
 

@@ -1,10 +1,8 @@
-"""`simulate`: play a batch of games into a run folder."""
+"""`simulate` and `resume`: play a batch of games into a run folder."""
 
-from contextlib import closing
-from functools import partial
+from pathlib import Path
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.reducing import run_sums
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import overview_tables, win_tables
@@ -12,42 +10,42 @@ from evenhand.reports import verdict
 from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim.errors import InputError
 from evenhand.sim.files import as_path
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.manifest import MANIFEST
+from evenhand.sim.names import counted, listed
+from evenhand.sim.recording import (
+    check_extensible,
+    check_free,
+    check_room,
+    create_run,
+    locked,
+    recording,
+)
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
-from evenhand.sim.runs import MANIFEST, Run, check_free, create_run
+from evenhand.sim.runner import chunk_size
+from evenhand.sim.runs import Run, open_run
 from evenhand.studies import options
-from evenhand.studies.result import Result, new_folder, remove_report
-from evenhand.studies.workbench import Running, Workbench, work_in
+from evenhand.studies.filling import fill, forecast
+from evenhand.studies.result import (
+    DEFAULT_ROOT,
+    Result,
+    RunSource,
+    as_run,
+    new_folder,
+    remove_report,
+)
+from evenhand.studies.workbench import Workbench, work_in
+
+_NAMED_AT_MOST = 6
 
 
-def _played_and_written(run: Run, games: range) -> Sums:
-    chunk = play_chunk(run.scenario, games)
-    run.write_chunk(games, chunk)
-    return run_sums(run.scenario.game, chunk)
-
-
-def _recorded(run: Run, running: Running) -> Running:
-    try:
-        with closing(running):
-            for games, sums in running:
-                run.record_progress(games)
-                yield games, sums
-    finally:
-        run.drop_unrecorded()
-
-
-def _fill(run: Run, bench: Workbench, stopping: Stopping, tolerance: float) -> Sums:
-    scenario, size, work = run.scenario, run.manifest.chunk_games, work_in(run.scenario, 1)
-
-    def width_of(sums: Sums) -> float:
-        return widest(win_tables(scenario, sums, tolerance).values())
-
-    with bench.task("Playing", work * stopping.most):
-        running = bench.running_sums(partial(_played_and_written, run), stopping.most, size, work)
-        games, sums = bench.until(stopping, width_of, _recorded(run, running), work)
-    run.finish(games)
-    return sums
+def _result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
+    scenario = run.scenario
+    tables = win_tables(scenario, sums, band)
+    notices = notices + precision_notices(run.manifest.precision, widest(tables.values()))
+    tables |= overview_tables(scenario, sums)
+    document = verdict.document(Setting([scenario], run.games, band, notices), tables)
+    return Result(scenario.game.name, tables, document, scenario.seed, {"run": run.folder})
 
 
 def simulate(
@@ -63,6 +61,7 @@ def simulate(
     precision: float | str | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -79,16 +78,75 @@ def simulate(
         )
     (scenario,) = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
     stopping = options.stopping(games, precision, found.usual_games)
-    band, bench = options.tolerance(tolerance), Workbench(workers, progress)
-    folder = new_folder(found.name, "run") if out is None else as_path(out)
-    check_free(folder, overwrite)
+    band = options.tolerance(tolerance)
+    bench = Workbench(found, workers, cluster, progress)
+    place = DEFAULT_ROOT if out is None else as_path(out)
+    if out is not None:
+        check_free(place, overwrite)
     bench.warm_up(scenario)
-    if (folder / MANIFEST).exists():
-        remove_report(folder)  # it tells of the old run
-    run = create_run(folder, scenario, stopping.most, overwrite)
-    sums = _fill(run, bench, stopping, band)
-    tables = win_tables(scenario, sums, band)
-    notices = precision_notices(stopping.precision, widest(tables.values()))
-    tables |= overview_tables(scenario, sums)
-    document = verdict.document(Setting([scenario], run.games, band, notices), tables)
-    return Result(found.name, tables, document, scenario.seed, {"run": folder})
+    expected, each = forecast(scenario, stopping, chunk_size(scenario))
+    check_room(place, expected, each, replaces=overwrite)
+    with bench.task("Playing", work_in(scenario, stopping.most)):
+        folder = new_folder(found.name, "run") if out is None else place
+        with locked(folder):
+            check_free(folder, overwrite)  # again, now that nobody else can change it
+            if (folder / MANIFEST).exists():
+                remove_report(folder)  # it tells of the old run
+            with recording(create_run(folder, scenario, *stopping)) as recorder:
+                sums, _ = fill(recorder, bench)
+    return _result(recorder.run, sums, band, [])
+
+
+def _new_plan(run: Run, games: options.Count | None, precision: float | str | None) -> Stopping:
+    if games is None and precision is None:
+        return Stopping(run.manifest.games, run.manifest.precision)
+    stopping = options.stopping(games, precision, run.manifest.games)
+    if stopping.most < run.games:
+        raise InputError(
+            f"--games is the total to reach, and {run.folder} already holds "
+            f"{counted(run.games, 'game')}"
+        )
+    return stopping
+
+
+def _resumed_notices(before: Run, after: Run, mended: list[Path]) -> list[str]:
+    if mended:
+        names = [str(path) for path in mended[:_NAMED_AT_MOST]]
+        more = [counted(len(mended) - len(names), "more file")] * (len(mended) > len(names))
+        return [f"Played again, being missing or damaged: {listed(names + more)}."]
+    if before.games == before.manifest.games == after.games:
+        return [f"{after.folder} was already finished; a larger --games extends it."]
+    return []
+
+
+def resume(
+    run: RunSource,
+    *,
+    games: options.Count | None = None,
+    precision: float | str | None = None,
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    progress: bool = True,
+) -> Result:
+    """Finish a run, or extend it to `games` in all or to a `precision`, and say who won.
+
+    The logs end up as those of an unbroken run. Missing and damaged files are played again.
+    """
+    opened = as_run(run)
+    opened.check_playable()
+    band = options.tolerance(tolerance)
+    bench = Workbench(opened.scenario.game, workers, cluster, progress)
+    with locked(opened.folder):
+        before = open_run(opened.folder)  # again, now that nobody else can change it
+        before.check_playable()
+        scenario, stopping = before.scenario, _new_plan(before, games, precision)
+        bench.warm_up(scenario)
+        check_extensible(before)
+        expected, each = forecast(scenario, stopping, before.manifest.chunk_games)
+        if expected > before.games:
+            check_room(before.folder, expected - before.games, each)
+        with bench.task("Playing", work_in(scenario, stopping.most)), recording(before) as recorder:
+            recorder.plan(*stopping)
+            sums, mended = fill(recorder, bench)
+    return _result(recorder.run, sums, band, _resumed_notices(before, recorder.run, mended))

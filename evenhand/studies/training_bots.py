@@ -34,7 +34,7 @@ def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> dict[st
     def advance(count: int) -> None:
         bench.meter.advance(work_in(scenario, count))
 
-    return training.train(scenario, games, bench.workers, advance)
+    return training.train(scenario, games, bench.in_order, advance)
 
 
 def _with_weights(bot: Bot, weights: dict[int, dict[str, float]]) -> Bot:
@@ -54,6 +54,7 @@ def train(
     set: Settings = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -67,7 +68,8 @@ def train(
     scenarios = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
     check_trainable(scenarios[0])
     count = training.in_whole_rounds(found, options.games(games, training.usual_games(found)))
-    trial_games, bench = min(count, found.usual_games // 2), Workbench(workers, progress)
+    trial_games = min(count, found.usual_games // 2)
+    bench = Workbench(found, workers, cluster, progress)
     path = new_folder(found.name, "train") if out is None else as_path(out)
     path = path if path.suffix.lower() == ".toml" else path / "trained.toml"
     check_target(path, overwrite)

@@ -44,6 +44,7 @@ def tune(
     seed: int | str | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -57,7 +58,8 @@ def tune(
     scenarios = options.scenarios(ruleset, counts, bots, deal, seed)
     most_edits = options.whole(max_edits, "--max-edits", 1, MAX_EDITS)
     knobs, others = knobs_of(ruleset, knob, lock, counts[-1]), _other_bots(scenarios[0], panel)
-    bench, band = Workbench(workers, progress), options.tolerance(tolerance)
+    bench = Workbench(found, workers, cluster, progress)
+    band = options.tolerance(tolerance)
     tuner = Tuner(bench, scenarios, knobs, options.games(games, found.usual_games), band)
     if patch is not None:
         if as_path(patch).suffix.lower() != ".toml":

@@ -28,6 +28,7 @@ def worth(
     set: Settings = None,
     seed: int | str | None = None,
     workers: int | str | None = None,
+    cluster: str | None = None,
     out: options.Place | None = None,
     overwrite: bool = False,
     progress: bool = True,
@@ -40,7 +41,8 @@ def worth(
     counts = options.players(found, players)
     scenarios = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
     stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, scenarios[0])
-    bench, path = Workbench(workers, progress), page_path(out, found.name, "worth", overwrite)
+    bench = Workbench(found, workers, cluster, progress)
+    path = page_path(out, found.name, "worth", overwrite)
     bench.warm_up(scenarios[0])
     bench.warm_up_experiments(scenarios[0])
     labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]

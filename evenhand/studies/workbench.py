@@ -1,10 +1,11 @@
 """Spread a study's games over the workers, and add up what comes back."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial, reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
@@ -13,11 +14,12 @@ from evenhand.sim.experiments import halfway
 from evenhand.sim.game import Game
 from evenhand.sim.logs import play_chunk, play_outcomes
 from evenhand.sim.playing import play_games
-from evenhand.sim.runner import chunk_size, chunks, cost_of, in_order
+from evenhand.sim.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
 from evenhand.studies.progress import Meter, compiling, showing
 
+Result = TypeVar("Result")
 # Plays or reads a range of games, and reduces it. Built by `partial`, so that it pickles.
 Job = Callable[[range], Sums]
 Running = Generator[tuple[int, Sums], None, None]
@@ -52,34 +54,62 @@ def batch_of(job: Callable[..., Sums], scenario: Scenario, games: int, plays: fl
 
 
 class Workbench:
-    def __init__(self, workers: int | str | None, progress: bool) -> None:
-        self.workers, self._shown = options.workers(workers), progress
+    def __init__(
+        self, game: Game, workers: int | str | None, cluster: str | None, progress: bool
+    ) -> None:
+        self._game, self._shown = game, progress
+        self._workers, self._cluster = options.workers(workers), options.cluster(cluster)
+        # A cluster that is already running is used in full, unless told otherwise.
+        self._most = None if workers is None or self._cluster == options.LOCAL else self._workers
+        self.in_order: InOrder = partial(in_order, workers=self._workers)
         self.meter = Meter("", 0)
 
-    def compiling(self, game: Game) -> AbstractContextManager[None]:
-        return compiling(game.compile_seconds, self._shown)
+    def compiled(self, first_use: Callable[[], Result]) -> Result:
+        """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
+        with compiling(self._game.compile_seconds, self._shown):
+            return interruptibly(first_use)
 
     def warm_up(self, scenario: Scenario) -> None:
-        """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
-        with self.compiling(scenario.game):
-            play_games(scenario, range(0))
+        self.compiled(partial(play_games, scenario, range(0)))
 
     def warm_up_experiments(self, scenario: Scenario) -> None:
-        with self.compiling(scenario.game):
-            halfway(scenario, range(0))
+        self.compiled(partial(halfway, scenario, range(0)))
 
-    def task(self, label: str, work: float) -> AbstractContextManager[Meter]:
-        self.meter = Meter(label, work)
-        return showing(self.meter, self._shown)
+    def _say(self, line: str) -> None:
+        if self._shown:
+            print(line, file=sys.stderr, flush=True)
+
+    def _join_cluster(self, address: str, stack: ExitStack) -> None:
+        from evenhand.sim import cluster
+
+        if address == options.LOCAL:
+            address = stack.enter_context(cluster.local_cluster(self._workers))
+        joined = cluster.connected(address, self._game.name, self._most, self._say)
+        stack.callback(setattr, self, "in_order", self.in_order)
+        self.in_order = stack.enter_context(joined).in_order
+
+    @contextmanager
+    def task(self, label: str, work: float) -> Iterator[Meter]:
+        """Within it progress is shown, and `in_order` goes to the cluster if there is one."""
+        with ExitStack() as stack:
+            if self._cluster is not None:
+                self._join_cluster(self._cluster, stack)
+            self.meter = Meter(label, work)
+            yield stack.enter_context(showing(self.meter, self._shown))
 
     def running_sums(self, job: Job, games: int, size: int, work_each: float) -> Running:
         """After each chunk, in order: the games so far and their sums."""
-        jobs = (partial(job, chunk) for chunk in chunks(games, size))
+        return self.adding(lambda chunk: partial(job, chunk), games, size, work_each)
+
+    def adding(
+        self, job_for: Callable[[range], Callable[[], Sums]], games: int, size: int, each: float
+    ) -> Running:
+        """As `running_sums`, for jobs that must be prepared on this machine."""
         total = None
-        with closing(in_order(jobs, self.workers)) as results:
+        with closing(self.in_order(map(job_for, chunks(games, size)))) as results:
             for chunk, sums in zip(chunks(games, size), results, strict=True):
                 total = merged(total, sums)
-                self.meter.advance(len(chunk) * work_each)
+                self.meter.advance(len(chunk) * each)
                 yield chunk.stop, total
 
     def until(
@@ -88,8 +118,9 @@ class Workbench:
         width_of: Callable[[Sums], float],
         running: Running,
         work_each: float,
+        least: int = 0,
     ) -> tuple[int, Sums]:
-        """Follow `running_sums` until the intervals are narrow enough, or to its end."""
+        """Follow `running_sums` to its end, or past `least` games to narrow enough intervals."""
         others = self.meter.total - stopping.most * work_each
         with closing(running):
             if stopping.precision is None:
@@ -104,7 +135,9 @@ class Workbench:
                 # Intervals take time to work out, so first play half of what seems to be lacking.
                 next_look = min((games + needed) / 2, 2 * games)
                 if is_precise(stopping, games, width):
-                    break
+                    if games >= least:
+                        break
+                    next_look = least
         self.meter.total = others + games * work_each
         return games, sums
 
@@ -117,7 +150,7 @@ class Workbench:
                 yield next(results)
                 self.meter.advance(len(chunk) * batch.work_each)
 
-        with closing(in_order(jobs, self.workers)) as results:
+        with closing(self.in_order(jobs)) as results:
             for batch in batches:
                 yield reduce(merged, each_chunk(batch))
 

@@ -19,6 +19,7 @@ from evenhand.reports import charts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
 from evenhand.sim.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
 from evenhand.studies import balance_plan
 from evenhand.studies.recipes import Recipe
@@ -139,7 +140,7 @@ def test_rules_from_python_are_spelled_out_exactly():
 def test_thorough_adds_search_at_the_usual_table():
     mains = [scenario(2), scenario(3)]
     plan = balance_plan.BalancePlan(mains, mains[0], [], 40, 0.1, thorough=True)
-    tables = plan.play(Workbench(1, False))
+    tables = plan.play(Workbench(find_game("architects"), 1, None, False))
     searching = tables["panel_seats"].query("bots != 'standard'")
     assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
     assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]

@@ -46,7 +46,7 @@ def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):
     for workers in (1, 2):
         folder = tmp_path / str(workers)
         evenhand.simulate("architects", games=2000, seed=5, workers=workers, out=folder)
-        contents.append({p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")})
+        contents.append({p.relative_to(folder): p.read_bytes() for p in folder.rglob("[!.]*.*")})
     assert len(contents[0]) == 1 + 3 * 7
     assert contents[0] == contents[1]
 

@@ -1,5 +1,8 @@
 """The compile cache, tried on a kernel that compiles in no time."""
 
+import errno
+
+import numba
 import pytest
 
 from evenhand.sim import kernels
@@ -40,6 +43,23 @@ def test_a_damaged_cache_is_replaced(fresh, tmp_path, pattern):
     (path,) = (tmp_path / "cache").rglob(pattern)
     path.write_bytes(path.read_bytes()[:40])
     assert [fresh(), fresh()] == ["compiled", "cached"]
+
+
+def test_machine_code_that_was_damaged_in_place_is_not_run(fresh, tmp_path):
+    fresh()
+    (path,) = (tmp_path / "cache").rglob("*.nbc")
+    path.write_bytes(path.read_bytes().replace(b"double", b"dooble", 1))
+    assert [fresh(), fresh()] == ["compiled", "cached"]
+
+
+def test_with_a_full_cache_it_compiles_once_and_goes_on(fresh, monkeypatch):
+    def no_space(*_):
+        saves.append(1)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    saves = []
+    monkeypatch.setattr(numba.core.caching.IndexDataCacheFile, "save", no_space)
+    assert (fresh(), saves) == ("compiled", [1])
 
 
 def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):

@@ -3,11 +3,13 @@ import shutil
 
 import pandas as pd
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim import runner
+from evenhand.sim.playing import Stepper
+from evenhand.studies import replaying
 
 
 @pytest.fixture
@@ -86,27 +88,33 @@ def test_a_missing_cut_or_foreign_chunk_is_named(run):
         evenhand.report(run)
 
 
-def test_an_interrupted_run_keeps_its_chunks_and_its_report_says_so(monkeypatch):
-    from evenhand.studies import simulating
-
-    def play_until_interrupted(scenario, games, play=simulating.play_chunk):
-        if games.start == 200:
-            raise KeyboardInterrupt
-        return play(scenario, games)
-
-    monkeypatch.setattr(runner, "CHUNK_GAMES", 100)
-    monkeypatch.setattr(simulating, "play_chunk", play_until_interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        evenhand.simulate("architects", games=1000, out="r")
-    assert len(pd.read_parquet("r/games")) == 200
-    assert "r is unfinished: this covers 200 of its 1,000 games." in evenhand.report("r").summary
+def test_a_file_damaged_within_is_named(run):
+    (chunk,) = (run / "seats").iterdir()
+    data = bytearray(chunk.read_bytes())
+    wonders = pq.read_metadata(chunk).row_group(0).column(3)
+    data[wonders.data_page_offset + 200] ^= 1
+    chunk.write_bytes(data)
+    with pytest.raises(InputError, match=f"{chunk.name} is damaged"):
+        evenhand.report(run)
 
 
-def test_another_behaviour_is_reported_but_not_replayed(run):
+@pytest.mark.parametrize("name", ["mine.parquet", "000000000600-000000001199.parquet"])
+def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name):
+    (chunk,) = (run / "picks").iterdir()
+    shutil.copy(chunk, chunk.with_name(name))
+    for use in (evenhand.report, evenhand.resume, lambda r: evenhand.open_run(r).scan("games")):
+        with pytest.raises(InputError, match=f"{name} does not belong"):
+            use(run)
+    assert chunk.with_name(name).exists()
+
+
+def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run):
     edit_manifest(run, behaviour=0, release="0.0.9")
     assert evenhand.report(run).tables["seats"]["games"].tolist() == [600] * 3
     with pytest.raises(InputError, match=r"use evenhand 0\.0\.9"):
         evenhand.replay(run, 0)
+    with pytest.raises(InputError, match=r"use evenhand 0\.0\.9"):
+        evenhand.resume(run, games=700)
 
 
 def test_a_newer_format_names_its_release(run):
@@ -115,7 +123,14 @@ def test_a_newer_format_names_its_release(run):
         evenhand.open_run(run)
 
 
-def test_replay_refuses_to_tell_another_game(run):
+def test_edited_settings_are_neither_replayed_nor_resumed(run):
     edit_manifest(run, seed=999)
+    for use in (lambda: evenhand.replay(run, 0), lambda: evenhand.resume(run, games=700)):
+        with pytest.raises(InputError, match=r"run\.json was edited"):
+            use()
+
+
+def test_replay_refuses_to_tell_another_game(run, monkeypatch):
+    monkeypatch.setattr(replaying, "Stepper", lambda scenario, _: Stepper(scenario, 1))
     with pytest.raises(InputError, match="no longer plays as logged"):
         evenhand.replay(run, 0)

@@ -1,0 +1,129 @@
+"""A real scheduler and worker processes, on loopback."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+import evenhand
+from evenhand import InputError
+from evenhand.reports import html
+from evenhand.sim import cluster, runner
+from evenhand.sim.experiments import halfway
+from evenhand.sim.playing import play_games
+from evenhand.sim.recording import Recorder
+from evenhand.studies import result
+from evenhand.studies.workbench import Workbench
+from tests.support import files_in, scenario
+
+SMALL = {"players": 2, "seed": 3, "games": 200}
+STUDIES = {
+    "balance": lambda **on: evenhand.balance("trawl", panel="none", **SMALL, **on),
+    "whatif": lambda **on: evenhand.whatif("trawl", try_="rounds=4", **SMALL, **on),
+    "worth": lambda **on: evenhand.worth("trawl", **SMALL, **on),
+    "tune": lambda **on: evenhand.tune("trawl", knob="boats.wreck.vp", max_edits=1, **SMALL, **on),
+    "replay": lambda **on: evenhand.replay("trawl", find="blowout", **SMALL, **on),
+    "plays": lambda **on: evenhand.plays("trawl", "plays.csv", games=200, seed=3, **on),
+    "ladder": lambda **on: evenhand.bots.ladder(
+        "trawl", bots="standard", against="random", budgets="none", **SMALL, **on
+    ),
+    "train": lambda **on: evenhand.bots.train("trawl", **SMALL, **on),
+}
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """Its workers start in a folder of their own, so a test's relative paths are beyond them."""
+    for compile_once in (play_games, halfway):  # for the workers to load
+        compile_once(scenario(game="trawl"), range(0))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("elsewhere"))
+        with cluster.local_cluster(2) as started:
+            yield started
+
+
+@pytest.fixture(autouse=True)
+def _no_pages(monkeypatch):
+    monkeypatch.setattr(html, "page", lambda *_: "")
+    monkeypatch.setattr(result, "write_markdown", lambda *_: None)
+
+
+def worker_ids(address):
+    with distributed.Client(address, set_as_default=False) as client:
+        return list(client.run(os.getpid).values())
+
+
+def test_a_local_cluster_listens_on_loopback_only(address):
+    processes = map(psutil.Process, [os.getpid(), *worker_ids(address)])
+    sockets = [s for process in processes for s in process.net_connections("tcp")]
+    assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_study_plays_on_the_cluster_and_finds_the_same(address, study, monkeypatch):
+    Path("plays.csv").write_text("play,player,seat,score\n1,Ada,1,40\n1,Bo,2,35\n")
+    here = STUDIES[study]()
+    monkeypatch.setattr(runner, "ThreadPoolExecutor", None)
+    assert any(len(table) for table in here.tables.values())
+    assert STUDIES[study](cluster=address)._as_json()["tables"] == here._as_json()["tables"]
+
+
+def test_a_run_is_the_same_though_a_worker_is_killed(address, monkeypatch):
+    monkeypatch.setattr(runner, "CHUNK_GAMES", 100)
+    evenhand.simulate("trawl", games=1550, seed=8, out="here")
+    victim, add = worker_ids(address)[0], Recorder.add
+
+    def add_and_kill(recorder, games, files):
+        add(recorder, games, files)
+        if games.start == 200:
+            os.kill(victim, signal.SIGKILL)
+
+    monkeypatch.setattr(Recorder, "add", add_and_kill)
+    evenhand.simulate("trawl", games=1250, seed=8, out="there", cluster=address)
+    assert victim not in worker_ids(address)
+    evenhand.resume("there", games=1550, cluster=address)
+    assert files_in("there") == files_in("here")
+    reports = evenhand.report("here"), evenhand.report("there", cluster=address)
+    assert reports[0]._as_json()["tables"] == reports[1]._as_json()["tables"]
+
+
+def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatch, refused):
+    other = "from evenhand.sim.trawl.game import GAME; GAME.behaviour = 0"
+    workers = []
+
+    def join(_bench, line):
+        assert line.startswith("Waiting for a worker")
+        words = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--preload", other]
+        words += ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        workers.append(subprocess.Popen(words, stderr=subprocess.DEVNULL))
+
+    monkeypatch.setattr(Workbench, "_say", join)
+    with cluster.local_cluster(0) as address:
+        try:
+            with pytest.raises(InputError, match=r"worker tcp://127.* behaviour version 0"):
+                evenhand.simulate("trawl", games=10, out="late", cluster=address, progress=False)
+            line = f"simulate trawl --games 10 --out early --cluster {address}"
+            assert "behaviour version 0" in refused(line)
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert evenhand.open_run("late").games == 0
+    assert not Path("early").exists()
+
+
+def test_a_cluster_that_cannot_be_used_is_refused_in_one_line(refused, monkeypatch):
+    line = "simulate trawl --games 10 --cluster"
+    assert "neither local nor an address" in refused(line, "lokal")
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert "no scheduler answers" in refused(line, f"127.0.0.1:{deaf.getsockname()[1]}")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "pip install 'evenhand[cluster]'" in refused(line, "local")
