@@ -11,6 +11,7 @@ from evenhand.sim.core import play, stepping
 from evenhand.sim.core.jit import Record
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.game import Step
+from evenhand.sim.halting import haltable
 from evenhand.sim.scenario import Packed, Scenario
 
 
@@ -44,7 +45,10 @@ class Stepper:
         self.begin(number)
 
     def _do(self, command: stepping.Command, argument: int = 0) -> int:
-        return int(kernels.play(self._game, stepping.step, self.packed, command.value, argument))
+        match, rules, bots, batch = self.packed
+        records = match.base, rules.base, bots, batch.base
+        with haltable(match):
+            return int(kernels.call(self._game, stepping.step, *records, command.value, argument))
 
     def begin(self, number: int) -> None:
         self._do(stepping.Command.BEGIN, number)

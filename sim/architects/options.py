@@ -24,9 +24,15 @@ def _list_deck(state: Record, action: Action, deck: int, moves: Record) -> None:
 
 @inlined
 def _list_three_decks(state: Record, rules: Record, moves: Record) -> None:
-    _list_deck(state, Action.TAKE, left_deck(state), moves)
-    _list_deck(state, Action.TAKE, right_deck(state, rules), moves)
-    _list_deck(state, Action.TAKE, CENTRE, moves)
+    decks = left_deck(state), right_deck(state, rules), CENTRE
+    left, right, centre = state.decks[decks[0]], state.decks[decks[1]], state.decks[CENTRE]
+    if min(left.size, right.size, centre.size) > 0:
+        # The usual case. Knowing where each move goes lets the processor run ahead.
+        for deck in decks:
+            add_move(moves, move_of(Action.TAKE, deck))
+    else:
+        for deck in decks:
+            _list_deck(state, Action.TAKE, deck, moves)
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from evenhand.sim.architects.layout import NO_CARD
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.rng import Key, below
+from evenhand.sim.core.rng import Key, below, seed
 
 
 @inlined
@@ -36,7 +36,7 @@ def count_out(pile: Record, piece: int) -> None:
 @compiled
 def forget_order(pile: Record, keep_top: bool, key: Key) -> None:
     """Lay the pile out anew from its counts, which are all that a player can know of it."""
-    pile.stream.key = key
+    seed(pile.stream, key)
     pile.buried = 0
     keeps = keep_top and pile.top != NO_CARD
     piece = 0

@@ -11,7 +11,7 @@ from evenhand.sim.architects.tokens import refill_tokens
 from evenhand.sim.architects.turn import start_turn
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.rng import Key, subkey
+from evenhand.sim.core.rng import Key, seed, subkey
 
 _STACK_STREAM = CENTRE + 1
 _EMPTY_SEATS = np.zeros(1, SEAT)
@@ -20,7 +20,7 @@ _EMPTY_SEATS = np.zeros(1, SEAT)
 @inlined
 def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
     state.decks[number] = deck
-    state.decks[number].stream.key = subkey(key, number)
+    seed(state.decks[number].stream, subkey(key, number))
     reveal(state.decks[number])
     state.cards_left += deck.size
 
@@ -41,7 +41,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
         _lay_deck(state, seat, wonder.deck, key)
     _lay_deck(state, CENTRE, rules.centre, key)
     state.stack = rules.stack
-    state.stack.stream.key = subkey(key, _STACK_STREAM)
+    seed(state.stack.stream, subkey(key, _STACK_STREAM))
     state.supply = (1 << rules.stack.size) - 1
     refill_tokens(state, rules)
     start_turn(state, 0)
@@ -51,7 +51,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
 def _forget_search(state: Record, key: Key) -> None:
     """Reorder the searched deck, less the cards that its searcher is looking at."""
     deck = state.decks[state.searched]
-    deck.stream.key = key
+    seed(deck.stream, key)
     deck.buried = 0
     for kind in range(len(deck.left)):
         copies = deck.left[kind] + 0

@@ -91,8 +91,8 @@ def _gain_card(state: Record, rules: Record, deck: int, kind: int) -> None:
 def _take_top(state: Record, rules: Record, number: int) -> None:
     deck = state.decks[number]
     kind = deck.top + 0
-    count_out(deck, kind)
     reveal(deck)
+    count_out(deck, kind)
     state.draws -= state.phase == Phase.NEXT_STEP
     state.centre_seen_by *= number != CENTRE
     _gain_card(state, rules, number, kind)

@@ -7,7 +7,7 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.core.records import ANY_SEAT
-from evenhand.sim.core.rng import Key, below, subkey
+from evenhand.sim.core.rng import Key, below, seed, subkey
 
 
 class Purpose(IntEnum):
@@ -66,12 +66,12 @@ def _deal(match: Record, batch: Record, players: int) -> None:
 def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     key = game_key(batch, game)
     if batch.items:
-        match.dealer.key = subkey(key, Purpose.DEAL.value)
+        seed(match.dealer, subkey(key, Purpose.DEAL.value))
         _deal(match, batch, rules.players)
     for seat in range(rules.players):
         match.bot_at[seat] = batch.lineup[seat]
-        match.streams[seat].key = subkey(key, Purpose.FIRST_BOT.value + seat)
-    match.dealer.key = subkey(key, Purpose.SEATING.value)
+        seed(match.streams[seat], subkey(key, Purpose.FIRST_BOT.value + seat))
+    seed(match.dealer, subkey(key, Purpose.SEATING.value))
     _shuffle(match.bot_at, 0, rules.players, rules.players, match.dealer)
     match.decisions = 0
     engine.set_up(match.state, rules, match.dealt, subkey(key, Purpose.ENGINE.value))

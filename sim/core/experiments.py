@@ -15,7 +15,7 @@ from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, record
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.play import decide
-from evenhand.sim.core.rng import below, subkey
+from evenhand.sim.core.rng import below, seed, subkey
 
 NO_ITEM = -1
 MAX_ARMS = 32
@@ -106,7 +106,7 @@ def branch_batch(
         if design.kind == Kind.HALFWAY:
             _look_back(match, rules, bots, shares, index)
             continue
-        luck.key = subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value)
+        seed(luck, subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value))
         seat = below(luck, rules.players)
         start = design.first_turn + below(luck, design.last_start - design.first_turn + 1)
         piece = NO_ITEM if design.item == NO_ITEM else engine.withdraw(state, rules, design.item)

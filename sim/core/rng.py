@@ -8,7 +8,8 @@ from evenhand.sim.core.jit import Record, inlined, record
 
 Key: TypeAlias = Any  # numpy.uint64
 
-STREAM = record(key=np.uint64)
+# The next number is mixed in advance, so that a draw need not wait for it.
+STREAM = record(position=np.uint64, ready=np.uint64)
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -31,9 +32,16 @@ def subkey(key: Key, purpose: int) -> Key:
 
 
 @inlined
+def seed(stream: Record, key: Key) -> None:
+    stream.position = key + _STEP
+    stream.ready = _mix(stream.position)
+
+
+@inlined
 def next_key(stream: Record) -> Key:
-    stream.key += _STEP
-    return _mix(stream.key)
+    key = stream.ready
+    seed(stream, stream.position)
+    return key
 
 
 @inlined

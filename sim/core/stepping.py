@@ -7,7 +7,6 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record
 from evenhand.sim.core.play import decide
 
 
@@ -20,9 +19,9 @@ class Command(IntEnum):
     REDRAW = 5
 
 
-def step(
-    match: Record, rules: Record, bots: Any, batch: Record, command: int, argument: int
-) -> int:
+def step(matches: Any, rulebooks: Any, bots: Any, batches: Any, command: int, argument: int) -> int:
+    """Each record comes as an array of one, which Python hands over many times faster."""
+    match, rules, batch = matches[0], rulebooks[0], batches[0]
     state = match.state
     if command == Command.BEGIN:
         begin(match, rules, batch, argument)

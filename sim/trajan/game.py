@@ -26,8 +26,8 @@ class Trajan(Game):
     compile_seconds = 45
     cost = 15
     close_margin = 20
-    search_budget = 400
-    search_cost = 40
+    search_budget = 160
+    search_cost = 100
     bgg_id = 102680
     dealt = "bonus_tile"
     picked = "stack"

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.rng import Key, subkey
+from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.trajan.bags import draw, put_back
 from evenhand.sim.trajan.layout import MAX_COMMODITIES, MAX_PIECES
 from evenhand.sim.trajan.seaport import gain_card
@@ -21,14 +21,14 @@ class Stream(IntEnum):
 
 @inlined
 def key_bags(state: Record, rules: Record, key: Key) -> None:
-    state.deck.stream.key = subkey(key, Stream.DECK.value)
-    state.forum_bag.stream.key = subkey(key, Stream.FORUM.value)
-    state.extra_bag.stream.key = subkey(key, Stream.EXTRA_ACTIONS.value)
-    state.demand_bag.stream.key = subkey(key, Stream.DEMANDS.value)
-    state.bonus_bag.stream.key = subkey(key, Stream.BONUS.value)
-    state.building_bag.stream.key = subkey(key, Stream.BUILDINGS.value)
+    seed(state.deck.stream, subkey(key, Stream.DECK.value))
+    seed(state.forum_bag.stream, subkey(key, Stream.FORUM.value))
+    seed(state.extra_bag.stream, subkey(key, Stream.EXTRA_ACTIONS.value))
+    seed(state.demand_bag.stream, subkey(key, Stream.DEMANDS.value))
+    seed(state.bonus_bag.stream, subkey(key, Stream.BONUS.value))
+    seed(state.building_bag.stream, subkey(key, Stream.BUILDINGS.value))
     for stack in range(rules.stack_count):
-        state.stacks[stack].stream.key = subkey(key, Stream.FIRST_STACK.value + stack)
+        seed(state.stacks[stack].stream, subkey(key, Stream.FIRST_STACK.value + stack))
 
 
 @compiled

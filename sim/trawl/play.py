@@ -6,7 +6,7 @@ from typing import Any
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.engine import NOT_PICKING, add_move, move_list
 from evenhand.sim.core.jit import INDEX, INT, Record, inlined, record
-from evenhand.sim.core.rng import STREAM, Key, below, subkey
+from evenhand.sim.core.rng import STREAM, Key, below, seed, subkey
 
 MAX_PLAYERS = 4
 MAX_BOATS = 16
@@ -51,7 +51,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
 def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
     """Nothing is hidden but the rolls to come."""
     for each in range(rules.players):
-        state.seats[each].die.key = subkey(key, each)
+        seed(state.seats[each].die, subkey(key, each))
 
 
 @inlined

@@ -66,7 +66,7 @@ def hide_differently(state, rng):
         place = rng.integers(centre["buried"])
         centre["top"], centre["pieces"][place] = centre["pieces"][place], centre["top"]
     for pile in [*state["decks"], state["stack"]]:
-        pile["stream"]["key"] = rng.integers(2**63)
+        pile["stream"] = tuple(rng.integers(2**63, size=2))
         rng.shuffle(pile["pieces"][: pile["buried"]])
 
 

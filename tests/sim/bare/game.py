@@ -4,7 +4,7 @@ import sys
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.jit import INDEX, INT, blank, inlined, record
-from evenhand.sim.core.rng import STREAM, below
+from evenhand.sim.core.rng import STREAM, below, seed
 from evenhand.sim.game import Game
 from evenhand.sim.rules.model import Table
 
@@ -16,7 +16,8 @@ STATE = record(seat=INDEX, turn=INT, over=bool, luck=STREAM, seats=(SEAT, 2))
 
 @inlined
 def set_up(state, rules, dealt, key):
-    state.seat, state.turn, state.over, state.luck.key = 0, 1, False, key
+    state.seat, state.turn, state.over = 0, 1, False
+    seed(state.luck, key)
     for seat in range(rules.players):
         player = state.seats[seat]
         player.sides, player.vp = rules.sides[dealt[seat]], 0
@@ -50,7 +51,7 @@ def add_vp(state, rules, seat, vp):
 
 @inlined
 def redraw(state, rules, seat, key):
-    state.luck.key = key
+    seed(state.luck, key)
 
 
 @inlined
