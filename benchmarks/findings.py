@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import evenhand
-from evenhand.reports.balance.doubts import SEARCH_HEADING
 from evenhand.reports.document import Command, Document, Section
 from evenhand.sim.files import make_folder, write_text
 from evenhand.sim.registry import find_game, game_names
@@ -17,12 +16,13 @@ from evenhand.studies.result import remove_report, write_markdown
 
 SEED = 1
 STUDY, PATCH = "README.md", "patch.toml"
+_MOST_ROWS = 16
 
 
 def _short(section: Section) -> Section:
     """Without the long tables, and without a chart for each table size beside one of them all."""
     charts = [chart for chart in section.charts if chart.wide] or section.charts
-    grids = section.grids if section.heading == SEARCH_HEADING else []
+    grids = [g for g in section.grids if len(g.rows) <= _MOST_ROWS or not charts]
     return replace(section, charts=charts, grids=grids)
 
 
@@ -39,7 +39,7 @@ def _patch(game: str, games: int, folder: Path) -> Section:
             Command(
                 "To study it, from this folder", ["evenhand", "balance", game, "--rules", PATCH]
             ),
-            *tuned.sections[-1].commands,
+            Command("To find it again", tuned.sections[-1].commands[0].words),
         ],
     )
 
@@ -48,6 +48,7 @@ def _study(game: str, scale: float, tuned: bool, folder: Path) -> Document:
     games = max(1, round(find_game(game).usual_games * scale))
     whole = evenhand.balance(game, games=games, thorough=True, seed=SEED)._document
     *sections, method = map(_short, whole.sections)
+    (folder / PATCH).unlink(missing_ok=True)
     patch = [_patch(game, games, folder)] if tuned else []
     return replace(whole, sections=[*sections, *patch, method])
 

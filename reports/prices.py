@@ -57,8 +57,8 @@ def grant_design(game: Game, ladder: pd.DataFrame) -> str:
     granted = game.granted or f"the {plain(game.picked)}"
     when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
     return (
-        f"At {when} a random seat gets either nothing or, for free, {granted}. It is out of the "
-        "supply either way. Its price is the VP, given at the same moment, that do as much."
+        f"At {when} a random seat gets nothing, or is given {granted}. It is out of the supply "
+        "either way. Its price is the VP, given at the same moment, that do as much."
     )
 
 

@@ -42,6 +42,12 @@ def with_margin(row: Any) -> str:
     return f"{100 * row.estimate:.1f} ±{100 * (row.high - row.low) / 2:.1f}"
 
 
+def roughly(row: Any) -> str:
+    """A share, with its margin if that is large enough to matter."""
+    margin: float = 100 * (row.high - row.low) / 2
+    return percent(row.estimate) + f" ±{margin:.0f}" * (margin >= 1)
+
+
 def change_interval(row: Any, digits: int = 1) -> str:
     if math.isnan(row.low):
         return NOTHING

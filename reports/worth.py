@@ -34,6 +34,10 @@ from evenhand.sim.names import label, plain
 Tables = Mapping[str, pd.DataFrame]
 
 
+# What one VP is worth is averaged over this many either way, which is steadier than one step.
+_SPAN = 3
+
+
 class _Prices:
     """One table size."""
 
@@ -54,14 +58,17 @@ class _Prices:
 
     def sentences(self) -> list[str]:
         said, ladder = [], self.tables["vp"]
-        one_vp = ladder[(ladder["vp"] == 1) & (ladder["timing"] == "start")]["estimate"].item()
+        start = ladder[ladder["timing"] == "start"].set_index("vp")["estimate"]
+        one_vp = (start[_SPAN] - start[-_SPAN]) / (2 * _SPAN)
         said.append(
             f"At {self.players} players, one VP is worth about {100 * one_vp:.1f} points of win "
             "share."
         )
         edges = records(self.part("edge").sort_values("estimate"))
         told = 2 if self.game.parts and len(edges) >= 4 else 1
-        said += map(self._why, edges[:told] + edges[told:][::-1][:told])
+        clear = [e for e in edges[:told] + edges[told:][::-1][:told] if e.low * e.high > 0]
+        none = f"No {plain(self.game.dealt)} is clearly above or below a fair share."
+        said += [self._why(edge) for edge in clear] or [none]
         picked = self.game.picked
         said += filter(
             None, (grant_extremes(picked, t, self.experiment("grant", t)) for t in TIMINGS)
@@ -85,10 +92,11 @@ class _Prices:
         effects = self._square("estimate")[list(self.game.parts)]
         own, usual = effects.loc[getattr(edge, dealt)], effects.mean()
         part = str((way * (own - usual)).idxmax())
+        name, most = plain(part).replace(" vp", " VP"), "helps" if way > 0 else "hurts"
+        start = f"What {most} most is its {name}:" if len(own) > 1 else f"Its {name} is worth"
         return (
-            f"{said} What {'helps' if way > 0 else 'hurts'} most is its "
-            f"{plain(part).replace(' vp', ' VP')}: {points(own[part])} points, against "
-            f"{points(usual[part])} for the average {plain(dealt)}."
+            f"{said} {start} {points(own[part])} points, against {points(usual[part])} for the "
+            f"average {plain(dealt)}."
         )
 
     def _square(self, values: str) -> pd.DataFrame:

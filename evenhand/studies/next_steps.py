@@ -13,7 +13,8 @@ from evenhand.sim.rules.keys import split_key
 from evenhand.studies.knobs import knobs_of
 from evenhand.studies.recipes import Recipe
 
-_MORE_GAMES = 10
+# Enough to halve the intervals.
+_MORE_GAMES = 4
 _MOST_STEPS = 3
 
 
@@ -41,6 +42,8 @@ def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command
     if not found:
         if (every_subject(setting, tables)["verdict"] == "undecided").any():
             games = _MORE_GAMES * int(tables["seats"]["games"].max())
+            if not any(bot.budget for bot in setting.scenarios[0].bots):
+                games = max(games, game.usual_games)
             line = recipe.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
         return [Command("Price every part of the game", recipe.line("worth", players=players))]

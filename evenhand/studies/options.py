@@ -12,6 +12,7 @@ from evenhand.analysis.stopping import Stopping
 from evenhand.sim.bots import Bot, BotSource, distinct, load_bot
 from evenhand.sim.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
+from evenhand.sim.names import plain
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.ruleset import Rules
@@ -181,7 +182,9 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
         if folded(what) not in (game.dealt, f"{game.dealt}s"):
             raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
         fixed += [_fixed(game, rules, entry) for entry in names.split(",")]
-    named = [f"{game.dealt} {f.item}" for f in fixed] + [f"seat {f.seat}" for f in fixed if f.seat]
+    named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [
+        f"seat {f.seat}" for f in fixed if f.seat
+    ]
     for name in named:
         if named.count(name) > 1:
             raise InputError(f"--deal: {name} is named twice")
@@ -194,7 +197,7 @@ def _fixed(game: Game, rules: Rules, entry: str) -> Fixed:
     items = game.dealt_items(rules.model)
     item = find_name(match[1], items, game.aliases)
     if item is None:
-        raise InputError(f"--deal: {unknown(game.dealt, match[1], items)}")
+        raise InputError(f"--deal: {unknown(plain(game.dealt), match[1], items)}")
     return Fixed(item, int(match[2]) if match[2] else None)
 
 

@@ -106,7 +106,7 @@ def showing(meter: Meter, shown: bool) -> Iterator[Meter]:
 
 
 @contextmanager
-def compiling(seconds: float, shown: bool) -> Iterator[None]:
-    meter = _CompileMeter("Compiling the engine (first use only)", seconds)
+def compiling(what: str, seconds: float, shown: bool) -> Iterator[None]:
+    meter = _CompileMeter(f"Compiling {what} (first use only)", seconds)
     with event.install_listener("numba:compile", meter), showing(meter, shown):
         yield

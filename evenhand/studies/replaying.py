@@ -117,7 +117,7 @@ def _told(bench: Workbench, scenario: Scenario, index: int, run: Run | None) -> 
         logged = interruptibly(partial(play_chunk, scenario, range(index, index + 1))).seats
     else:
         logged = run.fetch(run.range_of(index)).read().seats.filter(pl.col("game") == index)
-    stepper = bench.compiled(partial(Stepper, scenario, index))
+    stepper = bench.compiled(partial(Stepper, scenario, index), "replays")
     story = game.narrate(scenario.rules.model, scenario.players, stepper.steps())
     lines = interruptibly(lambda: list(story))
     scores = [stepper.score(seat) for seat in range(scenario.players)]

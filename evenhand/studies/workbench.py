@@ -64,16 +64,16 @@ class Workbench:
         self.in_order: InOrder = partial(in_order, workers=self._workers)
         self.meter = Meter("", 0)
 
-    def compiled(self, first_use: Callable[[], Result]) -> Result:
+    def compiled(self, first_use: Callable[[], Result], what: str = "the engine") -> Result:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
-        with compiling(self._game.compile_seconds, self._shown):
+        with compiling(what, self._game.compile_seconds, self._shown):
             return interruptibly(first_use)
 
     def warm_up(self, scenario: Scenario) -> None:
         self.compiled(partial(play_games, scenario, range(0)))
 
     def warm_up_experiments(self, scenario: Scenario) -> None:
-        self.compiled(partial(halfway, scenario, range(0)))
+        self.compiled(partial(halfway, scenario, range(0)), "the experiments")
 
     def _say(self, line: str) -> None:
         if self._shown:

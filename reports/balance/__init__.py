@@ -34,11 +34,13 @@ def document(
 ) -> Document:
     priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
     told = ["Each command finds games of this study, and tells the first of them move by move."]
+    # Games too few for any verdict are too few for the lesser findings as well.
+    judged = bool((verdict.every_subject(setting, tables)["verdict"] != "undecided").any())
     return replace(
         verdict.document(setting, tables),
-        doubts=doubts.sentences(setting, tables),
+        doubts=doubts.sentences(setting, tables) if judged else [],
         commands=next_steps,
-        asides=[section.text[0] for section in priced + ways],
+        asides=[section.text[0] for section in priced + ways if judged],
         picture=shares.overview(setting, tables),
         sections=[
             *shares.sections(setting, tables),

@@ -12,7 +12,6 @@ from evenhand.reports.words import at_players, changes_text, percent, records, s
 from evenhand.sim.bots import STANDARD
 from evenhand.sim.names import counted, listed
 
-SEARCH_HEADING = "Tables of searching bots"
 _EXAMPLES = 2
 
 
@@ -39,9 +38,12 @@ def _turned(setting: Setting, rows: pd.DataFrame) -> str:
     return f"{in_sentence(setting, row)} is {_as_words(row.verdict)} at {where}"
 
 
-def _open_share(rows: pd.DataFrame) -> str:
+def _no_change(rows: pd.DataFrame) -> str:
     undecided = int((rows["verdict"] == "undecided").sum())
-    return f", though {undecided} of {len(rows)} results are undecided" if undecided else ""
+    if undecided == len(rows):
+        return "the verdicts may or may not hold: too few such games were played"
+    though = f", though {undecided} of {len(rows)} results are undecided"
+    return "no verdict clearly changes" + though * bool(undecided)
 
 
 def _unproven(setting: Setting, tables: Tables, bots: list[str]) -> str:
@@ -67,7 +69,7 @@ def _on_play(setting: Setting, tables: Tables) -> str:
     ]
     if differing.empty:
         others = counted(rows["bots"].nunique(), "other bot")
-        return f"With {others} playing instead, no verdict clearly changes{_open_share(rows)}."
+        return f"With {others} playing instead, {_no_change(rows)}."
     shown = _gravest(differing, "bots")[:_EXAMPLES]
     cases = "; ".join(f"among {own['bots'].iloc[0]} bots, {_turned(setting, own)}" for own in shown)
     ours = every_subject(setting, tables)
@@ -84,7 +86,7 @@ def _on_play(setting: Setting, tables: Tables) -> str:
 def _on_reading(setting: Setting, name: str, rows: pd.DataFrame) -> str:
     start, changed = f"If {setting.readings[name].about}", rows[rows["overturns"]]
     if changed.empty:
-        return f"{start}, no verdict clearly changes{_open_share(rows)}."
+        return f"{start}, {_no_change(rows)}."
     cases = [_turned(setting, own) for own in _gravest(changed)]
     return (
         f"{start}, {len(changed)} of {len(rows)} verdicts clearly change{'s' * (len(changed) == 1)}"
@@ -100,13 +102,11 @@ def _by_reading(setting: Setting, tables: Tables) -> dict[str, pd.DataFrame]:
 
 
 def sentences(setting: Setting, tables: Tables) -> list[str]:
-    if (every_subject(setting, tables)["verdict"] == "undecided").all():
-        return []
     readings = _by_reading(setting, tables).items()
     return [_on_play(setting, tables), *(_on_reading(setting, *each) for each in readings)]
 
 
-def _side_by_side(title: str, theirs: str, rows: pd.DataFrame) -> Grid:
+def _side_by_side(title: str, sides: list[str], rows: pd.DataFrame) -> Grid:
     cells: list[list[str | Cell]] = [
         [
             str(row.players),
@@ -117,7 +117,7 @@ def _side_by_side(title: str, theirs: str, rows: pd.DataFrame) -> Grid:
         ]
         for row in records(rows.sort_values("players", kind="stable"))
     ]
-    return Grid(title, ["Players", "", "This study", theirs, "95% interval"], cells, labels=2)
+    return Grid(title, ["Players", "", *sides, "95% interval"], cells, labels=2)
 
 
 def _reading_section(setting: Setting, tables: Tables, name: str, rows: pd.DataFrame) -> Section:
@@ -137,7 +137,7 @@ def _reading_section(setting: Setting, tables: Tables, name: str, rows: pd.DataF
             "only if both readings give a decided one.",
         ],
         [shares.dots_chart(setting, f"{setting.main_players} players", drawn, verdict.DOTS_KEY)],
-        [_side_by_side("Win shares under both readings", "That reading", rows)],
+        [_side_by_side("Win shares under both readings", ["As played", "That reading"], rows)],
     )
 
 
@@ -147,14 +147,18 @@ def _search_section(setting: Setting, tables: Tables) -> list[Section]:
     rows = _beside_ours(setting, tables, "panel_")
     rows = rows[rows["bots"].str.fullmatch(r"search(:\d+)?") & (rows["bots"] != rows["bots_ours"])]
     grids = [
-        _side_by_side(f"{counted(own['games'].max(), 'game')} of {bots} bots only", str(bots), own)
+        _side_by_side(
+            f"{counted(own['games'].max(), 'game')} of {bots} bots only",
+            [own["bots_ours"].iloc[0], str(bots)],
+            own,
+        )
         for bots, own in rows.groupby("bots", sort=False)
     ]
     text = (
         "A searching bot tries each option by playing the game out many times, so it leans less "
         "on what the scripted bots were taught. It is slow, so its intervals are wider."
     )
-    return [Section(SEARCH_HEADING, [text], grids=grids)] if grids else []
+    return [Section("Tables of searching bots", [text], grids=grids)] if grids else []
 
 
 def sections(setting: Setting, tables: Tables) -> list[Section]:

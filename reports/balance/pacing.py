@@ -7,7 +7,7 @@ from evenhand.reports.charts import Dots
 from evenhand.reports.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import percent, records
+from evenhand.reports.words import percent, records, roughly
 from evenhand.sim.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
@@ -72,7 +72,7 @@ def section(setting: Setting, tables: Tables) -> Section:
     ]
     for leader in records(own["halfway"]) if "halfway" in own else []:
         text[0] += (
-            f" Whoever leads at halfway wins {percent(leader.estimate)} of games; "
+            f" Whoever leads at halfway wins {roughly(leader)} of games; "
             f"{percent(leader.fair_share)} would mean that the lead tells nothing."
         )
         drawn += [_halfway_chart(tables["halfway"])] * (len(setting.players) > 1)

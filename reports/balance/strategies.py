@@ -8,15 +8,10 @@ from evenhand.reports.balance.shares import dots_chart
 from evenhand.reports.document import Cell, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, Tables, head_start
-from evenhand.reports.words import at_players, in_vp, percent, records, share_interval
+from evenhand.reports.words import at_players, in_vp, percent, records, roughly, share_interval
 from evenhand.sim.names import label, listed
 
-_CAN_IGNORE = {
-    "weak": "cannot ignore",
-    "fair": "can ignore",
-    "strong": "does better to ignore",
-    "undecided": "may or may not get away with ignoring",
-}
+_CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
 
 
 def _section(
@@ -52,7 +47,7 @@ def _styles(setting: Setting, table: pd.DataFrame) -> Section:
         could = table["simultaneous_high"] > table["fair_share"] * (1 + setting.tolerance)
         row, clearly = records(own)[-1], "clearly " * bool(could.any())
         answer = f"No style tried {clearly}dominates. At {row.players} players the best, {row.bot},"
-    answer += f" wins {percent(row.estimate)} among {row.against} bots."
+    answer += f" wins {roughly(row)} among {row.against} bots."
     caveat = (
         "Each style plays alone among the others, who do not adapt to it. A strategy that no bot "
         "plays could still dominate."
@@ -63,11 +58,15 @@ def _styles(setting: Setting, table: pd.DataFrame) -> Section:
 def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
     own = records(table[table["players"] == setting.main_players])
     cases = [
-        f"{_CAN_IGNORE[r.verdict]} {r.ignores} (that wins {percent(r.estimate)}{head_start(r)})"
+        f"{_CAN_IGNORE[r.verdict]} {r.ignores} (that wins {roughly(r)}{head_start(r)})"
         for r in own
+        if r.verdict != "undecided"
     ]
+    unsure = [f"{r.ignores} (that wins {roughly(r)})" for r in own if r.verdict == "undecided"]
+    answers = [f"a player {listed(cases)}"] * bool(cases)
+    answers += [f"it takes more games to judge ignoring {listed(unsure)}"] * bool(unsure)
     text = [
-        f"At {setting.main_players} players, a player {listed(cases)}.",
+        f"At {setting.main_players} players, {'; '.join(answers)}.",
         f"One {own[0].against} bot is made to shun that part "
         "of the game wherever the rules leave it a choice. It is not retrained to make up for it, "
         "so a thoughtful player might lose less.",
@@ -78,7 +77,7 @@ def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
 
 def _skill(setting: Setting, table: pd.DataFrame) -> Section:
     own = records(table[table["players"] == setting.main_players])
-    cases = [f"a {r.bot} bot among {r.against} bots wins {percent(r.estimate)}" for r in own]
+    cases = [f"a {r.bot} bot among {r.against} bots wins {roughly(r)}" for r in own]
     answer = (
         f"At {setting.main_players} players {listed(cases)}; if skill did not pay, each would "
         f"win {percent(own[0].fair_share)}."
