@@ -124,7 +124,10 @@ def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
     if len(undecided) == len(rows):
         return f"No {what} can be judged yet: play more games."
     if rows["verdict"].isin(OFF).any():
-        return ""
+        count = f"{len(undecided)} of {len(rows)} {what} results"
+        return f"{count} are too close to call on this many games." * (
+            len(undecided) > len(rows) / 2
+        )
     # One that could still be exactly fair is not named, as that would read as blame.
     fair = undecided["fair_share"]
     near = undecided[

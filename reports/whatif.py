@@ -28,6 +28,7 @@ Tables = Mapping[str, pd.DataFrame]
 # With more comparisons than this, the terminal gets one line for each.
 _TOLD_IN_FULL = 3
 _SWEEP_COLUMNS = 8
+_MOST_LINES, _MOVERS_SHOWN = 8, 4
 
 
 def _share(share: float, verdict: Any) -> Cell:
@@ -115,6 +116,10 @@ def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
 def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataFrame) -> Chart:
     first = records(steps)[0]
     rows = tables[f"{subject}s"].merge(steps[["players", "variant", "value"]]).sort_values("value")
+    spans = rows.groupby(subject)["after"].agg(lambda shares: shares.max() - shares.min())
+    crowded = len(spans) > _MOST_LINES
+    if crowded:
+        rows = rows[rows[subject].isin(spans.nlargest(_MOVERS_SHOWN).index)]
     series = {
         subject_name(subject, name): pd.DataFrame({"x": own["value"], "estimate": own["after"]})
         for name, own in rows.groupby(subject)
@@ -126,6 +131,7 @@ def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataF
             series, first.sweep, "Wins, %", fair, setting.fair_band(first.players)
         ),
         wide=True,
+        note=f"Only the {_MOVERS_SHOWN} that move most." * crowded,
     )
 
 
@@ -165,7 +171,7 @@ def document(
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
         "differences game by game. The gain from pairing is how many unpaired games one paired "
-        "game is worth (the median over the rows). Who gains or pays is named only if that holds "
+        "game is worth (the median over the rows). Who gains or loses is named only if that holds "
         "for the whole table at once."
     )
     players = (

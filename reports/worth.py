@@ -179,8 +179,8 @@ class _Prices:
             self.pick_grids(),
         )
         split = (
-            f" Each part is made ordinary in turn. {parts}. The rest is how an ordinary "
-            f"{plain(game.dealt)} does against the others, and how the parts interact."
+            f" Each part is changed in turn. {parts}. The rest is the edge that is left without "
+            "them, and how they interact."
         )
         return [
             *[picks] * bool(self.items),
