@@ -13,7 +13,7 @@ test: $(VENV)/.has-test
 
 # The engine under numba's bounds checking, on rules at the limits.
 bounds: $(VENV)/.has-test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest tests/bounds_checked.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist loadfile tests/bounds/checked_*.py
 
 # mypy needs the source laid out as it is installed.
 lint: $(VENV)/.has-lint

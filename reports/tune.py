@@ -72,8 +72,8 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     own = shares[shares["patch"] == 1]
     if unreached := _outside(setting, own[own["used_in_search"]]):
         said.append(
-            f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: "
-            f"{unreached}. One VP can be too coarse a step; "
+            f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: a patch that "
+            f"fixes everything. This one leaves {unreached}. One VP can be too coarse a step; "
             "allow more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
         )
     elif not best.all_fair:

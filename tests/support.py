@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+from hypothesis import strategies as st
 
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.tables import report_tables
@@ -45,6 +46,10 @@ def assert_matches(values, figure, rounding, their_error):
     values = np.asarray(values, dtype=float)
     combined = math.hypot(values.std() / math.sqrt(len(values)), their_error)
     assert abs(values.mean() - figure) <= 4 * combined + rounding
+
+
+def extreme(low, high):
+    return st.sampled_from([low, high]) | st.integers(low, high)
 
 
 def clones(set=None):

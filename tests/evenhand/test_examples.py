@@ -9,9 +9,14 @@ import evenhand
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.*")), ids=lambda path: path.name)
-def test_rules(path):
-    result = evenhand.whatif("architects", variant=path, games=300, seed=1)
+@pytest.mark.parametrize(
+    ("game", "path"),
+    [("architects", path) for path in sorted(EXAMPLES.glob("*.*"))]
+    + [("trajan", path) for path in sorted(EXAMPLES.glob("trajan/*.*"))],
+    ids=lambda value: Path(value).name,
+)
+def test_rules(game, path):
+    result = evenhand.whatif(game, variant=path, games=300, seed=1)
     (variant,) = result.tables["variants"].itertuples()
     assert variant.games_differing > 0
     assert variant.irregular_after < 0.01

@@ -46,7 +46,8 @@ def test_plain_clones_get_no_edit(games):
 def test_what_is_out_of_reach_is_said(command):
     line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1"
     out = " ".join(command(f"{line} --panel none").out.split())
-    assert "Out of reach with at most 1 edit of these knobs: Babylon" in out
+    assert "Out of reach with at most 1 edit of these knobs" in out
+    assert "This one leaves Babylon" in out
 
 
 def keys(named=None, locked=None):

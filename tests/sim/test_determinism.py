@@ -4,40 +4,56 @@ import pytest
 
 import evenhand
 from evenhand.sim import runner
-from evenhand.sim.architects.game import GAME
 from evenhand.sim.logs import play_chunk
+from evenhand.sim.registry import find_game
 from tests.support import scenario
 
 # These change only with the behaviour version. Greedy is frozen, so its signature never does.
 SIGNATURES = {
-    1: {
+    ("architects", 1): {
         "random": "805f9c7ad37f4015",
         "greedy": "32e45b0a98bc9bbe",
         "standard": "13d7819d7a6f3b15",
         "novice,builder,scientist,warlord,collector": "34367cf349f20925",
         "search:20": "07065d5ae37be58a",
-    }
+    },
+    ("trajan", 1): {
+        "random": "c8567132a4c92d34",
+        "standard": "43168da5f01be83c",
+        "novice,merchant,general": "049d25f6551abf03",
+        "senator,builder": "88f5652a5b224708",
+        "search:30,standard": "35ab29a5cf0a3449",
+    },
+}
+# Games at each table size, and the columns of the games and seats logs that are signed.
+SIGNED = {
+    "architects": (500, ["battles"], ["wonder", "score", "cards_taken", "centre_cards_taken"]),
+    "trajan": (200, [], ["bonus_tile", "score", "vp_ships", "vp_bonus", "tiles_completed"]),
 }
 
 
-def signature(bots):
+def signature(game, bots):
     digest, lineup = hashlib.sha256(), len(bots.split(","))
-    for players in [lineup] if lineup > 1 else range(2, 8):
+    count, of_games, of_seats = SIGNED[game]
+    for players in [lineup] if lineup > 1 else find_game(game).player_counts:
         games, seats, picks = play_chunk(
-            scenario(players, bots, 2024), range(2 if "search" in bots else 500)
+            scenario(players, bots, 2024, game=game), range(2 if "search" in bots else count)
         )
         kept = [
-            games.select("turns", "decisions", "battles", "ending"),
-            seats.select("bot", "wonder", "score", "cards_taken", "centre_cards_taken"),
+            games.select("turns", "decisions", *of_games, "ending"),
+            seats.select("bot", *of_seats),
             picks.select("game", "turn", "seat", "item"),
         ]
         digest.update(repr([frame.rows() for frame in kept]).encode())
     return digest.hexdigest()[:16]
 
 
-@pytest.mark.parametrize("bots", SIGNATURES[GAME.behaviour])
-def test_signature(bots):
-    assert signature(bots) == SIGNATURES[GAME.behaviour][bots]
+@pytest.mark.parametrize(
+    ("game", "bots"),
+    [(game, bots) for game in SIGNED for bots in SIGNATURES[game, find_game(game).behaviour]],
+)
+def test_signature(game, bots):
+    assert signature(game, bots) == SIGNATURES[game, find_game(game).behaviour][bots]
 
 
 def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):

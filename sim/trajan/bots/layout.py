@@ -18,6 +18,7 @@ BOT = bot_layout(
     liking=(REAL, layout.ACTIONS),
     early_liking=(REAL, layout.ACTIONS),
     fresh_liking=(REAL, layout.ACTIONS),
+    lapses=(REAL, layout.ACTIONS),
     repeat_liking=(REAL, layout.ACTIONS),
     # Tables in place of branches: by markers lacking, by yes or no, and by how many are held.
     readiness=(REAL, 3),
@@ -35,6 +36,7 @@ OUTLOOK = record(
     early=REAL,
     in_quarter=REAL,
     steps_in_quarter=INT,
+    last_call=REAL,  # roughly the chance that the seat has no further turn in this quarter
     quarters_after=INT,
     usual_penalty=REAL,
     unmet=INT,
@@ -65,6 +67,7 @@ def pack_bot(bot: Record, weights: Mapping[str, float]) -> None:
     bot["repeat_liking"] = [
         weights[f"{action}_repeat"] + weights[f"favour_{action}"] / 2 for action in ACTIONS
     ]
+    bot["lapses"] = [weights.get(f"{action}_lapses", 0) for action in ACTIONS]
     bot["readiness"] = weights["ready"], weights["half_ready"], 0
     bot["tile_in_reach"] = 0, weights["next_tile"]
     for glut in _GLUTS:

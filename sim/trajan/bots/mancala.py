@@ -24,13 +24,15 @@ def _wanted(rules: Record, me: Record, tray: int) -> int:
 
 
 @inlined
-def sketch_trays(outlook: Record, state: Record, rules: Record) -> None:
+def sketch_trays(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
     """Once the outlook has the worth of the actions and the slots."""
     me, sketch = state.seats[state.seat], outlook.sketch
     for tray in range(TRAYS):
         sketch.trays[tray] = me.trays[tray]
         sketch.lacks[tray] = lacking(me.trays[tray], _wanted(rules, me, tray))
-        sketch.turn[tray] = outlook.actions[rules.action_of_tray[tray]]
+        action = rules.action_of_tray[tray]
+        now, stale = outlook.actions[action], bot.lapses[action] * outlook.last_call
+        sketch.turn[tray] = now + stale * (bot.next_quarter - now)
 
 
 @inlined

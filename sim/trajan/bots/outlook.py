@@ -34,6 +34,7 @@ from evenhand.sim.trajan.senate import votes
 
 # In a player's own turns, each of which takes about `_PACE` steps of time.
 _PACE = 2.5
+_LAST_CALL = 1.7
 _SOON_TURNS = 5.0
 _EARLY_TURNS = 25.0
 _LEAST_DOUBT = 0.5
@@ -61,7 +62,9 @@ def read_clock(outlook: Record, state: Record, rules: Record) -> None:
     outlook.steps_in_quarter = max(0, quarter - state.round * rules.lap - state.steps)
     outlook.quarters_after = rules.quarters - 1 - state.quarter
     outlook.in_quarter = outlook.steps_in_quarter / quarter
-    turns = (outlook.steps_in_quarter + outlook.quarters_after * quarter) / (rules.players * _PACE)
+    turns_a_step = 1 / (rules.players * _PACE)
+    outlook.last_call = max(0.0, min(1.0, _LAST_CALL - outlook.steps_in_quarter * turns_a_step))
+    turns = (outlook.steps_in_quarter + outlook.quarters_after * quarter) * turns_a_step
     outlook.soon = min(1.0, turns * (1 / _SOON_TURNS))
     outlook.early = min(1.0, turns * (1 / _EARLY_TURNS))
 
@@ -87,7 +90,8 @@ def _penalty_saved(outlook: Record, rules: Record, bot: Record) -> float:
     if outlook.unmet == 0:
         return float(bot.frees_wild * outlook.usual_penalty * outlook.soon)
     saved = rules.demand_penalty[outlook.unmet] - rules.demand_penalty[outlook.unmet - 1]
-    return float(saved * (bot.demand_due - bot.demand_wait * outlook.in_quarter))
+    urgency = bot.demand_last * outlook.last_call - bot.demand_wait * outlook.in_quarter
+    return float(saved * (bot.demand_due + urgency))
 
 
 @inlined

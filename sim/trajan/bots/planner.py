@@ -148,7 +148,7 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
     board.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
         price_slots(outlook, state, rules, bot)
-        mancala.sketch_trays(outlook, state, rules)
+        mancala.sketch_trays(outlook, state, rules, bot)
     choice: int = moves.list[0]
     best = cards.IMPOSSIBLE
     for index in range(moves.count):

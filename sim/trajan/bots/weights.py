@@ -12,6 +12,7 @@ _TRAINED = {
     # Demands and forum tiles.
     "demand_due": (1.0, 0.15, "share of the penalty that a tile saves, at a quarter's end"),
     "demand_wait": (0.3, 0.15, "share less at its start, when other chances may come"),
+    "demand_last": (0.2, 0.2, "share more in the seat's last turn of the quarter"),
     "frees_wild": (0.7, 0.15, "share of a usual penalty, for a tile that saves a wild demand"),
     "spare_now": (0.4, 0.15, "the same for a tile in reserve, with all demands still hidden"),
     "spare_later": (0.5, 0.15, "and more, if another quarter follows"),
@@ -86,6 +87,9 @@ _TRAINED = {
     "next_turns": (0.05, 0.03, "share of all those turns together"),
     "next_tile": (0.6, 0.15, "share of a tile that such a turn would complete"),
     "same_again": (0.8, 0.15, "factor on doing the same action in that turn"),
+    "forum_lapses": (1.0, 0.3, "share of the forum's worth that does not outlast the quarter"),
+    "senate_lapses": (1.0, 0.3, "the same for the senate"),
+    "next_quarter": (5.0, 1.5, "either action, in the next quarter"),
     "usual_action": (3.0, 1.0, "an action, when only colours are in question"),
     "heap": (0.03, 0.03, "less for the square of each tray's markers"),
     "time": (0.1, 0.15, "less for each step of time"),

@@ -82,8 +82,8 @@ def test_agrees_in_random_games(players):
 def test_agrees_in_competent_games_which_fill_ships_and_complete_sets():
     tables = ["standard,standard", "merchant,builder", "merchant,general,senator,builder"]
     seen = Counter()
-    for bots in tables:
-        seen += compare(PUBLISHED, trajan(len(bots.split(",")), bots), 30)
+    for bots in [*tables, "general,general,novice,novice"]:
+        seen += compare(PUBLISHED, trajan(len(bots.split(",")), bots), 20)
     ships = {f"full {cargo} ship" for cargo in ("identical", "pairs", "different")}
     others = {"set of three", "set of four", "wild loaded", "double repeat", "rival penalty"}
     assert ships | others | {"wild demand used", "kept tile used", "top of senate"} <= set(seen)
@@ -110,7 +110,7 @@ def test_agrees_under_generated_rules(block):
 
 def test_the_referee_notices_another_rule():
     with pytest.raises(AssertionError):
-        compare(PUBLISHED, trajan(4, "general", set={"rival_penalty": 2}), 5)
+        compare(PUBLISHED, trajan(4, "random", set={"cards_displayed": 3}), 5)
 
 
 @pytest.mark.parametrize("seed", range(8))

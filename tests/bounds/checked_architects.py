@@ -1,6 +1,6 @@
 """No accepted rules can overflow a buffer or a counter, or hang a game.
 
-`make bounds` runs this file alone, since the engine must be compiled with NUMBA_BOUNDSCHECK=1.
+`make bounds` runs this folder apart, since the engine must be compiled with NUMBA_BOUNDSCHECK=1.
 """
 
 import random
@@ -20,7 +20,7 @@ from evenhand.sim.logs import play_chunk
 from evenhand.sim.playing import play_games
 from evenhand.sim.rules.model import MAX_VP
 from tests.referee.architects_changes import EFFECTS, changed_rules
-from tests.support import scenario
+from tests.support import extreme, scenario
 
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 BOTS = ["random", "greedy", "standard", "novice"]
@@ -53,10 +53,6 @@ def check(played, games):
         grants(played, 3, item, [Arm(True)], range(1)) for item in GAME.in_the_box(rules)[-1:]
     ]
     assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
-
-
-def extreme(low, high):
-    return st.sampled_from([low, high]) | st.integers(low, high)
 
 
 @st.composite
