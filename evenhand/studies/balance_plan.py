@@ -22,7 +22,7 @@ from evenhand.studies.ranking_bots import alone
 from evenhand.studies.workbench import Batch, Workbench, batch_of, reported, won
 
 # Each side experiment plays a part of the main games, so that all scale together.
-_LONE_BOT, _HALFWAY, _LADDER, _GRANT = 0.15, 0.1, 0.06, 0.25
+_LONE_BOT, _HALFWAY, _LADDER, _GRANT = 0.1, 0.1, 0.04, 0.15
 # Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
 _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
 # Searching bots play as long as scripted ones would take over so many times the main games.
@@ -30,7 +30,7 @@ _SEARCH_TABLE, _LONE_SEARCH = 60, 15
 # --thorough searches this much less than `search`, whose games would be too few to judge by.
 _SEARCH_DIVISOR = 8
 # A ladder gets this many games if the main games do. On fewer than the least, it prices nothing.
-_LADDER_GAMES, _LEAST_LADDER_GAMES = 400, 100
+_LADDER_GAMES, _LEAST_LADDER_GAMES = 200, 100
 _PILOT_GAMES = 200
 
 
