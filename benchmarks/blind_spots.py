@@ -75,7 +75,10 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
 
 
 def main() -> None:
-    scenario, games = table_of("standard", 2), int(sys.argv[1]) if sys.argv[1:] else 40
+    scenario, games = (
+        table_of("architects", "standard", 2),
+        int(sys.argv[1]) if sys.argv[1:] else 40,
+    )
     table = pd.DataFrame(row for game in range(games) for row in decisions(scenario, game))
     stretch = pd.cut(table["nearest_lacks"], [-1, 2, 5, 8, 99], labels=["0-2", "3-5", "6-8", "9+"])
     losses = table.groupby(["phase", stretch], observed=True)["loss"].sum().unstack()

@@ -10,21 +10,29 @@ import time
 from benchmarks import hearts
 from evenhand.sim.playing import play_games
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.runner import CHUNK_GAMES
 from evenhand.sim.scenario import Scenario
 from evenhand.studies import options
 
 ROUNDS = 15
 HEARTS_GAMES = 12_000
-SEARCH_GAMES = 200
+# Games in a round.
+CONTENDERS = {
+    ("architects", "random"): 20_000,
+    ("architects", "greedy"): 20_000,
+    ("architects", "standard"): 20_000,
+    ("trajan", "random"): 10_000,
+    ("trajan", "standard"): 1000,
+}
+SEARCH_GAMES = {"architects": 200, "trajan": 10}
 
 
-def table_of(bots: str, players: int) -> Scenario:
-    return options.scenarios(load_rules("architects"), [players], bots, None, 1)[0]
+def table_of(game: str, bots: str, players: int) -> Scenario:
+    return options.scenarios(load_rules(game), [players], bots, None, 1)[0]
 
 
 def rates(scenario: Scenario, games: range) -> tuple[float, float]:
     """Games and decisions a second, with the rows of the logs filled in."""
+    play_games(scenario, range(0))
     packed = scenario.pack(games)
     start = time.perf_counter()
     rows = play_games(scenario, games, packed)
@@ -33,26 +41,24 @@ def rates(scenario: Scenario, games: range) -> tuple[float, float]:
 
 
 def main() -> None:
-    tables = {bot: table_of(bot, 4) for bot in ("random", "greedy", "standard")}
-    play_games(tables["random"], range(0))
-    measured: dict[str, list[tuple[float, float]]] = {name: [] for name in ("hearts", *tables)}
+    measured: dict[str, list[tuple[float, float]]] = {"hearts": []}
     for number in range(ROUNDS):
-        games = hearts.games_per_second(HEARTS_GAMES)
-        measured["hearts"].append((games, games * hearts.DECISIONS_PER_GAME))
-        for bot, scenario in tables.items():
-            measured[bot].append(
-                rates(scenario, range(number * CHUNK_GAMES, (number + 1) * CHUNK_GAMES))
-            )
-    print(f"{'':10}{'games/s':>10}{'x hearts':>10}{'decisions/s':>14}{'x hearts':>10}")
+        speed = hearts.games_per_second(HEARTS_GAMES)
+        measured["hearts"].append((speed, speed * hearts.DECISIONS_PER_GAME))
+        for (game, bot), count in CONTENDERS.items():
+            games = range(number * count, (number + 1) * count)
+            measured.setdefault(f"{game} {bot}", []).append(rates(table_of(game, bot, 4), games))
+    print(f"{'':20}{'games/s':>10}{'x hearts':>10}{'decisions/s':>14}{'x hearts':>10}")
     for name, rounds in measured.items():
         own = [statistics.median(column) for column in zip(*rounds, strict=True)]
         ratios = [
             statistics.median(r[i] / h[i] for r, h in zip(rounds, measured["hearts"], strict=True))
             for i in (0, 1)
         ]
-        print(f"{name:10}{own[0]:10,.0f}{ratios[0]:10.2f}{own[1]:14,.0f}{ratios[1]:10.2f}")
-    searched, _ = rates(table_of("search,standard", 2), range(SEARCH_GAMES))
-    print(f"search against standard, two players: {searched:.1f} games/s")
+        print(f"{name:20}{own[0]:10,.0f}{ratios[0]:10.2f}{own[1]:14,.0f}{ratios[1]:10.2f}")
+    for game, count in SEARCH_GAMES.items():
+        searched, _ = rates(table_of(game, "search,standard", 2), range(count))
+        print(f"{game}, search against standard, two players: {searched:.1f} games/s")
 
 
 if __name__ == "__main__":

@@ -108,8 +108,11 @@ def _skill(searching: pd.DataFrame) -> Section:
     )
 
 
-def _ladder_sentences(ladder: pd.DataFrame) -> list[str]:
-    rival, said = ladder["against"].iloc[-1], []
+def _ladder_sentences(ladder: pd.DataFrame, yardstick: str) -> list[str]:
+    rival, said = (
+        yardstick if yardstick in set(ladder["against"]) else ladder["against"].iloc[-1],
+        [],
+    )
     for players, own in ladder[ladder["against"] == rival].groupby("players"):
         better = _ranked(own[own["low"] > own["fair_share"]])
         wins = listed([f"{row.bot} ({percent(row.estimate)})" for row in records(better)])
@@ -133,7 +136,7 @@ def ladder(setting: Setting, tables: Tables) -> Document:
     return Document(
         f"The bots of {setting.game.title}, ranked",
         setting.subtitle(with_bots=False),
-        summary=_ladder_sentences(ladder),
+        summary=_ladder_sentences(ladder, tables["habits"]["bot"].iloc[-1]),
         headline=strength + habits[-1:],
         sections=[
             Section(

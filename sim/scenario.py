@@ -12,7 +12,7 @@ from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
 from evenhand.sim.errors import InputError
 from evenhand.sim.game import Game
-from evenhand.sim.names import counted
+from evenhand.sim.names import counted, plain
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules
 
@@ -60,20 +60,20 @@ class Scenario:
     baseline: Rules | None = None
 
     def __post_init__(self) -> None:
-        game, table = self.game, counted(self.players, "player")
+        game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
         check_players(game, self.players)
         if len(self.bots) not in (1, self.players):
             raise InputError(
                 f"{len(self.bots)} bots for {table}: name one for all, or one for each"
             )
         if len(self.dealt_items) < self.players:
-            have = counted(len(self.dealt_items), game.dealt)
+            have = counted(len(self.dealt_items), noun)
             raise InputError(f"the rules have {have}, too few for {table}")
         if len(self.deal) > self.players:
-            raise InputError(f"--deal fixes {counted(len(self.deal), game.dealt)} for {table}")
+            raise InputError(f"--deal fixes {counted(len(self.deal), noun)} for {table}")
         for item, seat in self.deal:
             if item not in self.dealt_items:
-                raise InputError(f"--deal: these rules have no {game.dealt} {item!r}")
+                raise InputError(f"--deal: these rules have no {noun} {item!r}")
             if seat is not None and not 1 <= seat <= self.players:
                 raise InputError(f"--deal: there is no seat {seat} with {table}")
         distinct(self.bots)

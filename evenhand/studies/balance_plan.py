@@ -29,6 +29,8 @@ _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
 _SEARCH_TABLE, _LONE_SEARCH = 60, 15
 # --thorough searches this much less than `search`, whose games would be too few to judge by.
 _SEARCH_DIVISOR = 8
+# But no less than this: on a smaller budget search seldom departs from its script.
+_LEAST_BUDGET = 100
 # A ladder gets this many games if the main games do. On fewer than the least, it prices nothing.
 _LADDER_GAMES, _LEAST_LADDER_GAMES = 200, 100
 _PILOT_GAMES = 200
@@ -80,7 +82,8 @@ class BalancePlan:
         return _share_of(max(self.games, affordable), share)
 
     def _searcher(self) -> Bot:
-        return self._bot(f"search:{max(1, self.usual.game.search_budget // _SEARCH_DIVISOR)}")
+        budget = max(_LEAST_BUDGET, self.usual.game.search_budget // _SEARCH_DIVISOR)
+        return self._bot(f"search:{budget}")
 
     def _wins(self, group: str, scenario: Scenario, games: int, **columns: str) -> _Part:
         def tables(sums: Sums) -> Tables:
