@@ -1,5 +1,6 @@
 """Reduce a chunk of logs to the sums behind a balance report."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,52 +11,61 @@ from evenhand.analysis.examples import margins
 from evenhand.analysis.matchups import matchup_sums
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments, per_game
 from evenhand.sim.game import Game
-from evenhand.sim.logs import OFFER, POINTS, Chunk
+from evenhand.sim.logs import OFFER, POINTS, Chunk, Logs, Vocabularies
 
 _COUNT = pl.len().cast(pl.Float64).alias("games")
 
 
-def _by_code(codes: NDArray[Any], wins: NDArray[Any], subjects: pl.Series) -> pl.DataFrame:
-    """`moments` of wins, for subjects that no game has twice. Grouping would be much slower."""
-    codes = codes.astype(np.intp)
-    games, y, yy = (
-        np.bincount(codes, weights, len(subjects)).astype(float)
-        for weights in (None, wins, wins * wins)
-    )
-    sums = {subjects.name: subjects, "y": y, "n": games, "games": games, "yy": yy, "ny": y}
-    return pl.DataFrame(sums | {"nn": games}).filter(games > 0)
+def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
+    """As `moments` with `once`, from each subject's count of games, sum of y and sum of yy."""
+    games, y, yy = totals[:, totals[0] > 0]
+    sums = {"y": y, "n": games, "games": games, "yy": yy, "ny": y, "nn": games}
+    return pl.DataFrame({subjects.name: subjects.filter(totals[0] > 0)} | sums)
 
 
-def _coded(names: pl.Series) -> tuple[NDArray[Any], pl.Series]:
-    """An enum's codes, and the names that they stand for."""
-    assert isinstance(names.dtype, pl.Enum)
-    return names.to_physical().to_numpy(), names.dtype.categories.alias(names.name)
-
-
-def _by_bot(seats: pl.DataFrame, wins: NDArray[Any], players: int) -> pl.DataFrame:
-    """`moments` of wins by bot, from whole rows of seats."""
-    (codes, bots), ones, rows = _coded(seats["bot"]), np.ones(players), []
+def _by_bot(codes: NDArray[Any], bots: Sequence[str], wins: NDArray[Any]) -> pl.DataFrame:
+    """`moments` of wins by bot. Both arrays have a row for each seat, and a column a game."""
+    rows = []
     for code, bot in enumerate(bots):
-        sits = (codes == code).astype(float)
-        y, n = (np.einsum("gs,s", each.reshape(-1, players), ones) for each in (wins * sits, sits))
+        sits = codes == code
+        y, n = sum(map(np.multiply, wins, sits)), sum(sits, np.zeros(sits.shape[1]))
         terms = {"y": y, "n": n, "games": n > 0, "yy": y * y, "ny": n * y, "nn": n * n}
-        rows.append({"bot": bot} | {name: float(term.sum()) for name, term in terms.items()})
+        rows.append({"bot": bot} | {name: float(np.sum(term)) for name, term in terms.items()})
     return pl.DataFrame(rows)
 
 
-def run_sums(game: Game, chunk: Chunk) -> dict[str, pl.DataFrame]:
-    """Who wins, also by bot, and how games end."""
-    seats, players = chunk.seats, int(chunk.seats["seat"][-1])
-    wins = np.rint(seats["win_share"].to_numpy() * WIN_PARTS)
-    (dealt, items), (ended, endings) = _coded(seats[game.dealt]), _coded(chunk.games["ending"])
-    counts = np.bincount(ended, minlength=len(endings)).astype(float)
-    numbers = pl.Series("seat", range(players + 1), pl.Int32)
+def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
+    """Who wins, also by bot, and how games end. Every game of a run pays for this."""
+    seats, players = logs.seats, int(logs.seats["seat"][-1])
+    items, endings = (pl.Series(name, names[name]) for name in (game.dealt, "ending"))
+    wins = np.rint(seats["win_share"] * WIN_PARTS)
+    # Counting by item and seat at once is many times quicker than grouping rows.
+    cells = seats[game.dealt].astype(np.intp) * players + (seats["seat"] - 1)
+    totals = np.array(
+        [np.bincount(cells, y, len(items) * players) for y in (None, wins, wins * wins)], float
+    ).reshape(3, len(items), players)
+    ended = np.bincount(logs.games["ending"], minlength=len(endings)).astype(float)
+    numbers = pl.Series("seat", range(1, players + 1), pl.Int32)
+    bots = seats["bot"].reshape(-1, players).T.copy()
     return {
-        "dealt": _by_code(dealt, wins, items),
-        "seats": _by_code(seats["seat"].to_numpy(), wins, numbers),
-        "bots": _by_bot(seats, wins, players),
-        "endings": pl.DataFrame({"ending": endings, "games": counts}).filter(counts > 0),
+        "dealt": _moments_of(items, totals.sum(axis=2)),
+        "seats": _moments_of(numbers, totals.sum(axis=1)),
+        "bots": _by_bot(bots, names["bot"], wins.reshape(-1, players).T),
+        "endings": pl.DataFrame({"ending": endings, "games": ended}).filter(ended > 0),
     }
+
+
+def run_sums(game: Game, chunk: Chunk) -> dict[str, pl.DataFrame]:
+    """`log_sums`, from frames."""
+    frames = chunk.games[["ending"]], chunk.seats[["seat", "bot", game.dealt, "win_share"]]
+    names = {
+        name: kind.categories.to_list()
+        for frame in frames
+        for name, kind in frame.schema.items()
+        if isinstance(kind, pl.Enum)
+    }
+    games, seats = ({c.name: c.to_physical().to_numpy() for c in frame} for frame in frames)
+    return log_sums(game, Logs(games, seats, {}), names)
 
 
 def _seat_totals(seats: pl.DataFrame, players: int, columns: list[str]) -> pl.LazyFrame:

@@ -1,6 +1,6 @@
 """A chunk's tables as Parquet. Files travel as bytes, so that workers need no disk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,12 +10,11 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from evenhand.sim.errors import InputError
-from evenhand.sim.logs import OFFER, Columns
-
-Vocabularies = Mapping[str, Sequence[str]]
+from evenhand.sim.logs import OFFER, Columns, Vocabularies
 
 # Says which games of which run a file holds.
 _STAMP = "evenhand"
+_PAGE_ROWS = 1 << 20
 _UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
 
 
@@ -27,7 +26,10 @@ def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, A
     nullable = name.startswith(OFFER)
     if name in names:
         present = np.packbits(values < len(names[name]), bitorder="little") if nullable else None
-        buffers = [part if part is None else pa.py_buffer(part) for part in (present, values)]
+        buffers = [
+            part if part is None else pa.py_buffer(part)
+            for part in (present, np.ascontiguousarray(values))
+        ]
         codes = pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
         array = pa.DictionaryArray.from_arrays(
             codes, pa.array(names[name], pa.string()), safe=False
@@ -38,18 +40,23 @@ def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, A
 
 
 def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
-    """Text is never spelled out row by row, and nothing is hashed: either would cost double."""
-    plain = {name: np.ascontiguousarray(values) for name, values in columns.items()}
-    fields, arrays = zip(*(_field(*column, names) for column in plain.items()), strict=True)
+    """Names go in as codes and whole numbers as differences, so that neither is hashed."""
+    fields, arrays = zip(*(_field(*column, names) for column in columns.items()), strict=True)
     table, file = pa.Table.from_arrays(arrays, schema=pa.schema(fields)), pa.BufferOutputStream()
     whole = [field.name for field in fields if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
         file,
         table.schema,
-        use_dictionary=[name for name in columns if name in names],
+        use_dictionary=[
+            field.name
+            for field in fields
+            if field.name in names or pa.types.is_floating(field.type)
+        ],
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         compression="zstd",
         compression_level=1,
+        write_batch_size=_PAGE_ROWS,
+        max_rows_per_page=_PAGE_ROWS,
         write_statistics=["game"],
         write_page_checksum=True,
         store_schema=False,  # or readers would take the names for categories

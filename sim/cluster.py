@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import signal
 import sys
 import threading
 import time
@@ -11,6 +12,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice, takewhile
+from multiprocessing import resource_tracker
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -33,8 +35,6 @@ _LOCAL_SETTINGS = {
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
 }
-# Ctrl-C goes to a whole process group, and is for the command to handle.
-_LEAVE_THE_GROUP = "import os\nif hasattr(os, 'setpgid'): os.setpgid(0, 0)"
 
 
 def _errand(game: str, expected: str, stream: str) -> Callable[..., tuple[str | None, Any]]:
@@ -155,21 +155,39 @@ def _main_hidden() -> Iterator[None]:
 
 
 @contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """Dask cannot close a half-started cluster. Processes started meanwhile stay deaf to Ctrl-C."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    resource_tracker.ensure_running()  # it would clear the mask
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
 def local_cluster(workers: int) -> Iterator[str]:
     """Start a scheduler and workers that only this machine can reach, and yield its address."""
-    with ExitStack() as stack:
-        stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
-        stack.enter_context(_main_hidden())
-        cluster = distributed.LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host=_LOOPBACK,
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
-            silence_logs=logging.CRITICAL,
-            preload=[_LEAVE_THE_GROUP],
-        )
-        yield stack.enter_context(cluster).scheduler_address
+    with dask.config.set(_LOCAL_SETTINGS), _main_hidden(), ExitStack() as stack:
+        with _ctrl_c_put_off():
+            cluster = distributed.LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host=_LOOPBACK,
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
+                silence_logs=logging.CRITICAL,
+            )
+            stack.enter_context(cluster)
+        yield cluster.scheduler_address
 
 
 @contextmanager
@@ -181,7 +199,13 @@ def connected(
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         cause = error.__cause__ or error
         raise InputError(f"--cluster: no scheduler answers at {address} ({cause})") from None
-    with client:
+    try:
         cluster = Cluster(client, game, most, say)
         cluster.check_workers()
         yield cluster
+    finally:
+        # Once the scheduler is lost, closing logs a traceback that adds nothing to our one line.
+        logger, nothing = logging.getLogger("distributed.client"), logging.Filter("nothing")
+        logger.addFilter(nothing)
+        client.close()
+        logger.removeFilter(nothing)

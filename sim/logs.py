@@ -13,11 +13,12 @@ from evenhand.sim.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")
 OFFER = "offer_"
-_BLOCK_BYTES = 1 << 18
+_BLOCK_ROWS = 4096
 
 
 # A column of names holds codes: places in its vocabulary, or one past them for no name.
 Columns = dict[str, NDArray[Any]]
+Vocabularies = Mapping[str, Sequence[str]]
 
 
 class Logs(NamedTuple):
@@ -48,7 +49,8 @@ def play_chunk(scenario: Scenario, games: range) -> Chunk:
 def play_outcomes(scenario: Scenario, games: range) -> Chunk:
     """A quicker chunk for studies of who wins: no picks, and no details of the seats."""
     rows = play_games(scenario, games)
-    return as_chunk(scenario, Logs(_games(games, rows), _outcomes(scenario, games, rows), {}))
+    seats = _contiguous(_outcomes(scenario, games, rows))
+    return as_chunk(scenario, Logs(_games(games, rows), seats, {}))
 
 
 def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
@@ -72,57 +74,53 @@ def as_chunk(scenario: Scenario, logs: Logs) -> Chunk:
     return Chunk(*(as_frame(columns, names) for columns in logs))
 
 
-def outcomes_of(scenario: Scenario, logs: Logs) -> Chunk:
-    """Only who won and how games ended."""
-    seats = {name: logs.seats[name] for name in ("seat", "bot", scenario.game.dealt, "win_share")}
-    return as_chunk(scenario, Logs(logs.games, seats, {}))
-
-
-def as_frame(columns: Columns, names: Mapping[str, Sequence[str]]) -> pl.DataFrame:
+def as_frame(columns: Columns, names: Vocabularies) -> pl.DataFrame:
     return pl.DataFrame(
         {c: _named(names[c], values) if c in names else values for c, values in columns.items()}
     )
 
 
 def _named(names: Sequence[str], codes: NDArray[Any]) -> pl.Series:
-    return pl.Series([*names, None], dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
+    unnamed = [None] * int(codes.max(initial=0) >= len(names))  # it slows the gathering
+    return pl.Series([*names, *unnamed], dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
 
 
-def _fields(rows: NDArray[Any], names: Sequence[str]) -> Columns:
-    """Fields as arrays of their own. Going block by block fetches each row from memory once."""
-    columns = {name: np.empty(len(rows), rows.dtype[name]) for name in names}
-    step = _BLOCK_BYTES // rows.itemsize
-    for start in range(0, len(rows), step):
-        block = rows[start : start + step]
-        for name, values in columns.items():
-            values[start : start + step] = block[name]
-    return columns
+def _contiguous(columns: Columns) -> Columns:
+    """Copy out the fields of records. Going block by block fetches each from memory only once."""
+    fields = {name: values for name, values in columns.items() if not values.flags.contiguous}
+    copies = {name: np.empty_like(values) for name, values in fields.items()}
+    for start in range(0, max(map(len, fields.values()), default=0), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        for name, values in fields.items():
+            copies[name][block] = values[block]
+    return columns | copies
 
 
 def _games(games: range, rows: Rows) -> Columns:
-    numbers = np.arange(games.start, games.stop, dtype=np.int64)
-    return {"game": numbers} | _fields(rows.games, rows.games.dtype.names or ())
+    columns: Columns = {"game": np.arange(games.start, games.stop, dtype=np.int64)}
+    return _contiguous(columns | {name: rows.games[name] for name in rows.games.dtype.names or ()})
 
 
-def _outcomes(scenario: Scenario, games: range, rows: Rows, more: Sequence[str] = ()) -> Columns:
-    fields = _fields(rows.seats, ["bot", "dealt", "score", "win_share", *more])
-    leading: Columns = {
+def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
+    return {
         "game": np.repeat(np.arange(games.start, games.stop, dtype=np.int64), scenario.players),
         "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
-        "bot": fields.pop("bot"),
-        scenario.game.dealt: fields.pop("dealt"),
+        "bot": rows.seats["bot"],
+        scenario.game.dealt: rows.seats["dealt"],
+        "score": rows.seats["score"],
+        "win_share": rows.seats["win_share"],
     }
-    return leading | fields
 
 
 def _seats(scenario: Scenario, games: range, rows: Rows) -> Columns:
-    game = scenario.game
-    columns = _outcomes(scenario, games, rows, [POINTS + source for source in game.sources])
-    return columns | game.seat_columns(scenario.rules.model, rows.seats)
+    game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
+    columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
+    return _contiguous(columns | game.seat_columns(scenario.rules.model, seats))
 
 
 def _picks(scenario: Scenario, rows: Rows) -> Columns:
-    columns = _fields(rows.picks, ["game", "turn", "seat", "item", "blind", "offer"])
+    names = ("game", "turn", "seat", "item", "blind", "offer")
+    columns = _contiguous({name: rows.picks[name] for name in names})
     columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
     # In the narrowest type that holds them, the sets are taken apart several times as fast.
     offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))

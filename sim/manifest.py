@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from evenhand.sim.bots import Bot
 from evenhand.sim.errors import InputError
@@ -36,6 +36,12 @@ class Manifest(BaseModel):
     deal: list[Fixed]
     bots: list[Bot]
     rules: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _within_its_plan(self) -> Self:
+        if self.games_done > self.games:
+            raise ValueError("games_done is more than games")
+        return self
 
 
 def digest(contents: Mapping[str, Any]) -> str:

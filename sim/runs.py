@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
-from evenhand.sim.chunk_files import ChunkFile, LostChunk, Vocabularies
+from evenhand.sim.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.errors import InputError, unknown
 from evenhand.sim.files import as_path
-from evenhand.sim.logs import TABLES, Chunk, as_frame, vocabularies
+from evenhand.sim.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.manifest import MANIFEST, Manifest, digest, read_manifest
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runner import chunks
@@ -37,9 +37,11 @@ class Fetched(NamedTuple):
     files: list[tuple[ChunkFile, bytes | None]]
     names: Vocabularies
 
+    def logs(self) -> Logs:
+        return Logs(*(file.decoded(data, self.names) for file, data in self.files))
+
     def read(self) -> Chunk:
-        tables = (file.decoded(data, self.names) for file, data in self.files)
-        return Chunk(*(as_frame(columns, self.names) for columns in tables))
+        return Chunk(*(as_frame(columns, self.names) for columns in self.logs()))
 
     def lost(self) -> list[Path]:
         """Every file that is missing or damaged. Another run's file is still refused."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,13 +110,18 @@ class Scenario:
         baseline = self.baseline.model if self.baseline else None
         return self.game.pack_rules(self.rules.model, self.players, baseline)
 
-    def pack(
-        self, games: range, rules: Record | None = None, bots: NDArray[Any] | None = None
-    ) -> Packed:
-        """Fresh working space for these games. Rules and bots already packed can be passed in."""
-        game = self.game
-        rules = self.pack_rules() if rules is None else rules
-        bots = pack_bots(game, distinct(self.bots), rules) if bots is None else bots
+    @cached_property
+    def _packed(self) -> tuple[Record, NDArray[Any]]:
+        """The rules and bots, which the engine only reads, so that all chunks can share them."""
+        rules = self.pack_rules()
+        return rules, pack_bots(self.game, distinct(self.bots), rules)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_packed"}
+
+    def pack(self, games: range, own: tuple[Record, NDArray[Any]] | None = None) -> Packed:
+        """Fresh working space for these games. `own` is other packed rules and bots to play."""
+        game, (rules, bots) = self.game, own or self._packed
         match = blank(match_layout(game.state_layout, game.moves_layout))
         return Packed(match, rules, bots, self._batch(games))
 

@@ -48,7 +48,7 @@ def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
 
 def _advantage(scenario: Scenario, rules: Record, pair: list[Bot], games: range) -> float:
     """How much better the first of two bots does, on a scale like a two-player win share."""
-    packed = scenario.pack(games, rules, pack_bots(scenario.game, pair, rules))
+    packed = scenario.pack(games, (rules, pack_bots(scenario.game, pair, rules)))
     lead = 0.0
     for swap in (0, 1):
         packed.batch["lineup"] = (np.arange(len(packed.batch["lineup"])) + swap) % 2

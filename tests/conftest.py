@@ -27,6 +27,13 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def no_pages(monkeypatch):
+    """Skip the charts, which are most of what a small study costs."""
+    monkeypatch.setattr("evenhand.reports.html.page", lambda *_: "")
+    monkeypatch.setattr("evenhand.studies.result.write_markdown", lambda *_: None)
+
+
+@pytest.fixture
 def command(capsys):
     """Run a command line in this process. A string is split on spaces; other words stay whole."""
 

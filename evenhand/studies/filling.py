@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.reducing import run_sums
+from evenhand.analysis.reducing import log_sums
 from evenhand.analysis.stopping import Stopping, games_needed, widest
 from evenhand.analysis.sums import Sums, merged
 from evenhand.analysis.tables import win_tables
 from evenhand.sim.chunk_files import LostChunk
-from evenhand.sim.logs import outcomes_of, play_logs
+from evenhand.sim.logs import Logs, play_logs, vocabularies
 from evenhand.sim.recording import Recorder, bytes_a_game, files_of
 from evenhand.sim.runner import chunk_size, chunks
 from evenhand.sim.runs import Fetched
@@ -30,15 +30,18 @@ class _Outcome(NamedTuple):
     lost: list[Path]
 
 
+def _sums(scenario: Scenario, logs: Logs) -> Sums:
+    return log_sums(scenario.game, logs, vocabularies(scenario))
+
+
 def _played(scenario: Scenario, games: range, stamps: list[str]) -> _Outcome:
     logs = play_logs(scenario, games)
-    sums = run_sums(scenario.game, outcomes_of(scenario, logs))
-    return _Outcome(sums, files_of(scenario, logs, stamps), [])
+    return _Outcome(_sums(scenario, logs), files_of(scenario, logs, stamps), [])
 
 
 def _kept(scenario: Scenario, games: range, stamps: list[str], stored: Fetched) -> _Outcome:
     try:
-        return _Outcome(run_sums(scenario.game, stored.read()), [], [])
+        return _Outcome(_sums(scenario, stored.logs()), [], [])
     except LostChunk:
         lost = stored.lost()
     return _played(scenario, games, stamps)._replace(lost=lost)
@@ -54,7 +57,7 @@ def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[
     count = min(stopping.most, math.ceil(chunk_size(quick) / _SAMPLES_A_CHUNK))
     sample, games = play_logs(quick, range(count)), stopping.most
     if stopping.precision is not None:
-        width = _width(quick, run_sums(quick.game, outcomes_of(quick, sample)))
+        width = _width(quick, _sums(quick, sample))
         games = math.ceil(games_needed(stopping, count, min(width, 0.5)))
     return games, bytes_a_game(quick, sample, chunk_games)
 

@@ -63,6 +63,10 @@ class Workbench:
         self._most = None if workers is None or self._cluster == options.LOCAL else self._workers
         self.in_order: InOrder = partial(in_order, workers=self._workers)
         self.meter = Meter("", 0)
+        if self._cluster is not None and self._cluster != options.LOCAL:
+            # A first visit, so that it is refused before anything is compiled or written.
+            with ExitStack() as stack:
+                self._join_cluster(self._cluster, stack)
 
     def compiled(self, first_use: Callable[[], Result], what: str = "the engine") -> Result:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""

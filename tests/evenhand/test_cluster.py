@@ -5,6 +5,8 @@ import signal
 import socket
 import subprocess
 import sys
+import time
+from functools import partial
 from pathlib import Path
 
 import distributed
@@ -13,14 +15,14 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.reports import html
 from evenhand.sim import cluster, runner
 from evenhand.sim.experiments import halfway
 from evenhand.sim.playing import play_games
 from evenhand.sim.recording import Recorder
-from evenhand.studies import result
 from evenhand.studies.workbench import Workbench
 from tests.support import files_in, scenario
+
+pytestmark = pytest.mark.usefixtures("no_pages")
 
 SMALL = {"players": 2, "seed": 3, "games": 200}
 STUDIES = {
@@ -48,12 +50,6 @@ def address(tmp_path_factory):
             yield started
 
 
-@pytest.fixture(autouse=True)
-def _no_pages(monkeypatch):
-    monkeypatch.setattr(html, "page", lambda *_: "")
-    monkeypatch.setattr(result, "write_markdown", lambda *_: None)
-
-
 def worker_ids(address):
     with distributed.Client(address, set_as_default=False) as client:
         return list(client.run(os.getpid).values())
@@ -72,6 +68,16 @@ def test_a_study_plays_on_the_cluster_and_finds_the_same(address, study, monkeyp
     monkeypatch.setattr(runner, "ThreadPoolExecutor", None)
     assert any(len(table) for table in here.tables.values())
     assert STUDIES[study](cluster=address)._as_json()["tables"] == here._as_json()["tables"]
+
+
+def test_workers_drop_jobs_that_nobody_waits_for(address):
+    """Should they not, this hangs."""
+    endless = partial(play_games, scenario(bots="search:100000", game="trawl"), range(100_000))
+    with cluster.connected(address, "trawl", None, print) as joined:
+        results = joined.in_order([partial(time.sleep, 0.2), endless, endless, endless])
+        next(results)
+        results.close()
+        assert list(joined.in_order([partial(abs, -1)] * 4)) == [1] * 4
 
 
 def test_a_run_is_the_same_though_a_worker_is_killed(address, monkeypatch):
@@ -119,11 +125,12 @@ def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatc
 
 
 def test_a_cluster_that_cannot_be_used_is_refused_in_one_line(refused, monkeypatch):
-    line = "simulate trawl --games 10 --cluster"
+    line = "worth trawl --games 10 --cluster"
     assert "neither local nor an address" in refused(line, "lokal")
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         assert "no scheduler answers" in refused(line, f"127.0.0.1:{deaf.getsockname()[1]}")
+    assert not Path("out").exists()
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "pip install 'evenhand[cluster]'" in refused(line, "local")

@@ -44,7 +44,7 @@ def fail_at_write(monkeypatch, number, error):
     monkeypatch.setattr(recording, "write_bytes", failing)
 
 
-def test_ctrl_c_keeps_whole_chunks_and_says_how_to_go_on(command, monkeypatch):
+def test_ctrl_c_keeps_whole_chunks_and_says_how_to_go_on(command, monkeypatch, no_pages):
     whole = simulate("whole", games=450)
     fail_at_write(monkeypatch, 10, KeyboardInterrupt)
     status, _, err = command(

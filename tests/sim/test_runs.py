@@ -117,6 +117,12 @@ def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run):
         evenhand.resume(run, games=700)
 
 
+def test_more_games_than_were_planned_are_refused(run):
+    edit_manifest(run, games=599)
+    with pytest.raises(InputError, match="games_done is more than games"):
+        evenhand.resume(run)
+
+
 def test_a_newer_format_names_its_release(run):
     edit_manifest(run, format=2, release="9.0")
     with pytest.raises(InputError, match=r"needs evenhand 9\.0"):

@@ -18,7 +18,7 @@ def test_the_first_releases_runs_are_still_here():
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=Path.as_posix)
-def test_a_stored_run_is_read_and_reported(folder):
+def test_a_stored_run_is_read_and_reported(folder, no_pages):
     run, seats = evenhand.open_run(STORED / folder), pd.read_parquet(STORED / folder / "seats")
     assert digest(run.contents) == run.manifest.stamp
     assert run.tables["seats"]["score"].tolist() == seats["score"].tolist()
