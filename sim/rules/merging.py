@@ -24,6 +24,12 @@ def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> s
     return spellings.get(plain) or spellings.get(aliases.get(plain, ""))
 
 
+def slip_for(name: str, others: Iterable[str]) -> str | None:
+    """The name that this one is probably a slip for. `ace2` and `ace_b` are new; `aces` is not."""
+    twin = nearest(name, others, _NEAR_MISS)
+    return None if name[-1:].isdigit() or name.startswith(f"{twin}_") else twin
+
+
 @dataclass(frozen=True)
 class Shape:
     """What the schema allows at one key."""
@@ -123,7 +129,7 @@ class Merger:
             if not child.is_table:
                 if isinstance(value, Mapping):
                     raise self._refuse(here, "is a single value, with no keys below it")
-                node[name] = value
+                node[name] = self._spelled(child, value)
             elif isinstance(value, Mapping):
                 value = self._prepare_entry(node, shape, name, value, path)
                 self._merge(node[name], child, value, here)
@@ -136,6 +142,16 @@ class Merger:
                 raise self._refuse(here, f"is a table, not {quoted(value)}; its keys are {keys}")
         for name in removed:
             del node[name]
+
+    def _spelled(self, shape: Shape, value: Any) -> Any:
+        """A list of names from another table, as that table spells them."""
+        if shape.item is None or not isinstance(value, list):
+            return value
+        names = shape.item.fixed_names(self.root) or []
+        return [
+            (find_name(word, names, self.aliases) or word) if isinstance(word, str) else word
+            for word in value
+        ]
 
     def _resolve(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         """The changes under the names that the rules use."""
@@ -176,9 +192,7 @@ class Merger:
         if not required:
             return
         lacking = set(required) - {self.aliases.get(folded(key), folded(key)) for key in changes}
-        twin = nearest(name, [old for old in node if old not in self._added], _NEAR_MISS)
-        # `ace2` and `ace_b` are new names; `aces` is a slip.
-        near_miss = twin and not name[-1:].isdigit() and not name.startswith(f"{twin}_")
+        near_miss = slip_for(name, [old for old in node if old not in self._added])
         if lacking or near_miss or isinstance(changes, Route):
             how = f'{LIKE} = "..."'
             if not near_miss:

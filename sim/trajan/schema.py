@@ -1,10 +1,12 @@
 """The shape and limits of a Trajan rules file. Validation also puts every table in one order."""
 
+from collections import Counter
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
 from evenhand.sim.errors import quoted, unknown
+from evenhand.sim.rules.merging import slip_for
 from evenhand.sim.rules.model import (
     MAX_VP,
     AnyCase,
@@ -130,13 +132,21 @@ class ConstructionTiles(Table):
 
 
 class TrajanTiles(Table):
-    stack: Name
+    stack: Annotated[Name, AnyCase]
     vp: Vp
     effect: Annotated[EffectName, AnyCase]
     amount: Annotated[int, Number, Field(ge=0, le=MAX_CARDS_AT_ONCE)] = 0
     colours: Annotated[
         list[Annotated[str, AfterValidator(_two_colours)]], Field(max_length=layout.MAX_PIECES)
     ]
+
+    @model_validator(mode="after")
+    def _amount_fits_the_effect(self) -> Self:
+        takes = self.effect in ("cards", "workers", "legionnaires")
+        if self.effect != "none" and takes != (self.amount > 0):
+            needed = "at least 1" if takes else "0"
+            raise RuleError("amount", f"must be {needed} with the effect {self.effect}")
+        return self
 
 
 class Province(Table):
@@ -263,6 +273,12 @@ class TrajanRules(Table):
             )
 
     def _check_names(self) -> None:
+        stacks = Counter(tiles.stack for tiles in self.trajan_tiles.values())
+        for name, tiles in self.trajan_tiles.items():
+            larger = [stack for stack, groups in stacks.items() if groups >= stacks[tiles.stack]]
+            if twin := slip_for(tiles.stack, sorted(set(larger) - {tiles.stack})):
+                key = dotted(["trajan_tiles", name, "stack"])
+                raise RuleError(key, f"{quoted(tiles.stack)} is nearly {twin!r}; is it a slip?")
         for name, tile in self.bonus_tiles.items():
             key = dotted(["bonus_tiles", name, "cards"])
             for card in sorted(set(tile.cards) - set(self.commodities)):

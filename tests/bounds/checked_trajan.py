@@ -16,7 +16,7 @@ from evenhand.sim.playing import play_games
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.trajan import layout, packing, schema
 from evenhand.sim.trajan.game import GAME
-from tests.referee.trajan_changes import EFFECTS, PAYS_FOR, changed_rules
+from tests.referee.trajan_changes import EFFECTS, EFFECTS_WITH_AMOUNT, PAYS_FOR, changed_rules
 from tests.support import extreme, scenario
 
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
@@ -63,7 +63,7 @@ def rules_at_the_limits(draw):
     forum = pile(packing.FORUM_TILES)
     loads = [draw(vp)] * draw(extreme(1, layout.MAX_LOADS))
     free_action, size = draw(st.sampled_from(packing.ACTIONS)), draw(st.sampled_from([1, 7]))
-    trajan_tiles = {"vp": draw(vp), "amount": draw(extreme(0, schema.MAX_CARDS_AT_ONCE))}
+    trajan_tiles, amount = {"vp": draw(vp)}, draw(extreme(1, schema.MAX_CARDS_AT_ONCE))
     trajan_tiles["colours"] = ["BG", "OO", "WY"] * draw(st.sampled_from([0, 1, 10]))
     stacks = draw(st.sampled_from([1, layout.MAX_STACKS]))
     bonus = {"yellow": draw(rate), "grey": draw(rate)}
@@ -99,7 +99,12 @@ def rules_at_the_limits(draw):
             f"t{n}": {"action": free_action, "vp": [MAX_VP] * size} for n in range(layout.MAX_TYPES)
         },
         "trajan_tiles": {
-            f"g{n}": trajan_tiles | {"stack": f"s{n % stacks}", "effect": effect}
+            f"g{n}": trajan_tiles
+            | {
+                "stack": f"s{n % stacks}",
+                "effect": effect,
+                "amount": amount * (effect in EFFECTS_WITH_AMOUNT),
+            }
             for n, effect in enumerate(EFFECTS)
         },
         "provinces": {

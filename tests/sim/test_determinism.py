@@ -19,10 +19,10 @@ SIGNATURES = {
     },
     ("trajan", 1): {
         "random": "c8567132a4c92d34",
-        "standard": "43168da5f01be83c",
-        "novice,merchant,general": "049d25f6551abf03",
-        "senator,builder": "88f5652a5b224708",
-        "search:30,standard": "35ab29a5cf0a3449",
+        "standard": "bf38d739247555a6",
+        "novice,merchant,general": "98ee1899e9a0704f",
+        "senator,builder": "473363ff2cd92cad",
+        "search:30,standard": "ba3578d351abf57b",
     },
 }
 # Games at each table size, and the columns of the games and seats logs that are signed.

@@ -90,7 +90,8 @@ def station_worth(outlook: Record, state: Record, rules: Record, bot: Record) ->
     me = state.seats[state.seat]
     if not can_station(me):
         return IMPOSSIBLE
-    vp = _province_vp(outlook, state, rules, me.leader + 0) + bot.station * outlook.soon
+    liking = (bot.station + bot.favour_military) * outlook.soon
+    vp = _province_vp(outlook, state, rules, me.leader + 0) + liking
     return float(vp - legionnaire_worth(outlook, rules, bot, me.legionnaires - 1))
 
 
@@ -188,7 +189,8 @@ def construction_ways(
         use = bot.hire_to_build * best * outlook.soon * (me.workers == 0)
         hire = use + worker_worth(outlook, rules, bot, me.workers)
     if can_build(me):
-        build = best + bot.build * outlook.soon + outlook.bonus[PaysFor.WORKERS.value]
+        liking = (bot.build + bot.favour_construction / 2) * outlook.soon
+        build = best + liking + outlook.bonus[PaysFor.WORKERS.value]
         build -= worker_worth(outlook, rules, bot, me.workers - 1)
     return hire, build
 

@@ -238,13 +238,14 @@ def forum_tile_worth(outlook: Record, bot: Record, tile: int) -> float:
 @inlined
 def worker_worth(outlook: Record, rules: Record, bot: Record, camped: int) -> float:
     """Of one more in a camp that holds so many."""
-    use = (bot.worker + bot.favour_construction / 2) * fading(bot.worker_after, camped)
+    use = bot.worker * fading(bot.worker_after, camped) + bot.favour_construction / (2 + camped)
     return float(rules.worker_vp + use * outlook.soon)
 
 
 @inlined
 def legionnaire_worth(outlook: Record, rules: Record, bot: Record, camped: int) -> float:
-    use = (bot.legionnaire + bot.favour_military / 2) * fading(bot.legionnaire_after, camped)
+    use = bot.legionnaire * fading(bot.legionnaire_after, camped)
+    use += bot.favour_military / (2 + camped)
     return float(rules.legionnaire_vp + use * outlook.soon)
 
 

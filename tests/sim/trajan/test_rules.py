@@ -37,6 +37,9 @@ def test_the_tiles_add_up_as_the_inventory_says():
         ("ships.pairs.grey=[1,6]", "ships.pairs.grey: has 2 figures, but coloured has 3"),
         ("grid.rows=3", "20 tiles, but the grid has 15 spaces"),
         ("trajan_tiles.points.colours=[BR]", "'BR' is not two of the letters"),
+        ("trajan_tiles.bread.stack=demands", "bread.stack: 'demands' is nearly 'demand'"),
+        ("trajan_tiles.points.effect=workers", "points.amount: must be at least 1"),
+        ("trajan_tiles.plus_two.amount=3", "plus_two.amount: must be 0"),
         ("provinces.noricum.borders=[]", "lists noricum, but noricum does not list raetia"),
         ("provinces.noricum.borders=[raetia,gaul]", "unknown province 'gaul'"),
         ("bonus_tiles.wine_fish.cards=[whine]", "did you mean 'wine'"),
@@ -49,10 +52,20 @@ def test_impossible_rules_are_refused_by_key(setting, complaint):
     assert complaint in str(refusal.value)
 
 
+def test_letter_case_does_not_matter_in_names():
+    settings = [
+        "trajan_tiles.bread.stack=Demand",
+        "trajan_tiles.bread.colours=[gg,Pp,GO]",
+        "provinces.Noricum.borders=[Raetia]",
+        "bonus_tiles.wine_fish.cards=[Wine,FISH]",
+    ]
+    assert not load_rules("trajan", set=settings).changes()
+
+
 def test_a_workbook_of_changed_rules_reads_back_unchanged():
     changes = {
         "commodities": {"silk": {"copies": 3}},
-        "trajan_tiles": {"gift": {"stack": "Gifts", "vp": 7, "effect": "none", "colours": ["BY"]}},
+        "trajan_tiles": {"gift": {"stack": "gifts", "vp": 7, "effect": "none", "colours": ["BY"]}},
         "bonus_tiles": {"silk": {"like": "wine_fish", "cards": ["silk"]}},
         "senate_tiles": {"7": 1},
     }
