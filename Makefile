@@ -9,6 +9,7 @@ balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
 
 test: $(VENV)/.has-test
+	$(BIN)/python -m tests.compile_first
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 # The engine under numba's bounds checking, on rules at the limits.

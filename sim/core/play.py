@@ -53,12 +53,18 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
             break
         begin(match, rules, batch, batch.first + index)
         while not state.over:
-            offer, turn, seat = engine.on_offer(state, rules), state.turn, state.seat
+            offer = engine.on_offer(state, rules)
+            if offer != engine.NOT_PICKING:
+                row = pick_rows[picks]
+                row.game, row.turn, row.seat, row.offer = (
+                    batch.first + index,
+                    state.turn,
+                    state.seat,
+                    offer,
+                )
             move = decide(match, rules, bots)
             engine.apply_move(state, rules, move)
             if offer != engine.NOT_PICKING:
-                row = pick_rows[picks]
-                row.game, row.turn, row.seat, row.offer = batch.first + index, turn, seat, offer
-                picks += engine.log_pick(state, rules, move, row)
+                picks += engine.log_pick(state, rules, move, pick_rows[picks])
         _log_result(match, rules, game_rows[index], seat_rows, index * rules.players)
     return picks

@@ -333,8 +333,8 @@ def random_colours(rng):
 def give_random_effect(group, rng):
     group.pop("amount", None)
     group["effect"] = rng.choice(EFFECTS)
-    if group["effect"] in EFFECTS_WITH_AMOUNT and rng.random() < 0.9:
-        group["amount"] = max(1, number(rng, 1, 3, 8))
+    if group["effect"] in EFFECTS_WITH_AMOUNT:
+        group["amount"] = number(rng, 1, 3, 8)
 
 
 def change_trajan_groups(rules, rng):

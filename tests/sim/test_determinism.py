@@ -20,8 +20,8 @@ SIGNATURES = {
     ("trajan", 1): {
         "random": "c8567132a4c92d34",
         "standard": "bf38d739247555a6",
-        "novice,merchant,general": "98ee1899e9a0704f",
-        "senator,builder": "473363ff2cd92cad",
+        "novice,merchant,general": "a3c1a6ec82d57ac3",
+        "senator,builder": "3f03232012711d8a",
         "search:30,standard": "ba3578d351abf57b",
     },
 }

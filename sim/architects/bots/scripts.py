@@ -2,10 +2,10 @@
 
 from evenhand.sim.architects.bots.greedy import greedy_move
 from evenhand.sim.architects.bots.planner import planned_move
-from evenhand.sim.core.jit import Record, compiled
+from evenhand.sim.core.jit import Record, inlined
 
 
-@compiled
+@inlined
 def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     if bot.is_greedy:
         return greedy_move(state, rules, bot, moves)
