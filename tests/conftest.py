@@ -1,4 +1,5 @@
 import json
+import re
 from typing import NamedTuple
 
 import pytest
@@ -50,6 +51,7 @@ def refused(command):
 
     def run(line, *words):
         status, out, err = command(line, *words)
+        err = re.sub(r"(?m)^Compiling .*\n", "", err)  # some refusals need games to be played
         assert (status, out, err.count("\n")) == (2, "", 1), err
         return err
 

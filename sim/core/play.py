@@ -56,12 +56,8 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
             offer = engine.on_offer(state, rules)
             if offer != engine.NOT_PICKING:
                 row = pick_rows[picks]
-                row.game, row.turn, row.seat, row.offer = (
-                    batch.first + index,
-                    state.turn,
-                    state.seat,
-                    offer,
-                )
+                row.game, row.offer = batch.first + index, offer
+                row.turn, row.seat = state.turn, state.seat
             move = decide(match, rules, bots)
             engine.apply_move(state, rules, move)
             if offer != engine.NOT_PICKING:

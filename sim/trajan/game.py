@@ -23,7 +23,7 @@ class Trajan(Game):
     player_counts = PLAYER_COUNTS
     usual_players = 4
     usual_games = 40_000
-    compile_seconds = 45
+    compile_seconds = 35
     cost = 15
     close_margin = 20
     search_budget = 160
@@ -65,7 +65,7 @@ class Trajan(Game):
         "construction_actions": Habit("Build"),
         "tiles_completed": Habit("Tiles"),
         "demands_unmet": Habit("Unmet"),
-        "score": Habit("Score", 105.6),
+        "score": Habit("Score", 100.6),
     }
     habits_note = (
         "Port to Build count actions in a game, free and extra ones included; Tiles are Trajan "

@@ -126,6 +126,12 @@ class Phase(IntEnum):
 
 # Face-down pieces in no order. The first `size` are still in; those drawn lie behind them.
 BAG = record(size=INT, stream=STREAM, pieces=(np.uint8, MAX_PIECES))
+# Full in the rules, and as they now are in the state.
+_BAGS = {
+    **dict.fromkeys(("deck", "forum_bag", "extra_bag", "demand_bag", "bonus_bag"), BAG),
+    "building_bag": BAG,
+    "stacks": (BAG, MAX_STACKS),
+}
 DISCARDS = record(size=INT, cards=(np.uint8, MAX_PIECES))
 TASK = record(action=np.uint8, is_offer=np.bool_)
 
@@ -213,13 +219,7 @@ RULES = record(
     bonus_tiles=(BONUS_TILE, MAX_BONUS_TILES),
     tiles=(TRAJAN_TILE, MAX_PIECES + 1),
     stack_count=INT,
-    deck=BAG,
-    forum_bag=BAG,
-    extra_bag=BAG,
-    demand_bag=BAG,
-    bonus_bag=BAG,
-    building_bag=BAG,
-    stacks=(BAG, MAX_STACKS),
+    **_BAGS,
 )
 
 STATE = record(
@@ -262,13 +262,7 @@ STATE = record(
     ranking=(INDEX, MAX_PLAYERS),
     seats=(SEAT, MAX_PLAYERS),
     piles=(DISCARDS, PILES),
-    deck=BAG,
-    forum_bag=BAG,
-    extra_bag=BAG,
-    demand_bag=BAG,
-    bonus_bag=BAG,
-    building_bag=BAG,
-    stacks=(BAG, MAX_STACKS),
+    **_BAGS,
 )
 
 MOVES = move_list(MAX_MOVES + 1)
