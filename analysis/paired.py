@@ -119,6 +119,21 @@ def _verdicts(sums: pd.DataFrame, side: str, fair: float, tolerance: float) -> p
     return table[["verdict", "simultaneous_low", "simultaneous_high"]].add_suffix(f"_{side}")
 
 
+def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, float]:
+    """For the variant's root mean square distance from a fair share."""
+    tables = [table.dropna(subset="after") for table in shares]
+    errors = pd.concat(
+        (t["simultaneous_high_after"] - t["simultaneous_low_after"]) / 2 / z_for(len(t))
+        for t in tables
+    ).to_numpy()
+    squares = (pd.concat(tables)["after"].to_numpy() - 1 / players) ** 2
+    # One share's gain is the others' loss, so their errors add up to more than independent ones.
+    variance = np.average(errors**2, weights=squares + errors**2) * players / (players - 1)
+    gap, margin = squares.mean() ** 0.5, z_for() * (variance / len(errors)) ** 0.5
+    # Noise alone opens a gap.
+    return max(0, max(0, gap - margin) ** 2 - (errors**2).mean()) ** 0.5, gap + margin
+
+
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
     """Changes by what is dealt and by seat, in `length`, and one row that sums the variant up."""
     overall, fair = indexed(sums, "overall", "subject").iloc[0], 1 / baseline.players
@@ -135,6 +150,7 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
     length = _change(indexed(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
     tables["length"] = labelled(length, baseline, "measure")
     every_share = pd.concat(shares)
+    gap_low, gap_high = _gap_interval(shares, baseline.players)
     summary = {
         "players": baseline.players,
         "bots": baseline.bots_label,
@@ -143,6 +159,8 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
         "pairing_gain": every_share["pairing_gain"].dropna().median(),
         "typical_gap_before": ((every_share["before"] - fair) ** 2).mean() ** 0.5,
         "typical_gap_after": ((every_share["after"] - fair) ** 2).mean() ** 0.5,
+        "typical_gap_after_low": gap_low,
+        "typical_gap_after_high": gap_high,
         "irregular_before": overall["irregular_before"] / overall["games"],
         "irregular_after": overall["irregular"] / overall["games"],
     }

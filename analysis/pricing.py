@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
-from evenhand.analysis.intervals import means
+from evenhand.analysis.intervals import means, z_for
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import indexed
 
@@ -19,6 +19,8 @@ Numbers = NDArray[Any]
 VP_LADDER = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 # Beyond the point where a VP adds less than this much win share, no price can be read.
 _FLATTEST_SLOPE = 0.001
+# The ladder's error is taken at each end of an interval, which that error moves in turn.
+_REFINEMENTS = 4
 _PRICES = {"vp": "estimate", "vp_low": "low", "vp_high": "high"}
 
 
@@ -45,9 +47,20 @@ def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers
 
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
     own = indexed(sums, "effects", "name", order)
-    table = means(own[own["games"] > 0])
+    # One more change of winner, so that a few games in which none changed cannot look exact.
+    table = means(own[own["games"] > 0].assign(yy=lambda s: s["yy"] + WIN_PARTS**2))
     table[["estimate", "low", "high"]] /= WIN_PARTS
     return table
+
+
+def _covariance(ladder: pd.DataFrame, vp: Numbers) -> Numbers:
+    """Of the gains at these steps. A game that a grant turns, any larger one is taken to turn."""
+    rows = ladder.rename(index=int).reindex(vp.astype(int))
+    games, gain = rows["games"].to_numpy(), rows["estimate"].to_numpy()
+    errors = (rows["high"] - rows["estimate"]).to_numpy() / z_for()
+    turned = errors**2 * games + gain**2
+    shared = np.minimum.outer(turned, turned) * (np.outer(vp, vp) > 0)
+    return np.where(np.outer(vp, vp) == 0, 0, (shared - np.outer(gain, gain)) / games)
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,7 @@ class Curve:
 
     vp: Numbers
     gain: Numbers
+    covariance: Numbers
 
     @classmethod
     def through(cls, ladder: pd.DataFrame) -> "Curve":
@@ -70,7 +84,8 @@ class Curve:
             for vp in side:
                 if (gains[vp] - kept[last]) / (vp - last) >= _FLATTEST_SLOPE:
                     kept[vp], last = gains[vp], vp
-        return cls(*np.array(sorted(kept.items())).T)
+        steps, gain = np.array(sorted(kept.items())).T
+        return cls(steps, gain, _covariance(ladder, steps))
 
     def gain_of(self, vp: float) -> float:
         return float(np.interp(vp, self.vp, self.gain))
@@ -79,13 +94,37 @@ class Curve:
         """The VP that do as much; NaN beyond the curve."""
         return np.asarray(np.interp(gain, self.gain, self.vp, left=np.nan, right=np.nan))
 
+    def _margin(self, start: float, ends: Numbers) -> Numbers:
+        """The ladder's own 95% margin, in win share, on the climb from `start` VP to each end."""
+        weights = np.array(
+            [
+                np.interp(ends, self.vp, step) - np.interp(start, self.vp, step)
+                for step in np.eye(len(self.vp))
+            ]
+        )
+        variance = np.einsum("ie,ij,je->e", weights, self.covariance, weights)
+        return np.asarray(z_for() * np.sqrt(np.maximum(variance, 0)))
+
+    def _prices(self, table: pd.DataFrame, start: float, way: int = 1) -> dict[str, Numbers]:
+        """The VP that each effect adds to `start` VP, or with a `way` of -1 takes from them."""
+        estimate = table["estimate"].to_numpy(float)
+
+        def price(effect: Numbers) -> Numbers:
+            return self.price_of(self.gain_of(start) + way * effect)
+
+        ends = {"vp": price(estimate)}
+        for name, side in (("vp_low", -1), ("vp_high", 1)):
+            own = table[_PRICES[name]].to_numpy(float) - estimate
+            end = price(estimate + own)
+            for _ in range(_REFINEMENTS):
+                end = price(estimate + side * np.hypot(own, self._margin(start, end)))
+            ends[name] = end
+        return {name: way * (end - start) + 0.0 for name, end in ends.items()}
+
     def priced_parts(self, table: pd.DataFrame) -> pd.DataFrame:
         """As `priced`, for an edge (the first row) and then what is lost without each part."""
-        edge = table["estimate"].iloc[0]
-        parts = table.iloc[1:]
-        prices = {
-            vp: self.price_of(edge) - self.price_of(edge - parts[c]) for vp, c in _PRICES.items()
-        }
+        edge, parts = float(self.price_of(table["estimate"].iloc[0])), table.iloc[1:]
+        prices = self._prices(parts, edge, -1)
         return pd.concat([self.priced(table.iloc[:1]), parts.assign(**prices)])
 
     def priced_shares(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -95,5 +134,4 @@ class Curve:
 
     def priced(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:
         """Add `vp` and its interval, for effects that were measured from a grant of `above` VP."""
-        start = self.gain_of(above)
-        return table.assign(**{vp: self.price_of(start + table[c]) for vp, c in _PRICES.items()})
+        return table.assign(**{name: above + vp for name, vp in self._prices(table, above).items()})

@@ -1,22 +1,30 @@
 """Prices of picks in words and grids, for `worth` and `balance` alike."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from evenhand.reports.document import Cell, Grid
-from evenhand.reports.words import at_players, percent, points, records, signed
+from evenhand.reports.words import at_players, in_vp, percent, points, records, vp_amount, vp_margin
 from evenhand.sim.game import Game
 from evenhand.sim.names import label, plain
 
 Rows = list[list[str | Cell]]
 
 TIMINGS = ("early", "late")
+_MOST_TIED = 3
 
 
-def price(value: float) -> str:
-    return "off the VP scale" if math.isnan(value) else f"{value:z.1f} VP"
+def price(row: Any) -> str:
+    if not math.isnan(vp_margin(row)):
+        return vp_amount(row)
+    if not math.isnan(row.vp_low):
+        return f"at least {math.floor(row.vp_low)} VP"
+    if not math.isnan(row.vp_high):
+        return f"at most {math.ceil(row.vp_high)} VP"
+    return "off the VP scale" if math.isnan(row.vp) else "too unsure to put in VP"
 
 
 def as_prices(table: pd.DataFrame) -> pd.DataFrame:
@@ -28,7 +36,7 @@ def both_units(row: Any) -> str:
     """An effect in points, then in VP."""
     if math.isnan(row.estimate):
         return ""
-    return points(row.estimate) + ("" if math.isnan(row.vp) else f" ({signed(row.vp)})")
+    return points(row.estimate) + ("" if math.isnan(row.vp) else f" ({in_vp(row)})")
 
 
 def margin_of(table: pd.DataFrame) -> str:
@@ -36,20 +44,38 @@ def margin_of(table: pd.DataFrame) -> str:
     return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} points or better"
 
 
+def extremes(noun: str, table: pd.DataFrame, name: Callable[[Any], str]) -> str:
+    """The best and the worst, each with any whose intervals overlap its own, if those are few."""
+    rows = records(table.dropna(subset="estimate").sort_values("estimate", ascending=False))
+    ends = {
+        "best": [row for row in rows if not row.high < rows[0].low],
+        "worst": [row for row in rows[::-1] if not row.low > rows[-1].high],
+    }
+    clear = {end: own for end, own in ends.items() if len(own) <= min(_MOST_TIED, len(rows) / 2)}
+    if not clear:
+        return f"no {noun} is clearly the best or the worst"
+    said = [
+        f"the {end}{f' {noun}' * (index == 0)} is {' or '.join(map(name, own))}"
+        for index, (end, own) in enumerate(clear.items())
+    ]
+    return ", and ".join(said + [f"none is clearly the {end}" for end in ends if end not in clear])
+
+
 def grant_extremes(picked: str, timing: str, grants: pd.DataFrame) -> str:
     """From one timing's grants, indexed by item."""
-    ranked = grants.dropna(subset="estimate").sort_values("estimate").rename_axis("item")
-    if ranked.empty:
+    rows = grants.dropna(subset="estimate").rename_axis("item").reset_index()
+    if rows.empty:
         return ""
-    worst, best = (
-        f"{label(str(r.item))} ({price(r.vp)}, or {points(r.estimate)} points)"
-        for r in records(ranked.iloc[[0, -1]].reset_index())
-    )
-    return (
-        f"Given free {timing} in the game, the best {plain(picked)} is {best}"
-        + f" and the worst is {worst}" * (len(ranked) > 1)
-        + "."
-    )
+
+    def name(row: Any) -> str:
+        return f"{label(str(row.item))} ({price(row)}, or {points(row.estimate)} points)"
+
+    if len(rows) == 1:
+        said = f"the only {plain(picked)} is {name(records(rows)[0])}"
+    else:
+        said = extremes(plain(picked), rows, name)
+    margin = margin_of(rows).replace(", to", " Effects are known to")
+    return f"Given free {timing} in the game, {said}.{margin}{'.' * bool(margin)}"
 
 
 def grant_design(game: Game, ladder: pd.DataFrame) -> str:

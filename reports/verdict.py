@@ -17,6 +17,8 @@ from evenhand.reports.words import (
     records,
     share_interval,
     subject_name,
+    vp_amount,
+    vp_margin,
 )
 from evenhand.sim.names import label, listed, plain
 
@@ -83,10 +85,10 @@ def findings(setting: Setting, tables: Tables) -> list[pd.DataFrame]:
 
 def head_start(row: Any) -> str:
     """An edge in VP, to end a sentence with, if it was priced."""
-    vp = getattr(row, "vp", math.nan)
-    if math.isnan(vp):
+    if not hasattr(row, "vp") or math.isnan(vp_margin(row)):
         return ""
-    return f", like starting about {abs(vp):.1f} VP {'ahead' if vp > 0 else 'behind'}"
+    way, words = (1, "ahead") if row.vp > 0 else (-1, "behind")
+    return f", like starting {vp_amount(row, way)} {words}"
 
 
 def in_sentence(setting: Setting, row: Any, opens: bool = False) -> str:
@@ -175,7 +177,7 @@ def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
             [str(row.players)] * several
             + [subject_name(subject, getattr(row, subject)), percent(row.estimate)]
             + [share_interval(row)]
-            + ([in_vp(row.vp)] if priced else [])
+            + ([in_vp(row)] if priced else [])
             + [f"{100 * row.panel_low:.1f} to {100 * row.panel_high:.1f}" if ranged else ""] * panel
             + [Cell(verdict, row.verdict)]
         )

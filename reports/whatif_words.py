@@ -99,12 +99,38 @@ def fairest(setting: Setting, variants: pd.DataFrame) -> Any:
     return setting.quoted_row(variants.sort_values("typical_gap_after", kind="stable"))
 
 
+def _rivals(variants: pd.DataFrame, best: Any) -> list[Any]:
+    """The other variants at its table size that may be as near to fair."""
+    return [
+        row
+        for row in records(variants.sort_values("typical_gap_after", kind="stable"))
+        if row.players == best.players
+        and row.variant != best.variant
+        and row.typical_gap_after_low <= best.typical_gap_after_high
+    ]
+
+
+def _too_close(rows: list[Any]) -> str:
+    names = [
+        f"{row.variant} ({100 * row.typical_gap_after_low:.1f} to "
+        f"{100 * row.typical_gap_after_high:.1f})"
+        for row in rows
+    ]
+    rest = len(names) - _MOST_NAMED
+    shown = listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} others"])
+    return (
+        "Which is nearest to fair is too close to call on this many games. The typical gaps, in "
+        f"points, overlap for {shown}."
+    )
+
+
 def summary(setting: Setting, tables: Tables) -> list[str]:
     """The fairest variant in full, and then a few others by their first sentence."""
     variants = tables["variants"]
     best = fairest(setting, variants)
     first, *rest = told(setting, tables, best)
-    start = "Nearest to fair is" if variants["variant"].nunique() > 1 else "With"
+    rivals = _rivals(variants, best)
+    start = "Nearest to fair is" if variants["variant"].nunique() > 1 and not rivals else "With"
     others = [
         row
         for row in records(variants)
@@ -116,5 +142,6 @@ def summary(setting: Setting, tables: Tables) -> list[str]:
     return [
         f"{start} {title_of(setting, best)}: {first}",
         *rest,
+        *([_too_close([best, *rivals])] if rivals else []),
         *(f"With {title_of(setting, row)}: {told(setting, tables, row)[0]}" for row in others),
     ]

@@ -63,8 +63,26 @@ def at_players(counts: Iterable[int]) -> str:
     return f"{listed(spans)} players"
 
 
-def in_vp(value: float) -> str:
-    return "" if math.isnan(value) else signed(value)
+def vp_margin(row: Any) -> float:
+    """NaN if the interval runs off the VP scale."""
+    sides = (row.vp - row.vp_low, row.vp_high - row.vp)
+    return math.nan if any(map(math.isnan, sides)) else float(max(sides))
+
+
+def _vp_digits(row: Any) -> int:
+    return int(vp_margin(row) < 1)
+
+
+def in_vp(row: Any) -> str:
+    """For a table: with a decimal only if the margin is under one VP."""
+    return "" if math.isnan(row.vp) else signed(row.vp, _vp_digits(row))
+
+
+def vp_amount(row: Any, way: int = 1) -> str:
+    """As "1.5 ±0.3 VP" or "6 ±2 VP"."""
+    digits = _vp_digits(row)
+    margin = f" ±{vp_margin(row):.{digits}f}" * (vp_margin(row) >= 0.05)
+    return f"{way * row.vp:z.{digits}f}{margin} VP"
 
 
 def phrase(game: Game, item: str, opens: bool = False) -> str:

@@ -13,6 +13,7 @@ from evenhand.reports.prices import (
     Rows,
     both_units,
     experiment_rows,
+    extremes,
     grant_design,
     grant_extremes,
     margin_of,
@@ -73,19 +74,15 @@ class _Prices:
         said += filter(
             None, (grant_extremes(picked, t, self.experiment("grant", t)) for t in TIMINGS)
         )
-        first, *_, last = records(self.tables["seats"].sort_values("estimate", ascending=False))
-        said.append(
-            f"The best seat is seat {first.seat} ({price(first.vp)}), and the worst is seat "
-            f"{last.seat} ({price(last.vp)})."
-        )
-        return said
+        seats = extremes("seat", self.tables["seats"], lambda r: f"seat {r.seat} ({price(r)})")
+        return [*said, f"{seats[0].upper()}{seats[1:]}."]
 
     def _why(self, edge: Any) -> str:
         """Its edge, and the part that sets it furthest from the others in that direction."""
         dealt, way = self.game.dealt, 1 if edge.estimate > 0 else -1
         said = (
             f"{phrase(self.game, getattr(edge, dealt), True)} is {100 * abs(edge.estimate):.1f} "
-            f"points {'above' if way > 0 else 'below'} a fair share ({price(edge.vp)})."
+            f"points {'above' if way > 0 else 'below'} a fair share ({price(edge)})."
         )
         if not self.game.parts:
             return said

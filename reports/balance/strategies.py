@@ -20,7 +20,7 @@ def _section(
     table, priced, judged = table.assign(name=list(names)), "vp" in table, "verdict" in table
     rows: list[list[str | Cell]] = [
         [str(row.players), row.name, percent(row.estimate), share_interval(row)]
-        + ([in_vp(row.vp)] if priced else [])
+        + ([in_vp(row)] if priced else [])
         + ([Cell(row.verdict, row.verdict)] if judged else [])
         for row in records(table)
     ]

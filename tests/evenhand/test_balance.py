@@ -58,7 +58,9 @@ def commands_of(result):
 
 def test_five_planted_points_are_the_first_sentence_and_priced_so(planted):
     assert planted.summary[0].startswith("Babylon is too strong at 4 players")
-    assert float(re.search(r"([\d.]+) VP ahead", planted.summary[0])[1]) == pytest.approx(5, abs=1)
+    assert float(
+        re.search(r"starting ([\d.]+) .*VP ahead", planted.summary[0])[1]
+    ) == pytest.approx(5, abs=1)
     assert planted.status == 0
 
 
@@ -172,7 +174,7 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
     )
     assert result.summary[0].startswith("The “Bread” tile is too strong")
     said = " ".join(result.summary)
-    for words in ("the senate", "the demands", "best stack", "If the time track", "one source"):
+    for words in ("the senate", "the demands", "stack is", "If the time track", "one source"):
         assert words in said
     assert {"Bonus tiles", "Seats", "Stacks", "Styles of play"} <= set(headings_of(result))
     text = result.files["markdown"].read_text(encoding="utf-8")

@@ -1,0 +1,72 @@
+"""Prices in VP cover the truth, and nothing is ranked by luck."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.analysis.pricing import Curve, effects
+from evenhand.reports.prices import grant_extremes, price
+from evenhand.reports.words import records
+from evenhand.studies.price_lab import granted, laddered
+from tests.support import scenario
+
+pytestmark = pytest.mark.usefixtures("no_pages")
+
+
+def test_intervals_cover_a_flat_lures_points_though_the_ladder_is_short():
+    """The games are those of `balance --games 20000`."""
+    covered = []
+    for seed in range(40):
+        played = scenario(3, seed=seed, game="trawl")
+        curve = Curve.through(effects(laddered(played, range(800), 4)))
+        for lure, vp in {"shell": 3, "pearl": 6}.items():
+            (row,) = records(
+                curve.priced(effects(granted(played, range(3000), 4, lure, 0), ["gain"]))
+            )
+            covered.append(row.vp_low <= vp <= row.vp_high)
+            assert row.vp_high - row.vp_low < 2 * vp
+    assert np.mean(covered) >= 0.9
+
+
+def test_a_parts_price_has_the_ladders_error_too():
+    curve = Curve.through(effects(laddered(scenario(3, game="trawl"), range(800), 1)))
+    exact = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], (0.1, 0.05, 0)))
+    edge, part, nothing = records(curve.priced_parts(exact))
+    assert edge.vp_low < edge.vp < edge.vp_high
+    assert part.vp_low < part.vp < part.vp_high
+    assert (nothing.vp_low, nothing.vp_high) == pytest.approx((0, 0), abs=1e-9)
+
+
+def test_prices_are_rounded_to_their_margins():
+    ends = [(5.0, 5.6), (3.5, 7.1), (3.5, np.nan)]
+    rows = records(pd.DataFrame(ends, columns=["vp_low", "vp_high"]).assign(vp=5.3))
+    assert [price(row) for row in rows] == ["5.3 ±0.3 VP", "5 ±2 VP", "at least 3 VP"]
+
+
+def test_a_small_study_names_no_best_or_worst_lure():
+    result = evenhand.balance("trawl", players=3, games=300, seed=1, panel="none")
+    assert "no lure is clearly the best or the worst" in " ".join(result.summary)
+
+
+def test_lures_are_ranked_only_as_far_as_their_intervals_part():
+    gains = pd.Series({"a": 0.2, "b": 0.19, "c": 0.1, "d": 0.0})
+    table = pd.DataFrame({"estimate": gains, "low": gains - 0.01, "high": gains + 0.01})
+    said = grant_extremes("lure", "early", table.assign(vp=5, vp_low=3, vp_high=7))
+    assert "best lure is A (5 ±2 VP, or +20.0 points) or B (" in said
+    assert "the worst is D (" in said
+
+
+def test_identical_lures_are_not_ranked():
+    alike = {f"lures.{lure}.fish": 0 for lure in ("feather", "spinner")}
+    alike |= {f"lures.{lure}.vp": 3 for lure in ("feather", "pearl", "shell", "spinner")}
+    said = " ".join(evenhand.worth("trawl", set=alike, players=3, games=300, seed=1).summary)
+    assert said.count("no lure is clearly the best or the worst") == 2
+
+
+@pytest.mark.parametrize(("values", "games", "clear"), [("1,2", 100, False), ("1,40", 2000, True)])
+def test_a_variant_is_nearest_to_fair_only_if_clearly_so(values, games, clear):
+    result = evenhand.whatif("trawl", try_=f"seats.1.vp={values}", players=3, games=games, seed=1)
+    said = " ".join(result.summary)
+    assert ("Nearest to fair is seats.1.vp=1" in said) == clear
+    assert ("nearest to fair is too close to call" in said) != clear
