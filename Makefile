@@ -26,7 +26,8 @@ lint: $(VENV)/.has-lint
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p evenhand -p benchmarks
 
 bench: $(VENV)/.has-bench
-	$(BIN)/python -m benchmarks.speed $(ARGS)
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.commands $(ARGS)
 
 bench-studies: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.studies $(ARGS)

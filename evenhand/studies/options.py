@@ -104,7 +104,7 @@ def cluster(value: str | None) -> str | None:
             f"--cluster: {quoted(value)} is neither {LOCAL} nor an address such as tcp://host:8786"
         )
     if importlib.util.find_spec("distributed") is None:
-        raise InputError("--cluster needs Dask: pip install 'evenhand[cluster]'")
+        raise InputError("--cluster needs Dask: pip install distributed")
     return text if match else LOCAL
 
 

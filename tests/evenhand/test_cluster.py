@@ -133,4 +133,4 @@ def test_a_cluster_that_cannot_be_used_is_refused_in_one_line(refused, monkeypat
         assert "no scheduler answers" in refused(line, f"127.0.0.1:{deaf.getsockname()[1]}")
     assert not Path("out").exists()
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "pip install 'evenhand[cluster]'" in refused(line, "local")
+    assert "pip install distributed" in refused(line, "local")
