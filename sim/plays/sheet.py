@@ -58,6 +58,10 @@ def read_sheets(headings: c.Headings, items: list[str], path: Path, grids: list[
     return Log(SPREADSHEET, plays, notices)
 
 
+def _is_summary(text: str) -> bool:
+    return word_in(text) == TOTAL or folded(text.strip(":")) in _SUMMARIES
+
+
 class _Sheet:
     def __init__(self, game: Game, items: list[str], table: Table, columns: dict[str, int]) -> None:
         self.game, self.items, self.table, self.columns = game, items, table, columns
@@ -85,8 +89,9 @@ class _Sheet:
         cells = [self._cell(row, name) for name in self.columns]
         if all(self.table.meaning(cell.text) for cell in cells):
             return False
-        first = next(iter(row.cells.values())).text
-        if word_in(first) == TOTAL or folded(first.strip(":")) in _SUMMARIES:
+        # A player may be called Media, but then the row says which play it is of.
+        first, play = next(iter(row.cells.values())), self._cell(row, c.PLAY)
+        if _is_summary(first.text) and (play.is_empty or _is_summary(play.text)):
             return False
         dated = self._cell(row, c.DATE)
         return self._has_player(row) or bool(dated.moment or days_in(dated.text))

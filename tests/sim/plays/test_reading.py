@@ -308,3 +308,9 @@ def test_limits(monkeypatch, limit, cause):
     monkeypatch.setattr(reading, limit, 4)
     with pytest.raises(InputError, match=f"the limit of .*{cause}"):
         read(EXPORT)
+
+
+@pytest.mark.parametrize("name", ["Media", "Mean", "Total"])
+def test_a_player_may_be_named_like_a_summary(name):
+    (play,) = read(saved(f"player,play,score\nAnn,1,50\n{name},1,60\nCy,1,30\nMean,,46.7\n")).used
+    assert len(play.players) == 3
