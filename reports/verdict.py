@@ -54,17 +54,30 @@ def table_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
     return setting.all_notices() + ending_notices(setting, endings)
 
 
+def _known_as_last(seats: pd.DataFrame) -> "pd.Series[bool]":
+    """A last seat keeps its number where that joins it to more of the same finding."""
+    last = seats["item"] == seats["players"]
+    if "verdict" not in seats:
+        return last
+    alike = [name for name in ("verdict", "reading") if name in seats]
+    # A panel's table has several bots at one size.
+    alike += ["bots"] * bool(seats.duplicated(["players", "item"]).any())
+    by_number = seats.groupby([*alike, "item"])["players"].transform("size")
+    by_place = seats.assign(last=last).groupby(alike)["last"].transform("sum")
+    return last & ~(seats["verdict"].isin(OFF) & (by_number > 1) & (by_number >= by_place))
+
+
 def every_subject(setting: Setting, tables: Tables, prefix: str = "") -> pd.DataFrame:
     """Dealt items and seats in one table, as `subject`, `item` and a `name` to show.
 
-    Across table sizes the last seat has one name, whatever its number.
+    Across table sizes the last seat has one name, unless its number tells more.
     """
     parts = []
     for subject in setting.subjects:
         table = tables[f"{prefix}{subject}s"].rename(columns={subject: "item"})
         shown = table["item"].astype(str)
         if subject == "seat" and len(setting.players) > 1:
-            shown = shown.mask(table["item"] == table["players"], LAST)
+            shown = shown.mask(_known_as_last(table), LAST)
         parts.append(table.assign(subject=subject, name=[subject_name(subject, v) for v in shown]))
     return pd.concat(parts, ignore_index=True)
 
@@ -119,9 +132,25 @@ def _mentions(setting: Setting, groups: list[pd.DataFrame]) -> str:
     return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} more"])
 
 
+def _never_dealt(setting: Setting, rows: pd.DataFrame) -> str:
+    """As "Dinghy and Lugger were never dealt", if --deal fills the table."""
+    by_sizes: dict[tuple[int, ...], list[str]] = {}
+    for item in setting.scenarios[0].dealt_items:
+        played = set(rows.loc[rows["item"] == item, "players"])
+        if sizes := tuple(size for size in setting.players if size not in played):
+            by_sizes.setdefault(sizes, []).append(label(item))
+    return "; ".join(
+        f"{listed(names)} {'was' if len(names) == 1 else 'were'} never dealt"
+        + f" at {at_players(sizes)}" * (len(sizes) < len(setting.players))
+        for sizes, names in by_sizes.items()
+    )
+
+
 def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
     undecided, what = rows[rows["verdict"] == "undecided"], plain(subject)
     if (rows["verdict"] == "fair").all():
+        if subject != "seat" and (left_out := _never_dealt(setting, rows)):
+            return f"Every {what} dealt is fair: {setting.band}. {left_out}."
         return f"Every {what} is fair: {setting.band}."
     if len(undecided) == len(rows):
         return f"No {what} can be judged yet: play more games."

@@ -18,7 +18,7 @@ _EXAMPLES = 2
 def _beside_ours(setting: Setting, tables: Tables, prefix: str) -> pd.DataFrame:
     """Other results, with the main one's columns ending in `_ours`."""
     theirs, ours = every_subject(setting, tables, prefix), every_subject(setting, tables)
-    return theirs.merge(ours, on=["players", "subject", "item", "name"], suffixes=("", "_ours"))
+    return theirs.merge(ours, on=["players", "subject", "item"], suffixes=("", "_ours"))
 
 
 def _as_words(verdict_name: str) -> str:
@@ -38,7 +38,13 @@ def _turned(setting: Setting, rows: pd.DataFrame) -> str:
     return f"{in_sentence(setting, row)} is {_as_words(row.verdict)} at {where}"
 
 
-def _no_change(rows: pd.DataFrame) -> str:
+def _no_change(setting: Setting, rows: pd.DataFrame) -> str:
+    settled = rows[(rows["verdict_ours"] == "undecided") & rows["verdict"].isin(OFF)]
+    if len(settled):
+        own = _gravest(settled, "bots")[0]
+        row = records(own)[0]
+        among = f" among {row.bots} bots" * (row.bots != row.bots_ours)
+        return f"{_turned(setting, own)}{among}, which the main games leave undecided"
     undecided = int((rows["verdict"] == "undecided").sum())
     if undecided == len(rows):
         return "the verdicts may or may not hold: too few such games were played"
@@ -69,7 +75,7 @@ def _on_play(setting: Setting, tables: Tables) -> str:
     ]
     if differing.empty:
         others = counted(rows["bots"].nunique(), "other bot")
-        return f"With {others} playing instead, {_no_change(rows)}."
+        return f"With {others} playing instead, {_no_change(setting, rows)}."
     shown = _gravest(differing, "bots")[:_EXAMPLES]
     cases = "; ".join(f"among {own['bots'].iloc[0]} bots, {_turned(setting, own)}" for own in shown)
     ours = every_subject(setting, tables)
@@ -86,7 +92,7 @@ def _on_play(setting: Setting, tables: Tables) -> str:
 def _on_reading(setting: Setting, name: str, rows: pd.DataFrame) -> str:
     start, changed = f"If {setting.readings[name].about}", rows[rows["overturns"]]
     if changed.empty:
-        return f"{start}, {_no_change(rows)}."
+        return f"{start}, {_no_change(setting, rows)}."
     cases = [_turned(setting, own) for own in _gravest(changed)]
     return (
         f"{start}, {len(changed)} of {len(rows)} verdicts clearly change{'s' * (len(changed) == 1)}"
