@@ -12,7 +12,7 @@ import evenhand
 from evenhand.reports.document import Command, Document, Section
 from evenhand.sim.files import make_folder, write_text
 from evenhand.sim.registry import find_game, game_names
-from evenhand.studies.result import remove_report, write_markdown
+from evenhand.studies.result import CHARTS, markdown_files, write_files
 
 SEED = 1
 STUDY, PATCH = "README.md", "patch.toml"
@@ -72,8 +72,10 @@ def main(arguments: list[str] | None = None) -> None:
         make_folder(folder)
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             document = _study(game, asked.scale, game in (asked.tune or []), folder)
-        remove_report(folder)
-        write_markdown(folder / STUDY, document, "findings")
+        files = markdown_files(STUDY, document, "findings")
+        for chart in (folder / CHARTS).glob("*.svg"):
+            chart.unlink()
+        write_files(folder, files)
         print(os.path.relpath(folder / STUDY))
     _write_index(asked.out)
 

@@ -31,7 +31,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
     monkeypatch.setattr("evenhand.reports.html.page", lambda *_: "")
-    monkeypatch.setattr("evenhand.studies.result.write_markdown", lambda *_: None)
+    monkeypatch.setattr("evenhand.studies.result.markdown_files", lambda *_: {})
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables, every_subject, findings, in_sentence
 from evenhand.sim.errors import InputError
 from evenhand.sim.names import plain
-from evenhand.sim.rules.keys import split_key
+from evenhand.sim.rules.keys import split_key, typed_key
 from evenhand.studies.knobs import knobs_of
 from evenhand.studies.recipes import Recipe
 
@@ -32,8 +32,15 @@ def _sweep(setting: Setting, row: Any) -> str | None:
         top = int(vp) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
         steps = [way * size for size in range(1, top + 1) if way * size in knob.changes]
         if own and steps:
-            return f"{knob.key}={','.join(str(knob.value + step) for step in steps[-_MOST_STEPS:])}"
+            values = ",".join(str(knob.value + step) for step in steps[-_MOST_STEPS:])
+            return f"{typed_key(knob.key)}={values}"
     return None
+
+
+def followed_size(setting: Setting, tables: Tables) -> int:
+    """The table size that the next steps look into."""
+    found = findings(setting, tables)
+    return int(setting.quoted_row(found[0]).players) if found else setting.main_players
 
 
 def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command]:

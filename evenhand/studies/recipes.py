@@ -10,7 +10,7 @@ import tomlkit
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports.words import toml_value
 from evenhand.sim.bots import STANDARD
-from evenhand.sim.rules.keys import parse_value
+from evenhand.sim.rules.keys import parse_value, typed_key
 from evenhand.sim.rules.ruleset import RulesSource, Settings, settings_of
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.options import Bots
@@ -31,7 +31,7 @@ def setting_text(key: str, value: Any) -> str:
     """As `--set` takes it: briefly if that reads back the same, and otherwise as strict TOML."""
     brief = toml_value(value)
     exact = parse_value(brief) == value and " " not in brief
-    return f"{key}={brief if exact else tomlkit.item(_inline(value)).as_string()}"
+    return f"{typed_key(key)}={brief if exact else tomlkit.item(_inline(value)).as_string()}"
 
 
 def _flags(name: str, value: Any) -> list[str]:

@@ -15,13 +15,12 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.words import changes_text
 from evenhand.sim.bots import STANDARD, Bot, bot_names
 from evenhand.sim.errors import InputError
-from evenhand.sim.files import as_path
 from evenhand.sim.runs import Fetched, Run, resume_line
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies import options
-from evenhand.studies.next_steps import examples, next_steps
+from evenhand.studies.next_steps import examples, followed_size, next_steps
 from evenhand.studies.recipes import Recipe, command_line
-from evenhand.studies.result import Result, RunSource, as_run, page_path, published, written_by
+from evenhand.studies.result import Result, RunSource, as_run, page_path, published
 from evenhand.studies.workbench import Workbench, last
 
 
@@ -110,8 +109,7 @@ def report(
     bench = Workbench(game, workers, cluster, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
-    renews = out is not None and written_by(as_path(out), "report")
-    path = page_path(out, game.name, "report", overwrite or renews)
+    path = page_path(out, game.name, "report", overwrite, renew=True)
 
     def sums_of(pool: list[Run]) -> Sums:
         return reduce(merged, (_sums_of(bench, run) for run in pool))
@@ -131,20 +129,27 @@ def report(
         [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
     )
     document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
-    return published(Result(game.name, tables, document, opened[0].scenario.seed), path, "report")
+    result = Result(game.name, tables, document, opened[0].scenario.seed)
+    return published(result, path, "report", overwrite)
 
 
 def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:
     """A run does not record where a bot's file was, so only a named bot can be passed on."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
-    bots = setting.scenarios[0].bots_label
-    named = bots if bots in bot_names(setting.game) else STANDARD
+    size = followed_size(setting, tables)
+    followed = next(each for each in setting.scenarios if each.players == size)
+    alike = [each for each in setting.scenarios if each.bots_label == followed.bots_label]
+    named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
 
     def replay(size: int, wanted: str) -> list[str]:
         return command_line("replay", folders[size], find=wanted)
 
-    recipe = Recipe(setting.scenarios, None, None, named)
-    return next_steps(setting, tables, recipe), examples(setting, tables, replay)
+    recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
+    caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
+    steps = [
+        Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
+    ]
+    return steps, examples(setting, tables, replay)
 
 
 def _one_or_many(

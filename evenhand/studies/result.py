@@ -1,5 +1,6 @@
 """What every command returns, and where it writes."""
 
+import hashlib
 import json
 import time
 from dataclasses import dataclass, field, replace
@@ -21,7 +22,8 @@ DEFAULT_ROOT = Path("out")
 MARKDOWN, JSON = "report.md", "report.json"
 CHARTS, TABLES = "report-charts", "report-tables"
 _CONTENTS = {CHARTS: "*.svg", TABLES: "*.csv"}
-_HEAD_BYTES = 400
+# Which command wrote the report, and a digest of each of its files.
+_RECORD = ".report-files.json"
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,67 +74,108 @@ def new_folder(game: str, command: str) -> Path:
             return folder
 
 
-def page_path(out: Place | None, game: str, command: str, overwrite: bool) -> Path:
-    """Where a study's page will go. Call it after checking all other input, and before any work."""
+def _report_files(folder: Path) -> dict[str, Path]:
+    """All that are named like a report's, whoever wrote them."""
+    paths = [folder / name for name in (PAGE, MARKDOWN, JSON)]
+    paths += [path for name, glob in _CONTENTS.items() for path in (folder / name).glob(glob)]
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
+
+
+def _recorded(folder: Path) -> tuple[str | None, dict[str, str]]:
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())
+        return record["command"], dict(record["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None, {}
+
+
+def _record(folder: Path, command: str, files: dict[str, bytes]) -> None:
+    digests = {name: _digest(contents) for name, contents in files.items()}
+    write_text(folder / _RECORD, json.dumps({"command": command, "files": digests}) + "\n")
+
+
+def _untouched(folder: Path) -> set[Path]:
+    """The files of a report that are still as they were written."""
+    _, digests = _recorded(folder)
+    return {
+        path
+        for name, path in _report_files(folder).items()
+        if name in digests and path.is_file() and _digest(path.read_bytes()) == digests[name]
+    }
+
+
+def page_path(
+    out: Place | None, game: str, command: str, overwrite: bool, renew: bool = False
+) -> Path:
+    """Where a study's page will go. Call it after checking all other input, and before any work.
+
+    With `renew`, the command's own earlier report may be replaced, if it has not been edited.
+    """
     folder = new_folder(game, command) if out is None else as_path(out)
-    for name in (PAGE, MARKDOWN, JSON):
-        check_target(folder / name, overwrite)
-    for name, pattern in _CONTENTS.items():
+    for name in _CONTENTS:
         if (folder / name).is_file():
             raise InputError(f"{folder / name} is a file, where a folder must go")
-        for path in (folder / name).glob(pattern):
-            check_target(path, overwrite)
+    author, digests = _recorded(folder)
+    renews = renew and author == command
+    ours = _untouched(folder) if renews else set()
+    for name, path in _report_files(folder).items():
+        if renews and name in digests and path.is_file() and not (overwrite or path in ours):
+            raise InputError(f"{path} has been edited; move it, or pass --overwrite")
+        if not renews or path.parent == folder:
+            check_target(path, overwrite or path in ours)
     return folder / PAGE
 
 
-def written_by(folder: Path, command: str) -> bool:
-    """Whether the folder has a report from that command, and from no other hand."""
-    from evenhand.reports import html
-
-    def opens_with(name: str, mark: str) -> bool:
-        with (folder / name).open("rb") as file:
-            return mark.encode() in file.read(_HEAD_BYTES)
-
-    marks = {PAGE: html.generator(command), MARKDOWN: markdown.generator(command)}
-    found = [opens_with(name, mark) for name, mark in marks.items() if (folder / name).is_file()]
-    return bool(found) and all(found)
-
-
 def remove_report(folder: Path) -> None:
-    for name in (PAGE, MARKDOWN, JSON):
-        (folder / name).unlink(missing_ok=True)
-    for name, pattern in _CONTENTS.items():
-        for path in (folder / name).glob(pattern):
-            path.unlink()
+    """Files that were added or edited stay."""
+    for path in _untouched(folder):
+        path.unlink()
+    if author := _recorded(folder)[0]:
+        _record(folder, author, {})
 
 
-def write_markdown(path: Path, document: Document, command: str) -> None:
+def markdown_files(name: str, document: Document, command: str) -> dict[str, bytes]:
     written = markdown.Markdown(document, command, CHARTS)
-    for name, picture in written.pictures.items():
-        make_folder(path.with_name(CHARTS))
-        write_bytes(path.parent / name, picture)
-    write_text(path, written.text)
+    return {**written.pictures, name: written.text.encode()}
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, contents in files.items():
+        make_folder((folder / name).parent)
+        write_bytes(folder / name, contents)
 
 
 _Result = TypeVar("_Result", bound=Result)
 
 
-def published(result: _Result, path: Path, command: str) -> _Result:
-    """Write the report in every form, and return the result with those among its `files`."""
+def published(result: _Result, path: Path, command: str, overwrite: bool = True) -> _Result:
+    """Write the report in every form, and return the result with those among its `files`.
+
+    Without `overwrite`, it replaces only untouched files of an earlier report.
+    """
     from evenhand.reports import html
 
     folder = path.parent
     beside = {"markdown": MARKDOWN, "tables": TABLES, "json": JSON}
     files = {"report": path} | {kind: folder / name for kind, name in beside.items()}
     result = replace(result, files=files | result.files)
-    page = html.page(result._document, command)  # the slow part, before an old report is touched
+    # The slow part comes before an old report is touched.
+    contents = {
+        path.name: html.page(result._document, command).encode(),
+        **markdown_files(MARKDOWN, result._document, command),
+        **{f"{TABLES}/{n}.csv": data.csv_text(t).encode() for n, t in result.tables.items()},
+        JSON: (result._json() + "\n").encode(),
+    }
+    ours = _untouched(folder)
+    for name in contents:
+        check_target(folder / name, overwrite or folder / name in ours)
     remove_report(folder)
-    write_text(path, page)
-    write_markdown(folder / MARKDOWN, result._document, command)
-    make_folder(folder / TABLES)
-    for name, table in result.tables.items():
-        write_text(folder / TABLES / f"{name}.csv", data.csv_text(table))
-    write_text(folder / JSON, result._json() + "\n")
+    _record(folder, command, contents)
+    write_files(folder, contents)
     return result
 
 

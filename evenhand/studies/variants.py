@@ -22,6 +22,8 @@ File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
 Files: TypeAlias = File | Sequence[File] | None
 
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
+# Spaces that part no two settings. Text in quotes is matched first, to be kept as it is.
+_SLACK = re.compile(r"""("[^"]*"|'[^']*')|\s*(=|\.\.)\s*|(,)\s+(?!(?:"[^"]*"|[^\s=])++\s*=)""")
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 
 
@@ -71,7 +73,7 @@ def _options(entry: Try) -> dict[str, list[Any]]:
     """The values to try for each key."""
     if isinstance(entry, Mapping):
         return {key: list(v) if isinstance(v, range) else [v] for key, v in entry.items()}
-    tight = re.sub(r"\s*(=|\.\.)\s*", r"\1", re.sub(r",\s+(?![^\s=]+\s*=)", ",", entry))
+    tight = _SLACK.sub(r"\1\2\3", entry)
     options: dict[str, list[Any]] = {}
     for key, text in map(split_setting, _split(tight, " \t\n;") or [entry]):
         if key in options:

@@ -9,6 +9,9 @@ from evenhand.sim.errors import InputError, quoted
 from evenhand.sim.rules.model import dotted
 
 _PART = re.compile(r"""\s*(?:"([^"]+)"|'([^']+)'|([^.]+?))\s*(?:\.(?=.)|$)""")
+# A name in quotes may have an equals sign in it.
+_SETTING = re.compile(r"""((?:(?<![^.\s])(?:"[^"]*"|'[^']*')|[^=])*+)(=?)(.*)""", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r"""[\s.=,;'"\[\]{}]""")
 _MAX_DEPTH = 12
 
 
@@ -21,6 +24,16 @@ def split_key(key: str) -> list[str]:
     if not 0 < len(matches) <= _MAX_DEPTH or "".join(match[0] for match in matches) != key:
         raise InputError(f"{quoted(key)} is not a key; keys are names joined by dots")
     return [match[1] or match[2] or match[3] for match in matches]
+
+
+def typed_key(key: str) -> str:
+    """With quotes round any name that `--set` or `--try` would otherwise split."""
+
+    def typed(name: str) -> str:
+        quote = "'" if '"' in name else '"'
+        return quote + name + quote if _NEEDS_QUOTES.search(name) and quote not in name else name
+
+    return ".".join(map(typed, split_key(key)))
 
 
 def parse_value(text: str) -> Any:
@@ -36,7 +49,7 @@ def parse_value(text: str) -> Any:
 
 
 def split_setting(setting: str) -> tuple[str, str]:
-    key, equals, value = setting.partition("=")
+    key, equals, value = _SETTING.findall(setting)[0]
     if not equals or not key.strip() or not value.strip():
         raise InputError(f"{quoted(setting)} is not of the form KEY=VALUE")
     return key.strip(), value.strip()

@@ -1,0 +1,48 @@
+"""A report deletes only what it wrote, and replaces an edited file only if asked."""
+
+from pathlib import Path
+
+import pytest
+
+import evenhand
+from evenhand.reports import charts
+from tests.support import files_in
+
+MINE = [Path("run/report-tables/my-pivot.csv"), Path("run/report-charts/logo.svg")]
+TEXT = Path("run/report.md")
+
+
+@pytest.fixture(autouse=True)
+def _a_report_with_files_added(_in_a_scratch_folder, monkeypatch):
+    monkeypatch.setattr(charts, "rendered", lambda draw: b"")
+    evenhand.report(evenhand.simulate("trawl", games=20, seed=1, out="run"))
+    for path in MINE:
+        path.write_text("mine")
+
+
+def test_added_files_outlive_a_new_report_and_a_new_run():
+    evenhand.report("run")
+    evenhand.report("run", overwrite=True)
+    evenhand.simulate("trawl", games=20, out="run", overwrite=True)
+    assert set(Path("run").glob("report*/*")) == set(MINE)
+    assert not TEXT.exists()
+    evenhand.report("run")
+    assert [path.read_text() for path in MINE] == ["mine", "mine"]
+
+
+def test_an_edited_file_is_replaced_only_if_asked(refused):
+    TEXT.write_bytes(TEXT.read_bytes() + b"My notes")
+    before = files_in("run")
+    assert f"{TEXT} has been edited" in refused("report run")
+    assert files_in("run") == before
+    evenhand.simulate("trawl", games=20, out="run", overwrite=True)
+    assert TEXT.read_bytes().endswith(b"My notes")
+    evenhand.report("run", overwrite=True)
+    assert b"My notes" not in TEXT.read_bytes()
+
+
+def test_a_new_table_does_not_replace_an_added_file_of_its_name(refused):
+    evenhand.simulate("trawl", games=20, bots="random", seed=2, out="other")
+    Path("run/report-tables/panel_seats.csv").write_text("mine")
+    assert "panel_seats.csv exists" in refused("report run other --out run")
+    assert TEXT.exists()

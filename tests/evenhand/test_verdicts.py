@@ -1,0 +1,65 @@
+"""A verdict says no more than was played, and the commands after it follow it up."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand.analysis.tables import stacked
+from evenhand.reports.balance import doubts
+from evenhand.reports.setting import Setting
+from evenhand.reports.verdict import sentences
+from tests.support import scenario, tables_of
+
+pytestmark = pytest.mark.usefixtures("no_pages")
+
+
+def steps_after(**options):
+    run = evenhand.simulate("trawl", players=3, games=500, seed=1, **options)
+    return evenhand.report(run)._document.commands
+
+
+@pytest.mark.parametrize("name", ["Big Boat", "a=b", "Bob's = best, by far"])
+def test_the_suggested_sweep_runs_whatever_the_name(command, name):
+    steps = steps_after(rules={"boats": {name: {"casts": 3, "tears": 1, "vp": 40}}})
+    (words,) = [step.words for step in steps if step.about.startswith("Try making")]
+    tables = command("", *words[1:], "--games", 20, "--json").json()["tables"]
+    assert len(tables["variants"]) == 3
+    assert all(name in row["variant"] for row in tables["variants"])
+
+
+def test_next_steps_keep_a_mixed_table():
+    steps = steps_after(bots="random,standard,standard")
+    assert steps
+    assert all("--bots random,standard,standard" in " ".join(step.words) for step in steps)
+
+
+def test_next_steps_say_when_they_cannot_keep_a_bot():
+    Path("mine.toml").write_text("slip = 0.1")
+    assert all("with standard bots" in step.about for step in steps_after(bots="mine.toml"))
+
+
+def test_boats_that_were_never_dealt_are_not_called_fair():
+    played = scenario(2, deal="boat=ketch,wreck", game="trawl")
+    said = " ".join(sentences(Setting([played], 2000, 0.5), tables_of(played, 2000, 0.5)))
+    assert "Every boat dealt is fair" in said
+    assert "Dinghy and Lugger were never dealt." in said
+
+
+def test_a_seat_that_is_last_at_one_size_is_one_finding():
+    played = [scenario(size, set="seats.2.vp=8", game="trawl") for size in (2, 3, 4)]
+    said = sentences(Setting(played, 9000), stacked(tables_of(each, 3000) for each in played))
+    assert any(s.startswith("Seat 2 is too strong at 2 to 4 players") for s in said)
+
+
+def test_another_bots_finding_is_told_where_the_main_verdict_is_undecided():
+    played = scenario(2, game="trawl")
+    ours = tables_of(played, 10)
+    tables = dict(ours)
+    for name, verdicts in {"boats": "undecided", "seats": ["strong", "undecided"]}.items():
+        tables[name] = ours[name].assign(verdict="undecided", depends_on_play=False)
+        theirs = ours[name].assign(bots="bold", verdict=verdicts)
+        tables[f"panel_{name}"] = pd.concat([ours[name], theirs], ignore_index=True)
+    (said,) = doubts.sentences(Setting([played], 10), tables)
+    assert "seat 1 is too strong at 2 players among bold bots" in said
