@@ -3,12 +3,12 @@
 from evenhand.sim.core.bits import has, lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.trajan.bots.cards import IMPOSSIBLE, seaport_worth
+from evenhand.sim.trajan.bots.election import votes_worth
 from evenhand.sim.trajan.bots.outlook import (
     fading,
     forum_tile_worth,
     legionnaire_worth,
     trajan_tile_worth,
-    votes_worth,
     worker_worth,
 )
 from evenhand.sim.trajan.bots.restrictions import shuns_action, shuns_trajan_tile

@@ -3,14 +3,12 @@
 from evenhand.sim.core.bits import has, lowest
 from evenhand.sim.core.jit import Record, compiled, inlined, local
 from evenhand.sim.trajan.bots import board, cards, mancala
+from evenhand.sim.trajan.bots.election import expected_count, grey_worth, yellow_worth
 from evenhand.sim.trajan.bots.layout import OUTLOOK
 from evenhand.sim.trajan.bots.outlook import (
-    expected_count,
     forum_tile_worth,
-    grey_worth,
     look_around,
     price_slots,
-    yellow_worth,
 )
 from evenhand.sim.trajan.bots.restrictions import shuns_action
 from evenhand.sim.trajan.layout import EVERY_ACTION, Action, Effect, Phase

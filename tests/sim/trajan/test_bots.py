@@ -114,7 +114,7 @@ def test_standard_sows_the_colour_that_completes_a_tile():
 
 
 def test_standard_reaches_the_forum_for_a_demand_that_is_due():
-    table = Table().trays("B G - - O -").forum("bread games senate").demand("games games bread")
+    table = Table().trays("B G - - O -").forum("bread games religion").demand("games games bread")
     table.hold("bread").state["round"], table.state["steps"] = 3, 10
     assert table.play_turn()["vp_demands"] == -4
 
