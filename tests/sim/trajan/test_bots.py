@@ -113,9 +113,9 @@ def test_standard_sows_the_colour_that_completes_a_tile():
         assert table.play(("tray", 0)).play_turn()["vp_trajan_tiles"] == 9
 
 
-def test_standard_reaches_the_forum_for_a_demand_that_is_due():
+def test_standard_reaches_the_forum_for_a_demand_that_is_due_at_the_end():
     table = Table().trays("B G - - O -").forum("bread games religion").demand("games games bread")
-    table.hold("bread").state["round"], table.state["steps"] = 3, 10
+    table.hold("bread").state["quarter"], table.state["round"], table.state["steps"] = 3, 3, 10
     assert table.play_turn()["vp_demands"] == -4
 
 
