@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench bench-studies findings stored-runs wheel-check clean
+.PHONY: balance test lint bounds bench bench-studies findings stored-release wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -36,9 +36,9 @@ bench-studies: $(VENV)/.has-core
 findings: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.findings --tune architects $(ARGS)
 
-# Before a release: write the run folders that every later release must read.
-stored-runs: $(VENV)/.has-core
-	$(BIN)/python -m tests.store_runs
+# Before a release: store the files and results that every later release must honour.
+stored-release: $(VENV)/.has-core
+	$(BIN)/python -m tests.releases.store
 
 # Install a built wheel away from the checkout, and run the main job from it.
 wheel-check: $(BIN)/python
