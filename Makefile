@@ -16,14 +16,11 @@ test: $(VENV)/.has-test
 bounds: $(VENV)/.has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist loadfile tests/bounds/checked_*.py
 
-# mypy needs the source laid out as it is installed.
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typed && mkdir -p build/typed/evenhand
-	ln -s "$(CURDIR)"/evenhand/* "$(CURDIR)"/sim "$(CURDIR)"/analysis "$(CURDIR)"/reports build/typed/evenhand/
-	ln -s "$(CURDIR)"/benchmarks build/typed/
-	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p evenhand -p benchmarks
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/mypy -p evenhand -p benchmarks
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.speed

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from evenhand.sim.logs import Chunk
+from evenhand.sim.runs.logs import Chunk
 
 # By what each ranks games, and whether the largest comes first.
 ORDERS = {

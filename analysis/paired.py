@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand.analysis.intervals import judged, z_for
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 from evenhand.analysis.tables import Tables, indexed, labelled
-from evenhand.sim.logs import Chunk
+from evenhand.sim.runs.logs import Chunk
 from evenhand.sim.scenario import Scenario
 
 Numbers = NDArray[Any]

@@ -11,7 +11,7 @@ from evenhand.analysis.examples import margins
 from evenhand.analysis.matchups import matchup_sums
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments, per_game
 from evenhand.sim.game import Game
-from evenhand.sim.logs import OFFER, POINTS, Chunk, Logs, Vocabularies
+from evenhand.sim.runs.logs import OFFER, POINTS, Chunk, Logs, Vocabularies
 
 _COUNT = pl.len().cast(pl.Float64).alias("games")
 

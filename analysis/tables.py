@@ -7,7 +7,7 @@ import pandas as pd
 from evenhand.analysis.intervals import judged, means, shares
 from evenhand.analysis.matchups import matchup_table
 from evenhand.analysis.sums import WIN_PARTS, Sums
-from evenhand.sim.logs import POINTS
+from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
 
 Tables = dict[str, pd.DataFrame]

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.speed import table_of
-from evenhand.sim import kernels
-from evenhand.sim.architects.layout import Phase
 from evenhand.sim.core.jit import Record
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
+from evenhand.sim.driver import kernels
+from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
-from evenhand.sim.playing import Stepper
+from evenhand.sim.games.architects.layout import Phase
 from evenhand.sim.scenario import Scenario
 
 ROLLOUTS = 1500

@@ -53,10 +53,10 @@ def typical(measure: Callable[[], Cost], times: int) -> Cost:
 
 
 def _kernel(game: str, bots: str, games: int, workers: int) -> Cost:
-    from evenhand.sim.playing import play_games
+    from evenhand.sim.driver.playing import play_games
+    from evenhand.sim.driver.runner import chunk_size, chunks, in_order
     from evenhand.sim.rules.ruleset import load_rules
-    from evenhand.sim.runner import chunk_size, chunks, in_order
-    from evenhand.studies import options
+    from evenhand.studies.shared import options
 
     (scenario,) = options.scenarios(load_rules(game), [PLAYERS], bots, None, 1)
     play_games(scenario, range(0))

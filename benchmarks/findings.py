@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import evenhand
-from evenhand.reports.document import Command, Document, Section
-from evenhand.sim.files import make_folder, write_text
+from evenhand.reports.render.document import Command, Document, Section
+from evenhand.sim.base.files import make_folder, write_text
 from evenhand.sim.registry import find_game, game_names
-from evenhand.studies.result import CHARTS, markdown_files, write_files
+from evenhand.studies.shared.result import CHARTS, markdown_files, write_files
 
 SEED = 1
 STUDY, PATCH = "README.md", "patch.toml"

@@ -8,10 +8,10 @@ import statistics
 import time
 
 from benchmarks import hearts
-from evenhand.sim.playing import play_games
+from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
-from evenhand.studies import options
+from evenhand.studies.shared import options
 
 ROUNDS = 15
 HEARTS_GAMES = 12_000

@@ -1,7 +1,7 @@
 """The `bots` commands: `list`, `ladder` and `train`."""
 
-from evenhand.studies.ranking_bots import ladder
-from evenhand.studies.ranking_bots import list_bots as list
-from evenhand.studies.training_bots import train
+from evenhand.studies.bots.ladder import ladder
+from evenhand.studies.bots.list import list_bots as list
+from evenhand.studies.bots.train import train
 
 __all__ = ["ladder", "list", "train"]

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import Dots
-from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import Dots
+from evenhand.reports.render.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, records, share_interval, with_margin
+from evenhand.sim.base.names import listed
 from evenhand.sim.game import Game
-from evenhand.sim.names import listed
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -1,9 +1,9 @@
 """A game's rules, laid out for reading."""
 
-from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, Grid
 from evenhand.reports.words import changes_text
+from evenhand.sim.base.names import label
 from evenhand.sim.game import Sheet
-from evenhand.sim.names import label
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules
 

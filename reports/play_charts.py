@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evenhand.analysis.plays import HIGHER, LOWER
-from evenhand.reports import charts
+from evenhand.analysis.plays.comparison import HIGHER, LOWER
+from evenhand.reports.render import charts
 
 _MARKERS = {HIGHER: "strong", LOWER: "weak"}
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.ledger import Totals
-from evenhand.analysis.plays import (
+from evenhand.analysis.plays.comparison import (
     HIGHER,
     LOWER,
     MARGIN,
@@ -16,14 +15,15 @@ from evenhand.analysis.plays import (
     WINNING_SCORE,
     WITHIN_CHANCE,
 )
+from evenhand.analysis.plays.ledger import Totals
+from evenhand.analysis.plays.record import Aside
+from evenhand.analysis.plays.twins import SCORE
 from evenhand.reports import play_charts
-from evenhand.reports.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, records
+from evenhand.sim.base.names import counted, label, listed
 from evenhand.sim.game import Game
-from evenhand.sim.names import counted, label, listed
-from evenhand.sim.plays.record import Aside
-from evenhand.sim.plays.twins import SCORE
 
 Tables = Mapping[str, pd.DataFrame]
 Rows = list[list[str | Cell]]

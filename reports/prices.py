@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports.document import Cell, Grid
+from evenhand.reports.render.document import Cell, Grid
 from evenhand.reports.words import at_players, in_vp, percent, points, records, vp_amount, vp_margin
+from evenhand.sim.base.names import label, plain
 from evenhand.sim.game import Game
-from evenhand.sim.names import label, plain
 
 Rows = list[list[str | Cell]]
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, Grid
 from evenhand.reports.setting import conditions
 from evenhand.reports.words import records
-from evenhand.sim.logs import POINTS
-from evenhand.sim.names import label, listed
+from evenhand.sim.base.names import label, listed
+from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
 
 _MOST_SOURCES_ACROSS = 6

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.reports.document import Command, Grid, Section
+from evenhand.reports.render.document import Command, Grid, Section
 from evenhand.reports.words import at_players, changes_text, records, toml_value
+from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import Game, Reading
-from evenhand.sim.names import counted, label, plain
 from evenhand.sim.scenario import Scenario
 
 

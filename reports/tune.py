@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Cell, Chart, Command, Document, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
 from evenhand.reports.words import at_players, percent, records, subject_name
-from evenhand.sim.names import counted, listed, plain
+from evenhand.sim.base.names import counted, listed, plain
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, Grid
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import (
     LAST,
@@ -20,7 +20,7 @@ from evenhand.reports.words import (
     vp_amount,
     vp_margin,
 )
-from evenhand.sim.names import label, listed, plain
+from evenhand.sim.base.names import label, listed, plain
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Cell, Chart, Command, Document, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, LOUD_ENDINGS, MARKS
 from evenhand.reports.whatif_words import fairest, rows_of, summary, title_of, told
@@ -21,7 +21,7 @@ from evenhand.reports.words import (
     signed,
     subject_name,
 )
-from evenhand.sim.names import label
+from evenhand.sim.base.names import label
 
 Tables = Mapping[str, pd.DataFrame]
 

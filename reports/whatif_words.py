@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables, every_subject, in_sentence
 from evenhand.reports.words import percent, points, records, subject_name
-from evenhand.sim.names import counted, listed, plain
+from evenhand.sim.base.names import counted, listed, plain
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
 

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from evenhand import __version__
+from evenhand.sim.base.names import label, listed
 from evenhand.sim.game import Game
-from evenhand.sim.names import label, listed
 
 NOTHING = "n/a"
 LAST = "last"

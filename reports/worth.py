@@ -5,9 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Chart, Command, Document, Grid, Section
 from evenhand.reports.prices import (
     TIMINGS,
     Rows,
@@ -21,6 +18,9 @@ from evenhand.reports.prices import (
     price,
     ranked_items,
 )
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Chart, Command, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import table_notices
 from evenhand.reports.words import (
@@ -30,7 +30,7 @@ from evenhand.reports.words import (
     records,
     subject_name,
 )
-from evenhand.sim.names import label, plain
+from evenhand.sim.base.names import label, plain
 
 Tables = Mapping[str, pd.DataFrame]
 

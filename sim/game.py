@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.base.errors import folded
+from evenhand.sim.base.files import read_toml
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.jit import REAL, Layout, Record
-from evenhand.sim.errors import folded
-from evenhand.sim.files import read_toml
 from evenhand.sim.rules.model import Table
 
 COMPONENTS = "components.toml"

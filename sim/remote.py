@@ -7,7 +7,7 @@ import pickle
 from typing import Any
 
 from evenhand import __version__
-from evenhand.sim.halting import Halt, Halted
+from evenhand.sim.driver.halting import Halt, Halted
 from evenhand.sim.registry import find_game, game_names
 
 # By the stream of jobs. They are kept, since a job can start after its stream is halted.

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.bots import Bot, distinct, pack_bots
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import counted, plain
+from evenhand.sim.bots.loading import Bot, distinct, pack_bots
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
-from evenhand.sim.errors import InputError
 from evenhand.sim.game import Game
-from evenhand.sim.names import counted, plain
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules
 
@@ -29,7 +29,7 @@ class Fixed(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """The leading arguments of every entry point."""
+    """The leading arguments of every entry point, which gets each record as an array of one."""
 
     match: Record
     rules: Record

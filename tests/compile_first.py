@@ -2,8 +2,8 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from evenhand.sim.experiments import Arm, grants
-from evenhand.sim.playing import Stepper, play_games
+from evenhand.sim.driver.experiments import Arm, grants
+from evenhand.sim.driver.playing import Stepper, play_games
 from evenhand.sim.registry import game_names
 from tests.support import scenario
 

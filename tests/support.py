@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.tables import report_tables
-from evenhand.sim.logs import play_chunk
 from evenhand.sim.rules.ruleset import Rules, load_rules
-from evenhand.studies import options
+from evenhand.sim.runs.logs import play_chunk
+from evenhand.studies.shared import options
 
 WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia", "rhodes"]
 RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]

@@ -8,7 +8,7 @@ import threading
 import typer
 
 from evenhand.cli.commands import app
-from evenhand.sim.errors import InputError, printable
+from evenhand.sim.base.errors import InputError, printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

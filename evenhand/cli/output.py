@@ -8,7 +8,7 @@ import typer
 
 def carry_out(function: Callable[..., Any], given: dict[str, Any], *positional: Any) -> None:
     """`given` is a command's arguments. Those left out take the function's own defaults."""
-    from evenhand.reports import terminal
+    from evenhand.reports.render import terminal
 
     options = {name: value for name, value in given.items() if value is not None and name != "json"}
     try:

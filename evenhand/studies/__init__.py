@@ -1,1 +1,1 @@
-"""One module for each command, joining simulation, analysis and report. Internal."""
+"""One module or folder for each command, under the command's name. Internal."""

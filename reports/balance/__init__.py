@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from evenhand.reports import verdict
 from evenhand.reports.balance import doubts, matchups, pacing, picks, scoring, shares, strategies
-from evenhand.reports.document import Command, Document, Section
+from evenhand.reports.render.document import Command, Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.sim.names import plain
+from evenhand.sim.base.names import plain
 
 
 def _method(setting: Setting, tables: Tables) -> Section:

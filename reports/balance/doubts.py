@@ -5,12 +5,12 @@ import pandas as pd
 from evenhand.analysis.panel import COMPETENT
 from evenhand.reports import verdict
 from evenhand.reports.balance import shares
-from evenhand.reports.document import Cell, Grid, Section
+from evenhand.reports.render.document import Cell, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import OFF, Tables, by_gravity, every_subject, in_sentence
 from evenhand.reports.words import at_players, changes_text, percent, records, share_interval
-from evenhand.sim.bots import STANDARD
-from evenhand.sim.names import counted, listed
+from evenhand.sim.base.names import counted, listed
+from evenhand.sim.bots.loading import STANDARD
 
 _EXAMPLES = 2
 

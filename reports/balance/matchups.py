@@ -3,11 +3,11 @@
 import pandas as pd
 
 from evenhand.analysis.matchups import ANYWHERE, LEFT, RIGHT
-from evenhand.reports import charts
-from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, phrase, points, records
-from evenhand.sim.names import label, plain
+from evenhand.sim.base.names import label, plain
 
 _PLACES = {ANYWHERE: "at the table", LEFT: "on its left", RIGHT: "on its right"}
 # The deepest shade, in tolerances.

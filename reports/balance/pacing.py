@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import Dots
-from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import Dots
+from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, records, roughly
-from evenhand.sim.names import label, listed, plain
+from evenhand.sim.base.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
 _COMMON = {"turns": "Turns", "decisions": "Decisions", "margin": "Winning margin"}

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Cell, Chart, Grid, Section
 from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_grid
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, records, share_interval
-from evenhand.sim.names import label, plain
+from evenhand.sim.base.names import label, plain
 
 
 def _described_grid(picked: str, table: pd.DataFrame) -> Grid:

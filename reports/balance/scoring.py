@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from evenhand.reports import charts
-from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports.render import charts
+from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import signed
-from evenhand.sim.logs import POINTS
-from evenhand.sim.names import label, listed, plain
+from evenhand.sim.base.names import label, listed, plain
+from evenhand.sim.runs.logs import POINTS
 
 _LARGEST_NAMED = 3
 # A gap smaller than this part of the largest is not printed.

@@ -2,14 +2,15 @@
 
 import pandas as pd
 
-from evenhand.reports import charts, verdict
-from evenhand.reports.charts import WIDE, Dots
-from evenhand.reports.document import Cell, Chart, Grid, Section
+from evenhand.reports import verdict
 from evenhand.reports.prices import as_prices
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, points, records, subject_name
-from evenhand.sim.names import label, listed
+from evenhand.sim.base.names import label, listed
 
 # The heat maps' deepest shade, in tolerances.
 _FULL_SHADE = 3

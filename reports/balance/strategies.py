@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from evenhand.reports.balance.shares import dots_chart
-from evenhand.reports.document import Cell, Grid, Section
+from evenhand.reports.render.document import Cell, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, Tables, head_start
 from evenhand.reports.words import at_players, in_vp, percent, records, roughly, share_interval
-from evenhand.sim.names import label, listed
+from evenhand.sim.base.names import label, listed
 
 _CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
 

@@ -92,12 +92,13 @@ def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int)
 
 
 def branch_batch(
-    match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
+    matches: Any, rulebooks: Any, bots: Any, batches: Any, design: Record, shares: Any
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 
     For `HALFWAY` a game's row is each seat's score then, followed by each seat's win share.
     """
+    match, rules, batch = matches[0], rulebooks[0], batches[0]
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     for index in range(batch.count):
         if halted(match):

@@ -44,8 +44,9 @@ def _log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, 
         engine.log_seat(state, rules, seat, row)
 
 
-def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any) -> int:
+def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any) -> int:
     """Play a batch into preallocated rows, and return the number of picks logged."""
+    match, rules, batch = matches[0], rulebooks[0], batches[0]
     game_rows, seat_rows, pick_rows = logs
     state, picks = match.state, 0
     for index in range(batch.count):

@@ -20,7 +20,6 @@ class Command(IntEnum):
 
 
 def step(matches: Any, rulebooks: Any, bots: Any, batches: Any, command: int, argument: int) -> int:
-    """Each record comes as an array of one, which Python hands over many times faster."""
     match, rules, batch = matches[0], rulebooks[0], batches[0]
     state = match.state
     if command == Command.BEGIN:

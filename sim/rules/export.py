@@ -6,12 +6,12 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from evenhand.sim.files import read_text
+from evenhand.sim.base.files import read_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_key
 from evenhand.sim.rules.merging import Tree
 from evenhand.sim.rules.ruleset import Rules, published
-from evenhand.sim.sheets.pages import pages
+from evenhand.sim.rules.sheets.pages import pages
 
 
 def _item(value: Any) -> Any:
@@ -56,7 +56,7 @@ def whole_text(rules: Rules) -> str:
 
 
 def write_xlsx(rules: Rules, path: Path) -> None:
-    from evenhand.sim.sheets.writing import write_workbook  # openpyxl is slow to import
+    from evenhand.sim.rules.sheets.writing import write_workbook  # openpyxl is slow to import
 
     usual = published(rules.game).to_dict()
     write_workbook(path, pages(find_game(rules.game), rules.to_dict(), usual))

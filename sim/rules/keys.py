@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from evenhand.sim.errors import InputError, quoted
+from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.rules.model import dotted
 
 _PART = re.compile(r"""\s*(?:"([^"]+)"|'([^']+)'|([^.]+?))\s*(?:\.(?=.)|$)""")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from evenhand.sim.errors import InputError, folded, nearest, quoted, unknown
+from evenhand.sim.base.errors import InputError, folded, nearest, quoted, unknown
 from evenhand.sim.rules.keys import Route
 from evenhand.sim.rules.model import KeysFrom, Numbered, Table, dotted
 

@@ -14,7 +14,7 @@ from pydantic import (
     ValidationError,
 )
 
-from evenhand.sim.errors import folded, quoted, unknown
+from evenhand.sim.base.errors import folded, quoted, unknown
 
 MAX_NAME = 60
 MAX_VP = 1000

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
-from evenhand.sim.errors import InputError, folded, quoted, unknown
-from evenhand.sim.files import as_path, read_toml
+from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.files import as_path, read_toml
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
 from evenhand.sim.rules.merging import REMOVE, Merger, Tree
 from evenhand.sim.rules.model import dotted, first_problem
-from evenhand.sim.sheets.reading import is_spreadsheet, read_spreadsheet
+from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 
 RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any] | None"
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None

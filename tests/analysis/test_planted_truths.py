@@ -10,7 +10,7 @@ from evenhand.analysis.intervals import means
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import collected, moments
 from evenhand.analysis.tables import report_tables
-from evenhand.sim.logs import Chunk, play_chunk
+from evenhand.sim.runs.logs import Chunk, play_chunk
 from tests.support import clones, column, scenario, tables_of, without_resources
 
 ENOUGH = 60_000

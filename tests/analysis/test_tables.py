@@ -10,8 +10,8 @@ from evenhand.analysis.intervals import judged, shares, wilson
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import merged
 from evenhand.analysis.tables import report_tables
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.runner import chunks
+from evenhand.sim.driver.runner import chunks
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import column, scenario, tables_of
 
 

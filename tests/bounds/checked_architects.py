@@ -13,12 +13,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.sim.architects import layout, schema
-from evenhand.sim.architects.game import GAME
-from evenhand.sim.experiments import Arm, Window, choices, grants
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import play_games
+from evenhand.sim.driver.experiments import Arm, Window, choices, grants
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.games.architects import layout, schema
+from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.model import MAX_VP
+from evenhand.sim.runs.logs import play_chunk
 from tests.referee.architects_changes import EFFECTS, changed_rules
 from tests.support import extreme, scenario
 

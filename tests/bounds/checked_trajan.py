@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.sim.experiments import Arm, Window, choices, grants
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import play_games
+from evenhand.sim.driver.experiments import Arm, Window, choices, grants
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.games.trajan import layout, packing, schema
+from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.rules.model import MAX_VP
-from evenhand.sim.trajan import layout, packing, schema
-from evenhand.sim.trajan.game import GAME
+from evenhand.sim.runs.logs import play_chunk
 from tests.referee.trajan_changes import EFFECTS, EFFECTS_WITH_AMOUNT, PAYS_FOR, changed_rules
 from tests.support import extreme, scenario
 

@@ -15,15 +15,15 @@ from playwright.sync_api import sync_playwright
 import evenhand
 from benchmarks import findings
 from evenhand import cli
-from evenhand.reports import charts
+from evenhand.reports.render import charts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
-from evenhand.sim.architects.game import GAME
+from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
-from evenhand.studies import balance_plan
-from evenhand.studies.recipes import Recipe
-from evenhand.studies.workbench import Workbench
+from evenhand.studies.balance import plan as balance_plan
+from evenhand.studies.shared.recipes import Recipe
+from evenhand.studies.shared.workbench import Workbench
 from tests.support import WONDERS, clones, column, scenario, tables_of
 
 CHROMIUM = (

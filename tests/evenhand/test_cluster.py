@@ -15,11 +15,11 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim import cluster, runner
-from evenhand.sim.experiments import halfway
-from evenhand.sim.playing import play_games
-from evenhand.sim.recording import Recorder
-from evenhand.studies.workbench import Workbench
+from evenhand.sim.driver import cluster, runner
+from evenhand.sim.driver.experiments import halfway
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.runs.recording import Recorder
+from evenhand.studies.shared.workbench import Workbench
 from tests.support import files_in, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -100,7 +100,7 @@ def test_a_run_is_the_same_though_a_worker_is_killed(address, monkeypatch):
 
 
 def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatch, refused):
-    other = "from evenhand.sim.trawl.game import GAME; GAME.behaviour = 0"
+    other = "from evenhand.sim.games.trawl.game import GAME; GAME.behaviour = 0"
     workers = []
 
     def join(_bench, line):

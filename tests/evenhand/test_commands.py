@@ -9,7 +9,7 @@ import pytest
 
 import evenhand
 from evenhand.cli.commands import app, bots_app
-from evenhand.studies import options, progress
+from evenhand.studies.shared import options, progress
 
 
 @pytest.mark.parametrize(

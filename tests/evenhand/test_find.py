@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.sim import runner
+from evenhand.sim.driver import runner
 
 
 @pytest.fixture(scope="module")

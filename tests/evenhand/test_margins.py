@@ -8,7 +8,7 @@ import evenhand
 from evenhand.analysis.pricing import Curve, effects
 from evenhand.reports.prices import grant_extremes, price
 from evenhand.reports.words import records
-from evenhand.studies.price_lab import granted, laddered
+from evenhand.studies.shared.price_lab import granted, laddered
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.sim.logs import play_outcomes
-from evenhand.sim.plays.twins import Chair, play_twin, twin
+from evenhand.analysis.plays.twins import Chair, play_twin, twin
 from evenhand.sim.registry import find_game
+from evenhand.sim.runs.logs import play_outcomes
 from tests.support import column, scenario
 
 ROOT = Path(__file__).parents[2]
-SAMPLES = sorted((ROOT / "tests/sim/plays/samples").iterdir())
+SAMPLES = sorted((ROOT / "tests/analysis/plays/samples").iterdir())
 
 
 def log_of(games, wonders="giza,rhodes", **options):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.reports import charts
+from evenhand.reports.render import charts
 from tests.support import files_in
 
 MINE = [Path("run/report-tables/my-pivot.csv"), Path("run/report-charts/logo.svg")]

@@ -15,9 +15,10 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim import logs, recording, runner
-from evenhand.studies import simulating
-from evenhand.studies.result import new_folder
+from evenhand.sim.driver import runner
+from evenhand.sim.runs import logs, recording
+from evenhand.studies import simulate as command_module
+from evenhand.studies.shared.result import new_folder
 from tests.support import files_in
 
 SETTINGS = {"players": 2, "bots": "random", "seed": 4}
@@ -140,10 +141,10 @@ def test_logs_that_would_not_fit_are_refused_before_any_is_written(refused, monk
 
 def test_a_run_begun_by_another_meanwhile_is_not_overwritten(monkeypatch):
     def room_and_rival(*_, **__):
-        monkeypatch.setattr(simulating, "check_room", recording.check_room)
+        monkeypatch.setattr(command_module, "check_room", recording.check_room)
         simulate("run", games=10)
 
-    monkeypatch.setattr(simulating, "check_room", room_and_rival)
+    monkeypatch.setattr(command_module, "check_room", room_and_rival)
     with pytest.raises(InputError, match="already holds a run"):
         simulate("run", games=20)
 

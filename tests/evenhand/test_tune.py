@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.studies.knobs import knobs_of
+from evenhand.sim.rules.knobs import knobs_of
 from tests.support import clones, scenario, tables_of, without_resources
 
 PUBLISHED = evenhand.load_rules("architects")

@@ -8,9 +8,9 @@ import pytest
 
 import evenhand
 from evenhand.analysis.paired import paired_sums, paired_tables
-from evenhand.sim import runner
-from evenhand.sim.logs import play_chunk
-from evenhand.studies.variants import variants_of
+from evenhand.sim.driver import runner
+from evenhand.sim.runs.logs import play_chunk
+from evenhand.studies.whatif.variants import variants_of
 from tests.support import clones, column, scenario, tables_of, without_resources
 
 BOOST = "wonders.babylon.stages.1.vp=5"

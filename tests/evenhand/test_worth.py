@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.sim.experiments import Arm, Window, choices, grants
+from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from tests.support import clones, scenario
 
 PLANTED = {

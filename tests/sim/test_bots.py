@@ -6,8 +6,8 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.architects.game import GAME
-from evenhand.sim.bots import load_bot
+from evenhand.sim.bots.loading import load_bot
+from evenhand.sim.games.architects.game import GAME
 from tests.support import column
 
 

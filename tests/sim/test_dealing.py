@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.pairing import laid_out
+from evenhand.sim.rules.pairing import laid_out
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
 
 GAMES = 20_000

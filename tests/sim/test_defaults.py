@@ -7,13 +7,13 @@ from types import SimpleNamespace
 import pytest
 
 import evenhand
-import evenhand.sim
+import evenhand.sim.games
 from evenhand.sim import registry
 from evenhand.sim.core import engine
 from evenhand.sim.core.jit import INT, record
 from evenhand.sim.game import Game
-from evenhand.sim.trawl import play
-from evenhand.sim.trawl.game import Trawl
+from evenhand.sim.games.trawl import play
+from evenhand.sim.games.trawl.game import Trawl
 from tests.support import column
 
 
@@ -22,7 +22,7 @@ def _as_if_in_sim(monkeypatch):
     names = [*registry.game_names(), "bare"]
     monkeypatch.setattr(registry, "game_names", lambda: names)
     monkeypatch.setattr(
-        evenhand.sim, "__path__", [*evenhand.sim.__path__, str(Path(__file__).parent)]
+        evenhand.sim.games, "__path__", [*evenhand.sim.games.__path__, str(Path(__file__).parent)]
     )
 
 
@@ -90,7 +90,7 @@ def test_an_incomplete_engine_is_refused(changes, complaint):
 def test_two_games_may_not_share_a_state_record():
     Trawl().bind_engine()
     with pytest.raises(TypeError, match="the same state record"):
-        engine.implement(play.STATE, [importlib.import_module("evenhand.sim.bare.game")])
+        engine.implement(play.STATE, [importlib.import_module("evenhand.sim.games.bare.game")])
 
 
 def test_a_game_with_picks_must_make_room_for_them_in_the_log():

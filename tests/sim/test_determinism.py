@@ -3,9 +3,9 @@ import hashlib
 import pytest
 
 import evenhand
-from evenhand.sim import runner
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.driver import runner
 from evenhand.sim.registry import find_game
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
 
 # These change only with the behaviour version. Greedy is frozen, so its signature never does.

@@ -9,12 +9,12 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import evenhand
-from evenhand.sim.bots import bot_names, load_bot
+from evenhand.sim.bots.loading import bot_names, load_bot
 from evenhand.sim.core import engine
-from evenhand.sim.logs import POINTS, play_chunk
-from evenhand.sim.playing import Stepper
+from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.keys import leaves
+from evenhand.sim.runs.logs import POINTS, play_chunk
 from tests.support import scenario
 
 GAMES = [find_game(name) for name in game_names()]

@@ -1,8 +1,8 @@
 import numpy as np
 
-from evenhand.sim.experiments import halfway
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import Stepper
+from evenhand.sim.driver.experiments import halfway
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario, without_resources
 
 

@@ -6,10 +6,10 @@ from functools import partial
 
 import pytest
 
-from evenhand.sim import experiments
-from evenhand.sim.halting import Halt, Halted
-from evenhand.sim.playing import play_games
-from evenhand.sim.runner import in_order
+from evenhand.sim.driver import experiments
+from evenhand.sim.driver.halting import Halt, Halted
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.runner import in_order
 from tests.support import scenario
 
 

@@ -1,12 +1,12 @@
 """The compile cache, tried on a kernel that compiles in no time."""
 
 import errno
+import shutil
 
-import numba
 import pytest
 
-from evenhand.sim import kernels
-from evenhand.sim.architects.game import Architects
+from evenhand.sim.driver import cache, kernels
+from evenhand.sim.games.architects.game import Architects
 
 
 def double(number):
@@ -20,7 +20,7 @@ def fresh(monkeypatch, tmp_path):
     source.parent.mkdir()
     source.write_text("first")
     monkeypatch.setattr(Architects, "folder", source.parent)
-    monkeypatch.setenv(kernels.CACHE_VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
 
     def call():
         monkeypatch.setattr(kernels, "_ready", {})
@@ -37,17 +37,25 @@ def test_any_change_to_a_games_sources_recompiles(fresh, tmp_path):
     assert fresh() == "compiled"
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_damaged_cache_is_replaced(fresh, tmp_path, pattern):
+def test_editing_a_file_of_the_core_changes_the_cache_folder(monkeypatch, tmp_path):
+    before = cache.cache_folder(Architects())
+    monkeypatch.setattr(cache, "CORE", shutil.copytree(cache.CORE, tmp_path / "elsewhere"))
+    assert cache.cache_folder(Architects()) == before
+    loop = tmp_path / "elsewhere" / "play.py"
+    loop.write_text(loop.read_text() + "# edited")
+    assert cache.cache_folder(Architects()) != before
+
+
+def test_a_damaged_cache_is_replaced(fresh, tmp_path):
     fresh()
-    (path,) = (tmp_path / "cache").rglob(pattern)
+    (path,) = (tmp_path / "cache").rglob("double")
     path.write_bytes(path.read_bytes()[:40])
     assert [fresh(), fresh()] == ["compiled", "cached"]
 
 
 def test_machine_code_that_was_damaged_in_place_is_not_run(fresh, tmp_path):
     fresh()
-    (path,) = (tmp_path / "cache").rglob("*.nbc")
+    (path,) = (tmp_path / "cache").rglob("double")
     path.write_bytes(path.read_bytes().replace(b"double", b"dooble", 1))
     assert [fresh(), fresh()] == ["compiled", "cached"]
 
@@ -58,7 +66,7 @@ def test_with_a_full_cache_it_compiles_once_and_goes_on(fresh, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     saves = []
-    monkeypatch.setattr(numba.core.caching.IndexDataCacheFile, "save", no_space)
+    monkeypatch.setattr(cache, "write_bytes", no_space)
     assert (fresh(), saves) == ("compiled", [1])
 
 

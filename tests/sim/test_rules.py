@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from evenhand import InputError, load_rules
-from evenhand.sim.architects.game import GAME
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.export import patch_text, whole_text
 from evenhand.sim.rules.ruleset import flat
+from evenhand.sim.runs.logs import play_chunk
 from tests.referee.architects_changes import changed_rules
 from tests.support import WONDERS, scenario
 

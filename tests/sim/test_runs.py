@@ -8,8 +8,8 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.playing import Stepper
-from evenhand.studies import replaying
+from evenhand.sim.driver.playing import Stepper
+from evenhand.studies import replay
 
 
 @pytest.fixture
@@ -137,6 +137,6 @@ def test_edited_settings_are_neither_replayed_nor_resumed(run):
 
 
 def test_replay_refuses_to_tell_another_game(run, monkeypatch):
-    monkeypatch.setattr(replaying, "Stepper", lambda scenario, _: Stepper(scenario, 1))
+    monkeypatch.setattr(replay, "Stepper", lambda scenario, _: Stepper(scenario, 1))
     with pytest.raises(InputError, match="no longer plays as logged"):
         evenhand.replay(run, 0)

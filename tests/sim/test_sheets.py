@@ -14,10 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import InputError, load_rules
-from evenhand.sim.architects.game import GAME
+from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.export import write_xlsx
 from evenhand.sim.rules.ruleset import change_rules
-from evenhand.sim.sheets import archive
+from evenhand.sim.rules.sheets import archive
 from tests.referee.architects_changes import changed_rules
 
 PUBLISHED = load_rules("architects")

@@ -1,10 +1,10 @@
 """Read the engine's moves and state by name, in the referee's vocabulary."""
 
-from evenhand.sim.architects import layout, moves
-from evenhand.sim.architects.moves import Action
-from evenhand.sim.architects.packing import card_numbers, token_names
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import in_python
+from evenhand.sim.games.architects import layout, moves
+from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.games.architects.packing import card_numbers, token_names
 
 action_of, target_of = in_python(moves.action_of), in_python(moves.target_of)
 gold_of, cards_of = in_python(moves.gold_of), in_python(moves.cards_of)

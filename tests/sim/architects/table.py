@@ -2,12 +2,12 @@
 
 from contextlib import contextmanager
 
-from evenhand.sim.architects import moves
-from evenhand.sim.architects.layout import NO_CARD, Phase
-from evenhand.sim.architects.moves import Action
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import in_python
-from evenhand.sim.playing import Stepper
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.architects import moves
+from evenhand.sim.games.architects.layout import NO_CARD, Phase
+from evenhand.sim.games.architects.moves import Action
 from tests.sim.architects.decoding import Decoder, deck_number
 from tests.support import scenario
 

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from evenhand.sim.architects.game import GAME
-from evenhand.sim.architects.layout import CENTRE, Phase
-from evenhand.sim.bots import bot_names
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import Stepper
+from evenhand.sim.bots.loading import bot_names
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.games.architects.layout import CENTRE, Phase
+from evenhand.sim.runs.logs import play_chunk
 from tests.sim.architects.table import END, Table, build
 from tests.support import alone, column, restricted, scenario, tables_of
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import WONDERS, assert_matches, scenario
 
 GAMES = 300_000

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict, deque
 
 import pytest
 
-from evenhand.sim.architects.game import GAME
-from evenhand.sim.architects.layout import CENTRE
-from evenhand.sim.architects.moves import Action
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import Stepper
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.games.architects.layout import CENTRE
+from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.runs.logs import play_chunk
 from tests.referee import architects as referee
 from tests.referee.architects_changes import changed_rules
 from tests.sim.architects.decoding import Decoder, action_of, deck_name, target_of

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.runs.logs import play_chunk
 from tests.sim.architects.table import END, THREE_DECKS, Table, build
 from tests.support import scenario
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.playing import Stepper
-from evenhand.sim.trajan import packing
-from evenhand.sim.trajan.layout import NO_PIECE, Phase
-from evenhand.sim.trajan.markers import from_letters, letters
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.trajan import packing
+from evenhand.sim.games.trajan.layout import NO_PIECE, Phase
+from evenhand.sim.games.trajan.markers import from_letters, letters
 from tests.sim.trajan.decoding import Decoder
 from tests.support import scenario
 

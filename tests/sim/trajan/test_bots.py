@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from evenhand.sim.bots import bot_names
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import Stepper
-from evenhand.sim.trajan.game import GAME
-from evenhand.sim.trajan.layout import Phase
+from evenhand.sim.bots.loading import bot_names
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.trajan.game import GAME
+from evenhand.sim.games.trajan.layout import Phase
+from evenhand.sim.runs.logs import play_chunk
 from tests.sim.trajan.table import Table
 from tests.support import alone, column, restricted, scenario, tables_of
 

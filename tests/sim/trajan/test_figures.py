@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import assert_matches, scenario
 
 # Players, rule changes, and the games played here.

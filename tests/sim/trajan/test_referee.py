@@ -6,10 +6,10 @@ from collections import Counter, deque
 
 import pytest
 
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.playing import Stepper
-from evenhand.sim.trajan.game import GAME
-from evenhand.sim.trajan.markers import letters
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.trajan.game import GAME
+from evenhand.sim.games.trajan.markers import letters
+from evenhand.sim.runs.logs import play_chunk
 from tests.referee import trajan as referee
 from tests.referee.trajan_changes import changed_rules
 from tests.sim.trajan.conservation import check_step

@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.trajan.game import GAME
+from evenhand.sim.games.trajan.game import GAME
 
 
 def test_the_tiles_add_up_as_the_inventory_says():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from evenhand.sim.logs import play_chunk
-from evenhand.sim.trajan.layout import NO_PIECE
+from evenhand.sim.games.trajan.layout import NO_PIECE
+from evenhand.sim.runs.logs import play_chunk
 from tests.sim.trajan.table import Table
 from tests.support import scenario
 

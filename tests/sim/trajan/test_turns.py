@@ -2,9 +2,9 @@
 
 import pytest
 
-from evenhand.sim.playing import Stepper
-from evenhand.sim.trajan.layout import NO_PIECE, NO_SLOT, Action, Phase
-from evenhand.sim.trajan.markers import letters
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.games.trajan.layout import NO_PIECE, NO_SLOT, Action, Phase
+from evenhand.sim.games.trajan.markers import letters
 from tests.sim.trajan.table import PASS, Table
 from tests.support import scenario
 

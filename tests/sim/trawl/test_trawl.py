@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.sim.logs import play_chunk
+from evenhand.sim.runs.logs import play_chunk
 from tests.support import alone, assert_matches, column, scenario
 
 ROOT = Path(__file__).parents[3]
@@ -72,7 +72,9 @@ def test_worth_prices_a_lure_of_plain_vp_at_its_vp():
 
 def test_the_guide_quotes_the_source():
     guide = (ROOT / "docs/adding-a-game.md").read_text("utf-8")
-    files = [path for path in (ROOT / "sim/trawl").rglob("*") if path.suffix in (".py", ".toml")]
+    files = [
+        path for path in (ROOT / "sim/games/trawl").rglob("*") if path.suffix in (".py", ".toml")
+    ]
     sources = ["\n".join(map(str.strip, path.read_text("utf-8").splitlines())) for path in files]
     quotes = re.findall(r"```(?:python|toml)\n(.*?)```", guide, re.S)
     assert quotes

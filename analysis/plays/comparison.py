@@ -1,0 +1,190 @@
+"""Set real plays beside simulations of the same tables.
+
+Tens of plays are too few for normal intervals. So the whole log is drawn again many times, with a
+simulated game of the same table in place of each play, and is compared with those logs.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evenhand.analysis.intervals import CONFIDENCE, wilson, z_for
+from evenhand.analysis.plays.record import Play
+from evenhand.analysis.plays.twins import SCORE, WIN_SHARE, Outcomes, in_chair_order
+from evenhand.sim.game import Game
+from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.scenario import Scenario
+
+SIMULATED_LOGS = 4_000
+# A table's games stand in for chance itself, so they must far outnumber its plays.
+GAMES_PER_PLAY = 20
+POWER = 0.8
+# The gaps that a log should be able to show: a part of the mean score, and shares of wins.
+SCORE_GAP, WIN_GAPS = 0.05, (0.10, 0.05)
+HIGHER, LOWER, WITHIN_CHANCE = "higher", "lower", "within chance"
+WINNING_SCORE, MARGIN = "winning_score", "margin"
+
+_FAR_DEVIATIONS = 5
+_COLUMNS = (
+    "plays estimate low high simulated chance_low chance_high agreement plays_won expected_wins"
+)
+
+# The table's name, and the row's subject.
+_Subject = tuple[str, str | int]
+
+
+@dataclass
+class _Tally:
+    logged: list[float] = field(default_factory=list)
+    expected: float = 0.0
+    # The total in each simulated log.
+    drawn: NDArray[Any] = field(default_factory=lambda: np.zeros(SIMULATED_LOGS))
+    weights: list[int] = field(default_factory=list)
+
+
+def _as_outcomes(game: Game, play: Play) -> Outcomes:
+    players = in_chair_order(play)
+    winners = max(1, sum(player.won for player in players))
+    columns = {
+        SCORE: [player.score for player in players],
+        WIN_SHARE: [player.won / winners for player in players],
+    } | {POINTS + s: [player.points.get(s, 0) for player in players] for s in game.sources}
+    return {name: np.array([values], dtype=float) for name, values in columns.items()}
+
+
+def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, Any, int]]:
+    """What the play can tell: for each subject, every game's total over so many players."""
+    players, scores = in_chair_order(play), games[SCORE]
+    count = len(players)
+    # Where some scores are missing, the rest are mostly the winners'.
+    if play.fully_scored:
+        ranked = np.sort(scores, axis=1)
+        yield ("scores", SCORE), scores.sum(axis=1), count
+        yield ("scores", WINNING_SCORE), ranked[:, -1], 1
+        if count > 1:
+            yield ("scores", MARGIN), ranked[:, -1] - ranked[:, -2], 1
+        yield ("sizes", count), scores.sum(axis=1), count
+    if all(player.points for player in players):
+        for source in game.score_sheet_rows.values():
+            yield ("points", source), games[POINTS + source].sum(axis=1), count
+    decided = any(player.won for player in players)
+    for chair, player in enumerate(players):
+        if player.item and play.fully_scored:
+            yield (f"{game.dealt}_scores", player.item), scores[:, chair], 1
+        if player.item and decided:
+            yield (f"{game.dealt}s", player.item), games[WIN_SHARE][:, chair], 1
+        if player.seat and decided:
+            yield ("seats", player.seat), games[WIN_SHARE][:, chair], 1
+
+
+class Comparison:
+    """Takes the plays a table at a time, so that only one table's games are ever in memory."""
+
+    def __init__(self, game: Game, items: list[str]) -> None:
+        self._game, self._items = game, items
+        self._tallies: dict[_Subject, _Tally] = defaultdict(_Tally)
+        # For each play: its table size, and the simulated mean and variance of its mean score.
+        self._tables: list[tuple[int, float, float]] = []
+        self.far_off: set[str] = set()
+
+    def add(self, scenario: Scenario, plays: list[Play], games: Outcomes) -> None:
+        chance, scores = np.random.default_rng(scenario.seed), games[SCORE]
+        means = scores.mean(axis=1)
+        self._tables += [(scenario.players, means.mean(), means.var(ddof=1))] * len(plays)
+        centre, reach = scores.mean(), _FAR_DEVIATIONS * scores.std()
+        # By what they can tell, so that the same plays in another order get the same draws.
+        for play in sorted(plays, key=lambda play: str(self._subjects(play))):
+            drawn = chance.integers(len(scores), size=SIMULATED_LOGS)
+            logged = _terms(self._game, play, _as_outcomes(self._game, play))
+            for (subject, real, weight), (_, simulated, _) in zip(
+                logged, _terms(self._game, play, games), strict=True
+            ):
+                tally = self._tallies[subject]
+                tally.logged.append(float(real[0]))
+                tally.weights.append(weight)
+                tally.expected += float(simulated.mean())
+                tally.drawn += simulated[drawn]
+            if any(abs(score - centre) > reach for score in play.scores):
+                self.far_off.add(play.where)
+
+    def _subjects(self, play: Play) -> list[_Subject]:
+        return [term[0] for term in _terms(self._game, play, _as_outcomes(self._game, play))]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        game = self._game
+        tables = {
+            "scores": self._table("scores", "measure", [SCORE, WINNING_SCORE, MARGIN]),
+            "sizes": self._table("sizes", "players", list(game.player_counts)),
+            "points": self._table("points", "source", list(game.sources)),
+            "seats": self._table("seats", "seat", [*range(1, game.player_counts.stop)], wins=True),
+        }
+        if game.dealt_is_logged:
+            for name, wins in ((f"{game.dealt}s", True), (f"{game.dealt}_scores", False)):
+                tables[name] = self._table(name, game.dealt, self._items, wins)
+        return tables | {"needed": self._needed()}
+
+    def _table(self, name: str, key: str, order: list[Any], wins: bool = False) -> pd.DataFrame:
+        found = {s: self._tallies[name, s] for s in order if (name, s) in self._tallies}
+        rows = [(s, *_compared(tally, len(found), wins)) for s, tally in found.items()]
+        table = pd.DataFrame(rows, columns=[key, *_COLUMNS.split()])
+        return table if wins else table.drop(columns=["plays_won", "expected_wins"])
+
+    def _needed(self) -> pd.DataFrame:
+        """Plays, at tables like these, that would show a gap `POWER` of the time."""
+        columns = ["subject", "gap", "plays", "needed", "enough"]
+        if not self._tables:
+            return pd.DataFrame(columns=columns)
+        game, (sizes, means, variances) = self._game, np.array(self._tables).T
+        gap = max(1, round(SCORE_GAP * abs(np.average(means, weights=sizes))))
+        scored = self._tallies.get(("scores", SCORE), _Tally())
+        rows = [(SCORE, gap, len(scored.logged), _plays_for(gap, variances, sizes, sizes**2, 3))]
+        fair = (1 - 1 / sizes) / sizes
+        subjects = {"seat": (np.ones_like(sizes), int(sizes.max()))}
+        if game.dealt_is_logged:
+            subjects = {game.dealt: (sizes / len(self._items), len(self._items))} | subjects
+        for subject, (present, count) in subjects.items():
+            seen = [
+                len(t.logged) for (name, _), t in self._tallies.items() if name == f"{subject}s"
+            ]
+            # A play that names only some of its items counts in part.
+            plays = max(seen, default=0) if subject == "seat" else sum(seen) / sizes.mean()
+            rows += [
+                (subject, gap, round(plays), _plays_for(gap, fair, present, present, count))
+                for gap in WIN_GAPS
+            ]
+        return pd.DataFrame([(*row, row[2] >= row[3]) for row in rows], columns=columns)
+
+
+def _plays_for(gap: float, variance: Any, rows: Any, scale: Any, subjects: int) -> int:
+    """A play adds `rows` to a mean's divisor, and `scale * variance` to its total's variance."""
+    z = z_for(subjects) + NormalDist().inv_cdf(POWER)
+    plays = max(1.0, (z / gap) ** 2 * np.mean(scale * variance) / np.mean(rows) ** 2)
+    step = 10 ** max(0, math.floor(math.log10(plays)) - 1)
+    return int(math.ceil(plays / step) * step)
+
+
+def _compared(tally: _Tally, subjects: int, wins: bool) -> tuple[Any, ...]:
+    logged, weights = np.array(tally.logged), np.array(tally.weights)
+    plays, total, rows = len(logged), math.fsum(logged), weights.sum()
+    estimate, drawn = total / rows, tally.drawn / rows
+    if wins:
+        low, high = map(float, wilson(np.array(estimate), np.array(plays), z_for()))
+    else:
+        # A few plays can agree by luck, so never claim less spread than the simulation has.
+        own = ((logged - estimate * weights) ** 2).sum() * plays / max(1, plays - 1) / rows**2
+        reach = z_for() * math.sqrt(max(own, drawn.var()))
+        low, high = estimate - reach, estimate + reach
+    tail = (1 - CONFIDENCE) / 2 / subjects
+    least = np.quantile(drawn, tail, method="lower")
+    most = np.quantile(drawn, 1 - tail, method="higher")
+    slack = 1e-6  # shares of a tie are not exact
+    beyond = HIGHER if estimate > most + slack else LOWER if estimate < least - slack else None
+    figures = (estimate, low, high, tally.expected / rows, least, most)
+    return (plays, *figures, beyond or WITHIN_CHANCE, total, tally.expected)

@@ -1,0 +1,16 @@
+from . import bots as bots
+from .sim.base.errors import InputError as InputError
+from .sim.rules.ruleset import load_rules as load_rules
+from .sim.runs.folder import open_run as open_run
+from .studies.balance.command import balance as balance
+from .studies.plays import plays as plays
+from .studies.replay import replay as replay
+from .studies.report import report as report
+from .studies.resume import resume as resume
+from .studies.rules import rules as rules
+from .studies.simulate import simulate as simulate
+from .studies.tune.command import tune as tune
+from .studies.whatif.command import whatif as whatif
+from .studies.worth import worth as worth
+
+__version__: str

@@ -1,0 +1,1 @@
+"""`balance`: the command, and the plan of what it plays."""

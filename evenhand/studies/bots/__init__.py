@@ -1,0 +1,1 @@
+"""The `bots` commands, one to a module."""

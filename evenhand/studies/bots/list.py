@@ -1,0 +1,29 @@
+"""`bots list`: a game's bots, their restrictions and their weights."""
+
+import pandas as pd
+
+from evenhand.reports import bots as bots_report
+from evenhand.sim.bots.loading import (
+    bot_names,
+)
+from evenhand.sim.registry import find_game
+from evenhand.studies.shared import options
+from evenhand.studies.shared.result import Result
+
+
+def list_bots(game: str, *, bots: options.Bots | None = None) -> Result:
+    """The game's bots and restrictions. With `bots`, also those bots' weights."""
+    found = find_game(game)
+    shown = options.bots(found, bot_names(found) if bots is None else bots)
+    weights = [
+        (bot.name, name, value, found.scripts[bot.script][name].about)
+        for bot in shown
+        if bot.script
+        for name, value in bot.weights_at(found.usual_players).items()
+    ]
+    tables = {
+        "bots": pd.DataFrame([(bot.name, bot.about) for bot in shown], columns=["bot", "about"]),
+        "restrictions": pd.DataFrame(found.restrictions.items(), columns=["restriction", "about"]),
+        "weights": pd.DataFrame(weights, columns=["bot", "weight", "value", "about"]),
+    }
+    return Result(found.name, tables, bots_report.listing(found, tables, bots is not None))

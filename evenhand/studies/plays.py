@@ -1,0 +1,126 @@
+"""`plays`: logs of real plays beside simulations of the same tables."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
+from evenhand.analysis.plays.ledger import ledger_tables, totals
+from evenhand.analysis.plays.reading import read_plays
+from evenhand.analysis.plays.record import Play
+from evenhand.analysis.plays.twins import Seating, play_twin, seating_of, twin
+from evenhand.reports import plays as plays_report
+from evenhand.reports.setting import Setting
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import as_path
+from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared import options
+from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.workbench import Workbench, work_in
+
+# For each table. Its games are all held in memory.
+MAX_GAMES = 1_000_000
+_FEWEST_GAMES, _USUAL_GAMES = 200, 10_000
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class PlaysResult(Result):
+    plays_read: int
+    plays_used: int
+    scores_used: int
+    mean_score: float | None
+
+    def _as_json(self) -> dict[str, Any]:
+        names = ("plays_read", "plays_used", "scores_used", "mean_score")
+        return super()._as_json() | {name: getattr(self, name) for name in names}
+
+
+def plays(
+    game: str,
+    *files: options.Place | Iterable[options.Place],
+    games: options.Count | None = None,
+    bots: options.Bots = "standard",
+    rules: RulesSource = None,
+    set: Settings = None,
+    seed: int | str | None = None,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    out: options.Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> PlaysResult:
+    """Set logs of real plays beside simulations. `games` is for each different table.
+
+    Files can be BG Stats exports, saved BoardGameGeek XML pages, and spreadsheets.
+    """
+    found, ruleset = find_game(game), load_rules(game, rules, set)
+    items = found.dealt_items(ruleset.model)
+    named = [
+        f for entry in files for f in ([entry] if isinstance(entry, str | os.PathLike) else entry)
+    ]
+    account = read_plays(found, items, [as_path(file) for file in named])
+    by_table: dict[Seating, list[Play]] = defaultdict(list)
+    for play in sorted(account.used, key=seating_of):
+        by_table[seating_of(play)].append(play)
+    seeded = options.seed(seed)
+    bases = options.scenarios(ruleset, sorted({*map(len, by_table)}), bots, None, seeded)
+    each = options.games(games, _usual_games(bases, len(by_table)))
+    if each > MAX_GAMES:
+        raise InputError(f"--games: plays takes at most {MAX_GAMES:,} for each table")
+    bench = Workbench(found, workers, cluster, progress)
+    path = page_path(out, found.name, "plays", overwrite)
+
+    comparison = Comparison(found, items)
+    setting = Setting(bases, _simulate(bench, bases, by_table, each, comparison)) if bases else None
+    tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
+    counts = totals(account)
+    document = plays_report.document(found, setting, counts, tables, account.notices)
+    result = PlaysResult(found.name, tables, document, seeded, **counts._asdict())
+    return published(result, path, "plays")
+
+
+def _usual_games(bases: list[Scenario], tables: int) -> int:
+    """Many tables share the work of one table size in `balance`: their errors average out."""
+    if not bases:
+        return _USUAL_GAMES
+    affordable = bases[0].game.usual_games / tables / cost_of(bases[-1])
+    return max(_FEWEST_GAMES, min(_USUAL_GAMES, int(affordable)))
+
+
+def _simulate(
+    bench: Workbench,
+    bases: list[Scenario],
+    by_table: dict[Seating, list[Play]],
+    each: int,
+    comparison: Comparison,
+) -> int:
+    """Feed every table's games to the comparison, and return how many there were."""
+    base = {scenario.players: scenario for scenario in bases}
+    twins = {seating: twin(base[len(seating)], seating) for seating in by_table}
+    counts = {seating: max(each, GAMES_PER_PLAY * len(by_table[seating])) for seating in twins}
+    parts = {
+        seating: list(chunks(counts[seating], chunk_size(twins[seating]))) for seating in twins
+    }
+    jobs = (partial(play_twin, twins[s], s, chunk) for s in twins for chunk in parts[s])
+    bench.warm_up(bases[0])
+    with (
+        bench.task("Simulating your tables", sum(work_in(twins[s], counts[s]) for s in twins)),
+        closing(bench.in_order(jobs)) as results,
+    ):
+        for seating, scenario in twins.items():
+            played = []
+            for chunk in parts[seating]:
+                played.append(next(results))
+                bench.meter.advance(work_in(scenario, len(chunk)))
+            games = {name: np.concatenate([part[name] for part in played]) for name in played[0]}
+            comparison.add(scenario, by_table[seating], games)
+    return sum(counts.values())

@@ -1,0 +1,158 @@
+"""`report`: analyse run folders."""
+
+import os
+from collections.abc import Iterable
+from functools import partial, reduce
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.panel import with_panel
+from evenhand.analysis.reducing import report_sums
+from evenhand.analysis.sums import Sums, merged
+from evenhand.analysis.tables import Tables, report_tables, stacked, win_tables
+from evenhand.reports import balance as balance_report
+from evenhand.reports.render.document import Command
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import changes_text
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
+from evenhand.sim.runs.folder import Fetched, Run, resume_line
+from evenhand.sim.scenario import MAX_GAMES, Scenario
+from evenhand.studies.shared import options
+from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
+from evenhand.studies.shared.recipes import Recipe, command_line
+from evenhand.studies.shared.result import Result, RunSource, as_run, page_path, published
+from evenhand.studies.shared.workbench import Workbench, last
+
+
+def _read(scenario: Scenario, stored: Fetched) -> Sums:
+    return report_sums(scenario.game, scenario.players, stored.read())
+
+
+def _sums_of(bench: Workbench, run: Run) -> Sums:
+    """Files are read here and sent to the workers, which may have no way to reach them."""
+
+    def job(games: range) -> partial[Sums]:
+        return partial(_read, run.scenario, run.fetch(games))
+
+    return last(bench.adding(job, run.games, run.manifest.chunk_games, run.scenario.players))[1]
+
+
+def _check_comparable(first: Run, run: Run) -> None:
+    both, ours, theirs = f"{first.folder} and {run.folder}", first.scenario, run.scenario
+    if ours.game is not theirs.game:
+        raise InputError(f"{both} are of different games; report them one at a time")
+    if ours.rules != theirs.rules:
+        changes = changes_text(theirs.rules.changes(ours.rules), 3)
+        raise InputError(f"{both} have different rules ({changes}); report them one at a time")
+    if set(ours.deal) != set(theirs.deal):
+        raise InputError(f"{both} have different --deal settings; report them one at a time")
+
+
+def _lineup(run: Run) -> list[Bot]:
+    """A bot for each seat, in no particular order."""
+    bots = sorted(run.scenario.bots, key=lambda bot: bot.name)
+    return bots * (run.scenario.players // len(bots))
+
+
+def _check_poolable(earlier: Run, run: Run) -> None:
+    both = f"{earlier.folder} and {run.folder}"
+    if earlier.scenario.seed == run.scenario.seed:
+        raise InputError(f"{both} share a seed, so the same games would count twice")
+    same_play = earlier.manifest.behaviour == run.manifest.behaviour
+    if not same_play or _lineup(earlier) != _lineup(run):
+        raise InputError(f"{both} have bots that are named alike but play differently")
+
+
+def _pools(runs: list[Run]) -> list[list[Run]]:
+    """Group the runs whose games can be added together: same table size, same bots."""
+    pools: dict[tuple[str, ...], list[Run]] = {}
+    for run in runs:
+        if not run.games:
+            raise InputError(f"{run.folder} holds no games yet")
+        run.check_listing()
+        _check_comparable(runs[0], run)
+        pool = pools.setdefault(tuple(bot.name for bot in _lineup(run)), [])
+        for earlier in pool:
+            _check_poolable(earlier, run)
+        pool.append(run)
+    return sorted(pools.values(), key=lambda pool: pool[0].scenario.players)
+
+
+def _unfinished(run: Run) -> str:
+    """A run that was to stop at a precision has no planned count."""
+    planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
+    return (
+        f"{run.folder} is unfinished: this covers {run.games:,}{planned} games. "
+        f"`{resume_line(run.folder)}` plays the rest."
+    )
+
+
+def report(
+    *runs: RunSource | Iterable[RunSource],
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    out: options.Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Analyse runs of one set of rules, and write report.html into `out`, or a lone run's folder.
+
+    Runs with the same table size and bots are pooled. At each size the first run's bots give the
+    verdict, and any others form the panel.
+    """
+    opened = [as_run(run) for entry in runs for run in _one_or_many(entry)]
+    if not opened:
+        raise InputError("name at least one run folder")
+    pools, game = _pools(opened), opened[0].scenario.game
+    band = options.tolerance(tolerance)
+    bench = Workbench(game, workers, cluster, progress)
+    if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
+        out = opened[0].folder
+    path = page_path(out, game.name, "report", overwrite, renew=True)
+
+    def sums_of(pool: list[Run]) -> Sums:
+        return reduce(merged, (_sums_of(bench, run) for run in pool))
+
+    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
+    others = [pool for pool in pools if all(pool is not main for main in mains)]
+    with bench.task("Reading", sum(run.games * run.scenario.players for run in opened)):
+        tables = stacked(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
+        by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
+    tables, main_runs = (
+        with_panel(game, tables, by_others, band),
+        [run for pool in mains for run in pool],
+    )
+    notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
+    again = command_line("report", *(run.folder for run in opened), tolerance=band)
+    setting = Setting(
+        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
+    )
+    document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
+    result = Result(game.name, tables, document, opened[0].scenario.seed)
+    return published(result, path, "report", overwrite)
+
+
+def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:
+    """A run does not record where a bot's file was, so only a named bot can be passed on."""
+    folders = {run.scenario.players: run.folder for run in reversed(runs)}
+    size = followed_size(setting, tables)
+    followed = next(each for each in setting.scenarios if each.players == size)
+    alike = [each for each in setting.scenarios if each.bots_label == followed.bots_label]
+    named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
+
+    def replay(size: int, wanted: str) -> list[str]:
+        return command_line("replay", folders[size], find=wanted)
+
+    recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
+    caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
+    steps = [
+        Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
+    ]
+    return steps, examples(setting, tables, replay)
+
+
+def _one_or_many(
+    entry: RunSource | Iterable[RunSource],
+) -> Iterable[RunSource]:
+    return [entry] if isinstance(entry, str | os.PathLike | Run | Result) else entry

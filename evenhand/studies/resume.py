@@ -1,0 +1,80 @@
+"""`resume`: finish, repair or extend a run."""
+
+from pathlib import Path
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stopping import Stopping
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import counted, listed
+from evenhand.sim.runs.folder import Run, open_run
+from evenhand.sim.runs.recording import (
+    check_extensible,
+    check_room,
+    locked,
+    recording,
+)
+from evenhand.studies.shared import options
+from evenhand.studies.shared.filling import fill, forecast, run_result
+from evenhand.studies.shared.result import (
+    Result,
+    RunSource,
+    as_run,
+)
+from evenhand.studies.shared.workbench import Workbench, work_in
+
+_NAMED_AT_MOST = 6
+
+
+def _new_plan(run: Run, games: options.Count | None, precision: float | str | None) -> Stopping:
+    if games is None and precision is None:
+        return Stopping(run.manifest.games, run.manifest.precision)
+    stopping = options.stopping(games, precision, run.manifest.games)
+    if stopping.most < run.games:
+        raise InputError(
+            f"--games is the total to reach, and {run.folder} already holds "
+            f"{counted(run.games, 'game')}"
+        )
+    return stopping
+
+
+def _resumed_notices(before: Run, after: Run, mended: list[Path]) -> list[str]:
+    if mended:
+        names = [str(path) for path in mended[:_NAMED_AT_MOST]]
+        more = [counted(len(mended) - len(names), "more file")] * (len(mended) > len(names))
+        return [f"Played again, being missing or damaged: {listed(names + more)}."]
+    if before.games == before.manifest.games == after.games:
+        return [f"{after.folder} was already finished; a larger --games extends it."]
+    return []
+
+
+def resume(
+    run: RunSource,
+    *,
+    games: options.Count | None = None,
+    precision: float | str | None = None,
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    progress: bool = True,
+) -> Result:
+    """Finish a run, or extend it to `games` in all or to a `precision`, and say who won.
+
+    The logs end up as those of an unbroken run. Missing and damaged files are played again.
+    """
+    opened = as_run(run)
+    opened.check_playable()
+    band = options.tolerance(tolerance)
+    bench = Workbench(opened.scenario.game, workers, cluster, progress)
+    with locked(opened.folder):
+        before = open_run(opened.folder)  # again, now that nobody else can change it
+        before.check_playable()
+        scenario, stopping = before.scenario, _new_plan(before, games, precision)
+        bench.warm_up(scenario)
+        check_extensible(before)
+        expected, each = forecast(scenario, stopping, before.manifest.chunk_games)
+        if expected > before.games:
+            check_room(before.folder, expected - before.games, each)
+        with bench.task("Playing", work_in(scenario, stopping.most)), recording(before) as recorder:
+            recorder.plan(*stopping)
+            sums, mended = fill(recorder, bench)
+    return run_result(recorder.run, sums, band, _resumed_notices(before, recorder.run, mended))

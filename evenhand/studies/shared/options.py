@@ -1,0 +1,209 @@
+"""Options as people type them. Each means the same in every command, and in Python."""
+
+import importlib.util
+import os
+import re
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import TypeAlias
+
+from evenhand.analysis.stopping import Stopping
+from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.names import plain
+from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
+from evenhand.sim.driver.runner import cost_of, usable_cores
+from evenhand.sim.game import Game
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.merging import find_name
+from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
+
+Count: TypeAlias = int | float | str
+Players: TypeAlias = int | str | Iterable[int] | None
+Bots: TypeAlias = BotSource | Sequence[BotSource]
+Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
+Place: TypeAlias = str | os.PathLike[str]
+
+MAX_WORKERS = 256
+LOCAL = "local"
+FINEST_PRECISION = 0.02
+# On a panel, a searching bot plays this part of the main games.
+SEARCH_SHARE = 0.002
+_FEWEST_GAMES, _AFFORDABLE_GAMES = 200, 5_000_000
+
+_COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
+_FACTORS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
+_SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?")
+
+
+def whole(value: object, option: str, least: int, most: int) -> int:
+    text = str(value).strip()
+    if not re.fullmatch(r"-?\d{1,30}", text) or not least <= int(text) <= most:
+        raise InputError(
+            f"{option}: {quoted(value)} is not a whole number from {least} to {most:,}"
+        )
+    return int(text)
+
+
+def games(value: Count | None, default: int, option: str = "--games") -> int:
+    """1000000, 1M, 250k, 1e6, 1_000_000 or 1,000,000."""
+    if value is None:
+        return default
+    text = str(value).strip().lower().replace("_", "")
+    match = _COUNT.fullmatch(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
+    # 1.000 is a thousand in much of Europe.
+    if not match or re.fullmatch(r"\d+\.\d{3}", text):
+        raise InputError(f"{option}: {quoted(value)} is not a count; try 50000, 250k or 1M")
+    count = Decimal(match[1]) * _FACTORS[match[2]]
+    if not 1 <= count <= MAX_GAMES or count % 1:
+        raise InputError(f"{option}: {quoted(value)} is not a whole number from 1 to {MAX_GAMES:,}")
+    return int(count)
+
+
+def players(game: Game, value: Players, default: Iterable[int] | None = None) -> list[int]:
+    """4, 2-7 or 2,4. The default is the game's usual table."""
+    if value is None:
+        return list(default or [game.usual_players])
+    single = isinstance(value, str) or not isinstance(value, Iterable)
+    counts: set[int] = set()
+    for part in (str(value).split(",") if single else map(str, value)) or [""]:  # type: ignore[arg-type]
+        match = _SPAN.fullmatch(part.strip())
+        if not match:
+            span = f"{game.player_counts[0]}-{game.player_counts[-1]}"
+            raise InputError(
+                f"--players: {quoted(value)} is not a count such as {game.usual_players} or {span}"
+            )
+        ends = sorted(int(end) for end in match.groups() if end)
+        for end in ends:
+            check_players(game, end)
+        counts.update(range(ends[0], ends[-1] + 1))
+    if not counts:
+        raise InputError("--players: name at least one count")
+    return sorted(counts)
+
+
+def seed(value: int | str | None) -> int:
+    return secrets.randbelow(10**9) if value is None else whole(value, "--seed", 0, MAX_SEED)
+
+
+def workers(value: int | str | None) -> int:
+    return usable_cores() if value is None else whole(value, "--workers", 1, MAX_WORKERS)
+
+
+def cluster(value: str | None) -> str | None:
+    """A scheduler's address, or `LOCAL`."""
+    if value is None:
+        return None
+    text = str(value).strip()
+    match = _ADDRESS.fullmatch(text)
+    if text.lower() != LOCAL and not (match and 0 < int(match[1]) < 1 << 16):
+        raise InputError(
+            f"--cluster: {quoted(value)} is neither {LOCAL} nor an address such as tcp://host:8786"
+        )
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError("--cluster needs Dask: pip install distributed")
+    return text if match else LOCAL
+
+
+def _number(value: float | str, option: str) -> float:
+    try:
+        return float(str(value).strip().lstrip("±").removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise InputError(f"{option}: {quoted(value)} is not a number") from None
+
+
+def tolerance(value: float | str) -> float:
+    """A part of the fair share: 0.1 or 10%."""
+    part = _number(value, "--tolerance") / (100 if str(value).strip().endswith("%") else 1)
+    if not 0 < part < 1:
+        raise InputError(
+            f"--tolerance: {quoted(value)} is not a part of the fair share, such as 0.1 or 10%"
+        )
+    return part
+
+
+def precision(value: float | str | None) -> float | None:
+    """Typed in points; returned as a share."""
+    if value is None:
+        return None
+    half_width = _number(value, "--precision")
+    if not FINEST_PRECISION <= half_width <= 50:
+        raise InputError(
+            f"--precision is in points of win share, from {FINEST_PRECISION} to 50, not "
+            f"{quoted(value)}: 0.2 asks for intervals such as 25.0% ± 0.2"
+        )
+    return half_width / 100
+
+
+def stopping(count: Count | None, half_width: float | str | None, default: int) -> Stopping:
+    """With a precision, a count is only a ceiling."""
+    aim = precision(half_width)
+    return Stopping(games(count, default if aim is None else MAX_GAMES), aim)
+
+
+def study_stopping(
+    count: Count | None, half_width: float | str | None, usual: float, scenario: Scenario
+) -> Stopping:
+    """With neither option: the usual precision, unless slow bots would take too long over it."""
+    if count is None and half_width is None:
+        return Stopping(max(_FEWEST_GAMES, int(_AFFORDABLE_GAMES / cost_of(scenario))), usual)
+    return stopping(count, half_width, MAX_GAMES)
+
+
+def panel(main: Scenario, value: Bots) -> list[Bot]:
+    """The bots named, other than the main one."""
+    named = [] if value in ([], (), "", "none") else bots(main.game, value)
+    distinct([*main.bots, *named])
+    return [bot for bot in distinct(named) if bot.name != main.bots_label]
+
+
+def bots(game: Game, value: Bots) -> list[Bot]:
+    if isinstance(value, str):
+        value = [value] if os.path.isfile(value) else value.split(",")  # noqa: PTH113 (never raises)
+    sources = [value] if isinstance(value, os.PathLike) else value
+    if not sources:
+        raise InputError("name at least one bot")
+    return [load_bot(game, source) for source in sources]
+
+
+def deal(rules: Rules, value: Deal) -> list[Fixed]:
+    """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
+    game = find_game(rules.game)
+    if isinstance(value, Mapping):
+        value = [f"{k}={v if isinstance(v, str) else ','.join(v)}" for k, v in value.items()]
+    fixed: list[Fixed] = []
+    for setting in [value] if isinstance(value, str) else value or []:
+        what, equals, names = setting.partition("=")
+        if not equals:
+            raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")
+        if folded(what) not in (game.dealt, f"{game.dealt}s"):
+            raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
+        fixed += [_fixed(game, rules, entry) for entry in names.split(",")]
+    named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [
+        f"seat {f.seat}" for f in fixed if f.seat
+    ]
+    for name in named:
+        if named.count(name) > 1:
+            raise InputError(f"--deal: {name} is named twice")
+    return fixed
+
+
+def _fixed(game: Game, rules: Rules, entry: str) -> Fixed:
+    match = re.fullmatch(r"(.*?)(?:@\s*(\d{1,3}))?", entry.strip(), re.DOTALL)
+    assert match
+    items = game.dealt_items(rules.model)
+    item = find_name(match[1], items, game.aliases)
+    if item is None:
+        raise InputError(f"--deal: {unknown(plain(game.dealt), match[1], items)}")
+    return Fixed(item, int(match[2]) if match[2] else None)
+
+
+def scenarios(
+    rules: Rules, counts: Iterable[int], lineup: Bots, dealt: Deal, seeded: int | str | None
+) -> list[Scenario]:
+    """One scenario for each table size, all on one seed."""
+    table = bots(find_game(rules.game), lineup), seed(seeded), deal(rules, dealt)
+    return [Scenario(rules, count, *table) for count in counts]

@@ -1,0 +1,241 @@
+"""The experiments behind a price list, at one table size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.pricing import (
+    VP_LADDER,
+    Curve,
+    against_the_mean,
+    effect_sums,
+    effects,
+    ladder_sums,
+)
+from evenhand.analysis.stopping import Stopping, widest
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables, labelled, report_tables
+from evenhand.sim.driver.experiments import Arm, Window, choices, grants
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.rules.ruleset import change_rules
+from evenhand.sim.scenario import Fixed, Scenario
+from evenhand.studies.shared.workbench import Job, Workbench, last, reported, work_in
+
+# When grants are made, and from when picks are sampled, as parts of the average game.
+_GRANT_AT = {"early": 0.15, "late": 0.65}
+_MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
+# An interval of ±1 point takes about this many games, for planning and for side experiments.
+_GAMES_FOR_A_POINT = 10_000
+_PILOT_SHARE = 0.1
+# An item that is seldom still there would otherwise keep a choice experiment going for ever.
+_CHOICE_CEILING = 5
+# Branches played in one job before its range of games is shortened to keep it brief.
+_CHUNK_SHARE = 4
+
+
+def laddered(scenario: Scenario, games: range, turn: int) -> Sums:
+    return ladder_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_LADDER], games))
+
+
+def granted(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
+    """The item against nothing, and against `vp`, which should be near its price."""
+    shares = grants(scenario, turn, item, [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)], games)
+    return effect_sums(
+        {"gain": shares[:, 0] - shares[:, 1], "beyond": shares[:, 0] - shares[:, -1]}
+    )
+
+
+def _chosen(scenario: Scenario, window: Window, games: range) -> Sums:
+    return effect_sums(against_the_mean(choices(scenario, window, games), scenario.picked_items))
+
+
+def _taken_apart(whole: Scenario, item: str, parts: dict[str, Scenario], games: range) -> Sums:
+    def shares(scenario: Scenario) -> np.ndarray:
+        seats = play_games(scenario, games).seats
+        return np.asarray(seats["win_share"][seats["dealt"] == scenario.dealt_items.index(item)])
+
+    actual = shares(whole)
+    gains = {part: actual - shares(scenario) for part, scenario in parts.items()}
+    edge = actual - 1 / whole.players
+    return effect_sums({"edge": edge} | gains | {"rest": edge - sum(gains.values())})
+
+
+@dataclass
+class PriceLab:
+    """The experiments at one table size."""
+
+    bench: Workbench
+    scenario: Scenario
+    stopping: Stopping
+
+    @property
+    def usual(self) -> int:
+        """The games that one experiment is likely to take."""
+        if self.stopping.precision is None:
+            return self.stopping.most
+        return min(
+            self.stopping.most, round(_GAMES_FOR_A_POINT * (0.01 / self.stopping.precision) ** 2)
+        )
+
+    def planned_work(self) -> float:
+        """In games of an experiment, whatever its branches, since each counts as one step."""
+        scenario, timings = self.scenario, len(_GRANT_AT)
+        steps = (
+            1
+            + (1 + timings)
+            + timings * (len(scenario.picked_items) + 1)
+            + len(scenario.dealt_items)
+        )
+        return work_in(scenario, steps)
+
+    def run(
+        self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        size = max(1, chunk_size(self.scenario) // _CHUNK_SHARE)
+        running = self.bench.running_sums(job, stopping.most, size, 0)
+        _, sums = self.bench.until(
+            stopping, lambda sums: widest([effects(sums, watched)]), running, 0
+        )
+        return effects(sums)
+
+    def step_done(self) -> None:
+        self.bench.meter.advance(work_in(self.scenario, 1))
+
+    def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
+        job = partial(laddered, self.scenario, turn=turn)
+        ladder = self.run(job, Stopping(max(1, self.usual // 2))).rename(index=int).sort_index()
+        self.step_done()
+        return Curve.through(ladder), ladder
+
+    def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
+        """A pilot on other games finds the whole VP nearest the price, which is read from there."""
+        pilot = partial(granted, self.scenario.on_fresh_seed(1), turn=turn, item=item, vp=0)
+        gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
+        near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
+        job = partial(granted, self.scenario, turn=turn, item=item, vp=near)
+        table = self.run(job, self.stopping, ["gain"])
+        self.step_done()
+        prices = curve.priced(table.reindex(["beyond"]), above=near).filter(like="vp")
+        return (
+            table.reindex(["gain"])
+            .dropna(how="all")
+            .assign(**prices.iloc[0])
+            .rename({"gain": item})
+        )
+
+    def choice(self, window: Window, curve: Curve) -> pd.DataFrame:
+        stopping = self.stopping._replace(
+            most=min(self.stopping.most, _CHOICE_CEILING * self.usual)
+        )
+        table = self.run(partial(_chosen, self.scenario, window), stopping)
+        self.step_done()
+        return curve.priced(table)
+
+    def parts(self, item: str, curve: Curve) -> pd.DataFrame:
+        """Its edge with each part made ordinary, at tables that all have it."""
+        scenario, game = self.scenario, self.scenario.game
+        deal = list(scenario.deal)
+        if all(fixed.item != item for fixed in deal):
+            deal.append(Fixed(item))
+        if len(deal) > scenario.players:
+            self.step_done()
+            return pd.DataFrame()
+        whole = replace(scenario, deal=deal)
+        parts = {
+            part: replace(whole, rules=change_rules(whole.rules, set=changes), baseline=whole.rules)
+            for part, changes in game.without_each_part(whole.rules.model, item).items()
+        }
+        names = ["edge", *parts]
+        table = self.run(partial(_taken_apart, whole, item, parts), self.stopping, names)
+        self.step_done()
+        table = pd.concat([curve.priced_parts(table.loc[names]), table.loc[["rest"]]])
+        table = labelled(table, scenario, "part")
+        table.insert(2, game.dealt, item)
+        return table
+
+    def picks(self, turns: float, curves: dict[str, Curve]) -> Iterator[pd.DataFrame]:
+        scenario, items = self.scenario, self.scenario.game.in_the_box(self.scenario.rules.model)
+        middle = max(1, round(turns * _MIDDLE))
+        windows = {
+            "early": Window(1, max(1, round(turns * _LAST_EARLY_START)), middle),
+            "late": Window(middle + 1, max(middle + 1, round(turns * _LAST_LATE_START))),
+        }
+        for timing, turn in grant_turns(scenario, turns).items():
+            for item in items:
+                yield pick_rows(scenario, self.grant(item, turn, curves[timing]), "grant", timing)
+            if items:
+                chosen = self.choice(windows[timing], curves[timing])
+                yield pick_rows(scenario, chosen, "choice", timing)
+
+    def price_list(self) -> Tables:
+        scenario, game = self.scenario, self.scenario.game
+        running = self.bench.running_sums(
+            partial(reported, scenario), self.usual, chunk_size(scenario), 0
+        )
+        observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
+        self.step_done()
+        turns = observed["length"].set_index("measure")["estimate"]["turns"]
+        moments = {"start": 1} | grant_turns(scenario, turns)
+        curves, ladders = {}, []
+        for timing, turn in moments.items():
+            curves[timing], ladder = self.curve(turn)
+            ladders.append(labelled(ladder, scenario, "vp").assign(timing=timing, turn=turn))
+        picks = list(self.picks(turns, curves))
+        holders = observed[f"{game.picked}_holders"]
+        seats = observed["seats"][
+            ["players", "bots", "seat", "games", "estimate", "low", "high"]
+        ].copy()
+        seats[["estimate", "low", "high"]] -= 1 / scenario.players
+        return {
+            f"{game.picked}s": beside_holders(picks, holders, game.picked),
+            "seats": curves["start"].priced(seats),
+            f"{game.dealt}s": pd.concat(
+                [self.parts(i, curves["start"]) for i in scenario.dealt_items]
+            ),
+            "vp": pd.concat(ladders),
+            f"{game.picked}_holders": holders,
+            "endings": observed["endings"],
+        }
+
+
+def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
+    """Each is the first turn of a round, and not after the average game's last."""
+    rounds = turns / scenario.players
+    return {
+        timing: 1 + min(round(rounds * part), max(0, round(rounds) - 1)) * scenario.players
+        for timing, part in _GRANT_AT.items()
+    }
+
+
+def pick_rows(
+    scenario: Scenario, table: pd.DataFrame, experiment: str, timing: str
+) -> pd.DataFrame:
+    rows = labelled(table, scenario, scenario.game.picked)
+    rows.insert(3, "experiment", experiment)
+    rows.insert(4, "timing", timing)
+    return rows
+
+
+def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame, picked: str) -> pd.DataFrame:
+    columns = [
+        "players",
+        "bots",
+        picked,
+        "experiment",
+        "timing",
+        "games",
+        "estimate",
+        "low",
+        "high",
+    ]
+    table = (
+        pd.concat(picks) if picks else pd.DataFrame(columns=[*columns, "vp", "vp_low", "vp_high"])
+    )
+    described = holders.set_index(picked)[["pick_rate", "estimate"]]
+    table = table.join(described.rename(columns={"estimate": "holders_win_share"}), on=picked)
+    return table.astype({"games": int})

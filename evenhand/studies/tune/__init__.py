@@ -1,0 +1,1 @@
+"""`tune`: the command, and its search for a patch."""

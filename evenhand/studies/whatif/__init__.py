@@ -1,0 +1,1 @@
+"""`whatif`: the command, and its variants."""

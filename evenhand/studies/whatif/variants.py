@@ -1,0 +1,123 @@
+"""The variants of a what-if: from files, and from `--try` with its sweeps."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from evenhand.reports.words import changes_text, toml_value
+from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.rules.keys import parse_value, split_setting
+from evenhand.sim.rules.ruleset import Rules, change_rules
+
+MAX_VARIANTS = 64
+
+Try: TypeAlias = str | Mapping[str, Any]
+Tries: TypeAlias = Try | Sequence[Try] | None
+File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
+Files: TypeAlias = File | Sequence[File] | None
+
+_PIECE = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
+# Spaces that part no two settings. Text in quotes is matched first, to be kept as it is.
+_SLACK = re.compile(r"""("[^"]*"|'[^']*')|\s*(=|\.\.)\s*|(,)\s+(?!(?:"[^"]*"|[^\s=])++\s*=)""")
+_RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    rules: Rules
+    from_file: bool = False
+    # If it is one step of a sweep over a single number: the sweep's name, and the step.
+    sweep: str | None = None
+    value: float | None = None
+
+
+def _split(text: str, separators: str) -> list[str]:
+    """Brackets and quotes hold together whatever is in them."""
+    parts, depth = [""], 0
+    for piece in _PIECE.findall(text):
+        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        if piece in separators and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [part for part in parts if part]
+
+
+def _values(text: str) -> list[Any]:
+    values: list[Any] = []
+    for part in _split(text, ","):
+        if span := _RANGE.fullmatch(part):
+            first, last = int(span[1]), int(span[2])
+            _check_count(abs(last - first) + 1)
+            step = 1 if last >= first else -1
+            values += range(first, last + step, step)
+        else:
+            values.append(parse_value(part))
+    if not values:
+        raise InputError(f"--try: {quoted(text)} gives no value")
+    return values
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_VARIANTS:
+        raise InputError(f"that makes {count:,} variants, but the limit is {MAX_VARIANTS}")
+
+
+def _options(entry: Try) -> dict[str, list[Any]]:
+    """The values to try for each key."""
+    if isinstance(entry, Mapping):
+        return {key: list(v) if isinstance(v, range) else [v] for key, v in entry.items()}
+    tight = _SLACK.sub(r"\1\2\3", entry)
+    options: dict[str, list[Any]] = {}
+    for key, text in map(split_setting, _split(tight, " \t\n;") or [entry]):
+        if key in options:
+            raise InputError(f"--try: {key} is given twice; sweep it as {key}=1,2")
+        options[key] = _values(text)
+    return options
+
+
+def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
+    options = _options(entry)
+    _check_count(prod(map(len, options.values())))
+    swept = [key for key, values in options.items() if len(values) > 1]
+    numeric = len(swept) == 1 and all(type(value) in (int, float) for value in options[swept[0]])
+    for values in product(*options.values()):
+        changes = dict(zip(options, values, strict=True))
+        name = " ".join(f"{key}={toml_value(value)}" for key, value in changes.items())
+        variant = Variant(name, change_rules(baseline, set=changes, option="--try"))
+        if numeric:
+            fixed = {key: value for key, value in changes.items() if key != swept[0]}
+            sweep = swept[0] + (f" (with {changes_text(fixed)})" if fixed else "")
+            variant = replace(variant, sweep=sweep, value=changes[swept[0]])
+        yield variant
+
+
+def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
+    listed = [files] if isinstance(files, str | os.PathLike | Rules | Mapping) else files or []
+    _check_count(len(listed))
+    for file in listed:
+        name = "variant" if isinstance(file, Rules | Mapping) else Path(file).stem
+        yield Variant(name, change_rules(baseline, file), from_file=True)
+
+
+def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
+    """Each changes `baseline`. Names that repeat are numbered."""
+    variants = list(_from_files(baseline, files))
+    for entry in [tries] if isinstance(tries, str | Mapping) else tries or []:
+        variants += _tried(baseline, entry)
+        _check_count(len(variants))
+    if not variants:
+        raise InputError('name a change to test: --try "KEY=VALUE" or --variant FILE')
+    names = [variant.name for variant in variants]
+    return [
+        replace(v, name=f"{v.name} ({names[: i + 1].count(v.name)})")
+        if names.count(v.name) > 1
+        else v
+        for i, v in enumerate(variants)
+    ]

@@ -1,0 +1,108 @@
+"""What a report says, apart from how it is shown. All text is plain: renderers do the escaping."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    # A verdict, which renderers may colour. The text never relies on the colour.
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table ready for reading. The first `labels` columns are words, the rest numbers."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str | Cell]]
+    note: str = ""
+    labels: int = 1
+
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Drawn only if a page is written, and then once."""
+
+    caption: str
+    draw: Callable[[], "Figure"]
+    wide: bool = False
+    # How to read it.
+    note: str = ""
+
+    @cached_property
+    def svg(self) -> bytes:
+        from evenhand.reports.render.charts import rendered
+
+        return rendered(self.draw)
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command line, in words that a shell would quote, and what it is for."""
+
+    about: str
+    words: list[str]
+
+    def phrases(self) -> list[str]:
+        """Quoted, with each flag and its value together, so that a line breaks between them."""
+        phrases: list[str] = []
+        for before, word in zip(["", *self.words], self.words, strict=False):
+            is_value = before.startswith("--") and not word.startswith("--")
+            phrases.append(
+                f"{phrases.pop()} {shlex.quote(word)}" if is_value else shlex.quote(word)
+            )
+        return phrases
+
+
+@dataclass(frozen=True)
+class Section:
+    """Beside charts, its grids are folded away."""
+
+    heading: str
+    text: list[str] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    # Warnings that come before everything else.
+    notices: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+    # The rest of the first screen: what could overturn the summary, what to run next, lesser
+    # findings, how the rules were read, and one chart.
+    doubts: list[str] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+    rulings: list[str] = field(default_factory=list)
+    picture: Chart | None = None
+    # The tables that the terminal shows. A page shows the sections instead.
+    headline: list[Grid] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    # Lines to print as they are, such as a replay.
+    transcript: list[str] = field(default_factory=list)
+
+    def opening(self) -> list[Section]:
+        """What follows the summary, in every renderer's order. Each text is a list of points."""
+        parts = [
+            Section("What could overturn this", self.doubts),
+            Section("Try next", commands=self.commands),
+            Section("Also found", self.asides),
+            Section("How the rules were read", self.rulings),
+        ]
+        return [part for part in parts if part.text or part.commands]

@@ -1,0 +1,97 @@
+"""Write a document as Markdown, with its charts as pictures beside it."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from evenhand.reports.render.document import Chart, Command, Document, Grid, Section
+from evenhand.reports.words import FOOTER
+
+# Whatever could open markup, a link or a formula. An underscore inside a word cannot.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&$~#{]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z/])|(?<=www)\.|@")
+_LIST_MARK = re.compile(r"^(\s*\d*)([-+=.)])(?=[-=\s]|$)")
+
+
+def generator(command: str) -> str:
+    """Marks a file with the command that wrote it."""
+    return f"<!-- evenhand {command} -->"
+
+
+def _inline(words: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", words).replace("\n", "<br>")
+
+
+def _text(words: str) -> str:
+    """For the start of a line, where more characters have a meaning."""
+    return _LIST_MARK.sub(r"\1\\\2", _inline(words.strip()))
+
+
+def _table(grid: Grid) -> str:
+    def line(cells: list[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = ["---" if index < grid.labels else "--:" for index in range(len(grid.header))]
+    rows = [[_inline(cell.text) for cell in row] for row in grid.cells()]
+    return "\n".join(map(line, [list(map(_inline, grid.header)), rule, *rows]))
+
+
+def _grid(grid: Grid, folded: bool) -> Iterator[str]:
+    title = html.escape(" ".join(grid.title.split()))
+    yield f"<details><summary>{title}</summary>" if folded else f"**{_inline(grid.title)}**"
+    yield _table(grid)
+    yield _text(grid.note)
+    yield "</details>" * folded
+
+
+def _command(command: Command) -> Iterator[str]:
+    line = " ".join(command.phrases())
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
+    yield _text(command.about) + ":"
+    yield f"{fence}sh\n{line}\n{fence}"
+
+
+def _points(sentences: list[str]) -> str:
+    return "\n".join(f"- {_text(sentence)}" for sentence in sentences)
+
+
+class Markdown:
+    """`text` links to `pictures`, which are SVG files by their paths below its own folder."""
+
+    def __init__(self, document: Document, command: str, folder: str) -> None:
+        self._folder = folder
+        self.pictures: dict[str, bytes] = {}
+        self.text = "\n\n".join(filter(None, [generator(command), *self._blocks(document)])) + "\n"
+
+    def _chart(self, chart: Chart) -> Iterator[str]:
+        words = re.findall("[a-z0-9]+", chart.caption.lower())[:6]
+        path = f"{self._folder}/{len(self.pictures) + 1:02d}-{'-'.join(words)[:50]}.svg"
+        self.pictures[path] = chart.svg
+        yield f"**{_inline(chart.caption)}**"
+        yield f"![{_inline(chart.caption)}]({path})"
+        yield _text(chart.note)
+
+    def _section(self, section: Section) -> Iterator[str]:
+        yield f"## {_inline(section.heading)}"
+        yield from map(_text, section.text)
+        for chart in section.charts:
+            yield from self._chart(chart)
+        for command in section.commands:
+            yield from _command(command)
+        for grid in section.grids:
+            yield from _grid(grid, folded=bool(section.charts))
+
+    def _blocks(self, document: Document) -> Iterator[str]:
+        yield f"# {_inline(document.title)}"
+        yield _text(document.subtitle)
+        yield from (f"> **{_inline(notice)}**" for notice in document.notices)
+        yield _points(document.summary)
+        if document.picture:
+            yield from self._chart(document.picture)
+        for part in document.opening():
+            yield f"### {part.heading}"
+            yield _points(part.text)
+            for command in part.commands:
+                yield from _command(command)
+        for section in document.sections:
+            yield from self._section(section)
+        yield FOOTER

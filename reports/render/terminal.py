@@ -1,0 +1,90 @@
+"""Show a document in a terminal, within 80 columns."""
+
+import textwrap
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from evenhand.reports.render.document import Command, Document, Grid
+from evenhand.sim.base.errors import printable
+
+WIDTH = 80
+_TONES = {"strong": "bold red", "weak": "bold blue", "undecided": "dim"}
+
+
+def _text(words: str, style: str = "") -> Text:
+    """Text, never markup."""
+    return Text("\n".join(map(printable, words.split("\n"))), style=style)
+
+
+def _table(grid: Grid) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    for index, heading in enumerate(grid.header):
+        table.add_column(
+            _text(heading), justify="left" if index < grid.labels else "right", overflow="fold"
+        )
+    for row in grid.cells():
+        table.add_row(*(_text(cell.text, _TONES.get(cell.tone, "")) for cell in row))
+    return table
+
+
+def _show_grid(console: Console, grid: Grid) -> None:
+    console.print()
+    console.print(_text(grid.title, "bold"))
+    console.print(_table(grid))
+    if grid.note:
+        _show_wrapped(console, grid.note, "", "", "dim")
+
+
+def _show_wrapped(console: Console, text: str, first: str, rest: str, style: str = "") -> None:
+    lines = textwrap.wrap(
+        printable(text),
+        console.width,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+    )
+    console.print(_text("\n".join(lines), style))
+
+
+def _show_list(console: Console, sentences: list[str], mark: str, style: str = "") -> None:
+    if sentences:
+        console.print()
+    for sentence in sentences:
+        _show_wrapped(console, sentence, f"{mark} ", "  ", style)
+
+
+def _show_command(console: Console, command: Command) -> None:
+    """Broken between words only, as a shell continues a line."""
+    _show_wrapped(console, f"{command.about}:", "- ", "  ")
+    lines = ["   "]
+    for word in command.phrases():
+        if lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width:
+            lines[-1] += " \\"
+            lines.append("     ")
+        lines[-1] += f" {word}"
+    console.print(_text("\n".join(lines)), soft_wrap=True)
+
+
+def show(document: Document, console: Console | None = None) -> None:
+    console = console or Console(highlight=False)
+    console.width = min(console.width, WIDTH)
+    console.print(_text(document.title, "bold"))
+    _show_wrapped(console, document.subtitle, "", "", "dim")
+    _show_list(console, document.notices, "!", "bold yellow")
+    for line in document.transcript:
+        indent = " " * (len(line) - len(line.lstrip()))
+        _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
+    _show_list(console, document.summary, "-")
+    for grid in document.headline:
+        _show_grid(console, grid)
+    # Commands come last, where the eye ends up.
+    for part in sorted(document.opening(), key=lambda part: bool(part.commands)):
+        console.print()
+        console.print(_text(part.heading, "bold"))
+        for sentence in part.text:
+            _show_wrapped(console, sentence, "- ", "  ")
+        for command in part.commands:
+            _show_command(console, command)

@@ -1,0 +1,1 @@
+"""What every layer needs: errors for bad input, names as text, and files."""

@@ -1,0 +1,1 @@
+"""Bots for any game: loading them, and fitting a script's weights."""

@@ -1,0 +1,114 @@
+"""Train a scripted bot's weights by SPSA, for any game.
+
+Each trial nudges every weight up or down at random, and seats the nudged bot against its mirror
+image. The same games are then played with the two swapped, which cancels most of the luck. Weights
+move towards whichever did better; the answer is their average over the later trials.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.bots.loading import Bot, pack_bots
+from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.search import margin_reward
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.runner import InOrder
+from evenhand.sim.game import Game
+from evenhand.sim.scenario import Scenario
+
+# A dearer game has shorter trials, and learns less from each.
+_PAIRS_PER_TRIAL = 2000
+_TRIALS_PER_ROUND = 6
+# Unless told otherwise, training plays this many times the games of a study.
+_STUDIES_WORTH = 15
+
+# In units of each weight's declared step.
+_NUDGE = 0.7
+_FIRST_RATE = 5.0
+_LAST_RATE = 1.0
+_AVERAGED = 0.5
+
+
+def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
+    """From seat rows, one line a game. A little credit for the margin steadies the signal."""
+    scores = seats["score"]
+    second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
+    margin = scores - np.where(scores == first, second, first)
+    rewards: NDArray[np.float64] = seats["win_share"] + in_python(margin_reward)(
+        margin, close_margin
+    )
+    return rewards
+
+
+def _advantage(scenario: Scenario, rules: Record, pair: list[Bot], games: range) -> float:
+    """How much better the first of two bots does, on a scale like a two-player win share."""
+    packed = scenario.pack(games, (rules, pack_bots(scenario.game, pair, rules)))
+    lead = 0.0
+    for swap in (0, 1):
+        packed.batch["lineup"] = (np.arange(len(packed.batch["lineup"])) + swap) % 2
+        seats = play_games(scenario, games, packed).seats.reshape(len(games), -1)
+        rewards = _rewards(seats, scenario.game.close_margin)
+        lead += float((np.where(seats["bot"] == 0, 1, -1) * rewards).sum())
+    return lead / (2 * len(games)) / 2
+
+
+def _pairs_per_trial(game: Game) -> int:
+    return max(1, round(_PAIRS_PER_TRIAL / game.cost))
+
+
+def _round_games(game: Game) -> int:
+    return 2 * _pairs_per_trial(game) * _TRIALS_PER_ROUND
+
+
+def usual_games(game: Game) -> int:
+    return _STUDIES_WORTH * game.usual_games
+
+
+def in_whole_rounds(game: Game, games: int) -> int:
+    """How many games training will really play."""
+    return max(1, games // _round_games(game)) * _round_games(game)
+
+
+def train(
+    scenario: Scenario, games: int, in_order: InOrder, played: Callable[[int], None]
+) -> dict[str, float]:
+    """Better weights for the scenario's bot, in its rules and at its table size."""
+    (bot,) = scenario.bots
+    assert bot.script is not None
+    start, declared = bot.weights_at(scenario.players), scenario.game.scripts[bot.script]
+    steps = np.array([declared[name].step for name in start])
+    weights, summed = np.array(list(start.values())), np.zeros(len(start))
+    rules, rng = scenario.pack_rules(), np.random.default_rng(scenario.seed)
+
+    def with_weights(values: NDArray[np.float64]) -> Bot:
+        return replace(bot, weights=dict(zip(start, values, strict=True)), players={}, budget=0)
+
+    game = scenario.game
+    rounds, half = in_whole_rounds(game, games) // _round_games(game), _pairs_per_trial(game)
+    averaged = max(1, int(rounds * _AVERAGED))
+    for number in range(rounds):
+        nudges = rng.choice([-1.0, 1.0], (_TRIALS_PER_ROUND, len(steps))) * steps
+        trials = [
+            partial(
+                _advantage,
+                scenario,
+                rules,
+                [with_weights(weights + sign * _NUDGE * nudge) for sign in (1, -1)],
+                range(trial * half, (trial + 1) * half),
+            )
+            for trial, nudge in enumerate(nudges, number * _TRIALS_PER_ROUND)
+        ]
+        rate = (_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds) / math.sqrt(game.cost)
+        for nudge, advantage in zip(nudges, in_order(trials), strict=True):
+            weights = weights + rate * advantage * nudge
+        summed += weights * (number >= rounds - averaged)
+        played(_round_games(game))
+    return {
+        name: round(float(value), 3) for name, value in zip(start, summed / averaged, strict=True)
+    }

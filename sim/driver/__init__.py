@@ -1,0 +1,1 @@
+"""Runs the compiled core: compiling and caching, playing, halting, threads and Dask."""

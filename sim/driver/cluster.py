@@ -1,0 +1,211 @@
+"""Run jobs on Dask distributed, and hand back their results in order, as `runner` does."""
+
+import logging
+import pickle
+import signal
+import sys
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice, takewhile
+from multiprocessing import resource_tracker
+from types import ModuleType
+from typing import Any, TypeVar
+
+import dask
+import distributed
+
+from evenhand.sim import remote
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.driver.runner import AHEAD, GLANCE_SECONDS
+
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+_COUNT_SECONDS = 1.0
+_HALT_SECONDS = 0.5
+_LOOPBACK = "127.0.0.1"
+# Dask always opens an HTTP port. With these it serves nothing there.
+_LOCAL_SETTINGS = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+}
+
+
+def _errand(game: str, expected: str, stream: str) -> Callable[..., tuple[str | None, Any]]:
+    """A closure travels as code, so the scheduler needs no evenhand, and any worker can answer."""
+
+    def errand(job: bytes | None = None, halt: bool = False) -> tuple[str | None, Any]:
+        try:
+            from evenhand.sim import remote
+
+            found = remote.identity(game)
+        except ImportError as error:
+            found = f"no usable evenhand ({error})"
+        if found != expected:
+            return found, job and distributed.get_worker().address
+        if halt:
+            remote.halt(stream)
+        return None, job and remote.perform(stream, job)
+
+    return errand
+
+
+class Cluster:
+    """`most` limits the jobs in hand at once, and `say` tells the user why nothing is happening."""
+
+    def __init__(
+        self, client: Any, game: str, most: int | None, say: Callable[[str], None]
+    ) -> None:
+        self._client, self._game, self._most, self._say = client, game, most, say
+        self._identity, self._address = remote.identity(game), client.scheduler.address
+        self._threads, self._counted = 1, -_COUNT_SECONDS
+
+    def _refusal(self, worker: str, found: str) -> InputError:
+        return InputError(
+            f"--cluster: worker {worker} has {found}, and this is {self._identity}; stop that "
+            "worker, or install this release there"
+        )
+
+    def check_workers(self) -> None:
+        """Those that join later are checked by each job."""
+        answers = self._client.run(_errand(self._game, self._identity, ""), on_error="ignore")
+        for worker, (found, _) in answers.items():
+            if found:
+                raise self._refusal(worker, found)
+
+    def _window(self) -> int:
+        """How many jobs to have in hand. Workers come and go."""
+        if time.monotonic() - self._counted > _COUNT_SECONDS:
+            threads = sum(self._client.nthreads().values())
+            if self._threads and not threads:
+                self._say(f"Waiting for a worker to join {self._address}")
+            self._threads, self._counted = threads, time.monotonic()
+        return self._most or AHEAD * max(1, self._threads)
+
+    def _finished(self, pending: deque[Any]) -> list[tuple[str | None, Any]]:
+        """Take those at the front that are done, in one trip; perhaps none."""
+        with suppress(TimeoutError), self._client.as_current():
+            distributed.wait(pending[0], GLANCE_SECONDS)
+        done = list(takewhile(distributed.Future.done, pending))
+        answers = self._client.gather(done) if done else []
+        for _ in done:
+            pending.popleft()
+        return list(answers)
+
+    @contextmanager
+    def _failing_clearly(self) -> Iterator[None]:
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise OSError("--cluster: several workers died on the same job") from None
+        except (CancelledError, distributed.comm.CommClosedError):
+            raise self._lost() from None
+        except Exception:
+            if self._client.status != "running":
+                raise self._lost() from None
+            raise
+
+    def _lost(self) -> OSError:
+        return ConnectionError(f"--cluster: lost the scheduler at {self._address}")
+
+    def in_order(self, jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
+        """Dask plays a lost worker's jobs again elsewhere, and they give the same results."""
+        errand = _errand(self._game, self._identity, uuid.uuid4().hex)
+        waiting, pending = enumerate(jobs), deque[Any]()
+        try:
+            with self._failing_clearly():
+                while True:
+                    pending.extend(
+                        self._client.submit(errand, pickle.dumps(job), pure=False, priority=-number)
+                        for number, job in islice(waiting, max(0, self._window() - len(pending)))
+                    )
+                    if not pending:
+                        return
+                    for found, answer in self._finished(pending):
+                        if found:
+                            raise self._refusal(answer, found)
+                        yield answer
+        finally:
+            if pending:
+                # Aside, since a worker that has gone would hold this up.
+                halting = threading.Thread(target=self._halt, args=(errand, pending), daemon=True)
+                halting.start()
+                halting.join(_HALT_SECONDS)
+
+    def _halt(self, errand: Callable[..., Any], pending: deque[Any]) -> None:
+        with suppress(Exception, CancelledError):  # the cluster may be what failed
+            self._client.cancel(list(pending))
+            self._client.run(errand, halt=True, on_error="ignore")
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """New processes would run the user's script again, and need nothing from it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """Dask cannot close a half-started cluster. Processes started meanwhile stay deaf to Ctrl-C."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    resource_tracker.ensure_running()  # it would clear the mask
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[str]:
+    """Start a scheduler and workers that only this machine can reach, and yield its address."""
+    with dask.config.set(_LOCAL_SETTINGS), _main_hidden(), ExitStack() as stack:
+        with _ctrl_c_put_off():
+            cluster = distributed.LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host=_LOOPBACK,
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
+                silence_logs=logging.CRITICAL,
+            )
+            stack.enter_context(cluster)
+        yield cluster.scheduler_address
+
+
+@contextmanager
+def connected(
+    address: str, game: str, most: int | None, say: Callable[[str], None]
+) -> Iterator[Cluster]:
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        cause = error.__cause__ or error
+        raise InputError(f"--cluster: no scheduler answers at {address} ({cause})") from None
+    try:
+        cluster = Cluster(client, game, most, say)
+        cluster.check_workers()
+        yield cluster
+    finally:
+        # Once the scheduler is lost, closing logs a traceback that adds nothing to our one line.
+        logger, nothing = logging.getLogger("distributed.client"), logging.Filter("nothing")
+        logger.addFilter(nothing)
+        client.close()
+        logger.removeFilter(nothing)

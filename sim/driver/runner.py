@@ -1,0 +1,88 @@
+"""Run jobs on several threads and hand back their results in order."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Protocol, TypeVar
+
+from evenhand.sim.driver.halting import Halt
+from evenhand.sim.scenario import Scenario
+
+Result = TypeVar("Result")
+
+CHUNK_GAMES = 20_000
+# Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
+_SLOW_CHUNK_SEATS = 200_000
+# Jobs in hand for each worker.
+AHEAD = 2
+GLANCE_SECONDS = 0.1
+
+
+class InOrder(Protocol):
+    """Runs jobs somewhere. They must pickle."""
+
+    def __call__(self, jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _awaited(future: Future[Result]) -> Result:
+    # In short waits: once polars has its signal handler in place, Ctrl-C cannot end a long one.
+    while not wait([future], GLANCE_SECONDS).done:
+        pass
+    return future.result()
+
+
+def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Result, None, None]:
+    """Only a few jobs are ahead of the caller at any time, so memory stays flat.
+
+    If the caller stops early, jobs that have started are halted.
+    """
+    pending: deque[Future[Result]] = deque()
+    pool, halt = ThreadPoolExecutor(workers, thread_name_prefix="evenhand"), Halt()
+    try:
+        for job in jobs:
+            pending.append(pool.submit(halt.run, job))
+            if len(pending) > AHEAD * workers:
+                yield _awaited(pending.popleft())
+        while pending:
+            yield _awaited(pending.popleft())
+    finally:
+        halt.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def interruptibly(job: Callable[[], Result]) -> Result:
+    """Run a job aside, so that Ctrl-C need not wait for it. The compiler cannot even be halted."""
+    future, halt = Future[Result](), Halt()
+
+    def work() -> None:
+        try:
+            future.set_result(halt.run(job))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, name="evenhand-aside", daemon=True).start()
+    try:
+        return _awaited(future)
+    finally:
+        halt.set()
+
+
+def cost_of(scenario: Scenario) -> float:
+    """Roughly what one seat of one game takes, in the units of `Game.cost`."""
+    rollouts = sum(bot.budget for bot in scenario.bots) * scenario.players / len(scenario.bots)
+    return scenario.game.cost * (1 + rollouts * scenario.game.search_cost)
+
+
+def chunk_size(scenario: Scenario) -> int:
+    """Games to a job: a second's work at most, so that little is lost when it is halted."""
+    return max(1, min(CHUNK_GAMES, int(_SLOW_CHUNK_SEATS / scenario.players / cost_of(scenario))))
+
+
+def chunks(games: int, size: int) -> Iterator[range]:
+    return (range(start, min(start + size, games)) for start in range(0, games, size))

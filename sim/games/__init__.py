@@ -1,0 +1,1 @@
+"""The games, one to a folder. Nothing outside a game's folder imports it."""

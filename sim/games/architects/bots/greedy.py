@@ -1,0 +1,80 @@
+"""The yardstick: fixed values, a few bonuses, and no thought for rivals or the clock.
+
+Frozen. Other bots' strength is quoted against it, so it must keep playing the same games.
+"""
+
+import math
+
+from evenhand.sim.core.bits import has, size_of
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.lanes import Lanes, lane, lanes, total, where
+from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
+from evenhand.sim.games.architects.layout import NO_CARD
+from evenhand.sim.games.architects.moves import Action, action_of, cards_of, gold_of, target_of
+from evenhand.sim.games.architects.table import top_seen_by
+
+# It trades first, then builds, then draws, and passes last.
+_TRADE, _BUILD, _PASS = 2e6, 1e6, -1e6
+_GOLD_COSTS = 10.0
+
+
+@inlined
+def _prices(state: Record, rules: Record, bot: Record) -> Lanes:
+    player, weights = state.seats[state.seat], bot.greedy
+    for_different, for_identical = useful_greys(player)
+    return (
+        lanes(weights.prices)
+        + where(for_different | for_identical, weights.usable, 0)
+        + where(token_buyers(rules, player), weights.buys_token, 0)
+        + where(draw_earners(state, rules, player), weights.draw, 0)
+    )
+
+
+@inlined
+def _token_rank(rules: Record, bot: Record, number: int) -> float:
+    token, weights = rules.tokens[number], bot.greedy
+    rank: float = (
+        token.vp
+        + token.vp_of_copy[0]
+        + token.vp_if_finished / 2
+        + weights.token_card_draw * (token.draw_cards != 0)
+        + weights.token_stage_draw * has(rules.stage_draw_tokens, number)
+        + weights.token_double_gold * token.double_gold
+        + weights.token_any_resources * token.any_resources
+        + weights.token_shield * token.shields
+        + weights.token_counting * (token.vp_per_cat + token.vp_per_military + token.vp_per_token)
+    )
+    return rank
+
+
+@inlined
+def _value(state: Record, rules: Record, bot: Record, prices: Lanes, move: int) -> float:
+    action, target = action_of(move), target_of(move)
+    value: float = _PASS
+    if action in (Action.TAKE.value, Action.SEARCH.value):
+        top = top_seen_by(state, state.seat, target)
+        if top == NO_CARD:  # it does not count cards: the centre is always as in the box
+            value = total(prices * lanes(rules.centre.left)) / rules.centre.size
+        else:
+            value = lane(prices, top)
+    elif action == Action.KEEP:
+        value = lane(prices, target)
+    elif action == Action.BUILD:
+        value = _BUILD - _GOLD_COSTS * gold_of(move) - size_of(cards_of(move))
+    elif action == Action.TRADE:
+        value = _TRADE - size_of(cards_of(move))
+    elif action == Action.TOKEN:
+        value = _token_rank(rules, bot, target)
+    return value
+
+
+@compiled
+def greedy_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    prices = _prices(state, rules, bot)
+    best: int = moves.list[0]
+    best_value = -math.inf
+    for index in range(moves.count):
+        value = _value(state, rules, bot, prices, moves.list[index])
+        if value > best_value:
+            best, best_value = moves.list[index], value
+    return best

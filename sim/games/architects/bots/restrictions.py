@@ -1,0 +1,79 @@
+"""What a bot file can forbid, to ask whether a part of the game matters."""
+
+from enum import IntEnum
+
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Phase
+from evenhand.sim.games.architects.moves import Action, action_of, target_of
+from evenhand.sim.games.architects.table import top_seen_by
+
+
+class Restriction(IntEnum):
+    NEVER_GREY = 0
+    NEVER_YELLOW = 1
+    NEVER_GREEN = 2
+    NEVER_BLUE = 3
+    NEVER_RED = 4
+    NEVER_CENTRE = 5
+    NEVER_SIDES = 6
+    NO_EXTRA_DRAWS = 7
+    NO_CAT_LOOK = 8
+
+
+RESTRICTIONS = {
+    "never_grey": "never takes a grey card by choice",
+    "never_yellow": "never takes gold by choice",
+    "never_green": "never takes a green card by choice",
+    "never_blue": "never takes a blue card by choice",
+    "never_red": "never takes a red card by choice",
+    "never_centre": "takes from the centre only when it must",
+    "never_sides": "takes from a face-up deck only when it must",
+    "no_extra_draws": "lets extra draws lapse",
+    "no_cat_look": "does not use the cat's look at the centre deck",
+}
+
+
+@inlined
+def _under(bot: Record, restriction: Restriction) -> bool:
+    return has(bot.restrictions, restriction.value)
+
+
+@inlined
+def _shunned_cards(rules: Record, bot: Record) -> int:
+    cards: int = (
+        rules.grey_cards * _under(bot, Restriction.NEVER_GREY)
+        | rules.yellow_cards * _under(bot, Restriction.NEVER_YELLOW)
+        | rules.green_cards * _under(bot, Restriction.NEVER_GREEN)
+        | rules.blue_cards * _under(bot, Restriction.NEVER_BLUE)
+        | rules.red_cards * _under(bot, Restriction.NEVER_RED)
+    )
+    return cards
+
+
+@inlined
+def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+    action, target = action_of(move), target_of(move)
+    if action == Action.KEEP:
+        return has(_shunned_cards(rules, bot), target)
+    if action != Action.TAKE:
+        return False
+    if state.phase == Phase.NEXT_STEP and _under(bot, Restriction.NO_EXTRA_DRAWS):
+        return True
+    if _under(bot, Restriction.NEVER_CENTRE if target == CENTRE else Restriction.NEVER_SIDES):
+        return True
+    top = top_seen_by(state, state.seat, target)
+    return top != NO_CARD and has(_shunned_cards(rules, bot), top)
+
+
+@compiled
+def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+    if _under(bot, Restriction.NO_CAT_LOOK):
+        state.centre_seen_by &= ~(1 << state.seat)
+    allowed = 0
+    for index in range(moves.count):
+        if not _shuns(state, rules, bot, moves.list[index]):
+            moves.list[allowed] = moves.list[index]
+            allowed += 1
+    if allowed:
+        moves.count = allowed

@@ -1,0 +1,87 @@
+"""What progress tokens are worth to the seat to move, in VP."""
+
+from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.lanes import lane
+from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
+from evenhand.sim.games.architects.bots.needs import face_up_cards
+from evenhand.sim.games.architects.bots.outlook import Outlook
+from evenhand.sim.games.architects.bots.prices import battle_prices, finishing_worth
+from evenhand.sim.games.architects.layout import GOLD
+from evenhand.sim.games.architects.payments import shortfalls
+from evenhand.sim.games.architects.table import seat_after, seat_before
+from evenhand.sim.games.architects.tokens import vp_on_taking
+
+
+@inlined
+def token_guess(state: Record, clock: Record) -> float:
+    """Roughly what the best token to be had is worth, to anyone."""
+    best: float = clock.blind_guess if state.supply else 0.0
+    tokens = state.face_up
+    while tokens:
+        best = max(best, clock.token_guess[lowest(tokens)])
+        tokens = without_lowest(tokens)
+    return best
+
+
+@inlined
+def _paying_help(state: Record, rules: Record, bot: Record, token: Record) -> float:
+    """What doubling gold or ignoring patterns does for the rest of the mover's wonder."""
+    player, weights = state.seats[state.seat], bot.weights
+    plan, doublings = player.plan, player.double_gold + token.double_gold
+    may_mix = player.any_resources + token.any_resources > 0
+    short = min(shortfalls(plan, player.resources, player.held[GOLD] + 0, doublings, may_mix))
+    saved = min(player.short_different, player.short_identical) - short
+    if short <= 0 < saved and player.lacking <= saved:
+        return finishing_worth(state, rules, bot)
+    doubling = weights.token_double_gold * plan.cost_left + weights.token_gold_held * saved
+    mixing = weights.token_any_resources * plan.cost_left + weights.token_greys_held * saved
+    worth: float = doubling * token.double_gold + mixing * token.any_resources
+    return float(worth + weights.token_builds * (short <= 0 < saved))
+
+
+@inlined
+def token_price(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, shield: float, number: int
+) -> float:
+    """What a token is worth to the seat to move, given what a shield is."""
+    player, token, clock = state.seats[state.seat], rules.tokens[number], bot.clocks[outlook.clock]
+    behind = max(0, player.lacking - outlook.rival_lacks)
+    stages_left = rules.wonders[player.wonder].stage_count - size_of(player.built)
+    held = size_of(player.tokens & token.copies)
+    price: float = (
+        vp_on_taking(player, token)
+        + token.vp_if_finished * bot.weights.token_finish / (1 + behind)
+        + token.shields * shield
+        + clock.token_outlook[number]
+        + bot.weights.token_stage_draw * stages_left * has(rules.stage_draw_tokens, number)
+        + bot.weights.token_in_view * size_of(token.draw_cards & face_up_cards(state, rules))
+    )
+    if token.double_gold | token.any_resources:
+        price += _paying_help(state, rules, bot, token)
+    if token.copies & state.supply & ~(1 << number):
+        price += clock.token_set * max(0, token.vp_of_copy[held + 1] - token.vp_of_copy[held])
+    return price
+
+
+@inlined
+def shield_price(state: Record, rules: Record, bot: Record, outlook: Outlook) -> float:
+    """What a shield on a token is worth to the seat to move."""
+    seat, vp = state.seat, rules.military_vp + state.seats[state.seat].vp_per_military
+    on_left = battle_prices(state, rules, bot, outlook, seat, seat_after(rules, seat))
+    on_right = battle_prices(state, rules, bot, outlook, seat, seat_before(rules, seat))
+    price: float = (
+        bot.clocks[outlook.clock].token_shields * vp * lane(on_left + on_right, BARE_SHIELD)
+    )
+    return price
+
+
+@inlined
+def blind_token_price(state: Record, bot: Record, clock: Record) -> float:
+    """The average guess over the stack."""
+    guesses, tokens = 0.0, state.supply & ~state.face_up
+    while tokens:
+        guesses += clock.token_guess[lowest(tokens)]
+        tokens = without_lowest(tokens)
+    price: float = guesses / state.stack.size + state.seats[state.seat].vp_per_token
+    return float(price + bot.weights.token_blind)

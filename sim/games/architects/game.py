@@ -1,0 +1,155 @@
+"""What 7 Wonders Architects declares to the rest of evenhand."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.core.jit import Record
+from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
+from evenhand.sim.games.architects import binding, describing, layout, narration, ordinary, packing
+from evenhand.sim.games.architects.bots import tables, weights
+from evenhand.sim.games.architects.bots.layout import BOT
+from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
+from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
+
+_COUNTS = (
+    "stages_built",
+    "cards_taken",
+    "left_cards_taken",
+    "right_cards_taken",
+    "centre_cards_taken",
+)
+
+
+class Architects(Game):
+    name = "architects"
+    title = "7 Wonders Architects"
+    behaviour = 1
+    schema = ArchitectsRules
+    player_counts = PLAYER_COUNTS
+    usual_players = 4
+    usual_games = 200_000
+    compile_seconds = 28
+    dealt = "wonder"
+    picked = "token"
+    sources = {
+        "stages": "Wonder stages",
+        "blue": "Blue cards",
+        "cat": "The cat",
+        "military": "Military",
+        "tokens": "Progress tokens",
+        "seat": "Starting VP",
+    }
+    endings = {
+        "wonder": "a wonder was finished",
+        "exhausted": "the decks ran out before any wonder was finished",
+    }
+
+    parts = ordinary.PARTS
+    row_sheets = {
+        "cards": "cards.<card>",
+        "wonders": "wonders.<wonder>",
+        "stages": "wonders.<wonder>.stages.<stage>",
+        "tokens": "tokens.<token>",
+    }
+    deck_keys = ("wonders.<wonder>.deck", "centre")
+    knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
+
+    state_layout = layout.STATE
+    moves_layout = layout.MOVES
+    bot_layout = BOT
+    game_row = layout.GAME_ROW
+    seat_row = layout.SEAT_ROW
+
+    scripts = {"planner": weights.PLANNER, "greedy": weights.GREEDY}
+    restrictions = RESTRICTIONS
+    panel = ("builder", "scientist", "warlord", "collector")
+    neglects = {"never_red": "red cards", "never_green": "green cards"}
+    habits = {
+        "left_cards_taken": Habit("Left", 5.3),
+        "right_cards_taken": Habit("Right", 5.2),
+        "centre_cards_taken": Habit("Centre", 14.3),
+        "stages_built": Habit("Stages"),
+        "tokens_held": Habit("Tokens"),
+        "vp_blue": Habit("Blue VP"),
+        "vp_military": Habit("War VP"),
+        "score": Habit("Score", 34.8),
+    }
+    habits_note = (
+        "Left, right and centre are cards taken in a game. People's cards are the Board Game Arena "
+        "average, at unknown table sizes (boostyourplay.com); three top players there take 60 to "
+        "61% from the centre. People's score is from thirteen games in public BG Stats exports."
+    )
+
+    bgg_id = 346703
+    other_titles = ("Seven Wonders Architects", "7 Wonders Architect", "7WA")
+    dealt_is_logged = True
+    expansion_items = ("Rome", "Roma", "Rom", "Colosseum", "Ur", "Ziggurat")
+    score_sheet_rows = {
+        "wonder": "stages",
+        "blue": "blue",
+        "cat": "cat",
+        "military": "military",
+        "progress": "tokens",
+    }
+
+    def bind_engine(self) -> None:
+        binding.bind()
+
+    def dealt_items(self, rules: ArchitectsRules) -> list[str]:
+        return list(rules.wonders)
+
+    def picked_items(self, rules: ArchitectsRules) -> list[str]:
+        return list(rules.tokens)
+
+    def in_the_box(self, rules: ArchitectsRules) -> list[str]:
+        return [name for name, token in rules.tokens.items() if token.copies]
+
+    def without_each_part(self, rules: ArchitectsRules, item: str) -> dict[str, dict[str, Any]]:
+        return ordinary.without_each_part(rules, item)
+
+    def most_picks(self, rules: ArchitectsRules) -> int:
+        return len(packing.token_names(rules))
+
+    def offer_size(self, rules: ArchitectsRules) -> int:
+        return rules.face_up_tokens
+
+    def pack_rules(
+        self, rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None
+    ) -> Record:
+        return packing.pack_rules(rules, players, baseline)
+
+    def pack_bot(
+        self, bot: Record, script: str, weights: Mapping[str, float], packed_rules: Record
+    ) -> None:
+        tables.pack_bot(bot, script, weights, packed_rules)
+
+    def seat_columns(self, rules: ArchitectsRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        columns = {name: rows[name] for name in _COUNTS}
+        held = np.ascontiguousarray(rows["tokens"])
+        columns["tokens_held"] = np.bitwise_count(held).astype(np.int32)
+        for name in rules.tokens:
+            copies = np.bitwise_count(held & packing.token_copies(rules, name))
+            columns[f"token_{name}"] = copies.astype(np.int32)
+        return columns
+
+    def narrate(
+        self, rules: ArchitectsRules, players: int, steps: Iterable[Step]
+    ) -> Iterator[tuple[int, str]]:
+        return narration.narrate(rules, players, steps)
+
+    def describe(self, rules: ArchitectsRules) -> list[Sheet]:
+        return describing.sheets(rules)
+
+    def rulings(self, rules: ArchitectsRules) -> list[str]:
+        return describing.rulings(rules)
+
+    def other_readings(self, rules: ArchitectsRules) -> dict[str, Reading]:
+        if rules.end_of_game == "turn":
+            return {"round": Reading("the last round is played out", {"end_of_game": "round"})}
+        return {"turn": Reading("a finished wonder ends the game at once", {"end_of_game": "turn"})}
+
+
+GAME = Architects()

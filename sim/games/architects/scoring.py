@@ -1,0 +1,67 @@
+"""The score sheet, and the rows that a game adds to the logs."""
+
+from evenhand.sim.core.bits import size_of
+from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.games.architects.layout import CENTRE, Ending, Phase
+from evenhand.sim.games.architects.moves import Action, action_of
+from evenhand.sim.games.architects.table import seat_before
+from evenhand.sim.games.architects.tokens import kinds_of
+
+
+@inlined
+def _cat_vp(state: Record, rules: Record, seat: int) -> int:
+    vp: int = rules.cat_vp * (state.cat == seat)
+    return vp
+
+
+@inlined
+def score(state: Record, rules: Record, seat: int) -> int:
+    vp: int = state.seats[seat].vp
+    return vp + _cat_vp(state, rules, seat)
+
+
+@inlined
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    stages: int = size_of(state.seats[seat].built)
+    return stages
+
+
+@inlined
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    row.battles = state.battles
+    row.empty_decks = state.decks[CENTRE].size == 0
+    for deck in range(rules.players):
+        row.empty_decks += state.decks[deck].size == 0
+    row.ending = Ending.WONDER.value if state.finished else Ending.EXHAUSTED.value
+
+
+@inlined
+def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+    player = state.seats[seat]
+    row.vp_stages = player.stage_vp
+    row.vp_blue = player.blue_vp
+    row.vp_cat = _cat_vp(state, rules, seat)
+    row.vp_military = player.military * rules.military_vp
+    row.vp_tokens = player.vp - player.stage_vp - player.blue_vp - row.vp_military - player.seat_vp
+    row.vp_seat = player.seat_vp
+    row.stages_built = size_of(player.built)
+    row.cards_taken = 0
+    for taken in player.taken_from:
+        row.cards_taken += taken
+    row.left_cards_taken = player.taken_from[seat]
+    row.right_cards_taken = player.taken_from[seat_before(rules, seat)]
+    row.centre_cards_taken = player.taken_from[CENTRE]
+    row.tokens = player.tokens
+
+
+@inlined
+def on_offer(state: Record, rules: Record) -> int:
+    return kinds_of(rules, state.face_up) if state.phase == Phase.TOKEN else NOT_PICKING
+
+
+@inlined
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+    row.item = rules.tokens[state.last_token].kind
+    row.blind = action_of(move) == Action.BLIND_TOKEN
+    return True

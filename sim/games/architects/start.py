@@ -1,0 +1,76 @@
+"""Setting a game up, and setting up again what one seat cannot know."""
+
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.rng import Key, seed, subkey
+from evenhand.sim.games.architects.layout import CENTRE, NOBODY, SEAT, Phase
+from evenhand.sim.games.architects.payments import note_shortfalls
+from evenhand.sim.games.architects.piles import bury, forget_order, reveal
+from evenhand.sim.games.architects.tokens import refill_tokens
+from evenhand.sim.games.architects.turn import start_turn
+
+_STACK_STREAM = CENTRE + 1
+_EMPTY_SEATS = np.zeros(1, SEAT)
+
+
+@inlined
+def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
+    state.decks[number] = deck
+    seed(state.decks[number].stream, subkey(key, number))
+    reveal(state.decks[number])
+    state.cards_left += deck.size
+
+
+@compiled
+def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+    state.over = state.finished = False
+    state.turn = state.cards_left = state.horns = state.battles = 0
+    state.centre_seen_by = state.face_up = state.seen_count = 0
+    state.cat = NOBODY
+    for seat in range(rules.players):
+        state.seats[seat] = _EMPTY_SEATS[0]
+        player, wonder = state.seats[seat], rules.wonders[dealt[seat]]
+        player.wonder = dealt[seat]
+        player.plan = wonder.plans[0]
+        player.vp = player.seat_vp = rules.seat_vp[seat]
+        note_shortfalls(player)
+        _lay_deck(state, seat, wonder.deck, key)
+    _lay_deck(state, CENTRE, rules.centre, key)
+    state.stack = rules.stack
+    seed(state.stack.stream, subkey(key, _STACK_STREAM))
+    state.supply = (1 << rules.stack.size) - 1
+    refill_tokens(state, rules)
+    start_turn(state, 0)
+
+
+@inlined
+def _forget_search(state: Record, key: Key) -> None:
+    """Reorder the searched deck, less the cards that its searcher is looking at."""
+    deck = state.decks[state.searched]
+    seed(deck.stream, key)
+    deck.buried = 0
+    for kind in range(len(deck.left)):
+        copies = deck.left[kind] + 0
+        for index in range(state.seen_count):
+            copies -= state.seen[index] == kind
+        for _ in range(copies):
+            bury(deck, kind)
+
+
+@compiled
+def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+    """`seat` must be the one to move: only it has seen the cards of a search in progress."""
+    for deck in range(rules.players):
+        if state.phase == Phase.CARD_TO_KEEP and deck == state.searched:
+            _forget_search(state, subkey(key, deck))
+        else:
+            forget_order(state.decks[deck], True, subkey(key, deck))
+    knows_centre = has(state.centre_seen_by, seat)
+    forget_order(state.decks[CENTRE], knows_centre, subkey(key, CENTRE))
+    if not knows_centre:
+        reveal(state.decks[CENTRE])
+    forget_order(state.stack, False, subkey(key, _STACK_STREAM))

@@ -1,0 +1,41 @@
+"""Who sits where, and what a seat can see."""
+
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.games.architects.layout import CENTRE, NO_CARD
+
+
+@inlined
+def seat_after(rules: Record, seat: int) -> int:
+    following: int = rules.seat_after[seat] + 0
+    return following
+
+
+@inlined
+def seat_before(rules: Record, seat: int) -> int:
+    previous: int = rules.seat_before[seat] + 0
+    return previous
+
+
+@inlined
+def left_deck(state: Record) -> int:
+    deck: int = state.seat + 0
+    return deck
+
+
+@inlined
+def right_deck(state: Record, rules: Record) -> int:
+    return seat_before(rules, state.seat)
+
+
+@inlined
+def top_seen_by(state: Record, seat: int, deck: int) -> int:
+    """A deck's top card, or `NO_CARD` where the seat does not know it."""
+    hidden = (deck == CENTRE) & (not has(state.centre_seen_by, seat))
+    top: int = state.decks[deck].top
+    return NO_CARD if hidden else top
+
+
+@inlined
+def tokens_remain(state: Record) -> bool:
+    return bool(state.supply)

@@ -1,0 +1,74 @@
+"""A packed bot, and the prices that it works out for one decision."""
+
+from collections.abc import Mapping
+
+from evenhand.sim.core.jit import INT, REAL, Record, record
+from evenhand.sim.core.records import bot_layout
+from evenhand.sim.games.trajan import layout
+from evenhand.sim.games.trajan.bots.weights import PLANNER
+from evenhand.sim.games.trajan.layout import ONE_VOTE, TRAYS, PaysFor
+from evenhand.sim.games.trajan.packing import ACTIONS
+
+MOST_HELD = 7
+_GLUTS = ("spare", "kept", "worker", "legionnaire")
+
+BOT = bot_layout(
+    **dict.fromkeys(PLANNER, REAL),
+    # By action.
+    liking=(REAL, layout.ACTIONS),
+    early_liking=(REAL, layout.ACTIONS),
+    fresh_liking=(REAL, layout.ACTIONS),
+    lapses=(REAL, layout.ACTIONS),
+    repeat_liking=(REAL, layout.ACTIONS),
+    # Tables in place of branches: by markers lacking, by yes or no, and by how many are held.
+    readiness=(REAL, 3),
+    tile_in_reach=(REAL, 2),
+    **{f"{glut}_after": (REAL, MOST_HELD + 1) for glut in _GLUTS},
+)
+
+# A seat's trays as they would be. For each: the markers that its tile still lacks, that tile's
+# worth, and the worth of its action.
+SKETCH = record(trays=(INT, TRAYS), lacks=(INT, TRAYS), tile=(REAL, TRAYS), turn=(REAL, TRAYS))
+
+OUTLOOK = record(
+    # From 1 down to 0: over the last few turns, most of the game, and this quarter.
+    soon=REAL,
+    early=REAL,
+    in_quarter=REAL,
+    steps_in_quarter=INT,
+    last_call=REAL,  # roughly the chance that the seat has no further turn in this quarter
+    quarters_after=INT,
+    usual_penalty=REAL,
+    unmet=INT,
+    bonus=(REAL, len(PaysFor)),  # what its bonus tiles pay for one of each
+    # The election: what each place wins, and the votes that it is likely to take.
+    consul=REAL,
+    vice_consul=REAL,
+    first_votes=REAL,
+    second_votes=REAL,
+    vote_doubt=REAL,
+    election_now=REAL,
+    # What one more of each is worth.
+    card=REAL,
+    forum_tiles=(REAL, ONE_VOTE),
+    actions=(REAL, layout.ACTIONS),
+    # The trays as they are, and after the move being tried.
+    sketch=SKETCH,
+    trial=SKETCH,
+)
+
+
+def pack_bot(bot: Record, weights: Mapping[str, float]) -> None:
+    for name, value in weights.items():
+        bot[name] = value
+    bot["liking"] = [weights[f"{action}_turn"] + weights[f"favour_{action}"] for action in ACTIONS]
+    bot["early_liking"] = [weights[f"{action}_turn_early"] for action in ACTIONS]
+    bot["fresh_liking"] = [weights[f"{action}_turn_fresh"] for action in ACTIONS]
+    bot["repeat_liking"] = [
+        weights[f"{action}_repeat"] + weights[f"favour_{action}"] / 2 for action in ACTIONS
+    ]
+    bot["lapses"] = [weights.get(f"{action}_lapses", 0) for action in ACTIONS]
+    bot["readiness"] = weights["ready"], weights["half_ready"], 0
+    bot["tile_in_reach"] = 0, weights["next_tile"]
+    for glut in _GLUTS:
+        bot[f"{glut}_after"] = [weights[f"{glut}_glut"] ** held for held in range(MOST_HELD + 1)]

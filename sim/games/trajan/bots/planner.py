@@ -1,0 +1,156 @@
+"""A price in VP for each move. It reads only the seat's own hand and what lies open."""
+
+from evenhand.sim.core.bits import has, lowest
+from evenhand.sim.core.jit import Record, compiled, inlined, local
+from evenhand.sim.games.trajan.bots import board, cards, mancala
+from evenhand.sim.games.trajan.bots.election import expected_count, grey_worth, yellow_worth
+from evenhand.sim.games.trajan.bots.layout import OUTLOOK
+from evenhand.sim.games.trajan.bots.outlook import (
+    forum_tile_worth,
+    look_around,
+    price_slots,
+)
+from evenhand.sim.games.trajan.bots.restrictions import shuns_action
+from evenhand.sim.games.trajan.layout import EVERY_ACTION, Action, Effect, Phase
+from evenhand.sim.games.trajan.markers import count_of
+from evenhand.sim.games.trajan.moves import Verb, detail_of, target_of, verb_of
+from evenhand.sim.games.trajan.ships import ship_vp
+from evenhand.sim.games.trajan.start import tray_to_fill
+
+_outlook = local(OUTLOOK)
+# For a move that can only help: more than passing, which is worth nothing.
+_WELCOME = 1.0
+
+
+@inlined
+def _free_actions_left(rules: Record, me: Record) -> int:
+    actions = 0
+    for kind in range(rules.type_count):
+        actions |= int(me.built[kind] == 0) << (rules.free_action[kind] + 0)
+    return actions
+
+
+@inlined
+def _actions_that_matter(state: Record, rules: Record) -> int:
+    """Pricing an action is most of the script's work, so it is done only where it is needed."""
+    phase, action = state.phase, state.action + 0
+    if phase == Phase.TRAY:
+        return EVERY_ACTION
+    repeated: int = int(phase == Phase.EXTRA_ACTION) << action
+    builds = phase == Phase.CONSTRUCTION or phase == Phase.SPACE
+    if builds or has(repeated, Action.CONSTRUCTION.value):
+        return repeated | _free_actions_left(rules, state.seats[state.seat])
+    return repeated
+
+
+@inlined
+def _effect_worth(state: Record, rules: Record, bot: Record, me: Record, action: int) -> float:
+    if rules.tiles[state.completed].effect != Effect.PLUS_TWO:
+        return _WELCOME
+    if shuns_action(bot, action) or rules.repeats_with_marker < rules.repeats:
+        return -_WELCOME
+    liking: float = bot.repeat_liking[action] + bot.marker_on_held * me.held[action]
+    return _WELCOME + liking if liking > 0 else _WELCOME / (1 - liking)
+
+
+@inlined
+def _bonus_worth(outlook: Record, state: Record, rules: Record, bot: Record, number: int) -> float:
+    tile, left = (
+        rules.bonus_tiles[number],
+        rules.bonus_tiles[lowest(state.open_bonus ^ 1 << number)],
+    )
+    own = expected_count(outlook, bot, state.seats[state.seat], tile)
+    theirs = expected_count(outlook, bot, state.seats[state.ranking[1]], left)
+    return float(yellow_worth(outlook, tile, own) - bot.deny_bonus * grey_worth(left, theirs))
+
+
+@inlined
+def _first_marker_worth(state: Record, rules: Record, me: Record, colour: int) -> float:
+    """No tile is known yet. Most want two colours, so keep like markers apart."""
+    return -float(count_of(me.trays[tray_to_fill(state, rules)], colour))
+
+
+@inlined
+def _seaport_move(outlook: Record, state: Record, rules: Record, bot: Record, move: int) -> float:
+    me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
+    if verb == Verb.DRAW:
+        return cards.draw_worth(outlook, state, rules, bot)
+    if verb == Verb.DISCARD:
+        return -cards.card_worth(outlook, bot, me, target, me.hand[target] - 1)
+    if verb == Verb.TAKE:
+        return cards.best_take(outlook, state, bot, me)
+    if verb == Verb.TAKE_FROM:
+        return cards.take_worth(outlook, bot, me, state.piles[target])
+    if verb == Verb.DISPLAY:
+        return cards.best_display(outlook, state, rules, bot)
+    if verb == Verb.LAY_DOWN:
+        return cards.lay_worth(outlook, state, bot, me, target)
+    if verb == Verb.SHIP:
+        return cards.best_shipment(outlook, state, rules, bot)
+    if verb == Verb.BOARD:
+        return cards.ship_worth(outlook, state, rules, bot, target)
+    if verb == Verb.LOAD:
+        load = state.ship + 0, target, detail_of(move)
+        return cards.load_worth(outlook, state, rules, bot, load)
+    if verb == Verb.SAIL:
+        return float(bot.ship_share * ship_vp(state, rules, state.ship + 0, state.loads))
+    return 0.0
+
+
+@inlined
+def _worth(outlook: Record, state: Record, rules: Record, bot: Record, move: int) -> float:
+    me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
+    if verb == Verb.EMPTY_TRAY:
+        return mancala.tray_worth(outlook, state, rules, bot, target)
+    if verb == Verb.DROP:
+        return mancala.drop_worth(outlook, state, rules, bot, target)
+    if verb == Verb.USE_EFFECT:
+        return _effect_worth(state, rules, bot, me, target)
+    if verb == Verb.SPEND:
+        gain = mancala.repeat_gain(outlook, rules, bot, me, state.action + 0)
+        return float(gain - outlook.forum_tiles[target])
+    if verb == Verb.FORUM_TILE:
+        return _WELCOME + forum_tile_worth(outlook, bot, target)
+    if verb == Verb.ENLIST:
+        return board.enlist_worth(outlook, state, rules, bot)
+    if verb == Verb.MARCH:
+        return board.march_worth(outlook, state, rules, bot)
+    if verb == Verb.MARCH_TO:
+        return board.arrival_worth(outlook, state, rules, bot, target)
+    if verb == Verb.STATION:
+        return board.station_worth(outlook, state, rules, bot)
+    if verb == Verb.ADVANCE:
+        return _WELCOME
+    if verb == Verb.TRAJAN_TILE:
+        return board.stack_worth(outlook, state, rules, bot, target, me.arch + 0)
+    if verb == Verb.FIRST_TILE:
+        return board.stack_worth(outlook, state, rules, bot, target, state.setup_step)
+    if verb == Verb.HIRE or verb == Verb.BUILD:
+        hire, build = board.construction_ways(outlook, state, rules, bot)
+        return hire if verb == Verb.HIRE else build
+    if verb == Verb.BUILD_ON:
+        return board.space_worth(outlook, state, rules, bot, target)
+    if verb == Verb.BONUS_TILE:
+        return _bonus_worth(outlook, state, rules, bot, target)
+    if verb == Verb.FIRST_MARKER:
+        return _first_marker_worth(state, rules, me, target)
+    if verb == Verb.FROM_DECK:
+        return float(outlook.card)
+    return _seaport_move(outlook, state, rules, bot, move)
+
+
+@compiled
+def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    outlook = _outlook()
+    look_around(outlook, state, rules, bot)
+    board.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
+    if state.phase == Phase.TRAY or state.phase == Phase.SOW:
+        price_slots(outlook, state, rules, bot)
+        mancala.sketch_trays(outlook, state, rules, bot)
+    choice: int = moves.list[0]
+    best = cards.IMPOSSIBLE
+    for index in range(moves.count):
+        worth = _worth(outlook, state, rules, bot, moves.list[index])
+        if worth > best:
+            choice, best = moves.list[index], worth
+    return choice

@@ -1,0 +1,79 @@
+"""What a bot file can forbid, to ask whether a part of the game matters."""
+
+from enum import IntEnum
+
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.games.trajan.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
+from evenhand.sim.games.trajan.moves import PASS, Verb, target_of, verb_of
+
+
+class Restriction(IntEnum):
+    """The first six are numbered as the actions."""
+
+    NEVER_SEAPORT = 0
+    NEVER_FORUM = 1
+    NEVER_MILITARY = 2
+    NEVER_SENATE = 3
+    NEVER_TRAJAN = 4
+    NEVER_CONSTRUCTION = 5
+    IGNORE_DEMANDS = 6
+    NO_EXTRA_ACTIONS = 7
+
+
+RESTRICTIONS = {
+    "never_seaport": "always passes the seaport action",
+    "never_forum": "always passes the forum action",
+    "never_military": "always passes the military action",
+    "never_senate": "never advances in the senate, or takes votes from the forum",
+    "never_trajan": "always passes the Trajan action",
+    "never_construction": "always passes the construction action",
+    "ignore_demands": "never takes a forum or Trajan tile that meets demands, by choice",
+    "no_extra_actions": "never spends an extra action tile",
+}
+
+
+@inlined
+def is_held_to(bot: Record, restriction: Restriction) -> bool:
+    return has(bot.restrictions, restriction.value)
+
+
+@inlined
+def shuns_action(bot: Record, action: int) -> bool:
+    return has(bot.restrictions, action)
+
+
+@inlined
+def shuns_forum_tile(bot: Record, tile: int) -> bool:
+    if tile >= ONE_VOTE:
+        return is_held_to(bot, Restriction.NEVER_SENATE)
+    meets_demands = FIRST_NEED <= tile < FIRST_NEED + NEEDS or tile == WILD_DEMAND
+    return meets_demands and is_held_to(bot, Restriction.IGNORE_DEMANDS)
+
+
+@inlined
+def shuns_trajan_tile(bot: Record, tile: Record) -> bool:
+    return tile.effect < NEEDS and is_held_to(bot, Restriction.IGNORE_DEMANDS)
+
+
+@inlined
+def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+    verb, target = verb_of(move), target_of(move)
+    if state.phase < ACTIONS and shuns_action(bot, state.phase):
+        return move != PASS
+    if verb == Verb.FORUM_TILE:
+        return shuns_forum_tile(bot, target)
+    if verb == Verb.TRAJAN_TILE or verb == Verb.FIRST_TILE:
+        return shuns_trajan_tile(bot, rules.tiles[state.tops[target]])
+    return verb == Verb.SPEND and is_held_to(bot, Restriction.NO_EXTRA_ACTIONS)
+
+
+@compiled
+def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+    kept = 0
+    for index in range(moves.count):
+        if not _shuns(state, rules, bot, moves.list[index]):
+            moves.list[kept] = moves.list[index]
+            kept += 1
+    if kept:
+        moves.count = kept

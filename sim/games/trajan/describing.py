@@ -1,0 +1,132 @@
+"""The components and the uncertain rules, in words."""
+
+from collections.abc import Iterable
+
+from evenhand.sim.base.names import counted, listed, plain
+from evenhand.sim.game import Reading, Sheet, settings_sheet
+from evenhand.sim.games.trajan.packing import ACTIONS, FORUM_TILES, NEEDS
+from evenhand.sim.games.trajan.schema import BonusTile, TrajanRules, TrajanTiles
+
+# Steps in a lap at two, three and four players, in the two sources.
+_TIME_TRACKS = {"shorter": (11, 16, 21), "longer": (12, 17, 22)}
+_COUNTED = {
+    "workers": "each worker on the grid",
+    "legionnaires": "each legionnaire in a province",
+    "yellow_tiles": "each yellow bonus tile",
+}
+_SETTINGS = (
+    *("quarters", "rounds", "time_track", "trays", "markers_per_colour", "tokens"),
+    *("starting_legionnaires", "starting_workers", "starting_cards", "starting_slots"),
+    *("cards_drawn", "cards_displayed", "repeats", "repeats_with_marker", "rival_penalty"),
+    *("senate_track", "demand_penalties", "demands_removed", "set_vp", "leftover_vp", "grid"),
+    *("forum_size", "forum_extra_actions"),
+)
+
+
+def forum_tile_text(name: str) -> str:
+    if name in ACTIONS:
+        return f"extra {name} action"
+    number = name.removeprefix("votes_")
+    return counted(int(number), "vote") if number != name else plain(name)
+
+
+def effect_text(tiles: TrajanTiles) -> str:
+    if tiles.effect in NEEDS:
+        return f"{tiles.effect} each quarter"
+    if tiles.effect in ("none", "plus_two"):
+        return "a +2 marker" if tiles.effect == "plus_two" else ""
+    return counted(tiles.amount, tiles.effect.removesuffix("s"))
+
+
+def paid_for(tile: BonusTile) -> str:
+    if tile.pays_for == "cards":
+        return f"each displayed card of {listed(list(map(plain, tile.cards))) or 'nothing'}"
+    return _COUNTED.get(tile.pays_for, f"holding a {tile.pays_for} forum tile")
+
+
+def _figures(numbers: Iterable[object]) -> str:
+    return ", ".join(map(str, numbers))
+
+
+def _piles(rules: TrajanRules) -> Sheet:
+    votes = {f"votes_{number}": count for number, count in rules.senate_tiles.items()}
+    piles = {
+        "forum_tiles": rules.forum_tiles.model_dump() | votes,
+        "extra_action_tiles": rules.extra_action_tiles.model_dump(),
+        "demand_tiles": rules.demand_tiles.model_dump(),
+    }
+    rows: list[list[object]] = [
+        [name, *(pile.get(name, 0) for pile in piles.values())] for name in FORUM_TILES
+    ]
+    total: list[object] = ["total", *(sum(pile.values()) for pile in piles.values())]
+    return Sheet("piles", ["tile", *piles], [*(row for row in rows if any(row[1:])), total])
+
+
+def sheets(rules: TrajanRules) -> list[Sheet]:
+    tree = rules.model_dump()
+    head_starts = {seat: entry.vp for seat, entry in rules.seats.items() if entry.vp}
+    return [
+        settings_sheet({key: tree[key] for key in _SETTINGS} | {"seats' VP": head_starts}),
+        Sheet(
+            "trajan_tiles",
+            ["tiles", "stack", "vp", "effect", "colours"],
+            [
+                [name, tiles.stack, tiles.vp, effect_text(tiles), " ".join(tiles.colours)]
+                for name, tiles in rules.trajan_tiles.items()
+            ],
+        ),
+        Sheet(
+            "bonus_tiles",
+            ["tile", "pays for", "yellow", "grey"],
+            [
+                [n, paid_for(t), t.yellow, t.grey if t.grey_per == 1 else f"{t.grey}/{t.grey_per}"]
+                for n, t in rules.bonus_tiles.items()
+            ],
+        ),
+        Sheet(
+            "ships",
+            ["cargo", "coloured", "grey"],
+            [[name, _figures(ship.coloured), _figures(ship.grey)] for name, ship in rules.ships],
+        ),
+        Sheet(
+            "provinces",
+            ["province", "vp", "borders"],
+            [
+                [name, place.vp, _figures(["the camp"] * place.borders_camp + place.borders)]
+                for name, place in rules.provinces.items()
+            ],
+        ),
+        Sheet(
+            "construction_tiles",
+            ["type", "free action", "vp"],
+            [[name, t.action, _figures(t.vp)] for name, t in rules.construction_tiles.items()],
+        ),
+        Sheet(
+            "commodities",
+            ["commodity", "copies"],
+            [[name, kind.copies] for name, kind in rules.commodities.items()],
+        ),
+        _piles(rules),
+    ]
+
+
+def rulings(rules: TrajanRules) -> list[str]:
+    laps = listed([str(steps) for steps in rules.time_track.values()])
+    return [
+        "The whole rulebook was not at hand. Rules that rest on one source include the time track "
+        f"(here {laps} steps), the penalty for rivals, set VP and the tie-break. The order of "
+        "setup and the timing of extra actions are assumed. docs/trajan.md marks every such rule."
+    ]
+
+
+def other_readings(rules: TrajanRules) -> dict[str, Reading]:
+    """Only for a time track that one of the sources gives."""
+    laps = tuple(rules.time_track.values())
+    return {
+        f"{name}_time_track": Reading(
+            f"the time track has {listed(list(map(str, other)))} steps",
+            {f"time_track.{n}": steps for n, steps in zip(rules.time_track, other, strict=True)},
+        )
+        for name, other in _TIME_TRACKS.items()
+        if laps != other and laps in _TIME_TRACKS.values()
+    }

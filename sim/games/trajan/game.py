@@ -1,0 +1,125 @@
+"""What Trajan declares to the rest of evenhand."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+from evenhand.sim.core.jit import Record
+from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
+from evenhand.sim.games.trajan import binding, describing, layout, narration, packing
+from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
+from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
+from evenhand.sim.games.trajan.bots.weights import PLANNER
+from evenhand.sim.games.trajan.schema import PLAYER_COUNTS, TrajanRules
+from evenhand.sim.rules.model import dotted
+
+
+class Trajan(Game):
+    name = "trajan"
+    title = "Trajan"
+    behaviour = 1
+    schema = TrajanRules
+    player_counts = PLAYER_COUNTS
+    usual_players = 4
+    usual_games = 40_000
+    compile_seconds = 35
+    cost = 15
+    close_margin = 20
+    search_budget = 160
+    search_cost = 100
+    bgg_id = 102680
+    dealt = "bonus_tile"
+    picked = "stack"
+    dealt_phrase = "the “{}” tile"
+    granted = "the stack's top tile, which it has still to complete"
+    sources = layout.SOURCES
+    endings = {"time": "the last quarter ended"}
+
+    parts = {"payout": "what it pays, against a blank tile"}
+    row_sheets = {
+        "commodities": "commodities.<commodity>",
+        "trajan_tiles": "trajan_tiles.<group>",
+        "construction_tiles": "construction_tiles.<type>",
+        "provinces": "provinces.<province>",
+        "bonus_tiles": "bonus_tiles.<tile>",
+    }
+    deck_keys = ("forum_tiles", "extra_action_tiles", "demand_tiles")
+    knobs = ("bonus_tiles.*.yellow", "seats.*.vp")
+
+    state_layout = layout.STATE
+    moves_layout = layout.MOVES
+    bot_layout = BOT
+    game_row = layout.GAME_ROW
+    seat_row = layout.SEAT_ROW
+
+    scripts = {"planner": PLANNER}
+    restrictions = RESTRICTIONS
+    panel = ("merchant", "general", "senator", "builder")
+    neglects = {"never_senate": "the senate", "ignore_demands": "the demands"}
+    habits = {
+        "seaport_actions": Habit("Port"),
+        "forum_actions": Habit("Forum"),
+        "military_actions": Habit("Army"),
+        "senate_actions": Habit("Senate"),
+        "construction_actions": Habit("Build"),
+        "tiles_completed": Habit("Tiles"),
+        "demands_unmet": Habit("Unmet"),
+        "score": Habit("Score", 100.6),
+    }
+    habits_note = (
+        "Port to Build count actions in a game, free and extra ones included; Tiles are Trajan "
+        "tiles completed, and Unmet are demands. People's score is the mean of nine from three "
+        "casual games that players reported, at two to four players; they run from 86 to 118."
+    )
+
+    def bind_engine(self) -> None:
+        binding.bind()
+
+    def dealt_items(self, rules: TrajanRules) -> list[str]:
+        return list(rules.bonus_tiles)
+
+    def picked_items(self, rules: TrajanRules) -> list[str]:
+        return rules.stacks
+
+    def in_the_box(self, rules: TrajanRules) -> list[str]:
+        return sorted({tiles.stack for tiles in rules.trajan_tiles.values() if tiles.colours})
+
+    def without_each_part(self, rules: TrajanRules, item: str) -> dict[str, dict[str, Any]]:
+        return {"payout": {dotted(["bonus_tiles", item, "yellow"]): 0}}
+
+    def most_picks(self, rules: TrajanRules) -> int:
+        return len(packing.trajan_tiles(rules))
+
+    def offer_size(self, rules: TrajanRules) -> int:
+        return len(rules.stacks)
+
+    def pack_rules(self, rules: TrajanRules, players: int, baseline: TrajanRules | None) -> Record:
+        return packing.pack_rules(rules, players, baseline)
+
+    def pack_bot(
+        self, bot: Record, script: str, weights: Mapping[str, float], packed_rules: Record
+    ) -> None:
+        pack_bot(bot, weights)
+
+    def seat_columns(self, rules: TrajanRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        actions = zip(packing.ACTIONS, rows["actions"].T, strict=True)
+        columns = {f"{action}_actions": counts for action, counts in actions}
+        return columns | {name: rows[name] for name in layout.COUNTS}
+
+    def narrate(
+        self, rules: TrajanRules, players: int, steps: Iterable[Step]
+    ) -> Iterator[tuple[int, str]]:
+        return narration.narrate(rules, players, steps)
+
+    def describe(self, rules: TrajanRules) -> list[Sheet]:
+        return describing.sheets(rules)
+
+    def rulings(self, rules: TrajanRules) -> list[str]:
+        return describing.rulings(rules)
+
+    def other_readings(self, rules: TrajanRules) -> dict[str, Reading]:
+        return describing.other_readings(rules)
+
+
+GAME = Trajan()

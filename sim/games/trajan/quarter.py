@@ -1,0 +1,86 @@
+"""Time: laps reveal demands, and a quarter ends with those demands and an election."""
+
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.games.trajan.bags import draw
+from evenhand.sim.games.trajan.forum import clear_forum, fill_forum
+from evenhand.sim.games.trajan.layout import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
+from evenhand.sim.games.trajan.military import supply_provinces
+from evenhand.sim.games.trajan.senate import (
+    award_bonus_tiles,
+    hold_election,
+    open_bonus_tiles,
+    return_discs,
+)
+from evenhand.sim.games.trajan.sowing import start_turn
+
+
+@inlined
+def end_turn(state: Record, rules: Record) -> None:
+    """Resolve the laps completed, stopping at a quarter's end; then the next seat plays."""
+    while state.steps >= rules.lap:
+        state.steps -= rules.lap
+        state.round += 1
+        if state.round == rules.rounds:
+            state.phase = Phase.QUARTER_END.value
+            return
+        if state.demand_bag.size > rules.demands_removed:
+            state.demands[draw(state.demand_bag)] += 1
+    start_turn(state, state.turn % rules.players)
+
+
+@inlined
+def open_demands(state: Record, player: Record, need: int) -> int:
+    """Those that its kept Trajan tiles do not cover."""
+    demands: int = state.demands[need] - player.kept[need]
+    return max(0, demands)
+
+
+@inlined
+def _meet_demands(state: Record, rules: Record, player: Record) -> None:
+    unmet = 0
+    for need in range(NEEDS):
+        demands = open_demands(state, player, need)
+        tiles = min(demands, player.held[FIRST_NEED + need])
+        player.held[FIRST_NEED + need] -= tiles
+        unmet += demands - tiles
+    wilds = min(unmet, player.held[WILD_DEMAND])
+    player.held[WILD_DEMAND] -= wilds
+    player.demands_unmet += unmet - wilds
+    player.vp_demands -= rules.demand_penalty[unmet - wilds]
+
+
+@compiled
+def _next_quarter(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        state.seats[seat].tile_votes = 0
+    for need in range(NEEDS):
+        state.demands[need] = 0
+    clear_forum(state)
+    state.round = 0
+    state.quarter += 1
+    # The discs stay where they are after the last quarter, since they break ties.
+    state.over = state.quarter == rules.quarters
+    if not state.over:
+        return_discs(state, rules)
+        fill_forum(state, rules)
+        open_bonus_tiles(state)
+        state.grey_ships = 0
+        supply_provinces(state, rules)
+
+
+@compiled
+def end_quarter(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        _meet_demands(state, rules, state.seats[seat])
+    hold_election(state, rules)
+    if state.open_bonus:
+        state.seat = state.ranking[0]
+        state.phase = Phase.BONUS_TILE.value
+    else:
+        _next_quarter(state, rules)
+
+
+@compiled
+def choose_bonus_tile(state: Record, rules: Record, tile: int) -> None:
+    award_bonus_tiles(state, rules, tile)
+    _next_quarter(state, rules)

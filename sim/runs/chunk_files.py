@@ -1,0 +1,119 @@
+"""A chunk's tables as Parquet. Files travel as bytes, so that workers need no disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
+
+# Says which games of which run a file holds.
+_STAMP = "evenhand"
+_PAGE_ROWS = 1 << 20
+_UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
+
+
+class LostChunk(InputError):
+    """A file that is missing or damaged, and so can be played again with nothing to lose."""
+
+
+def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, Any]:
+    nullable = name.startswith(OFFER)
+    if name in names:
+        present = np.packbits(values < len(names[name]), bitorder="little") if nullable else None
+        buffers = [
+            part if part is None else pa.py_buffer(part)
+            for part in (present, np.ascontiguousarray(values))
+        ]
+        codes = pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+        array = pa.DictionaryArray.from_arrays(
+            codes, pa.array(names[name], pa.string()), safe=False
+        )
+    else:
+        array = pa.array(values)
+    return pa.field(name, array.type, nullable), array
+
+
+def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
+    """Names go in as codes and whole numbers as differences, so that neither is hashed."""
+    fields, arrays = zip(*(_field(*column, names) for column in columns.items()), strict=True)
+    table, file = pa.Table.from_arrays(arrays, schema=pa.schema(fields)), pa.BufferOutputStream()
+    whole = [field.name for field in fields if pa.types.is_integer(field.type)]
+    with pq.ParquetWriter(
+        file,
+        table.schema,
+        use_dictionary=[
+            field.name
+            for field in fields
+            if field.name in names or pa.types.is_floating(field.type)
+        ],
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        compression="zstd",
+        compression_level=1,
+        write_batch_size=_PAGE_ROWS,
+        max_rows_per_page=_PAGE_ROWS,
+        write_statistics=["game"],
+        write_page_checksum=True,
+        store_schema=False,  # or readers would take the names for categories
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({_STAMP: stamp})
+    return bytes(file.getvalue())
+
+
+def _values(column: Any, names: Sequence[str] | None) -> NDArray[Any]:
+    if names is None:
+        return np.asarray(column)
+    column = column.unify_dictionaries().combine_chunks()
+    own = [*map(names.index, column.dictionary.to_pylist()), len(names)]
+    return np.array(own, np.uint32).take(np.asarray(column.indices.fill_null(len(own) - 1)))
+
+
+class ChunkFile(NamedTuple):
+    """A place in a run folder, and the stamp of the file that belongs there."""
+
+    path: Path
+    stamp: str
+    # What to add when the file is lost.
+    remedy: str
+
+    def _lost(self, missing: bool) -> LostChunk:
+        how = "missing from the run" if missing else "damaged or cut short"
+        return LostChunk(f"{self.path} is {how}; {self.remedy}")
+
+    def footer(self, data: bytes | None = None) -> Any:
+        """The Parquet metadata, checked: of `data`, or else of the file on disk."""
+        try:
+            footer = pq.read_metadata(self.path if data is None else pa.BufferReader(data))
+        except _UNREADABLE as error:
+            raise self._lost(isinstance(error, FileNotFoundError)) from None
+        if (footer.metadata or {}).get(_STAMP.encode()) != self.stamp.encode():
+            raise InputError(f"{self.path} does not belong here: it holds other games")
+        return footer
+
+    def fetch(self) -> bytes | None:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def decoded(self, data: bytes | None, names: Vocabularies) -> Columns:
+        """The columns in what `fetch` gave, on any machine."""
+        if data is None:
+            raise self._lost(missing=True)
+        footer = self.footer(data)
+        try:
+            table = pq.ParquetFile(
+                pa.BufferReader(data),
+                metadata=footer,
+                read_dictionary=[name for name in footer.schema.names if name in names],
+                page_checksum_verification=True,
+            ).read(use_threads=False)
+            return {name: _values(table[name], names.get(name)) for name in table.column_names}
+        except _UNREADABLE:
+            raise self._lost(missing=False) from None

@@ -1,0 +1,178 @@
+"""Read run folders: run.json, and one Parquet file for each table and chunk."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import polars as pl
+
+from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.files import as_path
+from evenhand.sim.driver.runner import chunks
+from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
+from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
+from evenhand.sim.runs.manifest import MANIFEST, Manifest, digest, read_manifest
+from evenhand.sim.scenario import Scenario
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PAGE = "report.html"
+_CHUNK_NAME = re.compile(r"([0-9]{12})-([0-9]{12})\.parquet")
+
+
+def resume_line(folder: Path) -> str:
+    return f"evenhand resume {shlex.quote(str(folder))}"
+
+
+class Fetched(NamedTuple):
+    """A chunk as it lay on disk, which any process can read."""
+
+    files: list[tuple[ChunkFile, bytes | None]]
+    names: Vocabularies
+
+    def logs(self) -> Logs:
+        return Logs(*(file.decoded(data, self.names) for file, data in self.files))
+
+    def read(self) -> Chunk:
+        return Chunk(*(as_frame(columns, self.names) for columns in self.logs()))
+
+    def lost(self) -> list[Path]:
+        """Every file that is missing or damaged. Another run's file is still refused."""
+        paths = []
+        for file, data in self.files:
+            try:
+                file.decoded(data, self.names)
+            except LostChunk:
+                paths.append(file.path)
+        return paths
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run folder, opened. `tables` loads whole logs into pandas; `scan` does not load them."""
+
+    folder: Path
+    manifest: Manifest
+    scenario: Scenario
+    contents: dict[str, Any] = field(repr=False)
+
+    @property
+    def games(self) -> int:
+        """How many games have been played."""
+        return self.manifest.games_done
+
+    @property
+    def tables(self) -> Mapping[str, "pd.DataFrame"]:
+        return _Tables(self)
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        """One of `games`, `seats` and `picks`, as a polars query."""
+        if table not in TABLES:
+            raise InputError(unknown("table", table, TABLES))
+        self.check_listing()
+        files = [self._file(table, games) for games in self.ranges()]
+        for file in files:
+            file.footer()
+        return pl.scan_parquet([f.path for f in files], glob=False) if files else pl.LazyFrame()
+
+    def ranges(self) -> Iterator[range]:
+        return chunks(self.games, self.manifest.chunk_games)
+
+    def range_of(self, game: int) -> range:
+        """The chunk that holds a game."""
+        start = game - game % self.manifest.chunk_games
+        return range(start, min(start + self.manifest.chunk_games, self.games))
+
+    def _file(self, table: str, games: range) -> ChunkFile:
+        return ChunkFile(
+            self.folder / table / f"{games.start:012d}-{games.stop - 1:012d}.parquet",
+            f"{self.manifest.stamp} {table} {games.start} {games.stop}",
+            f"`{resume_line(self.folder)}` plays it again",
+        )
+
+    def files(self, games: range) -> list[ChunkFile]:
+        """A chunk's file for each of `TABLES`."""
+        return [self._file(table, games) for table in TABLES]
+
+    def fetch(self, games: range) -> Fetched:
+        files = [(file, file.fetch()) for file in self.files(games)]
+        return Fetched(files, vocabularies(self.scenario))
+
+    def holds(self, games: range) -> bool:
+        """Whether run.json counts exactly this chunk."""
+        return games.start < self.games and self.range_of(games.start) == games
+
+    def leftovers(self) -> Iterator[Path]:
+        """Files of this run's games that run.json does not count. Any others are refused."""
+        for table in TABLES:
+            with suppress(FileNotFoundError), os.scandir(self.folder / table) as entries:
+                for name in (entry.name for entry in entries):
+                    if name.endswith(".parquet") and not name.startswith("."):
+                        yield from self._if_left_over(table, name)
+
+    def _if_left_over(self, table: str, name: str) -> list[Path]:
+        if ends := _CHUNK_NAME.fullmatch(name):
+            games = range(int(ends[1]), int(ends[2]) + 1)
+            if self.holds(games):
+                return []
+            file = self._file(table, games)
+            with suppress(LostChunk):  # a power cut can leave an empty one
+                file.footer()
+            return [file.path]
+        raise InputError(f"{self.folder / table / name} does not belong here; move it away")
+
+    def check_listing(self) -> None:
+        """Refuse files that pandas would read along with the run's, and that we would not."""
+        for path in self.leftovers():
+            # An unfinished run may be in the middle of a write, and its report says as much.
+            if self.games >= self.manifest.games:
+                raise InputError(
+                    f"{path} is not among the run's {self.games:,} games; "
+                    f"`{resume_line(self.folder)}` removes it"
+                )
+
+    def check_playable(self) -> None:
+        """Refuse to play this run's games again if this release would play them differently."""
+        if self.manifest.behaviour != self.scenario.game.behaviour:
+            raise InputError(
+                f"{self.folder} was played by behaviour version {self.manifest.behaviour}, and "
+                f"this release has {self.scenario.game.behaviour}; use evenhand "
+                f"{self.manifest.release}"
+            )
+        if digest(self.contents) != self.manifest.stamp:
+            raise InputError(f"{self.folder / MANIFEST} was edited, and would play other games")
+
+
+class _Tables(Mapping[str, "pd.DataFrame"]):
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def __getitem__(self, table: str) -> "pd.DataFrame":
+        if table not in TABLES:
+            raise KeyError(table)
+        return self._run.scan(table).collect().to_pandas()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(TABLES)
+
+    def __len__(self) -> int:
+        return len(TABLES)
+
+
+def open_run(folder: str | os.PathLike[str]) -> Run:
+    """Open a folder that `simulate` wrote."""
+    path = as_path(folder)
+    manifest, contents = read_manifest(path)
+    try:
+        rules = load_rules(manifest.game, manifest.rules | {"complete": True})
+        scenario = Scenario(rules, manifest.players, manifest.bots, manifest.seed, manifest.deal)
+    except InputError as error:
+        raise InputError(f"{path / MANIFEST}: {error}") from None
+    return Run(path, manifest, scenario, contents)

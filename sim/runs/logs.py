@@ -1,0 +1,131 @@
+"""The log format: three tables for each chunk of games. docs/logs.md describes the columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.sim.driver.playing import Rows, play_games
+from evenhand.sim.game import POINTS as POINTS
+from evenhand.sim.scenario import Scenario
+
+TABLES = ("games", "seats", "picks")
+OFFER = "offer_"
+_BLOCK_ROWS = 4096
+
+
+# A column of names holds codes: places in its vocabulary, or one past them for no name.
+Columns = dict[str, NDArray[Any]]
+Vocabularies = Mapping[str, Sequence[str]]
+
+
+class Logs(NamedTuple):
+    """Consecutive games as bare arrays, on their way to files or to a `Chunk`."""
+
+    games: Columns
+    seats: Columns
+    picks: Columns
+
+
+class Chunk(NamedTuple):
+    """Logs of consecutive games. Columns of names are enums here, and plain text on disk."""
+
+    games: pl.DataFrame
+    seats: pl.DataFrame
+    picks: pl.DataFrame
+
+
+def play_logs(scenario: Scenario, games: range) -> Logs:
+    rows = play_games(scenario, games)
+    return Logs(_games(games, rows), _seats(scenario, games, rows), _picks(scenario, rows))
+
+
+def play_chunk(scenario: Scenario, games: range) -> Chunk:
+    return as_chunk(scenario, play_logs(scenario, games))
+
+
+def play_outcomes(scenario: Scenario, games: range) -> Chunk:
+    """A quicker chunk for studies of who wins: no picks, and no details of the seats."""
+    rows = play_games(scenario, games)
+    seats = _contiguous(_outcomes(scenario, games, rows))
+    return as_chunk(scenario, Logs(_games(games, rows), seats, {}))
+
+
+def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
+    return as_frame(_seats(scenario, games, rows), vocabularies(scenario))
+
+
+def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
+    """Each column of names, and the names that it can hold."""
+    game, picked = scenario.game, scenario.picked_items
+    offers = range(1, game.offer_size(scenario.rules.model) + 1)
+    return {
+        "ending": list(game.endings),
+        "bot": scenario.bot_names,
+        game.dealt: scenario.dealt_items,
+        "item": picked,
+    } | {f"{OFFER}{number}": picked for number in offers}
+
+
+def as_chunk(scenario: Scenario, logs: Logs) -> Chunk:
+    names = vocabularies(scenario)
+    return Chunk(*(as_frame(columns, names) for columns in logs))
+
+
+def as_frame(columns: Columns, names: Vocabularies) -> pl.DataFrame:
+    return pl.DataFrame(
+        {c: _named(names[c], values) if c in names else values for c, values in columns.items()}
+    )
+
+
+def _named(names: Sequence[str], codes: NDArray[Any]) -> pl.Series:
+    unnamed = [None] * int(codes.max(initial=0) >= len(names))  # it slows the gathering
+    return pl.Series([*names, *unnamed], dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
+
+
+def _contiguous(columns: Columns) -> Columns:
+    """Copy out the fields of records. Going block by block fetches each from memory only once."""
+    fields = {name: values for name, values in columns.items() if not values.flags.contiguous}
+    copies = {name: np.empty_like(values) for name, values in fields.items()}
+    for start in range(0, max(map(len, fields.values()), default=0), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        for name, values in fields.items():
+            copies[name][block] = values[block]
+    return columns | copies
+
+
+def _games(games: range, rows: Rows) -> Columns:
+    columns: Columns = {"game": np.arange(games.start, games.stop, dtype=np.int64)}
+    return _contiguous(columns | {name: rows.games[name] for name in rows.games.dtype.names or ()})
+
+
+def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
+    return {
+        "game": np.repeat(np.arange(games.start, games.stop, dtype=np.int64), scenario.players),
+        "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
+        "bot": rows.seats["bot"],
+        scenario.game.dealt: rows.seats["dealt"],
+        "score": rows.seats["score"],
+        "win_share": rows.seats["win_share"],
+    }
+
+
+def _seats(scenario: Scenario, games: range, rows: Rows) -> Columns:
+    game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
+    columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
+    return _contiguous(columns | game.seat_columns(scenario.rules.model, seats))
+
+
+def _picks(scenario: Scenario, rows: Rows) -> Columns:
+    names = ("game", "turn", "seat", "item", "blind", "offer")
+    columns = _contiguous({name: rows.picks[name] for name in names})
+    columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
+    # In the narrowest type that holds them, the sets are taken apart several times as fast.
+    offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))
+    for number in range(1, scenario.game.offer_size(scenario.rules.model) + 1):
+        below = offer - 1
+        columns[f"{OFFER}{number}"] = np.minimum(np.bitwise_count(below & ~offer), items)
+        offer &= below
+    return columns

@@ -1,0 +1,72 @@
+"""run.json: all that decides a run's games, and how far it has come."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import read_text, similar_path
+from evenhand.sim.bots.loading import Bot
+from evenhand.sim.rules.model import first_problem
+from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed
+
+FORMAT = 1
+MANIFEST = "run.json"
+_NOT_SETTINGS = ("release", "stamp", "games", "precision", "games_done")
+
+
+class Manifest(BaseModel):
+    format: int
+    game: str
+    release: str
+    behaviour: int
+    players: int
+    # A digest of all that decides the games, repeated in every chunk file.
+    stamp: str
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    games: Annotated[int, Field(ge=1, le=MAX_GAMES)]
+    # The half-width, as a share, at which it stops short of `games`.
+    precision: Annotated[float, Field(gt=0, le=1)] | None = None
+    games_done: Annotated[int, Field(ge=0)]
+    chunk_games: Annotated[int, Field(ge=1)]
+    deal: list[Fixed]
+    bots: list[Bot]
+    rules: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _within_its_plan(self) -> Self:
+        if self.games_done > self.games:
+            raise ValueError("games_done is more than games")
+        return self
+
+
+def digest(contents: Mapping[str, Any]) -> str:
+    settings = {key: value for key, value in contents.items() if key not in _NOT_SETTINGS}
+    return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+
+
+def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any]]:
+    """Checked, and as it stands in the file."""
+    path = folder / MANIFEST
+    if not folder.exists():
+        raise InputError(f"{folder}: no such run folder{similar_path(folder)}")
+    if not path.is_file():
+        nearby = [folder.parent / MANIFEST, *sorted(folder.glob(f"*/{MANIFEST}"))]
+        runs = [other.parent for other in nearby if other.is_file()]
+        hint = f"; did you mean {runs[0]}?" if runs else "; `evenhand simulate` makes one"
+        raise InputError(f"{folder} is not a run folder (it has no {MANIFEST}){hint}")
+    try:
+        contents = json.loads(read_text(path))
+        if isinstance(contents, dict) and contents.get("format") in range(FORMAT + 1, 1000):
+            release = contents.get("release")
+            raise InputError(f"{folder} is in a newer format; it needs evenhand {release} or later")
+        return Manifest.model_validate(contents), contents
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    except ValidationError as error:
+        problem = " ".join(first_problem(error)).strip()
+        raise InputError(f"{path} does not describe a run: {problem}") from None

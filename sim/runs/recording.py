@@ -1,0 +1,192 @@
+"""Write a run folder, so that whatever ends the process, it can be read and finished.
+
+A chunk's files appear whole, and only then does run.json count them. Only the one process that
+holds the lock writes, and only from one thread.
+"""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic_core import to_json
+
+from evenhand import __version__
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import DRAFTS, make_folder, write_bytes
+from evenhand.sim.base.names import counted
+from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.runs.chunk_files import LostChunk, encoded
+from evenhand.sim.runs.folder import Run, open_run, resume_line
+from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
+from evenhand.sim.runs.manifest import FORMAT, MANIFEST, Manifest, digest, read_manifest
+from evenhand.sim.scenario import Scenario
+
+LOCK = ".lock"
+_BLOCK_BYTES = 4096
+# Left free for run.json, a report, and the error of an estimate from a few games.
+_SPARE_BYTES, _SPARE_SHARE = 200_000, 0.02
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock when the process ends, however it ends."""
+    make_folder(folder)
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder} is being written by another process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_free(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder whose contents a new run would destroy, unless they are a run's and asked."""
+    if (folder / MANIFEST).exists():
+        if not overwrite:
+            raise InputError(
+                f"{folder} already holds a run; choose another --out, pass --overwrite, or go on "
+                f"with `{resume_line(folder)}`"
+            )
+        read_manifest(folder)
+        return
+    for table in TABLES:
+        if (folder / table).exists():
+            raise InputError(
+                f"{folder / table} exists and is not part of a run; choose another --out"
+            )
+
+
+def files_of(scenario: Scenario, logs: Logs, stamps: Sequence[str]) -> list[bytes]:
+    names = vocabularies(scenario)
+    return [encoded(columns, names, stamp) for columns, stamp in zip(logs, stamps, strict=True)]
+
+
+def bytes_a_game(scenario: Scenario, sample: Logs, chunk_games: int) -> float:
+    """On disk, judged from some of a scenario's games, with each file's fixed cost."""
+
+    def size(logs: Logs) -> int:
+        return sum(map(len, files_of(scenario, logs, TABLES)))
+
+    fixed = size(Logs(*({name: values[:1] for name, values in t.items()} for t in sample)))
+    each = (size(sample) - fixed) / len(sample.games["game"])
+    return each + (fixed + len(TABLES) * _BLOCK_BYTES / 2) / chunk_games
+
+
+def _size(amount: float) -> str:
+    return f"{amount / 1e9:,.1f} GB" if amount >= 1e9 else f"{amount / 1e6:,.1f} MB"
+
+
+def _chunk_paths(folder: Path) -> Iterator[Path]:
+    return (path for table in TABLES for path in (folder / table).glob("*.parquet"))
+
+
+def check_room(folder: Path, games: int, each: float, replaces: bool = False) -> None:
+    """Refuse games that would not fit. With `replaces`, the logs now there count as free."""
+    free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+    needed = games * each * (1 + _SPARE_SHARE) + _SPARE_BYTES
+    if replaces and needed > free:
+        free += sum(path.stat().st_size for path in _chunk_paths(folder))
+    if needed > free:
+        raise InputError(
+            f"the logs of {games:,} games need about {_size(needed)}, and {folder} has "
+            f"{_size(free)} free; make room, play fewer, or use `balance`, which keeps no logs"
+        )
+
+
+def _save(run: Run, **changes: Any) -> Run:
+    """Keys stay as the run's first release wrote them, so that their digest does too."""
+    contents = run.contents | changes
+    write_bytes(run.folder / MANIFEST, to_json(contents, indent=1) + b"\n")
+    return replace(run, manifest=run.manifest.model_copy(update=changes), contents=contents)
+
+
+def create_run(folder: Path, scenario: Scenario, games: int, precision: float | None) -> Run:
+    """Start a run, in place of any that is there. Hold the lock, and call `check_free` first."""
+    manifest = Manifest(
+        format=FORMAT,
+        game=scenario.game.name,
+        release=__version__,
+        behaviour=scenario.game.behaviour,
+        players=scenario.players,
+        stamp="",
+        seed=scenario.seed,
+        games=games,
+        precision=precision,
+        games_done=0,
+        chunk_games=chunk_size(scenario),
+        deal=list(scenario.deal),
+        bots=list(scenario.bots),
+        rules=scenario.rules.to_dict(),
+    )
+    for stale in _chunk_paths(folder):
+        stale.unlink()
+    contents = manifest.model_dump(mode="json")
+    return _save(Run(folder, manifest, scenario, contents), stamp=digest(contents))
+
+
+def check_extensible(run: Run) -> None:
+    """Refuse to add files that have other columns than the run's own. It needs the engine."""
+    first = run.files(run.range_of(0)) if run.games else []
+    for file, columns in zip(first, play_logs(run.scenario, range(0)), strict=False):
+        with suppress(LostChunk):
+            if file.footer().schema.names != list(columns):
+                raise InputError(
+                    f"{run.folder} has other columns than this release writes; use evenhand "
+                    f"{run.manifest.release}"
+                )
+
+
+def _tidy(run: Run) -> None:
+    """Delete what a write that was cut short left behind."""
+    for folder in (run.folder, *(run.folder / table for table in TABLES)):
+        for draft in folder.glob(DRAFTS):
+            draft.unlink()
+    for path in list(run.leftovers()):
+        path.unlink()
+
+
+class Recorder:
+    """Adds to a run whose lock is held. `run` is always what run.json says."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    def plan(self, games: int, precision: float | None) -> None:
+        self.run = _save(self.run, games=games, precision=precision)
+
+    def add(self, games: range, files: Sequence[bytes]) -> None:
+        """The next chunk, a longer one for the last, or a lost one again."""
+        before = self.run
+        for file, data in zip(before.files(games), files, strict=True):
+            write_bytes(file.path, data)
+        if games.stop > before.games:
+            self.run = _save(before, games_done=games.stop)
+            if games.start < before.games:
+                for shorter in before.files(before.range_of(games.start)):
+                    shorter.path.unlink(missing_ok=True)
+
+
+@contextmanager
+def recording(run: Run) -> Iterator[Recorder]:
+    """Whatever ends the block early leaves with a note on how to go on."""
+    _tidy(run)
+    try:
+        for table in TABLES:
+            (run.folder / table).mkdir(exist_ok=True)
+        yield Recorder(run)
+    except BaseException as error:
+        with suppress(OSError, InputError):
+            run = open_run(run.folder)
+            error.add_note(
+                f"{run.folder} keeps {counted(run.games, 'game')}; go on with "
+                f"`{resume_line(run.folder)}`"
+            )
+            _tidy(run)
+        raise

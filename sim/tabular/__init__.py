@@ -1,0 +1,1 @@
+"""CSV and xlsx files, read into grids of cells."""

@@ -1,0 +1,102 @@
+"""The cells of one sheet, whatever file they came from. Each can say where it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import TypeAlias
+
+from evenhand.sim.base.errors import InputError
+
+MAX_ROWS = 10_000
+MAX_COLUMNS = 200
+MAX_CELLS = 100_000
+
+UNSAVED = "a formula with no saved value; type the value, or save the file from a spreadsheet"
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
+
+Value: TypeAlias = str | float | bool | None
+
+
+def column_letters(column: int) -> str:
+    above, last = divmod(column - 1, len(ascii_uppercase))
+    return (column_letters(above) if above else "") + ascii_uppercase[last]
+
+
+def tidied(text: str) -> str:
+    return " ".join(text.translate(_INVISIBLE).split())
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Rows and columns count from 1. A `flaw` is a reason to refuse the cell if it is ever read."""
+
+    sheet: str
+    row: int
+    column: int
+    value: Value = None
+    flaw: str = ""
+    # A date or a time, as ISO text, for the readers that want one.
+    moment: str = ""
+
+    @property
+    def address(self) -> str:
+        return f"{column_letters(self.column)}{self.row}"
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}, cell {self.address}"
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.value, float):
+            return repr(self.value).removesuffix(".0")
+        return "" if self.value is None else tidied(str(self.value))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text and not self.flaw
+
+    def refuse(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cells` holds only those with something in them, by column."""
+
+    sheet: str
+    number: int
+    cells: dict[int, Cell] = field(default_factory=dict)
+
+    def at(self, column: int) -> Cell:
+        return self.cells.get(column) or Cell(self.sheet, self.number, column)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`place` names the file and the sheet. Empty rows are left out."""
+
+    title: str
+    place: str
+    rows: list[Row]
+
+    @classmethod
+    def of(cls, title: str, place: str, cells: Iterable[Cell]) -> "Grid":
+        rows: dict[int, Row] = {}
+        for count, cell in enumerate((cell for cell in cells if not cell.is_empty), start=1):
+            check_extent(place, cell.row, cell.column)
+            if count > MAX_CELLS:
+                raise InputError(f"{place}: more than the limit of {MAX_CELLS:,} filled cells")
+            rows.setdefault(cell.row, Row(place, cell.row)).cells[cell.column] = cell
+        return cls(title, place, [rows[number] for number in sorted(rows)])
+
+    def refuse(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
+
+
+def check_extent(place: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{place}: goes past the limit of {MAX_ROWS:,} rows")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{place}: goes past the limit of {MAX_COLUMNS} columns")
