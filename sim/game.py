@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.base.errors import folded
-from evenhand.sim.base.files import read_toml
+from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.jit import REAL, Layout, Record
 from evenhand.sim.rules.model import Table

@@ -13,8 +13,8 @@ from evenhand.analysis.plays.repeats import once_each
 from evenhand.analysis.plays.screening import screened
 from evenhand.analysis.plays.sheet import read_sheets
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import read_text
 from evenhand.sim.base.names import counted
+from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import Game
 from evenhand.sim.rules.sheets.reading import is_workbook
 from evenhand.sim.tabular.delimited import read_delimited

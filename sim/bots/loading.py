@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
-from evenhand.sim.base.files import as_path, read_toml
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name

@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from evenhand.sim.base.files import read_text
+from evenhand.sim.base.reading import read_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_key
 from evenhand.sim.rules.merging import Tree

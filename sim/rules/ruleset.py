@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 from pydantic import ValidationError
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
-from evenhand.sim.base.files import as_path, read_toml
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting

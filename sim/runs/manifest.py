@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import read_text, similar_path
+from evenhand.sim.base.reading import read_text, similar_path
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.rules.model import first_problem
 from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed

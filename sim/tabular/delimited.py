@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import read_text
+from evenhand.sim.base.reading import read_text
 from evenhand.sim.tabular.grid import Cell, Grid
 
 _SEPARATORS = ",;\t|"

@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import read_bytes
+from evenhand.sim.base.reading import read_bytes
 from evenhand.sim.tabular.archive import repack, unpack
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, check_extent
 
