@@ -136,6 +136,7 @@ def ladder(setting: Setting, tables: Tables) -> Document:
     return Document(
         f"The bots of {setting.game.title}, ranked",
         setting.subtitle(with_bots=False),
+        notices=setting.all_notices(),
         summary=_ladder_sentences(ladder, tables["habits"]["bot"].iloc[-1]),
         headline=strength + habits[-1:],
         sections=[
@@ -170,4 +171,6 @@ def training(setting: Setting, tables: Tables) -> Document:
         )
         for row in trial
     ]
-    return Document(f"Training for {setting.game.title}", setting.subtitle(), summary=said)
+    return Document(
+        f"Training for {setting.game.title}", setting.subtitle(), setting.all_notices(), said
+    )

@@ -35,6 +35,7 @@ def document(rules: Rules, sheets: list[Sheet]) -> Document:
     return Document(
         f"The rules of {game.title}",
         f"Valid, with these changes: {changes_text(changes, 20)}." if changes else "As published.",
+        notices=rules.notices,
         summary=game.rulings(rules.model),
         headline=[grid for sheet in sheets for grid in _grids(sheet)],
     )

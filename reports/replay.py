@@ -65,6 +65,7 @@ def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]
     return Document(
         f"{scenario.game.title}, game {number}",
         f"{scenario.players} players; {conditions([scenario])}",
+        notices=scenario.rules.notices,
         transcript=transcript,
         summary=[_outcome(scenario, tables["seats"])],
         headline=[_score_sheet(scenario, tables["seats"])]

@@ -78,11 +78,12 @@ class Setting:
         return f"within {100 * self.tolerance:g}% of a fair share"
 
     def all_notices(self) -> list[str]:
+        notices = [*self.scenarios[0].rules.notices, *self.notices]
         if all(seat is None for _, seat in self.scenarios[0].deal):
-            return self.notices
+            return notices
         dealt = plain(self.game.dealt)
         tied = f"--deal ties a {dealt} to a seat, so their edges cannot be told apart."
-        return [*self.notices, tied]
+        return [*notices, tied]
 
     def fair_band(self, players: int) -> tuple[float, float]:
         return (1 - self.tolerance) / players, (1 + self.tolerance) / players

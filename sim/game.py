@@ -274,6 +274,10 @@ class Words(Essentials):
         """Sentences on the readings in force that a report must disclose."""
         return []
 
+    def notices(self, rules: Any) -> list[str]:
+        """Sentences on valid rules that may not do what was meant, such as a key with no effect."""
+        return []
+
     def tell(self, rules: Any, step: Step) -> str:
         """One move in words, for a game that does not write its own `narrate`."""
         return f"Makes move {step.move}."

@@ -83,7 +83,9 @@ def plays(
     setting = Setting(bases, _simulate(bench, bases, by_table, each, comparison)) if bases else None
     tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
     counts = totals(account)
-    document = plays_report.document(found, setting, counts, tables, account.notices)
+    document = plays_report.document(
+        found, setting, counts, tables, ruleset.notices + account.notices
+    )
     result = PlaysResult(found.name, tables, document, seeded, **counts._asdict())
     return published(result, path, "plays")
 

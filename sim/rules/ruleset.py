@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -28,6 +28,13 @@ class Rules:
 
     game: str
     model: Any
+    # What was passed over in the files that they were read from.
+    _passed_over: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def notices(self) -> list[str]:
+        """Sentences on what was given but does nothing. Every command shows them."""
+        return [*self._passed_over, *find_game(self.game).notices(self.model)]
 
     def to_dict(self) -> Tree:
         """Every value, in the shape of a rules file."""
@@ -77,13 +84,13 @@ def load_rules(game: str, rules: RulesSource = None, set: Settings = None) -> Ru
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
         return change_rules(rules, set=set)
-    changes, source, places = _read(found, rules, None)
+    changes, source, places, notices = _read(found, rules, None)
     complete = changes.pop("complete", False)
     if not isinstance(complete, bool):
         raise InputError(f"{source}: complete: must be true or false, not {quoted(complete)}")
     merger = Merger(found.schema, found.aliases, {} if complete else published(game).to_dict())
     merger.apply(changes, source, places)
-    return _finish(found, merger, set, "--set")
+    return _finish(found, merger, set, "--set", notices)
 
 
 def change_rules(
@@ -93,18 +100,19 @@ def change_rules(
     game = find_game(baseline.game)
     if isinstance(file, Rules):
         return load_rules(game.name, file, set)
-    changes, source, places = _read(game, file, baseline)
+    changes, source, places, notices = _read(game, file, baseline)
     if changes.pop("complete", False) is not False:
         return load_rules(game.name, file, set)
     merger = Merger(game.schema, game.aliases, baseline.to_dict())
     merger.apply(changes, source, places)
-    return _finish(game, merger, set, option)
+    return _finish(game, merger, set, option, [*baseline._passed_over, *notices])
 
 
 def _read(
     game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
-) -> tuple[Tree, str, dict[str, str]]:
-    """The changes, the name of their source, and the cell of each key if they came from a sheet."""
+) -> tuple[Tree, str, dict[str, str], list[str]]:
+    """The changes, the name of their source, and from a sheet each key's cell and any notices."""
+    notices: list[str] = []
     places: dict[str, str] = {}
     if file is None or isinstance(file, Mapping):
         changes, source = dict(file or {}), "rules"
@@ -114,12 +122,13 @@ def _read(
             game, as_path(file), usual.to_dict(), (baseline or usual).to_dict()
         )
         changes, source, places = draft.changes, str(file), draft.places
+        notices = draft.notices
     else:
         changes, source = read_toml(as_path(file)), str(file)
     for key in [key for key in changes if folded(key) in ("game", "complete")]:
         changes[folded(key)] = changes.pop(key)
     _check_game(game, changes.pop("game", game.name), places.get("game", source))
-    return changes, source, places
+    return changes, source, places, notices
 
 
 def _check_game(game: Game, named: object, source: str) -> None:
@@ -136,11 +145,13 @@ def settings_of(settings: Settings) -> list[tuple[str, Any]]:
     return [(key, parse_value(text)) for key, text in map(split_setting, texts)]
 
 
-def _finish(game: Game, merger: Merger, settings: Settings, option: str) -> Rules:
+def _finish(
+    game: Game, merger: Merger, settings: Settings, option: str, notices: list[str]
+) -> Rules:
     for key, value in settings_of(settings):
         merger.apply(route_to(key, value), option)
     try:
-        return Rules(game.name, game.schema.model_validate(merger.root))
+        return Rules(game.name, game.schema.model_validate(merger.root), tuple(notices))
     except ValidationError as error:
         key, problem = first_problem(error)
         if problem == "is missing" and "." not in key:

@@ -28,7 +28,7 @@ from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.result import Result, page_path, published
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
-from evenhand.studies.whatif.variants import Files, Tries, Variant, variants_of
+from evenhand.studies.whatif.variants import Files, Tries, Variant, variant_notices, variants_of
 
 DEFAULT_PRECISION = 0.002
 # With `games`, each arm trains on this many times as many, up to the usual amount.
@@ -180,6 +180,7 @@ def whatif(
         for each in variants
         if each.from_file and (undone := _undone(ruleset, each.rules))
     ]
+    notices += variant_notices(ruleset, variants)
     recipe, typed = Recipe(baselines, rules, set, bots), _as_typed(ruleset, variants, variant, try_)
     budget = {"games": games, "precision": precision, "retrain": retrain}
     again = recipe.line("whatif", **typed, **budget, tolerance=band, seed=recipe.seed)

@@ -121,3 +121,9 @@ def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
         else v
         for i, v in enumerate(variants)
     ]
+
+
+def variant_notices(baseline: Rules, variants: list[Variant]) -> list[str]:
+    """Those that the baseline's own notices do not cover."""
+    notices = dict.fromkeys(notice for variant in variants for notice in variant.rules.notices)
+    return [notice for notice in notices if notice not in baseline.notices]

@@ -21,6 +21,7 @@ class Draft:
     baseline: Tree
     changes: Tree = field(default_factory=dict)
     cells: dict[KeyPath, Cell] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
 
     @property
     def places(self) -> dict[str, str]:
