@@ -38,18 +38,21 @@ def margins(seats: pl.DataFrame, players: int) -> pl.Series:
 def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFrame:
     """A row for each game wanted, with its first winner that fits."""
     games = chunk.games.select("game", "turns", "ending", margins(chunk.seats, players))
-    won, seats = pl.col("win_share") > 0, chunk.seats.with_columns(pl.col(dealt).cast(pl.String))
+    won, seats = (
+        pl.col("win_share") > 0,
+        chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String)),
+    )
     winners = seats.filter(won)
     if wanted.item is not None:
-        winners = winners.filter(pl.col(dealt) == wanted.item)
+        winners = winners.filter(pl.col("dealt") == wanted.item)
     if wanted.seat is not None:
         winners = winners.filter(pl.col("seat") == wanted.seat)
     if wanted.ending is not None:
         games = games.filter(pl.col("ending") == wanted.ending)
     if wanted.loser is not None:
         last = seats.filter(pl.col("score") == pl.col("score").min().over("game"), ~won)
-        games = games.join(last.filter(pl.col(dealt) == wanted.loser), on="game", how="semi")
-    winners = winners.select("game", "seat", dealt, "score").unique("game", keep="first")
+        games = games.join(last.filter(pl.col("dealt") == wanted.loser), on="game", how="semi")
+    winners = winners.select("game", "seat", "dealt", "score").unique("game", keep="first")
     return games.join(winners, on="game").with_columns(pl.col("ending").cast(pl.String))
 
 

@@ -23,7 +23,7 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
 
     around = [with_rival(seats_on) for seats_on in range(1, players)]
     pairs = {
-        "item": names.gather(np.arange(count**2) // count),
+        "dealt": names.gather(np.arange(count**2) // count),
         "rival": names.gather(np.arange(count**2) % count),
     }
     places = {ANYWHERE: np.sum(around, axis=0), LEFT: around[0], RIGHT: around[-1]}
@@ -42,10 +42,10 @@ def matchup_table(sums: Sums, overall: "pd.Series[float]") -> pd.DataFrame:
     An edge is `clear` if that share lies outside intervals that hold for the whole table.
     """
     order = pd.MultiIndex.from_product([[ANYWHERE, LEFT, RIGHT], overall.index, overall.index])
-    own = sums["matchups"].to_pandas().set_index(["place", "item", "rival"])
+    own = sums["matchups"].to_pandas().set_index(["place", "dealt", "rival"])
     own = own.reindex(order.set_names(own.index.names)).dropna()
     table = shares(own, WIN_PARTS).reset_index()
-    usual = table["item"].map(overall)
+    usual = table["dealt"].map(overall)
     low, high = wilson(
         table["estimate"].to_numpy(), effective_size(own, WIN_PARTS), z_for(len(table))
     )

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import judged, z_for
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 from evenhand.analysis.tables import Tables, indexed, labelled
 from evenhand.sim.runs.logs import Chunk
@@ -28,8 +29,9 @@ class _Arm(NamedTuple):
     present: Numbers
 
 
-def _wins_by(seats: pl.DataFrame, subject: str, names: list[str], players: int) -> _Arm:
-    if subject == "seat":
+def _wins_by(seats: pl.DataFrame, kind: Kind, names: list[str], baseline: Scenario) -> _Arm:
+    players, subject = baseline.players, kind.key(baseline.game)
+    if kind is Kind.SEAT:
         columns = seats["seat"].to_numpy() - 1
     else:
         places = np.array([names.index(name) for name in seats[subject].dtype.categories])  # type: ignore[attr-defined]
@@ -52,20 +54,18 @@ def _cross_sums(names: list[str], before: _Arm, after: _Arm) -> pl.DataFrame:
     return pl.DataFrame({"subject": names} | sums)
 
 
-def subjects_of(baseline: Scenario, variant: Scenario) -> dict[str, list[str]]:
+def subjects_of(baseline: Scenario, variant: Scenario) -> dict[Kind, list[str]]:
     return {
-        baseline.game.dealt: list(dict.fromkeys(baseline.dealt_items + variant.dealt_items)),
-        "seat": [str(seat) for seat in range(1, baseline.players + 1)],
+        Kind.DEALT: list(dict.fromkeys(baseline.dealt_items + variant.dealt_items)),
+        Kind.SEAT: [str(seat) for seat in range(1, baseline.players + 1)],
     }
 
 
 def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chunk) -> Sums:
     sums, differs = {}, np.zeros(len(before.games), bool)
     for subject, names in subjects_of(baseline, variant).items():
-        arms = [
-            _wins_by(chunk.seats, subject, names, baseline.players) for chunk in (before, after)
-        ]
-        sums[subject] = _cross_sums(names, *arms)
+        arms = [_wins_by(chunk.seats, subject, names, baseline) for chunk in (before, after)]
+        sums[subject.value] = _cross_sums(names, *arms)
         differs |= (arms[0].values != arms[1].values).any(axis=1)
     (measures, old), (_, new) = _measures(before.games), _measures(after.games)
     scores = (before.seats["score"] != after.seats["score"]).to_numpy()
@@ -145,7 +145,7 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
         table = _change(own, WIN_PARTS, doubt).join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
-        tables[f"{subject}s"] = labelled(shares[-1], baseline, subject)
+        tables[subject.table] = labelled(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)
     length = _change(indexed(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
     tables["length"] = labelled(length, baseline, "measure")

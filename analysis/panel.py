@@ -3,8 +3,8 @@
 import pandas as pd
 
 from evenhand.analysis.intervals import UNDECIDED
+from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.tables import Tables
-from evenhand.sim.game import Game
 
 # Alone among the usual bot, a competent one wins this part of a fair share.
 COMPETENT = 0.7
@@ -31,22 +31,22 @@ def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.Dat
     )
 
 
-def with_panel(game: Game, tables: Tables, by_others: Tables, tolerance: float) -> Tables:
+def with_panel(tables: Tables, by_others: Tables, tolerance: float) -> Tables:
     """Add the range over all bots to the main bots' verdicts, and a table of each bot's own."""
     tables = dict(tables)
-    for subject in (game.dealt, "seat") if by_others else ():
-        name, keys = f"{subject}s", ["players", subject]
+    for subject in SEATED if by_others else ():
+        name, keys = subject.table, ["players", subject]
         everyone = pd.concat([tables[name], by_others[name]], ignore_index=True)
         tables[name] = tables[name].join(_across(everyone, keys, tolerance), on=keys)
         tables[f"panel_{name}"] = everyone
     return tables
 
 
-def with_readings(game: Game, tables: Tables, by_reading: Tables) -> Tables:
+def with_readings(tables: Tables, by_reading: Tables) -> Tables:
     """Add the other readings' tables, and mark the verdicts that one of them contradicts."""
     tables = dict(tables)
-    for subject in (game.dealt, "seat") if by_reading else ():
-        name, keys = f"{subject}s", ["players", subject]
+    for subject in SEATED if by_reading else ():
+        name, keys = subject.table, ["players", subject]
         others = by_reading[name]
         ours = others[keys].join(tables[name].set_index(keys), on=keys)
         both = _decided(ours["verdict"]).notna() & _decided(others["verdict"]).notna()

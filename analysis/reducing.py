@@ -37,7 +37,7 @@ def _by_bot(codes: NDArray[Any], bots: Sequence[str], wins: NDArray[Any]) -> pl.
 def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
     """Who wins, also by bot, and how games end. Every game of a run pays for this."""
     seats, players = logs.seats, int(logs.seats["seat"][-1])
-    items, endings = (pl.Series(name, names[name]) for name in (game.dealt, "ending"))
+    items, endings = pl.Series("dealt", names[game.dealt]), pl.Series("ending", names["ending"])
     wins = np.rint(seats["win_share"] * WIN_PARTS)
     # Counting by item and seat at once is many times quicker than grouping rows.
     cells = seats[game.dealt].astype(np.intp) * players + (seats["seat"] - 1)
@@ -95,7 +95,7 @@ def _pick_queries(chunk: Chunk, players: int) -> dict[str, pl.LazyFrame]:
 def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     sources = [POINTS + source for source in game.sources]
     games, seats = chunk.games.lazy(), chunk.seats.lazy()
-    by_dealt = seats.group_by(game.dealt).agg(
+    by_dealt = seats.group_by(dealt=pl.col(game.dealt)).agg(
         _COUNT, pl.col(*sources, "score").cast(pl.Float64).sum()
     )
     won = seats.select((pl.col(*sources, "score") * WINS).sum()).unpivot(variable_name="source")

@@ -24,7 +24,7 @@ def indexed(sums: Sums, name: str, key: str, order: Sequence[object] | None = No
 
 def labelled(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
     """Make the index a column, after those that say which games these were."""
-    table = table.rename_axis(subject).reset_index()
+    table = table.rename_axis(str(subject)).reset_index()
     table.insert(0, "bots", scenario.bots_label)
     table.insert(0, "players", scenario.players)
     return table
@@ -40,13 +40,13 @@ def stacked(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
 
 
 def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
-    dealt, fair = scenario.game.dealt, 1 / scenario.players
+    fair = 1 / scenario.players
     by_dealt = judged(
-        indexed(sums, "dealt", dealt, scenario.dealt_items), WIN_PARTS, fair, tolerance
+        indexed(sums, "dealt", "dealt", scenario.dealt_items), WIN_PARTS, fair, tolerance
     )
     by_seat = judged(indexed(sums, "seats", "seat"), WIN_PARTS, fair, tolerance)
     return {
-        f"{dealt}s": labelled(by_dealt, scenario, dealt),
+        "dealt": labelled(by_dealt, scenario, "dealt"),
         "seats": labelled(by_seat, scenario, "seat"),
     }
 
@@ -75,7 +75,7 @@ def _counts_as_shares(counts: pd.Series, games: int) -> pd.DataFrame:
 
 
 def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
-    totals = indexed(sums, "points_by_dealt", scenario.game.dealt, scenario.dealt_items)
+    totals = indexed(sums, "points_by_dealt", "dealt", scenario.dealt_items)
     games = totals.pop("games")
     return pd.concat([games.astype(int), totals.div(games, axis=0)], axis=1)
 
@@ -99,18 +99,17 @@ def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
 
 
 def _matchups(scenario: Scenario, sums: Sums, by_dealt: pd.DataFrame) -> pd.DataFrame:
-    dealt = scenario.game.dealt
-    table = matchup_table(sums, by_dealt.set_index(dealt)["estimate"])
-    return labelled(table.set_index("item"), scenario, dealt)
+    table = matchup_table(sums, by_dealt.set_index("dealt")["estimate"])
+    return labelled(table.set_index("dealt"), scenario, "dealt")
 
 
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
-    game, games = scenario.game, int(sums["endings"]["games"].sum())
+    games = int(sums["endings"]["games"].sum())
     length = indexed(sums, "length", "measure").sort_index(ascending=False)
     tables = {
-        f"{game.picked}_holders": (_holders(scenario, sums, games), game.picked),
+        "picked_holders": (_holders(scenario, sums, games), "picked"),
         "points": (_points(scenario, sums, games), "source"),
-        f"{game.dealt}_points": (_points_by_dealt(scenario, sums), game.dealt),
+        "dealt_points": (_points_by_dealt(scenario, sums), "dealt"),
         "length": (means(pd.concat([length, indexed(sums, "mean_margin", "measure")])), "measure"),
         "turns": (_counts_as_shares(indexed(sums, "turns", "turns")["games"], games), "turns"),
         "margins": (
@@ -120,5 +119,5 @@ def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     }
     wins = win_tables(scenario, sums, tolerance)
     details = {name: labelled(table, scenario, key) for name, (table, key) in tables.items()}
-    details["matchups"] = _matchups(scenario, sums, wins[f"{game.dealt}s"])
+    details["matchups"] = _matchups(scenario, sums, wins["dealt"])
     return wins | details | overview_tables(scenario, sums)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.plays.comparison import (
     HIGHER,
     LOWER,
@@ -22,7 +23,7 @@ from evenhand.reports import play_charts
 from evenhand.reports.render.document import Cell, Chart, Document, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, records
-from evenhand.sim.base.names import counted, label, listed
+from evenhand.sim.base.names import counted, label, listed, plural
 from evenhand.sim.game import Game
 
 Tables = Mapping[str, pd.DataFrame]
@@ -82,9 +83,9 @@ def _sides(game: Game, tables: Tables) -> dict[str, _Side]:
     kinds: dict[str, tuple[str, Any, bool]] = {
         "scores": ("Scores", _MEASURES.get, False),
         "sizes": ("Mean score by table size", "{} players".format, False),
-        f"{game.dealt}_scores": (f"Mean score by {game.dealt}", label, False),
+        "dealt_scores": (f"Mean score by {game.dealt}", label, False),
         "points": ("VP a player by source", game.sources.get, False),
-        f"{game.dealt}s": (f"Wins by {game.dealt}", label, True),
+        "dealt": (f"Wins by {game.dealt}", label, True),
         "seats": ("Wins by seat", "Seat {}".format, True),
     }
     return {
@@ -132,8 +133,9 @@ def _findings(game: Game, sides: Mapping[str, _Side], needed: pd.DataFrame) -> l
         # Once the mean is off, most other scores are off with it.
         if mean.agreement == WITHIN_CHANCE and SCORE in enough:
             further = [side for side in sides.values() if not side.wins]
-    for subject in (game.dealt, "seat"):
-        if side := sides.get(f"{subject}s"):
+    for kind in SEATED:
+        subject = kind.key(game)
+        if side := sides.get(kind.table):
             alike = f"Every {subject} won about as often as in the simulation."
             said += side.departures() or ([alike] if subject in enough else [])
     return said + [line for side in further for line in side.departures()]
@@ -212,7 +214,7 @@ def document(
             title, f"Read: {files}.", notices, summary, sections=[_ledger_section(tables)]
         )
     sides = _sides(game, tables)
-    known = f"seats and {game.dealt}s" if game.dealt_is_logged else "seats"
+    known = f"seats and {plural(Kind.DEALT.noun(game))}" if game.dealt_is_logged else "seats"
     method = setting.method(
         "Each play is simulated at its own table: the same number of players, and whatever the log "
         f"says of {known}. The log is then drawn {SIMULATED_LOGS:,} times from "

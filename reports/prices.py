@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.reports.render.document import Cell, Grid
 from evenhand.reports.words import at_players, in_vp, percent, points, records, vp_amount, vp_margin
-from evenhand.sim.base.names import label, plain
+from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import Game
 
 Rows = list[list[str | Cell]]
@@ -88,19 +88,21 @@ def grant_design(game: Game, ladder: pd.DataFrame) -> str:
     )
 
 
-def ranked_items(picked: str, picks: pd.DataFrame) -> list[str]:
+def ranked_items(picks: pd.DataFrame) -> list[str]:
     by_grant = picks[picks["experiment"] == "grant"].sort_values("timing", kind="stable")
-    return list(by_grant.drop_duplicates(picked).sort_values("estimate", ascending=False)[picked])
+    return list(
+        by_grant.drop_duplicates("picked").sort_values("estimate", ascending=False)["picked"]
+    )
 
 
-def experiment_rows(picked: str, picks: pd.DataFrame, experiment: str, timing: str) -> pd.DataFrame:
+def experiment_rows(picks: pd.DataFrame, experiment: str, timing: str) -> pd.DataFrame:
     rows = picks[(picks["experiment"] == experiment) & (picks["timing"] == timing)]
-    return rows.set_index(picked).reindex(ranked_items(picked, picks))
+    return rows.set_index("picked").reindex(ranked_items(picks))
 
 
 def pick_grid(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> Grid:
     """Of one table size."""
-    early, late = (experiment_rows(picked, picks, experiment, timing) for timing in TIMINGS)
+    early, late = (experiment_rows(picks, experiment, timing) for timing in TIMINGS)
     grant = experiment == "grant"
     rows: Rows = [
         [
@@ -119,7 +121,7 @@ def pick_grid(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> Gr
             f"Relative: against the average {plain(picked)} still in the supply.",
         )
     return Grid(
-        f"{label(picked)}s, {title}, at {at_players(picks['players'])}",
+        f"{label(plural(picked))}, {title}, at {at_players(picks['players'])}",
         [label(picked), "Early", "Late", *["Picked", "Holders win"] * grant],
         rows,
         f"Points of win share (VP){margin_of(pd.concat([early, late]))}. {note}",

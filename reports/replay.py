@@ -44,11 +44,11 @@ def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     )
 
 
-def _found_grid(dealt: str, found: pd.DataFrame) -> Grid:
+def _found_grid(found: pd.DataFrame) -> Grid:
     rows: list[list[str | Cell]] = [
         [
             str(r.game),
-            f"{r.seat} {label(getattr(r, dealt))}",
+            f"{r.seat} {label(r.dealt)}",
             *map(str, (r.score, r.margin, r.turns)),
         ]
         for r in records(found)
@@ -69,5 +69,5 @@ def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]
         transcript=transcript,
         summary=[_outcome(scenario, tables["seats"])],
         headline=[_score_sheet(scenario, tables["seats"])]
-        + ([_found_grid(scenario.game.dealt, tables["found"])] if "found" in tables else []),
+        + ([_found_grid(tables["found"])] if "found" in tables else []),
     )

@@ -69,11 +69,6 @@ class Setting:
         return self.game.other_readings(self.scenarios[0].rules.model)
 
     @property
-    def subjects(self) -> tuple[str, str]:
-        """What gets a verdict. Each has a table named in the plural."""
-        return self.game.dealt, "seat"
-
-    @property
     def band(self) -> str:
         return f"within {100 * self.tolerance:g}% of a fair share"
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
@@ -20,7 +21,7 @@ _MOST_NAMED = 5
 
 def _shares(setting: Setting, tables: Tables) -> pd.DataFrame:
     """Every share of every patch, with a `name` for its subject."""
-    parts = [(subject, tables[f"{subject}s"]) for subject in setting.subjects]
+    parts = [(subject, tables[subject.table]) for subject in SEATED]
     return pd.concat([t.assign(name=[subject_name(s, value) for value in t[s]]) for s, t in parts])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.reports.render.document import Cell, Document, Grid
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import (
@@ -20,7 +21,7 @@ from evenhand.reports.words import (
     vp_amount,
     vp_margin,
 )
-from evenhand.sim.base.names import label, listed, plain
+from evenhand.sim.base.names import label, listed
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -73,8 +74,8 @@ def every_subject(setting: Setting, tables: Tables, prefix: str = "") -> pd.Data
     Across table sizes the last seat has one name, unless its number tells more.
     """
     parts = []
-    for subject in setting.subjects:
-        table = tables[f"{prefix}{subject}s"].rename(columns={subject: "item"})
+    for subject in SEATED:
+        table = tables[prefix + subject.table].rename(columns={subject: "item"})
         shown = table["item"].astype(str)
         if subject == "seat" and len(setting.players) > 1:
             shown = shown.mask(_known_as_last(table), LAST)
@@ -146,8 +147,8 @@ def _never_dealt(setting: Setting, rows: pd.DataFrame) -> str:
     )
 
 
-def _the_rest(setting: Setting, subject: str, rows: pd.DataFrame) -> str:
-    undecided, what = rows[rows["verdict"] == "undecided"], plain(subject)
+def _the_rest(setting: Setting, subject: Kind, rows: pd.DataFrame) -> str:
+    undecided, what = rows[rows["verdict"] == "undecided"], subject.noun(setting.game)
     if (rows["verdict"] == "fair").all():
         if subject != "seat" and (left_out := _never_dealt(setting, rows)):
             return f"Every {what} dealt is fair: {setting.band}. {left_out}."
@@ -184,7 +185,7 @@ def sentences(setting: Setting, tables: Tables) -> list[str]:
     said.append(
         " ".join(f"Also too {v}: {_mentions(setting, own)}." for v, own in others.items() if own)
     )
-    said += [_the_rest(setting, s, rows[rows["subject"] == s]) for s in setting.subjects]
+    said += [_the_rest(setting, s, rows[rows["subject"] == s]) for s in SEATED]
     return [sentence for sentence in said if sentence]
 
 
@@ -193,7 +194,7 @@ def has_range(table: pd.DataFrame) -> bool:
     return "panel_bots" in table and bool((table["panel_bots"] > 1).any())
 
 
-def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
+def detail_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
     """Every figure behind the verdicts."""
     several, priced = len(setting.players) > 1, "vp" in table
     panel = has_range(table)
@@ -210,15 +211,15 @@ def detail_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
             + [f"{100 * row.panel_low:.1f} to {100 * row.panel_high:.1f}" if ranged else ""] * panel
             + [Cell(verdict, row.verdict)]
         )
-    header = ["Players"] * several + [label(subject), "Wins", "95% interval"]
+    header = ["Players"] * several + [label(subject.key(setting.game)), "Wins", "95% interval"]
     header += ["In VP"] * priced + ["Across bots"] * panel + ["Verdict"]
     note = f"Fair is {setting.band}" + (
         "." if several else f" ({percent(1 / setting.players[0])})."
     )
-    return Grid(f"Win share by {plain(subject)}", header, rows, note, 1 + several)
+    return Grid(f"Win share by {subject.noun(setting.game)}", header, rows, note, 1 + several)
 
 
-def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
+def headline_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
     """One column for each table size, if there are several."""
     if len(setting.players) == 1:
         return detail_grid(setting, subject, table)
@@ -232,7 +233,7 @@ def headline_grid(setting: Setting, subject: str, table: pd.DataFrame) -> Grid:
     rows.append(["Fair share", *(f"{100 / count:.1f}=" for count in setting.players)])
     margin = 100 * (table["high"] - table["low"]).max() / 2
     return Grid(
-        f"Win share by {plain(subject)}, in %, to ±{margin:.1f} or better",
+        f"Win share by {subject.noun(setting.game)}, in %, to ±{margin:.1f} or better",
         ["Players", *map(str, setting.players)],
         rows,
         LEGEND,
@@ -249,9 +250,7 @@ def mixed_table(bots: pd.DataFrame) -> list[Grid]:
 
 
 def document(setting: Setting, tables: Tables) -> Document:
-    shares = [
-        headline_grid(setting, subject, tables[f"{subject}s"]) for subject in setting.subjects
-    ]
+    shares = [headline_grid(setting, subject, tables[subject.table]) for subject in SEATED]
     return Document(
         f"Is {setting.game.title} balanced?",
         setting.subtitle(),

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
@@ -15,6 +16,7 @@ from evenhand.reports.whatif_words import fairest, rows_of, summary, title_of, t
 from evenhand.reports.words import (
     change_interval,
     changes_text,
+    heading,
     percent,
     points,
     records,
@@ -45,8 +47,8 @@ def _grid(setting: Setting, tables: Tables, row: Any) -> Grid:
             points(r.estimate, 2),
             change_interval(r, 2),
         ]
-        for subject in setting.subjects
-        for r in records(own[f"{subject}s"])
+        for subject in SEATED
+        for r in records(own[subject.table])
     ]
     rows += [
         [
@@ -70,8 +72,8 @@ def _overview(setting: Setting, tables: Tables) -> Grid:
         own = rows_of(tables, row)
         moves = [
             (r.estimate, subject_name(s, getattr(r, s)))
-            for s in setting.subjects
-            for r in records(own[f"{s}s"].dropna(subset="estimate"))
+            for s in SEATED
+            for r in records(own[s.table].dropna(subset="estimate"))
         ]
         change, name = max(moves, key=lambda move: abs(move[0]))
         largest = f"{name} {points(change)}" if row.games_differing else "none"
@@ -81,16 +83,18 @@ def _overview(setting: Setting, tables: Tables) -> Grid:
     return Grid("All variants", ["Variant", "Largest change", "Gap", "Pairing"], rows, note)
 
 
-def _change_chart(subject: str, table: pd.DataFrame) -> Chart:
+def _change_chart(setting: Setting, subject: Kind, table: pd.DataFrame) -> Chart:
     table = table.dropna(subset="estimate")
     names = [subject_name(subject, name) for name in table[subject]]
-    return Chart(label(f"{subject}s"), lambda: charts.dots(names, Dots(table, "Change, points", 0)))
+    return Chart(
+        heading(setting.game, subject), lambda: charts.dots(names, Dots(table, "Change, points", 0))
+    )
 
 
 def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
     own = rows_of(tables, row)
-    rows = pd.concat([own[f"{subject}s"] for subject in setting.subjects])
-    names = [subject_name(s, value) for s in setting.subjects for value in own[f"{s}s"][s]]
+    rows = pd.concat([own[subject.table] for subject in SEATED])
+    names = [subject_name(s, value) for s in SEATED for value in own[s.table][s]]
     panels = [
         Dots(
             rows.assign(
@@ -113,9 +117,9 @@ def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
     )
 
 
-def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataFrame) -> Chart:
+def _sweep_chart(setting: Setting, tables: Tables, subject: Kind, steps: pd.DataFrame) -> Chart:
     first = records(steps)[0]
-    rows = tables[f"{subject}s"].merge(steps[["players", "variant", "value"]]).sort_values("value")
+    rows = tables[subject.table].merge(steps[["players", "variant", "value"]]).sort_values("value")
     spans = rows.groupby(subject)["after"].agg(lambda shares: shares.max() - shares.min())
     crowded = len(spans) > _MOST_LINES
     if crowded:
@@ -126,7 +130,7 @@ def _sweep_chart(setting: Setting, tables: Tables, subject: str, steps: pd.DataF
     }
     fair = 1 / first.players
     return Chart(
-        f"{label(subject)}s at {first.players} players, as {first.sweep} changes",
+        f"{heading(setting.game, subject)} at {first.players} players, as {first.sweep} changes",
         lambda: charts.curves(
             series, first.sweep, "Wins, %", fair, setting.fair_band(first.players)
         ),
@@ -139,8 +143,8 @@ def _sweep_grid(setting: Setting, tables: Tables, steps: pd.DataFrame) -> Grid:
     first, steps = records(steps)[0], steps.iloc[:: 1 + (len(steps) - 1) // _SWEEP_COLUMNS]
     rows: list[list[str | Cell]] = [
         [subject_name(subject, name), *(_share(r.after, r.verdict_after) for r in records(own))]
-        for subject in setting.subjects
-        for name, own in tables[f"{subject}s"].merge(steps[["players", "variant"]]).groupby(subject)
+        for subject in SEATED
+        for name, own in tables[subject.table].merge(steps[["players", "variant"]]).groupby(subject)
     ]
     title = f"Win share in % at {first.players} players, by {first.sweep}"
     return Grid(title, ["", *(f"{value:g}" for value in steps["value"])], rows, LEGEND)
@@ -166,7 +170,7 @@ def document(
     rows, variants = records(tables["variants"]), tables["variants"]
     overview = [_overview(setting, tables)] * (len(rows) > 1)
     sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
-    curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in setting.subjects]
+    curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in SEATED]
     overview += [_sweep_grid(setting, tables, steps) for steps in sweeps]
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
@@ -199,7 +203,7 @@ def document(
                     f"Changes: {changes_text(changes[row.variant], 40) or 'none'}.",
                     " ".join(told(setting, tables, row)),
                 ],
-                [_change_chart(s, rows_of(tables, row)[f"{s}s"]) for s in setting.subjects],
+                [_change_chart(setting, s, rows_of(tables, row)[s.table]) for s in SEATED],
                 [_grid(setting, tables, row)],
             )
             for row in rows

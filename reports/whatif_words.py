@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables, every_subject, in_sentence
 from evenhand.reports.words import percent, points, records, subject_name
-from evenhand.sim.base.names import counted, listed, plain
+from evenhand.sim.base.names import counted, listed
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
 
@@ -25,7 +26,7 @@ def title_of(setting: Setting, row: Any) -> str:
     return str(row.variant) + (f", at {row.players} players" if len(setting.players) > 1 else "")
 
 
-def _named(subject: str, rows: pd.DataFrame) -> str:
+def _named(subject: Kind, rows: pd.DataFrame) -> str:
     rows = rows.sort_values("estimate", key=abs, ascending=False)
     names = [
         f"{subject_name(subject, getattr(r, subject))} ({points(r.estimate)}{' points' * (i == 0)})"
@@ -35,14 +36,14 @@ def _named(subject: str, rows: pd.DataFrame) -> str:
     return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} others"])
 
 
-def _movers(subject: str, table: pd.DataFrame) -> str:
+def _movers(setting: Setting, subject: Kind, table: pd.DataFrame) -> str:
     gains, losses = table[table["simultaneous_low"] > 0], table[table["simultaneous_high"] < 0]
     parts = [
         f"{_named(subject, rows)} {verb}{'s' * (len(rows) == 1)}"
         for rows, verb in ((gains, "gain"), (losses, "lose"))
         if len(rows)
     ]
-    return "; ".join(parts) + "." if parts else f"No {plain(subject)} clearly moves."
+    return "; ".join(parts) + "." if parts else f"No {subject.noun(setting.game)} clearly moves."
 
 
 def _verdict_changes(setting: Setting, own: Tables) -> str:
@@ -87,7 +88,7 @@ def told(setting: Setting, tables: Tables, row: Any) -> list[str]:
     )
     return [
         _verdict_changes(setting, own),
-        " ".join(_movers(subject, own[f"{subject}s"]) for subject in setting.subjects),
+        " ".join(_movers(setting, subject, own[subject.table]) for subject in SEATED),
         f"The typical gap to a fair share goes from {100 * row.typical_gap_before:.1f} to "
         f"{100 * row.typical_gap_after:.1f} points. {_length(own['length'])}",
         *[f"{pairing}."] * (not math.isnan(row.pairing_gain)),

@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from evenhand import __version__
-from evenhand.sim.base.names import label, listed
+from evenhand.analysis.nouns import Kind
+from evenhand.sim.base.names import label, listed, plural
 from evenhand.sim.game import Game
 
 NOTHING = "n/a"
@@ -89,6 +90,11 @@ def phrase(game: Game, item: str, opens: bool = False) -> str:
     """A dealt item in a sentence, or where it `opens` one."""
     words = game.dealt_phrase
     return (words[0].upper() + words[1:] if opens else words).format(label(item))
+
+
+def heading(game: Game, kind: Kind) -> str:
+    """As "Bonus tiles"."""
+    return label(plural(kind.key(game)))
 
 
 def subject_name(subject: str, value: Any) -> str:

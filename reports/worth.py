@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.nouns import Kind
 from evenhand.reports.prices import (
     TIMINGS,
     Rows,
@@ -25,6 +26,7 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import table_notices
 from evenhand.reports.words import (
     change_interval,
+    heading,
     phrase,
     points,
     records,
@@ -46,13 +48,13 @@ class _Prices:
         self.game, self.players = setting.game, players
         self.tables = {name: table[table["players"] == players] for name, table in tables.items()}
         self.picks, self.parts = (
-            self.tables[f"{self.game.picked}s"],
-            self.tables[f"{self.game.dealt}s"],
+            self.tables["picked"],
+            self.tables["dealt"],
         )
-        self.items = ranked_items(self.game.picked, self.picks)
+        self.items = ranked_items(self.picks)
 
     def experiment(self, experiment: str, timing: str) -> pd.DataFrame:
-        return experiment_rows(self.game.picked, self.picks, experiment, timing)
+        return experiment_rows(self.picks, experiment, timing)
 
     def part(self, part: str) -> pd.DataFrame:
         return self.parts[self.parts["part"] == part]
@@ -81,13 +83,13 @@ class _Prices:
         """Its edge, and the part that sets it furthest from the others in that direction."""
         dealt, way = self.game.dealt, 1 if edge.estimate > 0 else -1
         said = (
-            f"{phrase(self.game, getattr(edge, dealt), True)} is {100 * abs(edge.estimate):.1f} "
+            f"{phrase(self.game, edge.dealt, True)} is {100 * abs(edge.estimate):.1f} "
             f"points {'above' if way > 0 else 'below'} a fair share ({price(edge)})."
         )
         if not self.game.parts:
             return said
         effects = self._square("estimate")[list(self.game.parts)]
-        own, usual = effects.loc[getattr(edge, dealt)], effects.mean()
+        own, usual = effects.loc[edge.dealt], effects.mean()
         part = str((way * (own - usual)).idxmax())
         name, most = plain(part).replace(" vp", " VP"), "helps" if way > 0 else "hurts"
         start = f"What {most} most is its {name}:" if len(own) > 1 else f"Its {name} is worth"
@@ -97,10 +99,8 @@ class _Prices:
         )
 
     def _square(self, values: str) -> pd.DataFrame:
-        square = self.parts.pivot(index=self.game.dealt, columns="part", values=values)
-        return square.reindex(
-            index=self.part("edge")[self.game.dealt], columns=self.parts["part"].unique()
-        )
+        square = self.parts.pivot(index="dealt", columns="part", values=values)
+        return square.reindex(index=self.part("edge")["dealt"], columns=self.parts["part"].unique())
 
     def pick_grids(self) -> list[Grid]:
         experiments = ("grant", "choice") if self.items else ()
@@ -112,7 +112,7 @@ class _Prices:
         ]
         caption = "By choice, against the average still in the supply"
         if experiment == "grant":
-            holders = self.tables[f"{self.game.picked}_holders"].set_index(self.game.picked)
+            holders = self.tables["picked_holders"].set_index("picked")
             panels.append(Dots(holders.reindex(self.items), "Holders win, %", 1 / self.players))
             caption = "By grant, beside the holders' win share"
         names = [label(item) for item in self.items]
@@ -132,10 +132,10 @@ class _Prices:
         parts = self.parts if self.game.parts else self.part("edge")
         rows: Rows = [
             [label(str(name)), *map(both_units, records(own))]
-            for name, own in parts.groupby(self.game.dealt, sort=False)
+            for name, own in parts.groupby("dealt", sort=False)
         ]
         return Grid(
-            f"{label(self.game.dealt)}s, at {self.players} players",
+            f"{heading(self.game, Kind.DEALT)}, at {self.players} players",
             [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
             rows,
             f"Points (VP){margin_of(parts[parts['part'] != 'rest'])}."
@@ -166,7 +166,7 @@ class _Prices:
         seat_names = [subject_name("seat", seat) for seat in seats["seat"]]
         parts = "; ".join(f"{_part_label(part)}: {about}" for part, about in game.parts.items())
         picks = Section(
-            f"{label(game.picked)}s{suffix}",
+            f"{heading(game, Kind.PICKED)}{suffix}",
             [
                 f"By grant: {grant_design(game, self.tables['vp'])}",
                 "By choice: At a real pick, the game is played on once for every "
@@ -182,7 +182,7 @@ class _Prices:
         return [
             *[picks] * bool(self.items),
             Section(
-                f"{label(game.dealt)}s{suffix}",
+                f"{heading(game, Kind.DEALT)}{suffix}",
                 ["The edge is the distance from a fair share." + split * bool(parts)],
                 [self.part_chart()] * with_edges,
                 [self.part_grid()],

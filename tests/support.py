@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.rules.ruleset import Rules, load_rules
@@ -24,10 +25,15 @@ def scenario(
     return made
 
 
-def tables_of(played, games, tolerance=0.1):
+def inner_tables(played, games, tolerance=0.1):
+    """Under the fixed names that `analysis` and `reports` use."""
     games = range(games) if isinstance(games, int) else games
     sums = report_sums(played.game, played.players, play_chunk(played, games))
     return report_tables(played, sums, tolerance)
+
+
+def tables_of(played, games, tolerance=0.1):
+    return with_nouns(played.game, inner_tables(played, games, tolerance))
 
 
 def alone(bot, among, players=2, games=20_000, game="architects"):

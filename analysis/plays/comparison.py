@@ -16,6 +16,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import CONFIDENCE, wilson, z_for
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.plays.record import Play
 from evenhand.analysis.plays.twins import SCORE, WIN_SHARE, Outcomes, in_chair_order
 from evenhand.sim.game import Game
@@ -77,9 +78,9 @@ def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, 
     decided = any(player.won for player in players)
     for chair, player in enumerate(players):
         if player.item and play.fully_scored:
-            yield (f"{game.dealt}_scores", player.item), scores[:, chair], 1
+            yield ("dealt_scores", player.item), scores[:, chair], 1
         if player.item and decided:
-            yield (f"{game.dealt}s", player.item), games[WIN_SHARE][:, chair], 1
+            yield ("dealt", player.item), games[WIN_SHARE][:, chair], 1
         if player.seat and decided:
             yield ("seats", player.seat), games[WIN_SHARE][:, chair], 1
 
@@ -126,8 +127,8 @@ class Comparison:
             "seats": self._table("seats", "seat", [*range(1, game.player_counts.stop)], wins=True),
         }
         if game.dealt_is_logged:
-            for name, wins in ((f"{game.dealt}s", True), (f"{game.dealt}_scores", False)):
-                tables[name] = self._table(name, game.dealt, self._items, wins)
+            for name, wins in (("dealt", True), ("dealt_scores", False)):
+                tables[name] = self._table(name, "dealt", self._items, wins)
         return tables | {"needed": self._needed()}
 
     def _table(self, name: str, key: str, order: list[Any], wins: bool = False) -> pd.DataFrame:
@@ -146,17 +147,22 @@ class Comparison:
         scored = self._tallies.get(("scores", SCORE), _Tally())
         rows = [(SCORE, gap, len(scored.logged), _plays_for(gap, variances, sizes, sizes**2, 3))]
         fair = (1 - 1 / sizes) / sizes
-        subjects = {"seat": (np.ones_like(sizes), int(sizes.max()))}
+        subjects = {Kind.SEAT: (np.ones_like(sizes), int(sizes.max()))}
         if game.dealt_is_logged:
-            subjects = {game.dealt: (sizes / len(self._items), len(self._items))} | subjects
+            subjects = {Kind.DEALT: (sizes / len(self._items), len(self._items))} | subjects
         for subject, (present, count) in subjects.items():
             seen = [
-                len(t.logged) for (name, _), t in self._tallies.items() if name == f"{subject}s"
+                len(t.logged) for (name, _), t in self._tallies.items() if name == subject.table
             ]
             # A play that names only some of its items counts in part.
             plays = max(seen, default=0) if subject == "seat" else sum(seen) / sizes.mean()
             rows += [
-                (subject, gap, round(plays), _plays_for(gap, fair, present, present, count))
+                (
+                    subject.key(game),
+                    gap,
+                    round(plays),
+                    _plays_for(gap, fair, present, present, count),
+                )
                 for gap in WIN_GAPS
             ]
         return pd.DataFrame([(*row, row[2] >= row[3]) for row in rows], columns=columns)

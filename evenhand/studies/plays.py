@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
 from evenhand.analysis.plays.ledger import ledger_tables, totals
 from evenhand.analysis.plays.reading import read_plays
@@ -86,7 +87,9 @@ def plays(
     document = plays_report.document(
         found, setting, counts, tables, ruleset.notices + account.notices
     )
-    result = PlaysResult(found.name, tables, document, seeded, **counts._asdict())
+    result = PlaysResult(
+        found.name, with_nouns(found, tables), document, seeded, **counts._asdict()
+    )
     return published(result, path, "plays")
 
 

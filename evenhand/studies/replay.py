@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.examples import ORDERS, Wanted, best, matches
+from evenhand.analysis.nouns import with_nouns
 from evenhand.reports import replay as replay_report
 from evenhand.sim.base.errors import InputError, folded, unknown
 from evenhand.sim.base.files import as_path
@@ -179,4 +180,6 @@ def replay(
         index, listed = found["game"][0], {"found": found.to_pandas()}
     tables = _told(bench, scenario, index, opened) | listed
     document = replay_report.document(scenario, index, tables)
-    return Result(scenario.game.name, tables, document, scenario.seed)
+    return Result(
+        scenario.game.name, tables | with_nouns(scenario.game, listed), document, scenario.seed
+    )

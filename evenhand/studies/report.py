@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial, reduce
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.panel import with_panel
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import Sums, merged
@@ -120,7 +121,7 @@ def report(
         tables = stacked(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
         by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
     tables, main_runs = (
-        with_panel(game, tables, by_others, band),
+        with_panel(tables, by_others, band),
         [run for pool in mains for run in pool],
     )
     notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
@@ -129,7 +130,7 @@ def report(
         [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
     )
     document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
-    result = Result(game.name, tables, document, opened[0].scenario.seed)
+    result = Result(game.name, with_nouns(game, tables), document, opened[0].scenario.seed)
     return published(result, path, "report", overwrite)
 
 

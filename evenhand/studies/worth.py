@@ -1,5 +1,6 @@
 """`worth`: a price list, by experiment."""
 
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.stopping import widest
 from evenhand.analysis.tables import stacked
 from evenhand.reports import worth as worth_report
@@ -48,13 +49,15 @@ def worth(
     labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
     with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
         tables = stacked(lab.price_list() for lab in labs)
-    played = int(tables[f"{found.picked}s"].query("experiment == 'grant'")["games"].sum())
-    played += int(tables[f"{found.dealt}s"].query("part == 'edge'")["games"].sum())
-    granted = tables[f"{found.picked}s"].query("experiment == 'grant'")
+    played = int(tables["picked"].query("experiment == 'grant'")["games"].sum())
+    played += int(tables["dealt"].query("part == 'edge'")["games"].sum())
+    granted = tables["picked"].query("experiment == 'grant'")
     notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
     recipe = Recipe(scenarios, rules, set, bots)
     again = recipe.line("worth", games=games, precision=precision, seed=recipe.seed)
     setting = Setting(scenarios, played, notices=notices, command=again)
     steps = [Command("Search for the smallest fix", recipe.line("tune"))] * bool(found.knobs)
     document = worth_report.document(setting, tables, steps)
-    return published(Result(found.name, tables, document, recipe.seed), path, "worth")
+    return published(
+        Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "worth"
+    )

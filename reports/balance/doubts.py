@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.panel import COMPETENT
 from evenhand.reports import verdict
 from evenhand.reports.balance import shares
@@ -129,9 +130,9 @@ def _side_by_side(title: str, sides: list[str], rows: pd.DataFrame) -> Grid:
 def _reading_section(setting: Setting, tables: Tables, name: str, rows: pd.DataFrame) -> Section:
     reading = setting.readings[name]
     own = {
-        f"{s}s": table[table["reading"] == name]
-        for s in setting.subjects
-        for table in [tables[f"reading_{s}s"]]
+        s.table: table[table["reading"] == name]
+        for s in SEATED
+        for table in [tables[f"reading_{s.table}"]]
     }
     drawn = shares.at_one_size(setting, own, setting.main_players)
     return Section(

@@ -15,26 +15,26 @@ _FULL_SHADE = 2
 _MOST_WITH_DECIMALS = 8
 
 
-def _square(rows: pd.DataFrame, dealt: str, values: str) -> pd.DataFrame:
-    order = list(dict.fromkeys([*rows[dealt], *rows["rival"]]))
-    square = rows.pivot(index=dealt, columns="rival", values=values)
+def _square(rows: pd.DataFrame, values: str) -> pd.DataFrame:
+    order = list(dict.fromkeys([*rows["dealt"], *rows["rival"]]))
+    square = rows.pivot(index="dealt", columns="rival", values=values)
     return square.reindex(index=order, columns=order).rename(index=label, columns=label)
 
 
 def _chart(setting: Setting, place: str, rows: pd.DataFrame) -> Chart:
-    full, dealt = _FULL_SHADE * setting.tolerance / setting.main_players, setting.game.dealt
-    digits = int(rows[dealt].nunique() <= _MOST_WITH_DECIMALS)
+    full = _FULL_SHADE * setting.tolerance / setting.main_players
+    digits = int(rows["dealt"].nunique() <= _MOST_WITH_DECIMALS)
     text = [points(edge, digits) for edge in rows["edge"]]
     rows = rows.assign(depth=(rows["edge"] / full).where(rows["clear"]), text=text)
     return Chart(
         f"With each rival {_PLACES[place]}",
-        lambda: charts.heat_map(_square(rows, dealt, "depth"), _square(rows, dealt, "text")),
+        lambda: charts.heat_map(_square(rows, "depth"), _square(rows, "text")),
         wide=True,
     )
 
 
 def _grid(setting: Setting, place: str, rows: pd.DataFrame) -> Grid:
-    square = _square(rows, setting.game.dealt, "estimate")
+    square = _square(rows, "estimate")
     cells: list[list[str | Cell]] = [
         [str(name), *("" if pd.isna(share) else percent(share) for share in own)]
         for name, own in square.iterrows()
@@ -49,7 +49,7 @@ def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
     clear = {place: own[own["clear"]] for place, own in places.items() if own["clear"].any()}
     largest = [max(records(own), key=lambda row: abs(row.edge)) for own in clear.values()]
     cases = [
-        f"{phrase(setting.game, getattr(row, dealt))} {'gains' if row.edge > 0 else 'loses'} "
+        f"{phrase(setting.game, row.dealt)} {'gains' if row.edge > 0 else 'loses'} "
         f"{100 * abs(row.edge):.1f} points with {phrase(setting.game, row.rival)} "
         f"{_PLACES[row.place]}"
         for row in largest

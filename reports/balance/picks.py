@@ -9,14 +9,14 @@ from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, records, share_interval
-from evenhand.sim.base.names import label, plain
+from evenhand.sim.base.names import label, plain, plural
 
 
 def _described_grid(picked: str, table: pd.DataFrame) -> Grid:
     rows: list[list[str | Cell]] = [
         [
             str(row.players),
-            label(getattr(row, picked)),
+            label(row.picked),
             percent(row.pick_rate),
             percent(row.taken_in),
             percent(row.estimate),
@@ -49,8 +49,8 @@ def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
 
 def sections(setting: Setting, tables: Tables) -> list[Section]:
     picked, players = setting.game.picked, setting.main_players
-    table, what = tables[f"{picked}_holders"], plain(picked)
-    holders = table[table["players"] == players].set_index(picked)
+    table, what = tables["picked_holders"], plain(picked)
+    holders = table[table["players"] == players].set_index("picked")
     holders = holders.sort_values("pick_rate", ascending=False)
     if holders.empty:
         return []
@@ -59,15 +59,15 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
         "share only describe: holders spent turns to get it, and chose it to suit their position, "
         f"so even a {what} that did nothing would not sit on the fair line."
     )
-    grids, grants = [_described_grid(picked, table)], tables.get(f"{picked}s")
+    grids, grants = [_described_grid(picked, table)], tables.get("picked")
     if grants is None:
         answer = (
             f"At {players} players the {what} picked most is {label(holders.index[0])}, in "
             f"{percent(holders['pick_rate'].iloc[0])} of the chances to."
         )
         drawn = [_described_chart(players, holders)]
-        return [Section(label(f"{picked}s"), [answer, only_describes], drawn, grids)]
-    by_timing = {str(t): own.set_index(picked) for t, own in grants.groupby("timing", sort=False)}
+        return [Section(label(plural(picked)), [answer, only_describes], drawn, grids)]
+    by_timing = {str(t): own.set_index("picked") for t, own in grants.groupby("timing", sort=False)}
     timing, first = next(iter(by_timing.items()))
     order = first.sort_values("estimate", ascending=False).index
     in_vp = bool(grants["vp"].notna().all())
@@ -83,4 +83,4 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
         grant_design(setting.game, ladder),
         only_describes,
     ]
-    return [Section(label(f"{picked}s"), text, drawn, [pick_grid(picked, grants), *grids])]
+    return [Section(label(plural(picked)), text, drawn, [pick_grid(picked, grants), *grids])]

@@ -35,11 +35,11 @@ def section(setting: Setting, tables: Tables) -> Section:
     sources = {name: text for name, text in game.sources.items() if scored[name]}
     own = points[points["players"] == players].set_index("source")
     usual = own.reindex(list(sources)).rename(index=sources)
-    every = tables[f"{game.dealt}_points"].rename(
+    every = tables["dealt_points"].rename(
         columns={POINTS + name: text for name, text in sources.items()}
     )
     parts = list(sources.values())
-    by_dealt = every[every["players"] == players].set_index(game.dealt).rename(index=label)
+    by_dealt = every[every["players"] == players].set_index("dealt").rename(index=label)
     gaps = by_dealt[parts] - usual["estimate"]
     depth = gaps / max([1, *gaps.abs().to_numpy().flat])
     text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
@@ -54,7 +54,7 @@ def section(setting: Setting, tables: Tables) -> Section:
         ),
     ]
     rows: list[list[str | Cell]] = [
-        [str(row["players"]), label(row[game.dealt]), *(f"{row[p]:.1f}" for p in [*parts, "score"])]
+        [str(row["players"]), label(row["dealt"]), *(f"{row[p]:.1f}" for p in [*parts, "score"])]
         for _, row in every.iterrows()
     ]
     return Section(

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.reports import verdict
 from evenhand.reports.prices import as_prices
 from evenhand.reports.render import charts
@@ -9,7 +10,7 @@ from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Grid, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
-from evenhand.reports.words import percent, points, records, subject_name
+from evenhand.reports.words import heading, percent, points, records, subject_name
 from evenhand.sim.base.names import label, listed
 
 # The heat maps' deepest shade, in tolerances.
@@ -25,13 +26,13 @@ def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "
     return Chart(caption, lambda: charts.dots(list(rows["name"]), panel), note=note)
 
 
-def named(table: pd.DataFrame, subject: str) -> pd.DataFrame:
+def named(table: pd.DataFrame, subject: Kind) -> pd.DataFrame:
     return table.assign(name=[subject_name(subject, value) for value in table[subject]])
 
 
 def at_one_size(setting: Setting, tables: Tables, players: int) -> pd.DataFrame:
     """Dealt items from the strongest down, an empty row, and the seats."""
-    dealt, seats = (named(tables[f"{s}s"], s) for s in setting.subjects)
+    dealt, seats = (named(tables[s.table], s) for s in SEATED)
     gap = pd.DataFrame({"players": [players], "name": ""})
     rows = pd.concat([dealt.sort_values("estimate", ascending=False), gap, seats])
     return rows[rows["players"] == players]
@@ -65,7 +66,7 @@ def _in_vp(setting: Setting, table: pd.DataFrame) -> list[Chart]:
     return [Chart(caption, lambda: charts.dots(list(rows["name"]), panel, width=WIDE), True)]
 
 
-def _panel_grid(subject: str, panel: pd.DataFrame) -> Grid:
+def _panel_grid(setting: Setting, subject: Kind, panel: pd.DataFrame) -> Grid:
     bots = list(panel["bots"].unique())
     rows: list[list[str | Cell]] = []
     for (players, name), own in panel.groupby(["players", subject], sort=False):
@@ -73,10 +74,15 @@ def _panel_grid(subject: str, panel: pd.DataFrame) -> Grid:
             r.bots: Cell(f"{percent(r.estimate)} {r.verdict}", r.verdict) for r in records(own)
         }
         rows.append([str(players), subject_name(subject, name), *(cells.get(b, "") for b in bots)])
-    return Grid("The same, for each bot", ["Players", label(subject), *bots], rows, labels=2)
+    return Grid(
+        "The same, for each bot",
+        ["Players", label(subject.key(setting.game)), *bots],
+        rows,
+        labels=2,
+    )
 
 
-def _spread(setting: Setting, subject: str, table: pd.DataFrame) -> str:
+def _spread(setting: Setting, subject: Kind, table: pd.DataFrame) -> str:
     own = table[table["players"] == setting.main_players].sort_values("estimate")
     worst, best = (
         f"{verdict.in_sentence(setting, row)} ({percent(row.estimate)})"
@@ -101,10 +107,12 @@ def _how_to_read(table: pd.DataFrame, panel: pd.DataFrame | None) -> str:
     return f"{text} The grey bar spans tables of {bots} bots, leaving out any with too few games."
 
 
-def _section(setting: Setting, subject: str, tables: Tables) -> Section:
-    table, panel = named(tables[f"{subject}s"], subject), tables.get(f"panel_{subject}s")
+def _section(setting: Setting, subject: Kind, tables: Tables) -> Section:
+    table, panel = named(tables[subject.table], subject), tables.get(f"panel_{subject.table}")
     several = len(setting.players) > 1
-    drawn = [_heat_map(setting, f"{label(subject)}s by player count", table)] * several
+    drawn = [
+        _heat_map(setting, f"{heading(setting.game, subject)} by player count", table)
+    ] * several
     if subject == "seat" and "reading_seats" in tables:
         for name, own in named(tables["reading_seats"], subject).groupby("reading", sort=False):
             caption = f"If {setting.readings[str(name)].about}"
@@ -117,13 +125,13 @@ def _section(setting: Setting, subject: str, tables: Tables) -> Section:
         ] + drawn
     dotted = any(not chart.wide for chart in drawn)
     return Section(
-        label(f"{subject}s"),
+        heading(setting.game, subject),
         [_spread(setting, subject, table)] + [_how_to_read(table, panel)] * dotted,
         drawn,
         [verdict.detail_grid(setting, subject, table)]
-        + ([] if panel is None else [_panel_grid(subject, panel)]),
+        + ([] if panel is None else [_panel_grid(setting, subject, panel)]),
     )
 
 
 def sections(setting: Setting, tables: Tables) -> list[Section]:
-    return [_section(setting, subject, tables) for subject in setting.subjects]
+    return [_section(setting, subject, tables) for subject in SEATED]

@@ -7,6 +7,7 @@ import pytest
 
 import evenhand
 from evenhand.analysis.intervals import means
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import collected, moments
 from evenhand.analysis.tables import report_tables
@@ -73,7 +74,10 @@ def small_runs():
     whole = tables_of(played, range(10**6, 10**6 + 200_000))
     return (
         runs,
-        [report_tables(played, report_sums(played.game, 4, run), 0.1) for run in runs],
+        [
+            with_nouns(played.game, report_tables(played, report_sums(played.game, 4, run), 0.1))
+            for run in runs
+        ],
         whole,
     )
 

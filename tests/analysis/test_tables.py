@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from evenhand.analysis.intervals import judged, shares, wilson
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import merged
 from evenhand.analysis.tables import report_tables
@@ -85,7 +86,9 @@ def test_tables_do_not_depend_on_how_games_are_chunked(played):
     parts = (
         report_sums(setting.game, 3, play_chunk(setting, games)) for games in chunks(2000, 333)
     )
-    for name, table in report_tables(setting, reduce(merged, parts), 0.1).items():
+    for name, table in with_nouns(
+        setting.game, report_tables(setting, reduce(merged, parts), 0.1)
+    ).items():
         pd.testing.assert_frame_equal(table, played[0][name], check_exact=True)
 
 

@@ -24,7 +24,7 @@ from evenhand.sim.rules.ruleset import flat
 from evenhand.studies.balance import plan as balance_plan
 from evenhand.studies.shared.recipes import Recipe
 from evenhand.studies.shared.workbench import Workbench
-from tests.support import WONDERS, clones, column, scenario, tables_of
+from tests.support import WONDERS, clones, column, inner_tables, scenario
 
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
@@ -95,7 +95,7 @@ def test_side_experiments_give_what_is_known(planted):
 def test_five_points_on_a_published_wonder_come_first_too(wonder):
     key = f"wonders.{wonder}.stages.1.vp"
     played = scenario(set={key: evenhand.load_rules("architects")[key] + 5})
-    said = sentences(Setting([played], 5000), tables_of(played, 5000))
+    said = sentences(Setting([played], 5000), inner_tables(played, 5000))
     assert said[0].startswith(f"{wonder.capitalize()} is too strong")
 
 

@@ -10,7 +10,7 @@ from evenhand.analysis.tables import stacked
 from evenhand.reports.balance import doubts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
-from tests.support import scenario, tables_of
+from tests.support import inner_tables, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
 
@@ -42,22 +42,22 @@ def test_next_steps_say_when_they_cannot_keep_a_bot():
 
 def test_boats_that_were_never_dealt_are_not_called_fair():
     played = scenario(2, deal="boat=ketch,wreck", game="trawl")
-    said = " ".join(sentences(Setting([played], 2000, 0.5), tables_of(played, 2000, 0.5)))
+    said = " ".join(sentences(Setting([played], 2000, 0.5), inner_tables(played, 2000, 0.5)))
     assert "Every boat dealt is fair" in said
     assert "Dinghy and Lugger were never dealt." in said
 
 
 def test_a_seat_that_is_last_at_one_size_is_one_finding():
     played = [scenario(size, set="seats.2.vp=8", game="trawl") for size in (2, 3, 4)]
-    said = sentences(Setting(played, 9000), stacked(tables_of(each, 3000) for each in played))
+    said = sentences(Setting(played, 9000), stacked(inner_tables(each, 3000) for each in played))
     assert any(s.startswith("Seat 2 is too strong at 2 to 4 players") for s in said)
 
 
 def test_another_bots_finding_is_told_where_the_main_verdict_is_undecided():
     played = scenario(2, game="trawl")
-    ours = tables_of(played, 10)
+    ours = inner_tables(played, 10)
     tables = dict(ours)
-    for name, verdicts in {"boats": "undecided", "seats": ["strong", "undecided"]}.items():
+    for name, verdicts in {"dealt": "undecided", "seats": ["strong", "undecided"]}.items():
         tables[name] = ours[name].assign(verdict="undecided", depends_on_play=False)
         theirs = ours[name].assign(bots="bold", verdict=verdicts)
         tables[f"panel_{name}"] = pd.concat([ours[name], theirs], ignore_index=True)

@@ -1,6 +1,7 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
 from evenhand.reports import balance as balance_report
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import findings
@@ -83,5 +84,5 @@ def balance(
     commands = next_steps(setting, tables, recipe), examples(setting, tables, replay)
     document = balance_report.document(setting, tables, *commands)
     status = CHECK_FAILED if check and findings(setting, tables) else 0
-    result = Result(found.name, tables, document, recipe.seed, status=status)
+    result = Result(found.name, with_nouns(found, tables), document, recipe.seed, status=status)
     return published(result, path, "balance")

@@ -158,7 +158,7 @@ class BalancePlan:
 
         def tables(item: str, timing: str, sums: Sums) -> Tables:
             gain = effects(sums, ["gain"]).rename({"gain": item})
-            return {f"{game.picked}s": price_lab.pick_rows(scenario, gain, "grant", timing)}
+            return {"picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
 
         items = game.in_the_box(scenario.rules.model)
         for timing, turn in self._grant_turns.items():
@@ -181,31 +181,30 @@ class BalancePlan:
         yield from self._grants()
 
     def play(self, bench: Workbench) -> Tables:
-        parts, game = list(self._parts()), self.usual.game
+        parts = list(self._parts())
         batches = [part.batch for part in parts]
         groups: dict[str, list[Tables]] = {"main": [], "panel": [], "readings": [], "side": []}
         with bench.task("Playing", sum(batch.games * batch.work_each for batch in batches)):
             for part, sums in zip(parts, bench.all_sums(batches), strict=True):
                 groups[part.group].append(part.tables(sums))
         main, panel, readings, side = map(stacked, groups.values())
-        tables = with_readings(game, with_panel(game, main, panel, self.tolerance), readings) | side
+        tables = with_readings(with_panel(main, panel, self.tolerance), readings) | side
         return self._priced(tables) if "vp" in tables else tables
 
     def _priced(self, tables: Tables) -> Tables:
-        game, ladders = self.usual.game, tables["vp"].groupby(["players", "timing"])
+        ladders = tables["vp"].groupby(["players", "timing"])
         curves = {key: Curve.through(own.set_index("vp")) for key, own in ladders}
         priced = stacked(
             {name: curves[players, "start"].priced_shares(own)}
-            for name in (f"{game.dealt}s", "seats", "styles", "neglects", "skill")
+            for name in ("dealt", "seats", "styles", "neglects", "skill")
             if name in tables
             for players, own in tables[name].groupby("players")
         )
-        if (name := f"{game.picked}s") in tables:
-            players, holders = self.usual.players, tables[f"{game.picked}_holders"]
+        if (name := "picked") in tables:
+            players, holders = self.usual.players, tables["picked_holders"]
             by_timing = tables[name].groupby("timing", sort=False)
             priced[name] = price_lab.beside_holders(
                 [curves[players, timing].priced(own) for timing, own in by_timing],
                 holders[holders["players"] == players],
-                game.picked,
             )
         return tables | priced

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import log_sums
 from evenhand.analysis.stopping import Stopping, games_needed, widest
 from evenhand.analysis.sums import Sums, merged
@@ -108,4 +109,5 @@ def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
     notices = notices + precision_notices(run.manifest.precision, widest(tables.values()))
     tables |= overview_tables(scenario, sums)
     document = verdict.document(Setting([scenario], run.games, band, notices), tables)
+    tables = with_nouns(scenario.game, tables)
     return Result(scenario.game.name, tables, document, scenario.seed, {"run": run.folder})

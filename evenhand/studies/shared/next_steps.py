@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from evenhand.analysis.nouns import Kind
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables, every_subject, findings, in_sentence
@@ -55,7 +56,7 @@ def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command
             return [Command("Settle what is too close to call", line)]
         return [Command("Price every part of the game", recipe.line("worth", players=players))]
     row, steps = setting.quoted_row(found[0]), []
-    if row.subject == game.dealt and game.parts:
+    if row.subject == Kind.DEALT and game.parts:
         about = f"Learn why {in_sentence(setting, row)} is too {row.verdict}"
         steps.append(Command(about, recipe.line("worth", players=row.players)))
     if sweep := _sweep(setting, row):
@@ -76,11 +77,11 @@ def examples(
         row = setting.quoted_row(rows)
         lost = row.verdict == "weak" and row.subject != "seat"
         about = f"Games that {in_sentence(setting, row)} {'loses' if lost else 'wins'}"
-        wanted = f"{'loser' if lost else row.subject}={row.item}"
+        wanted = f"{'loser' if lost else Kind(row.subject).key(setting.game)}={row.item}"
         commands.append(Command(about, replay(row.players, wanted)))
     dealt, players = setting.game.dealt, setting.main_players
     if not commands:
-        item = setting.quoted_row(tables[f"{dealt}s"].rename(columns={dealt: "item"})).item
+        item = setting.quoted_row(tables["dealt"]).dealt
         about = f"Games won with a given {plain(dealt)}"
         commands.append(Command(about, replay(players, f"{dealt}={item}")))
     extremes = {"The biggest blowout": "blowout", "The longest game": "longest"}

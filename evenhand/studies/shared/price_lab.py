@@ -155,7 +155,7 @@ class PriceLab:
         self.step_done()
         table = pd.concat([curve.priced_parts(table.loc[names]), table.loc[["rest"]]])
         table = labelled(table, scenario, "part")
-        table.insert(2, game.dealt, item)
+        table.insert(2, "dealt", item)
         return table
 
     def picks(self, turns: float, curves: dict[str, Curve]) -> Iterator[pd.DataFrame]:
@@ -173,7 +173,7 @@ class PriceLab:
                 yield pick_rows(scenario, chosen, "choice", timing)
 
     def price_list(self) -> Tables:
-        scenario, game = self.scenario, self.scenario.game
+        scenario = self.scenario
         running = self.bench.running_sums(
             partial(reported, scenario), self.usual, chunk_size(scenario), 0
         )
@@ -186,19 +186,17 @@ class PriceLab:
             curves[timing], ladder = self.curve(turn)
             ladders.append(labelled(ladder, scenario, "vp").assign(timing=timing, turn=turn))
         picks = list(self.picks(turns, curves))
-        holders = observed[f"{game.picked}_holders"]
+        holders = observed["picked_holders"]
         seats = observed["seats"][
             ["players", "bots", "seat", "games", "estimate", "low", "high"]
         ].copy()
         seats[["estimate", "low", "high"]] -= 1 / scenario.players
         return {
-            f"{game.picked}s": beside_holders(picks, holders, game.picked),
+            "picked": beside_holders(picks, holders),
             "seats": curves["start"].priced(seats),
-            f"{game.dealt}s": pd.concat(
-                [self.parts(i, curves["start"]) for i in scenario.dealt_items]
-            ),
+            "dealt": pd.concat([self.parts(i, curves["start"]) for i in scenario.dealt_items]),
             "vp": pd.concat(ladders),
-            f"{game.picked}_holders": holders,
+            "picked_holders": holders,
             "endings": observed["endings"],
         }
 
@@ -215,17 +213,17 @@ def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
 def pick_rows(
     scenario: Scenario, table: pd.DataFrame, experiment: str, timing: str
 ) -> pd.DataFrame:
-    rows = labelled(table, scenario, scenario.game.picked)
+    rows = labelled(table, scenario, "picked")
     rows.insert(3, "experiment", experiment)
     rows.insert(4, "timing", timing)
     return rows
 
 
-def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame, picked: str) -> pd.DataFrame:
+def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame) -> pd.DataFrame:
     columns = [
         "players",
         "bots",
-        picked,
+        "picked",
         "experiment",
         "timing",
         "games",
@@ -236,6 +234,6 @@ def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame, picked: str
     table = (
         pd.concat(picks) if picks else pd.DataFrame(columns=[*columns, "vp", "vp_low", "vp_high"])
     )
-    described = holders.set_index(picked)[["pick_rate", "estimate"]]
-    table = table.join(described.rename(columns={"estimate": "holders_win_share"}), on=picked)
+    described = holders.set_index("picked")[["pick_rate", "estimate"]]
+    table = table.join(described.rename(columns={"estimate": "holders_win_share"}), on="picked")
     return table.astype({"games": int})

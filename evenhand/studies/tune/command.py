@@ -1,6 +1,7 @@
 """`tune`: the smallest patch that brings the game within tolerance."""
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
 from evenhand.reports import tune as tune_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, conditions
@@ -83,5 +84,7 @@ def tune(
     check = recipe.line("balance", rules=patch_path, set=None, players=None, tolerance=band)
     steps = [Command("Put the patch through the whole study, at every table size", check)]
     document = tune_report.document(setting, tables, most_edits, ALLOWANCE, steps)
-    result = Result(found.name, tables, document, recipe.seed, {"patch": patch_path})
+    result = Result(
+        found.name, with_nouns(found, tables), document, recipe.seed, {"patch": patch_path}
+    )
     return published(result, page, "tune")

@@ -85,9 +85,8 @@ class Tuner:
 
     def shares(self, tables: Tables) -> Numbers:
         """In the order of `keys`. What was never dealt counts as fair."""
-        dealt = self.scenarios[0].game.dealt
-        seats = tables["seats"].assign(**{dealt: "seat " + tables["seats"]["seat"].astype(str)})
-        rows = pd.concat([tables[f"{dealt}s"], seats]).set_index(["players", dealt])["estimate"]
+        seats = tables["seats"].assign(dealt="seat " + tables["seats"]["seat"].astype(str))
+        rows = pd.concat([tables["dealt"], seats]).set_index(["players", "dealt"])["estimate"]
         shares = rows[~rows.index.duplicated()].reindex(self.keys).to_numpy()
         return np.asarray(np.where(np.isnan(shares), self.goal.fair, shares))
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import SEATED, with_nouns
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
@@ -89,13 +90,13 @@ def _compare(
     size = max(1, chunk_size(baseline) * _ARMS_PER_CHUNK // max(_ARMS_PER_CHUNK, len(sides)))
     work = work_in(baseline, len(sides))
     running = bench.running_sums(partial(_compared, baseline, arms), stopping.most, size, work)
-    _, sums = bench.until(stopping, lambda sums: _width(baseline, tables_of(sums)), running, work)
+    _, sums = bench.until(stopping, lambda sums: _width(tables_of(sums)), running, work)
     return tables_of(sums)
 
 
-def _width(baseline: Scenario, tables: Tables) -> float:
+def _width(tables: Tables) -> float:
     """What is in one arm only has no change to measure."""
-    return widest(tables[f"{s}s"].dropna(subset="estimate") for s in (baseline.game.dealt, "seat"))
+    return widest(tables[kind.table].dropna(subset="estimate") for kind in SEATED)
 
 
 def _as_typed(
@@ -173,7 +174,7 @@ def whatif(
     ):
         tables = stacked(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
     played = int(tables["variants"].groupby("players")["games"].first().sum())
-    notices = precision_notices(stopping.precision, _width(baselines[0], tables))
+    notices = precision_notices(stopping.precision, _width(tables))
     changes = {each.name: each.rules.changes(ruleset) for each in variants}
     notices += [
         f"{each.name} undoes the baseline's own {listed(undone)}."
@@ -193,4 +194,6 @@ def whatif(
         )
     ]
     document = whatif_report.document(setting, tables, changes, lessons if retrain else 0, steps)
-    return published(Result(found.name, tables, document, recipe.seed), path, "whatif")
+    return published(
+        Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "whatif"
+    )
