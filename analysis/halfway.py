@@ -3,7 +3,7 @@
 from evenhand.analysis.intervals import shares
 from evenhand.analysis.pricing import Numbers, effect_sums
 from evenhand.analysis.sums import WIN_PARTS, Sums
-from evenhand.analysis.tables import Tables, indexed, labelled
+from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.scenario import Scenario
 
 
@@ -14,5 +14,5 @@ def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
 
 
 def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
-    table = shares(indexed(sums, "effects", "name"), WIN_PARTS)
-    return {"halfway": labelled(table.assign(fair_share=1 / scenario.players), scenario, "who")}
+    table = shares(by_subject(sums, "effects", "name"), WIN_PARTS)
+    return {"halfway": label_rows(table.assign(fair_share=1 / scenario.players), scenario, "who")}

@@ -70,7 +70,7 @@ def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
     return pd.DataFrame(columns, index=sums.index)
 
 
-def judged(
+def judge(
     sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0
 ) -> pd.DataFrame:
     """`shares`, each with a verdict that rests on intervals that hold for the whole table.

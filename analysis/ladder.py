@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 import polars as pl
 
-from evenhand.analysis.intervals import judged, means, shares
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments
-from evenhand.analysis.tables import indexed, labelled
+from evenhand.analysis.intervals import judge, means, shares
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments
+from evenhand.analysis.tables import by_subject, label_rows
 from evenhand.sim.game import Game
 from evenhand.sim.scenario import Scenario
 
@@ -17,23 +17,23 @@ def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:
         moments(seats.lazy(), ["bot"], pl.col(habit)).with_columns(habit=pl.lit(habit))
         for habit in game.habits
     ]
-    return collected({"bots": moments(seats.lazy(), ["bot"], WINS), "habits": pl.concat(habits)})
+    return collect({"bots": moments(seats.lazy(), ["bot"], WINS), "habits": pl.concat(habits)})
 
 
 def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.DataFrame:
-    table = shares(indexed(sums, "bots", "bot", bots), WIN_PARTS)
-    return labelled(table.assign(fair_share=1 / scenario.players), scenario, "bot")
+    table = shares(by_subject(sums, "bots", "bot", bots), WIN_PARTS)
+    return label_rows(table.assign(fair_share=1 / scenario.players), scenario, "bot")
 
 
 def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) -> pd.DataFrame:
     """The first bot's strength, judged as one of that many `rows`."""
-    own = indexed(sums, "bots", "bot", scenario.bot_names[:1])
-    return labelled(judged(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
+    own = by_subject(sums, "bots", "bot", scenario.bot_names[:1])
+    return label_rows(judge(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
 
 
 def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:
     habits = scenario.game.habits
     own = {"habits": sums["habits"].filter(pl.col("bot") == bot)}
-    table = means(indexed(own, "habits", "habit", list(habits)))
+    table = means(by_subject(own, "habits", "habit", list(habits)))
     people = pd.Series({name: habit.people for name, habit in habits.items()}, dtype=float)
-    return labelled(table.assign(bot=bot, people=people), scenario, "habit")
+    return label_rows(table.assign(bot=bot, people=people), scenario, "habit")

@@ -7,10 +7,10 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
-from evenhand.analysis.intervals import judged, z_for
+from evenhand.analysis.intervals import judge, z_for
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
-from evenhand.analysis.tables import Tables, indexed, labelled
+from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.runs.logs import Chunk
 from evenhand.sim.scenario import Scenario
 
@@ -115,7 +115,7 @@ def _verdicts(sums: pd.DataFrame, side: str, fair: float, tolerance: float) -> p
     y, n = ("y", "n") if side == "before" else ("Y", "N")
     names = {y: "y", n: "n", y + y: "yy", y + n: "ny", n + n: "nn"}
     own = sums.loc[sums[n] > 0, list(names)].rename(columns=names)
-    table = judged(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)
+    table = judge(own.assign(games=own["n"]), WIN_PARTS, fair, tolerance)
     return table[["verdict", "simultaneous_low", "simultaneous_high"]].add_suffix(f"_{side}")
 
 
@@ -136,19 +136,19 @@ def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, floa
 
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
     """Changes by what is dealt and by seat, in `length`, and one row that sums the variant up."""
-    overall, fair = indexed(sums, "overall", "subject").iloc[0], 1 / baseline.players
+    overall, fair = by_subject(sums, "overall", "subject").iloc[0], 1 / baseline.players
     # A few games that happen to have the same winners do not prove that nothing changed.
     doubt = float(overall["differing"] > 0)
     tables, shares = {}, []
     for subject, names in subjects_of(baseline, variant).items():
-        own = indexed(sums, subject, "subject", names)
+        own = by_subject(sums, subject, "subject", names)
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
         table = _change(own, WIN_PARTS, doubt).join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
-        tables[subject.table] = labelled(shares[-1], baseline, subject)
+        tables[subject.table] = label_rows(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)
-    length = _change(indexed(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
-    tables["length"] = labelled(length, baseline, "measure")
+    length = _change(by_subject(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
+    tables["length"] = label_rows(length, baseline, "measure")
     every_share = pd.concat(shares)
     gap_low, gap_high = _gap_interval(shares, baseline.players)
     summary = {

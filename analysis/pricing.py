@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import means, z_for
 from evenhand.analysis.sums import WIN_PARTS, Sums
-from evenhand.analysis.tables import indexed
+from evenhand.analysis.tables import by_subject
 
 Numbers = NDArray[Any]
 
 # The VP granted to learn what a VP is worth: every small number, then ever larger steps.
-VP_LADDER = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
+VP_STEPS = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 # Beyond the point where a VP adds less than this much win share, no price can be read.
 _FLATTEST_SLOPE = 0.001
-# The ladder's error is taken at each end of an interval, which that error moves in turn.
+# The curve's error is taken at each end of an interval, which that error moves in turn.
 _REFINEMENTS = 4
 _PRICES = {"vp": "estimate", "vp_low": "low", "vp_high": "high"}
 
@@ -32,10 +32,10 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
     return {"effects": pl.DataFrame({"name": list(effects), "games": games} | sums)}
 
 
-def ladder_sums(shares: Numbers) -> Sums:
+def curve_sums(shares: Numbers) -> Sums:
     """From a column for each step of `VP_LADDER`."""
-    gains = shares - shares[:, [VP_LADDER.index(0)]]
-    return effect_sums(dict(zip(map(str, VP_LADDER), gains.T, strict=True)))
+    gains = shares - shares[:, [VP_STEPS.index(0)]]
+    return effect_sums(dict(zip(map(str, VP_STEPS), gains.T, strict=True)))
 
 
 def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
@@ -46,16 +46,16 @@ def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers
 
 
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
-    own = indexed(sums, "effects", "name", order)
+    own = by_subject(sums, "effects", "name", order)
     # One more change of winner, so that a few games in which none changed cannot look exact.
     table = means(own[own["games"] > 0].assign(yy=lambda s: s["yy"] + WIN_PARTS**2))
     table[["estimate", "low", "high"]] /= WIN_PARTS
     return table
 
 
-def _covariance(ladder: pd.DataFrame, vp: Numbers) -> Numbers:
+def _covariance(gains_by_vp: pd.DataFrame, vp: Numbers) -> Numbers:
     """Of the gains at these steps. A game that a grant turns, any larger one is taken to turn."""
-    rows = ladder.rename(index=int).reindex(vp.astype(int))
+    rows = gains_by_vp.rename(index=int).reindex(vp.astype(int))
     games, gain = rows["games"].to_numpy(), rows["estimate"].to_numpy()
     errors = (rows["high"] - rows["estimate"]).to_numpy() / z_for()
     turned = errors**2 * games + gain**2
@@ -72,9 +72,12 @@ class Curve:
     covariance: Numbers
 
     @classmethod
-    def through(cls, ladder: pd.DataFrame) -> "Curve":
+    def through(cls, gains_by_vp: pd.DataFrame) -> "Curve":
         """From `effects` by VP granted. Only the stretch round 0 that keeps rising is kept."""
-        gains = {int(vp): gain for vp, gain in zip(ladder.index, ladder["estimate"], strict=True)}
+        gains = {
+            int(vp): gain
+            for vp, gain in zip(gains_by_vp.index, gains_by_vp["estimate"], strict=True)
+        }
         kept = {0: 0.0}
         for side in (
             sorted(v for v in gains if v > 0),
@@ -85,7 +88,7 @@ class Curve:
                 if (gains[vp] - kept[last]) / (vp - last) >= _FLATTEST_SLOPE:
                     kept[vp], last = gains[vp], vp
         steps, gain = np.array(sorted(kept.items())).T
-        return cls(steps, gain, _covariance(ladder, steps))
+        return cls(steps, gain, _covariance(gains_by_vp, steps))
 
     def gain_of(self, vp: float) -> float:
         return float(np.interp(vp, self.vp, self.gain))
@@ -95,7 +98,7 @@ class Curve:
         return np.asarray(np.interp(gain, self.gain, self.vp, left=np.nan, right=np.nan))
 
     def _margin(self, start: float, ends: Numbers) -> Numbers:
-        """The ladder's own 95% margin, in win share, on the climb from `start` VP to each end."""
+        """The curve's own 95% margin, in win share, on the climb from `start` VP to each end."""
         weights = np.array(
             [
                 np.interp(ends, self.vp, step) - np.interp(start, self.vp, step)
@@ -121,17 +124,17 @@ class Curve:
             ends[name] = end
         return {name: way * (end - start) + 0.0 for name, end in ends.items()}
 
-    def priced_parts(self, table: pd.DataFrame) -> pd.DataFrame:
-        """As `priced`, for an edge (the first row) and then what is lost without each part."""
+    def price_parts(self, table: pd.DataFrame) -> pd.DataFrame:
+        """As `price`, for an edge (the first row) and then what is lost without each part."""
         edge, parts = float(self.price_of(table["estimate"].iloc[0])), table.iloc[1:]
         prices = self._prices(parts, edge, -1)
-        return pd.concat([self.priced(table.iloc[:1]), parts.assign(**prices)])
+        return pd.concat([self.price(table.iloc[:1]), parts.assign(**prices)])
 
-    def priced_shares(self, table: pd.DataFrame) -> pd.DataFrame:
-        """As `priced`, for win shares: the head start that would lift a fair share to each."""
+    def price_shares(self, table: pd.DataFrame) -> pd.DataFrame:
+        """As `price`, for win shares: the head start that would lift a fair share to each."""
         edges = table[list(_PRICES.values())].sub(table["fair_share"], axis=0)
-        return table.join(self.priced(edges)[list(_PRICES)])
+        return table.join(self.price(edges)[list(_PRICES)])
 
-    def priced(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:
+    def price(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:
         """Add `vp` and its interval, for effects that were measured from a grant of `above` VP."""
         return table.assign(**{name: above + vp for name, vp in self._prices(table, above).items()})

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.examples import margins
 from evenhand.analysis.matchups import matchup_sums
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collected, moments, per_game
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments, per_game
 from evenhand.sim.game import Game
 from evenhand.sim.runs.logs import OFFER, POINTS, Chunk, Logs, Vocabularies
 
@@ -100,7 +100,7 @@ def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     )
     won = seats.select((pl.col(*sources, "score") * WINS).sum()).unpivot(variable_name="source")
     lead = margins(chunk.seats, players).to_frame().lazy()
-    return run_sums(game, chunk) | collected(
+    return run_sums(game, chunk) | collect(
         _pick_queries(chunk, players)
         | {
             "points": per_game(

@@ -29,10 +29,10 @@ def moments(
         games = rows.select(*by, y=value, n=pl.lit(1.0))
     else:
         games = rows.group_by("game", *by).agg(y=value.sum(), n=pl.len().cast(pl.Float64))
-    return summed(games, by)
+    return sum_games(games, by)
 
 
-def summed(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
+def sum_games(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
     """`moments`, from each game's `y` and `n` for each subject."""
     y, n = pl.col("y"), pl.col("n")
     return games.group_by(*by).agg(
@@ -52,14 +52,14 @@ def per_game(values: pl.LazyFrame, key: str, rows_each: int = 1) -> pl.LazyFrame
     return sums.with_columns(pl.col("n", "ny") * rows_each, pl.col("nn") * rows_each**2)
 
 
-def collected(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:
+def collect(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:
     frames = pl.collect_all(
         [q.with_columns(pl.col(pl.Enum).cast(pl.String)) for q in queries.values()]
     )
     return dict(zip(queries, frames, strict=True))
 
 
-def merged(first: Sums | None, second: Sums) -> Sums:
+def merge(first: Sums | None, second: Sums) -> Sums:
     if first is None:
         return second
     total = {}

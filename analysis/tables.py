@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from evenhand.analysis.intervals import judged, means, shares
+from evenhand.analysis.intervals import judge, means, shares
 from evenhand.analysis.matchups import matchup_table
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.sim.runs.logs import POINTS
@@ -13,7 +13,9 @@ from evenhand.sim.scenario import Scenario
 Tables = dict[str, pd.DataFrame]
 
 
-def indexed(sums: Sums, name: str, key: str, order: Sequence[object] | None = None) -> pd.DataFrame:
+def by_subject(
+    sums: Sums, name: str, key: str, order: Sequence[object] | None = None
+) -> pd.DataFrame:
     """One frame of sums, by subject. Subjects that never came up have no row."""
     frame = sums[name].to_pandas().set_index(key)
     if order is None:
@@ -22,7 +24,7 @@ def indexed(sums: Sums, name: str, key: str, order: Sequence[object] | None = No
     return frame.reindex([subject for subject in order if subject in frame.index])
 
 
-def labelled(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
+def label_rows(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
     """Make the index a column, after those that say which games these were."""
     table = table.rename_axis(str(subject)).reset_index()
     table.insert(0, "bots", scenario.bots_label)
@@ -30,7 +32,7 @@ def labelled(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFr
     return table
 
 
-def stacked(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
+def stack(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
     """Join like-named tables, such as those of several table sizes."""
     pieces: dict[str, list[pd.DataFrame]] = {}
     for part in parts:
@@ -41,20 +43,20 @@ def stacked(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
 
 def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     fair = 1 / scenario.players
-    by_dealt = judged(
-        indexed(sums, "dealt", "dealt", scenario.dealt_items), WIN_PARTS, fair, tolerance
+    by_dealt = judge(
+        by_subject(sums, "dealt", "dealt", scenario.dealt_items), WIN_PARTS, fair, tolerance
     )
-    by_seat = judged(indexed(sums, "seats", "seat"), WIN_PARTS, fair, tolerance)
+    by_seat = judge(by_subject(sums, "seats", "seat"), WIN_PARTS, fair, tolerance)
     return {
-        "dealt": labelled(by_dealt, scenario, "dealt"),
-        "seats": labelled(by_seat, scenario, "seat"),
+        "dealt": label_rows(by_dealt, scenario, "dealt"),
+        "seats": label_rows(by_seat, scenario, "seat"),
     }
 
 
 def _holders(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
     items = scenario.picked_items
-    holders = shares(indexed(sums, "holders", "item", items), WIN_PARTS)
-    offers = indexed(sums, "offers", "item", items)
+    holders = shares(by_subject(sums, "holders", "item", items), WIN_PARTS)
+    offers = by_subject(sums, "offers", "item", items)
     rates = shares(offers)
     table = holders.reindex(
         [item for item in items if item in holders.index or item in rates.index]
@@ -75,49 +77,52 @@ def _counts_as_shares(counts: pd.Series, games: int) -> pd.DataFrame:
 
 
 def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
-    totals = indexed(sums, "points_by_dealt", "dealt", scenario.dealt_items)
+    totals = by_subject(sums, "points_by_dealt", "dealt", scenario.dealt_items)
     games = totals.pop("games")
     return pd.concat([games.astype(int), totals.div(games, axis=0)], axis=1)
 
 
 def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
-    endings = indexed(sums, "endings", "ending")["games"]
+    endings = by_subject(sums, "endings", "ending")["games"]
     endings = endings.reindex(list(scenario.game.endings), fill_value=0)
-    bots = shares(indexed(sums, "bots", "bot", scenario.bot_names), WIN_PARTS)
+    bots = shares(by_subject(sums, "bots", "bot", scenario.bot_names), WIN_PARTS)
     return {
-        "endings": labelled(_counts_as_shares(endings, int(endings.sum())), scenario, "ending"),
-        "bots": labelled(bots, scenario, "bot"),
+        "endings": label_rows(_counts_as_shares(endings, int(endings.sum())), scenario, "ending"),
+        "bots": label_rows(bots, scenario, "bot"),
     }
 
 
 def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
     sources = scenario.game.sources
     columns = [*(POINTS + source for source in sources), "score"]
-    table = means(indexed(sums, "points", "source", columns))
-    table["winners"] = indexed(sums, "winners_points", "source")["value"] / WIN_PARTS / games
+    table = means(by_subject(sums, "points", "source", columns))
+    table["winners"] = by_subject(sums, "winners_points", "source")["value"] / WIN_PARTS / games
     return table.set_axis([*sources, "total"])
 
 
 def _matchups(scenario: Scenario, sums: Sums, by_dealt: pd.DataFrame) -> pd.DataFrame:
     table = matchup_table(sums, by_dealt.set_index("dealt")["estimate"])
-    return labelled(table.set_index("dealt"), scenario, "dealt")
+    return label_rows(table.set_index("dealt"), scenario, "dealt")
 
 
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     games = int(sums["endings"]["games"].sum())
-    length = indexed(sums, "length", "measure").sort_index(ascending=False)
+    length = by_subject(sums, "length", "measure").sort_index(ascending=False)
     tables = {
         "picked_holders": (_holders(scenario, sums, games), "picked"),
         "points": (_points(scenario, sums, games), "source"),
         "dealt_points": (_points_by_dealt(scenario, sums), "dealt"),
-        "length": (means(pd.concat([length, indexed(sums, "mean_margin", "measure")])), "measure"),
-        "turns": (_counts_as_shares(indexed(sums, "turns", "turns")["games"], games), "turns"),
+        "length": (
+            means(pd.concat([length, by_subject(sums, "mean_margin", "measure")])),
+            "measure",
+        ),
+        "turns": (_counts_as_shares(by_subject(sums, "turns", "turns")["games"], games), "turns"),
         "margins": (
-            _counts_as_shares(indexed(sums, "margins", "margin")["games"], games),
+            _counts_as_shares(by_subject(sums, "margins", "margin")["games"], games),
             "margin",
         ),
     }
     wins = win_tables(scenario, sums, tolerance)
-    details = {name: labelled(table, scenario, key) for name, (table, key) in tables.items()}
+    details = {name: label_rows(table, scenario, key) for name, (table, key) in tables.items()}
     details["matchups"] = _matchups(scenario, sums, wins["dealt"])
     return wins | details | overview_tables(scenario, sums)

@@ -22,8 +22,8 @@ _MOST_ROWS = 16
 def _short(section: Section) -> Section:
     """Without the long tables, and without a chart for each table size beside one of them all."""
     charts = [chart for chart in section.charts if chart.wide] or section.charts
-    grids = [g for g in section.grids if len(g.rows) <= _MOST_ROWS or not charts]
-    return replace(section, charts=charts, grids=grids)
+    text_tables = [g for g in section.text_tables if len(g.rows) <= _MOST_ROWS or not charts]
+    return replace(section, charts=charts, text_tables=text_tables)
 
 
 def _patch(game: str, games: int, folder: Path) -> Section:

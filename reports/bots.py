@@ -7,7 +7,7 @@ import pandas as pd
 
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
-from evenhand.reports.render.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, records, share_interval, with_margin
 from evenhand.sim.base.names import listed
@@ -17,14 +17,14 @@ Tables = Mapping[str, pd.DataFrame]
 
 
 def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
-    def grid(title: str, name: str) -> Grid:
+    def text_table(title: str, name: str) -> TextTable:
         table = tables[name]
-        return Grid(
+        return TextTable(
             title, list(table.columns), table.astype(str).to_numpy().tolist(), labels=table.shape[1]
         )
 
     weights = [
-        Grid(
+        TextTable(
             f"Weights of {bot}, at {game.usual_players} players",
             ["weight", "value", "about"],
             [[row.weight, f"{row.value:g}", row.about] for row in records(own)],
@@ -32,23 +32,25 @@ def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
         )
         for bot, own in tables["weights"].groupby("bot", sort=False)
     ]
-    restrictions = [grid("Restrictions for bot files", "restrictions")] * bool(game.restrictions)
+    restrictions = [text_table("Restrictions for bot files", "restrictions")] * bool(
+        game.restrictions
+    )
     return Document(
         f"The bots of {game.title}",
         "Any of them can be the base of a bot file."
         + " --bots NAME shows its weights." * (not with_weights),
-        headline=[grid("Bots", "bots"), *(weights if with_weights else restrictions)],
+        headline=[text_table("Bots", "bots"), *(weights if with_weights else restrictions)],
     )
 
 
-def _strength_grid(players: Any, tables: Tables) -> Grid:
+def _strength_table(players: Any, tables: Tables) -> TextTable:
     ladder = tables["ladder"][tables["ladder"]["players"] == players]
     columns = {f"Among {rival}": own for rival, own in ladder.groupby("against", sort=False)}
     if "mixed" in tables:
         columns["Mixed tables"] = tables["mixed"][tables["mixed"]["players"] == players]
     cells = [{row.bot: with_margin(row) for row in records(own)} for own in columns.values()]
     bots = dict.fromkeys(bot for own in reversed(columns.values()) for bot in _ranked(own)["bot"])
-    return Grid(
+    return TextTable(
         f"Win share at {players} players, in % (fair: {100 / players:.1f})",
         ["Bot", *columns],
         [[bot, *(column.get(bot, "") for column in cells)] for bot in bots],
@@ -60,7 +62,7 @@ def _ranked(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("estimate", ascending=False)
 
 
-def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
+def _habit_table(game: Game, players: Any, habits: pd.DataFrame) -> TextTable:
     rows: list[list[str | Cell]] = [
         [str(bot), *(f"{value:.1f}" for value in own["estimate"])]
         for bot, own in habits.groupby("bot", sort=False)
@@ -69,7 +71,7 @@ def _habit_grid(game: Game, players: Any, habits: pd.DataFrame) -> Grid:
     if any(people):
         rows.append(["people", *people])
     header = ["Bot", *(habit.label for habit in game.habits.values())]
-    return Grid(
+    return TextTable(
         f"Habits at {players} players, a game, alone among {habits['bot'].iloc[-1]}",
         header,
         rows,
@@ -104,7 +106,7 @@ def _skill(searching: pd.DataFrame) -> Section:
                 wide=True,
             )
         ],
-        [Grid("Figures", ["Players", "Budget", "Games", "Wins", "95% interval"], rows)],
+        [TextTable("Figures", ["Players", "Budget", "Games", "Wins", "95% interval"], rows)],
     )
 
 
@@ -129,8 +131,8 @@ def _ladder_sentences(ladder: pd.DataFrame, yardstick: str) -> list[str]:
 
 def ladder(setting: Setting, tables: Tables) -> Document:
     ladder = tables["ladder"]
-    strength = [_strength_grid(players, tables) for players in setting.players]
-    habits = [_habit_grid(setting.game, n, own) for n, own in tables["habits"].groupby("players")]
+    strength = [_strength_table(players, tables) for players in setting.players]
+    habits = [_habit_table(setting.game, n, own) for n, own in tables["habits"].groupby("players")]
     searching = ladder[ladder["budget"] > 0]
     matches = ladder.groupby(["players", "against"], sort=False)
     return Document(
@@ -143,13 +145,13 @@ def ladder(setting: Setting, tables: Tables) -> Document:
             Section(
                 "Strength",
                 charts=[_strength_chart(own) for _, own in matches],
-                grids=strength,
+                text_tables=strength,
             ),
             *([_skill(searching)] if len(searching) else []),
             Section(
                 "Habits",
                 ["Each bot plays alone among the last of the yardsticks."],
-                grids=habits,
+                text_tables=habits,
             ),
             setting.method("Bots are seated at random in every game.", with_bots=False),
         ],

@@ -1,6 +1,6 @@
 """A game's rules, laid out for reading."""
 
-from evenhand.reports.render.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.words import changes_text
 from evenhand.sim.base.names import label
 from evenhand.sim.game import Sheet
@@ -11,17 +11,17 @@ from evenhand.sim.rules.ruleset import Rules
 _HEADER_ROOM = 60
 
 
-def _grids(sheet: Sheet) -> list[Grid]:
+def _tables(sheet: Sheet) -> list[TextTable]:
     rows: list[list[str | Cell]] = [[str(value) for value in row] for row in sheet.rows]
     if any(not isinstance(value, int) for row in sheet.rows for value in row[1:]):
-        return [Grid(label(sheet.title), sheet.header, rows, labels=len(sheet.header))]
+        return [TextTable(label(sheet.title), sheet.header, rows, labels=len(sheet.header))]
     blocks: list[list[int]] = [[0]]
     for column, name in enumerate(sheet.header[1:], 1):
         if sum(len(sheet.header[c]) + 2 for c in blocks[-1][1:]) + len(name) > _HEADER_ROOM:
             blocks.append([0])
         blocks[-1].append(column)
     return [
-        Grid(
+        TextTable(
             label(sheet.title),
             [sheet.header[c] for c in block],
             [[r[c] for c in block] for r in rows],
@@ -37,5 +37,5 @@ def document(rules: Rules, sheets: list[Sheet]) -> Document:
         f"Valid, with these changes: {changes_text(changes, 20)}." if changes else "As published.",
         notices=rules.notices,
         summary=game.rulings(rules.model),
-        headline=[grid for sheet in sheets for grid in _grids(sheet)],
+        headline=[text_table for sheet in sheets for text_table in _tables(sheet)],
     )

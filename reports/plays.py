@@ -20,10 +20,10 @@ from evenhand.analysis.plays.ledger import Totals
 from evenhand.analysis.plays.record import Aside
 from evenhand.analysis.plays.twins import SCORE
 from evenhand.reports import play_charts
-from evenhand.reports.render.document import Cell, Chart, Document, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, records
-from evenhand.sim.base.names import counted, label, listed, plural
+from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import Game
 
 Tables = Mapping[str, pd.DataFrame]
@@ -50,7 +50,7 @@ class _Side:
     def _shown(self, value: float) -> str:
         return percent(value, 0) if self.wins else f"{value:z.1f}"
 
-    def grid(self) -> Grid:
+    def text_table(self) -> TextTable:
         rows: Rows = [
             [
                 name,
@@ -63,7 +63,7 @@ class _Side:
             for name, row in zip(self.names, records(self.table), strict=True)
         ]
         header = [label(self.table.columns[0]), "Plays", "Logged", "Simulated", "By chance", "Gap"]
-        return Grid(self.title, header, rows)
+        return TextTable(self.title, header, rows)
 
     def chart(self) -> Chart:
         axis, scale = ("Win share, %", 100) if self.wins else ("VP", 1)
@@ -112,10 +112,11 @@ def _enough(needed: pd.DataFrame) -> list[str]:
     for row in records(needed.drop_duplicates("subject")):
         if row.enough:
             continue
-        recorded = "every score" if row.subject == SCORE else f"the {row.subject}s"
+        recorded = "every score" if row.subject == SCORE else f"the {plural(plain(row.subject))}"
         said.append(
-            f"Too few plays to judge {row.subject}s: a gap of {_gap(row)} takes about "
-            f"{row.needed:,} plays that record {recorded}, and you have {row.plays or 'none'}."
+            f"Too few plays to judge {plural(plain(row.subject))}: a gap of {_gap(row)} takes "
+            f"about {row.needed:,} plays that record {recorded}, and you have "
+            f"{row.plays or 'none'}."
         )
     return said
 
@@ -152,15 +153,17 @@ def _doubts(doubts: pd.DataFrame) -> list[str]:
 
 def _needed_section(needed: pd.DataFrame) -> Section:
     rows: Rows = [
-        [f"{label(row.subject)}s", _gap(row), f"{row.plays:,}", f"{row.needed:,}"]
+        [label(plural(row.subject)), _gap(row), f"{row.plays:,}", f"{row.needed:,}"]
         for row in records(needed)
     ]
     text = (
         f"With this many plays, a real gap between people and bots would show {POWER:.0%} of the "
         "time. With fewer, agreement means little."
     )
-    grid = Grid("Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2)
-    return Section("How many plays would do", [text], grids=[grid])
+    text_table = TextTable(
+        "Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2
+    )
+    return Section("How many plays would do", [text], text_tables=[text_table])
 
 
 def _ledger_section(tables: Tables) -> Section:
@@ -180,13 +183,19 @@ def _ledger_section(tables: Tables) -> Section:
         for row in records(plays)
     ]
     doubts: Rows = [[f"File {r.file}, {r.place}", r.doubt] for r in records(tables["doubts"])]
-    grids = [
-        Grid("Files", ["File", "Kind", "Plays", "Used"], files, labels=2),
-        Grid("Worth a second look", ["Where", "Why"], doubts, labels=2),
-        Grid("Plays of this game", ["Where", "Date", "Fate", "Players", "Scores"], rows, labels=3),
+    text_tables = [
+        TextTable("Files", ["File", "Kind", "Plays", "Used"], files, labels=2),
+        TextTable("Worth a second look", ["Where", "Why"], doubts, labels=2),
+        TextTable(
+            "Plays of this game", ["Where", "Date", "Fate", "Players", "Scores"], rows, labels=3
+        ),
     ]
     text = "Files are numbered in the order given, since a file may be named after a player."
-    return Section("Every play", [text], grids=[grid for grid in grids if grid.rows])
+    return Section(
+        "Every play",
+        [text],
+        text_tables=[text_table for text_table in text_tables if text_table.rows],
+    )
 
 
 def _comparisons(sides: list[_Side]) -> list[Section]:
@@ -195,7 +204,7 @@ def _comparisons(sides: list[_Side]) -> list[Section]:
         for heading in ("Scores", "Wins")
     }
     return [
-        Section(heading, [_CHANCE], [s.chart() for s in group], [s.grid() for s in group])
+        Section(heading, [_CHANCE], [s.chart() for s in group], [s.text_table() for s in group])
         for heading, group in groups.items()
         if group
     ]
@@ -227,7 +236,7 @@ def document(
         f"Beside {setting.subtitle()}",
         notices,
         summary + _enough(tables["needed"]) + _findings(game, sides, tables["needed"]),
-        headline=[s.grid() for name, s in sides.items() if s.wins or name == "scores"],
+        headline=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
         sections=[
             *_comparisons(list(sides.values())),
             _needed_section(tables["needed"]),

@@ -1,4 +1,4 @@
-"""Prices of picks in words and grids, for `worth` and `balance` alike."""
+"""Prices of picks in words and tables, for `worth` and `balance` alike."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.reports.render.document import Cell, Grid
+from evenhand.reports.render.document import Cell, TextTable
 from evenhand.reports.words import at_players, in_vp, percent, points, records, vp_amount, vp_margin
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import Game
@@ -78,8 +78,8 @@ def grant_extremes(picked: str, timing: str, grants: pd.DataFrame) -> str:
     return f"Given free {timing} in the game, {said}.{margin}{'.' * bool(margin)}"
 
 
-def grant_design(game: Game, ladder: pd.DataFrame) -> str:
-    turns = ladder.groupby("timing")["turn"].first()
+def grant_design(game: Game, gains_by_vp: pd.DataFrame) -> str:
+    turns = gains_by_vp.groupby("timing")["turn"].first()
     granted = game.granted or f"the {plain(game.picked)}"
     when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
     return (
@@ -100,7 +100,7 @@ def experiment_rows(picks: pd.DataFrame, experiment: str, timing: str) -> pd.Dat
     return rows.set_index("picked").reindex(ranked_items(picks))
 
 
-def pick_grid(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> Grid:
+def pick_table(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> TextTable:
     """Of one table size."""
     early, late = (experiment_rows(picks, experiment, timing) for timing in TIMINGS)
     grant = experiment == "grant"
@@ -120,7 +120,7 @@ def pick_grid(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> Gr
             "chosen",
             f"Relative: against the average {plain(picked)} still in the supply.",
         )
-    return Grid(
+    return TextTable(
         f"{label(plural(picked))}, {title}, at {at_players(picks['players'])}",
         [label(picked), "Early", "Late", *["Picked", "Holders win"] * grant],
         rows,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evenhand.reports.render.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.setting import conditions
 from evenhand.reports.words import records
 from evenhand.sim.base.names import label, listed
@@ -14,7 +14,7 @@ from evenhand.sim.scenario import Scenario
 _MOST_SOURCES_ACROSS = 6
 
 
-def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
+def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
     sources = [
         source for source in game.sources if source != "seat" or seats[POINTS + source].any()
@@ -30,7 +30,7 @@ def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> Grid:
     ]
     if len(sources) > _MOST_SOURCES_ACROSS:
         lines = [list(column) for column in zip(*lines, strict=True)]
-    return Grid("Score sheet", lines[0], [[*line] for line in lines[1:]])
+    return TextTable("Score sheet", lines[0], [[*line] for line in lines[1:]])
 
 
 def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
@@ -44,7 +44,7 @@ def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     )
 
 
-def _found_grid(found: pd.DataFrame) -> Grid:
+def _found_table(found: pd.DataFrame) -> TextTable:
     rows: list[list[str | Cell]] = [
         [
             str(r.game),
@@ -55,7 +55,7 @@ def _found_grid(found: pd.DataFrame) -> Grid:
     ]
     header = ["Game", "Winner", "Score", "Margin", "Turns"]
     note = "The first is told above. For another, give its number in place of --find."
-    return Grid("Games found", header, rows, note, labels=2)
+    return TextTable("Games found", header, rows, note, labels=2)
 
 
 def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]) -> Document:
@@ -69,5 +69,5 @@ def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]
         transcript=transcript,
         summary=[_outcome(scenario, tables["seats"])],
         headline=[_score_sheet(scenario, tables["seats"])]
-        + ([_found_grid(tables["found"])] if "found" in tables else []),
+        + ([_found_table(tables["found"])] if "found" in tables else []),
     )

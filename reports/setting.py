@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.reports.render.document import Command, Grid, Section
+from evenhand.reports.render.document import Command, Section, TextTable
 from evenhand.reports.words import at_players, changes_text, records, toml_value
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import Game, Reading
@@ -98,7 +98,7 @@ class Setting:
 
     def method(self, *paragraphs: str, with_bots: bool = True) -> Section:
         changes = self.scenarios[0].rules.changes()
-        grid = Grid(
+        text_table = TextTable(
             "Changes from the published rules",
             ["Key", "Value"],
             [[key, toml_value(value)] for key, value in changes.items()],
@@ -111,4 +111,4 @@ class Setting:
         )
         text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
         again = [Command("To reproduce this report", self.command)] if self.command else []
-        return Section("Method", text, grids=[grid] if changes else [], commands=again)
+        return Section("Method", text, text_tables=[text_table] if changes else [], commands=again)

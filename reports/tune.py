@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.analysis.nouns import SEATED
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
 from evenhand.reports.words import at_players, percent, records, subject_name
@@ -94,7 +94,7 @@ def _doubts(setting: Setting, tables: Tables) -> list[str]:
     return said
 
 
-def _patch_grid(tables: Tables) -> Grid:
+def _patch_table(tables: Tables) -> TextTable:
     rows: list[list[str | Cell]] = [
         [
             str(patch),
@@ -105,7 +105,7 @@ def _patch_grid(tables: Tables) -> Grid:
     ]
     bots = list(tables["patches"].query("patch == 1")["bots"])
     note = "By bot: the worst gap to a fair share, in points, and whether that is in the band."
-    return Grid("Patches, best first", ["", "Edits", *bots], rows, note, labels=2)
+    return TextTable("Patches, best first", ["", "Edits", *bots], rows, note, labels=2)
 
 
 def _columns(setting: Setting, tables: Tables, players: int) -> dict[str, pd.DataFrame]:
@@ -120,13 +120,15 @@ def _columns(setting: Setting, tables: Tables, players: int) -> dict[str, pd.Dat
     } | {f"After, {bots}": own for bots, own in best[~best["used_in_search"]].groupby("bots")}
 
 
-def _share_grid(players: int, columns: Mapping[str, pd.DataFrame]) -> Grid:
+def _share_table(players: int, columns: Mapping[str, pd.DataFrame]) -> TextTable:
     cells = [
         {r.name: Cell(f"{100 * r.estimate:.1f}{MARKS[r.verdict]}", r.verdict) for r in records(own)}
         for own in columns.values()
     ]
     rows: list[list[str | Cell]] = [[name, *(c.get(name, "") for c in cells)] for name in cells[0]]
-    return Grid(f"Win share under patch 1 at {players} players, in %", ["", *columns], rows, LEGEND)
+    return TextTable(
+        f"Win share under patch 1 at {players} players, in %", ["", *columns], rows, LEGEND
+    )
 
 
 def _share_chart(setting: Setting, players: Any, columns: Mapping[str, pd.DataFrame]) -> Chart:
@@ -152,7 +154,7 @@ def document(
     setting: Setting, tables: Tables, most_edits: int, allowance: float, next_steps: list[Command]
 ) -> Document:
     columns = {players: _columns(setting, tables, players) for players in setting.players}
-    grids = [_share_grid(players, own) for players, own in columns.items()]
+    text_tables = [_share_table(players, own) for players, own in columns.items()]
     drawn = [_share_chart(setting, players, own) for players, own in columns.items()]
     method = (
         "Each knob was probed, a model of the probes proposed patches, and those were screened and "
@@ -171,14 +173,14 @@ def document(
         commands=next_steps,
         rulings=setting.rulings(),
         picture=drawn.pop(setting.players.index(setting.main_players)),
-        headline=[_patch_grid(tables), grids[setting.players.index(setting.main_players)]],
+        headline=[_patch_table(tables), text_tables[setting.players.index(setting.main_players)]],
         sections=[
-            Section("Patches", grids=[_patch_grid(tables)]),
+            Section("Patches", text_tables=[_patch_table(tables)]),
             Section(
                 "Before and after patch 1",
                 [f"Fair is {setting.band}."],
                 drawn,
-                grids,
+                text_tables,
             ),
             setting.method(method),
         ],

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.nouns import SEATED, Kind
-from evenhand.reports.render.document import Cell, Document, Grid
+from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import (
     LAST,
@@ -194,7 +194,7 @@ def has_range(table: pd.DataFrame) -> bool:
     return "panel_bots" in table and bool((table["panel_bots"] > 1).any())
 
 
-def detail_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
+def detail_table(setting: Setting, subject: Kind, table: pd.DataFrame) -> TextTable:
     """Every figure behind the verdicts."""
     several, priced = len(setting.players) > 1, "vp" in table
     panel = has_range(table)
@@ -216,13 +216,13 @@ def detail_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
     note = f"Fair is {setting.band}" + (
         "." if several else f" ({percent(1 / setting.players[0])})."
     )
-    return Grid(f"Win share by {subject.noun(setting.game)}", header, rows, note, 1 + several)
+    return TextTable(f"Win share by {subject.noun(setting.game)}", header, rows, note, 1 + several)
 
 
-def headline_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
+def headline_table(setting: Setting, subject: Kind, table: pd.DataFrame) -> TextTable:
     """One column for each table size, if there are several."""
     if len(setting.players) == 1:
-        return detail_grid(setting, subject, table)
+        return detail_table(setting, subject, table)
     rows: list[list[str | Cell]] = []
     for name, own in table.groupby(subject, sort=False):
         cells = {
@@ -232,7 +232,7 @@ def headline_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
         rows.append([subject_name(subject, name), *(cells.get(n, "") for n in setting.players)])
     rows.append(["Fair share", *(f"{100 / count:.1f}=" for count in setting.players)])
     margin = 100 * (table["high"] - table["low"]).max() / 2
-    return Grid(
+    return TextTable(
         f"Win share by {subject.noun(setting.game)}, in %, to ±{margin:.1f} or better",
         ["Players", *map(str, setting.players)],
         rows,
@@ -240,17 +240,19 @@ def headline_grid(setting: Setting, subject: Kind, table: pd.DataFrame) -> Grid:
     )
 
 
-def mixed_table(bots: pd.DataFrame) -> list[Grid]:
+def mixed_table(bots: pd.DataFrame) -> list[TextTable]:
     if bots["bot"].nunique() == 1:
         return []
     rows: list[list[str | Cell]] = [
         [str(r.players), r.bot, percent(r.estimate), share_interval(r)] for r in records(bots)
     ]
-    return [Grid("Win share by bot", ["Players", "Bot", "Wins", "95% interval"], rows, labels=2)]
+    return [
+        TextTable("Win share by bot", ["Players", "Bot", "Wins", "95% interval"], rows, labels=2)
+    ]
 
 
 def document(setting: Setting, tables: Tables) -> Document:
-    shares = [headline_grid(setting, subject, tables[subject.table]) for subject in SEATED]
+    shares = [headline_table(setting, subject, tables[subject.table]) for subject in SEATED]
     return Document(
         f"Is {setting.game.title} balanced?",
         setting.subtitle(),

@@ -9,7 +9,7 @@ import pandas as pd
 from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Command, Document, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, LOUD_ENDINGS, MARKS
 from evenhand.reports.whatif_words import fairest, rows_of, summary, title_of, told
@@ -37,7 +37,7 @@ def _share(share: float, verdict: Any) -> Cell:
     return Cell("") if math.isnan(share) else Cell(f"{100 * share:.1f}{MARKS[verdict]}", verdict)
 
 
-def _grid(setting: Setting, tables: Tables, row: Any) -> Grid:
+def _table(setting: Setting, tables: Tables, row: Any) -> TextTable:
     own = rows_of(tables, row)
     rows: list[list[str | Cell]] = [
         [
@@ -61,12 +61,12 @@ def _grid(setting: Setting, tables: Tables, row: Any) -> Grid:
         for r in records(own["length"])
     ]
     note = "Win shares in %, and their changes in points. = fair, + strong, - weak, ? undecided."
-    return Grid(
+    return TextTable(
         title_of(setting, row), ["", "Before", "After", "Change", "95% interval"], rows, note
     )
 
 
-def _overview(setting: Setting, tables: Tables) -> Grid:
+def _overview(setting: Setting, tables: Tables) -> TextTable:
     rows: list[list[str | Cell]] = []
     for row in records(tables["variants"]):
         own = rows_of(tables, row)
@@ -80,7 +80,7 @@ def _overview(setting: Setting, tables: Tables) -> Grid:
         gain = "" if math.isnan(row.pairing_gain) else f"{row.pairing_gain:.1f}x"
         rows.append([title_of(setting, row), largest, f"{100 * row.typical_gap_after:.1f}", gain])
     note = "In points. Gap: the typical (root mean square) distance from a fair share, afterwards."
-    return Grid("All variants", ["Variant", "Largest change", "Gap", "Pairing"], rows, note)
+    return TextTable("All variants", ["Variant", "Largest change", "Gap", "Pairing"], rows, note)
 
 
 def _change_chart(setting: Setting, subject: Kind, table: pd.DataFrame) -> Chart:
@@ -139,7 +139,7 @@ def _sweep_chart(setting: Setting, tables: Tables, subject: Kind, steps: pd.Data
     )
 
 
-def _sweep_grid(setting: Setting, tables: Tables, steps: pd.DataFrame) -> Grid:
+def _sweep_table(setting: Setting, tables: Tables, steps: pd.DataFrame) -> TextTable:
     first, steps = records(steps)[0], steps.iloc[:: 1 + (len(steps) - 1) // _SWEEP_COLUMNS]
     rows: list[list[str | Cell]] = [
         [subject_name(subject, name), *(_share(r.after, r.verdict_after) for r in records(own))]
@@ -147,7 +147,7 @@ def _sweep_grid(setting: Setting, tables: Tables, steps: pd.DataFrame) -> Grid:
         for name, own in tables[subject.table].merge(steps[["players", "variant"]]).groupby(subject)
     ]
     title = f"Win share in % at {first.players} players, by {first.sweep}"
-    return Grid(title, ["", *(f"{value:g}" for value in steps["value"])], rows, LEGEND)
+    return TextTable(title, ["", *(f"{value:g}" for value in steps["value"])], rows, LEGEND)
 
 
 def _notices(setting: Setting, variants: pd.DataFrame) -> list[str]:
@@ -171,7 +171,7 @@ def document(
     overview = [_overview(setting, tables)] * (len(rows) > 1)
     sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
     curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in SEATED]
-    overview += [_sweep_grid(setting, tables, steps) for steps in sweeps]
+    overview += [_sweep_table(setting, tables, steps) for steps in sweeps]
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
         "differences game by game. The gain from pairing is how many unpaired games one paired "
@@ -194,8 +194,8 @@ def document(
         rulings=setting.rulings(),
         picture=_before_and_after(setting, tables, fairest(setting, variants)),
         headline=overview
-        + [_grid(setting, tables, row) for row in rows if len(rows) <= _TOLD_IN_FULL],
-        sections=[Section("All variants", charts=curves, grids=overview)] * bool(overview)
+        + [_table(setting, tables, row) for row in rows if len(rows) <= _TOLD_IN_FULL],
+        sections=[Section("All variants", charts=curves, text_tables=overview)] * bool(overview)
         + [
             Section(
                 title_of(setting, row),
@@ -204,7 +204,7 @@ def document(
                     " ".join(told(setting, tables, row)),
                 ],
                 [_change_chart(setting, s, rows_of(tables, row)[s.table]) for s in SEATED],
-                [_grid(setting, tables, row)],
+                [_table(setting, tables, row)],
             )
             for row in rows
         ]

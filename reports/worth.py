@@ -15,13 +15,13 @@ from evenhand.reports.prices import (
     grant_design,
     grant_extremes,
     margin_of,
-    pick_grid,
+    pick_table,
     price,
     ranked_items,
 )
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Chart, Command, Document, Grid, Section
+from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import table_notices
 from evenhand.reports.words import (
@@ -60,8 +60,8 @@ class _Prices:
         return self.parts[self.parts["part"] == part]
 
     def sentences(self) -> list[str]:
-        said, ladder = [], self.tables["vp"]
-        start = ladder[ladder["timing"] == "start"].set_index("vp")["estimate"]
+        said, gains_by_vp = [], self.tables["vp"]
+        start = gains_by_vp[gains_by_vp["timing"] == "start"].set_index("vp")["estimate"]
         one_vp = (start[_SPAN] - start[-_SPAN]) / (2 * _SPAN)
         said.append(
             f"At {self.players} players, one VP is worth about {100 * one_vp:.1f} points of win "
@@ -102,9 +102,9 @@ class _Prices:
         square = self.parts.pivot(index="dealt", columns="part", values=values)
         return square.reindex(index=self.part("edge")["dealt"], columns=self.parts["part"].unique())
 
-    def pick_grids(self) -> list[Grid]:
+    def pick_tables(self) -> list[TextTable]:
         experiments = ("grant", "choice") if self.items else ()
-        return [pick_grid(self.game.picked, self.picks, each) for each in experiments]
+        return [pick_table(self.game.picked, self.picks, each) for each in experiments]
 
     def pick_chart(self, experiment: str) -> Chart:
         panels = [
@@ -118,23 +118,23 @@ class _Prices:
         names = [label(item) for item in self.items]
         return Chart(caption, lambda: charts.dots(names, *panels, width=WIDE, share_x=2), wide=True)
 
-    def seat_grid(self) -> Grid:
+    def seat_table(self) -> TextTable:
         rows: Rows = [
             [subject_name("seat", r.seat), both_units(r), change_interval(r)]
             for r in records(self.tables["seats"])
         ]
         header = ["Seat", "Edge", "95% interval"]
-        return Grid(
+        return TextTable(
             f"Seats, at {self.players} players", header, rows, "Points above a fair share (VP)."
         )
 
-    def part_grid(self) -> Grid:
+    def part_table(self) -> TextTable:
         parts = self.parts if self.game.parts else self.part("edge")
         rows: Rows = [
             [label(str(name)), *map(both_units, records(own))]
             for name, own in parts.groupby("dealt", sort=False)
         ]
-        return Grid(
+        return TextTable(
             f"{heading(self.game, Kind.DEALT)}, at {self.players} players",
             [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
             rows,
@@ -159,7 +159,7 @@ class _Prices:
 
     def sections(self, suffix: str, with_edges: bool) -> list[Section]:
         game, seats = self.game, self.tables["seats"]
-        ladder = {
+        gains_by_vp = {
             str(t): own.assign(x=own["vp"])
             for t, own in self.tables["vp"].groupby("timing", sort=False)
         }
@@ -173,7 +173,7 @@ class _Prices:
                 f"{plain(game.picked)} still in the supply.",
             ],
             [self.pick_chart("grant"), self.pick_chart("choice")],
-            self.pick_grids(),
+            self.pick_tables(),
         )
         split = (
             f" Each part is changed in turn. {parts}. The rest is the edge that is left without "
@@ -185,7 +185,7 @@ class _Prices:
                 f"{heading(game, Kind.DEALT)}{suffix}",
                 ["The edge is the distance from a fair share." + split * bool(parts)],
                 [self.part_chart()] * with_edges,
-                [self.part_grid()],
+                [self.part_table()],
             ),
             Section(
                 f"Seats{suffix}",
@@ -195,7 +195,7 @@ class _Prices:
                         lambda: charts.dots(seat_names, Dots(seats, "Points", 0)),
                     )
                 ],
-                grids=[self.seat_grid()],
+                text_tables=[self.seat_table()],
             ),
             Section(
                 f"What a VP is worth{suffix}",
@@ -203,7 +203,7 @@ class _Prices:
                 [
                     Chart(
                         "Gain for a random seat",
-                        lambda: charts.curves(ladder, "VP granted", "Change, points", 0),
+                        lambda: charts.curves(gains_by_vp, "VP granted", "Change, points", 0),
                         True,
                     )
                 ],
@@ -228,10 +228,10 @@ def document(setting: Setting, tables: Tables, next_steps: list[Command]) -> Doc
         rulings=setting.rulings(),
         picture=main.part_chart(),
         headline=[
-            grid
+            text_table
             for p in lists
-            for grid in (*p.pick_grids(), p.part_grid(), p.seat_grid())
-            if grid.rows
+            for text_table in (*p.pick_tables(), p.part_table(), p.seat_table())
+            if text_table.rows
         ],
         sections=[
             s for p in lists for s in p.sections(f", {p.players} players" * several, p is not main)

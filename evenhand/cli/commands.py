@@ -93,7 +93,7 @@ def resume(
     cluster: o.Cluster = None,
     json: o.Json = False,
 ) -> None:
-    """Finish, mend or extend a run."""
+    """Finish, repair or extend a run."""
     carry_out(evenhand.resume, locals())
 
 
@@ -131,7 +131,7 @@ def replay(
     cluster: o.Cluster = None,
     json: o.Json = False,
 ) -> None:
-    """Tell one game, move by move: by its number, or found by what happens in it."""
+    """Show one game, move by move: by its number, or found by what happens in it."""
     carry_out(evenhand.replay, locals())
 
 

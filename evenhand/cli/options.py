@@ -36,7 +36,7 @@ Set = Annotated[Texts, option("--set", "KEY=VALUE", "Change one key, after --rul
 Seed = Annotated[Text, option("--seed", "N", "Repeat a study exactly. Default: a new seed.")]
 Precision = Annotated[
     Text,
-    option("--precision", "POINTS", "Play until intervals are this narrow: 0.2 for ±0.2 points."),
+    option("--precision", "PP", "Play until intervals are ± this many percentage points."),
 ]
 Tolerance = Annotated[
     Text, option("--tolerance", "PART", "How far from the fair share is still fair. Default: 10%.")

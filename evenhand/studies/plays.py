@@ -25,7 +25,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench, work_in
 
 # For each table. Its games are all held in memory.
@@ -90,7 +90,7 @@ def plays(
     result = PlaysResult(
         found.name, with_nouns(found, tables), document, seeded, **counts._asdict()
     )
-    return published(result, path, "plays")
+    return write_report(result, path, "plays")
 
 
 def _usual_games(bases: list[Scenario], tables: int) -> int:

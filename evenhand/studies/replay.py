@@ -1,4 +1,4 @@
-"""`replay`: tell one game move by move, from a run or played afresh."""
+"""`replay`: show one game move by move, from a run or played afresh."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -112,7 +112,9 @@ def _opened(source: RunSource, fresh: dict[str, Any]) -> Run:
     return run
 
 
-def _told(bench: Workbench, scenario: Scenario, index: int, run: Run | None) -> dict[str, Any]:
+def _transcript(
+    bench: Workbench, scenario: Scenario, index: int, run: Run | None
+) -> dict[str, Any]:
     game = scenario.game
     if run is None:
         logged = interruptibly(partial(play_chunk, scenario, range(index, index + 1))).seats
@@ -147,7 +149,7 @@ def replay(
     cluster: str | None = None,
     progress: bool = True,
 ) -> Result:
-    """Tell game `number` (from 0), or the one that best fits `find`.
+    """Show game `number` (from 0), or the one that best fits `find`.
 
     `run` is a run, or a game's name: then the games are those that any study plays with the same
     options. Tables: `moves` in words, the `seats` as logged, and the games `found`.
@@ -178,7 +180,7 @@ def replay(
         if found.is_empty():
             raise InputError(f"--find: no such game among {counted(count, 'game')}")
         index, listed = found["game"][0], {"found": found.to_pandas()}
-    tables = _told(bench, scenario, index, opened) | listed
+    tables = _transcript(bench, scenario, index, opened) | listed
     document = replay_report.document(scenario, index, tables)
     return Result(
         scenario.game.name, tables | with_nouns(scenario.game, listed), document, scenario.seed

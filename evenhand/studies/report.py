@@ -8,8 +8,8 @@ from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.panel import with_panel
 from evenhand.analysis.reducing import report_sums
-from evenhand.analysis.sums import Sums, merged
-from evenhand.analysis.tables import Tables, report_tables, stacked, win_tables
+from evenhand.analysis.sums import Sums, merge
+from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
 from evenhand.reports import balance as balance_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
@@ -21,7 +21,7 @@ from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
 from evenhand.studies.shared.recipes import Recipe, command_line
-from evenhand.studies.shared.result import Result, RunSource, as_run, page_path, published
+from evenhand.studies.shared.result import Result, RunSource, as_run, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench, last
 
 
@@ -113,13 +113,13 @@ def report(
     path = page_path(out, game.name, "report", overwrite, renew=True)
 
     def sums_of(pool: list[Run]) -> Sums:
-        return reduce(merged, (_sums_of(bench, run) for run in pool))
+        return reduce(merge, (_sums_of(bench, run) for run in pool))
 
     mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
     others = [pool for pool in pools if all(pool is not main for main in mains)]
     with bench.task("Reading", sum(run.games * run.scenario.players for run in opened)):
-        tables = stacked(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
-        by_others = stacked(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
+        tables = stack(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
+        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
     tables, main_runs = (
         with_panel(tables, by_others, band),
         [run for pool in mains for run in pool],
@@ -131,7 +131,7 @@ def report(
     )
     document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
     result = Result(game.name, with_nouns(game, tables), document, opened[0].scenario.seed)
-    return published(result, path, "report", overwrite)
+    return write_report(result, path, "report", overwrite)
 
 
 def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:

@@ -37,10 +37,10 @@ def _new_plan(run: Run, games: options.Count | None, precision: float | str | No
     return stopping
 
 
-def _resumed_notices(before: Run, after: Run, mended: list[Path]) -> list[str]:
-    if mended:
-        names = [str(path) for path in mended[:_NAMED_AT_MOST]]
-        more = [counted(len(mended) - len(names), "more file")] * (len(mended) > len(names))
+def _resumed_notices(before: Run, after: Run, repaired: list[Path]) -> list[str]:
+    if repaired:
+        names = [str(path) for path in repaired[:_NAMED_AT_MOST]]
+        more = [counted(len(repaired) - len(names), "more file")] * (len(repaired) > len(names))
         return [f"Played again, being missing or damaged: {listed(names + more)}."]
     if before.games == before.manifest.games == after.games:
         return [f"{after.folder} was already finished; a larger --games extends it."]
@@ -76,5 +76,5 @@ def resume(
             check_room(before.folder, expected - before.games, each)
         with bench.task("Playing", work_in(scenario, stopping.most)), recording(before) as recorder:
             recorder.plan(*stopping)
-            sums, mended = fill(recorder, bench)
-    return run_result(recorder.run, sums, band, _resumed_notices(before, recorder.run, mended))
+            sums, repaired = fill(recorder, bench)
+    return run_result(recorder.run, sums, band, _resumed_notices(before, recorder.run, repaired))

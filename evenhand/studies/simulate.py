@@ -45,7 +45,8 @@ def simulate(
 ) -> Result:
     """Play games into a run folder, `files["run"]`, and say who won.
 
-    With `precision`, in points, it stops once every interval is that narrow, or after `games`.
+    With `precision`, in percentage points, it stops once every interval is that narrow, or after
+    `games`.
     """
     found = find_game(game)
     counts = options.players(found, players)
@@ -68,7 +69,7 @@ def simulate(
         with locked(folder):
             check_free(folder, overwrite)  # again, now that nobody else can change it
             if (folder / MANIFEST).exists():
-                remove_report(folder)  # it tells of the old run
+                remove_report(folder)  # it describes the old run
             with recording(create_run(folder, scenario, *stopping)) as recorder:
                 sums, _ = fill(recorder, bench)
     return run_result(recorder.run, sums, band, [])

@@ -2,7 +2,7 @@
 
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.stopping import widest
-from evenhand.analysis.tables import stacked
+from evenhand.analysis.tables import stack
 from evenhand.reports import worth as worth_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
@@ -11,7 +11,7 @@ from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.studies.shared import options
 from evenhand.studies.shared.price_lab import PriceLab
 from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench
 
 DEFAULT_PRECISION = 0.005
@@ -36,7 +36,7 @@ def worth(
 ) -> Result:
     """Price each pick, seat and dealt item, in win share and in VP. `games` is for each experiment.
 
-    Without `games` or `precision` it plays until effects are known to ±0.5 points.
+    Without `games` or `precision` it plays until effects are known to ±0.5 percentage points.
     """
     found = find_game(game)
     counts = options.players(found, players)
@@ -48,7 +48,7 @@ def worth(
     bench.warm_up_experiments(scenarios[0])
     labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
     with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
-        tables = stacked(lab.price_list() for lab in labs)
+        tables = stack(lab.price_list() for lab in labs)
     played = int(tables["picked"].query("experiment == 'grant'")["games"].sum())
     played += int(tables["dealt"].query("part == 'edge'")["games"].sum())
     granted = tables["picked"].query("experiment == 'grant'")
@@ -58,6 +58,6 @@ def worth(
     setting = Setting(scenarios, played, notices=notices, command=again)
     steps = [Command("Search for the smallest fix", recipe.line("tune"))] * bool(found.knobs)
     document = worth_report.document(setting, tables, steps)
-    return published(
+    return write_report(
         Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "worth"
     )

@@ -50,7 +50,10 @@ def document(
             scoring.section(setting, tables),
             pacing.section(setting, tables),
             *ways,
-            *(Section("Bots", grids=[grid]) for grid in verdict.mixed_table(tables["bots"])),
+            *(
+                Section("Bots", text_tables=[text_table])
+                for text_table in verdict.mixed_table(tables["bots"])
+            ),
             Section("Example games", told, commands=examples),
             _method(setting, tables),
         ],

@@ -6,7 +6,7 @@ from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.panel import COMPETENT
 from evenhand.reports import verdict
 from evenhand.reports.balance import shares
-from evenhand.reports.render.document import Cell, Grid, Section
+from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import OFF, Tables, by_gravity, every_subject, in_sentence
 from evenhand.reports.words import at_players, changes_text, percent, records, share_interval
@@ -113,7 +113,7 @@ def sentences(setting: Setting, tables: Tables) -> list[str]:
     return [_on_play(setting, tables), *(_on_reading(setting, *each) for each in readings)]
 
 
-def _side_by_side(title: str, sides: list[str], rows: pd.DataFrame) -> Grid:
+def _side_by_side(title: str, sides: list[str], rows: pd.DataFrame) -> TextTable:
     cells: list[list[str | Cell]] = [
         [
             str(row.players),
@@ -124,7 +124,7 @@ def _side_by_side(title: str, sides: list[str], rows: pd.DataFrame) -> Grid:
         ]
         for row in records(rows.sort_values("players", kind="stable"))
     ]
-    return Grid(title, ["Players", "", *sides, "95% interval"], cells, labels=2)
+    return TextTable(title, ["Players", "", *sides, "95% interval"], cells, labels=2)
 
 
 def _reading_section(setting: Setting, tables: Tables, name: str, rows: pd.DataFrame) -> Section:
@@ -153,7 +153,7 @@ def _search_section(setting: Setting, tables: Tables) -> list[Section]:
         return []
     rows = _beside_ours(setting, tables, "panel_")
     rows = rows[rows["bots"].str.fullmatch(r"search(:\d+)?") & (rows["bots"] != rows["bots_ours"])]
-    grids = [
+    text_tables = [
         _side_by_side(
             f"{counted(own['games'].max(), 'game')} of {bots} bots only",
             [own["bots_ours"].iloc[0], str(bots)],
@@ -165,7 +165,11 @@ def _search_section(setting: Setting, tables: Tables) -> list[Section]:
         "A searching bot tries each option by playing the game out many times, so it leans less "
         "on what the scripted bots were taught. It is slow, so its intervals are wider."
     )
-    return [Section("Tables of searching bots", [text], grids=grids)] if grids else []
+    return (
+        [Section("Tables of searching bots", [text], text_tables=text_tables)]
+        if text_tables
+        else []
+    )
 
 
 def sections(setting: Setting, tables: Tables) -> list[Section]:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from evenhand.analysis.matchups import ANYWHERE, LEFT, RIGHT
 from evenhand.reports.render import charts
-from evenhand.reports.render.document import Cell, Chart, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent, phrase, points, records
 from evenhand.sim.base.names import label, plain
@@ -33,13 +33,13 @@ def _chart(setting: Setting, place: str, rows: pd.DataFrame) -> Chart:
     )
 
 
-def _grid(setting: Setting, place: str, rows: pd.DataFrame) -> Grid:
+def _table(setting: Setting, place: str, rows: pd.DataFrame) -> TextTable:
     square = _square(rows, "estimate")
     cells: list[list[str | Cell]] = [
         [str(name), *("" if pd.isna(share) else percent(share) for share in own)]
         for name, own in square.iterrows()
     ]
-    return Grid(f"Win share with each rival {_PLACES[place]}", ["", *square.columns], cells)
+    return TextTable(f"Win share with each rival {_PLACES[place]}", ["", *square.columns], cells)
 
 
 def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
@@ -66,5 +66,5 @@ def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
             "certain rival at the table, or beside it."
         ]
     drawn = [_chart(setting, place, places[place]) for place in clear]
-    grids = [_grid(setting, place, places[place]) for place in clear]
-    return [Section("Match-ups and neighbours", text, drawn, grids)]
+    text_tables = [_table(setting, place, places[place]) for place in clear]
+    return [Section("Match-ups and neighbours", text, drawn, text_tables)]

@@ -4,7 +4,7 @@ import pandas as pd
 
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
-from evenhand.reports.render.document import Cell, Chart, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, records, roughly
@@ -31,7 +31,7 @@ def _halfway_chart(table: pd.DataFrame) -> Chart:
     )
 
 
-def _grid(setting: Setting, tables: Tables, measures: dict[str, str]) -> Grid:
+def _table(setting: Setting, tables: Tables, measures: dict[str, str]) -> TextTable:
     means = tables["length"].set_index(["players", "measure"])["estimate"]
     endings = tables["endings"].set_index(["players", "ending"])["estimate"]
     irregular = dict(list(setting.game.endings.items())[1:])
@@ -45,7 +45,7 @@ def _grid(setting: Setting, tables: Tables, measures: dict[str, str]) -> Grid:
         ]
         for players in setting.players
     ]
-    return Grid(
+    return TextTable(
         "Averages for a game",
         ["Players", *measures.values(), *["Halfway leader wins"] * len(leads)]
         + [label(ending) for ending in irregular],
@@ -80,4 +80,4 @@ def section(setting: Setting, tables: Tables) -> Section:
         counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
         text.append(f"By its end the average game has seen {counts}.")
     measures = _COMMON | {measure: label(measure) for measure in others}
-    return Section("Pacing", text, drawn, [_grid(setting, tables, measures)])
+    return Section("Pacing", text, drawn, [_table(setting, tables, measures)])

@@ -2,17 +2,17 @@
 
 import pandas as pd
 
-from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_grid
+from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_table
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import percent, records, share_interval
 from evenhand.sim.base.names import label, plain, plural
 
 
-def _described_grid(picked: str, table: pd.DataFrame) -> Grid:
+def _described_table(picked: str, table: pd.DataFrame) -> TextTable:
     rows: list[list[str | Cell]] = [
         [
             str(row.players),
@@ -25,7 +25,7 @@ def _described_grid(picked: str, table: pd.DataFrame) -> Grid:
         for row in records(table)
     ]
     header = ["Players", label(picked), "Picked", "Games taken in", "Holders win", "95% interval"]
-    return Grid("Pick rates and holders' win shares", header, rows, labels=2)
+    return TextTable("Pick rates and holders' win shares", header, rows, labels=2)
 
 
 def _chart(caption: str, items: pd.Index, *panels: Dots, share_x: int = 1) -> Chart:
@@ -59,14 +59,14 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
         "share only describe: holders spent turns to get it, and chose it to suit their position, "
         f"so even a {what} that did nothing would not sit on the fair line."
     )
-    grids, grants = [_described_grid(picked, table)], tables.get("picked")
+    text_tables, grants = [_described_table(picked, table)], tables.get("picked")
     if grants is None:
         answer = (
             f"At {players} players the {what} picked most is {label(holders.index[0])}, in "
             f"{percent(holders['pick_rate'].iloc[0])} of the chances to."
         )
         drawn = [_described_chart(players, holders)]
-        return [Section(label(plural(picked)), [answer, only_describes], drawn, grids)]
+        return [Section(label(plural(picked)), [answer, only_describes], drawn, text_tables)]
     by_timing = {str(t): own.set_index("picked") for t, own in grants.groupby("timing", sort=False)}
     timing, first = next(iter(by_timing.items()))
     order = first.sort_values("estimate", ascending=False).index
@@ -77,10 +77,10 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
         _chart(caption, order, *panels, share_x=len(panels)),
         _described_chart(players, holders.reindex(order)),
     ]
-    ladder = tables["vp"][tables["vp"]["players"] == players]
+    gains_by_vp = tables["vp"][tables["vp"]["players"] == players]
     text = [
         grant_extremes(picked, timing, first),
-        grant_design(setting.game, ladder),
+        grant_design(setting.game, gains_by_vp),
         only_describes,
     ]
-    return [Section(label(plural(picked)), text, drawn, [pick_grid(picked, grants), *grids])]
+    return [Section(label(plural(picked)), text, drawn, [pick_table(picked, grants), *text_tables])]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.reports.render import charts
-from evenhand.reports.render.document import Cell, Chart, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import signed
@@ -61,5 +61,5 @@ def section(setting: Setting, tables: Tables) -> Section:
         "Where the points come from",
         [_answer(players, usual, own.T["total"])],
         drawn if sources else [],
-        [Grid("Average VP", ["Players", label(game.dealt), *parts, "Total"], rows, labels=2)],
+        [TextTable("Average VP", ["Players", label(game.dealt), *parts, "Total"], rows, labels=2)],
     )

@@ -7,7 +7,7 @@ from evenhand.reports import verdict
 from evenhand.reports.prices import as_prices
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Grid, Section
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import Tables
 from evenhand.reports.words import heading, percent, points, records, subject_name
@@ -66,7 +66,7 @@ def _in_vp(setting: Setting, table: pd.DataFrame) -> list[Chart]:
     return [Chart(caption, lambda: charts.dots(list(rows["name"]), panel, width=WIDE), True)]
 
 
-def _panel_grid(setting: Setting, subject: Kind, panel: pd.DataFrame) -> Grid:
+def _panel_table(setting: Setting, subject: Kind, panel: pd.DataFrame) -> TextTable:
     bots = list(panel["bots"].unique())
     rows: list[list[str | Cell]] = []
     for (players, name), own in panel.groupby(["players", subject], sort=False):
@@ -74,7 +74,7 @@ def _panel_grid(setting: Setting, subject: Kind, panel: pd.DataFrame) -> Grid:
             r.bots: Cell(f"{percent(r.estimate)} {r.verdict}", r.verdict) for r in records(own)
         }
         rows.append([str(players), subject_name(subject, name), *(cells.get(b, "") for b in bots)])
-    return Grid(
+    return TextTable(
         "The same, for each bot",
         ["Players", label(subject.key(setting.game)), *bots],
         rows,
@@ -128,8 +128,8 @@ def _section(setting: Setting, subject: Kind, tables: Tables) -> Section:
         heading(setting.game, subject),
         [_spread(setting, subject, table)] + [_how_to_read(table, panel)] * dotted,
         drawn,
-        [verdict.detail_grid(setting, subject, table)]
-        + ([] if panel is None else [_panel_grid(setting, subject, panel)]),
+        [verdict.detail_table(setting, subject, table)]
+        + ([] if panel is None else [_panel_table(setting, subject, panel)]),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from evenhand.reports.balance.shares import dots_chart
-from evenhand.reports.render.document import Cell, Grid, Section
+from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, Tables, head_start
 from evenhand.reports.words import at_players, in_vp, percent, records, roughly, share_interval
@@ -31,7 +31,7 @@ def _section(
         heading,
         text,
         [dots_chart(setting, caption, own, DOTS_KEY * judged)],
-        [Grid("At each table size", header, rows, labels=2)],
+        [TextTable("At each table size", header, rows, labels=2)],
     )
 
 

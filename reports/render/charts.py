@@ -69,7 +69,7 @@ class Dots(NamedTuple):
     scale: float = 100
 
 
-def rendered(draw: Callable[[], Figure]) -> bytes:
+def as_svg(draw: Callable[[], Figure]) -> bytes:
     """As SVG."""
     image = io.BytesIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():

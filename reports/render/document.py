@@ -18,7 +18,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     """A table ready for reading. The first `labels` columns are words, the rest numbers."""
 
     title: str
@@ -43,9 +43,9 @@ class Chart:
 
     @cached_property
     def svg(self) -> bytes:
-        from evenhand.reports.render.charts import rendered
+        from evenhand.reports.render.charts import as_svg
 
-        return rendered(self.draw)
+        return as_svg(self.draw)
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Beside charts, its grids are folded away."""
+    """Beside charts, its tables are folded away."""
 
     heading: str
     text: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
-    grids: list[Grid] = field(default_factory=list)
+    text_tables: list[TextTable] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
 
 
@@ -92,7 +92,7 @@ class Document:
     rulings: list[str] = field(default_factory=list)
     picture: Chart | None = None
     # The tables that the terminal shows. A page shows the sections instead.
-    headline: list[Grid] = field(default_factory=list)
+    headline: list[TextTable] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     # Lines to print as they are, such as a replay.
     transcript: list[str] = field(default_factory=list)

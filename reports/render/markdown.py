@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from evenhand.reports.render.document import Chart, Command, Document, Grid, Section
+from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
 from evenhand.reports.words import FOOTER
 
 # Whatever could open markup, a link or a formula. An underscore inside a word cannot.
@@ -26,20 +26,22 @@ def _text(words: str) -> str:
     return _LIST_MARK.sub(r"\1\\\2", _inline(words.strip()))
 
 
-def _table(grid: Grid) -> str:
+def _table(text_table: TextTable) -> str:
     def line(cells: list[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    rule = ["---" if index < grid.labels else "--:" for index in range(len(grid.header))]
-    rows = [[_inline(cell.text) for cell in row] for row in grid.cells()]
-    return "\n".join(map(line, [list(map(_inline, grid.header)), rule, *rows]))
+    rule = [
+        "---" if index < text_table.labels else "--:" for index in range(len(text_table.header))
+    ]
+    rows = [[_inline(cell.text) for cell in row] for row in text_table.cells()]
+    return "\n".join(map(line, [list(map(_inline, text_table.header)), rule, *rows]))
 
 
-def _grid(grid: Grid, folded: bool) -> Iterator[str]:
-    title = html.escape(" ".join(grid.title.split()))
-    yield f"<details><summary>{title}</summary>" if folded else f"**{_inline(grid.title)}**"
-    yield _table(grid)
-    yield _text(grid.note)
+def _titled_table(text_table: TextTable, folded: bool) -> Iterator[str]:
+    title = html.escape(" ".join(text_table.title.split()))
+    yield f"<details><summary>{title}</summary>" if folded else f"**{_inline(text_table.title)}**"
+    yield _table(text_table)
+    yield _text(text_table.note)
     yield "</details>" * folded
 
 
@@ -77,8 +79,8 @@ class Markdown:
             yield from self._chart(chart)
         for command in section.commands:
             yield from _command(command)
-        for grid in section.grids:
-            yield from _grid(grid, folded=bool(section.charts))
+        for text_table in section.text_tables:
+            yield from _titled_table(text_table, folded=bool(section.charts))
 
     def _blocks(self, document: Document) -> Iterator[str]:
         yield f"# {_inline(document.title)}"

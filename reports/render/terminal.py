@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evenhand.reports.render.document import Command, Document, Grid
+from evenhand.reports.render.document import Command, Document, TextTable
 from evenhand.sim.base.errors import printable
 
 WIDTH = 80
@@ -19,23 +19,25 @@ def _text(words: str, style: str = "") -> Text:
     return Text("\n".join(map(printable, words.split("\n"))), style=style)
 
 
-def _table(grid: Grid) -> Table:
+def _table(text_table: TextTable) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
-    for index, heading in enumerate(grid.header):
+    for index, heading in enumerate(text_table.header):
         table.add_column(
-            _text(heading), justify="left" if index < grid.labels else "right", overflow="fold"
+            _text(heading),
+            justify="left" if index < text_table.labels else "right",
+            overflow="fold",
         )
-    for row in grid.cells():
+    for row in text_table.cells():
         table.add_row(*(_text(cell.text, _TONES.get(cell.tone, "")) for cell in row))
     return table
 
 
-def _show_grid(console: Console, grid: Grid) -> None:
+def _show_table(console: Console, text_table: TextTable) -> None:
     console.print()
-    console.print(_text(grid.title, "bold"))
-    console.print(_table(grid))
-    if grid.note:
-        _show_wrapped(console, grid.note, "", "", "dim")
+    console.print(_text(text_table.title, "bold"))
+    console.print(_table(text_table))
+    if text_table.note:
+        _show_wrapped(console, text_table.note, "", "", "dim")
 
 
 def _show_wrapped(console: Console, text: str, first: str, rest: str, style: str = "") -> None:
@@ -78,8 +80,8 @@ def show(document: Document, console: Console | None = None) -> None:
         indent = " " * (len(line) - len(line.lstrip()))
         _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
     _show_list(console, document.summary, "-")
-    for grid in document.headline:
-        _show_grid(console, grid)
+    for text_table in document.headline:
+        _show_table(console, text_table)
     # Commands come last, where the eye ends up.
     for part in sorted(document.opening(), key=lambda part: bool(part.commands)):
         console.print()

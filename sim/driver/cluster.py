@@ -23,7 +23,7 @@ from evenhand.sim import remote
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import AHEAD, GLANCE_SECONDS
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 CONNECT_SECONDS = 10
 _COUNT_SECONDS = 1.0
@@ -114,7 +114,7 @@ class Cluster:
     def _lost(self) -> OSError:
         return ConnectionError(f"--cluster: lost the scheduler at {self._address}")
 
-    def in_order(self, jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
+    def in_order(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:
         """Dask plays a lost worker's jobs again elsewhere, and they give the same results."""
         errand = _errand(self._game, self._identity, uuid.uuid4().hex)
         waiting, pending = enumerate(jobs), deque[Any]()

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from evenhand.sim.core.jit import Record
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 class Halted(Exception):
@@ -22,7 +22,7 @@ class Halt:
         self._lock, self._is_set = threading.Lock(), False
         self._playing: dict[int, Record] = {}
 
-    def run(self, job: Callable[[], Result]) -> Result:
+    def run(self, job: Callable[[], Value]) -> Value:
         token = _current.set(self)
         try:
             return job()

@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 from evenhand.sim.driver.halting import Halt
 from evenhand.sim.scenario import Scenario
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 CHUNK_GAMES = 20_000
 # Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
@@ -23,26 +23,26 @@ GLANCE_SECONDS = 0.1
 class InOrder(Protocol):
     """Runs jobs somewhere. They must pickle."""
 
-    def __call__(self, jobs: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]: ...
+    def __call__(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]: ...
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _awaited(future: Future[Result]) -> Result:
+def _awaited(future: Future[Value]) -> Value:
     # In short waits: once polars has its signal handler in place, Ctrl-C cannot end a long one.
     while not wait([future], GLANCE_SECONDS).done:
         pass
     return future.result()
 
 
-def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Result, None, None]:
+def in_order(jobs: Iterable[Callable[[], Value]], workers: int) -> Generator[Value, None, None]:
     """Only a few jobs are ahead of the caller at any time, so memory stays flat.
 
     If the caller stops early, jobs that have started are halted.
     """
-    pending: deque[Future[Result]] = deque()
+    pending: deque[Future[Value]] = deque()
     pool, halt = ThreadPoolExecutor(workers, thread_name_prefix="evenhand"), Halt()
     try:
         for job in jobs:
@@ -56,9 +56,9 @@ def in_order(jobs: Iterable[Callable[[], Result]], workers: int) -> Generator[Re
         pool.shutdown(cancel_futures=True)
 
 
-def interruptibly(job: Callable[[], Result]) -> Result:
+def interruptibly(job: Callable[[], Value]) -> Value:
     """Run a job aside, so that Ctrl-C need not wait for it. The compiler cannot even be halted."""
-    future, halt = Future[Result](), Halt()
+    future, halt = Future[Value](), Halt()
 
     def work() -> None:
         try:

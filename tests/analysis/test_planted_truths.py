@@ -9,7 +9,7 @@ import evenhand
 from evenhand.analysis.intervals import means
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import report_sums
-from evenhand.analysis.sums import collected, moments
+from evenhand.analysis.sums import collect, moments
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.runs.logs import Chunk, play_chunk
 from tests.support import clones, column, scenario, tables_of, without_resources
@@ -106,7 +106,7 @@ def test_intervals_cover_the_gap_between_two_seats(small_runs):
     sign = (pl.col("seat") == 1).cast(int) - (pl.col("seat") == 2).cast(int)
     pairs = pl.concat([run.seats.with_columns(run=number) for number, run in enumerate(runs)])
     query = moments(pairs.filter(sign != 0).lazy(), ["run"], 2 * sign * pl.col("win_share"))
-    gaps = means(collected({"gap": query})["gap"].to_pandas())
+    gaps = means(collect({"gap": query})["gap"].to_pandas())
     truth = seats[1] - seats[2]
     assert 0.92 <= ((gaps["low"] <= truth) & (truth <= gaps["high"])).mean() <= 0.98
 

@@ -6,10 +6,10 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from evenhand.analysis.intervals import judged, shares, wilson
+from evenhand.analysis.intervals import judge, shares, wilson
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import report_sums
-from evenhand.analysis.sums import merged
+from evenhand.analysis.sums import merge
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.runs.logs import play_chunk
@@ -87,7 +87,7 @@ def test_tables_do_not_depend_on_how_games_are_chunked(played):
         report_sums(setting.game, 3, play_chunk(setting, games)) for games in chunks(2000, 333)
     )
     for name, table in with_nouns(
-        setting.game, report_tables(setting, reduce(merged, parts), 0.1)
+        setting.game, report_tables(setting, reduce(merge, parts), 0.1)
     ).items():
         pd.testing.assert_frame_equal(table, played[0][name], check_exact=True)
 
@@ -107,6 +107,6 @@ def test_rows_that_repeat_within_a_game_add_no_precision():
 
 
 def test_verdicts_need_the_whole_interval():
-    table = judged(wins([2000, 2300, 2500, 2700, 3000], 10_000.0), 1, 0.25, 0.1)
+    table = judge(wins([2000, 2300, 2500, 2700, 3000], 10_000.0), 1, 0.25, 0.1)
     assert table["verdict"].tolist() == ["weak", "undecided", "fair", "undecided", "strong"]
     assert (table["simultaneous_high"] > table["high"]).all()

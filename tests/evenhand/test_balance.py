@@ -44,7 +44,7 @@ def planted(tmp_path_factory):
 @pytest.fixture
 def undrawn(monkeypatch):
     """Charts take longer than a small study does."""
-    monkeypatch.setattr(charts, "rendered", lambda draw: b"")
+    monkeypatch.setattr(charts, "as_svg", lambda draw: b"")
 
 
 def headings_of(result):

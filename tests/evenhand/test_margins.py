@@ -8,7 +8,7 @@ import evenhand
 from evenhand.analysis.pricing import Curve, effects
 from evenhand.reports.prices import grant_extremes, price
 from evenhand.reports.words import records
-from evenhand.studies.shared.price_lab import granted, laddered
+from evenhand.studies.shared.price_lab import play_curve, play_grant
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -19,10 +19,10 @@ def test_intervals_cover_a_flat_lures_points_though_the_ladder_is_short():
     covered = []
     for seed in range(40):
         played = scenario(3, seed=seed, game="trawl")
-        curve = Curve.through(effects(laddered(played, range(800), 4)))
+        curve = Curve.through(effects(play_curve(played, range(800), 4)))
         for lure, vp in {"shell": 3, "pearl": 6}.items():
             (row,) = records(
-                curve.priced(effects(granted(played, range(3000), 4, lure, 0), ["gain"]))
+                curve.price(effects(play_grant(played, range(3000), 4, lure, 0), ["gain"]))
             )
             covered.append(row.vp_low <= vp <= row.vp_high)
             assert row.vp_high - row.vp_low < 2 * vp
@@ -30,9 +30,9 @@ def test_intervals_cover_a_flat_lures_points_though_the_ladder_is_short():
 
 
 def test_a_parts_price_has_the_ladders_error_too():
-    curve = Curve.through(effects(laddered(scenario(3, game="trawl"), range(800), 1)))
+    curve = Curve.through(effects(play_curve(scenario(3, game="trawl"), range(800), 1)))
     exact = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], (0.1, 0.05, 0)))
-    edge, part, nothing = records(curve.priced_parts(exact))
+    edge, part, nothing = records(curve.price_parts(exact))
     assert edge.vp_low < edge.vp < edge.vp_high
     assert part.vp_low < part.vp < part.vp_high
     assert (nothing.vp_low, nothing.vp_high) == pytest.approx((0, 0), abs=1e-9)

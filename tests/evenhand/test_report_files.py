@@ -14,7 +14,7 @@ TEXT = Path("run/report.md")
 
 @pytest.fixture(autouse=True)
 def _a_report_with_files_added(_in_a_scratch_folder, monkeypatch):
-    monkeypatch.setattr(charts, "rendered", lambda draw: b"")
+    monkeypatch.setattr(charts, "as_svg", lambda draw: b"")
     evenhand.report(evenhand.simulate("trawl", games=20, seed=1, out="run"))
     for path in MINE:
         path.write_text("mine")

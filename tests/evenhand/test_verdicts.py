@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.analysis.tables import stacked
+from evenhand.analysis.tables import stack
 from evenhand.reports.balance import doubts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
@@ -49,7 +49,7 @@ def test_boats_that_were_never_dealt_are_not_called_fair():
 
 def test_a_seat_that_is_last_at_one_size_is_one_finding():
     played = [scenario(size, set="seats.2.vp=8", game="trawl") for size in (2, 3, 4)]
-    said = sentences(Setting(played, 9000), stacked(inner_tables(each, 3000) for each in played))
+    said = sentences(Setting(played, 9000), stack(inner_tables(each, 3000) for each in played))
     assert any(s.startswith("Seat 2 is too strong at 2 to 4 players") for s in said)
 
 

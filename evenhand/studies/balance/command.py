@@ -14,7 +14,7 @@ from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, next_steps
 from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench
 
 CHECK_FAILED = 3
@@ -85,4 +85,4 @@ def balance(
     document = balance_report.document(setting, tables, *commands)
     status = CHECK_FAILED if check and findings(setting, tables) else 0
     result = Result(found.name, with_nouns(found, tables), document, recipe.seed, status=status)
-    return published(result, path, "balance")
+    return write_report(result, path, "balance")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
 from evenhand.analysis.panel import with_panel, with_readings
-from evenhand.analysis.pricing import VP_LADDER, Curve, effects
+from evenhand.analysis.pricing import VP_STEPS, Curve, effects
 from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, labelled, report_tables, stacked, win_tables
+from evenhand.analysis.tables import Tables, label_rows, report_tables, stack, win_tables
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names, distinct, load_bot
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
@@ -19,10 +19,16 @@ from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import price_lab
 from evenhand.studies.shared.matches import alone
-from evenhand.studies.shared.workbench import Batch, Workbench, batch_of, reported, won
+from evenhand.studies.shared.workbench import (
+    Batch,
+    Workbench,
+    batch_of,
+    play_for_report,
+    play_for_wins,
+)
 
 # Each side experiment plays a part of the main games, so that all scale together.
-_LONE_BOT, _HALFWAY, _LADDER, _GRANT = 0.1, 0.1, 0.04, 0.15
+_LONE_BOT, _HALFWAY, _CURVE, _GRANT = 0.1, 0.1, 0.04, 0.15
 # Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
 _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
 # Searching bots play as long as scripted ones would take over so many times the main games.
@@ -31,8 +37,8 @@ _SEARCH_TABLE, _LONE_SEARCH = 60, 15
 _SEARCH_DIVISOR = 8
 # But no less than this: on a smaller budget search seldom departs from its script.
 _LEAST_BUDGET = 100
-# A ladder gets this many games if the main games do. On fewer than the least, it prices nothing.
-_LADDER_GAMES, _LEAST_LADDER_GAMES = 200, 100
+# A VP curve gets this many games if the main games do. On fewer than the least, it prices nothing.
+_CURVE_GAMES, _LEAST_CURVE_GAMES = 200, 100
 _PILOT_GAMES = 200
 
 
@@ -44,7 +50,7 @@ class _Part(NamedTuple):
     tables: Callable[[Sums], Tables]
 
 
-def _led(scenario: Scenario, games: range) -> Sums:
+def _play_halfway(scenario: Scenario, games: range) -> Sums:
     return halfway_sums(*halfway(scenario, games))
 
 
@@ -90,7 +96,7 @@ class BalancePlan:
             plain = win_tables(scenario, sums, self.tolerance)
             return {name: table.assign(**columns) for name, table in plain.items()}
 
-        return _Part(group, batch_of(won, scenario, games), tables)
+        return _Part(group, batch_of(play_for_wins, scenario, games), tables)
 
     def _other_tables(self, main: Scenario) -> Iterator[_Part]:
         share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.player_counts))
@@ -116,7 +122,7 @@ class BalancePlan:
             return {name: table.assign(against=rival.name, **columns)}
 
         games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
-        return _Part("side", batch_of(won, scenario, games), tables)
+        return _Part("side", batch_of(play_for_wins, scenario, games), tables)
 
     def _lone_bots(self, main: Scenario) -> Iterator[_Part]:
         game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
@@ -135,17 +141,17 @@ class BalancePlan:
         if self.thorough and main is self.usual:
             yield self._lone("skill", alone(main, self._searcher(), standard))
 
-    def _ladder(self, main: Scenario, timing: str, turn: int) -> Iterator[_Part]:
+    def _curve(self, main: Scenario, timing: str, turn: int) -> Iterator[_Part]:
         scenario = self._scripted(main)
-        games = max(self._scripted_games(_LADDER), min(_LADDER_GAMES, self._scripted_games(1)))
+        games = max(self._scripted_games(_CURVE), min(_CURVE_GAMES, self._scripted_games(1)))
 
         def tables(sums: Sums) -> Tables:
-            rows = labelled(effects(sums).rename(index=int).sort_index(), scenario, "vp")
+            rows = label_rows(effects(sums).rename(index=int).sort_index(), scenario, "vp")
             return {"vp": rows.assign(timing=timing, turn=turn)}
 
-        if games >= _LEAST_LADDER_GAMES:
-            job = partial(price_lab.laddered, turn=turn)
-            yield _Part("side", batch_of(job, scenario, games, len(VP_LADDER)), tables)
+        if games >= _LEAST_CURVE_GAMES:
+            job = partial(price_lab.play_curve, turn=turn)
+            yield _Part("side", batch_of(job, scenario, games, len(VP_STEPS)), tables)
 
     @cached_property
     def _grant_turns(self) -> dict[str, int]:
@@ -162,21 +168,21 @@ class BalancePlan:
 
         items = game.in_the_box(scenario.rules.model)
         for timing, turn in self._grant_turns.items():
-            for ladder in self._ladder(self.usual, timing, turn) if items else ():
-                yield ladder
+            for curve in self._curve(self.usual, timing, turn) if items else ():
+                yield curve
                 for item in items:
-                    job = partial(price_lab.granted, turn=turn, item=item, vp=0)
+                    job = partial(price_lab.play_grant, turn=turn, item=item, vp=0)
                     batch = batch_of(job, scenario, self._scripted_games(_GRANT), 2)
                     yield _Part("side", batch, partial(tables, item, timing))
 
     def _parts(self) -> Iterator[_Part]:
         for main in self.mains:
             tables = partial(report_tables, main, tolerance=self.tolerance)
-            yield _Part("main", batch_of(reported, main, self.games), tables)
+            yield _Part("main", batch_of(play_for_report, main, self.games), tables)
             yield from self._other_tables(main)
             yield from self._lone_bots(main)
-            yield from self._ladder(main, "start", 1)
-            led = batch_of(_led, main, _share_of(self.games, _HALFWAY), 1.5)
+            yield from self._curve(main, "start", 1)
+            led = batch_of(_play_halfway, main, _share_of(self.games, _HALFWAY), 1.5)
             yield _Part("side", led, partial(halfway_tables, main))
         yield from self._grants()
 
@@ -187,15 +193,15 @@ class BalancePlan:
         with bench.task("Playing", sum(batch.games * batch.work_each for batch in batches)):
             for part, sums in zip(parts, bench.all_sums(batches), strict=True):
                 groups[part.group].append(part.tables(sums))
-        main, panel, readings, side = map(stacked, groups.values())
+        main, panel, readings, side = map(stack, groups.values())
         tables = with_readings(with_panel(main, panel, self.tolerance), readings) | side
-        return self._priced(tables) if "vp" in tables else tables
+        return self._add_prices(tables) if "vp" in tables else tables
 
-    def _priced(self, tables: Tables) -> Tables:
-        ladders = tables["vp"].groupby(["players", "timing"])
-        curves = {key: Curve.through(own.set_index("vp")) for key, own in ladders}
-        priced = stacked(
-            {name: curves[players, "start"].priced_shares(own)}
+    def _add_prices(self, tables: Tables) -> Tables:
+        steps = tables["vp"].groupby(["players", "timing"])
+        curves = {key: Curve.through(own.set_index("vp")) for key, own in steps}
+        priced = stack(
+            {name: curves[players, "start"].price_shares(own)}
             for name in ("dealt", "seats", "styles", "neglects", "skill")
             if name in tables
             for players, own in tables[name].groupby("players")
@@ -204,7 +210,7 @@ class BalancePlan:
             players, holders = self.usual.players, tables["picked_holders"]
             by_timing = tables[name].groupby("timing", sort=False)
             priced[name] = price_lab.beside_holders(
-                [curves[players, timing].priced(own) for timing, own in by_timing],
+                [curves[players, timing].price(own) for timing, own in by_timing],
                 holders[holders["players"] == players],
             )
         return tables | priced

@@ -7,8 +7,8 @@ from functools import reduce
 from itertools import combinations, cycle, islice
 
 from evenhand.analysis.ladder import habit_table, strength_table
-from evenhand.analysis.sums import merged
-from evenhand.analysis.tables import Tables, stacked
+from evenhand.analysis.sums import merge
+from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
@@ -25,8 +25,8 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
-from evenhand.studies.shared.matches import alone, played
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.matches import alone, play_match
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench, work_in
 
 # A match has this fraction of a study's usual games.
@@ -82,7 +82,7 @@ class _Ladder:
     def play(self, bench: Workbench) -> Iterable[Tables]:
         for match in self.matches:
             bot, rival = match.bots[:2]
-            sums = bench.sums(played, match, self._games_of(match))
+            sums = bench.sums(play_match, match, self._games_of(match))
             row = strength_table(match, sums, [bot.name]).assign(
                 against=rival.name, budget=bot.budget
             )
@@ -90,10 +90,10 @@ class _Ladder:
             if rival == self.yardstick:
                 yield {"habits": habit_table(match, sums, bot.name)}
         for mirror in self.mirrors:
-            sums = bench.sums(played, mirror, self._games_of(mirror))
+            sums = bench.sums(play_match, mirror, self._games_of(mirror))
             yield {"habits": habit_table(mirror, sums, mirror.bots_label)}
         if self.mixed:
-            sums = reduce(merged, (bench.sums(played, s, self.mixed_games) for s in self.mixed))
+            sums = reduce(merge, (bench.sums(play_match, s, self.mixed_games) for s in self.mixed))
             names = self.scripted
             yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
 
@@ -152,6 +152,6 @@ def ladder(
     path = page_path(out, found.name, "ladder", overwrite)
     bench.warm_up(bases[0])
     with bench.task("Playing", sum(each.work() for each in ladders)):
-        tables = stacked(part for each in ladders for part in each.play(bench))
+        tables = stack(part for each in ladders for part in each.play(bench))
     document = bots_report.ladder(Setting(bases, int(tables["ladder"]["games"].sum())), tables)
-    return published(Result(found.name, tables, document, bases[0].seed), path, "ladder")
+    return write_report(Result(found.name, tables, document, bases[0].seed), path, "ladder")

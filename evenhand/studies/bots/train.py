@@ -13,7 +13,7 @@ from evenhand.sim.bots.loading import STANDARD, Bot, bot_file_text
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.studies.shared import options
-from evenhand.studies.shared.matches import alone, played
+from evenhand.studies.shared.matches import alone, play_match
 from evenhand.studies.shared.result import Result, new_folder
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
@@ -66,7 +66,9 @@ def train(
         write_text(path, bot_file_text(found, bot, heading))
         bot = replace(bot, name="trained" if start.name != "trained" else "retrained")
         trials = [alone(s.on_fresh_seed(1), bot, start) for s in scenarios]
-        trial = [strength_table(s, bench.sums(played, s, trial_games), [bot.name]) for s in trials]
+        trial = [
+            strength_table(s, bench.sums(play_match, s, trial_games), [bot.name]) for s in trials
+        ]
     moved = [
         (size, name, start.weights_at(size)[name], value)
         for size, own in weights.items()

@@ -11,7 +11,7 @@ from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.reducing import log_sums
 from evenhand.analysis.stopping import Stopping, games_needed, widest
-from evenhand.analysis.sums import Sums, merged
+from evenhand.analysis.sums import Sums, merge
 from evenhand.analysis.tables import overview_tables, win_tables
 from evenhand.reports import verdict
 from evenhand.reports.setting import Setting, precision_notices
@@ -66,7 +66,7 @@ def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[
     return games, bytes_a_game(quick, sample, chunk_games)
 
 
-def _running(recorder: Recorder, bench: Workbench, mended: list[Path]) -> Running:
+def _running(recorder: Recorder, bench: Workbench, repaired: list[Path]) -> Running:
     run, total = recorder.run, None
     scenario, plan = run.scenario, (run.manifest.games, run.manifest.chunk_games)
 
@@ -80,9 +80,9 @@ def _running(recorder: Recorder, bench: Workbench, mended: list[Path]) -> Runnin
         for games, (sums, files, lost) in zip(chunks(*plan), outcomes, strict=True):
             if files:
                 recorder.add(games, files)
-            mended += lost
+            repaired += lost
             (bench.meter.advance if files else bench.meter.skip)(work_in(scenario, len(games)))
-            total = merged(total, sums)
+            total = merge(total, sums)
             yield games.stop, total
 
 
@@ -91,16 +91,16 @@ def fill(recorder: Recorder, bench: Workbench) -> tuple[Sums, list[Path]]:
 
     Stored chunks are read back in order, so a precision ends the run where it would have anyway.
     """
-    run, mended = recorder.run, list[Path]()
+    run, repaired = recorder.run, list[Path]()
     games, sums = bench.until(
         Stopping(run.manifest.games, run.manifest.precision),
         partial(_width, run.scenario),
-        _running(recorder, bench, mended),
+        _running(recorder, bench, repaired),
         work_in(run.scenario, 1),
         least=run.games,
     )
     recorder.plan(games, run.manifest.precision)
-    return sums, mended
+    return sums, repaired
 
 
 def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:

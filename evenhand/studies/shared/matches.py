@@ -12,7 +12,7 @@ from evenhand.sim.runs.logs import seat_log
 from evenhand.sim.scenario import Scenario
 
 
-def played(scenario: Scenario, games: range) -> Sums:
+def play_match(scenario: Scenario, games: range) -> Sums:
     return ladder_sums(scenario.game, seat_log(scenario, games, play_games(scenario, games)))
 
 

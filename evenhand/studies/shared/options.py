@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from evenhand.analysis.stopping import Stopping
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
-from evenhand.sim.base.names import plain
+from evenhand.sim.base.names import plain, plural
 from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
 from evenhand.sim.driver.runner import cost_of, usable_cores
 from evenhand.sim.game import Game
@@ -126,13 +126,13 @@ def tolerance(value: float | str) -> float:
 
 
 def precision(value: float | str | None) -> float | None:
-    """Typed in points; returned as a share."""
+    """Typed in percentage points; returned as a share."""
     if value is None:
         return None
     half_width = _number(value, "--precision")
     if not FINEST_PRECISION <= half_width <= 50:
         raise InputError(
-            f"--precision is in points of win share, from {FINEST_PRECISION} to 50, not "
+            f"--precision is in percentage points, from {FINEST_PRECISION} to 50, not "
             f"{quoted(value)}: 0.2 asks for intervals such as 25.0% ± 0.2"
         )
     return half_width / 100
@@ -179,7 +179,7 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
         what, equals, names = setting.partition("=")
         if not equals:
             raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")
-        if folded(what) not in (game.dealt, f"{game.dealt}s"):
+        if folded(what) not in (game.dealt, plural(game.dealt)):
             raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
         fixed += [_fixed(game, rules, entry) for entry in names.split(",")]
     named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [

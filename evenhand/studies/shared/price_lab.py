@@ -9,28 +9,28 @@ import pandas as pd
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.pricing import (
-    VP_LADDER,
+    VP_STEPS,
     Curve,
     against_the_mean,
+    curve_sums,
     effect_sums,
     effects,
-    ladder_sums,
 )
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, labelled, report_tables
+from evenhand.analysis.tables import Tables, label_rows, report_tables
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenario import Fixed, Scenario
-from evenhand.studies.shared.workbench import Job, Workbench, last, reported, work_in
+from evenhand.studies.shared.workbench import Job, Workbench, last, play_for_report, work_in
 
 # When grants are made, and from when picks are sampled, as parts of the average game.
 _GRANT_AT = {"early": 0.15, "late": 0.65}
 _MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
-# An interval of ±1 point takes about this many games, for planning and for side experiments.
-_GAMES_FOR_A_POINT = 10_000
+# An interval of ±1 percentage point takes about this many games.
+_GAMES_FOR_ONE_PP = 10_000
 _PILOT_SHARE = 0.1
 # An item that is seldom still there would otherwise keep a choice experiment going for ever.
 _CHOICE_CEILING = 5
@@ -38,11 +38,11 @@ _CHOICE_CEILING = 5
 _CHUNK_SHARE = 4
 
 
-def laddered(scenario: Scenario, games: range, turn: int) -> Sums:
-    return ladder_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_LADDER], games))
+def play_curve(scenario: Scenario, games: range, turn: int) -> Sums:
+    return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_STEPS], games))
 
 
-def granted(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
+def play_grant(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
     """The item against nothing, and against `vp`, which should be near its price."""
     shares = grants(scenario, turn, item, [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)], games)
     return effect_sums(
@@ -79,7 +79,7 @@ class PriceLab:
         if self.stopping.precision is None:
             return self.stopping.most
         return min(
-            self.stopping.most, round(_GAMES_FOR_A_POINT * (0.01 / self.stopping.precision) ** 2)
+            self.stopping.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.stopping.precision) ** 2)
         )
 
     def planned_work(self) -> float:
@@ -107,20 +107,22 @@ class PriceLab:
         self.bench.meter.advance(work_in(self.scenario, 1))
 
     def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
-        job = partial(laddered, self.scenario, turn=turn)
-        ladder = self.run(job, Stopping(max(1, self.usual // 2))).rename(index=int).sort_index()
+        job = partial(play_curve, self.scenario, turn=turn)
+        gains_by_vp = (
+            self.run(job, Stopping(max(1, self.usual // 2))).rename(index=int).sort_index()
+        )
         self.step_done()
-        return Curve.through(ladder), ladder
+        return Curve.through(gains_by_vp), gains_by_vp
 
     def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        pilot = partial(granted, self.scenario.on_fresh_seed(1), turn=turn, item=item, vp=0)
+        pilot = partial(play_grant, self.scenario.on_fresh_seed(1), turn=turn, item=item, vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
-        job = partial(granted, self.scenario, turn=turn, item=item, vp=near)
+        job = partial(play_grant, self.scenario, turn=turn, item=item, vp=near)
         table = self.run(job, self.stopping, ["gain"])
         self.step_done()
-        prices = curve.priced(table.reindex(["beyond"]), above=near).filter(like="vp")
+        prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
             table.reindex(["gain"])
             .dropna(how="all")
@@ -134,7 +136,7 @@ class PriceLab:
         )
         table = self.run(partial(_chosen, self.scenario, window), stopping)
         self.step_done()
-        return curve.priced(table)
+        return curve.price(table)
 
     def parts(self, item: str, curve: Curve) -> pd.DataFrame:
         """Its edge with each part made ordinary, at tables that all have it."""
@@ -153,8 +155,8 @@ class PriceLab:
         names = ["edge", *parts]
         table = self.run(partial(_taken_apart, whole, item, parts), self.stopping, names)
         self.step_done()
-        table = pd.concat([curve.priced_parts(table.loc[names]), table.loc[["rest"]]])
-        table = labelled(table, scenario, "part")
+        table = pd.concat([curve.price_parts(table.loc[names]), table.loc[["rest"]]])
+        table = label_rows(table, scenario, "part")
         table.insert(2, "dealt", item)
         return table
 
@@ -175,16 +177,18 @@ class PriceLab:
     def price_list(self) -> Tables:
         scenario = self.scenario
         running = self.bench.running_sums(
-            partial(reported, scenario), self.usual, chunk_size(scenario), 0
+            partial(play_for_report, scenario), self.usual, chunk_size(scenario), 0
         )
         observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
         self.step_done()
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)
-        curves, ladders = {}, []
+        curves, curve_tables = {}, []
         for timing, turn in moments.items():
-            curves[timing], ladder = self.curve(turn)
-            ladders.append(labelled(ladder, scenario, "vp").assign(timing=timing, turn=turn))
+            curves[timing], gains_by_vp = self.curve(turn)
+            curve_tables.append(
+                label_rows(gains_by_vp, scenario, "vp").assign(timing=timing, turn=turn)
+            )
         picks = list(self.picks(turns, curves))
         holders = observed["picked_holders"]
         seats = observed["seats"][
@@ -193,9 +197,9 @@ class PriceLab:
         seats[["estimate", "low", "high"]] -= 1 / scenario.players
         return {
             "picked": beside_holders(picks, holders),
-            "seats": curves["start"].priced(seats),
+            "seats": curves["start"].price(seats),
             "dealt": pd.concat([self.parts(i, curves["start"]) for i in scenario.dealt_items]),
-            "vp": pd.concat(ladders),
+            "vp": pd.concat(curve_tables),
             "picked_holders": holders,
             "endings": observed["endings"],
         }
@@ -213,7 +217,7 @@ def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
 def pick_rows(
     scenario: Scenario, table: pd.DataFrame, experiment: str, timing: str
 ) -> pd.DataFrame:
-    rows = labelled(table, scenario, "picked")
+    rows = label_rows(table, scenario, "picked")
     rows.insert(3, "experiment", experiment)
     rows.insert(4, "timing", timing)
     return rows

@@ -152,7 +152,7 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
 _Result = TypeVar("_Result", bound=Result)
 
 
-def published(result: _Result, path: Path, command: str, overwrite: bool = True) -> _Result:
+def write_report(result: _Result, path: Path, command: str, overwrite: bool = True) -> _Result:
     """Write the report in every form, and return the result with those among its `files`.
 
     Without `overwrite`, it replaces only untouched files of an earlier report.

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
-from evenhand.analysis.sums import Sums, merged
+from evenhand.analysis.sums import Sums, merge
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
@@ -19,17 +19,17 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.progress import Meter, compiling, showing
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 # Plays or reads a range of games, and reduces it. Built by `partial`, so that it pickles.
 Job = Callable[[range], Sums]
 Running = Generator[tuple[int, Sums], None, None]
 
 
-def reported(scenario: Scenario, games: range) -> Sums:
+def play_for_report(scenario: Scenario, games: range) -> Sums:
     return report_sums(scenario.game, scenario.players, play_chunk(scenario, games))
 
 
-def won(scenario: Scenario, games: range) -> Sums:
+def play_for_wins(scenario: Scenario, games: range) -> Sums:
     return run_sums(scenario.game, play_outcomes(scenario, games))
 
 
@@ -68,7 +68,7 @@ class Workbench:
             with ExitStack() as stack:
                 self._join_cluster(self._cluster, stack)
 
-    def compiled(self, first_use: Callable[[], Result], what: str = "the engine") -> Result:
+    def compiled(self, first_use: Callable[[], Value], what: str = "the engine") -> Value:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
         with compiling(what, self._game.compile_seconds, self._shown):
             return interruptibly(first_use)
@@ -112,7 +112,7 @@ class Workbench:
         total = None
         with closing(self.in_order(map(job_for, chunks(games, size)))) as results:
             for chunk, sums in zip(chunks(games, size), results, strict=True):
-                total = merged(total, sums)
+                total = merge(total, sums)
                 self.meter.advance(len(chunk) * each)
                 yield chunk.stop, total
 
@@ -156,7 +156,7 @@ class Workbench:
 
         with closing(self.in_order(jobs)) as results:
             for batch in batches:
-                yield reduce(merged, each_chunk(batch))
+                yield reduce(merge, each_chunk(batch))
 
     def sums(self, job: Callable[[Scenario, range], Sums], scenario: Scenario, games: int) -> Sums:
         (sums,) = self.all_sums([batch_of(job, scenario, games)])

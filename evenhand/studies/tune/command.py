@@ -15,7 +15,7 @@ from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.workbench import Workbench
 from evenhand.studies.tune.search import ALLOWANCE, Tuner
 
@@ -87,4 +87,4 @@ def tune(
     result = Result(
         found.name, with_nouns(found, tables), document, recipe.seed, {"patch": patch_path}
     )
-    return published(result, page, "tune")
+    return write_report(result, page, "tune")

@@ -13,14 +13,14 @@ import pandas as pd
 
 from evenhand.analysis.intervals import FAIR, z_for
 from evenhand.analysis.patches import Goal, Model, Numbers, Patch, size_of
-from evenhand.analysis.tables import Tables, overview_tables, stacked, win_tables
+from evenhand.analysis.tables import Tables, overview_tables, stack, win_tables
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.rules.knobs import Knob
 from evenhand.sim.rules.ruleset import Rules, change_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
-from evenhand.studies.shared.workbench import Workbench, won, work_in
+from evenhand.studies.shared.workbench import Workbench, play_for_wins, work_in
 
 # This part of the tolerance is kept in hand, so that another run agrees with the verdict.
 ALLOWANCE = 0.2
@@ -77,11 +77,11 @@ class Tuner:
             table = replace(
                 seeded, rules=rules, baseline=base.rules, bots=[bot] if bot else base.bots
             )
-            sums = self.bench.sums(won, table, self.count(effort))
+            sums = self.bench.sums(play_for_wins, table, self.count(effort))
             endings = overview_tables(table, sums)["endings"]
             parts.append(win_tables(table, sums, self.tolerance) | {"endings": endings})
             self.games_played += self.count(effort)
-        return stacked(parts)
+        return stack(parts)
 
     def shares(self, tables: Tables) -> Numbers:
         """In the order of `keys`. What was never dealt counts as fair."""
@@ -96,7 +96,7 @@ class Tuner:
         dealt = self.count(effort) * base.players / len(_in_play(base))
         return max(_FINEST_GRAIN, z_for() * ((base.players - 1) / base.players**2 / dealt) ** 0.5)
 
-    def ranked(self, shares: dict[Patch, Numbers], effort: float) -> list[Patch]:
+    def rank(self, shares: dict[Patch, Numbers], effort: float) -> list[Patch]:
         return sorted(shares, key=lambda p: self.goal.rank(p, shares[p], self.grain(effort)))
 
     def probes(self) -> list[Patch]:
@@ -106,12 +106,12 @@ class Tuner:
             for by in knob.probes
         ]
 
-    def untried(self, model: Model, most_edits: int) -> list[Patch]:
+    def new_patches(self, model: Model, most_edits: int) -> list[Patch]:
         """The model's favourites: first the best of each size, then those nearest the best size."""
         ranges = [knob.changes for knob in self.knobs]
         by_size = model.promising(self.goal, ranges, most_edits, _FINEST_GRAIN)
         leaders = [patches[0] for patches in by_size]
-        order = self.ranked(dict(zip(leaders, model.predict(leaders), strict=True)), _CONFIRM)
+        order = self.rank(dict(zip(leaders, model.predict(leaders), strict=True)), _CONFIRM)
         best = leaders.index(order[0])
         fresh = [
             [patch for patch in patches if patch not in model.seen]
@@ -133,9 +133,9 @@ class Tuner:
         for patch in [self.nothing, *self.probes()]:
             model.seen[patch] = self.shares(self.play(patch, _SCREEN))
         for _ in range(_ROUNDS):
-            for patch in self.untried(model, most_edits):
+            for patch in self.new_patches(model, most_edits):
                 model.seen[patch] = self.shares(self.play(patch, _SCREEN))
-        ranked = [patch for patch in self.ranked(model.seen, _SCREEN) if patch != self.nothing]
+        ranked = [patch for patch in self.rank(model.seen, _SCREEN) if patch != self.nothing]
         # Half by rank, and half by excess alone, in case the small ones were merely lucky.
         safest = sorted(ranked, key=lambda patch: float(self.goal.excess(model.seen[patch])))
         survivors = list(
@@ -144,7 +144,7 @@ class Tuner:
         again = {
             p: self.shares(self.play(p, _SECOND_LOOK, _SECOND_SEED)) for p in survivors[:_SURVIVORS]
         }
-        return self.ranked(again, _SECOND_LOOK)[:_FINALISTS]
+        return self.rank(again, _SECOND_LOOK)[:_FINALISTS]
 
     def planned_work(self, others: Sequence[Bot]) -> float:
         screened = 1 + len(self.probes()) + _ROUNDS * _PER_ROUND
@@ -158,9 +158,7 @@ class Tuner:
     def confirm(self, finalists: list[Patch], others: Sequence[Bot]) -> tuple[list[Patch], Tables]:
         """Rank the finalists and "change nothing" on fresh games. Patches are numbered from 1."""
         fresh = {p: self.play(p, _CONFIRM, _FRESH_SEED) for p in [self.nothing, *finalists]}
-        order = self.ranked(
-            {patch: self.shares(tables) for patch, tables in fresh.items()}, _CONFIRM
-        )
+        order = self.rank({patch: self.shares(tables) for patch, tables in fresh.items()}, _CONFIRM)
         parts = []
         for number, patch in enumerate(order, 1):
             results = [
@@ -168,7 +166,7 @@ class Tuner:
                 *(self.play(patch, _effort_of(b), _FRESH_SEED, b) for b in others),
             ]
             parts += [
-                self._described(number, patch, tables, tables is results[0]) for tables in results
+                self._describe(number, patch, tables, tables is results[0]) for tables in results
             ]
         edits = [
             (number, key, self.scenarios[0].rules[key], value)
@@ -176,9 +174,9 @@ class Tuner:
             for key, value in self.edits(patch).items()
         ]
         edit_table = pd.DataFrame(edits, columns=["patch", "key", "before", "after"])
-        return order, stacked(parts) | {"edits": edit_table}
+        return order, stack(parts) | {"edits": edit_table}
 
-    def _described(self, number: int, patch: Patch, tables: Tables, searched: bool) -> Tables:
+    def _describe(self, number: int, patch: Patch, tables: Tables, searched: bool) -> Tables:
         shares, (edits, total) = self.shares(tables), size_of(patch)
         summary = {
             "bots": tables["seats"]["bots"].iloc[0],

@@ -11,7 +11,7 @@ from evenhand.analysis.nouns import SEATED, with_nouns
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, stacked
+from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
@@ -26,7 +26,7 @@ from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.recipes import Recipe, setting_text
-from evenhand.studies.shared.result import Result, page_path, published
+from evenhand.studies.shared.result import Result, page_path, write_report
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
 from evenhand.studies.whatif.variants import Files, Tries, Variant, variant_notices, variants_of
@@ -40,7 +40,7 @@ _MOST_UNDONE = 5
 _ARMS_PER_CHUNK = 3
 
 
-def _compared(baseline: Scenario, arms: list[Scenario], games: range) -> Sums:
+def _play_arms(baseline: Scenario, arms: list[Scenario], games: range) -> Sums:
     before = play_outcomes(baseline, games)
     return {
         f"{index}/{name}": frame
@@ -61,7 +61,7 @@ def _undone(baseline: Rules, variant: Rules) -> list[str]:
     return [key for key in baseline.changes() if key not in variant.changes()][:_MOST_UNDONE]
 
 
-def _retrained(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
+def _retrain(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
     """Every arm trains on the same seed, so that equal rules get equal bots."""
     weights = trained_weights(bench, scenario.on_fresh_seed(_TRAINING_SEED), games)
     return replace(scenario, bots=[replace(scenario.bots[0], weights=weights, players={})])
@@ -85,11 +85,11 @@ def _compare(
             for table in tables.values():
                 table.insert(2, "variant", variant.name)
             parts.append(tables)
-        return stacked(parts)
+        return stack(parts)
 
     size = max(1, chunk_size(baseline) * _ARMS_PER_CHUNK // max(_ARMS_PER_CHUNK, len(sides)))
     work = work_in(baseline, len(sides))
-    running = bench.running_sums(partial(_compared, baseline, arms), stopping.most, size, work)
+    running = bench.running_sums(partial(_play_arms, baseline, arms), stopping.most, size, work)
     _, sums = bench.until(stopping, lambda sums: _width(tables_of(sums)), running, work)
     return tables_of(sums)
 
@@ -145,7 +145,7 @@ def whatif(
 ) -> Result:
     """Measure what each variant changes. `try_` is `--try`: "KEY=VALUE ..." or a dict, or a list.
 
-    Without `games` or `precision` it plays until changes are known to ±0.2 points.
+    Without `games` or `precision` it plays until changes are known to ±0.2 percentage points.
     """
     found, ruleset = find_game(game), load_rules(game, rules, set)
     variants = variants_of(ruleset, variant, try_)
@@ -166,13 +166,11 @@ def whatif(
         with bench.task(
             "Training", sum(work_in(s, lessons) for sides in tables_sides for s in sides)
         ):
-            tables_sides = [
-                [_retrained(bench, s, lessons) for s in sides] for sides in tables_sides
-            ]
+            tables_sides = [[_retrain(bench, s, lessons) for s in sides] for sides in tables_sides]
     with bench.task(
         "Playing", sum(work_in(s, stopping.most) for sides in tables_sides for s in sides)
     ):
-        tables = stacked(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
+        tables = stack(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
     played = int(tables["variants"].groupby("players")["games"].first().sum())
     notices = precision_notices(stopping.precision, _width(tables))
     changes = {each.name: each.rules.changes(ruleset) for each in variants}
@@ -194,6 +192,6 @@ def whatif(
         )
     ]
     document = whatif_report.document(setting, tables, changes, lessons if retrain else 0, steps)
-    return published(
+    return write_report(
         Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "whatif"
     )
