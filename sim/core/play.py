@@ -45,7 +45,7 @@ def _log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, 
 
 
 def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any) -> int:
-    """Play a batch into preallocated rows, and return the number of picks logged."""
+    """Play a batch into zeroed rows, and return the number of picks logged."""
     match, rules, batch = matches[0], rulebooks[0], batches[0]
     game_rows, seat_rows, pick_rows = logs
     state, picks = match.state, 0
@@ -53,7 +53,11 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
         if halted(match):
             break
         begin(match, rules, batch, batch.first + index)
+        first, turn = index * rules.players, 0
         while not state.over:
+            # A turn belongs to the seat that has its first move.
+            seat_rows[first + state.seat].turns += state.turn != turn
+            turn = state.turn
             offer = engine.on_offer(state, rules)
             if offer != engine.NOT_PICKING:
                 row = pick_rows[picks]
@@ -63,5 +67,5 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
             engine.apply_move(state, rules, move)
             if offer != engine.NOT_PICKING:
                 picks += engine.log_pick(state, rules, move, pick_rows[picks])
-        _log_result(match, rules, game_rows[index], seat_rows, index * rules.players)
+        _log_result(match, rules, game_rows[index], seat_rows, first)
     return picks

@@ -41,7 +41,9 @@ def game_row(**own: Any) -> Layout:
 
 
 def seat_row(**own: Any) -> Layout:
-    return record(win_share=np.float64, score=np.int32, bot=np.uint8, dealt=np.uint8, **own)
+    return record(
+        win_share=np.float64, score=np.int32, turns=np.int32, bot=np.uint8, dealt=np.uint8, **own
+    )
 
 
 def match_layout(state: Layout, moves: Layout) -> Layout:
