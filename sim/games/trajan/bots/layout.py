@@ -52,6 +52,9 @@ OUTLOOK = record(
     card=REAL,
     forum_tiles=(REAL, ONE_VOTE),
     actions=(REAL, layout.ACTIONS),
+    # The two ways of a construction action that is open.
+    hire=REAL,
+    build=REAL,
     # The trays as they are, and after the move being tried.
     sketch=SKETCH,
     trial=SKETCH,

@@ -36,7 +36,7 @@ _PACE = 2.5
 _LAST_CALL = 1.7
 _SOON_TURNS = 5.0
 _EARLY_TURNS = 25.0
-# Sets of decisions in which no tile is at stake, and in which only Trajan tiles are.
+# Sets of decisions in which no tile is at stake, only wilds are, and only Trajan tiles are.
 _WITHOUT_TILES = sum(
     1 << phase
     for phase in (
@@ -44,6 +44,7 @@ _WITHOUT_TILES = sum(
         *(Phase.BONUS_TILE, Phase.FIRST_MARKER, Phase.FIRST_CARD),
     )
 )
+_WITH_WILDS_ALONE = 1 << Phase.SEAPORT | 1 << Phase.SHIP | 1 << Phase.LOAD
 _WITHOUT_FORUM_TILES = 1 << Phase.SOW | 1 << Phase.TRAJAN | 1 << Phase.FIRST_TILE
 
 
@@ -217,6 +218,9 @@ def look_around(outlook: Record, state: Record, rules: Record, bot: Record) -> N
     use = bot.card + bot.favour_seaport / 4 - bot.card_glut * me.hand_size
     outlook.card = rules.card_vp + use * outlook.soon
     if has(_WITHOUT_TILES, state.phase):
+        return
+    if has(_WITH_WILDS_ALONE, state.phase):
+        _price_wilds(outlook, rules, bot, me)
         return
     _price_needs(outlook, state, rules, bot, me)
     if not has(_WITHOUT_FORUM_TILES, state.phase):

@@ -125,9 +125,10 @@ def _worth(outlook: Record, state: Record, rules: Record, bot: Record, move: int
         return board.stack_worth(outlook, state, rules, bot, target, me.arch + 0)
     if verb == Verb.FIRST_TILE:
         return board.stack_worth(outlook, state, rules, bot, target, state.setup_step)
-    if verb == Verb.HIRE or verb == Verb.BUILD:
-        hire, build = board.construction_ways(outlook, state, rules, bot)
-        return hire if verb == Verb.HIRE else build
+    if verb == Verb.HIRE:
+        return float(outlook.hire)
+    if verb == Verb.BUILD:
+        return float(outlook.build)
     if verb == Verb.BUILD_ON:
         return board.space_worth(outlook, state, rules, bot, target)
     if verb == Verb.BONUS_TILE:
@@ -147,6 +148,8 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
         price_slots(outlook, state, rules, bot)
         mancala.sketch_trays(outlook, state, rules, bot)
+    elif state.phase == Phase.CONSTRUCTION:
+        outlook.hire, outlook.build = board.construction_ways(outlook, state, rules, bot)
     choice: int = moves.list[0]
     best = cards.IMPOSSIBLE
     for index in range(moves.count):
