@@ -15,6 +15,8 @@ from evenhand.studies.shared import options
 
 WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia", "rhodes"]
 RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]
+# How release 0.1.0 read Trajan.
+RELEASED_TRAJAN = {"tie_break": "track", "wild_demand_bonus": True, "markers_placed_blind": False}
 
 
 def scenario(

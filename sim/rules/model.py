@@ -75,8 +75,8 @@ def reorder(table: dict[str, Any], names: Iterable[str]) -> None:
     table.update({name: table.pop(name) for name in list(names)})
 
 
-def fill_seats(seats: dict[str, Seat], numbers: range) -> None:
-    seats.update({str(seat): seats.pop(str(seat), Seat()) for seat in numbers})
+def fill_seats(seats: dict[str, Any], numbers: range, kind: type[Seat] = Seat) -> None:
+    seats.update({str(seat): seats.pop(str(seat), kind()) for seat in numbers})
 
 
 def require_each(table: dict[str, Any], numbers: range, key: str) -> None:

@@ -157,6 +157,7 @@ class Game:
         self.provinces = rules.get("provinces", {})
         self.piles = full_piles(rules)
         self.players = [self.new_player(seat, tile) for seat, tile in enumerate(bonus_tiles)]
+        self.starting_bonus_tiles = bonus_tiles
         self.turns = self.decisions = self.time = self.laps = 0
         self.seen = Counter()
         self.extra_spent = False
@@ -180,8 +181,8 @@ class Game:
     def new_player(self, seat, bonus_tile):
         legionnaires, workers = self.rules["starting_legionnaires"], self.rules["starting_workers"]
         supply = self.rules["tokens"] - legionnaires - workers
-        player = Player(seat, supply, legionnaires, workers, {bonus_tile: "yellow"})
-        player.points["seat"] = self.rules.get("seats", {}).get(str(seat + 1), {}).get("vp", 0)
+        player = Player(seat, supply, legionnaires, workers, {})
+        player.points["seat"] = self.head_start(player, "vp")
         self.piles["bonus"].remove(bonus_tile)
         return player
 
@@ -189,13 +190,34 @@ class Game:
         self.stock_provinces()
         self.fill_forum()
         self.site = dict(enumerate(self.draw_up_to("construction", len(self.spaces()))))
+        blind = self.rules.get("markers_placed_blind", False)
+        if not blind:
+            self.lay_out_tiles_and_cards()
+        for player in self.players:
+            self.fill_trays(player)
+        if blind:
+            self.lay_out_tiles_and_cards()
+        for step in [self.take_starting_cards, self.take_starting_tiles, self.take_head_start]:
+            for player in self.players:
+                step(player)
+
+    def lay_out_tiles_and_cards(self):
+        for player, tile in zip(self.players, self.starting_bonus_tiles, strict=True):
+            player.bonus_tiles[tile] = "yellow"
         for stack in distinct(group["stack"] for group in self.rules["trajan_tiles"].values()):
             self.turn_up_stack(stack)
         self.open_bonus_tiles = self.draw_up_to("bonus", OPEN_BONUS_TILES)
         self.restart_discards()
-        for step in [self.fill_trays, self.take_starting_cards, self.take_starting_tiles]:
-            for player in self.players:
-                step(player)
+
+    def head_start(self, player, key):
+        return self.rules.get("seats", {}).get(str(player.seat + 1), {}).get(key, 0)
+
+    def take_head_start(self, player):
+        self.draw_cards(player, self.head_start(player, "cards"))
+        player.military_camp += self.take_tokens(player, self.head_start(player, "legionnaires"))
+        player.worker_camp += self.take_tokens(player, self.head_start(player, "workers"))
+        if any(self.head_start(player, key) for key in ["cards", "legionnaires", "workers"]):
+            self.seen["starting pieces by seat"] += 1
 
     def stock_provinces(self):
         for name in sorted(self.provinces, key=lambda name: (self.provinces[name]["order"], name)):
@@ -300,7 +322,7 @@ class Game:
         target = self.sow(player)
         self.complete_tile(player, target)
         self.act_and_offer_repeat(player, self.rules["trays"][target])
-        self.resolve_laps()
+        self.resolve_laps(player)
 
     def sow(self, player):
         """Empty a tray, move the time marker, and return the target."""
@@ -686,12 +708,18 @@ class Game:
 
     # Rounds and quarters
 
-    def resolve_laps(self):
-        completed, self.time = divmod(self.time, self.for_player_count("time_track"))
+    def resolve_laps(self, mover):
+        lap = self.for_player_count("time_track")
+        completed, self.time = divmod(self.time, lap)
+        waits = self.rules.get("end_of_game") == "round" and mover is not self.players[-1]
         if completed > 1:
             self.seen["several laps in a turn"] += 1
         for _ in range(completed):
             if self.over():
+                return
+            if waits and self.laps + 1 == self.rules["quarters"] * self.rules["rounds"]:
+                self.time = lap
+                self.seen["last lap waited"] += 1
                 return
             self.laps += 1
             if self.laps % self.rules["rounds"]:
@@ -717,7 +745,7 @@ class Game:
         self.award_bonus_tiles(consul=ranking[0], vice_consul=ranking[1])
         self.clear_away()
         if self.over():
-            self.find_winner()
+            self.find_winner(ranking)
         self.return_discs(ranking)
         if not self.over():
             self.prepare_quarter()
@@ -770,10 +798,14 @@ class Game:
 
     # Final scoring
 
-    def find_winner(self):
+    def find_winner(self, ranking):
         scores = [sum(self.final_points(player).values()) for player in self.players]
         leaders = [player for player in self.players if scores[player.seat] == max(scores)]
-        self.winner = max(leaders, key=self.senate_position)
+        on_the_track = max(leaders, key=self.senate_position)
+        elected = next(player for player in ranking if player in leaders)
+        self.winner = elected if self.rules.get("tie_break") == "election" else on_the_track
+        if elected is not on_the_track:
+            self.seen["the tie-breaks differ"] += 1
         if len(leaders) > 1:
             self.seen["tie broken"] += 1
         for player in self.players:
@@ -820,6 +852,8 @@ class Game:
         return [[], *([kind] * wilds for kind in kinds)]
 
     def wild_demand_placements(self, player):
+        if not self.rules.get("wild_demand_bonus", True):
+            return [()]
         most = min(player.tiles.count("wild_demand"), len(DEMANDS))
         return [demands for size in range(most + 1) for demands in combinations(DEMANDS, size)]
 

@@ -79,6 +79,7 @@ def changed_rules(published, rng):
         change_demands,
         change_final_scoring,
         change_seats,
+        change_readings,
         change_forum_size,
         change_commodity_list,
         change_deck,
@@ -234,7 +235,29 @@ def change_seats(rules, rng):
         if rng.random() < 0.15:
             del rules["seats"][seat]
         else:
-            rules["seats"][seat] = {"vp": random_vp(rng)}
+            supply = rules["tokens"] - rules["starting_legionnaires"] - rules["starting_workers"]
+            workers = number(rng, 0, min(supply, 2), supply)
+            pieces = {
+                "vp": random_vp(rng),
+                "cards": number(rng, 0, 3, MAX_PILE),
+                "workers": workers,
+                "legionnaires": number(rng, 0, min(supply - workers, 2), supply - workers),
+            }
+            rules["seats"][seat] = {key: pieces[key] for key in some(pieces, rng)}
+
+
+def change_readings(rules, rng):
+    readings = {
+        "end_of_game": ["turn", "round", "round"],
+        "tie_break": ["election", "track"],
+        "wild_demand_bonus": [False, True],
+        "markers_placed_blind": [False, True],
+    }
+    for key in some(readings, rng):
+        if rng.random() < 0.15:
+            del rules[key]
+        else:
+            rules[key] = rng.choice(readings[key])
 
 
 # Cards and ships

@@ -6,7 +6,7 @@ import evenhand
 from evenhand.sim.driver import runner
 from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
-from tests.support import scenario
+from tests.support import RELEASED_TRAJAN, scenario
 
 # These change only with the behaviour version. Greedy is frozen, so its signature never does.
 SIGNATURES = {
@@ -25,6 +25,14 @@ SIGNATURES = {
         "search:30,standard": "ba3578d351abf57b",
     },
 }
+# Trajan's above are for the readings of release 0.1.0.
+TRAJAN_BY_THE_BOOK = {
+    "random": "c8567132a4c92d34",
+    "standard": "3fa864e62335eeae",
+    "novice,merchant,general": "0969b294c35ccd16",
+    "senator,builder": "548086ee69e350a5",
+    "search:30,standard": "ba3578d351abf57b",
+}
 # Games at each table size, and the columns of the games and seats logs that are signed.
 SIGNED = {
     "architects": (500, ["battles"], ["wonder", "score", "cards_taken", "centre_cards_taken"]),
@@ -32,12 +40,13 @@ SIGNED = {
 }
 
 
-def signature(game, bots):
+def signature(game, bots, changes=None):
     digest, lineup = hashlib.sha256(), len(bots.split(","))
     count, of_games, of_seats = SIGNED[game]
     for players in [lineup] if lineup > 1 else find_game(game).player_counts:
         games, seats, picks = play_chunk(
-            scenario(players, bots, 2024, game=game), range(2 if "search" in bots else count)
+            scenario(players, bots, 2024, set=changes, game=game),
+            range(2 if "search" in bots else count),
         )
         kept = [
             games.select("turns", "decisions", *of_games, "ending"),
@@ -53,7 +62,13 @@ def signature(game, bots):
     [(game, bots) for game in SIGNED for bots in SIGNATURES[game, find_game(game).behaviour]],
 )
 def test_signature(game, bots):
-    assert signature(game, bots) == SIGNATURES[game, find_game(game).behaviour][bots]
+    signed = SIGNATURES[game, find_game(game).behaviour][bots]
+    assert signature(game, bots, RELEASED_TRAJAN if game == "trajan" else None) == signed
+
+
+@pytest.mark.parametrize("bots", TRAJAN_BY_THE_BOOK)
+def test_signature_of_trajan_by_its_rulebook(bots):
+    assert signature("trajan", bots) == TRAJAN_BY_THE_BOOK[bots]
 
 
 def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):

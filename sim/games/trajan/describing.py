@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from evenhand.sim.base.names import counted, listed, plain
 from evenhand.sim.game import Reading, Sheet, settings_sheet
 from evenhand.sim.games.trajan.packing import ACTIONS, FORUM_TILES, NEEDS
-from evenhand.sim.games.trajan.schema import BonusTile, TrajanRules, TrajanTiles
+from evenhand.sim.games.trajan.schema import BonusTile, TrajanRules, TrajanSeat, TrajanTiles
 
 # Steps in a lap at two, three and four players, in the two sources.
 _TIME_TRACKS = {"shorter": (11, 16, 21), "longer": (12, 17, 22)}
@@ -19,7 +19,8 @@ _SETTINGS = (
     *("starting_legionnaires", "starting_workers", "starting_cards", "starting_slots"),
     *("cards_drawn", "cards_displayed", "repeats", "repeats_with_marker", "rival_penalty"),
     *("senate_track", "demand_penalties", "demands_removed", "set_vp", "leftover_vp", "grid"),
-    *("forum_size", "forum_extra_actions"),
+    *("forum_size", "forum_extra_actions", "end_of_game", "tie_break", "wild_demand_bonus"),
+    "markers_placed_blind",
 )
 
 
@@ -44,6 +45,12 @@ def paid_for(tile: BonusTile) -> str:
     return _COUNTED.get(tile.pays_for, f"holding a {tile.pays_for} forum tile")
 
 
+def head_start(seat: TrajanSeat) -> str:
+    """As "2 VP and 1 card", or empty."""
+    pieces = [counted(n, key.removesuffix("s")) for key, n in seat if n and key != "vp"]
+    return listed([f"{seat.vp} VP"] * bool(seat.vp) + pieces)
+
+
 def _figures(numbers: Iterable[object]) -> str:
     return ", ".join(map(str, numbers))
 
@@ -64,9 +71,10 @@ def _piles(rules: TrajanRules) -> Sheet:
 
 def sheets(rules: TrajanRules) -> list[Sheet]:
     tree = rules.model_dump()
-    head_starts = {seat: entry.vp for seat, entry in rules.seats.items() if entry.vp}
+    head_starts = {f"seat {number}": head_start(seat) for number, seat in rules.seats.items()}
+    head_starts = {f"{seat} also gets": text for seat, text in head_starts.items() if text}
     return [
-        settings_sheet({key: tree[key] for key in _SETTINGS} | {"seats' VP": head_starts}),
+        settings_sheet({key: tree[key] for key in _SETTINGS} | head_starts),
         Sheet(
             "trajan_tiles",
             ["tiles", "stack", "vp", "effect", "colours"],
@@ -112,14 +120,25 @@ def sheets(rules: TrajanRules) -> list[Sheet]:
 
 def rulings(rules: TrajanRules) -> list[str]:
     laps = listed([str(steps) for steps in rules.time_track.values()])
+    against_the_book = [
+        *["a tie goes by the senate track alone"] * (rules.tie_break == "track"),
+        *["an unused wild demand earns a bonus"] * rules.wild_demand_bonus,
+        *["markers are placed with all tiles in view"] * (not rules.markers_placed_blind),
+    ]
     return [
-        "The whole rulebook was not at hand. Rules that rest on one source include the time track "
-        f"(here {laps} steps), the penalty for rivals, set VP and the tie-break. The order of "
-        "setup and the timing of extra actions are assumed. docs/trajan.md marks every such rule."
+        f"The rulebook only pictures the time track (here {laps} steps). It does not settle empty "
+        "piles, or the timing of extra actions. docs/trajan.md lists our rulings.",
+        *[f"Unlike in the rulebook, {listed(against_the_book)}."] * bool(against_the_book),
     ]
 
 
 def other_readings(rules: TrajanRules) -> dict[str, Reading]:
+    equal_turns = Reading("every seat has as many turns", {"end_of_game": "round"})
+    endings = {"equal_turns": equal_turns} if rules.end_of_game == "turn" else {}
+    return _other_time_tracks(rules) | endings
+
+
+def _other_time_tracks(rules: TrajanRules) -> dict[str, Reading]:
     """Only for a time track that one of the sources gives."""
     laps = tuple(rules.time_track.values())
     return {

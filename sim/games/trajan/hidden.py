@@ -1,4 +1,4 @@
-"""What a seat cannot know: the others' hands, and what each bag will give next."""
+"""What a seat cannot know: the others' hands, what is not yet laid out, and what bags will give."""
 
 from enum import IntEnum
 
@@ -69,11 +69,16 @@ def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
     for rival in range(rules.players):
         if rival != seat:
             _return_unseen_cards(state, state.seats[rival])
+    unseen_tiles = 0 if state.laid_out else rules.players
+    for owner in range(unseen_tiles):
+        put_back(state.bonus_bag, state.unseen_bonus[owner] + 0)
     for bag in (state.deck, state.forum_bag, state.extra_bag, state.demand_bag, state.bonus_bag):
         _forget_order(bag)
     for stack in range(rules.stack_count):
         _forget_order(state.stacks[stack])
     key_bags(state, rules, key)
+    for owner in range(unseen_tiles):
+        state.unseen_bonus[owner] = draw(state.bonus_bag)
     for rival in range(rules.players):
         if rival != seat:
             _deal_again(state, state.seats[rival])

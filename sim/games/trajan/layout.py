@@ -179,6 +179,7 @@ TRAJAN_TILE = record(markers=INT, vp=INT, effect=INT, amount=INT)
 SHIP = record(capacity=INT, vp=(INT, (2, MAX_LOADS + 1)))  # by whether it is grey, then by loads
 BUILDING = record(type=INDEX, vp=INT)
 BONUS_TILE = record(pays_for=INT, cards=INT, yellow=INT, grey=INT, grey_per=INT)
+HEAD_START = record(vp=INT, cards=INT, legionnaires=INT, workers=INT)
 
 RULES = record(
     players=INT,
@@ -197,6 +198,10 @@ RULES = record(
     forum_size=INT,
     forum_extra_actions=INT,
     demands_removed=INT,
+    equal_turns=np.bool_,
+    election_breaks_ties=np.bool_,
+    wild_demand_bonus=np.bool_,
+    markers_placed_blind=np.bool_,
     card_vp=INT,
     worker_vp=INT,
     legionnaire_vp=INT,
@@ -204,7 +209,7 @@ RULES = record(
     senate_top=INT,
     senate_track=(INT, MAX_SENATE + 1),
     demand_penalty=(INT, MAX_ROUNDS + 1),
-    seat_vp=(INT, MAX_PLAYERS),
+    head_starts=(HEAD_START, MAX_PLAYERS),
     newcomer=SEAT,
     ships=(SHIP, SHIPS),
     province_count=INT,
@@ -231,6 +236,9 @@ STATE = record(
     setup_pass=INT,
     setup_step=INT,
     stacks_used=INT,
+    # Until the stacks, bonus tiles and cards are laid out, no seat knows even its own bonus tile.
+    laid_out=np.bool_,
+    unseen_bonus=(np.uint8, MAX_PLAYERS),
     # Time. Steps run past a lap until the turn's end resolves it.
     steps=INT,
     round=INT,

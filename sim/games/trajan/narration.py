@@ -8,6 +8,7 @@ from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import Record, in_python
 from evenhand.sim.game import Step
 from evenhand.sim.games.trajan import moves
+from evenhand.sim.games.trajan.describing import head_start
 from evenhand.sim.games.trajan.layout import ACTIONS, NO_PIECE, TRAYS, Phase
 from evenhand.sim.games.trajan.markers import letters
 from evenhand.sim.games.trajan.moves import Verb
@@ -35,6 +36,7 @@ class _Told:
     def __init__(self, words: Wording, players: int, step: Step) -> None:
         self.words, self.rules, self.players, self.step = words, words.rules, players, step
         self.before, self.after, self.seat = step.before, step.after, int(step.before["seat"])
+        self.lap = self.rules.time_track[str(players)]
         self.was, self.now = self.before["seats"][self.seat], self.after["seats"][self.seat]
         self.verb = Verb(in_python(moves.verb_of)(step.move))
         self.target = in_python(moves.target_of)(step.move)
@@ -53,22 +55,41 @@ class _Told:
     def lines(self) -> Lines:
         tell: Callable[[], Lines] | None = getattr(self, f"tell_{self.verb.name.lower()}", None)
         yield from tell() if tell else ()
+        if self.after["laid_out"] and not self.before["laid_out"]:
+            yield from self.bonus_tiles(self.after)
+        if self.after["turn"] and not self.before["turn"]:
+            yield from self.head_starts()
         if self.after["quarter"] > self.before["quarter"] and not self.after["over"]:
             yield f"Quarter {self.after['quarter'] + 1} begins."
             yield from (f"  {line}" for line in self.new_quarter(self.after))
+            yield f"  {self.open_bonus_tiles(self.after)}"
         revealed = self.before["demand_bag"]["size"] - self.after["demand_bag"]["size"]
         if revealed:
             yield f"A lap ends. The people now demand {self.words.demands(self.after)}."
+        if self.after["turn"] > self.before["turn"] and self.after["steps"] == self.lap:
+            yield "Time is up, but the round is played out."
 
     def new_quarter(self, state: Record) -> Lines:
         yield f"Forum: {self.words.forum(state)}."
         yield f"Provinces - {self.words.province_tiles(state) or 'no tiles'}."
-        yield f"Open bonus tiles: {self.words.bonus_tiles(state['open_bonus']) or 'none'}."
 
-    def table(self) -> Lines:
-        for seat, player in enumerate(self.before["seats"][: self.players]):
+    def open_bonus_tiles(self, state: Record) -> str:
+        return f"Open bonus tiles: {self.words.bonus_tiles(state['open_bonus']) or 'none'}."
+
+    def bonus_tiles(self, state: Record) -> Lines:
+        for seat, player in enumerate(state["seats"][: self.players]):
             (tile,) = members_of(player["yellow"])
             yield f"Seat {seat + 1} starts with {self.words.bonus_tile(tile)}."
+        yield self.open_bonus_tiles(state)
+
+    def head_starts(self) -> Lines:
+        for number, seat in list(self.rules.seats.items())[: self.players]:
+            if more := head_start(seat):
+                yield f"Seat {number} also gets {more}."
+
+    def table(self) -> Lines:
+        if self.before["laid_out"]:
+            yield from self.bonus_tiles(self.before)
         yield from self.new_quarter(self.before)
         yield "Construction site:"
         yield from (f"  {row}" for row in self.words.grid(self.before))
@@ -76,7 +97,7 @@ class _Told:
         yield "Markers are Blue, Green, Orange, Pink, White and Yellow. A tile's are in [brackets]."
 
     def title(self) -> str:
-        state, lap = self.before, self.rules.time_track[str(self.players)]
+        state, lap = self.before, self.lap
         return (
             f"Turn {state['turn']}: seat {self.seat + 1}, {vp_so_far(self.was)} VP; quarter "
             f"{state['quarter'] + 1}, round {state['round'] + 1}, step {state['steps']} of {lap}"
@@ -87,7 +108,8 @@ class _Told:
             yield f"Seat {self.seat + 1} fills its trays: {self.words.trays(self.now)}"
 
     def tell_from_deck(self) -> Lines:
-        yield f"Seat {self.seat + 1} draws {self.drawn}."
+        card = self.after["deck"]["pieces"][self.before["deck"]["size"] - 1]
+        yield f"Seat {self.seat + 1} draws {self.words.commodities[card]}."
 
     def tell_first_tile(self) -> Lines:
         tile, slot = self.before["tops"][self.target], NUMERALS[self.before["setup_step"]]
@@ -140,7 +162,8 @@ class _Told:
 
     def tell_take_from(self) -> Lines:
         who = "Takes" if self.before["turn"] else f"Seat {self.seat + 1} takes"
-        card = self.words.cards(self.now["hand"] - self.was["hand"])
+        pile = self.before["piles"][self.target]
+        card = self.words.commodities[pile["cards"][pile["size"] - 1]]
         yield f"{who} {card}; the piles showed {self.words.piles(self.before)}."
 
     def tell_lay_down(self) -> Lines:

@@ -34,6 +34,8 @@ _AS_THEY_ARE = (
     "rival_penalty",
     "forum_extra_actions",
     "demands_removed",
+    "wild_demand_bonus",
+    "markers_placed_blind",
 )
 
 
@@ -88,7 +90,11 @@ def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
     packed["forum_size"] = rules.forum_size[str(players)]
     packed["action_of_tray"] = [ACTIONS.index(action) for action in rules.trays]
     packed["starting_slots"] = sum(1 << slot - 1 for slot in rules.starting_slots)
-    packed["seat_vp"] = [seat.vp for seat in rules.seats.values()]
+    packed["equal_turns"] = rules.end_of_game == "round"
+    packed["election_breaks_ties"] = rules.tie_break == "election"
+    for row, seat in zip(packed["head_starts"], rules.seats.values(), strict=True):
+        for key, amount in seat:
+            row[key] = amount
     packed["senate_top"] = len(rules.senate_track)
     packed["senate_track"][1 : 1 + len(rules.senate_track)] = rules.senate_track
     penalties = rules.demand_penalties + rules.demand_penalties[-1:] * layout.MAX_ROUNDS

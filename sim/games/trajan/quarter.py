@@ -15,9 +15,19 @@ from evenhand.sim.games.trajan.sowing import start_turn
 
 
 @inlined
+def _last_lap_waits(state: Record, rules: Record) -> bool:
+    """With equal turns, for the last seat to have moved."""
+    is_last_lap = state.quarter == rules.quarters - 1 and state.round == rules.rounds - 1
+    return bool(rules.equal_turns and is_last_lap and state.turn % rules.players != 0)
+
+
+@inlined
 def end_turn(state: Record, rules: Record) -> None:
     """Resolve the laps completed, stopping at a quarter's end; then the next seat plays."""
     while state.steps >= rules.lap:
+        if _last_lap_waits(state, rules):
+            state.steps = rules.lap
+            break
         state.steps -= rules.lap
         state.round += 1
         if state.round == rules.rounds:
@@ -58,10 +68,11 @@ def _next_quarter(state: Record, rules: Record) -> None:
     clear_forum(state)
     state.round = 0
     state.quarter += 1
-    # The discs stay where they are after the last quarter, since they break ties.
     state.over = state.quarter == rules.quarters
-    if not state.over:
+    # Ties go by where the discs are at the end.
+    if not state.over or rules.election_breaks_ties:
         return_discs(state, rules)
+    if not state.over:
         fill_forum(state, rules)
         open_bonus_tiles(state)
         state.grey_ships = 0

@@ -68,6 +68,14 @@ Scale = Annotated[
 ]
 
 
+class TrajanSeat(Seat):
+    """What it gets after the setup passes, on top of what every seat starts with."""
+
+    cards: Count = 0
+    legionnaires: Tokens = 0
+    workers: Tokens = 0
+
+
 class LeftoverVp(Table):
     card: Vp
     worker: Vp
@@ -198,11 +206,16 @@ class TrajanRules(Table):
     demands_removed: Count
     set_vp: Scale
     forum_extra_actions: ForumSize
+    end_of_game: Annotated[Literal["turn", "round"], AnyCase] = "turn"
+    # These three default to how release 0.1.0 played, which is what its stored rules mean.
+    tie_break: Annotated[Literal["election", "track"], AnyCase] = "track"
+    wild_demand_bonus: bool = True
+    markers_placed_blind: bool = False
     time_track: Annotated[
         dict[str, Annotated[int, Number, Field(ge=1, le=MAX_LAP)]], Numbered(PLAYER_COUNTS)
     ]
     forum_size: Annotated[dict[str, ForumSize], Numbered(PLAYER_COUNTS)]
-    seats: Annotated[dict[str, Seat], Numbered(_SEATS)] = {}
+    seats: Annotated[dict[str, TrajanSeat], Numbered(_SEATS)] = {}
     leftover_vp: LeftoverVp
     grid: Grid
     commodities: Annotated[dict[Name, Commodity], Field(max_length=layout.MAX_COMMODITIES)]
@@ -238,7 +251,7 @@ class TrajanRules(Table):
             reorder(table, sorted(table))
         reorder(self.provinces, sorted(self.provinces, key=lambda p: (self.provinces[p].order, p)))
         self.senate_tiles.update({str(n): self.senate_tiles.pop(str(n), 0) for n in VOTES})
-        fill_seats(self.seats, _SEATS)
+        fill_seats(self.seats, _SEATS, TrajanSeat)
         return self
 
     def _check_player_pieces(self) -> None:
@@ -248,6 +261,12 @@ class TrajanRules(Table):
             raise RuleError("starting_slots", "names a slot twice")
         if (camped := self.starting_legionnaires + self.starting_workers) > self.tokens:
             raise RuleError("tokens", f"{self.tokens} are too few for the {camped} in the camps")
+        for number, seat in self.seats.items():
+            if (more := seat.legionnaires + seat.workers) > self.tokens - camped:
+                key = f"seats.{number}.{'workers' if seat.workers else 'legionnaires'}"
+                raise RuleError(
+                    key, f"needs {more} tokens, but the supply has {self.tokens - camped}"
+                )
 
     def _check_sizes(self) -> None:
         def pile(table: Table) -> int:

@@ -129,7 +129,7 @@ def _wild_demands_vp(rules: Record, player: Record) -> int:
 @compiled
 def bonus_vp(rules: Record, player: Record) -> int:
     wild_cards: int = player.held[WILD_COMMODITY] * best_card_bonus(player)
-    vp = wild_cards + _wild_demands_vp(rules, player)
+    vp = wild_cards + (_wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0)
     tiles = player.yellow | player.grey
     while tiles:
         tile = rules.bonus_tiles[lowest(tiles)]

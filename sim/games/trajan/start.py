@@ -7,12 +7,13 @@ from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.rng import Key
 from evenhand.sim.games.trajan.bags import draw, lift
+from evenhand.sim.games.trajan.construction import hire
 from evenhand.sim.games.trajan.forum import clear_forum, fill_forum
 from evenhand.sim.games.trajan.hidden import key_bags
 from evenhand.sim.games.trajan.layout import CAMP, NEEDS, NO_PIECE, PILES, TRAYS, Phase
 from evenhand.sim.games.trajan.markers import COLOUR_COUNT, ONE_OF_EACH, marker
-from evenhand.sim.games.trajan.military import supply_provinces
-from evenhand.sim.games.trajan.seaport import can_take, restart_pile
+from evenhand.sim.games.trajan.military import enlist, supply_provinces
+from evenhand.sim.games.trajan.seaport import can_take, draw_cards, restart_pile
 from evenhand.sim.games.trajan.senate import gain_bonus_tile, open_bonus_tiles
 from evenhand.sim.games.trajan.sowing import start_turn
 from evenhand.sim.games.trajan.tiles import move_arch, take_top
@@ -41,8 +42,8 @@ def _fill_bags(state: Record, rules: Record) -> None:
 def _seat_player(state: Record, rules: Record, seat: int, bonus_tile: int) -> None:
     state.seats[seat] = rules.newcomer
     player = state.seats[seat]
-    player.vp_seat, player.height = rules.seat_vp[seat], seat
-    gain_bonus_tile(rules, player, bonus_tile, True)
+    player.vp_seat, player.height = rules.head_starts[seat].vp, seat
+    state.unseen_bonus[seat] = bonus_tile
     for place in range(state.bonus_bag.size):
         if state.bonus_bag.pieces[place] == bonus_tile:
             lift(state.bonus_bag, place)
@@ -59,13 +60,25 @@ def _lay_board(state: Record, rules: Record) -> None:
     state.tiled_spaces = (1 << state.building_bag.size) - 1
     for space in range(state.building_bag.size):
         state.grid[space] = draw(state.building_bag)
+    state.laid_out = False
+    state.open_stacks = state.open_bonus = state.grey_ships = 0
+    for stack in range(rules.stack_count):
+        state.tops[stack] = NO_PIECE
+    for pile in range(PILES):
+        state.piles[pile].size = 0
+
+
+@compiled
+def _lay_out_tiles_and_cards(state: Record, rules: Record) -> None:
+    """All that the rulebook turns up only once the markers are in their trays."""
+    state.laid_out = True
     state.open_stacks = (1 << rules.stack_count) - 1
     for stack in range(rules.stack_count):
         take_top(state, stack)
     for pile in range(PILES):
-        state.piles[pile].size = 0
         restart_pile(state, state.piles[pile])
-    state.open_bonus = state.grey_ships = 0
+    for seat in range(rules.players):
+        gain_bonus_tile(rules, state.seats[seat], state.unseen_bonus[seat] + 0, True)
     open_bonus_tiles(state)
 
 
@@ -81,6 +94,8 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
         _seat_player(state, rules, seat, dealt[seat])
     state.arrivals = rules.players
     _lay_board(state, rules)
+    if not rules.markers_placed_blind:
+        _lay_out_tiles_and_cards(state, rules)
     state.seat = state.setup_pass = state.setup_step = state.stacks_used = state.in_hand = 0
     continue_setup(state, rules)
 
@@ -127,6 +142,15 @@ def _opens_a_choice(state: Record, rules: Record) -> bool:
     return state.setup_step < TRAYS and first_stacks(state) != 0
 
 
+@inlined
+def _give_head_starts(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        player, more = state.seats[seat], rules.head_starts[seat]
+        draw_cards(state, player, more.cards)
+        enlist(player, more.legionnaires)
+        hire(player, more.workers)
+
+
 @compiled
 def continue_setup(state: Record, rules: Record) -> None:
     while not _opens_a_choice(state, rules):
@@ -135,6 +159,9 @@ def continue_setup(state: Record, rules: Record) -> None:
         if state.seat == rules.players:
             state.seat = 0
             state.setup_pass += 1
+            if not state.laid_out:
+                _lay_out_tiles_and_cards(state, rules)
         if state.setup_pass == Pass.DONE:
+            _give_head_starts(state, rules)
             start_turn(state, 0)
             return

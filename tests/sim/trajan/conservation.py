@@ -17,7 +17,7 @@ def check_cards(state, rules, players):
     cards = Counter(inside(state["deck"]))
     for pile in state["piles"]:
         cards.update(pile["cards"][: pile["size"]].tolist())
-        assert pile["size"] or not state["deck"]["size"]
+        assert pile["size"] or not state["deck"]["size"] or not state["laid_out"]
     for player in players:
         hand = player["hand"]
         cards.update(dict(enumerate((hand + player["display"]).tolist())))
@@ -53,6 +53,7 @@ def check_tiles(state, rules, players):
     assert len(tiles) + players["tiles_completed"].sum() == rules["stacks"]["size"].sum()
 
     bonus = inside(state["bonus_bag"]) + members_of(state["open_bonus"])
+    bonus += [] if state["laid_out"] else state["unseen_bonus"][: len(players)].tolist()
     bonus += [tile for p in players for side in ("yellow", "grey") for tile in members_of(p[side])]
     assert sorted(bonus) == sorted(inside(rules["bonus_bag"]))
 

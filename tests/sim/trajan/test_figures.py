@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.sim.runs.logs import play_chunk
-from tests.support import assert_matches, scenario
+from tests.support import RELEASED_TRAJAN, assert_matches, scenario
 
 # Players, rule changes, and the games played here.
 SETTINGS = [(2, {}, 80_000), (4, {}, 50_000), (2, {"time_track.2": 200}, 5000)]
@@ -27,7 +27,7 @@ FIGURES = {
 @pytest.mark.parametrize("setting", range(len(SETTINGS)))
 def test_random_bots_reproduce_the_figures(setting):
     players, changes, count = SETTINGS[setting]
-    played = scenario(players, "random", set=changes, game="trajan")
+    played = scenario(players, "random", set=RELEASED_TRAJAN | changes, game="trajan")
     games, seats, _ = play_chunk(played, range(count))
     for name, figures in FIGURES.items():
         if name in games.columns:
@@ -37,3 +37,17 @@ def test_random_bots_reproduce_the_figures(setting):
             values = by_seat[:, 0] if name == "win_share" else by_seat.mean(axis=1)
         figure, error = figures[setting]
         assert_matches(values, figure, 0.0005, error)
+
+
+@pytest.mark.parametrize(("players", "figure", "error"), [(2, 9.52, 0.03), (4, 5.19, 0.02)])
+def test_and_the_bonus_vp_of_the_rulebook(players, figure, error):
+    seats = play_chunk(scenario(players, "random", game="trajan"), range(20_000)).seats
+    by_game = seats["vp_bonus"].to_numpy().reshape(-1, players).mean(axis=1)
+    assert_matches(by_game, figure, 0.005, error)
+
+
+def test_and_the_length_with_equal_turns():
+    played = scenario(4, "random", set="end_of_game=round", game="trajan")
+    turns = play_chunk(played, range(20_000)).games["turns"]
+    assert (turns % 4 == 0).all()
+    assert_matches(turns, 122.64, 0.005, 0.04)

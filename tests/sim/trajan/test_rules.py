@@ -89,9 +89,12 @@ def test_a_pile_cannot_hold_another_piles_tiles():
         load_rules("trajan", "piles.csv")
 
 
-def test_the_other_reading_is_the_other_sources_time_track():
-    (longer,) = GAME.other_readings(load_rules("trajan").model).values()
-    assert longer.changes == {"time_track.2": 12, "time_track.3": 17, "time_track.4": 22}
-    (back,) = GAME.other_readings(load_rules("trajan", set=longer.changes).model).values()
-    assert not load_rules("trajan", set=back.changes).changes()
-    assert not GAME.other_readings(load_rules("trajan", set="time_track.4=30").model)
+def test_the_other_readings_are_the_other_sources_time_track_and_equal_turns():
+    def readings(changes=None):
+        found = GAME.other_readings(load_rules("trajan", set=changes).model)
+        return {name: reading.changes for name, reading in found.items()}
+
+    longer = {"time_track.2": 12, "time_track.3": 17, "time_track.4": 22}
+    assert readings() == {"longer_time_track": longer, "equal_turns": {"end_of_game": "round"}}
+    assert not load_rules("trajan", set=readings(longer)["shorter_time_track"]).changes()
+    assert not readings(["time_track.4=30", "end_of_game=round"])

@@ -85,9 +85,9 @@ def test_sets_with_wilds_placed_for_the_best_total(built, wilds, vp):
     assert table.score() == vp
 
 
-def with_tile(name, side="yellow"):
+def with_tile(name, side="yellow", changes=None):
     """Seat 0's only bonus tile."""
-    table = Table(tiles=f"{name}@1")
+    table = Table(set=changes, tiles=f"{name}@1")
     if side == "grey":
         table.set(grey=table["yellow"], yellow=0)
     return table
@@ -110,8 +110,11 @@ def test_bonus_tiles(name, fields, yellow, grey):
 
 
 @pytest.mark.parametrize("held", ["games", "games games", "wild_demand", "games wild_demand"])
-def test_a_need_bonus_pays_once_and_takes_a_wild(held):
-    assert [with_tile("games", side).hold(held).score() for side in ("yellow", "grey")] == [9, 6]
+@pytest.mark.parametrize("wild_pays", [False, True])
+def test_a_need_bonus_pays_once_and_takes_a_wild_only_if_the_rules_say_so(held, wild_pays):
+    changes = {"wild_demand_bonus": True} if wild_pays else None
+    scores = [with_tile("games", side, changes).hold(held).score() for side in ("yellow", "grey")]
+    assert scores == ([9, 6] if wild_pays or "games" in held else [0, 0])
 
 
 def test_a_card_bonus_pays_for_displayed_cards_of_its_kinds_and_for_wilds():
@@ -132,8 +135,10 @@ def test_a_tie_goes_to_the_higher_senate_position_so_no_win_is_shared():
     assert set(seats["win_share"]) == {0, 1}
 
 
-def test_the_discs_stay_where_they_are_after_the_last_quarter():
-    table = Table().set(senate=3)
+@pytest.mark.parametrize(("changes", "ahead"), [(None, 1), ("tie_break=track", 0)])
+def test_the_discs_that_break_ties_end_as_the_last_election_ranked_them(changes, ahead):
+    table = Table(set=changes).set(senate=3).set(1, tile_votes=9)
     table.state["quarter"] = 3
     assert table.end_quarter().play_turn().state["over"]
-    assert table["senate"] == 3
+    positions = [(seat["senate"], seat["height"]) for seat in table.seats[:2]]
+    assert positions[ahead] > positions[1 - ahead]

@@ -103,10 +103,11 @@ def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me:
         worth = (
             saved if uncovered > 0 else reserve * fading(bot.spare_after, me.kept[need] - uncovered)
         )
+        bonus = 0.0
         if uncovered >= 0:
-            worth += outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
-        outlook.forum_tiles[FIRST_NEED + need] = worth
-        best = max(best, worth)
+            bonus = outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
+        outlook.forum_tiles[FIRST_NEED + need] = worth + bonus
+        best = max(best, worth + bonus * rules.wild_demand_bonus)
     outlook.forum_tiles[WILD_DEMAND] = best + bot.wild_demand * outlook.soon
 
 
