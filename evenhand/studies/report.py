@@ -15,8 +15,9 @@ from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import changes_text
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
-from evenhand.sim.runs.folder import Fetched, Run, resume_line
+from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
@@ -125,6 +126,7 @@ def report(
         [run for pool in mains for run in pool],
     )
     notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
+    notices += [notice for run in opened for notice in run.notices]
     again = command_line("report", *(run.folder for run in opened), tolerance=band)
     setting = Setting(
         [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again

@@ -10,8 +10,8 @@ from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.recording import (
     check_extensible,
     check_room,
-    locked,
     recording,
+    run_lock,
 )
 from evenhand.studies.shared import options
 from evenhand.studies.shared.filling import fill, forecast, run_result
@@ -42,9 +42,9 @@ def _resumed_notices(before: Run, after: Run, repaired: list[Path]) -> list[str]
         names = [str(path) for path in repaired[:_NAMED_AT_MOST]]
         more = [counted(len(repaired) - len(names), "more file")] * (len(repaired) > len(names))
         return [f"Played again, being missing or damaged: {listed(names + more)}."]
-    if before.games == before.manifest.games == after.games:
+    if before.games == before.manifest.games == after.games and not before.notices:
         return [f"{after.folder} was already finished; a larger --games extends it."]
-    return []
+    return list(before.notices)
 
 
 def resume(
@@ -65,7 +65,7 @@ def resume(
     opened.check_playable()
     band = options.tolerance(tolerance)
     bench = Workbench(opened.scenario.game, workers, cluster, progress)
-    with locked(opened.folder):
+    with run_lock(opened.folder):
         before = open_run(opened.folder)  # again, now that nobody else can change it
         before.check_playable()
         scenario, stopping = before.scenario, _new_plan(before, games, precision)

@@ -11,8 +11,8 @@ from evenhand.sim.runs.recording import (
     check_free,
     check_room,
     create_run,
-    locked,
     recording,
+    run_lock,
 )
 from evenhand.studies.shared import options
 from evenhand.studies.shared.filling import fill, forecast, run_result
@@ -66,7 +66,7 @@ def simulate(
     check_room(place, expected, each, replaces=overwrite)
     with bench.task("Playing", work_in(scenario, stopping.most)):
         folder = new_folder(found.name, "run") if out is None else place
-        with locked(folder):
+        with run_lock(folder):
             check_free(folder, overwrite)  # again, now that nobody else can change it
             if (folder / MANIFEST).exists():
                 remove_report(folder)  # it describes the old run

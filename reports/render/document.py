@@ -1,10 +1,11 @@
 """What a report says, apart from how it is shown. All text is plain: renderers do the escaping."""
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from evenhand.sim.base.shell import shell_word
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,9 +61,7 @@ class Command:
         phrases: list[str] = []
         for before, word in zip(["", *self.words], self.words, strict=False):
             is_value = before.startswith("--") and not word.startswith("--")
-            phrases.append(
-                f"{phrases.pop()} {shlex.quote(word)}" if is_value else shlex.quote(word)
-            )
+            phrases.append(f"{phrases.pop()} {shell_word(word)}" if is_value else shell_word(word))
         return phrases
 
 

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.reports.render.document import Command, Document, TextTable
+from evenhand.sim.base import shell
 from evenhand.sim.base.errors import printable
 
 WIDTH = 80
@@ -63,7 +64,8 @@ def _show_command(console: Console, command: Command) -> None:
     _show_wrapped(console, f"{command.about}:", "- ", "  ")
     lines = ["   "]
     for word in command.phrases():
-        if lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width:
+        too_long = lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width
+        if too_long and not shell.IS_WINDOWS:  # whose shells each continue a line their own way
             lines[-1] += " \\"
             lines.append("     ")
         lines[-1] += f" {word}"

@@ -1,14 +1,20 @@
 """Writing files without ever leaving half of one."""
 
+import io
 import os
+import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+import tenacity
+from boltons.fileutils import atomic_save
+from filelock import FileLock, Timeout
 
 from evenhand.sim.base.errors import InputError
 
-# The names that `replacing` writes to. A killed process leaves one behind.
+# The names that files are first written to. A killed process leaves some behind.
 DRAFTS = f".{'[0-9a-f]' * 32}.part"
 
 
@@ -35,24 +41,90 @@ def check_target(path: Path, overwrite: bool) -> None:
     make_folder(path.parent)
 
 
+def free_bytes(place: Path) -> int:
+    """On the disk of a file or folder, which need not exist yet."""
+    return shutil.disk_usage(next(p for p in (place, *place.parents) if p.exists())).free
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a hidden name to write to, which becomes `path` only once the block succeeds."""
+def sole_writer(place: Path, lock_file: Path) -> Iterator[None]:
+    """Keep other writers out. The system frees the lock when the process ends, however it ends."""
+    make_folder(lock_file.parent)
+    lock = FileLock(lock_file, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{place} is being written by another process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         yield draft
-        draft.replace(path)
+    except OSError as error:
+        if Path(error.filename or draft).match(DRAFTS):  # which would mean nothing to the user
+            error.filename, error.filename2 = str(path), None
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _patience(path: Path) -> tenacity.Retrying:
+    """Windows refuses to replace a file while a virus scanner has it open."""
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception(
+            lambda error: isinstance(error, PermissionError) and os.access(path.parent, os.W_OK)
+        ),
+        wait=tenacity.wait_exponential(0.01),
+        stop=tenacity.stop_after_delay(2),
+        reraise=True,
+    )
+
+
+def _save(path: Path, data: bytes) -> None:
+    with _draft_of(path) as draft, atomic_save(str(path), part_file=draft.name) as file:
+        file.write(data)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all, also across a power cut."""
+    _patience(path)(_save, path, data)
 
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    try:
-        with replacing(path) as draft:
-            draft.write_bytes(data)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
+@contextmanager
+def replacing(path: Path) -> Iterator[io.BytesIO]:
+    """Yield a buffer to write to, which becomes `path` only once the block succeeds."""
+    buffer = io.BytesIO()
+    yield buffer
+    write_bytes(path, buffer.getvalue())
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """No file is touched until every one of them is on the disk, under a hidden name."""
+    with ExitStack() as stack:
+        drafts = {}
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = stack.enter_context(_draft_of(path))
+            write_bytes(drafts[path], data)
+        try:
+            _move(drafts)
+        except KeyboardInterrupt:
+            _move(drafts)
+            raise
+
+
+def _move(drafts: Mapping[Path, Path]) -> None:
+    for path, draft in drafts.items():
+        if draft.exists():
+            _patience(path)(draft.replace, path)

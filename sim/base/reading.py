@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.sim.base.errors import InputError, nearest
+from evenhand.sim.base.inputs import contents_of
 
 MAX_FILE_BYTES = 2_000_000
 
@@ -21,9 +22,12 @@ _MARKS = (
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
+    def read() -> bytes:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            return file.read(limit + 1)
+
+    try:
+        data = contents_of(path, read)
     except FileNotFoundError:
         raise InputError(f"{path}: no such file{similar_path(path)}") from None
     except OSError as error:

@@ -17,6 +17,7 @@ from pydantic import Field, ValidationError
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
+from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game
@@ -74,7 +75,7 @@ def load_bot(game: Game, source: BotSource) -> Bot:
     text = os.fspath(source).strip()
     name = folded(text.partition(":")[0])
     if name not in bot_names(game) and (
-        as_path(text).suffix or as_path(text).name != text or as_path(text).is_file()
+        as_path(text).suffix or as_path(text).name != text or is_input(as_path(text))
     ):
         bot = _from_file(game, as_path(text))
         # Logs must never pass a designer's bot off as one of ours.

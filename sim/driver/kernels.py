@@ -9,6 +9,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 
+from evenhand.sim.base.errors import InputError
 from evenhand.sim.core.jit import OPTIONS
 from evenhand.sim.driver.cache import CodeFile, cache_folder
 from evenhand.sim.driver.halting import haltable
@@ -20,6 +21,8 @@ _ready: dict[tuple[str, Callable[..., Any]], Any] = {}
 
 
 def _compile(game: Game, function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
+    if numba.config.DISABLE_JIT:
+        raise InputError("games are played by compiled code; unset NUMBA_DISABLE_JIT")
     game.bind_engine()
     # Each game gets its own copy under its own name, so that cached symbols cannot collide.
     twin = FunctionType(function.__code__, function.__globals__, function.__name__)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
@@ -18,7 +19,6 @@ from evenhand.sim.rules.merging import REMOVE, Merger, Tree
 from evenhand.sim.rules.model import dotted, first_problem
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 
-RulesSource: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any] | None"
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 
 
@@ -41,6 +41,7 @@ class Rules:
         tree: Tree = self.model.model_dump()
         return tree
 
+    @check_types
     def __getitem__(self, key: str) -> Any:
         node: Any = self.to_dict()
         for part in split_key(key):
@@ -50,12 +51,16 @@ class Rules:
             node = node[part]
         return node
 
+    @check_types
     def changes(self, baseline: "Rules | None" = None) -> Tree:
         """The keys that differ from `baseline` (by default the published game), for `set=`."""
         return dict(_differences((baseline or published(self.game)).to_dict(), self.to_dict(), ()))
 
     def __repr__(self) -> str:
         return f"Rules({self.game!r}, changes={self.changes()})"
+
+
+RulesSource: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any] | None
 
 
 def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[str, Any]]:
@@ -74,6 +79,7 @@ def published(game: str) -> Rules:
     return load_rules(game, read_toml(find_game(game).components))
 
 
+@check_types
 def load_rules(game: str, rules: RulesSource = None, set: Settings = None) -> Rules:
     """The published rules of `game`, changed by a file (or a dict like one), then by `set`.
 

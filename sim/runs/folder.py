@@ -2,22 +2,25 @@
 
 import os
 import re
-import shlex
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
+from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.files import as_path
+from evenhand.sim.base.shell import resume_line
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
-from evenhand.sim.runs.manifest import MANIFEST, Manifest, digest, read_manifest
+from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest
+from evenhand.sim.runs.stamps import has_its_stamp
 from evenhand.sim.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -27,8 +30,36 @@ PAGE = "report.html"
 _CHUNK_NAME = re.compile(r"([0-9]{12})-([0-9]{12})\.parquet")
 
 
-def resume_line(folder: Path) -> str:
-    return f"evenhand resume {shlex.quote(str(folder))}"
+def chunk_games(name: str) -> range | None:
+    """The games in a file of that name, if it is named like a chunk."""
+    ends = _CHUNK_NAME.fullmatch(name)
+    return range(int(ends[1]), int(ends[2]) + 1) if ends else None
+
+
+def parquet_files(folder: Path) -> Iterator[Path]:
+    """All that pandas would read as a run's tables."""
+    for table in TABLES:
+        with suppress(FileNotFoundError), os.scandir(folder / table) as entries:
+            for name in (entry.name for entry in entries):
+                if name.endswith(".parquet") and not name.startswith("."):
+                    yield folder / table / name
+
+
+def chunk_file(folder: Path, stamp: str, table: str, games: range) -> ChunkFile:
+    return ChunkFile(
+        folder / table / f"{games.start:012d}-{games.stop - 1:012d}.parquet",
+        f"{stamp} {table} {games.start} {games.stop}",
+        f"`{resume_line(folder)}` plays it again",
+    )
+
+
+def check_belongs(path: Path, stamp: str) -> None:
+    """Refuse one of `parquet_files` that the run with this stamp did not write."""
+    games = chunk_games(path.name)
+    if games is None:
+        raise InputError(f"{path} does not belong here; move it away")
+    with suppress(LostChunk):  # a power cut can leave an empty one
+        chunk_file(path.parent.parent, stamp, path.parent.name, games).footer()
 
 
 class Fetched(NamedTuple):
@@ -62,6 +93,7 @@ class Run:
     manifest: Manifest
     scenario: Scenario
     contents: dict[str, Any] = field(repr=False)
+    notices: tuple[str, ...] = ()
 
     @property
     def games(self) -> int:
@@ -72,6 +104,7 @@ class Run:
     def tables(self) -> Mapping[str, "pd.DataFrame"]:
         return _Tables(self)
 
+    @check_types
     def scan(self, table: str) -> pl.LazyFrame:
         """One of `games`, `seats` and `picks`, as a polars query."""
         if table not in TABLES:
@@ -91,11 +124,7 @@ class Run:
         return range(start, min(start + self.manifest.chunk_games, self.games))
 
     def _file(self, table: str, games: range) -> ChunkFile:
-        return ChunkFile(
-            self.folder / table / f"{games.start:012d}-{games.stop - 1:012d}.parquet",
-            f"{self.manifest.stamp} {table} {games.start} {games.stop}",
-            f"`{resume_line(self.folder)}` plays it again",
-        )
+        return chunk_file(self.folder, self.manifest.stamp, table, games)
 
     def files(self, games: range) -> list[ChunkFile]:
         """A chunk's file for each of `TABLES`."""
@@ -111,22 +140,11 @@ class Run:
 
     def leftovers(self) -> Iterator[Path]:
         """Files of this run's games that run.json does not count. Any others are refused."""
-        for table in TABLES:
-            with suppress(FileNotFoundError), os.scandir(self.folder / table) as entries:
-                for name in (entry.name for entry in entries):
-                    if name.endswith(".parquet") and not name.startswith("."):
-                        yield from self._if_left_over(table, name)
-
-    def _if_left_over(self, table: str, name: str) -> list[Path]:
-        if ends := _CHUNK_NAME.fullmatch(name):
-            games = range(int(ends[1]), int(ends[2]) + 1)
-            if self.holds(games):
-                return []
-            file = self._file(table, games)
-            with suppress(LostChunk):  # a power cut can leave an empty one
-                file.footer()
-            return [file.path]
-        raise InputError(f"{self.folder / table / name} does not belong here; move it away")
+        for path in parquet_files(self.folder):
+            games = chunk_games(path.name)
+            if games is None or not self.holds(games):
+                check_belongs(path, self.manifest.stamp)
+                yield path
 
     def check_listing(self) -> None:
         """Refuse files that pandas would read along with the run's, and that we would not."""
@@ -146,8 +164,6 @@ class Run:
                 f"this release has {self.scenario.game.behaviour}; use evenhand "
                 f"{self.manifest.release}"
             )
-        if digest(self.contents) != self.manifest.stamp:
-            raise InputError(f"{self.folder / MANIFEST} was edited, and would play other games")
 
 
 class _Tables(Mapping[str, "pd.DataFrame"]):
@@ -166,13 +182,35 @@ class _Tables(Mapping[str, "pd.DataFrame"]):
         return len(TABLES)
 
 
+def _count_games(run: Run) -> Run:
+    """The spare does not follow a run's progress, but its files do."""
+    stored = [chunk_games(path.name) for path in parquet_files(run.folder)]
+    whole = [games.stop for games, n in Counter(stored).items() if games and n == len(TABLES)]
+    done = {"games_done": min(run.manifest.games, max([run.games, *whole]))}
+    notice = f"{run.folder / MANIFEST} was damaged, so the run was read from its spare copy."
+    manifest = run.manifest.model_copy(update=done)
+    return replace(run, manifest=manifest, contents=run.contents | done, notices=(notice,))
+
+
+@check_types
 def open_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a folder that `simulate` wrote."""
+    """Open a run, to read its logs.
+
+    Args:
+        folder: A folder that `simulate` wrote.
+    """
     path = as_path(folder)
-    manifest, contents = read_manifest(path)
+    manifest, contents, is_spare = read_manifest(path)
     try:
         rules = load_rules(manifest.game, manifest.rules | {"complete": True})
         scenario = Scenario(rules, manifest.players, manifest.bots, manifest.seed, manifest.deal)
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
-    return Run(path, manifest, scenario, contents)
+    if not has_its_stamp(contents, scenario):
+        remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
+        raise InputError(
+            f"{path / MANIFEST} was edited, and no longer describes the games in the logs; undo "
+            f"the edit{remedy}"
+        )
+    run = Run(path, manifest, scenario, contents)
+    return _count_games(run) if is_spare else run

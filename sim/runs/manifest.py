@@ -1,10 +1,8 @@
 """run.json: all that decides a run's games, and how far it has come."""
 
-import hashlib
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
@@ -16,7 +14,8 @@ from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed
 
 FORMAT = 1
 MANIFEST = "run.json"
-_NOT_SETTINGS = ("release", "stamp", "games", "precision", "games_done")
+# A second copy, from when the run was last planned, for when the first is damaged.
+SPARE = ".run-spare.json"
 
 
 class Manifest(BaseModel):
@@ -44,13 +43,22 @@ class Manifest(BaseModel):
         return self
 
 
-def digest(contents: Mapping[str, Any]) -> str:
-    settings = {key: value for key, value in contents.items() if key not in _NOT_SETTINGS}
-    return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+class Stored(NamedTuple):
+    manifest: Manifest
+    # As it stands in the file.
+    contents: dict[str, Any]
+    is_spare: bool
 
 
-def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any]]:
-    """Checked, and as it stands in the file."""
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        cause = error if isinstance(error, json.JSONDecodeError) else "it cannot be read"
+        raise InputError(f"{path} is damaged ({cause}); the logs beside it are unharmed") from None
+
+
+def read_manifest(folder: Path) -> Stored:
     path = folder / MANIFEST
     if not folder.exists():
         raise InputError(f"{folder}: no such run folder{similar_path(folder)}")
@@ -60,13 +68,16 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any]]:
         hint = f"; did you mean {runs[0]}?" if runs else "; `evenhand simulate` makes one"
         raise InputError(f"{folder} is not a run folder (it has no {MANIFEST}){hint}")
     try:
-        contents = json.loads(read_text(path))
-        if isinstance(contents, dict) and contents.get("format") in range(FORMAT + 1, 1000):
-            release = contents.get("release")
-            raise InputError(f"{folder} is in a newer format; it needs evenhand {release} or later")
-        return Manifest.model_validate(contents), contents
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged: {error}") from None
+        contents, is_spare = _read_json(path), False
+    except InputError:
+        if not (folder / SPARE).is_file():
+            raise
+        contents, is_spare = _read_json(folder / SPARE), True
+    if isinstance(contents, dict) and contents.get("format") in range(FORMAT + 1, 1000):
+        release = contents.get("release")
+        raise InputError(f"{folder} is in a newer format; it needs evenhand {release} or later")
+    try:
+        return Stored(Manifest.model_validate(contents), contents, is_spare)
     except ValidationError as error:
         problem = " ".join(first_problem(error)).strip()
         raise InputError(f"{path} does not describe a run: {problem}") from None

@@ -4,25 +4,26 @@ A chunk's files appear whole, and only then does run.json count them. Only the o
 holds the lock writes, and only from one thread.
 """
 
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic_core import to_json
+from rich.filesize import decimal
 
 from evenhand import __version__
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import DRAFTS, make_folder, write_bytes
+from evenhand.sim.base.files import DRAFTS, free_bytes, sole_writer, write_bytes
 from evenhand.sim.base.names import counted
+from evenhand.sim.base.shell import resume_line
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
-from evenhand.sim.runs.folder import Run, open_run, resume_line
+from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
 from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
-from evenhand.sim.runs.manifest import FORMAT, MANIFEST, Manifest, digest, read_manifest
+from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest
+from evenhand.sim.runs.stamps import stamp_of
 from evenhand.sim.scenario import Scenario
 
 LOCK = ".lock"
@@ -31,19 +32,8 @@ _BLOCK_BYTES = 4096
 _SPARE_BYTES, _SPARE_SHARE = 200_000, 0.02
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock when the process ends, however it ends."""
-    make_folder(folder)
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder} is being written by another process") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def run_lock(folder: Path) -> AbstractContextManager[None]:
+    return sole_writer(folder, folder / LOCK)
 
 
 def check_free(folder: Path, overwrite: bool) -> None:
@@ -54,7 +44,9 @@ def check_free(folder: Path, overwrite: bool) -> None:
                 f"{folder} already holds a run; choose another --out, pass --overwrite, or go on "
                 f"with `{resume_line(folder)}`"
             )
-        read_manifest(folder)
+        stamp = read_manifest(folder).manifest.stamp
+        for path in parquet_files(folder):
+            check_belongs(path, stamp)
         return
     for table in TABLES:
         if (folder / table).exists():
@@ -79,31 +71,26 @@ def bytes_a_game(scenario: Scenario, sample: Logs, chunk_games: int) -> float:
     return each + (fixed + len(TABLES) * _BLOCK_BYTES / 2) / chunk_games
 
 
-def _size(amount: float) -> str:
-    return f"{amount / 1e9:,.1f} GB" if amount >= 1e9 else f"{amount / 1e6:,.1f} MB"
-
-
-def _chunk_paths(folder: Path) -> Iterator[Path]:
-    return (path for table in TABLES for path in (folder / table).glob("*.parquet"))
-
-
 def check_room(folder: Path, games: int, each: float, replaces: bool = False) -> None:
     """Refuse games that would not fit. With `replaces`, the logs now there count as free."""
-    free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+    free = free_bytes(folder)
     needed = games * each * (1 + _SPARE_SHARE) + _SPARE_BYTES
     if replaces and needed > free:
-        free += sum(path.stat().st_size for path in _chunk_paths(folder))
+        free += sum(path.stat().st_size for path in parquet_files(folder))
     if needed > free:
         raise InputError(
-            f"the logs of {games:,} games need about {_size(needed)}, and {folder} has "
-            f"{_size(free)} free; make room, play fewer, or use `balance`, which keeps no logs"
+            f"the logs of {games:,} games need about {decimal(round(needed))}, and {folder} has "
+            f"{decimal(free)} free; make room, play fewer, or use `balance`, which keeps no logs"
         )
 
 
 def _save(run: Run, **changes: Any) -> Run:
-    """Keys stay as the run's first release wrote them, so that their digest does too."""
+    """Keys stay as the run's first release wrote them, so that its stamp still fits."""
     contents = run.contents | changes
-    write_bytes(run.folder / MANIFEST, to_json(contents, indent=1) + b"\n")
+    text = to_json(contents, indent=1) + b"\n"
+    write_bytes(run.folder / MANIFEST, text)
+    if changes.keys() != {"games_done"}:
+        write_bytes(run.folder / SPARE, text)
     return replace(run, manifest=run.manifest.model_copy(update=changes), contents=contents)
 
 
@@ -125,10 +112,10 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         bots=list(scenario.bots),
         rules=scenario.rules.to_dict(),
     )
-    for stale in _chunk_paths(folder):
+    for stale in list(parquet_files(folder)):
         stale.unlink()
     contents = manifest.model_dump(mode="json")
-    return _save(Run(folder, manifest, scenario, contents), stamp=digest(contents))
+    return _save(Run(folder, manifest, scenario, contents), stamp=stamp_of(contents))
 
 
 def check_extensible(run: Run) -> None:

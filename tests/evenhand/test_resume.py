@@ -34,7 +34,7 @@ def simulate(out, **options):
 
 
 def fail_at_write(monkeypatch, number, error):
-    """Writes count from 0: run.json, and then for each chunk three tables and run.json."""
+    """Writes count from 0: run.json, its spare, and for each chunk three tables and run.json."""
     calls, write = itertools.count(), recording.write_bytes
 
     def failing(path, data):
@@ -47,7 +47,7 @@ def fail_at_write(monkeypatch, number, error):
 
 def test_ctrl_c_keeps_whole_chunks_and_says_how_to_go_on(command, monkeypatch, no_pages):
     whole = simulate("whole", games=450)
-    fail_at_write(monkeypatch, 10, KeyboardInterrupt)
+    fail_at_write(monkeypatch, 11, KeyboardInterrupt)
     status, _, err = command(
         "simulate trawl --players 2 --bots random --seed 4 --games 450 --out", "my run"
     )
@@ -64,7 +64,7 @@ def test_ctrl_c_keeps_whole_chunks_and_says_how_to_go_on(command, monkeypatch, n
     assert resumed._as_json()["tables"] == whole._as_json()["tables"]
 
 
-@pytest.mark.parametrize("write", range(6))
+@pytest.mark.parametrize("write", range(7))
 def test_an_extension_survives_a_failure_at_any_write(monkeypatch, write):
     simulate("whole", games=330)
     simulate("run", games=150)
@@ -84,7 +84,7 @@ def test_a_precision_ends_a_resumed_run_where_it_would_have(monkeypatch):
     games = evenhand.open_run("whole").games
     assert games > 400
     with monkeypatch.context() as broken:
-        fail_at_write(broken, 14, KeyboardInterrupt)
+        fail_at_write(broken, 15, KeyboardInterrupt)
         with pytest.raises(KeyboardInterrupt):
             simulate("run", precision=5)
     evenhand.resume("run")
@@ -111,6 +111,29 @@ def test_lost_files_are_played_again_and_another_runs_are_left_alone():
     with pytest.raises(InputError, match=f"seats/{first} does not belong"):
         evenhand.resume("run")
     assert files_in("run")[f"seats/{first}"] == files_in("other")[f"seats/{first}"]
+
+
+@pytest.mark.parametrize("remains", [b"", b"\0" * 900, b'{"format": 1, "ga'])
+def test_a_damaged_manifest_does_not_cost_the_run(monkeypatch, remains, no_pages):
+    simulate("whole", games=450)
+    with monkeypatch.context() as broken, pytest.raises(KeyboardInterrupt):
+        fail_at_write(broken, 11, KeyboardInterrupt)
+        simulate("run", games=450)
+    Path("run/run.json").write_bytes(remains)
+    assert evenhand.open_run("run").games == 200
+    assert "spare copy" in " ".join(evenhand.report("run", out="report").summary)
+    assert "spare copy" in evenhand.resume("run").summary[0]
+    assert files_in("run") == files_in("whole")
+
+
+@pytest.mark.parametrize("name", ["mine.parquet", "000000000100-000000000199.parquet"])
+def test_overwriting_a_run_deletes_only_its_own_files(name):
+    simulate("run", games=50)
+    pd.DataFrame({"mine": [1]}).to_parquet(Path("run/seats", name))
+    before = files_in("run")
+    with pytest.raises(InputError, match=f"{name} does not belong"):
+        simulate("run", games=60, overwrite=True)
+    assert files_in("run") == before
 
 
 def test_a_run_is_neither_shortened_nor_given_other_columns(refused, monkeypatch):

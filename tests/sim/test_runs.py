@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -10,6 +11,7 @@ import evenhand
 from evenhand import InputError
 from evenhand.sim.driver.playing import Stepper
 from evenhand.studies import replay
+from tests.releases import store
 
 
 @pytest.fixture
@@ -19,7 +21,7 @@ def run(small_run, tmp_path):
 
 def edit_manifest(folder, **changes):
     path = folder / "run.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
 
 
 def test_logs_follow_the_contract_in_pandas_and_polars(small_run):
@@ -108,8 +110,9 @@ def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name):
     assert chunk.with_name(name).exists()
 
 
-def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run):
-    edit_manifest(run, behaviour=0, release="0.0.9")
+def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run, monkeypatch):
+    edit_manifest(run, release="0.0.9")
+    monkeypatch.setattr(evenhand.open_run(run).scenario.game, "behaviour", 2)
     assert evenhand.report(run).tables["seats"]["games"].tolist() == [600] * 3
     with pytest.raises(InputError, match=r"use evenhand 0\.0\.9"):
         evenhand.replay(run, 0)
@@ -129,11 +132,36 @@ def test_a_newer_format_names_its_release(run):
         evenhand.open_run(run)
 
 
-def test_edited_settings_are_neither_replayed_nor_resumed(run):
-    edit_manifest(run, seed=999)
-    for use in (lambda: evenhand.replay(run, 0), lambda: evenhand.resume(run, games=700)):
+@pytest.mark.parametrize("key", ["seed", "players", "rules"])
+def test_edited_settings_are_refused(run, key):
+    rules = evenhand.load_rules("architects", set="cat_vp=50").to_dict()
+    edit_manifest(run, **{key: {"seed": 999, "players": 4, "rules": rules}[key]})
+    for use in (evenhand.report, evenhand.resume, lambda run: evenhand.replay(run, 0)):
         with pytest.raises(InputError, match=r"run\.json was edited"):
-            use()
+            use(run)
+
+
+def reformat(folder, backwards):
+    """Keys in another order, other indentation and line ends, and 2.0 as 2."""
+    path = folder / "run.json"
+    contents = json.loads(
+        path.read_text(),
+        object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=backwards)),
+        parse_float=lambda text: int(float(text)) if float(text).is_integer() else float(text),
+    )
+    path.write_text(json.dumps(contents, indent=4), encoding="utf-8-sig", newline="\r\n")
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize("released", [None, "architects", "trajan", "trawl"])
+def test_a_reformatted_manifest_describes_the_same_run(small_run, released, backwards):
+    source = store.HERE / "0.1.0" / released / "run" if released else small_run
+    run = shutil.copytree(source, Path("run"))
+    reformat(run, backwards)
+    assert evenhand.open_run(run).scenario == evenhand.open_run(source).scenario
+    edit_manifest(run, seed=2)
+    with pytest.raises(InputError, match="was edited"):
+        evenhand.open_run(run)
 
 
 def test_replay_refuses_to_tell_another_game(run, monkeypatch):

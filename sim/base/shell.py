@@ -1,0 +1,24 @@
+"""Command lines for the user to paste into a shell."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+IS_WINDOWS = sys.platform == "win32"
+_PLAIN_ON_WINDOWS = re.compile(r"[\w.:=/\\+-]+")
+
+
+def shell_word(word: object) -> str:
+    """Quoted if need be. On Windows that means double quotes, which both its shells know."""
+    text = str(word)
+    if not IS_WINDOWS:
+        return shlex.quote(text)
+    if _PLAIN_ON_WINDOWS.fullmatch(text):
+        return text
+    # It quotes only a word with a space in it, so one is lent.
+    return '"' + subprocess.list2cmdline([f" {text}"])[2:]
+
+
+def resume_line(place: object) -> str:
+    return f"evenhand resume {shell_word(place)}"
