@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-_LISTED_AT_MOST = 8
+_LISTED_AT_MOST = 30
 _QUOTED_AT_MOST = 60
+# How alike two names must be, from 0 to 1, for one to pass for a typo of the other.
+_ALIKE = 0.7
 
 
 class InputError(ValueError):
@@ -22,7 +24,10 @@ def printable(text: str) -> str:
 
 
 def quoted(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    try:
+        text = str(value).lower() if isinstance(value, bool) else repr(value)
+    except ValueError:
+        return "a number with thousands of digits"
     return text if len(text) <= _QUOTED_AT_MOST else text[:_QUOTED_AT_MOST] + "..."
 
 
@@ -34,7 +39,7 @@ def folded(name: str) -> str:
     return "_".join(plain.replace("-", " ").replace("_", " ").split())
 
 
-def nearest(name: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
+def nearest(name: str, valid: Iterable[str], cutoff: float = _ALIKE) -> str | None:
     spellings = {folded(option): option for option in valid}
     typed = folded(name)[:_QUOTED_AT_MOST]
     matches = difflib.get_close_matches(typed, spellings, n=1, cutoff=cutoff)
@@ -47,9 +52,9 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     text = f"unknown {what} {quoted(name)}"
     if not options:
         return text
-    if all(option.isdigit() for option in options):
-        return f"{text}; choose from {', '.join(options)}"
-    guess = f"{text}; did you mean {nearest(name, options)!r}?"
-    if len(options) > _LISTED_AT_MOST or nearest(name, options, cutoff=0.7):
-        return guess
-    return f"{guess} (choose from {', '.join(options)})"
+    names = [option for option in options if not option.isdigit()]
+    longer = [option for option in names if f"_{folded(name)}_" in f"_{folded(option)}_"]
+    if guess := nearest(name, names) or (len(longer) == 1 and longer[0]):
+        return f"{text}; did you mean {guess!r}?"
+    more = f" and {len(options) - _LISTED_AT_MOST:,} more" * (len(options) > _LISTED_AT_MOST)
+    return f"{text}; choose from {', '.join(options[:_LISTED_AT_MOST])}{more}"

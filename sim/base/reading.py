@@ -1,30 +1,45 @@
 """Reading the files that people save."""
 
-import codecs
+import os
 import re
 import tomllib
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from evenhand.sim.base.errors import InputError, nearest
+from charset_normalizer import from_bytes
+
+from evenhand.sim.base.errors import InputError, nearest, printable
 from evenhand.sim.base.inputs import contents_of
 
 MAX_FILE_BYTES = 2_000_000
+MAX_KEYS = 50_000
+MAX_KEY_PARTS = 20
 
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_HAS_ASCII = re.compile(r"[ -~\s]|^$", re.ASCII)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+# A key's time and memory grow with the square of its parts, and Python prints no huge number.
+_EXCESSES = {
+    f"a key has more than the limit of {MAX_KEY_PARTS} parts": re.compile(
+        f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}"
+    ),
+    "a number has more than the limit of 500 digits": re.compile(r"[=,\[]\s*+[+-]?\d\w{500}"),
+}
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    too_large = InputError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+
     def read() -> bytes:
         with path.open("rb") as file:
-            return file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size or limit  # a pipe states none
+            if size > limit:
+                raise too_large
+            return file.read(size + 1)
 
     try:
         data = contents_of(path, read)
@@ -33,41 +48,60 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror})") from None
     if len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+        raise too_large
     return data
 
 
 def similar_path(path: Path) -> str:
     """A hint that names a like-spelled neighbour of a missing path, if there is one."""
     try:
-        guess = nearest(path.name, (other.name for other in path.parent.iterdir()), cutoff=0.7)
+        guess = nearest(path.name, (other.name for other in path.parent.iterdir()))
     except OSError:
         return ""
     return f"; did you mean {path.with_name(guess)}?" if guess else ""
 
 
+def decode(data: bytes) -> str | None:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    # Left to its own judgement, the library refuses a short file with "£5 ½" in it, or reads it as
+    # UTF-16, and takes the UTF-8 of "2×3" for Windows-1252.
+    found = from_bytes(data, cp_isolation=_WIDE if b"\0" in data else _NARROW, threshold=inf)
+    texts = (str(text) for text in sorted(found, key=lambda text: text.encoding == "cp1252"))
+    return next((text for text in texts if "\0" not in text and _HAS_ASCII.search(text)), None)
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    data = read_bytes(path, limit)
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{path}: not a text file; save it as UTF-8")
+    """In any usual encoding, with any line ends."""
+    text = decode(read_bytes(path, limit))
+    if text is None:
+        raise InputError(f"{path}: not a text file; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """ValueError if it is not TOML, or is past a limit. tomlkit is ten times as slow at this."""
+    for excess, pattern in _EXCESSES.items():
+        if pattern.search(text):
+            raise ValueError(excess)
+    if _COMMENT.sub("", text).count("=") > MAX_KEYS:
+        raise ValueError(f"more than the limit of {MAX_KEYS:,} keys")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("brackets are nested too deeply") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
         with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(text)
+            return parse_toml(text)
         # Text copied from a web page or a chat brings no-break spaces and code fences.
-        return tomllib.loads(_CODE_FENCE.sub("", text).replace("\xa0", " "))
-    except (ValueError, RecursionError) as error:
+        return parse_toml(_CODE_FENCE.sub("", text).replace("\xa0", " "))
+    except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
+
+
+def file_title(path: Path) -> str:
+    """A file's name without its suffix, as text also where the name is not UTF-8."""
+    return Path(decode(os.fsencode(path.name)) or printable(path.name)).stem

@@ -8,7 +8,7 @@ from tomlkit.items import InlineTable
 
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.keys import split_key
+from evenhand.sim.rules.keys import split_key, toml_text
 from evenhand.sim.rules.merging import Tree
 from evenhand.sim.rules.ruleset import Rules, published
 from evenhand.sim.rules.sheets.pages import pages
@@ -70,7 +70,5 @@ def patch_text(rules: Rules, heading: str) -> str:
     lines += [f'game = "{rules.game}"', ""]
     for key, value in changes.items():
         name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
-        holder: Any = tomlkit.inline_table()
-        holder["value"] = value
-        lines.append(f"{name} = {holder.item('value').as_string()}")
+        lines.append(f"{name} = {toml_text(value)}")
     return "\n".join(lines) + "\n"

@@ -1,58 +1,95 @@
-"""Dotted keys, and `KEY=VALUE` as typed on a command line."""
+"""Dotted keys and values as typed on a command line: TOML, with quotes optional."""
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from evenhand.sim.base.errors import InputError, quoted
-from evenhand.sim.rules.model import dotted
+import tomlkit
 
-_PART = re.compile(r"""\s*(?:"([^"]+)"|'([^']+)'|([^.]+?))\s*(?:\.(?=.)|$)""")
-# A name in quotes may have an equals sign in it.
-_SETTING = re.compile(r"""((?:(?<![^.\s])(?:"[^"]*"|'[^']*')|[^=])*+)(=?)(.*)""", re.DOTALL)
-_NEEDS_QUOTES = re.compile(r"""[\s.=,;'"\[\]{}]""")
-_MAX_DEPTH = 12
+from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.base.reading import MAX_KEY_PARTS, parse_toml
+
+# Quotes count only round a whole name, so that king's needs none.
+QUOTED = r"""(?<![^\s.,;=\[{])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')(?![^\s.,;=@\]}])"""
+_PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
+_SPLITS_A_KEY = re.compile(r"""[."]|(?<!\w)'""")
+_SPLITS_AN_OPTION = re.compile(r"""[\s.=,;'"\[\]{}@]""")
 
 
 class Route(dict[str, Any]):
     """A table that only spells out a dotted key. It can reach entries, but not create them."""
 
 
+def split_at(separators: str, text: str, brackets: bool = False) -> list[str]:
+    """Quotes hold together what is in them, and so may brackets."""
+    parts, depth = [""], 0
+    for piece in _PIECE.findall(text):
+        depth += brackets * ((piece in ("[", "{")) - (piece in ("]", "}")))
+        if piece in separators and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return parts
+
+
+def unquoted(name: str) -> str:
+    name = name.strip()
+    if not re.fullmatch(QUOTED, name):
+        return name
+    value = parse_value(name)
+    return value if value != name and value.isprintable() else name[1:-1]
+
+
 def split_key(key: str) -> list[str]:
-    matches = list(_PART.finditer(key))
-    if not 0 < len(matches) <= _MAX_DEPTH or "".join(match[0] for match in matches) != key:
+    names = split_at(".", key)
+    if len(names) > MAX_KEY_PARTS or not all(map(str.strip, names)):
         raise InputError(f"{quoted(key)} is not a key; keys are names joined by dots")
-    return [match[1] or match[2] or match[3] for match in matches]
+    return list(map(unquoted, names))
+
+
+def _quoted_if(marks: re.Pattern[str], name: str) -> str:
+    return toml_text(name) if marks.search(name) else name
+
+
+def dotted(parts: Iterable[object]) -> str:
+    """The key that `split_key` takes apart into these."""
+    return ".".join(_quoted_if(_SPLITS_A_KEY, str(part)) for part in parts)
+
+
+def typed_name(name: str) -> str:
+    """In quotes if `--set`, `--try` or `--deal` would otherwise split it."""
+    return _quoted_if(_SPLITS_AN_OPTION, name)
 
 
 def typed_key(key: str) -> str:
-    """With quotes round any name that `--set` or `--try` would otherwise split."""
+    return ".".join(map(typed_name, split_key(key)))
 
-    def typed(name: str) -> str:
-        quote = "'" if '"' in name else '"'
-        return quote + name + quote if _NEEDS_QUOTES.search(name) and quote not in name else name
 
-    return ".".join(map(typed, split_key(key)))
+def toml_text(value: Any) -> str:
+    """Any value as strict TOML, on one line."""
+    holder = tomlkit.inline_table()
+    holder["value"] = value
+    return holder.item("value").as_string()
 
 
 def parse_value(text: str) -> Any:
     """A TOML value, with quotes optional around text and the words of a list."""
     text = text.strip()
-    try:
-        (value,) = tomllib.loads(f"value = {text}").values()
-    except (ValueError, RecursionError):
-        if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
-            return [parse_value(item) for item in text[1:-1].split(",") if item.strip()]
-        return text
-    return value
+    with suppress(ValueError):
+        (value,) = parse_toml(f"value = {text}").values()
+        return value
+    if re.fullmatch(r"\[[^\[]*\]", text):
+        return [parse_value(item) for item in split_at(",", text[1:-1]) if item.strip()]
+    return text
 
 
 def split_setting(setting: str) -> tuple[str, str]:
-    key, equals, value = _SETTING.findall(setting)[0]
-    if not equals or not key.strip() or not value.strip():
+    key, *rest = split_at("=", setting)
+    value = "=".join(rest).strip()
+    if not key.strip() or not value:
         raise InputError(f"{quoted(setting)} is not of the form KEY=VALUE")
-    return key.strip(), value.strip()
+    return key.strip(), value
 
 
 def route_to(key: str, value: Any) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from evenhand.sim.base.errors import folded, quoted, unknown
+from evenhand.sim.rules.keys import dotted as dotted
 
 MAX_NAME = 60
 MAX_VP = 1000
@@ -85,11 +86,6 @@ def require_each(table: dict[str, Any], numbers: range, key: str) -> None:
             raise RuleError(f"{key}.{number}", "is missing")
 
 
-def dotted(parts: Iterable[object]) -> str:
-    """A key as users type it. A name with a dot in it goes in quotes."""
-    return ".".join(f'"{part}"' if "." in str(part) else str(part) for part in parts)
-
-
 def first_problem(error: ValidationError) -> tuple[str, str]:
     """The key at fault, and what is wrong with it."""
     problem = error.errors()[0]
@@ -103,7 +99,9 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
         return key, f"must be a finite number, not {given}"
     if kind == "literal_error":
         options = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return key, unknown("value", str(problem["input"]), options)
+        return key, unknown(
+            "value", text if isinstance(text := problem["input"], str) else given, options
+        )
     wording = {
         "missing": "is missing",
         "greater_than_equal": f"must be at least {context.get('ge')}, not {given}",
