@@ -1,6 +1,6 @@
 """All that decides how a numbered game is played: rules, table, bots, deal and seed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.rules.ruleset import Rules, change_rules
 
 MAX_GAMES = 10**11
 MAX_SEED = 2**64 - 1
@@ -51,6 +51,7 @@ def check_players(game: Game, players: int) -> None:
 class Scenario:
     """Small and picklable, so that any process can play any range of its games."""
 
+    # Their `model`, like the baseline's, becomes that of this table size.
     rules: Rules
     players: int
     # One for all seats, or one for each; they are seated at random.
@@ -63,6 +64,9 @@ class Scenario:
     def __post_init__(self) -> None:
         game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
         check_players(game, self.players)
+        object.__setattr__(self, "rules", self.rules.for_table(self.players))
+        if self.baseline:
+            object.__setattr__(self, "baseline", self.baseline.for_table(self.players))
         if len(self.bots) not in (1, self.players):
             raise InputError(
                 f"{len(self.bots)} bots for {table}: name one for all, or one for each"
@@ -105,6 +109,11 @@ class Scenario:
         """The same table, playing games unrelated to its own and to any other purpose's."""
         (seed,) = np.random.SeedSequence([self.seed, purpose]).generate_state(1, np.uint64)
         return replace(self, seed=int(seed))
+
+    def changed(self, changes: Mapping[str, Any]) -> "Scenario":
+        """Paired with this one, under changes that no change by table size overrides."""
+        rules = change_rules(self.rules.at(self.players), set=changes)
+        return replace(self, rules=rules, baseline=self.rules)
 
     def pack_rules(self) -> Record:
         baseline = self.baseline.model if self.baseline else None

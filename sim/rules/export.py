@@ -1,5 +1,6 @@
 """Write rules: whole, in the game's own commented TOML file or as a workbook, or as a patch."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,11 @@ from tomlkit.items import InlineTable
 
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.keys import split_key, toml_text
-from evenhand.sim.rules.merging import Tree
+from evenhand.sim.rules.keys import leaves, split_key, toml_text
+from evenhand.sim.rules.merging import REMOVE, Tree
 from evenhand.sim.rules.ruleset import Rules, published
 from evenhand.sim.rules.sheets.pages import pages
+from evenhand.sim.rules.table_sizes import PLAYERS
 
 
 def _item(value: Any) -> Any:
@@ -45,14 +47,30 @@ def _update(table: Any, old: Tree, new: Tree, brief: Tree) -> None:
             table[key] = _item(brief.get(key, value))
 
 
+def _lines(settings: Iterable[tuple[str, Any]]) -> str:
+    """One dotted key to a line."""
+    text = ""
+    for key, value in settings:
+        name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
+        text += f"{name} = {toml_text(value)}\n"
+    return text
+
+
 def whole_text(rules: Rules) -> str:
     document = tomlkit.parse(read_text(find_game(rules.game).components))
-    brief = rules.model.model_dump(exclude_defaults=True)
-    _update(document, published(rules.game).to_dict(), rules.to_dict(), brief)
+    usual, common = published(rules.game), rules.common
+    if usual.sections:
+        del document[PLAYERS]
+    brief = common.model.model_dump(exclude_defaults=True)
+    _update(document, usual.common.to_dict(), common.to_dict(), brief)
     edited = (
         "# Edited: the provenance below is that of the published game.\n" if rules.changes() else ""
     )
-    return edited + tomlkit.dumps(document)
+    sections = [
+        f"\n# At this table size only.\n[{PLAYERS}.{span}]\n{_lines(leaves(section))}"
+        for span, section in rules.sections.items()
+    ]
+    return edited + tomlkit.dumps(document) + "".join(sections)
 
 
 def write_xlsx(rules: Rules, path: Path) -> None:
@@ -65,10 +83,7 @@ def write_xlsx(rules: Rules, path: Path) -> None:
 def patch_text(rules: Rules, heading: str) -> str:
     """The changes from the published rules, one dotted key to a line; with new entries, all."""
     changes, lines = rules.changes(), [f"# {line}" for line in heading.splitlines()]
-    if any(isinstance(value, dict) for value in changes.values()):
+    starts_again = any(changes.get(f"{PLAYERS}.{span}") == REMOVE for span in rules.sections)
+    if starts_again or any(isinstance(value, dict) for value in changes.values()):
         return "\n".join([*lines, whole_text(rules)])
-    lines += [f'game = "{rules.game}"', ""]
-    for key, value in changes.items():
-        name = ".".join(tomlkit.key(part).as_string() for part in split_key(key))
-        lines.append(f"{name} = {toml_text(value)}")
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, f'game = "{rules.game}"', "", _lines(changes.items())])

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_key
+from evenhand.sim.rules.model import dotted
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat
+from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
 
 MAX_KNOBS = 300
 _VP_REACH, _OTHER_REACH = 10, 3
@@ -33,29 +36,61 @@ def _is_vp(key: str) -> bool:
     return "vp" in split_key(key)[-1].split("_")
 
 
-def _matches(rules: Rules, patterns: Patterns, option: str) -> list[str]:
+def _covers(game: Game, typed: list[str], key: str) -> bool:
     """A pattern also covers all that is below it; * stands for any name."""
-    aliases = find_game(rules.game).aliases
-    numbers = {key: split_key(key) for key, value in flat(rules).items() if type(value) is int}
+    parts = split_key(key)
+    return len(typed) <= len(parts) and all(
+        fnmatchcase(folded(part), folded(word)) or game.aliases.get(folded(word)) == part
+        for word, part in zip(typed, parts, strict=False)
+    )
 
-    def covers(typed: list[str], parts: list[str]) -> bool:
-        return len(typed) <= len(parts) and all(
-            fnmatchcase(folded(part), folded(word)) or aliases.get(folded(word)) == part
-            for word, part in zip(typed, parts, strict=False)
-        )
 
-    found = []
-    for text in [patterns] if isinstance(patterns, str) else patterns or []:
-        for pattern in text.split(","):
-            keys = [key for key, parts in numbers.items() if covers(split_key(pattern), parts)]
-            if not keys:
-                depth = len(split_key(pattern))
-                prefixes = dict.fromkeys(".".join(parts[:depth]) for parts in numbers.values())
-                raise InputError(
-                    f"{option}: {unknown('whole-number key', pattern.strip(), prefixes)}"
-                )
-            found += keys
-    return list(dict.fromkeys(found))
+def _numbers(rules: Rules) -> list[str]:
+    return [key for key, value in flat(rules).items() if type(value) is int]
+
+
+def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> list[str]:
+    """The keys that decide, at these table sizes, what a pattern covers."""
+    game, typed, above = find_game(rules.game), split_key(pattern), ""
+    if is_sizes_key(game, typed[0]) and typed[1:2] not in ([], ["*"]):
+        try:
+            span = span_of(game, typed[1])
+        except InputError as error:
+            raise InputError(f"{option}: {error}") from None
+        above, typed = f"{PLAYERS}.{span}.", typed[2:]
+        counts = [count for count in counts if count in sizes_in(span)]
+        if not counts and option == "--knob":
+            raise InputError(f"{option}: {pattern.strip()} is for a table size that is not tuned")
+        counts = counts or sizes_in(span)
+    numbers = [(key, count) for count in counts for key in _numbers(rules.at(count))]
+    keys = [
+        above + key if above else rules.deciding_key(key, count)
+        for key, count in numbers
+        if _covers(game, typed, key)
+    ]
+    if not above:
+        keys += [
+            key for key in _numbers(rules) if _is_sized(game, key) and _covers(game, typed, key)
+        ]
+    if not keys:
+        depth = len(typed)
+        prefixes = dict.fromkeys(above + ".".join(split_key(key)[:depth]) for key, _ in numbers)
+        raise InputError(f"{option}: {unknown('whole-number key', pattern.strip(), prefixes)}")
+    return keys
+
+
+def _all_matches(rules: Rules, patterns: Patterns, counts: Sequence[int], option: str) -> list[str]:
+    texts = [patterns] if isinstance(patterns, str) else patterns or []
+    each = (pattern for text in texts for pattern in text.split(","))
+    return list(dict.fromkeys(k for one in each for k in _matches(rules, one, counts, option)))
+
+
+def _is_sized(game: Game, key: str) -> bool:
+    return is_sizes_key(game, split_key(key)[0])
+
+
+def _at_any_size(game: Game, key: str) -> str:
+    return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
 def _is_valid(rules: Rules, key: str, value: int) -> bool:
@@ -71,7 +106,8 @@ def _knob(rules: Rules, key: str, value: int) -> Knob:
         (max(_VP_REACH, abs(value)), _VP_PROBE) if _is_vp(key) else (_OTHER_REACH, _OTHER_PROBE)
     )
     # A printed number stays non-negative. A seat's start may be a handicap.
-    down, up = reach if key.startswith("seats.") or value < 0 else min(reach, value), reach
+    is_seats = _at_any_size(find_game(rules.game), key).startswith("seats.")
+    down, up = reach if is_seats or value < 0 else min(reach, value), reach
     while down and not _is_valid(rules, key, value - down):
         down -= 1
     while up and not _is_valid(rules, key, value + up):
@@ -80,19 +116,28 @@ def _knob(rules: Rules, key: str, value: int) -> Knob:
     return Knob(key, value, range(-down, up + 1), probes)
 
 
-def knobs_of(rules: Rules, named: Patterns, locked: Patterns, most_players: int) -> list[Knob]:
-    game = find_game(rules.game)
+def knobs_of(
+    rules: Rules, named: Patterns, locked: Patterns, players: int | Sequence[int]
+) -> list[Knob]:
+    """For tuning at one table size, or at several."""
+    game, counts = find_game(rules.game), [players] if isinstance(players, int) else players
     if not named and not game.knobs:
         raise InputError(f"{game.title} has no usual knobs; name the keys to edit with --knob")
-    wanted = _matches(rules, named or game.knobs, "--knob")
-    frozen, values = set(_matches(rules, locked, "--lock")), flat(rules)
-    empty_seats = tuple(f"seats.{seat}." for seat in range(most_players + 1, 100))
-    keys = [key for key in wanted if key not in frozen and not key.startswith(empty_seats)]
+    wanted = _all_matches(rules, named or game.knobs, counts, "--knob")
+    frozen = set(_all_matches(rules, locked, counts, "--lock"))
+
+    def is_free(key: str) -> bool:
+        own = sizes_in(split_key(key)[1]) if _is_sized(game, key) else counts
+        most, inner = max(set(own) & set(counts), default=0), _at_any_size(game, key)
+        empty_seats = tuple(f"seats.{seat}." for seat in range(most + 1, 100))
+        return bool(most) and not {key, inner} & frozen and not inner.startswith(empty_seats)
+
+    keys = list(filter(is_free, wanted))
     if len(keys) > MAX_KNOBS:
         raise InputError(
             f"--knob: {quoted(named)} covers {len(keys)} keys; the limit is {MAX_KNOBS}"
         )
-    knobs = [knob for key in keys if (knob := _knob(rules, key, values[key])).probes]
+    knobs = [knob for key in keys if (knob := _knob(rules, key, rules[key])).probes]
     if not knobs:
         raise InputError("no knob is left to turn; lock fewer keys, or name others with --knob")
     return knobs

@@ -24,6 +24,10 @@ def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> s
     return spellings.get(plain) or spellings.get(aliases.get(plain, ""))
 
 
+def says_remove(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() == REMOVE
+
+
 def slip_for(name: str, others: Iterable[str]) -> str | None:
     """The name that this one is probably a slip for. `ace2` and `ace_b` are new; `aces` is not."""
     twin = nearest(name, others, _NEAR_MISS)
@@ -100,11 +104,19 @@ class Merger:
     _added: set[str] = field(default_factory=set)
 
     def apply(
-        self, changes: Mapping[str, Any], source: str, places: Mapping[str, str] | None = None
-    ) -> None:
-        """`places` can say more exactly than `source` where a dotted key was given."""
+        self,
+        changes: Mapping[str, Any],
+        source: str,
+        places: Mapping[str, str] | None = None,
+        above: KeyPath = (),
+    ) -> Tree:
+        """Returns the changes as the rules spell them.
+
+        `places` can say more exactly than `source` where a dotted key was given, and `above` is
+        the key that the changes stood under there.
+        """
         self._source, self._places, self._from_nothing = source, places or {}, not self.root
-        self._merge(self.root, Shape.of(self.schema), changes, ())
+        return self._merge(self.root, Shape.of(self.schema), changes, above)
 
     def source_of(self, key: str) -> str:
         """Who last touched this key, or else the nearest table above it, or else anything."""
@@ -118,22 +130,23 @@ class Merger:
     def _refuse(self, path: KeyPath, message: str) -> InputError:
         return InputError(": ".join(filter(None, [self._place(path), dotted(path), message])))
 
-    def _merge(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> None:
+    def _merge(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         named = self._resolve(node, shape, changes, path)
         # Schema order lets a deck name a card that the same file adds further down.
         order = [name for name in shape.fixed_names(self.root) or named if name in named]
-        removed = []
+        removed, spelled = [], {}
         for name in order:
             value, child, here = named[name], shape.child(name), (*path, name)
             self.sources[dotted(here)] = self._place(here)
             if not child.is_table:
                 if isinstance(value, Mapping):
                     raise self._refuse(here, "is a single value, with no keys below it")
-                node[name] = self._spelled(child, value)
+                node[name] = spelled[name] = self._spelled(child, value)
             elif isinstance(value, Mapping):
-                value = self._prepare_entry(node, shape, name, value, path)
-                self._merge(node[name], child, value, here)
-            elif not shape.is_model and str(value).strip().lower() == REMOVE:
+                like = self._prepare_entry(node, shape, name, value, path)
+                rest = {key: part for key, part in value.items() if key != LIKE} if like else value
+                spelled[name] = like | self._merge(node[name], child, rest, here)
+            elif not shape.is_model and says_remove(value):
                 if name not in node:
                     raise self._refuse(path, unknown("name", name, node))
                 removed.append(name)  # last, so that others can still be `like` it
@@ -142,6 +155,7 @@ class Merger:
                 raise self._refuse(here, f"is a table, not {quoted(value)}; its keys are {keys}")
         for name in removed:
             del node[name]
+        return spelled | dict.fromkeys(removed, REMOVE)
 
     def _spelled(self, shape: Shape, value: Any) -> Any:
         """A list of names from another table, as that table spells them."""
@@ -169,21 +183,21 @@ class Merger:
 
     def _prepare_entry(
         self, node: Tree, shape: Shape, name: str, changes: Mapping[str, Any], path: KeyPath
-    ) -> Mapping[str, Any]:
-        """Make sure that `node[name]` exists, and return the changes still to be made to it."""
+    ) -> Tree:
+        """Make sure that `node[name]` exists. Returns its `like`, if it is now a copy."""
         if not shape.is_model and LIKE in changes:
             original = find_name(str(changes[LIKE]), node, self.aliases)
             if original is None:
                 raise self._refuse((*path, name, LIKE), unknown("name", str(changes[LIKE]), node))
             self._added |= {name} - node.keys()
             node[name] = copy.deepcopy(node[original])
-            return {key: value for key, value in changes.items() if key != LIKE}
+            return {LIKE: original}
         if name not in node:
             if not shape.is_model and not self._from_nothing:
                 self._check_meant_as_new(node, shape.child(name), name, changes, path)
             node[name] = {}
             self._added.add(name)
-        return changes
+        return {}
 
     def _check_meant_as_new(
         self, node: Tree, entry: Shape, name: str, changes: Mapping[str, Any], path: KeyPath

@@ -1,10 +1,12 @@
 """One checked set of rules, and how it is put together from a file and settings."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
@@ -17,44 +19,107 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
 from evenhand.sim.rules.merging import REMOVE, Merger, Tree
 from evenhand.sim.rules.model import dotted, first_problem
+from evenhand.sim.rules.named_sets import SetNames, find_sets, restore_own, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
+from evenhand.sim.rules.table_sizes import (
+    PLAYERS,
+    BySize,
+    Sections,
+    is_sizes_key,
+    section_changes,
+    sizes_in,
+    span_of,
+)
 
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Rules:
     """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
 
     game: str
+    # What all table sizes share; in a scenario, what holds at its own.
     model: Any
     # What was passed over in the files that they were read from.
-    _passed_over: tuple[str, ...] = field(default=(), compare=False)
+    _passed_over: tuple[str, ...] = ()
+    _by_size: BySize | None = None
 
     @property
     def notices(self) -> list[str]:
         """Sentences on what was given but does nothing. Every command shows them."""
-        return [*self._passed_over, *find_game(self.game).notices(self.model)]
+        models = [self.common.model, *(self._by_size.models.values() if self._by_size else ())]
+        own = (notice for model in models for notice in find_game(self.game).notices(model))
+        return list(dict.fromkeys([*self._passed_over, *own]))
+
+    @property
+    def common(self) -> "Rules":
+        """These rules without any change by table size."""
+        return replace(self, model=self._by_size.common, _by_size=None) if self._by_size else self
+
+    @property
+    def sections(self) -> Tree:
+        """The changes by table size, under "7" or "5-7", in the order in which they apply."""
+        return deepcopy(self._by_size.sections) if self._by_size else {}
+
+    def at(self, players: int) -> "Rules":
+        """The rules that a table of this size plays by, as rules for every size."""
+        return replace(self.for_table(players), _by_size=None)
+
+    def for_table(self, players: int) -> "Rules":
+        """Equal rules, whose `model` is that of this table size."""
+        if not self._by_size:
+            return self
+        return replace(self, model=self._by_size.models.get(players, self._by_size.common))
+
+    def deciding_key(self, key: str, players: int) -> str:
+        """`key`, or else the `players.` key that overrides it at this table size."""
+        span = self._by_size and self._by_size.deciding_span(key, players)
+        return f"{PLAYERS}.{span}.{key}" if span else key
 
     def to_dict(self) -> Tree:
         """Every value, in the shape of a rules file."""
-        tree: Tree = self.model.model_dump()
-        return tree
+        tree: Tree = self.common.model.model_dump()
+        return tree | {PLAYERS: self.sections} if self._by_size else tree
 
     @check_types
     def __getitem__(self, key: str) -> Any:
-        node: Any = self.to_dict()
-        for part in split_key(key):
+        game, node, parts = find_game(self.game), self.to_dict(), split_key(key)
+        if len(parts) > 2 and is_sizes_key(game, parts[0]):
+            node, parts = self._up_to(span_of(game, parts[1])).to_dict(), parts[2:]
+        for part in parts:
             if not isinstance(node, dict) or part not in node:
                 valid = node if isinstance(node, dict) else []
                 raise InputError(f"{key}: {unknown('key', part, valid)}")
             node = node[part]
         return node
 
+    def _up_to(self, span: str) -> "Rules":
+        """At the size of that span which the fewest other sections cover."""
+        spans = [sizes_in(other) for other in self.sections]
+        return self.at(min(sizes_in(span), key=lambda size: sum(size in own for own in spans)))
+
     @check_types
     def changes(self, baseline: "Rules | None" = None) -> Tree:
         """The keys that differ from `baseline` (by default the published game), for `set=`."""
-        return dict(_differences((baseline or published(self.game)).to_dict(), self.to_dict(), ()))
+        old, common = baseline or published(self.game), self.common.to_dict()
+        changes = dict(_differences(old.common.to_dict(), common, ()))
+        return changes | dict(section_changes(old.sections, self.sections, common))
+
+    def in_brief(self) -> tuple[list[str], Tree]:
+        """The shortest way to ask for these rules: names for `with_=`, and changes for `set=`."""
+        names: list[str] = []
+        changes = self.changes()
+        for name in set_files(find_game(self.game)):
+            with suppress(InputError):  # two sets need not go together
+                if len(fewer := self.changes(_with_sets(self.game, *names, name))) < len(changes):
+                    names, changes = [*names, name], fewer
+        return names, changes
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rules):
+            return NotImplemented
+        return (self.game, self.to_dict()) == (other.game, other.to_dict())
 
     def __repr__(self) -> str:
         return f"Rules({self.game!r}, changes={self.changes()})"
@@ -74,67 +139,104 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
             yield dotted((*path, name)), REMOVE
 
 
+class _File(NamedTuple):
+    changes: Tree
+    source: str
+    is_complete: bool = False
+    # From a sheet: each key's cell, and what was passed over.
+    places: Mapping[str, str] = {}
+    notices: Sequence[str] = ()
+
+
 @cache
 def published(game: str) -> Rules:
-    return load_rules(game, read_toml(find_game(game).components))
+    found = find_game(game)
+    return _assemble(found, {}, _read(found, found.components, None))
+
+
+@cache
+def _with_sets(game: str, *names: str) -> Rules:
+    return _add_sets(published(game), names)
+
+
+def _add_sets(rules: Rules, names: Iterable[str]) -> Rules:
+    game = find_game(rules.game)
+    for name, path in find_sets(game, names).items():
+        rules = _change(rules, _read(game, path, rules)._replace(source=f"--with {name}"))
+    return rules
+
+
+def _add_sets_below(whole: Rules, names: list[str]) -> Rules:
+    """As if whole rules were a file of changes: where they differ from the box, they stand."""
+    tree, usual = _add_sets(whole, names).to_dict(), published(whole.game).to_dict()
+    restore_own(tree, whole.to_dict(), usual)
+    return _change(whole, _File(tree, f"--with {','.join(names)}", True, {}, whole._passed_over))
 
 
 @check_types
-def load_rules(game: str, rules: RulesSource = None, set: Settings = None) -> Rules:
-    """The published rules of `game`, changed by a file (or a dict like one), then by `set`.
+def load_rules(
+    game: str, rules: RulesSource = None, set: Settings = None, with_: SetNames = None
+) -> Rules:
+    """The published rules of `game`, changed by `with_`, then by a file, then by `set`.
 
-    A file is TOML, a workbook or a deck table. `set` is a dict of dotted keys and values, or a
-    list of "KEY=VALUE".
+    `with_` names sets of changes that ship with the game. A file is TOML, a workbook, a deck table
+    or a dict like one; a complete file gains the sets too, and keeps every value that it changed.
+    `set` is a dict of dotted keys and values, or a list of "KEY=VALUE".
     """
     found = find_game(game)
+    names = list(find_sets(found, with_))
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
-        return change_rules(rules, set=set)
-    changes, source, places, notices = _read(found, rules, None)
-    complete = changes.pop("complete", False)
-    if not isinstance(complete, bool):
-        raise InputError(f"{source}: complete: must be true or false, not {quoted(complete)}")
-    merger = Merger(found.schema, found.aliases, {} if complete else published(game).to_dict())
-    merger.apply(changes, source, places)
-    return _finish(found, merger, set, "--set", notices)
+        whole = rules
+    else:
+        start = _with_sets(found.name, *names)
+        file = _read(found, rules, start)
+        if not names or not file.is_complete:
+            return _change(start, file, set)
+        whole = _change(start, file)
+    return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
 def change_rules(
     baseline: Rules, file: RulesSource = None, set: Settings = None, option: str = "--set"
 ) -> Rules:
     """`baseline` under further changes. A complete file replaces it."""
-    game = find_game(baseline.game)
     if isinstance(file, Rules):
-        return load_rules(game.name, file, set)
-    changes, source, places, notices = _read(game, file, baseline)
-    if changes.pop("complete", False) is not False:
-        return load_rules(game.name, file, set)
-    merger = Merger(game.schema, game.aliases, baseline.to_dict())
-    merger.apply(changes, source, places)
-    return _finish(game, merger, set, option, [*baseline._passed_over, *notices])
+        return load_rules(baseline.game, file, set)
+    return _change(baseline, _read(find_game(baseline.game), file, baseline), set, option)
+
+
+def _change(
+    baseline: Rules, file: _File, settings: Settings = None, option: str = "--set"
+) -> Rules:
+    game = find_game(baseline.game)
+    if file.is_complete:
+        return _assemble(game, {}, file, settings, option)
+    file = file._replace(notices=[*baseline._passed_over, *file.notices])
+    return _assemble(game, baseline.to_dict(), file, settings, option)
 
 
 def _read(
     game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
-) -> tuple[Tree, str, dict[str, str], list[str]]:
-    """The changes, the name of their source, and from a sheet each key's cell and any notices."""
-    notices: list[str] = []
-    places: dict[str, str] = {}
+) -> _File:
     if file is None or isinstance(file, Mapping):
-        changes, source = dict(file or {}), "rules"
+        read = _File(dict(file or {}), "rules")
     elif is_spreadsheet(as_path(file)):
         usual = published(game.name)
         draft = read_spreadsheet(
             game, as_path(file), usual.to_dict(), (baseline or usual).to_dict()
         )
-        changes, source, places = draft.changes, str(file), draft.places
-        notices = draft.notices
+        read = _File(draft.changes, str(file), places=draft.places, notices=draft.notices)
     else:
-        changes, source = read_toml(as_path(file)), str(file)
+        read = _File(read_toml(as_path(file)), str(file))
+    changes = read.changes
     for key in [key for key in changes if folded(key) in ("game", "complete")]:
         changes[folded(key)] = changes.pop(key)
-    _check_game(game, changes.pop("game", game.name), places.get("game", source))
-    return changes, source, places, notices
+    _check_game(game, changes.pop("game", game.name), read.places.get("game", read.source))
+    complete = changes.pop("complete", False)
+    if not isinstance(complete, bool):
+        raise InputError(f"{read.source}: complete: must be true or false, not {quoted(complete)}")
+    return read._replace(is_complete=complete)
 
 
 def _check_game(game: Game, named: object, source: str) -> None:
@@ -151,18 +253,22 @@ def settings_of(settings: Settings) -> list[tuple[str, Any]]:
     return [(key, parse_value(text)) for key, text in map(split_setting, texts)]
 
 
-def _finish(
-    game: Game, merger: Merger, settings: Settings, option: str, notices: list[str]
+def _assemble(
+    game: Game, tree: Tree, file: _File, settings: Settings = None, option: str = "--set"
 ) -> Rules:
-    for key, value in settings_of(settings):
-        merger.apply(route_to(key, value), option)
+    sections, merger = Sections.taken_from(game, tree), Merger(game.schema, game.aliases, tree)
+    layers = [(file.changes, file.source, file.places)]
+    layers += [(route_to(key, value), option, {}) for key, value in settings_of(settings)]
+    for changes, source, places in layers:
+        merger.apply(sections.take(changes, source, places), source, places)
     try:
-        return Rules(game.name, game.schema.model_validate(merger.root), tuple(notices))
+        model = game.schema.model_validate(merger.root)
     except ValidationError as error:
         key, problem = first_problem(error)
         if problem == "is missing" and "." not in key:
             problem += "; a file of changes must not say complete = true"
         raise InputError(": ".join(filter(None, [merger.source_of(key), key, problem]))) from None
+    return Rules(game.name, model, tuple(file.notices), sections.finish(model, source))
 
 
 def flat(rules: Rules) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def tune(
     counts = options.players(found, players)
     scenarios = options.scenarios(ruleset, counts, bots, deal, seed)
     most_edits = options.whole(max_edits, "--max-edits", 1, MAX_EDITS)
-    knobs, others = knobs_of(ruleset, knob, lock, counts[-1]), _other_bots(scenarios[0], panel)
+    knobs, others = knobs_of(ruleset, knob, lock, counts), _other_bots(scenarios[0], panel)
     bench = Workbench(found, workers, cluster, progress)
     band = options.tolerance(tolerance)
     tuner = Tuner(bench, scenarios, knobs, options.games(games, found.usual_games), band)
