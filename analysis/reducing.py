@@ -94,6 +94,9 @@ def _pick_queries(chunk: Chunk, players: int) -> dict[str, pl.LazyFrame]:
 
 def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     sources = [POINTS + source for source in game.sources]
+    # A run that was stored before the game had a source scored nothing from it.
+    lacking = {source: pl.lit(0, pl.Int32) for source in sources if source not in chunk.seats}
+    chunk = chunk._replace(seats=chunk.seats.with_columns(**lacking))
     games, seats = chunk.games.lazy(), chunk.seats.lazy()
     by_dealt = seats.group_by(dealt=pl.col(game.dealt)).agg(
         _COUNT, pl.col(*sources, "score").cast(pl.Float64).sum()

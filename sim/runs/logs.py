@@ -28,6 +28,10 @@ class Logs(NamedTuple):
     seats: Columns
     picks: Columns
 
+    def only(self, names: Sequence[Sequence[str]]) -> "Logs":
+        """These columns of each table, in this order."""
+        return Logs(*({c: table[c] for c in own} for table, own in zip(self, names, strict=True)))
+
 
 class Chunk(NamedTuple):
     """Logs of consecutive games. Columns of names are enums here, and plain text on disk."""
@@ -114,6 +118,7 @@ def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
 
 def _seats(scenario: Scenario, games: range, rows: Rows) -> Columns:
     game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
+    columns |= {"turns": seats["turns"]}
     columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
     return _contiguous(columns | game.seat_columns(scenario.rules.model, seats))
 

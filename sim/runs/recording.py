@@ -118,16 +118,29 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
     return _save(Run(folder, manifest, scenario, contents), stamp=stamp_of(contents))
 
 
-def check_extensible(run: Run) -> None:
-    """Refuse to add files that have other columns than the run's own. It needs the engine."""
-    first = run.files(run.range_of(0)) if run.games else []
-    for file, columns in zip(first, play_logs(run.scenario, range(0)), strict=False):
+def _stored_columns(run: Run, table: int) -> list[str] | None:
+    for games in run.ranges():
         with suppress(LostChunk):
-            if file.footer().schema.names != list(columns):
-                raise InputError(
-                    f"{run.folder} has other columns than this release writes; use evenhand "
-                    f"{run.manifest.release}"
-                )
+            return list(run.files(games)[table].footer().schema.names)
+    return None
+
+
+def columns_of(run: Run) -> list[list[str]]:
+    """For each table, those that it has already: later releases add none. It needs the engine."""
+    columns = []
+    for table, written in enumerate(play_logs(run.scenario, range(0))):
+        own = _stored_columns(run, table) or list(written)
+        if not set(own) <= set(written):
+            raise InputError(
+                f"{run.folder} has other columns than this release writes; use evenhand "
+                f"{run.manifest.release}"
+            )
+        columns.append(own)
+    return columns
+
+
+def check_extensible(run: Run) -> None:
+    columns_of(run)
 
 
 def _tidy(run: Run) -> None:

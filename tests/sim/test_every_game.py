@@ -88,6 +88,8 @@ def test_the_logs_add_up(played):
     assert (
         seats.select(pl.sum_horizontal(pl.col(f"^{POINTS}.*$"))).to_series().equals(seats["score"])
     )
+    turns = seats.group_by("game", maintain_order=True).agg(pl.sum("turns"))["turns"]
+    assert turns.to_list() == games["turns"].to_list()
     assert set(game.habits) <= set(seats.columns)
     assert picks["item"].null_count() == 0
     assert picks.is_empty() == (not game.in_the_box(played.rules.model))

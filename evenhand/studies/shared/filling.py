@@ -19,12 +19,14 @@ from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.runs.chunk_files import LostChunk
 from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.runs.logs import Logs, play_logs, vocabularies
-from evenhand.sim.runs.recording import Recorder, bytes_a_game, files_of
+from evenhand.sim.runs.recording import Recorder, bytes_a_game, columns_of, files_of
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.workbench import Running, Workbench, work_in
 
 _SAMPLES_A_CHUNK = 10
+
+_Names = list[list[str]]
 
 
 class _Outcome(NamedTuple):
@@ -38,17 +40,19 @@ def _sums(scenario: Scenario, logs: Logs) -> Sums:
     return log_sums(scenario.game, logs, vocabularies(scenario))
 
 
-def _played(scenario: Scenario, games: range, stamps: list[str]) -> _Outcome:
-    logs = play_logs(scenario, games)
+def _played(scenario: Scenario, columns: _Names, games: range, stamps: list[str]) -> _Outcome:
+    logs = play_logs(scenario, games).only(columns)
     return _Outcome(_sums(scenario, logs), files_of(scenario, logs, stamps), [])
 
 
-def _kept(scenario: Scenario, games: range, stamps: list[str], stored: Fetched) -> _Outcome:
+def _kept(
+    scenario: Scenario, columns: _Names, games: range, stamps: list[str], stored: Fetched
+) -> _Outcome:
     try:
         return _Outcome(_sums(scenario, stored.logs()), [], [])
     except LostChunk:
         lost = stored.lost()
-    return _played(scenario, games, stamps)._replace(lost=lost)
+    return _played(scenario, columns, games, stamps)._replace(lost=lost)
 
 
 def _width(scenario: Scenario, sums: Sums) -> float:
@@ -69,9 +73,10 @@ def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[
 def _running(recorder: Recorder, bench: Workbench, repaired: list[Path]) -> Running:
     run, total = recorder.run, None
     scenario, plan = run.scenario, (run.manifest.games, run.manifest.chunk_games)
+    columns = columns_of(run)
 
     def job(games: range) -> partial[_Outcome]:
-        chunk = scenario, games, [file.stamp for file in run.files(games)]
+        chunk = scenario, columns, games, [file.stamp for file in run.files(games)]
         if run.holds(games):
             return partial(_kept, *chunk, run.fetch(games))
         return partial(_played, *chunk)
