@@ -8,7 +8,7 @@ from evenhand.sim.scenario import Scenario
 
 
 def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
-    """Seats that share the lead are averaged, so a lead that tells nothing gets a fair share."""
+    """Seats that share the lead are averaged, so a lead that means nothing gets a fair share."""
     leads = scores == scores.max(axis=1, keepdims=True)
     return effect_sums({"leader": (wins * leads).sum(axis=1) / leads.sum(axis=1)})
 

@@ -1,5 +1,6 @@
 """Estimates, intervals and verdicts from summed moments."""
 
+from enum import StrEnum
 from statistics import NormalDist
 from typing import Any
 
@@ -10,7 +11,16 @@ from numpy.typing import NDArray
 CONFIDENCE = 0.95
 DEFAULT_TOLERANCE = 0.1
 
-FAIR, STRONG, WEAK, UNDECIDED = "fair", "strong", "weak", "undecided"
+
+class Verdict(StrEnum):
+    FAIR = "fair"
+    STRONG = "strong"
+    WEAK = "weak"
+    UNDECIDED = "undecided"
+
+
+FAIR, STRONG, WEAK, UNDECIDED = Verdict
+OFF = (STRONG, WEAK)
 
 # The spread seen in a handful of games is pulled towards that of independent wins and losses, as
 # if this many such games had been seen too. It keeps a run of ties from looking exact.
@@ -70,6 +80,17 @@ def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
     return pd.DataFrame(columns, index=sums.index)
 
 
+def fair_band(fair: float, tolerance: float) -> tuple[float, float]:
+    return fair * (1 - tolerance), fair * (1 + tolerance)
+
+
+def decide(low: Numbers, high: Numbers, band: tuple[float, float]) -> Numbers:
+    """Every verdict is decided here, by an equivalence test on simultaneous intervals."""
+    floor, ceiling = band
+    cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
+    return np.select(cases, [STRONG.value, WEAK.value, FAIR.value], UNDECIDED.value)
+
+
 def judge(
     sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0
 ) -> pd.DataFrame:
@@ -79,11 +100,9 @@ def judge(
     """
     table, z = shares(sums, parts), z_for(rows or len(sums))
     low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z)
-    floor, ceiling = fair * (1 - tolerance), fair * (1 + tolerance)
-    cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
     return table.assign(
         fair_share=fair,
         simultaneous_low=low,
         simultaneous_high=high,
-        verdict=np.select(cases, [STRONG, WEAK, FAIR], UNDECIDED),
+        verdict=decide(low, high, fair_band(fair, tolerance)),
     )

@@ -4,11 +4,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from evenhand.analysis.intervals import effective_size, shares, wilson, z_for
+from evenhand.analysis.intervals import Numbers, effective_size, shares, wilson, z_for
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 
 # Play goes to the left.
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
+
+_NEWTON_STEPS = 15
+# The ridge keeps the fit finite for an item that never wins, whose share it then just misses.
+_RIDGE, _SLACK = 1e-4, 1e-3
 
 
 def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
@@ -36,17 +40,47 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
     return pl.concat(frames).filter(pl.col("n") > 0)
 
 
-def matchup_table(sums: Sums, overall: "pd.Series[float]") -> pd.DataFrame:
-    """Win shares, and their `edge` over the item's `overall` share, which also gives the order.
+def _by_strength_alone(table: pd.DataFrame) -> Numbers:
+    """Each row's share if only strength mattered: logit(share) = a[item] + b[rival].
 
-    An edge is `clear` if that share lies outside intervals that hold for the whole table.
+    It is a logistic regression on the rows for anywhere at the table, so that what a rival does
+    only as a neighbour is left over too.
+    """
+    design = pd.get_dummies(table[["dealt", "rival"]]).to_numpy(float)
+    fitted = (table["place"] == ANYWHERE).to_numpy()
+    rows, games = design[fitted], table["games"].to_numpy()[fitted]
+    seen, terms = table["estimate"].to_numpy()[fitted], np.zeros(design.shape[1])
+
+    def shares_of(rows: Numbers) -> Numbers:
+        return np.asarray(0.5 + 0.5 * np.tanh(rows @ terms / 2))
+
+    for _ in range(_NEWTON_STEPS):
+        share = shares_of(rows)
+        curvature = rows.T * (games * share * (1 - share)) @ rows + _RIDGE * np.eye(len(terms))
+        terms += np.linalg.solve(curvature, rows.T @ (games * (seen - share)) - _RIDGE * terms)
+    return shares_of(design)
+
+
+def matchup_table(sums: Sums, overall: "pd.Series[float]") -> pd.DataFrame:
+    """Win shares, in the order of `overall`, the items' own shares.
+
+    `edge` is over that share, and `residual` over what the strength of both leads one to expect.
+    Each is clear if intervals that hold for the whole table leave out zero.
     """
     order = pd.MultiIndex.from_product([[ANYWHERE, LEFT, RIGHT], overall.index, overall.index])
     own = sums["matchups"].to_pandas().set_index(["place", "dealt", "rival"])
     own = own.reindex(order.set_names(own.index.names)).dropna()
     table = shares(own, WIN_PARTS).reset_index()
-    usual = table["dealt"].map(overall)
+    usual, expected = table["dealt"].map(overall), _by_strength_alone(table)
     low, high = wilson(
         table["estimate"].to_numpy(), effective_size(own, WIN_PARTS), z_for(len(table))
     )
-    return table.assign(edge=table["estimate"] - usual, clear=(usual < low) | (usual > high))
+    return table.assign(
+        edge=table["estimate"] - usual,
+        clear=(usual < low) | (usual > high),
+        expected=expected,
+        residual=table["estimate"] - expected,
+        residual_low=table["low"] - expected,
+        residual_high=table["high"] - expected,
+        residual_clear=(expected < low - _SLACK) | (expected > high + _SLACK),
+    )

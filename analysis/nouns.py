@@ -15,10 +15,11 @@ class Kind(StrEnum):
     DEALT = "dealt"
     PICKED = "picked"
     SEAT = "seat"
+    BOT = "bot"
 
     @property
     def table(self) -> str:
-        return "seats" if self is Kind.SEAT else self.value
+        return self.value if self in _RENAMED else plural(self.value)
 
     def key(self, game: Game) -> str:
         """As in column names and options: "bonus_tile"."""

@@ -10,7 +10,7 @@ from evenhand.analysis.tables import Tables
 COMPETENT = 0.7
 
 
-def _decided(verdicts: "pd.Series[str]") -> "pd.Series[str]":
+def _firm_verdicts(verdicts: "pd.Series[str]") -> "pd.Series[str]":
     return verdicts.where(verdicts != UNDECIDED)
 
 
@@ -20,7 +20,7 @@ def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.Dat
     everyone = everyone.assign(
         estimate=everyone["estimate"].where(steady | ~everyone.duplicated(keys))
     )
-    groups = everyone.assign(decided=_decided(everyone["verdict"])).groupby(keys)
+    groups = everyone.assign(decided=_firm_verdicts(everyone["verdict"])).groupby(keys)
     return pd.DataFrame(
         {
             "panel_low": groups["estimate"].min(),
@@ -49,7 +49,7 @@ def with_readings(tables: Tables, by_reading: Tables) -> Tables:
         name, keys = subject.table, ["players", subject]
         others = by_reading[name]
         ours = others[keys].join(tables[name].set_index(keys), on=keys)
-        both = _decided(ours["verdict"]).notna() & _decided(others["verdict"]).notna()
+        both = _firm_verdicts(ours["verdict"]).notna() & _firm_verdicts(others["verdict"]).notna()
         others = others.assign(
             change=others["estimate"] - ours["estimate"],
             overturns=both & (ours["verdict"] != others["verdict"]),

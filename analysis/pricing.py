@@ -33,9 +33,16 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
 
 
 def curve_sums(shares: Numbers) -> Sums:
-    """From a column for each step of `VP_LADDER`."""
+    """From a column for each of `VP_STEPS`. They are the same games, so products are summed too."""
     gains = shares - shares[:, [VP_STEPS.index(0)]]
-    return effect_sums(dict(zip(map(str, VP_STEPS), gains.T, strict=True)))
+    parts, steps = np.nan_to_num(gains * WIN_PARTS).round(), np.array(VP_STEPS)
+    products = {
+        "vp": steps.repeat(len(steps)),
+        "other": np.tile(steps, len(steps)),
+        "yy": np.einsum("gi,gj->ij", parts, parts).ravel(),
+    }
+    sums = effect_sums(dict(zip(map(str, VP_STEPS), gains.T, strict=True)))
+    return {**sums, "products": pl.DataFrame(products)}
 
 
 def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
@@ -53,14 +60,21 @@ def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
     return table
 
 
-def _covariance(gains_by_vp: pd.DataFrame, vp: Numbers) -> Numbers:
-    """Of the gains at these steps. A game that a grant turns, any larger one is taken to turn."""
-    rows = gains_by_vp.rename(index=int).reindex(vp.astype(int))
-    games, gain = rows["games"].to_numpy(), rows["estimate"].to_numpy()
-    errors = (rows["high"] - rows["estimate"]).to_numpy() / z_for()
-    turned = errors**2 * games + gain**2
-    shared = np.minimum.outer(turned, turned) * (np.outer(vp, vp) > 0)
-    return np.where(np.outer(vp, vp) == 0, 0, (shared - np.outer(gain, gain)) / games)
+def gains_by_vp(sums: Sums) -> pd.DataFrame:
+    """`effects` of `curve_sums`, by the VP granted."""
+    return effects(sums).rename(index=int).sort_index()
+
+
+def _covariance(sums: Sums, vp: Numbers) -> Numbers:
+    """Of the mean gains at these steps, with the same one extra change of winner as `effects`."""
+    steps = vp.astype(int).tolist()
+    own = by_subject(sums, "effects", "name", [str(step) for step in steps])
+    games, totals = own["games"].iloc[0], own["y"].to_numpy() / WIN_PARTS
+    square = sums["products"].to_pandas().pivot(index="vp", columns="other", values="yy")
+    products = square.loc[steps, steps].to_numpy() / WIN_PARTS**2 + np.diag(vp != 0)
+    if games < 2:
+        return np.full(products.shape, np.nan)
+    return np.asarray((products - np.outer(totals, totals) / games) / games / (games - 1))
 
 
 @dataclass(frozen=True)
@@ -72,12 +86,10 @@ class Curve:
     covariance: Numbers
 
     @classmethod
-    def through(cls, gains_by_vp: pd.DataFrame) -> "Curve":
-        """From `effects` by VP granted. Only the stretch round 0 that keeps rising is kept."""
-        gains = {
-            int(vp): gain
-            for vp, gain in zip(gains_by_vp.index, gains_by_vp["estimate"], strict=True)
-        }
+    def through(cls, sums: Sums) -> "Curve":
+        """From `curve_sums`. Only the stretch round 0 that keeps rising is kept."""
+        table = gains_by_vp(sums)
+        gains = dict(zip(table.index, table["estimate"], strict=True))
         kept = {0: 0.0}
         for side in (
             sorted(v for v in gains if v > 0),
@@ -88,7 +100,7 @@ class Curve:
                 if (gains[vp] - kept[last]) / (vp - last) >= _FLATTEST_SLOPE:
                     kept[vp], last = gains[vp], vp
         steps, gain = np.array(sorted(kept.items())).T
-        return cls(steps, gain, _covariance(gains_by_vp, steps))
+        return cls(steps, gain, _covariance(sums, steps))
 
     def gain_of(self, vp: float) -> float:
         return float(np.interp(vp, self.vp, self.gain))

@@ -1,6 +1,7 @@
 """The tables of a balance report, from one scenario's sums."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -11,6 +12,12 @@ from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
 
 Tables = dict[str, pd.DataFrame]
+AnyTables = Mapping[str, pd.DataFrame]
+
+
+def records(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with its columns as attributes."""
+    return list(table.itertuples(index=False))
 
 
 def by_subject(

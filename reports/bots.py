@@ -1,22 +1,22 @@
 """What the `bots` commands say."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.finding import findings_in
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, records, share_interval, with_margin
+from evenhand.reports.words import percent, share_interval, with_margin
 from evenhand.sim.base.names import listed
 from evenhand.sim.game import Game
 
-Tables = Mapping[str, pd.DataFrame]
 
-
-def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
+def listing(game: Game, tables: AnyTables, with_weights: bool) -> Document:
     def text_table(title: str, name: str) -> TextTable:
         table = tables[name]
         return TextTable(
@@ -43,13 +43,15 @@ def listing(game: Game, tables: Tables, with_weights: bool) -> Document:
     )
 
 
-def _strength_table(players: Any, tables: Tables) -> TextTable:
+def _strength_table(players: Any, tables: AnyTables) -> TextTable:
     ladder = tables["ladder"][tables["ladder"]["players"] == players]
     columns = {f"Among {rival}": own for rival, own in ladder.groupby("against", sort=False)}
     if "mixed" in tables:
         columns["Mixed tables"] = tables["mixed"][tables["mixed"]["players"] == players]
     cells = [{row.bot: with_margin(row) for row in records(own)} for own in columns.values()]
-    bots = dict.fromkeys(bot for own in reversed(columns.values()) for bot in _ranked(own)["bot"])
+    bots = dict.fromkeys(
+        bot for own in reversed(columns.values()) for bot in _by_strength(own)["bot"]
+    )
     return TextTable(
         f"Win share at {players} players, in % (fair: {100 / players:.1f})",
         ["Bot", *columns],
@@ -58,7 +60,7 @@ def _strength_table(players: Any, tables: Tables) -> TextTable:
     )
 
 
-def _ranked(table: pd.DataFrame) -> pd.DataFrame:
+def _by_strength(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("estimate", ascending=False)
 
 
@@ -80,7 +82,7 @@ def _habit_table(game: Game, players: Any, habits: pd.DataFrame) -> TextTable:
 
 
 def _strength_chart(table: pd.DataFrame) -> Chart:
-    ranked, players, rival = _ranked(table), table["players"].iloc[0], table["against"].iloc[0]
+    ranked, players, rival = _by_strength(table), table["players"].iloc[0], table["against"].iloc[0]
     return Chart(
         f"{players} players, alone among {rival}",
         lambda: charts.dots(list(ranked["bot"]), Dots(ranked, "Wins, %", 1 / players)),
@@ -116,8 +118,8 @@ def _ladder_sentences(ladder: pd.DataFrame, yardstick: str) -> list[str]:
         [],
     )
     for players, own in ladder[ladder["against"] == rival].groupby("players"):
-        better = _ranked(own[own["low"] > own["fair_share"]])
-        wins = listed([f"{row.bot} ({percent(row.estimate)})" for row in records(better)])
+        better = [bot for bot in findings_in(_by_strength(own), Kind.BOT) if bot.direction > 0]
+        wins = listed([f"{bot.subject.name} ({percent(bot.size.value)})" for bot in better])
         said.append(
             f"At {players} players, alone among {rival}, "
             + (
@@ -129,7 +131,7 @@ def _ladder_sentences(ladder: pd.DataFrame, yardstick: str) -> list[str]:
     return said
 
 
-def ladder(setting: Setting, tables: Tables) -> Document:
+def ladder(setting: Setting, tables: AnyTables) -> Document:
     ladder = tables["ladder"]
     strength = [_strength_table(players, tables) for players in setting.players]
     habits = [_habit_table(setting.game, n, own) for n, own in tables["habits"].groupby("players")]
@@ -158,7 +160,7 @@ def ladder(setting: Setting, tables: Tables) -> Document:
     )
 
 
-def training(setting: Setting, tables: Tables) -> Document:
+def training(setting: Setting, tables: AnyTables) -> Document:
     trial = records(tables["trial"])
     said = [
         f"At {row.players} players the trained bot, alone among {row.against}, wins "

@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.findings.plays import Answer, Departure, Topic, topics
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.plays.comparison import (
     HIGHER,
     LOWER,
@@ -19,14 +20,14 @@ from evenhand.analysis.plays.comparison import (
 from evenhand.analysis.plays.ledger import Totals
 from evenhand.analysis.plays.record import Aside
 from evenhand.analysis.plays.twins import SCORE
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import play_charts
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, records
+from evenhand.reports.words import percent
 from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import Game
 
-Tables = Mapping[str, pd.DataFrame]
 Rows = list[list[str | Cell]]
 
 _MEASURES = {SCORE: "Mean score", WINNING_SCORE: "Top score", MARGIN: "Winning margin"}
@@ -47,7 +48,7 @@ class _Side:
     names: list[str]
     wins: bool = False
 
-    def _shown(self, value: float) -> str:
+    def _figure(self, value: float) -> str:
         return percent(value, 0) if self.wins else f"{value:z.1f}"
 
     def text_table(self) -> TextTable:
@@ -55,9 +56,9 @@ class _Side:
             [
                 name,
                 f"{row.plays:,}",
-                self._shown(row.estimate),
-                self._shown(row.simulated),
-                f"{self._shown(row.chance_low)} to {self._shown(row.chance_high)}",
+                self._figure(row.estimate),
+                self._figure(row.simulated),
+                f"{self._figure(row.chance_low)} to {self._figure(row.chance_high)}",
                 Cell(row.agreement, _TONES[row.agreement]),
             ]
             for name, row in zip(self.names, records(self.table), strict=True)
@@ -69,23 +70,23 @@ class _Side:
         axis, scale = ("Win share, %", 100) if self.wins else ("VP", 1)
         return Chart(self.title, lambda: play_charts.beside(self.names, self.table, axis, scale))
 
-    def departures(self) -> list[str]:
-        return [
-            f"{self.title}, {name}: {self._shown(row.estimate)} in {counted(row.plays, 'play')}, "
-            f"{row.agreement} than the simulated {self._shown(row.simulated)} by more than chance."
-            for name, row in zip(self.names, records(self.table), strict=True)
-            if row.agreement != WITHIN_CHANCE
-        ]
+    def departure(self, found: Departure) -> str:
+        name = self.names[list(self.table.iloc[:, 0]).index(found.name)]
+        return (
+            f"{self.title}, {name}: {self._figure(found.logged)} in "
+            f"{counted(found.plays, 'play')}, {found.agreement} than the simulated "
+            f"{self._figure(found.simulated)} by more than chance."
+        )
 
 
-def _sides(game: Game, tables: Tables) -> dict[str, _Side]:
+def _sides(game: Game, tables: AnyTables) -> dict[str, _Side]:
     """Those with something to show, by table."""
     kinds: dict[str, tuple[str, Any, bool]] = {
         "scores": ("Scores", _MEASURES.get, False),
         "sizes": ("Mean score by table size", "{} players".format, False),
-        "dealt_scores": (f"Mean score by {game.dealt}", label, False),
+        "dealt_scores": (f"Mean score by {plain(game.dealt)}", label, False),
         "points": ("VP a player by source", game.sources.get, False),
-        "dealt": (f"Wins by {game.dealt}", label, True),
+        "dealt": (f"Wins by {plain(game.dealt)}", label, True),
         "seats": ("Wins by seat", "Seat {}".format, True),
     }
     return {
@@ -95,7 +96,7 @@ def _sides(game: Game, tables: Tables) -> dict[str, _Side]:
     }
 
 
-def _accounting(totals: Totals, tables: Tables) -> str:
+def _accounting(totals: Totals, tables: AnyTables) -> str:
     reasons = "; ".join(f"{row.reason} ({row.plays:,})" for row in records(tables["set_aside"]))
     used = f"Used {totals.plays_used:,} of {counted(totals.plays_read, 'play')}"
     if totals.mean_score is not None:
@@ -104,42 +105,39 @@ def _accounting(totals: Totals, tables: Tables) -> str:
 
 
 def _gap(row: Any) -> str:
-    return f"{row.gap:g} VP" if row.subject == SCORE else f"{100 * row.gap:g} points of win share"
+    return f"{row.gap:g} VP" if row.subject == SCORE else f"{100 * row.gap:g} percentage points"
 
 
-def _enough(needed: pd.DataFrame) -> list[str]:
-    said = []
-    for row in records(needed.drop_duplicates("subject")):
-        if row.enough:
-            continue
-        recorded = "every score" if row.subject == SCORE else f"the {plural(plain(row.subject))}"
-        said.append(
-            f"Too few plays to judge {plural(plain(row.subject))}: a gap of {_gap(row)} takes "
-            f"about {row.needed:,} plays that record {recorded}, and you have "
-            f"{row.plays or 'none'}."
-        )
-    return said
+def _too_few(topic: Topic) -> str:
+    things = plural(plain(topic.subject))
+    recorded = "every score" if topic.subject == SCORE else f"the {things}"
+    return (
+        f"Too few plays to judge {things}: a gap of {_gap(topic)} takes about "
+        f"{topic.needed:,} plays that record {recorded}, and you have {topic.plays or 'none'}."
+    )
 
 
-def _findings(game: Game, sides: Mapping[str, _Side], needed: pd.DataFrame) -> list[str]:
-    said, further = [], []
-    enough = set(needed[needed["enough"]]["subject"])
-    if "scores" in sides:
-        mean, *_ = records(sides["scores"].table)
-        gap = "within chance" if mean.agreement == WITHIN_CHANCE else "more than chance explains"
-        said.append(
-            f"In {counted(mean.plays, 'fully scored play')} people averaged {mean.estimate:z.1f} "
-            f"VP, and bots {mean.simulated:z.1f} at the same tables. The gap is {gap}."
-        )
-        # Once the mean is off, most other scores are off with it.
-        if mean.agreement == WITHIN_CHANCE and SCORE in enough:
-            further = [side for side in sides.values() if not side.wins]
-    for kind in SEATED:
-        subject = kind.key(game)
-        if side := sides.get(kind.table):
-            alike = f"Every {subject} won about as often as in the simulation."
-            said += side.departures() or ([alike] if subject in enough else [])
-    return said + [line for side in further for line in side.departures()]
+def _mean_score(side: _Side, topic: Topic) -> str:
+    mean, *_ = records(side.table)
+    said = (
+        f"In {counted(mean.plays, 'fully scored play')} people averaged {mean.estimate:z.1f} "
+        f"VP, and bots {mean.simulated:z.1f} at the same tables."
+    )
+    if topic.answer is Answer.TOO_FEW:
+        return said
+    gap = "within chance" if mean.agreement == WITHIN_CHANCE else "more than chance explains"
+    return f"{said} The gap is {gap}."
+
+
+def _sentences(sides: Mapping[str, _Side], topic: Topic) -> list[str]:
+    scored = topic.subject == SCORE and "scores" in sides
+    said = [_mean_score(sides["scores"], topic)] if scored else []
+    if topic.answer is Answer.TOO_FEW:
+        return [*said, _too_few(topic)]
+    if topic.answer is Answer.AGREES and not scored:
+        return [f"Every {plain(topic.subject)} won about as often as in the simulation."]
+    others = (each for each in topic.departures if (each.table, each.name) != ("scores", SCORE))
+    return said + [sides[each.table].departure(each) for each in others]
 
 
 def _doubts(doubts: pd.DataFrame) -> list[str]:
@@ -166,7 +164,7 @@ def _needed_section(needed: pd.DataFrame) -> Section:
     return Section("How many plays would do", [text], text_tables=[text_table])
 
 
-def _ledger_section(tables: Tables) -> Section:
+def _ledger_section(tables: AnyTables) -> Section:
     files: Rows = [
         [f"File {row.file}", row.kind, f"{row.plays:,}", f"{row.used:,}"]
         for row in records(tables["files"])
@@ -211,7 +209,7 @@ def _comparisons(sides: list[_Side]) -> list[Section]:
 
 
 def document(
-    game: Game, setting: Setting | None, totals: Totals, tables: Tables, notices: list[str]
+    game: Game, setting: Setting | None, totals: Totals, tables: AnyTables, notices: list[str]
 ) -> Document:
     """Without a play to use, nothing was simulated and there is no setting."""
     title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
@@ -235,7 +233,7 @@ def document(
         title,
         f"Beside {setting.subtitle()}",
         notices,
-        summary + _enough(tables["needed"]) + _findings(game, sides, tables["needed"]),
+        summary + [said for topic in topics(game, tables) for said in _sentences(sides, topic)],
         headline=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
         sections=[
             *_comparisons(list(sides.values())),

@@ -6,25 +6,27 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.extremes import Ends, ends
+from evenhand.analysis.findings.finding import Estimate, Finding
+from evenhand.analysis.tables import records
 from evenhand.reports.render.document import Cell, TextTable
-from evenhand.reports.words import at_players, in_vp, percent, points, records, vp_amount, vp_margin
+from evenhand.reports.words import at_players, in_vp, percent, pp, subject_name, vp_amount
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import Game
 
 Rows = list[list[str | Cell]]
 
 TIMINGS = ("early", "late")
-_MOST_TIED = 3
 
 
-def price(row: Any) -> str:
-    if not math.isnan(vp_margin(row)):
-        return vp_amount(row)
-    if not math.isnan(row.vp_low):
-        return f"at least {math.floor(row.vp_low)} VP"
-    if not math.isnan(row.vp_high):
-        return f"at most {math.ceil(row.vp_high)} VP"
-    return "off the VP scale" if math.isnan(row.vp) else "too unsure to put in VP"
+def price(vp: Estimate) -> str:
+    if not math.isnan(vp.margin):
+        return vp_amount(vp)
+    if not math.isnan(vp.low):
+        return f"at least {math.floor(vp.low)} VP"
+    if not math.isnan(vp.high):
+        return f"at most {math.ceil(vp.high)} VP"
+    return "off the VP scale" if math.isnan(vp.value) else "too unsure to put in VP"
 
 
 def as_prices(table: pd.DataFrame) -> pd.DataFrame:
@@ -33,53 +35,45 @@ def as_prices(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def both_units(row: Any) -> str:
-    """An effect in points, then in VP."""
+    """An effect in percentage points, then in VP."""
     if math.isnan(row.estimate):
         return ""
-    return points(row.estimate) + ("" if math.isnan(row.vp) else f" ({in_vp(row)})")
+    return pp(row.estimate) + ("" if math.isnan(row.vp) else f" ({in_vp(Estimate.in_vp(row))})")
 
 
 def margin_of(table: pd.DataFrame) -> str:
     widest = ((table["high"] - table["low"]) / 2).max()
-    return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} points or better"
+    return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} pp or better"
 
 
-def extremes(noun: str, table: pd.DataFrame, name: Callable[[Any], str]) -> str:
-    """The best and the worst, each with any whose intervals overlap its own, if those are few."""
-    rows = records(table.dropna(subset="estimate").sort_values("estimate", ascending=False))
-    ends = {
-        "best": [row for row in rows if not row.high < rows[0].low],
-        "worst": [row for row in rows[::-1] if not row.low > rows[-1].high],
-    }
-    clear = {end: own for end, own in ends.items() if len(own) <= min(_MOST_TIED, len(rows) / 2)}
+def best_and_worst(noun: str, found: Ends, name: Callable[[Finding], str]) -> str:
+    both = {"best": found.best, "worst": found.worst}
+    clear = {end: own for end, own in both.items() if own}
     if not clear:
         return f"no {noun} is clearly the best or the worst"
     said = [
         f"the {end}{f' {noun}' * (index == 0)} is {' or '.join(map(name, own))}"
         for index, (end, own) in enumerate(clear.items())
     ]
-    return ", and ".join(said + [f"none is clearly the {end}" for end in ends if end not in clear])
+    return ", and ".join(said + [f"none is clearly the {end}" for end in both if end not in clear])
 
 
-def grant_extremes(picked: str, timing: str, grants: pd.DataFrame) -> str:
-    """From one timing's grants, indexed by item."""
-    rows = grants.dropna(subset="estimate").rename_axis("item").reset_index()
-    if rows.empty:
+def grant_extremes(picked: str, timing: str, grants: list[Finding]) -> str:
+    def name(grant: Finding) -> str:
+        effect = f", or {pp(grant.size.value)} percentage points" * math.isnan(grant.vp.margin)
+        return f"{subject_name(*grant.subject)} ({price(grant.vp)}{effect})"
+
+    if not grants:
         return ""
-
-    def name(row: Any) -> str:
-        return f"{label(str(row.item))} ({price(row)}, or {points(row.estimate)} points)"
-
-    if len(rows) == 1:
-        said = f"the only {plain(picked)} is {name(records(rows)[0])}"
+    if len(grants) == 1:
+        said = f"the only {plain(picked)} is {name(grants[0])}"
     else:
-        said = extremes(plain(picked), rows, name)
-    margin = margin_of(rows).replace(", to", " Effects are known to")
-    return f"Given free {timing} in the game, {said}.{margin}{'.' * bool(margin)}"
+        said = best_and_worst(plain(picked), ends(grants), name)
+    return f"Given free {timing} in the game, {said}."
 
 
-def grant_design(game: Game, gains_by_vp: pd.DataFrame) -> str:
-    turns = gains_by_vp.groupby("timing")["turn"].first()
+def grant_design(game: Game, gains: pd.DataFrame) -> str:
+    turns = gains.groupby("timing")["turn"].first()
     granted = game.granted or f"the {plain(game.picked)}"
     when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
     return (
@@ -124,5 +118,5 @@ def pick_table(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> T
         f"{label(plural(picked))}, {title}, at {at_players(picks['players'])}",
         [label(picked), "Early", "Late", *["Picked", "Holders win"] * grant],
         rows,
-        f"Points of win share (VP){margin_of(pd.concat([early, late]))}. {note}",
+        f"Change of win rate in pp (VP){margin_of(pd.concat([early, late]))}. {note}",
     )

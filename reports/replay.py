@@ -1,12 +1,12 @@
-"""One game, told in full, and its score sheet."""
+"""One game, shown in full, and its score sheet."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 
+from evenhand.analysis.tables import records
 from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.setting import conditions
-from evenhand.reports.words import records
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
@@ -54,7 +54,7 @@ def _found_table(found: pd.DataFrame) -> TextTable:
         for r in records(found)
     ]
     header = ["Game", "Winner", "Score", "Margin", "Turns"]
-    note = "The first is told above. For another, give its number in place of --find."
+    note = "The first is shown above. For another, give its number in place of --find."
     return TextTable("Games found", header, rows, note, labels=2)
 
 

@@ -1,13 +1,10 @@
 """What a study played, as every report states it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-import pandas as pd
-
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE, fair_band
 from evenhand.reports.render.document import Command, Section, TextTable
-from evenhand.reports.words import at_players, changes_text, records, toml_value
+from evenhand.reports.words import at_players, changes_text, toml_value
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import Game, Reading
 from evenhand.sim.scenario import Scenario
@@ -32,7 +29,7 @@ def precision_notices(asked: float | None, reached: float) -> list[str]:
     if asked is None or reached <= asked:
         return []
     return [
-        f"The limit on games came first: intervals are ±{100 * reached:.2f} points, "
+        f"The limit on games came first: intervals are ±{100 * reached:.2f} percentage points, "
         f"not the ±{100 * asked:g} asked for."
     ]
 
@@ -60,10 +57,6 @@ class Setting:
         """The table size that sentences quote."""
         return min(self.players, key=lambda count: abs(count - self.game.usual_players))
 
-    def quoted_row(self, rows: pd.DataFrame) -> Any:
-        """The row nearest to that table size."""
-        return min(records(rows), key=lambda row: abs(row.players - self.main_players))
-
     @property
     def readings(self) -> dict[str, Reading]:
         return self.game.other_readings(self.scenarios[0].rules.model)
@@ -77,11 +70,11 @@ class Setting:
         if all(seat is None for _, seat in self.scenarios[0].deal):
             return notices
         dealt = plain(self.game.dealt)
-        tied = f"--deal ties a {dealt} to a seat, so their edges cannot be told apart."
+        tied = f"--deal ties a {dealt} to a seat, so their edges cannot be separated."
         return [*notices, tied]
 
     def fair_band(self, players: int) -> tuple[float, float]:
-        return (1 - self.tolerance) / players, (1 + self.tolerance) / players
+        return fair_band(1 / players, self.tolerance)
 
     def rulings(self) -> list[str]:
         return self.game.rulings(self.scenarios[0].rules.model)
@@ -105,9 +98,10 @@ class Setting:
             labels=2,
         )
         terms = (
-            "A win shared by k players counts 1/k for each. Points are percentage points of win "
-            "share. Intervals are 95%, and cover sampling error only: other players, or another "
-            "reading of the rules, can move a result by more."
+            "A win shared by k players counts 1/k for each. A percentage point (pp) is a step of "
+            "win rate, as from 25% to 26%; VP are victory points. Intervals are 95%, and cover "
+            "sampling error only: other players, or another reading of the rules, can move a "
+            "result by more."
         )
         text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
         again = [Command("To reproduce this report", self.command)] if self.command else []

@@ -5,52 +5,51 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.tune import left_unfair
 from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
-from evenhand.reports.words import at_players, percent, records, subject_name
+from evenhand.reports.words import at_players, percent, percentage_points, some_of, subject_name
 from evenhand.sim.base.names import counted, listed, plain
-
-Tables = Mapping[str, pd.DataFrame]
 
 _MOST_NAMED = 5
 
 
-def _shares(setting: Setting, tables: Tables) -> pd.DataFrame:
+def _shares(setting: Setting, tables: AnyTables) -> pd.DataFrame:
     """Every share of every patch, with a `name` for its subject."""
     parts = [(subject, tables[subject.table]) for subject in SEATED]
     return pd.concat([t.assign(name=[subject_name(s, value) for value in t[s]]) for s, t in parts])
 
 
-def _edits(tables: Tables, patch: int) -> list[str]:
+def _edits(tables: AnyTables, patch: int) -> list[str]:
     own = tables["edits"][tables["edits"]["patch"] == patch]
     return [f"{row.key}: {row.before} to {row.after}" for row in records(own)]
 
 
-def _outside(setting: Setting, rows: pd.DataFrame) -> str:
-    """Those that are clearly outside the band, worst first."""
-    gaps = rows.assign(gap=(rows["estimate"] / rows["fair_share"] - 1).abs())
-    outside = gaps[gaps["verdict"].isin(["strong", "weak"])].sort_values("gap", ascending=False)
+def _outside(setting: Setting, tables: AnyTables, patch: Any) -> str:
+    """What a row of `patches` leaves clearly outside the band."""
     several = len(setting.players) > 1
     names = [
-        f"{row.name} ({percent(row.estimate)}" + f" at {row.players} players" * several + ")"
-        for row in records(outside)
+        f"{subject_name(*each.subject)} ({percent(each.size.value)}"
+        + f" at {each.players} players" * several
+        + ")"
+        for each in left_unfair(tables, patch.patch, patch.bots, patch.used_in_search)
     ]
-    rest = len(names) - _MOST_NAMED
-    return listed(names if rest < 2 else [*names[:_MOST_NAMED], f"{rest} more"])
+    return some_of(names, _MOST_NAMED)
 
 
-def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
-    patches, shares = tables["patches"], _shares(setting, tables)
+def _sentences(setting: Setting, tables: AnyTables, most_edits: int) -> list[str]:
+    patches = tables["patches"]
     best = records(patches[patches["patch"] == 1])[0]
     unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
     everything = f"every {plain(setting.game.dealt)} and seat"
     gap = (
         f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to "
-        f"{100 * best.worst:.1f} points"
+        f"{percentage_points(best.worst)}"
     )
     if not best.edits:
         reason = (
@@ -63,18 +62,17 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
         said = [f"With {counted(best.edits, 'edit')}, {everything} is {setting.band}: {gap}."]
     else:
         said = [
-            f"The best patch, of {counted(best.edits, 'edit')}, leaves something outside the band: "
-            f"{gap}."
+            f"The recommended patch, of {counted(best.edits, 'edit')}, leaves something outside "
+            f"the band: {gap}."
         ]
     edits = [
         f"{r.key} from {r.before} to {r.after}" for r in records(tables["edits"]) if r.patch == 1
     ]
     said += [f"It changes {listed(edits)}."] * bool(edits)
-    own = shares[shares["patch"] == 1]
-    if unreached := _outside(setting, own[own["used_in_search"]]):
+    if left := _outside(setting, tables, best):
         said.append(
-            f"Out of reach with at most {counted(most_edits, 'edit')} of these knobs: a patch that "
-            f"fixes everything. This one leaves {unreached}. One VP can be too coarse a step; "
+            f"No patch that fixes everything was found with at most {counted(most_edits, 'edit')} "
+            f"of these knobs. This one leaves {left}. One VP can be too coarse a step; "
             "allow more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
         )
     elif not best.all_fair:
@@ -82,10 +80,10 @@ def _sentences(setting: Setting, tables: Tables, most_edits: int) -> list[str]:
     return said
 
 
-def _doubts(setting: Setting, tables: Tables) -> list[str]:
-    own, said = _shares(setting, tables).query("patch == 1"), []
+def _doubts(setting: Setting, tables: AnyTables) -> list[str]:
+    said = []
     for other in records(tables["patches"].query("patch == 1"))[1:]:
-        outside = _outside(setting, own[(own["bots"] == other.bots) & ~own["used_in_search"]])
+        outside = _outside(setting, tables, other)
         verdict = "it holds too" if other.all_fair else "nothing is clearly outside the band"
         verdict = f"these are outside the band: {outside}" if outside else verdict
         said.append(f"With {other.bots} bots, which the search did not use, {verdict}.")
@@ -94,7 +92,7 @@ def _doubts(setting: Setting, tables: Tables) -> list[str]:
     return said
 
 
-def _patch_table(tables: Tables) -> TextTable:
+def _patch_table(tables: AnyTables) -> TextTable:
     rows: list[list[str | Cell]] = [
         [
             str(patch),
@@ -104,11 +102,13 @@ def _patch_table(tables: Tables) -> TextTable:
         for patch, own in tables["patches"].groupby("patch")
     ]
     bots = list(tables["patches"].query("patch == 1")["bots"])
-    note = "By bot: the worst gap to a fair share, in points, and whether that is in the band."
-    return TextTable("Patches, best first", ["", "Edits", *bots], rows, note, labels=2)
+    note = "By bot: the worst gap to a fair share, in pp, and whether that is in the band."
+    return TextTable(
+        "Patches, the recommended one first", ["", "Edits", *bots], rows, note, labels=2
+    )
 
 
-def _columns(setting: Setting, tables: Tables, players: int) -> dict[str, pd.DataFrame]:
+def _columns(setting: Setting, tables: AnyTables, players: int) -> dict[str, pd.DataFrame]:
     """Shares before, after the best patch, and after it with each other bot."""
     shares, patches = _shares(setting, tables), tables["patches"]
     shares = shares[shares["players"] == players]
@@ -151,7 +151,11 @@ def _share_chart(setting: Setting, players: Any, columns: Mapping[str, pd.DataFr
 
 
 def document(
-    setting: Setting, tables: Tables, most_edits: int, allowance: float, next_steps: list[Command]
+    setting: Setting,
+    tables: AnyTables,
+    most_edits: int,
+    allowance: float,
+    next_steps: list[Command],
 ) -> Document:
     columns = {players: _columns(setting, tables, players) for players in setting.players}
     text_tables = [_share_table(players, own) for players, own in columns.items()]

@@ -6,29 +6,28 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, outcomes, rows_of
 from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import DOTS_KEY, LEGEND, LOUD_ENDINGS, MARKS
-from evenhand.reports.whatif_words import fairest, rows_of, summary, title_of, told
+from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS
+from evenhand.reports.whatif_words import sentences, summary, title_of
 from evenhand.reports.words import (
     change_interval,
     changes_text,
     heading,
     percent,
-    points,
-    records,
+    pp,
     signed,
     subject_name,
 )
 from evenhand.sim.base.names import label
 
-Tables = Mapping[str, pd.DataFrame]
-
 # With more comparisons than this, the terminal gets one line for each.
-_TOLD_IN_FULL = 3
+_SHOWN_IN_FULL = 3
 _SWEEP_COLUMNS = 8
 _MOST_LINES, _MOVERS_SHOWN = 8, 4
 
@@ -37,14 +36,14 @@ def _share(share: float, verdict: Any) -> Cell:
     return Cell("") if math.isnan(share) else Cell(f"{100 * share:.1f}{MARKS[verdict]}", verdict)
 
 
-def _table(setting: Setting, tables: Tables, row: Any) -> TextTable:
-    own = rows_of(tables, row)
+def _change_table(setting: Setting, tables: AnyTables, row: Outcome) -> TextTable:
+    own = rows_of(tables, row.variant, row.players)
     rows: list[list[str | Cell]] = [
         [
             subject_name(subject, getattr(r, subject)),
             _share(r.before, r.verdict_before),
             _share(r.after, r.verdict_after),
-            points(r.estimate, 2),
+            pp(r.estimate, 2),
             change_interval(r, 2),
         ]
         for subject in SEATED
@@ -60,39 +59,35 @@ def _table(setting: Setting, tables: Tables, row: Any) -> TextTable:
         ]
         for r in records(own["length"])
     ]
-    note = "Win shares in %, and their changes in points. = fair, + strong, - weak, ? undecided."
+    note = "Win shares in %, and their changes in pp. = fair, + strong, - weak, ? undecided."
     return TextTable(
         title_of(setting, row), ["", "Before", "After", "Change", "95% interval"], rows, note
     )
 
 
-def _overview(setting: Setting, tables: Tables) -> TextTable:
+def _overview(setting: Setting, found: list[Outcome]) -> TextTable:
     rows: list[list[str | Cell]] = []
-    for row in records(tables["variants"]):
-        own = rows_of(tables, row)
-        moves = [
-            (r.estimate, subject_name(s, getattr(r, s)))
-            for s in SEATED
-            for r in records(own[s.table].dropna(subset="estimate"))
-        ]
-        change, name = max(moves, key=lambda move: abs(move[0]))
-        largest = f"{name} {points(change)}" if row.games_differing else "none"
-        gain = "" if math.isnan(row.pairing_gain) else f"{row.pairing_gain:.1f}x"
-        rows.append([title_of(setting, row), largest, f"{100 * row.typical_gap_after:.1f}", gain])
-    note = "In points. Gap: the typical (root mean square) distance from a fair share, afterwards."
-    return TextTable("All variants", ["Variant", "Largest change", "Gap", "Pairing"], rows, note)
+    for outcome in found:
+        shifts = (f"{subject_name(*c.subject)} {pp(c.shift.value)}" for c in outcome.shifts)
+        gain = "" if math.isnan(outcome.pairing_gain) else f"{outcome.pairing_gain:.1f}x"
+        gap = f"{100 * outcome.gap.value:.1f}"
+        rows.append([title_of(setting, outcome), next(shifts, "none"), gap, gain])
+    note = "In pp. Gap: the typical (root mean square) distance from a fair share, afterwards."
+    return TextTable(
+        "All variants", ["Variant", "Largest clear change", "Gap", "Pairing"], rows, note
+    )
 
 
 def _change_chart(setting: Setting, subject: Kind, table: pd.DataFrame) -> Chart:
     table = table.dropna(subset="estimate")
     names = [subject_name(subject, name) for name in table[subject]]
     return Chart(
-        heading(setting.game, subject), lambda: charts.dots(names, Dots(table, "Change, points", 0))
+        heading(setting.game, subject), lambda: charts.dots(names, Dots(table, "Change, pp", 0))
     )
 
 
-def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
-    own = rows_of(tables, row)
+def _before_and_after(setting: Setting, tables: AnyTables, row: Outcome) -> Chart:
+    own = rows_of(tables, row.variant, row.players)
     rows = pd.concat([own[subject.table] for subject in SEATED])
     names = [subject_name(s, value) for s in SEATED for value in own[s.table][s]]
     panels = [
@@ -117,7 +112,7 @@ def _before_and_after(setting: Setting, tables: Tables, row: Any) -> Chart:
     )
 
 
-def _sweep_chart(setting: Setting, tables: Tables, subject: Kind, steps: pd.DataFrame) -> Chart:
+def _sweep_chart(setting: Setting, tables: AnyTables, subject: Kind, steps: pd.DataFrame) -> Chart:
     first = records(steps)[0]
     rows = tables[subject.table].merge(steps[["players", "variant", "value"]]).sort_values("value")
     spans = rows.groupby(subject)["after"].agg(lambda shares: shares.max() - shares.min())
@@ -139,7 +134,7 @@ def _sweep_chart(setting: Setting, tables: Tables, subject: Kind, steps: pd.Data
     )
 
 
-def _sweep_table(setting: Setting, tables: Tables, steps: pd.DataFrame) -> TextTable:
+def _sweep_table(setting: Setting, tables: AnyTables, steps: pd.DataFrame) -> TextTable:
     first, steps = records(steps)[0], steps.iloc[:: 1 + (len(steps) - 1) // _SWEEP_COLUMNS]
     rows: list[list[str | Cell]] = [
         [subject_name(subject, name), *(_share(r.after, r.verdict_after) for r in records(own))]
@@ -150,25 +145,26 @@ def _sweep_table(setting: Setting, tables: Tables, steps: pd.DataFrame) -> TextT
     return TextTable(title, ["", *(f"{value:g}" for value in steps["value"])], rows, LEGEND)
 
 
-def _notices(setting: Setting, variants: pd.DataFrame) -> list[str]:
+def _notices(setting: Setting, found: list[Outcome]) -> list[str]:
     what = " or ".join(list(setting.game.endings.values())[1:])
     return setting.all_notices() + [
-        f"{title_of(setting, row)}: in {percent(row.irregular_after)} of games "
-        f"({percent(row.irregular_before)} in the baseline), {what}. They are scored like the rest."
-        for row in records(variants)
-        if max(row.irregular_after, row.irregular_before) >= LOUD_ENDINGS
+        f"{title_of(setting, outcome)}: in {percent(outcome.irregular[1])} of games "
+        f"({percent(outcome.irregular[0])} in the baseline), {what}. They are scored like the rest."
+        for outcome in found
+        if outcome.irregular
     ]
 
 
 def document(
     setting: Setting,
-    tables: Tables,
+    tables: AnyTables,
     changes: Mapping[str, Mapping[str, Any]],
     lessons: int,
     next_steps: list[Command],
 ) -> Document:
-    rows, variants = records(tables["variants"]), tables["variants"]
-    overview = [_overview(setting, tables)] * (len(rows) > 1)
+    rows, variants = outcomes(tables), tables["variants"]
+    lead = nearest_to_fair(rows, setting.main_players).contenders[0]
+    overview = [_overview(setting, rows)] * (len(rows) > 1)
     sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
     curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in SEATED]
     overview += [_sweep_table(setting, tables, steps) for steps in sweeps]
@@ -187,24 +183,27 @@ def document(
     return Document(
         f"What if, in {setting.game.title}?",
         "Each side: " + setting.subtitle(),
-        notices=_notices(setting, variants),
-        summary=summary(setting, tables),
+        notices=_notices(setting, rows),
+        summary=summary(setting, rows),
         doubts=[setting.one_way_of_playing(), players],
         commands=next_steps,
         rulings=setting.rulings(),
-        picture=_before_and_after(setting, tables, fairest(setting, variants)),
+        picture=_before_and_after(setting, tables, lead),
         headline=overview
-        + [_table(setting, tables, row) for row in rows if len(rows) <= _TOLD_IN_FULL],
+        + [_change_table(setting, tables, row) for row in rows if len(rows) <= _SHOWN_IN_FULL],
         sections=[Section("All variants", charts=curves, text_tables=overview)] * bool(overview)
         + [
             Section(
                 title_of(setting, row),
                 [
                     f"Changes: {changes_text(changes[row.variant], 40) or 'none'}.",
-                    " ".join(told(setting, tables, row)),
+                    " ".join(sentences(setting.game, row)),
                 ],
-                [_change_chart(setting, s, rows_of(tables, row)[s.table]) for s in SEATED],
-                [_table(setting, tables, row)],
+                [
+                    _change_chart(setting, s, rows_of(tables, row.variant, row.players)[s.table])
+                    for s in SEATED
+                ],
+                [_change_table(setting, tables, row)],
             )
             for row in rows
         ]

@@ -5,21 +5,14 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
-import pandas as pd
-
 from evenhand import __version__
+from evenhand.analysis.findings.finding import Estimate, Subject
 from evenhand.analysis.nouns import Kind
 from evenhand.sim.base.names import label, listed, plural
 from evenhand.sim.game import Game
 
 NOTHING = "n/a"
-LAST = "last"
 FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
-
-
-def records(table: pd.DataFrame) -> list[Any]:
-    """A table's rows, with its columns as attributes."""
-    return list(table.itertuples(index=False))
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -30,9 +23,14 @@ def signed(value: float, digits: int = 1) -> str:
     return NOTHING if math.isnan(value) else f"{value:+z.{digits}f}"
 
 
-def points(change: float, digits: int = 1) -> str:
+def pp(change: float, digits: int = 1) -> str:
     """A change of share, in percentage points."""
     return signed(100 * change, digits)
+
+
+def percentage_points(gap: float) -> str:
+    """The size of a gap between shares, within a sentence."""
+    return f"{100 * abs(gap):.1f} percentage points"
 
 
 def share_interval(row: Any) -> str:
@@ -43,16 +41,16 @@ def with_margin(row: Any) -> str:
     return f"{100 * row.estimate:.1f} ±{100 * (row.high - row.low) / 2:.1f}"
 
 
-def roughly(row: Any) -> str:
+def roughly(share: Estimate) -> str:
     """A share, with its margin if that is large enough to matter."""
-    margin: float = 100 * (row.high - row.low) / 2
-    return percent(row.estimate) + f" ±{margin:.0f}" * (margin >= 1)
+    margin = 100 * (share.high - share.low) / 2
+    return percent(share.value) + f" ±{margin:.0f}" * (margin >= 1)
 
 
 def change_interval(row: Any, digits: int = 1) -> str:
     if math.isnan(row.low):
         return NOTHING
-    return f"{points(row.low, digits)} to {points(row.high, digits)}"
+    return f"{pp(row.low, digits)} to {pp(row.high, digits)}"
 
 
 def at_players(counts: Iterable[int]) -> str:
@@ -64,26 +62,30 @@ def at_players(counts: Iterable[int]) -> str:
     return f"{listed(spans)} players"
 
 
-def vp_margin(row: Any) -> float:
-    """NaN if the interval runs off the VP scale."""
-    sides = (row.vp - row.vp_low, row.vp_high - row.vp)
-    return math.nan if any(map(math.isnan, sides)) else float(max(sides))
+def _vp_digits(vp: Estimate) -> int:
+    return int(vp.margin < 1)
 
 
-def _vp_digits(row: Any) -> int:
-    return int(vp_margin(row) < 1)
-
-
-def in_vp(row: Any) -> str:
+def in_vp(vp: Estimate) -> str:
     """For a table: with a decimal only if the margin is under one VP."""
-    return "" if math.isnan(row.vp) else signed(row.vp, _vp_digits(row))
+    return "" if math.isnan(vp.value) else signed(vp.value, _vp_digits(vp))
 
 
-def vp_amount(row: Any, way: int = 1) -> str:
+def vp_amount(vp: Estimate, way: int = 1) -> str:
     """As "1.5 ±0.3 VP" or "6 ±2 VP"."""
-    digits = _vp_digits(row)
-    margin = f" ±{vp_margin(row):.{digits}f}" * (vp_margin(row) >= 0.05)
-    return f"{way * row.vp:z.{digits}f}{margin} VP"
+    digits = _vp_digits(vp)
+    margin = f" ±{vp.margin:.{digits}f}" * (vp.margin >= 0.05)
+    return f"{way * vp.value:z.{digits}f}{margin} VP"
+
+
+def some_of(names: list[str], most: int) -> str:
+    """As "a, b and 3 more"."""
+    rest = len(names) - most
+    return listed(names if rest < 2 else [*names[:most], f"{rest} more"])
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
 
 
 def phrase(game: Game, item: str, opens: bool = False) -> str:
@@ -97,10 +99,19 @@ def heading(game: Game, kind: Kind) -> str:
     return label(plural(kind.key(game)))
 
 
-def subject_name(subject: str, value: Any) -> str:
-    if subject != "seat":
-        return label(str(value))
-    return "The last seat" if value == LAST else f"Seat {value}"
+def subject_name(kind: Kind, name: object, last: bool = False) -> str:
+    """For a table or a chart."""
+    if kind is not Kind.SEAT:
+        return label(str(name))
+    return "The last seat" if last else f"Seat {name}"
+
+
+def in_sentence(game: Game, subject: Subject, opens: bool = False) -> str:
+    """A subject in a sentence, or where it `opens` one."""
+    if subject.kind is Kind.DEALT:
+        return phrase(game, str(subject.name), opens)
+    name = subject_name(*subject)
+    return name.lower() if subject.kind is Kind.SEAT and not opens else name
 
 
 def toml_value(value: Any) -> str:

@@ -1,17 +1,18 @@
 """The price list."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
+from evenhand.analysis.findings.extremes import ends
+from evenhand.analysis.findings.finding import Finding, findings_in
+from evenhand.analysis.findings.worth import clear_edges, grants_at, share_per_vp
 from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.prices import (
     TIMINGS,
     Rows,
+    best_and_worst,
     both_units,
     experiment_rows,
-    extremes,
     grant_design,
     grant_extremes,
     margin_of,
@@ -27,24 +28,22 @@ from evenhand.reports.verdict import table_notices
 from evenhand.reports.words import (
     change_interval,
     heading,
-    phrase,
-    points,
-    records,
+    in_sentence,
+    percentage_points,
+    pp,
+    sentence,
     subject_name,
 )
 from evenhand.sim.base.names import label, plain
 
-Tables = Mapping[str, pd.DataFrame]
-
-
-# What one VP is worth is averaged over this many either way, which is steadier than one step.
-_SPAN = 3
+# Of the dealt items above a fair share, and of those below it.
+_MOST_EXPLAINED = 2
 
 
 class _Prices:
     """One table size."""
 
-    def __init__(self, setting: Setting, tables: Tables, players: int) -> None:
+    def __init__(self, setting: Setting, tables: AnyTables, players: int) -> None:
         self.game, self.players = setting.game, players
         self.tables = {name: table[table["players"] == players] for name, table in tables.items()}
         self.picks, self.parts = (
@@ -60,43 +59,34 @@ class _Prices:
         return self.parts[self.parts["part"] == part]
 
     def sentences(self) -> list[str]:
-        said, gains_by_vp = [], self.tables["vp"]
-        start = gains_by_vp[gains_by_vp["timing"] == "start"].set_index("vp")["estimate"]
-        one_vp = (start[_SPAN] - start[-_SPAN]) / (2 * _SPAN)
-        said.append(
-            f"At {self.players} players, one VP is worth about {100 * one_vp:.1f} points of win "
-            "share."
-        )
-        edges = records(self.part("edge").sort_values("estimate"))
-        told = 2 if self.game.parts and len(edges) >= 4 else 1
-        clear = [e for e in edges[:told] + edges[told:][::-1][:told] if e.low * e.high > 0]
-        none = f"No {plain(self.game.dealt)} is clearly above or below a fair share."
-        said += [self._why(edge) for edge in clear] or [none]
-        picked = self.game.picked
-        said += filter(
-            None, (grant_extremes(picked, t, self.experiment("grant", t)) for t in TIMINGS)
-        )
-        seats = extremes("seat", self.tables["seats"], lambda r: f"seat {r.seat} ({price(r)})")
-        return [*said, f"{seats[0].upper()}{seats[1:]}."]
+        game, one_vp = self.game, percentage_points(share_per_vp(self.tables["vp"]))
+        said = [f"At {self.players} players, one VP adds about {one_vp} of win rate."]
+        clear = clear_edges(self.parts, list(game.parts))
+        sides = ([edge for edge in clear if edge.direction == way] for way in (-1, 1))
+        none = f"No {plain(game.dealt)} is clearly above or below a fair share."
+        said += [self._why(edge) for side in sides for edge in side[:_MOST_EXPLAINED]] or [none]
+        said += [grant_extremes(game.picked, t, grants_at(self.picks, t)) for t in TIMINGS]
+        seats = ends(findings_in(self.tables["seats"], Kind.SEAT))
+        ranks = best_and_worst("seat", seats, lambda s: f"seat {s.subject.name} ({price(s.vp)})")
+        return [*filter(None, said), sentence(ranks)]
 
-    def _why(self, edge: Any) -> str:
-        """Its edge, and the part that sets it furthest from the others in that direction."""
-        dealt, way = self.game.dealt, 1 if edge.estimate > 0 else -1
+    def _why(self, edge: Finding) -> str:
+        side, verb = ("above", "helps") if edge.direction > 0 else ("below", "hurts")
         said = (
-            f"{phrase(self.game, edge.dealt, True)} is {100 * abs(edge.estimate):.1f} "
-            f"points {'above' if way > 0 else 'below'} a fair share ({price(edge)})."
+            f"{in_sentence(self.game, edge.subject, True)} is {percentage_points(edge.gap)} "
+            f"{side} a fair share ({price(edge.vp)})."
         )
-        if not self.game.parts:
-            return said
-        effects = self._square("estimate")[list(self.game.parts)]
-        own, usual = effects.loc[edge.dealt], effects.mean()
-        part = str((way * (own - usual)).idxmax())
-        name, most = plain(part).replace(" vp", " VP"), "helps" if way > 0 else "hurts"
-        start = f"What {most} most is its {name}:" if len(own) > 1 else f"Its {name} is worth"
-        return (
-            f"{said} {start} {points(own[part])} points, against {points(usual[part])} for the "
-            f"average {plain(dealt)}."
-        )
+        for cause in edge.causes:
+            name = plain(cause.name).replace(" vp", " VP")
+            several = len(self.game.parts) > 1
+            start = f"What {verb} most is its {name}:" if several else f"Its {name} is worth"
+            said += (
+                f" {start} {pp(cause.effect.value)} percentage points, against "
+                f"{pp(cause.usual)} for the average {plain(self.game.dealt)}."
+            )
+        if self.game.parts and not edge.causes:
+            said += f" No one part clearly {verb} most."
+        return said
 
     def _square(self, values: str) -> pd.DataFrame:
         square = self.parts.pivot(index="dealt", columns="part", values=values)
@@ -107,9 +97,7 @@ class _Prices:
         return [pick_table(self.game.picked, self.picks, each) for each in experiments]
 
     def pick_chart(self, experiment: str) -> Chart:
-        panels = [
-            Dots(self.experiment(experiment, t), f"{t.capitalize()}, points", 0) for t in TIMINGS
-        ]
+        panels = [Dots(self.experiment(experiment, t), f"{t.capitalize()}, pp", 0) for t in TIMINGS]
         caption = "By choice, against the average still in the supply"
         if experiment == "grant":
             holders = self.tables["picked_holders"].set_index("picked")
@@ -120,12 +108,12 @@ class _Prices:
 
     def seat_table(self) -> TextTable:
         rows: Rows = [
-            [subject_name("seat", r.seat), both_units(r), change_interval(r)]
+            [subject_name(Kind.SEAT, r.seat), both_units(r), change_interval(r)]
             for r in records(self.tables["seats"])
         ]
         header = ["Seat", "Edge", "95% interval"]
         return TextTable(
-            f"Seats, at {self.players} players", header, rows, "Points above a fair share (VP)."
+            f"Seats, at {self.players} players", header, rows, "Above a fair share, in pp (VP)."
         )
 
     def part_table(self) -> TextTable:
@@ -138,7 +126,7 @@ class _Prices:
             f"{heading(self.game, Kind.DEALT)}, at {self.players} players",
             [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
             rows,
-            f"Points (VP){margin_of(parts[parts['part'] != 'rest'])}."
+            f"Change of win rate in pp (VP){margin_of(parts[parts['part'] != 'rest'])}."
             + " The parts and the rest add up to the edge." * bool(self.game.parts),
         )
 
@@ -146,24 +134,24 @@ class _Prices:
         caption = f"Each {plain(self.game.dealt)}'s edge at {self.players} players"
         effects = self._square("estimate").rename(index=label, columns=_part_label)
         if not self.game.parts:
-            panel = Dots(self.part("edge"), "Points above a fair share", 0)
+            panel = Dots(self.part("edge"), "pp above a fair share", 0)
             return Chart(caption, lambda: charts.dots(list(effects.index), panel))
         apart = effects - effects.mean()
         depth = apart / (apart.abs().to_numpy().max() or 1)
         return Chart(
             f"{caption}, and its parts",
-            lambda: charts.heat_map(depth, effects.map(points)),
+            lambda: charts.heat_map(depth, effects.map(pp)),
             wide=True,
-            note="Points of win share. A deeper shade is further from the column's average.",
+            note="In percentage points. A deeper shade is further from the column's average.",
         )
 
     def sections(self, suffix: str, with_edges: bool) -> list[Section]:
         game, seats = self.game, self.tables["seats"]
-        gains_by_vp = {
+        gains = {
             str(t): own.assign(x=own["vp"])
             for t, own in self.tables["vp"].groupby("timing", sort=False)
         }
-        seat_names = [subject_name("seat", seat) for seat in seats["seat"]]
+        seat_names = [subject_name(Kind.SEAT, seat) for seat in seats["seat"]]
         parts = "; ".join(f"{_part_label(part)}: {about}" for part, about in game.parts.items())
         picks = Section(
             f"{heading(game, Kind.PICKED)}{suffix}",
@@ -192,7 +180,7 @@ class _Prices:
                 charts=[
                     Chart(
                         "Above a fair share",
-                        lambda: charts.dots(seat_names, Dots(seats, "Points", 0)),
+                        lambda: charts.dots(seat_names, Dots(seats, "Percentage points", 0)),
                     )
                 ],
                 text_tables=[self.seat_table()],
@@ -203,7 +191,7 @@ class _Prices:
                 [
                     Chart(
                         "Gain for a random seat",
-                        lambda: charts.curves(gains_by_vp, "VP granted", "Change, points", 0),
+                        lambda: charts.curves(gains, "VP granted", "Win rate gained, pp", 0),
                         True,
                     )
                 ],
@@ -215,7 +203,7 @@ def _part_label(part: str) -> str:
     return label(part).replace(" vp", " VP")
 
 
-def document(setting: Setting, tables: Tables, next_steps: list[Command]) -> Document:
+def document(setting: Setting, tables: AnyTables, next_steps: list[Command]) -> Document:
     lists = [_Prices(setting, tables, players) for players in setting.players]
     several, main = len(lists) > 1, lists[setting.players.index(setting.main_players)]
     return Document(

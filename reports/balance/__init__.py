@@ -5,15 +5,16 @@ A section's first paragraph is its answer.
 
 from dataclasses import replace
 
+from evenhand.analysis.findings.balance import has_verdict
+from evenhand.analysis.tables import AnyTables
 from evenhand.reports import verdict
 from evenhand.reports.balance import doubts, matchups, pacing, picks, scoring, shares, strategies
 from evenhand.reports.render.document import Command, Document, Section
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables
 from evenhand.sim.base.names import plain
 
 
-def _method(setting: Setting, tables: Tables) -> Section:
+def _method(setting: Setting, tables: AnyTables) -> Section:
     paragraphs = [
         f"Each {plain(setting.game.dealt)} and each bot is dealt to a seat at random in every "
         f"game. Fair means {setting.band}, with an interval wholly inside that band; strong or "
@@ -30,12 +31,11 @@ def _method(setting: Setting, tables: Tables) -> Section:
 
 
 def document(
-    setting: Setting, tables: Tables, next_steps: list[Command], examples: list[Command]
+    setting: Setting, tables: AnyTables, next_steps: list[Command], examples: list[Command]
 ) -> Document:
     priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
-    told = ["Each command finds games of this study, and tells the first of them move by move."]
-    # Games too few for any verdict are too few for the lesser findings as well.
-    judged = bool((verdict.every_subject(setting, tables)["verdict"] != "undecided").any())
+    about = ["Each command finds games of this study, and shows the first of them move by move."]
+    judged = has_verdict(tables)
     return replace(
         verdict.document(setting, tables),
         doubts=doubts.sentences(setting, tables) if judged else [],
@@ -54,7 +54,7 @@ def document(
                 Section("Bots", text_tables=[text_table])
                 for text_table in verdict.mixed_table(tables["bots"])
             ),
-            Section("Example games", told, commands=examples),
+            Section("Example games", about, commands=examples),
             _method(setting, tables),
         ],
     )

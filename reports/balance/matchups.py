@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.matchups import Matchup, clear_matchups
 from evenhand.analysis.matchups import ANYWHERE, LEFT, RIGHT
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, phrase, points, records
+from evenhand.reports.words import percent, percentage_points, phrase, pp
 from evenhand.sim.base.names import label, plain
+from evenhand.sim.game import Game
 
 _PLACES = {ANYWHERE: "at the table", LEFT: "on its left", RIGHT: "on its right"}
 # The deepest shade, in tolerances.
@@ -24,16 +26,17 @@ def _square(rows: pd.DataFrame, values: str) -> pd.DataFrame:
 def _chart(setting: Setting, place: str, rows: pd.DataFrame) -> Chart:
     full = _FULL_SHADE * setting.tolerance / setting.main_players
     digits = int(rows["dealt"].nunique() <= _MOST_WITH_DECIMALS)
-    text = [points(edge, digits) for edge in rows["edge"]]
-    rows = rows.assign(depth=(rows["edge"] / full).where(rows["clear"]), text=text)
+    text = [pp(left, digits) for left in rows["residual"]]
+    rows = rows.assign(depth=(rows["residual"] / full).where(rows["residual_clear"]), text=text)
     return Chart(
         f"With each rival {_PLACES[place]}",
         lambda: charts.heat_map(_square(rows, "depth"), _square(rows, "text")),
         wide=True,
+        note="In percentage points.",
     )
 
 
-def _table(setting: Setting, place: str, rows: pd.DataFrame) -> TextTable:
+def _share_table(place: str, rows: pd.DataFrame) -> TextTable:
     square = _square(rows, "estimate")
     cells: list[list[str | Cell]] = [
         [str(name), *("" if pd.isna(share) else percent(share) for share in own)]
@@ -42,29 +45,31 @@ def _table(setting: Setting, place: str, rows: pd.DataFrame) -> TextTable:
     return TextTable(f"Win share with each rival {_PLACES[place]}", ["", *square.columns], cells)
 
 
+def _case(game: Game, place: str, matchup: Matchup) -> str:
+    size = matchup.size.value
+    return (
+        f"{phrase(game, matchup.item)} {'gains' if size > 0 else 'loses'} "
+        f"{percentage_points(size)} with {phrase(game, matchup.rival)} {_PLACES[place]}"
+    )
+
+
 def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
-    players, dealt = setting.main_players, setting.game.dealt
-    rows = table[(table["players"] == players) & ((table["place"] == ANYWHERE) | (players > 2))]
-    places = {str(place): own for place, own in rows.groupby("place", sort=False)}
-    clear = {place: own[own["clear"]] for place, own in places.items() if own["clear"].any()}
-    largest = [max(records(own), key=lambda row: abs(row.edge)) for own in clear.values()]
-    cases = [
-        f"{phrase(setting.game, row.dealt)} {'gains' if row.edge > 0 else 'loses'} "
-        f"{100 * abs(row.edge):.1f} points with {phrase(setting.game, row.rival)} "
-        f"{_PLACES[row.place]}"
-        for row in largest
-    ]
+    players, dealt = setting.main_players, plain(setting.game.dealt)
+    clear = clear_matchups(table, players)
+    cases = [_case(setting.game, place, found[0]) for place, found in clear.items()]
     text = [
-        f"The largest effects at {players} players: {'; '.join(cases)}.",
-        f"Each row is a {plain(dealt)}, each column a rival, and each cell the points that the "
-        "rival adds to the row's usual win share. Only differences too large to be luck are "
-        "shaded. The left neighbour plays next, and the right one just before.",
+        f"At {players} players, some pairs matter beyond the strength of each. For example, "
+        f"{'; '.join(cases)}.",
+        f"Each row is a {dealt} and each column a rival. A cell is the row's win rate with that "
+        "rival, less what the strength of the two would lead you to expect. Only differences too "
+        "large to be luck are shaded. The left neighbour plays next, and the right one before.",
     ]
     if not cases:
         text = [
-            f"At {players} players, no {plain(dealt)} does clearly better or worse for having a "
-            "certain rival at the table, or beside it."
+            f"At {players} players, no {dealt} does clearly better or worse with a certain rival "
+            "at the table, or beside it, than the strength of the two explains."
         ]
-    drawn = [_chart(setting, place, places[place]) for place in clear]
-    text_tables = [_table(setting, place, places[place]) for place in clear]
-    return [Section("Match-ups and neighbours", text, drawn, text_tables)]
+    rows = {p: table[(table["players"] == players) & (table["place"] == p)] for p in clear}
+    drawn = [_chart(setting, *each) for each in rows.items()]
+    shown = [_share_table(*each) for each in rows.items()]
+    return [Section("Match-ups and neighbours", text, drawn, shown)]

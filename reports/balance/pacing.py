@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.descriptions import pacing
+from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables
-from evenhand.reports.words import percent, records, roughly
+from evenhand.reports.words import percent, roughly
 from evenhand.sim.base.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
@@ -26,12 +28,12 @@ def _halfway_chart(table: pd.DataFrame) -> Chart:
     edges = table[["estimate", "low", "high"]].sub(table["fair_share"], axis=0)
     return Chart(
         "What a halfway lead is worth",
-        lambda: charts.dots(names, Dots(edges, "Points above a fair share", 0)),
+        lambda: charts.dots(names, Dots(edges, "pp above a fair share", 0)),
         note="By the score if the game ended after half of its turns.",
     )
 
 
-def _table(setting: Setting, tables: Tables, measures: dict[str, str]) -> TextTable:
+def _table(setting: Setting, tables: AnyTables, measures: dict[str, str]) -> TextTable:
     means = tables["length"].set_index(["players", "measure"])["estimate"]
     endings = tables["endings"].set_index(["players", "ending"])["estimate"]
     irregular = dict(list(setting.game.endings.items())[1:])
@@ -54,26 +56,25 @@ def _table(setting: Setting, tables: Tables, measures: dict[str, str]) -> TextTa
     )
 
 
-def section(setting: Setting, tables: Tables) -> Section:
+def section(setting: Setting, tables: AnyTables) -> Section:
     players = setting.main_players
-    own = {name: table[table["players"] == players] for name, table in tables.items()}
-    means = own["length"].set_index("measure")["estimate"]
-    margins = own["margins"].set_index("margin")["estimate"]
-    rounds = own["turns"].groupby(-(-own["turns"]["turns"] // players))["estimate"].sum()
+    pace = pacing(tables, players)
+    means = pace.means
     others = [measure for measure in means.index if measure not in _COMMON]
     text = [
         f"At {players} players a game lasts {means['turns']:.0f} turns on average, or "
-        f"{means['turns'] / players:.1f} for each player. The winner is {means['margin']:.1f} VP "
-        f"ahead on average, and in {percent(margins.get(0, 0))} of games the top score is tied."
+        f"{pace.turns_each:.1f} for each player. The winner is {means['margin']:.1f} VP "
+        f"ahead on average, and in {percent(pace.tied)} of games the top score is tied."
     ]
     drawn = [
-        _histogram(f"Length, at {players} players", rounds, "Turns for each player"),
-        _histogram(f"Winning margin, at {players} players", margins, "VP ahead of the second"),
+        _histogram(f"Length, at {players} players", pace.rounds, "Turns for each player"),
+        _histogram(f"Winning margin, at {players} players", pace.margins, "VP ahead of the second"),
     ]
-    for leader in records(own["halfway"]) if "halfway" in own else []:
+    leaders = records(tables["halfway"]) if "halfway" in tables else []
+    for leader in (row for row in leaders if row.players == players):
         text[0] += (
-            f" Whoever leads at halfway wins {roughly(leader)} of games; "
-            f"{percent(leader.fair_share)} would mean that the lead tells nothing."
+            f" Whoever leads at halfway wins {roughly(Estimate.of(leader))} of games; "
+            f"{percent(leader.fair_share)} would mean that the lead counts for nothing."
         )
         drawn += [_halfway_chart(tables["halfway"])] * (len(setting.players) > 1)
     if others:

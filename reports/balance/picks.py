@@ -2,13 +2,15 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.balance import most_picked
+from evenhand.analysis.findings.worth import grants_at
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_table
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables
-from evenhand.reports.words import percent, records, share_interval
+from evenhand.reports.words import percent, share_interval, subject_name
 from evenhand.sim.base.names import label, plain, plural
 
 
@@ -35,7 +37,7 @@ def _chart(caption: str, items: pd.Index, *panels: Dots, share_x: int = 1) -> Ch
 
 def _worth(timing: str, grants: pd.DataFrame, in_vp: bool) -> Dots:
     if not in_vp:
-        return Dots(grants, f"{timing.capitalize()}, points", 0)
+        return Dots(grants, f"{timing.capitalize()}, pp", 0)
     return Dots(as_prices(grants), f"{timing.capitalize()}, VP", 0, scale=1)
 
 
@@ -47,7 +49,7 @@ def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
     return _chart(f"What the bots did, at {players} players", holders.index, *panels)
 
 
-def sections(setting: Setting, tables: Tables) -> list[Section]:
+def sections(setting: Setting, tables: AnyTables) -> list[Section]:
     picked, players = setting.game.picked, setting.main_players
     table, what = tables["picked_holders"], plain(picked)
     holders = table[table["players"] == players].set_index("picked")
@@ -61,9 +63,14 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
     )
     text_tables, grants = [_described_table(picked, table)], tables.get("picked")
     if grants is None:
+        most = " or ".join(
+            f"{subject_name(*each.subject)} (in {percent(each.size.value)} of the chances to)"
+            for each in most_picked(holders.reset_index())
+        )
         answer = (
-            f"At {players} players the {what} picked most is {label(holders.index[0])}, in "
-            f"{percent(holders['pick_rate'].iloc[0])} of the chances to."
+            f"At {players} players the {what} picked most is {most}."
+            if most
+            else f"At {players} players no {what} is clearly picked most."
         )
         drawn = [_described_chart(players, holders)]
         return [Section(label(plural(picked)), [answer, only_describes], drawn, text_tables)]
@@ -79,7 +86,7 @@ def sections(setting: Setting, tables: Tables) -> list[Section]:
     ]
     gains_by_vp = tables["vp"][tables["vp"]["players"] == players]
     text = [
-        grant_extremes(picked, timing, first),
+        grant_extremes(picked, timing, grants_at(grants, timing)),
         grant_design(setting.game, gains_by_vp),
         only_describes,
     ]

@@ -1,13 +1,15 @@
-"""Where the points come from."""
+"""Where the VP come from."""
 
 import pandas as pd
 
+from evenhand.analysis.findings.descriptions import Scoring, scoring
+from evenhand.analysis.tables import AnyTables
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables
 from evenhand.reports.words import signed
 from evenhand.sim.base.names import label, listed, plain
+from evenhand.sim.game import Game
 from evenhand.sim.runs.logs import POINTS
 
 _LARGEST_NAMED = 3
@@ -15,32 +17,27 @@ _LARGEST_NAMED = 3
 _FAINTEST = 0.1
 
 
-def _answer(players: int, sources: pd.DataFrame, total: "pd.Series[float]") -> str:
-    def named(values: "pd.Series[float]") -> str:
-        return listed([f"“{name}” ({vp:.1f})" for name, vp in values.items()])
+def _answer(game: Game, players: int, found: Scoring) -> str:
+    def amounts(values: "pd.Series[float]") -> str:
+        return listed([f"“{game.sources[str(name)]}” ({vp:.1f})" for name, vp in values.items()])
 
-    means = sources["estimate"].sort_values(ascending=False)
-    gains, costs = means[means > 0].head(_LARGEST_NAMED), means[means < 0]
     return (
-        f"At {players} players the average score is {total['estimate']:.1f} VP, and a winner's "
-        f"{total['winners']:.1f}."
-        + f" Most comes from {named(gains)}." * bool(len(gains))
-        + f" Points are lost to {named(costs)}." * bool(len(costs))
+        f"At {players} players the average score is {found.total:.1f} VP, and a winner's "
+        f"{found.winners_total:.1f}."
+        + f" Most comes from {amounts(found.gains.head(_LARGEST_NAMED))}." * bool(len(found.gains))
+        + f" VP are lost to {amounts(found.costs)}." * bool(len(found.costs))
     )
 
 
-def section(setting: Setting, tables: Tables) -> Section:
-    game, players, points = setting.game, setting.main_players, tables["points"]
-    scored = points.groupby("source")["estimate"].any()
-    sources = {name: text for name, text in game.sources.items() if scored[name]}
-    own = points[points["players"] == players].set_index("source")
-    usual = own.reindex(list(sources)).rename(index=sources)
+def section(setting: Setting, tables: AnyTables) -> Section:
+    game, players = setting.game, setting.main_players
+    found = scoring(tables, players)
+    sources = {name: game.sources[name] for name in found.sources.index}
     every = tables["dealt_points"].rename(
         columns={POINTS + name: text for name, text in sources.items()}
     )
-    parts = list(sources.values())
-    by_dealt = every[every["players"] == players].set_index("dealt").rename(index=label)
-    gaps = by_dealt[parts] - usual["estimate"]
+    parts, usual = list(sources.values()), found.sources.rename(index=sources)
+    gaps = found.gaps.rename(index=label, columns=sources)
     depth = gaps / max([1, *gaps.abs().to_numpy().flat])
     text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
     bars = usual[["estimate", "winners"]].set_axis(["Average player", "Winner"], axis=1)
@@ -58,8 +55,8 @@ def section(setting: Setting, tables: Tables) -> Section:
         for _, row in every.iterrows()
     ]
     return Section(
-        "Where the points come from",
-        [_answer(players, usual, own.T["total"])],
+        "Where the VP come from",
+        [_answer(game, players, found)],
         drawn if sources else [],
         [TextTable("Average VP", ["Players", label(game.dealt), *parts, "Total"], rows, labels=2)],
     )

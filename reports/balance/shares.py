@@ -2,15 +2,17 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.extremes import ends
+from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import verdict
-from evenhand.reports.prices import as_prices
+from evenhand.reports.prices import as_prices, best_and_worst
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables
-from evenhand.reports.words import heading, percent, points, records, subject_name
+from evenhand.reports.words import heading, in_sentence, percent, pp, subject_name
 from evenhand.sim.base.names import label, listed
 
 # The heat maps' deepest shade, in tolerances.
@@ -26,19 +28,19 @@ def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "
     return Chart(caption, lambda: charts.dots(list(rows["name"]), panel), note=note)
 
 
-def named(table: pd.DataFrame, subject: Kind) -> pd.DataFrame:
+def with_names(table: pd.DataFrame, subject: Kind) -> pd.DataFrame:
     return table.assign(name=[subject_name(subject, value) for value in table[subject]])
 
 
-def at_one_size(setting: Setting, tables: Tables, players: int) -> pd.DataFrame:
+def at_one_size(setting: Setting, tables: AnyTables, players: int) -> pd.DataFrame:
     """Dealt items from the strongest down, an empty row, and the seats."""
-    dealt, seats = (named(tables[s.table], s) for s in SEATED)
+    dealt, seats = (with_names(tables[s.table], s) for s in SEATED)
     gap = pd.DataFrame({"players": [players], "name": ""})
     rows = pd.concat([dealt.sort_values("estimate", ascending=False), gap, seats])
     return rows[rows["players"] == players]
 
 
-def overview(setting: Setting, tables: Tables) -> Chart:
+def overview(setting: Setting, tables: AnyTables) -> Chart:
     rows = at_one_size(setting, tables, setting.main_players)
     note = verdict.DOTS_KEY + " Grey bars span the bots." * verdict.has_range(rows)
     return dots_chart(setting, f"Who wins at {setting.main_players} players", rows, note)
@@ -47,13 +49,13 @@ def overview(setting: Setting, tables: Tables) -> Chart:
 def _heat_map(setting: Setting, caption: str, table: pd.DataFrame) -> Chart:
     cells = table.assign(
         depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * setting.tolerance),
-        text=[points(r.estimate - r.fair_share) + _SIGNS[r.verdict] for r in records(table)],
+        text=[pp(r.estimate - r.fair_share) + _SIGNS[r.verdict] for r in records(table)],
     )
     depth, text = (
         cells.pivot(index="name", columns="players", values=values).reindex(cells["name"].unique())
         for values in ("depth", "text")
     )
-    note = f"Points above or below a fair share. {verdict.OFF_KEY}, ?\xa0undecided."
+    note = f"Percentage points above or below a fair share. {verdict.OFF_KEY}, ?\xa0undecided."
     return Chart(caption, lambda: charts.heat_map(depth, text, "Players"), True, note)
 
 
@@ -83,14 +85,15 @@ def _panel_table(setting: Setting, subject: Kind, panel: pd.DataFrame) -> TextTa
 
 
 def _spread(setting: Setting, subject: Kind, table: pd.DataFrame) -> str:
-    own = table[table["players"] == setting.main_players].sort_values("estimate")
-    worst, best = (
-        f"{verdict.in_sentence(setting, row)} ({percent(row.estimate)})"
-        for row in records(own.assign(subject=subject, item=own[subject]).iloc[[0, -1]])
-    )
+    game, players = setting.game, setting.main_players
+
+    def name(finding: Finding) -> str:
+        return f"{in_sentence(game, finding.subject)} ({percent(finding.size.value)})"
+
+    found = ends(findings_in(table[table["players"] == players], subject))
     return (
-        f"At {setting.main_players} players {best} wins most often and {worst} least. A fair "
-        f"share is {percent(1 / setting.main_players)}, and anything {setting.band} counts as fair."
+        f"At {players} players {best_and_worst(subject.noun(game), found, name)}. A fair share is "
+        f"{percent(1 / players)}, and anything {setting.band} counts as fair."
     )
 
 
@@ -107,19 +110,21 @@ def _how_to_read(table: pd.DataFrame, panel: pd.DataFrame | None) -> str:
     return f"{text} The grey bar spans tables of {bots} bots, leaving out any with too few games."
 
 
-def _section(setting: Setting, subject: Kind, tables: Tables) -> Section:
-    table, panel = named(tables[subject.table], subject), tables.get(f"panel_{subject.table}")
+def _section(setting: Setting, subject: Kind, tables: AnyTables) -> Section:
+    table, panel = with_names(tables[subject.table], subject), tables.get(f"panel_{subject.table}")
     several = len(setting.players) > 1
     drawn = [
         _heat_map(setting, f"{heading(setting.game, subject)} by player count", table)
     ] * several
-    if subject == "seat" and "reading_seats" in tables:
-        for name, own in named(tables["reading_seats"], subject).groupby("reading", sort=False):
+    if subject is Kind.SEAT and "reading_seats" in tables:
+        for name, own in with_names(tables["reading_seats"], subject).groupby(
+            "reading", sort=False
+        ):
             caption = f"If {setting.readings[str(name)].about}"
             drawn.append((_heat_map if several else dots_chart)(setting, caption, own))
-    if subject != "seat":
+    if subject is not Kind.SEAT:
         drawn += _in_vp(setting, table)
-    if subject != "seat" or not several:
+    if subject is not Kind.SEAT or not several:
         drawn = [
             dots_chart(setting, f"{n} players", rows) for n, rows in table.groupby("players")
         ] + drawn
@@ -133,5 +138,5 @@ def _section(setting: Setting, subject: Kind, tables: Tables) -> Section:
     )
 
 
-def sections(setting: Setting, tables: Tables) -> list[Section]:
+def sections(setting: Setting, tables: AnyTables) -> list[Section]:
     return [_section(setting, subject, tables) for subject in SEATED]

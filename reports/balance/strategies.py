@@ -4,11 +4,16 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from evenhand.analysis.findings.balance import styles
+from evenhand.analysis.findings.finding import Estimate, findings_in
+from evenhand.analysis.intervals import UNDECIDED
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.balance.shares import dots_chart
 from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import DOTS_KEY, Tables, head_start
-from evenhand.reports.words import at_players, in_vp, percent, records, roughly, share_interval
+from evenhand.reports.verdict import DOTS_KEY, head_start
+from evenhand.reports.words import at_players, in_vp, percent, roughly, share_interval
 from evenhand.sim.base.names import label, listed
 
 _CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
@@ -20,7 +25,7 @@ def _section(
     table, priced, judged = table.assign(name=list(names)), "vp" in table, "verdict" in table
     rows: list[list[str | Cell]] = [
         [str(row.players), row.name, percent(row.estimate), share_interval(row)]
-        + ([in_vp(row)] if priced else [])
+        + ([in_vp(Estimate.in_vp(row))] if priced else [])
         + ([Cell(row.verdict, row.verdict)] if judged else [])
         for row in records(table)
     ]
@@ -36,18 +41,25 @@ def _section(
 
 
 def _styles(setting: Setting, table: pd.DataFrame) -> Section:
-    strong = table[table["verdict"] == "strong"]
-    own = table[table["players"] == setting.main_players].sort_values("estimate")
-    if len(strong):
-        groups = strong.groupby("bot", sort=False)["players"]
-        names = listed([f"{bot} ({at_players(counts)})" for bot, counts in groups])
-        row = setting.quoted_row(strong.sort_values("estimate", ascending=False))
-        answer = f"A style of play is too strong: {names}. At {row.players} players {row.bot}"
+    players = setting.main_players
+    found = styles(table, players, setting.tolerance)
+    if found.too_strong:
+        names = listed([f"{s.subject.name} ({at_players(s.sizes)})" for s in found.too_strong])
+        shown = found.too_strong[0].nearest(players)
+        answer = f"A style of play is too strong: {names}."
+        who = str(shown.subject.name)
     else:
-        could = table["simultaneous_high"] > table["fair_share"] * (1 + setting.tolerance)
-        row, clearly = records(own)[-1], "clearly " * bool(could.any())
-        answer = f"No style tried {clearly}dominates. At {row.players} players the best, {row.bot},"
-    answer += f" wins {roughly(row)} among {row.against} bots."
+        shown = found.findings[0]
+        answer = f"No style tried {'clearly ' * found.in_doubt}dominates."
+        who = f"the best, {shown.subject.name}," if found.best == [shown] else ""
+    rival = table["against"].iloc[0]
+    if who:
+        answer += (
+            f" At {shown.players} players {who} wins {roughly(shown.size)} among {rival} bots."
+        )
+    else:
+        rates = listed([f"{s.subject.name} wins {roughly(s.size)}" for s in found.findings])
+        answer += f" At {players} players, among {rival} bots, {rates}."
     caveat = (
         "Each style plays alone among the others, who do not adapt to it. A strategy that no bot "
         "plays could still dominate."
@@ -56,18 +68,20 @@ def _styles(setting: Setting, table: pd.DataFrame) -> Section:
 
 
 def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
-    own = records(table[table["players"] == setting.main_players])
-    cases = [
-        f"{_CAN_IGNORE[r.verdict]} {r.ignores} (that wins {roughly(r)}{head_start(r)})"
-        for r in own
-        if r.verdict != "undecided"
-    ]
-    unsure = [f"{r.ignores} (that wins {roughly(r)})" for r in own if r.verdict == "undecided"]
+    rows = table[table["players"] == setting.main_players]
+    own = records(rows)
+    cases, unsure = [], []
+    for row, finding in zip(own, findings_in(rows, Kind.BOT), strict=True):
+        wins = f"{row.ignores} (that wins {roughly(finding.size)}"
+        if finding.verdict == UNDECIDED:
+            unsure.append(f"{wins})")
+        else:
+            cases.append(f"{_CAN_IGNORE[row.verdict]} {wins}{head_start(finding.vp)})")
     answers = [f"a player {listed(cases)}"] * bool(cases)
     answers += [f"it takes more games to judge ignoring {listed(unsure)}"] * bool(unsure)
     text = [
         f"At {setting.main_players} players, {'; '.join(answers)}.",
-        f"One {own[0].against} bot is made to shun that part "
+        f"One {own[0].against} bot is made to avoid that part "
         "of the game wherever the rules leave it a choice. It is not retrained to make up for it, "
         "so a thoughtful player might lose less.",
     ]
@@ -77,7 +91,7 @@ def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
 
 def _skill(setting: Setting, table: pd.DataFrame) -> Section:
     own = records(table[table["players"] == setting.main_players])
-    cases = [f"a {r.bot} bot among {r.against} bots wins {roughly(r)}" for r in own]
+    cases = [f"a {r.bot} bot among {r.against} bots wins {roughly(Estimate.of(r))}" for r in own]
     answer = (
         f"At {setting.main_players} players {listed(cases)}; if skill did not pay, each would "
         f"win {percent(own[0].fair_share)}."
@@ -86,6 +100,6 @@ def _skill(setting: Setting, table: pd.DataFrame) -> Section:
     return _section(setting, "How much skill pays", [answer], table, names)
 
 
-def sections(setting: Setting, tables: Tables) -> list[Section]:
+def sections(setting: Setting, tables: AnyTables) -> list[Section]:
     makers = {"styles": _styles, "neglects": _neglects, "skill": _skill}
     return [make(setting, tables[name]) for name, make in makers.items() if name in tables]

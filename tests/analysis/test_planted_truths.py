@@ -1,18 +1,20 @@
 """Games whose answer is known, put through the production code."""
 
 import numpy as np
-import pandas as pd
 import polars as pl
 import pytest
 
 import evenhand
+from evenhand.analysis.findings.extremes import ends
+from evenhand.analysis.findings.finding import findings_in
+from evenhand.analysis.findings.matchups import clear_matchups
 from evenhand.analysis.intervals import means
-from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.nouns import Kind, with_nouns
 from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import collect, moments
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.runs.logs import Chunk, play_chunk
-from tests.support import clones, column, scenario, tables_of, without_resources
+from tests.support import clones, column, inner_tables, scenario, tables_of, without_resources
 
 ENOUGH = 60_000
 
@@ -50,7 +52,7 @@ def test_among_clones_no_matchup_is_clear():
     assert not tables_of(scenario(4, "random", rules=clones()), ENOUGH)["matchups"]["clear"].any()
 
 
-def test_a_clone_with_three_more_points_is_strong():
+def test_a_clone_with_three_more_vp_is_strong():
     tables = tables_of(scenario(rules=clones({"wonders.olympia.stages.1.vp": 7})), ENOUGH)
     assert [name for name, v in verdicts(tables, "wonder").items() if v == "strong"] == ["olympia"]
 
@@ -94,10 +96,26 @@ def small_runs():
 )
 def test_about_95_percent_of_intervals_cover_the_truth(small_runs, name, subject):
     _, reports, whole = small_runs
-    rows = pd.concat([tables[name] for tables in reports]).dropna(subset="low")
-    rows = rows[rows["high"] > rows["low"]]
-    truth = rows[subject].map(column(whole[name], subject))
-    assert 0.92 <= truth.between(rows["low"], rows["high"]).mean() <= 0.98
+    # What never varies is left out. A run with no row, or an empty interval, is a miss.
+    truth = whole[name].query("high > low").set_index(subject)["estimate"]
+    rows = [tables[name].set_index(subject).reindex(truth.index) for tables in reports]
+    assert 0.92 <= np.mean([truth.between(own["low"], own["high"]) for own in rows]) <= 0.98
+
+
+@pytest.mark.parametrize(("name", "kind"), [("wonder", Kind.DEALT), ("seat", Kind.SEAT)])
+def test_among_clones_an_extreme_is_named_in_at_most_one_run_of_twenty(small_runs, name, kind):
+    tables = [report[f"{name}s"].rename(columns={name: kind}) for report in small_runs[1]]
+    named = [ends(findings_in(table, kind)) for table in tables]
+    assert np.mean([bool(found.best or found.worst) for found in named]) <= 0.05
+
+
+def test_a_planted_clone_is_the_best_with_no_worst_and_no_matchup():
+    tables = inner_tables(scenario(rules=clones({"wonders.olympia.stages.1.vp": 12})), ENOUGH)
+    found = ends(findings_in(tables["dealt"], Kind.DEALT))
+    assert ([best.subject.name for best in found.best], found.worst) == (["olympia"], [])
+    # Everyone does worse against it, but by no more than its strength explains.
+    assert tables["matchups"].query("rival == 'olympia'")["clear"].all()
+    assert clear_matchups(tables["matchups"], 4) == {}
 
 
 def test_intervals_cover_the_gap_between_two_seats(small_runs):

@@ -14,7 +14,6 @@ from playwright.sync_api import sync_playwright
 
 import evenhand
 from benchmarks import findings
-from evenhand import cli
 from evenhand.reports.render import charts
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import sentences
@@ -116,20 +115,24 @@ def test_check_exits_with_3_and_the_reports_own_command_repeats_it(command, undr
     assert command("", *again, "--json").json()["tables"] == json.loads(out)["tables"]
 
 
-def test_every_command_in_the_report_works(planted, command, monkeypatch):
+def test_every_command_in_the_report_works(planted, command, no_pages):
     lines = commands_of(planted)
     assert [line[0] for line in lines] == ["worth", "whatif", "tune", *["replay"] * 4, "balance"]
-    wins = command("", *lines[3], "--json").json()["tables"]
+    # Replays look through the study's own games. The studies are scaled down.
+    worth, whatif, tune, wins, losses, blowout, longest, again = (
+        command("", *line, *["--games", 20] * (line[0] != "replay"), "--json").json()["tables"]
+        for line in lines
+    )
+    assert "flat" in {row["token"] for row in worth["tokens"]}
+    assert [row["value"] for row in whatif["variants"]] == sorted(
+        (row["value"] for row in whatif["variants"] if row["value"] < 9), reverse=True
+    )
+    assert {row["bots"] for row in tune["patches"]} == {"standard", "builder"}
     assert {row["wonder"] for row in wins["found"]} == {"babylon"}
-    longest = command("", *lines[6], "--json").json()["tables"]["found"][0]
-    assert longest["turns"] == planted.tables["turns"]["turns"].max()
-
-    # The others are stopped once all their input is checked.
-    def stop(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(Workbench, "warm_up", stop)
-    assert {command("", *line).status for line in lines} == {cli.INTERRUPTED}
+    assert min(losses["seats"], key=lambda seat: seat["score"])["wonder"] != "babylon"
+    assert blowout["found"][0]["margin"] == planted.tables["margins"]["margin"].max()
+    assert longest["found"][0]["turns"] == planted.tables["turns"]["turns"].max()
+    assert set(again) >= {"wonders", "seats", "panel_wonders"}
 
 
 def test_rules_from_python_are_spelled_out_exactly():
@@ -159,7 +162,7 @@ def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn
         "Wonders",
         "Seats",
         "Match-ups and neighbours",
-        "Where the points come from",
+        "Where the VP come from",
         "Pacing",
         "How much skill pays",
         "Example games",

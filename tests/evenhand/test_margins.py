@@ -5,32 +5,36 @@ import pandas as pd
 import pytest
 
 import evenhand
+from evenhand.analysis.findings.finding import Estimate, findings_in
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.pricing import Curve, effects
+from evenhand.analysis.tables import records
 from evenhand.reports.prices import grant_extremes, price
-from evenhand.reports.words import records
 from evenhand.studies.shared.price_lab import play_curve, play_grant
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
 
 
-def test_intervals_cover_a_flat_lures_points_though_the_ladder_is_short():
-    """The games are those of `balance --games 20000`."""
-    covered = []
+def test_intervals_cover_a_flat_lures_vp_though_the_curve_has_few_games():
+    """The games are those of `balance --games 20000`. An empty interval covers nothing."""
+    rows = []
     for seed in range(40):
         played = scenario(3, seed=seed, game="trawl")
-        curve = Curve.through(effects(play_curve(played, range(800), 4)))
+        curve = Curve.through(play_curve(played, range(800), 4))
         for lure, vp in {"shell": 3, "pearl": 6}.items():
-            (row,) = records(
-                curve.price(effects(play_grant(played, range(3000), 4, lure, 0), ["gain"]))
-            )
-            covered.append(row.vp_low <= vp <= row.vp_high)
-            assert row.vp_high - row.vp_low < 2 * vp
-    assert np.mean(covered) >= 0.9
+            gain = effects(play_grant(played, range(3000), 4, lure, 0), ["gain"])
+            rows.append(curve.price(gain).assign(truth=vp))
+    prices = pd.concat(rows)
+    assert prices["truth"].between(prices["vp_low"], prices["vp_high"]).mean() >= 0.9
+    assert (prices["vp_high"] - prices["vp_low"] < 2 * prices["truth"]).all()
+    # 80 intervals can all cover by luck, so the upper bound is on their width.
+    margin = ((prices["vp_high"] - prices["vp_low"]) / 2).mean()
+    assert margin <= 1.5 * 1.96 * ((prices["vp"] - prices["truth"]) ** 2).mean() ** 0.5
 
 
-def test_a_parts_price_has_the_ladders_error_too():
-    curve = Curve.through(effects(play_curve(scenario(3, game="trawl"), range(800), 1)))
+def test_a_parts_price_has_the_curves_error_too():
+    curve = Curve.through(play_curve(scenario(3, game="trawl"), range(800), 1))
     exact = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], (0.1, 0.05, 0)))
     edge, part, nothing = records(curve.price_parts(exact))
     assert edge.vp_low < edge.vp < edge.vp_high
@@ -41,7 +45,11 @@ def test_a_parts_price_has_the_ladders_error_too():
 def test_prices_are_rounded_to_their_margins():
     ends = [(5.0, 5.6), (3.5, 7.1), (3.5, np.nan)]
     rows = records(pd.DataFrame(ends, columns=["vp_low", "vp_high"]).assign(vp=5.3))
-    assert [price(row) for row in rows] == ["5.3 ±0.3 VP", "5 ±2 VP", "at least 3 VP"]
+    assert [price(Estimate.in_vp(row)) for row in rows] == [
+        "5.3 ±0.3 VP",
+        "5 ±2 VP",
+        "at least 3 VP",
+    ]
 
 
 def test_a_small_study_names_no_best_or_worst_lure():
@@ -52,8 +60,9 @@ def test_a_small_study_names_no_best_or_worst_lure():
 def test_lures_are_ranked_only_as_far_as_their_intervals_part():
     gains = pd.Series({"a": 0.2, "b": 0.19, "c": 0.1, "d": 0.0})
     table = pd.DataFrame({"estimate": gains, "low": gains - 0.01, "high": gains + 0.01})
-    said = grant_extremes("lure", "early", table.assign(vp=5, vp_low=3, vp_high=7))
-    assert "best lure is A (5 ±2 VP, or +20.0 points) or B (" in said
+    table = table.assign(picked=gains.index, players=2, bots="", vp=5, vp_low=3, vp_high=7)
+    said = grant_extremes("lure", "early", findings_in(table, Kind.PICKED))
+    assert "best lure is A (5 ±2 VP) or B (" in said
     assert "the worst is D (" in said
 
 

@@ -69,6 +69,16 @@ def test_a_planted_house_rule_shows():
     assert any(line.startswith("Wins by wonder, Giza") for line in result.summary)
 
 
+def test_a_few_plays_either_show_a_gap_or_are_too_few():
+    log = log_of(12, set={"wonders.giza.stages.1.vp": 90})
+    said = " ".join(evenhand.plays("architects", log, games=300, seed=1).summary)
+    assert "Wins by wonder, Giza" in said
+    assert "Too few plays to judge wonders" not in said
+    assert "more than chance explains" in said
+    assert "Too few plays to judge scores" not in said
+    assert "Too few plays to judge seats" in said
+
+
 def test_each_player_follows_their_wonder_or_seat():
     base = scenario(3, set={"seats.2.vp": 20, "wonders.giza.stages.1.vp": 0})
     seating = (Chair("giza", 3), Chair("", 2), Chair("", 0))

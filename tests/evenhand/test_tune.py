@@ -46,7 +46,7 @@ def test_plain_clones_get_no_edit(games):
 def test_what_is_out_of_reach_is_said(command):
     line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1"
     out = " ".join(command(f"{line} --panel none").out.split())
-    assert "Out of reach with at most 1 edit of these knobs" in out
+    assert "No patch that fixes everything was found" in out
     assert "This one leaves Babylon" in out
 
 
@@ -97,4 +97,4 @@ def test_bad_options_are_refused_before_any_play(refused, line, complaint):
 def test_few_games_claim_nothing_and_lost_games_are_announced():
     result = evenhand.tune("architects", set=without_resources(), knob="cat_vp", games=8, seed=1)
     assert "the decks ran out" in result.summary[0]
-    assert not any("Out of reach" in sentence for sentence in result.summary)
+    assert not any("No patch that" in sentence for sentence in result.summary)

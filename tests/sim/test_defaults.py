@@ -31,7 +31,7 @@ def _as_if_in_sim(monkeypatch):
     [
         ("balance bare --games 1k --seed 1", "D4 is too weak"),
         ("whatif bare --try dice.d4.sides=6 --games 1k --seed 1", "dice.d4.sides=6"),
-        ("worth bare --games 300 --seed 1", "one VP is worth"),
+        ("worth bare --games 300 --seed 1", "one VP adds"),
         ("tune bare --knob dice.d4 --games 1k --seed 1", "4 to 6"),
         ("bots list bare", "search"),
         ("bots ladder bare --games 200 --budgets 10 --seed 1", "search:10"),

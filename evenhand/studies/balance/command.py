@@ -1,10 +1,10 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
+from evenhand.analysis.findings.balance import problems
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.reports import balance as balance_report
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import findings
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.game import Game
@@ -83,6 +83,6 @@ def balance(
 
     commands = next_steps(setting, tables, recipe), examples(setting, tables, replay)
     document = balance_report.document(setting, tables, *commands)
-    status = CHECK_FAILED if check and findings(setting, tables) else 0
+    status = CHECK_FAILED if check and problems(tables) else 0
     result = Result(found.name, with_nouns(found, tables), document, recipe.seed, status=status)
     return write_report(result, path, "balance")

@@ -1,14 +1,14 @@
 """What a balance study plays, and the tables that come of it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
 from evenhand.analysis.panel import with_panel, with_readings
-from evenhand.analysis.pricing import VP_STEPS, Curve, effects
+from evenhand.analysis.pricing import VP_STEPS, Curve, effects, gains_by_vp
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows, report_tables, stack, win_tables
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names, distinct, load_bot
@@ -71,6 +71,8 @@ class BalancePlan:
     games: int
     tolerance: float
     thorough: bool
+    # By table size and timing, as their games come in.
+    _curves: dict[tuple[object, object], Curve] = field(default_factory=dict, init=False)
 
     def _bot(self, name: str) -> Bot:
         return load_bot(self.usual.game, name)
@@ -146,7 +148,8 @@ class BalancePlan:
         games = max(self._scripted_games(_CURVE), min(_CURVE_GAMES, self._scripted_games(1)))
 
         def tables(sums: Sums) -> Tables:
-            rows = label_rows(effects(sums).rename(index=int).sort_index(), scenario, "vp")
+            self._curves[main.players, timing] = Curve.through(sums)
+            rows = label_rows(gains_by_vp(sums), scenario, "vp")
             return {"vp": rows.assign(timing=timing, turn=turn)}
 
         if games >= _LEAST_CURVE_GAMES:
@@ -198,8 +201,7 @@ class BalancePlan:
         return self._add_prices(tables) if "vp" in tables else tables
 
     def _add_prices(self, tables: Tables) -> Tables:
-        steps = tables["vp"].groupby(["players", "timing"])
-        curves = {key: Curve.through(own.set_index("vp")) for key, own in steps}
+        curves = self._curves
         priced = stack(
             {name: curves[players, "start"].price_shares(own)}
             for name in ("dealt", "seats", "styles", "neglects", "skill")

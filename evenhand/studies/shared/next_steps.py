@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
+from evenhand.analysis.findings.balance import count_undecided, problems, share_findings
+from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.intervals import STRONG, WEAK
 from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import Tables, every_subject, findings, in_sentence
+from evenhand.reports.words import in_sentence
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import plain
 from evenhand.sim.rules.keys import split_key, typed_key
@@ -19,16 +22,17 @@ _MORE_GAMES = 4
 _MOST_STEPS = 3
 
 
-def _sweep(setting: Setting, row: Any) -> str | None:
-    """The first of `tune`'s knobs that is the row's own, turned towards fair."""
+def _sweep(setting: Setting, finding: Finding) -> str | None:
+    """The first of `tune`'s knobs that is the subject's own, turned towards fair."""
     try:
-        knobs = knobs_of(setting.scenarios[0].rules, None, None, row.players)
+        knobs = knobs_of(setting.scenarios[0].rules, None, None, finding.players)
     except InputError:
         return None
-    way, vp = (-1 if row.verdict == "strong" else 1), abs(getattr(row, "vp", math.nan))
+    way, vp = -finding.direction, abs(finding.vp.value)
+    kind, name, _ = finding.subject
     for knob in knobs:
         first, *rest = split_key(knob.key)
-        own = (first == "seats") == (row.subject == "seat") and rest[:1] == [str(row.item)]
+        own = (first == "seats") == (kind is Kind.SEAT) and rest[:1] == [str(name)]
         # For VP, whole numbers on both sides of the price.
         top = int(vp) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
         steps = [way * size for size in range(1, top + 1) if way * size in knob.changes]
@@ -38,50 +42,53 @@ def _sweep(setting: Setting, row: Any) -> str | None:
     return None
 
 
-def followed_size(setting: Setting, tables: Tables) -> int:
+def followed_size(setting: Setting, tables: AnyTables) -> int:
     """The table size that the next steps look into."""
-    found = findings(setting, tables)
-    return int(setting.quoted_row(found[0]).players) if found else setting.main_players
+    found = problems(tables)
+    return found[0].nearest(setting.main_players).players if found else setting.main_players
 
 
-def next_steps(setting: Setting, tables: Tables, recipe: Recipe) -> list[Command]:
-    game, found = setting.game, findings(setting, tables)
+def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    game, found = setting.game, problems(tables)
     band, players = setting.tolerance, setting.main_players
     if not found:
-        if (every_subject(setting, tables)["verdict"] == "undecided").any():
+        if count_undecided(share_findings(tables)):
             games = _MORE_GAMES * int(tables["seats"]["games"].max())
             if not any(bot.budget for bot in setting.scenarios[0].bots):
                 games = max(games, game.usual_games)
             line = recipe.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
         return [Command("Price every part of the game", recipe.line("worth", players=players))]
-    row, steps = setting.quoted_row(found[0]), []
-    if row.subject == Kind.DEALT and game.parts:
-        about = f"Learn why {in_sentence(setting, row)} is too {row.verdict}"
-        steps.append(Command(about, recipe.line("worth", players=row.players)))
-    if sweep := _sweep(setting, row):
-        way = "weaker" if row.verdict == "strong" else "stronger"
-        about = f"Try making {in_sentence(setting, row)} {way}"
-        line = recipe.line("whatif", players=row.players, tolerance=band, try_=sweep)
+    first, steps = found[0].nearest(players), []
+    name = in_sentence(game, first.subject)
+    if first.subject.kind is Kind.DEALT and game.parts:
+        about = f"Learn why {name} is too {first.verdict}"
+        steps.append(Command(about, recipe.line("worth", players=first.players)))
+    if sweep := _sweep(setting, first):
+        way = "weaker" if first.verdict == STRONG else "stronger"
+        about = f"Try making {name} {way}"
+        line = recipe.line("whatif", players=first.players, tolerance=band, try_=sweep)
         steps.append(Command(about, line))
-    line = recipe.line("tune", players=row.players, tolerance=band)
+    line = recipe.line("tune", players=first.players, tolerance=band)
     return steps + [Command("Search for the smallest fix", line)] * bool(game.knobs)
 
 
 def examples(
-    setting: Setting, tables: Tables, replay: Callable[[int, str], list[str]]
+    setting: Setting, tables: AnyTables, replay: Callable[[int, str], list[str]]
 ) -> list[Command]:
     """`replay` gives the line that finds something at a table size."""
     commands = []
-    for rows in findings(setting, tables)[:2]:
-        row = setting.quoted_row(rows)
-        lost = row.verdict == "weak" and row.subject != "seat"
-        about = f"Games that {in_sentence(setting, row)} {'loses' if lost else 'wins'}"
-        wanted = f"{'loser' if lost else Kind(row.subject).key(setting.game)}={row.item}"
-        commands.append(Command(about, replay(row.players, wanted)))
+    for problem in problems(tables)[:2]:
+        finding = problem.nearest(setting.main_players)
+        kind, name, _ = finding.subject
+        lost = finding.verdict == WEAK and kind is not Kind.SEAT
+        who = in_sentence(setting.game, finding.subject)
+        about = f"Games that {who} {'loses' if lost else 'wins'}"
+        wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
+        commands.append(Command(about, replay(finding.players, wanted)))
     dealt, players = setting.game.dealt, setting.main_players
     if not commands:
-        item = setting.quoted_row(tables["dealt"]).dealt
+        item = tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"
         commands.append(Command(about, replay(players, f"{dealt}={item}")))
     extremes = {"The biggest blowout": "blowout", "The longest game": "longest"}

@@ -15,6 +15,7 @@ from evenhand.analysis.pricing import (
     curve_sums,
     effect_sums,
     effects,
+    gains_by_vp,
 )
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
@@ -93,26 +94,27 @@ class PriceLab:
         )
         return work_in(scenario, steps)
 
-    def run(
-        self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None
-    ) -> pd.DataFrame:
+    def sums(self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None) -> Sums:
         size = max(1, chunk_size(self.scenario) // _CHUNK_SHARE)
         running = self.bench.running_sums(job, stopping.most, size, 0)
         _, sums = self.bench.until(
             stopping, lambda sums: widest([effects(sums, watched)]), running, 0
         )
-        return effects(sums)
+        return sums
+
+    def run(
+        self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        return effects(self.sums(job, stopping, watched))
 
     def step_done(self) -> None:
         self.bench.meter.advance(work_in(self.scenario, 1))
 
     def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
         job = partial(play_curve, self.scenario, turn=turn)
-        gains_by_vp = (
-            self.run(job, Stopping(max(1, self.usual // 2))).rename(index=int).sort_index()
-        )
+        sums = self.sums(job, Stopping(max(1, self.usual // 2)))
         self.step_done()
-        return Curve.through(gains_by_vp), gains_by_vp
+        return Curve.through(sums), gains_by_vp(sums)
 
     def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
@@ -185,10 +187,8 @@ class PriceLab:
         moments = {"start": 1} | grant_turns(scenario, turns)
         curves, curve_tables = {}, []
         for timing, turn in moments.items():
-            curves[timing], gains_by_vp = self.curve(turn)
-            curve_tables.append(
-                label_rows(gains_by_vp, scenario, "vp").assign(timing=timing, turn=turn)
-            )
+            curves[timing], gains = self.curve(turn)
+            curve_tables.append(label_rows(gains, scenario, "vp").assign(timing=timing, turn=turn))
         picks = list(self.picks(turns, curves))
         holders = observed["picked_holders"]
         seats = observed["seats"][

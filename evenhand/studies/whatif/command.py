@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import SEATED, with_nouns
 from evenhand.analysis.paired import paired_sums, paired_tables
@@ -15,7 +16,6 @@ from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
-from evenhand.reports.whatif_words import fairest
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed
 from evenhand.sim.bots import fitting
@@ -184,7 +184,8 @@ def whatif(
     budget = {"games": games, "precision": precision, "retrain": retrain}
     again = recipe.line("whatif", **typed, **budget, tolerance=band, seed=recipe.seed)
     setting = Setting(baselines, played, band, notices, again)
-    best = list(changes).index(fairest(setting, tables["variants"]).variant)
+    nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
+    best = list(changes).index(nearest.variant)
     # Variants from files come first.
     steps = [
         _confirming(

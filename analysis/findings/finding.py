@@ -1,0 +1,158 @@
+"""A finding: a subject, its verdict, how large the effect is, how sure, and why."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from evenhand.analysis.intervals import OFF, Verdict, z_for
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import records
+
+
+class Subject(NamedTuple):
+    kind: Kind
+    # An item's or a bot's name, or a seat's number.
+    name: str | int
+    # Whether it is known as the last seat, whose number changes with the table size.
+    last: bool = False
+
+
+class Estimate(NamedTuple):
+    """A value and its interval. An end that could not be measured is NaN."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, row: Any) -> "Estimate":
+        return cls(row.estimate, row.low, row.high)
+
+    @classmethod
+    def in_vp(cls, row: Any) -> "Estimate":
+        return cls(*(getattr(row, name, math.nan) for name in ("vp", "vp_low", "vp_high")))
+
+    @property
+    def margin(self) -> float:
+        """The longer side of the interval."""
+        sides = (self.value - self.low, self.high - self.value)
+        return math.nan if any(map(math.isnan, sides)) else float(max(sides))
+
+    def among(self, count: int) -> "Estimate":
+        """Widen a 95% interval, so that this many hold at once (Bonferroni)."""
+        value, factor = self.value, z_for(count) / z_for()
+        return Estimate(value, *(value + (end - value) * factor for end in (self.low, self.high)))
+
+    def side_of(self, value: float) -> int:
+        """1 if the interval is wholly above the value, -1 if wholly below, and otherwise 0."""
+        return int(self.low > value) - int(self.high < value)
+
+    def is_above(self, other: "Estimate") -> bool:
+        return self.low > other.high
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Something that accounts for a finding: its effect, and that for the average subject."""
+
+    name: str
+    effect: Estimate
+    usual: float = 0.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One subject, at one table size, with one set of bots."""
+
+    subject: Subject
+    players: int
+    bots: str
+    # In the unit of its table, with a 95% interval, and with one that holds for the whole table.
+    size: Estimate
+    simultaneous: Estimate
+    # The size that it would have if it were fair.
+    fair: float
+    # None in a table that measures without judging.
+    verdict: Verdict | None
+    # The gap to fair as a head start; NaN if it was not priced.
+    vp: Estimate
+    # "play" or "reading", if other bots or another reading of the rules give another verdict.
+    depends_on: tuple[str, ...] = ()
+    causes: tuple[Cause, ...] = ()
+
+    @property
+    def gap(self) -> float:
+        return self.size.value - self.fair
+
+    @property
+    def is_off(self) -> bool:
+        return self.verdict in OFF
+
+    @property
+    def direction(self) -> int:
+        """1 if it is clearly above fair, -1 if clearly below, however slightly; otherwise 0."""
+        return self.simultaneous.side_of(self.fair)
+
+
+def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
+    """One for each measured row. A table without `fair_share` holds effects, where 0 is fair."""
+    rows = records(table.dropna(subset="estimate"))
+
+    def finding(row: Any) -> Finding:
+        size = Estimate.of(row)
+        simultaneous = size.among(len(rows))
+        if "simultaneous_low" in table:
+            simultaneous = Estimate(size.value, row.simultaneous_low, row.simultaneous_high)
+        return Finding(
+            Subject(kind, getattr(row, kind), getattr(row, "last", False)),
+            row.players,
+            row.bots,
+            size,
+            simultaneous,
+            getattr(row, "fair_share", 0.0),
+            Verdict(row.verdict) if "verdict" in table else None,
+            Estimate.in_vp(row),
+            tuple(on for on in ("play", "reading") if getattr(row, f"depends_on_{on}", False)),
+        )
+
+    return list(map(finding, rows))
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Findings that say the same of one subject, at one or more table sizes."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def subject(self) -> Subject:
+        return self.findings[0].subject
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.findings[0].verdict
+
+    @property
+    def sizes(self) -> list[int]:
+        return [finding.players for finding in self.findings]
+
+    def nearest(self, players: int) -> Finding:
+        return min(self.findings, key=lambda finding: abs(finding.players - players))
+
+
+def patterns(
+    findings: Iterable[Finding],
+    gap: Callable[[Finding], float] = lambda finding: finding.gap,
+    apart: Callable[[Finding], Hashable] = lambda _: None,
+) -> list[Pattern]:
+    """Group by subject, verdict and `apart`. Those whose gaps add up to the most come first."""
+    groups: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        kind, name, last = finding.subject
+        key = kind, None if last else name, finding.verdict, apart(finding)
+        groups.setdefault(key, []).append(finding)
+    order = sorted(groups.values(), key=lambda own: -sum(abs(gap(each)) for each in own))
+    return [Pattern(tuple(own)) for own in order]

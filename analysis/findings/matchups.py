@@ -1,0 +1,28 @@
+"""Rivals that matter to a dealt item by more than their own strength."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.matchups import ANYWHERE
+from evenhand.analysis.tables import records
+
+
+class Matchup(NamedTuple):
+    item: str
+    rival: str
+    # The win share that is left after the strength of both.
+    size: Estimate
+
+
+def clear_matchups(table: pd.DataFrame, players: int) -> dict[str, list[Matchup]]:
+    """By the rival's place, the largest first. Two players have no left and right."""
+    own = table[(table["players"] == players) & ((table["place"] == ANYWHERE) | (players > 2))]
+    return {
+        str(place): [
+            Matchup(r.dealt, r.rival, Estimate(r.residual, r.residual_low, r.residual_high))
+            for r in records(rows.sort_values("residual", key=abs, ascending=False))
+        ]
+        for place, rows in own[own["residual_clear"]].groupby("place", sort=False)
+    }

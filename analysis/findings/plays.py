@@ -1,0 +1,73 @@
+"""What a log of real plays shows. Each topic gets one answer."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.plays.comparison import WITHIN_CHANCE
+from evenhand.analysis.plays.twins import SCORE
+from evenhand.analysis.tables import AnyTables, records
+from evenhand.sim.game import Game
+
+_SCORE_TABLES = ("scores", "sizes", "dealt_scores", "points")
+
+
+class Answer(Enum):
+    # A gap beyond chance counts, however few the plays. Agreement counts only if they are enough.
+    DIFFERS = auto()
+    AGREES = auto()
+    TOO_FEW = auto()
+
+
+class Departure(NamedTuple):
+    """A logged figure that is further from the simulated one than chance explains."""
+
+    table: str
+    name: str | int
+    plays: int
+    logged: float
+    simulated: float
+    agreement: str
+
+
+@dataclass(frozen=True)
+class Topic:
+    # "score", "seat", or the game's noun for what is dealt.
+    subject: str
+    answer: Answer
+    departures: list[Departure]
+    # The plays that record it, and how many would show a gap of this size.
+    plays: int
+    needed: int
+    gap: float
+
+
+def _departures(tables: AnyTables, *names: str) -> list[Departure]:
+    return [
+        Departure(name, row[0], row.plays, row.estimate, row.simulated, row.agreement)
+        for name in names
+        if name in tables
+        for row in records(tables[name])
+        if row.agreement != WITHIN_CHANCE
+    ]
+
+
+def _topic(game: Game, tables: AnyTables, need: Any) -> Topic:
+    if need.subject != SCORE:
+        (kind,) = (kind for kind in SEATED if kind.key(game) == need.subject)
+        found = _departures(tables, kind.table)
+    else:
+        every = _departures(tables, *_SCORE_TABLES)
+        # Once the mean is off, most other scores are off with it. They are many, so on few plays
+        # one would often be off by luck.
+        mean = [each for each in every if (each.table, each.name) == ("scores", SCORE)]
+        found = mean or (every if need.enough else [])
+    answer = Answer.DIFFERS if found else Answer.AGREES if need.enough else Answer.TOO_FEW
+    return Topic(need.subject, answer, found, need.plays, need.needed, need.gap)
+
+
+def topics(game: Game, tables: AnyTables) -> list[Topic]:
+    """Scores first. Each is judged by the largest of its gaps in `needed`."""
+    needs = records(tables["needed"].drop_duplicates("subject"))
+    return [_topic(game, tables, need) for need in needs]

@@ -1,0 +1,111 @@
+"""What each variant changes, and which is nearest to fair."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.findings.balance import FREQUENT_ENDING
+from evenhand.analysis.findings.extremes import Extreme, extreme
+from evenhand.analysis.findings.finding import Estimate, Subject
+from evenhand.analysis.intervals import Verdict
+from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.tables import AnyTables, records
+
+
+@dataclass(frozen=True)
+class Change:
+    """One subject under both sets of rules. On a side that lacks it, it has no verdict."""
+
+    subject: Subject
+    before: float
+    after: float
+    verdict_before: Verdict | None
+    verdict_after: Verdict | None
+    # With an interval that holds for the whole table.
+    shift: Estimate
+
+    @property
+    def direction(self) -> int:
+        return self.shift.side_of(0)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One variant at one table size."""
+
+    variant: str
+    players: int
+    games: int
+    games_differing: int
+    pairing_gain: float
+    # What both sides have, from the largest shift down; and what only one has.
+    changes: list[Change]
+    one_sided: list[Change]
+    # The root mean square distance from a fair share.
+    gap_before: float
+    gap: Estimate
+    turns_before: float
+    more_turns: Estimate
+    # The shares of games that end irregularly, before and after, if either is frequent.
+    irregular: tuple[float, float] | None
+
+    @property
+    def shifts(self) -> list[Change]:
+        """The clear ones, whether or not a verdict changes."""
+        return [change for change in self.changes if change.direction]
+
+    @property
+    def new_verdicts(self) -> list[Change]:
+        return [each for each in self.changes if each.verdict_before != each.verdict_after]
+
+
+def rows_of(tables: AnyTables, variant: str, players: int) -> dict[str, pd.DataFrame]:
+    return {
+        name: table[(table["variant"] == variant) & (table["players"] == players)]
+        for name, table in tables.items()
+    }
+
+
+def _change(kind: Kind, row: Any) -> Change:
+    verdicts = (None if pd.isna(v) else Verdict(v) for v in (row.verdict_before, row.verdict_after))
+    shift = Estimate(row.estimate, row.simultaneous_low, row.simultaneous_high)
+    return Change(
+        Subject(kind, getattr(row, kind)),
+        row.before,
+        row.after,
+        next(verdicts),
+        next(verdicts),
+        shift,
+    )
+
+
+def _outcome(tables: AnyTables, row: Any) -> Outcome:
+    own = rows_of(tables, row.variant, row.players)
+    every = [_change(kind, each) for kind in SEATED for each in records(own[kind.table])]
+    both = [change for change in every if not math.isnan(change.shift.value)]
+    (turns,) = records(own["length"][own["length"]["measure"] == "turns"])
+    irregular = row.irregular_before, row.irregular_after
+    return Outcome(
+        variant=row.variant,
+        players=row.players,
+        games=row.games,
+        games_differing=row.games_differing,
+        pairing_gain=row.pairing_gain,
+        changes=sorted(both, key=lambda change: -abs(change.shift.value)),
+        one_sided=[change for change in every if math.isnan(change.shift.value)],
+        gap_before=row.typical_gap_before,
+        gap=Estimate(row.typical_gap_after, row.typical_gap_after_low, row.typical_gap_after_high),
+        turns_before=turns.before,
+        more_turns=Estimate.of(turns),
+        irregular=irregular if max(irregular) >= FREQUENT_ENDING else None,
+    )
+
+
+def outcomes(tables: AnyTables) -> list[Outcome]:
+    return [_outcome(tables, row) for row in records(tables["variants"])]
+
+
+def nearest_to_fair(found: list[Outcome], players: int) -> Extreme[Outcome]:
+    return extreme((each for each in found if each.players == players), lambda each: each.gap, -1)

@@ -1,0 +1,59 @@
+"""What a price list shows, at one table size."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from evenhand.analysis.findings.extremes import extreme
+from evenhand.analysis.findings.finding import Cause, Estimate, Finding, findings_in
+from evenhand.analysis.nouns import Kind
+
+# What one VP is worth is averaged over this many either way, which is steadier than one step.
+_SPAN = 3
+
+
+def share_per_vp(gains: pd.DataFrame) -> float:
+    """From the `vp` table: the win share that one more starting VP adds."""
+    start = gains[gains["timing"] == "start"].set_index("vp")["estimate"]
+    return float(start[_SPAN] - start[-_SPAN]) / (2 * _SPAN)
+
+
+def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Estimate]:
+    """A part, and how far it is from the average item's. Each item has games of its own."""
+    count = len(everyone)
+    usual = sum(each.size.value for each in everyone) / count
+    weights = [(each.subject == own.subject) - 1 / count for each in everyone]
+    margin = math.hypot(*(w * each.size.margin for w, each in zip(weights, everyone, strict=True)))
+    apart = own.size.value - usual
+    return Cause(part, own.size, usual), Estimate(apart, apart - margin, apart + margin)
+
+
+def _with_cause(edge: Finding, by_part: dict[str, list[Finding]]) -> Finding:
+    """The cause is the part that clearly does most to set it apart in its direction, if any."""
+    causes = [
+        _cause(own, everyone, part)
+        for part, everyone in by_part.items()
+        for own in everyone
+        if own.subject == edge.subject
+    ]
+    contenders = extreme(causes, lambda cause: cause[1], edge.direction).contenders
+    if len(contenders) != 1:
+        return edge
+    ((cause, apart),) = contenders
+    clear = apart.among(len(causes)).side_of(0) == edge.direction
+    return replace(edge, causes=(cause,)) if clear else edge
+
+
+def clear_edges(table: pd.DataFrame, parts: Sequence[str]) -> list[Finding]:
+    """Dealt items that are clearly off a fair share, with their causes; the largest first."""
+    edges = findings_in(table[table["part"] == "edge"], Kind.DEALT)
+    by_part = {part: findings_in(table[table["part"] == part], Kind.DEALT) for part in parts}
+    clear = [_with_cause(edge, by_part) for edge in edges if edge.direction]
+    return sorted(clear, key=lambda edge: -abs(edge.gap))
+
+
+def grants_at(picks: pd.DataFrame, timing: str) -> list[Finding]:
+    own = picks[(picks["experiment"] == "grant") & (picks["timing"] == timing)]
+    return findings_in(own, Kind.PICKED)
