@@ -161,19 +161,12 @@ def ladder(setting: Setting, tables: AnyTables) -> Document:
 
 
 def training(setting: Setting, tables: AnyTables) -> Document:
-    trial = records(tables["trial"])
+    trial, answers = tables["trial"], {1: "better", 0: "no clear change", -1: "worse"}
     said = [
-        f"At {row.players} players the trained bot, alone among {row.against}, wins "
-        f"{percent(row.estimate)} ({share_interval(row)}) of fresh games, against a fair "
-        f"{percent(row.fair_share)}: "
-        + (
-            "better."
-            if row.low > row.fair_share
-            else "worse."
-            if row.high < row.fair_share
-            else "no clear change."
-        )
-        for row in trial
+        f"At {bot.players} players the trained bot, alone among {against}, wins "
+        f"{percent(bot.size.value)} ({share_interval(bot.size)}) of fresh games, against a fair "
+        f"{percent(bot.fair)}: {answers[bot.direction]}."
+        for bot, against in zip(findings_in(trial, Kind.BOT), trial["against"], strict=True)
     ]
     return Document(
         f"Training for {setting.game.title}", setting.subtitle(), setting.all_notices(), said
