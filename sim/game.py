@@ -299,8 +299,16 @@ class RealPlays:
     # Whether people note what they were dealt, and what only an expansion deals.
     dealt_is_logged: bool = False
     expansion_items: tuple[str, ...] = ()
+    # Each expansion, by the name that `--with` takes, and the words that logs call it.
+    expansions: Mapping[str, tuple[str, ...]] = {}
+    # A play whose top score is lower has placeholders, such as 1 for a win. 0 if any can be real.
+    least_winning_score: int = 8
     # The score source behind each row of its BG Stats score sheet.
     score_sheet_rows: Mapping[str, str] = {}
+
+    def expansions_in(self, rules: Any) -> list[str]:
+        """Those that are in force: by default, each that has entries in a table of its name."""
+        return [name for name in self.expansions if getattr(rules, name, None)]
 
 
 class Game(Scale, Picks, Logs, Bots, Studies, Words, RealPlays):

@@ -1,24 +1,29 @@
 """Read an export of the BG Stats app, or a play shared from it."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
-from evenhand.analysis.plays.bgg import BGG
 from evenhand.analysis.plays.dates import days_in
-from evenhand.analysis.plays.fields import PlayerReader, is_game, score_in
-from evenhand.analysis.plays.record import Aside, Log, Play, Player
+from evenhand.analysis.plays.fields import PlayReader, Subject, is_blank, score_in
+from evenhand.analysis.plays.record import BG_STATS, BGG, Aside, Log, Play, check_count
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game import Game
-
-BG_STATS = "BG Stats"
 
 # The app writes some objects as JSON inside a string.
 _Nested = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class _Entry(BaseModel):
@@ -52,11 +57,11 @@ class _Score(_Entry):
 
 
 class _Play(_Entry):
-    game_ref_id: int
     uuid: str = ""
     bgg_id: int = 0
     play_date: str = ""
     modification_date: str = ""
+    board: str = ""
     ignored: bool = False
     uses_teams: bool = False
     expansion_plays: list[Any] = []
@@ -64,21 +69,23 @@ class _Play(_Entry):
     scoresheet: Any = None
 
 
-class _Deleted(_Entry):
-    uuid: str = ""
-
-
 class _Export(_Entry):
     games: list[_Named]
-    plays: list[_Play]
+    # Only those of our game are checked, for the sake of speed.
+    plays: list[dict[str, Any]]
     players: list[_Named] = []
-    deleted_objects: list[_Deleted] = []
+    deleted_objects: list[dict[str, Any]] = []
 
 
 class _SheetRow(_Entry):
     template_id: str = ""
+    label: str = ""
     negative: bool = False
     scores: dict[str, str | None] = {}
+
+    @property
+    def is_used(self) -> bool:
+        return any((text or "").strip("-0. ") for text in self.scores.values())
 
 
 class _SheetGroup(_Entry):
@@ -90,112 +97,111 @@ class _Sheet(_Entry):
     rounds: list[_SheetGroup] = []
 
 
-class _Column(_Entry):
-    score_uuid: str = ""
+_SHEET: TypeAdapter[_Sheet] = TypeAdapter(Annotated[_Sheet, _Nested])
+_META_DATA: TypeAdapter[dict[str, Any]] = TypeAdapter(Annotated[dict[str, Any], _Nested])
 
 
-class _Scoring(_Entry):
-    sheet: Annotated[_Sheet, _Nested]
-    columns: list[Annotated[_Column, _Nested]]
-
-
-def read_bgstats(game: Game, items: list[str], path: Path, text: str) -> Log:
-    export = _export(path, text)
-    ours = {g.id: is_game(game, g.bgg_id, [g.name, g.bgg_name]) for g in export.games}
-    names: dict[int | None, str] = {player.id: player.name for player in export.players}
-    plays = []
-    for number, logged in enumerate(export.plays, start=1):
-        if logged.game_ref_id not in ours:
-            raise InputError(f"{path}: play {number} is of a game that the file does not list")
-        if ours[logged.game_ref_id]:
-            plays.append(_play(f"play {number}", logged, names, PlayerReader(game, items)))
-        else:
-            plays.append(Play(f"play {number}", aside=Aside.OTHER_GAME))
-    deleted = frozenset(one.uuid.lower() for one in export.deleted_objects)
-    return Log(BG_STATS, plays, deleted_ids=deleted)
-
-
-def _export(path: Path, text: str) -> _Export:
+def read_bgstats(subject: Subject, path: Path, text: str) -> Log:
     try:
-        return _Export.model_validate(json.loads(text))
-    except ValidationError as error:
-        # The error's own text would quote the file.
-        first = error.errors()[0]
-        steps = (f"no. {step + 1}" if isinstance(step, int) else step for step in first["loc"])
-        fault = "is missing" if first["type"] == "missing" else "is not of the expected kind"
-        raise InputError(
-            f"{path}: not a BG Stats export: {', '.join(steps) or 'the top level'} {fault}"
-        ) from None
+        export = _checked(_Export, json.loads(text), path)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{path}, line {error.lineno}: not valid JSON ({error.msg}); export it again"
         ) from None
+    except InputError:
+        raise
     except (ValueError, RecursionError):
         raise InputError(f"{path}: not a BG Stats export: nested or sized beyond reason") from None
+    titles = {str(game.id): f"{game.name} {game.bgg_name}" for game in export.games}
+    ours = {str(g.id) for g in export.games if subject.is_game(g.bgg_id, g.name, g.bgg_name)}
+    ours |= {id for id, title in titles.items() if subject.expansions_of(title)}
+    games = [str(play.get("gameRefId")).removesuffix(".0") for play in export.plays]
+    check_count(path, sum(game in ours for game in games))
+    names: dict[int | None, str] = {player.id: player.name for player in export.players}
+    plays = []
+    for number, (game, given) in enumerate(zip(games, export.plays, strict=True)):
+        place = f"play {number + 1}"
+        if game not in titles:
+            raise InputError(f"{path}: {place} is of a game that the file does not list")
+        if game not in ours:
+            plays.append(Play(place, aside=Aside.OTHER_GAME))
+            continue
+        logged = _checked(_Play, given, path, "plays", number)
+        reader = PlayReader(subject, place, subject.expansions_of(titles[game]))
+        for extra in logged.expansion_plays:
+            title = titles.get(str(extra.get("gameRefId")), "") if isinstance(extra, dict) else ""
+            reader.expansions |= subject.expansions_named(title) or {""}
+        plays.append(_play(logged, names, reader))
+    deleted = frozenset(str(one.get("uuid")).lower() for one in export.deleted_objects)
+    return Log(BG_STATS, plays, deleted_ids=deleted)
 
 
-def _play(place: str, logged: _Play, names: dict[int | None, str], reader: PlayerReader) -> Play:
-    scores = logged.player_scores
-    winners = [score.winner for score in scores]
-    if not any(winners) and any(score.rank > 1 for score in scores):
-        winners = [score.rank == 1 for score in scores]
-    players = [
-        reader.read(names.get(score.player_ref_id, ""), seat, score.role, score.score, won)
-        for score, seat, won in zip(scores, _seats(scores), winners, strict=True)
-    ]
-    marks = {
-        Aside.IGNORED: logged.ignored,
-        Aside.EXPANSION: logged.expansion_plays,
-        Aside.TEAMS: logged.uses_teams,
-    }
-    ids = {BG_STATS: logged.uuid.lower(), BGG: str(logged.bgg_id) if logged.bgg_id > 0 else ""}
-    return Play(
-        place,
-        days_in(logged.play_date),
-        _with_points(reader.game, logged, players),
-        {giver: id for giver, id in ids.items() if id},
-        logged.modification_date,
-        next((aside for aside, marked in marks.items() if marked), reader.aside),
-        reader.doubts,
-    )
+def _checked(model: type[_Model], given: object, path: Path, *above: str | int) -> _Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        # The error's own text would quote the file.
+        first = error.errors()[0]
+        steps = (f"no. {s + 1}" if isinstance(s, int) else s for s in (*above, *first["loc"]))
+        fault = "is missing" if first["type"] == "missing" else "is not of the expected kind"
+        raise InputError(
+            f"{path}: not a BG Stats export: {', '.join(steps) or 'the top level'} {fault}"
+        ) from None
+
+
+def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Play:
+    scores, subject = logged.player_scores, reader.subject
+    by_rank = not any(score.winner for score in scores) and any(score.rank > 1 for score in scores)
+    for score, seat in zip(scores, _seats(scores), strict=True):
+        won = score.rank == 1 if by_rank else score.winner
+        reader.add(names.get(score.player_ref_id, ""), seat, score.role, score.score, won)
+    reader.expansions |= subject.expansions_named(logged.board)
+    marks = {Aside.IGNORED: logged.ignored, Aside.TEAMS: logged.uses_teams}
+    # A score sheet is an extra: one that cannot be read or does not add up is passed over.
+    with suppress(ValueError, KeyError, RecursionError):
+        sheet = _SHEET.validate_python(logged.scoresheet)
+        rows = [row for group in sheet.groups + sheet.rounds for row in group.rows]
+        shown = [(subject.expansions_named(f"{r.template_id} {r.label}"), r.is_used) for r in rows]
+        reader.expansions |= {name for named, is_used in shown if is_used for name in named}
+        lacking = {name for named, _ in shown for name in named} - reader.expansions
+        if any(row.is_used for row in rows):
+            marks[Aside.NO_EXPANSION] = not lacking.isdisjoint(subject.expansions)
+        _add_points(reader, scores, rows)
+    ids = {BG_STATS: logged.uuid.lower(), BGG: max(logged.bgg_id, 0)}
+    play = reader.play(days_in(logged.play_date), ids, [a for a, is_set in marks.items() if is_set])
+    return replace(play, edited=logged.modification_date)
 
 
 def _seats(scores: list[_Score]) -> list[str]:
-    """The order of the array is never the seating."""
-    if any(score.start_position.strip("0 ") for score in scores):
-        return [score.start_position for score in scores]
+    """From three fields, any of which may be partly filled. The array's order is no seating."""
+    typed = [score.start_position.strip() for score in scores]
+    # One 0 among other numbers might be a first seat, counted from 0. Any other says nothing.
+    is_clear = typed.count("0") != 1 or not "".join(typed).strip("0")
+    seats = [
+        "1" * s.start_player if is_blank(t) or (t == "0" and (is_clear or s.start_player)) else t
+        for s, t in zip(scores, typed, strict=True)
+    ]
     order = [score.seat_order for score in scores]
-    if sorted(order) == list(range(1, len(scores) + 1)):
-        first = next((score.seat_order for score in scores if score.start_player), 1)
-        return [str((seat - first) % len(scores) + 1) for seat in order]
-    return ["1" if score.start_player else "" for score in scores]
+    first = next((n for n, seat in zip(order, seats, strict=True) if seat == "1"), None)
+    if first is None and sorted(order) == list(range(1, len(order) + 1)) and not any(seats):
+        first = 1
+    if not first or order.count(first) > 1 or not 0 <= min(order) <= max(order) <= len(order):
+        return seats
+    rotated = (str((n - first) % len(order) + 1) if n else "" for n in order)
+    return [seat or other for seat, other in zip(seats, rotated, strict=True)]
 
 
-def _with_points(game: Game, logged: _Play, players: list[Player]) -> tuple[Player, ...]:
-    """A score sheet is an extra: one that cannot be read or does not add up is passed over."""
-    try:
-        sheets = _sheet_points(game, logged)
-    except (ValueError, KeyError, RecursionError):
-        return tuple(players)
-    filled = []
-    for player, points in zip(players, sheets, strict=True):
+def _add_points(reader: PlayReader, scores: list[_Score], rows: list[_SheetRow]) -> None:
+    sources, filled = reader.subject.game.score_sheet_rows, []
+    for player, score in zip(reader.players, scores, strict=True):
+        column = str(_META_DATA.validate_python(score.meta_data or {}).get("scoreUuid"))
+        points: dict[str, float] = {}
+        for row in rows:
+            value = score_in(row.scores.get(column) or "")
+            if value is not None and (row.is_used or row.template_id in sources):
+                source = sources[row.template_id]
+                points[source] = points.get(source, 0) + (-value if row.negative else value)
         total = round(sum(points.values()), 4)
         fits = points and player.score in (None, total)
         filled.append(replace(player, score=total, points=points) if fits else player)
-    return tuple(filled)
-
-
-def _sheet_points(game: Game, logged: _Play) -> list[dict[str, float]]:
-    columns = [score.meta_data or {} for score in logged.player_scores]
-    scoring = _Scoring.model_validate({"sheet": logged.scoresheet, "columns": columns})
-    rows = [row for group in scoring.sheet.groups + scoring.sheet.rounds for row in group.rows]
-    sheets = []
-    for column in scoring.columns:
-        points: dict[str, float] = {}
-        for row in rows:
-            value = score_in(row.scores.get(column.score_uuid) or "")
-            if value is not None:
-                source = game.score_sheet_rows[row.template_id]
-                points[source] = points.get(source, 0) + (-value if row.negative else value)
-        sheets.append(points)
-    return sheets
+    reader.players = filled

@@ -6,12 +6,12 @@ from evenhand.analysis.plays.fields import score_in
 from evenhand.sim.base.errors import folded, nearest
 from evenhand.sim.base.names import listed
 from evenhand.sim.game import Game
-from evenhand.sim.rules.sheets.table import Table, holds_number
-from evenhand.sim.rules.sheets.words import FLAGS
-from evenhand.sim.tabular.grid import Cell, Grid, column_letters
+from evenhand.sim.tabular.grid import Cell, Grid, Row
+from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.words import FLAGS
 
 PLAY, GAME, DATE, PLAYER = "play", "game", "date", "player"
-SEAT, ITEM, SCORE, WINNER = "seat", "item", "score", "winner"
+SEAT, ITEM, SCORE, WINNER, EXPANSION = "seat", "item", "score", "winner", "expansion"
 
 _SPELLINGS = {
     PLAY: "play id, play no, play number, play #, game id, game no, game number, game #, match, "
@@ -24,6 +24,7 @@ _SPELLINGS = {
     SCORE: "points, pts, vp, victory points, total, total score, final score, pv, punti, "
     "punteggio, punkte",
     WINNER: "win, won, gagnant, vainqueur, victoire, vincitore, sieger, gewinner",
+    EXPANSION: "extension, espansione, erweiterung",
 }
 _NEAR_MISS = 0.75
 
@@ -43,6 +44,7 @@ class Headings:
         }
         dealt = [other for other, name in game.aliases.items() if name == game.dealt]
         self._meanings |= {_key(other): ITEM for other in [game.dealt, *dealt]}
+        self._meanings |= {_key(w): name for name, words in game.expansions.items() for w in words}
         del self._meanings[ITEM]
 
     def meaning(self, heading: str) -> str | None:
@@ -65,35 +67,35 @@ class Headings:
 
     def columns(self, table: Table) -> dict[str, int]:
         """Empty if no column tells the plays apart."""
-        columns = table.columns()
-        if PLAY not in columns and GAME in columns:
-            cells = (row.at(columns[GAME]) for row in table.rows)
-            if any(holds_number(cell) for cell in cells):
-                columns[PLAY] = columns.pop(GAME)
+        columns = dict(table.columns)
+        if PLAY not in columns and GAME in columns and table.holds_numbers(columns[GAME]):
+            columns[PLAY] = columns.pop(GAME)
         if PLAY not in columns:
             return {}
-        _check_above(table, columns)
-        _check_beyond(table)
+
+        def is_a_play(row: Row) -> bool:
+            filled = [row.cells[column] for column in columns.values() if column in row.cells]
+            return len(filled) >= min(3, len(columns)) and any(c.holds_number for c in filled)
+
+        table.check_above(columns[PLAY], is_a_play)
+        # An unquoted 13,5 in a comma-separated file pushes the rest of its row to the right.
+        for cell in table.below(max(table.header.cells) + 1):
+            if cell.holds_number or folded(cell.text) in FLAGS:
+                raise cell.refuse(
+                    "has no heading; add one, or put quotes around a value with a comma"
+                )
         self._check_strays(table, columns)
         return columns
 
     def _check_strays(self, table: Table, columns: dict[str, int]) -> None:
-        lacking = [self.shown(name) for name in _SPELLINGS if name not in {*columns, GAME}]
-        strays = [heading for heading in table.strays(columns.values()) if heading.text]
-        for heading in strays:
-            meant = nearest(heading.text, lacking, _NEAR_MISS)
-            cells = (row.at(heading.column) for row in table.rows)
-            if not meant and SCORE not in columns and any(map(_holds_score, cells)):
-                meant = SCORE
-            if meant:
+        lacking = [self.shown(n) for n in _SPELLINGS if n not in {*columns, GAME, EXPANSION}]
+        for heading in filter(lambda cell: cell.text, table.strays(columns.values())):
+            is_score = SCORE not in columns and any(map(_holds_score, table.below(heading.column)))
+            if meant := nearest(heading.text, lacking, _NEAR_MISS) or SCORE * is_score:
                 raise heading.refuse(
                     f"unknown heading; name the column {meant} if it is that, "
                     "or Notes to leave it out"
                 )
-
-
-def unread(table: Table, columns: dict[str, int]) -> list[str]:
-    return [column_letters(heading.column) for heading in table.strays(columns.values())]
 
 
 def _holds_score(cell: Cell) -> bool:
@@ -101,20 +103,3 @@ def _holds_score(cell: Cell) -> bool:
         return score_in(cell.text) is not None
     except ValueError:
         return False
-
-
-def _check_above(table: Table, columns: dict[str, int]) -> None:
-    """Sorting a sheet can carry plays above the header, where they would pass for titles."""
-    for row in table.grid.rows[: table.grid.rows.index(table.header)]:
-        filled = [row.cells[column] for column in columns.values() if column in row.cells]
-        if len(filled) >= min(3, len(columns)) and any(map(holds_number, filled)):
-            raise filled[0].refuse("this row stands above the headings")
-
-
-def _check_beyond(table: Table) -> None:
-    """An unquoted 13,5 in a comma-separated file pushes the rest of its row to the right."""
-    beyond = max(table.header.cells) + 1
-    for row in table.rows:
-        cell = row.at(beyond)
-        if holds_number(cell) or folded(cell.text) in FLAGS:
-            raise cell.refuse("has no heading; add one, or put quotes around a value with a comma")

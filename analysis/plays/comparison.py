@@ -73,7 +73,9 @@ def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, 
             yield ("scores", MARGIN), ranked[:, -1] - ranked[:, -2], 1
         yield ("sizes", count), scores.sum(axis=1), count
     if all(player.points for player in players):
-        for source in game.score_sheet_rows.values():
+        # An expansion's row stays empty without it.
+        absent = game.expansions.keys() - play.expansions
+        for source in (one for one in game.score_sheet_rows.values() if one not in absent):
             yield ("points", source), games[POINTS + source].sum(axis=1), count
     decided = any(player.won for player in players)
     for chair, player in enumerate(players):

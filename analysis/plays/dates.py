@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from dateutil import parser
 
-_EXCEL_EPOCH = date(1899, 12, 30)
+from evenhand.analysis.plays.record import Days
+
 _EXCEL_SERIAL = re.compile(r"([3-6]\d{4})(?:[.,]\d+)?")
 _NUMERIC = re.compile(r"(\d{1,2})[-./ ]+\d{1,2}[-./ ]")
 _LONGEST = 60
@@ -42,10 +43,12 @@ _PARSER = parser.parser(_Languages())
 
 
 @lru_cache(maxsize=1024)
-def days_in(text: str) -> tuple[date, ...]:
+def days_in(text: str) -> Days:
     """Each day that the text can mean: two for 01/02/2025, and none if it is no whole date."""
     if serial := _EXCEL_SERIAL.fullmatch(text):
-        return (_EXCEL_EPOCH + timedelta(int(serial[1])),)
+        from openpyxl.utils.datetime import from_excel  # slow to import
+
+        return (from_excel(int(serial[1])).date(),)
     if len(text) > _LONGEST:
         return ()
     days = []
@@ -59,7 +62,7 @@ def days_in(text: str) -> tuple[date, ...]:
     return tuple(dict.fromkeys(days))
 
 
-def days_in_each(texts: list[str]) -> list[tuple[date, ...]]:
+def days_in_each(texts: list[str]) -> list[Days]:
     """`days_in` for a column, in which one 31/01/2025 settles the order for all."""
     readings = [days_in(text) for text in texts]
     day_first = {

@@ -1,36 +1,46 @@
 """Read what people type into a log: scores, seats, titles and what they were dealt."""
 
-import math
+import ast
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from operator import add, mul, neg, pos, sub
+from typing import TypeVar
 
-from evenhand.analysis.plays.record import Aside, Doubt, Player
+from simpleeval import InvalidExpression, SimpleEval
+
+from evenhand.analysis.plays.record import Aside, Days, Doubt, Play, Player
 from evenhand.sim.base.errors import folded
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
-from evenhand.sim.rules.sheets.values import number_in
+from evenhand.sim.tabular.grid import number_in
 
 MAX_SCORE = 999
 MAX_FIELD_CHARACTERS = 200
 
 _BLANK = re.compile(r"[-–—?_.\s]*|#?n/?a|nan|null|none|unknown|\\n", re.IGNORECASE)
-# Few digits, so that neither a date nor 1.234 passes for a score.
-_NUMBER = r"\d{1,3}(?:\.\d{1,2})?"
-_TERM = rf"{_NUMBER}(?: ?\* ?{_NUMBER})*"
+# BG Stats takes a sum that ends on a sign, as 17+8+ does.
 _SCORE = re.compile(
-    rf"=? ?(?P<sum>[+-]? ?{_TERM}(?: ?(?:[+-]|\+ ?-) ?{_TERM})*)"
-    rf"(?: ?= ?(?P<total>-?{_NUMBER}))?(?: ?(?:vps?|pv|pts?|points?|punti))?"
+    r"'?=?([-+*(). \d]+?)[-+* ]*(?:= ?(-?[\d.]+) ?)?(?:vps?|pv|pts?|points?|punti)?"
 )
+# So that neither a date nor 1.234 passes for a score, and Python is given only arithmetic.
+_NOT_A_SUM = re.compile(r"\d{4}|\.\d{3}|[\d.)] ?\(|\( ?\)")
 _SIGNS = str.maketrans("−–x×,", "--**.")
+_SUMS = SimpleEval(
+    {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.UAdd: pos, ast.USub: neg}, names={}
+)
 _SEAT = re.compile(r"(?:seat_|#|p)?(\d{1,2})(?:[.,]0*|st|nd|rd|th|er|e|°)?")
+
+_Value = TypeVar("_Value")
 
 
 def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text.strip()))
 
 
+@lru_cache(maxsize=4096)
 def score_in(text: str) -> float | None:
     """A number, or a sum such as `6+2x3-1`. None if blank; ValueError if it is anything else."""
     if is_blank(text):
@@ -38,12 +48,14 @@ def score_in(text: str) -> float | None:
     plain = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_SIGNS).split())
     if "e" in plain and (number := number_in(plain)) is not None:
         plain = f"{number:g}"
-    match = _SCORE.fullmatch(plain.lstrip("'")) if len(plain) <= MAX_FIELD_CHARACTERS else None
-    if not match:
+    match = len(plain) <= MAX_FIELD_CHARACTERS and not _NOT_A_SUM.search(plain)
+    if not (parts := match and _SCORE.fullmatch(plain)):
         raise ValueError("not a score")
-    terms = re.findall(r"-?[\d.*]+", match["sum"].replace(" ", ""))
-    score = round(sum(math.prod(map(float, term.split("*"))) for term in terms), 4)
-    if abs(score) > MAX_SCORE or (match["total"] and float(match["total"]) != score):
+    try:
+        score = round(float(_SUMS.eval(re.sub(r"[\d.]+", lambda n: str(float(n[0])), parts[1]))), 4)
+    except (InvalidExpression, SyntaxError, ValueError):
+        raise ValueError("not a score") from None
+    if abs(score) > MAX_SCORE or (parts[2] and float(parts[2]) != score):
         raise ValueError("not a score")
     return score
 
@@ -58,53 +70,94 @@ def seat_in(text: str) -> int | None:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(text[:MAX_FIELD_CHARACTERS]))
+    return re.findall(r"[^\W_]+", folded(text[: 10 * MAX_FIELD_CHARACTERS]))
 
 
-def is_game(game: Game, bgg_id: int | None, titles: Iterable[str]) -> bool:
-    """By BoardGameGeek's id where both have one, and otherwise by title."""
-    if bgg_id and game.bgg_id:
-        return bgg_id == game.bgg_id
-    ours = {"".join(_words(title)) for title in (game.name, game.title, *game.other_titles)}
-    return any("".join(_words(title)) in ours for title in titles)
-
-
-@dataclass
-class PlayerReader:
-    """Reads the players of one play, and keeps what it had to object to."""
+@dataclass(frozen=True)
+class Subject:
+    """The game whose plays are wanted. The rules in force give its items and its expansions."""
 
     game: Game
     items: list[str]
-    aside: Aside | None = None
-    doubts: tuple[Doubt, ...] = ()
+    expansions: Collection[str] = ()
 
-    def read(self, name: str, seat: str, role: str, score: str, won: bool) -> Player:
-        return Player(folded(name), self._seat(seat), self._item(role), self._score(score), won)
+    @cached_property
+    def _titles(self) -> set[str]:
+        titles = (self.game.name, self.game.title, *self.game.other_titles)
+        return {"".join(_words(title)) for title in titles}
 
-    def _score(self, text: str) -> float | None:
+    def is_game(self, bgg_id: int, *titles: str) -> bool:
+        """By BoardGameGeek's id where both have one, and otherwise by title."""
+        if bgg_id and self.game.bgg_id:
+            return bgg_id == self.game.bgg_id
+        return any("".join(_words(title)) in self._titles for title in titles)
+
+    def expansions_named(self, text: str) -> set[str]:
+        known = self.game.expansions.items()
+        return {
+            name for name, words in known if not set(map(folded, words)).isdisjoint(_words(text))
+        }
+
+    def expansions_of(self, text: str) -> set[str]:
+        """Those named right after the game's title, as on their box."""
+        _, *rests = re.split("|".join(self._titles), "".join(_words(text)))
+        known = self.game.expansions.items()
+        return {n for n, words in known for r in rests if r.startswith((*map(folded, words),))}
+
+
+@dataclass
+class PlayReader:
+    """Gathers the players of one play, and what is odd about them."""
+
+    subject: Subject
+    place: str
+    expansions: set[str] = field(default_factory=set)
+    players: list[Player] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    _scores: list[str] = field(default_factory=list)
+
+    def add(self, name: str, seat: str, role: str, score: str, won: bool) -> None:
+        place = self._read(seat_in, seat, Doubt.SEATS)
+        total = self._read(score_in, score, Doubt.BAD_SCORE)
+        self.players.append(Player(folded(name), place, self._item(role), total, won))
+        self._scores.append(score.strip())
+
+    def play(self, days: Days, ids: Mapping[str, object], marks: list[Aside]) -> Play:
+        """`marks` are the log's own reasons to leave the play out."""
+        typed = {text for text in self._scores if not is_blank(text) and text != "0"}
+        # 41-33-30, with no other score, is the whole result and no subtraction.
+        result = rf"\d+( ?[-–] ?\d+){{{len(self.players) - 1}}}"
+        if len(typed) == 1 < len(self.players) and re.fullmatch(result, typed.pop()):
+            self.players = [replace(player, score=None) for player in self.players]
+            self.doubts.append(Doubt.BAD_SCORE)
+        extra = self.expansions.difference(self.subject.expansions)
+        return Play(
+            self.place,
+            days,
+            tuple(self.players),
+            {giver: str(id) for giver, id in ids.items() if id},
+            aside=next(iter(marks), Aside.EXPANSION if extra else None),
+            doubts=tuple(self.doubts),
+            expansions=frozenset(self.expansions),
+        )
+
+    def _read(self, parse: Callable[[str], _Value], text: str, doubt: Doubt) -> _Value | None:
         try:
-            return score_in(text)
+            return parse(text)
         except ValueError:
-            self.aside = self.aside or Aside.BAD_SCORE
-            return None
-
-    def _seat(self, text: str) -> int | None:
-        try:
-            return seat_in(text)
-        except ValueError:
-            self.doubts += (Doubt.SEATS,)
+            self.doubts.append(doubt)
             return None
 
     def _item(self, role: str) -> str | None:
         """The one item that is named, alone or among other words or roles."""
-        if not self.game.dealt_is_logged or is_blank(role):
+        game, role = self.subject.game, role[:MAX_FIELD_CHARACTERS]
+        if not game.dealt_is_logged or is_blank(role):
             return None
-        roles = re.split("[\N{FULLWIDTH SOLIDUS}/]", role[:MAX_FIELD_CHARACTERS])
-        for names in ([role], roles, _words(role)):
-            found = {find_name(name, self.items, self.game.aliases) for name in names} - {None}
+        for names in ([role], re.split("[\N{FULLWIDTH SOLIDUS}/]", role), _words(role)):
+            found = {find_name(name, self.subject.items, game.aliases) for name in names} - {None}
             if len(found) == 1:
                 return found.pop()
-        if any(find_name(word, self.game.expansion_items, {}) for word in _words(role)):
-            self.aside = Aside.EXPANSION
-        self.doubts += (Doubt.UNKNOWN_ITEM,)
+        if any(find_name(word, game.expansion_items, {}) for word in _words(role)):
+            self.expansions.add("")
+        self.doubts.append(Doubt.UNKNOWN_ITEM)
         return None

@@ -4,6 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from evenhand.sim.base.errors import InputError
+
+MAX_PLAYS = 5_000
+BG_STATS, BGG, SPREADSHEET = "BG Stats", "BoardGameGeek", "spreadsheet"
+
+# More than one if a date can be read in several ways.
+Days = tuple[date, ...]
+
+
+def check_count(path: Path, plays: int) -> None:
+    if plays > MAX_PLAYS:
+        raise InputError(f"{path}: goes past the limit of {MAX_PLAYS:,} plays of one game")
 
 
 class Aside(StrEnum):
@@ -15,12 +30,12 @@ class Aside(StrEnum):
     IGNORED = "marked to be left out of statistics"
     INCOMPLETE = "marked incomplete"
     EXPANSION = "played with an expansion"
+    NO_EXPANSION = "played without an expansion that these rules have"
     TEAMS = "played in teams"
     NO_PLAYERS = "no players listed"
     PLAYER_COUNT = "a player count that the game does not take"
     PLAYER_TWICE = "the same player twice"
     ITEM_TWICE = "the same {dealt} twice"
-    BAD_SCORE = "a score that is not a number or a sum"
     NO_RESULT = "no scores and no winner"
 
 
@@ -30,6 +45,8 @@ class Doubt(StrEnum):
     UNKNOWN_ITEM = "a {dealt} was not recognised, and is taken as unknown"
     SEATS = "the seats do not fit the table, and are taken as unknown"
     ZEROS = "every score is 0, which is taken as no scores"
+    PLACEHOLDERS = "scores such as 0 and 1 only show who won, and are not taken as VP"
+    BAD_SCORE = "a score is not a number or a sum, and is taken as unknown"
     WINNER = "the winner does not have the top score, and is taken as marked"
     LOOKALIKE = "an earlier play in the file has the same day and scores, and both count"
     FAR_SCORE = "a score is far from the simulated ones, and may be mistyped"
@@ -53,8 +70,7 @@ class Player:
 class Play:
     # Where it is in its file, such as "row 7".
     place: str
-    # More than one if the date can be read in several ways.
-    days: tuple[date, ...] = ()
+    days: Days = ()
     players: tuple[Player, ...] = ()
     # By who gave it out. Plays that share one are the same play.
     ids: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -62,6 +78,8 @@ class Play:
     edited: str = ""
     aside: Aside | None = None
     doubts: tuple[Doubt, ...] = ()
+    # Those that the log names. "" stands for one that the game does not know.
+    expansions: frozenset[str] = frozenset()
     # From 1, in the order given. A file's name may be a player's.
     file: int = 0
     copy_of: str = ""
@@ -79,6 +97,15 @@ class Play:
         return 0 < len(self.scores) == len(self.players)
 
 
+class Page(NamedTuple):
+    """One page of BoardGameGeek's answer to a query, and the plays on all its pages."""
+
+    user: str
+    total: int
+    number: int
+    ids: set[str]
+
+
 @dataclass(frozen=True)
 class Log:
     """One file."""
@@ -88,5 +115,4 @@ class Log:
     # Each completes a sentence that starts "File 1".
     notices: list[str] = field(default_factory=list)
     deleted_ids: frozenset[str] = frozenset()
-    # The plays on all the pages of which this file holds some.
-    stated_total: int = 0
+    pages: list[Page] = field(default_factory=list)

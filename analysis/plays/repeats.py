@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from evenhand.analysis.plays.record import Aside, Doubt, Play
-from evenhand.analysis.plays.sheet import SPREADSHEET
+from evenhand.analysis.plays.record import SPREADSHEET, Aside, Doubt, Play
 
 # What one copy says of the play itself holds for all: BoardGameGeek has no mark for an expansion.
-_BINDING = (Aside.DELETED, Aside.IGNORED, Aside.INCOMPLETE, Aside.EXPANSION, Aside.TEAMS)
+_BINDING = {Aside.DELETED, Aside.IGNORED, Aside.INCOMPLETE, Aside.TEAMS}
+_BINDING |= {Aside.EXPANSION, Aside.NO_EXPANSION}
 
 _Copies = list[Play]
 

@@ -7,7 +7,9 @@ from evenhand.sim.game import Game
 
 
 def screened(game: Game, play: Play) -> Play:
-    play = _with_winner(_with_seats(_without_zeros(play)))
+    if play.aside == Aside.OTHER_GAME:
+        return play
+    play = _with_winner(_with_seats(_without_placeholders(game, play)))
     return replace(play, aside=play.aside or _fault(game, play))
 
 
@@ -24,12 +26,27 @@ def _fault(game: Game, play: Play) -> Aside | None:
     return None
 
 
-def _without_zeros(play: Play) -> Play:
-    """Some apps write 0 for everyone when nobody kept score."""
-    if set(play.scores) != {0}:
+def _without_placeholders(game: Game, play: Play) -> Play:
+    """In place of VP, logs have 0 for all, 1 and 0, places, or 0 for all but the winner."""
+    scores, top = play.scores, max(play.scores, default=0)
+    if set(scores) == {0}:
+        return _without(play, scores, Doubt.ZEROS)
+    if not scores or not game.least_winning_score:
         return play
-    players = tuple(replace(player, score=None, points={}) for player in play.players)
-    return replace(play, players=players, doubts=(*play.doubts, Doubt.ZEROS))
+    if top < game.least_winning_score and not any(player.points for player in play.players):
+        # Among places, the highest number is no winner.
+        is_marked = any(player.won for player in play.players)
+        play = _with_winner(play) if set(scores) <= {-1, 0, top} and not is_marked else play
+        return _without(play, scores, Doubt.PLACEHOLDERS)
+    zero_won = any(player.won and player.score == 0 for player in play.players)
+    if (set(scores) == {0, top} or scores.count(0) > 1) and not zero_won:
+        return _without(_with_winner(play), [0], Doubt.PLACEHOLDERS)
+    return play
+
+
+def _without(play: Play, scores: list[float], doubt: Doubt) -> Play:
+    players = (replace(p, score=None, points={}) if p.score in scores else p for p in play.players)
+    return replace(play, players=tuple(players), doubts=(*play.doubts, doubt))
 
 
 def _with_seats(play: Play) -> Play:

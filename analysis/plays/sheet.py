@@ -1,10 +1,8 @@
 """Read a spreadsheet with a row for each player of each play."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import date
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,23 +10,18 @@ from evenhand.analysis.plays import columns as c
 from evenhand.analysis.plays.dates import days_in, days_in_each
 from evenhand.analysis.plays.fields import (
     MAX_SCORE,
-    PlayerReader,
+    PlayReader,
+    Subject,
     is_blank,
-    is_game,
     score_in,
     seat_in,
 )
-from evenhand.analysis.plays.record import Aside, Log, Play, Player
+from evenhand.analysis.plays.record import SPREADSHEET, Aside, Days, Log, Play
 from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.names import listed
-from evenhand.sim.game import Game
-from evenhand.sim.rules.sheets.naming import as_typed
-from evenhand.sim.rules.sheets.table import Table
-from evenhand.sim.rules.sheets.values import number_in
-from evenhand.sim.rules.sheets.words import FLAGS, TOTAL, word_in
-from evenhand.sim.tabular.grid import Cell, Grid, Row
-
-SPREADSHEET = "spreadsheet"
+from evenhand.sim.tabular.grid import Cell, Grid, Row, column_letters, number_in, tidied
+from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.words import FLAGS, TOTAL, word_in
 
 _WON = "w win won winner t ja wahr ✓ ✔ ✅ ☑ 🏆 * gagné gagnant vinto vincitore"
 _LOST = "l loss lost lose loser f nein falsch ✗ ✘ ❌ ☐ perdu perso"
@@ -40,12 +33,17 @@ _RESULTS = (
 _SUMMARIES = {"average", "avg", "mean", "subtotal", "moyenne", "media"}
 _GUESTS = {"", "guest", "anonymous", "anonymous_player", "invite", "ospite", "gast"}
 _OF_A_PLAYER = (c.PLAYER, c.SEAT, c.ITEM, c.SCORE, c.WINNER)
+_NO_EXPANSION = {"", "base", "base_game", *(word for word, yes in FLAGS.items() if not yes)}
+_SCORE_RULE = (
+    f"a score is a number up to {MAX_SCORE} with at most two decimals, "
+    "or a sum such as 6+16+8; leave it empty if it is not known"
+)
 
 # A play's label, its date, and whether it is of the game in hand.
-_Key = tuple[str, tuple[date, ...], bool]
+_Key = tuple[str, Days, bool]
 
 
-def read_sheets(headings: c.Headings, items: list[str], path: Path, grids: list[Grid]) -> Log:
+def read_sheets(subject: Subject, headings: c.Headings, path: Path, grids: list[Grid]) -> Log:
     plays: list[Play] = []
     notices, read = [], 0
     for number, grid in enumerate(grids, start=1):
@@ -54,9 +52,9 @@ def read_sheets(headings: c.Headings, items: list[str], path: Path, grids: list[
         columns = headings.columns(table) if table else {}
         if table and columns:
             read += 1
-            found = _Sheet(headings.game, items, table, columns).plays()
+            found = _Sheet(subject, table, columns).plays()
             plays += [replace(play, place=sheet + play.place) for play in found]
-            if unread := c.unread(table, columns):
+            if unread := [column_letters(one.column) for one in table.strays(columns.values())]:
                 notices.append(f"has columns that were not read: {sheet}{listed(unread)}")
         elif grid.rows:
             notices.append(f"has no play heading on sheet {number}, which was not read")
@@ -69,9 +67,11 @@ def _is_summary(text: str) -> bool:
     return word_in(text) == TOTAL or folded(text.strip(":")) in _SUMMARIES
 
 
+@dataclass
 class _Sheet:
-    def __init__(self, game: Game, items: list[str], table: Table, columns: dict[str, int]) -> None:
-        self.game, self.items, self.table, self.columns = game, items, table, columns
+    subject: Subject
+    table: Table
+    columns: dict[str, int]
 
     def plays(self) -> list[Play]:
         return [
@@ -85,8 +85,7 @@ class _Sheet:
 
     def _text(self, row: Row, name: str) -> str:
         cell = self._cell(row, name)
-        as_typed(cell)
-        return "" if is_blank(cell.text) else cell.text
+        return "" if is_blank(tidied(cell.typed)) else cell.text
 
     def _has_player(self, row: Row) -> bool:
         return any(not self._cell(row, name).is_empty for name in _OF_A_PLAYER)
@@ -131,7 +130,8 @@ class _Sheet:
             if not day and (label in ("", key[0]) or not dates_on_every_row):
                 day = key[1]
             title = self._text(row, c.GAME)
-            key = (label or key[0], day, is_game(self.game, None, [title]) if title else key[2])
+            is_ours = self.subject.is_game(0, title) or bool(self.subject.expansions_of(title))
+            key = (label or key[0], day, is_ours if title else key[2])
             groups.setdefault(key, []).append(row)
         return groups
 
@@ -152,30 +152,30 @@ class _Sheet:
         place, rows = f"row {rows[0].number}", list(filter(self._has_player, rows))
         if not ours:
             return Play(place, aside=Aside.OTHER_GAME)
-        reader = PlayerReader(self.game, self.items)
-        players = tuple(
-            self._player(reader, *pair) for pair in zip(rows, self._winners(rows), strict=True)
-        )
-        names = Counter(player.name for player in players if player.name not in _GUESTS)
-        aside = Aside.PLAYER_TWICE if max(names.values(), default=0) > 1 else reader.aside
+        reader = PlayReader(self.subject, place)
+        for row, won in zip(rows, self._winners(rows), strict=True):
+            seat = self._checked(row, c.SEAT, seat_in, "a seat is a whole number; 1 plays first")
+            score = self._checked(row, c.SCORE, score_in, _SCORE_RULE)
+            reader.add(self._text(row, c.PLAYER), seat, self._text(row, c.ITEM), score, won)
+            reader.expansions |= self._expansions(row)
+        names = Counter(player.name for player in reader.players if player.name not in _GUESTS)
+        marks = [Aside.PLAYER_TWICE] * (max(names.values(), default=0) > 1)
+        shown = (n for n in self.subject.expansions if {n, c.EXPANSION} & self.columns.keys())
+        marks += [Aside.NO_EXPANSION] * (not reader.expansions.issuperset(shown))
         # Labels repeat from sheet to sheet, so only the whole entry identifies a play.
-        entry = sorted(ascii((player.name, player)) for player in players)
-        ids = {SPREADSHEET: hashlib.sha256(ascii((label, days, entry)).encode()).hexdigest()}
-        return Play(place, days, players, ids, aside=aside, doubts=reader.doubts)
+        entry = sorted(ascii((player.name, player)) for player in reader.players)
+        return reader.play(days, {SPREADSHEET: ascii((label, days, entry))}, marks)
 
-    def _player(self, reader: PlayerReader, row: Row, won: bool) -> Player:
-        seat = self._checked(row, c.SEAT, seat_in, "a seat is a whole number; 1 plays first")
-        score = self._checked(
-            row,
-            c.SCORE,
-            score_in,
-            f"a score is a number up to {MAX_SCORE} with at most two decimals, "
-            "or a sum such as 6+16+8; leave it empty if it is not known",
-        )
-        return reader.read(self._text(row, c.PLAYER), seat, self._text(row, c.ITEM), score, won)
+    def _expansions(self, row: Row) -> set[str]:
+        """Named in the title or in a column for them, or marked in a column of their own."""
+        columns = (c.EXPANSION, *self.subject.game.expansions)
+        found = {name for name in columns if folded(self._text(row, name)) not in _NO_EXPANSION}
+        if c.EXPANSION in found:
+            found |= self.subject.expansions_named(self._text(row, c.EXPANSION)) or {""}
+        return found - {c.EXPANSION} | self.subject.expansions_of(self._text(row, c.GAME))
 
     def _checked(self, row: Row, name: str, parse: Callable[[str], object], rule: str) -> str:
-        """Unlike an app's export, a cell is easily mended, so a fault stops the command."""
+        """Unlike an app's export, a cell is easily corrected, so a fault stops the command."""
         text = self._text(row, name)
         try:
             parse(text)

@@ -12,6 +12,7 @@ import numpy as np
 
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
+from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.ledger import ledger_tables, totals
 from evenhand.analysis.plays.reading import read_plays
 from evenhand.analysis.plays.record import Play
@@ -68,7 +69,9 @@ def plays(
     named = [
         f for entry in files for f in ([entry] if isinstance(entry, str | os.PathLike) else entry)
     ]
-    account = read_plays(found, items, [as_path(file) for file in named])
+    account = read_plays(
+        Subject(found, items, found.expansions_in(ruleset.model)), [as_path(file) for file in named]
+    )
     by_table: dict[Seating, list[Play]] = defaultdict(list)
     for play in sorted(account.used, key=seating_of):
         by_table[seating_of(play)].append(play)

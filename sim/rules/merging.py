@@ -11,6 +11,7 @@ from evenhand.sim.rules.model import KeysFrom, Numbered, Table, dotted
 
 REMOVE = "remove"
 LIKE = "like"
+MAX_ENTRIES = 1_000
 _NEAR_MISS = 0.8
 
 Tree = dict[str, Any]
@@ -65,6 +66,11 @@ class Shape:
     def choices(self) -> list[str]:
         return list(get_args(self.kind)) if get_origin(self.kind) is Literal else []
 
+    @property
+    def most_entries(self) -> int:
+        marks = (each for mark in self.marks for each in getattr(mark, "metadata", [mark]))
+        return next((mark.max_length for mark in marks if hasattr(mark, "max_length")), MAX_ENTRIES)
+
     def default(self, name: str) -> Any:
         return self.kind.model_fields[name].get_default(call_default_factory=True)
 
@@ -102,6 +108,7 @@ class Merger:
     _places: Mapping[str, str] = field(default_factory=dict)
     _from_nothing: bool = False
     _added: set[str] = field(default_factory=set)
+    _coming: Tree = field(default_factory=dict)
 
     def apply(
         self,
@@ -116,6 +123,7 @@ class Merger:
         the key that the changes stood under there.
         """
         self._source, self._places, self._from_nothing = source, places or {}, not self.root
+        self._coming = {key: part for key, part in changes.items() if isinstance(part, Mapping)}
         return self._merge(self.root, Shape.of(self.schema), changes, above)
 
     def source_of(self, key: str) -> str:
@@ -141,7 +149,7 @@ class Merger:
             if not child.is_table:
                 if isinstance(value, Mapping):
                     raise self._refuse(here, "is a single value, with no keys below it")
-                node[name] = spelled[name] = self._spelled(child, value)
+                node[name] = spelled[name] = self._spell(child, value)
             elif isinstance(value, Mapping):
                 like = self._prepare_entry(node, shape, name, value, path)
                 rest = {key: part for key, part in value.items() if key != LIKE} if like else value
@@ -157,19 +165,22 @@ class Merger:
             del node[name]
         return spelled | dict.fromkeys(removed, REMOVE)
 
-    def _spelled(self, shape: Shape, value: Any) -> Any:
-        """A list of names from another table, as that table spells them."""
-        if shape.item is None or not isinstance(value, list):
+    def _spell(self, shape: Shape, value: Any) -> Any:
+        """Choices as the schema spells them, and names as their table does, or soon will."""
+        if shape.item and isinstance(value, list):
+            return [self._spell(shape.item, word) for word in value]
+        if not isinstance(value, str) or not (shape.choices or shape.kind is str):
             return value
-        names = shape.item.fixed_names(self.root) or []
-        return [
-            (find_name(word, names, self.aliases) or word) if isinstance(word, str) else word
-            for word in value
-        ]
+        names = (
+            shape.choices or shape.fixed_names(tree) or [] for tree in (self.root, self._coming)
+        )
+        return next(filter(None, (find_name(value, one, self.aliases) for one in names)), value)
 
     def _resolve(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         """The changes under the names that the rules use."""
         fixed = shape.fixed_names(self.root)
+        if len(changes) > MAX_ENTRIES:  # at once, since each name is compared with all the others
+            raise self._refuse(path, f"can have at most {shape.most_entries:,} entries")
         named: Tree = {}
         for typed, value in changes.items():
             name = find_name(str(typed), [*node, *named] if fixed is None else fixed, self.aliases)

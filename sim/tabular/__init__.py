@@ -1,1 +1,1 @@
-"""CSV and xlsx files, read into grids of cells."""
+"""CSV and xlsx files as grids of cells, and the tables in them. For rules and play logs alike."""

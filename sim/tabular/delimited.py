@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from evenhand.sim.base.errors import InputError
@@ -12,38 +13,45 @@ from evenhand.sim.tabular.grid import Cell, Grid
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 20_000
-_DECLARED = re.compile(r'"?sep=(.)', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([,;\t|])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^ *\| *:?-[-:| ]*$", re.MULTILINE)
 
 
-def read_delimited(path: Path, is_heading: Callable[[str], bool]) -> Grid:
-    text = _MARKDOWN_RULE.sub("", read_text(path))
-    return Grid.of("", str(path), _cells(text, _separator(text, is_heading), str(path)))
+def read_delimited(path: Path, meaning: Callable[[str], object]) -> Grid:
+    """`meaning` is true of a heading."""
+    text, place = _MARKDOWN_RULE.sub("", read_text(path)), str(path)
+    separator = _separator(text, meaning)
+    if separator in ",;":
+        return Grid.of("", place, _cells(text, separator, place))
+    # Between tabs, Excel uses quotes as in a CSV, and other programs leave them as plain text.
+    with suppress(InputError):
+        grid = Grid.of("", place, _cells(text, separator, place))
+        values = (str(cell.value) for row in grid.rows for cell in row.cells.values())
+        if not any(separator in value and "\n" in value for value in values):
+            return grid
+    return Grid.of("", place, _cells(text, separator, place, quote=None))
 
 
-def _separator(text: str, is_heading: Callable[[str], bool]) -> str:
-    """The one that uncovers the most headings: counting would be fooled by `2,0` and titles."""
-    declared = _DECLARED.match(text)
-    if declared and declared[1] in _SEPARATORS:
-        return declared[1]
+def _separator(text: str, meaning: Callable[[str], object]) -> str:
+    """The one that uncovers the most headings. csv.Sniffer is fooled by `2,0` and by titles."""
     lines = text[:_SAMPLE_CHARACTERS].replace('"', "").split("\n")
 
     def headings(separator: str) -> int:
         split = (line.split(separator) for line in lines if separator in line)
-        return max((sum(map(is_heading, fields)) for fields in split), default=-1)
+        return max((len([*filter(meaning, fields)]) for fields in split), default=-1)
 
-    return max(_SEPARATORS, key=headings)
+    return declared[1] if (declared := _DECLARED.match(text)) else max(_SEPARATORS, key=headings)
 
 
-def _cells(text: str, separator: str, place: str) -> Iterator[Cell]:
+def _cells(text: str, separator: str, place: str, quote: str | None = '"') -> Iterator[Cell]:
     # Strict, or a quote left open in a note would swallow every row below it.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     line = 1
     try:
         for fields in reader:
-            for column, value in enumerate(fields, start=1):
-                if value:
-                    yield Cell(place, line, column, value)
+            yield from (Cell(place, line, n, field) for n, field in enumerate(fields, 1) if field)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{place}, line {line}: check the quotation marks ({error})") from None

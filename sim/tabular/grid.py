@@ -1,7 +1,10 @@
 """The cells of one sheet, whatever file they came from. Each can say where it is."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -14,6 +17,7 @@ MAX_CELLS = 100_000
 UNSAVED = "a formula with no saved value; type the value, or save the file from a spreadsheet"
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
+_NUMBER = re.compile(r"[+-]?\d++(?:[.,]\d*+)?(?:e[+-]?\d++)?", re.IGNORECASE)
 
 Value: TypeAlias = str | float | bool | None
 
@@ -25,6 +29,11 @@ def column_letters(column: int) -> str:
 
 def tidied(text: str) -> str:
     return " ".join(text.translate(_INVISIBLE).split())
+
+
+def number_in(text: str) -> float | None:
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
 
 
 @dataclass(frozen=True)
@@ -47,11 +56,22 @@ class Cell:
     def place(self) -> str:
         return f"{self.sheet}, cell {self.address}"
 
-    @property
+    @cached_property
     def text(self) -> str:
         if isinstance(self.value, float):
             return repr(self.value).removesuffix(".0")
         return "" if self.value is None else tidied(str(self.value))
+
+    @property
+    def typed(self) -> str:
+        """The exact text of a cell that is about to be used."""
+        if self.flaw:
+            raise self.refuse(self.flaw)
+        return self.value if isinstance(self.value, str) else self.text
+
+    @property
+    def holds_number(self) -> bool:
+        return self.flaw == UNSAVED or number_in(self.text) is not None
 
     @property
     def is_empty(self) -> bool:

@@ -1,94 +1,123 @@
-"""Read the sheets of an xlsx file into grids."""
+"""Read the sheets of an xlsx file into grids.
+
+Calamine gives the values. But it shows an error, or a formula that was never calculated, as an
+empty cell, and it ends the process on a sheet too large for memory. openpyxl refuses workbooks
+of other programs for their styles. So each sheet's XML is first looked through for those faults.
+"""
 
 import io
-import re
-import warnings
+import zipfile
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from xml.etree.ElementTree import Element, iterparse
 
-from openpyxl import load_workbook
-from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.utils.cell import coordinate_to_tuple
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_bytes
-from evenhand.sim.tabular.archive import repack, unpack
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, check_extent
 
+MAX_FILE_BYTES = 500_000_000
+# These leave pictures out.
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_TAGS = 4_000_000
 MAX_SHEETS = 50
 
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-# openpyxl's `data_type` of a formula, of one whose result is empty text, of an error and of a date.
-_FORMULA, _EMPTY_RESULT, _ERROR, _DATE = "f", "str", "e", "d"
+# Stands for text that the survey does not look up.
+_TEXT = True
+_DATE = "holds a date or a time; format the cell as text and retype it"
 
 
-def read_xlsx(path: Path, numbered: bool = False) -> list[Grid]:
-    """With `numbered`, messages call a sheet by its number and keep its title private."""
-    data = read_bytes(path)
+def read_xlsx(path: Path, numbered: bool) -> list[Grid]:
+    data = read_bytes(path, MAX_FILE_BYTES)
     try:
-        # openpyxl warns of features that it would not save again, and prints some of its errors.
-        with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-            return _grids(path, unpack(path, data), numbered)
+        return list(_grids(path, _unpack(path, data), numbered))
     except InputError:
         raise
-    except Exception as error:  # damage surfaces as almost any type, from zlib, expat or openpyxl
+    except Exception as error:  # damage surfaces as almost any type, from zlib, expat or calamine
         raise InputError(
             f"{path}: not a readable .xlsx workbook; it is damaged, has a password, "
             "or is in another format"
         ) from error
 
 
-def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> list[Grid]:
-    # One load gives either the formulas or their saved results, and it takes both to tell an
-    # empty cell from a formula that was never calculated.
-    saved, typed = (
-        load_workbook(repack(parts), read_only=True, data_only=results, keep_links=False)
-        for results in (True, False)
-    )
-    if len(saved.worksheets) > MAX_SHEETS:
+def _unpack(path: Path, data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = [one for one in archive.infolist() if one.filename.endswith((".xml", ".rels"))]
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES / 1e6:g} MB"
+            raise InputError(f"{path}: larger than the limit of {limit} once unpacked")
+        # No further than the stated size, which may be false.
+        parts = {one.filename: archive.open(one).read(one.file_size) for one in members}
+    if sum(xml.count(b"<") for xml in parts.values()) > MAX_TAGS:
+        raise InputError(f"{path}: more than the limit of {MAX_TAGS:,} XML tags")
+    return parts
+
+
+def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid]:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(packed.getvalue()))
+    titles = [one.name for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
+    if len(titles) > MAX_SHEETS:
         raise InputError(f"{path}: more than the limit of {MAX_SHEETS} sheets")
-    sheets: list[tuple[Any, Any]] = list(zip(saved.worksheets, typed.worksheets, strict=True))
-    grids = []
-    for number, (results, formulas) in enumerate(sheets, start=1):
-        place = f"{path}, sheet {number if numbered else results.title}"
-        grid = Grid.of(results.title, place, _cells(results, formulas, place))
-        # Read-only mode, which alone copes with any sheet, does not report merged cells.
-        merged = _MERGED.findall(parts[results._worksheet_path])
-        grids.append(Grid.of(grid.title, place, _unmerged(grid, merged)))
-    return grids
+    links = _elements(parts["xl/_rels/workbook.xml.rels"], "Relationship")
+    targets = {link.get("Id"): link.attrib["Target"].split("xl/")[-1] for link in links}
+    sources = {
+        sheet.get("name"): next(targets[id] for key, id in sheet.items() if key.endswith("}id"))
+        for sheet in _elements(parts["xl/workbook.xml"], "sheet")
+    }
+    for number, title in enumerate(titles, start=1):
+        place = f"{path}, sheet {number if numbered else title}"
+        survey = Grid.of(title, place, _survey(parts[f"xl/{sources[title]}"], place))
+        yield Grid.of(title, place, _cells(survey, book.get_sheet_by_name(title)))
 
 
-def _cells(results: Any, formulas: Any, place: str) -> Iterator[Cell]:
-    for sheet in (results, formulas):
-        sheet.reset_dimensions()  # the size that a sheet claims can be far off, either way
-    for row, (saved, typed) in enumerate(zip(results.rows, formulas.rows, strict=True), start=1):
-        check_extent(place, row, len(saved))
-        for column, (result, formula) in enumerate(zip(saved, typed, strict=True), start=1):
-            if result.value is not None:
-                yield _filled(Cell(place, row, column), result)
-            elif formula.data_type == _FORMULA and result.data_type != _EMPTY_RESULT:
+def _elements(xml: bytes, tag: str) -> Iterator[Element]:
+    # defusedxml takes four times as long, over what can be a million formatted empty rows.
+    if b"<!DOCTYPE" in xml or b"\0" in xml:
+        raise ValueError("a workbook declares no entities")
+    return (one for _, one in iterparse(io.BytesIO(xml)) if one.tag.rpartition("}")[2] == tag)
+
+
+def _survey(xml: bytes, place: str) -> Iterator[Cell]:
+    """The cells with anything in them, and their flaws. Positions may be left unstated."""
+    row = 0
+    for line in _elements(xml, "row"):
+        row, column = int(float(line.get("r", row + 1))), 0
+        for cell in line if any(map(len, line)) else ():
+            row, column = coordinate_to_tuple(at) if (at := cell.get("r")) else (row, column + 1)
+            kind, saved = cell.get("t"), cell.findtext("{*}v")
+            if len(cell):
+                check_extent(place, row, column)
+            if kind == "e":
+                yield Cell(place, row, column, flaw=f"holds the error {saved}")
+            elif saved or cell.find("{*}is") is not None:
+                yield Cell(place, row, column, _TEXT if kind in ("s", "inlineStr") else saved)
+            elif cell.find("{*}f") is not None and kind != "str":
                 yield Cell(place, row, column, flaw=UNSAVED)
+        line.clear()
 
 
-def _filled(cell: Cell, result: Any) -> Cell:
-    if result.data_type == _ERROR:
-        return replace(cell, flaw=f"holds the error {result.value}")
-    if result.data_type == _DATE:
-        flaw = "holds a date or a time; format the cell as text and retype it"
-        return replace(cell, flaw=flaw, moment=str(result.value))
-    return replace(cell, value=result.value)
-
-
-def _unmerged(grid: Grid, merged: list[bytes]) -> Iterator[Cell]:
+def _cells(survey: Grid, sheet: CalamineSheet) -> Iterator[Cell]:
     """A merged cell counts in each of its rows. Only a number counts in each of its columns too."""
-    cells = {(cell.row, cell.column): cell for row in grid.rows for cell in row.cells.values()}
+    values, cells = sheet.to_python(skip_empty_area=False), {}
+    for cell in (cell for row in survey.rows for cell in row.cells.values()):
+        value = None if cell.flaw else values[cell.row - 1][cell.column - 1]
+        if value == "" and cell.value is not _TEXT:
+            value = cell.value
+        cells[cell.row - 1, cell.column - 1] = (
+            replace(cell, value=value)
+            if isinstance(value, str | int | float | None)
+            else replace(cell, value=None, flaw=_DATE, moment=str(value))
+        )
     yield from cells.values()
-    for area in (CellRange(reference.decode()) for reference in merged):
-        if first := cells.get((area.min_row, area.min_col)):
-            rows = range(area.min_row, min(area.max_row, grid.rows[-1].number) + 1)
-            last = area.min_col if isinstance(first.value, str) else area.max_col
-            for row, column in product(rows, range(area.min_col, last + 1)):
-                yield replace(first, row=row, column=column)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if (first := cells.get((top, left))) and not first.is_empty:
+            rows = range(top, min(bottom + 1, survey.rows[-1].number))
+            columns = [left] if isinstance(first.value, str) else range(left, right + 1)
+            yield from (replace(first, row=r + 1, column=c + 1) for r, c in product(rows, columns))

@@ -17,7 +17,7 @@ from evenhand import InputError, load_rules
 from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.export import write_xlsx
 from evenhand.sim.rules.ruleset import change_rules
-from evenhand.sim.rules.sheets import archive
+from evenhand.sim.tabular import xlsx
 from tests.referee.architects_changes import changed_rules
 
 PUBLISHED = load_rules("architects")
@@ -454,9 +454,9 @@ def test_a_sheet_that_claims_too_little_is_read_in_full():
 def test_the_limits_of_a_workbook(monkeypatch):
     assert "limit of 50 sheets" in refusal(workbook(**{f"s{n}": [] for n in range(51)}))
     assert "10,000 rows" in refusal(with_cell("Decks", "A1048576", 1, workbook(Decks=rows_of())))
-    padded = with_xml(b"<sheetData>", b"<sheetData>" + b" " * archive.MAX_CONTENT_BYTES)
-    assert "10 MB once unpacked, empty cells aside" in refusal(padded)
-    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1_000_000)
+    padded = with_xml(b"<sheetData>", b"<sheetData>" + b"<a/>" * xlsx.MAX_TAGS)
+    assert "limit of 4,000,000 XML tags" in refusal(padded)
+    monkeypatch.setattr(xlsx, "MAX_UNPACKED_BYTES", 1_000_000)
     assert refusal(padded).endswith("1 MB once unpacked")
 
 

@@ -87,12 +87,14 @@ class Architects(Game):
     other_titles = ("Seven Wonders Architects", "7 Wonders Architect", "7WA")
     dealt_is_logged = True
     expansion_items = ("Rome", "Roma", "Rom", "Colosseum", "Ur", "Ziggurat")
+    expansions = {"medals": ("medals", "medal", "médailles", "medaglie", "medaillen", "medallas")}
     score_sheet_rows = {
         "wonder": "stages",
         "blue": "blue",
         "cat": "cat",
         "military": "military",
         "progress": "tokens",
+        "medals": "medals",
     }
 
     def bind_engine(self) -> None:

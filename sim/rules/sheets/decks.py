@@ -1,13 +1,27 @@
-"""Turn a deck table into changes. It is the whole contents of each deck that it names."""
+"""Read a deck table, wide or long. It is the whole contents of each deck that it names."""
 
-from evenhand.sim.base.errors import quoted
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from evenhand.sim.base.errors import folded, printable, quoted
+from evenhand.sim.base.names import listed
+from evenhand.sim.rules.keys import dotted
 from evenhand.sim.rules.merging import KeyPath
-from evenhand.sim.rules.model import dotted
-from evenhand.sim.rules.sheets.deck_layouts import Count, DeckReader
+from evenhand.sim.rules.sheets.cells import whole_number
 from evenhand.sim.rules.sheets.draft import Draft
-from evenhand.sim.rules.sheets.patterns import can_hold, table_at
-from evenhand.sim.rules.sheets.values import whole_number
-from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid
+from evenhand.sim.rules.sheets.patterns import (
+    cards_key,
+    deck_names,
+    deck_patterns,
+    own_cards,
+    shape_at,
+    table_at,
+)
+from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, Row
+from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.words import CARD, COUNT, DECK, LAYOUT_WORDS, TOTAL, word_in
 
 NO_TABLE = (
     "no deck table found; it needs a row of headings, "
@@ -15,31 +29,180 @@ NO_TABLE = (
 )
 # How accounting formats show zero.
 _DASHES = ("-", "–", "—")
+# Keeps a deck's column apart from a heading word that the deck may be named after.
+_MARK = "deck:"
 
 
-def read_decks(draft: Draft, grid: Grid) -> None:
-    reader = DeckReader(draft)
-    table = reader.find(grid)
-    named, counts = reader.read(table) if table else ({}, [])
-    if not named:
-        raise grid.refuse(NO_TABLE)
-    for deck, heading in named.items():
-        draft.put(deck, {}, heading)
-    for count in counts:
-        if count.deck and count.card and can_hold(draft.game, count.deck, count.card):
-            draft.put((*count.deck, count.card), _number(count.cell), count.cell)
-        elif count.deck and count.card and _number(count.cell):
-            raise count.cell.refuse(f"{dotted(count.deck)} cannot hold {count.card}")
-    totals = [count for count in counts if _is_stated_total(count)]
-    for total in totals:
-        _check_total(draft, list(named), total)
-    listed = {count.card for count in counts}
-    vouched = {total.deck for total in totals if total.card is None}
-    for deck, heading in named.items():
-        if deck not in vouched and None not in vouched:
-            _check_nothing_forgotten(draft, deck, listed, heading)
-        cards = [card for card in reader.cards if can_hold(draft.game, deck, card)]
-        draft.table(deck).update(dict.fromkeys(cards, 0) | draft.table(deck))
+class _Count(NamedTuple):
+    """A total has None for the deck or the card that it sums over."""
+
+    deck: KeyPath | None
+    card: str | None
+    cell: Cell
+
+
+class DeckReader:
+    """Make one only once the draft knows every card, and everything that has a deck."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.cards = draft, draft.cards
+        self.owners = {n: one.parts for one in deck_patterns(draft.game) for n in one.nouns}
+
+    @cached_property
+    def decks(self) -> dict[str, KeyPath]:
+        trees = (self.draft.baseline, self.draft.changes)
+        return {n: path for tree in trees for n, path in deck_names(self.draft.game, tree).items()}
+
+    def meaning(self, heading: str) -> str | None:
+        if (word := word_in(heading)) in (CARD, DECK, COUNT, TOTAL):
+            return word
+        if deck := self.draft.find(heading, self.decks):
+            return _MARK + deck
+        return DECK if self.draft.find(heading, self.owners) else None
+
+    def counts_cards(self, grid: Grid) -> bool:
+        """Whether this is a deck table at all, rather than a sheet that mentions decks."""
+        table = Table.find(grid, self.meaning)
+        if table is None:
+            return False
+        rows = [row for row in table.rows if any(map(self._is_card, row.cells.values()))]
+        by_copies = DECK in map(self.meaning, (cell.text for cell in table.header.cells.values()))
+        return any(c.holds_number for row in rows for c in row.cells.values()) or (
+            by_copies and len(rows) > len(self.cards)
+        )
+
+    def read(self, grid: Grid) -> None:
+        table = Table.find(grid, self.meaning)
+        if table is None:
+            raise grid.refuse(NO_TABLE)
+        is_wide = any(name.startswith(_MARK) for name in table.columns)
+        if COUNT in table.columns and not (is_wide or DECK in table.columns):
+            raise grid.refuse(f"row {table.header.number} has no {DECK} heading")
+        cards = self._card_column(table) if is_wide or DECK in table.columns else None
+        if cards is None:
+            raise grid.refuse(NO_TABLE)
+        table.check_above(cards, lambda row: len(row.cells) > 1 and self._is_card(row.at(cards)))
+        named, counts = self._wide(table, cards) if is_wide else self._long(table, cards)
+        if not named:
+            raise grid.refuse(NO_TABLE)
+        self._fill(named, counts)
+
+    def _card_column(self, table: Table) -> int | None:
+        """Unless one headed Card names any, it is the one that names the most, such as Name."""
+        cells = (cell for row in table.rows for cell in row.cells.values())
+        found, headed = (
+            Counter(c.column for c in cells if self._is_card(c)),
+            table.columns.get(CARD),
+        )
+        return headed if headed in found or not found else found.most_common(1)[0][0]
+
+    def _wide(self, table: Table, cards: int) -> tuple[dict[KeyPath, Cell], list[_Count]]:
+        """The cell that first names each deck, and every count."""
+        counted = {
+            column: self.decks.get(name.removeprefix(_MARK)) if name != TOTAL else None
+            for name, column in table.columns.items()
+            if name.startswith(_MARK) or name == TOTAL
+        }
+        entries = table_at(self.draft.published, cards_key(self.draft.game)).values()
+        about_cards = LAYOUT_WORDS.union(*entries)
+
+        def may_be_a_deck(heading: Cell) -> bool:
+            words = folded(heading.text).split("_")
+            return table.holds_numbers(heading.column) and about_cards.isdisjoint(words)
+
+        hint = self.draft.listed_on(next(iter(self.owners.values()), ()))
+        self.draft.pass_over(table, [cards, *counted], self.decks, may_be_a_deck, DECK, hint)
+        counts = [
+            _Count(deck, self._card(row, cards), row.at(column))
+            for row in table.rows
+            if self._is_card(row.at(cards)) or not row.cells.keys().isdisjoint(counted)
+            for column, deck in counted.items()
+        ]
+        return {deck: table.header.at(column) for column, deck in counted.items() if deck}, counts
+
+    def _long(self, table: Table, cards: int) -> tuple[dict[KeyPath, Cell], list[_Count]]:
+        """Without counts, each row is one copy. A pivot table calls its counts Total."""
+        decks, number = table.columns[DECK], table.columns.get(COUNT, table.columns.get(TOTAL, 0))
+        # Footnotes and subheadings fill one cell.
+        rows = [r for r in table.rows if number in r.cells or {decks, cards} <= r.cells.keys()]
+        pairs = [(folded(row.at(decks).text), folded(row.at(cards).text)) for row in rows]
+        is_counted = number or len(set(pairs)) < len(pairs)
+        self.draft.pass_over(
+            table,
+            [decks, cards, number],
+            [] if number else [COUNT],
+            lambda heading: not is_counted and table.holds_numbers(heading.column),
+        )
+        counts = [_Count(self._deck(r, decks), self._card(r, cards), r.at(number)) for r in rows]
+        named = {c.deck: row.at(decks) for c, row in zip(counts, rows, strict=True) if c.deck}
+        if not number:
+            copies = Counter((deck, card) for deck, card, _ in counts if deck and card)
+            counts = [_Count(*pair, replace(named[pair[0]], value=n)) for pair, n in copies.items()]
+            for deck in named if is_counted else ():
+                if gone := [c for c in self._held(deck) if (deck, c) not in copies]:
+                    counts += [_Count(deck, card, replace(named[deck], value=0)) for card in gone]
+                    notice = f"{table.grid.place} has no row for {listed(gone)} in {dotted(deck)}"
+                    self.draft.notices.append(printable(f"{notice}, which now holds none."))
+        return named, counts
+
+    def _is_card(self, cell: Cell) -> bool:
+        return self.draft.find(cell.text, self.cards) is not None
+
+    def _card(self, row: Row, column: int) -> str | None:
+        if _sums_over(row, column):
+            return None
+        return self.draft.existing(row.at(column), CARD, self.cards, cards_key(self.draft.game))
+
+    def _deck(self, row: Row, column: int) -> KeyPath | None:
+        if _sums_over(row, column):
+            return None
+        owners = next(iter(self.owners.values()), ())
+        return self.decks[self.draft.existing(row.at(column), DECK, self.decks, owners)]
+
+    def _held(self, deck: KeyPath) -> dict[str, int]:
+        return {card: n for card, n in table_at(self.draft.baseline, deck).items() if n}
+
+    def _fill(self, named: dict[KeyPath, Cell], counts: list[_Count]) -> None:
+        draft, fits = self.draft, {}
+        for deck, heading in named.items():
+            draft.put(deck, {}, heading)
+            own = shape_at(draft.game, deck).fixed_names({})
+            fits[deck] = own or [card for card in self.cards if card not in own_cards(draft.game)]
+        totals = []
+        for count in counts:
+            if count.deck and count.card in fits[count.deck]:
+                draft.put((*count.deck, count.card), _number(count.cell), count.cell)
+            elif count.deck and count.card:
+                if _number(count.cell):
+                    raise count.cell.refuse(f"{dotted(count.deck)} cannot hold {count.card}")
+            # An export's totals are formulas, with no value until a spreadsheet saves them.
+            elif not count.cell.is_empty and count.cell.flaw != UNSAVED:
+                totals.append(count)
+        for of_deck, of_card, cell in totals:
+            tables = [draft.table(deck) for deck in named if of_deck in (None, deck)]
+            found = sum(n for t in tables for card, n in t.items() if of_card in (None, card))
+            if _number(cell) != found:
+                raise cell.refuse(
+                    f"the total is {cell.text}, but the counts add up to {found}; "
+                    "correct one, or delete the total"
+                )
+        seen, vouched = {c.card for c in counts}, {t.deck for t in totals if t.card is None}
+        for deck, heading in named.items():
+            # A few rows could mean a small deck, or a few changes to a large one.
+            for card, held in self._held(deck).items():
+                if card not in seen and vouched.isdisjoint((deck, None)):
+                    raise heading.refuse(
+                        f"no row for {quoted(card)}, of which {dotted(deck)} has {held}; a table "
+                        "gives whole decks, so list the card (0 for none) or add a Total row to "
+                        "confirm"
+                    )
+            draft.table(deck).update(dict.fromkeys(fits[deck], 0) | draft.table(deck))
+
+
+def _sums_over(row: Row, column: int) -> bool:
+    """The cell says "Total", or is empty in a row that does."""
+    cells = [row.at(column)] if column in row.cells else row.cells.values()
+    return any(word_in(cell.text) == TOTAL for cell in cells)
 
 
 def _number(cell: Cell) -> int:
@@ -48,31 +211,3 @@ def _number(cell: Cell) -> int:
     if (number := whole_number(cell)) < 0:
         raise cell.refuse(f"a count must be at least 0, not {quoted(number)}")
     return number
-
-
-def _is_stated_total(count: Count) -> bool:
-    """An exported sheet's totals are formulas, with no value until a spreadsheet saves them."""
-    is_total = count.deck is None or count.card is None
-    return is_total and not count.cell.is_empty and count.cell.flaw != UNSAVED
-
-
-def _check_total(draft: Draft, decks: list[KeyPath], total: Count) -> None:
-    tables = [table_at(draft.changes, deck) for deck in decks if total.deck in (None, deck)]
-    found = sum(n for table in tables for card, n in table.items() if total.card in (None, card))
-    if _number(total.cell) != found:
-        raise total.cell.refuse(
-            f"the total is {total.cell.text}, but the counts add up to {found}; "
-            "correct one, or delete the total"
-        )
-
-
-def _check_nothing_forgotten(
-    draft: Draft, deck: KeyPath, listed: set[str | None], heading: Cell
-) -> None:
-    """A few rows could mean a small deck, or a few changes to a large one."""
-    for card, held in table_at(draft.baseline, deck).items():
-        if held and card not in listed:
-            raise heading.refuse(
-                f"no row for {quoted(card)}, of which {dotted(deck)} has {held}; a table gives "
-                "whole decks, so list the card (0 for none) or add a Total row to confirm"
-            )

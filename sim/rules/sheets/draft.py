@@ -1,15 +1,20 @@
 """The changes that a file's sheets add up to, and the cell that each came from."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.sim.base.errors import unknown
+from evenhand.sim.base.errors import nearest, printable, quoted, unknown
+from evenhand.sim.base.names import listed
 from evenhand.sim.game import Game
-from evenhand.sim.rules.merging import KeyPath, Shape, Tree, find_name
-from evenhand.sim.rules.model import KeysFrom, dotted
-from evenhand.sim.rules.sheets.naming import name_in
+from evenhand.sim.rules.keys import dotted
+from evenhand.sim.rules.merging import KeyPath, Tree, find_name
+from evenhand.sim.rules.sheets.cells import bare
 from evenhand.sim.rules.sheets.patterns import cards_key, own_cards, table_at
-from evenhand.sim.tabular.grid import Cell
+from evenhand.sim.tabular.grid import Cell, column_letters
+from evenhand.sim.tabular.table import Table
+
+_NEAR_MISS = 0.8
 
 
 @dataclass
@@ -44,32 +49,48 @@ class Draft:
         return node
 
     def put(self, path: KeyPath, value: Any, cell: Cell) -> None:
-        table = self.table(path[:-1])
+        table, first = self.table(path[:-1]), self.cells.get(path)
         if path[-1] in table:
-            first = self.cells.get(path)
-            same_sheet = first and first.sheet == cell.sheet
-            where = f", first in {first.address}" if first and same_sheet else ""
+            where = f", first in {first.address}" if first and first.sheet == cell.sheet else ""
             raise cell.refuse(f"{dotted(path)} is given twice{where}")
         table[path[-1]], self.cells[path] = value, cell
 
-    def existing(self, cell: Cell, noun: str, valid: list[str], hint: str = "") -> str:
-        """The valid name that a cell spells."""
-        typed = name_in(cell)
-        if not typed:
-            raise cell.refuse(f"this row names no {noun}")
-        name = find_name(typed, valid, self.game.aliases)
-        if name is None:
-            raise cell.refuse(unknown(noun, typed, valid) + hint)
-        return name
+    def find(self, text: str, valid: Collection[str]) -> str | None:
+        return find_name(bare(text), valid, self.game.aliases)
 
-    def spell(self, word: str, shape: Shape) -> str:
-        """One of the schema's choices, or a name from the table that it refers to, if either."""
-        tables = [(mark.table,) for mark in shape.marks if isinstance(mark, KeysFrom)]
-        names = [n for t in tables for n in [*table_at(self.published, t), *self.names(t)]]
-        return find_name(word, shape.choices or names, self.game.aliases) or word
+    def existing(self, cell: Cell, noun: str, valid: Collection[str], table: KeyPath = ()) -> str:
+        """The valid name that a cell spells. They are the entries of `table`, if one is given."""
+        if not (typed := bare(cell.typed)):
+            raise cell.refuse(f"this row names no {noun}")
+        if not (name := self.find(cell.typed, valid)):
+            raise cell.refuse(unknown(noun, typed, valid) + self.listed_on(table))
+        return name
 
     def listed_on(self, table: KeyPath) -> str:
         """A hint for an unknown name, where another sheet of the workbook decides the names."""
-        titles = (t for t, key in self.game.row_sheets.items() if key.split(".")[0] == table[0])
+        titles = (t for t, key in self.game.row_sheets.items() if (key.split(".")[0],) == table[:1])
         title = None if self.baseline else next(titles, None)
         return f" (it is not on the {title.capitalize()} sheet)" if title else ""
+
+    def pass_over(
+        self,
+        table: Table,
+        used: Collection[int],
+        valid: Collection[str],
+        is_suspect: Callable[[Cell], object] = lambda heading: False,
+        noun: str = "heading",
+        hint: str = "",
+    ) -> None:
+        """Name the other columns in a notice. Refuse one that may be meant as a `valid` one."""
+        strays = table.strays(used)
+        for cell in strays:
+            name = bare(cell.text)
+            is_typo = nearest(name, valid, _NEAR_MISS) if name else table.holds_numbers(cell.column)
+            if is_typo or is_suspect(cell):
+                cause = unknown(noun, name, valid) + hint if name else "no heading"
+                raise cell.refuse(f"{cell.flaw or cause} (a column headed Notes is left out)")
+        if names := [
+            quoted(one.text) if one.text else column_letters(one.column) for one in strays
+        ]:
+            what = "columns" if names[1:] else "column"
+            self.notices.append(printable(f"{table.grid.place}: {what} {listed(names)} not read."))

@@ -3,89 +3,84 @@
 from typing import Any
 
 from evenhand.sim.base.errors import unknown
-from evenhand.sim.rules.merging import KeyPath, find_name
+from evenhand.sim.rules.keys import dotted
+from evenhand.sim.rules.merging import MAX_ENTRIES, KeyPath, Shape
+from evenhand.sim.rules.sheets.cells import bare, value_of, whole_number
 from evenhand.sim.rules.sheets.draft import Draft
-from evenhand.sim.rules.sheets.naming import as_typed, bare, own_name
 from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, shape_at, table_at
-from evenhand.sim.rules.sheets.table import Table, refuse_stray
-from evenhand.sim.rules.sheets.values import number_in, value_of, whole_number
-from evenhand.sim.rules.sheets.words import TOTAL, word_in
-from evenhand.sim.tabular.grid import Cell, Grid, Row
-
-
-def _headings(draft: Draft, pattern: Pattern) -> list[str]:
-    return [*pattern.nouns, *pattern.fields(draft.game)]
+from evenhand.sim.rules.sheets.settings import key_in
+from evenhand.sim.tabular.grid import Cell, Grid
+from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.words import TOTAL, word_in
 
 
 def find_entries(draft: Draft, grid: Grid, pattern: Pattern) -> Table | None:
-    headings = _headings(draft, pattern)
-    return Table.find(grid, lambda text: find_name(bare(text), headings, draft.game.aliases))
+    headings = [*pattern.nouns, *pattern.fields]
+    return Table.find(grid, lambda text: draft.find(text, headings))
 
 
 def read_entries(draft: Draft, grid: Grid, pattern: Pattern) -> None:
-    table = find_entries(draft, grid, pattern)
-    if table is None:
-        raise grid.refuse(f"no row of headings ({', '.join(_headings(draft, pattern))})")
-    columns = _checked_columns(draft, table, pattern)
-    usual = list(table_at(draft.published, pattern.parts[:1]))
-    table.check_above(columns[pattern.nouns[0]], usual, draft.game.aliases)
-    if len(pattern.nouns) == 1:
+    nouns, fields, entry = pattern.nouns, pattern.fields, pattern.entry
+    if not (table := find_entries(draft, grid, pattern)):
+        raise grid.refuse(f"no row of headings ({', '.join([*nouns, *fields])})")
+    if len(table.rows) > MAX_ENTRIES:
+        raise grid.refuse(f"goes past the limit of {MAX_ENTRIES:,} rows of entries")
+    columns = dict(table.columns)
+    for cell in table.header.cells.values():
+        if cell.text.lower() == "name" and cell.column not in columns.values():
+            columns.setdefault(nouns[-1], cell.column)
+    absent = [name for name in [*nouns, *fields] if name not in columns]
+    # An unknown column may well be one that is absent, under another name.
+    lacks = any(name in nouns or not fields[name].is_table for name in absent)
+    draft.pass_over(table, columns.values(), absent or [*nouns, *fields], lambda _: lacks)
+    for noun in set(absent) & set(nouns):
+        raise grid.refuse(f"row {table.header.number} has no {noun} heading")
+    first, usual = columns[nouns[0]], table_at(draft.published, pattern.parts[:1])
+    table.check_above(first, lambda r: len(r.cells) > 1 and draft.find(r.at(first).text, usual))
+    if len(nouns) == 1:
         draft.table(pattern.parts[:-1])  # a sheet without rows is a table without entries
     for row in table.rows:
-        is_total = any(word_in(row.at(columns[noun]).text) == TOTAL for noun in pattern.nouns)
-        if not is_total and not row.cells.keys().isdisjoint(columns.values()):
-            _read_row(draft, pattern, row, columns)
+        cells = {heading: row.at(column) for heading, column in columns.items()}
+        is_total = any(word_in(cells[noun].text) == TOTAL for noun in nouns)
+        if is_total or all(cell.is_empty for cell in cells.values()):
+            continue
+        draft.put(path := _path(draft, pattern, cells), {}, cells[nouns[-1]])
+        for name in (name for name in fields if name in cells):
+            draft.put((*path, name), _field(entry, name, cells[name]), cells[name])
 
 
-def _checked_columns(draft: Draft, table: Table, pattern: Pattern) -> dict[str, int]:
-    columns, headings = table.columns(), _headings(draft, pattern)
-    absent = [heading for heading in headings if heading not in columns]
-    strays = table.strays(columns.values())
-    if absent and strays:  # one may well be the other, under another name
-        raise refuse_stray(strays[0], "heading", absent)
-    table.check_strays(columns.values(), "heading", headings)
-    table.require(pattern.nouns)
-    return columns
-
-
-def _read_row(draft: Draft, pattern: Pattern, row: Row, columns: dict[str, int]) -> None:
-    cells = {heading: row.at(column) for heading, column in columns.items()}
-    path = _path(draft, pattern, cells)
-    draft.put(path, {}, cells[pattern.nouns[-1]])
-    for name in pattern.fields(draft.game):
-        if name in cells:
-            draft.put((*path, name), _field(draft, path, name, cells[name]), cells[name])
-
-
-def _field(draft: Draft, path: KeyPath, name: str, cell: Cell) -> Any:
-    entry = shape_at(draft.game, path)
+def _field(entry: Shape, name: str, cell: Cell) -> Any:
     if cell.is_empty and name not in entry.required():
-        return entry.default(name)
-    return value_of(cell, entry.child(name), draft.spell)
+        return {} if entry.child(name).is_table else entry.default(name)
+    return value_of(cell, entry.child(name))
 
 
 def _path(draft: Draft, pattern: Pattern, cells: dict[str, Cell]) -> KeyPath:
     """The last noun names the row's own entry. Those before it name entries of other sheets."""
     path: KeyPath = ()
     for part in pattern.parts:
-        noun = noun_of(part)
-        if noun == pattern.nouns[-1]:
-            part = _entry_name(draft, path, noun, cells[noun])
-        elif noun:
-            part = draft.existing(cells[noun], noun, draft.names(path), draft.listed_on(path))
-        path = (*path, part)
+        if not (noun := noun_of(part)):
+            path += (part,)
+        elif noun == pattern.nouns[-1]:
+            path += (_entry_name(draft, path, noun, cells[noun]),)
+        elif path:
+            path += (draft.existing(cells[noun], noun, draft.names(path), path),)
+        else:
+            path, shape = key_in(draft, cells[noun], noun)
+            if not shape.is_model or pattern.parts[1] not in shape.kind.model_fields:
+                raise cells[noun].refuse(f"{dotted(path)} cannot have {pattern.parts[1]}")
+            if path[0] not in draft.game.schema.model_fields:
+                raise cells[noun].refuse("changes by table size go on the Settings sheet")
     return path
 
 
 def _entry_name(draft: Draft, path: KeyPath, noun: str, cell: Cell) -> str:
-    if cell.is_empty:
-        raise cell.refuse(f"this row names no {noun}")
     fixed = shape_at(draft.game, path).fixed_names(draft.changes)
-    if fixed is None:
+    if fixed is None and not cell.is_empty:
         usual = [*table_at(draft.published, path), *draft.names(path)]
-        return own_name(as_typed(cell), usual, draft.game.aliases)
-    if number_in(cell.text) is None:
-        return draft.existing(cell, noun, fixed)
+        return bare(cell.typed, usual, draft.game.aliases)
+    if not fixed or not cell.holds_number:
+        return draft.existing(cell, noun, fixed or [])
     if (name := str(whole_number(cell))) not in fixed:
         raise cell.refuse(unknown(noun, name, fixed))
     return name

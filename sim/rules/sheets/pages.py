@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.sim.game import Game
+from evenhand.sim.rules.keys import dotted
 from evenhand.sim.rules.merging import KeyPath, Shape, Tree
-from evenhand.sim.rules.model import dotted
-from evenhand.sim.rules.sheets.naming import written, written_in_list
+from evenhand.sim.rules.sheets.cells import cell_value, written
 from evenhand.sim.rules.sheets.patterns import (
     Pattern,
     cards_key,
@@ -19,8 +19,8 @@ from evenhand.sim.rules.sheets.patterns import (
     table_at,
 )
 from evenhand.sim.rules.sheets.settings import COMPLETE, GAME
-from evenhand.sim.rules.sheets.words import CARD, DECKS_SHEET, KEY, SETTINGS_SHEET, VALUE
 from evenhand.sim.tabular.grid import Value
+from evenhand.sim.tabular.words import CARD, KEY, SETTINGS, VALUE
 
 
 @dataclass(frozen=True)
@@ -52,19 +52,19 @@ def pages(game: Game, tree: Tree, published: Tree) -> list[Page]:
 
 def _decks(game: Game, tree: Tree) -> Page:
     decks = deck_names(game, tree)
-    columns = [Column(written(name, [], {})) for name in decks]
+    columns = [Column(written(name)) for name in decks]
     rows = [
-        [written(card, [], {}), *(table_at(tree, deck).get(card) for deck in decks.values())]
+        [written(card), *(table_at(tree, deck).get(card) for deck in decks.values())]
         for card in [*table_at(tree, cards_key(game)), *own_cards(game)]
     ]
     how_to = "How many of each card each deck holds. An empty cell is 0."
-    return Page(DECKS_SHEET, how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)
+    return Page("decks", how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)
 
 
 def _entries(game: Game, tree: Tree, published: Tree, title: str, pattern: Pattern) -> Page:
-    fields, entry = pattern.fields(game), shape_at(game, pattern.parts)
+    fields, entry = pattern.fields, pattern.entry
     columns = [Column(noun, is_text=True) for noun in pattern.nouns]
-    columns += [Column(name, bool(shape.item), _choices(shape)) for name, shape in fields.items()]
+    columns += [Column(name, bool(s.item) or s.is_table, _choices(s)) for name, s in fields.items()]
     rows = [
         [
             *_labels(game, published, pattern, path),
@@ -75,11 +75,19 @@ def _entries(game: Game, tree: Tree, published: Tree, title: str, pattern: Patte
     how_to = f"One {pattern.nouns[-1]} to a row: edit, add or delete rows."
     if any(shape.item for shape in fields.values()):
         how_to += " Put commas between the items of a list."
+    for name in (name for name, shape in fields.items() if shape.is_table):
+        how_to += f" Write {name} as NAME = 3, OTHER = 1."
+    if noun := noun_of(pattern.parts[0]):
+        examples = (".".join(key[:-2]).replace("<>", "NAME") for key in pattern.keys)
+        how_to += f" The {noun} is a key: {', '.join(examples)}."
     return Page(title, how_to, columns, rows, labels=len(pattern.nouns))
 
 
 def _labels(game: Game, published: Tree, pattern: Pattern, path: KeyPath) -> Iterator[Value]:
-    for depth, (part, name) in enumerate(zip(pattern.parts, path, strict=True)):
+    start = len(path) - len(pattern.parts) + 1
+    if noun_of(pattern.parts[0]):
+        yield dotted(path[:start])
+    for depth, (part, name) in enumerate(zip(pattern.parts[1:], path[start:], strict=True), start):
         if not noun_of(part):
             continue
         if name.isdecimal() and shape_at(game, path[:depth]).fixed_names({}):
@@ -89,34 +97,37 @@ def _labels(game: Game, published: Tree, pattern: Pattern, path: KeyPath) -> Ite
 
 
 def _choices(shape: Shape) -> tuple[str, ...]:
-    return ("TRUE", "FALSE") if shape.kind is bool else tuple(shape.choices)
+    return ("TRUE", "FALSE") if shape.kind is bool else tuple(filter(None, shape.choices))
 
 
 def _field(entry: Shape, name: str, value: Any) -> Value:
-    """Optional zeros stay empty, so that what an entry does stands out."""
-    is_blank = not value and name not in entry.required() and value == entry.default(name)
-    return None if is_blank else _cell_value(value)
-
-
-def _cell_value(value: Value | list[Any]) -> Value:
-    if isinstance(value, list):
-        return ", ".join(written_in_list(str(item)) for item in value)
-    return value
+    """Defaults stay empty, but for numbers above 0, so that what an entry does stands out."""
+    if (shape := entry.child(name)).is_model:
+        value = {key: part for key, part in value.items() if part != shape.default(key)}
+    is_usual = name not in entry.required() and value in (entry.default(name), {})
+    return None if is_usual and (not value or isinstance(value, str)) else cell_value(value)
 
 
 def _settings(game: Game, tree: Tree) -> Page:
     elsewhere = set(deck_names(game, tree).values())
     for pattern in row_sheets(game).values():
-        elsewhere.update(pattern.paths(tree))
+        fields = pattern.fields
+        elsewhere.update((*path, name) for path in pattern.paths(tree) for name in fields)
     rows: list[list[Value]] = [[GAME, game.name], [COMPLETE, True]]
     rows += _other_values(tree, (), elsewhere)
-    how_to = "Everything else. While complete is TRUE, what you delete from any sheet is gone."
-    return Page(SETTINGS_SHEET, how_to, [Column(KEY, is_text=True), Column(VALUE)], rows)
+    how_to = (
+        "Everything else. While complete is TRUE, what you delete from any sheet is gone. "
+        f"For one table size, start a key with players.{game.player_counts[-1]}."
+    )
+    return Page(SETTINGS, how_to, [Column(KEY, is_text=True), Column(VALUE)], rows)
 
 
 def _other_values(table: Tree, path: KeyPath, elsewhere: set[KeyPath]) -> Iterator[list[Value]]:
     for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _other_values(value, (*path, name), elsewhere)
-        elif path not in elsewhere:
-            yield [dotted((*path, name)), _cell_value(value)]
+        if (here := (*path, name)) not in elsewhere:
+            is_table = isinstance(value, dict)
+            yield from (
+                _other_values(value, here, elsewhere)
+                if is_table
+                else [[dotted(here), cell_value(value)]]
+            )

@@ -1,14 +1,14 @@
 """Where a game's sheets and decks sit in its rules, from keys such as `boards.<board>.deck`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 from evenhand.sim.base.errors import folded
 from evenhand.sim.game import Game
+from evenhand.sim.rules.keys import dotted
 from evenhand.sim.rules.merging import KeyPath, Shape, Tree
-from evenhand.sim.rules.model import KeysFrom, dotted
+from evenhand.sim.rules.model import KeysFrom
 
 
 def noun_of(part: str) -> str | None:
@@ -21,78 +21,95 @@ def shape_at(game: Game, path: KeyPath) -> Shape:
 
 def table_at(tree: Tree, path: KeyPath) -> Tree:
     """The table at `path`, or an empty one if there is none."""
-    node: Any = tree
-    for name in path:
-        node = node.get(name) if isinstance(node, Mapping) else None
-    return node if isinstance(node, dict) else {}
+    return reduce(lambda node, key: node[key] if type(node.get(key)) is dict else {}, path, tree)
+
+
+def _keys(shape: Shape, key: KeyPath = ()) -> Iterator[KeyPath]:
+    """Every key of the schema, with <> for any name."""
+    yield key
+    for name in shape.kind.model_fields if shape.is_model else ["<>"] * shape.is_table:
+        yield from _keys(shape.child(name), (*key, name))
+
+
+def _paths(tree: Tree, key: KeyPath) -> list[KeyPath]:
+    paths: list[KeyPath] = [()]
+    for part in key:
+        paths = [(*p, n) for p in paths for n in (table_at(tree, p) if "<" in part else [part])]
+    return paths
 
 
 @dataclass(frozen=True)
 class Pattern:
-    parts: KeyPath
+    """A noun at the start stands for a whole key: that of any table that has the rest."""
 
-    @classmethod
-    def of(cls, key: str) -> "Pattern":
-        return cls(tuple(key.split(".")))
+    game: Game
+    parts: KeyPath
 
     @property
     def nouns(self) -> list[str]:
         return [noun for part in self.parts if (noun := noun_of(part))]
 
-    def names_in(self, path: KeyPath) -> list[str]:
-        """What the nouns stand for in a path that fits."""
-        return [name for part, name in zip(self.parts, path, strict=True) if noun_of(part)]
+    @property
+    def keys(self) -> list[KeyPath]:
+        if not noun_of(self.parts[0]):
+            return [self.parts]
+        owners = (k for k in _keys(Shape.of(self.game.schema)) if k[-1:] == self.parts[1:2])
+        return [(*key, *self.parts[2:]) for key in owners]
+
+    @property
+    def entry(self) -> Shape:
+        return shape_at(self.game, self.keys[0])
+
+    @property
+    def fields(self) -> dict[str, Shape]:
+        """The values of an entry that fit in a cell each. Tables of numbers do, but for decks."""
+        entry, decks = self.entry, [deck.parts for deck in deck_patterns(self.game)]
+        shapes = {name: entry.child(name) for name in entry.kind.model_fields}
+        return {
+            name: shape
+            for name, shape in shapes.items()
+            if (not shape.is_table or is_counts(shape)) and (*self.parts, name) not in decks
+        }
 
     def paths(self, tree: Tree) -> list[KeyPath]:
-        paths: list[KeyPath] = [()]
-        for part in self.parts:
-            paths = [
-                (*path, name)
-                for path in paths
-                for name in (table_at(tree, path) if noun_of(part) else [part])
-            ]
-        return paths
+        return [path for key in self.keys for path in _paths(tree, key)]
 
-    def fields(self, game: Game) -> dict[str, Shape]:
-        """The values of an entry that fit in a cell each."""
-        entry = shape_at(game, self.parts)
-        shapes = {name: entry.child(name) for name in entry.kind.model_fields}
-        return {name: shape for name, shape in shapes.items() if not shape.is_table}
+
+def is_counts(shape: Shape) -> bool:
+    """Whether it is a table of whole numbers, or of those and of such tables with any names."""
+    if not shape.is_model:
+        return shape.is_table and shape.child("").kind is int
+    parts = map(shape.child, shape.kind.model_fields)
+    return all(part.kind is int or (not part.is_model and is_counts(part)) for part in parts)
 
 
 def row_sheets(game: Game) -> dict[str, Pattern]:
-    return {title: Pattern.of(key) for title, key in game.row_sheets.items()}
+    return {title: Pattern(game, (*key.split("."),)) for title, key in game.row_sheets.items()}
 
 
 def deck_patterns(game: Game) -> list[Pattern]:
-    return [Pattern.of(key) for key in game.deck_keys]
+    return [Pattern(game, (*key.split("."),)) for key in game.deck_keys]
 
 
 def cards_key(game: Game) -> KeyPath:
     """The table whose entries the decks count."""
-    marks = (mark for deck in deck_patterns(game) for mark in shape_at(game, deck.parts).marks)
+    marks = (mark for deck in deck_patterns(game) for mark in deck.entry.marks)
     return next(((mark.table,) for mark in marks if isinstance(mark, KeysFrom)), ("cards",))
 
 
 def own_cards(game: Game) -> list[str]:
     """The cards of those decks whose kinds the schema fixes."""
-    shapes = (shape_at(game, deck.parts) for deck in deck_patterns(game))
-    return list(dict.fromkeys(card for shape in shapes for card in shape.fixed_names({}) or []))
-
-
-def can_hold(game: Game, deck: KeyPath, card: str) -> bool:
-    shape = shape_at(game, deck)
-    return card in shape.kind.model_fields if shape.is_model else card not in own_cards(game)
+    cards = (card for deck in deck_patterns(game) for card in deck.entry.fixed_names({}) or [])
+    return list(dict.fromkeys(cards))
 
 
 def deck_names(game: Game, tree: Tree) -> dict[str, KeyPath]:
     """Every deck by its heading. A name that another deck shares gives way to the whole key."""
-    decks = list(_decks(game, tree))
-    short = [folded(name) for name, _ in decks]
-    return {name if short.count(folded(name)) == 1 else dotted(path): path for name, path in decks}
-
-
-def _decks(game: Game, tree: Tree) -> Iterator[tuple[str, KeyPath]]:
-    for pattern in deck_patterns(game):
-        for path in pattern.paths(tree):
-            yield " ".join(pattern.names_in(path)) or dotted(path), path
+    decks = {
+        path: " ".join(name for part, name in zip(deck.parts, path, strict=True) if noun_of(part))
+        or dotted(path)
+        for deck in deck_patterns(game)
+        for path in deck.paths(tree)
+    }
+    short = list(map(folded, decks.values()))
+    return {n if short.count(folded(n)) == 1 else dotted(path): path for path, n in decks.items()}

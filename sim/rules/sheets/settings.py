@@ -1,85 +1,63 @@
 """Read the sheet of dotted keys and their values."""
 
-from typing import NamedTuple
-
 from evenhand.sim.base.errors import InputError, folded, unknown
-from evenhand.sim.rules.keys import split_key
-from evenhand.sim.rules.merging import KeyPath, find_name
-from evenhand.sim.rules.model import dotted
+from evenhand.sim.rules.keys import dotted, split_key
+from evenhand.sim.rules.merging import LIKE, KeyPath, Shape, find_name
+from evenhand.sim.rules.sheets.cells import flag
 from evenhand.sim.rules.sheets.draft import Draft
-from evenhand.sim.rules.sheets.naming import as_typed, name_in
-from evenhand.sim.rules.sheets.patterns import shape_at
-from evenhand.sim.rules.sheets.table import Table
-from evenhand.sim.rules.sheets.values import flag, value_of
-from evenhand.sim.rules.sheets.words import KEY, VALUE, word_in
+from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, span_of
 from evenhand.sim.tabular.grid import Cell, Grid
+from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.words import KEY, VALUE, word_in
 
 GAME, COMPLETE = "game", "complete"
+_FILE_KEYS = {GAME: Shape(str), COMPLETE: Shape(bool)}
 
 
-class Setting(NamedTuple):
-    key: Cell
-    value: Cell
-
-
-def _meaning(heading: str) -> str | None:
-    word = word_in(heading)
-    return word if word in (KEY, VALUE) else None
-
-
-def find_settings(grid: Grid) -> list[Setting] | None:
-    """None if the sheet is not one of keys and values."""
-    table = Table.find(grid, _meaning)
-    columns = table.columns() if table else {}
-    if table is None or columns.keys() != {KEY, VALUE}:
+def find_settings(draft: Draft, grid: Grid) -> list[tuple[Cell, Cell]] | None:
+    """Each key and its value. None if the sheet is of another kind."""
+    table = Table.find(grid, lambda text: word if (word := word_in(text)) in (KEY, VALUE) else None)
+    if table is None or table.columns.keys() != {KEY, VALUE}:
         return None
-    table.check_strays(columns.values(), "heading", [KEY, VALUE])
-    settings = (Setting(row.at(columns[KEY]), row.at(columns[VALUE])) for row in table.rows)
-    return [one for one in settings if not (one.key.is_empty and one.value.is_empty)]
+    draft.pass_over(table, table.columns.values(), [KEY, VALUE])
+    pairs = ((row.at(table.columns[KEY]), row.at(table.columns[VALUE])) for row in table.rows)
+    return [(key, value) for key, value in pairs if not (key.is_empty and value.is_empty)]
 
 
-def says_complete(settings: list[Setting]) -> bool:
+def says_complete(settings: list[tuple[Cell, Cell]]) -> bool:
     return any(flag(value) for key, value in settings if folded(key.text) == COMPLETE)
 
 
-def read_settings(draft: Draft, settings: list[Setting]) -> None:
-    for key, value in settings:
-        if folded(key.text) == GAME:
-            draft.put((GAME,), name_in(value), value)
-        elif folded(key.text) == COMPLETE:
-            draft.put((COMPLETE,), flag(value), value)
-        else:
-            path = _path(draft, key)
-            draft.put(path, value_of(value, shape_at(draft.game, path), draft.spell), value)
-
-
-def _path(draft: Draft, cell: Cell) -> KeyPath:
-    path: KeyPath = ()
-    for part in _parts(cell):
-        shape = shape_at(draft.game, path)
-        if not shape.is_table:
-            raise cell.refuse(f"{dotted(path)} is a single value, with no keys below it")
-        valid = shape.fixed_names({}) or draft.names(path)
-        name = find_name(part, valid, draft.game.aliases)
-        if name is None and shape.fixed_names({}) is None and not _has_a_sheet(draft, path):
-            name = part
-        if name is None:
-            raise cell.refuse(unknown("key", part, valid if path else [*valid, GAME, COMPLETE]))
-        path = (*path, name)
-    return path
-
-
-def _has_a_sheet(draft: Draft, table: KeyPath) -> bool:
-    """If not, this sheet is the only place where the table's entries can be named."""
-    keys = [*draft.game.row_sheets.values(), *draft.game.deck_keys]
-    return any(key.split(".")[0] == table[0] for key in keys)
-
-
-def _parts(cell: Cell) -> list[str]:
-    key = as_typed(cell).strip()
-    if not key:
-        raise cell.refuse("this row names no key")
+def key_in(draft: Draft, cell: Cell, noun: str = KEY) -> tuple[KeyPath, Shape]:
+    """The key that a cell spells, and what the schema allows there."""
+    if not (text := cell.typed.strip()):
+        raise cell.refuse(f"this row names no {noun}")
+    if folded(text) in _FILE_KEYS:
+        return (folded(text),), _FILE_KEYS[folded(text)]
     try:
-        return split_key(key)
+        parts, section = split_key(text), ()
+        if is_sizes_key(draft.game, parts[0]) and parts[1:]:
+            parts, section = parts[2:], (PLAYERS, span_of(draft.game, parts[1]))
+        path, shape = _follow(draft, parts, bool(section))
     except InputError as error:
         raise cell.refuse(str(error)) from None
+    return (*section, *path), shape
+
+
+def _follow(draft: Draft, parts: list[str], by_size: bool) -> tuple[KeyPath, Shape]:
+    path: KeyPath = ()
+    shape, game = Shape.of(draft.game.schema), draft.game
+    for part in parts:
+        if not shape.is_table:
+            raise InputError(f"{dotted(path)} is a single value, with no keys below it")
+        if by_size and part == LIKE and shape.is_model:
+            return (*path, LIKE), Shape(str)
+        fixed = shape.fixed_names({})
+        valid = fixed or draft.names(path)
+        # The entries of a table that has a sheet are named there.
+        tables = [key.split(".")[:1] for key in (*game.row_sheets.values(), *game.deck_keys)]
+        is_open = not fixed and (by_size or bool(path[1:]) or [*path] not in tables)
+        if not (name := find_name(part, valid, game.aliases) or part * is_open):
+            raise InputError(unknown(KEY, part, valid if path else [*valid, *_FILE_KEYS]))
+        path, shape = (*path, name), shape.child(name)
+    return path, shape

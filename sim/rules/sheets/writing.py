@@ -11,8 +11,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from evenhand.sim.base.files import replacing
 from evenhand.sim.rules.sheets.pages import Column, Page
-from evenhand.sim.rules.sheets.words import TOTAL
 from evenhand.sim.tabular.grid import MAX_ROWS, Value, column_letters
+from evenhand.sim.tabular.words import TOTAL
 
 _HEADER_ROW = 2
 _NARROWEST, _WIDEST, _PADDING = 9, 40, 3

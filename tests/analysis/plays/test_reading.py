@@ -9,9 +9,9 @@ import pytest
 from openpyxl import Workbook
 
 from evenhand import InputError
-from evenhand.analysis.plays import reading
+from evenhand.analysis.plays import reading, record
 from evenhand.analysis.plays.dates import days_in
-from evenhand.analysis.plays.fields import score_in
+from evenhand.analysis.plays.fields import Subject, score_in
 from evenhand.analysis.plays.record import Aside, Doubt
 from evenhand.sim.registry import find_game
 from tests.support import WONDERS
@@ -21,8 +21,8 @@ EXPORT, PAGE, SHEET = (SAMPLES / name for name in ("export.json", "page.xml", "n
 NIGHTS = SHEET.read_text("utf-8")
 
 
-def read(*paths):
-    return reading.read_plays(find_game("architects"), WONDERS, paths)
+def read(*paths, expansions=()):
+    return reading.read_plays(Subject(find_game("architects"), WONDERS, expansions), paths)
 
 
 def saved(text, name="plays.csv", encoding="utf-8"):
@@ -190,7 +190,6 @@ def test_a_date_is_not_guessed():
         (entry("a", "30"), Aside.PLAYER_COUNT),
         (entry("a", {"role": "Giza"}, {"role": "gizeh"}), Aside.ITEM_TWICE),
         (entry("a", {"role": "Giza"}, {"role": "Ur"}), Aside.EXPANSION),
-        (entry("a", "30", "open('x')"), Aside.BAD_SCORE),
         (entry("a", None, None, winner=0), Aside.NO_RESULT),
         (entry("a", "30", "20", usesTeams=True), Aside.TEAMS),
     ],
@@ -303,9 +302,12 @@ def test_refusals_name_the_cause_and_no_player(name, text, cause):
     assert "xiomara" not in str(refusal.value).lower()
 
 
-@pytest.mark.parametrize(("limit", "cause"), [("MAX_PLAYS", "4 plays"), ("MAX_EXPORT_BYTES", "MB")])
-def test_limits(monkeypatch, limit, cause):
-    monkeypatch.setattr(reading, limit, 4)
+@pytest.mark.parametrize(
+    ("module", "limit", "cause"),
+    [(record, "MAX_PLAYS", "4 plays"), (reading, "MAX_EXPORT_BYTES", "MB")],
+)
+def test_limits(monkeypatch, module, limit, cause):
+    monkeypatch.setattr(module, limit, 4)
     with pytest.raises(InputError, match=f"the limit of .*{cause}"):
         read(EXPORT)
 

@@ -1,10 +1,9 @@
-"""The words that sheets of any game use, in English, French and Italian."""
+"""The words that sheets use, in English, French and Italian."""
 
 from evenhand.sim.base.errors import folded
 
 CARD, DECK, COUNT, TOTAL = "card", "deck", "count", "total"
-KEY, VALUE = "key", "value"
-DECKS_SHEET, SETTINGS_SHEET = "decks", "settings"
+KEY, VALUE, SETTINGS = "key", "value", "settings"
 
 _SPELLINGS = {
     CARD: "cards, card name, card type, carte, cartes, carta",
@@ -15,12 +14,14 @@ _SPELLINGS = {
     "somma, totale complessivo",
     KEY: "setting, clé, clef, chiave",
     VALUE: "valeur, valore",
-    SETTINGS_SHEET: "réglages, paramètres, impostazioni",
+    SETTINGS: "réglages, paramètres, impostazioni",
 }
 _NOTES = (
     "note, notes, comment, comments, remark, remarks, description, "
     "commentaire, commentaires, remarque, remarques, nota, commento, commenti, descrizione"
 )
+# Of columns of numbers that card layout tools keep.
+_LAYOUT = "id, no, index, order, cost, price, level, points, size, width, height, font, page, x, y"
 _YES = "true, yes, y, x, 1, vrai, oui, vero, sì"
 _NO = "false, no, n, 0, faux, non, falso"
 
@@ -33,6 +34,7 @@ _WORDS = {
     other: word for word, others in _SPELLINGS.items() for other in [word, *_folded_all(others)]
 }
 _NOTE_WORDS = frozenset(_folded_all(_NOTES))
+LAYOUT_WORDS = frozenset(_folded_all(_LAYOUT))
 FLAGS = dict.fromkeys(_folded_all(_YES), True) | dict.fromkeys(_folded_all(_NO), False)
 
 
