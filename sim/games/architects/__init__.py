@@ -5,12 +5,17 @@ or blind from the centre. Grey and gold cards build the stages of their wonder, 
 progress tokens, blue cards score, and red cards arm them for battles with their neighbours.
 Building and trading are compulsory. The game ends with the turn that finishes a wonder.
 
-The Medals expansion is left out. docs/architects.md lists every ruling.
+docs/architects.md lists every ruling, and docs/abilities.md those of abilities and medals.
 
-    components.toml, schema, packing   the rules as data, checked, and as the engine's record
+    components.toml, with/, schema     the rules as data, and how they are checked
+    language, shorthand                abilities, and the published keys that stand for some
+    packing, packing_abilities         the rules as the engine's record
     layout, tally, moves               records and encodings
     start, options, turn               setup, legal moves, and what moves do
     payments, tokens, battle, scoring  one rule each
+    hands, medals                      cards that come and go; claiming medals
+    moments, owning, agenda, actions   when abilities fire, whose, in what order, and what they do
+    counts, standing                   what abilities count; those that always hold
     bots/                              scripts and their weights
-    narration, describing              games and components in words
+    narration, describing, sentences   games, components and abilities in words
 """

@@ -2,6 +2,8 @@
 
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.games.architects.layout import Period
+from evenhand.sim.games.architects.moments import on_battle_over, on_spoils
 from evenhand.sim.games.architects.table import seat_after, seat_before
 
 
@@ -12,28 +14,42 @@ def spoils(players: int, shields: int, rival_shields: int) -> int:
     return int(shields > rival_shields) + int(rout)
 
 
-@compiled
-def fight(state: Record, rules: Record) -> None:
-    players = rules.players
-    for seat in range(players):
-        player = state.seats[seat]
-        left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
-        won = spoils(players, player.shields, left.shields)
-        if players > 2:
-            won += spoils(players, player.shields, right.shields)
-        player.military += won
-        player.vp += won * (rules.military_vp + player.vp_per_military)
-    for seat in range(players):
-        _discard_horned(state.seats[seat], rules)
-    state.horns = 0
-    state.battles += 1
+@inlined
+def _win_tokens(state: Record, rules: Record, seat: int) -> None:
+    player, players = state.seats[seat], rules.players
+    left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+    won, lost = spoils(players, player.shields, left.shields), int(left.shields > player.shields)
+    if players > 2:
+        won += spoils(players, player.shields, right.shields)
+        lost += right.shields > player.shields
+    player.battle_tokens, player.defeats = won, lost
+    player.military += won
+    player.vp += won * (rules.military_vp + player.vp_per_military)
 
 
 @inlined
-def _discard_horned(player: Record, rules: Record) -> None:
+def _discard_horned(state: Record, rules: Record, player: Record) -> None:
     player.shields -= player.horned_shields
     player.horned_shields = 0
     kinds = rules.horned_cards
     while kinds:
+        if rules.eventful:
+            state.discards[lowest(kinds)] += player.held[lowest(kinds)]
         player.held[lowest(kinds)] = 0
         kinds = without_lowest(kinds)
+
+
+@compiled
+def fight(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        _win_tokens(state, rules, seat)
+    if rules.eventful:
+        state.period = Period.AFTER_BATTLE
+        on_spoils(state, rules)
+    for seat in range(rules.players):
+        if not state.seats[seat].standing.keeps_horned:
+            _discard_horned(state, rules, state.seats[seat])
+    state.horns = 0
+    state.battles += 1
+    if rules.eventful:
+        on_battle_over(state, rules)

@@ -2,101 +2,130 @@
 
 from evenhand.sim.base.names import counted, label, listed
 from evenhand.sim.game import Sheet, settings_sheet
-from evenhand.sim.games.architects.schema import ArchitectsRules, Card, Stage, Token, Wonder
+from evenhand.sim.games.architects.schema import (
+    ArchitectsRules,
+    Card,
+    Component,
+    Medal,
+    Stage,
+    TableSeat,
+    Wonder,
+)
+from evenhand.sim.games.architects.sentences import abilities_text, ability_text, needs_text
+from evenhand.sim.rules.keys import dotted, split_key
+
+NO_EFFECT = "No effect."
+_PLAIN_CARDS = {"grey": "A resource.", "yellow": "Any resource.", "green": "A science symbol."}
 
 
-def effect_text(wonder: Wonder) -> str:
-    return {
-        "none": "nothing",
-        "take_any": "take the top card of any deck",
-        "take_token": "take a progress token",
-        "take_centre": "take the top centre card",
-        "search_side": f"look at {counted(wonder.look, 'card')} of a side deck and keep one",
-        "take_sides": "take the top cards of the left and right decks",
-        "shields": f"gain {counted(wonder.shields, 'shield')}",
-    }[wonder.effect]
-
-
-def card_text(card: Card) -> str:
-    if card.colour in ("grey", "yellow", "green"):
-        return {"grey": "resource", "yellow": "any resource", "green": "science"}[card.colour]
+def _card_face(card: Card) -> str:
     parts = [f"{card.vp} VP" if card.colour == "blue" else counted(card.shields, "shield")]
     icons = {"cat": card.cats, "horn": card.horns}
-    return ", ".join(parts + [counted(count, icon) for icon, count in icons.items() if count])
+    parts += [counted(count, icon) for icon, count in icons.items() if count]
+    return _PLAIN_CARDS.get(card.colour) or f"{', '.join(parts)}."
 
 
-def token_text(token: Token) -> str:
-    triggers = [
-        *(label(card).lower() for card in token.draw_on_cards),
-        *(f"a {colour} card" for colour in token.draw_on_colours),
-        *["a card with horns"] * token.draw_on_horns,
-        *["building a stage"] * token.draw_on_stage,
-    ]
-    sets = [f"{vp} VP for {copies}" for copies, vp in enumerate(token.vp_by_copies, 1)]
-    effects = {
-        f"an extra draw for {' or '.join(triggers)}": triggers,
-        "one gold pays for two resources": token.double_gold,
-        "a stage ignores identical and different": token.any_resources,
-        counted(token.shields, "shield"): token.shields,
-        f"{token.vp} VP": token.vp,
-        f"{token.vp_if_finished} more VP with a finished wonder": token.vp_if_finished,
-        f"{token.vp_per_cat} VP per cat icon": token.vp_per_cat,
-        f"{token.vp_per_military} VP per military token": token.vp_per_military,
-        f"{token.vp_per_token} VP per progress token": token.vp_per_token,
-        ", ".join(sets): sets,
-    }
-    return "; ".join(text for text, applies in effects.items() if applies) or "no effect"
-
-
-def _stage_text(number: str, stage: Stage) -> str:
+def _stage_face(stage: Stage) -> str:
     after = f", after {listed([str(need) for need in stage.needs])}" if stage.needs else ""
-    return f"{number}: {stage.cost} {stage.pattern}, {stage.vp} VP{'*' * stage.star}{after}"
+    return f"{stage.cost} {stage.pattern}, {stage.vp} VP{'*' * stage.star}{after}"
+
+
+def component_text(component: Component) -> str:
+    """What it does, in sentences."""
+    before, after = "", []
+    match component:
+        case Card():
+            before = _card_face(component)
+        case Stage():
+            before = f"{_stage_face(component)}."
+        case Medal():
+            before = f"{component.vp} VP for the first to have {needs_text(component.needs)}."
+        case TableSeat() if component.vp:
+            before = f"Starts with {component.vp} VP."
+        case Wonder():
+            texts = {number: abilities_text(stage) for number, stage in component.stages.items()}
+            after = [f"Stage {number}: {text}" for number, text in texts.items() if text]
+    return " ".join(filter(None, [before, abilities_text(component), *after])) or NO_EFFECT
+
+
+def name_of(key: str) -> str:
+    """A component's, from its key: "Masonry", "Seat 4" or "Stage 2 of Giza"."""
+    table, name, *stage = split_key(key)
+    whole = f"Seat {name}" if table == "seats" else label(name)
+    return f"Stage {stage[1]} of {whole}" if stage else whole
+
+
+def explain(rules: ArchitectsRules, key: str) -> str:
+    """What the ability, or else the component, that a key lies in does."""
+    parts, components = split_key(key), dict(rules.components())
+    for depth in range(len(parts), 0, -1):
+        if component := components.get(dotted(parts[:depth])):
+            match parts[depth:]:
+                case ["abilities", name, *_] if name in component.abilities:
+                    return ability_text(component.abilities[name], component)
+                case ["deck", *_]:
+                    return ""
+            return component_text(component)
+    return ""
+
+
+def _wonders_sheet(rules: ArchitectsRules) -> Sheet:
+    def stages(wonder: Wonder) -> str:
+        return "\n".join(f"{n}: {_stage_face(stage)}" for n, stage in wonder.stages.items())
+
+    rows: list[list[object]] = [
+        [name, stages(wonder), component_text(wonder)] for name, wonder in rules.wonders.items()
+    ]
+    return Sheet("wonders", ["wonder", "stages", "effect (*)"], rows)
+
+
+def _decks_sheet(rules: ArchitectsRules) -> Sheet:
+    decks = {name: wonder.deck for name, wonder in rules.wonders.items()} | {"centre": rules.centre}
+    rows: list[list[object]] = [
+        [card, *(deck[card] for deck in decks.values())] for card in rules.cards
+    ]
+    total: list[object] = ["total", *(sum(deck.values()) for deck in decks.values())]
+    return Sheet("decks", ["card", *decks], [*rows, total])
 
 
 def sheets(rules: ArchitectsRules) -> list[Sheet]:
-    settings = rules.model_dump(exclude={"cards", "centre", "wonders", "tokens", "seats"})
+    settings = rules.model_dump(exclude={"cards", "centre", "wonders", "tokens", "seats", "medals"})
     settings["seats"] = {number: f"{seat.vp} VP" for number, seat in rules.seats.items() if seat.vp}
-    decks = {name: wonder.deck for name, wonder in rules.wonders.items()} | {"centre": rules.centre}
+    if not rules.medals:
+        del settings["open_medals"]
+    cards, tokens, medals = rules.cards.items(), rules.tokens.items(), rules.medals.items()
+    seats = [(number, seat) for number, seat in rules.seats.items() if seat.abilities]
+    extras = [
+        Sheet("medals", ["medal", "goal"], [[name, component_text(m)] for name, m in medals]),
+        Sheet("seats", ["seat", "effect"], [[n, component_text(seat)] for n, seat in seats]),
+    ]
     return [
         settings_sheet(settings),
-        Sheet(
-            "wonders",
-            ["wonder", "stages", "effect (*)"],
-            [
-                [
-                    name,
-                    "\n".join(_stage_text(*stage) for stage in wonder.stages.items()),
-                    effect_text(wonder),
-                ]
-                for name, wonder in rules.wonders.items()
-            ],
-        ),
+        _wonders_sheet(rules),
         Sheet(
             "cards",
             ["card", "colour", "gives"],
-            [[name, card.colour, card_text(card)] for name, card in rules.cards.items()],
+            [[name, card.colour, component_text(card)] for name, card in cards],
         ),
-        Sheet(
-            "decks",
-            ["card", *decks],
-            [[card, *(deck[card] for deck in decks.values())] for card in rules.cards]
-            + [["total", *(sum(deck.values()) for deck in decks.values())]],
-        ),
+        _decks_sheet(rules),
         Sheet(
             "tokens",
             ["token", "copies", "effect"],
-            [[name, token.copies, token_text(token)] for name, token in rules.tokens.items()],
+            [[name, token.copies, component_text(token)] for name, token in tokens],
         ),
+        *(sheet for sheet in extras if sheet.rows),
     ]
 
 
 def rulings(rules: ArchitectsRules) -> list[str]:
-    if rules.end_of_game == "turn":
-        return [
-            "The game ends with the turn that finishes a wonder, as the rulebook says. Some groups "
-            "play the round out (end_of_game=round), which changes how much the seat matters."
-        ]
-    return [
-        "The round is played out after a wonder is finished (end_of_game=round). The rulebook ends "
-        "the game with that turn, which changes how much the seat matters."
-    ]
+    ending = {
+        "turn": "The game ends with the turn that finishes a wonder, as the rulebook says. Some "
+        "groups play the round out (end_of_game=round), which changes how much the seat matters.",
+        "round": "The round is played out after a wonder is finished (end_of_game=round). The "
+        "rulebook ends the game with that turn, which changes how much the seat matters.",
+    }
+    medals = (
+        "A medal is claimed automatically, in one's own turn or at a battle, before anything is "
+        "spent. That is our ruling: the rulebook of Medals was not seen."
+    )
+    return [ending[rules.end_of_game], *[medals] * bool(rules.medals)]

@@ -21,6 +21,14 @@ _COUNTS = (
     "right_cards_taken",
     "centre_cards_taken",
 )
+_READINGS = {
+    "round": Reading("the last round is played out", {"end_of_game": "round"}),
+    "turn": Reading("a finished wonder ends the game at once", {"end_of_game": "turn"}),
+    "missing_only": Reading(
+        "gold may only replace a missing resource", {"gold_spending": "missing_only"}
+    ),
+    "free": Reading("gold may replace a resource that is held", {"gold_spending": "free"}),
+}
 
 
 class Architects(Game):
@@ -40,11 +48,14 @@ class Architects(Game):
         "cat": "The cat",
         "military": "Military",
         "tokens": "Progress tokens",
+        "medals": "Medals",
+        "cards": "Cards' abilities",
         "seat": "Starting VP",
     }
     endings = {
         "wonder": "a wonder was finished",
         "exhausted": "the decks ran out before any wonder was finished",
+        "cut_short": "abilities ran on past a limit, so the game was cut short and scored",
     }
 
     parts = ordinary.PARTS
@@ -135,6 +146,11 @@ class Architects(Game):
         for name in rules.tokens:
             copies = np.bitwise_count(held & packing.token_copies(rules, name))
             columns[f"token_{name}"] = copies.astype(np.int32)
+        if rules.medals:
+            medals = np.ascontiguousarray(rows["medals"])
+            columns["medals_held"] = np.bitwise_count(medals).astype(np.int32)
+            for number, name in enumerate(rules.medals):
+                columns[f"medal_{name}"] = (medals >> number & 1).astype(np.int32)
         return columns
 
     def narrate(
@@ -149,9 +165,11 @@ class Architects(Game):
         return describing.rulings(rules)
 
     def other_readings(self, rules: ArchitectsRules) -> dict[str, Reading]:
-        if rules.end_of_game == "turn":
-            return {"round": Reading("the last round is played out", {"end_of_game": "round"})}
-        return {"turn": Reading("a finished wonder ends the game at once", {"end_of_game": "turn"})}
+        return {
+            name: reading
+            for name, reading in _READINGS.items()
+            if any(getattr(rules, key) != value for key, value in reading.changes.items())
+        }
 
 
 GAME = Architects()

@@ -2,10 +2,13 @@
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.games.architects.layout import Period
+from evenhand.sim.games.architects.moments import on_token
 from evenhand.sim.games.architects.moves import Action, move_of
 from evenhand.sim.games.architects.payments import note_shortfalls
 from evenhand.sim.games.architects.piles import bury, count_out
 from evenhand.sim.games.architects.tokens import gain_token, kinds_of, refill_tokens
+from evenhand.sim.games.architects.turn import proceed
 
 
 @inlined
@@ -48,6 +51,11 @@ def withdraw(state: Record, rules: Record, kind: int) -> int:
 def grant(state: Record, rules: Record, seat: int, token: int) -> None:
     gain_token(state.seats[seat], rules, token)
     note_shortfalls(state.seats[seat])
+    if rules.eventful:
+        if state.period == Period.STEPS:  # the turn's card is still to be taken
+            state.period = Period.TURN_START
+        on_token(state, rules, seat, token)
+        proceed(state, rules)
 
 
 @inlined

@@ -1,4 +1,7 @@
-"""A move is one integer: an action, its target, and for builds and trades the cards spent."""
+"""A move is one integer: an action, its target, and for builds and trades the cards spent.
+
+It uses all 64 bits, so it can be negative.
+"""
 
 from enum import IntEnum
 
@@ -13,17 +16,20 @@ class Action(IntEnum):
     TOKEN = 3  # target: a face-up token
     BLIND_TOKEN = 4
     SEARCH = 5  # target: a deck
-    KEEP = 6  # target: a card
-    PASS = 7  # end the turn, take nothing from empty decks, or fight the battle
+    KEEP = 6  # target: a card that was seen, or one of the discards
+    PASS = 7  # end the turn, take nothing from empty decks, decline an ability, or fight the battle
+    USE = 8  # an ability that has no options of its own
+    CHOOSE = 9  # target: a card to steal, give or discard; with the other seat
 
 
-_ACTION_BITS = 3
+_ACTION_BITS = 4
 _TARGET_BITS = 6
 _GOLD_BITS = 3
 _DOUBLED_BITS = 2
+_SEAT_BITS = 3
 
 _TARGET_AT = _ACTION_BITS
-_GOLD_AT = _TARGET_AT + _TARGET_BITS
+_GOLD_AT = _SEAT_AT = _TARGET_AT + _TARGET_BITS
 _DOUBLED_AT = _GOLD_AT + _GOLD_BITS
 _MIXED_AT = _DOUBLED_AT + _DOUBLED_BITS
 _CARDS_AT = _MIXED_AT + 1
@@ -39,6 +45,11 @@ def move_of(action: Action, target: int) -> int:
 
 
 @inlined
+def with_target(move: int, target: int) -> int:
+    return move | target << _TARGET_AT
+
+
+@inlined
 def with_gold(move: int, gold: int, doubled: int) -> int:
     """Spend gold cards, of which `doubled` count as two resources."""
     return move | gold << _GOLD_AT | doubled << _DOUBLED_AT
@@ -47,6 +58,16 @@ def with_gold(move: int, gold: int, doubled: int) -> int:
 @inlined
 def with_cards(move: int, tally: int) -> int:
     return move | tally << _CARDS_AT
+
+
+@inlined
+def with_seat(move: int, seat: int) -> int:
+    return move | seat << _SEAT_AT
+
+
+@inlined
+def seat_of(move: int) -> int:
+    return (move >> _SEAT_AT) & ((1 << _SEAT_BITS) - 1)
 
 
 @inlined

@@ -1,10 +1,12 @@
 """The legal moves of each decision."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.bits import has, lowest, without_lowest
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.architects.layout import CENTRE, Phase
-from evenhand.sim.games.architects.moves import PASS, Action, move_of
+from evenhand.sim.games.architects.agenda import ability_in_hand
+from evenhand.sim.games.architects.hands import kinds_in
+from evenhand.sim.games.architects.layout import CENTRE, Do, Phase, Reach
+from evenhand.sim.games.architects.moves import PASS, Action, move_of, with_seat, with_target
 from evenhand.sim.games.architects.payments import (
     can_trade,
     list_builds,
@@ -12,7 +14,7 @@ from evenhand.sim.games.architects.payments import (
     must_build,
     within_reach,
 )
-from evenhand.sim.games.architects.table import left_deck, right_deck
+from evenhand.sim.games.architects.table import left_deck, right_deck, seats_in_reach
 
 
 @inlined
@@ -63,35 +65,68 @@ def _list_tokens(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def _list_cards_seen(state: Record, moves: Record) -> None:
-    kinds = 0
-    for index in range(state.seen_count):
-        kinds |= 1 << state.seen[index]
+def _list_kinds(move: int, kinds: int, moves: Record) -> None:
+    """List a move once for each of these cards, as its target."""
     while kinds:
-        add_move(moves, move_of(Action.KEEP, lowest(kinds)))
+        add_move(moves, with_target(move, lowest(kinds)))
         kinds = without_lowest(kinds)
 
 
+@inlined
+def _cards_seen(state: Record) -> int:
+    kinds = 0
+    for index in range(state.seen_count):
+        kinds |= 1 << state.seen[index]
+    return kinds
+
+
+@inlined
+def _list_decks(state: Record, rules: Record, action: Action, reach: int, moves: Record) -> None:
+    if has(reach, Reach.FAR.value):
+        for deck in range(rules.players):
+            _list_deck(state, action, deck, moves)
+    else:
+        if has(reach, Reach.LEFT.value):
+            _list_deck(state, action, left_deck(state), moves)
+        if has(reach, Reach.RIGHT.value):
+            _list_deck(state, action, right_deck(state, rules), moves)
+    if has(reach, Reach.CENTRE.value):
+        _list_deck(state, action, CENTRE, moves)
+
+
 @compiled
-def _list_effect(state: Record, rules: Record, moves: Record) -> None:
+def _list_cards_to_move(state: Record, rules: Record, ability: Record, moves: Record) -> None:
+    seats = seats_in_reach(rules, state.seat + 0, ability.reach + 0)
+    while seats:
+        other = lowest(seats)
+        holder = state.seats[state.seat + 0 if ability.do == Do.GIVE else other]
+        move = with_seat(move_of(Action.CHOOSE, 0), other)
+        _list_kinds(move, kinds_in(holder.held) & ability.cards, moves)
+        seats = without_lowest(seats)
+
+
+@compiled
+def _list_other(state: Record, rules: Record, moves: Record) -> None:
     phase = state.phase
     if phase == Phase.TOKEN:
         _list_tokens(state, rules, moves)
-    elif phase == Phase.ANY_CARD:
-        for deck in range(rules.players):
-            _list_deck(state, Action.TAKE, deck, moves)
-        _list_deck(state, Action.TAKE, CENTRE, moves)
-    elif phase == Phase.SIDE_TO_SEARCH:
-        _list_deck(state, Action.SEARCH, left_deck(state), moves)
-        _list_deck(state, Action.SEARCH, right_deck(state, rules), moves)
     elif phase == Phase.CARD_TO_KEEP:
-        _list_cards_seen(state, moves)
-    elif phase == Phase.CENTRE_CARD:
-        _list_deck(state, Action.TAKE, CENTRE, moves)
-    elif phase == Phase.LEFT_CARD:
-        _list_deck(state, Action.TAKE, left_deck(state), moves)
-    elif phase == Phase.RIGHT_CARD:
-        _list_deck(state, Action.TAKE, right_deck(state, rules), moves)
+        _list_kinds(move_of(Action.KEEP, 0), _cards_seen(state), moves)
+        return
+    if not state.waiting:
+        return
+    ability = ability_in_hand(state, rules)
+    if phase == Phase.DRAW or phase == Phase.DECK_TO_SEARCH:
+        action = Action.TAKE if phase == Phase.DRAW else Action.SEARCH
+        _list_decks(state, rules, action, ability.reach + 0, moves)
+    elif phase == Phase.USE:
+        add_move(moves, move_of(Action.USE, 0))
+    elif phase == Phase.DISCARD_TO_TAKE:
+        _list_kinds(move_of(Action.KEEP, 0), kinds_in(state.discards), moves)
+    elif phase == Phase.CARD_TO_MOVE:
+        _list_cards_to_move(state, rules, ability, moves)
+    if ability.optional:
+        add_move(moves, PASS)
 
 
 @inlined
@@ -102,6 +137,6 @@ def list_moves(state: Record, rules: Record, moves: Record) -> None:
     elif state.phase == Phase.NEXT_STEP:
         _list_steps(state, rules, moves)
     else:
-        _list_effect(state, rules, moves)
+        _list_other(state, rules, moves)
     if moves.count == 0:  # nothing to take, or a battle to fight
         add_move(moves, PASS)

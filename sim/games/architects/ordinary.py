@@ -5,7 +5,8 @@ from statistics import fmean
 from typing import Any
 
 from evenhand.sim.games.architects.schema import ArchitectsRules
-from evenhand.sim.rules.model import dotted
+from evenhand.sim.rules.keys import dotted, split_key
+from evenhand.sim.rules.merging import REMOVE
 
 PARTS = {
     "deck": "its deck, against the average deck",
@@ -30,10 +31,16 @@ def without_each_part(rules: ArchitectsRules, name: str) -> dict[str, dict[str, 
         number: fmean(wonder.stages[number].vp for wonder in wonders if number in wonder.stages)
         for number in rules.wonders[name].stages
     }
+    abilities = [
+        f"{key}.{dotted(['abilities', ability])}"
+        for key, component in rules.components()
+        if split_key(key)[:2] == ["wonders", name]
+        for ability in component.abilities
+    ]
     return {
         "deck": {dotted(["wonders", name, "deck", c]): n for c, n in _rounded(deck).items()},
         "stage_vp": {
             dotted(["wonders", name, "stages", s, "vp"]): n for s, n in _rounded(vp).items()
         },
-        "power": {dotted(["wonders", name, "effect"]): "none"},
+        "power": {dotted(["wonders", name, "effect"]): "none"} | dict.fromkeys(abilities, REMOVE),
     }

@@ -1,13 +1,16 @@
 """Turn checked rules into the read-only record that the compiled engine plays by."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.games.architects import layout
-from evenhand.sim.games.architects.schema import ArchitectsRules, Card, Stage, Token, Wonder
+from evenhand.sim.games.architects.language import Ability
+from evenhand.sim.games.architects.layout import Origin, When
+from evenhand.sim.games.architects.packing_abilities import AbilityPacker, bits
+from evenhand.sim.games.architects.schema import ArchitectsRules, Card, Component, Stage, Wonder
 from evenhand.sim.rules.pairing import laid_out
 
+_NO_LAST_TURN = -1
 _FIRST_NUMBER = {
     "grey": layout.FIRST_RESOURCE,
     "green": layout.FIRST_SYMBOL,
@@ -37,42 +40,61 @@ def token_names(rules: ArchitectsRules) -> list[str]:
 
 def token_copies(rules: ArchitectsRules, name: str) -> int:
     """The bit set of one kind's tokens."""
-    return _bits(number for number, other in enumerate(token_names(rules)) if other == name)
+    return bits(number for number, other in enumerate(token_names(rules)) if other == name)
 
 
 def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None) -> Record:
-    packed, cards, baseline = blank(layout.RULES), card_numbers(rules), baseline or rules
+    packed = blank(layout.RULES)
+    _pack(packed, rules, players, baseline or rules)
+    return packed
+
+
+def ability_rows(rules: ArchitectsRules, players: int) -> list[tuple[Component, Ability]]:
+    """What each row of the packed table of abilities stands for."""
+    return _pack(blank(layout.RULES), rules, players, rules).rows
+
+
+def _pack(
+    packed: Record, rules: ArchitectsRules, players: int, baseline: ArchitectsRules
+) -> AbilityPacker:
+    cards = card_numbers(rules)
+    reshuffles, packer = rules.empty_centre == "reshuffle", AbilityPacker(packed, rules, cards)
     _fill(
         packed,
         players=players,
         finish_round=rules.end_of_game == "round",
         tokens_force_build=rules.tokens_force_build,
         grey_first=rules.gold_spending == "missing_only",
+        reshuffles=reshuffles,
+        eventful=reshuffles or bool(rules.medals),
+        last_turn=layout.MAX_TURNS if reshuffles else _NO_LAST_TURN,
         cat_vp=rules.cat_vp,
         military_vp=rules.military_vp,
         conflict_tokens=rules.conflict_tokens[str(players)],
         face_up_tokens=rules.face_up_tokens,
         science_identical=rules.science.identical,
         science_different=rules.science.different,
-        horned_cards=_bits(cards[name] for name, card in rules.cards.items() if card.horns),
+        horned_cards=bits(cards[name] for name, card in rules.cards.items() if card.horns),
         seat_after=[(seat + 1) % players for seat in range(layout.MAX_PLAYERS)],
         seat_before=[(seat - 1) % players for seat in range(layout.MAX_PLAYERS)],
         seat_vp=[seat.vp for seat in rules.seats.values()],
     )
+    for span, seat in zip(packed["seat_abilities"][:players], rules.seats.values(), strict=False):
+        packer.pack(span, seat, Origin.SEAT)
     for name, card in rules.cards.items():
-        _pack_card(packed["cards"][cards[name]], cards[name], card)
-        packed[f"{card.colour}_cards"] |= 1 << cards[name]
+        kind = cards[name]
+        _pack_card(packed["cards"][kind], kind, card)
+        packed[f"{card.colour}_cards"] |= 1 << kind
+        is_able = packer.pack(packed["card_abilities"][kind], card, Origin.CARD, kind)
+        packed["able_cards"] |= is_able << kind
     _pack_pile(packed["centre"], [cards[name] for name in laid_out(rules.centre, baseline.centre)])
     for row, (name, wonder) in zip(packed["wonders"], rules.wonders.items(), strict=False):
         deck = laid_out(wonder.deck, baseline.wonders.get(name, wonder).deck)
         _pack_pile(row["deck"], [cards[card] for card in deck])
-        _pack_wonder(row, wonder)
-    _pack_tokens(packed, rules, baseline)
-    return packed
-
-
-def _bits(members: Iterable[int]) -> int:
-    return sum(1 << member for member in set(members))
+        _pack_wonder(row, wonder, packer)
+    _pack_tokens(packed, rules, baseline, packer)
+    _pack_medals(packed, rules, packer)
+    return packer
 
 
 def _fill(row: Record, **values: object) -> None:
@@ -100,16 +122,21 @@ def _pack_card(row: Record, number: int, card: Card) -> None:
     )
 
 
-def _pack_wonder(row: Record, wonder: Wonder) -> None:
-    _fill(row, stage_count=len(wonder.stages), look=wonder.look, shields=wonder.shields)
+def _pack_wonder(row: Record, wonder: Wonder, packer: AbilityPacker) -> None:
+    row["stage_count"] = len(wonder.stages)
+    packer.pack(row["abilities"], wonder, Origin.WONDER)
+    stars_fire = bool(row["abilities"]["triggers"] >> When.STARRED.value & 1)
     stages = {int(number) - 1: stage for number, stage in wonder.stages.items()}
     for index, stage in stages.items():
+        is_able = packer.pack(row["stages"][index]["abilities"], stage, Origin.STAGE)
+        row["able_stages"] |= is_able << index
         _fill(
             row["stages"][index],
             cost=stage.cost,
             identical=stage.pattern == "identical",
             vp=stage.vp,
-            effect=layout.Effect[wonder.effect.upper() if stage.star else "NONE"],
+            star=stage.star,
+            has_effect=is_able or (stage.star and stars_fire),
         )
     reachable = [0]
     for built in reachable:
@@ -123,7 +150,7 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     opened = [i for i, stage in left.items() if not any(need - 1 in left for need in stage.needs)]
     _fill(
         plan,
-        open=_bits(opened),
+        open=bits(opened),
         cost_left=sum(stage.cost for stage in left.values()),
         vp_left=sum(stage.vp for stage in left.values()),
     )
@@ -134,29 +161,25 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     return opened
 
 
-def _draws_on(token: Token, name: str, card: Card) -> bool:
-    by_horns = token.draw_on_horns and card.horns > 0
-    return name in token.draw_on_cards or card.colour in token.draw_on_colours or by_horns
+def _pack_medals(packed: Record, rules: ArchitectsRules, packer: AbilityPacker) -> None:
+    _fill(packed, medal_count=len(rules.medals), open_medals=rules.open_medals)
+    for number, medal in enumerate(rules.medals.values()):
+        row = packed["medals"][number]
+        row["vp"] = medal.vp
+        packer.pack_needs(row["needs"], medal.needs)
+        packer.pack(row["abilities"], medal, Origin.MEDAL)
+        packed["battle_medals"] |= (medal.needs.battle_tokens > 0) << number
 
 
-def _pack_tokens(packed: Record, rules: ArchitectsRules, baseline: ArchitectsRules) -> None:
-    names, cards = token_names(rules), card_numbers(rules)
+def _pack_tokens(
+    packed: Record, rules: ArchitectsRules, baseline: ArchitectsRules, packer: AbilityPacker
+) -> None:
+    names = token_names(rules)
     for number, name in enumerate(names):
-        token, row = rules.tokens[name], packed["tokens"][number]
-        draw_cards = [cards[c] for c, card in rules.cards.items() if _draws_on(token, c, card)]
-        _fill(
-            row,
-            kind=list(rules.tokens).index(name),
-            copies=token_copies(rules, name),
-            draw_cards=_bits(draw_cards),
-            **token.model_dump(include=set(layout.TOKEN.names or ()) - {"copies"}),
-        )
-        totals = token.vp_by_copies
-        row["vp_of_copy"][: len(totals)] = [
-            b - a for a, b in zip([0, *totals], totals, strict=False)
-        ]
-        packed["cards"]["draw_tokens"][draw_cards] |= 1 << number
-        packed["stage_draw_tokens"] |= token.draw_on_stage << number
+        row = packed["tokens"][number]
+        _fill(row, kind=list(rules.tokens).index(name), copies=token_copies(rules, name))
+        is_able = packer.pack(row["abilities"], rules.tokens[name], Origin.TOKEN, number)
+        packed["able_tokens"] |= is_able << number
     stack, placed = [], Counter[str]()
     for name in laid_out(token_counts(rules), token_counts(baseline)):
         stack.append(names.index(name) + placed[name])

@@ -27,6 +27,12 @@ from evenhand.sim.games.architects.tally import (
 
 
 @inlined
+def gold_to_spend(player: Record) -> int:
+    gold: int = (player.held[GOLD] + 0) + (player.standing.produced[GOLD] + 0)
+    return gold
+
+
+@inlined
 def gold_worth(gold: int, doublings: int) -> int:
     """How many resources that much gold can stand for."""
     return gold + min(gold, doublings)
@@ -53,7 +59,7 @@ def shortfalls(
 
 @inlined
 def note_shortfalls(player: Record) -> None:
-    plan, gold, may_mix = player.plan, player.held[GOLD] + 0, player.any_resources > 0
+    plan, gold, may_mix = player.plan, gold_to_spend(player), player.any_resources > 0
     different, identical = shortfalls(plan, player.resources, gold, player.double_gold, may_mix)
     player.short_different, player.short_identical = different, identical
     # Hopeful: it takes every card in hand to fit some later stage.
@@ -106,15 +112,16 @@ def _list_payments(state: Record, rules: Record, number: int, moves: Record) -> 
     """List one stage's payments, from the most grey cards to the fewest."""
     player = state.seats[state.seat]
     stage = rules.wonders[player.wonder].stages[number]
-    gold, doublings = player.held[GOLD] + 0, player.double_gold - state.double_gold_used
+    cost = max(1, stage.cost - player.standing.discount)
+    gold, doublings = gold_to_spend(player), max(0, player.double_gold - state.double_gold_used)
     may_mix = player.any_resources > state.any_resources_used
     different, identical = usable_greys(player.resources, may_mix)
-    most_greys = min(stage.cost, identical if stage.identical else different)
-    fewest_greys = max(0, stage.cost - gold_worth(gold, doublings))
+    most_greys = min(cost, identical if stage.identical else different)
+    fewest_greys = max(0, cost - gold_worth(gold, doublings))
     if rules.grey_first:
         fewest_greys = max(fewest_greys, most_greys)
     for greys in range(most_greys, fewest_greys - 1, -1):
-        missing = stage.cost - greys
+        missing = cost - greys
         for doubled in range(max(0, missing - gold), min(doublings, missing // 2) + 1):
             move = with_gold(move_of(Action.BUILD, number), missing - doubled, doubled)
             if greys == 0:

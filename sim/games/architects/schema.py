@@ -4,6 +4,7 @@ Validation also puts every table in one order, so that the same rules play the s
 their file is arranged.
 """
 
+from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Literal, Self, get_args
 
@@ -11,6 +12,7 @@ from pydantic import Field, field_validator, model_validator
 
 from evenhand.sim.base.errors import unknown
 from evenhand.sim.games.architects import layout
+from evenhand.sim.games.architects.language import MAX_SHIELDS, Abilities, Ability, Needs
 from evenhand.sim.rules.model import (
     AnyCase,
     KeysFrom,
@@ -22,14 +24,13 @@ from evenhand.sim.rules.model import (
     Table,
     Vp,
     dotted,
-    fill_seats,
     reorder,
     require_each,
 )
 
-MAX_SHIELDS = 100
 MAX_CONFLICT_TOKENS = 1000
 MAX_FACE_UP = 15
+MAX_OPEN_MEDALS = 8
 
 Colour = Literal["grey", "yellow", "green", "blue", "red"]
 EffectName = Literal[
@@ -59,6 +60,7 @@ class Card(Table):
     cats: Icons = 0
     shields: Shields = 0
     horns: Icons = 0
+    abilities: Abilities = {}
 
     @model_validator(mode="after")
     def _fits_its_colour(self) -> Self:
@@ -74,6 +76,7 @@ class Stage(Table):
     vp: Vp
     needs: Annotated[list[Annotated[int, Number]], Field(max_length=layout.MAX_STAGES)]
     star: bool = False
+    abilities: Abilities = {}
 
 
 class Wonder(Table):
@@ -84,6 +87,7 @@ class Wonder(Table):
         dict[str, Stage], Numbered(range(1, layout.MAX_STAGES + 1)), Field(min_length=1)
     ]
     deck: Deck
+    abilities: Abilities = {}
 
     @field_validator("stages")
     @classmethod
@@ -121,6 +125,37 @@ class Token(Table):
     vp_per_military: Vp = 0
     vp_per_token: Vp = 0
     vp_by_copies: Annotated[list[Vp], Field(max_length=layout.MAX_TOKENS)] = []
+    abilities: Abilities = {}
+
+
+class Medal(Table):
+    vp: Vp = 4
+    needs: Needs
+    abilities: Abilities = {}
+
+    @field_validator("needs")
+    @classmethod
+    def _is_a_goal(cls, needs: Needs) -> Needs:
+        if not needs.least:
+            raise ValueError("a medal needs a goal, such as { blue = 3 }")
+        return needs
+
+
+class TableSeat(Seat):
+    abilities: Abilities = {}
+
+
+Component = TableSeat | Wonder | Stage | Token | Card | Medal
+
+
+def _check_owner(key: str, ability: Ability, owner: Component) -> None:
+    from_the_start = isinstance(owner, TableSeat | Wonder)
+    if ability.when == "gained" and from_the_start:
+        raise RuleError(f"{key}.when", "a seat or a wonder is never gained; use 'setup'")
+    if ability.when == "setup" and not from_the_start:
+        raise RuleError(f"{key}.when", "only seats and wonders are owned at setup; use 'gained'")
+    if ability.by_copies and not isinstance(owner, Token | Card):
+        raise RuleError(f"{key}.by_copies", "only tokens and cards have copies; use amount")
 
 
 class Science(Table):
@@ -132,19 +167,31 @@ class ArchitectsRules(Table):
     end_of_game: Annotated[Literal["turn", "round"], AnyCase]
     tokens_force_build: bool
     gold_spending: Annotated[Literal["free", "missing_only"], AnyCase]
+    empty_centre: Annotated[Literal["stay", "reshuffle"], AnyCase] = "stay"
     cat_vp: Vp
     military_vp: Vp
     face_up_tokens: Annotated[int, Number, Field(ge=0, le=MAX_FACE_UP)] = 3
+    open_medals: Annotated[int, Number, Field(ge=0, le=MAX_OPEN_MEDALS)] = 0
     science: Science = Science()
     conflict_tokens: Annotated[
         dict[str, Annotated[int, Number, Field(ge=1, le=MAX_CONFLICT_TOKENS)]],
         Numbered(PLAYER_COUNTS),
     ]
-    seats: Annotated[dict[str, Seat], Numbered(_SEATS)] = {}
+    seats: Annotated[dict[str, TableSeat], Numbered(_SEATS)] = {}
     cards: dict[Name, Card]
     centre: Deck
     wonders: Annotated[dict[Name, Wonder], Field(min_length=1, max_length=layout.MAX_WONDERS)]
     tokens: Annotated[dict[Name, Token], Field(max_length=layout.MAX_TOKEN_KINDS)]
+    medals: Annotated[dict[Name, Medal], Field(max_length=layout.MAX_MEDALS)] = {}
+
+    def components(self) -> Iterator[tuple[str, Component]]:
+        """All that can have abilities, by key."""
+        for table in ("seats", "wonders", "tokens", "cards", "medals"):
+            for name, component in getattr(self, table).items():
+                yield dotted([table, name]), component
+                if isinstance(component, Wonder):
+                    for number, stage in component.stages.items():
+                        yield dotted([table, name, "stages", number]), stage
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -156,7 +203,8 @@ class ArchitectsRules(Table):
         reorder(self.wonders, sorted(self.wonders))
         reorder(self.tokens, sorted(self.tokens))
         reorder(self.conflict_tokens, sorted(self.conflict_tokens))
-        fill_seats(self.seats, _SEATS)
+        reorder(self.medals, sorted(self.medals))
+        self.seats.update({str(n): self.seats.pop(str(n), TableSeat()) for n in _SEATS})
         self._complete_deck(self.centre, "centre")
         for name, wonder in self.wonders.items():
             self._complete_deck(wonder.deck, dotted(["wonders", name, "deck"]))
@@ -164,7 +212,26 @@ class ArchitectsRules(Table):
             for card in set(token.draw_on_cards) - set(self.cards):
                 key = dotted(["tokens", name, "draw_on_cards"])
                 raise RuleError(key, unknown("card", card, self.cards))
+        self._check_abilities()
         return self
+
+    def _check_abilities(self) -> None:
+        colours: dict[str, str] = {name: card.colour for name, card in self.cards.items()}
+        for name, medal in self.medals.items():
+            medal.needs.check_names(dotted(["medals", name, "needs"]), colours)
+        total = limited = 0
+        for owner, component in self.components():
+            reorder(component.abilities, sorted(component.abilities))
+            copies = component.copies if isinstance(component, Token) else 1
+            for name, ability in component.abilities.items():
+                key = f"{owner}.{dotted(['abilities', name])}"
+                ability.check_names(key, colours)
+                _check_owner(key, ability, component)
+                total += copies
+                limited += copies * (ability.limit != "none")
+                if total > layout.MAX_ABILITIES or limited > layout.MAX_LIMITS:
+                    most = f"{layout.MAX_ABILITIES}, of which {layout.MAX_LIMITS} with a limit"
+                    raise RuleError(key, f"too many abilities; the rules have room for {most}")
 
     def _check_counts(self) -> None:
         require_each(self.conflict_tokens, PLAYER_COUNTS, "conflict_tokens")

@@ -3,7 +3,7 @@
 from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.games.architects.layout import CENTRE, Ending, Phase
+from evenhand.sim.games.architects.layout import CENTRE, Ending, Origin, Phase
 from evenhand.sim.games.architects.moves import Action, action_of
 from evenhand.sim.games.architects.table import seat_before
 from evenhand.sim.games.architects.tokens import kinds_of
@@ -34,17 +34,29 @@ def log_game(state: Record, rules: Record, row: Record) -> None:
     for deck in range(rules.players):
         row.empty_decks += state.decks[deck].size == 0
     row.ending = Ending.WONDER.value if state.finished else Ending.EXHAUSTED.value
+    if state.cut_short:
+        row.ending = Ending.CUT_SHORT.value
+
+
+@inlined
+def _ability_vp(player: Record, origin: Origin) -> int:
+    vp: int = player.earned_vp[origin.value] + player.standing.vp[origin.value]
+    return vp
 
 
 @inlined
 def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     player = state.seats[seat]
-    row.vp_stages = player.stage_vp
+    wonder_vp = _ability_vp(player, Origin.WONDER) + _ability_vp(player, Origin.STAGE)
+    row.vp_stages = player.stage_vp + wonder_vp
     row.vp_blue = player.blue_vp
     row.vp_cat = _cat_vp(state, rules, seat)
     row.vp_military = player.military * rules.military_vp
-    row.vp_tokens = player.vp - player.stage_vp - player.blue_vp - row.vp_military - player.seat_vp
-    row.vp_seat = player.seat_vp
+    row.vp_medals = _ability_vp(player, Origin.MEDAL)
+    row.vp_cards = _ability_vp(player, Origin.CARD)
+    row.vp_seat = player.seat_vp + _ability_vp(player, Origin.SEAT)
+    others = row.vp_stages + row.vp_blue + row.vp_military + row.vp_medals + row.vp_cards
+    row.vp_tokens = player.vp - others - row.vp_seat
     row.stages_built = size_of(player.built)
     row.cards_taken = 0
     for taken in player.taken_from:
@@ -53,6 +65,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.right_cards_taken = player.taken_from[seat_before(rules, seat)]
     row.centre_cards_taken = player.taken_from[CENTRE]
     row.tokens = player.tokens
+    row.medals = player.medals
 
 
 @inlined
@@ -64,4 +77,4 @@ def on_offer(state: Record, rules: Record) -> int:
 def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
     row.item = rules.tokens[state.last_token].kind
     row.blind = action_of(move) == Action.BLIND_TOKEN
-    return True
+    return bool(action_of(move) != Action.PASS)

@@ -7,13 +7,16 @@ import numpy as np
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.rng import Key, seed, subkey
-from evenhand.sim.games.architects.layout import CENTRE, NOBODY, SEAT, Phase
+from evenhand.sim.games.architects.layout import CENTRE, NOBODY, SEAT, Period, Phase
+from evenhand.sim.games.architects.medals import lay_medals
+from evenhand.sim.games.architects.moments import on_setup
 from evenhand.sim.games.architects.payments import note_shortfalls
 from evenhand.sim.games.architects.piles import bury, forget_order, reveal
 from evenhand.sim.games.architects.tokens import refill_tokens
-from evenhand.sim.games.architects.turn import start_turn
+from evenhand.sim.games.architects.turn import ask_for_card, proceed, reset_turn
 
 _STACK_STREAM = CENTRE + 1
+_MEDALS_STREAM = CENTRE + 2
 _EMPTY_SEATS = np.zeros(1, SEAT)
 
 
@@ -26,8 +29,21 @@ def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
 
 
 @compiled
+def _set_up_abilities(state: Record, rules: Record, key: Key) -> None:
+    state.seat, state.mover, state.period = 0, NOBODY, Period.SETUP
+    state.new_cards = state.listed = state.double_gold_used = state.any_resources_used = 0
+    state.draws = state.drawn_tokens = 0
+    for kind in range(len(state.discards)):
+        state.discards[kind] = 0
+    lay_medals(state, rules, key)
+    on_setup(state, rules)
+    proceed(state, rules)
+
+
+@compiled
 def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
-    state.over = state.finished = False
+    state.over = state.finished = state.cut_short = False
+    state.waiting = state.stacked = state.medals_left = 0
     state.turn = state.cards_left = state.horns = state.battles = 0
     state.centre_seen_by = state.face_up = state.seen_count = 0
     state.cat = NOBODY
@@ -36,6 +52,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
         player, wonder = state.seats[seat], rules.wonders[dealt[seat]]
         player.wonder = dealt[seat]
         player.plan = wonder.plans[0]
+        player.triggers = wonder.abilities.triggers | rules.seat_abilities[seat].triggers
         player.vp = player.seat_vp = rules.seat_vp[seat]
         note_shortfalls(player)
         _lay_deck(state, seat, wonder.deck, key)
@@ -44,7 +61,12 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
     seed(state.stack.stream, subkey(key, _STACK_STREAM))
     state.supply = (1 << rules.stack.size) - 1
     refill_tokens(state, rules)
-    start_turn(state, 0)
+    if rules.eventful:
+        _set_up_abilities(state, rules, subkey(key, _MEDALS_STREAM))
+    else:
+        state.period = Period.STEPS
+        reset_turn(state, 0)
+        ask_for_card(state)
 
 
 @inlined
@@ -64,13 +86,14 @@ def _forget_search(state: Record, key: Key) -> None:
 @compiled
 def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
     """`seat` must be the one to move: only it has seen the cards of a search in progress."""
-    for deck in range(rules.players):
-        if state.phase == Phase.CARD_TO_KEEP and deck == state.searched:
+    searched = state.searched if state.phase == Phase.CARD_TO_KEEP else NOBODY
+    for place in range(rules.players + 1):
+        deck = place if place < rules.players else CENTRE
+        knows_top = deck != CENTRE or has(state.centre_seen_by, seat)
+        if deck == searched:
             _forget_search(state, subkey(key, deck))
         else:
-            forget_order(state.decks[deck], True, subkey(key, deck))
-    knows_centre = has(state.centre_seen_by, seat)
-    forget_order(state.decks[CENTRE], knows_centre, subkey(key, CENTRE))
-    if not knows_centre:
-        reveal(state.decks[CENTRE])
-    forget_order(state.stack, False, subkey(key, _STACK_STREAM))
+            forget_order(state.decks[deck], knows_top, subkey(key, deck))
+            if not knows_top:
+                reveal(state.decks[deck])
+    forget_order(state.stack, np.bool_(False), subkey(key, _STACK_STREAM))

@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.games.architects.layout import CENTRE, NO_CARD
+from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Reach
 
 
 @inlined
@@ -26,6 +26,28 @@ def left_deck(state: Record) -> int:
 @inlined
 def right_deck(state: Record, rules: Record) -> int:
     return seat_before(rules, state.seat)
+
+
+@inlined
+def _in_reach(reach: int, left: int, right: int, far: int) -> int:
+    return (
+        has(reach, Reach.LEFT.value) << left
+        | has(reach, Reach.RIGHT.value) << right
+        | has(reach, Reach.FAR.value) * far
+    )
+
+
+@inlined
+def seats_in_reach(rules: Record, seat: int, reach: int) -> int:
+    others = (1 << rules.players) - 1 - (1 << seat)
+    seats = _in_reach(reach, seat_after(rules, seat), seat_before(rules, seat), others)
+    return seats | has(reach, Reach.SELF.value) << seat
+
+
+@inlined
+def decks_in_reach(rules: Record, seat: int, reach: int) -> int:
+    decks = _in_reach(reach, seat, seat_before(rules, seat), (1 << rules.players) - 1)
+    return decks | has(reach, Reach.CENTRE.value) << CENTRE
 
 
 @inlined

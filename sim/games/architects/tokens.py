@@ -47,6 +47,7 @@ def gain_token(player: Record, rules: Record, number: int) -> None:
     token = rules.tokens[number]
     player.vp += vp_on_taking(player, token)
     player.tokens |= 1 << number
+    player.triggers |= token.abilities.triggers
     player.shields += token.shields
     player.draw_cards |= token.draw_cards
     player.double_gold += token.double_gold

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import WONDERS, assert_matches, scenario
 
@@ -57,3 +58,43 @@ def test_random_bots_reproduce_the_figures(players):
     assert_close(games["battles"], battles, 0.0005)
     assert_close(seats["cards_taken"].to_numpy().reshape(GAMES, players).mean(axis=1), cards, 0.005)
     assert_close(100 * (shares.max(axis=1) < 1), shared, 0.005)
+
+
+# With Medals, from 1.5 million games a column: the figures at 2, 4 and 7 players, their standard
+# error, and how they were rounded.
+WITH_MEDALS = {
+    "turns": ([49.994, 90.587, 147.884], 0.015, 0.0005),
+    "battles": ([1.913, 2.711, 2.991], 0.001, 0.0005),
+    "medals": ([0.9074, 0.8829, 0.8571], 0.0005, 0.00005),
+    "giza's score": ([44.12, 40.20, 37.64], 0.015, 0.005),
+    "seat 1": ([55.93, 30.77, 18.76], 0.04, 0.005),
+    "babylon": ([38.80, 16.07, 8.40], 0.08, 0.005),
+    "logistics": ([48.21, 23.52, 13.19], 0.09, 0.005),
+    "entrenchment": ([38.98, 16.13, 8.06], 0.09, 0.005),
+}
+
+
+def medal_figures(players, count):
+    rules = load_rules("architects", with_="medals")
+    games, seats, _ = play_chunk(scenario(players, "random", rules=rules), range(count))
+
+    def wins(condition):
+        return 100 * seats.filter(condition)["win_share"]
+
+    return {
+        "turns": games["turns"],
+        "battles": games["battles"],
+        "medals": seats["medals_held"].to_numpy().reshape(count, players).mean(axis=1),
+        "giza's score": seats.filter(pl.col("wonder") == "giza")["score"],
+        "seat 1": wins(pl.col("seat") == 1),
+        "babylon": wins(pl.col("wonder") == "babylon"),
+        "logistics": wins(pl.col("token_logistics") > 0),
+        "entrenchment": wins(pl.col("token_entrenchment") > 0),
+    }
+
+
+@pytest.mark.parametrize(("column", "players"), [(0, 2), (1, 4), (2, 7)])
+def test_random_bots_reproduce_the_figures_with_medals(column, players):
+    for name, values in medal_figures(players, GAMES // 3).items():
+        figures, error, rounding = WITH_MEDALS[name]
+        assert_matches(values, figures[column], rounding, error)

@@ -1,6 +1,7 @@
 """The yardstick: fixed values, a few bonuses, and no thought for rivals or the clock.
 
-Frozen. Other bots' strength is quoted against it, so it must keep playing the same games.
+Frozen. Other bots' strength is quoted against it, so it must keep playing the same games. It
+puts no price on invented abilities or medals, and declines no ability.
 """
 
 import math
@@ -8,9 +9,17 @@ import math
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, total, where
+from evenhand.sim.games.architects.agenda import ability_in_hand
 from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
-from evenhand.sim.games.architects.layout import NO_CARD
-from evenhand.sim.games.architects.moves import Action, action_of, cards_of, gold_of, target_of
+from evenhand.sim.games.architects.layout import NO_CARD, Do
+from evenhand.sim.games.architects.moves import (
+    Action,
+    action_of,
+    cards_of,
+    gold_of,
+    seat_of,
+    target_of,
+)
 from evenhand.sim.games.architects.table import top_seen_by
 
 # It trades first, then builds, then draws, and passes last.
@@ -54,7 +63,7 @@ def _value(state: Record, rules: Record, bot: Record, prices: Lanes, move: int) 
     if action in (Action.TAKE.value, Action.SEARCH.value):
         top = top_seen_by(state, state.seat, target)
         if top == NO_CARD:  # it does not count cards: the centre is always as in the box
-            value = total(prices * lanes(rules.centre.left)) / rules.centre.size
+            value = total(prices * lanes(rules.centre.left)) / max(1, rules.centre.size)
         else:
             value = lane(prices, top)
     elif action == Action.KEEP:
@@ -65,6 +74,11 @@ def _value(state: Record, rules: Record, bot: Record, prices: Lanes, move: int) 
         value = _TRADE - size_of(cards_of(move))
     elif action == Action.TOKEN:
         value = _token_rank(rules, bot, target)
+    elif action == Action.USE:
+        value = 0.0
+    elif action == Action.CHOOSE:
+        loses = seat_of(move) == state.seat or ability_in_hand(state, rules).do == Do.GIVE
+        value = lane(prices, target) * (-1 if loses else 1)
     return value
 
 

@@ -8,6 +8,7 @@ from evenhand.sim.core.jit import INDEX, REAL, record
 from evenhand.sim.core.records import bot_layout
 from evenhand.sim.games.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
 from evenhand.sim.games.architects.layout import (
+    ABILITY_ROWS,
     CARD_KINDS,
     GOLD,
     MAX_COST,
@@ -58,6 +59,10 @@ CLOCK = record(
     stages=(record(worth=REAL, per_resource=REAL), MAX_WONDERS * MAX_STAGES),
 )
 
+# An ability at one clock: what a firing is worth for each of its count, and what all those still to
+# come are; the share of the present count that they will see, and how much more.
+ABILITY = record(once=np.float32, in_all=np.float32, kept=np.float32, to_come=np.float32)
+
 BOT = bot_layout(
     is_greedy=bool,
     greedy=record(**dict.fromkeys(GREEDY, REAL), prices=PRICES),
@@ -68,4 +73,8 @@ BOT = bot_layout(
     fronts=(np.uint8, (MOST_SHIELDS + 1, MOST_SHIELDS + 1)),
     # By front, horns to sound and stretch of the game: the military tokens that each card brings.
     battles=(record(of_cards=PRICES), (FRONTS, MOST_TO_SOUND + 1, len(STRETCHES))),
+    # By clock and kind: the chance that a card still counts when that matters.
+    lasting=(np.float32, (LATEST_CLOCK + 1, CARD_KINDS)),
+    shields=PRICES,  # on each kind of card
+    abilities=(record(at=(ABILITY, LATEST_CLOCK + 1)), ABILITY_ROWS),
 )

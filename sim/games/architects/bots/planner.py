@@ -6,6 +6,7 @@ from typing import NamedTuple
 from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
+from evenhand.sim.games.architects.agenda import ability_in_hand
 from evenhand.sim.games.architects.bots.needs import face_up_cards, greys_wanted
 from evenhand.sim.games.architects.bots.outlook import Outlook, score_if_finished, survey
 from evenhand.sim.games.architects.bots.prices import (
@@ -20,15 +21,31 @@ from evenhand.sim.games.architects.bots.token_prices import (
     token_guess,
     token_price,
 )
-from evenhand.sim.games.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Phase
-from evenhand.sim.games.architects.moves import Action, action_of, cards_of, gold_of, target_of
-from evenhand.sim.games.architects.payments import shortfalls
+from evenhand.sim.games.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Do, Phase
+from evenhand.sim.games.architects.moves import (
+    PASS,
+    Action,
+    action_of,
+    cards_of,
+    gold_of,
+    seat_of,
+    target_of,
+)
+from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import left_deck, right_deck, seat_after, top_seen_by
+from evenhand.sim.games.architects.table import (
+    left_deck,
+    right_deck,
+    seat_after,
+    seat_before,
+    top_seen_by,
+)
 from evenhand.sim.games.architects.tally import without
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
 _OBLIGATION = 1e6
+# For each VP by which a rival leads, harming it is worth this share more.
+_LEAD_MATTERS = 0.05
 
 
 class Values(NamedTuple):
@@ -146,7 +163,7 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
             return worth  # rather pass, if that is allowed
     gold, cards = gold_of(move), cards_of(move)
     kept = without(player.resources, cards)
-    gold_kept, may_mix = player.held[GOLD] - gold, player.any_resources > 0
+    gold_kept, may_mix = gold_to_spend(player) - gold, player.any_resources > 0
     short = min(shortfalls(plan, kept, gold_kept, player.double_gold, may_mix))
     unaided = min(shortfalls(plan, kept, gold_kept, 0, False))
     for_different, for_identical = greys_wanted(plan, kept, may_mix)
@@ -190,6 +207,8 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
         move = moves.list[index]
         if action_of(move) == Action.TOKEN:
             value = token_price(state, rules, bot, outlook, shield, target_of(move))
+        elif move == PASS:
+            value = 0.0
         else:
             value = blind_token_price(state, bot, bot.clocks[outlook.clock])
         if value > best_value:
@@ -197,24 +216,63 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
     return best
 
 
+@inlined
+def _search_value(state: Record, rules: Record, bot: Record, prices: Lanes, number: int) -> float:
+    deck, seen = state.decks[number], top_seen_by(state, state.seat, number)
+    value = found = _mean(prices, deck) if seen == NO_CARD else _top_price(prices, deck)
+    for _card in range(min(deck.size, ability_in_hand(state, rules).look + 0) - 1):
+        if seen == NO_CARD:
+            found = _mean(larger(prices, found), deck)
+        else:
+            found = _best_after_uncovering(prices, deck, found)
+    return float(value + bot.weights.search_depth * (found - value))
+
+
+@inlined
+def _moving_value(state: Record, rules: Record, bot: Record, own: float, move: int) -> float:
+    """Stealing, giving or discarding a card whose price to the seat is `own`."""
+    deed, other, card = ability_in_hand(state, rules).do, seat_of(move), target_of(move)
+    if other == state.seat:
+        return -own
+    # A rival's gain or loss matters less at a larger table, and more if that rival leads.
+    lead = score(state, rules, other) - score(state, rules, state.seat + 0)
+    rivalry = (1 + max(-0.5, min(0.5, _LEAD_MATTERS * lead))) / (rules.players - 1)
+    theirs = bot.weights.ability_card * (1.2 if card == GOLD else 0.7)
+    if card > GOLD:
+        theirs = rules.cards[card].vp + theirs * rules.cards[card].shields
+    harm: float = rivalry * theirs
+    return own + harm if deed == Do.STEAL else -own - harm if deed == Do.GIVE else harm
+
+
+@inlined
+def _use_value(state: Record, rules: Record, bot: Record, clock: int) -> float:
+    ability, shields = ability_in_hand(state, rules), state.seats[state.seat].shields
+    if ability.do != Do.HORNS:
+        return float(bot.abilities[state.agenda[state.waiting - 1].ability].at[clock].once)
+    left, right = seat_after(rules, state.seat), seat_before(rules, state.seat)
+    lead = 2 * shields - state.seats[left].shields - state.seats[right].shields
+    return float(ability.amount * (lead - 0.5))
+
+
 @compiled
-def _best_search(state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record) -> int:
-    """Which deck to search, or which of the cards seen to keep."""
+def _best_for_ability(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
+) -> int:
+    """Which deck to search, which card to keep or move, or whether to use an ability at all."""
     token = token_guess(state, bot.clocks[outlook.clock])
     prices = card_prices(state, rules, bot, outlook, token)
     best, best_value = 0, -math.inf
     for index in range(moves.count):
         move = moves.list[index]
-        if action_of(move) == Action.KEEP:
+        action, value = action_of(move), 0.0
+        if action == Action.KEEP:
             value = lane(prices, target_of(move))
-        else:
-            deck = state.decks[target_of(move)]
-            value = found = _top_price(prices, deck)
-            for _card in range(
-                min(deck.size, rules.wonders[state.seats[state.seat].wonder].look) - 1
-            ):
-                found = _best_after_uncovering(prices, deck, found)
-            value += bot.weights.search_depth * (found - value)
+        elif action == Action.SEARCH:
+            value = _search_value(state, rules, bot, prices, target_of(move))
+        elif action == Action.CHOOSE:
+            value = _moving_value(state, rules, bot, float(lane(prices, target_of(move))), move)
+        elif action == Action.USE:
+            value = _use_value(state, rules, bot, outlook.clock)
         if value > best_value:
             best, best_value = move, value
     return best
@@ -225,13 +283,15 @@ def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> in
     outlook, phase = survey(state, rules), state.phase
     if phase == Phase.TOKEN:
         return _best_token(state, rules, bot, outlook, moves)
-    if phase in (Phase.SIDE_TO_SEARCH.value, Phase.CARD_TO_KEEP.value):
-        return _best_search(state, rules, bot, outlook, moves)
+    if phase > Phase.DRAW:
+        return _best_for_ability(state, rules, bot, outlook, moves)
     step, step_value = 0, -math.inf
     if phase == Phase.NEXT_STEP:
         step, step_value = _best_step(state, rules, bot, outlook, moves)
         if state.draws == 0:
             return step
+    elif phase == Phase.DRAW and moves.list[moves.count - 1] == PASS:
+        step, step_value = PASS, 0.0
     take, take_value = _best_deck(state, rules, bot, outlook, moves)
     if step_value > 0:
         take_value += _OBLIGATION + bot.weights.draw_first

@@ -3,6 +3,11 @@
 from evenhand.sim.core.bits import lowest, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lanes, where
+from evenhand.sim.games.architects.bots.ability_prices import (
+    find_wants,
+    new_wants,
+    vp_for_finishing,
+)
 from evenhand.sim.games.architects.bots.layout import MOST_SHIELDS, MOST_TO_SOUND, NO_STAGE, Cat
 from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
 from evenhand.sim.games.architects.bots.outlook import (
@@ -17,8 +22,9 @@ from evenhand.sim.games.architects.layout import (
     GOLD,
     MAX_STAGES,
     NOBODY,
-    Effect,
+    Count,
 )
+from evenhand.sim.games.architects.payments import gold_to_spend
 from evenhand.sim.games.architects.scoring import score
 from evenhand.sim.games.architects.table import seat_after, seat_before
 from evenhand.sim.games.architects.tally import ROW
@@ -26,6 +32,8 @@ from evenhand.sim.games.architects.tally import ROW
 _GREYS = ROW
 _GREENS = ROW << FIRST_SYMBOL
 _BLUES_AND_REDS = -1 << FIRST_OTHER
+# The share of a token that a green card brings when it does not buy one.
+_SPARE_GREEN = 0.3
 
 
 @inlined
@@ -45,8 +53,10 @@ def finishing_worth(state: Record, rules: Record, bot: Record) -> float:
     if state.finished:  # it ends anyway
         return float(player.plan.vp_left)
     last_stage = rules.wonders[player.wonder].stages[lowest(player.plan.open)]
-    draws = size_of(player.tokens & rules.stage_draw_tokens) + (last_stage.effect != Effect.NONE)
+    draws = size_of(player.tokens & rules.stage_draw_tokens) + last_stage.has_effect
     lead = exact_lead(state, rules) + weights.win_margin + weights.finish_draw * draws
+    if rules.eventful:
+        lead += vp_for_finishing(state, rules)
     if rules.finish_round and state.seat != rules.players - 1:
         lead -= weights.round_doubt
     worth: float = weights.win if lead >= 0 else weights.lose
@@ -85,7 +95,7 @@ def _resource_prices(
     step += weights.second_stage * (after_this + short - player.lacking)
     step += clock.hurry * _hurry(bot, outlook, player)
 
-    doubles = player.double_gold - state.double_gold_used > player.held[GOLD]
+    doubles = player.double_gold - state.double_gold_used > gold_to_spend(player)
     gold = step + row.gold + weights.gold_doubled * doubles
     if player.lacking <= 1 + doubles:
         gold = finishing_worth(state, rules, bot) if plan.open else 0.0
@@ -112,6 +122,28 @@ def battle_prices(
 
 
 @inlined
+def _wanted(state: Record, rules: Record, bot: Record, wants: Record, spoils: Lanes) -> Lanes:
+    """What abilities and medals add to each card, through all the counts that it raises."""
+    player, counts = state.seats[state.seat], wants.counts
+    for_different, for_identical = useful_greys(player)
+    short = max(1, min(player.short_different, player.short_identical))
+    step = counts[Count.STAGES.value] / (1 + short) + counts[Count.FINISHED.value] / (
+        1 + player.lacking
+    )
+    token = counts[Count.TOKENS.value] * (state.supply != 0)
+    cat = counts[Count.CAT.value] * (state.cat != state.seat)
+    return (
+        lanes(wants.cards)
+        + where(for_different | for_identical | 1 << GOLD, step, 0)
+        + where(token_buyers(rules, player), token, where(_GREENS, token * _SPARE_GREEN, 0))
+        + lanes(bot.cats) * (counts[Count.CAT_ICONS.value] + cat)
+        + lanes(bot.shields) * counts[Count.SHIELDS.value]
+        + where(_BLUES_AND_REDS, spoils, 0)
+        * (counts[Count.MILITARY.value] + counts[Count.BATTLE_TOKENS.value])
+    )
+
+
+@inlined
 def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, token: float) -> Lanes:
     """The mover's prices, given what a token is worth."""
     player, clock = state.seats[state.seat], bot.clocks[outlook.clock]
@@ -124,7 +156,12 @@ def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, tok
     holder = Cat.MINE.value if state.cat == state.seat else (state.cat != NOBODY) * Cat.RIVAL.value
     draws = where(draw_earners(state, rules, player), clock.draw, 0)
     settled = lanes(clock.prices[holder].of_cards) + draws
-    return settled + _by_colour(greys, greens, gold, others)
+    prices = settled + _by_colour(greys, greens, gold, others)
+    if rules.eventful:
+        wants = new_wants()
+        find_wants(state, rules, bot, outlook.clock, wants)
+        prices += _wanted(state, rules, bot, wants, on_left + on_right) * bot.weights.wants
+    return prices
 
 
 @inlined

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Phase
+from evenhand.sim.games.architects.agenda import ability_in_hand
+from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.moves import Action, action_of, target_of
 from evenhand.sim.games.architects.table import top_seen_by
 
@@ -54,7 +55,8 @@ def _shunned_cards(rules: Record, bot: Record) -> int:
 @inlined
 def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
     action, target = action_of(move), target_of(move)
-    if action == Action.KEEP:
+    steals = action == Action.CHOOSE and ability_in_hand(state, rules).do == Do.STEAL
+    if action == Action.KEEP or steals:
         return has(_shunned_cards(rules, bot), target)
     if action != Action.TAKE:
         return False

@@ -6,11 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import Record
+from evenhand.sim.games.architects.bots.ability_table import AbilityTable, members
 from evenhand.sim.games.architects.bots.battle_table import pack_battles
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK, NO_STAGE, Cat
 from evenhand.sim.games.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
-from evenhand.sim.games.architects.layout import CARD_KINDS, GOLD, MAX_TOKENS, Effect
+from evenhand.sim.games.architects.layout import (
+    CARD_KINDS,
+    GOLD,
+    MAX_TOKENS,
+    Count,
+    Do,
+    Reach,
+    When,
+)
 
 Weights = Mapping[str, float]
 Numbers = NDArray[Any]
@@ -22,6 +32,18 @@ _TYPICAL_TOKENS = 2.0
 _TYPICAL_SHIELD_GAIN = 0.7
 _RESOURCES_PER_STAGE = 3.0
 
+_LEFT, _RIGHT, _FAR, _CENTRE = (1 << Reach[name] for name in ("LEFT", "RIGHT", "FAR", "CENTRE"))
+# By action, reach and whether it looks: the effect whose weight prices it, and its share of that.
+_EFFECTS = {
+    (Do.DRAW, _LEFT | _RIGHT | _FAR | _CENTRE, False): ("take_any", 1.0),
+    (Do.DRAW, _CENTRE, False): ("take_centre", 1.0),
+    (Do.DRAW, _LEFT | _RIGHT, True): ("search_side", 1.0),
+    (Do.DRAW, _LEFT, False): ("take_sides", 0.5),
+    (Do.DRAW, _RIGHT, False): ("take_sides", 0.5),
+    (Do.TOKEN, 0, False): ("take_token", 1.0),
+    (Do.SHIELDS, 0, False): ("shields", 1.0),
+}
+
 
 def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
     bot["is_greedy"] = script == "greedy"
@@ -30,17 +52,18 @@ def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
         return
     cards = rules["cards"]
     bot["weights"] = tuple(weights[name] for name in UNTIMED)
-    bot["cats"] = cards["cats"]
+    bot["cats"], bot["shields"] = cards["cats"], cards["shields"]
     clocks = bot["clocks"]
     _pack_timed_weights(clocks, weights)
     _pack_prices(clocks, weights, rules)
-    _pack_stages(clocks, weights, rules)
-    _pack_tokens(clocks, weights, rules)
+    of_stages, of_tokens = _pack_abilities(bot, weights, rules)
+    _pack_stages(clocks, weights, rules, of_stages)
+    _pack_tokens(clocks, weights, rules, of_tokens)
     pack_battles(bot, weights, rules)
 
 
 def _is(rules: Record, colour: str) -> Numbers:
-    return (int(rules[f"{colour}_cards"]) >> np.arange(CARD_KINDS)) & 1
+    return members(rules[f"{colour}_cards"])
 
 
 def _greedy_prices(weights: Weights, rules: Record) -> Numbers:
@@ -80,11 +103,53 @@ def _pack_prices(clocks: Numbers, weights: Weights, rules: Record) -> None:
     )
 
 
-def _pack_stages(clocks: Numbers, weights: Weights, rules: Record) -> None:
+def _trained_worth(weights: Weights, ability: Record) -> float | None:
+    """What a wonder's ability is worth, if it is one of the published effects."""
+    if ability["needs"]["size"] or ability["per"]["kind"] != Count.ONE or ability["limit"]:
+        return None
+    name, share = _EFFECTS.get((ability["do"], ability["reach"], ability["look"] > 0), ("", 0))
+    return weights[f"effect_{name}"] * share * int(ability["amount"]) if name else None
+
+
+def _pack_abilities(bot: Record, weights: Weights, rules: Record) -> tuple[Numbers, Numbers]:
+    """Returns what their abilities are typically worth: by clock and stage; and by token."""
+    wonders, table = rules["wonders"], AbilityTable(weights, rules)
+    of_stages = np.zeros((*wonders["stages"].shape, LATEST_CLOCK + 1))
+    of_tokens = np.zeros((MAX_TOKENS, LATEST_CLOCK + 1))
+    for wonder, of_wonder in zip(wonders, of_stages, strict=True):
+        of_wonder[wonder["stages"]["star"]] = _pack_wonder(bot, weights, rules, table, wonder)
+        for number in members_of(wonder["able_stages"]):
+            of_wonder[number] += table.pack(bot, wonder["stages"][number]["abilities"])
+    for number in members_of(rules["able_tokens"]):
+        of_tokens[number] = table.pack(bot, rules["tokens"][number]["abilities"])
+    for kind in members_of(rules["able_cards"]):
+        table.pack_card(bot, kind)
+    for span in [*rules["seat_abilities"], *rules["medals"]["abilities"][: rules["medal_count"]]]:
+        table.pack(bot, span)
+    bot["lasting"] = table.lasting
+    return of_stages.reshape(-1, LATEST_CLOCK + 1).T, of_tokens.T
+
+
+def _pack_wonder(
+    bot: Record, weights: Weights, rules: Record, table: AbilityTable, wonder: Record
+) -> Numbers:
+    """Returns what a star is worth, by clock."""
+    trained, others = 0.0, np.zeros(LATEST_CLOCK + 1)
+    for row in range(wonder["abilities"]["first"], wonder["abilities"]["folded"]):
+        ability = rules["abilities"][row]
+        worth = _trained_worth(weights, ability) if ability["when"] == When.STARRED else None
+        if worth is None or ability["optional"] or rules["eventful"]:
+            table.pack_row(bot, row)
+        if worth is not None:
+            trained += worth
+        elif ability["when"] == When.STARRED:
+            others += table.typical_firing(ability)
+    return np.asarray(bot["clocks"]["effect"] * trained + others)
+
+
+def _pack_stages(clocks: Numbers, weights: Weights, rules: Record, abilities: Numbers) -> None:
     stages = rules["wonders"]["stages"]
-    by_effect = np.array([weights.get(f"effect_{effect.name.lower()}", 0.0) for effect in Effect])
-    amounts = np.where(stages["effect"] == Effect.SHIELDS, rules["wonders"]["shields"][:, None], 1)
-    worth = stages["vp"].ravel() + np.outer(clocks["effect"], by_effect[stages["effect"]] * amounts)
+    worth = stages["vp"].ravel() + abilities
     clocks["stages"]["worth"] = worth
     per_resource = worth / np.maximum(1, stages["cost"].ravel())
     clocks["stages"]["per_resource"] = per_resource * clocks["stage_share"][:, None]
@@ -112,10 +177,11 @@ def _pack_timed_weights(clocks: Numbers, weights: Weights) -> None:
         clocks[name] = values[upper - 1] * (1 - part) + values[upper] * part
 
 
-def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record) -> None:
+def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record, abilities: Numbers) -> None:
     outlook = _token_outlook(clocks, weights, rules)
     clocks["token_outlook"] = outlook
-    clocks["token_guess"] = guess = outlook + _typical_addition(clocks, weights, rules)
+    guess = outlook + _typical_addition(clocks, weights, rules) + abilities
+    clocks["token_guess"] = guess
     in_box = max(1, int(rules["stack"]["size"]))
     clocks["blind_guess"] = guess[:, :in_box].cumsum(axis=1)[:, -1] / in_box
 

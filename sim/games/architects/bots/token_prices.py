@@ -3,12 +3,12 @@
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.core.lanes import lane
+from evenhand.sim.games.architects.bots.ability_prices import worth_of
 from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
 from evenhand.sim.games.architects.bots.needs import face_up_cards
 from evenhand.sim.games.architects.bots.outlook import Outlook
 from evenhand.sim.games.architects.bots.prices import battle_prices, finishing_worth
-from evenhand.sim.games.architects.layout import GOLD
-from evenhand.sim.games.architects.payments import shortfalls
+from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.table import seat_after, seat_before
 from evenhand.sim.games.architects.tokens import vp_on_taking
 
@@ -30,7 +30,7 @@ def _paying_help(state: Record, rules: Record, bot: Record, token: Record) -> fl
     player, weights = state.seats[state.seat], bot.weights
     plan, doublings = player.plan, player.double_gold + token.double_gold
     may_mix = player.any_resources + token.any_resources > 0
-    short = min(shortfalls(plan, player.resources, player.held[GOLD] + 0, doublings, may_mix))
+    short = min(shortfalls(plan, player.resources, gold_to_spend(player), doublings, may_mix))
     saved = min(player.short_different, player.short_identical) - short
     if short <= 0 < saved and player.lacking <= saved:
         return finishing_worth(state, rules, bot)
@@ -59,6 +59,8 @@ def token_price(
     )
     if token.double_gold | token.any_resources:
         price += _paying_help(state, rules, bot, token)
+    if has(rules.able_tokens, number):
+        price += worth_of(state, rules, bot, outlook.clock, token.abilities)
     if token.copies & state.supply & ~(1 << number):
         price += clock.token_set * max(0, token.vp_of_copy[held + 1] - token.vp_of_copy[held])
     return price
