@@ -10,9 +10,9 @@ from pathlib import Path
 
 import evenhand
 from evenhand.reports.render.document import Command, Document, Section
-from evenhand.sim.base.files import make_folder, write_text
+from evenhand.sim.base.files import make_folder, write_all, write_text
 from evenhand.sim.registry import find_game, game_names
-from evenhand.studies.shared.result import CHARTS, markdown_files, write_files
+from evenhand.studies.shared.report_files import CHARTS, markdown_files
 
 SEED = 1
 STUDY, PATCH = "README.md", "patch.toml"
@@ -75,7 +75,7 @@ def main(arguments: list[str] | None = None) -> None:
         files = markdown_files(STUDY, document, "findings")
         for chart in (folder / CHARTS).glob("*.svg"):
             chart.unlink()
-        write_files(folder, files)
+        write_all({folder / name: data for name, data in files.items()})
         print(os.path.relpath(folder / STUDY))
     _write_index(asked.out)
 

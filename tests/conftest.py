@@ -31,7 +31,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
-    monkeypatch.setattr("evenhand.studies.shared.result.markdown_files", lambda *_: {})
+    monkeypatch.setattr("evenhand.studies.shared.report_files.markdown_files", lambda *_: {})
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The `evenhand` command: a thin shell over the functions of the same names. Internal."""
 
-import io
 import os
 import sys
 import threading
@@ -8,6 +7,7 @@ import threading
 import typer
 
 from evenhand.cli.commands import app
+from evenhand.cli.output import set_up_streams
 from evenhand.sim.base.errors import InputError, printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -40,8 +40,7 @@ def _fail(message: str, status: int, error: BaseException | None = None) -> int:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    set_up_streams()
     status = run(sys.argv[1:])
     if status == INTERRUPTED and any(t.name == "evenhand-aside" for t in threading.enumerate()):
         # An orderly exit would pull the compiler's memory from under it.

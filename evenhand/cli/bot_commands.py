@@ -4,24 +4,21 @@ from typing import Annotated
 
 import typer
 
-import evenhand
 from evenhand.cli import options as o
-from evenhand.cli.output import carry_out
+from evenhand.cli.declaring import command
 
 bots_app = typer.Typer(help="List, rank and train bots.", rich_markup_mode=None)
 
 
-@bots_app.command("list")
+@command(bots_app, "bots.list")
 def list_bots(
     game: o.Game,
     bots: Annotated[o.Text, o.option("--bots", "BOTS", "Show these bots' weights.")] = None,
-    json: o.Json = False,
 ) -> None:
     """List a game's bots, or one bot's weights."""
-    carry_out(evenhand.bots.list, locals())
 
 
-@bots_app.command()
+@command(bots_app, "bots.ladder", o.STUDY)
 def ladder(
     game: o.Game,
     players: o.Players = None,
@@ -41,21 +38,11 @@ def ladder(
         o.Text,
         o.option("--search-games", "N", "Games for a searching bot. Default: 2% of --games."),
     ] = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Rank bots, and show their habits beside people's."""
-    carry_out(evenhand.bots.ladder, locals())
 
 
-@bots_app.command()
+@command(bots_app, "bots.train", o.STUDY)
 def train(
     game: o.Game,
     players: o.Players = None,
@@ -65,17 +52,8 @@ def train(
     bots: Annotated[
         o.Text, o.option("--bots", "BOT", "The bot to start from. Default: standard.")
     ] = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
     out: Annotated[
         o.Text, o.option("--out", "PATH", "A .toml file, or a folder for trained.toml.")
     ] = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Fit a scripted bot's weights to the rules, and write a bot file."""
-    carry_out(evenhand.bots.train, locals())

@@ -7,7 +7,7 @@ import typer
 import evenhand
 from evenhand.cli import options as o
 from evenhand.cli.bot_commands import bots_app
-from evenhand.cli.output import carry_out
+from evenhand.cli.declaring import command
 
 app = typer.Typer(
     help="Board game balance from millions of simulated games.",
@@ -34,7 +34,7 @@ def _top(
     pass
 
 
-@app.command()
+@command(app, "balance", o.STUDY)
 def balance(
     game: o.Game,
     players: o.Players = None,
@@ -42,78 +42,50 @@ def balance(
     quick: o.Quick = False,
     thorough: o.Thorough = False,
     check: o.Check = False,
-    bots: o.Bots = None,
     panel: o.Panel = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Play every table size, give the verdict, write a report."""
-    carry_out(evenhand.balance, locals())
 
 
-@app.command()
+@command(app, "simulate", o.STUDY)
 def simulate(
     game: o.Game,
     players: o.TableSize = None,
     games: o.Games = None,
-    bots: o.Bots = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
     precision: o.Precision = None,
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Play games into a run folder of Parquet logs."""
-    carry_out(evenhand.simulate, locals())
 
 
-@app.command()
+@command(app, "resume", o.MACHINE)
 def resume(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate.")],
+    run: Annotated[
+        str, typer.Argument(metavar="OUT", help="The --out of the command that stopped.")
+    ],
     games: Annotated[
-        o.Text, o.option("--games", "N", "Games in all. Default: as first planned.")
+        o.Text, o.option("--games", "N", "A run's games in all. Default: as first planned.")
     ] = None,
     precision: o.Precision = None,
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    json: o.Json = False,
 ) -> None:
-    """Finish, repair or extend a run."""
-    carry_out(evenhand.resume, locals())
+    """Finish a study, training or run that was stopped, or extend a run."""
 
 
-@app.command()
+@command(app, "report", o.MACHINE, o.OUTPUT)
 def report(
     runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Folders from simulate.")],
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
     out: Annotated[
         o.Text, o.option("--out", "DIR", "Where to write. Default: the run's folder.")
     ] = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Analyse run folders, and write a report."""
-    carry_out(evenhand.report, locals() | {"runs": None}, runs)
 
 
-@app.command(context_settings={"ignore_unknown_options": True})  # so that -1 reaches our check
+# Unknown options pass, so that -1 reaches our own check.
+@command(app, "replay", o.TABLE, o.MACHINE, context_settings={"ignore_unknown_options": True})
 def replay(
     run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate, or a game.")],
     number: Annotated[
@@ -122,24 +94,13 @@ def replay(
     find: o.Find = None,
     players: o.TableSize = None,
     games: Annotated[o.Text, o.option("--games", "N", "How many games to look through.")] = None,
-    bots: o.Bots = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    json: o.Json = False,
 ) -> None:
     """Show one game, move by move: by its number, or found by what happens in it."""
-    carry_out(evenhand.replay, locals())
 
 
-@app.command()
+@command(app, "rules", o.RULES)
 def rules(
     game: o.Game,
-    rules: o.Rules = None,
-    set: o.Set = None,
     players: Annotated[
         o.Text, o.option("--players", "N", "Check that the rules can seat this many.")
     ] = None,
@@ -147,13 +108,11 @@ def rules(
         o.Text, o.option("--export", "FILE", "Write them all for editing, as .toml or .xlsx.")
     ] = None,
     overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Show and check the rules, or export them for editing."""
-    carry_out(evenhand.rules, locals())
 
 
-@app.command()
+@command(app, "whatif", o.STUDY)
 def whatif(
     game: o.Game,
     try_: Annotated[
@@ -173,44 +132,22 @@ def whatif(
     retrain: Annotated[
         bool, o.option("--retrain", None, "Train the bot on each side's rules first.")
     ] = False,
-    bots: o.Bots = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Compare variants with the baseline, on the same games."""
-    carry_out(evenhand.whatif, locals())
 
 
-@app.command()
+@command(app, "worth", o.STUDY)
 def worth(
     game: o.Game,
     players: o.Players = None,
     games: Annotated[o.Text, o.option("--games", "N", "Games for each experiment.")] = None,
     precision: o.Precision = None,
-    bots: o.Bots = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Price each pick, power and seat by experiment."""
-    carry_out(evenhand.worth, locals())
 
 
-@app.command()
+@command(app, "tune", o.STUDY)
 def tune(
     game: o.Game,
     players: o.Players = None,
@@ -233,26 +170,15 @@ def tune(
     patch: Annotated[
         o.Text, o.option("--patch", "FILE", "Where to write the best patch. Default: in --out.")
     ] = None,
-    bots: o.Bots = None,
     panel: Annotated[
         o.Text, o.option("--panel", "BOTS", "Other bots to confirm with. Default: one style.")
     ] = None,
-    deal: o.Deal = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
-    seed: o.Seed = None,
     tolerance: o.Tolerance = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Find the smallest patch that balances the game."""
-    carry_out(evenhand.tune, locals())
 
 
-@app.command()
+@command(app, "plays", o.RULES, o.MACHINE, o.OUTPUT)
 def plays(
     game: o.Game,
     files: Annotated[
@@ -263,17 +189,9 @@ def plays(
         o.Text, o.option("--games", "N", "Games for each different table. Default: up to 10k.")
     ] = None,
     bots: o.Bots = None,
-    rules: o.Rules = None,
-    set: o.Set = None,
     seed: o.Seed = None,
-    workers: o.Workers = None,
-    cluster: o.Cluster = None,
-    out: o.Out = None,
-    overwrite: o.Overwrite = False,
-    json: o.Json = False,
 ) -> None:
     """Set logs of real plays beside simulations of the same tables."""
-    carry_out(evenhand.plays, locals() | {"game": None, "files": None}, game, files)
 
 
 app.add_typer(bots_app, name="bots")

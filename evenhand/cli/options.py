@@ -32,6 +32,10 @@ Rules = Annotated[
     Text,
     option("--rules", "FILE", "All the rules or changes (.toml, .xlsx), or a deck table (.csv)."),
 ]
+With = Annotated[
+    Texts,
+    option("--with", "NAME", "Changes that ship with the game, before --rules and --set. Repeats."),
+]
 Set = Annotated[Texts, option("--set", "KEY=VALUE", "Change one key, after --rules. Repeats.")]
 Seed = Annotated[Text, option("--seed", "N", "Repeat a study exactly. Default: a new seed.")]
 Precision = Annotated[
@@ -66,3 +70,10 @@ Find = Annotated[
         "ending=NAME. Repeats.",
     ),
 ]
+
+# Options that commands take together, by the functions' names for them.
+RULES = {"with_": With, "rules": Rules, "set": Set}
+TABLE = {"bots": Bots, "deal": Deal, **RULES, "seed": Seed}
+MACHINE = {"workers": Workers, "cluster": Cluster}
+OUTPUT = {"out": Out, "overwrite": Overwrite}
+STUDY = TABLE | MACHINE | OUTPUT

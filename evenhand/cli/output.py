@@ -1,27 +1,43 @@
-"""Call a function with the options given, and print its result."""
+"""Print a command's result."""
 
-from collections.abc import Callable
-from typing import Any
+import io
+import sys
+from typing import Any, TextIO
 
-import typer
 
-
-def carry_out(function: Callable[..., Any], given: dict[str, Any], *positional: Any) -> None:
-    """`given` is a command's arguments. Those left out take the function's own defaults."""
+def show(result: Any, as_json: bool) -> None:
     from evenhand.reports.render import terminal
 
-    options = {name: value for name, value in given.items() if value is not None and name != "json"}
-    try:
-        result = function(*positional, **options)
-    except KeyboardInterrupt as interrupt:
-        raise typer.Abort from interrupt  # typer would swallow it, and its notes too
-    if given["json"]:
+    if as_json:
         print(result._json())
-    else:
-        terminal.show(result._document)
-        if result.files:
-            print()
-        for kind, path in result.files.items():
-            print(f"{'JSON' if kind == 'json' else kind.capitalize()}: {path}")
-    if result.status:
-        raise typer.Exit(result.status)
+        return
+    terminal.show(result._document)
+    if result.files:
+        print()
+    for kind, path in result.files.items():
+        print(f"{'JSON' if kind == 'json' else kind.capitalize()}: {path}")
+
+
+class _Pipe(io.FileIO):
+    """A reader may stop early, as `head` does. That is no reason to fail, or to stop a study."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _tolerant(stream: TextIO) -> TextIO:
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    if stream.isatty():
+        stream.reconfigure(errors="replace")
+        return stream
+    buffer = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(buffer, stream.encoding, errors="replace", line_buffering=True)
+
+
+def set_up_streams() -> None:
+    """For the `evenhand` program alone: the library leaves its caller's streams as they are."""
+    sys.stdout, sys.stderr = _tolerant(sys.stdout), _tolerant(sys.stderr)

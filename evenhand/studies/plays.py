@@ -1,6 +1,5 @@
 """`plays`: logs of real plays beside simulations of the same tables."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
@@ -9,8 +8,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from more_itertools import collapse
 
-from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
 from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.ledger import ledger_tables, totals
@@ -22,11 +21,13 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
-from evenhand.studies.shared.result import Result, page_path, write_report
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.workbench import Workbench, work_in
 
 # For each table. Its games are all held in memory.
@@ -46,11 +47,13 @@ class PlaysResult(Result):
         return super()._as_json() | {name: getattr(self, name) for name in names}
 
 
+@public_command
 def plays(
     game: str,
     *files: options.Place | Iterable[options.Place],
     games: options.Count | None = None,
     bots: options.Bots = "standard",
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -60,40 +63,34 @@ def plays(
     overwrite: bool = False,
     progress: bool = True,
 ) -> PlaysResult:
-    """Set logs of real plays beside simulations. `games` is for each different table.
+    """Set logs of real plays beside simulations of the same tables.
 
-    Files can be BG Stats exports, saved BoardGameGeek XML pages, and spreadsheets.
+    Args:
+        files: BG Stats exports, saved BoardGameGeek XML pages and spreadsheets, or lists of them.
+        games: Games for each different table.
     """
-    found, ruleset = find_game(game), load_rules(game, rules, set)
-    items = found.dealt_items(ruleset.model)
-    named = [
-        f for entry in files for f in ([entry] if isinstance(entry, str | os.PathLike) else entry)
-    ]
-    account = read_plays(
-        Subject(found, items, found.expansions_in(ruleset.model)), [as_path(file) for file in named]
-    )
-    by_table: dict[Seating, list[Play]] = defaultdict(list)
-    for play in sorted(account.used, key=seating_of):
-        by_table[seating_of(play)].append(play)
-    seeded = options.seed(seed)
-    bases = options.scenarios(ruleset, sorted({*map(len, by_table)}), bots, None, seeded)
-    each = options.games(games, _usual_games(bases, len(by_table)))
-    if each > MAX_GAMES:
-        raise InputError(f"--games: plays takes at most {MAX_GAMES:,} for each table")
-    bench = Workbench(found, workers, cluster, progress)
-    path = page_path(out, found.name, "plays", overwrite)
+    with Study("plays", locals()) as study:
+        found, items = study.game, study.game.dealt_items(study.rules.model)
+        subject = Subject(found, items, found.expansions_in(study.rules.model))
+        account = read_plays(subject, [as_path(file) for file in collapse(files)])
+        by_table: dict[Seating, list[Play]] = defaultdict(list)
+        for play in sorted(account.used, key=seating_of):
+            by_table[seating_of(play)].append(play)
+        bases = study.scenarios(sorted({*map(len, by_table)}))
+        each = options.games(games, _usual_games(bases, len(by_table)))
+        if each > MAX_GAMES:
+            raise InputError(f"--games: plays takes at most {MAX_GAMES:,} for each table")
+        study.claim_report()
+        bases = study.prepare(bases)
 
-    comparison = Comparison(found, items)
-    setting = Setting(bases, _simulate(bench, bases, by_table, each, comparison)) if bases else None
-    tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
-    counts = totals(account)
-    document = plays_report.document(
-        found, setting, counts, tables, ruleset.notices + account.notices
-    )
-    result = PlaysResult(
-        found.name, with_nouns(found, tables), document, seeded, **counts._asdict()
-    )
-    return write_report(result, path, "plays")
+        comparison, setting = Comparison(found, items), None
+        if bases:
+            played = _simulate(study.bench, bases, by_table, each, comparison)
+            setting = Setting(bases, played)
+        tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
+        counts, notices = totals(account), study.rules.notices + account.notices
+        document = plays_report.document(found, setting, counts, tables, notices)
+        return study.finish(tables, document, kind=PlaysResult, **counts._asdict())
 
 
 def _usual_games(bases: list[Scenario], tables: int) -> int:
@@ -119,7 +116,6 @@ def _simulate(
         seating: list(chunks(counts[seating], chunk_size(twins[seating]))) for seating in twins
     }
     jobs = (partial(play_twin, twins[s], s, chunk) for s in twins for chunk in parts[s])
-    bench.warm_up(bases[0])
     with (
         bench.task("Simulating your tables", sum(work_in(twins[s], counts[s]) for s in twins)),
         closing(bench.in_order(jobs)) as results,

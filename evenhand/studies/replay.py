@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 import polars as pl
+from more_itertools import always_iterable
 
 from evenhand.analysis.examples import ORDERS, Wanted, best, matches
 from evenhand.analysis.nouns import with_nouns
@@ -17,18 +18,22 @@ from evenhand.sim.base.names import counted, plain
 from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.runner import chunk_size, chunks, interruptibly
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.registry import game_names
 from evenhand.sim.rules.merging import find_name
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.runs.logs import Chunk, play_chunk, play_outcomes
 from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result, RunSource, as_run
+from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.workbench import Workbench
 
 _MOST_FOUND = 5
+_FOR_FRESH_GAMES = ("players", "games", "bots", "deal", "with_", "rules", "set", "seed")
 
 
 def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> str:
@@ -47,7 +52,7 @@ def _wanted(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
         "ending": ("ending", "ending", list(game.endings)),
     }
     asked: dict[str, Any] = {}
-    for entry in [find] if isinstance(find, str) else find:
+    for entry in always_iterable(find):
         key, equals, typed = entry.partition("=")
         value: object
         if not equals and folded(key) in ORDERS:
@@ -81,7 +86,7 @@ def _logs(scenario: Scenario, count: int, run: Run | None) -> Iterator[Callable[
     return (partial(play_outcomes, scenario, part) for part in chunks(count, chunk_size(scenario)))
 
 
-def _found(
+def _search(
     bench: Workbench, scenario: Scenario, wanted: Wanted, logs: Iterable[Callable[[], Chunk]]
 ) -> pl.DataFrame:
     kept: list[pl.DataFrame] = []
@@ -101,11 +106,13 @@ def _is_game(source: RunSource) -> bool:
     return named and not (as_path(str(source)) / MANIFEST).is_file()
 
 
-def _opened(source: RunSource, fresh: dict[str, Any]) -> Run:
+def _open(source: RunSource, fresh: dict[str, Any]) -> Run:
     run = as_run(source)
     for option, value in fresh.items():
         if value is not None:
-            raise InputError(f"--{option} is for a game played afresh; {run.folder} has its own")
+            raise InputError(
+                f"--{option.rstrip('_')} is for a game played afresh; {run.folder} has its own"
+            )
     if not run.games:
         raise InputError(f"{run.folder} holds no games yet")
     run.check_playable()
@@ -133,6 +140,32 @@ def _transcript(
     return {"moves": pd.DataFrame(lines, columns=["turn", "text"]), "seats": seats}
 
 
+def _wish(
+    scenario: Scenario, count: int, number: int | str | None, find: str | Sequence[str] | None
+) -> Wanted | int:
+    return _wanted(scenario, find) if find else options.whole(number, "game number", 0, count - 1)
+
+
+def _replay(
+    bench: Workbench, scenario: Scenario, count: int, wish: Wanted | int, run: Run | None
+) -> Result:
+    listed = {}
+    if isinstance(wish, int):
+        index = wish
+    else:
+        with bench.task("Looking", count):
+            found = _search(bench, scenario, wish, _logs(scenario, count, run))
+        if found.is_empty():
+            raise InputError(f"--find: no such game among {counted(count, 'game')}")
+        index, listed = found["game"][0], {"found": found.to_pandas()}
+    tables = _transcript(bench, scenario, index, run) | listed
+    document = replay_report.document(scenario, index, tables)
+    return Result(
+        scenario.game.name, tables | with_nouns(scenario.game, listed), document, scenario.seed
+    )
+
+
+@public_command
 def replay(
     run: RunSource,
     number: int | str | None = None,
@@ -142,6 +175,7 @@ def replay(
     games: options.Count | None = None,
     bots: options.Bots | None = None,
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -149,39 +183,28 @@ def replay(
     cluster: str | None = None,
     progress: bool = True,
 ) -> Result:
-    """Show game `number` (from 0), or the one that best fits `find`.
+    """Show one game move by move.
 
-    `run` is a run, or a game's name: then the games are those that any study plays with the same
-    options. Tables: `moves` in words, the `seats` as logged, and the games `found`.
+    Tables: `moves` in words, the `seats` as logged, and the games `found`.
+
+    Args:
+        run: A run's folder, or a game's name: then the games are those that any study plays with
+            the same options.
+        number: The game to show, from 0.
+        find: In place of `number`, what to look for, such as "blowout" or "seat=1", or a list.
+        players: The table size.
+        games: How many games `find` looks through.
     """
+    given = dict(locals())
     if (number is None) == (not find):
         raise InputError("give either a game's number or --find, such as --find blowout")
-    opened = None
-    if _is_game(run):
-        game = find_game(str(run))
-        counts, ruleset = options.players(game, players), load_rules(game.name, rules, set)
-        if len(counts) > 1:
-            raise InputError(f"--players: a game has one player count, such as {counts[0]}")
-        (scenario,) = options.scenarios(ruleset, counts, bots or STANDARD, deal, seed)
-        count = options.games(games, game.usual_games if find else MAX_GAMES)
-    else:
-        fresh = {"players": players, "games": games, "bots": bots, "deal": deal}
-        opened = _opened(run, fresh | {"rules": rules, "set": set, "seed": seed})
-        scenario, count = opened.scenario, opened.games
-    bench = Workbench(scenario.game, workers, cluster, progress)
-    wanted = _wanted(scenario, find) if find else None
-    index = 0 if wanted else options.whole(number, "game number", 0, count - 1)
-    if opened is None:
-        bench.warm_up(scenario)
-    listed = {}
-    if wanted:
-        with bench.task("Looking", count):
-            found = _found(bench, scenario, wanted, _logs(scenario, count, opened))
-        if found.is_empty():
-            raise InputError(f"--find: no such game among {counted(count, 'game')}")
-        index, listed = found["game"][0], {"found": found.to_pandas()}
-    tables = _transcript(bench, scenario, index, opened) | listed
-    document = replay_report.document(scenario, index, tables)
-    return Result(
-        scenario.game.name, tables | with_nouns(scenario.game, listed), document, scenario.seed
-    )
+    if not _is_game(run):
+        opened = _open(run, {name: given[name] for name in _FOR_FRESH_GAMES})
+        wish = _wish(opened.scenario, opened.games, number, find)
+        bench = Workbench(opened.scenario.game, workers, cluster, progress)
+        return _replay(bench, opened.scenario, opened.games, wish, opened)
+    with Study("replay", given | {"game": run}) as study:
+        scenarios = study.scenarios(study.one_size("a game has"), bots or STANDARD)
+        count = options.games(games, study.game.usual_games if find else MAX_GAMES)
+        wish = _wish(scenarios[0], count, number, find)
+        return _replay(study.bench, study.prepare(scenarios)[0], count, wish, None)

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from functools import partial, reduce
 
+from more_itertools import collapse
+
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.panel import with_panel
@@ -21,8 +23,10 @@ from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
+from evenhand.studies.shared.output import Output
+from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, command_line
-from evenhand.studies.shared.result import Result, RunSource, as_run, page_path, write_report
+from evenhand.studies.shared.result import Result, RunSource, as_run
 from evenhand.studies.shared.workbench import Workbench, last
 
 
@@ -89,6 +93,28 @@ def _unfinished(run: Run) -> str:
     )
 
 
+def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: float) -> Result:
+    def sums_of(pool: list[Run]) -> Sums:
+        return reduce(merge, (_sums_of(bench, run) for run in pool))
+
+    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
+    others = [pool for pool in pools if all(pool is not main for main in mains)]
+    with bench.task("Reading", sum(run.games * run.scenario.players for run in runs)):
+        tables = stack(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
+        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
+    tables, main_runs = with_panel(tables, by_others, band), [run for pool in mains for run in pool]
+    notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
+    notices += [notice for run in runs for notice in run.notices]
+    again = command_line("report", *(run.folder for run in runs), tolerance=band)
+    setting = Setting(
+        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
+    )
+    document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
+    game = setting.game
+    return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
+
+
+@public_command
 def report(
     *runs: RunSource | Iterable[RunSource],
     tolerance: float | str = DEFAULT_TOLERANCE,
@@ -98,12 +124,16 @@ def report(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Analyse runs of one set of rules, and write report.html into `out`, or a lone run's folder.
+    """Analyse runs of one set of rules, and write a report.
 
     Runs with the same table size and bots are pooled. At each size the first run's bots give the
     verdict, and any others form the panel.
+
+    Args:
+        runs: Run folders or results of `simulate`, or lists of them.
+        out: The folder to write to. By default a lone run's own, or else a new one in out/.
     """
-    opened = [as_run(run) for entry in runs for run in _one_or_many(entry)]
+    opened = [as_run(run) for run in collapse(runs)]
     if not opened:
         raise InputError("name at least one run folder")
     pools, game = _pools(opened), opened[0].scenario.game
@@ -111,29 +141,9 @@ def report(
     bench = Workbench(game, workers, cluster, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
-    path = page_path(out, game.name, "report", overwrite, renew=True)
-
-    def sums_of(pool: list[Run]) -> Sums:
-        return reduce(merge, (_sums_of(bench, run) for run in pool))
-
-    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
-    others = [pool for pool in pools if all(pool is not main for main in mains)]
-    with bench.task("Reading", sum(run.games * run.scenario.players for run in opened)):
-        tables = stack(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
-        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
-    tables, main_runs = (
-        with_panel(tables, by_others, band),
-        [run for pool in mains for run in pool],
-    )
-    notices = [_unfinished(run) for run in opened if run.games < run.manifest.games]
-    notices += [notice for run in opened for notice in run.notices]
-    again = command_line("report", *(run.folder for run in opened), tolerance=band)
-    setting = Setting(
-        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
-    )
-    document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
-    result = Result(game.name, with_nouns(game, tables), document, opened[0].scenario.seed)
-    return write_report(result, path, "report", overwrite)
+    with Output(game.name, "report", overwrite) as output:
+        output.claim_report(out, renew=True)
+        return output.write(_analyse(bench, opened, pools, band))
 
 
 def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:
@@ -153,9 +163,3 @@ def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[C
         Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
     ]
     return steps, examples(setting, tables, replay)
-
-
-def _one_or_many(
-    entry: RunSource | Iterable[RunSource],
-) -> Iterable[RunSource]:
-    return [entry] if isinstance(entry, str | os.PathLike | Run | Result) else entry

@@ -1,12 +1,14 @@
-"""`resume`: finish, repair or extend a run."""
+"""`resume`: finish a study that was stopped, or finish, repair or extend a run."""
 
 from pathlib import Path
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stopping import Stopping
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.runs.folder import Run, open_run
+from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.recording import (
     check_extensible,
     check_room,
@@ -14,12 +16,13 @@ from evenhand.sim.runs.recording import (
     run_lock,
 )
 from evenhand.studies.shared import options
+from evenhand.studies.shared.checkpoint import SUFFIX
 from evenhand.studies.shared.filling import fill, forecast, run_result
-from evenhand.studies.shared.result import (
-    Result,
-    RunSource,
-    as_run,
-)
+from evenhand.studies.shared.output import checkpoint_path
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.report_files import author_of
+from evenhand.studies.shared.result import Result, RunSource, as_run
+from evenhand.studies.shared.study import resume_study
 from evenhand.studies.shared.workbench import Workbench, work_in
 
 _NAMED_AT_MOST = 6
@@ -47,6 +50,20 @@ def _resumed_notices(before: Run, after: Run, repaired: list[Path]) -> list[str]
     return list(before.notices)
 
 
+def _unfinished_study(source: RunSource) -> Path | None:
+    if isinstance(source, Run | Result):
+        return None
+    out = as_path(source)
+    if checkpoint_path(out).is_file():
+        return out
+    if out.suffix == SUFFIX and out.is_file():  # the checkpoint itself
+        return out.parent if checkpoint_path(out.parent) == out else out.with_suffix("")
+    if (command := author_of(out)) and not (out / MANIFEST).exists():
+        raise InputError(f"{out} holds a finished report from `{command}`, and nothing to resume")
+    return None
+
+
+@public_command
 def resume(
     run: RunSource,
     *,
@@ -57,10 +74,23 @@ def resume(
     cluster: str | None = None,
     progress: bool = True,
 ) -> Result:
-    """Finish a run, or extend it to `games` in all or to a `precision`, and say who won.
+    """Finish a run, a study or a training that was stopped, with the result of an unbroken one.
 
-    The logs end up as those of an unbroken run. Missing and damaged files are played again.
+    A run can also be extended, and its missing or damaged files are played again.
+
+    Args:
+        run: The `out` of the command that was stopped, or the result of `simulate`.
+        games: For a run, the games to reach in all. By default as first planned.
+        precision: For a run, play on until every interval is within so many percentage points.
+        tolerance: For a run, how far from the fair share is still fair: 0.1 or "10%".
     """
+    if out := _unfinished_study(run):
+        if games is not None or precision is not None or tolerance != DEFAULT_TOLERANCE:
+            raise InputError(
+                f"{out} holds a study, which goes on as it began; --games, --precision and "
+                "--tolerance are for a run"
+            )
+        return resume_study(out, workers=workers, cluster=cluster, progress=progress)
     opened = as_run(run)
     opened.check_playable()
     band = options.tolerance(tolerance)

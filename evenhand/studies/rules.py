@@ -7,11 +7,13 @@ import pandas as pd
 from evenhand.reports import components
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_text
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import whole_text, write_xlsx
-from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat
 from evenhand.studies.shared import options
+from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 
 
 def _export(ruleset: Rules, path: Path, overwrite: bool) -> None:
@@ -25,28 +27,32 @@ def _export(ruleset: Rules, path: Path, overwrite: bool) -> None:
         write_text(path, whole_text(ruleset))
 
 
+@public_command
 def rules(
     game: str,
     *,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     players: options.Players = None,
     export: options.Place | None = None,
     overwrite: bool = False,
 ) -> Result:
-    """The components as tables, and every value by its key in `keys`.
+    """Show and check the rules: the components as tables, and every value by its key in `keys`.
 
-    With `players`, also check that the rules can seat them.
+    Args:
+        players: Also check that the rules can seat so many.
+        export: A .toml or .xlsx file to write them to, for editing.
     """
-    found, ruleset = find_game(game), load_rules(game, rules, set)
-    counts = options.players(found, players, found.player_counts[:1])
-    options.scenarios(ruleset, counts, "random", None, 0)
-    sheets = found.describe(ruleset.model)
-    tables = {sheet.title: pd.DataFrame(sheet.rows, columns=sheet.header) for sheet in sheets}
-    tables["keys"] = pd.DataFrame(flat(ruleset).items(), columns=["key", "value"])
-    files = {} if export is None else {"rules": as_path(export)}
-    for path in files.values():
-        _export(ruleset, path, overwrite)
-    return Result(
-        found.name, tables, components.document(ruleset, [] if files else sheets), files=files
-    )
+    with Study("rules", locals()) as study:
+        found, ruleset = study.game, study.rules
+        study.scenarios(study.sizes(found.player_counts[:1]), "random")
+        sheets = found.describe(ruleset.model)
+        tables = {sheet.title: pd.DataFrame(sheet.rows, columns=sheet.header) for sheet in sheets}
+        tables["keys"] = pd.DataFrame(flat(ruleset).items(), columns=["key", "value"])
+        files = {} if export is None else {"rules": as_path(export)}
+        for path in files.values():
+            _export(ruleset, path, overwrite)
+        return Result(
+            found.name, tables, components.document(ruleset, [] if files else sheets), files=files
+        )

@@ -1,22 +1,22 @@
 """`worth`: a price list, by experiment."""
 
-from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.stopping import widest
 from evenhand.analysis.tables import stack
 from evenhand.reports import worth as worth_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
 from evenhand.studies.shared.price_lab import PriceLab
-from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.result import Result, page_path, write_report
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 
 DEFAULT_PRECISION = 0.005
 
 
+@public_command
 def worth(
     game: str,
     *,
@@ -25,6 +25,7 @@ def worth(
     precision: float | str | None = None,
     bots: options.Bots = "standard",
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -34,30 +35,28 @@ def worth(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Price each pick, seat and dealt item, in win share and in VP. `games` is for each experiment.
+    """Price each pick, seat and dealt item by experiment, in win share and in VP.
 
     Without `games` or `precision` it plays until effects are known to ±0.5 percentage points.
+
+    Args:
+        games: Games for each experiment.
     """
-    found = find_game(game)
-    counts = options.players(found, players)
-    scenarios = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
-    stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, scenarios[0])
-    bench = Workbench(found, workers, cluster, progress)
-    path = page_path(out, found.name, "worth", overwrite)
-    bench.warm_up(scenarios[0])
-    bench.warm_up_experiments(scenarios[0])
-    labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
-    with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
-        tables = stack(lab.price_list() for lab in labs)
-    played = int(tables["picked"].query("experiment == 'grant'")["games"].sum())
-    played += int(tables["dealt"].query("part == 'edge'")["games"].sum())
-    granted = tables["picked"].query("experiment == 'grant'")
-    notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
-    recipe = Recipe(scenarios, rules, set, bots)
-    again = recipe.line("worth", games=games, precision=precision, seed=recipe.seed)
-    setting = Setting(scenarios, played, notices=notices, command=again)
-    steps = [Command("Search for the smallest fix", recipe.line("tune"))] * bool(found.knobs)
-    document = worth_report.document(setting, tables, steps)
-    return write_report(
-        Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "worth"
-    )
+    with Study("worth", locals()) as study:
+        scenarios = study.scenarios()
+        stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, scenarios[0])
+        study.claim_report()
+        scenarios, bench = study.prepare(scenarios), study.bench
+        bench.warm_up_experiments(scenarios[0])
+        labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
+        with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
+            tables = stack(lab.price_list() for lab in labs)
+        granted = tables["picked"].query("experiment == 'grant'")
+        played = int(
+            granted["games"].sum() + tables["dealt"].query("part == 'edge'")["games"].sum()
+        )
+        notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
+        setting = Setting(scenarios, played, notices=notices, command=study.reproduction())
+        fix = Command("Search for the smallest fix", study.recipe.line("tune"))
+        document = worth_report.document(setting, tables, [fix] * bool(study.game.knobs))
+        return study.finish(tables, document)

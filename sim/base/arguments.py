@@ -12,7 +12,8 @@ import numpy as np
 
 from evenhand.sim.base.errors import InputError, quoted
 
-Parameters, Value = ParamSpec("Parameters"), TypeVar("Value")
+Parameters = ParamSpec("Parameters")
+Value = TypeVar("Value")
 
 _WORDS: dict[object, str] = {
     bool: "True or False",

@@ -30,7 +30,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _awaited(future: Future[Value]) -> Value:
+def _wait_for(future: Future[Value]) -> Value:
     # In short waits: once polars has its signal handler in place, Ctrl-C cannot end a long one.
     while not wait([future], GLANCE_SECONDS).done:
         pass
@@ -48,9 +48,9 @@ def in_order(jobs: Iterable[Callable[[], Value]], workers: int) -> Generator[Val
         for job in jobs:
             pending.append(pool.submit(halt.run, job))
             if len(pending) > AHEAD * workers:
-                yield _awaited(pending.popleft())
+                yield _wait_for(pending.popleft())
         while pending:
-            yield _awaited(pending.popleft())
+            yield _wait_for(pending.popleft())
     finally:
         halt.set()
         pool.shutdown(cancel_futures=True)
@@ -68,7 +68,7 @@ def interruptibly(job: Callable[[], Value]) -> Value:
 
     threading.Thread(target=work, name="evenhand-aside", daemon=True).start()
     try:
-        return _awaited(future)
+        return _wait_for(future)
     finally:
         halt.set()
 
@@ -84,5 +84,5 @@ def chunk_size(scenario: Scenario) -> int:
     return max(1, min(CHUNK_GAMES, int(_SLOW_CHUNK_SEATS / scenario.players / cost_of(scenario))))
 
 
-def chunks(games: int, size: int) -> Iterator[range]:
-    return (range(start, min(start + size, games)) for start in range(0, games, size))
+def chunks(games: int, size: int, first: int = 0) -> Iterator[range]:
+    return (range(start, min(start + size, games)) for start in range(first, games, size))

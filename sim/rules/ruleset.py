@@ -179,9 +179,12 @@ def load_rules(
 ) -> Rules:
     """The published rules of `game`, changed by `with_`, then by a file, then by `set`.
 
-    `with_` names sets of changes that ship with the game. A file is TOML, a workbook, a deck table
-    or a dict like one; a complete file gains the sets too, and keeps every value that it changed.
-    `set` is a dict of dotted keys and values, or a list of "KEY=VALUE".
+    Args:
+        game: The game, such as "architects".
+        rules: A file (TOML, a workbook or a deck table), a dict like one, or earlier rules.
+        set: A dict of dotted keys and values, or a list of "KEY=VALUE".
+        with_: The name of a set of changes that ships with the game, or a list of them. A complete
+            file gains the sets too, and keeps every value that it changed.
     """
     found = find_game(game)
     names = list(find_sets(found, with_))

@@ -26,7 +26,6 @@ from evenhand.sim.scenario import Scenario
 if TYPE_CHECKING:
     import pandas as pd
 
-PAGE = "report.html"
 _CHUNK_NAME = re.compile(r"([0-9]{12})-([0-9]{12})\.parquet")
 
 

@@ -109,7 +109,7 @@ def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatc
         words += ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
         workers.append(subprocess.Popen(words, stderr=subprocess.DEVNULL))
 
-    monkeypatch.setattr(Workbench, "_say", join)
+    monkeypatch.setattr(Workbench, "say", join)
     with cluster.local_cluster(0) as address:
         try:
             with pytest.raises(InputError, match=r"worker tcp://127.* behaviour version 0"):

@@ -34,7 +34,7 @@ from evenhand.studies.shared import options, progress
         ("simulate architects --games 1e30", "from 1 to"),
         ("simulate architects --seed -1", "--seed"),
         ("simulate architects --workers 0", "--workers"),
-        ("simulate architects --precision 0.002", "is in points"),
+        ("simulate architects --precision 0.002", "is in percentage points"),
         ("simulate architects --gmes 5", "--games"),
         ("simulat architects", "simulate"),
         ("balance architects --players 2-9", "not 9"),

@@ -41,8 +41,10 @@ def test_an_edited_file_is_replaced_only_if_asked(refused):
     assert b"My notes" not in TEXT.read_bytes()
 
 
-def test_a_new_table_does_not_replace_an_added_file_of_its_name(refused):
+def test_a_new_table_does_not_replace_an_added_file_of_its_name(command):
     evenhand.simulate("trawl", games=20, bots="random", seed=2, out="other")
     Path("run/report-tables/panel_seats.csv").write_text("mine")
-    assert "panel_seats.csv exists" in refused("report run other --out run")
+    status, out, err = command("report run other --out run")
+    assert (status, "Trawl" in out, "panel_seats.csv exists" in err) == (2, True, True)
+    assert Path("run/report-tables/panel_seats.csv").read_text() == "mine"
     assert TEXT.exists()

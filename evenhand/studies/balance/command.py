@@ -2,20 +2,19 @@
 
 from evenhand.analysis.findings.balance import problems
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import with_nouns
 from evenhand.reports import balance as balance_report
 from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
 from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, next_steps
-from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.result import Result, page_path, write_report
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 
 CHECK_FAILED = 3
 _QUICK_SHARE = 0.1
@@ -31,6 +30,7 @@ def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Dea
     return [n for n in game.player_counts if fewest <= n <= most] or [game.usual_players]
 
 
+@public_command
 def balance(
     game: str,
     *,
@@ -42,6 +42,7 @@ def balance(
     bots: options.Bots = "standard",
     panel: options.Bots | None = None,
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -52,37 +53,40 @@ def balance(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Play `games` at each table size, and side experiments in proportion. No logs are kept.
+    """Play every table size, give the verdict, and write a report. No logs are kept.
 
-    `quick` plays fewer, and `thorough` adds searching bots. With `check`, the result's `status` is
-    3 if anything is too strong or too weak. `panel` names other bots whose verdicts to compare: by
-    default the game's styles, if `bots` is "standard"; "none" for none.
+    Args:
+        players: Table sizes: 4, "2-7" or [2, 4]. By default all that the rules allow.
+        games: Games at each table size. Side experiments are in proportion.
+        quick: Play a tenth of the usual games.
+        thorough: Add searching bots.
+        check: Make the result's `status` 3 if anything is too strong or too weak.
+        panel: Other bots whose verdicts to compare, or "none". By default the game's styles, if
+            `bots` is "standard".
     """
-    if quick and thorough:
-        raise InputError("--quick and --thorough cannot both be given")
-    found, ruleset = find_game(game), load_rules(game, rules, set)
-    counts = options.players(found, players, _table_sizes(found, ruleset, bots, deal))
-    mains, band = options.scenarios(ruleset, counts, bots, deal, seed), options.tolerance(tolerance)
-    count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
-    styles = found.panel if mains[0].bots_label == STANDARD else []
-    others = options.panel(mains[0], styles if panel is None else panel)
-    bench = Workbench(found, workers, cluster, progress)
-    path = page_path(out, found.name, "balance", overwrite)
+    with Study("balance", locals()) as study:
+        if quick and thorough:
+            raise InputError("--quick and --thorough cannot both be given")
+        found, band = study.game, study.tolerance
+        counts = study.sizes(_table_sizes(found, study.rules, bots, deal))
+        mains = study.scenarios(counts)
+        count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
+        styles = found.panel if mains[0].bots_label == STANDARD else []
+        others = options.panel(mains[0], styles if panel is None else panel)
+        study.claim_report()
+        mains, others = study.prepare(mains), study.prepare_bots(others)
+        study.bench.warm_up_experiments(mains[0])
 
-    recipe = Recipe(mains, rules, set, bots)
-    same_games = {"games": None if count == found.usual_games else count, "seed": recipe.seed}
-    again = recipe.line("balance", **same_games, thorough=thorough, panel=panel, tolerance=band)
-    setting = Setting(mains, count * len(mains), band, command=again)
-    bench.warm_up(mains[0])
-    bench.warm_up_experiments(mains[0])
-    usual = mains[counts.index(setting.main_players)]
-    tables = BalancePlan(mains, usual, others, count, band, thorough).play(bench)
+        same_games = None if count == found.usual_games else count
+        again = study.reproduction(games=same_games, quick=False, check=False)
+        setting = Setting(mains, count * len(mains), band, command=again)
+        usual = mains[counts.index(setting.main_players)]
+        tables = BalancePlan(mains, usual, others, count, band, thorough).play(study.bench)
 
-    def replay(size: int, wanted: str) -> list[str]:
-        return recipe.line("replay", players=size, **same_games, find=wanted)
+        def replay(size: int, wanted: str) -> list[str]:
+            return study.exact_line("replay", players=size, games=same_games, find=wanted)
 
-    commands = next_steps(setting, tables, recipe), examples(setting, tables, replay)
-    document = balance_report.document(setting, tables, *commands)
-    status = CHECK_FAILED if check and problems(tables) else 0
-    result = Result(found.name, with_nouns(found, tables), document, recipe.seed, status=status)
-    return write_report(result, path, "balance")
+        commands = next_steps(setting, tables, study.recipe), examples(setting, tables, replay)
+        document = balance_report.document(setting, tables, *commands)
+        status = CHECK_FAILED if check and problems(tables) else 0
+        return study.finish(tables, document, status=status)

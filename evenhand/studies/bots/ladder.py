@@ -21,12 +21,14 @@ from evenhand.sim.bots.loading import (
     load_bot,
 )
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.matches import alone, play_match
-from evenhand.studies.shared.result import Result, page_path, write_report
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.workbench import Workbench, work_in
 
 # A match has this fraction of a study's usual games.
@@ -51,6 +53,15 @@ def _mixed_tables(base: Scenario, bots: list[Bot]) -> list[Scenario]:
     return [replace(base.on_fresh_seed(index), bots=lineup) for index, lineup in enumerate(lineups)]
 
 
+def _pairs(bots: list[Bot], against: list[Bot]) -> list[tuple[Bot, Bot]]:
+    return [
+        (bot, rival)
+        for bot in bots
+        for rival in (against[-1:] if bot.budget else against)
+        if bot.name != rival.name
+    ]
+
+
 class _Ladder:
     """All the matches at one table size."""
 
@@ -58,12 +69,7 @@ class _Ladder:
         self, base: Scenario, bots: list[Bot], against: list[Bot], games: int, search_games: int
     ) -> None:
         self.base, self.games, self.search_games = base, games, search_games
-        self.matches = [
-            alone(base, bot, rival)
-            for bot in bots
-            for rival in (against[-1:] if bot.budget else against)
-            if bot.name != rival.name
-        ]
+        self.matches = [alone(base, bot, rival) for bot, rival in _pairs(bots, against)]
         scripted = [bot for bot in bots if not bot.budget]
         self.scripted, self.yardstick = [bot.name for bot in scripted], against[-1]
         # Habits show best against a common rival. That rival's own come from a table of its kind.
@@ -106,6 +112,7 @@ def _search_bots(game: Game, budgets: int | str | Sequence[int] | None, wanted: 
     return [f"search:{options.whole(budget, '--budgets', 1, MAX_BUDGET)}" for budget in typed]
 
 
+@public_command
 def ladder(
     game: str,
     *,
@@ -116,6 +123,7 @@ def ladder(
     budgets: int | str | Sequence[int] | None = None,
     search_games: options.Count | None = None,
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -125,33 +133,41 @@ def ladder(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Rank bots: each alone `against` each yardstick, and all together at mixed tables.
+    """Rank bots: each alone against each yardstick, and all together at mixed tables.
 
-    Searching bots meet only the last yardstick, for `search_games`. Without `bots`, all named bots
-    play, and `search` at several `budgets`.
+    Args:
+        players: Table sizes. By default the smallest and the usual one.
+        games: Games for each match.
+        bots: The bots to rank. By default all named bots, and `search` at several `budgets`.
+        against: The yardsticks. Searching bots meet only the last.
+        budgets: The budgets at which `search` plays, or "none".
+        search_games: Games for a match with a searching bot. By default 2% of `games`.
     """
-    found, ruleset = find_game(game), load_rules(game, rules, set)
-    named = [name for name in bot_names(found) if name != "search"]
-    entrants = options.bots(found, named if bots is None else bots)
-    entrants += [load_bot(found, name) for name in _search_bots(found, budgets, bots is None)]
-    entrants = distinct(entrants)
-    if len(entrants) > MAX_LADDER_BOTS:
-        raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
-    rivals = options.bots(
-        found, [n for n in YARDSTICKS if n in named] if against is None else against
-    )
-    distinct([*entrants, *rivals])
-    counts = options.players(found, players, sorted({found.player_counts[0], found.usual_players}))
-    bases = options.scenarios(ruleset, counts, STANDARD, deal, seed)
-    count = options.games(games, found.usual_games // _LADDER_DIVISOR)
-    searched = options.games(search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games")
-    ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
-    if not ladders[0].matches:
-        raise InputError("a ladder needs two different bots")
-    bench = Workbench(found, workers, cluster, progress)
-    path = page_path(out, found.name, "ladder", overwrite)
-    bench.warm_up(bases[0])
-    with bench.task("Playing", sum(each.work() for each in ladders)):
-        tables = stack(part for each in ladders for part in each.play(bench))
-    document = bots_report.ladder(Setting(bases, int(tables["ladder"]["games"].sum())), tables)
-    return write_report(Result(found.name, tables, document, bases[0].seed), path, "ladder")
+    with Study("bots.ladder", locals()) as study:
+        found = study.game
+        named = [name for name in bot_names(found) if name != "search"]
+        entrants = options.bots(found, named if bots is None else bots)
+        entrants += [load_bot(found, name) for name in _search_bots(found, budgets, bots is None)]
+        entrants = distinct(entrants)
+        if len(entrants) > MAX_LADDER_BOTS:
+            raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
+        rivals = options.bots(
+            found, [n for n in YARDSTICKS if n in named] if against is None else against
+        )
+        distinct([*entrants, *rivals])
+        if not _pairs(entrants, rivals):
+            raise InputError("a ladder needs two different bots")
+        counts = study.sizes(sorted({found.player_counts[0], found.usual_players}))
+        bases = study.scenarios(counts, STANDARD)
+        count = options.games(games, found.usual_games // _LADDER_DIVISOR)
+        searched = options.games(
+            search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games"
+        )
+        study.claim_report()
+        bases = study.prepare(bases)
+        entrants, rivals = study.prepare_bots(entrants), study.prepare_bots(rivals)
+        ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
+        with study.bench.task("Playing", sum(each.work() for each in ladders)):
+            tables = stack(part for each in ladders for part in each.play(study.bench))
+        setting = Setting(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
+        return study.finish(tables, bots_report.ladder(setting, tables))

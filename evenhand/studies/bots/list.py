@@ -8,11 +8,17 @@ from evenhand.sim.bots.loading import (
 )
 from evenhand.sim.registry import find_game
 from evenhand.studies.shared import options
+from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 
 
+@public_command
 def list_bots(game: str, *, bots: options.Bots | None = None) -> Result:
-    """The game's bots and restrictions. With `bots`, also those bots' weights."""
+    """List the game's bots and restrictions.
+
+    Args:
+        bots: Show these bots, with their weights.
+    """
     found = find_game(game)
     shown = options.bots(found, bot_names(found) if bots is None else bots)
     weights = [

@@ -7,16 +7,17 @@ import pandas as pd
 from evenhand.analysis.ladder import strength_table
 from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting, conditions
-from evenhand.sim.base.files import as_path, check_target, write_text
 from evenhand.sim.bots import fitting
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_file_text
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
 from evenhand.studies.shared.matches import alone, play_match
-from evenhand.studies.shared.result import Result, new_folder
+from evenhand.studies.shared.public import public_command
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.training import check_trainable, trained_weights
-from evenhand.studies.shared.workbench import Workbench, work_in
+from evenhand.studies.shared.workbench import work_in
 
 
 def _with_weights(bot: Bot, weights: dict[int, dict[str, float]]) -> Bot:
@@ -25,6 +26,7 @@ def _with_weights(bot: Bot, weights: dict[int, dict[str, float]]) -> Bot:
     return replace(bot, name="trained", about=f"{bot.name}, trained", players=by_players)
 
 
+@public_command
 def train(
     game: str,
     *,
@@ -32,6 +34,7 @@ def train(
     games: options.Count | None = None,
     bots: options.Bots = STANDARD,
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -41,42 +44,42 @@ def train(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Train from `bots` for `games` at each table size, and write a bot file, `files["bot"]`.
+    """Fit a scripted bot's weights, try it on fresh games, and write a bot file, `files["bot"]`.
 
-    `out` is a .toml file, or a folder for trained.toml. The result is then tried on fresh games.
+    Args:
+        games: Games to train on at each table size.
+        bots: The scripted bot to start from.
+        out: A .toml file, or a folder for trained.toml. By default a new folder in out/.
     """
-    found = find_game(game)
-    counts = options.players(found, players)
-    scenarios = options.scenarios(load_rules(game, rules, set), counts, bots, deal, seed)
-    check_trainable(scenarios[0])
-    count = fitting.in_whole_rounds(found, options.games(games, fitting.usual_games(found)))
-    trial_games = min(count, found.usual_games // 2)
-    bench = Workbench(found, workers, cluster, progress)
-    path = new_folder(found.name, "train") if out is None else as_path(out)
-    path = path if path.suffix.lower() == ".toml" else path / "trained.toml"
-    check_target(path, overwrite)
-    bench.warm_up(scenarios[0])
-    start = scenarios[0].bots[0]
-    with bench.task("Training", sum(work_in(s, count + trial_games) for s in scenarios)):
-        weights = {s.players: trained_weights(bench, s, count) for s in scenarios}
-        bot = _with_weights(start, weights)
+    with Study("bots.train", locals()) as study:
+        found, counts, scenarios = study.game, study.sizes(), study.scenarios()
+        check_trainable(scenarios[0])
+        count = fitting.in_whole_rounds(found, options.games(games, fitting.usual_games(found)))
+        trial_games = min(count, found.usual_games // 2)
+        path = study.claim_file("trained.toml")
+        scenarios, bench = study.prepare(scenarios), study.bench
+        start = scenarios[0].bots[0]
+        with bench.task("Training", sum(work_in(s, count + trial_games) for s in scenarios)):
+            weights = {s.players: trained_weights(bench, s, count) for s in scenarios}
+            bot = _with_weights(start, weights)
+            entrant = replace(bot, name="trained" if start.name != "trained" else "retrained")
+            trials = [alone(s.on_fresh_seed(1), entrant, start) for s in scenarios]
+            trial = [
+                strength_table(s, bench.sums(play_match, s, trial_games), [entrant.name])
+                for s in trials
+            ]
+        moved = [
+            (size, name, start.weights_at(size)[name], value)
+            for size, own in weights.items()
+            for name, value in own.items()
+        ]
+        tables = {
+            "trial": pd.concat(trial, ignore_index=True).assign(against=start.name),
+            "weights": pd.DataFrame(moved, columns=["players", "weight", "before", "after"]),
+        }
+        document = bots_report.training(Setting(scenarios, count * len(scenarios)), tables)
         heading = (
             f"Trained on {count:,} games a table size, at {counts} players; {conditions(scenarios)}"
         )
-        write_text(path, bot_file_text(found, bot, heading))
-        bot = replace(bot, name="trained" if start.name != "trained" else "retrained")
-        trials = [alone(s.on_fresh_seed(1), bot, start) for s in scenarios]
-        trial = [
-            strength_table(s, bench.sums(play_match, s, trial_games), [bot.name]) for s in trials
-        ]
-    moved = [
-        (size, name, start.weights_at(size)[name], value)
-        for size, own in weights.items()
-        for name, value in own.items()
-    ]
-    tables = {
-        "trial": pd.concat(trial, ignore_index=True).assign(against=start.name),
-        "weights": pd.DataFrame(moved, columns=["players", "weight", "before", "after"]),
-    }
-    document = bots_report.training(Setting(scenarios, count * len(scenarios)), tables)
-    return Result(found.name, tables, document, scenarios[0].seed, {"bot": path})
+        text = bot_file_text(found, bot, heading)
+        return study.finish(tables, document, {"bot": (path, text.encode(errors="replace"))})

@@ -8,8 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeAlias
 
+from more_itertools import always_iterable
+
 from evenhand.analysis.stopping import Stopping
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.names import plain, plural
 from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
 from evenhand.sim.driver.runner import cost_of, usable_cores
@@ -162,8 +166,8 @@ def panel(main: Scenario, value: Bots) -> list[Bot]:
 
 def bots(game: Game, value: Bots) -> list[Bot]:
     if isinstance(value, str):
-        value = [value] if os.path.isfile(value) else value.split(",")  # noqa: PTH113 (never raises)
-    sources = [value] if isinstance(value, os.PathLike) else value
+        value = [value] if is_input(as_path(value)) else value.split(",")
+    sources: list[BotSource] = list(always_iterable(value))
     if not sources:
         raise InputError("name at least one bot")
     return [load_bot(game, source) for source in sources]
@@ -175,7 +179,7 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
     if isinstance(value, Mapping):
         value = [f"{k}={v if isinstance(v, str) else ','.join(v)}" for k, v in value.items()]
     fixed: list[Fixed] = []
-    for setting in [value] if isinstance(value, str) else value or []:
+    for setting in always_iterable(value):
         what, equals, names = setting.partition("=")
         if not equals:
             raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")

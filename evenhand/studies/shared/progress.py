@@ -1,6 +1,5 @@
 """Show long work, with the time left, on standard error."""
 
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -14,6 +13,8 @@ _TICK = 0.2
 # Work shorter than this is not shown. Where there is no terminal, lines come further apart.
 _QUIET_SECONDS = 1.0
 _LINE_SECONDS = 5.0
+# The pace is judged over so long, since one job of a searching bot can take minutes.
+_PACE_SECONDS = 900
 
 
 def _duration(seconds: float) -> str:
@@ -26,75 +27,89 @@ class Meter:
     """How far one task has come. `total` may be revised while it runs."""
 
     def __init__(self, label: str, total: float) -> None:
-        self.label, self.total, self.done = label, total, 0.0
-        self.started = self._timed_from = time.monotonic()
-        self._skipped = 0.0
+        self.label, self.total = label, total
+        self._bar = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(20),
+            "{task.fields[status]}",
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+            speed_estimate_period=_PACE_SECONDS,
+        )
+        self._bar.add_task(label, total=None, status="")
+        (self._task,) = self._bar.tasks
+        self._started = time.monotonic()
+        self.advance(0)
+
+    @property
+    def done(self) -> float:
+        return self._task.completed
 
     def advance(self, amount: float) -> None:
-        self.done += amount
+        self._bar.advance(self._task.id, amount)
 
     def skip(self, amount: float) -> None:
         """Pass work that was done before, which says nothing of the time left."""
-        self.done += amount
-        self._timed_from, self._skipped = time.monotonic(), self.done
+        if amount:
+            self._bar.reset(self._task.id, completed=round(self.done + amount), status="")
+            self.advance(0)
 
-    def fraction(self) -> float | None:
-        """None while there is nothing to show."""
-        return min(1.0, self.done / self.total) if self.total else 0.0
+    def say(self, line: str) -> None:
+        """Above the bar, if there is one."""
+        self._bar.console.out(line, highlight=False)
 
-    def status(self, fraction: float) -> str:
-        if not fraction:
+    def _has_news(self) -> bool:
+        return time.monotonic() - self._started >= _QUIET_SECONDS
+
+    def _status(self) -> str:
+        if not self.done or not self.total:
             return "starting"
-        worked = fraction - self._skipped / self.total
-        if worked <= 0:
-            return f"{fraction:.0%}, reading what is there"
-        left = (time.monotonic() - self._timed_from) * (1 - fraction) / worked
-        return f"{fraction:.0%}, about {_duration(left)} left"
+        share, speed = f"{min(1.0, self.done / self.total):.0%}", self._task.speed
+        if not speed:
+            return f"{share}, reading what is there"
+        return f"{share}, about {_duration((self.total - self.done) / speed)} left"
+
+    def watch(self, finished: threading.Event) -> None:
+        last_line = -_LINE_SECONDS
+        while not finished.wait(_TICK):
+            elapsed = time.monotonic() - self._started
+            if not self._has_news():
+                continue
+            if self._bar.console.is_terminal:
+                self._task.total = self.total
+                self._bar.update(self._task.id, status=self._status())
+                self._bar.start()
+            elif elapsed - last_line >= max(_LINE_SECONDS, elapsed / 10):
+                self.say(f"{self.label}: {self._status()}")
+                last_line = elapsed
+        if self._bar.live.is_started:
+            self._bar.stop()
 
 
 class _CompileMeter(Meter, event.Listener):  # type: ignore[misc]
     """The compiler reports no progress, so this goes by the clock, once it starts."""
 
-    compiling = False
+    _is_compiling = False
 
     def on_start(self, _event: object) -> None:
-        self.compiling = True
+        self._is_compiling = True
 
     def on_end(self, _event: object) -> None:
         pass
 
-    def fraction(self) -> float | None:
-        elapsed = time.monotonic() - self.started
-        return elapsed / max(self.total, elapsed * 1.1) if self.compiling else None
-
-
-def _watch(meter: Meter, finished: threading.Event) -> None:
-    console, last_line = Console(stderr=True), -_LINE_SECONDS
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(20),
-        "{task.fields[status]}",
-    )
-    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task(meter.label, total=1, status="")
-    while not finished.wait(_TICK):
-        elapsed, fraction = time.monotonic() - meter.started, meter.fraction()
-        if elapsed < _QUIET_SECONDS or fraction is None:
-            continue
-        if console.is_terminal:
-            bar.update(task, completed=fraction, status=meter.status(fraction))
-            bar.start()
-        elif elapsed - last_line >= max(_LINE_SECONDS, elapsed / 10):
-            print(f"{meter.label}: {meter.status(fraction)}", file=sys.stderr, flush=True)
-            last_line = elapsed
-    if bar.live.is_started:
-        bar.stop()
+    def _has_news(self) -> bool:
+        elapsed = time.monotonic() - self._started
+        self.total = max(self.total, elapsed * 1.1)
+        self.advance(elapsed - self.done)
+        return self._is_compiling and super()._has_news()
 
 
 @contextmanager
-def showing(meter: Meter, shown: bool) -> Iterator[Meter]:
+def show_meter(meter: Meter, shown: bool) -> Iterator[Meter]:
     finished = threading.Event()
-    watcher = threading.Thread(target=_watch, args=(meter, finished), daemon=True)
+    watcher = threading.Thread(target=meter.watch, args=(finished,), daemon=True)
     if shown:
         watcher.start()
     try:
@@ -106,7 +121,7 @@ def showing(meter: Meter, shown: bool) -> Iterator[Meter]:
 
 
 @contextmanager
-def compiling(what: str, seconds: float, shown: bool) -> Iterator[None]:
+def show_compile(what: str, seconds: float, shown: bool) -> Iterator[None]:
     meter = _CompileMeter(f"Compiling {what} (first use only)", seconds)
-    with event.install_listener("numba:compile", meter), showing(meter, shown):
+    with event.install_listener("numba:compile", meter), show_meter(meter, shown):
         yield

@@ -1,45 +1,41 @@
 """Command lines that play what a study played, for its report to print."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import tomlkit
+from more_itertools import always_iterable
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports.words import toml_value
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.inputs import Inputs
+from evenhand.sim.base.reading import file_title
 from evenhand.sim.bots.loading import STANDARD
-from evenhand.sim.rules.keys import parse_value, typed_key
+from evenhand.sim.rules.keys import parse_value, toml_text, typed_key
+from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings, settings_of
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.options import Bots
 
 # Options that are given once for each value. Any other list is joined by commas.
-_REPEATED = ("set", "try_", "variant", "knob", "lock", "find")
-
-
-def _inline(value: Any) -> Any:
-    if not isinstance(value, Mapping):
-        return value
-    table = tomlkit.inline_table()
-    table.update({key: _inline(part) for key, part in value.items()})
-    return table
+_REPEATED = ("with_", "set", "try_", "variant", "knob", "lock", "find")
 
 
 def setting_text(key: str, value: Any) -> str:
     """As `--set` takes it: briefly if that reads back the same, and otherwise as strict TOML."""
     brief = toml_value(value)
     exact = parse_value(brief) == value and " " not in brief
-    return f"{typed_key(key)}={brief if exact else tomlkit.item(_inline(value)).as_string()}"
+    return f"{typed_key(key)}={brief if exact else toml_text(value)}"
 
 
 def _flags(name: str, value: Any) -> list[str]:
     flag = "--" + name.rstrip("_").replace("_", "-")
     if value is None or isinstance(value, bool):
         return [flag] * bool(value)
-    single = isinstance(value, str) or not isinstance(value, Iterable)
-    values = [str(each) for each in ([value] if single else value)]
+    values = [str(each) for each in always_iterable(value)]
     if name not in _REPEATED:
         values = [",".join(values) or "none"]
     return [word for each in values for word in (flag, each)]
@@ -50,34 +46,75 @@ def command_line(command: str, *arguments: object, **options: Any) -> list[str]:
     if options.get("tolerance") == DEFAULT_TOLERANCE:
         del options["tolerance"]
     flags = [word for name, value in options.items() for word in _flags(name, value)]
-    return ["evenhand", command, *map(str, arguments), *flags]
+    return ["evenhand", *command.split(), *map(str, arguments), *flags]
+
+
+class InputCopies:
+    """Copies of the files that a study read, for lines that must outlive the originals."""
+
+    def __init__(self, inputs: Inputs, folder: Path) -> None:
+        self._inputs, self._folder = inputs, folder
+        self._paths: dict[str, Path] = {}
+
+    @property
+    def files(self) -> dict[Path, bytes]:
+        """Only those that a line has named."""
+        return {path: self._inputs[name] for name, path in self._paths.items()}
+
+    def _copy(self, word: str) -> str:
+        """Bots and variants are named after their files, so a copy keeps its file's name."""
+        name = str(as_path(word))
+        if name not in self._inputs:
+            return (
+                ",".join(map(self._copy, map(str.strip, word.split(",")))) if "," in word else word
+            )
+        if name not in self._paths:
+            file = file_title(Path(name)) + Path(name).suffix
+            is_taken = file.casefold() in (path.name.casefold() for path in self._paths.values())
+            self._paths[name] = self._folder / (str(len(self._paths) + 1) * is_taken) / file
+        return str(self._paths[name])
+
+    def substitute(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """`options`, with each file that was read replaced by its copy."""
+        changed = dict(options)
+        for name, value in options.items():
+            words = [str(each) for each in always_iterable(value)]
+            copies = [self._copy(word) for word in words]
+            if any(str(path) in copy for path in self._paths.values() for copy in copies):
+                changed[name] = copies
+        return changed
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A study's rules, bots and deal. Files go by the names that they were given."""
+    """A study's rules, bots and deal. Files go by the names that they were given, or `copies`."""
 
     scenarios: Sequence[Scenario]
     rules: RulesSource
     set: Settings
-    bots: Bots
+    bots: Bots | None
+    with_: SetNames = None
+    copies: InputCopies | None = None
 
     @property
     def seed(self) -> int:
         return self.scenarios[0].seed
 
     def _baseline(self) -> dict[str, Any]:
-        file = self.rules if isinstance(self.rules, str | os.PathLike) else None
-        changes = settings_of(self.set) if file else self.scenarios[0].rules.changes().items()
-        return {"rules": file, "set": [setting_text(*change) for change in changes]}
+        if isinstance(self.rules, str | os.PathLike):
+            names, file, changes = self.with_, self.rules, settings_of(self.set)
+        else:
+            (names, rest), file = self.scenarios[0].rules.in_brief(), None
+            changes = list(rest.items())
+        return {"with_": names, "rules": file, "set": [setting_text(*each) for each in changes]}
 
     def _players(self) -> str | list[int]:
         counts = sorted({scenario.players for scenario in self.scenarios})
         is_span = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
         return f"{counts[0]}-{counts[-1]}" if is_span else counts
 
-    def line(self, command: str, **options: Any) -> list[str]:
-        """`options` are added to the study's own, or replace them."""
+    def line(self, command: str, *arguments: object, **options: Any) -> list[str]:
+        """`options` are added to the study's own, or replace them; `rules` replaces `with_` too."""
         first = self.scenarios[0]
         fixed = ",".join(item + (f"@{seat}" if seat else "") for item, seat in first.deal)
         own = self._baseline() | {
@@ -85,7 +122,9 @@ class Recipe:
             "bots": None if self.bots == STANDARD else self.bots,
             "deal": f"{first.game.dealt}={fixed}" if fixed else None,
         }
-        return command_line(command, first.game.name, **(own | options))
+        own |= {"with_": None} if "rules" in options else {}
+        given = self.copies.substitute(own | options) if self.copies else own | options
+        return command_line(command, first.game.name, *arguments, **given)
 
     def changed(self, command: str, changes: Mapping[str, Any], **options: Any) -> list[str]:
         """As `line`, with further changes to the rules."""

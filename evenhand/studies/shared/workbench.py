@@ -1,10 +1,10 @@
-"""Spread a study's games over the workers, and add up what comes back."""
+"""Spread a study's games over the workers, add up what comes back, and keep it for `resume`."""
 
-import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial, reduce
+from functools import partial
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from evenhand.analysis.reducing import report_sums, run_sums
@@ -17,7 +17,8 @@ from evenhand.sim.game import Game
 from evenhand.sim.runs.logs import play_chunk, play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
-from evenhand.studies.shared.progress import Meter, compiling, showing
+from evenhand.studies.shared.checkpoint import Checkpoint, Step
+from evenhand.studies.shared.progress import Meter, show_compile, show_meter
 
 Value = TypeVar("Value")
 # Plays or reads a range of games, and reduces it. Built by `partial`, so that it pickles.
@@ -53,6 +54,24 @@ def batch_of(job: Callable[..., Sums], scenario: Scenario, games: int, plays: fl
     return Batch(partial(job, scenario), games, size, work_in(scenario, 1) * plays)
 
 
+class _Tally:
+    """The sums of the first `games`. Only they are kept, however many chunks went into them."""
+
+    games: int
+    sums: Sums
+
+    def __init__(self, step: Step, planned: int, size: int) -> None:
+        self._step, self._planned, self._size = step, planned, size
+        self.games, self.sums = step.restore((0, None))
+
+    def chunks_left(self) -> Iterator[range]:
+        return chunks(self._planned, self._size, self.games)
+
+    def add(self, chunk: range, sums: Sums) -> None:
+        self.games, self.sums = chunk.stop, merge(self.sums, sums)
+        self._step.keep((self.games, self.sums))
+
+
 class Workbench:
     def __init__(
         self, game: Game, workers: int | str | None, cluster: str | None, progress: bool
@@ -61,7 +80,8 @@ class Workbench:
         self._workers, self._cluster = options.workers(workers), options.cluster(cluster)
         # A cluster that is already running is used in full, unless told otherwise.
         self._most = None if workers is None or self._cluster == options.LOCAL else self._workers
-        self.in_order: InOrder = partial(in_order, workers=self._workers)
+        self._run: InOrder = partial(in_order, workers=self._workers)
+        self.checkpoint: Checkpoint | None = None
         self.meter = Meter("", 0)
         if self._cluster is not None and self._cluster != options.LOCAL:
             # A first visit, so that it is refused before anything is compiled or written.
@@ -70,7 +90,7 @@ class Workbench:
 
     def compiled(self, first_use: Callable[[], Value], what: str = "the engine") -> Value:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
-        with compiling(what, self._game.compile_seconds, self._shown):
+        with show_compile(what, self._game.compile_seconds, self._shown):
             return interruptibly(first_use)
 
     def warm_up(self, scenario: Scenario) -> None:
@@ -79,18 +99,18 @@ class Workbench:
     def warm_up_experiments(self, scenario: Scenario) -> None:
         self.compiled(partial(halfway, scenario, range(0)), "the experiments")
 
-    def _say(self, line: str) -> None:
+    def say(self, line: str) -> None:
         if self._shown:
-            print(line, file=sys.stderr, flush=True)
+            self.meter.say(line)
 
     def _join_cluster(self, address: str, stack: ExitStack) -> None:
         from evenhand.sim.driver import cluster
 
         if address == options.LOCAL:
             address = stack.enter_context(cluster.local_cluster(self._workers))
-        joined = cluster.connected(address, self._game.name, self._most, self._say)
-        stack.callback(setattr, self, "in_order", self.in_order)
-        self.in_order = stack.enter_context(joined).in_order
+        joined = cluster.connected(address, self._game.name, self._most, self.say)
+        stack.callback(setattr, self, "_run", self._run)
+        self._run = stack.enter_context(joined).in_order
 
     @contextmanager
     def task(self, label: str, work: float) -> Iterator[Meter]:
@@ -99,7 +119,40 @@ class Workbench:
             if self._cluster is not None:
                 self._join_cluster(self._cluster, stack)
             self.meter = Meter(label, work)
-            yield stack.enter_context(showing(self.meter, self._shown))
+            yield stack.enter_context(show_meter(self.meter, self._shown))
+
+    def next_step(self) -> Step:
+        return self.checkpoint.next_step() if self.checkpoint else Step()
+
+    @contextmanager
+    def latest_state(self) -> Iterator[Step]:
+        """For long work in rounds: only what is last given to `keep` is kept, and no job's result.
+
+        with bench.latest_state() as step:
+            done, weights = step.restore((0, first_weights))
+            for done in range(done + 1, rounds + 1):
+                weights = improve(weights, bench.in_order(jobs(weights)))
+                step.keep((done, weights))
+        """
+        step, checkpoint = self.next_step(), self.checkpoint
+        self.checkpoint = None
+        try:
+            yield step
+        finally:
+            self.checkpoint = checkpoint
+
+    def in_order(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:
+        """Each job's result. Every one is kept, so they should be small."""
+        step, waiting = self.next_step(), iter(jobs)
+        for done in count():
+            if not (kept := step.part(done).restore()):
+                break
+            next(waiting)
+            yield kept[0]
+        with closing(self._run(waiting)) as results:
+            for number, result in enumerate(results, done):
+                step.part(number).keep([result])
+                yield result
 
     def running_sums(self, job: Job, games: int, size: int, work_each: float) -> Running:
         """After each chunk, in order: the games so far and their sums."""
@@ -109,12 +162,15 @@ class Workbench:
         self, job_for: Callable[[range], Callable[[], Sums]], games: int, size: int, each: float
     ) -> Running:
         """As `running_sums`, for jobs that must be prepared on this machine."""
-        total = None
-        with closing(self.in_order(map(job_for, chunks(games, size)))) as results:
-            for chunk, sums in zip(chunks(games, size), results, strict=True):
-                total = merge(total, sums)
+        tally = _Tally(self.next_step(), games, size)
+        self.meter.skip(tally.games * each)
+        if tally.games:
+            yield tally.games, tally.sums
+        with closing(self._run(map(job_for, tally.chunks_left()))) as results:
+            for chunk, sums in zip(tally.chunks_left(), results, strict=True):
+                tally.add(chunk, sums)
                 self.meter.advance(len(chunk) * each)
-                yield chunk.stop, total
+                yield tally.games, tally.sums
 
     def until(
         self,
@@ -129,7 +185,8 @@ class Workbench:
         with closing(running):
             if stopping.precision is None:
                 return last(running)
-            next_look = 0.0
+            step = self.next_step()
+            next_look = step.restore(0.0)
             for games, sums in running:
                 if games < next_look:
                     continue
@@ -142,21 +199,25 @@ class Workbench:
                     if games >= least:
                         break
                     next_look = least
+                step.keep(next_look)
         self.meter.total = others + games * work_each
         return games, sums
 
     def all_sums(self, batches: Sequence[Batch]) -> Iterator[Sums]:
         """Each batch's sums. The workers go straight on from one batch to the next."""
-        jobs = (partial(b.job, chunk) for b in batches for chunk in chunks(b.games, b.size))
-
-        def each_chunk(batch: Batch) -> Iterator[Sums]:
-            for chunk in chunks(batch.games, batch.size):
-                yield next(results)
-                self.meter.advance(len(chunk) * batch.work_each)
-
-        with closing(self.in_order(jobs)) as results:
-            for batch in batches:
-                yield reduce(merge, each_chunk(batch))
+        tallies = deque(
+            (batch, _Tally(self.next_step(), batch.games, batch.size)) for batch in batches
+        )
+        self.meter.skip(sum(tally.games * batch.work_each for batch, tally in tallies))
+        left = [(batch.job, tally.chunks_left()) for batch, tally in tallies]
+        jobs = (partial(job, chunk) for job, own in left for chunk in own)
+        with closing(self._run(jobs)) as results:
+            while tallies:
+                batch, tally = tallies.popleft()
+                for chunk in tally.chunks_left():
+                    tally.add(chunk, next(results))
+                    self.meter.advance(len(chunk) * batch.work_each)
+                yield tally.sums
 
     def sums(self, job: Callable[[Scenario, range], Sums], scenario: Scenario, games: int) -> Sums:
         (sums,) = self.all_sums([batch_of(job, scenario, games)])

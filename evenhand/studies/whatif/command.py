@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from more_itertools import always_iterable, nth
+
 from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import SEATED, with_nouns
+from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
@@ -20,13 +22,15 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed
 from evenhand.sim.bots import fitting
 from evenhand.sim.driver.runner import chunk_size
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, load_rules
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, setting_text
-from evenhand.studies.shared.result import Result, page_path, write_report
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
 from evenhand.studies.whatif.variants import Files, Tries, Variant, variant_notices, variants_of
@@ -94,6 +98,29 @@ def _compare(
     return tables_of(sums)
 
 
+def _sides(baselines: list[Scenario], variants: list[Variant]) -> list[list[Scenario]]:
+    """For each table size, the baseline and then each variant."""
+    return [[base, *(_arm(base, each) for each in variants)] for base in baselines]
+
+
+def _play(
+    bench: Workbench,
+    baselines: list[Scenario],
+    variants: list[Variant],
+    stopping: Stopping,
+    band: float,
+    lessons: int,
+) -> Tables:
+    """With `lessons`, each side's bot first trains for so many games."""
+    by_size = _sides(baselines, variants)
+    work = sum(work_in(side, 1) for sides in by_size for side in sides)
+    if lessons:
+        with bench.task("Training", work * lessons):
+            by_size = [[_retrain(bench, side, lessons) for side in sides] for sides in by_size]
+    with bench.task("Playing", work * stopping.most):
+        return stack(_compare(bench, sides, variants, stopping, band) for sides in by_size)
+
+
 def _width(tables: Tables) -> float:
     """What is in one arm only has no change to measure."""
     return widest(tables[kind.table].dropna(subset="estimate") for kind in SEATED)
@@ -103,12 +130,12 @@ def _as_typed(
     baseline: Rules, variants: list[Variant], files: Files, tries: Tries
 ) -> dict[str, Any]:
     """`variant` and `try_` for a command line. What came as Python objects is spelled out."""
-    named = [files] if isinstance(files, str | os.PathLike | Rules | Mapping) else files or []
-    tried = [tries] if isinstance(tries, str | Mapping) else tries or []
+    named, tried = (list(always_iterable(given, (str, Mapping))) for given in (files, tries))
     if all(isinstance(entry, str | os.PathLike) for entry in [*named, *tried]):
         return {"variant": named, "try_": tried}
     changes = (each.rules.changes(baseline).items() for each in variants)
-    return {"try_": [" ".join(setting_text(*change) for change in own) for own in changes if own]}
+    spelled = [" ".join(setting_text(*change) for change in own) for own in changes if own]
+    return {"variant": [], "try_": spelled}
 
 
 def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> Command:
@@ -122,6 +149,7 @@ def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> 
     return Command(about, recipe.changed("balance", changes, players=None, tolerance=band))
 
 
+@public_command
 def whatif(
     game: str,
     *,
@@ -133,6 +161,7 @@ def whatif(
     retrain: bool = False,
     bots: options.Bots = "standard",
     deal: options.Deal = None,
+    with_: SetNames = None,
     rules: RulesSource = None,
     set: Settings = None,
     seed: int | str | None = None,
@@ -143,56 +172,47 @@ def whatif(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
-    """Measure what each variant changes. `try_` is `--try`: "KEY=VALUE ..." or a dict, or a list.
+    """Measure what each variant changes, on the same games as the baseline.
 
     Without `games` or `precision` it plays until changes are known to ±0.2 percentage points.
+
+    Args:
+        try_: A variant as "KEY=VALUE ..." or a dict, or a list of them. "KEY=1,3", "KEY=0..4"
+            and a `range` sweep.
+        variant: A variant as anything that `rules` takes, or a list of them.
+        games: Games for each table size and variant.
+        retrain: First train the bot on the baseline, and on each variant.
     """
-    found, ruleset = find_game(game), load_rules(game, rules, set)
-    variants = variants_of(ruleset, variant, try_)
-    baselines = options.scenarios(ruleset, options.players(found, players), bots, deal, seed)
-    tables_sides = [[base, *(_arm(base, each) for each in variants)] for base in baselines]
-    stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
-    band = options.tolerance(tolerance)
-    bench = Workbench(found, workers, cluster, progress)
-    lessons = fitting.usual_games(found)
-    if games is not None:
-        lessons = min(lessons, stopping.most * _TRAINING_FACTOR)
-    lessons = fitting.in_whole_rounds(found, lessons)
-    if retrain:
-        check_trainable(baselines[0])
-    path = page_path(out, found.name, "whatif", overwrite)
-    bench.warm_up(baselines[0])
-    if retrain:
-        with bench.task(
-            "Training", sum(work_in(s, lessons) for sides in tables_sides for s in sides)
-        ):
-            tables_sides = [[_retrain(bench, s, lessons) for s in sides] for sides in tables_sides]
-    with bench.task(
-        "Playing", sum(work_in(s, stopping.most) for sides in tables_sides for s in sides)
-    ):
-        tables = stack(_compare(bench, sides, variants, stopping, band) for sides in tables_sides)
-    played = int(tables["variants"].groupby("players")["games"].first().sum())
-    notices = precision_notices(stopping.precision, _width(tables))
-    changes = {each.name: each.rules.changes(ruleset) for each in variants}
-    notices += [
-        f"{each.name} undoes the baseline's own {listed(undone)}."
-        for each in variants
-        if each.from_file and (undone := _undone(ruleset, each.rules))
-    ]
-    notices += variant_notices(ruleset, variants)
-    recipe, typed = Recipe(baselines, rules, set, bots), _as_typed(ruleset, variants, variant, try_)
-    budget = {"games": games, "precision": precision, "retrain": retrain}
-    again = recipe.line("whatif", **typed, **budget, tolerance=band, seed=recipe.seed)
-    setting = Setting(baselines, played, band, notices, again)
-    nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
-    best = list(changes).index(nearest.variant)
-    # Variants from files come first.
-    steps = [
-        _confirming(
-            recipe, variants[best], dict(enumerate(typed.get("variant", []))).get(best), band
+    with Study("whatif", locals()) as study:
+        ruleset, band = study.rules, study.tolerance
+        variants, baselines = variants_of(ruleset, variant, try_), study.scenarios()
+        _sides(baselines, variants)  # to refuse a variant that cannot be played
+        stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
+        lessons = fitting.usual_games(study.game)
+        if games is not None:
+            lessons = min(lessons, stopping.most * _TRAINING_FACTOR)
+        lessons = fitting.in_whole_rounds(study.game, lessons) if retrain else 0
+        if retrain:
+            check_trainable(baselines[0])
+        study.claim_report()
+        baselines = study.prepare(baselines)
+        tables = _play(study.bench, baselines, variants, stopping, band, lessons)
+
+        played = int(tables["variants"].groupby("players")["games"].first().sum())
+        notices = precision_notices(stopping.precision, _width(tables))
+        changes = {each.name: each.rules.changes(ruleset) for each in variants}
+        notices += [
+            f"{each.name} undoes the baseline's own {listed(undone)}."
+            for each in variants
+            if each.from_file and (undone := _undone(ruleset, each.rules))
+        ]
+        notices += variant_notices(ruleset, variants)
+        typed = _as_typed(ruleset, variants, variant, try_)
+        setting = Setting(baselines, played, band, notices, study.reproduction(**typed))
+        nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
+        best = list(changes).index(nearest.variant)
+        file = nth(typed["variant"], best)  # variants from files come first
+        steps = [_confirming(study.recipe, variants[best], file, band)]
+        return study.finish(
+            tables, whatif_report.document(setting, tables, changes, lessons, steps)
         )
-    ]
-    document = whatif_report.document(setting, tables, changes, lessons if retrain else 0, steps)
-    return write_report(
-        Result(found.name, with_nouns(found, tables), document, recipe.seed), path, "whatif"
-    )

@@ -9,6 +9,8 @@ from math import prod
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from more_itertools import always_iterable
+
 from evenhand.reports.words import changes_text, toml_value
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.rules.keys import parse_value, split_setting
@@ -99,7 +101,7 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
 
 
 def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
-    listed = [files] if isinstance(files, str | os.PathLike | Rules | Mapping) else files or []
+    listed: list[File] = list(always_iterable(files, (str, Mapping)))
     _check_count(len(listed))
     for file in listed:
         name = "variant" if isinstance(file, Rules | Mapping) else Path(file).stem
@@ -109,7 +111,7 @@ def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
 def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
     """Each changes `baseline`. Names that repeat are numbered."""
     variants = list(_from_files(baseline, files))
-    for entry in [tries] if isinstance(tries, str | Mapping) else tries or []:
+    for entry in always_iterable(tries, (str, Mapping)):
         variants += _tried(baseline, entry)
         _check_count(len(variants))
     if not variants:
