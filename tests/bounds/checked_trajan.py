@@ -16,7 +16,13 @@ from evenhand.sim.games.trajan import layout, packing, schema
 from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.runs.logs import play_chunk
-from tests.referee.trajan_changes import EFFECTS, EFFECTS_WITH_AMOUNT, PAYS_FOR, changed_rules
+from tests.referee.trajan_changes import (
+    EFFECTS,
+    EFFECTS_WITH_AMOUNT,
+    PAYS_FOR,
+    READINGS,
+    changed_rules,
+)
 from tests.support import extreme, scenario
 
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
@@ -41,7 +47,8 @@ def check(played, games):
     sources = pl.sum_horizontal(pl.col("^vp_.*$").cast(pl.Int64))
     assert logs.seats.select(sources == pl.col("score")).to_series().all()
     steps = rules.quarters * rules.rounds * rules.time_track[str(played.players)]
-    assert logs.games["turns"].is_between(1, steps).all()
+    played_out = (played.players - 1) * (rules.end_of_game == "round")
+    assert logs.games["turns"].is_between(1, steps + played_out).all()
     assert logs.seats["tiles_completed"].sum() <= len(logs.picks) <= games * GAME.most_picks(rules)
     assert logs.seats["win_share"].sum() == games
     branched = [choices(played, Window(1, 5), range(1))]
@@ -78,9 +85,15 @@ def rules_at_the_limits(draw):
         **dict.fromkeys(["cards_drawn", "cards_displayed"], (1, schema.MAX_CARDS_AT_ONCE)),
         **dict.fromkeys(["repeats", "repeats_with_marker"], (0, layout.MAX_REPEATS)),
     }
+    numbers = {key: draw(extreme(*limits)) for key, limits in numbers.items()}
+    supply = schema.MAX_TOKENS - numbers["starting_workers"] - PUBLISHED["starting_legionnaires"]
+    camp = draw(st.sampled_from(["legionnaires", "workers"]))
+    head_start = {"vp": draw(vp), "cards": draw(extreme(0, most)), camp: draw(extreme(0, supply))}
     deck = pile(cards)
     return PUBLISHED | {
-        **{key: draw(extreme(*limits)) for key, limits in numbers.items()},
+        **numbers,
+        **{key: draw(st.sampled_from(values)) for key, values in READINGS.items()},
+        "seats": dict.fromkeys(draw(st.sampled_from(["1", "24", "1234"])), head_start),
         "tokens": schema.MAX_TOKENS,
         "starting_slots": draw(st.sampled_from([[], [1, 2, 3, 4, 5, 6]])),
         "senate_track": [draw(rate)] * draw(extreme(0, layout.MAX_SENATE)),

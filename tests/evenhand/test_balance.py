@@ -177,7 +177,7 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
     )
     assert result.summary[0].startswith("The “Bread” tile is too strong")
     said = " ".join(result.summary)
-    for words in ("the senate", "the demands", "stack is", "If the time track", "one source"):
+    for words in ("the senate", "the demands", "stack is", "If the time track", "only pictures"):
         assert words in said
     assert {"Bonus tiles", "Seats", "Stacks", "Styles of play"} <= set(headings_of(result))
     text = result.files["markdown"].read_text(encoding="utf-8")

@@ -9,6 +9,12 @@ DEMANDS = ["bread", "games", "religion"]
 WILDS = ["wild_commodity", "wild_demand", "wild_construction", "wild_extra_action"]
 EFFECTS_WITH_AMOUNT = ["cards", "workers", "legionnaires"]
 EFFECTS = ["none", "plus_two", *EFFECTS_WITH_AMOUNT, *DEMANDS]
+READINGS = {
+    "end_of_game": ["turn", "round", "round"],
+    "tie_break": ["election", "track"],
+    "wild_demand_bonus": [False, True],
+    "markers_placed_blind": [False, True],
+}
 PAYS_FOR = ["cards", "cards", "workers", "legionnaires", "yellow_tiles", *DEMANDS]
 
 MAX_PILE = 240
@@ -247,17 +253,11 @@ def change_seats(rules, rng):
 
 
 def change_readings(rules, rng):
-    readings = {
-        "end_of_game": ["turn", "round", "round"],
-        "tie_break": ["election", "track"],
-        "wild_demand_bonus": [False, True],
-        "markers_placed_blind": [False, True],
-    }
-    for key in some(readings, rng):
+    for key in some(READINGS, rng):
         if rng.random() < 0.15:
             del rules[key]
         else:
-            rules[key] = rng.choice(readings[key])
+            rules[key] = rng.choice(READINGS[key])
 
 
 # Cards and ships

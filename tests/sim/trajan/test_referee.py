@@ -1,6 +1,7 @@
 """The engine plays; the referee follows with the same luck and choices, and must agree."""
 
 import random
+import re
 import tomllib
 from collections import Counter, deque
 
@@ -9,12 +10,13 @@ import pytest
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.games.trajan.markers import letters
+from evenhand.sim.rules.keys import leaves
 from evenhand.sim.runs.logs import play_chunk
 from tests.referee import trajan as referee
 from tests.referee.trajan_changes import changed_rules
 from tests.sim.trajan.conservation import check_step
 from tests.sim.trajan.decoding import Decoder
-from tests.support import scenario
+from tests.support import RELEASED_TRAJAN, scenario
 
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 
@@ -93,6 +95,30 @@ def test_agrees_in_very_long_games_in_which_everything_runs_out():
     played = trajan(2, "random,standard", set={"time_track.2": 200})
     seen = compare(played.rules.to_dict(), played, 2)
     assert {"empty deck", "empty stack", "empty supply", "arch left", "arch returned"} <= set(seen)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_agrees_with_equal_turns_and_starting_pieces_by_seat(players):
+    changes = [
+        "end_of_game=round",
+        "seats.2.cards=2",
+        "seats.2.workers=1",
+        "seats.1.legionnaires=3",
+    ]
+    played = trajan(players, "random", set=changes)
+    seen = compare(played.rules.to_dict(), played, 6)
+    assert {"last lap waited", "starting pieces by seat"} <= set(seen)
+
+
+@pytest.mark.parametrize("readings", [{}, RELEASED_TRAJAN], ids=["rulebook", "released"])
+def test_agrees_on_who_wins_a_tie(readings):
+    values = leaves(PUBLISHED)
+    vp = {key: value for key, value in values if re.search(r"vp|yellow|grey$|coloured", key)}
+    no_vp = {key: [0] * len(value) if isinstance(value, list) else 0 for key, value in vp.items()}
+    others = {"quarters": 1, "demand_penalties": [0], "senate_track": [0, 0]}
+    played = trajan(3, "random", set=readings | no_vp | others)
+    seen = compare(played.rules.to_dict(), played, 20)
+    assert seen["the tie-breaks differ"]
 
 
 def generated(seed):

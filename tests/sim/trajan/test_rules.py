@@ -8,6 +8,7 @@ import pytest
 import evenhand
 from evenhand import InputError, load_rules
 from evenhand.sim.games.trajan.game import GAME
+from tests.support import RELEASED_TRAJAN
 
 
 def test_the_tiles_add_up_as_the_inventory_says():
@@ -98,3 +99,18 @@ def test_the_other_readings_are_the_other_sources_time_track_and_equal_turns():
     assert readings() == {"longer_time_track": longer, "equal_turns": {"end_of_game": "round"}}
     assert not load_rules("trajan", set=readings(longer)["shorter_time_track"]).changes()
     assert not readings(["time_track.4=30", "end_of_game=round"])
+
+
+def test_complete_rules_that_lack_the_switches_keep_the_released_readings():
+    whole = load_rules("trajan").to_dict() | {"complete": True}
+    for key in ["end_of_game", *RELEASED_TRAJAN]:
+        del whole[key]
+    released = load_rules("trajan", whole)
+    assert released.changes() == RELEASED_TRAJAN
+    assert "Unlike in the rulebook" in GAME.rulings(released.model)[-1]
+    assert not load_rules("trajan", {"rival_penalty": 3}).changes()
+
+
+def test_a_seat_cannot_start_with_more_tokens_than_its_supply_has():
+    with pytest.raises(InputError, match="workers: needs 14 tokens, but the supply has 13"):
+        load_rules("trajan", set=["seats.3.legionnaires=7", "seats.3.workers=7"])
