@@ -9,6 +9,7 @@ from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.games.trajan.layout import Phase
 from evenhand.sim.runs.logs import play_chunk
+from tests.sim.trajan.positions import LAST_QUARTER, demand_due, leads_after
 from tests.sim.trajan.table import Table
 from tests.support import alone, column, restricted, scenario, tables_of
 
@@ -18,6 +19,10 @@ STYLES = {
     "senator": "vp_senate",
     "builder": "vp_construction",
 }
+
+HOARDS = pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="a known weakness, stated in docs/bots.md"
+)
 
 
 def seats_of(bots, players, games, **options):
@@ -65,6 +70,10 @@ def hide_differently(state, players, rng):
             rival["hand"][deck["pieces"][place]] += 1
             deck["pieces"][place] = card
             rival["hand_kinds"] = sum(1 << kind for kind in np.flatnonzero(rival["hand"]))
+    if not state["laid_out"]:
+        bag, dealt = state["bonus_bag"], state["unseen_bonus"][:players]
+        tiles = rng.permutation([*dealt, *bag["pieces"][: bag["size"]]])
+        dealt[:], bag["pieces"][: bag["size"]] = tiles[:players], tiles[players:]
     names = ("deck", "forum_bag", "extra_bag", "demand_bag", "bonus_bag")
     for bag in [*(state[name] for name in names), *state["stacks"]]:
         bag["stream"] = tuple(rng.integers(2**63, size=2))
@@ -113,10 +122,25 @@ def test_standard_sows_the_colour_that_completes_a_tile():
         assert table.play(("tray", 0)).play_turn()["vp_trajan_tiles"] == 9
 
 
+@pytest.mark.parametrize(
+    "quarter",
+    [
+        *(pytest.param(quarter, marks=HOARDS) for quarter in range(LAST_QUARTER)),
+        LAST_QUARTER,
+    ],
+)
+def test_standard_takes_the_tile_for_a_demand_that_is_due(quarter):
+    assert demand_due(quarter).play(("tray", 0)).choice() == ("tile", "games")
+
+
 def test_standard_reaches_the_forum_for_a_demand_that_is_due_at_the_end():
-    table = Table().trays("B G - - O -").forum("bread games religion").demand("games games bread")
-    table.hold("bread").state["quarter"], table.state["round"], table.state["steps"] = 3, 3, 10
-    assert table.play_turn()["vp_demands"] == -4
+    assert demand_due(LAST_QUARTER).play_turn()["vp_demands"] == -4
+
+
+def test_meeting_that_demand_is_better_than_a_spare_tile_for_the_last_quarter():
+    table = demand_due(LAST_QUARTER - 1).play(("tray", 0))
+    gains = leads_after(table, ("tile", "games"), 150) - leads_after(table, ("tile", "bread"), 150)
+    assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
 
 
 def test_standard_ships_its_four_of_a_kind_before_the_end():
