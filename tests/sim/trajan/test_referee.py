@@ -112,8 +112,8 @@ def test_agrees_with_equal_turns_and_starting_pieces_by_seat(players):
 
 @pytest.mark.parametrize("readings", [{}, RELEASED_TRAJAN], ids=["rulebook", "released"])
 def test_agrees_on_who_wins_a_tie(readings):
-    values = leaves(PUBLISHED)
-    vp = {key: value for key, value in values if re.search(r"vp|yellow|grey$|coloured", key)}
+    pays = re.compile(r"vp|(yellow|grey|coloured)$")
+    vp = {key: value for key, value in leaves(PUBLISHED) if pays.search(key)}
     no_vp = {key: [0] * len(value) if isinstance(value, list) else 0 for key, value in vp.items()}
     others = {"quarters": 1, "demand_penalties": [0], "senate_track": [0, 0]}
     played = trajan(3, "random", set=readings | no_vp | others)
