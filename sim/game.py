@@ -253,6 +253,7 @@ class Words(Essentials):
     dealt_phrase: str = "{}"
     # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
     # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
+    # A <noun> at the start stands for the key of any table that has the rest.
     row_sheets: Mapping[str, str] = {}
     deck_keys: tuple[str, ...] = ()
 
@@ -274,9 +275,9 @@ class Words(Essentials):
         """Sentences on the readings in force that a report must disclose."""
         return []
 
-    def notices(self, rules: Any) -> list[str]:
-        """Sentences on valid rules that may not do what was meant, such as a key with no effect."""
-        return []
+    def idle_keys(self, rules: Any) -> dict[str, str]:
+        """Keys that have no effect in these rules, and why. A change to one gets a notice."""
+        return {}
 
     def tell(self, rules: Any, step: Step) -> str:
         """One move in words, for a game that does not write its own `narrate`."""

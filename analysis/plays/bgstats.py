@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    InstanceOf,
     TypeAdapter,
     ValidationError,
     model_validator,
@@ -72,7 +73,7 @@ class _Play(_Entry):
 class _Export(_Entry):
     games: list[_Named]
     # Only those of our game are checked, for the sake of speed.
-    plays: list[dict[str, Any]]
+    plays: list[InstanceOf[dict[str, Any]]]
     players: list[_Named] = []
     deleted_objects: list[dict[str, Any]] = []
 

@@ -21,6 +21,7 @@ from evenhand.sim.tabular.reading import WORKBOOKS, read_grids
 
 MAX_FILES = 1_000
 MAX_EXPORT_BYTES = 30_000_000
+MAX_ELEMENTS = 1_000_000
 
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*\{)')
 _XML = re.compile(r"<(?:\?xml|!doctype|plays|html|div|error|message)|^unauthorized", re.IGNORECASE)
@@ -64,6 +65,8 @@ def _read(subject: Subject, path: Path) -> Log:
         text = read_text(path, MAX_EXPORT_BYTES)
         if not text.strip():
             raise InputError(f"{path}: the file is empty")
+        if sum(map(text.count, "<{[")) > MAX_ELEMENTS:
+            raise InputError(f"{path}: more than the limit of {MAX_ELEMENTS:,} tags or brackets")
         if not _JSON.match(text) and (suffix == ".xml" or _XML.search(text, endpos=300)):
             return read_bgg(subject, path, text)
         if _JSON.match(text) or suffix in (".json", ".bgsplay"):

@@ -16,7 +16,7 @@ BG_STATS, BGG, SPREADSHEET = "BG Stats", "BoardGameGeek", "spreadsheet"
 Days = tuple[date, ...]
 
 
-def check_count(path: Path, plays: int) -> None:
+def check_count(path: Path | str, plays: int) -> None:
     if plays > MAX_PLAYS:
         raise InputError(f"{path}: goes past the limit of {MAX_PLAYS:,} plays of one game")
 

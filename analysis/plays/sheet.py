@@ -16,7 +16,7 @@ from evenhand.analysis.plays.fields import (
     score_in,
     seat_in,
 )
-from evenhand.analysis.plays.record import SPREADSHEET, Aside, Days, Log, Play
+from evenhand.analysis.plays.record import SPREADSHEET, Aside, Days, Log, Play, check_count
 from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.names import listed
 from evenhand.sim.tabular.grid import Cell, Grid, Row, column_letters, number_in, tidied
@@ -74,11 +74,9 @@ class _Sheet:
     columns: dict[str, int]
 
     def plays(self) -> list[Play]:
-        return [
-            self._play(key, copy)
-            for key, rows in self._groups().items()
-            for copy in self._copies(rows)
-        ]
+        groups = self._groups()
+        check_count(self.table.grid.place, sum(is_ours for _, _, is_ours in groups))
+        return [self._play(key, one) for key, rows in groups.items() for one in self._copies(rows)]
 
     def _cell(self, row: Row, name: str) -> Cell:
         return row.at(self.columns.get(name, 0))

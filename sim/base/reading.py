@@ -14,7 +14,7 @@ from evenhand.sim.base.errors import InputError, nearest, printable
 from evenhand.sim.base.inputs import contents_of
 
 MAX_FILE_BYTES = 2_000_000
-MAX_KEYS = 50_000
+MAX_VALUES = 50_000
 MAX_KEY_PARTS = 20
 
 _NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
@@ -83,8 +83,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     for excess, pattern in _EXCESSES.items():
         if pattern.search(text):
             raise ValueError(excess)
-    if _COMMENT.sub("", text).count("=") > MAX_KEYS:
-        raise ValueError(f"more than the limit of {MAX_KEYS:,} keys")
+    if sum(map(_COMMENT.sub("", text).count, "=,[")) > MAX_VALUES:
+        raise ValueError(f"more than the limit of {MAX_VALUES:,} keys and values")
     try:
         return tomllib.loads(text)
     except RecursionError:

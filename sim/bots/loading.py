@@ -18,7 +18,7 @@ from pydantic import Field, ValidationError
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
-from evenhand.sim.base.reading import read_toml
+from evenhand.sim.base.reading import file_title, read_toml
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
@@ -107,7 +107,7 @@ def _from_file(game: Game, path: Path) -> Bot:
     contents = read_toml(path)
     try:
         file = _BotFile.model_validate(_resolved("key", contents, list(_BotFile.model_fields)))
-        return _on_its_base(game, file, path.stem)
+        return _on_its_base(game, file, file_title(path))
     except ValidationError as error:
         raise InputError(": ".join([str(path), *first_problem(error)])) from None
     except InputError as error:

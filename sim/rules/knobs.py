@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.keys import split_key
+from evenhand.sim.rules.keys import split_at, split_key
+from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import dotted
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
@@ -40,7 +41,7 @@ def _covers(game: Game, typed: list[str], key: str) -> bool:
     """A pattern also covers all that is below it; * stands for any name."""
     parts = split_key(key)
     return len(typed) <= len(parts) and all(
-        fnmatchcase(folded(part), folded(word)) or game.aliases.get(folded(word)) == part
+        fnmatchcase(folded(part), folded(word)) or find_name(word, [part], game.aliases)
         for word, part in zip(typed, parts, strict=False)
     )
 
@@ -81,7 +82,7 @@ def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> 
 
 def _all_matches(rules: Rules, patterns: Patterns, counts: Sequence[int], option: str) -> list[str]:
     texts = [patterns] if isinstance(patterns, str) else patterns or []
-    each = (pattern for text in texts for pattern in text.split(","))
+    each = (pattern for text in texts for pattern in split_at(",", text))
     return list(dict.fromkeys(k for one in each for k in _matches(rules, one, counts, option)))
 
 

@@ -25,6 +25,10 @@ def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> s
     return spellings.get(plain) or spellings.get(aliases.get(plain, ""))
 
 
+def _as_name(value: object) -> str:
+    return value if isinstance(value, str) else quoted(value)
+
+
 def says_remove(value: object) -> bool:
     return isinstance(value, str) and value.strip().lower() == REMOVE
 
@@ -133,7 +137,9 @@ class Merger:
         return self.sources.get(key, self._source)
 
     def _place(self, path: KeyPath) -> str:
-        return self._places.get(dotted(path), self._source)
+        """One cell can hold a whole table."""
+        keys = (dotted(path[:depth]) for depth in range(len(path), 0, -1) if self._places)
+        return next((self._places[key] for key in keys if key in self._places), self._source)
 
     def _refuse(self, path: KeyPath, message: str) -> InputError:
         return InputError(": ".join(filter(None, [self._place(path), dotted(path), message])))
@@ -182,11 +188,12 @@ class Merger:
         if len(changes) > MAX_ENTRIES:  # at once, since each name is compared with all the others
             raise self._refuse(path, f"can have at most {shape.most_entries:,} entries")
         named: Tree = {}
-        for typed, value in changes.items():
-            name = find_name(str(typed), [*node, *named] if fixed is None else fixed, self.aliases)
+        for key, value in changes.items():
+            typed = _as_name(key)
+            name = find_name(typed, [*node, *named] if fixed is None else fixed, self.aliases)
             if name is None and fixed is not None:
-                raise self._refuse(path, unknown("key", str(typed), fixed))
-            name = name or str(typed).strip()
+                raise self._refuse(path, unknown("key", typed, fixed))
+            name = name or typed.strip()
             if name in named:
                 raise self._refuse(path, f"{quoted(typed)} gives {name} a second time")
             named[name] = value
@@ -197,9 +204,9 @@ class Merger:
     ) -> Tree:
         """Make sure that `node[name]` exists. Returns its `like`, if it is now a copy."""
         if not shape.is_model and LIKE in changes:
-            original = find_name(str(changes[LIKE]), node, self.aliases)
+            original = find_name(typed := _as_name(changes[LIKE]), node, self.aliases)
             if original is None:
-                raise self._refuse((*path, name, LIKE), unknown("name", str(changes[LIKE]), node))
+                raise self._refuse((*path, name, LIKE), unknown("name", typed, node))
             self._added |= {name} - node.keys()
             node[name] = copy.deepcopy(node[original])
             return {LIKE: original}
@@ -216,7 +223,7 @@ class Merger:
         required = entry.required()
         if not required:
             return
-        lacking = set(required) - {self.aliases.get(folded(key), folded(key)) for key in changes}
+        lacking = set(required) - {self.aliases.get(key, key) for key in map(folded, changes)}
         near_miss = slip_for(name, [old for old in node if old not in self._added])
         if lacking or near_miss or isinstance(changes, Route):
             how = f'{LIKE} = "..."'

@@ -48,9 +48,7 @@ class Rules:
     @property
     def notices(self) -> list[str]:
         """Sentences on what was given but does nothing. Every command shows them."""
-        models = [self.common.model, *(self._by_size.models.values() if self._by_size else ())]
-        own = (notice for model in models for notice in find_game(self.game).notices(model))
-        return list(dict.fromkeys([*self._passed_over, *own]))
+        return list(dict.fromkeys([*self._passed_over, *_idle_changes(self)]))
 
     @property
     def common(self) -> "Rules":
@@ -137,6 +135,19 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
     for name in old:
         if name not in new and isinstance(old[name], dict):
             yield dotted((*path, name)), REMOVE
+
+
+def _idle_changes(rules: Rules) -> Iterable[str]:
+    """Those that do nothing at every table size where they differ from the published rules."""
+    game, sizes = find_game(rules.game), []
+    for size in game.player_counts if rules.sections else game.player_counts[:1]:
+        here, usual = rules.at(size), flat(published(game.name).at(size))
+        changed = [f"{key}." for key, value in flat(here).items() if value != usual.get(key)]
+        sizes.append((game.idle_keys(here.model), changed))
+    for key, why in (pair for idle, _ in sizes for pair in idle.items()):
+        found = [key in idle for idle, keys in sizes if any(k.startswith(f"{key}.") for k in keys)]
+        if found and all(found):
+            yield f"{key} does nothing: {why}."
 
 
 class _File(NamedTuple):
@@ -243,7 +254,7 @@ def _read(
 
 
 def _check_game(game: Game, named: object, source: str) -> None:
-    if folded(str(named)) != game.name:
+    if not isinstance(named, str) or folded(named) != game.name:
         raise InputError(f"{source}: these are rules for {quoted(named)}, not {game.name!r}")
 
 

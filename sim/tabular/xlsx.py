@@ -25,9 +25,9 @@ MAX_FILE_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_TAGS = 4_000_000
 MAX_SHEETS = 50
+# In a sheet. A file holds a repeated text once, but each cell gets a copy.
+MAX_CHARACTERS = 20_000_000
 
-# Stands for text that the survey does not look up.
-_TEXT = True
 _DATE = "holds a date or a time; format the cell as text and retype it"
 
 
@@ -71,9 +71,11 @@ def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid
         sheet.get("name"): next(targets[id] for key, id in sheet.items() if key.endswith("}id"))
         for sheet in _elements(parts["xl/workbook.xml"], "sheet")
     }
+    shared = (xml for name, xml in parts.items() if name.lower() == "xl/sharedstrings.xml")
+    texts = ["".join(one.itertext()) for xml in shared for one in _elements(xml, "si")]
     for number, title in enumerate(titles, start=1):
         place = f"{path}, sheet {number if numbered else title}"
-        survey = Grid.of(title, place, _survey(parts[f"xl/{sources[title]}"], place))
+        survey = Grid.of(title, place, _survey(parts[f"xl/{sources[title]}"], texts, place))
         yield Grid.of(title, place, _cells(survey, book.get_sheet_by_name(title)))
 
 
@@ -84,21 +86,26 @@ def _elements(xml: bytes, tag: str) -> Iterator[Element]:
     return (one for _, one in iterparse(io.BytesIO(xml)) if one.tag.rpartition("}")[2] == tag)
 
 
-def _survey(xml: bytes, place: str) -> Iterator[Cell]:
-    """The cells with anything in them, and their flaws. Positions may be left unstated."""
-    row = 0
+def _survey(xml: bytes, texts: list[str], place: str) -> Iterator[Cell]:
+    """The cells with anything in them, as raw text, and their flaws. Positions are optional."""
+    row = characters = 0
     for line in _elements(xml, "row"):
         row, column = int(float(line.get("r", row + 1))), 0
         for cell in line if any(map(len, line)) else ():
             row, column = coordinate_to_tuple(at) if (at := cell.get("r")) else (row, column + 1)
-            kind, saved = cell.get("t"), cell.findtext("{*}v")
-            if len(cell):
-                check_extent(place, row, column)
+            if not len(cell):
+                continue
+            check_extent(place, row, column)
+            kind = cell.get("t")
+            saved = "".join(cell.itertext()) if kind == "inlineStr" else cell.findtext("{*}v", "")
+            saved = texts[int(saved)] if kind == "s" and saved else saved
+            if (characters := characters + len(saved)) > MAX_CHARACTERS:
+                raise InputError(f"{place}: more than the limit of {MAX_CHARACTERS:,} characters")
             if kind == "e":
                 yield Cell(place, row, column, flaw=f"holds the error {saved}")
-            elif saved or cell.find("{*}is") is not None:
-                yield Cell(place, row, column, _TEXT if kind in ("s", "inlineStr") else saved)
-            elif cell.find("{*}f") is not None and kind != "str":
+            elif saved or kind == "str" or cell.find("{*}f") is None:
+                yield Cell(place, row, column, saved)
+            else:
                 yield Cell(place, row, column, flaw=UNSAVED)
         line.clear()
 
@@ -108,8 +115,7 @@ def _cells(survey: Grid, sheet: CalamineSheet) -> Iterator[Cell]:
     values, cells = sheet.to_python(skip_empty_area=False), {}
     for cell in (cell for row in survey.rows for cell in row.cells.values()):
         value = None if cell.flaw else values[cell.row - 1][cell.column - 1]
-        if value == "" and cell.value is not _TEXT:
-            value = cell.value
+        value = cell.value if value == "" else value
         cells[cell.row - 1, cell.column - 1] = (
             replace(cell, value=value)
             if isinstance(value, str | int | float | None)

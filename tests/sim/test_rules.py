@@ -11,6 +11,7 @@ from polars.testing import assert_frame_equal
 from evenhand import InputError, load_rules
 from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.export import patch_text, whole_text
+from evenhand.sim.rules.keys import route_to
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk
 from tests.referee.architects_changes import changed_rules
@@ -84,12 +85,43 @@ def test_set_changes_one_key(setting, key, value):
         ("wonders.giza.stages.1.needs=[1]", "cannot need itself"),
         ("wonders.giza.stages.3=remove", "wonders.giza.stages.4.needs: there is no stage 3"),
         ("wonders..giza=1", "is not a key"),
+        ("objectives.x.vp=4", "unknown key 'objectives'; choose from end_of_game, "),
+        pytest.param("cat_vp=0x" + "f" * 5000, "cat_vp: must be a", id="5,000 digits"),
+        pytest.param("seats." + "9" * 5000 + ".vp=1", "unknown key '999", id="a huge seat"),
+        pytest.param(f"players.{'9' * 5000}.cat_vp=1", "players", id="a huge table"),
     ],
 )
 def test_a_bad_setting_is_refused_with_its_cause(setting, complaint):
     with pytest.raises(InputError) as refusal:
         load_rules("architects", set=setting)
     assert complaint in str(refusal.value)
+
+
+@pytest.mark.parametrize("key", ["cat_vp", "end_of_game", "centre", "wonders.x.like", "game"])
+def test_a_number_too_long_to_print_is_refused(key):
+    for options in ({"set": {key: 16**5000}}, {"rules": route_to(key, 16**5000)}):
+        with pytest.raises(InputError):
+            load_rules("architects", **options)
+
+
+@pytest.mark.parametrize(
+    ("settings", "keys"),
+    [
+        ("wonders.giza.shields=2", ["wonders.giza.shields"]),
+        ("players.7.wonders.rhodes.look=3", ["wonders.rhodes.look"]),
+        ("wonders.giza.effect=take_any", ["wonders.giza.effect"]),
+        ("wonders.giza.stages.1.star=true", ["wonders.giza.stages.1.star"]),
+        ("wonders.giza.abilities.a={when='starred',do='cat'}", ["wonders.giza.abilities.a"]),
+        ("cards.silk={colour='grey'}", ["cards.silk"]),
+        ("open_medals=2", ["open_medals"]),
+        ("cards.silk={colour='grey'} players.7.centre.silk=1", []),
+        ("wonders.giza.effect=shields wonders.giza.shields=2 wonders.giza.stages.1.star=true", []),
+        ("wonders.rhodes.shields=2 wonders.olympia.effect=none", []),
+    ],
+)
+def test_a_change_that_does_nothing_gets_a_notice(settings, keys):
+    notices = load_rules("architects", set=settings.split()).notices
+    assert [notice.partition(" does nothing: ")[0] for notice in notices] == keys
 
 
 def test_set_comes_after_the_file():

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import re
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
 from evenhand.sim.driver.runner import cost_of, usable_cores
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
+from evenhand.sim.rules.keys import split_at, typed_name, unquoted
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
@@ -40,6 +41,7 @@ _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 _FACTORS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
+_SEAT = re.compile(r"@\s*(\d{1,3})\s*$")
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?")
 
 
@@ -177,7 +179,10 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
     """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
     game = find_game(rules.game)
     if isinstance(value, Mapping):
-        value = [f"{k}={v if isinstance(v, str) else ','.join(v)}" for k, v in value.items()]
+        value = [
+            f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
+            for noun, names in value.items()
+        ]
     fixed: list[Fixed] = []
     for setting in always_iterable(value):
         what, equals, names = setting.partition("=")
@@ -185,7 +190,7 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
             raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")
         if folded(what) not in (game.dealt, plural(game.dealt)):
             raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
-        fixed += [_fixed(game, rules, entry) for entry in names.split(",")]
+        fixed += _fixed_in(game, game.dealt_items(rules.model), names)
     named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [
         f"seat {f.seat}" for f in fixed if f.seat
     ]
@@ -195,14 +200,28 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
     return fixed
 
 
-def _fixed(game: Game, rules: Rules, entry: str) -> Fixed:
-    match = re.fullmatch(r"(.*?)(?:@\s*(\d{1,3}))?", entry.strip(), re.DOTALL)
-    assert match
-    items = game.dealt_items(rules.model)
-    item = find_name(match[1], items, game.aliases)
-    if item is None:
-        raise InputError(f"--deal: {unknown(plain(game.dealt), match[1], items)}")
-    return Fixed(item, int(match[2]) if match[2] else None)
+def _fixed_in(game: Game, items: list[str], text: str) -> Iterator[Fixed]:
+    """A name with a comma in it needs quotes only if its parts are names too."""
+    parts = split_at(",", text)
+    most = 1 + max(item.count(",") for item in items)
+    while parts:
+        sizes = [1] if all(_fixed(game, items, part) for part in parts) else range(most, 0, -1)
+        size = next((n for n in sizes if _fixed(game, items, ",".join(parts[:n]))), 1)
+        if not (found := _fixed(game, items, ",".join(parts[:size]))):
+            name = unquoted(_SEAT.sub("", parts[0]))
+            raise InputError(f"--deal: {unknown(plain(game.dealt), name, items)}")
+        yield found
+        del parts[:size]
+
+
+def _fixed(game: Game, items: list[str], entry: str) -> Fixed | None:
+    seat = _SEAT.search(entry)
+    readings = [(entry[: seat.start()], int(seat[1]))] if seat else []
+    for name, number in [*readings, (entry, None)]:
+        for typed in (name, unquoted(name)):
+            if item := find_name(typed, items, game.aliases):
+                return Fixed(item, number)
+    return None
 
 
 def scenarios(

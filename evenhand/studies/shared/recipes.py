@@ -14,7 +14,7 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.bots.loading import STANDARD
-from evenhand.sim.rules.keys import parse_value, toml_text, typed_key
+from evenhand.sim.rules.keys import parse_value, toml_text, typed_key, typed_name
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings, settings_of
 from evenhand.sim.scenario import Scenario
@@ -116,7 +116,7 @@ class Recipe:
     def line(self, command: str, *arguments: object, **options: Any) -> list[str]:
         """`options` are added to the study's own, or replace them; `rules` replaces `with_` too."""
         first = self.scenarios[0]
-        fixed = ",".join(item + (f"@{seat}" if seat else "") for item, seat in first.deal)
+        fixed = ",".join(typed_name(item) + f"@{seat}" * bool(seat) for item, seat in first.deal)
         own = self._baseline() | {
             "players": self._players(),
             "bots": None if self.bots == STANDARD else self.bots,

@@ -19,7 +19,6 @@ from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.names import listed
 from evenhand.sim.bots import fitting
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.rules.named_sets import SetNames
@@ -33,13 +32,19 @@ from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
-from evenhand.studies.whatif.variants import Files, Tries, Variant, variant_notices, variants_of
+from evenhand.studies.whatif.variants import (
+    Files,
+    Tries,
+    Variant,
+    file_notices,
+    variant_notices,
+    variants_of,
+)
 
 DEFAULT_PRECISION = 0.002
 # With `games`, each arm trains on this many times as many, up to the usual amount.
 _TRAINING_FACTOR = 10
 _TRAINING_SEED = 1
-_MOST_UNDONE = 5
 # Arms played in one job before its range of games is shortened to keep it brief.
 _ARMS_PER_CHUNK = 3
 
@@ -58,11 +63,6 @@ def _arm(baseline: Scenario, variant: Variant) -> Scenario:
         return replace(baseline, rules=variant.rules, baseline=baseline.rules)
     except InputError as error:
         raise InputError(f"{variant.name}: {error}") from None
-
-
-def _undone(baseline: Rules, variant: Rules) -> list[str]:
-    """A complete file replaces the baseline, which may not be what was meant."""
-    return [key for key in baseline.changes() if key not in variant.changes()][:_MOST_UNDONE]
 
 
 def _retrain(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
@@ -201,11 +201,7 @@ def whatif(
         played = int(tables["variants"].groupby("players")["games"].first().sum())
         notices = precision_notices(stopping.precision, _width(tables))
         changes = {each.name: each.rules.changes(ruleset) for each in variants}
-        notices += [
-            f"{each.name} undoes the baseline's own {listed(undone)}."
-            for each in variants
-            if each.from_file and (undone := _undone(ruleset, each.rules))
-        ]
+        notices += [said for one in variants for said in file_notices(ruleset, one, rules, with_)]
         notices += variant_notices(ruleset, variants)
         typed = _as_typed(ruleset, variants, variant, try_)
         setting = Setting(baselines, played, band, notices, study.reproduction(**typed))

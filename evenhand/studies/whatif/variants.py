@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -13,19 +14,22 @@ from more_itertools import always_iterable
 
 from evenhand.reports.words import changes_text, toml_value
 from evenhand.sim.base.errors import InputError, quoted
-from evenhand.sim.rules.keys import parse_value, split_setting
-from evenhand.sim.rules.ruleset import Rules, change_rules
+from evenhand.sim.base.names import listed
+from evenhand.sim.base.reading import file_title
+from evenhand.sim.rules.keys import QUOTED, parse_value, split_at, split_setting
+from evenhand.sim.rules.named_sets import SetNames
+from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, load_rules
 
 MAX_VARIANTS = 64
+_MOST_NAMED = 5
 
 Try: TypeAlias = str | Mapping[str, Any]
 Tries: TypeAlias = Try | Sequence[Try] | None
 File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
 Files: TypeAlias = File | Sequence[File] | None
 
-_PIECE = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 # Spaces that part no two settings. Text in quotes is matched first, to be kept as it is.
-_SLACK = re.compile(r"""("[^"]*"|'[^']*')|\s*(=|\.\.)\s*|(,)\s+(?!(?:"[^"]*"|[^\s=])++\s*=)""")
+_SLACK = re.compile(rf"({QUOTED})|\s*(=|\.\.)\s*|(,)\s+(?!(?:{QUOTED}|[^\s=])++\s*=)")
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 
 
@@ -33,22 +37,14 @@ _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 class Variant:
     name: str
     rules: Rules
-    from_file: bool = False
+    file: File | None = None
     # If it is one step of a sweep over a single number: the sweep's name, and the step.
     sweep: str | None = None
     value: float | None = None
 
 
 def _split(text: str, separators: str) -> list[str]:
-    """Brackets and quotes hold together whatever is in them."""
-    parts, depth = [""], 0
-    for piece in _PIECE.findall(text):
-        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
-        if piece in separators and depth <= 0:
-            parts.append("")
-        else:
-            parts[-1] += piece
-    return [part for part in parts if part]
+    return [part for part in split_at(separators, text, brackets=True) if part]
 
 
 def _values(text: str) -> list[Any]:
@@ -101,11 +97,11 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
 
 
 def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
-    listed: list[File] = list(always_iterable(files, (str, Mapping)))
-    _check_count(len(listed))
-    for file in listed:
-        name = "variant" if isinstance(file, Rules | Mapping) else Path(file).stem
-        yield Variant(name, change_rules(baseline, file), from_file=True)
+    given: list[File] = list(always_iterable(files, (str, Mapping)))
+    _check_count(len(given))
+    for file in given:
+        name = "variant" if isinstance(file, Rules | Mapping) else file_title(Path(file))
+        yield Variant(name, change_rules(baseline, file), file)
 
 
 def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
@@ -129,3 +125,29 @@ def variant_notices(baseline: Rules, variants: list[Variant]) -> list[str]:
     """Those that the baseline's own notices do not cover."""
     notices = dict.fromkeys(notice for variant in variants for notice in variant.rules.notices)
     return [notice for notice in notices if notice not in baseline.notices]
+
+
+def file_notices(
+    baseline: Rules, variant: Variant, rules: RulesSource, with_: SetNames
+) -> Iterator[str]:
+    """A whole file replaces the baseline and any other adds to it, which may not be what was meant.
+
+    `rules` and `with_` are those of the baseline.
+    """
+    if variant.file is None:
+        return
+    own = variant.rules.changes()
+    if undone := [key for key in baseline.changes() if key not in own]:
+        yield f"{variant.name} undoes the baseline's own {listed(undone[:_MOST_NAMED])}."
+    if rules is None:
+        return
+    with suppress(InputError):  # a file that cannot stand alone is no second draft
+        alone = load_rules(baseline.game, variant.file, with_=with_)
+        merged = change_rules(load_rules(baseline.game, rules, with_=with_), variant.file)
+        if kept := list(merged.changes(alone)):
+            more = [f"{len(kept) - _MOST_NAMED} more"] * (len(kept) > _MOST_NAMED)
+            yield (
+                f"{variant.name} is laid on top of --rules, so it keeps "
+                f"{listed(kept[:_MOST_NAMED] + more)} from there. If they are two drafts, "
+                "`evenhand compare` reads each alone."
+            )

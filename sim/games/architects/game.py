@@ -12,6 +12,7 @@ from evenhand.sim.games.architects import binding, describing, layout, narration
 from evenhand.sim.games.architects.bots import tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
+from evenhand.sim.games.architects.idle import idle_keys
 from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
 
 _COUNTS = (
@@ -64,6 +65,8 @@ class Architects(Game):
         "wonders": "wonders.<wonder>",
         "stages": "wonders.<wonder>.stages.<stage>",
         "tokens": "tokens.<token>",
+        "medals": "medals.<medal>",
+        "abilities": "<owner>.abilities.<ability>",
     }
     deck_keys = ("wonders.<wonder>.deck", "centre")
     knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
@@ -160,6 +163,9 @@ class Architects(Game):
 
     def describe(self, rules: ArchitectsRules) -> list[Sheet]:
         return describing.sheets(rules)
+
+    def idle_keys(self, rules: ArchitectsRules) -> dict[str, str]:
+        return dict(idle_keys(rules))
 
     def rulings(self, rules: ArchitectsRules) -> list[str]:
         return describing.rulings(rules)

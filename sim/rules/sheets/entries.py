@@ -14,14 +14,19 @@ from evenhand.sim.tabular.table import Table
 from evenhand.sim.tabular.words import TOTAL, word_in
 
 
-def find_entries(draft: Draft, grid: Grid, pattern: Pattern) -> Table | None:
+def _find(draft: Draft, grid: Grid, pattern: Pattern) -> Table | None:
     headings = [*pattern.nouns, *pattern.fields]
     return Table.find(grid, lambda text: draft.find(text, headings))
 
 
+def has_entries(draft: Draft, grid: Grid, pattern: Pattern) -> bool:
+    table = _find(draft, grid, pattern)
+    return table is not None and len(table.columns) > len(pattern.nouns)
+
+
 def read_entries(draft: Draft, grid: Grid, pattern: Pattern) -> None:
     nouns, fields, entry = pattern.nouns, pattern.fields, pattern.entry
-    if not (table := find_entries(draft, grid, pattern)):
+    if not (table := _find(draft, grid, pattern)):
         raise grid.refuse(f"no row of headings ({', '.join([*nouns, *fields])})")
     if len(table.rows) > MAX_ENTRIES:
         raise grid.refuse(f"goes past the limit of {MAX_ENTRIES:,} rows of entries")
@@ -66,12 +71,19 @@ def _path(draft: Draft, pattern: Pattern, cells: dict[str, Cell]) -> KeyPath:
         elif path:
             path += (draft.existing(cells[noun], noun, draft.names(path), path),)
         else:
+            _check_is_a_key(draft, pattern, noun, cells[noun])
             path, shape = key_in(draft, cells[noun], noun)
             if not shape.is_model or pattern.parts[1] not in shape.kind.model_fields:
                 raise cells[noun].refuse(f"{dotted(path)} cannot have {pattern.parts[1]}")
             if path[0] not in draft.game.schema.model_fields:
                 raise cells[noun].refuse("changes by table size go on the Settings sheet")
     return path
+
+
+def _check_is_a_key(draft: Draft, pattern: Pattern, noun: str, cell: Cell) -> None:
+    for table, *_ in pattern.keys:
+        if name := draft.find(cell.text, draft.names((table,))):
+            raise cell.refuse(f"the {noun} is a key, such as {dotted([table, name])}")
 
 
 def _entry_name(draft: Draft, path: KeyPath, noun: str, cell: Cell) -> str:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.errors import InputError, printable
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import KeyPath, Tree
 from evenhand.sim.rules.sheets.cells import value_of
 from evenhand.sim.rules.sheets.decks import NO_TABLE, DeckReader
 from evenhand.sim.rules.sheets.draft import Draft
-from evenhand.sim.rules.sheets.entries import find_entries, read_entries
+from evenhand.sim.rules.sheets.entries import has_entries, read_entries
 from evenhand.sim.rules.sheets.patterns import Pattern, cards_key, deck_names, row_sheets, shape_at
 from evenhand.sim.rules.sheets.settings import find_settings, key_in, says_complete
 from evenhand.sim.tabular.grid import Grid
@@ -28,17 +28,23 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
     others = [grid for grid in grids if settings is None or grid not in sheets.values()]
     decks = sheets.get(DECK) or _counting_cards(draft, others)
     entries = {title: pattern for title, pattern in row_sheets(game).items() if title in sheets}
+    needed = shape_at(game, ()).required()
+    for title, pattern in list(entries.items()):
+        # What a game can do without, a designer may have a sheet of ideas about.
+        if pattern.parts[0] not in needed and not has_entries(draft, sheets[title], pattern):
+            headings = ", ".join([*entries.pop(title).nouns, *pattern.entry.required()])
+            notice = f"{sheets[title].place}: not read, since it lacks the headings {headings}."
+            draft.notices += [printable(notice)] * bool(settings and sheets[title].rows)
     if settings is None:
         if decks is None:
             raise InputError(f"{path}: no Settings sheet, and {NO_TABLE}")
         # Without its settings, an exported workbook must not pass for a deck table.
         for title, pattern in entries.items():
-            table = None if sheets[title] is decks else find_entries(draft, sheets[title], pattern)
-            if table and len(table.columns) > len(pattern.nouns):
-                raise table.grid.refuse("is read only beside a Settings sheet of Key and Value")
+            if sheets[title] is not decks and has_entries(draft, sheets[title], pattern):
+                raise sheets[title].refuse("is read only beside a Settings sheet of Key and Value")
         settings, entries = [], {}
     if says_complete(settings):
-        draft.baseline, needed = {}, shape_at(game, ()).required()
+        draft.baseline = {}
         lacking = [
             t for t, p in row_sheets(game).items() if t not in sheets and p.parts[0] in needed
         ]

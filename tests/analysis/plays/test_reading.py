@@ -1,7 +1,6 @@
 """Logs of real plays: what is read, what is set aside, and what is refused."""
 
 import csv
-import json
 from datetime import date
 from pathlib import Path
 
@@ -11,48 +10,21 @@ from openpyxl import Workbook
 from evenhand import InputError
 from evenhand.analysis.plays import reading, record
 from evenhand.analysis.plays.dates import days_in
-from evenhand.analysis.plays.fields import Subject, score_in
+from evenhand.analysis.plays.fields import score_in
 from evenhand.analysis.plays.record import Aside, Doubt
-from evenhand.sim.registry import find_game
-from tests.support import WONDERS
-
-SAMPLES = Path(__file__).parent / "samples"
-EXPORT, PAGE, SHEET = (SAMPLES / name for name in ("export.json", "page.xml", "nights.csv"))
-NIGHTS = SHEET.read_text("utf-8")
-
-
-def read(*paths, expansions=()):
-    return reading.read_plays(Subject(find_game("architects"), WONDERS, expansions), paths)
-
-
-def saved(text, name="plays.csv", encoding="utf-8"):
-    Path(name).write_bytes(text.encode(encoding))
-    return Path(name)
-
-
-def facts(play):
-    return [(p.seat, p.item, p.score, p.won) for p in play.players]
-
-
-def content(account):
-    return [(play.days, facts(play)) for play in account.used]
-
-
-def fates(account):
-    return [play.aside for play in account.plays]
-
-
-def entry(uuid, *scores, winner=1, **more):
-    players = [
-        {"playerRefId": n, "winner": n == winner} | (s if isinstance(s, dict) else {"score": s})
-        for n, s in enumerate(scores, start=1)
-    ]
-    day = "2024-05-17 20:00:00"
-    return {"uuid": uuid, "gameRefId": 4, "playDate": day, "playerScores": players} | more
-
-
-def export(name, *plays, **more):
-    return saved(json.dumps(json.loads(EXPORT.read_bytes()) | {"plays": plays} | more), name)
+from tests.analysis.plays.making import (
+    EXPORT,
+    NIGHTS,
+    PAGE,
+    SHEET,
+    content,
+    entry,
+    export,
+    facts,
+    fates,
+    read,
+    saved,
+)
 
 
 def test_bg_stats():
