@@ -42,7 +42,7 @@ class Goal:
         return np.asarray((np.abs(shares - self.fair) - self.allowed).max(axis=-1))
 
     def strain(self, shares: Numbers) -> Numbers:
-        """A smooth stand-in for `excess`, which also rewards mending the second-worst share."""
+        """A smooth stand-in for `excess`, which also rewards fixing the second-worst share."""
         squares = np.square((shares - self.fair) / self.allowed)
         return np.asarray(np.square(np.maximum(squares - 0.5, 0)).sum(axis=-1))
 

@@ -1,7 +1,7 @@
 """Where does `standard` give away most? Roll out every option of its two-player games.
 
 Half of the rollouts choose the best move and the other half value it, so that luck is not counted
-as a loss. The worst decisions are then told in words, to show what the script fails to see.
+as a loss. The worst decisions are then described, to show what the script fails to see.
 """
 
 import sys

@@ -110,9 +110,10 @@ def _gap(row: Any) -> str:
 
 def _too_few(topic: Topic) -> str:
     things = plural(plain(topic.subject))
-    recorded = "every score" if topic.subject == SCORE else f"the {things}"
+    # Scores by what is dealt can differ clearly while its wins are still too few.
+    by, recorded = ("", "every score") if topic.subject == SCORE else (" by wins", f"the {things}")
     return (
-        f"Too few plays to judge {things}: a gap of {_gap(topic)} takes about "
+        f"Too few plays to judge {things}{by}: a gap of {_gap(topic)} takes about "
         f"{topic.needed:,} plays that record {recorded}, and you have {topic.plays or 'none'}."
     )
 

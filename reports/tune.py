@@ -5,7 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.findings.tune import left_unfair
+from evenhand.analysis.findings.tune import (
+    RECOMMENDED,
+    Fairness,
+    Recommendation,
+    Trial,
+    recommendation,
+)
 from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
@@ -30,63 +36,65 @@ def _edits(tables: AnyTables, patch: int) -> list[str]:
     return [f"{row.key}: {row.before} to {row.after}" for row in records(own)]
 
 
-def _outside(setting: Setting, tables: AnyTables, patch: Any) -> str:
-    """What a row of `patches` leaves clearly outside the band."""
+def _left(setting: Setting, trial: Trial) -> str:
     several = len(setting.players) > 1
     names = [
         f"{subject_name(*each.subject)} ({percent(each.size.value)}"
         + f" at {each.players} players" * several
         + ")"
-        for each in left_unfair(tables, patch.patch, patch.bots, patch.used_in_search)
+        for each in trial.left
     ]
     return some_of(names, _MOST_NAMED)
 
 
-def _sentences(setting: Setting, tables: AnyTables, most_edits: int) -> list[str]:
-    patches = tables["patches"]
-    best = records(patches[patches["patch"] == 1])[0]
-    unchanged = records(patches[(patches["edits"] == 0) & patches["used_in_search"]])[0]
-    everything = f"every {plain(setting.game.dealt)} and seat"
+def _answer(setting: Setting, found: Recommendation) -> str:
+    after, everything = found.after, f"every {plain(setting.game.dealt)} and seat"
     gap = (
-        f"the worst gap to a fair share goes from {100 * unchanged.worst:.1f} to "
-        f"{percentage_points(best.worst)}"
+        f"the worst gap to a fair share goes from {100 * found.before.worst:.1f} to "
+        f"{percentage_points(after.worst)}"
     )
-    if not best.edits:
-        reason = (
-            f"{everything} is already {setting.band}"
-            if best.within_tolerance
-            else "no patch did clearly better"
-        )
-        said = [f"Change nothing: {reason}."]
-    elif best.within_tolerance:
-        said = [f"With {counted(best.edits, 'edit')}, {everything} is {setting.band}: {gap}."]
-    else:
-        said = [
-            f"The recommended patch, of {counted(best.edits, 'edit')}, leaves something outside "
-            f"the band: {gap}."
-        ]
+    if after.fairness in (Fairness.FAIR, Fairness.SEEMS_FAIR):
+        verb = "is" if after.fairness is Fairness.FAIR else "seems to be"
+        if not after.edits:
+            return f"Change nothing: {everything} {verb} already {setting.band}."
+        return f"With {counted(after.edits, 'edit')}, {everything} {verb} {setting.band}: {gap}."
+    if not after.edits:
+        return "Change nothing: no patch did clearly better."
+    return (
+        f"The recommended patch, of {counted(after.edits, 'edit')}, "
+        f"{'leaves' if after.left else 'may leave'} something outside the band: {gap}."
+    )
+
+
+def _sentences(
+    setting: Setting, tables: AnyTables, found: Recommendation, most_edits: int
+) -> list[str]:
     edits = [
-        f"{r.key} from {r.before} to {r.after}" for r in records(tables["edits"]) if r.patch == 1
+        f"{row.key} from {row.before} to {row.after}"
+        for row in records(tables["edits"])
+        if row.patch == RECOMMENDED
     ]
-    said += [f"It changes {listed(edits)}."] * bool(edits)
-    if left := _outside(setting, tables, best):
+    said = [_answer(setting, found), *[f"It changes {listed(edits)}."] * bool(edits)]
+    if found.after.fairness is Fairness.UNFAIR:
         said.append(
             f"No patch that fixes everything was found with at most {counted(most_edits, 'edit')} "
-            f"of these knobs. This one leaves {left}. One VP can be too coarse a step; "
-            "allow more with --max-edits or --knob, tune fewer table sizes, or widen --tolerance."
+            f"of these knobs. This one leaves {_left(setting, found.after)}. One VP can be too "
+            "coarse a step; allow more with --max-edits or --knob, tune fewer table sizes, or "
+            "widen --tolerance."
         )
-    elif not best.all_fair:
-        said.append("Some intervals still cross the line; more --games would settle them.")
+    elif found.after.fairness is not Fairness.FAIR:
+        said.append("Some results are too close to call; more --games would settle them.")
     return said
 
 
-def _doubts(setting: Setting, tables: AnyTables) -> list[str]:
+def _doubts(setting: Setting, found: Recommendation) -> list[str]:
     said = []
-    for other in records(tables["patches"].query("patch == 1"))[1:]:
-        outside = _outside(setting, tables, other)
-        verdict = "it holds too" if other.all_fair else "nothing is clearly outside the band"
-        verdict = f"these are outside the band: {outside}" if outside else verdict
-        said.append(f"With {other.bots} bots, which the search did not use, {verdict}.")
+    for trial in found.rechecks:
+        verdict = {
+            Fairness.FAIR: "everything is fair",
+            Fairness.UNFAIR: f"these are outside the band: {_left(setting, trial)}",
+        }.get(trial.fairness, "nothing is clearly outside the band")
+        said.append(f"With {trial.bots} bots, which the search did not use, {verdict}.")
     if len(setting.players) < len(setting.game.player_counts):
         said.append(f"Only tables of {at_players(setting.players)} were tuned, and tested.")
     return said
@@ -157,6 +165,7 @@ def document(
     allowance: float,
     next_steps: list[Command],
 ) -> Document:
+    found = recommendation(tables)
     columns = {players: _columns(setting, tables, players) for players in setting.players}
     text_tables = [_share_table(players, own) for players, own in columns.items()]
     drawn = [_share_chart(setting, players, own) for players, own in columns.items()]
@@ -172,8 +181,8 @@ def document(
         f"The smallest fix for {setting.game.title}",
         setting.subtitle(),
         notices=table_notices(setting, tables["endings"].query("patch == 1 and used_in_search")),
-        summary=_sentences(setting, tables, most_edits),
-        doubts=_doubts(setting, tables),
+        summary=_sentences(setting, tables, found, most_edits),
+        doubts=_doubts(setting, found),
         commands=next_steps,
         rulings=setting.rulings(),
         picture=drawn.pop(setting.players.index(setting.main_players)),

@@ -50,7 +50,8 @@ def _verdict_changes(game: Game, outcome: Outcome) -> str:
         before, after = change.verdict_before, change.verdict_after
         how = f"stays {after}" if before == after else f"goes from {before} to {after}"
         name = in_sentence(game, change.subject, not said)
-        said.append(f"{name} {how} ({percent(change.before)} to {percent(change.after)})")
+        shift = f"{percent(change.before)} to {percent(change.after)}"
+        said.append(f"{name} {how} ({shift}{', which may be chance' * (not change.direction)})")
     if rest := len(changes[_MOST_VERDICTS:]):
         said.append(f"{counted(rest, 'more verdict')} change{'s' * (rest == 1)}")
     return "; ".join(said) + "." if said else "No verdict changes."

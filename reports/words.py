@@ -44,7 +44,7 @@ def with_margin(row: Any) -> str:
 def roughly(share: Estimate) -> str:
     """A share, with its margin if that is large enough to matter."""
     margin = 100 * (share.high - share.low) / 2
-    return percent(share.value) + f" ±{margin:.0f}" * (margin >= 1)
+    return percent(share.value) + f" ±{margin:.0f} pp" * (margin >= 1)
 
 
 def change_interval(row: Any, digits: int = 1) -> str:

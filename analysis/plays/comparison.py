@@ -61,7 +61,7 @@ def _as_outcomes(game: Game, play: Play) -> Outcomes:
 
 
 def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, Any, int]]:
-    """What the play can tell: for each subject, every game's total over so many players."""
+    """What the play can show: for each subject, every game's total over so many players."""
     players, scores = in_chair_order(play), games[SCORE]
     count = len(players)
     # Where some scores are missing, the rest are mostly the winners'.
@@ -102,7 +102,7 @@ class Comparison:
         means = scores.mean(axis=1)
         self._tables += [(scenario.players, means.mean(), means.var(ddof=1))] * len(plays)
         centre, reach = scores.mean(), _FAR_DEVIATIONS * scores.std()
-        # By what they can tell, so that the same plays in another order get the same draws.
+        # By what they can show, so that the same plays in another order get the same draws.
         for play in sorted(plays, key=lambda play: str(self._subjects(play))):
             drawn = chance.integers(len(scores), size=SIMULATED_LOGS)
             logged = _terms(self._game, play, _as_outcomes(self._game, play))

@@ -72,7 +72,7 @@ def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
     own = records(rows)
     cases, unsure = [], []
     for row, finding in zip(own, findings_in(rows, Kind.BOT), strict=True):
-        wins = f"{row.ignores} (that wins {roughly(finding.size)}"
+        wins = f"{row.ignores} (doing so wins {roughly(finding.size)}"
         if finding.verdict == UNDECIDED:
             unsure.append(f"{wins})")
         else:

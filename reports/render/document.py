@@ -97,7 +97,7 @@ class Document:
     transcript: list[str] = field(default_factory=list)
 
     def opening(self) -> list[Section]:
-        """What follows the summary, in every renderer's order. Each text is a list of points."""
+        """What follows the summary, in every renderer's order. Each text is a list of bullets."""
         parts = [
             Section("What could overturn this", self.doubts),
             Section("Try next", commands=self.commands),

@@ -34,7 +34,7 @@ def says_remove(value: object) -> bool:
 
 
 def slip_for(name: str, others: Iterable[str]) -> str | None:
-    """The name that this one is probably a slip for. `ace2` and `ace_b` are new; `aces` is not."""
+    """The name that this one is probably a typo of. `ace2` and `ace_b` are new; `aces` is not."""
     twin = nearest(name, others, _NEAR_MISS)
     return None if name[-1:].isdigit() or name.startswith(f"{twin}_") else twin
 

@@ -55,7 +55,7 @@ def commands_of(result):
     return [shlex.split(line)[1:] for line in re.findall(r"^evenhand .*", text, re.M)]
 
 
-def test_five_planted_points_are_the_first_sentence_and_priced_so(planted):
+def test_five_planted_vp_are_the_first_sentence_and_priced_so(planted):
     assert planted.summary[0].startswith("Babylon is too strong at 4 players")
     assert float(
         re.search(r"starting ([\d.]+) .*VP ahead", planted.summary[0])[1]
@@ -91,7 +91,7 @@ def test_side_experiments_give_what_is_known(planted):
 
 
 @pytest.mark.parametrize("wonder", ["ephesus", "rhodes"])
-def test_five_points_on_a_published_wonder_come_first_too(wonder):
+def test_five_vp_on_a_published_wonder_come_first_too(wonder):
     key = f"wonders.{wonder}.stages.1.vp"
     played = scenario(set={key: evenhand.load_rules("architects")[key] + 5})
     said = sentences(Setting([played], 5000), inner_tables(played, 5000))

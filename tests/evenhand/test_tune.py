@@ -14,7 +14,7 @@ QUICK = {"bots": "greedy", "games": 16_000, "seed": 1}
 FIRST_STAGES = ["wonders.*.stages.1.vp", "seats"]
 
 
-def test_three_planted_points_are_taken_from_that_wonder_alone():
+def test_three_planted_vp_are_taken_from_that_wonder_alone():
     planted = clones({"wonders.olympia.stages.1.vp": 7})
     result = evenhand.tune(
         "architects", rules=planted, knob=FIRST_STAGES, patch="fix.toml", **QUICK
@@ -43,7 +43,7 @@ def test_plain_clones_get_no_edit(games):
     assert result.summary[0].startswith("Change nothing")
 
 
-def test_what_is_out_of_reach_is_said(command):
+def test_what_no_patch_fixed_is_said(command):
     line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1"
     out = " ".join(command(f"{line} --panel none").out.split())
     assert "No patch that fixes everything was found" in out

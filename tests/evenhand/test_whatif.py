@@ -55,7 +55,7 @@ def test_about_95_percent_of_paired_intervals_cover_the_truth(change):
             baseline, variant, play_chunk(baseline, games), play_chunk(variant, games)
         )
         tables = paired_tables(baseline, variant, sums, 0.1)
-        return pd.concat([tables["wonders"], tables["seats"]]).dropna(subset="estimate")
+        return pd.concat([tables["dealt"], tables["seats"]]).dropna(subset="estimate")
 
     truth = compared(range(10**6, 10**6 + 100_000))["estimate"].to_numpy()
     runs = [compared(range(start, start + 1000)) for start in range(0, 40_000, 1000)]

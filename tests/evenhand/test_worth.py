@@ -39,7 +39,7 @@ def test_a_token_with_no_effect_is_worth_nothing_whatever_its_holders_do(result)
     assert (dud["holders_win_share"] < 0.2).all()
 
 
-def test_a_flat_token_is_worth_its_points(result):
+def test_a_flat_token_is_worth_its_vp(result):
     flat = token(result, "flat", "grant")
     assert flat["vp"].tolist() == pytest.approx([3, 3])
     assert (flat["low"] > 0.05).all()
@@ -61,7 +61,7 @@ def test_a_token_that_is_out_of_the_box_has_no_price(result):
     assert "education" not in set(result.tables["tokens"]["token"])
 
 
-def test_a_seats_planted_points_are_priced(result):
+def test_a_seats_planted_vp_are_priced(result):
     vp = result.tables["seats"].set_index("seat")["vp"]
     assert vp[2] == pytest.approx(3, abs=0.75)
     assert (vp.drop(2) < 0).all()
