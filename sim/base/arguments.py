@@ -15,6 +15,8 @@ from evenhand.sim.base.errors import InputError, quoted
 Parameters = ParamSpec("Parameters")
 Value = TypeVar("Value")
 
+# Python refuses to print a huge number.
+_MOST_DIGITS = 500
 _WORDS: dict[object, str] = {
     bool: "True or False",
     int: "a number",
@@ -70,6 +72,8 @@ def _check(name: str, value: object, hint: Any) -> Any:
         raise InputError(f"{name}: must be {wanted}, not {given}")
     if any(isinstance(each, str | os.PathLike) and "\0" in str(each) for each in _each(plain)):
         raise InputError(f"{name}: holds a NUL character")
+    if any(isinstance(each, int) and abs(each) >= 10**_MOST_DIGITS for each in _each(plain)):
+        raise InputError(f"{name}: has more than the limit of {_MOST_DIGITS} digits")
     return plain
 
 

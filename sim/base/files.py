@@ -16,6 +16,7 @@ from evenhand.sim.base.errors import InputError
 
 # The names that files are first written to. A killed process leaves some behind.
 DRAFTS = f".{'[0-9a-f]' * 32}.part"
+_PATIENCE_SECONDS = 2
 
 
 def as_path(place: str | os.PathLike[str]) -> Path:
@@ -82,7 +83,7 @@ def _patience(path: Path) -> tenacity.Retrying:
             lambda error: isinstance(error, PermissionError) and os.access(path.parent, os.W_OK)
         ),
         wait=tenacity.wait_exponential(0.01),
-        stop=tenacity.stop_after_delay(2),
+        stop=tenacity.stop_after_delay(_PATIENCE_SECONDS),
         reraise=True,
     )
 
@@ -110,21 +111,27 @@ def replacing(path: Path) -> Iterator[io.BytesIO]:
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """No file is touched until every one of them is on the disk, under a hidden name."""
+    """All or none. No file is touched until every one is on the disk, under a hidden name."""
     with ExitStack() as stack:
         drafts = {}
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             drafts[path] = stack.enter_context(_draft_of(path))
             write_bytes(drafts[path], data)
+        earlier = {path: path.read_bytes() for path in files if path.exists()}
         try:
-            _move(drafts)
-        except KeyboardInterrupt:
-            _move(drafts)
+            for path, draft in drafts.items():
+                _patience(path)(draft.replace, path)
+        except BaseException:  # Ctrl-C, or a file that Windows has open in another program
+            moved = [path for path, draft in drafts.items() if not draft.exists()]
+            stack.close()  # to make room
+            _put_back(moved, earlier)
             raise
 
 
-def _move(drafts: Mapping[Path, Path]) -> None:
-    for path, draft in drafts.items():
-        if draft.exists():
-            _patience(path)(draft.replace, path)
+def _put_back(paths: list[Path], earlier: Mapping[Path, bytes]) -> None:
+    for path in paths:
+        if path in earlier:
+            write_bytes(path, earlier[path])
+        else:
+            path.unlink()
