@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.plays.reading import Account
-from evenhand.analysis.plays.record import Aside, Doubt, Play
+from evenhand.analysis.plays.record import Account, Aside, Doubt, Play
 from evenhand.sim.game import Game
 
 

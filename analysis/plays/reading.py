@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from evenhand.analysis.plays import anonymous
 from evenhand.analysis.plays.bgg import read_bgg
 from evenhand.analysis.plays.bgstats import read_bgstats
 from evenhand.analysis.plays.columns import Headings
 from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.pages import missing_pages
-from evenhand.analysis.plays.record import BG_STATS, Aside, Log, Play, check_count
+from evenhand.analysis.plays.record import BG_STATS, Account, Aside, Log, Play, check_count
 from evenhand.analysis.plays.repeats import once_each
 from evenhand.analysis.plays.screening import screened
 from evenhand.analysis.plays.sheet import read_sheets
@@ -27,22 +28,13 @@ _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*\{)')
 _XML = re.compile(r"<(?:\?xml|!doctype|plays|html|div|error|message)|^unauthorized", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Account:
-    """Every play of every file, used or set aside."""
-
-    kinds: list[str]
-    plays: list[Play]
-    notices: list[str]
-
-    @property
-    def used(self) -> list[Play]:
-        return [play for play in self.plays if play.aside is None]
-
-
 def read_plays(subject: Subject, paths: Sequence[Path]) -> Account:
     if not 1 <= len(paths) <= MAX_FILES:
         raise InputError(f"name from 1 to {MAX_FILES:,} files of plays")
+    if copies := [path for path in paths if path.name == anonymous.FILE]:
+        if len(paths) > 1:
+            raise InputError(f"{copies[0]} has no names to find repeats by, so it goes alone")
+        return anonymous.read_copy(subject, paths[0])
     logs, ours = [], 0
     for path in paths:
         logs.append(_read(subject, path))

@@ -116,3 +116,16 @@ class Log:
     notices: list[str] = field(default_factory=list)
     deleted_ids: frozenset[str] = frozenset()
     pages: list[Page] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Account:
+    """Every play of every file, used or set aside."""
+
+    kinds: list[str]
+    plays: list[Play]
+    notices: list[str]
+
+    @property
+    def used(self) -> list[Play]:
+        return [play for play in self.plays if play.aside is None]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from more_itertools import collapse
 
+from evenhand.analysis.plays import anonymous
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
 from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.ledger import ledger_tables, totals
@@ -86,7 +87,8 @@ def plays(
         comparison, setting = Comparison(found, items), None
         if bases:
             played = _simulate(study.bench, bases, by_table, each, comparison)
-            setting = Setting(bases, played)
+            copy = study.keep_input(anonymous.FILE, anonymous.anonymous_copy(subject, account))
+            setting = Setting(bases, played, command=study.reproduction(copy))
         tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
         counts, notices = totals(account), study.rules.notices + account.notices
         document = plays_report.document(found, setting, counts, tables, notices)

@@ -55,11 +55,14 @@ class InputCopies:
     def __init__(self, inputs: Inputs, folder: Path) -> None:
         self._inputs, self._folder = inputs, folder
         self._paths: dict[str, Path] = {}
+        # Only those that a line has named.
+        self.files: dict[Path, bytes] = {}
 
-    @property
-    def files(self) -> dict[Path, bytes]:
-        """Only those that a line has named."""
-        return {path: self._inputs[name] for name, path in self._paths.items()}
+    def add(self, file: str, contents: bytes) -> Path:
+        is_taken = file.casefold() in (path.name.casefold() for path in self.files)
+        path = self._folder / (str(len(self.files) + 1) * is_taken) / file
+        self.files[path] = contents
+        return path
 
     def _copy(self, word: str) -> str:
         """Bots and variants are named after their files, so a copy keeps its file's name."""
@@ -70,8 +73,7 @@ class InputCopies:
             )
         if name not in self._paths:
             file = file_title(Path(name)) + Path(name).suffix
-            is_taken = file.casefold() in (path.name.casefold() for path in self._paths.values())
-            self._paths[name] = self._folder / (str(len(self._paths) + 1) * is_taken) / file
+            self._paths[name] = self.add(file, self._inputs[name])
         return str(self._paths[name])
 
     def substitute(self, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -220,6 +220,10 @@ class Study(ExitStack):
         given = self._given
         return Recipe(self._baseline, given["rules"], given["set"], given["bots"], given["with_"])
 
+    def keep_input(self, name: str, contents: bytes) -> Path:
+        """A file for `finish` to put among the report's copies of its inputs."""
+        return self._copies.add(name, contents)
+
     def exact_line(self, command: str, *arguments: object, **own: Any) -> list[str]:
         """A command that plays this study's games, from the report's copies of its files."""
         recipe = replace(self.recipe, copies=self._copies)
