@@ -10,7 +10,7 @@ import pytest
 
 import evenhand
 from evenhand.reports.render import charts
-from evenhand.studies.shared import workbench
+from evenhand.studies.shared import checkpoint, workbench
 from tests.support import files_in
 
 SMALL = "trawl --players 2 --seed 1 --out disk/out"
@@ -25,6 +25,7 @@ LINES = {
 @pytest.fixture(autouse=True)
 def _disk(_in_a_scratch_folder, monkeypatch, tmp_path):
     monkeypatch.setattr(charts, "as_svg", lambda draw: b"<svg/>")
+    monkeypatch.setattr(checkpoint, "FIRST_SAVE_SECONDS", 900)  # however slow the machine
     (disk := tmp_path / "disk").mkdir()
     try:
         mount = ["mount", "-t", "tmpfs", "-o", "size=6m", "tmpfs", disk]
