@@ -31,7 +31,7 @@ def _earn_extra_draws(state: Record, seat: int, ability: Record) -> None:
 
 
 @compiled
-def list_rows(
+def _list_rows(
     state: Record, rules: Record, seat: int, rows: tuple[int, int], when: int, cards: int
 ) -> None:
     """List those of one component's abilities that fire at this moment, for one of `cards`."""
@@ -57,7 +57,7 @@ def _list_owned(state: Record, rules: Record, seat: int, when: int, cards: int) 
     for index in range(owned.size):
         entry = owned.list[index]
         for _ in range(entry.copies):
-            list_rows(state, rules, seat, (entry.first, entry.end), when, cards)
+            _list_rows(state, rules, seat, (entry.first, entry.end), when, cards)
 
 
 @inlined
@@ -68,11 +68,11 @@ def list_moment(state: Record, rules: Record, seat: int, when: When, cards: int)
 
 
 @inlined
-def list_gained(state: Record, rules: Record, seat: int, span: Record) -> None:
-    """List what a new component does on being gained."""
-    if has(span.triggers + 0, When.GAINED.value):
+def list_component(state: Record, rules: Record, seat: int, span: Record, when: When) -> None:
+    """List the abilities of one component."""
+    if has(span.triggers + 0, when.value):
         rows = span.first + 0, span.folded + 0
-        list_rows(state, rules, seat, rows, When.GAINED.value + 0, ANY_CARDS + 0)
+        _list_rows(state, rules, seat, rows, when.value + 0, ANY_CARDS + 0)
 
 
 @inlined
@@ -87,6 +87,8 @@ def count_repeat(state: Record, rules: Record) -> None:
     firing = state.agenda[state.waiting - 1]
     firing.left -= 1
     state.seats[firing.seat].limits_used |= rules.abilities[firing.ability].limit
+    state.waiting -= firing.left == 0
+    state.stacked = state.waiting
 
 
 @inlined

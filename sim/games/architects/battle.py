@@ -3,7 +3,8 @@
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.architects.layout import Period
-from evenhand.sim.games.architects.moments import on_battle_over, on_spoils
+from evenhand.sim.games.architects.moments import on_spoils
+from evenhand.sim.games.architects.standing import refresh
 from evenhand.sim.games.architects.table import seat_after, seat_before
 
 
@@ -52,4 +53,4 @@ def fight(state: Record, rules: Record) -> None:
     state.horns = 0
     state.battles += 1
     if rules.eventful:
-        on_battle_over(state, rules)
+        refresh(state, rules)

@@ -3,9 +3,9 @@
 from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined, local
 from evenhand.sim.core.rng import STREAM, Key, below, seed
-from evenhand.sim.games.architects.agenda import list_gained
+from evenhand.sim.games.architects.agenda import list_component
 from evenhand.sim.games.architects.counts import meets
-from evenhand.sim.games.architects.layout import Origin
+from evenhand.sim.games.architects.layout import Origin, When
 from evenhand.sim.games.architects.standing import refresh
 from evenhand.sim.games.architects.table import seat_after
 
@@ -42,7 +42,7 @@ def claim_medals(state: Record, rules: Record, seat: int, claimable: int) -> Non
             player.vp += medal.vp
             player.earned_vp[Origin.MEDAL.value] += medal.vp
             refresh(state, rules)
-            list_gained(state, rules, seat, medal.abilities)
+            list_component(state, rules, seat, medal.abilities, When.GAINED)
             claimed = True
         medals = without_lowest(medals)
         if claimed and not medals:  # one medal may have met another's goal

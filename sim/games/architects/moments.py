@@ -1,7 +1,7 @@
 """The moments at which medals are claimed and abilities are listed."""
 
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.architects.agenda import ANY_CARDS, list_gained, list_moment
+from evenhand.sim.games.architects.agenda import ANY_CARDS, list_component, list_moment
 from evenhand.sim.games.architects.hands import restock_centre
 from evenhand.sim.games.architects.layout import When
 from evenhand.sim.games.architects.medals import claim_medals
@@ -36,7 +36,7 @@ def on_turn_start(state: Record, rules: Record) -> None:
 def on_card_gained(state: Record, rules: Record, seat: int, kind: int) -> None:
     state.seats[seat].triggers |= rules.card_abilities[kind].triggers
     _take_stock(state, rules, seat)
-    list_gained(state, rules, seat, rules.card_abilities[kind])
+    list_component(state, rules, seat, rules.card_abilities[kind], When.GAINED)
 
 
 @compiled
@@ -49,34 +49,32 @@ def on_card_taken(state: Record, rules: Record, kind: int) -> None:
 @compiled
 def on_token(state: Record, rules: Record, seat: int, token: int) -> None:
     _take_stock(state, rules, seat)
-    list_gained(state, rules, seat, rules.tokens[token].abilities)
+    list_component(state, rules, seat, rules.tokens[token].abilities, When.GAINED)
     list_moment(state, rules, seat, When.TOKEN, ANY_CARDS)
 
 
 @inlined
-def on_stage(state: Record, rules: Record, stage: Record) -> None:
+def on_stage(state: Record, rules: Record, wonder: Record, stage: Record) -> None:
     seat = state.seat + 0
     if rules.eventful:
         player = state.seats[seat]
         player.triggers |= stage.abilities.triggers
         player.limits_used |= player.standing.discount_limits
         _take_stock(state, rules, seat)
-        list_gained(state, rules, seat, stage.abilities)
+        list_component(state, rules, seat, stage.abilities, When.GAINED)
         list_moment(state, rules, seat, When.BUILD, ANY_CARDS)
-    if stage.star:
-        list_moment(state, rules, seat, When.STARRED, ANY_CARDS)
+        if stage.star:
+            list_moment(state, rules, seat, When.STARRED, ANY_CARDS)
+    elif stage.star:  # only a wonder can have an ability for it
+        list_component(state, rules, seat, wonder.abilities, When.STARRED)
 
 
 @compiled
 def on_spoils(state: Record, rules: Record) -> None:
+    """Horned cards are still held, so their abilities are listed too."""
     refresh(state, rules)
     for step in range(rules.players):
         claim_medals(state, rules, (state.mover + step) % rules.players, rules.battle_medals)
-
-
-@compiled
-def on_battle_over(state: Record, rules: Record) -> None:
-    refresh(state, rules)
     for step in range(rules.players):
         seat = (state.mover + step) % rules.players
         player = state.seats[seat]

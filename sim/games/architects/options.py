@@ -130,13 +130,19 @@ def _list_other(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
+def _list_rarer(state: Record, rules: Record, moves: Record) -> None:
+    if state.phase == Phase.NEXT_STEP:
+        _list_steps(state, rules, moves)
+    else:
+        _list_other(state, rules, moves)
+
+
+@inlined
 def list_moves(state: Record, rules: Record, moves: Record) -> None:
     moves.count = 0
     if state.phase == Phase.TURN_CARD:
         _list_three_decks(state, rules, moves)
-    elif state.phase == Phase.NEXT_STEP:
-        _list_steps(state, rules, moves)
     else:
-        _list_other(state, rules, moves)
+        _list_rarer(state, rules, moves)
     if moves.count == 0:  # nothing to take, or a battle to fight
         add_move(moves, PASS)

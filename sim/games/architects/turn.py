@@ -125,11 +125,17 @@ def _end_turn(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _take_top(state: Record, rules: Record, number: int) -> None:
-    kind = state.decks[number].top + 0
+def _take_top(state: Record, rules: Record, number: int) -> int:
+    kind: int = state.decks[number].top + 0
     count_from_deck(state, number, kind)
     state.draws -= state.phase == Phase.NEXT_STEP
     take_card(state, rules, number, kind)
+    return kind
+
+
+@inlined
+def _draw(state: Record, rules: Record, number: int) -> None:
+    kind = _take_top(state, rules, number)
     if state.waiting:
         count_repeat(state, rules)
     if rules.eventful:
@@ -154,7 +160,7 @@ def _build(state: Record, rules: Record, move: int) -> None:
     state.finished |= finished
     earn_draws(state, player, rules.stage_draw_tokens)
     note_shortfalls(player)
-    on_stage(state, rules, wonder.stages[number])
+    on_stage(state, rules, wonder, wonder.stages[number])
 
 
 @inlined
@@ -198,9 +204,9 @@ def _pass(state: Record, rules: Record) -> bool:
     return False
 
 
-@compiled
-def _apply_other(state: Record, rules: Record, move: int) -> bool:
-    """Apply a move that is not a plain take. Returns whether it settled what comes next."""
+@inlined
+def _carry_out(state: Record, rules: Record, move: int) -> bool:
+    """Returns whether the move settled what comes next."""
     action = action_of(move)
     if action == Action.BUILD:
         _build(state, rules, move)
@@ -208,6 +214,8 @@ def _apply_other(state: Record, rules: Record, move: int) -> bool:
         _trade(state, rules, move)
     elif action == Action.TOKEN or action == Action.BLIND_TOKEN:
         _take_token(state, rules, move)
+    elif action == Action.TAKE:
+        _draw(state, rules, target_of(move))
     elif action == Action.SEARCH:
         search(state, rules, target_of(move))
     elif action == Action.KEEP:
@@ -222,16 +230,28 @@ def _apply_other(state: Record, rules: Record, move: int) -> bool:
 
 
 @inlined
-def apply_move(state: Record, rules: Record, move: int) -> None:
-    if action_of(move) == Action.TAKE:
-        _take_top(state, rules, target_of(move))
-    elif _apply_other(state, rules, move):
-        return
-    if rules.eventful:
-        proceed(state, rules)
-    elif state.waiting and open_next_ability(state, rules):
-        return
-    elif _has_step(state, rules):
+def _next_step(state: Record, rules: Record) -> None:
+    if _has_step(state, rules):
         state.phase = Phase.NEXT_STEP
     else:
         _end_turn(state, rules)
+
+
+@compiled
+def _apply_any(state: Record, rules: Record, move: int) -> None:
+    if _carry_out(state, rules, move):
+        return
+    if rules.eventful:
+        proceed(state, rules)
+    elif not (state.waiting and open_next_ability(state, rules)):
+        _next_step(state, rules)
+
+
+@inlined
+def apply_move(state: Record, rules: Record, move: int) -> None:
+    if (action_of(move) == Action.TAKE) & (state.waiting == 0) & (not rules.eventful):
+        # Most moves of the published game, spared every test for abilities.
+        _take_top(state, rules, target_of(move))
+        _next_step(state, rules)
+    else:
+        _apply_any(state, rules, move)

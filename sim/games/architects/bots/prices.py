@@ -122,8 +122,10 @@ def battle_prices(
 
 
 @inlined
-def _wanted(state: Record, rules: Record, bot: Record, wants: Record, spoils: Lanes) -> Lanes:
+def _wanted(state: Record, rules: Record, bot: Record, clock: int, spoils: Lanes) -> Lanes:
     """What abilities and medals add to each card, through all the counts that it raises."""
+    wants = new_wants()
+    find_wants(state, rules, bot, clock, wants)
     player, counts = state.seats[state.seat], wants.counts
     for_different, for_identical = useful_greys(player)
     short = max(1, min(player.short_different, player.short_identical))
@@ -158,9 +160,7 @@ def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, tok
     settled = lanes(clock.prices[holder].of_cards) + draws
     prices = settled + _by_colour(greys, greens, gold, others)
     if rules.eventful:
-        wants = new_wants()
-        find_wants(state, rules, bot, outlook.clock, wants)
-        prices += _wanted(state, rules, bot, wants, on_left + on_right) * bot.weights.wants
+        prices += _wanted(state, rules, bot, outlook.clock, on_left + on_right) * bot.weights.wants
     return prices
 
 
