@@ -109,14 +109,14 @@ UNTIMED = {
     "draw_first": Weight(-3.0, 2.0, "using an extra draw before building"),
     "build_first": Weight(-2.0, 2.0, "building before trading science"),
     # For invented abilities and medals. The published rules have none, so training leaves them.
-    "ability_card": Weight(3.5, 0.0, "a card that an ability brings"),
+    "ability_card": Weight(4.5, 0.0, "a card that an ability brings"),
     "ability_token": Weight(6.0, 0.0, "a progress token that an ability brings"),
     "ability_look": Weight(0.3, 0.0, "a look at the top centre card"),
     "ability_shield": Weight(0.45, 0.0, "share of the military VP to come, for a lasting shield"),
     "need_chance": Weight(0.45, 0.0, "chance that an ability's needs will come to be met"),
     "goal_doubt": Weight(0.35, 0.0, "how fast the chance of a goal falls with the cards it lacks"),
-    "medal": Weight(1.5, 0.0, "factor on a medal, which a neighbour then lacks; 0 ignores medals"),
-    "wants": Weight(1.0, 0.0, "factor on what abilities and medals add to a card's price"),
+    "medal": Weight(1.8, 0.0, "factor on a medal, which a neighbour then lacks; 0 ignores medals"),
+    "wants": Weight(1.5, 0.0, "factor on what abilities and medals add to a card's price"),
     # A style's leanings. Training leaves them alone.
     "favour_resources": Weight(0.0, 0.0, "leaning: grey and gold cards"),
     "favour_green": Weight(0.0, 0.0, "leaning: green cards"),
