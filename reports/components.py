@@ -1,7 +1,7 @@
 """A game's rules, laid out for reading."""
 
+from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.reports.render.document import Cell, Document, TextTable
-from evenhand.reports.words import changes_text
 from evenhand.sim.base.names import label
 from evenhand.sim.game import Sheet
 from evenhand.sim.registry import find_game
@@ -31,11 +31,12 @@ def _tables(sheet: Sheet) -> list[TextTable]:
 
 
 def document(rules: Rules, sheets: list[Sheet]) -> Document:
-    game, changes = find_game(rules.game), rules.changes()
+    game, changes = find_game(rules.game), rules_text(rules, 20)
     return Document(
         f"The rules of {game.title}",
-        f"Valid, with these changes: {changes_text(changes, 20)}." if changes else "As published.",
+        f"Valid, and changed: {changes}." if changes else "As published.",
         notices=rules.notices,
         summary=game.rulings(rules.model),
-        headline=[text_table for sheet in sheets for text_table in _tables(sheet)],
+        headline=[text_table for sheet in sheets for text_table in _tables(sheet)]
+        + changes_tables("Changes from the published rules", rules),
     )

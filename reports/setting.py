@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE, fair_band
-from evenhand.reports.render.document import Command, Section, TextTable
-from evenhand.reports.words import at_players, changes_text, toml_value
+from evenhand.reports.changes import changes_tables, rules_text
+from evenhand.reports.render.document import Command, Section
+from evenhand.reports.words import at_players
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import Game, Reading
 from evenhand.sim.scenario import Scenario
@@ -12,14 +13,14 @@ from evenhand.sim.scenario import Scenario
 
 def conditions(scenarios: list[Scenario], with_bots: bool = True) -> str:
     """All that it takes to play the same games again."""
-    changes, deal = scenarios[0].rules.changes(), scenarios[0].deal
+    changes, deal = rules_text(scenarios[0].rules, 4), scenarios[0].deal
     bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in scenarios))
     seeds = ", ".join(dict.fromkeys(str(scenario.seed) for scenario in scenarios))
     fixed = ", ".join(label(item) + (f" in seat {seat}" if seat else "") for item, seat in deal)
     parts = [
         f"bots: {bots}" if with_bots else "",
         f"seed {seeds}",
-        f"rules changed: {changes_text(changes, 4)}" if changes else "published rules",
+        f"rules changed: {changes}" if changes else "published rules",
         f"always dealt: {fixed}" if fixed else "",
     ]
     return "; ".join(filter(None, parts)) + "."
@@ -90,13 +91,7 @@ class Setting:
         return f"{played}; {conditions(self.scenarios, with_bots)}"
 
     def method(self, *paragraphs: str, with_bots: bool = True) -> Section:
-        changes = self.scenarios[0].rules.changes()
-        text_table = TextTable(
-            "Changes from the published rules",
-            ["Key", "Value"],
-            [[key, toml_value(value)] for key, value in changes.items()],
-            labels=2,
-        )
+        changes = changes_tables("Changes from the published rules", self.scenarios[0].rules)
         terms = (
             "A win shared by k players counts 1/k for each. A percentage point (pp) is a step of "
             "win rate, as from 25% to 26%; VP are victory points. Intervals are 95%, and cover "
@@ -105,4 +100,4 @@ class Setting:
         )
         text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
         again = [Command("To reproduce this report", self.command)] if self.command else []
-        return Section("Method", text, text_tables=[text_table] if changes else [], commands=again)
+        return Section("Method", text, text_tables=changes, commands=again)

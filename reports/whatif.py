@@ -9,6 +9,7 @@ import pandas as pd
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, outcomes, rows_of
 from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.changes import changes_tables
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
@@ -17,7 +18,6 @@ from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS
 from evenhand.reports.whatif_words import sentences, summary, title_of
 from evenhand.reports.words import (
     change_interval,
-    changes_text,
     heading,
     percent,
     pp,
@@ -25,6 +25,7 @@ from evenhand.reports.words import (
     subject_name,
 )
 from evenhand.sim.base.names import label
+from evenhand.sim.rules.ruleset import Rules
 
 # With more comparisons than this, the terminal gets one line for each.
 _SHOWN_IN_FULL = 3
@@ -158,7 +159,7 @@ def _notices(setting: Setting, found: list[Outcome]) -> list[str]:
 def document(
     setting: Setting,
     tables: AnyTables,
-    changes: Mapping[str, Mapping[str, Any]],
+    variants: Mapping[str, Rules],
     lessons: int,
     next_steps: list[Command],
 ) -> Document:
@@ -195,15 +196,15 @@ def document(
         + [
             Section(
                 title_of(setting, row),
-                [
-                    f"Changes: {changes_text(changes[row.variant], 40) or 'none'}.",
-                    " ".join(sentences(setting.game, row)),
-                ],
+                [" ".join(sentences(setting.game, row))],
                 [
                     _change_chart(setting, s, rows_of(tables, row.variant, row.players)[s.table])
                     for s in SEATED
                 ],
-                [_change_table(setting, tables, row)],
+                [
+                    *changes_tables("Changes", variants[row.variant], setting.scenarios[0].rules),
+                    _change_table(setting, tables, row),
+                ],
             )
             for row in rows
         ]

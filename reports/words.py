@@ -121,8 +121,3 @@ def toml_value(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ",".join(map(toml_value, value)) + "]"
     return "{...}" if isinstance(value, Mapping) else str(value)
-
-
-def changes_text(changes: Mapping[str, Any], most: int = 8) -> str:
-    shown = [f"{key}={toml_value(value)}" for key, value in list(changes.items())[:most]]
-    return ", ".join(shown) + (f" and {len(changes) - most} more" if len(changes) > most else "")

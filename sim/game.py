@@ -275,6 +275,10 @@ class Words(Essentials):
         """Sentences on the readings in force that a report must disclose."""
         return []
 
+    def explain(self, rules: Any, key: str) -> str:
+        """What the component that a key belongs to does. Reports put it beside a change."""
+        return ""
+
     def idle_keys(self, rules: Any) -> dict[str, str]:
         """Keys that have no effect in these rules, and why. A change to one gets a notice."""
         return {}

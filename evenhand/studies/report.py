@@ -13,9 +13,9 @@ from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import Sums, merge
 from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
 from evenhand.reports import balance as balance_report
+from evenhand.reports.changes import changes_text
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import changes_text
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
@@ -48,7 +48,7 @@ def _check_comparable(first: Run, run: Run) -> None:
     if ours.game is not theirs.game:
         raise InputError(f"{both} are of different games; report them one at a time")
     if ours.rules != theirs.rules:
-        changes = changes_text(theirs.rules.changes(ours.rules), 3)
+        changes = changes_text(ours.game, theirs.rules.changes(ours.rules), 3)
         raise InputError(f"{both} have different rules ({changes}); report them one at a time")
     if set(ours.deal) != set(theirs.deal):
         raise InputError(f"{both} have different --deal settings; report them one at a time")

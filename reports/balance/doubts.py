@@ -17,11 +17,11 @@ from evenhand.analysis.intervals import OFF
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import verdict
 from evenhand.reports.balance import shares
+from evenhand.reports.changes import changes_text
 from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import (
     at_players,
-    changes_text,
     in_sentence,
     percent,
     sentence,
@@ -125,7 +125,7 @@ def _reading_section(setting: Setting, tables: AnyTables, name: str, recheck: Re
         f"If {reading.about}",
         [
             _on_reading(setting, name, recheck),
-            f"This reading is {changes_text(reading.changes)}. It was played for "
+            f"This reading is {changes_text(setting.game, reading.changes)}. It was played for "
             f"{counted(own['seats']['games'].max(), 'game')} at each table size. A verdict changes "
             "only if both readings give a decided one.",
         ],

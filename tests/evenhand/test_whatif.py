@@ -138,7 +138,7 @@ def test_a_variant_that_exhausts_the_decks_is_announced():
         ("cat_vp=1, military_vp=2", ["cat_vp=1 military_vp=2"]),
         ("end_of_game=turn,round", ["end_of_game=turn", "end_of_game=round"]),
         ("tokens.culture.vp_by_copies=[4, 9]", ["tokens.culture.vp_by_copies=[4,9]"]),
-        ("tokens.luck={copies = 1, vp = 5}", ["tokens.luck={...}"]),
+        ("tokens.luck={copies = 1, vp = 5}", ["Luck added to the tokens"]),
         (["cat_vp=1", "cat_vp=1"], ["cat_vp=1 (1)", "cat_vp=1 (2)"]),
     ],
 )

@@ -200,15 +200,13 @@ def whatif(
 
         played = int(tables["variants"].groupby("players")["games"].first().sum())
         notices = precision_notices(stopping.precision, _width(tables))
-        changes = {each.name: each.rules.changes(ruleset) for each in variants}
+        named = {each.name: each.rules for each in variants}
         notices += [said for one in variants for said in file_notices(ruleset, one, rules, with_)]
         notices += variant_notices(ruleset, variants)
         typed = _as_typed(ruleset, variants, variant, try_)
         setting = Setting(baselines, played, band, notices, study.reproduction(**typed))
         nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
-        best = list(changes).index(nearest.variant)
+        best = list(named).index(nearest.variant)
         file = nth(typed["variant"], best)  # variants from files come first
         steps = [_confirming(study.recipe, variants[best], file, band)]
-        return study.finish(
-            tables, whatif_report.document(setting, tables, changes, lessons, steps)
-        )
+        return study.finish(tables, whatif_report.document(setting, tables, named, lessons, steps))

@@ -12,11 +12,13 @@ from typing import Any, TypeAlias
 
 from more_itertools import always_iterable
 
-from evenhand.reports.words import changes_text, toml_value
+from evenhand.reports.changes import change_text
+from evenhand.reports.words import toml_value
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import listed
 from evenhand.sim.base.reading import file_title
-from evenhand.sim.rules.keys import QUOTED, parse_value, split_at, split_setting
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.keys import QUOTED, leaves, parse_value, split_at, split_setting
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, load_rules
 
@@ -80,6 +82,23 @@ def _options(entry: Try) -> dict[str, list[Any]]:
     return options
 
 
+def _words(typed: Mapping[str, Any], rules: Rules, baseline: Rules) -> list[str]:
+    """Values as they were typed, and new entries in words."""
+    values = {key: value for key, value in typed.items() if not isinstance(value, Mapping)}
+    added = {}
+    if len(values) < len(typed):
+        added = {k: v for k, v in rules.changes(baseline).items() if isinstance(v, Mapping)}
+        if not added:
+            values |= {
+                f"{key}.{below}": value
+                for key in typed
+                if key not in values
+                for below, value in leaves(typed[key])
+            }
+    words = ", ".join(change_text(find_game(rules.game), *each) for each in added.items())
+    return [*filter(None, [words]), *(f"{key}={toml_value(v)}" for key, v in values.items())]
+
+
 def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
     options = _options(entry)
     _check_count(prod(map(len, options.values())))
@@ -87,11 +106,12 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
     numeric = len(swept) == 1 and all(type(value) in (int, float) for value in options[swept[0]])
     for values in product(*options.values()):
         changes = dict(zip(options, values, strict=True))
-        name = " ".join(f"{key}={toml_value(value)}" for key, value in changes.items())
-        variant = Variant(name, change_rules(baseline, set=changes, option="--try"))
+        rules = change_rules(baseline, set=changes, option="--try")
+        variant = Variant(" ".join(_words(changes, rules, baseline)), rules)
         if numeric:
             fixed = {key: value for key, value in changes.items() if key != swept[0]}
-            sweep = swept[0] + (f" (with {changes_text(fixed)})" if fixed else "")
+            others = ", ".join(_words(fixed, rules, baseline))
+            sweep = swept[0] + (f" (with {others})" if others else "")
             variant = replace(variant, sweep=sweep, value=changes[swept[0]])
         yield variant
 

@@ -65,6 +65,9 @@ def explain(rules: ArchitectsRules, key: str) -> str:
                     return ability_text(component.abilities[name], component)
                 case ["deck", *_]:
                     return ""
+                case [] if isinstance(component, Wonder):
+                    vp = listed([str(stage.vp) for stage in component.stages.values()])
+                    return f"Stages of {vp} VP. {component_text(component)}"
             return component_text(component)
     return ""
 

@@ -164,6 +164,9 @@ class Architects(Game):
     def describe(self, rules: ArchitectsRules) -> list[Sheet]:
         return describing.sheets(rules)
 
+    def explain(self, rules: ArchitectsRules, key: str) -> str:
+        return describing.explain(rules, key)
+
     def idle_keys(self, rules: ArchitectsRules) -> dict[str, str]:
         return dict(idle_keys(rules))
 
