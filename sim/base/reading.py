@@ -18,7 +18,7 @@ MAX_VALUES = 50_000
 MAX_KEY_PARTS = 20
 
 _NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_HAS_ASCII = re.compile(r"[ -~\s]|^$", re.ASCII)
+_HAS_ASCII = re.compile(r"[ -~\s]{2}|^.?$", re.ASCII)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""

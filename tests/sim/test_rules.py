@@ -149,6 +149,7 @@ def test_encodings_and_line_ends(encoding, line_end):
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep"),
         pytest.param("#" * 2_000_001, "larger than the limit of 2 MB", id="large"),
         (codecs.BOM_UTF8 + b"\xff\xfe\0", "not a text file"),
+        (b"cat_vp = 3\0\n", "not a text file"),
     ],
 )
 def test_a_bad_file_is_refused_by_name(text, complaint):
