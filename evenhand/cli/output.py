@@ -4,6 +4,8 @@ import io
 import sys
 from typing import Any, TextIO
 
+from evenhand.sim.base.errors import printable
+
 
 def show(result: Any, as_json: bool) -> None:
     from evenhand.reports.render import terminal
@@ -15,7 +17,7 @@ def show(result: Any, as_json: bool) -> None:
     if result.files:
         print()
     for kind, path in result.files.items():
-        print(f"{'JSON' if kind == 'json' else kind.capitalize()}: {path}")
+        print(f"{'JSON' if kind == 'json' else kind.capitalize()}: {printable(str(path))}")
 
 
 class _Pipe(io.FileIO):

@@ -9,6 +9,7 @@ import evenhand
 from evenhand.analysis.plays.twins import Chair, play_twin, twin
 from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_outcomes
+from tests.analysis.plays.making import entry, export
 from tests.support import column, scenario
 
 ROOT = Path(__file__).parents[2]
@@ -120,3 +121,18 @@ def test_bad_input_writes_nothing(refused):
     assert "no such file" in refused("plays architects absent.json")
     assert "at most 1,000,000" in refused("plays architects --games 2M", SAMPLES[0])
     assert not Path("out").exists()
+
+
+def test_plays_with_medals_are_set_beside_games_with_medals():
+    rows = [
+        {"templateId": "wonder", "scores": {"a": "30", "b": "21"}},
+        {"templateId": "medals", "scores": {"a": "8", "b": "4"}},
+    ]
+    players = [{"metaData": {"scoreUuid": key}} for key in "ab"]
+    log = export("a.json", entry("a", *players, scoresheet={"groups": [{"rows": rows}]}))
+    assert evenhand.plays("architects", log, games=200, seed=1).plays_used == 0
+    result = evenhand.plays("architects", log, with_="medals", games=200, seed=1)
+    assert result.mean_score == 31.5
+    points = result.tables["points"]
+    assert column(points, "source")["medals"] == 6
+    assert 0 < column(points, "source", "simulated")["medals"] <= 4

@@ -133,12 +133,14 @@ class DeckReader:
             [] if number else [COUNT],
             lambda heading: not is_counted and table.holds_numbers(heading.column),
         )
+        if rows and not is_counted:  # one copy of each card, or else a table that lost its counts
+            raise table.grid.refuse(f"row {table.header.number} has no {COUNT} heading")
         counts = [_Count(self._deck(r, decks), self._card(r, cards), r.at(number)) for r in rows]
         named = {c.deck: row.at(decks) for c, row in zip(counts, rows, strict=True) if c.deck}
         if not number:
             copies = Counter((deck, card) for deck, card, _ in counts if deck and card)
             counts = [_Count(*pair, replace(named[pair[0]], value=n)) for pair, n in copies.items()]
-            for deck in named if is_counted else ():
+            for deck in named:
                 if gone := [c for c in self._held(deck) if (deck, c) not in copies]:
                     counts += [_Count(deck, card, replace(named[deck], value=0)) for card in gone]
                     notice = f"{table.grid.place} has no row for {listed(gone)} in {dotted(deck)}"

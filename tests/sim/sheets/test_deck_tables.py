@@ -119,6 +119,7 @@ BAD_TABLES = [
     (LONG.replace("giza\tstone", "\tstone"), "cell A3: this row names no deck"),
     (LONG.replace("Count", "Cuont"), "cell C1: unknown heading 'Cuont'; did you mean 'count'?"),
     (LONG + "giza\twood\t2\n", "is given twice, first in C2"),
+    (as_text(row[:2] for row in rows_of(LONG)), "row 1 has no count heading"),
     ("Card,Count\nwood,3\n", "row 1 has no deck heading"),
     ("Deck,wood,stone\ngiza,1,2\n", "no deck table found"),
     ("", "no deck table found"),
