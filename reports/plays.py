@@ -44,6 +44,7 @@ class _Side:
     """One table of logged figures beside simulated ones."""
 
     title: str
+    subject: str
     table: pd.DataFrame
     names: list[str]
     wins: bool = False
@@ -63,7 +64,7 @@ class _Side:
             ]
             for name, row in zip(self.names, records(self.table), strict=True)
         ]
-        header = [label(self.table.columns[0]), "Plays", "Logged", "Simulated", "By chance", "Gap"]
+        header = [label(self.subject), "Plays", "Logged", "Simulated", "By chance", "Gap"]
         return TextTable(self.title, header, rows)
 
     def chart(self) -> Chart:
@@ -89,8 +90,18 @@ def _sides(game: Game, tables: AnyTables) -> dict[str, _Side]:
         "dealt": (f"Wins by {plain(game.dealt)}", label, True),
         "seats": ("Wins by seat", "Seat {}".format, True),
     }
+
+    def subject(table: pd.DataFrame) -> str:
+        return game.dealt if table.columns[0] == "dealt" else str(table.columns[0])
+
     return {
-        name: _Side(title, tables[name], list(map(named, tables[name].iloc[:, 0])), wins)
+        name: _Side(
+            title,
+            subject(tables[name]),
+            tables[name],
+            list(map(named, tables[name].iloc[:, 0])),
+            wins,
+        )
         for name, (title, named, wins) in kinds.items()
         if name in tables and len(tables[name])
     }

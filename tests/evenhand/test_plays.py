@@ -68,6 +68,7 @@ def test_a_planted_house_rule_shows():
     }
     assert column(result.tables["scores"], "measure", "agreement")["score"] == "higher"
     assert any(line.startswith("Wins by wonder, Giza") for line in result.summary)
+    assert "Wonder" in [table.header[0] for table in result._document.headline]
 
 
 def test_a_few_plays_either_show_a_gap_or_are_too_few():
