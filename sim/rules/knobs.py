@@ -1,5 +1,6 @@
 """The keys that `tune` may edit, and how far."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -102,17 +103,25 @@ def _is_valid(rules: Rules, key: str, value: int) -> bool:
     return True
 
 
+def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
+    """The longest step within `reach` that the rules allow. Each try checks them whole."""
+
+    def is_refused(step: int) -> bool:
+        return not _is_valid(rules, key, value + way * step)
+
+    if not reach or not is_refused(reach):
+        return reach
+    return 0 if is_refused(1) else bisect_left(range(1, reach), True, key=is_refused)
+
+
 def _knob(rules: Rules, key: str, value: int) -> Knob:
     reach, probe = (
         (max(_VP_REACH, abs(value)), _VP_PROBE) if _is_vp(key) else (_OTHER_REACH, _OTHER_PROBE)
     )
     # A printed number stays non-negative. A seat's start may be a handicap.
     is_seats = _at_any_size(find_game(rules.game), key).startswith("seats.")
-    down, up = reach if is_seats or value < 0 else min(reach, value), reach
-    while down and not _is_valid(rules, key, value - down):
-        down -= 1
-    while up and not _is_valid(rules, key, value + up):
-        up -= 1
+    down = _farthest(rules, key, value, -1, reach if is_seats or value < 0 else min(reach, value))
+    up = _farthest(rules, key, value, 1, reach)
     probes = tuple(change for change in (-min(probe, down), min(probe, up)) if change)
     return Knob(key, value, range(-down, up + 1), probes)
 

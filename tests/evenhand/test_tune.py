@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.sim.rules import knobs
 from evenhand.sim.rules.knobs import knobs_of
 from tests.support import clones, scenario, tables_of, without_resources
 
@@ -98,3 +99,12 @@ def test_few_games_claim_nothing_and_lost_games_are_announced():
     result = evenhand.tune("architects", set=without_resources(), knob="cat_vp", games=8, seed=1)
     assert "the decks ran out" in result.summary[0]
     assert not any("No patch that" in sentence for sentence in result.summary)
+
+
+@pytest.mark.parametrize(("vp", "changes"), [(-1000, range(1001)), (700, range(-700, 301))])
+def test_knobs_near_their_limits_take_few_checks_of_the_rules(monkeypatch, vp, changes):
+    rules, checks = evenhand.load_rules("architects", set={"seats.1.vp": vp}), []
+    check = knobs._is_valid
+    monkeypatch.setattr(knobs, "_is_valid", lambda *tried: checks.append(tried) or check(*tried))
+    (knob,) = knobs_of(rules, "seats.1.vp", None, 4)
+    assert knob.changes == changes and len(checks) < 15
