@@ -8,6 +8,7 @@ import pytest
 from evenhand.analysis.findings.doubts import by_reading
 from evenhand.analysis.findings.extremes import extreme
 from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.findings.tune import Fairness, recommendation
 from evenhand.analysis.findings.worth import clear_edges
 from evenhand.analysis.intervals import judge
 from evenhand.analysis.matchups import matchup_sums, matchup_table
@@ -110,3 +111,23 @@ def test_a_clear_shift_is_found_though_no_verdict_changes():
     recheck = by_reading(tables)["round"]
     assert recheck.contradictions == []
     assert {shift.ours.subject.name for shift in recheck.shifts} == {1, 2}
+
+
+@pytest.mark.parametrize(
+    ("first_wins", "games", "fairness"),
+    [
+        (5100, 10_000, Fairness.FAIR),
+        (51, 100, Fairness.SEEMS_FAIR),
+        (60, 100, Fairness.SEEMS_UNFAIR),
+        (6000, 10_000, Fairness.UNFAIR),
+    ],
+)
+def test_a_patch_is_fair_or_unfair_only_if_its_intervals_say_so(first_wins, games, fairness):
+    row = {"patch": 1, "bots": "standard", "used_in_search": True}
+    shares = share_table([first_wins, games - first_wins], games).assign(players=2, **row)
+    worst = first_wins / games - 0.5
+    row |= {"edits": 0, "worst": worst, "within_tolerance": worst <= 0.05}
+    patches = pd.DataFrame([row | {"all_fair": set(shares["verdict"]) == {"fair"}}])
+    tables = {"dealt": shares.assign(dealt=["a", "b"]), "seats": shares.assign(seat=[1, 2])}
+    found = recommendation(tables | {"patches": patches}).after
+    assert (found.fairness, bool(found.left)) == (fairness, fairness is Fairness.UNFAIR)
