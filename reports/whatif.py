@@ -163,10 +163,10 @@ def document(
     lessons: int,
     next_steps: list[Command],
 ) -> Document:
-    rows, variants = outcomes(tables), tables["variants"]
+    rows = outcomes(tables)
     lead = nearest_to_fair(rows, setting.main_players).contenders[0]
     overview = [_overview(setting, rows)] * (len(rows) > 1)
-    sweeps = [steps for _, steps in variants.groupby(["sweep", "players"], sort=False)]
+    sweeps = [steps for _, steps in tables["variants"].groupby(["sweep", "players"], sort=False)]
     curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in SEATED]
     overview += [_sweep_table(setting, tables, steps) for steps in sweeps]
     method = (
