@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench bench-studies findings stored-release wheel-check clean
+.PHONY: balance test lint bounds bench bench-studies findings expert stored-release wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -32,6 +32,10 @@ bench-studies: $(VENV)/.has-core
 # Rewrite docs/findings. ARGS="--scale 0.01 --out DIR" is a quick trial.
 findings: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.findings --tune architects $(ARGS)
+
+# Learn the shipped `expert` bots again. It takes about an hour on two cores.
+expert: $(VENV)/.has-core
+	$(BIN)/python -m benchmarks.learn_expert $(ARGS)
 
 # Before a release: store the files and results that every later release must honour.
 stored-release: $(VENV)/.has-core

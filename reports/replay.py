@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.analysis.tables import records
 from evenhand.reports.render.document import Cell, Document, TextTable
-from evenhand.reports.setting import conditions
+from evenhand.reports.setting import conditions, stale_notices
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
@@ -65,7 +65,7 @@ def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]
     return Document(
         f"{scenario.game.title}, game {number}",
         f"{scenario.players} players; {conditions([scenario])}",
-        notices=scenario.rules.notices,
+        notices=scenario.rules.notices + stale_notices(scenario.bots, [scenario]),
         transcript=transcript,
         summary=[_outcome(scenario, tables["seats"])],
         headline=[_score_sheet(scenario, tables["seats"])]

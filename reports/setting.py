@@ -1,12 +1,17 @@
 """What a study played, as every report states it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+
+from more_itertools import unique_everseen
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE, fair_band
 from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.reports.render.document import Command, Section
 from evenhand.reports.words import at_players
 from evenhand.sim.base.names import counted, label, plain
+from evenhand.sim.bots.loading import Bot
 from evenhand.sim.game import Game, Reading
 from evenhand.sim.scenario import Scenario
 
@@ -33,6 +38,22 @@ def precision_notices(asked: float | None, reached: float) -> list[str]:
         f"The limit on games came first: intervals are ±{100 * reached:.2f} percentage points, "
         f"not the ±{100 * asked:g} asked for."
     ]
+
+
+def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[str]:
+    """For learned bots that play rules or table sizes that they have not met."""
+    return [
+        f"{bot.name} has not learned these rules at {at_players(sizes)}, and may play them badly. "
+        "`evenhand bots learn --from` teaches it."
+        for bot in unique_everseen(bots, lambda bot: bot.name)
+        if (sizes := [s.players for s in scenarios if bot.is_stale(s.rules, s.players)])
+    ]
+
+
+def unlearned(scenarios: Sequence[Scenario], what: str) -> list[str]:
+    """For a study that plays other rules than its baseline's."""
+    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks)
+    return [f"{name} has not adapted to {what}." for name in names]
 
 
 @dataclass(frozen=True)
@@ -68,6 +89,9 @@ class Setting:
 
     def all_notices(self) -> list[str]:
         notices = [*self.scenarios[0].rules.notices, *self.notices]
+        for _, own in groupby(self.scenarios, lambda scenario: scenario.bots):
+            alike = list(own)
+            notices += stale_notices(alike[0].bots, alike)
         if all(seat is None for _, seat in self.scenarios[0].deal):
             return notices
         dealt = plain(self.game.dealt)

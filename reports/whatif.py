@@ -20,6 +20,7 @@ from evenhand.reports.words import (
     change_interval,
     heading,
     percent,
+    percentage_points,
     pp,
     signed,
     subject_name,
@@ -156,6 +157,22 @@ def _notices(setting: Setting, found: list[Outcome]) -> list[str]:
     ]
 
 
+def _on_training(setting: Setting, tables: AnyTables, lessons: int) -> list[str]:
+    if "training_luck" not in tables:
+        scripted = any(bot.script for bot in setting.scenarios[0].bots)
+        said = "The bots read the changed values, but were not retrained; --retrain does that."
+        return [said] * scripted
+    luck = tables["training_luck"]
+    (row,) = records(luck[luck["players"] == setting.main_players])
+    how = f"was trained for {lessons:,} games on" if lessons else "adapted to"
+    return [
+        f"The bot {how} each side first, and the intervals leave out the luck of that training. "
+        f"Training twice on the baseline moved a typical win share at {row.players} players by "
+        f"{percentage_points(row.estimate)}, beyond sampling error. A change of under "
+        f"{percentage_points(row.reach)} may be luck alone."
+    ]
+
+
 def document(
     setting: Setting,
     tables: AnyTables,
@@ -175,18 +192,12 @@ def document(
         "game is worth (the median over the rows). Who gains or loses is named only if that holds "
         "for the whole table at once."
     )
-    players = (
-        f"The bot was trained for {lessons:,} games on each side first. Intervals leave out the "
-        "luck of that training."
-        if lessons
-        else "The bots read the changed values, but were not retrained; --retrain does that."
-    )
     return Document(
         f"What if, in {setting.game.title}?",
         "Each side: " + setting.subtitle(),
         notices=_notices(setting, rows),
         summary=summary(setting, rows),
-        doubts=[setting.one_way_of_playing(), players],
+        doubts=[setting.one_way_of_playing(), *_on_training(setting, tables, lessons)],
         commands=next_steps,
         rulings=setting.rulings(),
         picture=_before_and_after(setting, tables, lead),

@@ -20,6 +20,7 @@ from evenhand.sim.base.errors import folded
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.jit import REAL, Layout, Record
+from evenhand.sim.core.network.features import Fields
 from evenhand.sim.rules.model import Table
 
 COMPONENTS = "components.toml"
@@ -229,6 +230,28 @@ class Bots(Essentials):
             bot[name] = value
 
 
+class Learning:
+    """For a bot that teaches itself. The game must also define the engine's `observe` functions."""
+
+    # Every field that those functions list.
+    fields: Fields | None = None
+    # What a VP of lead over the average rival adds to a game's reward, in which a win is 1.
+    reward_per_vp: float = 0.01
+    # The rounds that a search plays on before the network judges the rest.
+    horizon: int = 2
+    # How much it tries moves that it does not favour, at first. Long plans need more.
+    exploration: float = 0.02
+    # How far a move is judged by what followed it, not by the next guess: TD's lambda.
+    foresight: float = 0.7
+    # The default for `bots learn`.
+    learning_minutes: float = 2
+    # The seats of practice in which one network adapts to changed rules.
+    adapting_seats: int = 500_000
+    # What a learned bot's game takes, in scripted ones; and what each rollout adds to that.
+    learned_cost: float = 3
+    learned_search_cost: float = 5
+
+
 class Studies:
     """What studies may change in the rules."""
 
@@ -316,5 +339,5 @@ class RealPlays:
         return [name for name in self.expansions if getattr(rules, name, None)]
 
 
-class Game(Scale, Picks, Logs, Bots, Studies, Words, RealPlays):
+class Game(Scale, Picks, Logs, Bots, Learning, Studies, Words, RealPlays):
     """A game's folder has a `game.py` whose `GAME` is an instance of a subclass."""

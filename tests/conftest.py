@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import evenhand
 from evenhand import cli
+from evenhand.sim.registry import find_game, game_names
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -25,6 +26,15 @@ class Outcome(NamedTuple):
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _adapting_briefly():
+    """Every study under changed rules lets `expert` adapt, which would take a minute each time."""
+    with pytest.MonkeyPatch.context() as patch:
+        for game in map(find_game, game_names()):
+            patch.setattr(game, "adapting_seats", game.adapting_seats // 2000)
+        yield
 
 
 @pytest.fixture

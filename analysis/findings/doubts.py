@@ -10,7 +10,7 @@ from evenhand.analysis.intervals import UNDECIDED
 from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.panel import COMPETENT
 from evenhand.analysis.tables import AnyTables
-from evenhand.sim.bots.loading import STANDARD
+from evenhand.sim.bots.loading import EXPERT, SEARCH, STANDARD
 from evenhand.sim.game import Game
 
 
@@ -43,6 +43,17 @@ def _place(finding: Finding) -> tuple[object, ...]:
     return finding.players, finding.subject.kind, finding.subject.name
 
 
+def clear_shifts(contrasts: list[Contrast]) -> list[Contrast]:
+    """Those whose intervals, widened to hold all at once, do not meet; the largest first."""
+    count = len(contrasts) + len({_place(each.ours) for each in contrasts})
+
+    def is_clear(contrast: Contrast) -> bool:
+        one, other = (side.size.among(count) for side in contrast)
+        return one.is_above(other) or other.is_above(one)
+
+    return sorted(filter(is_clear, contrasts), key=lambda contrast: -abs(contrast.shift))
+
+
 def _recheck(contrasts: list[Contrast], contradicts: Callable[[Contrast], bool]) -> Recheck:
     ours = {_place(each.ours): each.ours for each in contrasts}
 
@@ -54,16 +65,12 @@ def _recheck(contrasts: list[Contrast], contradicts: Callable[[Contrast], bool])
         )
         return sorted(found, key=lambda own: not ours[_place(own.findings[0])].is_off)
 
-    def is_clear(contrast: Contrast) -> bool:
-        one, other = (side.size.among(len(contrasts) + len(ours)) for side in contrast)
-        return one.is_above(other) or other.is_above(one)
-
     differing = [c for c in contrasts if c.theirs.verdict not in (UNDECIDED, c.ours.verdict)]
     return Recheck(
         contrasts,
         group(list(filter(contradicts, differing))),
         group([c for c in differing if c.ours.verdict == UNDECIDED and c.theirs.is_off]),
-        sorted(filter(is_clear, contrasts), key=lambda contrast: -abs(contrast.shift)),
+        clear_shifts(contrasts),
         count_undecided([contrast.theirs for contrast in contrasts]),
     )
 
@@ -73,12 +80,15 @@ def _contrasts(tables: AnyTables, others: list[Finding]) -> list[Contrast]:
     return [Contrast(ours[_place(each)], each) for each in others if _place(each) in ours]
 
 
+def panel_contrasts(tables: AnyTables) -> list[Contrast]:
+    others = share_findings(tables, "panel_") if "panel_seats" in tables else []
+    return [each for each in _contrasts(tables, others) if each.theirs.bots != each.ours.bots]
+
+
 def by_panel(tables: AnyTables) -> Recheck | None:
     if "panel_seats" not in tables:
         return None
-    contrasts = _contrasts(tables, share_findings(tables, "panel_"))
-    others = [each for each in contrasts if each.theirs.bots != each.ours.bots]
-    return _recheck(others, lambda contrast: "play" in contrast.ours.depends_on)
+    return _recheck(panel_contrasts(tables), lambda contrast: "play" in contrast.ours.depends_on)
 
 
 def reading_tables(tables: AnyTables, reading: str) -> AnyTables:
@@ -125,5 +135,5 @@ def poor_bots(tables: AnyTables, bots: list[str]) -> list[str]:
 
 def untested_bots(game: Game, tables: AnyTables, bots: list[str]) -> list[str]:
     tested = tables["styles"]["bot"] if "styles" in tables else ()
-    known = {*game.panel, *tested, STANDARD, "search"}
+    known = {*game.panel, *tested, STANDARD, EXPERT, SEARCH}
     return [bot for bot in bots if bot.partition(":")[0] not in known]

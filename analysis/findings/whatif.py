@@ -65,6 +65,7 @@ def rows_of(tables: AnyTables, variant: str, players: int) -> dict[str, pd.DataF
     return {
         name: table[(table["variant"] == variant) & (table["players"] == players)]
         for name, table in tables.items()
+        if "variant" in table
     }
 
 

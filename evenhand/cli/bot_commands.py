@@ -7,7 +7,7 @@ import typer
 from evenhand.cli import options as o
 from evenhand.cli.declaring import command
 
-bots_app = typer.Typer(help="List, rank and train bots.", rich_markup_mode=None)
+bots_app = typer.Typer(help="List, rank, train and teach bots.", rich_markup_mode=None)
 
 
 @command(bots_app, "bots.list")
@@ -57,3 +57,24 @@ def train(
     ] = None,
 ) -> None:
     """Fit a scripted bot's weights to the rules, and write a bot file."""
+
+
+@command(bots_app, "bots.learn", {"deal": o.Deal, **o.RULES, "seed": o.Seed}, o.MACHINE, o.OUTPUT)
+def learn(
+    game: o.Game,
+    players: o.Players = None,
+    minutes: Annotated[
+        o.Text, o.option("--minutes", "N", "How long to learn. Default: a few, by the game.")
+    ] = None,
+    games: Annotated[
+        o.Text, o.option("--games", "N", "Or else the games to learn from, which repeats exactly.")
+    ] = None,
+    from_: Annotated[
+        o.Text, o.option("--from", "BOT", "A learned bot to go on from, such as expert.")
+    ] = None,
+    against: Annotated[
+        o.Text, o.option("--against", "BOT", "A fixed bot to learn to beat. Default: itself.")
+    ] = None,
+    out: Annotated[o.Text, o.option("--out", "FILE", "The bot file to write.")] = None,
+) -> None:
+    """Let a bot teach itself the rules, and write a bot file."""

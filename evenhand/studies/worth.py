@@ -4,7 +4,8 @@ from evenhand.analysis.stopping import widest
 from evenhand.analysis.tables import stack
 from evenhand.reports import worth as worth_report
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, precision_notices
+from evenhand.reports.setting import Setting, precision_notices, unlearned
+from evenhand.sim.base.names import plain
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
@@ -56,6 +57,9 @@ def worth(
             granted["games"].sum() + tables["dealt"].query("part == 'edge'")["games"].sum()
         )
         notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
+        if study.game.parts:
+            what = plain(study.game.dealt)
+            notices += unlearned(scenarios, f"a {what} with one part made ordinary")
         setting = Setting(scenarios, played, notices=notices, command=study.reproduction())
         fix = Command("Search for the smallest fix", study.recipe.line("tune"))
         document = worth_report.document(setting, tables, [fix] * bool(study.game.knobs))

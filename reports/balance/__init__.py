@@ -8,10 +8,21 @@ from dataclasses import replace
 from evenhand.analysis.findings.balance import has_verdict
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import verdict
-from evenhand.reports.balance import doubts, matchups, pacing, picks, scoring, shares, strategies
+from evenhand.reports.balance import (
+    doubts,
+    matchups,
+    pacing,
+    picks,
+    scoring,
+    shares,
+    strategies,
+    strong_play,
+)
 from evenhand.reports.render.document import Command, Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.sim.base.names import plain
+
+EXPERT_SKIPPED = "--quick does not teach expert these rules, so strong play was not tried."
 
 
 def _method(setting: Setting, tables: AnyTables) -> Section:
@@ -35,15 +46,17 @@ def document(
 ) -> Document:
     priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
     about = ["Each command finds games of this study, and shows the first of them move by move."]
-    judged = has_verdict(tables)
+    judged, plain_verdict = has_verdict(tables), verdict.document(setting, tables)
     return replace(
-        verdict.document(setting, tables),
+        plain_verdict,
+        summary=plain_verdict.summary + strong_play.sentences(setting, tables) * judged,
         doubts=doubts.sentences(setting, tables) if judged else [],
         commands=next_steps,
         asides=[section.text[0] for section in priced + ways if judged],
         picture=shares.overview(setting, tables),
         sections=[
             *shares.sections(setting, tables),
+            *strong_play.sections(setting, tables),
             *doubts.sections(setting, tables),
             *matchups.sections(setting, tables["matchups"]),
             *priced,

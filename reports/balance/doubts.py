@@ -34,7 +34,7 @@ from evenhand.sim.game import Game
 _EXAMPLES = 2
 
 
-def _case(game: Game, pattern: Pattern) -> str:
+def case_of(game: Game, pattern: Pattern) -> str:
     verdict = f"too {pattern.verdict}" if pattern.verdict in OFF else pattern.verdict
     return f"{in_sentence(game, pattern.subject)} is {verdict} at {at_players(pattern.sizes)}"
 
@@ -47,7 +47,7 @@ def _no_change(game: Game, recheck: Recheck) -> str:
     if recheck.settled:
         first = recheck.settled[0]
         (contrast,) = (each for each in recheck.contrasts if each.theirs is first.findings[0])
-        return f"{_case(game, first)}{_among(contrast)}, which the main games leave undecided"
+        return f"{case_of(game, first)}{_among(contrast)}, which the main games leave undecided"
     undecided, results = recheck.undecided, len(recheck.contrasts)
     said = "no verdict clearly changes"
     said += f", though {undecided} of {results} results are undecided" * bool(undecided)
@@ -77,7 +77,7 @@ def _on_play(game: Game, tables: AnyTables) -> str:
         others = counted(len({each.theirs.bots for each in recheck.contrasts}), "other bot")
         return f"With {others} playing instead, {_no_change(game, recheck)}."
     shown = [(each.findings[0].bots, each) for each in recheck.contradictions[:_EXAMPLES]]
-    cases = "; ".join(f"among {bots} bots, {_case(game, each)}" for bots, each in shown)
+    cases = "; ".join(f"among {bots} bots, {case_of(game, each)}" for bots, each in shown)
     depending, total, spares_problems = dependence_on_play(tables)
     return (
         f"Depends on play: bots disagree on {depending} of {total} verdicts"
@@ -91,7 +91,7 @@ def _on_reading(setting: Setting, name: str, recheck: Recheck) -> str:
     start = f"If {setting.readings[name].about}"
     if not recheck.contradictions:
         return f"{start}, {_no_change(setting.game, recheck)}."
-    cases = [_case(setting.game, each) for each in recheck.contradictions]
+    cases = [case_of(setting.game, each) for each in recheck.contradictions]
     count = sum(len(each.findings) for each in recheck.contradictions)
     return (
         f"{start}, {count} of {len(recheck.contrasts)} verdicts clearly change{'s' * (count == 1)}"
@@ -104,7 +104,7 @@ def sentences(setting: Setting, tables: AnyTables) -> list[str]:
     return [_on_play(setting.game, tables), *(_on_reading(setting, *each) for each in readings)]
 
 
-def _side_by_side(title: str, sides: list[str], contrasts: list[Contrast]) -> TextTable:
+def side_by_side(title: str, sides: list[str], contrasts: list[Contrast]) -> TextTable:
     cells: list[list[str | Cell]] = [
         [
             str(theirs.players),
@@ -130,7 +130,7 @@ def _reading_section(setting: Setting, tables: AnyTables, name: str, recheck: Re
             "only if both readings give a decided one.",
         ],
         [shares.dots_chart(setting, f"{setting.main_players} players", drawn, verdict.DOTS_KEY)],
-        [_side_by_side("Win shares under both readings", sides, recheck.contrasts)],
+        [side_by_side("Win shares under both readings", sides, recheck.contrasts)],
     )
 
 
@@ -143,7 +143,7 @@ def _search_section(tables: AnyTables) -> list[Section]:
         return []
     games = tables["panel_seats"].groupby("bots")["games"].max()
     shown = [
-        _side_by_side(
+        side_by_side(
             f"{counted(games[bots], 'game')} of {bots} bots only", [own[0].ours.bots, bots], own
         )
         for bots, own in by_bots.items()

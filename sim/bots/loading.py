@@ -19,14 +19,19 @@ from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.reading import file_title, read_toml
+from evenhand.sim.bots.networks import Network, Sha256, point_to, read_network
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.model import Name, Number, Table, first_problem
+from evenhand.sim.rules.ruleset import Rules
 
-STANDARD = "standard"
+STANDARD, EXPERT, SEARCH = "standard", "expert", "search"
 MAX_BUDGET = 100_000
 MAX_WEIGHT = 10_000
+MAX_NETWORKS = 16
+# What `bots learn` calls its file in a folder.
+BOT_IN_FOLDER = "learned.toml"
 
 BotSource: TypeAlias = str | os.PathLike[str]
 
@@ -37,7 +42,7 @@ _Weights = dict[
 
 @dataclass(frozen=True)
 class Bot:
-    """A bot in full. Without a script it plays at random; with a budget it searches."""
+    """A bot in full. With neither script nor network it plays at random. A budget adds search."""
 
     name: str
     about: str = ""
@@ -48,6 +53,22 @@ class Bot:
     slip: float = 0.0
     budget: int = 0
     restrictions: list[str] = field(default_factory=list)
+    # A learned bot has these in place of a script.
+    networks: list[Network] = field(default_factory=list)
+    # Whether a study first lets it learn rules that it has not met.
+    adapts: bool = False
+
+    @property
+    def is_random(self) -> bool:
+        return self.script is None and not self.networks
+
+    def network_at(self, players: int) -> Network:
+        """The first of those that learned nearest to this table size."""
+        return min(self.networks, key=lambda n: min(abs(size - players) for size in n.past.players))
+
+    def is_stale(self, rules: Rules, players: int) -> bool:
+        """Whether it is a learned bot that has not met these rules at this table size."""
+        return bool(self.networks) and not self.network_at(players).past.includes(rules, players)
 
     def weights_at(self, players: int) -> dict[str, float]:
         return self.weights | self.players.get(str(players), {})
@@ -64,14 +85,17 @@ class _BotFile(Table):
     restrictions: list[str] = []
     weights: _Weights = {}
     players: dict[str, _Weights] = {}
+    # The hash of each. Their files lie beside this one.
+    networks: Annotated[list[Sha256], Field(max_length=MAX_NETWORKS)] = []
+    adapts: bool | None = None
 
 
 def bot_names(game: Game) -> list[str]:
-    return ["random", *sorted(path.stem for path in game.folder.glob("bots/*.toml")), "search"]
+    return ["random", *sorted(path.stem for path in game.folder.glob("bots/*.toml")), SEARCH]
 
 
 def load_bot(game: Game, source: BotSource) -> Bot:
-    """A named bot, `search:BUDGET`, or a bot file."""
+    """A named bot, `search:BUDGET`, `expert:BUDGET`, or a bot file."""
     text = os.fspath(source).strip()
     name = folded(text.partition(":")[0])
     if name not in bot_names(game) and (
@@ -87,27 +111,25 @@ def load_bot(game: Game, source: BotSource) -> Bot:
 def _named(game: Game, text: str) -> Bot:
     name, colon, budget = (part.strip() for part in text.partition(":"))
     name = folded(name)
-    if name not in bot_names(game) or (colon and name != "search"):
+    if name not in bot_names(game) or (colon and name not in (SEARCH, EXPERT)):
         raise InputError(unknown("bot", text, bot_names(game)))
     if name == "random":
         return Bot(name, "picks uniformly among the legal moves")
-    if name != "search":
+    if colon:
+        if not (budget.isdecimal() and len(budget) < 10 and 0 < int(budget) <= MAX_BUDGET):
+            raise InputError(f"{quoted(text)}: the budget is 1 to {MAX_BUDGET} rollouts a decision")
+        return replace(_named(game, name), name=f"{name}:{int(budget)}", budget=int(budget))
+    if name != SEARCH:
         return _from_file(game, game.folder / "bots" / f"{name}.toml")
-    if colon and not (budget.isdecimal() and len(budget) < 10 and 0 < int(budget) <= MAX_BUDGET):
-        raise InputError(f"{quoted(text)}: the budget is 1 to {MAX_BUDGET} rollouts a decision")
-    return replace(
-        _named(game, STANDARD),
-        name=f"search:{int(budget)}" if colon else name,
-        about="plays each option out many times, redrawing what it cannot see",
-        budget=int(budget) if colon else game.search_budget,
-    )
+    about = "plays each option out many times, redrawing what it cannot see"
+    return replace(_named(game, STANDARD), name=name, about=about, budget=game.search_budget)
 
 
 def _from_file(game: Game, path: Path) -> Bot:
     contents = read_toml(path)
     try:
         file = _BotFile.model_validate(_resolved("key", contents, list(_BotFile.model_fields)))
-        return _on_its_base(game, file, file_title(path))
+        return _on_its_base(game, file, path)
     except ValidationError as error:
         raise InputError(": ".join([str(path), *first_problem(error)])) from None
     except InputError as error:
@@ -126,7 +148,11 @@ def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[st
     return named
 
 
-def _base_of(game: Game, file: _BotFile) -> Bot:
+def _base_of(game: Game, file: _BotFile, folder: Path) -> Bot:
+    if file.networks and (file.base or file.script):
+        raise InputError("a bot with networks has no base and no script")
+    if file.networks:
+        return Bot("", networks=[read_network(game, folder, Network(n)) for n in file.networks])
     if file.script is None:
         return _named(game, file.base or STANDARD)
     if file.base is not None:
@@ -136,12 +162,16 @@ def _base_of(game: Game, file: _BotFile) -> Bot:
     return Bot(script, script=script, weights=defaults)
 
 
-def _on_its_base(game: Game, file: _BotFile, default_name: str) -> Bot:
+def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
     if file.game is not None and folded(file.game) != game.name:
         raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
-    base, counts = _base_of(game, file), [str(count) for count in game.player_counts]
-    if base.script is None and (file.weights or file.players or file.budget):
+    base, counts = _base_of(game, file, path.parent), list(map(str, game.player_counts))
+    if base.is_random and (file.weights or file.players or file.budget):
         raise InputError(f"{base.name} has no weights and no budget")
+    if base.networks and (file.weights or file.players):
+        raise InputError("a learned bot has no weights to set; `bots learn --from` teaches it more")
+    if file.adapts and not base.networks:
+        raise InputError("only a learned bot adapts")
     weights = _resolved("weight", file.weights, list(base.weights))
     players = {
         count: {name: value for name, value in own.items() if name not in weights}
@@ -152,13 +182,14 @@ def _on_its_base(game: Game, file: _BotFile, default_name: str) -> Bot:
     added = _resolved("restriction", dict.fromkeys(file.restrictions), list(game.restrictions))
     return replace(
         base,
-        name=file.name or default_name,
+        name=file.name or file_title(path),
         about=file.about,
         weights=base.weights | weights,
         players=players,
         slip=base.slip if file.slip is None else file.slip,
         budget=base.budget if file.budget is None else file.budget,
         restrictions=sorted({*base.restrictions, *added}),
+        adapts=base.adapts if file.adapts is None else file.adapts,
     )
 
 
@@ -171,20 +202,23 @@ def distinct(bots: Sequence[Bot]) -> list[Bot]:
     return list(by_name.values())
 
 
-def bot_file_text(game: Game, bot: Bot, heading: str) -> str:
-    """A scripted bot as a file that stands alone, so that no later release shifts its weights."""
-    contents: dict[str, Any] = {"game": game.name, "about": bot.about, "script": bot.script}
-    extras = {"slip": bot.slip, "restrictions": bot.restrictions}
-    contents |= {key: value for key, value in extras.items() if value} | {"weights": bot.weights}
-    if bot.players:
-        contents["players"] = bot.players
-    return "".join(f"# {line}\n" for line in heading.splitlines()) + tomlkit.dumps(contents)
+def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
+    """Its file, and any networks. They stand alone, so no later release shifts its weights."""
+    keys = "script", "slip", "budget", "restrictions", "adapts", "networks", "weights", "players"
+    values = vars(bot) | {"networks": [network.sha256 for network in bot.networks]}
+    contents = {"game": game.name, "about": bot.about} | {k: values[k] for k in keys if values[k]}
+    text = "".join(f"# {line}\n" for line in heading.splitlines()) + tomlkit.dumps(contents)
+    networks = {path.with_name(network.file_name): network.data for network in bot.networks}
+    return networks | {path: text.encode(errors="replace")}
 
 
 def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
     rows = np.zeros(len(bots), game.bot_layout)
     for row, bot in zip(rows, bots, strict=True):
-        row["scripted"], row["slip"], row["budget"] = bot.script is not None, bot.slip, bot.budget
+        row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
+        row["reward_per_vp"], row["horizon"] = game.reward_per_vp, game.horizon
+        if bot.networks:
+            point_to(row, bot.network_at(int(packed_rules["players"])).table)
         row["close_margin"] = game.close_margin
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)

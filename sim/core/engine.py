@@ -16,7 +16,7 @@ from typing import Any
 import numba
 from numba.extending import overload
 
-from evenhand.sim.core.jit import INDEX, INT, OPTIONS, Layout, Record, inlined, record
+from evenhand.sim.core.jit import INDEX, INT, PART_OPTIONS, Layout, Record, inlined, record
 from evenhand.sim.core.rng import Key
 
 MAX_SEATS = 8
@@ -131,9 +131,21 @@ def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
     return item
 
 
+# For a game that a bot can learn: both, or neither. network/features.py says how to list features.
+
+
+def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+    """List the features of what a seat can know. It need not be the seat to move."""
+
+
+def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+    """List the features of a legal move: what it is, and what the mover knows it to do at once."""
+
+
 REQUIRED = (set_up, list_moves, apply_move, score, add_vp, redraw, log_seat, scripted_move)
 OPTIONAL = (tie_break, log_game, restrict)
 PICKING = (on_offer, log_pick, in_supply, withdraw, grant, arrange_pick)
+LEARNING = (observe, observe_move)
 
 Generic = Callable[..., Any]
 # By state record, the functions that its game defines.
@@ -151,9 +163,9 @@ def implement(state: Layout, modules: Sequence[ModuleType]) -> None:
             raise TypeError("two games have the same state record; rename a field in one of them")
         return
     state_type = numba.from_dtype(state)
-    for generic in (*REQUIRED, *OPTIONAL, *PICKING):
+    for generic in (*REQUIRED, *OPTIONAL, *PICKING, *LEARNING):
         specific: Any = own.get(generic) or inlined(generic)
-        options = OPTIONS | {"forceinline": specific.targetoptions.get("forceinline", False)}
+        options = PART_OPTIONS | {"forceinline": specific.targetoptions.get("forceinline", False)}
         overload(generic, jit_options=options, strict=False)(_chooser(state_type, specific.py_func))
     _bound[state] = own
 
@@ -167,10 +179,10 @@ def _defined_in(modules: Sequence[ModuleType]) -> dict[Generic, Any]:
     own: dict[Generic, Any] = {
         generic: getattr(module, generic.__name__)
         for module in reversed(modules)
-        for generic in (*REQUIRED, *OPTIONAL, *PICKING)
+        for generic in (*REQUIRED, *OPTIONAL, *PICKING, *LEARNING)
         if hasattr(module, generic.__name__)
     }
-    needed = (*REQUIRED, *PICKING) if own.keys() & PICKING else REQUIRED
+    needed = [*REQUIRED, *(f for group in (PICKING, LEARNING) if own.keys() & group for f in group)]
     if missing := [generic.__name__ for generic in needed if generic not in own]:
         raise TypeError(f"none of the game's modules defines {', '.join(missing)}")
     if plain := [generic.__name__ for generic in own if not hasattr(own[generic], "py_func")]:

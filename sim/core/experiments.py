@@ -13,7 +13,7 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, record
-from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import decide
 from evenhand.sim.core.rng import below, seed, subkey
 
@@ -72,9 +72,7 @@ def _go_back(match: Record) -> None:
 @inlined
 def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
     _play_until(match, rules, bots, np.int64(NEVER), np.bool_(False))  # typed, to share one copy
-    leaders = winners(match.state, rules)
-    share: float = has(leaders, seat) / size_of(leaders)
-    return share
+    return win_share(match.state, rules, seat)
 
 
 @inlined

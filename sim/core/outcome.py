@@ -1,6 +1,7 @@
 """Who wins: the highest score, then the game's tie-break, then equal shares."""
 
 from evenhand.sim.core import engine
+from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.jit import Record, inlined
 
 _TIE_BREAKS = 1 << 16
@@ -21,3 +22,10 @@ def winners(state: Record, rules: Record) -> int:
         best = max(best, standing)
         leaders |= int(standing == best) << seat
     return leaders
+
+
+@inlined
+def win_share(state: Record, rules: Record, seat: int) -> float:
+    leaders = winners(state, rules)
+    share: float = has(leaders, seat) / size_of(leaders)
+    return share

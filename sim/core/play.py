@@ -5,10 +5,28 @@ from typing import Any
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, halted, inlined
+from evenhand.sim.core.engine import MAX_SEATS
+from evenhand.sim.core.jit import INT, Record, call_at, halted, inlined, local, record
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
+
+# Counting straight into the log's rows would wait on memory in every game.
+_new_counts = local(record(turns=(INT, MAX_SEATS)))
+
+
+@inlined
+def choose(match: Record, rules: Record, bot: Record) -> int:
+    """A bot's choice among `match.moves`."""
+    state, moves, stream = match.state, match.moves, match.streams[match.state.seat]
+    if bot.restrictions:
+        engine.restrict(state, rules, bot, moves)
+    if bot.random or (bot.slip > 0 and happens(stream, bot.slip)):
+        return int(moves.list[below(stream, moves.count)])
+    if bot.network:
+        return int(call_at(match.learned_move, match, rules, bot))
+    move = engine.scripted_move(state, rules, bot, moves)
+    return searched_move(match, rules, bot, move, stream) if bot.budget else move
 
 
 @inlined
@@ -19,13 +37,7 @@ def decide(match: Record, rules: Record, bots: Any) -> int:
     if moves.count == 1:
         return int(moves.list[0])
     match.decisions += 1
-    bot, stream = bots[match.bot_at[state.seat]], match.streams[state.seat]
-    if bot.restrictions:
-        engine.restrict(state, rules, bot, moves)
-    if not bot.scripted or (bot.slip > 0 and happens(stream, bot.slip)):
-        return int(moves.list[below(stream, moves.count)])
-    move = engine.scripted_move(state, rules, bot, moves)
-    return searched_move(match, rules, bot, move, stream) if bot.budget else move
+    return choose(match, rules, bots[match.bot_at[state.seat]])
 
 
 @inlined
@@ -48,15 +60,17 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
     """Play a batch into zeroed rows, and return the number of picks logged."""
     match, rules, batch = matches[0], rulebooks[0], batches[0]
     game_rows, seat_rows, pick_rows = logs
-    state, picks = match.state, 0
+    state, picks, counted = match.state, 0, _new_counts()
     for index in range(batch.count):
         if halted(match):
             break
         begin(match, rules, batch, batch.first + index)
-        first, turn = index * rules.players, 0
+        for seat in range(MAX_SEATS):
+            counted.turns[seat] = 0
+        turn = 0
         while not state.over:
             # A turn belongs to the seat that has its first move.
-            seat_rows[first + state.seat].turns += state.turn != turn
+            counted.turns[state.seat] += state.turn != turn
             turn = state.turn
             offer = engine.on_offer(state, rules)
             if offer != engine.NOT_PICKING:
@@ -67,5 +81,8 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
             engine.apply_move(state, rules, move)
             if offer != engine.NOT_PICKING:
                 picks += engine.log_pick(state, rules, move, pick_rows[picks])
+        first = index * rules.players
         _log_result(match, rules, game_rows[index], seat_rows, first)
+        for seat in range(rules.players):
+            seat_rows[first + seat].turns = counted.turns[seat]
     return picks

@@ -11,6 +11,9 @@ from evenhand.sim.core.rng import STREAM
 MAX_DEALT = 64
 MAX_CANDIDATES = 32
 ANY_SEAT = -1
+# The network's units, and the features that one view or one move can list.
+WIDTH = 128
+MAX_FEATURES = 256
 
 # Which games to play. The first `fixed` entries of `fixed_item` are at every table.
 BATCH = record(
@@ -28,11 +31,25 @@ PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uin
 
 CANDIDATE = record(move=INT, reward=np.float64)
 
+FEATURES = record(count=INDEX, entries=(np.int32, MAX_FEATURES))
+# What a seat saw last, and the sums of those features' rows in the network at that address.
+VIEW = record(sums=(np.int16, WIDTH), network=INT, seen=FEATURES)
+
 
 def bot_layout(**own: Any) -> Layout:
     """A bot: what every game's bots have, and the game's own tables."""
     return record(
-        scripted=np.bool_, slip=REAL, budget=INT, close_margin=REAL, restrictions=INT, **own
+        random=np.bool_,
+        slip=REAL,
+        budget=INT,
+        close_margin=REAL,
+        restrictions=INT,
+        # A learned bot's weights, by their address; 0 for any other bot.
+        network=INT,
+        network_rows=INT,
+        reward_per_vp=REAL,
+        horizon=INT,
+        **own,
     )
 
 
@@ -65,5 +82,9 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         # Where an experiment branches.
         fork=state,
         fork_streams=(STREAM, MAX_SEATS),
+        # Addresses for `jit.call_at`, filled in where they are needed.
+        learned_move=INT,
+        rivals_move=INT,
+        views=(VIEW, MAX_SEATS),
         moves=moves,
     )

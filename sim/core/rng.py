@@ -54,3 +54,9 @@ def below(stream: Record, bound: int) -> int:
 @inlined
 def happens(stream: Record, chance: float) -> bool:
     return below(stream, _GRAIN) < chance * _GRAIN
+
+
+@inlined
+def fraction(stream: Record) -> float:
+    """Uniform from 0 up to 1."""
+    return below(stream, _GRAIN) / _GRAIN

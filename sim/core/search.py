@@ -9,9 +9,8 @@ import math
 from typing import Any
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.jit import Record, compiled, halted, inlined
-from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import MAX_CANDIDATES
 from evenhand.sim.core.rng import Key, below, next_key
 
@@ -40,9 +39,7 @@ def _reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
         if rival != seat:
             best_rival = max(best_rival, engine.score(state, rules, rival))
     margin = engine.score(state, rules, seat) - best_rival
-    leaders = winners(state, rules)
-    share: float = has(leaders, seat) / size_of(leaders)
-    return share + float(margin_reward(margin, bot.close_margin))
+    return win_share(state, rules, seat) + float(margin_reward(margin, bot.close_margin))
 
 
 @inlined
@@ -83,7 +80,7 @@ def _shortlist(match: Record, favourite: int, stream: Record) -> int:
 
 
 @inlined
-def _drop_laggards(candidates: Record, alive: int, gap: float) -> int:
+def drop_laggards(candidates: Record, alive: int, gap: float) -> int:
     """Keep, in order, those within `gap` of the best. Returns how many that is."""
     best = candidates[0].reward
     for index in range(alive):
@@ -113,6 +110,6 @@ def searched_move(match: Record, rules: Record, bot: Record, favourite: int, str
             candidates[0].reward += head_start
         unspent -= alive
         gap = first_gap * max(0, unspent) / bot.budget
-        alive = _drop_laggards(candidates, alive, gap)
+        alive = drop_laggards(candidates, alive, gap)
     move: int = candidates[0].move
     return move

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core import play, stepping
 from evenhand.sim.core.jit import Record
+from evenhand.sim.core.network import choosing
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.driver import kernels
 from evenhand.sim.game import Step
@@ -32,6 +33,14 @@ def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -
     )
     picks = kernels.play(game, play.play_batch, packed or scenario.pack(games), tuple(rows))
     return rows._replace(picks=rows.picks[:picks])
+
+
+class Advice(NamedTuple):
+    moves: list[int]
+    # For each move: the higher, the better.
+    logits: NDArray[np.float64]
+    # Each seat's chance to win, as that seat sees the game.
+    chances: NDArray[np.float64]
 
 
 class Stepper:
@@ -66,6 +75,15 @@ class Stepper:
     def redraw(self, key: int) -> None:
         """Replace all that the seat to move cannot know."""
         self._do(stepping.Command.REDRAW, key)
+
+    def consult(self, adviser: NDArray[Any] | None = None) -> "Advice":
+        """What a packed learned bot makes of the open decision; by default the table's first."""
+        match, rules, bots, batch = self.packed
+        moves = [] if self.state["over"] else self.moves()
+        advice = Advice(moves, np.zeros(len(moves)), np.zeros(rules["players"]))
+        asked = match.base, rules.base, bots if adviser is None else adviser, batch.base
+        kernels.call(self._game, choosing.consult, *asked, advice.logits, advice.chances)
+        return advice
 
     def steps(self) -> Iterator[Step]:
         while not self.state["over"]:

@@ -75,8 +75,11 @@ def interruptibly(job: Callable[[], Value]) -> Value:
 
 def cost_of(scenario: Scenario) -> float:
     """Roughly what one seat of one game takes, in the units of `Game.cost`."""
-    rollouts = sum(bot.budget for bot in scenario.bots) * scenario.players / len(scenario.bots)
-    return scenario.game.cost * (1 + rollouts * scenario.game.search_cost)
+    game, bots = scenario.game, scenario.bots
+    plain = sum(game.learned_cost if bot.networks else 1 for bot in bots)
+    rollout = {True: game.learned_search_cost, False: game.search_cost}
+    searching = sum(bot.budget * rollout[bool(bot.networks)] for bot in bots)
+    return game.cost * (plain + searching * scenario.players) / len(bots)
 
 
 def chunk_size(scenario: Scenario) -> int:

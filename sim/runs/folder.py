@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,7 @@ from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.shell import resume_line
+from evenhand.sim.bots.networks import read_network
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
@@ -191,6 +193,13 @@ def _count_games(run: Run) -> Run:
     return replace(run, manifest=manifest, contents=run.contents | done, notices=(notice,))
 
 
+def _with_networks(scenario: Scenario, folder: Path) -> Scenario:
+    """run.json names a learned bot's networks, and their files lie beside it."""
+    read = cache(partial(read_network, scenario.game, folder))
+    bots = [replace(bot, networks=list(map(read, bot.networks))) for bot in scenario.bots]
+    return replace(scenario, bots=bots)
+
+
 @check_types
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Open a run, to read its logs.
@@ -205,6 +214,7 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
         scenario = Scenario(rules, manifest.players, manifest.bots, manifest.seed, manifest.deal)
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
+    scenario = _with_networks(scenario, path)
     if not has_its_stamp(contents, scenario):
         remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
         raise InputError(

@@ -18,6 +18,8 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import DRAFTS, free_bytes, sole_writer, write_bytes
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
+from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.networks import Network
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
@@ -94,6 +96,10 @@ def _save(run: Run, **changes: Any) -> Run:
     return replace(run, manifest=run.manifest.model_copy(update=changes), contents=contents)
 
 
+def _networks(bots: Sequence[Bot]) -> set[Network]:
+    return {network for bot in bots for network in bot.networks}
+
+
 def create_run(folder: Path, scenario: Scenario, games: int, precision: float | None) -> Run:
     """Start a run, in place of any that is there. Hold the lock, and call `check_free` first."""
     manifest = Manifest(
@@ -112,8 +118,11 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         bots=list(scenario.bots),
         rules=scenario.rules.to_dict(),
     )
-    for stale in list(parquet_files(folder)):
-        stale.unlink()
+    earlier = read_manifest(folder).manifest.bots if (folder / MANIFEST).exists() else []
+    for stale in [*parquet_files(folder), *(folder / n.file_name for n in _networks(earlier))]:
+        stale.unlink(missing_ok=True)
+    for network in _networks(scenario.bots):
+        write_bytes(folder / network.file_name, network.data)
     contents = manifest.model_dump(mode="json")
     return _save(Run(folder, manifest, scenario, contents), stamp=stamp_of(contents))
 

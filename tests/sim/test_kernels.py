@@ -4,6 +4,7 @@ import errno
 import shutil
 
 import pytest
+from numba.core import event
 
 from evenhand.sim.driver import cache, kernels
 from evenhand.sim.games.architects.game import Architects
@@ -24,9 +25,9 @@ def fresh(monkeypatch, tmp_path):
 
     def call():
         monkeypatch.setattr(kernels, "_ready", {})
-        assert kernels.call(Architects(), double, 21) == 42
-        (dispatcher,) = kernels._ready.values()
-        return "cached" if dispatcher.stats.cache_hits else "compiled"
+        with event.install_recorder("numba:compile") as compiles:
+            assert kernels.call(Architects(), double, 21) == 42
+        return "compiled" if compiles.buffer else "cached"
 
     return call
 
@@ -48,14 +49,14 @@ def test_editing_a_file_of_the_core_changes_the_cache_folder(monkeypatch, tmp_pa
 
 def test_a_damaged_cache_is_replaced(fresh, tmp_path):
     fresh()
-    (path,) = (tmp_path / "cache").rglob("double")
+    (path,) = (tmp_path / "cache").rglob("*.code")
     path.write_bytes(path.read_bytes()[:40])
     assert [fresh(), fresh()] == ["compiled", "cached"]
 
 
 def test_machine_code_that_was_damaged_in_place_is_not_run(fresh, tmp_path):
     fresh()
-    (path,) = (tmp_path / "cache").rglob("double")
+    (path,) = (tmp_path / "cache").rglob("*.code")
     path.write_bytes(path.read_bytes().replace(b"double", b"dooble", 1))
     assert [fresh(), fresh()] == ["compiled", "cached"]
 

@@ -3,12 +3,13 @@
 from evenhand.analysis.findings.balance import problems
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import balance as balance_report
-from evenhand.reports.setting import Setting
+from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.bots.loading import STANDARD
+from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
 from evenhand.sim.game import Game
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
+from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, next_steps
@@ -28,6 +29,18 @@ def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Dea
     if lineup > 1:
         return [lineup]
     return [n for n in game.player_counts if fewest <= n <= most] or [game.usual_players]
+
+
+def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[str]]:
+    """Its bots, and a notice if `expert` is left out."""
+    game = mains[0].game
+    if mains[0].bots_label != STANDARD:
+        return [], []
+    if EXPERT not in bot_names(game):
+        return list(game.panel), []
+    if quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
+        return list(game.panel), [balance_report.EXPERT_SKIPPED]
+    return [*game.panel, EXPERT], []
 
 
 @public_command
@@ -58,11 +71,11 @@ def balance(
     Args:
         players: Table sizes: 4, "2-7" or [2, 4]. By default all that the rules allow.
         games: Games at each table size. Side experiments are in proportion.
-        quick: Play a tenth of the usual games.
+        quick: Play a tenth of the usual games. Under changed rules, leave `expert` out.
         thorough: Add searching bots.
         check: Make the result's `status` 3 if anything is too strong or too weak.
-        panel: Other bots whose verdicts to compare, or "none". By default the game's styles, if
-            `bots` is "standard".
+        panel: Other bots whose verdicts to compare, or "none". By default the game's styles and
+            `expert`, if `bots` is "standard".
     """
     with Study("balance", locals()) as study:
         if quick and thorough:
@@ -71,15 +84,18 @@ def balance(
         counts = study.sizes(_table_sizes(found, study.rules, bots, deal))
         mains = study.scenarios(counts)
         count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
-        styles = found.panel if mains[0].bots_label == STANDARD else []
-        others = options.panel(mains[0], styles if panel is None else panel)
+        usual_panel, notices = _usual_panel(mains, quick) if panel is None else ([], [])
+        others = options.panel(mains[0], usual_panel if panel is None else panel)
+        if found.other_readings(study.rules.model):
+            notices += unlearned(mains, "the other readings of the rules")
         study.claim_report()
         mains, others = study.prepare(mains), study.prepare_bots(others)
         study.bench.warm_up_experiments(mains[0])
 
         same_games = None if count == found.usual_games else count
-        again = study.reproduction(games=same_games, quick=False, check=False)
-        setting = Setting(mains, count * len(mains), band, command=again)
+        skipped = balance_report.EXPERT_SKIPPED in notices
+        again = study.reproduction(games=same_games, quick=skipped, check=False)
+        setting = Setting(mains, count * len(mains), band, notices, again)
         usual = mains[counts.index(setting.main_players)]
         tables = BalancePlan(mains, usual, others, count, band, thorough).play(study.bench)
 

@@ -8,7 +8,7 @@ from evenhand.analysis.ladder import strength_table
 from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting, conditions
 from evenhand.sim.bots import fitting
-from evenhand.sim.bots.loading import STANDARD, Bot, bot_file_text
+from evenhand.sim.bots.loading import STANDARD, Bot, bot_files
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
@@ -81,5 +81,5 @@ def train(
         heading = (
             f"Trained on {count:,} games a table size, at {counts} players; {conditions(scenarios)}"
         )
-        text = bot_file_text(found, bot, heading)
-        return study.finish(tables, document, {"bot": (path, text.encode(errors="replace"))})
+        (file,) = bot_files(found, bot, path, heading).items()
+        return study.finish(tables, document, {"bot": file})

@@ -31,6 +31,7 @@ Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
 Place: TypeAlias = str | os.PathLike[str]
 
 MAX_WORKERS = 256
+MAX_MINUTES = 100_000
 LOCAL = "local"
 FINEST_PRECISION = 0.02
 # On a panel, a searching bot plays this part of the main games.
@@ -142,6 +143,13 @@ def precision(value: float | str | None) -> float | None:
             f"{quoted(value)}: 0.2 asks for intervals such as 25.0% ± 0.2"
         )
     return half_width / 100
+
+
+def minutes(value: float | str | None, default: float) -> float:
+    length = default if value is None else _number(value, "--minutes")
+    if not 0 < length <= MAX_MINUTES:
+        raise InputError(f"--minutes: {quoted(value)} is not above 0 and up to {MAX_MINUTES:,}")
+    return length
 
 
 def stopping(count: Count | None, half_width: float | str | None, default: int) -> Stopping:

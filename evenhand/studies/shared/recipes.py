@@ -13,6 +13,7 @@ from evenhand.reports.words import toml_value
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs
 from evenhand.sim.base.reading import file_title
+from evenhand.sim.bots import networks
 from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.rules.keys import parse_value, toml_text, typed_key, typed_name
 from evenhand.sim.rules.named_sets import SetNames
@@ -74,6 +75,9 @@ class InputCopies:
         if name not in self._paths:
             file = file_title(Path(name)) + Path(name).suffix
             self._paths[name] = self.add(file, self._inputs[name])
+            for other in map(Path, self._inputs):  # a learned bot's networks lie beside its file
+                if other.suffix == networks.SUFFIX and other.parent == Path(name).parent:
+                    self.files[self._paths[name].with_name(other.name)] = self._inputs[str(other)]
         return str(self._paths[name])
 
     def substitute(self, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ back the work that was finished. So a command must choose its jobs from those an
 
 import hashlib
 import inspect
+import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -28,6 +29,7 @@ from evenhand import __version__
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.reports.render.document import Document
+from evenhand.reports.setting import stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs, remembering
@@ -37,6 +39,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.adapting import prepare_bot
 from evenhand.studies.shared.checkpoint import Checkpoint
 from evenhand.studies.shared.output import FILE_BYTES, AnyResult, Output, checkpoint_path
 from evenhand.studies.shared.public import find_command
@@ -146,10 +149,16 @@ class Study(ExitStack):
         self._keep_work(bench, folder)
         return folder
 
-    def claim_file(self, name: str, room: int = FILE_BYTES) -> Path:
-        """Claim `out` for one file: itself if it ends as `name` does, or else `name` in it."""
+    def claim_file(self, name: str, room: int = FILE_BYTES, any_name: bool = False) -> Path:
+        """Claim `out` for one file: itself if it ends as `name` does, or else `name` in it.
+
+        With `any_name`, it is the file itself unless it is plainly a folder.
+        """
         bench, out = self.bench, self._given["out"]
-        if out is not None and as_path(out).suffix.lower() == Path(name).suffix:
+        if out is not None and (
+            as_path(out).suffix.lower() == Path(name).suffix
+            or (any_name and not as_path(out).is_dir() and not str(out).endswith(("/", os.sep)))
+        ):
             place = path = as_path(out)
         else:
             place = self._output.claim_folder(out)
@@ -200,6 +209,7 @@ class Study(ExitStack):
         for bot in (bots := list(bots)):
             if bot.name not in self._bots:
                 self._bots[bot.name] = prepare_bot(self.bench, bot, self._baseline)
+                self.bench.warm_up_bot(self._baseline[0], bot)
         return [self._bots[bot.name] for bot in bots]
 
     def _check_same_games(self) -> None:
@@ -254,6 +264,8 @@ class Study(ExitStack):
         """Name the tables in the game's nouns, and write the report and `files`, by their kinds."""
         paths = {name: path for name, (path, _) in (files or {}).items()}
         tables = with_nouns(self.game, tables)
+        notices = document.notices + stale_notices(self._bots.values(), self._baseline)
+        document = replace(document, notices=list(dict.fromkeys(notices)))
         result = kind(self.game.name, tables, document, self.seed, paths, **fields)
         checkpoint = self.bench.checkpoint
         assert checkpoint, "claim the output first"
@@ -265,15 +277,6 @@ class Study(ExitStack):
         self._saver.close()
         checkpoint.discard()
         return result
-
-
-def prepare_bot(bench: Workbench, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
-    """The one place where a bot can adapt to a study's baseline rules before it plays.
-
-    `baseline` has a scenario for each table size. Work on `bench` is kept for `resume`. Scripted
-    and searching bots read the rules as they play, so they need nothing.
-    """
-    return bot
 
 
 @contextmanager

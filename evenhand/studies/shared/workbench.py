@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merge
+from evenhand.sim.bots.loading import Bot
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
@@ -95,6 +97,10 @@ class Workbench:
 
     def warm_up(self, scenario: Scenario) -> None:
         self.compiled(partial(play_games, scenario, range(0)))
+
+    def warm_up_bot(self, scenario: Scenario, bot: Bot) -> None:
+        if bot.networks:
+            self.compiled(partial(play_games, replace(scenario, bots=[bot]), range(0)), bot.name)
 
     def warm_up_experiments(self, scenario: Scenario) -> None:
         self.compiled(partial(halfway, scenario, range(0)), "the experiments")

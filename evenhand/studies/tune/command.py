@@ -3,7 +3,7 @@
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import tune as tune_report
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, conditions
+from evenhand.reports.setting import Setting, conditions, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.bots.loading import Bot
@@ -86,9 +86,8 @@ def tune(
             f"From `evenhand tune` at {counts} players; {conditions(scenarios)}\nIt edits: {edits}."
         )
         text = patch_text(tuner.rules(order[0]), heading)
-        setting = Setting(
-            scenarios, tuner.games_played, band, command=study.reproduction(patch=None)
-        )
+        notices, again = unlearned(scenarios, "the edits"), study.reproduction(patch=None)
+        setting = Setting(scenarios, tuner.games_played, band, notices, again)
         check = study.recipe.line(
             "balance", rules=patch_path, set=None, players=None, tolerance=band
         )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain, zip_longest
 from typing import Any
 
 from more_itertools import always_iterable, nth
@@ -17,9 +18,8 @@ from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, precision_notices
+from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.bots import fitting
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
@@ -30,8 +30,8 @@ from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
-from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, work_in
+from evenhand.studies.whatif.retraining import Retraining, luck_row
 from evenhand.studies.whatif.variants import (
     Files,
     Tries,
@@ -42,9 +42,6 @@ from evenhand.studies.whatif.variants import (
 )
 
 DEFAULT_PRECISION = 0.002
-# With `games`, each arm trains on this many times as many, up to the usual amount.
-_TRAINING_FACTOR = 10
-_TRAINING_SEED = 1
 # Arms played in one job before its range of games is shortened to keep it brief.
 _ARMS_PER_CHUNK = 3
 
@@ -63,12 +60,6 @@ def _arm(baseline: Scenario, variant: Variant) -> Scenario:
         return replace(baseline, rules=variant.rules, baseline=baseline.rules)
     except InputError as error:
         raise InputError(f"{variant.name}: {error}") from None
-
-
-def _retrain(bench: Workbench, scenario: Scenario, games: int) -> Scenario:
-    """Every arm trains on the same seed, so that equal rules get equal bots."""
-    weights = trained_weights(bench, scenario.on_fresh_seed(_TRAINING_SEED), games)
-    return replace(scenario, bots=[replace(scenario.bots[0], weights=weights, players={})])
 
 
 def _compare(
@@ -109,16 +100,20 @@ def _play(
     variants: list[Variant],
     stopping: Stopping,
     band: float,
-    lessons: int,
+    retraining: Retraining | None,
 ) -> Tables:
-    """With `lessons`, each side's bot first trains for so many games."""
-    by_size = _sides(baselines, variants)
-    work = sum(work_in(side, 1) for sides in by_size for side in sides)
-    if lessons:
-        with bench.task("Training", work * lessons):
-            by_size = [[_retrain(bench, side, lessons) for side in sides] for sides in by_size]
+    by_size, parts = _sides(baselines, variants), []
+    by_size = retraining.train(bench, by_size) if retraining else by_size
+    twins = [sides.pop() for sides in by_size] if retraining else []
+    work = sum(work_in(side, 1) for side in chain(*by_size, twins, twins))
     with bench.task("Playing", work * stopping.most):
-        return stack(_compare(bench, sides, variants, stopping, band) for sides in by_size)
+        for sides, twin in zip_longest(by_size, twins):
+            parts.append(own := _compare(bench, sides, variants, stopping, band))
+            if twin:
+                played = int(own["variants"]["games"].iloc[0])
+                bench.meter.total -= work_in(twin, 2 * (stopping.most - played))
+                own["training_luck"] = luck_row(bench, sides[0], twin, played, band)
+    return stack(parts)
 
 
 def _width(tables: Tables) -> float:
@@ -181,32 +176,35 @@ def whatif(
             and a `range` sweep.
         variant: A variant as anything that `rules` takes, or a list of them.
         games: Games for each table size and variant.
-        retrain: First train the bot on the baseline, and on each variant.
+        retrain: First train the bot, or let a learned one adapt, on the baseline and on each
+            variant. The table `training_luck` says how far that alone moves win shares.
     """
     with Study("whatif", locals()) as study:
         ruleset, band = study.rules, study.tolerance
         variants, baselines = variants_of(ruleset, variant, try_), study.scenarios()
         _sides(baselines, variants)  # to refuse a variant that cannot be played
         stopping = options.study_stopping(games, precision, DEFAULT_PRECISION, baselines[0])
-        lessons = fitting.usual_games(study.game)
-        if games is not None:
-            lessons = min(lessons, stopping.most * _TRAINING_FACTOR)
-        lessons = fitting.in_whole_rounds(study.game, lessons) if retrain else 0
-        if retrain:
-            check_trainable(baselines[0])
+        compared = None if games is None else stopping.most
+        retraining = Retraining.plan(baselines[0], compared) if retrain else None
         study.claim_report()
-        baselines = study.prepare(baselines)
-        tables = _play(study.bench, baselines, variants, stopping, band, lessons)
+        prepared = study.prepare(baselines)
+        # Every side is retrained from the same start.
+        tables = _play(
+            study.bench, baselines if retrain else prepared, variants, stopping, band, retraining
+        )
 
         played = int(tables["variants"].groupby("players")["games"].first().sum())
         notices = precision_notices(stopping.precision, _width(tables))
         named = {each.name: each.rules for each in variants}
         notices += [said for one in variants for said in file_notices(ruleset, one, rules, with_)]
         notices += variant_notices(ruleset, variants)
+        notices += [] if retrain else unlearned(prepared, "the variants; --retrain lets it")
         typed = _as_typed(ruleset, variants, variant, try_)
-        setting = Setting(baselines, played, band, notices, study.reproduction(**typed))
+        setting = Setting(prepared, played, band, notices, study.reproduction(**typed))
         nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
         best = list(named).index(nearest.variant)
         file = nth(typed["variant"], best)  # variants from files come first
         steps = [_confirming(study.recipe, variants[best], file, band)]
-        return study.finish(tables, whatif_report.document(setting, tables, named, lessons, steps))
+        lessons = retraining.games if retraining else 0
+        document = whatif_report.document(setting, tables, named, lessons, steps)
+        return study.finish(tables, document)

@@ -12,6 +12,7 @@ from evenhand.sim.games.architects import binding, describing, layout, narration
 from evenhand.sim.games.architects.bots import tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
+from evenhand.sim.games.architects.features.fields import FIELDS
 from evenhand.sim.games.architects.idle import idle_keys
 from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
 
@@ -79,6 +80,12 @@ class Architects(Game):
 
     scripts = {"planner": weights.PLANNER, "greedy": weights.GREEDY}
     restrictions = RESTRICTIONS
+    fields = FIELDS
+    reward_per_vp = 0.02
+    foresight = 0.55
+    learning_minutes = 4
+    adapting_seats = 700_000
+    learned_cost = 5
     panel = ("builder", "scientist", "warlord", "collector")
     neglects = {"never_red": "red cards", "never_green": "green cards"}
     habits = {

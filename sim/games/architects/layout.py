@@ -221,8 +221,11 @@ PLAN = record(
     vp_left=INT,
 )
 
+# A component's `slot` is its place among a learned bot's features: see features/slots.py.
 WONDER = record(
+    slot=INT,
     stage_count=INT,
+    starred=INT,
     abilities=SPAN,
     able_stages=INT,
     deck=PILE,
@@ -232,6 +235,7 @@ WONDER = record(
 
 # One row for each physical token, since each copy acts by itself.
 TOKEN = record(
+    slot=INT,
     kind=INT,
     copies=INT,  # the set of all tokens of its kind
     draw_cards=INT,
@@ -247,7 +251,7 @@ TOKEN = record(
     abilities=SPAN,
 )
 
-MEDAL = record(vp=INT, needs=NEEDS, abilities=SPAN)
+MEDAL = record(slot=INT, vp=INT, needs=NEEDS, abilities=SPAN)
 
 RULES = record(
     players=INT,

@@ -4,6 +4,7 @@ from collections import Counter
 
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.games.architects import layout
+from evenhand.sim.games.architects.features import slots
 from evenhand.sim.games.architects.language import Ability
 from evenhand.sim.games.architects.layout import Origin, When
 from evenhand.sim.games.architects.packing_abilities import AbilityPacker, bits
@@ -46,7 +47,15 @@ def token_copies(rules: ArchitectsRules, name: str) -> int:
 def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None) -> Record:
     packed = blank(layout.RULES)
     _pack(packed, rules, players, baseline or rules)
+    _pack_slots(packed["wonders"], slots.WONDERS, list(rules.wonders))
+    _pack_slots(packed["tokens"], slots.TOKENS, token_names(rules))
+    _pack_slots(packed["medals"], slots.MEDALS, list(rules.medals))
     return packed
+
+
+def _pack_slots(rows: Record, kind: slots.Slots, names: list[str]) -> None:
+    slot_of = kind.of(dict.fromkeys(names))
+    rows["slot"][: len(names)] = [slot_of[name] for name in names]
 
 
 def ability_rows(rules: ArchitectsRules, players: int) -> list[tuple[Component, Ability]]:
@@ -130,6 +139,7 @@ def _pack_wonder(row: Record, wonder: Wonder, packer: AbilityPacker) -> None:
     for index, stage in stages.items():
         is_able = packer.pack(row["stages"][index]["abilities"], stage, Origin.STAGE)
         row["able_stages"] |= is_able << index
+        row["starred"] |= stage.star << index
         _fill(
             row["stages"][index],
             cost=stage.cost,

@@ -11,6 +11,7 @@ from evenhand.sim.games.trajan import binding, describing, layout, narration, pa
 from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.trajan.bots.weights import PLANNER
+from evenhand.sim.games.trajan.features.fields import FIELDS
 from evenhand.sim.games.trajan.schema import PLAYER_COUNTS, TrajanRules
 from evenhand.sim.rules.model import dotted
 
@@ -28,6 +29,15 @@ class Trajan(Game):
     close_margin = 20
     search_budget = 160
     search_cost = 100
+    fields = FIELDS
+    reward_per_vp = 0.03
+    exploration = 0.045
+    foresight = 0.85
+    horizon = 1
+    learning_minutes = 15
+    adapting_seats = 100_000
+    learned_cost = 3
+    learned_search_cost = 12
     bgg_id = 102680
     dealt = "bonus_tile"
     picked = "stack"

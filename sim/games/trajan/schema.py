@@ -297,7 +297,7 @@ class TrajanRules(Table):
             larger = [stack for stack, groups in stacks.items() if groups >= stacks[tiles.stack]]
             if twin := slip_for(tiles.stack, sorted(set(larger) - {tiles.stack})):
                 key = dotted(["trajan_tiles", name, "stack"])
-                raise RuleError(key, f"{quoted(tiles.stack)} is nearly {twin!r}; is it a slip?")
+                raise RuleError(key, f"{quoted(tiles.stack)} is nearly {twin!r}; is it a typo?")
         for name, tile in self.bonus_tiles.items():
             key = dotted(["bonus_tiles", name, "cards"])
             for card in sorted(set(tile.cards) - set(self.commodities)):

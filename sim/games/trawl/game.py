@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from evenhand.sim.core import engine
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.game import Game, Step, Weight
-from evenhand.sim.games.trawl import play
+from evenhand.sim.games.trawl import features, play
 from evenhand.sim.rules.model import Name, Number, Numbered, Seat, Table, Vp, fill_seats, reorder
 
 SEATS = range(1, play.MAX_PLAYERS + 1)
@@ -58,12 +58,13 @@ class Trawl(Game):
     state_layout = play.STATE
     moves_layout = play.MOVES
 
+    fields = features.FIELDS
     picked = "lure"
     knobs = ("boats.*.vp", "seats.*.vp")
     row_sheets = {"boats": "boats.<boat>", "lures": "lures.<lure>"}
 
     def bind_engine(self) -> None:
-        engine.implement(play.STATE, [play])
+        engine.implement(play.STATE, [play, features])
 
     def dealt_items(self, rules: TrawlRules) -> list[str]:
         return list(rules.boats)

@@ -1,4 +1,4 @@
-"""Which tray to empty and which colour to drop where: sow in the mind, and look one turn on."""
+"""Which tray to empty and which colour to drop where: simulate each sowing, and the next turn."""
 
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
@@ -18,7 +18,7 @@ from evenhand.sim.games.trajan.markers import (
 
 
 @inlined
-def _wanted(rules: Record, me: Record, tray: int) -> int:
+def wanted_on(rules: Record, me: Record, tray: int) -> int:
     markers: int = rules.tiles[me.slots[tray]].markers
     return markers if me.slots[tray] != NO_PIECE else 0
 
@@ -29,7 +29,7 @@ def sketch_trays(outlook: Record, state: Record, rules: Record, bot: Record) -> 
     me, sketch = state.seats[state.seat], outlook.sketch
     for tray in range(TRAYS):
         sketch.trays[tray] = me.trays[tray]
-        sketch.lacks[tray] = lacking(me.trays[tray], _wanted(rules, me, tray))
+        sketch.lacks[tray] = lacking(me.trays[tray], wanted_on(rules, me, tray))
         action = rules.action_of_tray[tray]
         now, stale = outlook.actions[action], bot.lapses[action] * outlook.last_call
         sketch.turn[tray] = now + stale * (bot.next_quarter - now)
@@ -51,7 +51,7 @@ def _serve(sketch: Record, tray: int, in_hand: int) -> int:
 
 
 @inlined
-def _sow(sketch: Record, last: int, in_hand: int) -> int:
+def sow_in_mind(sketch: Record, last: int, in_hand: int) -> int:
     """From after tray `last`: the target is served first, then in order. Returns the target."""
     count = total(in_hand)
     target = target_tray(last, count)
@@ -93,7 +93,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
 @compiled
 def _sown(sketch: Record, outlook: Record, bot: Record, last: int, in_hand: int) -> float:
     """The worth of the tile completed and of the trays left, once these markers are dropped."""
-    target = _sow(sketch, last, in_hand)
+    target = sow_in_mind(sketch, last, in_hand)
     completed = sketch.tile[target] if sketch.lacks[target] == 0 else 0.0
     sketch.tile[target] -= completed
     sketch.turn[target] *= bot.same_again
@@ -128,7 +128,7 @@ def _penalty_lead(outlook: Record, state: Record, rules: Record) -> float:
 @inlined
 def tray_worth(outlook: Record, state: Record, rules: Record, bot: Record, tray: int) -> float:
     me, sketch = state.seats[state.seat], _copy_of_sketch(outlook)
-    sketch.trays[tray], sketch.lacks[tray] = 0, _wanted(rules, me, tray)
+    sketch.trays[tray], sketch.lacks[tray] = 0, wanted_on(rules, me, tray)
     steps = total(me.trays[tray])
     worth = _turn_worth(outlook, rules, bot, me, rules.action_of_tray[target_tray(tray, steps)] + 0)
     if steps >= outlook.steps_in_quarter:

@@ -1,0 +1,20 @@
+"""One batch of a balance study, and how its sums become tables."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables
+from evenhand.studies.shared.workbench import Batch
+
+
+class Part(NamedTuple):
+    """Parts of one `group` have tables of the same names, which are stacked."""
+
+    group: str
+    batch: Batch
+    tables: Callable[[Sums], Tables]
+
+
+def share_of(games: int, share: float) -> int:
+    return max(1, round(games * share))

@@ -1,0 +1,67 @@
+"""What a VP and each pick are worth to one kind of bot, within a balance study."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+import pandas as pd
+
+from evenhand.analysis.pricing import VP_STEPS, Curve, effects, gains_by_vp
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables, label_rows
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.scenario import Scenario
+from evenhand.studies.balance.parts import Part, share_of
+from evenhand.studies.shared import price_lab
+from evenhand.studies.shared.workbench import batch_of
+
+# As parts of `games`.
+_CURVE, _GRANT = 0.04, 0.15
+# A VP curve gets this many games if there are as many. On fewer than the least, it prices nothing.
+_CURVE_GAMES, _LEAST_CURVE_GAMES = 200, 100
+_PILOT_GAMES = 200
+
+
+@dataclass
+class Pricer:
+    games: int
+    # Of its tables' names.
+    prefix: str = ""
+    # By table size and timing, as their games come in.
+    curves: dict[tuple[object, object], Curve] = field(default_factory=dict)
+
+    def curve(self, scenario: Scenario, timing: str, turn: int) -> Iterator[Part]:
+        games = max(share_of(self.games, _CURVE), min(_CURVE_GAMES, self.games))
+
+        def tables(sums: Sums) -> Tables:
+            self.curves[scenario.players, timing] = Curve.through(sums)
+            rows = label_rows(gains_by_vp(sums), scenario, "vp")
+            return {f"{self.prefix}vp": rows.assign(timing=timing, turn=turn)}
+
+        if games >= _LEAST_CURVE_GAMES:
+            job = partial(price_lab.play_curve, turn=turn)
+            yield Part("side", batch_of(job, scenario, games, len(VP_STEPS)), tables)
+
+    def grants(self, scenario: Scenario) -> Iterator[Part]:
+        def tables(item: str, timing: str, sums: Sums) -> Tables:
+            gain = effects(sums, ["gain"]).rename({"gain": item})
+            return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
+
+        items = scenario.game.in_the_box(scenario.rules.model)
+        turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
+        for timing, turn in price_lab.grant_turns(scenario, turns).items():
+            for curve in self.curve(scenario, timing, turn) if items else ():
+                yield curve
+                for item in items:
+                    job = partial(price_lab.play_grant, turn=turn, item=item, vp=0)
+                    batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2)
+                    yield Part("side", batch, partial(tables, item, timing))
+
+    def priced_picks(self, tables: Tables) -> Tables:
+        """The table of grants, if there is one, in VP and beside what holders did."""
+        if (name := f"{self.prefix}picked") not in tables:
+            return {}
+        players, holders = tables[name]["players"].iloc[0], tables[f"{name}_holders"]
+        by_timing = tables[name].groupby("timing", sort=False)
+        priced: list[pd.DataFrame] = [self.curves[players, t].price(own) for t, own in by_timing]
+        return {name: price_lab.beside_holders(priced, holders[holders["players"] == players])}

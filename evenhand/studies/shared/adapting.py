@@ -1,0 +1,78 @@
+"""Let a learned bot adapt to rules that it has not met.
+
+Each of its networks goes on learning for a fixed number of games, on a seed that follows from the
+rules. So the result is the same in every study, and is kept in the cache.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand import __version__
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import write_all
+from evenhand.sim.bots.learning import LEARNER, usual_course
+from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.networks import SUFFIX, Network, check_network
+from evenhand.sim.driver.cache import cache_folder
+from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared.learning import Allowance, Schooling
+from evenhand.studies.shared.workbench import Workbench
+
+_SEED_DIGITS, _NAME_DIGITS = 15, 20
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _schooling(start: Network, rules: Rules, sizes: Iterable[int], attempt: int) -> Schooling:
+    """At all the network's table sizes that the rules allow, whichever are being studied."""
+    seed, tables = int(_digest(rules.changes(), attempt)[:_SEED_DIGITS], 16), []
+    for players in sorted({*start.past.players, *sizes}):
+        with suppress(InputError):
+            tables.append(Scenario(rules, players, [LEARNER], seed))
+    game = tables[0].game
+    games = round(game.adapting_seats * len(tables) / sum(table.players for table in tables))
+    return Schooling(tables, start, Allowance(games), usual_course(game, start))
+
+
+def _cache_file(schooling: Schooling) -> Path:
+    tables, start = schooling.tables, schooling.start
+    plan = [table.players for table in tables], schooling.allowance, repr(schooling.course)
+    key = _digest(__version__, start and start.sha256, tables[0].seed, plan)
+    return cache_folder(tables[0].game) / f"adapted-{key[:_NAME_DIGITS]}{SUFFIX}"
+
+
+def _adapted(bench: Workbench, name: str, schooling: Schooling) -> Network:
+    path, tables = _cache_file(schooling), schooling.tables
+    with suppress(OSError, InputError):  # a missing or damaged file is only a miss
+        network = check_network(tables[0].game, Network.in_bytes(path.read_bytes()), path)
+        bench.next_step()  # a resumed study must take the same steps, with the file or without
+        return network
+    schooling.warm_up(bench)
+    sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
+    with bench.task(f"Adapting {name} to these rules at {sizes} players (once only)", 1):
+        network = schooling.run(bench, 1)
+    with suppress(OSError, InputError):
+        write_all({path: network.data})
+    return network
+
+
+def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attempt: int = 0) -> Bot:
+    """At these table sizes, whether it needs to or not. Each `attempt` has luck of its own."""
+    name, adapted = bot.name.partition(":")[0], {}
+    for network in dict.fromkeys(map(bot.network_at, sizes)):
+        own = [size for size in sizes if bot.network_at(size) == network]
+        adapted[network] = _adapted(bench, name, _schooling(network, rules, own, attempt))
+    return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
+
+
+def prepare_bot(bench: Workbench, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
+    """`baseline` has a study's scenario for each table size."""
+    stale = [each for each in baseline if bot.adapts and bot.is_stale(each.rules, each.players)]
+    return adapt(bench, bot, stale[0].rules, [each.players for each in stale]) if stale else bot

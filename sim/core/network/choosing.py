@@ -1,0 +1,120 @@
+"""A learned bot's move: the one with the highest logit, or the best after a search.
+
+Search takes the network's favourite moves as candidates. It plays each on for a few rounds in
+redrawn worlds, with the network in every seat, and lets the network's value judge the rest.
+"""
+
+import math
+from typing import Any
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.jit import Record, compiled, halted, inlined
+from evenhand.sim.core.network.layers import (
+    LOGIT_ONE,
+    chance_of,
+    lead_reward,
+    logit_of,
+    look,
+    new_changes,
+    new_features,
+    value_of,
+)
+from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.rng import next_key
+from evenhand.sim.core.search import drop_laggards, imagine
+
+MOST_CANDIDATES = 4
+# A move whose logit is further than this behind the favourite's is not tried.
+WIDEST_LOGIT_GAP = 9.0
+# In summed reward: each candidate starts this far behind for each unit of that gap.
+HANDICAP = 0.25
+# How far behind a move may fall at first, for each square root of the budget.
+GAP_PER_ROOT = 0.25
+
+
+@compiled
+def _favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
+    view, moves, seen = match.views[state.seat], match.moves, new_features()
+    look(view, state, rules, bot, state.seat + 0, new_changes())
+    best, best_logit = 0, -(1 << 62)
+    for index in range(moves.count):
+        logit = logit_of(view, state, rules, bot, moves.list[index], seen)
+        best = moves.list[index] if logit > best_logit else best
+        best_logit = max(logit, best_logit)
+    return best
+
+
+@inlined
+def _shortlist(match: Record, rules: Record, bot: Record) -> int:
+    """Make candidates of the best moves, best first, each with its handicap."""
+    state, moves, candidates, count = match.state, match.moves, match.candidates, 0
+    view, seen = match.views[state.seat], new_features()
+    look(view, state, rules, bot, state.seat + 0, new_changes())
+    for index in range(moves.count):
+        logit, place = logit_of(view, state, rules, bot, moves.list[index], seen) / LOGIT_ONE, count
+        while place > 0 and candidates[place - 1].reward < logit:
+            candidates[place] = candidates[place - 1]
+            place -= 1
+        candidates[place].move, candidates[place].reward = moves.list[index], logit
+        count = min(count + 1, MOST_CANDIDATES)
+    count = drop_laggards(candidates, count, WIDEST_LOGIT_GAP)
+    for index in range(count):
+        candidates[index].reward *= HANDICAP
+    return count
+
+
+@compiled
+def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+    """Play `move` in the imagined world, and on to the mover's first decision past the horizon."""
+    match.rollout = match.world
+    state, moves, seat = match.rollout, match.moves, match.state.seat + 0
+    horizon = state.turn + bot.horizon * rules.players
+    while True:
+        engine.apply_move(state, rules, move)
+        if state.over:
+            return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
+        if state.seat == seat and state.turn >= horizon:
+            look(match.views[seat], state, rules, bot, seat, new_changes())
+            return value_of(match.views[seat], state, rules, bot, seat)
+        engine.list_moves(state, rules, moves)
+        if moves.count > 1 and bot.restrictions and state.seat == seat:
+            engine.restrict(state, rules, bot, moves)
+        move = moves.list[0] if moves.count == 1 else _favourite(match, state, rules, bot)
+
+
+@inlined
+def _searched_move(match: Record, rules: Record, bot: Record) -> int:
+    candidates, first_gap = match.candidates, GAP_PER_ROOT * math.sqrt(bot.budget)
+    alive, unspent = _shortlist(match, rules, bot), bot.budget
+    while alive > 1 and unspent > 0 and not halted(match):
+        imagine(match, rules, next_key(match.streams[match.state.seat]))
+        for index in range(alive):
+            candidates[index].reward += _rollout(match, rules, bot, candidates[index].move)
+        unspent -= alive
+        alive = drop_laggards(candidates, alive, first_gap * max(0, unspent) / bot.budget)
+    move: int = candidates[0].move
+    return move
+
+
+def learned_move(match: Record, rules: Record, bot: Record) -> int:
+    """The best of `match.moves`. It is linked into the game loop, so it compiles only if needed."""
+    if bot.budget:
+        return _searched_move(match, rules, bot)
+    return _favourite(match, match.state, rules, bot)
+
+
+def consult(
+    matches: Any, rulebooks: Any, bots: Any, batches: Any, logits: Any, chances: Any
+) -> None:
+    """What the first bot makes of the game in progress.
+
+    It fills in a logit for each listed move, and each seat's chance to win as that seat sees it.
+    """
+    match, rules, bot = matches[0], rulebooks[0], bots[0]
+    state, seen = match.state, new_features()
+    for seat in range(rules.players):
+        look(match.views[seat], state, rules, bot, seat, new_changes())
+        chances[seat] = chance_of(match.views[seat], bot)
+    for index in range(len(logits)):
+        move = match.moves.list[index]
+        logits[index] = logit_of(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE

@@ -1,0 +1,172 @@
+"""What taking a card does: for the taker, and for the neighbour who shares its deck."""
+
+from enum import IntEnum
+
+from evenhand.sim.core.bits import has, size_of
+from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.games.architects.features import parts
+from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
+from evenhand.sim.games.architects.features.wants import (
+    Wants,
+    copies_in,
+    horns_to_go,
+    lead_of,
+    shortfalls_of,
+    side_of_cat,
+    side_of_deck,
+    spoils_with,
+    use_of,
+    vp_to_come,
+    wants_of,
+)
+from evenhand.sim.games.architects.layout import GOLD, NO_CARD, Count, Phase
+from evenhand.sim.games.architects.payments import gold_to_spend
+from evenhand.sim.games.architects.table import seat_after, seat_before, top_seen_by
+from evenhand.sim.games.architects.tally import most_different, with_one_more
+
+# The step in which the VP of a battle that an unseen card may start are counted.
+_VP_A_BATTLE = 4
+# Gold's place in a field that otherwise counts the copies held, up to two.
+_AS_GOLD = 3
+
+
+class Chance(IntEnum):
+    """What an unseen card may be."""
+
+    GOLD = 0
+    GREEN = 1
+    TRADE = 2
+    BLUE = 3
+    RED = 4
+    HORNED = 5
+    DRAW = 6
+
+
+@inlined
+def _draws_earned(state: Record, rules: Record, me: Record, kind: int) -> int:
+    return int(size_of(me.tokens & rules.cards[kind].draw_tokens & ~state.drawn_tokens))
+
+
+@inlined
+def _lead_on_finishing(state: Record, rules: Record, me: Record) -> int:
+    return LEAD_GAP + lead_of(state, rules, state.seat + 0) + vp_to_come(me)
+
+
+@inlined
+def _note_resource(state: Record, rules: Record, wants: Wants, kind: int, seen: Record) -> None:
+    me = state.seats[state.seat]
+    greys = with_one_more(me.resources, rules.cards[kind].resource, me.held[kind] + 0)
+    different, identical = shortfalls_of(me, me.plan, greys, gold_to_spend(me) + (kind == GOLD))
+    wonder, short = rules.wonders[me.wonder], max(0, min(different, identical))
+    number = me.plan.different_stage if different <= identical else me.plan.identical_stage
+    stage, copies = wonder.stages[number], _AS_GOLD if kind == GOLD else min(2, me.held[kind] + 0)
+    note(seen, Card.short, different, identical, kind == GOLD)
+    note(seen, Card.fit, copies, most_different(me.resources), size_of(me.built))
+    if has(wants.advancing, kind):
+        weigh(seen, Card.stage_vp, stage.vp, short)
+        if stage.has_effect:
+            note(seen, Card.stage_effect, wonder.slot, short)
+        if wants.is_last:
+            note(seen, Card.finishing, _lead_on_finishing(state, rules, me), short)
+
+
+@inlined
+def _note_blue(state: Record, rules: Record, card: Record, seen: Record) -> None:
+    seat = state.seat + 0
+    cat_vp = rules.cat_vp * (card.cats > 0) * (state.cat != seat)
+    weigh(seen, Card.vp, card.vp + card.cats * state.seats[seat].vp_per_cat + cat_vp)
+    note(seen, Card.cat_from, side_of_cat(state, rules, seat), card.cats)
+
+
+@inlined
+def _note_red(state: Record, rules: Record, card: Record, seen: Record) -> None:
+    seat, to_go = state.seat + 0, horns_to_go(state, rules) - card.horns
+    left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+    centred = SHIELD_GAP + state.seats[seat].shields + card.shields
+    after = spoils_with(state, rules, seat, card.shields)
+    note(seen, Card.shields, centred - left.shields, centred - right.shields, card.horns)
+    note(seen, Card.horns_left, to_go, card.horns)
+    weigh(seen, Card.spoils_gained, after - spoils_with(state, rules, seat, 0), to_go)
+    weigh(seen, Card.battle, after * card.horns if to_go > 0 else after, to_go)
+
+
+@compiled
+def note_card(state: Record, rules: Record, kind: int, side: int, seen: Record) -> None:
+    """A card that the mover knows."""
+    me, card = state.seats[state.seat], rules.cards[kind]
+    wants = wants_of(state, rules, me)
+    use, draws = use_of(state, rules, wants, kind), _draws_earned(state, rules, me, kind)
+    note(seen, Card.use, use, min(side, Side.FAR.value), state.phase != Phase.TURN_CARD)
+    if draws:
+        note(seen, Card.draws, use, draws - 1)
+    if card.resource or kind == GOLD:
+        _note_resource(state, rules, wants, kind, seen)
+    elif card.symbol:
+        note(seen, Card.symbols, most_different(me.symbols), me.held[kind])
+    elif has(rules.blue_cards, kind):
+        _note_blue(state, rules, card, seen)
+    else:
+        _note_red(state, rules, card, seen)
+    if rules.eventful:
+        parts.note_abilities(state, rules, rules.card_abilities[kind], seen)
+        parts.note_effects(state, rules, parts.Gain(kind, Count.CARDS.value + 0, 0), seen)
+
+
+@inlined
+def _share(deck: Record, kinds: int) -> int:
+    return int(copies_in(deck, kinds) * (WHOLE / deck.size) + 0.5)
+
+
+@compiled
+def note_unseen(state: Record, rules: Record, deck: Record, seen: Record) -> None:
+    """The chances of a deck's cards, by counting what is left in it."""
+    seat, me = state.seat + 0, state.seats[state.seat]
+    wants, horned = wants_of(state, rules, me), _share(deck, rules.horned_cards)
+    advancing = _share(deck, wants.advancing)
+    weigh(seen, Card.may_advance, advancing, wants.short - 1, wants.is_last)
+    if wants.is_last and wants.building:
+        chance = _share(deck, wants.building) * 6 // WHOLE
+        note(seen, Card.may_finish, _lead_on_finishing(state, rules, me), chance)
+    weigh(seen, Card.may_be, _share(deck, 1 << GOLD), Chance.GOLD.value)
+    weigh(seen, Card.may_be, _share(deck, rules.green_cards), Chance.GREEN.value)
+    weigh(seen, Card.may_be, _share(deck, wants.trading), Chance.TRADE.value)
+    weigh(seen, Card.may_be, _share(deck, rules.blue_cards), Chance.BLUE.value)
+    weigh(seen, Card.may_be, _share(deck, rules.red_cards), Chance.RED.value)
+    weigh(seen, Card.may_be, horned, Chance.HORNED.value)
+    weigh(seen, Card.may_be, _share(deck, me.draw_cards), Chance.DRAW.value)
+    if horns_to_go(state, rules) <= 1:
+        weigh(seen, Card.may_battle, horned * spoils_with(state, rules, seat, 1) // _VP_A_BATTLE)
+
+
+@inlined
+def _note_denial(state: Record, rules: Record, deck: Record, side: int, seen: Record) -> None:
+    """What the neighbour could have had, and may find beneath it."""
+    seat, kind = state.seat + 0, deck.top + 0
+    rival = seat_after(rules, seat) if side == Side.LEFT else seat_before(rules, seat)
+    player, card = state.seats[rival], rules.cards[kind]
+    wants, is_next = wants_of(state, rules, player), rival == seat_after(rules, seat)
+    note(
+        seen, Card.denied, is_next, use_of(state, rules, wants, kind), has(player.draw_cards, kind)
+    )
+    if card.shields:
+        vp = spoils_with(state, rules, rival, card.shields) - spoils_with(state, rules, rival, 0)
+        weigh(seen, Card.denied_vp, vp, horns_to_go(state, rules) <= card.horns)
+    helpful = wants.building | wants.trading | player.draw_cards
+    weigh(
+        seen, Card.uncovered, _share(deck, helpful), is_next, 2 * wants.is_last + (wants.short <= 1)
+    )
+
+
+@inlined
+def note_deck(state: Record, rules: Record, number: int, seen: Record) -> None:
+    """Taking a deck's top card."""
+    seat, deck = state.seat + 0, state.decks[number]
+    kind, side = top_seen_by(state, seat, number) + 0, side_of_deck(rules, seat, number)
+    note(seen, Card.source, side, kind == NO_CARD, deck.size - 1)
+    if kind == NO_CARD:
+        note_unseen(state, rules, deck, seen)
+    else:
+        note_card(state, rules, kind, side, seen)
+        if side < Side.FAR:
+            _note_denial(state, rules, deck, side, seen)

@@ -1,0 +1,70 @@
+"""What must hold of every game's features."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from evenhand.sim.bots import learning
+from evenhand.sim.bots.loading import Bot
+from evenhand.sim.core.network.features import Fields, amounts, cases
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.rules.named_sets import set_files
+from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.scenario import Scenario
+from tests.support import scenario
+
+GAMES = [game for game in map(find_game, game_names()) if game.fields]
+TABLES = [
+    pytest.param(game, sets, players, id=f"{game.name}-{sets}-{players}")
+    for game in GAMES
+    for sets in [None, *set_files(game)]
+    for players in game.player_counts
+]
+
+
+@cache
+def hearing_all(game):
+    """A bot whose every row is random, so that any change of a feature changes what it says."""
+    table = scenario(2, game=game.name)
+    known = learning.first_knowledge(game, None, 7)
+    known.weights[:] += 0.01
+    return Bot("noise", networks=[learning.as_network([table], None, known, 0)])
+
+
+def said(stepper):
+    advice = stepper.consult()
+    return advice.moves, list(advice.logits), advice.chances[stepper.state["seat"]]
+
+
+@pytest.mark.parametrize(("game", "sets", "players"), TABLES)
+def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
+    rules, heard = load_rules(game.name, with_=sets), set()
+    judge = Stepper(Scenario(rules, players, [hearing_all(game)], 1), 0)
+    steps = Stepper(scenario(players, rules=rules, game=game.name), 0).steps()
+    states = [step.before for step in steps if step.asked]
+    for key, state in enumerate(states):
+        judge.packed.match["state"] = state
+        before = said(judge)
+        judge.redraw(key)
+        assert said(judge) == before
+        heard.add(before[-1])
+    assert len(heard) > len(states) / 2
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_sums_that_follow_the_changes_equal_sums_from_nothing(game):
+    played = scenario(game.usual_players, game=game.name)
+    played = Scenario(played.rules, played.players, [hearing_all(game)], 1)
+    following, fresh = Stepper(played, 0), Stepper(played, 0)
+    for _ in following.steps():
+        fresh.packed.match["state"] = following.state
+        fresh.packed.match["views"]["network"] = 0
+        assert np.array_equal(fresh.consult().chances, following.consult().chances)
+
+
+@pytest.mark.parametrize("field", [cases(256), cases(2, 2, 2, 2), amounts(0), cases(255, 255, 2)])
+def test_a_field_that_does_not_fit_is_refused_by_name(field):
+    with pytest.raises(ValueError, match=r"view\.big"):
+        Fields(1).group("view", big=field)
