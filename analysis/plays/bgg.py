@@ -47,7 +47,7 @@ def read_bgg(subject: Subject, path: Path, text: str) -> Log:
             pages.append(Page(user, _whole(element, "total"), _whole(element, "page"), ids))
     # An expansion is logged as a play of its own, beside the game's, with or without the players.
     days = {play.get("date") for play in logged if subject.is_game(*_item(play))}
-    extras = defaultdict(set)
+    extras: dict[tuple[str | None, ...], set[str]] = defaultdict(set)
     for play in logged:
         extras[play.get("date"), *_names(play)] |= subject.expansions_of(_item(play)[1])
     plays = []

@@ -48,7 +48,8 @@ def days_in(text: str) -> Days:
     if serial := _EXCEL_SERIAL.fullmatch(text):
         from openpyxl.utils.datetime import from_excel  # slow to import
 
-        return (from_excel(int(serial[1])).date(),)
+        moment = from_excel(int(serial[1]))
+        return (moment.date(),) if isinstance(moment, datetime) else ()
     if len(text) > _LONGEST:
         return ()
     days = []

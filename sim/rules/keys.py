@@ -70,7 +70,7 @@ def toml_text(value: Any) -> str:
     """Any value as strict TOML, on one line."""
     holder = tomlkit.inline_table()
     holder["value"] = value
-    return holder.item("value").as_string()
+    return tomlkit.item(holder.item("value")).as_string()
 
 
 def parse_value(text: str) -> Any:

@@ -34,8 +34,9 @@ def key_in(draft: Draft, cell: Cell, noun: str = KEY) -> tuple[KeyPath, Shape]:
         raise cell.refuse(f"this row names no {noun}")
     if folded(text) in _FILE_KEYS:
         return (folded(text),), _FILE_KEYS[folded(text)]
+    section: KeyPath = ()
     try:
-        parts, section = split_key(text), ()
+        parts = split_key(text)
         if is_sizes_key(draft.game, parts[0]) and parts[1:]:
             parts, section = parts[2:], (PLAYERS, span_of(draft.game, parts[1]))
         path, shape = _follow(draft, parts, bool(section))
