@@ -176,7 +176,7 @@ def _on_training(setting: Setting, tables: AnyTables, lessons: int) -> list[str]
 def document(
     setting: Setting,
     tables: AnyTables,
-    variants: Mapping[str, Rules],
+    rules_of: Mapping[str, Rules],
     lessons: int,
     next_steps: list[Command],
 ) -> Document:
@@ -213,7 +213,7 @@ def document(
                     for s in SEATED
                 ],
                 [
-                    *changes_tables("Changes", variants[row.variant], setting.scenarios[0].rules),
+                    *changes_tables("Changes", rules_of[row.variant], setting.scenarios[0].rules),
                     _change_table(setting, tables, row),
                 ],
             )
