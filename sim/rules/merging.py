@@ -146,8 +146,7 @@ class Merger:
 
     def _merge(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         named = self._resolve(node, shape, changes, path)
-        # Schema order lets a deck name a card that the same file adds further down.
-        order = [name for name in shape.fixed_names(self.root) or named if name in named]
+        order = [name for name in self._names_allowed(shape) or named if name in named]
         removed, spelled = [], {}
         for name in order:
             value, child, here = named[name], shape.child(name), (*path, name)
@@ -171,6 +170,18 @@ class Merger:
             del node[name]
         return spelled | dict.fromkeys(removed, REMOVE)
 
+    def _names_allowed(self, shape: Shape) -> list[str] | None:
+        """Its fixed names, with those of entries that the same changes have yet to add."""
+        names = shape.fixed_names(self.root)
+        for mark in shape.marks:
+            if isinstance(mark, KeysFrom) and names is not None:
+                names += [
+                    str(typed).strip()
+                    for typed, entry in self._coming.get(mark.table, {}).items()
+                    if isinstance(entry, Mapping) and not find_name(str(typed), names, self.aliases)
+                ]
+        return names
+
     def _spell(self, shape: Shape, value: Any) -> Any:
         """Choices as the schema spells them, and names as their table does, or soon will."""
         if shape.item and isinstance(value, list):
@@ -184,7 +195,7 @@ class Merger:
 
     def _resolve(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
         """The changes under the names that the rules use."""
-        fixed = shape.fixed_names(self.root)
+        fixed = self._names_allowed(shape)
         if len(changes) > MAX_ENTRIES:  # at once, since each name is compared with all the others
             raise self._refuse(path, f"can have at most {shape.most_entries:,} entries")
         named: Tree = {}

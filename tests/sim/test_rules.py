@@ -214,3 +214,14 @@ def test_the_order_of_a_file_changes_no_game():
         play_chunk(scenario(rules=r), range(50)) for r in (FILE, reversed_tables(FILE))
     )
     assert_frame_equal(first.seats, second.seats)
+
+
+def test_a_key_can_name_a_card_that_the_same_file_adds_further_down():
+    def needing(card):
+        return {"abilities": {"own": {"when": "build", "do": "vp", "needs": {"card": {card: 1}}}}}
+
+    cards = {"amber": {"colour": "grey"} | needing("jade"), "jade": {"colour": "grey"}}
+    rules = load_rules("architects", {"seats": {"2": needing("jade")}, "cards": cards})
+    assert load_rules("architects", rules.to_dict() | {"complete": True}) == rules
+    with pytest.raises(InputError, match="unknown key 'onyx'"):
+        load_rules("architects", {"seats": {"2": needing("onyx")}, "cards": cards})
