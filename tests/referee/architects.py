@@ -15,8 +15,8 @@ randomness of its own: `table` settles all chance and every choice.
     table.choose(seat, options, view) where `view()` gives the position
 
 Options are ("take", deck), ("build", stage, cards), ("trade", cards), ("end",), ("token", name),
-("stack",), ("search", deck), ("keep", card), ("salvage", card), ("steal" or "give" or "discard",
-seat, card), ("use",) and ("decline",), where `cards` is a sorted tuple of names.
+("stack",), ("search", deck), ("keep", card), ("salvage", card), ("move", seat, card) to steal, give
+or discard, ("use",) and ("decline",), where `cards` is a sorted tuple of names.
 """
 
 from dataclasses import dataclass

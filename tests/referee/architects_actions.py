@@ -57,7 +57,7 @@ def options_of(game, player, ability):
             return token_options(game)
         case "steal" | "give" | "discard":
             return {
-                (ability.do, other.seat, card)
+                ("move", other.seat, card)
                 for other in targets(game, player, ability.whom)
                 for card in set((player if ability.do == "give" else other).cards)
                 if matches(game, card, ability)
@@ -79,11 +79,11 @@ def carry_out(game, player, ability, choice, quantity):
             return moments.gain_card(game, player, card, taken=True)
         case ("token", _) | ("stack",):
             return moments.gain_token(game, player, *choice[1:])
-        case "steal", seat, card:
+        case "move", seat, card if ability.do == "steal":
             return steal(game, player, game.players[seat], card, ability.refund)
-        case "give", seat, card:
+        case "move", seat, card if ability.do == "give":
             return hand_over(game, player, game.players[seat], card, taken=False)
-        case "discard", seat, card:
+        case "move", seat, card:
             game.discard(game.players[seat], [card])
             return []
     return use(game, player, ability, quantity)

@@ -1,13 +1,17 @@
 """Read the engine's moves and state by name, in the referee's vocabulary."""
 
-from evenhand.sim.core.bits import members_of
+from functools import cache
+
+from evenhand.sim.core import bits
 from evenhand.sim.core.jit import in_python
 from evenhand.sim.games.architects import layout, moves
+from evenhand.sim.games.architects.layout import Phase
 from evenhand.sim.games.architects.moves import Action
 from evenhand.sim.games.architects.packing import card_numbers, token_names
 
 action_of, target_of = in_python(moves.action_of), in_python(moves.target_of)
 gold_of, cards_of = in_python(moves.gold_of), in_python(moves.cards_of)
+seat_of, members_of = in_python(moves.seat_of), cache(bits.members_of)
 
 
 def deck_name(number):
@@ -23,11 +27,18 @@ class Decoder:
         self.numbers = card_numbers(rules.model)
         self.cards = {number: name for name, number in self.numbers.items()}
         self.tokens = token_names(rules.model)
+        self.medals = list(rules.model.medals)
+
+    def tokens_in(self, members):
+        return [self.tokens[number] for number in members_of(members)]
+
+    def medals_in(self, members):
+        return [self.medals[number] for number in members_of(members)]
 
     def _spent(self, move, first):
         return [self.cards[first + bit % layout.FAMILY] for bit in members_of(cards_of(move))]
 
-    def option(self, move):
+    def option(self, move, phase=Phase.NEXT_STEP):
         target = target_of(move)
         match action_of(move):
             case Action.TAKE:
@@ -43,7 +54,13 @@ class Decoder:
             case Action.BLIND_TOKEN:
                 return ("stack",)
             case Action.SEARCH:
-                return "search", target
+                return "search", deck_name(target)
             case Action.KEEP:
-                return "keep", self.cards[target]
-        return ("end",)
+                return "salvage" if phase == Phase.DISCARD_TO_TAKE else "keep", self.cards[target]
+            case Action.CHOOSE:
+                return "move", seat_of(move), self.cards[target]
+            case Action.USE:
+                return ("use",)
+        return (
+            ("end",) if phase in (Phase.TURN_CARD, Phase.NEXT_STEP, Phase.BATTLE) else ("decline",)
+        )
