@@ -16,9 +16,7 @@ _MOST_SOURCES_ACROSS = 6
 
 def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
-    sources = [
-        source for source in game.sources if source != "seat" or seats[POINTS + source].any()
-    ]
+    sources = [source for source in game.sources if seats[POINTS + source].any()]
     mixed = len(scenario.bot_names) > 1
     lines = [["Seat", *map(label, sources), "Total"]] + [
         [

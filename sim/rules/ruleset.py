@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
@@ -112,7 +112,7 @@ class Rules:
             with suppress(InputError):  # two sets need not go together
                 if len(fewer := self.changes(_with_sets(self.game, *names, name))) < len(changes):
                     names, changes = [*names, name], fewer
-        return names, changes
+        return names, without_defaults(self, changes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
@@ -124,6 +124,18 @@ class Rules:
 
 
 RulesSource: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any] | None
+
+
+def without_defaults(rules: Rules, changes: Tree) -> Tree:
+    """Some of the rules' `changes`, with new entries as short as a person would type them."""
+    brief = rules.common.model.model_dump(exclude_defaults=True)
+
+    def shortened(key: str, value: Any) -> Any:
+        parts = split_key(key)
+        is_entry = isinstance(value, dict) and parts[0] in brief
+        return reduce(lambda node, part: node.get(part, {}), parts, brief) if is_entry else value
+
+    return {key: shortened(key, value) for key, value in changes.items()}
 
 
 def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[str, Any]]:

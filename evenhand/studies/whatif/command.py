@@ -22,7 +22,7 @@ from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
+from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, without_defaults
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
@@ -121,6 +121,10 @@ def _width(tables: Tables) -> float:
     return widest(tables[kind.table].dropna(subset="estimate") for kind in SEATED)
 
 
+def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
+    return without_defaults(variant.rules, variant.rules.changes(baseline))
+
+
 def _as_typed(
     baseline: Rules, variants: list[Variant], files: Files, tries: Tries
 ) -> dict[str, Any]:
@@ -128,7 +132,7 @@ def _as_typed(
     named, tried = (list(always_iterable(given, (str, Mapping))) for given in (files, tries))
     if all(isinstance(entry, str | os.PathLike) for entry in [*named, *tried]):
         return {"variant": named, "try_": tried}
-    changes = (each.rules.changes(baseline).items() for each in variants)
+    changes = (_changes(each, baseline).items() for each in variants)
     spelled = [" ".join(setting_text(*change) for change in own) for own in changes if own]
     return {"variant": [], "try_": spelled}
 
@@ -140,7 +144,7 @@ def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> 
         return Command(
             about, recipe.line("balance", rules=file, set=None, players=None, tolerance=band)
         )
-    changes = variant.rules.changes(baseline)
+    changes = _changes(variant, baseline)
     return Command(about, recipe.changed("balance", changes, players=None, tolerance=band))
 
 

@@ -82,7 +82,7 @@ def _options(entry: Try) -> dict[str, list[Any]]:
     return options
 
 
-def _words(typed: Mapping[str, Any], rules: Rules, baseline: Rules) -> list[str]:
+def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -> str:
     """Values as they were typed, and new entries in words."""
     values = {key: value for key, value in typed.items() if not isinstance(value, Mapping)}
     added = {}
@@ -95,8 +95,9 @@ def _words(typed: Mapping[str, Any], rules: Rules, baseline: Rules) -> list[str]
                 if key not in values
                 for below, value in leaves(typed[key])
             }
-    words = ", ".join(change_text(find_game(rules.game), *each) for each in added.items())
-    return [*filter(None, [words]), *(f"{key}={toml_value(v)}" for key, v in values.items())]
+    words = [change_text(find_game(rules.game), *each) for each in added.items()]
+    settings = joint.join(f"{key}={toml_value(value)}" for key, value in values.items())
+    return ", ".join(filter(None, [*words, settings]))
 
 
 def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
@@ -107,10 +108,10 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
     for values in product(*options.values()):
         changes = dict(zip(options, values, strict=True))
         rules = change_rules(baseline, set=changes, option="--try")
-        variant = Variant(" ".join(_words(changes, rules, baseline)), rules)
+        variant = Variant(_name(changes, rules, baseline, " "), rules)
         if numeric:
             fixed = {key: value for key, value in changes.items() if key != swept[0]}
-            others = ", ".join(_words(fixed, rules, baseline))
+            others = _name(fixed, rules, baseline, ", ")
             sweep = swept[0] + (f" (with {others})" if others else "")
             variant = replace(variant, sweep=sweep, value=changes[swept[0]])
         yield variant

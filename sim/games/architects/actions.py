@@ -27,7 +27,7 @@ from evenhand.sim.games.architects.standing import refresh
 
 
 @compiled
-def _receive(state: Record, rules: Record, seat: int, kind: int, silent: bool) -> None:
+def _receive(state: Record, rules: Record, seat: int, kind: int, silent: bool | np.bool_) -> None:
     """A card that is gained, but not taken."""
     add_card(state, rules, seat, kind)
     state.horns -= rules.cards[kind].horns * silent

@@ -1,5 +1,7 @@
 """Find what a seat owns that has abilities for a moment, in the order that they fire."""
 
+from typing import Any
+
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import INT, Record, compiled, inlined, local, record
 from evenhand.sim.games.architects.layout import CARD_KINDS, MAX_MEDALS, MAX_STAGES, MAX_TOKENS
@@ -21,7 +23,7 @@ def _note(owned: Record, span: Record, moments: int, copies: int) -> None:
 
 
 @compiled
-def find_owned(state: Record, rules: Record, seat: int, moments: int, owned: Record) -> None:
+def find_owned(state: Record, rules: Record, seat: int, moments: Any, owned: Record) -> None:
     """`moments` is a set of `When`."""
     player = state.seats[seat]
     wonder = rules.wonders[player.wonder]

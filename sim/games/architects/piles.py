@@ -1,5 +1,7 @@
 """Decks and the token stack. A piece is drawn when it is revealed, so no order exists to leak."""
 
+import numpy as np
+
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.rng import Key, below, seed
 from evenhand.sim.games.architects.layout import NO_CARD
@@ -34,7 +36,7 @@ def count_out(pile: Record, piece: int) -> None:
 
 
 @compiled
-def forget_order(pile: Record, keep_top: bool, key: Key) -> None:
+def forget_order(pile: Record, keep_top: bool | np.bool_, key: Key) -> None:
     """Lay the pile out anew from its counts, which are all that a player can know of it."""
     seed(pile.stream, key)
     pile.buried = 0
