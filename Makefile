@@ -41,8 +41,8 @@ expert: $(VENV)/.has-core
 stored-release: $(VENV)/.has-core
 	$(BIN)/python -m tests.releases.store
 
-# Install a built wheel away from the checkout, and run the main job from it.
-wheel-check: $(BIN)/python
+# Run the main job from a built wheel, on the oldest dependencies that it allows.
+wheel-check: $(VENV)/.has-core
 	sh tests/check_wheel.sh "$(CURDIR)/$(BIN)/python"
 
 clean:
