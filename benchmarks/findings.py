@@ -21,9 +21,10 @@ _MOST_ROWS = 16
 
 def _short(section: Section) -> Section:
     """Without the long tables, and without a chart for each table size beside one of them all."""
+    commands = [replace(command, link="") for command in section.commands]
     charts = [chart for chart in section.charts if chart.wide] or section.charts
     text_tables = [g for g in section.text_tables if len(g.rows) <= _MOST_ROWS or not charts]
-    return replace(section, charts=charts, text_tables=text_tables)
+    return replace(section, charts=charts, text_tables=text_tables, commands=commands)
 
 
 def _patch(game: str, games: int, folder: Path) -> Section:

@@ -3,6 +3,7 @@ from .sim.base.errors import InputError as InputError
 from .sim.rules.ruleset import load_rules as load_rules
 from .sim.runs.folder import open_run as open_run
 from .studies.balance.command import balance as balance
+from .studies.play.command import play as play
 from .studies.plays import plays as plays
 from .studies.replay import replay as replay
 from .studies.report import report as report

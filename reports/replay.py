@@ -1,20 +1,24 @@
 """One game, shown in full, and its score sheet."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from evenhand.analysis.tables import records
 from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.setting import conditions, stale_notices
+from evenhand.reports.words import percentage_points
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.runs.saved_games import PERSON
 from evenhand.sim.scenario import Scenario
 
 _MOST_SOURCES_ACROSS = 6
+_ASIDE = " " * 6
 
 
-def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
+def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
     sources = [source for source in game.sources if seats[POINTS + source].any()]
     mixed = len(scenario.bot_names) > 1
@@ -31,10 +35,9 @@ def _score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     return TextTable("Score sheet", lines[0], [[*line] for line in lines[1:]])
 
 
-def _outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
+def outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     winners, best = seats[seats["win_share"] > 0], seats["score"].max()
-    dealt = zip(winners["seat"], winners[scenario.game.dealt], strict=True)
-    names = listed([f"Seat {seat} ({label(name)})" for seat, name in dealt])
+    names = listed(seat_names(scenario, winners))
     if len(winners) > 1:
         return f"{names} share the win with {best} VP."
     return f"{names} wins with {best} VP" + (
@@ -56,16 +59,45 @@ def _found_table(found: pd.DataFrame) -> TextTable:
     return TextTable("Games found", header, rows, note, labels=2)
 
 
-def document(scenario: Scenario, number: int, tables: Mapping[str, pd.DataFrame]) -> Document:
+def seat_names(scenario: Scenario, seats: pd.DataFrame) -> list[str]:
+    dealt = zip(seats["seat"], seats[scenario.game.dealt], strict=True)
+    return [f"Seat {seat} ({label(name)})" for seat, name in dealt]
+
+
+def _ranked(row: Any) -> list[str]:
+    if not row.ranking:
+        return [] if row.bot == PERSON.name else [f"{row.bot} picked at random: {row.move}."]
+    ranking = [f"  {place}. {move}" for place, move in enumerate(row.ranking, 1)]
+    slip = [f"But it slipped, and chose to {row.move}."] * (row.ranking[0] != row.move)
+    return [f"{row.bot} ranked:", *ranking, *slip]
+
+
+def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:
+    """By step, the lines that `--why` adds."""
+    lines = {}
+    for row in records(decisions):
+        said = _ranked(row)
+        if isinstance(row.better, str):
+            said.append(
+                f"{adviser} would {row.better}. It thinks that this cost seat {row.seat} about "
+                f"{percentage_points(row.estimate)} of its chance to win."
+            )
+        lines[row.step] = [_ASIDE + line for line in said]
+    return lines
+
+
+def document(
+    scenario: Scenario, name: str, tables: Mapping[str, pd.DataFrame], is_over: bool = True
+) -> Document:
     transcript = []
     for _, turn in tables["moves"].groupby("turn"):
         transcript += ["", *turn["text"]]
     return Document(
-        f"{scenario.game.title}, game {number}",
+        f"{scenario.game.title}, {name}",
         f"{scenario.players} players; {conditions([scenario])}",
         notices=scenario.rules.notices + stale_notices(scenario.bots, [scenario]),
         transcript=transcript,
-        summary=[_outcome(scenario, tables["seats"])],
-        headline=[_score_sheet(scenario, tables["seats"])]
+        summary=[outcome(scenario, tables["seats"]) if is_over else "The game is not finished."],
+        headline=[score_sheet(scenario, tables["seats"])]
         + ([_found_table(tables["found"])] if "found" in tables else []),
     )

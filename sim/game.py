@@ -6,7 +6,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.errors import folded
 from evenhand.sim.base.reading import read_toml
+from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.jit import REAL, Layout, Record
 from evenhand.sim.core.network.features import Fields
@@ -310,12 +311,26 @@ class Words(Essentials):
         """One move in words, for a game that does not write its own `narrate`."""
         return f"Makes move {step.move}."
 
-    def narrate(self, rules: Any, players: int, steps: Iterable[Step]) -> Iterator[tuple[int, str]]:
-        """Tell a game, as (turn, line) pairs. Setup is turn 0."""
+    def narrate(
+        self, rules: Any, players: int, steps: Iterable[Step], viewer: int | None = None
+    ) -> Iterator[tuple[int, str]]:
+        """Tell a game, as (turn, line) pairs. Setup is turn 0.
+
+        Tell each step before reading the next. With a `viewer`, a seat from 0, leave out all that
+        it cannot know.
+        """
         for (turn, seat), own in groupby(steps, lambda s: (s.before["turn"], s.before["seat"])):
             yield int(turn), f"Turn {turn}: seat {seat + 1}"
             for step in own:
                 yield int(turn), f"  {self.tell(rules, step)}"
+
+    def choices(self, rules: Any, players: int) -> Callable[[Record, int], str]:
+        """What words a legal move in a state, such as "take wood", from what the mover knows."""
+        return lambda _state, move: f"move {move}"
+
+    def views(self, rules: Any, players: int) -> Callable[[Record, int | None], list[Panel]]:
+        """What lays out a state as a seat sees it, or with None as an onlooker does."""
+        return lambda _state, _viewer: []
 
 
 class RealPlays:

@@ -40,6 +40,7 @@ def _adapting_briefly():
 @pytest.fixture
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
+    monkeypatch.setattr("evenhand.studies.shared.pages.ExamplePages.__call__", lambda *_: b"")
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
     monkeypatch.setattr("evenhand.studies.shared.report_files.markdown_files", lambda *_: {})
 

@@ -87,15 +87,38 @@ def report(
 # Unknown options pass, so that -1 reaches our own check.
 @command(app, "replay", o.TABLE, o.MACHINE, context_settings={"ignore_unknown_options": True})
 def replay(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder from simulate, or a game.")],
+    run: Annotated[
+        str, typer.Argument(metavar="RUN", help="A folder from simulate or play, or a game.")
+    ],
     number: Annotated[
         o.Text, typer.Argument(metavar="[N]", help="A game's number, from 0.")
     ] = None,
     find: o.Find = None,
+    why: Annotated[
+        bool, o.option("--why", None, "Show how each bot ranked its options, and expert's view.")
+    ] = False,
+    html: Annotated[
+        o.Text, o.option("--html", "FILE", "Also write a page that steps through the game.")
+    ] = None,
+    overwrite: o.Overwrite = False,
     players: o.TableSize = None,
     games: Annotated[o.Text, o.option("--games", "N", "How many games to look through.")] = None,
 ) -> None:
     """Show one game, move by move: by its number, or found by what happens in it."""
+
+
+@command(app, "play", {"deal": o.Deal, **o.RULES, "seed": o.Seed}, o.OUTPUT)
+def play(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a saved one's folder.")],
+    players: o.TableSize = None,
+    seat: Annotated[
+        o.Text, o.option("--seat", "N,N", "The seats that people take. Default: 1.")
+    ] = None,
+    bots: Annotated[
+        o.Text, o.option("--bots", "BOTS", "One for all other seats, or one for each, in order.")
+    ] = None,
+) -> None:
+    """Play a game yourself against bots, with hints."""
 
 
 @command(app, "rules", o.RULES)

@@ -1,103 +1,41 @@
 """`replay`: show one game move by move, from a run or played afresh."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import polars as pl
-from more_itertools import always_iterable
 
-from evenhand.analysis.examples import ORDERS, Wanted, best, matches
+from evenhand.analysis.examples import Wanted
 from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.tables import Tables
 from evenhand.reports import replay as replay_report
-from evenhand.sim.base.errors import InputError, folded, unknown
-from evenhand.sim.base.files import as_path
-from evenhand.sim.base.names import counted, plain
+from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.files import as_path, check_target, write_all
+from evenhand.sim.base.names import counted
 from evenhand.sim.bots.loading import STANDARD
-from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.driver.runner import chunk_size, chunks, interruptibly
+from evenhand.sim.driver.runner import interruptibly
 from evenhand.sim.registry import game_names
-from evenhand.sim.rules.merging import find_name
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.folder import Run
-from evenhand.sim.runs.logs import Chunk, play_chunk, play_outcomes
+from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.runs.manifest import MANIFEST
+from evenhand.sim.runs.saved_games import SavedGame, holds_saved_game, open_saved_game
 from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.finding import chunk_jobs, find_games, wanted_games
+from evenhand.studies.shared.pages import page_of
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result, RunSource, as_run
+from evenhand.studies.shared.story import Story, advising_bot, find_adviser
 from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.workbench import Workbench
 
-_MOST_FOUND = 5
 _FOR_FRESH_GAMES = ("players", "games", "bots", "deal", "with_", "rules", "set", "seed")
-
-
-def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> str:
-    name = find_name(typed.strip(), valid, scenario.game.aliases)
-    if name is None:
-        raise InputError(f"--find: {unknown(plain(what), typed.strip(), valid)}")
-    return name
-
-
-def _wanted(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
-    game = scenario.game
-    # What each condition is called in `Wanted`, and the names that it takes.
-    conditions = {
-        game.dealt: ("item", game.dealt, scenario.dealt_items),
-        "loser": ("loser", game.dealt, scenario.dealt_items),
-        "ending": ("ending", "ending", list(game.endings)),
-    }
-    asked: dict[str, Any] = {}
-    for entry in always_iterable(find):
-        key, equals, typed = entry.partition("=")
-        value: object
-        if not equals and folded(key) in ORDERS:
-            field, value = "order", folded(key)
-        elif equals and folded(key) == "seat":
-            field, value = "seat", options.whole(typed, "--find seat", 1, scenario.players)
-        elif equals and folded(key) in conditions:
-            field, what, valid = conditions[folded(key)]
-            value = _named(what, typed, valid, scenario)
-        else:
-            forms = [*ORDERS, "seat=N", *(f"{name}=NAME" for name in conditions)]
-            raise InputError(f"--find: {unknown('kind of game', entry, forms)}")
-        if asked.setdefault(field, value) != value:
-            raise InputError(f"--find: {asked[field]} and {value} cannot both be asked for")
-    return Wanted(**asked)
-
-
-def _look(
-    scenario: Scenario, wanted: Wanted, logs: Callable[[], Chunk]
-) -> tuple[int, pl.DataFrame]:
-    chunk = logs()
-    found = matches(wanted, chunk, scenario.game.dealt, scenario.players)
-    return len(chunk.games), best(wanted, found, _MOST_FOUND)
-
-
-def _logs(scenario: Scenario, count: int, run: Run | None) -> Iterator[Callable[[], Chunk]]:
-    """For each chunk, a job that gives its logs."""
-    if run:
-        run.check_listing()
-        return (run.fetch(games).read for games in run.ranges())
-    return (partial(play_outcomes, scenario, part) for part in chunks(count, chunk_size(scenario)))
-
-
-def _search(
-    bench: Workbench, scenario: Scenario, wanted: Wanted, logs: Iterable[Callable[[], Chunk]]
-) -> pl.DataFrame:
-    kept: list[pl.DataFrame] = []
-    jobs = (partial(_look, scenario, wanted, each) for each in logs)
-    with closing(bench.in_order(jobs)) as results:
-        for games, found in results:
-            kept = [best(wanted, pl.concat([*kept, found]), _MOST_FOUND)]
-            bench.meter.advance(games)
-            if wanted.order is None and len(kept[0]) == _MOST_FOUND:
-                break
-    return kept[0]
 
 
 def _is_game(source: RunSource) -> bool:
@@ -106,63 +44,92 @@ def _is_game(source: RunSource) -> bool:
     return named and not (as_path(str(source)) / MANIFEST).is_file()
 
 
-def _open(source: RunSource, fresh: dict[str, Any]) -> Run:
-    run = as_run(source)
+def _refuse(folder: Path, fresh: dict[str, Any]) -> None:
     for option, value in fresh.items():
         if value is not None:
             raise InputError(
-                f"--{option.rstrip('_')} is for a game played afresh; {run.folder} has its own"
+                f"--{option.rstrip('_')} is for a game played afresh; {folder} has its own"
             )
+
+
+def _open(source: RunSource, fresh: dict[str, Any]) -> Run:
+    run = as_run(source)
+    _refuse(run.folder, fresh)
     if not run.games:
         raise InputError(f"{run.folder} holds no games yet")
     run.check_playable()
     return run
 
 
-def _transcript(
+def _logged_story(
     bench: Workbench, scenario: Scenario, index: int, run: Run | None
-) -> dict[str, Any]:
-    game = scenario.game
+) -> tuple[Story, pd.DataFrame]:
+    """The game, and its rows of the seats log."""
     if run is None:
         logged = interruptibly(partial(play_chunk, scenario, range(index, index + 1))).seats
     else:
         logged = run.fetch(run.range_of(index)).read().seats.filter(pl.col("game") == index)
-    stepper = bench.compiled(partial(Stepper, scenario, index), "replays")
-    story = game.narrate(scenario.rules.model, scenario.players, stepper.steps())
-    lines = interruptibly(lambda: list(story))
-    scores = [stepper.score(seat) for seat in range(scenario.players)]
+    story = bench.compiled(partial(Story.of_game, scenario, index), "replays")
+    scores = [story.stepper.score(seat) for seat in range(scenario.players)]
     if run and scores != logged["score"].to_list():
         raise InputError(
             f"{run.folder}: game {index} no longer plays as logged; use evenhand "
             f"{run.manifest.release}"
         )
-    seats = logged.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
-    return {"moves": pd.DataFrame(lines, columns=["turn", "text"]), "seats": seats}
+    return story, logged.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
 
 
 def _wish(
     scenario: Scenario, count: int, number: int | str | None, find: str | Sequence[str] | None
 ) -> Wanted | int:
-    return _wanted(scenario, find) if find else options.whole(number, "game number", 0, count - 1)
+    if (number is None) == (not find):
+        raise InputError("give either a game's number or --find, such as --find blowout")
+    if find:
+        return wanted_games(scenario, find)
+    return options.whole(number, "game number", 0, count - 1)
 
 
-def _replay(
-    bench: Workbench, scenario: Scenario, count: int, wish: Wanted | int, run: Run | None
-) -> Result:
-    listed = {}
-    if isinstance(wish, int):
-        index = wish
-    else:
-        with bench.task("Looking", count):
-            found = _search(bench, scenario, wish, _logs(scenario, count, run))
-        if found.is_empty():
-            raise InputError(f"--find: no such game among {counted(count, 'game')}")
-        index, listed = found["game"][0], {"found": found.to_pandas()}
-    tables = _transcript(bench, scenario, index, run) | listed
-    document = replay_report.document(scenario, index, tables)
-    return Result(
-        scenario.game.name, tables | with_nouns(scenario.game, listed), document, scenario.seed
-    )
+@dataclass
+class _Showing:
+    why: bool
+    page: Path | None
+
+    def show(self, bench: Workbench, story: Story, name: str, tables: Tables) -> Result:
+        scenario, files = story.scenario, {}
+        wanted = advising_bot(scenario) if self.why or self.page else None
+        adviser = find_adviser(bench, scenario, wanted)
+        reasons: dict[int, list[str]] = {}
+        if self.why:
+            tables["decisions"] = interruptibly(partial(story.decisions, adviser))
+            reasons = replay_report.reasons(tables["decisions"], adviser.name if adviser else "")
+        tables = {"moves": story.moves(reasons)} | tables
+        document = replay_report.document(scenario, name, tables, story.is_over)
+        if self.page:
+            write_all({self.page: page_of(story, document, adviser, reasons)})
+            files["page"] = self.page
+        found = with_nouns(scenario.game, {k: t for k, t in tables.items() if k == "found"})
+        return Result(scenario.game.name, tables | found, document, scenario.seed, files)
+
+    def numbered(
+        self, bench: Workbench, scenario: Scenario, count: int, wish: Wanted | int, run: Run | None
+    ) -> Result:
+        listed = {}
+        if isinstance(wish, int):
+            index = wish
+        else:
+            with bench.task("Looking", count):
+                found = find_games(bench, scenario, wish, chunk_jobs(scenario, count, run))
+            if found.is_empty():
+                raise InputError(f"--find: no such game among {counted(count, 'game')}")
+            index, listed = found["game"][0], {"found": found.to_pandas()}
+        story, seats = _logged_story(bench, scenario, index, run)
+        return self.show(bench, story, f"game {index}", {"seats": seats} | listed)
+
+    def saved(self, bench: Workbench, saved: SavedGame) -> Result:
+        story = Story(saved.scenario, *bench.compiled(saved.play_again, "replays"))
+        if not story.steps:
+            raise InputError(f"{saved.folder} holds no moves yet")
+        return self.show(bench, story, "a saved game", {"seats": story.seats()})
 
 
 @public_command
@@ -171,6 +138,8 @@ def replay(
     number: int | str | None = None,
     *,
     find: str | Sequence[str] | None = None,
+    why: bool = False,
+    html: options.Place | None = None,
     players: options.Players = None,
     games: options.Count | None = None,
     bots: options.Bots | None = None,
@@ -181,30 +150,40 @@ def replay(
     seed: int | str | None = None,
     workers: int | str | None = None,
     cluster: str | None = None,
+    overwrite: bool = False,
     progress: bool = True,
 ) -> Result:
     """Show one game move by move.
 
-    Tables: `moves` in words, the `seats` as logged, and the games `found`.
+    Tables: `moves` in words, the `seats` as logged, the games `found`, and with `why` the
+    `decisions`.
 
     Args:
-        run: A run's folder, or a game's name: then the games are those that any study plays with
-            the same options.
+        run: A run's or a saved game's folder, or a game's name: then the games are those that any
+            study plays with the same options.
         number: The game to show, from 0.
         find: In place of `number`, what to look for, such as "blowout" or "seat=1", or a list.
+        why: Add each bot's ranking of its options, and `expert`'s view where it clearly differs.
+        html: Also write this page, `files["page"]`, which steps through the game.
         players: The table size.
         games: How many games `find` looks through.
     """
-    given = dict(locals())
-    if (number is None) == (not find):
-        raise InputError("give either a game's number or --find, such as --find blowout")
+    given, showing = dict(locals()), _Showing(why, None if html is None else as_path(html))
+    fresh = {name: given[name] for name in _FOR_FRESH_GAMES}
+    if showing.page:
+        check_target(showing.page, overwrite)
+    if not isinstance(run, Run | Result) and holds_saved_game(as_path(run)):
+        _refuse(as_path(run), fresh | {"find": find or None})
+        options.whole(number or 0, "game number", 0, 0)
+        saved = open_saved_game(as_path(run))
+        return showing.saved(Workbench(saved.scenario.game, workers, cluster, progress), saved)
     if not _is_game(run):
-        opened = _open(run, {name: given[name] for name in _FOR_FRESH_GAMES})
+        opened = _open(run, fresh)
         wish = _wish(opened.scenario, opened.games, number, find)
         bench = Workbench(opened.scenario.game, workers, cluster, progress)
-        return _replay(bench, opened.scenario, opened.games, wish, opened)
+        return showing.numbered(bench, opened.scenario, opened.games, wish, opened)
     with Study("replay", given | {"game": run}) as study:
         scenarios = study.scenarios(study.one_size("a game has"), bots or STANDARD)
         count = options.games(games, study.game.usual_games if find else MAX_GAMES)
         wish = _wish(scenarios[0], count, number, find)
-        return _replay(study.bench, study.prepare(scenarios)[0], count, wish, None)
+        return showing.numbered(study.bench, study.prepare(scenarios)[0], count, wish, None)

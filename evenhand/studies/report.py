@@ -24,6 +24,7 @@ from evenhand.sim.scenario import MAX_GAMES, Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
 from evenhand.studies.shared.output import Output
+from evenhand.studies.shared.pages import ExamplePages
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, command_line
 from evenhand.studies.shared.result import Result, RunSource, as_run
@@ -109,7 +110,9 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
     setting = Setting(
         [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
     )
-    document = balance_report.document(setting, tables, *_commands(setting, tables, main_runs))
+    document = balance_report.document(
+        setting, tables, *_commands(bench, setting, tables, main_runs)
+    )
     game = setting.game
     return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
 
@@ -146,7 +149,9 @@ def report(
         return output.write(_analyse(bench, opened, pools, band))
 
 
-def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[Command], ...]:
+def _commands(
+    bench: Workbench, setting: Setting, tables: Tables, runs: list[Run]
+) -> tuple[list[Command], ...]:
     """A run does not record where a bot's file was, so only a named bot can be passed on."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
     size = followed_size(setting, tables)
@@ -162,4 +167,7 @@ def _commands(setting: Setting, tables: Tables, runs: list[Run]) -> tuple[list[C
     steps = [
         Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
     ]
-    return steps, examples(setting, tables, replay)
+    # Games of another behaviour version cannot be played again.
+    playable = all(run.manifest.behaviour == setting.game.behaviour for run in runs)
+    pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
+    return steps, examples(setting, tables, replay, pages if playable else lambda *_: b"")

@@ -7,6 +7,7 @@ from evenhand.analysis.stopping import Stopping
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import counted, listed
+from evenhand.sim.base.shell import shell_word
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.recording import (
@@ -15,6 +16,7 @@ from evenhand.sim.runs.recording import (
     recording,
     run_lock,
 )
+from evenhand.sim.runs.saved_games import holds_saved_game
 from evenhand.studies.shared import options
 from evenhand.studies.shared.checkpoint import SUFFIX
 from evenhand.studies.shared.filling import fill, forecast, run_result
@@ -84,6 +86,8 @@ def resume(
         precision: For a run, play on until every interval is within so many percentage points.
         tolerance: For a run, how far from the fair share is still fair: 0.1 or "10%".
     """
+    if not isinstance(run, Run | Result) and holds_saved_game(as_path(run)):
+        raise InputError(f"{run} holds a saved game; go on with `evenhand play {shell_word(run)}`")
     if out := _unfinished_study(run):
         if games is not None or precision is not None or tolerance != DEFAULT_TOLERANCE:
             raise InputError(

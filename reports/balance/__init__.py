@@ -22,6 +22,10 @@ from evenhand.reports.render.document import Command, Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.sim.base.names import plain
 
+_EXAMPLES = (
+    "Each page steps through such a game, from among the first that were played. Each command "
+    "looks through all the games of this study, and shows the first that it finds move by move."
+)
 EXPERT_SKIPPED = "--quick does not teach expert these rules, so strong play was not tried."
 
 
@@ -45,7 +49,7 @@ def document(
     setting: Setting, tables: AnyTables, next_steps: list[Command], examples: list[Command]
 ) -> Document:
     priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
-    about = ["Each command finds games of this study, and shows the first of them move by move."]
+    about = [_EXAMPLES]
     judged, plain_verdict = has_verdict(tables), verdict.document(setting, tables)
     return replace(
         plain_verdict,

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from evenhand.analysis.chances import SETTLED
 from evenhand.analysis.findings.descriptions import pacing
 from evenhand.analysis.findings.finding import Estimate
 from evenhand.analysis.tables import AnyTables, records
@@ -56,6 +57,45 @@ def _table(setting: Setting, tables: AnyTables, measures: dict[str, str]) -> Tex
     )
 
 
+def _suspense_text(table: pd.DataFrame) -> str:
+    row = {each.measure: each for each in records(table)}
+    settled, changes = row["settled"], row["lead_changes"]
+    return (
+        f"Among {settled.bots} bots the winner is settled after {percent(settled.estimate, 0)} of "
+        f"the game on average: from then on its chance to win stays at {percent(SETTLED, 0)} or "
+        f"more. In {percent(row['open_to_the_end'].estimate, 0)} of games the last round begins "
+        f"with the winner still below that. The favourite changes {changes.estimate:.1f} times a "
+        "game, counted round by round."
+    )
+
+
+def _settled_chart(table: pd.DataFrame) -> Chart:
+    series = {
+        f"{players} players": own.drop(columns=["low", "high"]).assign(x=100 * own["part_played"])
+        for players, own in table.groupby("players")
+    }
+    return Chart(
+        "How early the winner is settled",
+        lambda: charts.curves(series, "Part of the game played, %", "Games settled, %"),
+        wide=True,
+    )
+
+
+def _suspense_table(table: pd.DataFrame) -> TextTable:
+    means = table.set_index(["players", "measure"])["estimate"]
+    rows: list[list[str | Cell]] = [
+        [
+            str(players),
+            percent(means[players, "settled"], 0),
+            percent(means[players, "open_to_the_end"], 0),
+            f"{means[players, 'lead_changes']:.1f}",
+        ]
+        for players in table["players"].unique()
+    ]
+    header = ["Players", "Settled after", "Open to the last round", "Changes of favourite"]
+    return TextTable(f"Suspense, among {table['bots'].iloc[0]} bots", header, rows)
+
+
 def section(setting: Setting, tables: AnyTables) -> Section:
     players = setting.main_players
     pace = pacing(tables, players)
@@ -81,4 +121,9 @@ def section(setting: Setting, tables: AnyTables) -> Section:
         counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
         text.append(f"By its end the average game has seen {counts}.")
     measures = _COMMON | {measure: label(measure) for measure in others}
-    return Section("Pacing", text, drawn, [_table(setting, tables, measures)])
+    text_tables = [_table(setting, tables, measures)]
+    if (suspense := tables.get("suspense")) is not None:
+        text.insert(1, _suspense_text(suspense[suspense["players"] == players]))
+        drawn.append(_settled_chart(tables["settled"]))
+        text_tables.append(_suspense_table(suspense))
+    return Section("Pacing", text, drawn, text_tables)

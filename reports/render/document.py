@@ -55,6 +55,9 @@ class Command:
 
     about: str
     words: list[str]
+    # A page that shows an example: its path from the report, and its contents.
+    link: str = ""
+    page: bytes = field(default=b"", repr=False)
 
     def phrases(self) -> list[str]:
         """Quoted, with each flag and its value together, so that a line breaks between them."""

@@ -1,6 +1,9 @@
 """Write a document as one HTML file that needs no network."""
 
 import base64
+import hashlib
+from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -17,14 +20,27 @@ def _image(chart: Chart) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(chart.svg).decode()
 
 
-def page(document: Document, command: str) -> str:
-    templates = Environment(
-        loader=PackageLoader("evenhand.reports.render"),
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template("page.html").render(
+
+
+def page(document: Document, command: str) -> str:
+    template = _templates().get_template("page.html")
+    return template.render(
         document=document, image=_image, generator=generator(command), footer=FOOTER
     )
+
+
+def game_page(document: Document, game: dict[str, Any], about: str) -> str:
+    """`game` is what its script shows. No other script may run, so a name can never be one."""
+    script = files(__package__).joinpath("templates/game.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    own = {"game": game, "about": about, "script": script, "script_hash": f"sha256-{digest}"}
+    template = _templates().get_template("game.html")
+    return template.render(own, document=document, generator=generator("replay"), footer=FOOTER)

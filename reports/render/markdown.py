@@ -48,7 +48,11 @@ def _titled_table(text_table: TextTable, folded: bool) -> Iterator[str]:
 def _command(command: Command) -> Iterator[str]:
     line = " ".join(command.phrases())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
-    yield _text(command.about) + ":"
+    yield (
+        _text(command.about)
+        + ":"
+        + f" [step through one]({command.link}), or run" * bool(command.link)
+    )
     yield f"{fence}sh\n{line}\n{fence}"
 
 

@@ -72,15 +72,43 @@ def _show_command(console: Console, command: Command) -> None:
     console.print(_text("\n".join(lines)), soft_wrap=True)
 
 
+def _show_transcript(console: Console, lines: list[str]) -> None:
+    for line in lines:
+        indent = " " * (len(line) - len(line.lstrip()))
+        _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
+
+
+class Screen:
+    """For a command that asks questions as it goes."""
+
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+        self._console.width = min(self._console.width, WIDTH)
+
+    def open(self, document: Document) -> None:
+        show(document, self._console)
+
+    def transcript(self, lines: list[str]) -> None:
+        _show_transcript(self._console, lines)
+
+    def say(self, text: str) -> None:
+        _show_wrapped(self._console, text, "", "")
+
+    def ask(self, prompt: str) -> str:
+        """EOFError at the end of the input."""
+        return self._console.input(_text(prompt, "bold"))
+
+    def clear(self) -> None:
+        self._console.clear()
+
+
 def show(document: Document, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
     console.width = min(console.width, WIDTH)
     console.print(_text(document.title, "bold"))
     _show_wrapped(console, document.subtitle, "", "", "dim")
     _show_list(console, document.notices, "!", "bold yellow")
-    for line in document.transcript:
-        indent = " " * (len(line) - len(line.lstrip()))
-        _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
+    _show_transcript(console, document.transcript)
     _show_list(console, document.summary, "-")
     for text_table in document.headline:
         _show_table(console, text_table)

@@ -175,6 +175,11 @@ def is_defined(state: Layout, generic: Generic) -> bool:
     return generic in _bound[state]
 
 
+def modules_of(state: Layout) -> set[str]:
+    """Those that define a bound game's functions."""
+    return {function.py_func.__module__ for function in _bound[state].values()}
+
+
 def _defined_in(modules: Sequence[ModuleType]) -> dict[Generic, Any]:
     own: dict[Generic, Any] = {
         generic: getattr(module, generic.__name__)

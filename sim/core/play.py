@@ -41,7 +41,7 @@ def decide(match: Record, rules: Record, bots: Any) -> int:
 
 
 @inlined
-def _log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, first: int) -> None:
+def log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, first: int) -> None:
     state = match.state
     game_row.turns = state.turn
     game_row.decisions = match.decisions
@@ -82,7 +82,7 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
             if offer != engine.NOT_PICKING:
                 picks += engine.log_pick(state, rules, move, pick_rows[picks])
         first = index * rules.players
-        _log_result(match, rules, game_rows[index], seat_rows, first)
+        log_result(match, rules, game_rows[index], seat_rows, first)
         for seat in range(rules.players):
             seat_rows[first + seat].turns = counted.turns[seat]
     return picks

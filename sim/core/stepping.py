@@ -7,19 +7,22 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.play import decide
+from evenhand.sim.core.play import choose, log_result
 
 
 class Command(IntEnum):
     BEGIN = 0
     LIST = 1
-    DECIDE = 2
+    CHOOSE = 2  # among the moves that are listed
     APPLY = 3
     SCORE = 4
     REDRAW = 5
+    LOG = 6
 
 
-def step(matches: Any, rulebooks: Any, bots: Any, batches: Any, command: int, argument: int) -> int:
+def step(
+    matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any, command: int, argument: int
+) -> int:
     match, rules, batch = matches[0], rulebooks[0], batches[0]
     state = match.state
     if command == Command.BEGIN:
@@ -27,12 +30,14 @@ def step(matches: Any, rulebooks: Any, bots: Any, batches: Any, command: int, ar
     elif command == Command.LIST:
         engine.list_moves(state, rules, match.moves)
         return int(match.moves.count)
-    elif command == Command.DECIDE:
-        return decide(match, rules, bots)
+    elif command == Command.CHOOSE:
+        return choose(match, rules, bots[match.bot_at[state.seat]])
     elif command == Command.APPLY:
         engine.apply_move(state, rules, argument)
     elif command == Command.SCORE:
         return engine.score(state, rules, argument)
+    elif command == Command.LOG:
+        log_result(match, rules, logs[0][0], logs[1], 0)
     else:
         engine.redraw(state, rules, state.seat, np.uint64(argument))
     return 0

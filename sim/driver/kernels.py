@@ -33,7 +33,8 @@ def _compile(
     twin = FunctionType(function.__code__, function.__globals__, function.__name__)
     twin.__qualname__ = f"{function.__name__}_{game.name}"
     dispatcher = numba.njit(**(OPTIONS | options))(twin)
-    source = hashlib.sha256(inspect.getsource(function).encode())  # it may lie outside the core
+    # The function may lie outside the core, and a record's layout outside the game's engine.
+    source = hashlib.sha256(f"{inspect.getsource(function)}{signature}".encode())
     path = cache_folder(game) / f"{function.__name__}-{source.hexdigest()[:8]}.code"
     dispatcher._cache = CodeFile(path)
     with ExitStack() as stack:

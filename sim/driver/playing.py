@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core import play, stepping
 from evenhand.sim.core.jit import Record
-from evenhand.sim.core.network import choosing
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.driver import kernels
 from evenhand.sim.game import Step
@@ -35,25 +34,23 @@ def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -
     return rows._replace(picks=rows.picks[:picks])
 
 
-class Advice(NamedTuple):
-    moves: list[int]
-    # For each move: the higher, the better.
-    logits: NDArray[np.float64]
-    # Each seat's chance to win, as that seat sees the game.
-    chances: NDArray[np.float64]
-
-
 class Stepper:
     """One game, driven from Python through the same functions as batch play."""
 
     def __init__(self, scenario: Scenario, number: int) -> None:
-        self._game = scenario.game
+        # The scenario keeps alive the networks whose addresses the packed bots hold.
+        self._scenario, self._game = scenario, scenario.game
         self.packed = scenario.pack(range(number, number + 1))
         self.state: Record = self.packed.match["state"]
+        self._logs = (
+            np.zeros(1, self._game.game_row),
+            np.zeros(scenario.players, self._game.seat_row),
+        )
         self.begin(number)
 
     def _do(self, command: stepping.Command, argument: int = 0) -> int:
-        return int(kernels.play(self._game, stepping.step, self.packed, command.value, argument))
+        asked = self._logs, command.value, argument
+        return int(kernels.play(self._game, stepping.step, self.packed, *asked))
 
     def begin(self, number: int) -> None:
         self._do(stepping.Command.BEGIN, number)
@@ -64,7 +61,10 @@ class Stepper:
 
     def decide(self) -> int:
         """The move of the bot whose decision it is. Chance in the bot moves on."""
-        return self._do(stepping.Command.DECIDE)
+        return self._choose(self.moves())
+
+    def _choose(self, listed: list[int]) -> int:
+        return listed[0] if len(listed) == 1 else self._do(stepping.Command.CHOOSE)
 
     def apply(self, move: int) -> None:
         self._do(stepping.Command.APPLY, move)
@@ -76,18 +76,26 @@ class Stepper:
         """Replace all that the seat to move cannot know."""
         self._do(stepping.Command.REDRAW, key)
 
-    def consult(self, adviser: NDArray[Any] | None = None) -> "Advice":
-        """What a packed learned bot makes of the open decision; by default the table's first."""
-        match, rules, bots, batch = self.packed
-        moves = [] if self.state["over"] else self.moves()
-        advice = Advice(moves, np.zeros(len(moves)), np.zeros(rules["players"]))
-        asked = match.base, rules.base, bots if adviser is None else adviser, batch.base
-        kernels.call(self._game, choosing.consult, *asked, advice.logits, advice.chances)
-        return advice
+    def step(self, move: int, asked: bool) -> Step:
+        before = self.state.copy()
+        self.apply(move)
+        return Step(before, move, self.state.copy(), asked)
 
     def steps(self) -> Iterator[Step]:
         while not self.state["over"]:
-            asked, move = len(self.moves()) > 1, self.decide()
-            before = self.state.copy()
-            self.apply(move)
-            yield Step(before, move, self.state.copy(), asked)
+            moves = self.moves()
+            yield self.step(self._choose(moves), len(moves) > 1)
+
+    def rank(self, moves: list[int], most: int) -> list[int]:
+        """The deciding bot's choice among these, then its choice among the rest, and so on."""
+        listed, left, ranked = self.packed.match["moves"], list(moves), list[int]()
+        while left and len(ranked) < most:
+            listed["count"], listed["list"][: len(left)] = len(left), left
+            ranked.append(left.pop(left.index(self._choose(left))))
+        return ranked
+
+    def log(self) -> Rows:
+        """The game's rows as it stands, without picks, and without its turns by seat."""
+        self._do(stepping.Command.LOG)
+        games, seats = self._logs
+        return Rows(games.copy(), seats.copy(), np.empty(0, PICK_ROW))

@@ -193,7 +193,7 @@ def _count_games(run: Run) -> Run:
     return replace(run, manifest=manifest, contents=run.contents | done, notices=(notice,))
 
 
-def _with_networks(scenario: Scenario, folder: Path) -> Scenario:
+def with_networks(scenario: Scenario, folder: Path) -> Scenario:
     """run.json names a learned bot's networks, and their files lie beside it."""
     read = cache(partial(read_network, scenario.game, folder))
     bots = [replace(bot, networks=list(map(read, bot.networks))) for bot in scenario.bots]
@@ -214,7 +214,7 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
         scenario = Scenario(rules, manifest.players, manifest.bots, manifest.seed, manifest.deal)
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
-    scenario = _with_networks(scenario, path)
+    scenario = with_networks(scenario, path)
     if not has_its_stamp(contents, scenario):
         remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
         raise InputError(

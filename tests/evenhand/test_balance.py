@@ -1,16 +1,13 @@
 """The whole study, on games whose answer is known, and the report that it writes."""
 
 import json
-import os
 import re
 import shlex
-import shutil
 from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import evenhand
 from benchmarks import findings
@@ -23,11 +20,8 @@ from evenhand.sim.rules.ruleset import flat
 from evenhand.studies.balance import plan as balance_plan
 from evenhand.studies.shared.recipes import Recipe
 from evenhand.studies.shared.workbench import Workbench
+from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
-
-CHROMIUM = (
-    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-)
 
 
 @pytest.fixture(scope="module")
@@ -215,7 +209,7 @@ def test_no_file_of_a_report_is_overwritten_unasked(refused, small_run, name):
     assert f"{Path('study', name)} exists" in refused("report --out study", small_run)
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="no Chromium here: install it, or name it in $CHROMIUM")
+@needs_a_browser
 def test_pages_in_a_browser(planted):
     long_name = {"wonders": {"Mausoleum_" * 3: {"like": "giza"}}}
     small = {"rules": long_name, "games": 20, "seed": 1}
@@ -225,20 +219,14 @@ def test_pages_in_a_browser(planted):
         evenhand.worth("architects", **small),
         evenhand.tune("architects", knob="cat_vp", **small),
     ]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        # The page's security policy reports here whatever it blocks.
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", errors.append)
-        addresses = [result.files["report"].resolve().as_uri() for result in results]
+    addresses = [result.files["report"].resolve().as_uri() for result in results]
+    example = planted.files["report"].resolve().parent / "report-games" / "example-1.html"
+    with quiet_page([*addresses, addresses[0], example.as_uri()]) as page:
         for address in addresses:
             page.goto(address)
             page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
             assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
-            for width in (400, 1400):
-                page.set_viewport_size({"width": width, "height": 900})
-                assert page.evaluate("document.documentElement.scrollWidth") <= width, address
-    assert errors == []
-    assert [url for url in requests if not url.startswith("data:")] == addresses
+            assert_no_sideways_scroll(page)
+        page.goto(addresses[0])
+        page.get_by_text("step through one").first.click()
+        page.wait_for_selector("#table .panel")

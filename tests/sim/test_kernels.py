@@ -20,7 +20,7 @@ def fresh(monkeypatch, tmp_path):
     source = tmp_path / "game" / "rules.py"
     source.parent.mkdir()
     source.write_text("first")
-    monkeypatch.setattr(Architects, "folder", source.parent)
+    monkeypatch.setattr(cache, "compiled_sources", lambda _: {"rules": source.read_bytes()})
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
 
     def call():
@@ -36,6 +36,12 @@ def test_any_change_to_a_games_sources_recompiles(fresh, tmp_path):
     assert [fresh(), fresh()] == ["compiled", "cached"]
     (tmp_path / "game" / "rules.py").write_text("second")
     assert fresh() == "compiled"
+
+
+def test_all_that_an_engine_imports_is_hashed_but_not_its_words():
+    hashed = {name.partition("architects.")[2] for name in cache.compiled_sources(Architects())}
+    assert {"turn", "layout", "tally", "bots.planner", "features.slots"} <= hashed
+    assert not {"narration", "drawing", "describing", "game"} & hashed
 
 
 def test_editing_a_file_of_the_core_changes_the_cache_folder(monkeypatch, tmp_path):

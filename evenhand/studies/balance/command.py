@@ -13,6 +13,7 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, next_steps
+from evenhand.studies.shared.pages import ExamplePages
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
@@ -102,7 +103,8 @@ def balance(
         def replay(size: int, wanted: str) -> list[str]:
             return study.exact_line("replay", players=size, games=same_games, find=wanted)
 
-        commands = next_steps(setting, tables, study.recipe), examples(setting, tables, replay)
+        shown = examples(setting, tables, replay, ExamplePages(study.bench, mains, count, others))
+        commands = next_steps(setting, tables, study.recipe), shown
         document = balance_report.document(setting, tables, *commands)
         status = CHECK_FAILED if check and problems(tables) else 0
         return study.finish(tables, document, status=status)

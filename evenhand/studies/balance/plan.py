@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from evenhand.analysis.chances import suspense_sums, suspense_tables
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
 from evenhand.analysis.panel import with_panel, with_readings
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
 from evenhand.sim.bots.loading import EXPERT, STANDARD, Bot, bot_names, distinct, load_bot
+from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.rules.ruleset import change_rules
@@ -25,7 +27,7 @@ from evenhand.studies.shared.workbench import (
 )
 
 # Each side experiment plays a part of the main games, so that all scale together.
-_LONE_BOT, _HALFWAY = 0.1, 0.1
+_LONE_BOT, _HALFWAY, _SUSPENSE = 0.1, 0.1, 0.01
 # Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
 _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
 # Searching bots play as long as scripted ones would take over so many times the main games.
@@ -41,6 +43,10 @@ _EXPERT_TABLES, _EXPERT_PRICES, _EXPERT_HOLDERS = 2, 0.25, 0.05
 
 def _play_halfway(scenario: Scenario, games: range) -> Sums:
     return halfway_sums(*halfway(scenario, games))
+
+
+def _play_suspense(scenario: Scenario, games: range) -> Sums:
+    return suspense_sums(follow_games(scenario, games))
 
 
 def _searches(scenario: Scenario) -> bool:
@@ -144,6 +150,16 @@ class BalancePlan:
             games = self._scripted_games(_EXPERT_HOLDERS)
             yield from [*grants, Part("side", batch_of(play_for_report, scenario, games), holders)]
 
+    def _followed(self, main: Scenario) -> list[Scenario]:
+        """A table of the learned bot that judges each seat's chances, if the study has one."""
+        bots = [bot for bot in (self._expert, *main.bots) if bot and bot.networks]
+        return [replace(main, bots=[replace(bot, budget=0)]) for bot in bots[:1]]
+
+    def _suspense(self, main: Scenario) -> Iterator[Part]:
+        for scenario in self._followed(main):
+            batch = batch_of(_play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
+            yield Part("side", batch, partial(suspense_tables, scenario))
+
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
             tables = partial(report_tables, main, tolerance=self.tolerance)
@@ -153,10 +169,13 @@ class BalancePlan:
             yield from self._pricer.curve(self._scripted(main), "start", 1)
             led = batch_of(_play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
             yield Part("side", led, partial(halfway_tables, main))
+            yield from self._suspense(main)
         yield from self._pricer.grants(self._scripted(self.usual))
         yield from self._experts_prices(self._expert) if self._expert else ()
 
     def play(self, bench: Workbench) -> Tables:
+        for scenario in self._followed(self.usual):
+            bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
         parts = list(self._parts())
         batches = [part.batch for part in parts]
         groups: dict[str, list[Tables]] = {"main": [], "panel": [], "readings": [], "side": []}

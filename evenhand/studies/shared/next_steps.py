@@ -16,6 +16,7 @@ from evenhand.sim.base.names import plain
 from evenhand.sim.rules.keys import split_key, typed_key
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.studies.shared.recipes import Recipe
+from evenhand.studies.shared.report_files import GAMES
 
 # Enough to halve the intervals.
 _MORE_GAMES = 4
@@ -74,10 +75,13 @@ def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comm
 
 
 def examples(
-    setting: Setting, tables: AnyTables, replay: Callable[[int, str], list[str]]
+    setting: Setting,
+    tables: AnyTables,
+    replay: Callable[[int, str], list[str]],
+    page_of: Callable[[int, str], bytes],
 ) -> list[Command]:
-    """`replay` gives the line that finds something at a table size."""
-    commands = []
+    """`replay` gives the line that finds something at a table size, and `page_of` a page of it."""
+    wishes = []
     for problem in problems(tables)[:2]:
         finding = problem.nearest(setting.main_players)
         kind, name, _ = finding.subject
@@ -85,11 +89,19 @@ def examples(
         who = in_sentence(setting.game, finding.subject)
         about = f"Games that {who} {'loses' if lost else 'wins'}"
         wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
-        commands.append(Command(about, replay(finding.players, wanted)))
+        wishes.append((about, finding.players, wanted))
     dealt, players = setting.game.dealt, setting.main_players
-    if not commands:
+    if not wishes:
         item = tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"
-        commands.append(Command(about, replay(players, f"{dealt}={item}")))
-    extremes = {"The biggest blowout": "blowout", "The longest game": "longest"}
-    return commands + [Command(about, replay(players, order)) for about, order in extremes.items()]
+        wishes.append((about, players, f"{dealt}={item}"))
+    wishes += [
+        ("The biggest blowout", players, "blowout"),
+        ("The longest game", players, "longest"),
+    ]
+    commands = []
+    for number, (about, size, wanted) in enumerate(wishes, 1):
+        page = page_of(size, wanted)
+        link = f"{GAMES}/example-{number}.html" * bool(page)
+        commands.append(Command(about, replay(size, wanted), link, page))
+    return commands

@@ -13,7 +13,8 @@ from evenhand.studies.shared.result import Result
 
 PAGE, MARKDOWN, JSON = "report.html", "report.md", "report.json"
 CHARTS, TABLES, INPUTS = "report-charts", "report-tables", "report-inputs"
-_CONTENTS = {CHARTS: "*.svg", TABLES: "*.csv", INPUTS: "**/*"}
+GAMES = "report-games"
+_CONTENTS = {GAMES: "*.html", CHARTS: "*.svg", TABLES: "*.csv", INPUTS: "**/*"}
 # Which command wrote the report, and a digest of each of its files.
 _RECORD = ".report-files.json"
 
@@ -116,6 +117,7 @@ def write_report(
         **{path.relative_to(folder).as_posix(): others[path] for path in inputs},
         **{f"{TABLES}/{n}.csv": _as_bytes(data.csv_text(t)) for n, t in result.tables.items()},
         **markdown_files(MARKDOWN, result._document, command),
+        **{c.link: c.page for s in result._document.sections for c in s.commands if c.link},
         JSON: _as_bytes(result._json() + "\n"),
         PAGE: _as_bytes(html.page(result._document, command)),
     }

@@ -170,5 +170,5 @@ def file_notices(
             yield (
                 f"{variant.name} is laid on top of --rules, so it keeps "
                 f"{listed(kept[:_MOST_NAMED] + more)} from there. If they are two drafts, "
-                "`evenhand compare` reads each alone."
+                "leave out --rules and give each as a --variant."
             )

@@ -5,13 +5,11 @@ redrawn worlds, with the network in every seat, and lets the network's value jud
 """
 
 import math
-from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
-    chance_of,
     lead_reward,
     logit_of,
     look,
@@ -33,7 +31,7 @@ GAP_PER_ROOT = 0.25
 
 
 @compiled
-def _favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
+def favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
     view, moves, seen = match.views[state.seat], match.moves, new_features()
     look(view, state, rules, bot, state.seat + 0, new_changes())
     best, best_logit = 0, -(1 << 62)
@@ -64,22 +62,29 @@ def _shortlist(match: Record, rules: Record, bot: Record) -> int:
 
 
 @compiled
-def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+def play_on(match: Record, rules: Record, bot: Record, move: int) -> None:
     """Play `move` in the imagined world, and on to the mover's first decision past the horizon."""
     match.rollout = match.world
     state, moves, seat = match.rollout, match.moves, match.state.seat + 0
     horizon = state.turn + bot.horizon * rules.players
     while True:
         engine.apply_move(state, rules, move)
-        if state.over:
-            return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
-        if state.seat == seat and state.turn >= horizon:
-            look(match.views[seat], state, rules, bot, seat, new_changes())
-            return value_of(match.views[seat], state, rules, bot, seat)
+        if state.over or (state.seat == seat and state.turn >= horizon):
+            return
         engine.list_moves(state, rules, moves)
         if moves.count > 1 and bot.restrictions and state.seat == seat:
             engine.restrict(state, rules, bot, moves)
-        move = moves.list[0] if moves.count == 1 else _favourite(match, state, rules, bot)
+        move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
+
+
+@inlined
+def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+    play_on(match, rules, bot, move)
+    state, seat = match.rollout, match.state.seat + 0
+    if state.over:
+        return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
+    look(match.views[seat], state, rules, bot, seat, new_changes())
+    return value_of(match.views[seat], state, rules, bot, seat)
 
 
 @inlined
@@ -100,21 +105,4 @@ def learned_move(match: Record, rules: Record, bot: Record) -> int:
     """The best of `match.moves`. It is linked into the game loop, so it compiles only if needed."""
     if bot.budget:
         return _searched_move(match, rules, bot)
-    return _favourite(match, match.state, rules, bot)
-
-
-def consult(
-    matches: Any, rulebooks: Any, bots: Any, batches: Any, logits: Any, chances: Any
-) -> None:
-    """What the first bot makes of the game in progress.
-
-    It fills in a logit for each listed move, and each seat's chance to win as that seat sees it.
-    """
-    match, rules, bot = matches[0], rulebooks[0], bots[0]
-    state, seen = match.state, new_features()
-    for seat in range(rules.players):
-        look(match.views[seat], state, rules, bot, seat, new_changes())
-        chances[seat] = chance_of(match.views[seat], bot)
-    for index in range(len(logits)):
-        move = match.moves.list[index]
-        logits[index] = logit_of(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE
+    return favourite(match, match.state, rules, bot)

@@ -18,4 +18,5 @@ docs/architects.md lists every ruling, and docs/abilities.md those of abilities 
     counts, standing                   what abilities count; those that always hold
     bots/                              scripts and their weights
     narration, describing, sentences   games, components and abilities in words
+    choices, drawing                   a move in words, and the table as shapes
 """

@@ -1,17 +1,28 @@
 """What 7 Wonders Architects declares to the rest of evenhand."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
-from evenhand.sim.games.architects import binding, describing, layout, narration, ordinary, packing
+from evenhand.sim.games.architects import (
+    binding,
+    describing,
+    drawing,
+    layout,
+    narration,
+    ordinary,
+    packing,
+)
 from evenhand.sim.games.architects.bots import tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
+from evenhand.sim.games.architects.choices import choice_text
 from evenhand.sim.games.architects.features.fields import FIELDS
 from evenhand.sim.games.architects.idle import idle_keys
 from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
@@ -164,9 +175,17 @@ class Architects(Game):
         return columns
 
     def narrate(
-        self, rules: ArchitectsRules, players: int, steps: Iterable[Step]
+        self, rules: ArchitectsRules, players: int, steps: Iterable[Step], viewer: int | None = None
     ) -> Iterator[tuple[int, str]]:
-        return narration.narrate(rules, players, steps)
+        return narration.narrate(rules, players, steps, viewer)
+
+    def choices(self, rules: ArchitectsRules, players: int) -> Callable[[Record, int], str]:
+        return partial(choice_text, narration.Narrator(rules, players))
+
+    def views(
+        self, rules: ArchitectsRules, players: int
+    ) -> Callable[[Record, int | None], list[Panel]]:
+        return partial(drawing.view, narration.Narrator(rules, players))
 
     def describe(self, rules: ArchitectsRules) -> list[Sheet]:
         return describing.sheets(rules)

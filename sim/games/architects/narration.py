@@ -24,18 +24,18 @@ _seat_of = in_python(moves.seat_of)
 
 
 def narrate(
-    rules: ArchitectsRules, players: int, steps: Iterable[Step]
+    rules: ArchitectsRules, players: int, steps: Iterable[Step], viewer: int | None
 ) -> Iterator[tuple[int, str]]:
-    narrator = _Narrator(rules, players)
+    narrator = Narrator(rules, players, viewer)
     for index, step in enumerate(steps):
         if index == 0:
             yield from ((0, line) for line in narrator.set_up(step.before))
         yield from ((int(step.before["turn"]), line) for line in narrator.tell(step))
 
 
-class _Narrator:
-    def __init__(self, rules: ArchitectsRules, players: int) -> None:
-        self.rules, self.players = rules, players
+class Narrator:
+    def __init__(self, rules: ArchitectsRules, players: int, viewer: int | None = None) -> None:
+        self.rules, self.players, self.viewer = rules, players, viewer
         self.cards = {number: name for name, number in card_numbers(rules).items()}
         self.tokens, self.wonders = token_names(rules), list(rules.wonders)
         self.conflict_tokens = rules.conflict_tokens[str(players)]
@@ -70,6 +70,10 @@ class _Narrator:
         beside = {seat: "the left", (seat - 1) % self.players: "the right", CENTRE: "the centre"}
         return beside.get(deck) or f"{self.name(state, deck)}'s deck"
 
+    def may_tell(self, state: Record) -> bool:
+        """Whether the viewer sees what only the deciding seat does."""
+        return self.viewer in (None, state["seat"])
+
     def on_view(self, state: Record, decks: Iterable[int] | None = None) -> str:
         seat, shown = int(state["seat"]), []
         for deck in decks or (seat, (seat - 1) % self.players, CENTRE):
@@ -78,7 +82,8 @@ class _Narrator:
             if deck == CENTRE and pile["size"]:
                 seen = seat in members_of(state["centre_seen_by"])
                 how = "seen with the cat" if state["cat"] == seat else "seen"
-                top = f"{top} ({how})" if seen else "face down"
+                shown_top = top if self.may_tell(state) else "face down"
+                top = f"{shown_top} ({how})" if seen else "face down"
             shown.append(f"{self.deck_name(state, deck).removeprefix('the ')}: {top}")
         return " | ".join(shown)
 
@@ -248,7 +253,11 @@ class _Narrator:
     def search(self, step: Step) -> Iterator[str]:
         seen = Counter(step.after["seen"][: step.after["seen_count"]].tolist())
         deck = self.deck_name(step.before, _target_of(step.move))
-        yield f"Looks into {deck} deck: {self.pile(seen.items())}."
+        yield (
+            f"Looks into {deck} deck"
+            + f": {self.pile(seen.items())}" * self.may_tell(step.before)
+            + "."
+        )
 
     def keep(self, step: Step) -> Iterator[str]:
         card, searched = (

@@ -16,5 +16,6 @@ docs/trajan.md lists every ruling, and how sure each is.
     senate, construction                the other actions
     quarter, scoring                    time, demands and elections; the score sheet
     bots/                               the script and its weights
-    narration, describing               games and components in words
+    narration, describing, choices      games, components and moves in words
+    drawing                             the table as shapes
 """

@@ -1,18 +1,22 @@
 """What Trajan declares to the rest of evenhand."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
 
+from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
-from evenhand.sim.games.trajan import binding, describing, layout, narration, packing
+from evenhand.sim.games.trajan import binding, describing, drawing, layout, narration, packing
 from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.trajan.bots.weights import PLANNER
+from evenhand.sim.games.trajan.choices import choice_text
 from evenhand.sim.games.trajan.features.fields import FIELDS
 from evenhand.sim.games.trajan.schema import PLAYER_COUNTS, TrajanRules
+from evenhand.sim.games.trajan.wording import Wording
 from evenhand.sim.rules.model import dotted
 
 
@@ -118,9 +122,17 @@ class Trajan(Game):
         return columns | {name: rows[name] for name in layout.COUNTS}
 
     def narrate(
-        self, rules: TrajanRules, players: int, steps: Iterable[Step]
+        self, rules: TrajanRules, players: int, steps: Iterable[Step], viewer: int | None = None
     ) -> Iterator[tuple[int, str]]:
-        return narration.narrate(rules, players, steps)
+        return narration.narrate(rules, players, steps, viewer)
+
+    def choices(self, rules: TrajanRules, players: int) -> Callable[[Record, int], str]:
+        return partial(choice_text, Wording(rules))
+
+    def views(
+        self, rules: TrajanRules, players: int
+    ) -> Callable[[Record, int | None], list[Panel]]:
+        return partial(drawing.view, Wording(rules), players)
 
     def describe(self, rules: TrajanRules) -> list[Sheet]:
         return describing.sheets(rules)

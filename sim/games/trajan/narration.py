@@ -19,10 +19,12 @@ from evenhand.sim.games.trajan.wording import NUMERALS, Wording, vp_so_far
 Lines = Iterator[str]
 
 
-def narrate(rules: TrajanRules, players: int, steps: Iterable[Step]) -> Iterator[tuple[int, str]]:
+def narrate(
+    rules: TrajanRules, players: int, steps: Iterable[Step], viewer: int | None
+) -> Iterator[tuple[int, str]]:
     words = Wording(rules)
     for index, step in enumerate(steps):
-        told, turn = _Told(words, players, step), int(step.before["turn"])
+        told, turn = _Told(words, players, step, viewer), int(step.before["turn"])
         if index == 0:
             yield from ((0, f"  {line}") for line in told.table())
         if step.before["phase"] == Phase.TRAY:
@@ -33,9 +35,11 @@ def narrate(rules: TrajanRules, players: int, steps: Iterable[Step]) -> Iterator
 class _Told:
     """One move. A method that is named after a verb tells that verb."""
 
-    def __init__(self, words: Wording, players: int, step: Step) -> None:
+    def __init__(self, words: Wording, players: int, step: Step, viewer: int | None) -> None:
         self.words, self.rules, self.players, self.step = words, words.rules, players, step
         self.before, self.after, self.seat = step.before, step.after, int(step.before["seat"])
+        # Whether the viewer sees the mover's hand.
+        self.sees_hand = viewer in (None, self.seat)
         self.lap = self.rules.time_track[str(players)]
         self.was, self.now = self.before["seats"][self.seat], self.after["seats"][self.seat]
         self.verb = Verb(in_python(moves.verb_of)(step.move))
@@ -47,6 +51,8 @@ class _Told:
         """The cards that came off the deck."""
         deck = self.after["deck"]
         cards = deck["pieces"][deck["size"] : self.before["deck"]["size"]]
+        if not self.sees_hand:
+            return counted(len(cards), "card")
         return listed([self.words.commodities[card] for card in cards[::-1]]) or "nothing"
 
     def gain(self, field: str) -> int:
@@ -109,14 +115,18 @@ class _Told:
 
     def tell_from_deck(self) -> Lines:
         card = self.after["deck"]["pieces"][self.before["deck"]["size"] - 1]
-        yield f"Seat {self.seat + 1} draws {self.words.commodities[card]}."
+        seen = self.words.commodities[card] if self.sees_hand else "a card"
+        yield f"Seat {self.seat + 1} draws {seen}."
 
     def tell_first_tile(self) -> Lines:
         tile, slot = self.before["tops"][self.target], NUMERALS[self.before["setup_step"]]
         yield f"Seat {self.seat + 1} puts {self.words.trajan_tile(tile)} on slot {slot}."
 
     def tell_empty_tray(self) -> Lines:
-        yield self.words.holdings(self.was) + f" Demands: {self.words.demands(self.before)}."
+        yield (
+            self.words.holdings(self.was, self.sees_hand)
+            + f" Demands: {self.words.demands(self.before)}."
+        )
         yield f"Trays: {self.words.trays(self.was)}"
         yield f"Empties {NUMERALS[self.target]}: {letters(self.was['trays'][self.target])}."
         yield from self.tell_drop()
@@ -162,8 +172,7 @@ class _Told:
 
     def tell_take_from(self) -> Lines:
         who = "Takes" if self.before["turn"] else f"Seat {self.seat + 1} takes"
-        pile = self.before["piles"][self.target]
-        card = self.words.commodities[pile["cards"][pile["size"] - 1]]
+        card = self.words.top_of(self.before["piles"][self.target])
         yield f"{who} {card}; the piles showed {self.words.piles(self.before)}."
 
     def tell_lay_down(self) -> Lines:
@@ -235,7 +244,7 @@ class _Told:
             was, now = self.before["seats"][seat], self.after["seats"][seat]
             unmet = int(now["demands_unmet"] - was["demands_unmet"])
             lost = f"leaves {unmet} unmet ({now['vp_demands'] - was['vp_demands']} VP)"
-            votes = [0, *self.rules.senate_track][was["senate"]] + was["tile_votes"]
+            votes = self.words.votes(was)
             yield f"  Seat {seat + 1}, {counted(votes, 'vote')}, {lost if unmet else 'meets all'}."
 
     def tell_bonus_tile(self) -> Lines:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evenhand.sim.base.names import counted, label, listed, plain
+from evenhand.sim.base.views import Colour
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import Record
 from evenhand.sim.games.trajan import packing
@@ -14,6 +15,7 @@ from evenhand.sim.games.trajan.markers import letters
 from evenhand.sim.games.trajan.schema import TrajanRules
 
 NUMERALS = ("I", "II", "III", "IV", "V", "VI")
+COLOUR_NAMES: tuple[Colour, ...] = ("blue", "green", "orange", "pink", "white", "yellow")
 
 
 def tally(names: Iterable[str], counts: Iterable[Any]) -> str:
@@ -57,9 +59,14 @@ class Wording:
     def cards(self, counts: Iterable[Any]) -> str:
         return tally(self.commodities, counts) or "nothing"
 
+    def top_of(self, pile: Record) -> str:
+        return self.commodities[int(pile["cards"][pile["size"] - 1])]
+
     def piles(self, state: Record) -> str:
-        tops = [pile["cards"][pile["size"] - 1] for pile in state["piles"] if pile["size"]]
-        return listed([self.commodities[top] for top in tops]) or "nothing"
+        return listed([self.top_of(pile) for pile in state["piles"] if pile["size"]]) or "nothing"
+
+    def votes(self, player: Record) -> int:
+        return int([0, *self.rules.senate_track][player["senate"]] + player["tile_votes"])
 
     def forum(self, state: Record) -> str:
         return tally(self.forum_tiles, state["forum"]) or "nothing"
@@ -99,9 +106,10 @@ class Wording:
             if tile != NO_PIECE
         )
 
-    def holdings(self, player: Record) -> str:
+    def holdings(self, player: Record, with_hand: bool) -> str:
         tiles = Counter(dict(zip(self.forum_tiles, player["held"], strict=False)))
         tiles.update(dict(zip((f"{n} (kept)" for n in packing.NEEDS), player["kept"], strict=True)))
         camps = [counted(player[key], key.removesuffix("s")) for key in ("workers", "legionnaires")]
         cards, held = self.cards(player["hand"]), tally(tiles, tiles.values()) or "none"
+        cards = cards if with_hand else str(player["hand_size"])
         return f"Cards: {cards}. Tiles: {held}. In camp: {listed(camps)}."

@@ -1,5 +1,6 @@
 """The shape of Trawl's rules file, and what Trawl declares to the rest of evenhand."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -85,6 +86,11 @@ class Trawl(Game):
             packed["lures"][number] = lure.fish, lure.vp
         packed["seat_vp"] = [seat.vp for seat in rules.seats.values()]
         return packed
+
+    def choices(self, rules: TrawlRules, players: int) -> Callable[[Record, int], str]:
+        words = {number: f"take the {lure}" for number, lure in enumerate(rules.lures)}
+        words |= {play.Move.CAST: "cast the net", play.Move.SAIL_HOME: "sail home"}
+        return lambda _state, move: words[move]
 
     def tell(self, rules: TrawlRules, step: Step) -> str:
         if step.move == play.Move.CAST:

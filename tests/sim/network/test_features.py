@@ -8,11 +8,11 @@ import pytest
 from evenhand.sim.bots import learning
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.core.network.features import Fields, amounts, cases
+from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
 from tests.support import scenario
 
 GAMES = [game for game in map(find_game, game_names()) if game.fields]
@@ -33,22 +33,24 @@ def hearing_all(game):
     return Bot("noise", networks=[learning.as_network([table], None, known, 0)])
 
 
-def said(stepper):
-    advice = stepper.consult()
-    return advice.moves, list(advice.logits), advice.chances[stepper.state["seat"]]
+def said(adviser, state):
+    advice = adviser.consult(state)
+    return advice.moves, list(advice.logits), advice.chances[state["seat"]]
 
 
 @pytest.mark.parametrize(("game", "sets", "players"), TABLES)
 def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
-    rules, heard = load_rules(game.name, with_=sets), set()
-    judge = Stepper(Scenario(rules, players, [hearing_all(game)], 1), 0)
-    steps = Stepper(scenario(players, rules=rules, game=game.name), 0).steps()
-    states = [step.before for step in steps if step.asked]
+    played, heard = (
+        scenario(players, rules=load_rules(game.name, with_=sets), game=game.name),
+        set(),
+    )
+    adviser, stepper = Adviser(played, hearing_all(game)), Stepper(played, 0)
+    states = [step.before for step in stepper.steps() if step.asked]
     for key, state in enumerate(states):
-        judge.packed.match["state"] = state
-        before = said(judge)
-        judge.redraw(key)
-        assert said(judge) == before
+        stepper.packed.match["state"] = state
+        stepper.redraw(key)
+        before = said(adviser, state)
+        assert said(adviser, stepper.state) == before
         heard.add(before[-1])
     assert len(heard) > len(states) / 2
 
@@ -56,12 +58,11 @@ def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_sums_that_follow_the_changes_equal_sums_from_nothing(game):
     played = scenario(game.usual_players, game=game.name)
-    played = Scenario(played.rules, played.players, [hearing_all(game)], 1)
-    following, fresh = Stepper(played, 0), Stepper(played, 0)
-    for _ in following.steps():
-        fresh.packed.match["state"] = following.state
-        fresh.packed.match["views"]["network"] = 0
-        assert np.array_equal(fresh.consult().chances, following.consult().chances)
+    following, fresh = (Adviser(played, hearing_all(game)) for _ in range(2))
+    for step in Stepper(played, 0).steps():
+        fresh._stepper.packed.match["views"]["network"] = 0
+        both = (each.consult(step.before).chances for each in (fresh, following))
+        assert np.array_equal(*both)
 
 
 @pytest.mark.parametrize("field", [cases(256), cases(2, 2, 2, 2), amounts(0), cases(255, 255, 2)])

@@ -1,0 +1,82 @@
+"""Do seats that `expert` gives a chance of 20%, 50% or 80% win that often? It draws the plot too."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis.chances import Numbers, shared_out
+from evenhand.analysis.intervals import means
+from evenhand.reports.render import charts
+from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
+from evenhand.sim.driver.advising import Adviser, follow_games
+from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared.story import Story
+
+SEED = 2028
+_TENTHS = 10
+# Scripted games are followed from Python, which is slower.
+_SCRIPTED_SHARE = 0.1
+
+
+def _scripted(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
+    """As `_learned`, at every fifth turn."""
+    adviser, rows = Adviser(scenario, load_bot(scenario.game, EXPERT)), []
+    wins = np.zeros((games, scenario.players))
+    for number in range(games):
+        story = Story.of_game(scenario, number)
+        rows.append(story.chances(adviser, story.turn_ends()[:-1:5]))
+        wins[number] = story.stepper.log().seats["win_share"]
+    chances = np.full((games, max(map(len, rows)), scenario.players), np.nan)
+    for number, own in enumerate(rows):
+        chances[number, : len(own)] = own
+    return chances, wins
+
+
+def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
+    """Chances by game, moment and seat; and shares of the win by game and seat."""
+    followed = follow_games(scenario, range(games))
+    return shared_out(followed[:, :-1]), followed[:, -1]
+
+
+def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
+    """For chances within 5 percentage points of each tenth: how often they won, less the chance."""
+    rows = {}
+    for tenth in range(1, _TENTHS):
+        near = np.abs(chances - tenth / _TENTHS) < 0.5 / _TENTHS
+        y, n = np.where(near, wins[:, None] - chances, 0).sum((1, 2)), near.sum((1, 2))
+        sums = {"y": y, "n": n, "yy": y * y, "ny": n * y, "nn": n * n, "games": n > 0}
+        rows[100 * tenth / _TENTHS] = {name: values.sum() for name, values in sums.items()}
+    return means(pd.DataFrame(rows).T).rename_axis("x").reset_index()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("--plot", type=Path, default=Path("docs/calibration.svg"))
+    given, series = parser.parse_args(), {}
+    for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
+        for players in sorted({game.player_counts[0], game.usual_players}):
+            for bot, follow, share in (
+                (EXPERT, _learned, 1),
+                (STANDARD, _scripted, _SCRIPTED_SHARE),
+            ):
+                scenario = Scenario(load_rules(game.name), players, [load_bot(game, bot)], SEED)
+                table = calibration(*follow(scenario, round(given.games * share / game.cost**0.5)))
+                shown = table[table["x"].isin([20, 50, 80])].itertuples()
+                errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]  # type: ignore[operator]
+                print(game.name, players, bot, *errors, sep=" | ")
+                if bot == EXPERT:
+                    won = table[["estimate", "low", "high"]].add(table["x"] / 100, axis=0)
+                    series[f"{game.name.capitalize()}, {players} players"] = won.assign(
+                        x=table["x"]
+                    )
+    axes = "Chance given, %", "Games won, %"
+    given.plot.write_bytes(charts.as_svg(lambda: charts.curves(series, *axes)))
+
+
+if __name__ == "__main__":
+    main()

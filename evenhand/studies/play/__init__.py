@@ -1,0 +1,1 @@
+"""`play`: take seats yourself, against bots."""

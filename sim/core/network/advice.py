@@ -1,0 +1,79 @@
+"""Entry points that ask a learned bot what it makes of a game. The first bot is the adviser."""
+
+from typing import Any
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.jit import Record, compiled, halted
+from evenhand.sim.core.network.choosing import favourite, play_on
+from evenhand.sim.core.network.layers import (
+    LOGIT_ONE,
+    chance_of,
+    logit_of,
+    look,
+    new_changes,
+    new_features,
+)
+from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.rng import next_key
+from evenhand.sim.core.search import imagine
+
+
+@compiled
+def _chance(match: Record, state: Record, rules: Record, bot: Record, seat: int) -> float:
+    """The seat's chance to win as it sees the game, or at the end its share of the win."""
+    if state.over:
+        return win_share(state, rules, seat)
+    look(match.views[seat], state, rules, bot, seat, new_changes())
+    return chance_of(match.views[seat], bot)
+
+
+def consult(
+    matches: Any, rulebooks: Any, bots: Any, batches: Any, logits: Any, chances: Any
+) -> None:
+    """Fill in each seat's chance to win, and a logit for each listed move."""
+    match, rules, bot = matches[0], rulebooks[0], bots[0]
+    state, seen = match.state, new_features()
+    for seat in range(rules.players):
+        chances[seat] = _chance(match, state, rules, bot, seat)
+    for index in range(len(logits)):
+        move = match.moves.list[index]
+        logits[index] = logit_of(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE
+
+
+def weigh_moves(
+    matches: Any, rulebooks: Any, bots: Any, batches: Any, moves: Any, chances: Any
+) -> None:
+    """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
+    match, rules, bot = matches[0], rulebooks[0], bots[0]
+    seat = match.state.seat + 0
+    for world in range(len(chances)):
+        imagine(match, rules, next_key(match.streams[seat]))
+        for index in range(len(moves)):
+            play_on(match, rules, bot, moves[index])
+            chances[world, index] = _chance(match, match.rollout, rules, bot, seat)
+
+
+def follow_games(matches: Any, rulebooks: Any, bots: Any, batches: Any, chances: Any) -> None:
+    """Play a batch with the adviser in every seat.
+
+    Fill in the chances by game, round and seat: as each round starts, and in the last place as the
+    game ends. Rounds for which there is no room are left out.
+    """
+    match, rules, bot, batch = matches[0], rulebooks[0], bots[0], batches[0]
+    state, moves, last = match.state, match.moves, chances.shape[1] - 1
+    for index in range(batch.count):
+        if halted(match):
+            break
+        begin(match, rules, batch, batch.first + index)
+        rounds = 0
+        while not state.over:
+            if state.turn > rounds * rules.players and rounds < last:
+                for seat in range(rules.players):
+                    chances[index, rounds, seat] = _chance(match, state, rules, bot, seat)
+                rounds += 1
+            engine.list_moves(state, rules, moves)
+            move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
+            engine.apply_move(state, rules, move)
+        for seat in range(rules.players):
+            chances[index, last, seat] = _chance(match, state, rules, bot, seat)

@@ -1,0 +1,102 @@
+"""A game that people play: its table and its moves, in a folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from evenhand import __version__
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import write_all
+from evenhand.sim.base.reading import read_text
+from evenhand.sim.bots.loading import Bot
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.game import Step
+from evenhand.sim.rules.model import first_problem
+from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.runs.folder import with_networks
+from evenhand.sim.scenario import MAX_SEED, Fixed, Scenario
+
+FILE = "game.json"
+FORMAT = 1
+# Stands in a seat that a person takes.
+PERSON = Bot("a person")
+
+
+class _Stored(BaseModel):
+    format: int
+    game: str
+    release: str
+    behaviour: int
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    deal: list[Fixed]
+    # Each move's place in the list of legal moves.
+    choices: list[Annotated[int, Field(ge=0)]]
+    seats: list[Bot]
+    rules: dict[str, Any]
+
+
+def holds_saved_game(folder: Path) -> bool:
+    return (folder / FILE).is_file()
+
+
+@dataclass
+class SavedGame:
+    folder: Path
+    # With a bot, or `PERSON`, for each seat in order.
+    scenario: Scenario
+    choices: list[int]
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, bot in enumerate(self.scenario.bots) if bot == PERSON]
+
+    def save(self) -> None:
+        scenario = self.scenario
+        stored = _Stored(
+            format=FORMAT,
+            game=scenario.game.name,
+            release=__version__,
+            behaviour=scenario.game.behaviour,
+            seed=scenario.seed,
+            deal=list(scenario.deal),
+            choices=self.choices,
+            seats=list(scenario.bots),
+            rules=scenario.rules.to_dict(),
+        )
+        networks = {self.folder / n.file_name: n.data for b in scenario.bots for n in b.networks}
+        files = {path: data for path, data in networks.items() if not path.exists()}
+        write_all(files | {self.folder / FILE: stored.model_dump_json().encode()})
+
+    def play_again(self) -> tuple[Stepper, list[Step]]:
+        """The game as it stands, and the steps that led there."""
+        stepper, steps = Stepper(self.scenario, 0), []
+        names = self.scenario.bot_names
+        seated = [names.index(bot.name) for bot in self.scenario.bots]
+        stepper.packed.match["bot_at"][: len(seated)] = seated
+        for number, choice in enumerate(self.choices, 1):
+            moves = [] if stepper.state["over"] else stepper.moves()
+            if choice >= len(moves):
+                raise InputError(f"{self.folder / FILE} is damaged: move {number} cannot be played")
+            steps.append(stepper.step(moves[choice], len(moves) > 1))
+        return stepper, steps
+
+
+def open_saved_game(folder: Path) -> SavedGame:
+    path = folder / FILE
+    text = read_text(path)
+    try:
+        stored = _Stored.model_validate_json(text)
+        if stored.format > FORMAT:
+            raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
+        rules = load_rules(stored.game, stored.rules | {"complete": True})
+        scenario = Scenario(rules, len(stored.seats), stored.seats, stored.seed, stored.deal)
+        if stored.behaviour != scenario.game.behaviour:
+            raise InputError(f"this release plays it differently; use evenhand {stored.release}")
+    except ValidationError as error:
+        problem = " ".join(first_problem(error)).strip()
+        raise InputError(f"{path} does not describe a saved game: {problem}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return SavedGame(folder, with_networks(scenario, folder), stored.choices)
