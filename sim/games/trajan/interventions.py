@@ -1,6 +1,7 @@
 """Reaching into a game for an experiment. An item is a stack; a piece is its top tile."""
 
 from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.games.trajan.bags import draw
 from evenhand.sim.games.trajan.layout import NO_SLOT
 from evenhand.sim.games.trajan.moves import Verb, move_of
 from evenhand.sim.games.trajan.tiles import place_tile, take_top
@@ -14,7 +15,7 @@ def in_supply(state: Record, rules: Record) -> int:
 
 @inlined
 def withdraw(state: Record, rules: Record, stack: int) -> int:
-    return take_top(state, stack)
+    return take_top(state, stack) if state.laid_out else draw(state.stacks[stack])
 
 
 @inlined
