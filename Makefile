@@ -31,9 +31,9 @@ bench-studies: $(VENV)/.has-core
 
 # Rewrite docs/findings. ARGS="--scale 0.01 --out DIR" is a quick trial.
 findings: $(VENV)/.has-core
-	$(BIN)/python -m benchmarks.findings --tune architects $(ARGS)
+	$(BIN)/python -m benchmarks.findings $(ARGS)
 
-# Learn the shipped `expert` bots again. It takes about an hour on two cores.
+# Learn the shipped `expert` bots again. It takes about an hour and a half on two cores.
 expert: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.learn_expert $(ARGS)
 

@@ -20,8 +20,9 @@ class Wanted:
     """Games that meet every condition given, in one of `ORDERS` or else as they were played."""
 
     order: str | None = None
-    # Of a winner: what it was dealt, and its seat.
+    # Of a winner: what it was dealt, something that it picked, and its seat.
     item: str | None = None
+    picked: str | None = None
     seat: int | None = None
     # What a seat that has the lowest score, and no share of the win, was dealt.
     loser: str | None = None
@@ -45,6 +46,9 @@ def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFr
     winners = seats.filter(won)
     if wanted.item is not None:
         winners = winners.filter(pl.col("dealt") == wanted.item)
+    if wanted.picked is not None:
+        takers = chunk.picks.filter(pl.col("item").cast(pl.String) == wanted.picked)
+        winners = winners.join(takers, on=["game", "seat"], how="semi", maintain_order="left")
     if wanted.seat is not None:
         winners = winners.filter(pl.col("seat") == wanted.seat)
     if wanted.ending is not None:

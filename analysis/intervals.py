@@ -34,24 +34,25 @@ def z_for(subjects: int = 1) -> float:
     return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, subjects))
 
 
+def _columns(sums: pd.DataFrame, *names: str) -> list[Numbers]:
+    """As bare arrays, which are many times quicker than a small frame's columns."""
+    return [sums[name].to_numpy(float) for name in names]
+
+
+@np.errstate(invalid="ignore", divide="ignore")
 def _squared_residuals(sums: pd.DataFrame) -> Numbers:
-    ratio = sums["y"] / sums["n"]
-    residuals = sums["yy"] - 2 * ratio * sums["ny"] + ratio**2 * sums["nn"]
-    return np.asarray(np.maximum(residuals, 0))
+    y, n, yy, ny, nn = _columns(sums, "y", "n", "yy", "ny", "nn")
+    return np.asarray(np.maximum(yy - 2 * (y / n) * ny + (y / n) ** 2 * nn, 0))
 
 
+@np.errstate(invalid="ignore", divide="ignore")
 def means(sums: pd.DataFrame) -> pd.DataFrame:
     """Means with normal intervals. One game gives no interval."""
-    estimate, games = sums["y"] / sums["n"], sums["games"]
-    error = np.sqrt(_squared_residuals(sums) * games / (games - 1).where(games > 1)) / sums["n"]
-    return pd.DataFrame(
-        {
-            "games": games.astype(int),
-            "estimate": estimate,
-            "low": estimate - z_for() * error,
-            "high": estimate + z_for() * error,
-        }
-    )
+    y, n, games = _columns(sums, "y", "n", "games")
+    variance = _squared_residuals(sums) * games / np.where(games > 1, games - 1, np.nan)
+    margin = z_for() * (np.sqrt(variance) / n)
+    ends = {"low": y / n - margin, "high": y / n + margin}
+    return pd.DataFrame({"games": games.astype(int), "estimate": y / n} | ends, sums.index)
 
 
 def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:

@@ -1,7 +1,8 @@
-"""Predict what edits do to win shares, and search those predictions for small patches.
+"""Predict what edits do, and search those predictions for small patches.
 
-A patch is a vector with one whole number for each knob. Log-odds of winning are taken to be linear
-in it, which real games then correct: every patch that is played joins the fit.
+A patch is a vector with one whole number for each knob. What it leads to is a vector of *cells*:
+win shares, and picks' worth in VP. Worth, and the log-odds of winning, are taken to be linear in
+the patch, which real games then correct: every patch that is played joins the fit.
 """
 
 from collections.abc import Sequence
@@ -11,14 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.analysis.intervals import z_for
+
 Numbers = NDArray[Any]
 Patch = tuple[int, ...]
 
-_BEAM = 300
+# The beam is as wide as this many cells allow at each step, within limits.
+_CELLS_A_STEP, _BEAMS = 10_000_000, (12, 300)
 # Keeps a share of 0 or 1 finite.
 _EDGE = 0.002
 # Patches of several edits lie nearer the answer than single probes do, so they weigh more.
 _PATCH_WEIGHT = 2.0
+# In widths of the band: what an edit must gain at least. The other two only break ties.
+_EDIT_COST, _STEP_COST, _SPREAD_COST = 0.1, 0.002, 0.05
 
 
 def edits_in(patch: Patch) -> int:
@@ -32,28 +38,45 @@ def size_of(patch: Patch) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Goal:
-    """For each share that must come out fair: its fair value, and how far from it is allowed."""
+    """For each cell that must come out fair: its fair value, and how far from it is allowed."""
 
     fair: Numbers
     allowed: Numbers
+    is_share: Numbers
+    # Each cell's standard error, in one game at its table.
+    spread: Numbers
 
-    def excess(self, shares: Numbers) -> Numbers:
-        """The worst overshoot along the last axis; negative if all are inside."""
-        return np.asarray((np.abs(shares - self.fair) - self.allowed).max(axis=-1))
+    def _gaps(self, cells: Numbers) -> Numbers:
+        return np.asarray(np.abs(cells - self.fair) / self.allowed)
 
-    def strain(self, shares: Numbers) -> Numbers:
-        """A smooth stand-in for `excess`, which also rewards fixing the second-worst share."""
-        squares = np.square((shares - self.fair) / self.allowed)
-        return np.asarray(np.square(np.maximum(squares - 0.5, 0)).sum(axis=-1))
+    def strain(self, cells: Numbers) -> Numbers:
+        """A smooth guide for the search. It grows gently, so no hopeless cell drowns the rest."""
+        beyond = np.maximum(self._gaps(cells) - 0.6, 0)
+        return np.asarray((beyond * np.minimum(beyond, 1)).sum(axis=-1))
 
-    def rank(self, patch: Patch, shares: Numbers, grain: float) -> tuple[float, int, int, float]:
-        """Best first. Excess is rounded down to `grain`, below which noise would decide."""
-        excess = float(self.excess(shares))
-        return max(0.0, excess // grain * grain), *size_of(patch), excess
+    def cost(self, patch: Patch, cells: Numbers, games: float) -> float:
+        """The lower the better: all that lies outside what is allowed, and a price on each edit.
+
+        Noise is not held against a cell, and an edit must gain more than noise could.
+        """
+        gaps, noise = self._gaps(cells), self.spread / self.allowed / games**0.5
+        edits, steps = size_of(patch)
+        each = max(_EDIT_COST, z_for() * float(np.median(noise)))
+        ties = _STEP_COST * steps + _SPREAD_COST * float(np.minimum(gaps, 1).mean())
+        return float(np.maximum(gaps - 1 - noise, 0).sum()) + each * edits + ties
+
+    def levels(self, cells: Numbers) -> Numbers:
+        """On the scale where edits add up."""
+        shares = np.clip(cells, _EDGE, 1 - _EDGE)
+        return np.where(self.is_share, np.log(shares / (1 - shares)), cells)
+
+    def cells(self, levels: Numbers) -> Numbers:
+        return np.where(self.is_share, 0.5 + 0.5 * np.tanh(levels / 2), levels)
 
 
 @dataclass
 class Model:
+    goal: Goal
     # Whether raising and lowering a knob may act differently.
     lopsided: Sequence[bool]
     seen: dict[Patch, Numbers] = field(default_factory=dict)
@@ -62,50 +85,33 @@ class Model:
         return np.hstack([patches, np.abs(patches) * np.array(self.lopsided)])
 
     def fit(self) -> tuple[Numbers, Numbers]:
-        """The baseline's log-odds, and what each feature adds."""
+        """The baseline's levels, and what each feature adds."""
         patches = np.array(list(self.seen))
-        shares = np.clip(np.array(list(self.seen.values())), _EDGE, 1 - _EDGE)
+        levels = self.goal.levels(np.array(list(self.seen.values())))
         weights = np.where((patches != 0).sum(axis=1) == 1, 1.0, _PATCH_WEIGHT)[:, None]
         design = np.hstack([np.ones((len(patches), 1)), self._features(patches)])
-        odds = np.log(shares / (1 - shares))
-        solution = np.linalg.lstsq(design * weights, odds * weights)[0].round(9)
+        solution = np.linalg.lstsq(design * weights, levels * weights)[0].round(9)
         return solution[0], solution[1:]
 
-    def promising(
-        self, goal: Goal, ranges: Sequence[range], most_edits: int, grain: float
-    ) -> list[list[Patch]]:
-        """For each number of edits, the patches predicted to be best, best first: a beam search."""
-        base, slopes = self.fit()
+    def promising(self, ranges: Sequence[range], most_edits: int, games: float) -> list[Patch]:
+        """The patches predicted to be best, best first: a beam search."""
+        goal, (base, slopes) = self.goal, self.fit()
         edits = [(knob, by) for knob, span in enumerate(ranges) for by in span if by]
-        knobs, steps = (
-            np.array([knob for knob, _ in edits]),
-            np.zeros((len(edits), len(ranges)), int),
-        )
+        knobs, steps = np.array(edits)[:, 0], np.zeros((len(edits), len(ranges)), int)
         steps[np.arange(len(edits)), knobs] = [by for _, by in edits]
-        effects = (self._features(steps) @ slopes).astype(np.float32)
-        beam, found = np.zeros((1, len(ranges)), int), []
+        effects = self._features(steps) @ slopes
+        width = int(np.clip(_CELLS_A_STEP // effects.size, *_BEAMS))
+        beam, costs = np.zeros((1, len(ranges)), int), {}
         for _ in range(min(most_edits, len(set(knobs)))):
-            odds = (base + self._features(beam) @ slopes).astype(np.float32)
-            strain = np.array([goal.strain(_shares(row + effects)) for row in odds])
+            levels = base + self._features(beam) @ slopes
+            strain = np.array([goal.strain(goal.cells(row + effects)) for row in levels])
             strain += 1e-3 * (np.abs(beam).sum(axis=1)[:, None] + np.abs(steps).sum(axis=1))
             strain[beam[:, knobs] != 0] = np.inf
-            best = np.argsort(strain, axis=None, kind="stable")[: _BEAM * most_edits]
+            best = np.argsort(strain, axis=None, kind="stable")[: width * most_edits]
             parents, added = np.unravel_index(best[np.isfinite(strain.ravel()[best])], strain.shape)
-            patches = list(dict.fromkeys(map(tuple, (beam[parents] + steps[added]).tolist())))[
-                :_BEAM
-            ]
+            patches = [*dict.fromkeys(map(tuple, (beam[parents] + steps[added]).tolist()))][:width]
             beam = np.array(patches)
-            predicted = _shares(base + self._features(beam) @ slopes)
-            ranks = {
-                p: goal.rank(p, shares, grain) for p, shares in zip(patches, predicted, strict=True)
-            }
-            found.append(sorted(patches, key=ranks.__getitem__))
-        return found
-
-    def predict(self, patches: Sequence[Patch]) -> Numbers:
-        base, slopes = self.fit()
-        return _shares(base + self._features(np.array(patches)) @ slopes)
-
-
-def _shares(odds: Numbers) -> Numbers:
-    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+            predicted = goal.cells(base + self._features(beam) @ slopes)
+            for patch, cells in zip(patches, predicted, strict=True):
+                costs[patch] = goal.cost(patch, cells, games)
+        return sorted(costs, key=costs.__getitem__)

@@ -1,5 +1,6 @@
 """From branched games to effects in win share, and from win share to VP."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -52,12 +53,27 @@ def against_the_mean(shares: Numbers, names: Sequence[str]) -> dict[str, Numbers
     return dict(zip(names, (shares - mean).T, strict=True))
 
 
+def shapley_parts(shares: Mapping[frozenset[str], Numbers], parts: Sequence[str]) -> dict[str, Any]:
+    """What each part adds, averaged over every order of adding them.
+
+    `shares` has each game's result for every set of parts that is made ordinary.
+    """
+    count = len(parts)
+    return {
+        part: sum(
+            (own - shares[without | {part}]) / (count * math.comb(count - 1, len(without)))
+            for without, own in shares.items()
+            if part not in without
+        )
+        for part in parts
+    }
+
+
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
-    own = by_subject(sums, "effects", "name", order)
     # One more change of winner, so that a few games in which none changed cannot look exact.
-    table = means(own[own["games"] > 0].assign(yy=lambda s: s["yy"] + WIN_PARTS**2))
-    table[["estimate", "low", "high"]] /= WIN_PARTS
-    return table
+    in_shares = pl.col("y", "ny") / WIN_PARTS, pl.col("yy") / WIN_PARTS**2 + 1
+    own = sums["effects"].filter(pl.col("games") > 0).with_columns(in_shares)
+    return means(by_subject({"effects": own}, "effects", "name", order))
 
 
 def gains_by_vp(sums: Sums) -> pd.DataFrame:

@@ -92,6 +92,10 @@ def _pick_queries(chunk: Chunk, players: int) -> dict[str, pl.LazyFrame]:
     }
 
 
+def pick_sums(chunk: Chunk, players: int) -> Sums:
+    return collect(_pick_queries(chunk, players))
+
+
 def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
     sources = [POINTS + source for source in game.sources]
     # A run that was stored before the game had a source scored nothing from it.

@@ -13,6 +13,11 @@ class Stopping(NamedTuple):
     precision: float | None = None
 
 
+def side_games(games: int, share: float, enough: int) -> int:
+    """For a side experiment: a share of a study's games, but `enough` if it has as many."""
+    return max(round(games * share), min(enough, games))
+
+
 def widest(tables: Iterable[pd.DataFrame]) -> float:
     """The largest half-width. An estimate without an interval is infinitely wide."""
     reaches = [

@@ -24,10 +24,10 @@ def by_subject(
     sums: Sums, name: str, key: str, order: Sequence[object] | None = None
 ) -> pd.DataFrame:
     """One frame of sums, by subject. Subjects that never came up have no row."""
-    frame = sums[name].to_pandas().set_index(key)
+    columns = {column.name: column.to_numpy() for column in sums[name] if column.name != key}
+    frame = pd.DataFrame(columns, pd.Index(sums[name][key].to_list(), name=key))
     if order is None:
-        frame = frame.sort_index()
-        return frame.set_axis(frame.index.tolist())  # one integer type, whatever the log used
+        return frame.sort_index().rename_axis(None)
     return frame.reindex([subject for subject in order if subject in frame.index])
 
 
@@ -60,7 +60,7 @@ def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     }
 
 
-def _holders(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
+def holders_table(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
     items = scenario.picked_items
     holders = shares(by_subject(sums, "holders", "item", items), WIN_PARTS)
     offers = by_subject(sums, "offers", "item", items)
@@ -116,7 +116,7 @@ def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     games = int(sums["endings"]["games"].sum())
     length = by_subject(sums, "length", "measure").sort_index(ascending=False)
     tables = {
-        "picked_holders": (_holders(scenario, sums, games), "picked"),
+        "picked_holders": (holders_table(scenario, sums, games), "picked"),
         "points": (_points(scenario, sums, games), "source"),
         "dealt_points": (_points_by_dealt(scenario, sums), "dealt"),
         "length": (

@@ -1,4 +1,4 @@
-"""Do seats that `expert` gives a chance of 20%, 50% or 80% win that often? It draws the plot too."""
+"""Do seats that `expert` gives a chance of 20%, 50% or 80% win that often? With a plot."""
 
 import argparse
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand.analysis.chances import Numbers, shared_out
 from evenhand.analysis.intervals import means
+from evenhand.analysis.tables import records
 from evenhand.reports.render import charts
 from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
 from evenhand.sim.driver.advising import Adviser, follow_games
@@ -66,8 +67,8 @@ def main() -> None:
             ):
                 scenario = Scenario(load_rules(game.name), players, [load_bot(game, bot)], SEED)
                 table = calibration(*follow(scenario, round(given.games * share / game.cost**0.5)))
-                shown = table[table["x"].isin([20, 50, 80])].itertuples()
-                errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]  # type: ignore[operator]
+                shown = records(table[table["x"].isin([20, 50, 80])])
+                errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]
                 print(game.name, players, bot, *errors, sep=" | ")
                 if bot == EXPERT:
                     won = table[["estimate", "low", "high"]].add(table["x"] / 100, axis=0)

@@ -20,8 +20,10 @@ CONTENDERS = {
     ("architects", "random"): 20_000,
     ("architects", "greedy"): 20_000,
     ("architects", "standard"): 20_000,
+    ("architects", "expert"): 5000,
     ("trajan", "random"): 10_000,
     ("trajan", "standard"): 1000,
+    ("trajan", "expert"): 500,
 }
 SEARCH_GAMES = {"architects": 200, "trajan": 10}
 

@@ -1,17 +1,21 @@
 """Changes to the rules, in words."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from more_itertools import chunked
+
 from evenhand.reports.render.document import TextTable
-from evenhand.reports.words import at_players, toml_value
-from evenhand.sim.base.names import label, plain
+from evenhand.reports.words import at_players, plain_vp, toml_value
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import label, listed, plain
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import dotted, split_key
 from evenhand.sim.rules.merging import says_remove
 from evenhand.sim.rules.named_sets import about_sets
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.rules.ruleset import Rules, load_rules
 from evenhand.sim.rules.table_sizes import is_sizes_key, sizes_in
 
 Changes = Mapping[str, Any]
@@ -42,6 +46,54 @@ def change_text(game: Game, key: str, value: Any) -> str:
     owners = [_entry(*pair) for pair in zip(above[::2], above[1::2], strict=False)]
     place = " of ".join([f"the {plain(table)}", *reversed(owners)])
     return f"{_entry(table, name)} {'added to' if is_new else 'removed from'} {place}{where}"
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, list):
+        return listed([_value_text(each) for each in value]) or "none"
+    return plain(str(value))
+
+
+def _edit_at_all_sizes(game: Game, parts: list[str], before: Any, after: Any) -> str:
+    *above, last = parts
+    if own := game.tell_change(dotted(parts), after):
+        return own
+    if len(parts) == 3 and (parts[0], last) == ("seats", "vp"):
+        return f"seat {parts[1]} starts with {after} VP"
+    owners = [plain(own[0]) if len(own) == 1 else _entry(*own) for own in chunked(above, 2)]
+    new = f"{after} VP" if last == "vp" else f"{plain_vp(last)} {_value_text(after)}"
+    old = "" if before is None else f" instead of {_value_text(before)}"
+    if isinstance(after, bool):
+        new, old = f"{'with' if after else 'without'} {plain_vp(last)}", ""
+    return ": ".join(filter(None, [", ".join(owners), new + old]))
+
+
+def edit_text(game: Game, key: str, before: Any, after: Any) -> str:
+    """With no key in it, as "Ephesus, stage 1: 4 VP instead of 3"."""
+    if isinstance(after, Mapping) or says_remove(after):
+        return change_text(game, key, after)
+    sizes, parts = _by_size(game, key)
+    where = f"at {at_players(sizes)}, " if sizes else ""
+    return where + _edit_at_all_sizes(game, parts, before, after)
+
+
+def value_in(rules: Rules, key: str) -> Any:
+    """None if they have no such key."""
+    with suppress(InputError):
+        return rules[key]
+    return None
+
+
+def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
+    """Each change from `baseline` or the published rules, with what a new component does."""
+    game = find_game(rules.game)
+    names, changes = ([], rules.changes(baseline)) if baseline else rules.in_brief()
+    old = baseline or load_rules(rules.game, with_=names)
+    said = [f"with {label(name)}" for name in names]
+    for key, value in changes.items():
+        does = _meaning(rules, key, value).rstrip(".") if isinstance(value, Mapping) else ""
+        said.append(edit_text(game, key, value_in(old, key), value) + f" ({does})" * bool(does))
+    return said
 
 
 def changes_text(game: Game, changes: Changes, most: int = 8) -> str:

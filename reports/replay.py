@@ -20,7 +20,8 @@ _ASIDE = " " * 6
 
 def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
-    sources = [source for source in game.sources if seats[POINTS + source].any()]
+    scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
+    sources = [source for source in game.sources if POINTS + source in scored]
     mixed = len(scenario.bot_names) > 1
     lines = [["Seat", *map(label, sources), "Total"]] + [
         [

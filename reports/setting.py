@@ -16,12 +16,17 @@ from evenhand.sim.game import Game, Reading
 from evenhand.sim.scenario import Scenario
 
 
+def fixed_text(scenario: Scenario) -> str:
+    fixed = (*scenario.deal, *scenario.gifts)
+    return ", ".join(label(item) + (f" in seat {seat}" if seat else "") for item, seat in fixed)
+
+
 def conditions(scenarios: list[Scenario], with_bots: bool = True) -> str:
     """All that it takes to play the same games again."""
-    changes, deal = rules_text(scenarios[0].rules, 4), scenarios[0].deal
+    changes = rules_text(scenarios[0].rules, 4)
     bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in scenarios))
     seeds = ", ".join(dict.fromkeys(str(scenario.seed) for scenario in scenarios))
-    fixed = ", ".join(label(item) + (f" in seat {seat}" if seat else "") for item, seat in deal)
+    fixed = fixed_text(scenarios[0])
     parts = [
         f"bots: {bots}" if with_bots else "",
         f"seed {seeds}",
@@ -65,6 +70,8 @@ class Setting:
     notices: list[str] = field(default_factory=list)
     # The command line that gives the same report.
     command: list[str] = field(default_factory=list)
+    # What the changed rules are called.
+    draft: str = ""
 
     @property
     def game(self) -> Game:

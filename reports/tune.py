@@ -1,10 +1,12 @@
 """The report of a search for patches."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.findings.tune import (
     RECOMMENDED,
     Fairness,
@@ -12,23 +14,27 @@ from evenhand.analysis.findings.tune import (
     Trial,
     recommendation,
 )
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.goals import ALLOWANCE
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports.render import charts
-from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
+from evenhand.reports.changes import edit_text
+from evenhand.reports.pick_verdicts import worth_table
+from evenhand.reports.render.document import Cell, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import DOTS_KEY, LEGEND, MARKS, table_notices
-from evenhand.reports.words import at_players, percent, percentage_points, some_of, subject_name
-from evenhand.sim.base.names import counted, listed, plain
+from evenhand.reports.side_by_side import share_chart, share_table, with_names
+from evenhand.reports.verdict import table_notices
+from evenhand.reports.words import (
+    at_players,
+    figure_of,
+    in_sentence,
+    percentage_points,
+    some_of,
+    subject_name,
+)
+from evenhand.sim.base.names import counted, listed
+from evenhand.sim.bots.loading import Bot
 
 _MOST_NAMED = 5
-
-
-def _shares(setting: Setting, tables: AnyTables) -> pd.DataFrame:
-    """Every share of every patch, with a `name` for its subject."""
-    parts = [(subject, tables[subject.table]) for subject in SEATED]
-    return pd.concat([t.assign(name=[subject_name(s, value) for value in t[s]]) for s, t in parts])
 
 
 def _edits(tables: AnyTables, patch: int) -> list[str]:
@@ -39,7 +45,7 @@ def _edits(tables: AnyTables, patch: int) -> list[str]:
 def _left(setting: Setting, trial: Trial) -> str:
     several = len(setting.players) > 1
     names = [
-        f"{subject_name(*each.subject)} ({percent(each.size.value)}"
+        f"{subject_name(*each.subject)} ({figure_of(each)}"
         + f" at {each.players} players" * several
         + ")"
         for each in trial.left
@@ -47,57 +53,83 @@ def _left(setting: Setting, trial: Trial) -> str:
     return some_of(names, _MOST_NAMED)
 
 
-def _answer(setting: Setting, found: Recommendation) -> str:
-    after, everything = found.after, f"every {plain(setting.game.dealt)} and seat"
+def outcome(setting: Setting, found: Recommendation, kinds: Sequence[Kind]) -> str:
+    after, everything = found.after, f"every {listed([k.noun(setting.game) for k in kinds])}"
     gap = (
-        f"the worst gap to a fair share goes from {100 * found.before.worst:.1f} to "
+        f": the worst gap to a fair share goes from {100 * found.before.worst:.1f} to "
         f"{percentage_points(after.worst)}"
-    )
+    ) * (not math.isnan(after.worst))
+    band = "fair" if Kind.PICKED in kinds else setting.band
     if after.fairness in (Fairness.FAIR, Fairness.SEEMS_FAIR):
         verb = "is" if after.fairness is Fairness.FAIR else "seems to be"
         if not after.edits:
-            return f"Change nothing: {everything} {verb} already {setting.band}."
-        return f"With {counted(after.edits, 'edit')}, {everything} {verb} {setting.band}: {gap}."
+            return f"Change nothing: {everything} {verb} already {band}."
+        return f"With {counted(after.edits, 'edit')}, {everything} {verb} {band}{gap}."
     if not after.edits:
         return "Change nothing: no patch did clearly better."
     return (
         f"The recommended patch, of {counted(after.edits, 'edit')}, "
-        f"{'leaves' if after.left else 'may leave'} something outside the band: {gap}."
+        f"{'leaves' if after.left else 'may leave'} something outside the band{gap}."
     )
 
 
-def _sentences(
-    setting: Setting, tables: AnyTables, found: Recommendation, most_edits: int
-) -> list[str]:
-    edits = [
-        f"{row.key} from {row.before} to {row.after}"
-        for row in records(tables["edits"])
-        if row.patch == RECOMMENDED
+def edits_in_words(setting: Setting, tables: AnyTables) -> list[str]:
+    own = [row for row in records(tables["edits"]) if row.patch == RECOMMENDED]
+    return [edit_text(setting.game, row.key, row.before, row.after) for row in own]
+
+
+def what_is_left(setting: Setting, found: Recommendation) -> list[str]:
+    """What is still off, and what got worse."""
+    worse = [
+        f"{in_sentence(setting.game, new.subject)} at {new.players} players ({figure_of(old)} to "
+        f"{figure_of(new)}{f', too {new.verdict}' * new.is_off})"
+        for old, new in found.worsened
     ]
-    said = [_answer(setting, found), *[f"It changes {listed(edits)}."] * bool(edits)]
-    if found.after.fairness is Fairness.UNFAIR:
+    start = "This one" if found.after.edits else "That"
+    said = [f"{start} leaves {_left(setting, found.after)}."] * bool(found.after.left)
+    return said + [f"It moves {some_of(worse, _MOST_NAMED)} further from fair."] * bool(worse)
+
+
+def _sentences(
+    setting: Setting, tables: AnyTables, kinds: Sequence[Kind], most_edits: int
+) -> list[str]:
+    found, edits = recommendation(tables, kinds), edits_in_words(setting, tables)
+    said = [outcome(setting, found, kinds), *[f"The edits: {'; '.join(edits)}."] * bool(edits)]
+    said += what_is_left(setting, found)
+    if found.after.fairness is Fairness.UNFAIR and not found.after.is_mostly_undecided:
         said.append(
             f"No patch that fixes everything was found with at most {counted(most_edits, 'edit')} "
-            f"of these knobs. This one leaves {_left(setting, found.after)}. One VP can be too "
-            "coarse a step; allow more with --max-edits or --knob, tune fewer table sizes, or "
-            "widen --tolerance."
+            "of these knobs. One VP can be too coarse a step; allow more with --max-edits or "
+            "--knob, tune fewer table sizes, or widen --tolerance."
         )
     elif found.after.fairness is not Fairness.FAIR:
         said.append("Some results are too close to call; more --games would settle them.")
     return said
 
 
-def _doubts(setting: Setting, found: Recommendation) -> list[str]:
-    said = []
+def rechecks(setting: Setting, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
+    said, learned = [], [bot.name for bot in bots if bot.networks]
     for trial in found.rechecks:
         verdict = {
-            Fairness.FAIR: "everything is fair",
+            Fairness.FAIR: "every win share is fair",
             Fairness.UNFAIR: f"these are outside the band: {_left(setting, trial)}",
         }.get(trial.fairness, "nothing is clearly outside the band")
-        said.append(f"With {trial.bots} bots, which the search did not use, {verdict}.")
-    if len(setting.players) < len(setting.game.player_counts):
-        said.append(f"Only tables of {at_players(setting.players)} were tuned, and tested.")
+        unused = ", which the search did not use" * (not trial.used_in_search)
+        stale = f" {trial.bots} has not adapted to the edits."
+        is_stale = trial.bots in learned and bool(trial.edits)
+        said.append(f"With {trial.bots} bots{unused}, {verdict}.{stale * is_stale}")
     return said
+
+
+def _doubts(setting: Setting, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
+    only = f"Only tables of {at_players(setting.players)} were tuned."
+    is_part = len(setting.players) < len(setting.game.player_counts)
+    return rechecks(setting, found, bots) + [only] * is_part
+
+
+def _worst(row: Any) -> str:
+    gap = "" if math.isnan(row.worst) else f"{100 * row.worst:.1f} "
+    return gap + ("in" if row.within_tolerance else "out")
 
 
 def _patch_table(tables: AnyTables) -> TextTable:
@@ -105,7 +137,7 @@ def _patch_table(tables: AnyTables) -> TextTable:
         [
             str(patch),
             "\n".join(_edits(tables, int(str(patch)))) or "change nothing",
-            *(f"{100 * r.worst:.1f} {'in' if r.within_tolerance else 'out'}" for r in records(own)),
+            *(_worst(row) for row in records(own)),
         ]
         for patch, own in tables["patches"].groupby("patch")
     ]
@@ -116,84 +148,74 @@ def _patch_table(tables: AnyTables) -> TextTable:
     )
 
 
-def _columns(setting: Setting, tables: AnyTables, players: int) -> dict[str, pd.DataFrame]:
+def _columns(tables: AnyTables, players: int) -> dict[str, pd.DataFrame]:
     """Shares before, after the best patch, and after it with each other bot."""
-    shares, patches = _shares(setting, tables), tables["patches"]
+    shares, patches = pd.concat([with_names(tables[k.table], k) for k in SEATED]), tables["patches"]
     shares = shares[shares["players"] == players]
     unchanged = patches.loc[patches["edits"] == 0, "patch"].iloc[0]
-    best = shares[shares["patch"] == 1]
-    return {
-        "Before": shares[(shares["patch"] == unchanged) & shares["used_in_search"]],
-        "After": best[best["used_in_search"]],
-    } | {f"After, {bots}": own for bots, own in best[~best["used_in_search"]].groupby("bots")}
+    best, main = shares[shares["patch"] == RECOMMENDED], patches["bots"].iloc[0]
+    return {"Before": shares[(shares["patch"] == unchanged) & (shares["bots"] == main)]} | {
+        "After" + f", {bots}" * (bots != main): own
+        for bots, own in best.groupby("bots", sort=False)
+    }
 
 
-def _share_table(players: int, columns: Mapping[str, pd.DataFrame]) -> TextTable:
-    cells = [
-        {r.name: Cell(f"{100 * r.estimate:.1f}{MARKS[r.verdict]}", r.verdict) for r in records(own)}
-        for own in columns.values()
-    ]
-    rows: list[list[str | Cell]] = [[name, *(c.get(name, "") for c in cells)] for name in cells[0]]
-    return TextTable(
-        f"Win share under patch 1 at {players} players, in %", ["", *columns], rows, LEGEND
-    )
-
-
-def _share_chart(setting: Setting, players: Any, columns: Mapping[str, pd.DataFrame]) -> Chart:
-    names = list(columns["Before"]["name"])
-    panels = [
-        Dots(
-            own.set_index("name").reindex(names).fillna({"verdict": "undecided"}),
-            title,
-            1 / players,
-            setting.fair_band(players),
-        )
-        for title, own in columns.items()
-    ]
-    return Chart(
-        f"Games won at {players} players, in %",
-        lambda: charts.dots(names, *panels, width=WIDE, share_x=len(panels)),
-        wide=True,
-        note=DOTS_KEY,
-    )
+def _pick_tables(setting: Setting, tables: AnyTables) -> list[TextTable]:
+    if VERDICTS not in tables:
+        return []
+    table, patches = tables[VERDICTS], tables["patches"]
+    sides = {"Before": patches.loc[patches["edits"] == 0, "patch"].iloc[0], "After": RECOMMENDED}
+    table = table[table["players"] == setting.main_players]
+    columns = {side: table[table["patch"] == number] for side, number in sides.items()}
+    title = f"Worth in VP under patch 1 at {setting.main_players} players"
+    return [worth_table(setting.game, title, columns)]
 
 
 def document(
     setting: Setting,
     tables: AnyTables,
+    kinds: Sequence[Kind],
     most_edits: int,
-    allowance: float,
+    other_bots: Sequence[Bot],
     next_steps: list[Command],
 ) -> Document:
-    found = recommendation(tables)
-    columns = {players: _columns(setting, tables, players) for players in setting.players}
-    text_tables = [_share_table(players, own) for players, own in columns.items()]
-    drawn = [_share_chart(setting, players, own) for players, own in columns.items()]
+    found, picks = recommendation(tables, kinds), _pick_tables(setting, tables)
+    columns = {players: _columns(tables, players) for players in setting.players}
+    text_tables = [
+        share_table(f"Win share under patch 1 at {players} players, in %", own)
+        for players, own in columns.items()
+    ]
+    drawn = [share_chart(setting, players, own) for players, own in columns.items()]
+    endings = tables["endings"][tables["endings"]["patch"] == RECOMMENDED]
     method = (
         "Each knob was probed, a model of the probes proposed patches, and those were screened and "
-        "then played again. Every figure here comes from later games, which chose nothing but the "
-        "order of the finalists. Patches rank by their worst excess over the band, then by fewest "
-        "edits, then by least total change. The excess is measured against a band "
-        f"{100 * allowance:g}% narrower, so that another run will agree, and differences within "
-        "sampling error count as ties."
+        "then played again. The best lost any edit that it did as well without. Every figure here "
+        "comes from later games, which chose nothing but the order of the finalists. Patches rank "
+        "by the sum of all that lies outside the band, plus a price for each edit, so one subject "
+        "that cannot be fixed does not stop the rest. That band is "
+        f"{100 * ALLOWANCE:g}% narrower than the one for verdicts, so that another run will agree."
     )
     return Document(
         f"The smallest fix for {setting.game.title}",
         setting.subtitle(),
-        notices=table_notices(setting, tables["endings"].query("patch == 1 and used_in_search")),
-        summary=_sentences(setting, tables, found, most_edits),
-        doubts=_doubts(setting, found),
+        notices=table_notices(setting, endings[endings["bots"] == found.after.bots]),
+        summary=_sentences(setting, tables, kinds, most_edits),
+        doubts=_doubts(setting, found, other_bots),
         commands=next_steps,
         rulings=setting.rulings(),
         picture=drawn.pop(setting.players.index(setting.main_players)),
-        headline=[_patch_table(tables), text_tables[setting.players.index(setting.main_players)]],
+        headline=[
+            _patch_table(tables),
+            text_tables[setting.players.index(setting.main_players)],
+            *picks,
+        ],
         sections=[
             Section("Patches", text_tables=[_patch_table(tables)]),
             Section(
                 "Before and after patch 1",
                 [f"Fair is {setting.band}."],
                 drawn,
-                text_tables,
+                text_tables + picks,
             ),
             setting.method(method),
         ],

@@ -1,15 +1,17 @@
 """The verdict of a balance report, in plain sentences and in tables for the terminal."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
+from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import (
     FrequentEnding,
     State,
     frequent_endings,
     never_dealt,
-    problems,
     standing,
 )
 from evenhand.analysis.findings.finding import Estimate, Pattern
@@ -34,6 +36,7 @@ from evenhand.sim.game import Game
 
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
 LEGEND = "= fair, + too strong, - too weak, ? undecided."
+SIGNS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
 # No-break spaces keep each mark with its words.
 OFF_KEY = "▲\xa0too\xa0strong, ▼\xa0too\xa0weak"
 DOTS_KEY = f"The shaded band is fair. {OFF_KEY}, ●\xa0fair, ○\xa0undecided."
@@ -49,9 +52,12 @@ def _ending_notice(game: Game, found: FrequentEnding) -> str:
     )
 
 
+def ending_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
+    return [_ending_notice(setting.game, each) for each in frequent_endings(setting.game, endings)]
+
+
 def table_notices(setting: Setting, endings: pd.DataFrame) -> list[str]:
-    frequent = frequent_endings(setting.game, endings)
-    return setting.all_notices() + [_ending_notice(setting.game, each) for each in frequent]
+    return setting.all_notices() + ending_notices(setting, endings)
 
 
 def head_start(vp: Estimate) -> str:
@@ -62,9 +68,9 @@ def head_start(vp: Estimate) -> str:
     return f", like starting {vp_amount(vp, way)} {words}"
 
 
-def _problem(setting: Setting, problem: Pattern) -> str:
-    finding = problem.nearest(setting.main_players)
-    name = in_sentence(setting.game, problem.subject, opens=True)
+def problem_text(game: Game, problem: Pattern) -> str:
+    """At its worst table size."""
+    finding, name = problem.worst, in_sentence(game, problem.subject, opens=True)
     return (
         f"{name} is too {problem.verdict} at {at_players(problem.sizes)}. "
         + (f"At {finding.players} players it" if len(problem.sizes) > 1 else "It")
@@ -74,7 +80,7 @@ def _problem(setting: Setting, problem: Pattern) -> str:
     )
 
 
-def _mentions(game: Game, found: list[Pattern]) -> str:
+def mentions(game: Game, found: list[Pattern]) -> str:
     """As "seat 1 (2 and 3 players) and seat 2 (4 players)"."""
     names = [f"{in_sentence(game, each.subject)} ({at_players(each.sizes)})" for each in found]
     return some_of(names, _MOST_NAMED)
@@ -104,7 +110,7 @@ def _the_rest(setting: Setting, tables: AnyTables, kind: Kind) -> str:
         case State.OFF_BUT_MOSTLY_UNDECIDED:
             return f"{count} {what} results are {close}."
         case State.OPEN:
-            watched = _mentions(setting.game, own.to_watch[:_MOST_WATCHED])
+            watched = mentions(setting.game, own.to_watch[:_MOST_WATCHED])
             return (
                 f"No {what} is clearly too strong or too weak, but {count} results "
                 f"{'is' if own.undecided == 1 else 'are'} {close}"
@@ -112,18 +118,18 @@ def _the_rest(setting: Setting, tables: AnyTables, kind: Kind) -> str:
             )
 
 
-def sentences(setting: Setting, tables: AnyTables) -> list[str]:
+def sentences(setting: Setting, tables: AnyTables, in_full: Callable[[Pattern], str]) -> list[str]:
     # The first problem of each sort is given in full, so that no sort can crowd out another.
-    found, firsts = problems(tables), dict[object, Pattern]()
+    found, firsts = answer(tables).seated, dict[object, Pattern]()
     for problem in found:
         firsts.setdefault((problem.subject.kind, problem.verdict), problem)
     rest = [problem for problem in found if problem not in firsts.values()]
     also = [
-        f"Also too {verdict}: {_mentions(setting.game, own)}."
+        f"Also too {verdict}: {mentions(setting.game, own)}."
         for verdict in OFF
         if (own := [problem for problem in rest if problem.verdict == verdict])
     ]
-    said = [_problem(setting, problem) for problem in firsts.values()]
+    said = list(map(in_full, firsts.values()))
     said += [" ".join(also), *(_the_rest(setting, tables, kind) for kind in SEATED)]
     return list(filter(None, said))
 
@@ -196,7 +202,7 @@ def document(setting: Setting, tables: AnyTables) -> Document:
         f"Is {setting.game.title} balanced?",
         setting.subtitle(),
         notices=table_notices(setting, tables["endings"]),
-        summary=sentences(setting, tables),
+        summary=sentences(setting, tables, partial(problem_text, setting.game)),
         rulings=setting.rulings(),
         headline=shares + mixed_table(tables["bots"]),
     )

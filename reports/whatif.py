@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.picks import RATES, VERDICTS
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, outcomes, rows_of
 from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
@@ -65,6 +66,34 @@ def _change_table(setting: Setting, tables: AnyTables, row: Outcome) -> TextTabl
     return TextTable(
         title_of(setting, row), ["", "Before", "After", "Change", "95% interval"], rows, note
     )
+
+
+def _pick_tables(setting: Setting, tables: AnyTables, row: Outcome) -> list[TextTable]:
+    own = rows_of(tables, row.variant, row.players)
+    if RATES not in own or own[RATES].empty:
+        return []
+    rates, is_priced = own[RATES].set_index("picked"), len(own.get(VERDICTS, ())) > 0
+    worth = {r.picked: r for r in records(own[VERDICTS])} if is_priced else {}
+
+    def priced(item: str, side: str) -> Cell:
+        vp = getattr(worth.get(item), side, math.nan)
+        verdict = getattr(worth.get(item), f"verdict_{side}", "")
+        return Cell("") if math.isnan(vp) else Cell(f"{vp:z.1f}{MARKS[verdict]}", verdict)
+
+    sides = ("before", "after")
+    rows: list[list[str | Cell]] = [
+        [
+            label(item),
+            *(percent(rates[side].get(item, math.nan)) for side in sides),
+            *(priced(item, side) for side in sides * is_priced),
+        ]
+        for item in dict.fromkeys([*rates.index, *worth])
+    ]
+    header = [label(setting.game.picked), "Picked before", "After"]
+    header += ["VP before", "After"] * is_priced
+    note = "Picked is how often it is taken when in view." + f" {LEGEND}" * is_priced
+    title = f"{heading(setting.game, Kind.PICKED)}: {title_of(setting, row)}"
+    return [TextTable(title, header, rows, note)]
 
 
 def _overview(setting: Setting, found: list[Outcome]) -> TextTable:
@@ -202,7 +231,11 @@ def document(
         rulings=setting.rulings(),
         picture=_before_and_after(setting, tables, lead),
         headline=overview
-        + [_change_table(setting, tables, row) for row in rows if len(rows) <= _SHOWN_IN_FULL],
+        + [
+            table
+            for row in rows * (len(rows) <= _SHOWN_IN_FULL)
+            for table in (_change_table(setting, tables, row), *_pick_tables(setting, tables, row))
+        ],
         sections=[Section("All variants", charts=curves, text_tables=overview)] * bool(overview)
         + [
             Section(
@@ -215,6 +248,7 @@ def document(
                 [
                     *changes_tables("Changes", rules_of[row.variant], setting.scenarios[0].rules),
                     _change_table(setting, tables, row),
+                    *_pick_tables(setting, tables, row),
                 ],
             )
             for row in rows

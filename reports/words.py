@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from evenhand import __version__
-from evenhand.analysis.findings.finding import Estimate, Subject
+from evenhand.analysis.findings.finding import Estimate, Finding, Subject
 from evenhand.analysis.nouns import Kind
-from evenhand.sim.base.names import label, listed, plural
+from evenhand.sim.base.names import label, listed, plain, plural
 from evenhand.sim.game import Game
 
 NOTHING = "n/a"
@@ -78,10 +78,21 @@ def vp_amount(vp: Estimate, way: int = 1) -> str:
     return f"{way * vp.value:z.{digits}f}{margin} VP"
 
 
+def figure_of(finding: Finding) -> str:
+    """A pick's worth, or anything else's win share."""
+    is_pick = finding.subject.kind is Kind.PICKED
+    return f"{finding.size.value:z.1f} VP" if is_pick else percent(finding.size.value)
+
+
 def some_of(names: list[str], most: int) -> str:
     """As "a, b and 3 more"."""
     rest = len(names) - most
     return listed(names if rest < 2 else [*names[:most], f"{rest} more"])
+
+
+def plain_vp(name: str) -> str:
+    """`cat_vp` within a sentence: "cat VP"."""
+    return " ".join("VP" if word == "vp" else word for word in name.split("_"))
 
 
 def sentence(words: str) -> str:
@@ -111,6 +122,8 @@ def in_sentence(game: Game, subject: Subject, opens: bool = False) -> str:
     if subject.kind is Kind.DEALT:
         return phrase(game, str(subject.name), opens)
     name = subject_name(*subject)
+    if subject.kind is Kind.PICKED:
+        return f"{'The' if opens else 'the'} {name} {plain(game.picked)}"
     return name.lower() if subject.kind is Kind.SEAT and not opens else name
 
 

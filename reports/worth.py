@@ -2,11 +2,15 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.answer import answer
+from evenhand.analysis.findings.causes import explain
 from evenhand.analysis.findings.extremes import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.findings.worth import clear_edges, grants_at, share_per_vp
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports import combos, pick_verdicts
+from evenhand.reports.causes import cause_tables, why_text
 from evenhand.reports.prices import (
     TIMINGS,
     Rows,
@@ -24,12 +28,13 @@ from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import table_notices
+from evenhand.reports.verdict import problem_text, table_notices
 from evenhand.reports.words import (
     change_interval,
     heading,
     in_sentence,
     percentage_points,
+    plain_vp,
     pp,
     sentence,
     subject_name,
@@ -50,6 +55,7 @@ class _Prices:
             self.tables["picked"],
             self.tables["dealt"],
         )
+        self.combos = self.tables.get("combos", pd.DataFrame(columns=["clear", "estimate"]))
         self.items = ranked_items(self.picks)
 
     def experiment(self, experiment: str, timing: str) -> pd.DataFrame:
@@ -77,7 +83,7 @@ class _Prices:
             f"{side} a fair share ({price(edge.vp)})."
         )
         for cause in edge.causes:
-            name = plain(cause.name).replace(" vp", " VP")
+            name = plain_vp(cause.name)
             several = len(self.game.parts) > 1
             start = f"What {verb} most is its {name}:" if several else f"Its {name} is worth"
             said += (
@@ -164,11 +170,12 @@ class _Prices:
             self.pick_tables(),
         )
         split = (
-            f" Each part is changed in turn. {parts}. The rest is the edge that is left without "
-            "them, and how they interact."
+            f" It is split by Shapley values: each part's effect, averaged over every mix of the "
+            f"others. {parts}. The rest is the edge that is left with every part made ordinary."
         )
         return [
             *[picks] * bool(self.items),
+            *combos.sections(game, self.combos, suffix),
             Section(
                 f"{heading(game, Kind.DEALT)}{suffix}",
                 ["The edge is the distance from a fair share." + split * bool(parts)],
@@ -203,14 +210,29 @@ def _part_label(part: str) -> str:
     return label(part).replace(" vp", " VP")
 
 
-def document(setting: Setting, tables: AnyTables, next_steps: list[Command]) -> Document:
+def _causes(setting: Setting, tables: AnyTables) -> list[str]:
+    """For the problems whose cause is known."""
+    return [
+        f"{problem_text(setting.game, each)} {why_text(setting, tables, each.worst)}"
+        for each in answer(tables).seated
+        if explain(setting.game, tables, each.worst)
+    ]
+
+
+def document(
+    setting: Setting, tables: AnyTables, observed: AnyTables, next_steps: list[Command]
+) -> Document:
+    """`observed` has the verdicts of plain games."""
+    causes = _causes(setting, {**tables, **observed})
     lists = [_Prices(setting, tables, players) for players in setting.players]
     several, main = len(lists) > 1, lists[setting.players.index(setting.main_players)]
     return Document(
         f"What things are worth in {setting.game.title}",
         "Branched from " + setting.subtitle(),
         notices=table_notices(setting, tables["endings"]),
-        summary=[sentence for prices in lists for sentence in prices.sentences()],
+        summary=[sentence for prices in lists for sentence in prices.sentences()]
+        + pick_verdicts.sentences(setting, tables),
+        asides=causes[:_MOST_EXPLAINED] + combos.sentences(setting.game, main.combos),
         doubts=[setting.one_way_of_playing()],
         commands=next_steps,
         rulings=setting.rulings(),
@@ -220,9 +242,10 @@ def document(setting: Setting, tables: AnyTables, next_steps: list[Command]) -> 
             for p in lists
             for text_table in (*p.pick_tables(), p.part_table(), p.seat_table())
             if text_table.rows
-        ],
-        sections=[
-            s for p in lists for s in p.sections(f", {p.players} players" * several, p is not main)
         ]
+        + pick_verdicts.headline(setting, tables),
+        sections=pick_verdicts.sections(setting, tables)
+        + [s for p in lists for s in p.sections(f", {p.players} players" * several, p is not main)]
+        + [Section("Causes", causes, text_tables=[t], folded=True) for t in cause_tables(tables)]
         + [setting.method("Every experiment compares branches of the same games.")],
     )

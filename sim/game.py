@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.base.errors import folded
+from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.jit import REAL, Layout, Record
 from evenhand.sim.core.network.features import Fields
-from evenhand.sim.rules.model import Table
+from evenhand.sim.rules.model import Table, dotted
 
 COMPONENTS = "components.toml"
 SPELLINGS = "spellings.toml"
@@ -50,6 +51,31 @@ class Reading:
 
     about: str
     changes: Mapping[str, Any]
+
+
+# What a subject's games show on average, by the names that `counts` gives. With "usual_" in front,
+# the same for all seats.
+Counts = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Relief:
+    """A change that lifts one suspected cause of unfairness.
+
+    `about` completes a sentence that starts "If". `evidence` says what a subject's counts show of
+    the cause, as in "it has 8.3 turns a game".
+    """
+
+    about: str
+    changes: Mapping[str, Any]
+    evidence: Callable[[Counts], str] = lambda _: ""
+    # A change that does as much and could be printed, for a report to suggest.
+    remedy: Mapping[str, Any] | None = None
+
+
+def turns_evidence(counts: Counts) -> str:
+    own, usual = counts["turns"], counts["usual_turns"]
+    return f"it gets {own:.2f} turns a game, against {usual:.2f} on average"
 
 
 @dataclass(frozen=True)
@@ -173,9 +199,13 @@ class Picks(Essentials):
         self._check_no_picks("most_picks")
         return 0
 
-    def in_the_box(self, rules: Any) -> list[str]:
-        """The `picked_items` of which there is at least one."""
-        return self.picked_items(rules)
+    def copies(self, rules: Any) -> Mapping[str, int]:
+        """How many there are of each of `picked_items`."""
+        return dict.fromkeys(self.picked_items(rules), 1)
+
+    def keys_of(self, rules: Any, item: str) -> list[str]:
+        """The tables of the rules that say what a picked item does."""
+        return [dotted([plural(self.picked), item])]
 
     def offer_size(self, rules: Any) -> int:
         """The most items in view at a pick."""
@@ -258,11 +288,23 @@ class Studies:
 
     # What `tune` may edit unless told otherwise; * stands for any name.
     knobs: tuple[str, ...] = ()
+    # Further keys that a brief's search may edit: rules that a publisher could print otherwise.
+    switches: tuple[str, ...] = ()
     # What a dealt item's edge is split into, and what each part is compared with.
     parts: Mapping[str, str] = {}
+    # For each part, how to say that all are made ordinary. It completes "If".
+    without_parts: Mapping[str, str] = {}
 
     def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
         """For each of `parts`, the settings that make that part of a dealt item ordinary."""
+        return {}
+
+    def reliefs(self, rules: Any) -> dict[str, Relief]:
+        """By the name of a suspected cause, the change that lifts it."""
+        return {}
+
+    def counts(self, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """For `Relief.evidence`: a number for each seat row, or NaN to leave the row out."""
         return {}
 
     def other_readings(self, rules: Any) -> dict[str, Reading]:
@@ -301,6 +343,10 @@ class Words(Essentials):
 
     def explain(self, rules: Any, key: str) -> str:
         """What the component that a key belongs to does. Reports put it beside a change."""
+        return ""
+
+    def tell_change(self, key: str, value: Any) -> str:
+        """A changed key in words, for one that would not read well by its name."""
         return ""
 
     def idle_keys(self, rules: Any) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """All that decides how a numbered game is played: rules, table, bots, deal and seed."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.bots.loading import Bot, distinct, pack_bots
 from evenhand.sim.core.jit import Record, blank
-from evenhand.sim.core.records import ANY_SEAT, BATCH, match_layout
+from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_GIFTS, match_layout
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import Rules, change_rules
@@ -60,6 +61,8 @@ class Scenario:
     deal: Sequence[Fixed] = ()
     # Rules whose games these are to follow as closely as possible.
     baseline: Rules | None = None
+    # Items that are otherwise picked, which a seat has from the start.
+    gifts: Sequence[Fixed] = ()
 
     def __post_init__(self) -> None:
         game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
@@ -76,12 +79,22 @@ class Scenario:
             raise InputError(f"the rules have {have}, too few for {table}")
         if len(self.deal) > self.players:
             raise InputError(f"--deal fixes {counted(len(self.deal), noun)} for {table}")
-        for item, seat in self.deal:
+        for item, _ in self.deal:
             if item not in self.dealt_items:
                 raise InputError(f"--deal: these rules have no {noun} {item!r}")
+        for _, seat in (*self.deal, *self.gifts):
             if seat is not None and not 1 <= seat <= self.players:
                 raise InputError(f"--deal: there is no seat {seat} with {table}")
+        self._check_gifts()
         distinct(self.bots)
+
+    def _check_gifts(self) -> None:
+        if len(self.gifts) > MAX_GIFTS:
+            raise InputError(f"--deal can give at most {counted(MAX_GIFTS, self.game.picked)}")
+        for item, wanted in Counter(gift.item for gift in self.gifts).items():
+            if wanted > (have := self.game.copies(self.rules.model).get(item, 0)):
+                what = f"{plain(self.game.picked)} {item!r}"
+                raise InputError(f"--deal gives {wanted} of the {what}, but the rules have {have}")
 
     @property
     def game(self) -> Game:
@@ -94,6 +107,11 @@ class Scenario:
     @property
     def picked_items(self) -> list[str]:
         return self.game.picked_items(self.rules.model)
+
+    @property
+    def supply(self) -> Counter[str]:
+        """The copies of each item that can be picked or granted. None has 0."""
+        return Counter(self.game.copies(self.rules.model)) - Counter(g.item for g in self.gifts)
 
     @property
     def bot_names(self) -> list[str]:
@@ -141,5 +159,9 @@ class Scenario:
         for index, (item, seat) in enumerate(self.deal):
             batch["fixed_item"][index] = items.index(item)
             batch["fixed_seat"][index] = ANY_SEAT if seat is None else seat - 1
+        batch["gifts"] = len(self.gifts)
+        for index, (item, seat) in enumerate(self.gifts):
+            batch["gift_item"][index] = self.picked_items.index(item)
+            batch["gift_seat"][index] = ANY_SEAT if seat is None else seat - 1
         batch["lineup"][: len(self.bots)] = [self.bot_names.index(bot.name) for bot in self.bots]
         return batch

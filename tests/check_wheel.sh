@@ -22,17 +22,18 @@ echo 'raise SystemExit("shadowed")' | tee analysis.py sim.py > reports.py
 
 oldest="$work/venv/bin/python"
 "$oldest" -m evenhand rules architects --set cat_vp=3 --export mine.xlsx
-study="-m evenhand balance architects --rules mine.xlsx --games 2000 --players 2,4 --seed 1"
+study="-m evenhand balance architects --games 2000 --players 2,4 --seed 1"
 "$oldest" $study --out oldest
 "$1" $study --out newest > /dev/null
 test -s oldest/report.html
-"$oldest" -m evenhand simulate architects --games 500 --out run > /dev/null
+"$oldest" -m evenhand simulate architects --rules mine.xlsx --games 500 --out run > /dev/null
 "$oldest" -m evenhand resume run --games 900 > /dev/null
 "$1" - <<'END'
 from pathlib import Path
 import pandas as pd
 import evenhand
 assert len(evenhand.open_run("run").tables["games"]) == 900
+assert set(evenhand.open_run("run").tables["seats"]["vp_cat"]) == {0, 3}
 for table in Path("newest/report-tables").iterdir():
     old = pd.read_csv(Path("oldest/report-tables", table.name))
     pd.testing.assert_frame_equal(old, pd.read_csv(table), obj=table.name)

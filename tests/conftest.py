@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -37,12 +38,20 @@ def _adapting_briefly():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _hearing_ctrl_c():
+    """A suite that is started in the background ignores SIGINT, and so would its children."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
     monkeypatch.setattr("evenhand.studies.shared.pages.ExamplePages.__call__", lambda *_: b"")
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
-    monkeypatch.setattr("evenhand.studies.shared.report_files.markdown_files", lambda *_: {})
+    monkeypatch.setattr(
+        "evenhand.studies.shared.report_files.markdown_files", lambda name, *_: {name: b""}
+    )
 
 
 @pytest.fixture

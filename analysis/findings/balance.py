@@ -1,8 +1,10 @@
 """What is too strong or too weak, and what is still undecided. `--check` reads `problems`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
 import pandas as pd
 
@@ -17,14 +19,21 @@ from evenhand.sim.game import Game
 FREQUENT_ENDING = 0.01
 
 
-def _known_as_last(seats: pd.DataFrame) -> "pd.Series[bool]":
+def _known_as_last(seats: pd.DataFrame) -> list[bool]:
     """A last seat keeps its number where that joins it to more of the same finding."""
-    last = (seats["seat"] == seats["players"]) & (seats["players"].nunique() > 1)
+    rows = records(seats)
+    several = len({row.players for row in rows}) > 1
     # A panel's table has several bots at one size.
-    alike = ["verdict", *["bots"] * bool(seats.duplicated(["players", "seat"]).any())]
-    by_number = seats.groupby([*alike, "seat"])["players"].transform("size")
-    by_place = seats.assign(last=last).groupby(alike)["last"].transform("sum")
-    return last & ~(seats["verdict"].isin(OFF) & (by_number > 1) & (by_number >= by_place))
+    by_bots = len({(row.players, row.seat) for row in rows}) < len(rows)
+    by_number = Counter((row.verdict, row.bots * by_bots, row.seat) for row in rows)
+    by_place = Counter((row.verdict, row.bots * by_bots) for row in rows if row.seat == row.players)
+
+    def is_last(row: Any) -> bool:
+        alike = row.verdict, row.bots * by_bots
+        keeps_number = row.verdict in OFF and by_number[*alike, row.seat] >= max(2, by_place[alike])
+        return several and row.seat == row.players and not keeps_number
+
+    return list(map(is_last, rows))
 
 
 def share_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:

@@ -88,6 +88,10 @@ class Finding:
         return self.size.value - self.fair
 
     @property
+    def severity(self) -> float:
+        return abs(self.gap / (self.fair or 1))
+
+    @property
     def is_off(self) -> bool:
         return self.verdict in OFF
 
@@ -98,7 +102,7 @@ class Finding:
 
 
 def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
-    """One for each measured row. A table without `fair_share` holds effects, where 0 is fair."""
+    """One for each measured row. What is fair is a `fair_share`, a `median_vp`, or else 0."""
     rows = records(table.dropna(subset="estimate"))
 
     def finding(row: Any) -> Finding:
@@ -112,7 +116,7 @@ def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
             row.bots,
             size,
             simultaneous,
-            getattr(row, "fair_share", 0.0),
+            getattr(row, "fair_share", getattr(row, "median_vp", 0.0)),
             Verdict(row.verdict) if "verdict" in table else None,
             Estimate.in_vp(row),
             tuple(on for on in ("play", "reading") if getattr(row, f"depends_on_{on}", False)),
@@ -138,6 +142,11 @@ class Pattern:
     @property
     def sizes(self) -> list[int]:
         return [finding.players for finding in self.findings]
+
+    @property
+    def worst(self) -> Finding:
+        """At the table size where its gap is the largest part of what is fair."""
+        return max(self.findings, key=lambda finding: finding.severity)
 
     def nearest(self, players: int) -> Finding:
         return min(self.findings, key=lambda finding: abs(finding.players - players))

@@ -1,14 +1,22 @@
-"""What the recommended patch achieves, and what it leaves unfair."""
+"""What the recommended patch achieves, what it leaves unfair, and what it makes worse."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from evenhand.analysis.findings.balance import count_undecided
+from evenhand.analysis.findings.doubts import Contrast
 from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.goals import table_of
+from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
 
 RECOMMENDED = 1
+_MOSTLY = 0.75
+# A gap that grows by less than this part of what is fair is not worth a word, unless it ends off.
+_NOTABLE = {Kind.DEALT: 0.03, Kind.SEAT: 0.03, Kind.PICKED: 0.15}
 
 
 class Fairness(Enum):
@@ -25,40 +33,75 @@ class Trial:
     """One patch on fresh games, with one set of bots."""
 
     bots: str
+    used_in_search: bool
     edits: int
     # The largest gap to a fair share.
     worst: float
     fairness: Fairness
-    # What is still too strong or too weak, by its gap as a part of the fair share.
+    # What is still too strong or too weak, by its gap as a part of what is fair.
     left: list[Finding]
+    # On so few games a search that finds nothing says nothing.
+    is_mostly_undecided: bool
 
 
 @dataclass(frozen=True)
 class Recommendation:
     before: Trial
     after: Trial
-    # With each bot that the search did not use.
+    # With each other bot.
     rechecks: list[Trial]
+    # What is clearly further from fair than before, at any table size; the worst first.
+    worsened: list[Contrast]
 
 
-def _trial(tables: AnyTables, row: Any) -> Trial:
-    """From a row of `patches`."""
-    left = []
-    for kind in SEATED:
-        table = tables[kind.table]
-        own = (table["patch"] == row.patch) & (table["used_in_search"] == row.used_in_search)
-        own &= row.used_in_search | (table["bots"] == row.bots)
-        left += [each for each in findings_in(table[own], kind) if each.is_off]
-    left.sort(key=lambda each: -abs(each.gap / each.fair))
+def _findings(
+    tables: AnyTables, row: Any, kinds: Sequence[Kind], prefix: str = ""
+) -> list[Finding]:
+    """For a row of `patches`."""
+    own = [(k, tables[prefix + table_of(k)]) for k in kinds if prefix + table_of(k) in tables]
+    return [
+        finding
+        for kind, table in own
+        for finding in findings_in(table[table["patch"] == row.patch], kind)
+        if finding.bots == row.bots
+    ]
+
+
+def _trial(tables: AnyTables, row: Any, kinds: Sequence[Kind]) -> Trial:
+    every = _findings(tables, row, kinds)
+    left = [each for each in every if each.is_off]
+    left.sort(key=lambda each: -each.severity)
     if row.within_tolerance:
         fairness = Fairness.FAIR if row.all_fair else Fairness.SEEMS_FAIR
     else:
         fairness = Fairness.UNFAIR if left else Fairness.SEEMS_UNFAIR
-    return Trial(row.bots, row.edits, row.worst, fairness, left)
+    is_open = count_undecided(every) > _MOSTLY * len(every)
+    return Trial(row.bots, row.used_in_search, row.edits, row.worst, fairness, left, is_open)
 
 
-def recommendation(tables: AnyTables) -> Recommendation:
+def _is_worse(old: Finding, new: Finding) -> bool:
+    growth = abs(new.gap) - abs(old.gap)
+    is_clear = growth > math.hypot(old.size.margin, new.size.margin)
+    is_notable = new.is_off or growth > _NOTABLE[new.subject.kind] * abs(new.fair)
+    return (is_clear and is_notable) or (new.is_off and old.verdict != new.verdict and growth > 0)
+
+
+def _worsened(tables: AnyTables, before: Any, after: Any) -> list[Contrast]:
+    def everything(row: Any) -> dict[object, Finding]:
+        found = _findings(tables, row, [*SEATED, Kind.PICKED])
+        found += _findings(tables, row, SEATED, "untuned_")
+        return {(each.players, each.subject): each for each in found}
+
+    old, new = everything(before), everything(after)
+    worse = [Contrast(old[key], new[key]) for key in new if key in old]
+    return sorted(filter(lambda c: _is_worse(*c), worse), key=lambda c: -c.theirs.severity)
+
+
+def recommendation(tables: AnyTables, kinds: Sequence[Kind]) -> Recommendation:
+    """`kinds` are those that the search had to make fair."""
     rows = records(tables["patches"])
-    before = next(row for row in rows if not row.edits and row.used_in_search)
-    after, *rechecks = (_trial(tables, row) for row in rows if row.patch == RECOMMENDED)
-    return Recommendation(_trial(tables, before), after, rechecks)
+    before = next(row for row in rows if not row.edits)
+    best = [row for row in rows if row.patch == RECOMMENDED]
+    after, *rechecks = (_trial(tables, row, kinds) for row in best)
+    worsened = _worsened(tables, before, best[0])
+    return Recommendation(_trial(tables, before, kinds), after, rechecks, worsened)

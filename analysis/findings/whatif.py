@@ -9,6 +9,7 @@ import pandas as pd
 from evenhand.analysis.findings.balance import FREQUENT_ENDING
 from evenhand.analysis.findings.extremes import Extreme, extreme
 from evenhand.analysis.findings.finding import Estimate, Subject
+from evenhand.analysis.findings.picks import PickChange, pick_changes
 from evenhand.analysis.intervals import Verdict
 from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
@@ -50,6 +51,7 @@ class Outcome:
     more_turns: Estimate
     # The shares of games that end irregularly, before and after, if either is frequent.
     irregular: tuple[float, float] | None
+    picks: list[PickChange]
 
     @property
     def shifts(self) -> list[Change]:
@@ -101,6 +103,7 @@ def _outcome(tables: AnyTables, row: Any) -> Outcome:
         turns_before=turns.before,
         more_turns=Estimate.of(turns),
         irregular=irregular if max(irregular) >= FREQUENT_ENDING else None,
+        picks=pick_changes(own),
     )
 
 

@@ -42,6 +42,12 @@ def balance(
     quick: o.Quick = False,
     thorough: o.Thorough = False,
     check: o.Check = False,
+    check_tokens: Annotated[
+        bool, o.option("--check-tokens", None, "As --check, for tokens too.")
+    ] = False,
+    brief: Annotated[
+        bool, o.option("--brief", None, "Also search for a fix, and write brief.html.")
+    ] = False,
     panel: o.Panel = None,
     tolerance: o.Tolerance = None,
 ) -> None:
@@ -107,7 +113,7 @@ def replay(
     """Show one game, move by move: by its number, or found by what happens in it."""
 
 
-@command(app, "play", {"deal": o.Deal, **o.RULES, "seed": o.Seed}, o.OUTPUT)
+@command(app, "play", {"deal": o.Deal, **o.RULES, "seed": o.Seed, "workers": o.Workers}, o.OUTPUT)
 def play(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a saved one's folder.")],
     players: o.TableSize = None,
@@ -143,7 +149,8 @@ def whatif(
         o.option(
             "--try",
             "KEY=VALUE",
-            "One variant; quote several changes together. KEY=1,3 and KEY=0..4 sweep. Repeats.",
+            "One variant; quote several changes together. KEY=1,3 and KEY=0..4 sweep, and "
+            '"NAME: KEY=VALUE" names it. Repeats.',
         ),
     ] = None,
     variant: Annotated[
@@ -155,9 +162,29 @@ def whatif(
     retrain: Annotated[
         bool, o.option("--retrain", None, "Train the bot on each side's rules first.")
     ] = False,
+    tokens: Annotated[
+        bool, o.option("--tokens", None, "Price the tokens even if no variant changes one.")
+    ] = False,
     tolerance: o.Tolerance = None,
 ) -> None:
     """Compare variants with the baseline, on the same games."""
+
+
+@command(app, "compare", {"bots": o.Bots, "seed": o.Seed}, o.MACHINE, o.OUTPUT)
+def compare(
+    game: o.Game,
+    versions: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="VERSION...",
+            help="Rules files, folders from simulate or balance, or the word published.",
+        ),
+    ],
+    players: o.Players = None,
+    games: o.Games = None,
+    tolerance: o.Tolerance = None,
+) -> None:
+    """Set drafts side by side: what changed, and what that did."""
 
 
 @command(app, "worth", o.STUDY)
@@ -167,7 +194,7 @@ def worth(
     games: Annotated[o.Text, o.option("--games", "N", "Games for each experiment.")] = None,
     precision: o.Precision = None,
 ) -> None:
-    """Price each pick, power and seat by experiment."""
+    """Price each pick, combination, power and seat by experiment."""
 
 
 @command(app, "tune", o.STUDY)
@@ -180,12 +207,25 @@ def tune(
         o.option(
             "--knob",
             "KEY",
-            "What it may edit; * is any name. Repeats. Default: stage VP and seats' VP.",
+            "A number or switch that it may edit; * is any name. Repeats. Default: stage VP "
+            "and seats' VP.",
         ),
     ] = None,
     lock: Annotated[
         o.Texts,
         o.option("--lock", "KEY", "What it must leave alone, such as wonders.giza. Repeats."),
+    ] = None,
+    goal: Annotated[
+        o.Text,
+        o.option(
+            "--goal",
+            "WHAT",
+            "What must end up fair: wonders,seats,tokens. Default: the first two, and tokens if a "
+            "knob is a token's.",
+        ),
+    ] = None,
+    also_for: Annotated[
+        o.Text, o.option("--also-for", "BOTS", "Further bots for which it must be fair.")
     ] = None,
     max_edits: Annotated[
         o.Text, o.option("--max-edits", "N", "The most keys to change. Default: 8.")
@@ -194,7 +234,7 @@ def tune(
         o.Text, o.option("--patch", "FILE", "Where to write the best patch. Default: in --out.")
     ] = None,
     panel: Annotated[
-        o.Text, o.option("--panel", "BOTS", "Other bots to confirm with. Default: one style.")
+        o.Text, o.option("--panel", "BOTS", "Bots to confirm with. Default: a style, and expert.")
     ] = None,
     tolerance: o.Tolerance = None,
 ) -> None:

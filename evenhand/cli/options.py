@@ -25,7 +25,8 @@ Deal = Annotated[
     option(
         "--deal",
         "WHAT=A,B",
-        "Deal these in every game: wonder=giza,rhodes. giza@1 fixes the seat too.",
+        "Deal these in every game: wonder=giza,rhodes. giza@1 fixes the seat too. token=science "
+        "gives a seat one from the start.",
     ),
 ]
 Rules = Annotated[
@@ -59,7 +60,7 @@ TableSize = Annotated[Text, option("--players", "N", "The table size.")]
 Quick = Annotated[bool, option("--quick", None, "Fewer games, for a first look in seconds.")]
 Thorough = Annotated[bool, option("--thorough", None, "Add searching bots, which take minutes.")]
 Check = Annotated[
-    bool, option("--check", None, "Exit with 3 if anything is too strong or too weak.")
+    bool, option("--check", None, "Exit with 3 if a seat, or anything dealt, is unfair.")
 ]
 Find = Annotated[
     Texts,

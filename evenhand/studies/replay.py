@@ -118,7 +118,7 @@ class _Showing:
             index = wish
         else:
             with bench.task("Looking", count):
-                found = find_games(bench, scenario, wish, chunk_jobs(scenario, count, run))
+                found = find_games(bench, scenario, wish, chunk_jobs(scenario, wish, count, run))
             if found.is_empty():
                 raise InputError(f"--find: no such game among {counted(count, 'game')}")
             index, listed = found["game"][0], {"found": found.to_pandas()}

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from functools import partial, reduce
+from functools import reduce
 
 from more_itertools import collapse
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.panel import with_panel
-from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import Sums, merge
 from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
 from evenhand.reports import balance as balance_report
@@ -19,8 +18,8 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
-from evenhand.sim.runs.folder import Fetched, Run
-from evenhand.sim.scenario import MAX_GAMES, Scenario
+from evenhand.sim.runs.folder import Run
+from evenhand.sim.scenario import MAX_GAMES
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, followed_size, next_steps
 from evenhand.studies.shared.output import Output
@@ -28,20 +27,8 @@ from evenhand.studies.shared.pages import ExamplePages
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, command_line
 from evenhand.studies.shared.result import Result, RunSource, as_run
-from evenhand.studies.shared.workbench import Workbench, last
-
-
-def _read(scenario: Scenario, stored: Fetched) -> Sums:
-    return report_sums(scenario.game, scenario.players, stored.read())
-
-
-def _sums_of(bench: Workbench, run: Run) -> Sums:
-    """Files are read here and sent to the workers, which may have no way to reach them."""
-
-    def job(games: range) -> partial[Sums]:
-        return partial(_read, run.scenario, run.fetch(games))
-
-    return last(bench.adding(job, run.games, run.manifest.chunk_games, run.scenario.players))[1]
+from evenhand.studies.shared.stored_sums import sums_of_run
+from evenhand.studies.shared.workbench import Workbench
 
 
 def _check_comparable(first: Run, run: Run) -> None:
@@ -51,7 +38,7 @@ def _check_comparable(first: Run, run: Run) -> None:
     if ours.rules != theirs.rules:
         changes = changes_text(ours.game, theirs.rules.changes(ours.rules), 3)
         raise InputError(f"{both} have different rules ({changes}); report them one at a time")
-    if set(ours.deal) != set(theirs.deal):
+    if set(ours.deal) != set(theirs.deal) or ours.gifts != theirs.gifts:
         raise InputError(f"{both} have different --deal settings; report them one at a time")
 
 
@@ -96,7 +83,7 @@ def _unfinished(run: Run) -> str:
 
 def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: float) -> Result:
     def sums_of(pool: list[Run]) -> Sums:
-        return reduce(merge, (_sums_of(bench, run) for run in pool))
+        return reduce(merge, (sums_of_run(bench, run) for run in pool))
 
     mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
     others = [pool for pool in pools if all(pool is not main for main in mains)]
@@ -108,7 +95,12 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
     notices += [notice for run in runs for notice in run.notices]
     again = command_line("report", *(run.folder for run in runs), tolerance=band)
     setting = Setting(
-        [r.scenario for r in main_runs], sum(r.games for r in main_runs), band, notices, again
+        [r.scenario for r in main_runs],
+        sum(r.games for r in main_runs),
+        band,
+        notices,
+        again,
+        runs[0].folder.resolve().name,
     )
     document = balance_report.document(
         setting, tables, *_commands(bench, setting, tables, main_runs)

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from evenhand.analysis.findings.balance import has_verdict
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import verdict
+from evenhand.reports import pick_verdicts, verdict
 from evenhand.reports.balance import (
     doubts,
     matchups,
+    opening,
     pacing,
     picks,
     scoring,
@@ -53,13 +54,21 @@ def document(
     judged, plain_verdict = has_verdict(tables), verdict.document(setting, tables)
     return replace(
         plain_verdict,
-        summary=plain_verdict.summary + strong_play.sentences(setting, tables) * judged,
+        subtitle=opening.subtitle(setting),
+        conditions=setting.subtitle(),
+        rulings=opening.assumptions(setting),
+        headline=plain_verdict.headline + pick_verdicts.headline(setting, tables),
+        summary=opening.sentences(setting, tables)
+        + strong_play.sentences(setting, tables) * judged,
         doubts=doubts.sentences(setting, tables) if judged else [],
         commands=next_steps,
         asides=[section.text[0] for section in priced + ways if judged],
-        picture=shares.overview(setting, tables),
+        picture=shares.overview(setting, tables, setting.main_players),
         sections=[
             *shares.sections(setting, tables),
+            *opening.cause_sections(setting, tables),
+            *opening.compensation_sections(setting, tables),
+            *pick_verdicts.sections(setting, tables),
             *strong_play.sections(setting, tables),
             *doubts.sections(setting, tables),
             *matchups.sections(setting, tables["matchups"]),

@@ -12,12 +12,12 @@ from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.reports.setting import Setting
+from evenhand.reports.side_by_side import with_names
 from evenhand.reports.words import heading, in_sentence, percent, pp, subject_name
 from evenhand.sim.base.names import label, listed
 
 # The heat maps' deepest shade, in tolerances.
 _FULL_SHADE = 3
-_SIGNS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
 
 
 def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
@@ -28,10 +28,6 @@ def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "
     return Chart(caption, lambda: charts.dots(list(rows["name"]), panel), note=note)
 
 
-def with_names(table: pd.DataFrame, subject: Kind) -> pd.DataFrame:
-    return table.assign(name=[subject_name(subject, value) for value in table[subject]])
-
-
 def at_one_size(setting: Setting, tables: AnyTables, players: int) -> pd.DataFrame:
     """Dealt items from the strongest down, an empty row, and the seats."""
     dealt, seats = (with_names(tables[s.table], s) for s in SEATED)
@@ -40,16 +36,16 @@ def at_one_size(setting: Setting, tables: AnyTables, players: int) -> pd.DataFra
     return rows[rows["players"] == players]
 
 
-def overview(setting: Setting, tables: AnyTables) -> Chart:
-    rows = at_one_size(setting, tables, setting.main_players)
+def overview(setting: Setting, tables: AnyTables, players: int) -> Chart:
+    rows = at_one_size(setting, tables, players)
     note = verdict.DOTS_KEY + " Grey bars span the bots." * verdict.has_range(rows)
-    return dots_chart(setting, f"Who wins at {setting.main_players} players", rows, note)
+    return dots_chart(setting, f"Who wins at {players} players", rows, note)
 
 
 def _heat_map(setting: Setting, caption: str, table: pd.DataFrame) -> Chart:
     cells = table.assign(
         depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * setting.tolerance),
-        text=[pp(r.estimate - r.fair_share) + _SIGNS[r.verdict] for r in records(table)],
+        text=[pp(r.estimate - r.fair_share) + verdict.SIGNS[r.verdict] for r in records(table)],
     )
     depth, text = (
         cells.pivot(index="name", columns="players", values=values).reindex(cells["name"].unique())

@@ -70,13 +70,16 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Beside charts, its tables are folded away."""
+    """Beside charts, or if it is `folded`, its tables are folded away."""
 
     heading: str
     text: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     text_tables: list[TextTable] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
+    # A list, which comes before the text.
+    bullets: list[str] = field(default_factory=list)
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,12 +90,14 @@ class Document:
     notices: list[str] = field(default_factory=list)
     summary: list[str] = field(default_factory=list)
     # The rest of the first screen: what could overturn the summary, what to run next, lesser
-    # findings, how the rules were read, and one chart.
+    # findings, what was assumed, and one chart.
     doubts: list[str] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
     rulings: list[str] = field(default_factory=list)
     picture: Chart | None = None
+    # For whoever ran it, if the subtitle leaves them out: the seed, the bots and the changed keys.
+    conditions: str = ""
     # The tables that the terminal shows. A page shows the sections instead.
     headline: list[TextTable] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
@@ -103,8 +108,9 @@ class Document:
         """What follows the summary, in every renderer's order. Each text is a list of bullets."""
         parts = [
             Section("What could overturn this", self.doubts),
-            Section("Try next", commands=self.commands),
             Section("Also found", self.asides),
-            Section("How the rules were read", self.rulings),
+            Section("What was assumed", self.rulings),
+            Section("Try next", commands=self.commands),
+            Section("How it was run", [self.conditions] * bool(self.conditions)),
         ]
         return [part for part in parts if part.text or part.commands]

@@ -30,8 +30,8 @@ def _templates() -> Environment:
     )
 
 
-def page(document: Document, command: str) -> str:
-    template = _templates().get_template("page.html")
+def page(document: Document, command: str, layout: str = "page") -> str:
+    template = _templates().get_template(f"{layout}.html")
     return template.render(
         document=document, image=_image, generator=generator(command), footer=FOOTER
     )

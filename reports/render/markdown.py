@@ -78,13 +78,14 @@ class Markdown:
 
     def _section(self, section: Section) -> Iterator[str]:
         yield f"## {_inline(section.heading)}"
+        yield _points(section.bullets)
         yield from map(_text, section.text)
         for chart in section.charts:
             yield from self._chart(chart)
         for command in section.commands:
             yield from _command(command)
         for text_table in section.text_tables:
-            yield from _titled_table(text_table, folded=bool(section.charts))
+            yield from _titled_table(text_table, folded=section.folded or bool(section.charts))
 
     def _blocks(self, document: Document) -> Iterator[str]:
         yield f"# {_inline(document.title)}"

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.bots.loading import Bot, pack_bots
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import in_python
 from evenhand.sim.core.search import margin_reward
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder
@@ -46,8 +46,12 @@ def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
     return rewards
 
 
-def _advantage(scenario: Scenario, rules: Record, pair: list[Bot], games: range) -> float:
-    """How much better the first of two bots does, on a scale like a two-player win share."""
+def _advantage(scenario: Scenario, rulebooks: NDArray[Any], pair: list[Bot], games: range) -> float:
+    """How much better the first of two bots does, on a scale like a two-player win share.
+
+    The packed rules come in their array of one, which a record would lose on its way to a cluster.
+    """
+    rules = rulebooks.copy()[0]
     packed = scenario.pack(games, (rules, pack_bots(scenario.game, pair, rules)))
     lead = 0.0
     for swap in (0, 1):
@@ -84,7 +88,7 @@ def train(
     start, declared = bot.weights_at(scenario.players), scenario.game.scripts[bot.script]
     steps = np.array([declared[name].step for name in start])
     weights, summed = np.array(list(start.values())), np.zeros(len(start))
-    rules, rng = scenario.pack_rules(), np.random.default_rng(scenario.seed)
+    rulebooks, rng = scenario.pack_rules().base, np.random.default_rng(scenario.seed)
 
     def with_weights(values: NDArray[np.float64]) -> Bot:
         return replace(bot, weights=dict(zip(start, values, strict=True)), players={}, budget=0)
@@ -98,7 +102,7 @@ def train(
             partial(
                 _advantage,
                 scenario,
-                rules,
+                rulebooks,
                 [with_weights(weights + sign * _NUDGE * nudge) for sign in (1, -1)],
                 range(trial * half, (trial + 1) * half),
             )

@@ -223,6 +223,8 @@ def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
         if bot.script is not None:
-            weights = bot.weights_at(int(packed_rules["players"]))
+            # A stored run's bots lack the weights that later releases added.
+            weights = {name: weight.default for name, weight in game.scripts[bot.script].items()}
+            weights |= bot.weights_at(int(packed_rules["players"]))
             game.pack_bot(row, bot.script, weights, packed_rules)
     return rows

@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.records import ANY_SEAT
 from evenhand.sim.core.rng import Key, below, seed, subkey
 
@@ -62,6 +62,15 @@ def _deal(match: Record, batch: Record, players: int) -> None:
             handed_out += 1
 
 
+@compiled
+def _give(match: Record, rules: Record, batch: Record) -> None:
+    for gift in range(batch.gifts):
+        seat = batch.gift_seat[gift]
+        match.gift_at[gift] = below(match.dealer, rules.players) if seat == ANY_SEAT else seat
+        piece = engine.withdraw(match.state, rules, batch.gift_item[gift])
+        engine.grant(match.state, rules, match.gift_at[gift], piece)
+
+
 @inlined
 def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     key = game_key(batch, game)
@@ -75,3 +84,5 @@ def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     _shuffle(match.bot_at, 0, rules.players, rules.players, match.dealer)
     match.decisions = 0
     engine.set_up(match.state, rules, match.dealt, subkey(key, Purpose.ENGINE.value))
+    if batch.gifts:
+        _give(match, rules, batch)

@@ -115,12 +115,12 @@ def in_supply(state: Record, rules: Record) -> int:
 
 
 def withdraw(state: Record, rules: Record, item: int) -> int:
-    """Take one copy of an item out of the supply, and return that piece for `grant`."""
+    """After `set_up`: take a copy of an item from the supply, and return that piece for `grant`."""
     return item
 
 
 def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
-    """Give a seat a withdrawn piece, as a turn begins."""
+    """Give a seat a withdrawn piece, as a turn begins or straight after `set_up`."""
 
 
 def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:

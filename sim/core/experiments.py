@@ -12,13 +12,14 @@ import numpy as np
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
-from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, record
+from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import decide
 from evenhand.sim.core.rng import below, seed, subkey
 
-NO_ITEM = -1
 MAX_ARMS = 32
+MAX_GRANTED = 2
+MAX_MOMENTS = 32
 NEVER = 1 << 40
 _SWAPS = 1 << 30
 
@@ -36,11 +37,17 @@ DESIGN = record(
     first_turn=INT,
     last_start=INT,
     last_turn=INT,
-    # Grants: the item that is out of the supply in every arm, and what each arm gives.
-    item=INT,
+    # If there are `moments`, that random number is instead a place in this list of turns.
+    moment_count=INT,
+    moments=(INT, MAX_MOMENTS),
+    # Grants: the items that are out of the supply in every arm, and what each arm gives.
+    item_count=INT,
+    items=(INT, MAX_GRANTED),
     arm_count=INT,
-    arms=(record(gives_item=bool, vp=INT), MAX_ARMS),
+    # `gives` is a set of places in `items`.
+    arms=(record(gives=INT, vp=INT), MAX_ARMS),
 )
+_new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
 
 @compiled
@@ -89,15 +96,25 @@ def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int)
         shares[index, players + seat] = has(leaders, seat) / size_of(leaders)
 
 
+@inlined
+def _give(state: Record, rules: Record, seat: int, arm: Record, pieces: Record) -> None:
+    engine.add_vp(state, rules, seat, arm.vp)
+    for place in range(MAX_GRANTED):
+        if has(arm.gives, place):
+            engine.grant(state, rules, seat, pieces.list[place])
+
+
 def branch_batch(
     matches: Any, rulebooks: Any, bots: Any, batches: Any, design: Record, shares: Any
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 
-    For `HALFWAY` a game's row is each seat's score then, followed by each seat's win share.
+    A grant's row ends with what its seat was dealt. For `HALFWAY` a game's row is each seat's
+    score then, followed by each seat's win share.
     """
     match, rules, batch = matches[0], rulebooks[0], batches[0]
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
+    pieces = _new_pieces()
     for index in range(batch.count):
         if halted(match):
             break
@@ -108,7 +125,9 @@ def branch_batch(
         seed(luck, subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value))
         seat = below(luck, rules.players)
         start = design.first_turn + below(luck, design.last_start - design.first_turn + 1)
-        piece = NO_ITEM if design.item == NO_ITEM else engine.withdraw(state, rules, design.item)
+        start = design.moments[start] if design.moment_count else start
+        for place in range(design.item_count):
+            pieces.list[place] = engine.withdraw(state, rules, design.items[place])
         _play_until(match, rules, bots, start, choosing)
         if state.over or state.turn > design.last_turn:
             continue
@@ -121,8 +140,7 @@ def branch_batch(
             if choosing:
                 engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
             else:
-                engine.add_vp(state, rules, seat, design.arms[arm].vp)
-                if design.arms[arm].gives_item:
-                    engine.grant(state, rules, seat, piece)
+                _give(state, rules, seat, design.arms[arm], pieces)
+                shares[index, design.arm_count] = match.dealt[seat]
             shares[index, arm] = _final_share(match, rules, bots, seat)
             arms = without_lowest(arms)

@@ -56,6 +56,15 @@ def log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, f
         engine.log_seat(state, rules, seat, row)
 
 
+@inlined
+def _log_gifts(match: Record, batch: Record, game: int, pick_rows: Any, first: int) -> None:
+    """As picks before the first turn, with nothing on offer."""
+    for gift in range(batch.gifts):
+        row = pick_rows[first + gift]
+        row.game, row.offer, row.turn, row.blind = game, 0, 0, True
+        row.seat, row.item = match.gift_at[gift], batch.gift_item[gift]
+
+
 def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any) -> int:
     """Play a batch into zeroed rows, and return the number of picks logged."""
     match, rules, batch = matches[0], rulebooks[0], batches[0]
@@ -65,6 +74,8 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
         if halted(match):
             break
         begin(match, rules, batch, batch.first + index)
+        _log_gifts(match, batch, batch.first + index, pick_rows, picks)
+        picks += batch.gifts
         for seat in range(MAX_SEATS):
             counted.turns[seat] = 0
         turn = 0

@@ -9,13 +9,15 @@ from evenhand.sim.core.jit import INDEX, INT, REAL, Layout, record
 from evenhand.sim.core.rng import STREAM
 
 MAX_DEALT = 64
+MAX_GIFTS = 8
 MAX_CANDIDATES = 32
 ANY_SEAT = -1
 # The network's units, and the features that one view or one move can list.
 WIDTH = 128
 MAX_FEATURES = 256
 
-# Which games to play. The first `fixed` entries of `fixed_item` are at every table.
+# Which games to play. The first `fixed` entries of `fixed_item` are at every table, and some seat
+# starts with each of the first `gifts`, which are items that are otherwise picked.
 BATCH = record(
     seed=np.uint64,
     first=INT,
@@ -25,6 +27,9 @@ BATCH = record(
     fixed_item=(INT, MAX_SEATS),
     fixed_seat=(INT, MAX_SEATS),
     lineup=(INT, MAX_SEATS),
+    gifts=INT,
+    gift_item=(INT, MAX_GIFTS),
+    gift_seat=(INT, MAX_GIFTS),
 )
 
 PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_)
@@ -72,6 +77,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         halt=np.bool_,
         dealt=(INT, MAX_SEATS),
         bot_at=(INDEX, MAX_SEATS),
+        gift_at=(INT, MAX_GIFTS),
         streams=(STREAM, MAX_SEATS),
         dealer=STREAM,
         undealt=(INT, MAX_DEALT),

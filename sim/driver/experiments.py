@@ -7,18 +7,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import always_iterable
 from numpy.typing import NDArray
 
-from evenhand.sim.core.experiments import DESIGN, NEVER, NO_ITEM, Kind, branch_batch
+from evenhand.sim.core.experiments import DESIGN, NEVER, Kind, branch_batch
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.driver import kernels
 from evenhand.sim.scenario import Scenario
 
 Shares = NDArray[np.float64]
+Turns = int | Sequence[int]
+Items = str | Sequence[str] | None
 
 
 class Arm(NamedTuple):
-    gives_item: bool = False
+    # The set of the experiment's items that it gives: 1 or True for the first, 2 for the second.
+    gives: int = 0
     vp: int = 0
 
 
@@ -32,7 +36,7 @@ class Window(NamedTuple):
 
 def _design(kind: Kind, window: Window) -> Record:
     design = blank(DESIGN)
-    design["kind"], design["item"] = kind, NO_ITEM
+    design["kind"] = kind
     design["first_turn"], design["last_start"], design["last_turn"] = window
     return design
 
@@ -43,18 +47,27 @@ def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> S
     return shares
 
 
-def grants(
-    scenario: Scenario, turn: int, item: str | None, arms: Sequence[Arm], games: range
-) -> Shares:
-    """As `turn` begins a random seat gets what each arm gives; a column for each arm.
+def grants_by_dealt(
+    scenario: Scenario, turns: Turns, items: Items, arms: Sequence[Arm], games: range
+) -> tuple[Shares, Shares]:
+    """As one of `turns` begins, a random seat gets what each arm gives.
 
-    One copy of `item`, which must have one, is out of the supply from the start in every arm.
+    Returns a column for each arm, and the number of the item that each game's seat was dealt. A
+    copy of each of `items` is out of the supply from the start in every arm, so there must be one.
     """
-    design = _design(Kind.GRANT, Window(turn, turn))
-    if item is not None:
-        design["item"] = scenario.picked_items.index(item)
-    design["arm_count"], design["arms"][: len(arms)] = len(arms), [tuple(arm) for arm in arms]
-    return _branch(scenario, design, len(arms), games)
+    moments = list(always_iterable(turns))
+    numbers = [scenario.picked_items.index(item) for item in always_iterable(items)]
+    design = _design(Kind.GRANT, Window(0, len(moments) - 1))
+    for name, own in {"moment": moments, "item": numbers, "arm": list(map(tuple, arms))}.items():
+        design[f"{name}_count"], design[f"{name}s"][: len(own)] = len(own), own
+    rows = _branch(scenario, design, len(arms) + 1, games)
+    return rows[:, :-1], rows[:, -1]
+
+
+def grants(
+    scenario: Scenario, turns: Turns, items: Items, arms: Sequence[Arm], games: range
+) -> Shares:
+    return grants_by_dealt(scenario, turns, items, arms, games)[0]
 
 
 def choices(scenario: Scenario, window: Window, games: range) -> Shares:

@@ -39,7 +39,7 @@ class Stepper:
 
     def __init__(self, scenario: Scenario, number: int) -> None:
         # The scenario keeps alive the networks whose addresses the packed bots hold.
-        self._scenario, self._game = scenario, scenario.game
+        self.scenario, self._game = scenario, scenario.game
         self.packed = scenario.pack(range(number, number + 1))
         self.state: Record = self.packed.match["state"]
         self._logs = (

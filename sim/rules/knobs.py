@@ -1,15 +1,17 @@
 """The keys that `tune` may edit, and how far."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import reduce
+from typing import Any
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_at, split_key
-from evenhand.sim.rules.merging import find_name
+from evenhand.sim.rules.merging import Shape, find_name
 from evenhand.sim.rules.model import dotted
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
@@ -23,18 +25,57 @@ Patterns = str | Sequence[str] | None
 
 @dataclass(frozen=True)
 class Knob:
+    """A number; or a switch, whose one change, of 1, sets it to `other`."""
+
     key: str
-    value: int
+    value: Any
     # The changes that it may be given, and those played first to learn what it does.
     changes: range
     probes: tuple[int, ...]
+    other: bool | str | None = None
 
     @property
     def is_vp(self) -> bool:
-        return _is_vp(self.key)
+        return self.other is None and is_vp(self.key)
 
 
-def _is_vp(key: str) -> bool:
+def turned(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
+    """The keys that change. At one table size, a change adds to that of its key at all sizes."""
+    game, chosen = (
+        find_game(rules.game),
+        [(k, by) for k, by in zip(knobs, changes, strict=True) if by],
+    )
+    common = {knob.key: by for knob, by in chosen if not _is_sized(game, knob.key)}
+
+    def value(knob: Knob, by: int) -> Any:
+        if knob.other is not None:
+            return knob.other
+        inner = _at_any_size(game, knob.key)
+        follows = inner != knob.key and knob.key not in flat(rules)
+        return knob.value + by + common.get(inner, 0) * follows
+
+    return {knob.key: value(knob, by) for knob, by in chosen}
+
+
+def _is_below(key: str, tables: Iterable[str]) -> bool:
+    return f"{key}.".startswith(tuple(f"{table}." for table in tables))
+
+
+def picks_of(rules: Rules, keys: Iterable[str]) -> list[str]:
+    """The picked items that any of these keys belongs to."""
+    game, model = find_game(rules.game), rules.model
+    inner = [_at_any_size(game, key) for key in keys]
+    items = game.picked_items(model)
+    return [i for i in items if any(_is_below(key, game.keys_of(model, i)) for key in inner)]
+
+
+def picks_touched(rules: Rules, baseline: Rules) -> list[str]:
+    """Those that differ, or that only one of the two has."""
+    keys = rules.changes(baseline)
+    return list(dict.fromkeys(picks_of(baseline, keys) + picks_of(rules, keys)))
+
+
+def is_vp(key: str) -> bool:
     return "vp" in split_key(key)[-1].split("_")
 
 
@@ -51,6 +92,34 @@ def _numbers(rules: Rules) -> list[str]:
     return [key for key, value in flat(rules).items() if type(value) is int]
 
 
+def _other_values(game: Game, key: str, value: Any) -> list[Any]:
+    """What a switch could be instead."""
+    if not isinstance(value, str):
+        return [not value] if isinstance(value, bool) else []
+    shape = reduce(Shape.child, split_key(_at_any_size(game, key)), Shape.of(game.schema))
+    return [choice for choice in shape.choices if choice != value]
+
+
+def _turnable(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
+    """A pattern must name a switch to turn it, or a number of a pick that is 0 and not its `vp`.
+
+    Any of those would give a component an effect that it never had.
+    """
+    game = find_game(rules.game)
+    picks = [
+        key for item in game.picked_items(rules.model) for key in game.keys_of(rules.model, item)
+    ]
+
+    def counts(key: str, value: Any) -> bool:
+        parts = split_key(key)
+        is_named = is_lock or (len(typed) == len(parts) and "*" not in typed[-1])
+        if type(value) is not int:
+            return is_named and bool(_other_values(game, key, value))
+        return is_named or bool(value) or parts[-1] == "vp" or not _is_below(key, picks)
+
+    return [key for key, value in flat(rules).items() if counts(key, value)]
+
+
 def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> list[str]:
     """The keys that decide, at these table sizes, what a pattern covers."""
     game, typed, above = find_game(rules.game), split_key(pattern), ""
@@ -64,7 +133,8 @@ def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> 
         if not counts and option == "--knob":
             raise InputError(f"{option}: {pattern.strip()} is for a table size that is not tuned")
         counts = counts or sizes_in(span)
-    numbers = [(key, count) for count in counts for key in _numbers(rules.at(count))]
+    is_lock = option == "--lock"
+    numbers = [(key, n) for n in counts for key in _turnable(rules.at(n), typed, is_lock)]
     keys = [
         above + key if above else rules.deciding_key(key, count)
         for key, count in numbers
@@ -77,7 +147,7 @@ def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> 
     if not keys:
         depth = len(typed)
         prefixes = dict.fromkeys(above + ".".join(split_key(key)[:depth]) for key, _ in numbers)
-        raise InputError(f"{option}: {unknown('whole-number key', pattern.strip(), prefixes)}")
+        raise InputError(f"{option}: {unknown('number or switch', pattern.strip(), prefixes)}")
     return keys
 
 
@@ -95,7 +165,7 @@ def _at_any_size(game: Game, key: str) -> str:
     return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
-def _is_valid(rules: Rules, key: str, value: int) -> bool:
+def _is_valid(rules: Rules, key: str, value: Any) -> bool:
     try:
         change_rules(rules, set={key: value})
     except InputError:
@@ -116,7 +186,7 @@ def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
 
 def _knob(rules: Rules, key: str, value: int) -> Knob:
     reach, probe = (
-        (max(_VP_REACH, abs(value)), _VP_PROBE) if _is_vp(key) else (_OTHER_REACH, _OTHER_PROBE)
+        (max(_VP_REACH, abs(value)), _VP_PROBE) if is_vp(key) else (_OTHER_REACH, _OTHER_PROBE)
     )
     # A printed number stays non-negative. A seat's start may be a handicap.
     is_seats = _at_any_size(find_game(rules.game), key).startswith("seats.")
@@ -124,6 +194,15 @@ def _knob(rules: Rules, key: str, value: int) -> Knob:
     up = _farthest(rules, key, value, 1, reach)
     probes = tuple(change for change in (-min(probe, down), min(probe, up)) if change)
     return Knob(key, value, range(-down, up + 1), probes)
+
+
+def _knobs_at(rules: Rules, key: str) -> list[Knob]:
+    if type(value := rules[key]) is int:
+        return [_knob(rules, key, value)]
+    others = _other_values(find_game(rules.game), key, value)
+    return [
+        Knob(key, value, range(2), (1,), each) for each in others if _is_valid(rules, key, each)
+    ]
 
 
 def knobs_of(
@@ -147,7 +226,7 @@ def knobs_of(
         raise InputError(
             f"--knob: {quoted(named)} covers {len(keys)} keys; the limit is {MAX_KNOBS}"
         )
-    knobs = [knob for key in keys if (knob := _knob(rules, key, rules[key])).probes]
+    knobs = [knob for key in keys for knob in _knobs_at(rules, key) if knob.probes]
     if not knobs:
         raise InputError("no knob is left to turn; lock fewer keys, or name others with --knob")
     return knobs

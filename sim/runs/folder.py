@@ -211,7 +211,14 @@ def open_run(folder: str | os.PathLike[str]) -> Run:
     manifest, contents, is_spare = read_manifest(path)
     try:
         rules = load_rules(manifest.game, manifest.rules | {"complete": True})
-        scenario = Scenario(rules, manifest.players, manifest.bots, manifest.seed, manifest.deal)
+        scenario = Scenario(
+            rules,
+            manifest.players,
+            manifest.bots,
+            manifest.seed,
+            manifest.deal,
+            gifts=manifest.gifts,
+        )
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
     scenario = with_networks(scenario, path)

@@ -52,7 +52,10 @@ def play_chunk(scenario: Scenario, games: range) -> Chunk:
 
 def play_outcomes(scenario: Scenario, games: range) -> Chunk:
     """A quicker chunk for studies of who wins: no picks, and no details of the seats."""
-    rows = play_games(scenario, games)
+    return outcomes_of(scenario, games, play_games(scenario, games))
+
+
+def outcomes_of(scenario: Scenario, games: range, rows: Rows) -> Chunk:
     seats = _contiguous(_outcomes(scenario, games, rows))
     return as_chunk(scenario, Logs(_games(games, rows), seats, {}))
 

@@ -33,6 +33,7 @@ class Manifest(BaseModel):
     games_done: Annotated[int, Field(ge=0)]
     chunk_games: Annotated[int, Field(ge=1)]
     deal: list[Fixed]
+    gifts: list[Fixed] = []
     bots: list[Bot]
     rules: dict[str, Any]
 

@@ -115,6 +115,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         games_done=0,
         chunk_games=chunk_size(scenario),
         deal=list(scenario.deal),
+        gifts=list(scenario.gifts),
         bots=list(scenario.bots),
         rules=scenario.rules.to_dict(),
     )
@@ -123,7 +124,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         stale.unlink(missing_ok=True)
     for network in _networks(scenario.bots):
         write_bytes(folder / network.file_name, network.data)
-    contents = manifest.model_dump(mode="json")
+    contents = manifest.model_dump(mode="json", exclude=None if scenario.gifts else {"gifts"})
     return _save(Run(folder, manifest, scenario, contents), stamp=stamp_of(contents))
 
 

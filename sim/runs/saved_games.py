@@ -31,6 +31,7 @@ class _Stored(BaseModel):
     behaviour: int
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     deal: list[Fixed]
+    gifts: list[Fixed] = []
     # Each move's place in the list of legal moves.
     choices: list[Annotated[int, Field(ge=0)]]
     seats: list[Bot]
@@ -61,6 +62,7 @@ class SavedGame:
             behaviour=scenario.game.behaviour,
             seed=scenario.seed,
             deal=list(scenario.deal),
+            gifts=list(scenario.gifts),
             choices=self.choices,
             seats=list(scenario.bots),
             rules=scenario.rules.to_dict(),
@@ -91,7 +93,9 @@ def open_saved_game(folder: Path) -> SavedGame:
         if stored.format > FORMAT:
             raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
         rules = load_rules(stored.game, stored.rules | {"complete": True})
-        scenario = Scenario(rules, len(stored.seats), stored.seats, stored.seed, stored.deal)
+        scenario = Scenario(
+            rules, len(stored.seats), stored.seats, stored.seed, stored.deal, gifts=stored.gifts
+        )
         if stored.behaviour != scenario.game.behaviour:
             raise InputError(f"this release plays it differently; use evenhand {stored.release}")
     except ValidationError as error:

@@ -129,5 +129,5 @@ def test_a_patch_is_fair_or_unfair_only_if_its_intervals_say_so(first_wins, game
     row |= {"edits": 0, "worst": worst, "within_tolerance": worst <= 0.05}
     patches = pd.DataFrame([row | {"all_fair": set(shares["verdict"]) == {"fair"}}])
     tables = {"dealt": shares.assign(dealt=["a", "b"]), "seats": shares.assign(seat=[1, 2])}
-    found = recommendation(tables | {"patches": patches}).after
+    found = recommendation(tables | {"patches": patches}, SEATED).after
     assert (found.fairness, bool(found.left)) == (fairness, fairness is Fairness.UNFAIR)

@@ -140,7 +140,7 @@ def test_holders_of_a_token_with_no_effect_are_far_from_fair():
     assert column(tables["token_holders"], "token", "high")["dud"] < 0.25 * 0.9
 
 
-def test_a_verdict_that_bots_disagree_on_depends_on_play():
+def test_a_verdict_that_bots_disagree_on_depends_on_play(no_pages):
     result = evenhand.report(
         evenhand.simulate("architects", players=2, games=games, bots=bots, seed=1)
         for bots, games in (("random", 200_000), ("standard", 30_000))
@@ -159,7 +159,11 @@ def test_games_that_run_out_of_cards_are_counted_and_announced():
     result = evenhand.balance(
         "architects", set=without_resources(), players=3, games=300, panel="none"
     )
-    assert column(result.tables["endings"], "ending", "count") == {"wonder": 0, "exhausted": 300}
+    assert column(result.tables["endings"], "ending", "count") == {
+        "wonder": 0,
+        "exhausted": 300,
+        "cut_short": 0,
+    }
     assert result.tables["seats"]["games"].tolist() == [300] * 3
     assert result.summary[0].startswith("In 100.0% of games at 3 players, the decks ran out")
     assert 'class="notice"' in result.files["report"].read_text(encoding="utf-8")

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects import layout, schema
 from evenhand.sim.games.architects.game import GAME
@@ -19,6 +18,7 @@ from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.logs import play_chunk
 from tests.bounds.checked_architects import BOTS, PUBLISHED, rules_at_the_limits
+from tests.bounds.further import branch_deal_and_learn
 from tests.referee.architects_changes import changed_rules
 from tests.referee.architects_inventions import with_inventions
 from tests.sim.architects.test_runaways import RUNAWAYS, for_every_seat
@@ -35,17 +35,13 @@ def test_a_planted_overflow_of_the_table_of_abilities_raises():
 
 def check(played, games):
     """Play and branch. A counter that wrapped would break one of these sums."""
-    logs, rules = play_chunk(played, range(games)), played.rules.model
+    logs = play_chunk(played, range(games))
     seats, sources = logs.seats, pl.sum_horizontal(pl.col("^vp_.*$").cast(pl.Int64))
     assert seats.select(sources == pl.col("score")).to_series().all()
     assert (seats["cards_taken"] >= 0).all()
     assert seats["tokens_held"].sum() == len(logs.picks)
     assert seats["win_share"].sum() == pytest.approx(games)
-    branched = [choices(played, Window(1, 5), range(1))]
-    branched += [
-        grants(played, 1, item, [Arm(True)], range(1)) for item in GAME.in_the_box(rules)[-2:]
-    ]
-    assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
+    branch_deal_and_learn(played, 1)
     return logs
 
 

@@ -13,12 +13,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects import layout, schema
 from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.runs.logs import play_chunk
+from tests.bounds.further import branch_deal_and_learn
 from tests.referee.architects_changes import EFFECTS, changed_rules
 from tests.support import extreme, scenario
 
@@ -40,7 +40,7 @@ def test_a_planted_overflow_raises(plant):
 
 def check(played, games):
     """Play and branch. A counter that wrapped would break one of these sums."""
-    logs, rules = play_chunk(played, range(games)), played.rules.model
+    logs = play_chunk(played, range(games))
     seats, cards = logs.seats, (played.players + 1) * layout.MAX_DECK
     sources = pl.sum_horizontal(pl.col("^vp_.*$").cast(pl.Int64))
     assert seats.select(sources == pl.col("score")).to_series().all()
@@ -48,11 +48,7 @@ def check(played, games):
     assert (logs.games["turns"] <= played.players * (cards + 1)).all()
     assert seats["tokens_held"].sum() == len(logs.picks)
     assert seats["win_share"].sum() == pytest.approx(games)
-    branched = [choices(played, Window(1, 5), range(1))]
-    branched += [
-        grants(played, 3, item, [Arm(True)], range(1)) for item in GAME.in_the_box(rules)[-1:]
-    ]
-    assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
+    branch_deal_and_learn(played, 3)
 
 
 @st.composite

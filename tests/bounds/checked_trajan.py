@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.trajan import layout, packing, schema
 from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.runs.logs import play_chunk
+from tests.bounds.further import branch_deal_and_learn
 from tests.referee.trajan_changes import (
     EFFECTS,
     EFFECTS_WITH_AMOUNT,
@@ -51,9 +51,7 @@ def check(played, games):
     assert logs.games["turns"].is_between(1, steps + played_out).all()
     assert logs.seats["tiles_completed"].sum() <= len(logs.picks) <= games * GAME.most_picks(rules)
     assert logs.seats["win_share"].sum() == games
-    branched = [choices(played, Window(1, 5), range(1))]
-    branched += [grants(played, 3, s, [Arm(True)], range(1)) for s in GAME.in_the_box(rules)[-1:]]
-    assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
+    branch_deal_and_learn(played, 3)
 
 
 @st.composite

@@ -11,9 +11,9 @@ import pytest
 
 import evenhand
 from benchmarks import findings
+from evenhand.reports.balance.opening import sentences
 from evenhand.reports.render import charts
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import sentences
 from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
@@ -50,9 +50,10 @@ def commands_of(result):
 
 
 def test_five_planted_vp_are_the_first_sentence_and_priced_so(planted):
-    assert planted.summary[0].startswith("Babylon is too strong at 4 players")
+    assert planted.summary[0].startswith("No: Babylon is too strong")
+    assert planted.summary[1].startswith("Babylon is too strong at 4 players")
     assert float(
-        re.search(r"starting ([\d.]+) .*VP ahead", planted.summary[0])[1]
+        re.search(r"starting ([\d.]+) .*VP ahead", planted.summary[1])[1]
     ) == pytest.approx(5, abs=1)
     assert planted.status == 0
 
@@ -60,14 +61,14 @@ def test_five_planted_vp_are_the_first_sentence_and_priced_so(planted):
 def test_every_bot_and_both_endings_find_them(planted):
     babylon = planted.tables["panel_wonders"].query("wonder == 'babylon'")
     assert column(babylon, "bots", "verdict") == dict.fromkeys(
-        ["standard", "builder", "scientist", "warlord", "collector"], "strong"
+        ["standard", "builder", "scientist", "warlord", "collector", "expert"], "strong"
     )
     row = planted.tables["wonders"].set_index("wonder").loc["babylon"]
     assert (row["depends_on_play"], row["depends_on_reading"]) == (False, False)
 
 
 def test_the_other_ending_overturns_the_seats(planted):
-    seats = planted.tables["reading_seats"].set_index("seat")
+    seats = planted.tables["reading_seats"].query("reading == 'turn'").set_index("seat")
     assert (seats.loc[4, "verdict"], seats.loc[4, "overturns"]) == ("weak", True)
     assert any(
         s.startswith("If a finished wonder ends") and "seat 4 is too weak" in s
@@ -78,7 +79,8 @@ def test_the_other_ending_overturns_the_seats(planted):
 def test_side_experiments_give_what_is_known(planted):
     tables = planted.tables
     assert tables["tokens"].query("token == 'flat'")["vp"].tolist() == pytest.approx([3, 3], abs=1)
-    novice, standard = tables["skill"].itertuples()
+    novice, standard, expert = tables["skill"].itertuples()
+    assert expert.bot == "expert"
     assert novice.high < 0.25 < standard.low
     assert tables["halfway"]["low"].item() > 0.25
     assert column(tables["neglects"], "ignores", "high")["green cards"] < 0.25
@@ -89,14 +91,16 @@ def test_five_vp_on_a_published_wonder_come_first_too(wonder):
     key = f"wonders.{wonder}.stages.1.vp"
     played = scenario(set={key: evenhand.load_rules("architects")[key] + 5})
     said = sentences(Setting([played], 5000), inner_tables(played, 5000))
-    assert said[0].startswith(f"{wonder.capitalize()} is too strong")
+    assert said[0].startswith(f"No: {wonder.capitalize()}")
+    assert said[1].startswith(f"{wonder.capitalize()} is too strong")
 
 
-def test_clones_blame_no_wonder_and_pass_the_check(undrawn):
+def test_clones_blame_no_wonder_and_pass_the_check(undrawn, no_pages):
     result = evenhand.balance(
         "architects", rules=clones(), players=2, games=4000, panel="none", check=True, seed=1
     )
-    assert not [name for name in WONDERS if name in " ".join(result.summary).lower()]
+    found = " ".join(said for said in result.summary if not said.startswith("Changes to the"))
+    assert not [name for name in WONDERS if name in found.lower()]
     assert result.status == 0
 
 
@@ -121,7 +125,7 @@ def test_every_command_in_the_report_works(planted, command, no_pages):
     assert [row["value"] for row in whatif["variants"]] == sorted(
         (row["value"] for row in whatif["variants"] if row["value"] < 9), reverse=True
     )
-    assert {row["bots"] for row in tune["patches"]} == {"standard", "builder"}
+    assert {row["bots"] for row in tune["patches"]} == {"standard", "builder", "expert"}
     assert {row["wonder"] for row in wins["found"]} == {"babylon"}
     assert min(losses["seats"], key=lambda seat: seat["score"])["wonder"] != "babylon"
     assert blowout["found"][0]["margin"] == planted.tables["margins"]["margin"].max()
@@ -152,7 +156,9 @@ def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn
     tokens = evenhand.load_rules("architects")["tokens"]
     bare = {f"tokens.{name}": "remove" for name in tokens} | {"face_up_tokens": 0}
     options = {"set": bare, "players": 2, "games": 200, "seed": 1}
-    assert headings_of(evenhand.balance("architects", **options)) == [
+    monkeypatch.setattr(GAME, "reliefs", lambda rules: {})
+    monkeypatch.setattr(GAME, "without_each_part", lambda rules, item: {})
+    assert headings_of(evenhand.balance("architects", panel="none", **options)) == [
         "Wonders",
         "Seats",
         "Match-ups and neighbours",
@@ -169,7 +175,7 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
     result = evenhand.balance(
         "trajan", players=2, games=300, set="bonus_tiles.bread.yellow=90", seed=1
     )
-    assert result.summary[0].startswith("The “Bread” tile is too strong")
+    assert result.summary[0].startswith("No: the “Bread” tile is too strong")
     said = " ".join(result.summary)
     for words in ("the senate", "the demands", "stack is", "If the time track", "only pictures"):
         assert words in said
@@ -179,9 +185,9 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
 
 
 def test_findings_are_written_with_their_charts(undrawn):
-    findings.main(["--game", "architects", "--scale", "0.0001", "--out", "found"])
+    findings.main(["--only", "architects", "--scale", "0.0001", "--out", "found"])
     text = Path("found/architects/README.md").read_text(encoding="utf-8")
-    assert "search:200 bots only" in text
+    assert "## Strong play" in text
     pictures = set(re.findall(r"\((report-charts/.*)\)", text))
     assert pictures == {f"report-charts/{path.name}" for path in Path("found").rglob("*.svg")}
     assert "(architects/README.md)" in Path("found/README.md").read_text(encoding="utf-8")

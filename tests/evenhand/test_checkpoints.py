@@ -44,6 +44,19 @@ STUDIES = {
         retrain=True,
         **SMALL | {"rules": evenhand.load_rules("trawl", set={"seats.2.vp": 2})},
     ),
+    "brief": partial(
+        evenhand.balance, "trawl", games=250, brief=True, set="seats.2.vp=30", **SMALL
+    ),
+    "compare": partial(
+        evenhand.compare,
+        "trawl",
+        "mine.toml",
+        "draft.toml",
+        games=250,
+        players=2,
+        out="out",
+        seed=3,
+    ),
     "worth": partial(evenhand.worth, "trawl", precision=30, **SMALL),
     "tune": partial(evenhand.tune, "trawl", knob="seats.2.vp", max_edits=1, games=20, **SMALL),
     "plays": partial(evenhand.plays, "trawl", ["plays.csv"], games=450, **FILES),

@@ -95,16 +95,15 @@ def test_balance_prints_a_verdict_in_80_columns_and_writes_a_page(command, refus
     page = Path("study/report.html").read_text(encoding="utf-8")
     assert "Babylon is too weak" in page
     assert page.count("<img") > 15
-    assert all(
-        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page)
-    )
+    for link in re.findall(r'(?:src|href)="([^"]*)', page):
+        assert link.startswith(("data:", "#")) or Path("study", link).is_file()
     assert "--overwrite" in refused("balance architects --out study")
     assert "--overwrite" in refused(
         "report --out study", evenhand.simulate("architects", games=5).files["run"]
     )
 
 
-def test_json_is_one_object_with_the_contracts_rows(command, small_run):
+def test_json_is_one_object_with_the_contracts_rows(command, small_run, no_pages):
     tables = command("report --json --out page", small_run).json()["tables"]
     common = {"players", "bots", "games", "estimate", "low", "high"}
     judged = common | {"verdict", "simultaneous_low", "simultaneous_high"}
@@ -124,7 +123,7 @@ def test_a_game_without_tokens_can_be_reported():
     assert evenhand.report(run).tables["token_holders"].empty
 
 
-def test_a_report_from_disk_equals_a_study_in_memory(small_run):
+def test_a_report_from_disk_equals_a_study_in_memory(small_run, no_pages):
     stored = evenhand.report(small_run, out="stored").tables
     fresh = evenhand.balance("architects", players=3, games=600, seed=11, panel="none").tables
     assert {"wonders", "seats", "matchups", "margins"} <= stored.keys()
@@ -132,7 +131,7 @@ def test_a_report_from_disk_equals_a_study_in_memory(small_run):
         pd.testing.assert_frame_equal(table, fresh[name][table.columns])
 
 
-def test_a_report_pools_like_runs_and_keeps_others_apart(small_run):
+def test_a_report_pools_like_runs_and_keeps_others_apart(small_run, no_pages):
     def run(**options):
         return evenhand.simulate(
             "architects", **({"players": 3, "games": 400, "seed": 12} | options)

@@ -15,7 +15,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
     + [("trajan", path) for path in sorted(EXAMPLES.glob("trajan/*.*"))],
     ids=lambda value: Path(value).name,
 )
-def test_rules(game, path):
+def test_rules(game, path, no_pages):
     result = evenhand.whatif(game, variant=path, games=300, seed=1)
     (variant,) = result.tables["variants"].itertuples()
     assert variant.games_differing > 0

@@ -2,9 +2,9 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -18,35 +18,21 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-def make_the_tutorials_edit(path):
-    book = openpyxl.load_workbook(path)
-    _about, header, *rows = book["Stages"].rows
-    (row,) = (row for row in rows if [cell.value for cell in row[:2]] == ["ephesus", 1])
-    vp = row[[cell.value for cell in header].index("vp")]
-    assert vp.value == 3
-    vp.value = 4
-    book.save(path)
-
-
 def test_the_tutorial_can_be_followed_with_fewer_games(command, no_pages):
+    shutil.copytree(ROOT / "examples", "examples")
     said = []
-    for line in re.findall(r"(?m)^evenhand (.*)", text_of("docs/tutorial.md")):
+    for line in re.findall(r"(?m)^evenhand (.*)", text_of("docs/tutorial.md").replace("\\\n", "")):
         words = shlex.split(line)
-        games = {"rules": [], "whatif": ["--games", 3000]}.get(words[0], ["--games", 300])
-        if "--check" in words:
-            games = ["--games", 3000, "--panel", "none"]
-        status, out, err = command("", *words, *games)
-        assert status == (3 if "--check" in words else 0), err
+        status, out, err = command("", *words, *["--games", 400] * (words[0] != "rules"))
+        assert status == 0, err
         said.append(" ".join(out.split()))
-        if "--export" in words:
-            make_the_tutorials_edit(words[-1])
-    balance, worth, replay, _, checked, whatif, again = said
-    assert "Ephesus is too weak" in balance
-    assert "one VP adds about" in worth
+    checked, balance, replay, whatif, compare, brief = said
+    assert "On building a stage, gain a gold card" in checked
+    assert re.search(r"Petra is too strong .*? Why: .*?if no wonder had a power", balance)
     assert "Games found" in replay
-    assert "Valid, with these changes: wonders.ephesus.stages.1.vp=4." in checked
-    assert re.search(r"Ephesus \(\+[\d.]+ percentage points\) gains", whatif)
-    assert "wonders.ephesus.stages.1.vp=4" in again
+    assert re.search(r"once: .*Petra", whatif) and "The Masonry token is worth" in whatif
+    assert "From spring to summer:" in compare and "and 400 stored" in compare
+    assert "What to change:" in brief and Path("summer/brief.html").exists()
     # "Points" alone could be VP or win rate.
     assert not re.search(r"(?i)(?<!percentage )(?<!victory )\bpoints\b", " ".join(said))
 

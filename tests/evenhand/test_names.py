@@ -72,7 +72,7 @@ def test_a_key_that_survives_from_an_earlier_draft_is_named():
     token = "tokens.masonry = {{ copies = 1, {} }}"
     said = notices(token.format('draw_on_colours = ["grey"]'), token.format("vp = 2"))
     assert "keeps tokens.masonry.draw_on_colours from there" in said
-    assert "give each as a --variant" in said
+    assert "`evenhand compare` reads each by itself" in said
     assert "keeps cat_vp from" in notices("cat_vp = 3\nmilitary_vp = 4", "military_vp = 5")
     assert notices("cat_vp = 3", "cat_vp = 4\nmilitary_vp = 5", set="seats.2.vp=1") == ""
     assert notices(token.format("vp = 2"), "tokens.masonry.vp = 3") == ""

@@ -48,7 +48,7 @@ def test_totals_and_no_names_anywhere(command):
     assert not [word for word in words for name in ("zol", "quentin", "xiomara") if name in word]
 
 
-def test_bots_own_games_agree_with_the_simulation():
+def test_bots_own_games_agree_with_the_simulation(no_pages):
     result = evenhand.plays("architects", log_of(400), games=100, seed=1)
     for name in ("scores", "wonders", "wonder_scores", "seats"):
         assert set(result.tables[name]["agreement"]) == {"within chance"}
@@ -59,7 +59,7 @@ def test_bots_own_games_agree_with_the_simulation():
     assert list(needed["enough"]) == [True, False]
 
 
-def test_a_planted_house_rule_shows():
+def test_a_planted_house_rule_shows(no_pages):
     log = log_of(120, set={"wonders.giza.stages.1.vp": 16})
     result = evenhand.plays("architects", [log], games=100, seed=1)
     assert column(result.tables["wonders"], "wonder", "agreement") == {
@@ -71,7 +71,7 @@ def test_a_planted_house_rule_shows():
     assert "Wonder" in [table.header[0] for table in result._document.headline]
 
 
-def test_a_few_plays_either_show_a_gap_or_are_too_few():
+def test_a_few_plays_either_show_a_gap_or_are_too_few(no_pages):
     log = log_of(12, set={"wonders.giza.stages.1.vp": 90})
     said = " ".join(evenhand.plays("architects", log, games=300, seed=1).summary)
     assert "Wins by wonder, Giza" in said
@@ -92,7 +92,7 @@ def test_each_player_follows_their_wonder_or_seat():
     assert play_twin(scenario_, seating, range(50))["score"][:, 0].tolist() == giza.to_list()
 
 
-def test_the_example_whatever_the_order_of_rows_and_the_workers():
+def test_the_example_whatever_the_order_of_rows_and_the_workers(no_pages):
     example = ROOT / "examples/plays/game-nights.csv"
     title, header, *rows = example.read_text("utf-8").splitlines()
     Path("turned.csv").write_text("\n".join([title, header, *reversed(rows)]), "utf-8")
@@ -124,7 +124,7 @@ def test_bad_input_writes_nothing(refused):
     assert not Path("out").exists()
 
 
-def test_plays_with_medals_are_set_beside_games_with_medals():
+def test_plays_with_medals_are_set_beside_games_with_medals(no_pages):
     rows = [
         {"templateId": "wonder", "scores": {"a": "30", "b": "21"}},
         {"templateId": "medals", "scores": {"a": "8", "b": "4"}},

@@ -4,7 +4,7 @@ import evenhand
 from tests.support import column
 
 
-def test_whatif_finds_that_a_head_start_helps_its_seat():
+def test_whatif_finds_that_a_head_start_helps_its_seat(no_pages):
     result = evenhand.whatif("trajan", players=2, try_="seats.2.vp=10", games=1000, seed=1)
     gains = column(result.tables["seats"], "seat", "low")
     assert gains[2] > 0.1 > 0 > gains[1]
@@ -19,7 +19,7 @@ def test_worth_prices_a_rich_stack_and_a_blank_bonus_tile():
     assert payouts["bread"] == 0 < payouts["games"]
 
 
-def test_tune_takes_back_a_head_start():
+def test_tune_takes_back_a_head_start(no_pages):
     blank = {
         f"bonus_tiles.{tile}.yellow": 0 for tile in evenhand.load_rules("trajan")["bonus_tiles"]
     }

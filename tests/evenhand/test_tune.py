@@ -1,5 +1,6 @@
 """Planted truths for tuning, and its knobs."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import evenhand
 from evenhand.sim.rules import knobs
 from evenhand.sim.rules.knobs import knobs_of
-from tests.support import clones, scenario, tables_of, without_resources
+from tests.support import clones, column, scenario, tables_of, without_resources
 
 PUBLISHED = evenhand.load_rules("architects")
 # Few knobs and a quick bot keep these short; the search is the same.
@@ -25,18 +26,14 @@ def test_three_planted_vp_are_taken_from_that_wonder_alone():
     wonders = tables_of(scenario(bots="greedy", seed=99, rules=patched), 60_000)["wonders"]
     assert set(wonders["verdict"]) == {"fair"}
     patches = result.tables["patches"]
-    assert set(patches.loc[~patches["used_in_search"], "bots"]) == {"builder"}
-    ranks = (
-        patches.loc[patches["used_in_search"], ["excess", "edits", "total_change"]]
-        .to_numpy()
-        .tolist()
-    )
+    assert set(patches.loc[~patches["used_in_search"], "bots"]) == {"builder", "expert"}
+    ranks = patches.loc[patches["used_in_search"], "cost"].tolist()
     assert ranks == sorted(ranks)
     assert len(ranks) > 2
 
 
 @pytest.mark.parametrize("games", [16_000, 600])
-def test_plain_clones_get_no_edit(games):
+def test_plain_clones_get_no_edit(games, no_pages):
     result = evenhand.tune(
         "architects", rules=clones(), knob=FIRST_STAGES, **(QUICK | {"games": games})
     )
@@ -44,11 +41,75 @@ def test_plain_clones_get_no_edit(games):
     assert result.summary[0].startswith("Change nothing")
 
 
-def test_what_no_patch_fixed_is_said(command):
+def test_what_no_patch_fixed_is_said(command, no_pages):
     line = "tune architects --knob seats --max-edits 1 --bots random --games 4000 --seed 1"
     out = " ".join(command(f"{line} --panel none").out.split())
     assert "No patch that fixes everything was found" in out
     assert "This one leaves Babylon" in out
+
+
+TRAWL = {"games": 6000, "seed": 1, "panel": "none"}
+BOATS = list(evenhand.load_rules("trawl")["boats"])
+
+
+def edits_of(result):
+    edits = result.tables["edits"]
+    return column(edits[edits["patch"] == 1], "key", "after")
+
+
+def test_a_subject_beyond_its_reach_does_not_stop_it_from_fixing_the_rest(no_pages):
+    planted = {f"boats.{BOATS[0]}.vp": 30, "seats.2.vp": 5}
+    result = evenhand.tune("trawl", set=planted, knob=["seats.2.vp", "seats.3.vp"], **TRAWL)
+    seats = result.tables["seats"].query("patch == 1")
+    assert "seats.2.vp" in edits_of(result) and not seats["verdict"].isin(["strong", "weak"]).any()
+    assert f"This one leaves {BOATS[0].capitalize()}" in " ".join(result.summary)
+
+
+def test_it_says_what_it_makes_worse_even_at_a_size_that_it_did_not_tune(no_pages):
+    planted = {"players.3.seats.2.vp": 6}
+    result = evenhand.tune("trawl", set=planted, knob="seats.1.vp,seats.3.vp", **TRAWL)
+    assert re.search(
+        r"It moves .*seat 1 at 2 players .* further from fair", " ".join(result.summary)
+    )
+
+
+def test_a_change_by_table_size_fixes_that_size_alone(no_pages):
+    planted, knobs = {"players.3.seats.2.vp": 6}, ["seats.*.vp", "players.3.seats.2.vp"]
+    result = evenhand.tune("trawl", set=planted, players="2-3", knob=knobs, goal="seats", **TRAWL)
+    assert edits_of(result)["players.3.seats.2.vp"] <= 2
+    assert result.tables["patches"]["within_tolerance"].iloc[0]
+
+
+def test_a_switch_is_preferred_to_several_numbers(no_pages):
+    rules = clones({"end_of_game": "turn"})
+    options = {"knob": "end_of_game,seats", "players": "4,6", "panel": "none", "games": 5000}
+    result = evenhand.tune("architects", rules=rules, **QUICK | options)
+    assert edits_of(result) == {"end_of_game": "round"}
+    assert "the last round is played out" in result.summary[1]
+
+
+def test_a_token_knob_makes_tokens_a_goal_and_only_the_rich_one_is_edited(no_pages):
+    gone = {f"tokens.{name}": "remove" for name in PUBLISHED["tokens"]}
+    flat = {f"tokens.{n}": {"copies": 1, "vp": 4} for n in ("amber", "beryl", "coral")}
+    rules = clones(flat | {"tokens.ruby": {"copies": 1, "vp": 12}} | gone)
+    options = {"knob": "tokens.*.vp", "panel": "none", "games": 4000}
+    result = evenhand.tune("architects", rules=rules, **QUICK | options)
+    ((key, vp),) = edits_of(result).items()
+    assert key == "tokens.ruby.vp" and 3 <= vp <= 5
+
+
+def test_it_can_be_made_to_suit_a_second_bot_too(no_pages):
+    result = evenhand.tune("trawl", set="seats.2.vp=5", knob="seats", also_for="random", **TRAWL)
+    best = result.tables["patches"].query("patch == 1")
+    assert column(best, "bots", "used_in_search") == {"standard": True, "random": True}
+
+
+def test_a_pattern_gives_no_token_an_effect_that_it_lacks_and_turns_no_switch():
+    assert keys("tokens.decor") == [f"tokens.decor.{k}" for k in ("copies", "vp", "vp_if_finished")]
+    assert keys("tokens.decor.shields,tokens.decor.double_gold") == [
+        "tokens.decor.shields",
+        "tokens.decor.double_gold",
+    ]
 
 
 def keys(named=None, locked=None):
@@ -84,7 +145,8 @@ def test_a_knob_stays_within_what_can_be_printed():
     ("line", "complaint"),
     [
         ("--lock wonders.gizza", "did you mean 'wonders.giza'"),
-        ("--knob end_of_game", "unknown whole-number key"),
+        ("--knob tokens.science.draw_on_cards", "unknown number or switch"),
+        ("--goal medals", "unknown goal"),
         ("--lock wonders --lock seats", "no knob is left"),
         ("--max-edits 0", "--max-edits"),
         ("--patch fix.txt", "must end in .toml"),

@@ -8,8 +8,8 @@ import pytest
 import evenhand
 from evenhand.analysis.tables import stack
 from evenhand.reports.balance import doubts
+from evenhand.reports.balance.opening import sentences
 from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import sentences
 from tests.support import inner_tables, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")

@@ -45,7 +45,7 @@ def test_why_changes_no_game_and_shows_slips():
     assert decisions[decisions["bot"] == "expert"]["better"].isna().all()
 
 
-@pytest.mark.parametrize("game", map(find_game, game_names()), ids=game_names())
+@pytest.mark.parametrize("game", [*map(find_game, game_names())], ids=game_names())
 def test_a_seat_is_shown_nothing_that_it_cannot_know(game):
     played = scenario(game.usual_players, "random", game=game.name)
     view, word = (make(played.rules.model, played.players) for make in (game.views, game.choices))

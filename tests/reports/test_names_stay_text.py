@@ -63,9 +63,9 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
     assert "script" not in page.tags
     for chart in charts:
         assert not [node for node in ElementTree.fromstring(chart).iter() if "script" in node.tag]
-    markdown = Page(
-        MarkdownIt().enable("table").render(Path("study/report.md").read_text(encoding="utf-8"))
-    )
+    own_link = r"\[step through one\]\(report-games/example-\d\.html\)"
+    text = re.sub(own_link, "", Path("study/report.md").read_text(encoding="utf-8"))
+    markdown = Page(MarkdownIt().enable("table").render(text))
     assert not {"script", "a", "em"} & markdown.tags
     with Path("study/report-tables/wonders.csv").open(encoding="utf-8-sig") as file:
         in_csv = {row["wonder"] for row in csv.DictReader(file)}

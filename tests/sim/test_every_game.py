@@ -92,7 +92,7 @@ def test_the_logs_add_up(played):
     assert turns.to_list() == games["turns"].to_list()
     assert set(game.habits) <= set(seats.columns)
     assert picks["item"].null_count() == 0
-    assert picks.is_empty() == (not game.in_the_box(played.rules.model))
+    assert picks.is_empty() == (not played.supply)
     assert max(picks.group_by("game").len()["len"], default=0) <= game.most_picks(
         played.rules.model
     )

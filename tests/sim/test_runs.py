@@ -10,7 +10,6 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.sim.driver.playing import Stepper
-from evenhand.studies import replay
 from tests.releases import store
 
 
@@ -32,7 +31,10 @@ def test_logs_follow_the_contract_in_pandas_and_polars(small_run):
     assert games["game"].tolist() == list(range(600))
     assert set(seats["seat"]) == {1, 2, 3}
     assert {"bot", "wonder", "win_share", "cards_taken", "centre_cards_taken"} <= set(seats)
-    sources = [f"vp_{s}" for s in ("stages", "blue", "cat", "military", "tokens", "seat")]
+    sources = [
+        f"vp_{s}"
+        for s in ("stages", "blue", "cat", "military", "tokens", "medals", "cards", "seat")
+    ]
     assert seats.filter(like="vp_").columns.tolist() == sources
     assert (seats[sources].sum(axis=1) == seats["score"]).all()
     assert seats["token_culture"].sum() == (picks["item"] == "culture").sum()
@@ -76,7 +78,7 @@ def test_someone_elses_files_are_never_taken_for_a_run(tmp_path):
         evenhand.simulate("architects", games=10, out=tmp_path, overwrite=True)
 
 
-def test_a_missing_cut_or_foreign_chunk_is_named(run):
+def test_a_missing_cut_or_foreign_chunk_is_named(run, no_pages):
     evenhand.simulate("architects", players=3, games=600, seed=12, out="other")
     (chunk,) = (run / "seats").iterdir()
     chunk.write_bytes(chunk.read_bytes()[:-50])
@@ -101,7 +103,7 @@ def test_a_file_damaged_within_is_named(run):
 
 
 @pytest.mark.parametrize("name", ["mine.parquet", "000000000600-000000001199.parquet"])
-def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name):
+def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name, no_pages):
     (chunk,) = (run / "picks").iterdir()
     shutil.copy(chunk, chunk.with_name(name))
     for use in (evenhand.report, evenhand.resume, lambda r: evenhand.open_run(r).scan("games")):
@@ -110,7 +112,7 @@ def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name):
     assert chunk.with_name(name).exists()
 
 
-def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run, monkeypatch):
+def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run, monkeypatch, no_pages):
     edit_manifest(run, release="0.0.9")
     monkeypatch.setattr(evenhand.open_run(run).scenario.game, "behaviour", 2)
     assert evenhand.report(run).tables["seats"]["games"].tolist() == [600] * 3
@@ -133,7 +135,7 @@ def test_a_newer_format_names_its_release(run):
 
 
 @pytest.mark.parametrize("key", ["seed", "players", "rules"])
-def test_edited_settings_are_refused(run, key):
+def test_edited_settings_are_refused(run, key, no_pages):
     rules = evenhand.load_rules("architects", set="cat_vp=50").to_dict()
     edit_manifest(run, **{key: {"seed": 999, "players": 4, "rules": rules}[key]})
     for use in (evenhand.report, evenhand.resume, lambda run: evenhand.replay(run, 0)):
@@ -165,6 +167,8 @@ def test_a_reformatted_manifest_describes_the_same_run(small_run, released, back
 
 
 def test_replay_refuses_to_tell_another_game(run, monkeypatch):
-    monkeypatch.setattr(replay, "Stepper", lambda scenario, _: Stepper(scenario, 1))
+    monkeypatch.setattr(
+        "evenhand.studies.shared.story.Stepper", lambda scenario, _: Stepper(scenario, 1)
+    )
     with pytest.raises(InputError, match="no longer plays as logged"):
         evenhand.replay(run, 0)

@@ -1,15 +1,21 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
+from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import problems
+from evenhand.analysis.findings.picks import pick_problems
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import balance as balance_report
+from evenhand.reports.balance import brief as brief_report
+from evenhand.reports.render import html
 from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
 from evenhand.sim.game import Game
+from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
 from evenhand.sim.scenario import Scenario
+from evenhand.studies.balance.brief import find_fix
 from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
 from evenhand.studies.shared.next_steps import examples, next_steps
@@ -17,15 +23,17 @@ from evenhand.studies.shared.pages import ExamplePages
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
+from evenhand.studies.shared.study_record import RECORD, record_of
 
 CHECK_FAILED = 3
+BRIEF, PATCH = "brief.html", "brief-patch.toml"
 _QUICK_SHARE = 0.1
 
 
 def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
     """Every size that the rules, the bots and the deal allow; failing that, the usual one."""
     lineup, fixed = len(options.bots(game, bots)), options.deal(rules, deal)
-    fewest = max([len(fixed), *(seat or 0 for _, seat in fixed)])
+    fewest = max([len(fixed), *(seat or 0 for _, seat in fixed + options.gifts(rules, deal))])
     most = len(game.dealt_items(rules.model))
     if lineup > 1:
         return [lineup]
@@ -53,6 +61,8 @@ def balance(
     quick: bool = False,
     thorough: bool = False,
     check: bool = False,
+    check_tokens: bool = False,
+    brief: bool = False,
     bots: options.Bots = "standard",
     panel: options.Bots | None = None,
     deal: options.Deal = None,
@@ -74,7 +84,10 @@ def balance(
         games: Games at each table size. Side experiments are in proportion.
         quick: Play a tenth of the usual games. Under changed rules, leave `expert` out.
         thorough: Add searching bots.
-        check: Make the result's `status` 3 if anything is too strong or too weak.
+        check: Make the result's `status` 3 if a seat, or anything dealt, is too strong or too weak.
+        check_tokens: As `check`, for tokens or other picks too.
+        brief: Also search for a fix and confirm it, and write one page for a publisher,
+            `files["brief"]`. The fix is `files["patch"]`, and its tables' names start with "fix_".
         panel: Other bots whose verdicts to compare, or "none". By default the game's styles and
             `expert`, if `bots` is "standard".
     """
@@ -89,14 +102,15 @@ def balance(
         others = options.panel(mains[0], usual_panel if panel is None else panel)
         if found.other_readings(study.rules.model):
             notices += unlearned(mains, "the other readings of the rules")
-        study.claim_report()
+        folder = study.claim_report()
+        extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
         mains, others = study.prepare(mains), study.prepare_bots(others)
         study.bench.warm_up_experiments(mains[0])
 
         same_games = None if count == found.usual_games else count
         skipped = balance_report.EXPERT_SKIPPED in notices
-        again = study.reproduction(games=same_games, quick=skipped, check=False)
-        setting = Setting(mains, count * len(mains), band, notices, again)
+        again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
+        setting = Setting(mains, count * len(mains), band, notices, again, study.draft_name)
         usual = mains[counts.index(setting.main_players)]
         tables = BalancePlan(mains, usual, others, count, band, thorough).play(study.bench)
 
@@ -106,5 +120,17 @@ def balance(
         shown = examples(setting, tables, replay, ExamplePages(study.bench, mains, count, others))
         commands = next_steps(setting, tables, study.recipe), shown
         document = balance_report.document(setting, tables, *commands)
-        status = CHECK_FAILED if check and problems(tables) else 0
-        return study.finish(tables, document, status=status)
+        is_off = problems(tables) or (check_tokens and pick_problems(tables))
+        status, files = CHECK_FAILED if (check or check_tokens) and is_off else 0, {}
+        study.keep_input(RECORD, record_of(mains[0], tables))
+        if brief:
+            checkers = [bot for bot in others if bot.name == EXPERT]
+            fix, fixed = find_fix(study.bench, mains, answer(tables), checkers, count, band)
+            page = brief_report.document(setting, tables, fix)
+            patch = patch_text(fixed, "What the brief recommends.")
+            texts = html.page(page, "balance", "brief"), patch
+            written = zip(extras, (text.encode(errors="replace") for text in texts), strict=True)
+            files = dict(zip(("brief", "patch"), written, strict=True))
+            document = brief_report.with_recommendation(document, page)
+            tables |= {f"fix_{name}": table for name, table in (fix.tables if fix else {}).items()}
+        return study.finish(tables, document, files, status=status)

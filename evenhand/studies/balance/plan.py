@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from evenhand.analysis.chances import suspense_sums, suspense_tables
+from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
 from evenhand.analysis.panel import with_panel, with_readings
@@ -16,9 +17,12 @@ from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenario import Scenario
+from evenhand.studies.balance.compensation import find_compensation
 from evenhand.studies.balance.parts import Part, share_of
 from evenhand.studies.balance.prices import Pricer
+from evenhand.studies.shared.causes import find_causes
 from evenhand.studies.shared.matches import alone
+from evenhand.studies.shared.pick_prices import can_price, price_batch, price_games, verdict_table
 from evenhand.studies.shared.workbench import (
     Workbench,
     batch_of,
@@ -160,6 +164,11 @@ class BalancePlan:
             batch = batch_of(_play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
             yield Part("side", batch, partial(suspense_tables, scenario))
 
+    def _pick_verdicts(self, scenario: Scenario) -> Iterator[Part]:
+        if can_price(scenario, games := price_games(self._scripted_games(1))):
+            table = partial(verdict_table, scenario, games)
+            yield Part("side", price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)})
+
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
             tables = partial(report_tables, main, tolerance=self.tolerance)
@@ -170,6 +179,7 @@ class BalancePlan:
             led = batch_of(_play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
             yield Part("side", led, partial(halfway_tables, main))
             yield from self._suspense(main)
+            yield from self._pick_verdicts(self._scripted(main))
         yield from self._pricer.grants(self._scripted(self.usual))
         yield from self._experts_prices(self._expert) if self._expert else ()
 
@@ -184,7 +194,10 @@ class BalancePlan:
                 groups[part.group].append(part.tables(sums))
         main, panel, readings, side = map(stack, groups.values())
         tables = with_readings(with_panel(main, panel, self.tolerance), readings) | side
-        return self._add_prices(tables) if "vp" in tables else tables
+        tables = self._add_prices(tables) if "vp" in tables else tables
+        scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
+        tables |= find_causes(bench, scripted, tables, games)
+        return tables | find_compensation(bench, scripted, tables, games, self.tolerance)
 
     def _add_prices(self, tables: Tables) -> Tables:
         curves = self._pricer.curves

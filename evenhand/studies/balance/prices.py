@@ -47,7 +47,7 @@ class Pricer:
             gain = effects(sums, ["gain"]).rename({"gain": item})
             return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
 
-        items = scenario.game.in_the_box(scenario.rules.model)
+        items = list(scenario.supply)
         turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
         for timing, turn in price_lab.grant_turns(scenario, turns).items():
             for curve in self.curve(scenario, timing, turn) if items else ():

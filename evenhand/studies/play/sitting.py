@@ -64,7 +64,7 @@ class Sitting:
         return last is not None
 
     def _catch_up(self, seat: int) -> None:
-        news = tell(self._saved.scenario, self._steps, seat)[self._told[seat] :]
+        news = tell(self._stepper, self._steps, seat)[self._told[seat] :]
         self._screen.transcript([text for lines in news for _, text in lines])
         self._told[seat] = len(self._steps)
 

@@ -14,7 +14,7 @@ from evenhand.sim.base.names import plain
 from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.runs.folder import Run
-from evenhand.sim.runs.logs import Chunk, play_outcomes
+from evenhand.sim.runs.logs import Chunk, play_chunk, play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.workbench import Workbench
@@ -32,7 +32,8 @@ def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> s
 def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
     game = scenario.game
     # What each condition is called in `Wanted`, and the names that it takes.
-    conditions = {
+    picks = {game.picked: ("picked", game.picked, scenario.picked_items)}
+    conditions = (picks if scenario.picked_items else {}) | {
         game.dealt: ("item", game.dealt, scenario.dealt_items),
         "loser": ("loser", game.dealt, scenario.dealt_items),
         "ending": ("ending", "ending", list(game.endings)),
@@ -64,12 +65,15 @@ def _look(
     return len(chunk.games), best(wanted, found, _MOST_FOUND)
 
 
-def chunk_jobs(scenario: Scenario, count: int, run: Run | None) -> Iterator[Callable[[], Chunk]]:
+def chunk_jobs(
+    scenario: Scenario, wanted: Wanted, count: int, run: Run | None
+) -> Iterator[Callable[[], Chunk]]:
     """For each chunk, a job that gives its logs."""
     if run:
         run.check_listing()
         return (run.fetch(games).read for games in run.ranges())
-    return (partial(play_outcomes, scenario, part) for part in chunks(count, chunk_size(scenario)))
+    play = play_chunk if wanted.picked else play_outcomes
+    return (partial(play, scenario, part) for part in chunks(count, chunk_size(scenario)))
 
 
 def find_games(

@@ -1,21 +1,25 @@
 """From a balance report's findings to the commands that follow them up."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
+from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import count_undecided, problems, share_findings
+from evenhand.analysis.findings.causes import explain
 from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.intervals import STRONG, WEAK
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import AnyTables
+from evenhand.reports.changes import edit_text
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import in_sentence
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.names import plain
+from evenhand.sim.base.names import listed, plain, plural
 from evenhand.sim.rules.keys import split_key, typed_key
-from evenhand.sim.rules.knobs import knobs_of
-from evenhand.studies.shared.recipes import Recipe
+from evenhand.sim.rules.knobs import is_vp, knobs_of
+from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.report_files import GAMES
 
 # Enough to halve the intervals.
@@ -43,6 +47,46 @@ def _sweep(setting: Setting, finding: Finding) -> str | None:
     return None
 
 
+def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, Mapping[str, Any]]:
+    """A short change that treats a cause, and what it is in words. VP have a step of their own."""
+    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players).model
+    if relief := game.reliefs(rules).get(cause):
+        changes = relief.remedy or {}
+        return listed(
+            [edit_text(game, key, None, value) for key, value in changes.items()]
+        ), changes
+    changes = game.without_each_part(rules, str(finding.subject.name))[cause]
+    is_short = len(changes) <= _MOST_STEPS and not any(map(is_vp, changes))
+    return f"make its {plain(cause)} ordinary", changes if is_short and finding.gap > 0 else {}
+
+
+def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    """A what-if for each cause that has one, at the worst table size of its largest problem."""
+    game, steps = setting.game, dict[str, Command]()
+    for finding in (problem.worst for problem in answer(tables).seated):
+        if (why := explain(game, tables, finding)) and why.cause not in steps:
+            words, changes = _remedy(setting, finding, why.cause)
+            tried = " ".join(setting_text(*change) for change in changes.items())
+            own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tried}
+            about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
+            steps |= {why.cause: Command(about, recipe.line("whatif", **own))} if changes else {}
+    return list(steps.values())
+
+
+def _for_picks(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    if not (found := answer(tables).picks):
+        return []
+    game, worst = setting.game, found[0].worst
+    keys = game.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
+    name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
+    if worst.verdict == STRONG:
+        return [
+            Command(f"See what {name} combines with", recipe.line("worth", players=worst.players))
+        ]
+    line = recipe.line("tune", players=worst.players, knob=knobs, goal=plural(game.picked))
+    return [Command(f"Search for a fix to {name}", line)]
+
+
 def followed_size(setting: Setting, tables: AnyTables) -> int:
     """The table size that the next steps look into."""
     found = problems(tables)
@@ -59,8 +103,9 @@ def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comm
                 games = max(games, game.usual_games)
             line = recipe.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
-        return [Command("Price every part of the game", recipe.line("worth", players=players))]
-    first, steps = found[0].nearest(players), []
+        pricing = Command("Price every part of the game", recipe.line("worth", players=players))
+        return _for_picks(setting, tables, recipe) or [pricing]
+    first, steps = found[0].nearest(players), _remedies(setting, tables, recipe)
     name = in_sentence(game, first.subject)
     if first.subject.kind is Kind.DEALT and game.parts:
         about = f"Learn why {name} is too {first.verdict}"

@@ -16,6 +16,7 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.names import plain, plural
 from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
+from evenhand.sim.core import engine
 from evenhand.sim.driver.runner import cost_of, usable_cores
 from evenhand.sim.game import Game
 from evenhand.sim.registry import find_game
@@ -183,22 +184,29 @@ def bots(game: Game, value: Bots) -> list[Bot]:
     return [load_bot(game, source) for source in sources]
 
 
-def deal(rules: Rules, value: Deal) -> list[Fixed]:
-    """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
-    game = find_game(rules.game)
+def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
+    """Each noun, and the names that follow it."""
     if isinstance(value, Mapping):
         value = [
             f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
             for noun, names in value.items()
         ]
-    fixed: list[Fixed] = []
+    nouns = [game.dealt, *[game.picked] * game.defines(engine.on_offer)]
     for setting in always_iterable(value):
         what, equals, names = setting.partition("=")
         if not equals:
             raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")
-        if folded(what) not in (game.dealt, plural(game.dealt)):
-            raise InputError(f"--deal: {unknown('thing to deal', what, [game.dealt])}")
-        fixed += _fixed_in(game, game.dealt_items(rules.model), names)
+        if not (noun := next((n for n in nouns if folded(what) in (n, plural(n))), None)):
+            raise InputError(f"--deal: {unknown('thing to deal', what, nouns)}")
+        yield noun, names
+
+
+def deal(rules: Rules, value: Deal) -> list[Fixed]:
+    """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
+    game = find_game(rules.game)
+    texts = [names for noun, names in _deal_settings(game, value) if noun == game.dealt]
+    items = game.dealt_items(rules.model)
+    fixed = [each for text in texts for each in _fixed_in(game, game.dealt, items, text)]
     named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [
         f"seat {f.seat}" for f in fixed if f.seat
     ]
@@ -208,24 +216,34 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
     return fixed
 
 
-def _fixed_in(game: Game, items: list[str], text: str) -> Iterator[Fixed]:
+def gifts(rules: Rules, value: Deal) -> list[Fixed]:
+    """token=science gives one to a random seat from the start; science@1 to the first."""
+    game = find_game(rules.game)
+    texts = [names for noun, names in _deal_settings(game, value) if noun != game.dealt]
+    items = game.picked_items(rules.model)
+    return [each for text in texts for each in _fixed_in(game, game.picked, items, text)]
+
+
+def _fixed_in(game: Game, noun: str, items: list[str], text: str) -> Iterator[Fixed]:
     """A name with a comma in it needs quotes only if its parts are names too."""
     parts = split_at(",", text)
-    most = 1 + max(item.count(",") for item in items)
+    most = 1 + max((item.count(",") for item in items), default=0)
     while parts:
         sizes = [1] if all(_fixed(game, items, part) for part in parts) else range(most, 0, -1)
         size = next((n for n in sizes if _fixed(game, items, ",".join(parts[:n]))), 1)
         if not (found := _fixed(game, items, ",".join(parts[:size]))):
             name = unquoted(_SEAT.sub("", parts[0]))
-            raise InputError(f"--deal: {unknown(plain(game.dealt), name, items)}")
+            raise InputError(f"--deal: {unknown(plain(noun), name, items)}")
         yield found
         del parts[:size]
 
 
 def _fixed(game: Game, items: list[str], entry: str) -> Fixed | None:
-    seat = _SEAT.search(entry)
-    readings = [(entry[: seat.start()], int(seat[1]))] if seat else []
-    for name, number in [*readings, (entry, None)]:
+    def with_seat(text: str) -> list[tuple[str, int | None]]:
+        seat = _SEAT.search(text)
+        return [(text[: seat.start()], int(seat[1]))] if seat else []
+
+    for name, number in [*with_seat(entry), (entry, None), *with_seat(unquoted(entry))]:
         for typed in (name, unquoted(name)):
             if item := find_name(typed, items, game.aliases):
                 return Fixed(item, number)
@@ -237,4 +255,4 @@ def scenarios(
 ) -> list[Scenario]:
     """One scenario for each table size, all on one seed."""
     table = bots(find_game(rules.game), lineup), seed(seeded), deal(rules, dealt)
-    return [Scenario(rules, count, *table) for count in counts]
+    return [Scenario(rules, count, *table, gifts=gifts(rules, dealt)) for count in counts]

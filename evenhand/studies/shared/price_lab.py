@@ -1,11 +1,13 @@
 """The experiments behind a price list, at one table size."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from more_itertools import powerset
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.pricing import (
@@ -16,14 +18,14 @@ from evenhand.analysis.pricing import (
     effect_sums,
     effects,
     gains_by_vp,
+    shapley_parts,
 )
 from evenhand.analysis.stopping import Stopping, widest
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import Tables, label_rows, report_tables
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
-from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenario import Fixed, Scenario
 from evenhand.studies.shared.workbench import Job, Workbench, last, play_for_report, work_in
 
@@ -55,14 +57,20 @@ def _chosen(scenario: Scenario, window: Window, games: range) -> Sums:
     return effect_sums(against_the_mean(choices(scenario, window, games), scenario.picked_items))
 
 
-def _taken_apart(whole: Scenario, item: str, parts: dict[str, Scenario], games: range) -> Sums:
+def _taken_apart(
+    mixes: dict[frozenset[str], Scenario], item: str, parts: list[str], games: range
+) -> Sums:
+    """`mixes` has a scenario for each set of the item's parts that is made ordinary."""
+
     def shares(scenario: Scenario) -> np.ndarray:
         seats = play_games(scenario, games).seats
         return np.asarray(seats["win_share"][seats["dealt"] == scenario.dealt_items.index(item)])
 
-    actual = shares(whole)
-    gains = {part: actual - shares(scenario) for part, scenario in parts.items()}
-    edge = actual - 1 / whole.players
+    played = {without: shares(scenario) for without, scenario in mixes.items()}
+    gains = shapley_parts(played, parts)
+    edge = played[frozenset()] - 1 / mixes[frozenset()].players
+    # Sums are of whole numbers, so the rest takes up the parts' rounding too.
+    gains = {part: np.round(gain * WIN_PARTS) / WIN_PARTS for part, gain in gains.items()}
     return effect_sums({"edge": edge} | gains | {"rest": edge - sum(gains.values())})
 
 
@@ -73,6 +81,8 @@ class PriceLab:
     bench: Workbench
     scenario: Scenario
     stopping: Stopping
+    # The tables of plain games, once `price_list` has played them.
+    observed: Tables = field(default_factory=dict)
 
     @property
     def usual(self) -> int:
@@ -141,7 +151,7 @@ class PriceLab:
         return curve.price(table)
 
     def parts(self, item: str, curve: Curve) -> pd.DataFrame:
-        """Its edge with each part made ordinary, at tables that all have it."""
+        """Its edge, split among its parts, at tables that all have it."""
         scenario, game = self.scenario, self.scenario.game
         deal = list(scenario.deal)
         if all(fixed.item != item for fixed in deal):
@@ -150,12 +160,13 @@ class PriceLab:
             self.step_done()
             return pd.DataFrame()
         whole = replace(scenario, deal=deal)
-        parts = {
-            part: replace(whole, rules=change_rules(whole.rules, set=changes), baseline=whole.rules)
-            for part, changes in game.without_each_part(whole.rules.model, item).items()
+        changes = game.without_each_part(whole.rules.model, item)
+        mixes = {
+            frozenset(own): whole.changed(dict(ChainMap(*map(changes.__getitem__, own))))
+            for own in powerset(changes)
         }
-        names = ["edge", *parts]
-        table = self.run(partial(_taken_apart, whole, item, parts), self.stopping, names)
+        names = ["edge", *changes]
+        table = self.run(partial(_taken_apart, mixes, item, names[1:]), self.stopping, names)
         self.step_done()
         table = pd.concat([curve.price_parts(table.loc[names]), table.loc[["rest"]]])
         table = label_rows(table, scenario, "part")
@@ -163,7 +174,7 @@ class PriceLab:
         return table
 
     def picks(self, turns: float, curves: dict[str, Curve]) -> Iterator[pd.DataFrame]:
-        scenario, items = self.scenario, self.scenario.game.in_the_box(self.scenario.rules.model)
+        scenario, items = self.scenario, list(self.scenario.supply)
         middle = max(1, round(turns * _MIDDLE))
         windows = {
             "early": Window(1, max(1, round(turns * _LAST_EARLY_START)), middle),
@@ -181,7 +192,7 @@ class PriceLab:
         running = self.bench.running_sums(
             partial(play_for_report, scenario), self.usual, chunk_size(scenario), 0
         )
-        observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
+        observed = self.observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
         self.step_done()
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)

@@ -17,7 +17,8 @@ COMMON_OPTIONS = {
     "precision": "Play until every interval is within so many percentage points; `games` is then "
     "a ceiling.",
     "bots": "A bot's name or file for all seats, or a list with one for each seat.",
-    "deal": 'What is at every table: "wonder=giza,rhodes". "giza@1" fixes the seat too.',
+    "deal": 'What is at every table: "wonder=giza,rhodes". "giza@1" fixes the seat too. '
+    '"token=science" gives a seat one from the start.',
     "with_": "The name of a set of changes that ships with the game, or a list of them. They come "
     "before `rules` and `set`.",
     "rules": "A rules file (TOML, a workbook or a deck table), a dict like one, or what "

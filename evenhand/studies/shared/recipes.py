@@ -22,7 +22,7 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.options import Bots
 
 # Options that are given once for each value. Any other list is joined by commas.
-_REPEATED = ("with_", "set", "try_", "variant", "knob", "lock", "find")
+_REPEATED = ("with_", "set", "try_", "variant", "knob", "lock", "find", "deal")
 
 
 def setting_text(key: str, value: Any) -> str:
@@ -122,11 +122,15 @@ class Recipe:
     def line(self, command: str, *arguments: object, **options: Any) -> list[str]:
         """`options` are added to the study's own, or replace them; `rules` replaces `with_` too."""
         first = self.scenarios[0]
-        fixed = ",".join(typed_name(item) + f"@{seat}" * bool(seat) for item, seat in first.deal)
+        deals = [
+            f"{noun}=" + ",".join(typed_name(item) + f"@{seat}" * bool(seat) for item, seat in own)
+            for noun, own in ((first.game.dealt, first.deal), (first.game.picked, first.gifts))
+            if own
+        ]
         own = self._baseline() | {
             "players": self._players(),
             "bots": None if self.bots == STANDARD else self.bots,
-            "deal": f"{first.game.dealt}={fixed}" if fixed else None,
+            "deal": deals,
         }
         own |= {"with_": None} if "rules" in options else {}
         given = self.copies.substitute(own | options) if self.copies else own | options

@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.chances import Numbers, cost_of_move, shared_out
+from evenhand.sim.base.names import label, plain
 from evenhand.sim.bots.loading import EXPERT, Bot, bot_names, distinct, load_bot
 from evenhand.sim.core.jit import Record
 from evenhand.sim.driver.advising import Adviser
@@ -43,13 +44,23 @@ def find_adviser(bench: Workbench, scenario: Scenario, bot: Bot | None) -> Advis
     return bench.compiled(first_use, f"{bot.name}'s advice")
 
 
-def tell(scenario: Scenario, steps: list[Step], viewer: int | None) -> list[list[tuple[int, str]]]:
+def _gift_lines(stepper: Stepper) -> list[tuple[int, str]]:
+    scenario, seats = stepper.scenario, stepper.packed.match["gift_at"]
+    noun = plain(scenario.game.picked)
+    return [
+        (0, f"Seat {seat + 1} starts with {label(gift.item)} ({noun}), by --deal")
+        for gift, seat in zip(scenario.gifts, seats, strict=False)
+    ]
+
+
+def tell(stepper: Stepper, steps: list[Step], viewer: int | None) -> list[list[tuple[int, str]]]:
     """Each step's lines, with their turns."""
+    scenario = stepper.scenario
     lines: list[list[tuple[int, str]]] = []
 
     def reading() -> Iterator[Step]:
         for step in steps:
-            lines.append([])
+            lines.append([] if lines else _gift_lines(stepper))
             yield step
 
     for line in scenario.game.narrate(scenario.rules.model, scenario.players, reading(), viewer):
@@ -71,7 +82,7 @@ class Story:
 
     @cached_property
     def lines(self) -> list[list[tuple[int, str]]]:
-        return tell(self.scenario, self.steps, None)
+        return tell(self.stepper, self.steps, None)
 
     @cached_property
     def bots(self) -> list[Bot]:

@@ -33,6 +33,8 @@ from evenhand.reports.setting import stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs, remembering
+from evenhand.sim.base.names import label, listed
+from evenhand.sim.base.reading import file_title
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.registry import find_game
@@ -104,11 +106,12 @@ class Study(ExitStack):
         self._started = time.monotonic()
         self._said: set[str] = set()
         self._bots: dict[str, Bot] = {}
+        self._baseline: list[Scenario] = []
         self._saver = ExitStack()
         self._copies = InputCopies({}, Path())
         with remembering(self._inputs):
             self.game = find_game(given["game"])
-            self.rules = load_rules(given["game"], given["rules"], given["set"], given["with_"])
+            self.rules = load_rules(given["game"], *map(given.get, ("rules", "set", "with_")))
         self.seed = options.seed(given.get("seed"))
         self.tolerance = options.tolerance(given.get("tolerance", DEFAULT_TOLERANCE))
         name, overwrite = command.rpartition(".")[2], bool(given.get("overwrite"))
@@ -229,6 +232,14 @@ class Study(ExitStack):
         """For commands that follow this one up."""
         given = self._given
         return Recipe(self._baseline, given["rules"], given["set"], given["bots"], given["with_"])
+
+    @property
+    def draft_name(self) -> str:
+        """That of the rules file, or else of the named sets. Empty if there is neither."""
+        if isinstance(file := self._given["rules"], str | os.PathLike):
+            return file_title(as_path(file))
+        names, changes = self.rules.in_brief()
+        return "" if changes or not names else f"With {listed(list(map(label, names)))}"
 
     def keep_input(self, name: str, contents: bytes) -> Path:
         """A file for `finish` to put among the report's copies of its inputs."""

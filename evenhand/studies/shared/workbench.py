@@ -225,6 +225,11 @@ class Workbench:
                     self.meter.advance(len(chunk) * batch.work_each)
                 yield tally.sums
 
+    def play_all(self, label: str, batches: Sequence[Batch]) -> list[Sums]:
+        """`all_sums`, as a task of its own."""
+        with self.task(label, sum(batch.games * batch.work_each for batch in batches)):
+            return list(self.all_sums(batches))
+
     def sums(self, job: Callable[[Scenario, range], Sums], scenario: Scenario, games: int) -> Sums:
         (sums,) = self.all_sums([batch_of(job, scenario, games)])
         return sums

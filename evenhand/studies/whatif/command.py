@@ -31,6 +31,7 @@ from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.workbench import Workbench, work_in
+from evenhand.studies.whatif.picks import compare_picks
 from evenhand.studies.whatif.retraining import Retraining, luck_row
 from evenhand.studies.whatif.variants import (
     Files,
@@ -101,6 +102,7 @@ def _play(
     stopping: Stopping,
     band: float,
     retraining: Retraining | None,
+    always_price: bool,
 ) -> Tables:
     by_size, parts = _sides(baselines, variants), []
     by_size = retraining.train(bench, by_size) if retraining else by_size
@@ -113,7 +115,9 @@ def _play(
                 played = int(own["variants"]["games"].iloc[0])
                 bench.meter.total -= work_in(twin, 2 * (stopping.most - played))
                 own["training_luck"] = luck_row(bench, sides[0], twin, played, band)
-    return stack(parts)
+    games = [int(own["variants"]["games"].iloc[0]) for own in parts]
+    names = [variant.name for variant in variants]
+    return stack(parts) | compare_picks(bench, by_size, names, games, always_price)
 
 
 def _width(tables: Tables) -> float:
@@ -158,6 +162,7 @@ def whatif(
     games: options.Count | None = None,
     precision: float | str | None = None,
     retrain: bool = False,
+    tokens: bool = False,
     bots: options.Bots = "standard",
     deal: options.Deal = None,
     with_: SetNames = None,
@@ -177,11 +182,12 @@ def whatif(
 
     Args:
         try_: A variant as "KEY=VALUE ..." or a dict, or a list of them. "KEY=1,3", "KEY=0..4"
-            and a `range` sweep.
+            and a `range` sweep. "NAME: KEY=VALUE" names it.
         variant: A variant as anything that `rules` takes, or a list of them.
         games: Games for each table size and variant.
         retrain: First train the bot, or let a learned one adapt, on the baseline and on each
             variant. The table `training_luck` says how far that alone moves win shares.
+        tokens: Price tokens, or other picks, on both sides even if no variant changes one.
     """
     with Study("whatif", locals()) as study:
         ruleset, band = study.rules, study.tolerance
@@ -194,7 +200,13 @@ def whatif(
         prepared = study.prepare(baselines)
         # Every side is retrained from the same start.
         tables = _play(
-            study.bench, baselines if retrain else prepared, variants, stopping, band, retraining
+            study.bench,
+            baselines if retrain else prepared,
+            variants,
+            stopping,
+            band,
+            retraining,
+            tokens,
         )
 
         played = int(tables["variants"].groupby("players")["games"].first().sum())

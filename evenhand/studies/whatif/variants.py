@@ -18,7 +18,7 @@ from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import listed
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.registry import find_game
-from evenhand.sim.rules.keys import QUOTED, leaves, parse_value, split_at, split_setting
+from evenhand.sim.rules.keys import QUOTED, leaves, parse_value, split_at, split_setting, unquoted
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, load_rules
 
@@ -100,7 +100,19 @@ def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -
     return ", ".join(filter(None, [*words, settings]))
 
 
+def _title_of(entry: Try) -> tuple[str, Try]:
+    """ "cheaper: KEY=VALUE" is called cheaper. A colon within a quoted name of a key is no such."""
+    if isinstance(entry, str):
+        title, *rest = split_at(":", entry)
+        settings = ":".join(rest)
+        is_spaced = settings[:1].isspace()
+        if "=" in settings and "=" not in title and (is_spaced or "." not in title):
+            return unquoted(title), settings
+    return "", entry
+
+
 def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
+    title, entry = _title_of(entry)
     options = _options(entry)
     _check_count(prod(map(len, options.values())))
     swept = [key for key, values in options.items() if len(values) > 1]
@@ -109,6 +121,9 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
         changes = dict(zip(options, values, strict=True))
         rules = change_rules(baseline, set=changes, option="--try")
         variant = Variant(_name(changes, rules, baseline, " "), rules)
+        if title:
+            steps = ", ".join(toml_value(changes[key]) for key in swept)
+            variant = replace(variant, name=title + f" ({steps})" * bool(swept))
         if numeric:
             fixed = {key: value for key, value in changes.items() if key != swept[0]}
             others = _name(fixed, rules, baseline, ", ")
@@ -170,5 +185,5 @@ def file_notices(
             yield (
                 f"{variant.name} is laid on top of --rules, so it keeps "
                 f"{listed(kept[:_MOST_NAMED] + more)} from there. If they are two drafts, "
-                "leave out --rules and give each as a --variant."
+                "`evenhand compare` reads each by itself."
             )

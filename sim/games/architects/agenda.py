@@ -9,6 +9,7 @@ from evenhand.sim.games.architects.layout import (
     MAX_REPEATS,
     UNREAD,
     Do,
+    Origin,
     Period,
     Phase,
     Reach,
@@ -142,11 +143,15 @@ def open_next_ability(state: Record, rules: Record) -> bool:
     while state.waiting:
         firing = state.agenda[state.waiting - 1]
         seat, ability = firing.seat + 0, rules.abilities[firing.ability]
-        if firing.left == UNREAD:
+        is_new = firing.left == UNREAD
+        if is_new:
             amount = amount_now(state, seat, ability)
             is_quantity = ability.do <= Do.HORNS
             firing.left = int(amount != 0) if is_quantity else min(amount, MAX_REPEATS)
         phase = _decision_for(state, rules, seat, ability) if firing.left else _NO_DECISION
+        if is_new and firing.left and Origin.WONDER <= ability.origin <= Origin.STAGE:
+            state.seats[seat].powers += 1
+            state.seats[seat].empty_powers += phase == _NO_DECISION
         if phase != _NO_DECISION:
             state.seat, state.phase = seat, phase
             break

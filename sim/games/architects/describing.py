@@ -123,8 +123,8 @@ def sheets(rules: ArchitectsRules) -> list[Sheet]:
 def rulings(rules: ArchitectsRules) -> list[str]:
     ending = {
         "turn": "The game ends with the turn that finishes a wonder, as the rulebook says. Some "
-        "groups play the round out (end_of_game=round), which changes how much the seat matters.",
-        "round": "The round is played out after a wonder is finished (end_of_game=round). The "
+        "groups play the round out, which changes how much the seat matters.",
+        "round": "The round is played out after a wonder is finished. The "
         "rulebook ends the game with that turn, which changes how much the seat matters.",
     }
     medals = (
@@ -132,3 +132,17 @@ def rulings(rules: ArchitectsRules) -> list[str]:
         "spent. That is our ruling: the rulebook of Medals was not seen."
     )
     return [ending[rules.end_of_game], *[medals] * bool(rules.medals)]
+
+
+_SWITCHES = {
+    ("end_of_game", "round"): "the last round is played out",
+    ("end_of_game", "turn"): "a finished wonder ends the game at once",
+    ("empty_centre", "reshuffle"): "when the centre deck runs out, the discards make a new one",
+    ("empty_centre", "stay"): "an empty centre deck stays empty",
+    ("gold_spending", "missing_only"): "gold may only replace a missing resource",
+    ("gold_spending", "free"): "gold may replace a resource that is held",
+}
+
+
+def tell_change(key: str, value: object) -> str:
+    return _SWITCHES.get((key, str(value)), "")

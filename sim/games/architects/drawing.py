@@ -6,24 +6,24 @@ from evenhand.sim.base.names import counted, label
 from evenhand.sim.base.views import Panel, Piece, Row, panel, row
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.core.jit import Record
-from evenhand.sim.games.architects.describing import NO_EFFECT, component_text
+from evenhand.sim.games.architects.describing import NO_EFFECT
 from evenhand.sim.games.architects.layout import CENTRE
 from evenhand.sim.games.architects.narration import Narrator
 
 
 def _card(words: Narrator, kind: int) -> Piece:
     card = words.rules.cards[words.cards[int(kind)]]
-    return Piece(words.card(kind), card.colour, "card", about=component_text(card))
+    return Piece(words.card(kind), card.colour, "card", about=words.about(card))
 
 
 def _tokens(words: Narrator, tokens: int) -> Iterator[Piece]:
     for name in (words.tokens[token] for token in members_of(tokens)):
-        yield Piece(label(name), "green", about=component_text(words.rules.tokens[name]))
+        yield Piece(label(name), "green", about=words.about(words.rules.tokens[name]))
 
 
 def _medals(words: Narrator, medals: int, faint: bool = False) -> Iterator[Piece]:
     for name in (words.medals[medal] for medal in members_of(medals)):
-        yield Piece(label(name), "purple", "tile", faint, component_text(words.rules.medals[name]))
+        yield Piece(label(name), "purple", "tile", faint, words.about(words.rules.medals[name]))
 
 
 def _deck(words: Narrator, state: Record, deck: int, viewer: int | None) -> Row:
@@ -60,7 +60,7 @@ def _stages(words: Narrator, player: Record) -> Iterator[Piece]:
 
 def _seat(words: Narrator, state: Record, seat: int) -> Panel:
     player, before = state["seats"][seat], (seat - 1) % words.players
-    power = component_text(words.rules.wonders[words.wonders[player["wonder"]]])
+    power = words.about(words.rules.wonders[words.wonders[player["wonder"]]])
     cards = [_card(words, kind) for kind in words.cards for _ in range(player["held"][kind])]
     arms = counted(player["shields"], "shield"), counted(player["military"], "military token")
     in_reach = player["medals_in_reach"] & state["medals_left"]

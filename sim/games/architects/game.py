@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
-from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
+from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step
 from evenhand.sim.games.architects import (
     binding,
     describing,
@@ -18,6 +18,7 @@ from evenhand.sim.games.architects import (
     narration,
     ordinary,
     packing,
+    suspects,
 )
 from evenhand.sim.games.architects.bots import tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
@@ -35,12 +36,12 @@ _COUNTS = (
     "centre_cards_taken",
 )
 _READINGS = {
-    "round": Reading("the last round is played out", {"end_of_game": "round"}),
-    "turn": Reading("a finished wonder ends the game at once", {"end_of_game": "turn"}),
-    "missing_only": Reading(
-        "gold may only replace a missing resource", {"gold_spending": "missing_only"}
-    ),
-    "free": Reading("gold may replace a resource that is held", {"gold_spending": "free"}),
+    value: Reading(describing.tell_change(key, value), {key: value})
+    for key, values in {
+        "end_of_game": ("round", "turn"),
+        "gold_spending": ("missing_only", "free"),
+    }.items()
+    for value in values
 }
 
 
@@ -72,6 +73,7 @@ class Architects(Game):
     }
 
     parts = ordinary.PARTS
+    without_parts = ordinary.WITHOUT_PARTS
     row_sheets = {
         "cards": "cards.<card>",
         "wonders": "wonders.<wonder>",
@@ -82,6 +84,7 @@ class Architects(Game):
     }
     deck_keys = ("wonders.<wonder>.deck", "centre")
     knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
+    switches = ("end_of_game", "empty_centre")
 
     state_layout = layout.STATE
     moves_layout = layout.MOVES
@@ -138,8 +141,14 @@ class Architects(Game):
     def picked_items(self, rules: ArchitectsRules) -> list[str]:
         return list(rules.tokens)
 
-    def in_the_box(self, rules: ArchitectsRules) -> list[str]:
-        return [name for name, token in rules.tokens.items() if token.copies]
+    def copies(self, rules: ArchitectsRules) -> Mapping[str, int]:
+        return packing.token_counts(rules)
+
+    def reliefs(self, rules: ArchitectsRules) -> dict[str, Relief]:
+        return suspects.reliefs(rules)
+
+    def counts(self, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        return suspects.counts(rows)
 
     def without_each_part(self, rules: ArchitectsRules, item: str) -> dict[str, dict[str, Any]]:
         return ordinary.without_each_part(rules, item)
@@ -192,6 +201,9 @@ class Architects(Game):
 
     def explain(self, rules: ArchitectsRules, key: str) -> str:
         return describing.explain(rules, key)
+
+    def tell_change(self, key: str, value: Any) -> str:
+        return describing.tell_change(key, value)
 
     def idle_keys(self, rules: ArchitectsRules) -> dict[str, str]:
         return dict(idle_keys(rules))

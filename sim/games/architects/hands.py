@@ -59,6 +59,7 @@ def count_from_deck(state: Record, number: int, kind: int) -> None:
     """Note that a lifted card has left a deck, and turn up the next."""
     reveal(state.decks[number])
     count_out(state.decks[number], kind)
+    state.decks[number].last_taken = state.turn
     state.cards_left -= 1
     state.centre_seen_by *= number != CENTRE
 

@@ -161,6 +161,7 @@ PILE = record(
     size=INT,  # with the top card
     top=INDEX,
     buried=INT,  # the entries of `pieces` in use
+    last_taken=INT,  # the turn
     stream=STREAM,
     left=(np.uint8, 64),  # copies of each piece, with the top card: what anyone can count
     pieces=(np.uint8, MAX_DECK),
@@ -350,6 +351,9 @@ SEAT = record(
     # In the last battle.
     battle_tokens=np.uint8,
     defeats=np.uint8,
+    # How often its wonder's abilities fired, and how often one then had nothing to do.
+    powers=np.int32,
+    empty_powers=np.int32,
     earned_vp=(np.int32, len(Origin)),  # from abilities that fired, and medals
     standing=STANDING,
 )
@@ -416,4 +420,9 @@ SEAT_ROW = seat_row(
     centre_cards_taken=np.int32,
     medals=np.uint32,
     tokens=INT,
+    # For explaining a verdict. These are not logged. A deck that lasted ran out in turn 0.
+    powers=np.int32,
+    empty_powers=np.int32,
+    centre_ran_out=np.int32,
+    own_deck_ran_out=np.int32,
 )

@@ -41,8 +41,15 @@ class Narrator:
         self.conflict_tokens = rules.conflict_tokens[str(players)]
         self.abilities, self.medals = ability_rows(rules, players), list(rules.medals)
         self.keys = {id(component): key for key, component in rules.components()}
+        self._texts: dict[int, str] = {}
         # What has been told so far.
         self.turn = self.medals_claimed = 0
+
+    def about(self, component: Component) -> str:
+        """Worded once, since a page shows it after every move."""
+        if id(component) not in self._texts:
+            self._texts[id(component)] = component_text(component)
+        return self._texts[id(component)]
 
     def name(self, state: Record, seat: int) -> str:
         return label(self.wonders[state["seats"][seat]["wonder"]])

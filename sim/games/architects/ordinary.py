@@ -13,6 +13,11 @@ PARTS = {
     "stage_vp": "its stages' VP, against the average VP of the same stages",
     "power": "its effect, against having none",
 }
+WITHOUT_PARTS = {
+    "deck": "all wonders had the same deck",
+    "stage_vp": "all wonders' stages had the same VP",
+    "power": "no wonder had a power",
+}
 
 
 def _rounded(means: Mapping[str, float]) -> dict[str, int]:

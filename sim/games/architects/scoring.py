@@ -45,6 +45,11 @@ def _ability_vp(player: Record, origin: Origin) -> int:
 
 
 @inlined
+def _ran_out(deck: Record) -> int:
+    return 0 if deck.size else max(1, int(deck.last_taken))
+
+
+@inlined
 def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     player = state.seats[seat]
     wonder_vp = _ability_vp(player, Origin.WONDER) + _ability_vp(player, Origin.STAGE)
@@ -66,6 +71,9 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.centre_cards_taken = player.taken_from[CENTRE]
     row.tokens = player.tokens
     row.medals = player.medals
+    row.powers, row.empty_powers = player.powers, player.empty_powers
+    row.centre_ran_out = _ran_out(state.decks[CENTRE])
+    row.own_deck_ran_out = _ran_out(state.decks[seat])
 
 
 @inlined

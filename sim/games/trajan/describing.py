@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 
-from evenhand.sim.base.names import counted, listed, plain
+from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.game import Reading, Sheet, settings_sheet
 from evenhand.sim.games.trajan.packing import ACTIONS, FORUM_TILES, NEEDS
 from evenhand.sim.games.trajan.schema import BonusTile, TrajanRules, TrajanSeat, TrajanTiles
+from evenhand.sim.rules.keys import split_key
 
 # Steps in a lap at two, three and four players, in the two sources.
 _TIME_TRACKS = {"shorter": (11, 16, 21), "longer": (12, 17, 22)}
+_ENDINGS = {
+    "round": "every seat has as many turns",
+    "turn": "the game ends with the turn that ends the last quarter",
+}
 _COUNTED = {
     "workers": "each worker on the grid",
     "legionnaires": "each legionnaire in a province",
@@ -127,13 +132,22 @@ def rulings(rules: TrajanRules) -> list[str]:
     ]
     return [
         f"The rulebook only pictures the time track (here {laps} steps). It does not settle empty "
-        "piles, or the timing of extra actions. docs/trajan.md lists our rulings.",
+        "piles, or the timing of extra actions. The manual lists our rulings.",
         *[f"Unlike in the rulebook, {listed(against_the_book)}."] * bool(against_the_book),
     ]
 
 
+def tell_change(key: str, value: object) -> str:
+    match split_key(key):
+        case ["end_of_game"]:
+            return _ENDINGS[str(value)]
+        case ["bonus_tiles", tile, "yellow" | "grey" as side]:
+            return f"the {side} side of the “{label(tile)}” bonus tile pays {value} VP"
+    return ""
+
+
 def other_readings(rules: TrajanRules) -> dict[str, Reading]:
-    equal_turns = Reading("every seat has as many turns", {"end_of_game": "round"})
+    equal_turns = Reading(_ENDINGS["round"], {"end_of_game": "round"})
     endings = {"equal_turns": equal_turns} if rules.end_of_game == "turn" else {}
     return _other_time_tracks(rules) | endings
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
-from evenhand.sim.game import Game, Habit, Reading, Sheet, Step
+from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step, turns_evidence
 from evenhand.sim.games.trajan import binding, describing, drawing, layout, narration, packing
 from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
@@ -51,6 +51,7 @@ class Trajan(Game):
     endings = {"time": "the last quarter ended"}
 
     parts = {"payout": "what it pays, against a blank tile"}
+    without_parts = {"payout": "no bonus tile's yellow side paid anything"}
     row_sheets = {
         "commodities": "commodities.<commodity>",
         "trajan_tiles": "trajan_tiles.<group>",
@@ -60,6 +61,7 @@ class Trajan(Game):
     }
     deck_keys = ("forum_tiles", "extra_action_tiles", "demand_tiles")
     knobs = ("bonus_tiles.*.yellow", "seats.*.vp")
+    switches = ("end_of_game",)
 
     state_layout = layout.STATE
     moves_layout = layout.MOVES
@@ -96,8 +98,21 @@ class Trajan(Game):
     def picked_items(self, rules: TrajanRules) -> list[str]:
         return rules.stacks
 
-    def in_the_box(self, rules: TrajanRules) -> list[str]:
-        return sorted({tiles.stack for tiles in rules.trajan_tiles.values() if tiles.colours})
+    def copies(self, rules: TrajanRules) -> Mapping[str, int]:
+        groups = rules.trajan_tiles.values()
+        return {s: sum(len(g.colours) for g in groups if g.stack == s) for s in rules.stacks}
+
+    def keys_of(self, rules: TrajanRules, item: str) -> list[str]:
+        groups = rules.trajan_tiles.items()
+        return [dotted(["trajan_tiles", name]) for name, group in groups if group.stack == item]
+
+    def reliefs(self, rules: TrajanRules) -> dict[str, Relief]:
+        change = {"end_of_game": "round"}
+        equal = Relief("every seat had as many turns", change, turns_evidence, change)
+        return {"extra_turn": equal} if rules.end_of_game == "turn" else {}
+
+    def tell_change(self, key: str, value: Any) -> str:
+        return describing.tell_change(key, value)
 
     def without_each_part(self, rules: TrajanRules, item: str) -> dict[str, dict[str, Any]]:
         return {"payout": {dotted(["bonus_tiles", item, "yellow"]): 0}}

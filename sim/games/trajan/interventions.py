@@ -1,8 +1,9 @@
 """Reaching into a game for an experiment. An item is a stack; a piece is its top tile."""
 
+from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.games.trajan.bags import draw
-from evenhand.sim.games.trajan.layout import NO_SLOT
+from evenhand.sim.games.trajan.layout import NO_PIECE, NO_SLOT, TRAYS
 from evenhand.sim.games.trajan.moves import Verb, move_of
 from evenhand.sim.games.trajan.tiles import place_tile, take_top
 
@@ -19,10 +20,21 @@ def withdraw(state: Record, rules: Record, stack: int) -> int:
 
 
 @inlined
+def _place_beside_first_tiles(rules: Record, player: Record, tile: int) -> None:
+    for slot in range(TRAYS):
+        if player.slots[slot] == NO_PIECE and not has(rules.starting_slots, slot):
+            player.slots[slot] = tile
+            return
+
+
+@inlined
 def grant(state: Record, rules: Record, seat: int, tile: int) -> None:
     """As the Trajan action would: the tile still has to be completed, and needs a free slot."""
-    if state.seats[seat].arch != NO_SLOT:
-        place_tile(state.seats[seat], tile)
+    player = state.seats[seat]
+    if state.turn == 0:
+        _place_beside_first_tiles(rules, player, tile)
+    elif player.arch != NO_SLOT:
+        place_tile(player, tile)
 
 
 @inlined

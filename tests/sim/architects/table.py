@@ -41,10 +41,9 @@ class Table:
 
     @contextmanager
     def _out_of_turn(self, seat, phase):
-        kept = {
-            name: self.state[name].copy() for name in ("seat", "turn", "phase", "centre_seen_by")
-        }
-        self.state["seat"], self.state["phase"] = seat, phase
+        names = "seat", "mover", "turn", "phase", "centre_seen_by"
+        kept = {name: self.state[name].copy() for name in names}
+        self.state["seat"], self.state["mover"], self.state["phase"] = seat, seat, phase
         yield
         for name in ("draws", "drawn_tokens", "double_gold_used", "any_resources_used", "over"):
             self.state[name] = 0
@@ -107,6 +106,9 @@ class Table:
             self.give(PAYMENTS[stage], seat)
             with self._out_of_turn(seat, Phase.NEXT_STEP):
                 self.play(build(stage, PAYMENTS[stage]))
+                if self.state["phase"] == Phase.USE:
+                    self.stepper.apply(*self.stepper.moves())
+                self.state["waiting"] = self.state["stacked"] = 0
         return self
 
     def options(self):

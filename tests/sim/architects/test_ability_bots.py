@@ -41,11 +41,11 @@ def test_standard_goes_for_a_token_that_scores_red_cards_and_then_for_red_cards(
     assert reds_of_holders(changed, "politics") > reds_of_holders(usual, "politics") + 0.5
 
 
-@pytest.mark.parametrize(("amount", "deck"), [(0, 1), (6, 0)])
-def test_the_holder_of_that_token_prefers_a_red_card_to_gold(amount, deck):
+@pytest.mark.parametrize("amount", [0, 6])
+def test_the_holder_of_that_token_takes_a_red_card_only_if_it_scores(amount):
     table = Table(set={"tokens.politics.abilities.reds": FOR_REDS | {"amount": amount}})
     table.grant("politics").show(0, "red").show(1, "gold")
-    assert table.choice() == ("take", deck)
+    assert (table.choice() == ("take", 0)) == bool(amount)
 
 
 @pytest.mark.parametrize("players", [2, 4])

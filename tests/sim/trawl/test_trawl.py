@@ -55,7 +55,7 @@ def test_balance_and_a_report_find_the_lugger_too_strong():
         assert "Lugger" in result.files["report"].read_text("utf-8")
 
 
-def test_a_whatif_finds_that_a_lugger_with_a_ketchs_numbers_wins_as_often(command):
+def test_a_whatif_finds_that_a_lugger_with_a_ketchs_numbers_wins_as_often(command, no_pages):
     tried = "boats.lugger.casts=3 boats.lugger.vp=6"
     tables = command("whatif trawl --games 20k --seed 1 --json --try", tried).json()["tables"]
     rows = {row["boat"]: row for row in tables["boats"]}
@@ -63,7 +63,7 @@ def test_a_whatif_finds_that_a_lugger_with_a_ketchs_numbers_wins_as_often(comman
     assert rows["lugger"]["after"] == pytest.approx(rows["ketch"]["after"], abs=0.02)
 
 
-def test_worth_prices_a_lure_of_plain_vp_at_its_vp():
+def test_worth_prices_a_lure_of_plain_vp_at_its_vp(no_pages):
     lures = evenhand.worth("trawl", games=4000, seed=1).tables["lures"]
     for _, grants in lures.query("experiment == 'grant'").groupby("timing"):
         prices = column(grants, "lure", "vp")

@@ -1,7 +1,8 @@
 """`worth`: a price list, by experiment."""
 
+from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.stopping import widest
-from evenhand.analysis.tables import stack
+from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import worth as worth_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices, unlearned
@@ -9,12 +10,30 @@ from evenhand.sim.base.names import plain
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
+from evenhand.studies.shared.causes import find_causes
+from evenhand.studies.shared.pick_prices import can_price, price_batch, price_games, verdict_table
 from evenhand.studies.shared.price_lab import PriceLab
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
+from evenhand.studies.worth.combinations import find_combos
 
 DEFAULT_PRECISION = 0.005
+# Causes get as many games as in a balance study of this many times an experiment's games.
+_CAUSE_GAMES = 5
+
+
+def _picks_compared(lab: PriceLab) -> Tables:
+    """With each other: their verdicts, and their combinations."""
+    bench, scenario, games = lab.bench, lab.scenario, lab.usual
+    if not can_price(scenario, games):
+        return {}
+    count = max(price_games(games), round(games / scenario.game.cost**0.5))
+    (sums,) = bench.play_all("Judging", [price_batch(scenario, count)])
+    verdicts = verdict_table(scenario, count, sums)
+    worth = dict(zip(verdicts["picked"], verdicts["estimate"], strict=True))
+    combos = {"combos": find_combos(bench, scenario, worth, games)} if worth else {}
+    return {VERDICTS: verdicts} | combos
 
 
 @public_command
@@ -38,6 +57,8 @@ def worth(
 ) -> Result:
     """Price each pick, seat and dealt item by experiment, in win share and in VP.
 
+    It also judges the picks, tries them in pairs and with each dealt item, and looks for causes.
+
     Without `games` or `precision` it plays until effects are known to ±0.5 percentage points.
 
     Args:
@@ -52,6 +73,9 @@ def worth(
         labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
         with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
             tables = stack(lab.price_list() for lab in labs)
+        tables |= stack(_picks_compared(lab) for lab in labs)
+        observed = stack(lab.observed for lab in labs)
+        tables |= find_causes(bench, scenarios, observed, _CAUSE_GAMES * labs[0].usual)
         granted = tables["picked"].query("experiment == 'grant'")
         played = int(
             granted["games"].sum() + tables["dealt"].query("part == 'edge'")["games"].sum()
@@ -62,5 +86,5 @@ def worth(
             notices += unlearned(scenarios, f"a {what} with one part made ordinary")
         setting = Setting(scenarios, played, notices=notices, command=study.reproduction())
         fix = Command("Search for the smallest fix", study.recipe.line("tune"))
-        document = worth_report.document(setting, tables, [fix] * bool(study.game.knobs))
+        document = worth_report.document(setting, tables, observed, [fix] * bool(study.game.knobs))
         return study.finish(tables, document)

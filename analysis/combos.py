@@ -1,0 +1,126 @@
+"""What two things are worth together, beyond the sum of what each is worth alone.
+
+Win share saturates, which would fake an interaction, so all is put in VP first. Each game is
+branched for the grants and for a short ladder of VP, and a grant's price is read off that ladder.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.analysis.intervals import z_for
+from evenhand.analysis.sums import WIN_PARTS, Sums
+
+Numbers = NDArray[Any]
+# An experiment's number, and within it the number of the seat's dealt item, or 0 for all.
+Key = tuple[int, int]
+
+# Less than this is never called clear: it is within the error of reading between rungs.
+LEAST_VP = 0.5
+# The pairs that are played again: so many at most, if this many standard errors from 0.
+MOST_CONFIRMED, _SUSPECT = 12, 2.0
+_LEAST_GAMES, _NUDGE, _EDGE = 30, 1e-4, 1e-3
+_probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
+
+
+def branch_sums(branches: Mapping[Key, Numbers]) -> Sums:
+    """From win shares, with a row for each game and a column for each arm."""
+    columns: dict[str, list[Numbers]] = {"experiment": [], "dealt": [], "cell": [], "yy": []}
+    for (experiment, dealt), shares in branches.items():
+        parts = np.round(shares[np.isfinite(shares[:, 0])] * WIN_PARTS)
+        terms = np.column_stack([np.ones(len(parts)), parts])
+        products = np.einsum("gi,gj->ij", terms, terms).ravel()
+        cells = np.arange(len(products))
+        own = np.full_like(cells, experiment), np.full_like(cells, dealt), cells, products
+        for column, values in zip(columns.values(), own, strict=True):
+            column.append(values)
+    return {"branches": pl.DataFrame({n: np.concatenate(each) for n, each in columns.items()})}
+
+
+@dataclass(frozen=True)
+class Arms:
+    """The mean win share of each arm, and the covariance of those means."""
+
+    games: int
+    means: Numbers
+    covariance: Numbers
+
+    def measure(self, value_of: Callable[[Numbers], float]) -> tuple[float, float]:
+        """A smooth function of the means, and its standard error by the delta method."""
+        nudges = _NUDGE * np.eye(len(self.means))
+        slopes = [value_of(self.means + n) - value_of(self.means - n) for n in nudges]
+        gradient = np.array(slopes) / (2 * _NUDGE)
+        return value_of(self.means), float(np.sqrt(gradient @ self.covariance @ gradient))
+
+
+def arms_in(sums: Sums) -> dict[Key, Arms]:
+    """Those that have enough games."""
+    found = {}
+    for (experiment, dealt), own in sums["branches"].group_by("experiment", "dealt"):
+        products = own.sort("cell")["yy"].to_numpy()
+        square = products.reshape(round(len(products) ** 0.5), -1)
+        if (games := square[0, 0]) >= _LEAST_GAMES:
+            means = square[0, 1:] / games / WIN_PARTS
+            spread = square[1:, 1:] / games / WIN_PARTS**2 - np.outer(means, means)
+            # One more change of winner in each arm, so that a few games cannot look exact.
+            spread += np.eye(len(means)) / games
+            found[int(experiment), int(dealt)] = Arms(int(games), means, spread / (games - 1))
+    return dict(sorted(found.items()))
+
+
+def _in_vp(means: Numbers, ladder: Numbers) -> Numbers:
+    """The first arms are the ladder's. On the probit scale a VP is worth much the same anywhere."""
+    rungs, rest = np.split(_probit(np.clip(means, _EDGE, 1 - _EDGE)), [len(ladder)])
+    if (np.diff(rungs) <= 0).any():
+        return np.full(len(rest), np.nan)
+    step = np.clip(np.searchsorted(rungs, rest), 1, len(rungs) - 1)
+    slopes = np.diff(ladder) / np.diff(rungs)
+    return np.asarray(ladder[step] + (rest - rungs[step]) * slopes[step - 1])
+
+
+def pair_interaction(arms: Arms, ladder: Numbers) -> tuple[float, float]:
+    """After the ladder come the first item, the second, and both."""
+    return arms.measure(lambda means: float(_in_vp(means, ladder) @ [-1, -1, 1]))
+
+
+def dealt_interactions(by_dealt: list[Arms], ladder: Numbers) -> list[tuple[float, float]]:
+    """One item's price with each dealt item, less its average price with all of them."""
+    measured = [arms.measure(lambda means: float(_in_vp(means, ladder)[0])) for arms in by_dealt]
+    values, errors = np.array(measured).T
+    known = np.isfinite(values + errors)
+    if known.sum() < 2:
+        return [(np.nan, np.nan)] * len(by_dealt)
+    weights = np.eye(len(values))[:, known] - 1 / known.sum()
+    apart = np.where(known, weights @ values[known], np.nan)
+    return list(zip(apart, np.sqrt(weights**2 @ errors[known] ** 2), strict=True))
+
+
+def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    """In place of the column `error`. Rows that could not be measured are dropped."""
+    table = table.dropna(subset=["estimate", "error"])
+    margin = z_for() * table["error"]
+    ends = {"low": table["estimate"] - margin, "high": table["estimate"] + margin}
+    return table.drop(columns="error").assign(**ends)
+
+
+def suspects(screened: pd.DataFrame) -> pd.Index:
+    size = screened["estimate"].abs()
+    errors = size * z_for() / (screened["high"] - screened["estimate"])
+    return errors[(errors > _SUSPECT) & (size > LEAST_VP)].nlargest(MOST_CONFIRMED).index
+
+
+def with_confirmed(screened: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
+    """The suspects' figures are replaced by fresh ones, and only those can be clear."""
+    chosen = suspects(screened)
+    fresh = fresh[fresh.index.isin(chosen)]
+    margin = (fresh["high"] - fresh["estimate"]) * z_for(len(chosen)) / z_for()
+    clear = fresh["estimate"].abs() > np.maximum(margin, LEAST_VP)
+    rest = screened.drop(chosen).assign(confirmed=False, clear=False)
+    table = pd.concat([rest, fresh.assign(confirmed=True, clear=clear)]) if len(fresh) else rest
+    return table.loc[screened.index.intersection(table.index, sort=False)]

@@ -1,0 +1,83 @@
+"""Which picks are too strong or too weak, and what a change does to them."""
+
+import math
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evenhand.analysis.findings.finding import Estimate, Finding, Pattern, findings_in, patterns
+from evenhand.analysis.intervals import Verdict
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables, records
+
+VERDICTS, RATES = "picked_verdicts", "picked_rates"
+# A smaller shift of a pick rate is not worth a sentence, however sure.
+_NOTABLE_RATE = 0.02
+
+
+def pick_findings(tables: AnyTables) -> list[Finding]:
+    """Their sizes are in VP, and `fair` is the median's."""
+    return findings_in(tables[VERDICTS], Kind.PICKED) if VERDICTS in tables else []
+
+
+def pick_problems(tables: AnyTables) -> list[Pattern]:
+    """The largest first. `--check-tokens` reads it."""
+    return patterns(finding for finding in pick_findings(tables) if finding.is_off)
+
+
+def in_play(tables: AnyTables, finding: Finding) -> float:
+    """The share of games in which somebody takes it."""
+    table = tables[VERDICTS].set_index(["players", "picked"])["in_play"]
+    return float(table[finding.players, finding.subject.name])
+
+
+@dataclass(frozen=True)
+class PickChange:
+    """One pick under both sets of rules. A side that lacks it, or was not measured, has NaN."""
+
+    item: str
+    rates: tuple[float, float]
+    worth: tuple[float, float]
+    verdicts: tuple[Verdict | None, Verdict | None]
+    rate_moves: bool
+    worth_moves: bool
+
+
+def _is_clear(table: pd.DataFrame) -> "pd.Series[bool]":
+    """A change is clear, or only one side has the item."""
+    wide = [Estimate.of(row).among(len(table)) for row in records(table)]
+    return pd.Series([math.isnan(e.value) or bool(e.side_of(0)) for e in wide], table.index, bool)
+
+
+def pick_changes(own: AnyTables) -> list[PickChange]:
+    """From one variant's rows at one table size: the clear ones, the largest first."""
+    if RATES not in own:
+        return []
+    rates = own[RATES].set_index("picked")
+    worth = own[VERDICTS].set_index("picked") if VERDICTS in own else rates[:0]
+    rate_moves = _is_clear(rates) & (rates["estimate"].abs() >= _NOTABLE_RATE)
+    worth_moves = _is_clear(worth)
+    items = list(dict.fromkeys([*worth.index[worth_moves], *rates.index[rate_moves]]))
+    rates = rates.reindex(items)
+    worth = worth.reindex(items, columns=["before", "after", "verdict_before", "verdict_after"])
+
+    def verdict(value: object) -> Verdict | None:
+        return Verdict(value) if isinstance(value, str) else None
+
+    found = [
+        PickChange(
+            item,
+            (rate.before, rate.after),
+            (price.before, price.after),
+            (verdict(price.verdict_before), verdict(price.verdict_after)),
+            bool(rate_moves.get(item)),
+            bool(worth_moves.get(item)),
+        )
+        for item, rate, price in zip(items, records(rates), records(worth), strict=True)
+    ]
+
+    def size(change: PickChange) -> tuple[bool, float]:
+        before, after = change.worth if change.worth_moves else change.rates
+        return change.worth_moves, math.inf if math.isnan(after - before) else abs(after - before)
+
+    return sorted(found, key=size, reverse=True)

@@ -1,0 +1,1 @@
+"""`compare`: the command, and where its versions come from."""

@@ -1,0 +1,106 @@
+"""The versions of a game that `compare` is given, and the games that are stored for each."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from more_itertools import collapse
+
+from evenhand.analysis.tables import Tables, records
+from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.reading import file_title
+from evenhand.sim.game import Game
+from evenhand.sim.rules.ruleset import Rules, load_rules, published
+from evenhand.sim.runs.folder import Run, open_run
+from evenhand.sim.runs.manifest import MANIFEST
+from evenhand.studies.shared.result import Result
+from evenhand.studies.shared.study_record import holds_record, read_record
+
+PUBLISHED = "published"
+MAX_VERSIONS = 12
+
+Source: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any] | Run | Result
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    rules: Rules
+    # The word `published`, or a folder; None for a file, or for rules that came as an object.
+    place: str | Path | None = None
+    run: Run | None = None
+    # A study's.
+    tables: Tables = field(default_factory=dict)
+    # Why its stored games are not comparable, if they are not.
+    objection: str = ""
+
+    @property
+    def stored(self) -> dict[int, tuple[str, int]]:
+        """By table size: the bots, and their games."""
+        if self.run:
+            return {self.run.scenario.players: (self.run.scenario.bots_label, self.run.games)}
+        seats = records(self.tables["seats"]) if self.tables else []
+        return {row.players: (row.bots, row.games) for row in seats}
+
+
+def _objection(game: Game, behaviour: int, has_deal: bool) -> str:
+    if has_deal:
+        return "were played with --deal"
+    return "" if behaviour == game.behaviour else "were played by a release that plays differently"
+
+
+def _in_folder(game: Game, folder: Path) -> Version:
+    name = folder.resolve().name
+    if (folder / MANIFEST).is_file():
+        run = open_run(folder)
+        run.check_listing()
+        played = run.scenario
+        objection = _objection(game, run.manifest.behaviour, bool(played.deal or played.gifts))
+        version = Version(name, played.rules, folder, run if run.games else None, {}, objection)
+    elif holds_record(folder):
+        rules, behaviour, has_deal, tables = read_record(folder)
+        version = Version(name, rules, folder, None, tables, _objection(game, behaviour, has_deal))
+    else:
+        raise InputError(
+            f"{folder} holds neither a run nor a study that `balance` wrote with its rules; give "
+            "its rules file instead"
+        )
+    if version.rules.game != game.name:
+        raise InputError(f"{folder} holds games of {version.rules.game}, not {game.name}")
+    return version
+
+
+def _version(game: Game, source: Source, number: int) -> Version:
+    if isinstance(source, Rules | Mapping):
+        return Version(f"version {number}", load_rules(game.name, source))
+    if isinstance(source, Result):
+        if not source.files.keys() & {"run", "report"}:
+            raise InputError("this result has no folder to compare")
+        return _in_folder(game, source.files.get("run") or source.files["report"].parent)
+    if isinstance(source, str) and folded(source) == PUBLISHED:
+        return Version(PUBLISHED, published(game.name), PUBLISHED)
+    path = source.folder if isinstance(source, Run) else as_path(source)
+    if path.is_dir():
+        return _in_folder(game, path)
+    return Version(file_title(path), load_rules(game.name, path))
+
+
+def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
+    """Names that repeat are numbered."""
+    given = list(collapse(sources, (Rules, Mapping)))
+    if not 2 <= len(given) <= MAX_VERSIONS:
+        raise InputError(
+            f"give 2 to {MAX_VERSIONS} versions to compare, not {len(given)}; `{PUBLISHED}` names "
+            "the game as it is sold"
+        )
+    versions = [_version(game, source, number) for number, source in enumerate(given, 1)]
+    names = [version.name for version in versions]
+    return [
+        replace(v, name=f"{v.name} ({names[: i + 1].count(v.name)})")
+        if names.count(v.name) > 1
+        else v
+        for i, v in enumerate(versions)
+    ]

@@ -1,0 +1,76 @@
+"""Price each pick at the moments when picks are really made, and judge it against the others."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis.pick_verdicts import judge_prices, prices
+from evenhand.analysis.pricing import VP_STEPS, Curve, curve_sums, effect_sums
+from evenhand.analysis.reducing import pick_sums
+from evenhand.analysis.stopping import side_games
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import holders_table, label_rows
+from evenhand.sim.driver.experiments import Arm, grants
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared.workbench import Batch, batch_of
+
+_PILOT_GAMES, _MOMENTS = 200, 16
+# A study prices picks on this part of its games, but on so many if it has as many. On fewer than
+# the least it prices nothing.
+_SHARE, _ENOUGH, _LEAST = 0.04, 2000, 100
+# What a branch costs, in whole games.
+BRANCH = 0.7
+
+
+def price_games(games: int) -> int:
+    return side_games(games, _SHARE, _ENOUGH)
+
+
+def can_price(scenario: Scenario, games: int) -> bool:
+    return bool(scenario.supply) and games >= _LEAST
+
+
+def pick_moments(scenario: Scenario) -> list[int]:
+    """Turns that stand for equal parts of all picks; if nothing is ever picked, the middle one."""
+    rows = play_games(scenario, range(_PILOT_GAMES))
+    turns = rows.picks["turn"][rows.picks["turn"] > 0]
+    turns = turns if len(turns) else rows.games["turns"] / 2
+    places = (np.arange(_MOMENTS) + 0.5) / _MOMENTS
+    return [max(1, round(float(turn))) for turn in np.quantile(turns, places)]
+
+
+def play_rates(scenario: Scenario, games: range) -> Sums:
+    return pick_sums(play_chunk(scenario, games), scenario.players)
+
+
+def play_gains(scenario: Scenario, games: range, turns: list[int], items: Sequence[str]) -> Sums:
+    arms = {item: grants(scenario, turns, item, [Arm(True), Arm()], games) for item in items}
+    return {"gains": effect_sums({item: a[:, 0] - a[:, 1] for item, a in arms.items()})["effects"]}
+
+
+def _play_all(scenario: Scenario, games: range, turns: list[int]) -> Sums:
+    ladder = grants(scenario, turns, None, [Arm(vp=vp) for vp in VP_STEPS], games)
+    gains = play_gains(scenario, games, turns, list(scenario.supply))
+    return {**curve_sums(ladder), **gains, **play_rates(scenario, games)}
+
+
+def price_plays(scenario: Scenario) -> float:
+    """What pricing costs, in whole games for each of its own."""
+    return 1 + BRANCH * (len(VP_STEPS) + 2 * len(scenario.supply))
+
+
+def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) -> Batch:
+    job = partial(_play_all, turns=turns or pick_moments(scenario))
+    return batch_of(job, scenario, games, price_plays(scenario))
+
+
+def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
+    """From the sums of `price_batch`."""
+    table = judge_prices(prices(sums, Curve.through(sums), list(scenario.supply)))
+    held = holders_table(scenario, sums, games).reindex(table.index)
+    table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
+    return label_rows(table, scenario, "picked")

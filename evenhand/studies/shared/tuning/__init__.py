@@ -1,0 +1,1 @@
+"""The search for a patch, behind `tune` and `balance --brief`."""

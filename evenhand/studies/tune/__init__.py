@@ -1,1 +1,0 @@
-"""`tune`: the command, and its search for a patch."""

@@ -1,0 +1,1 @@
+"""`worth`: the command, and its experiments on combinations."""

@@ -1,0 +1,54 @@
+"""Why a subject is off, in a sentence; and every cause that was tried, in a table."""
+
+from evenhand.analysis.findings.causes import Explanation, explain, was_examined
+from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.render.document import Cell, TextTable
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import change_interval, percent, plain_vp, pp
+from evenhand.sim.base.names import label
+
+# Nearer to the average than this many VP, a score source is no evidence.
+_NOTABLE_VP = 0.5
+
+
+def _evidence_and_relief(setting: Setting, finding: Finding, why: Explanation) -> tuple[str, str]:
+    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
+    if relief := game.reliefs(rules.model).get(why.cause):
+        return relief.evidence(why.counts), relief.about
+    source, vp = why.source
+    scores = (
+        f"it scores {abs(vp):.1f} VP {'more' if vp > 0 else 'less'} than the average from "
+        f"{game.sources[source][0].lower()}{game.sources[source][1:]}"
+    )
+    about = f"no {game.dealt} stood out by its {plain_vp(why.cause)}"
+    return scores * (abs(vp) >= _NOTABLE_VP), game.without_parts.get(why.cause, about)
+
+
+def why_text(setting: Setting, tables: AnyTables, finding: Finding) -> str:
+    """Empty if no cause was looked for."""
+    if not (why := explain(setting.game, tables, finding)):
+        return "No cause that was tried clearly explains it." * was_examined(tables, finding)
+    evidence, relief = _evidence_and_relief(setting, finding, why)
+    gone = f"{percent(why.part_of_gap, 0)} of the" if why.part_of_gap < 0.995 else "the whole"
+    return f"Why: {f'{evidence}; ' * bool(evidence)}if {relief}, {gone} gap would go."
+
+
+def cause_tables(tables: AnyTables) -> list[TextTable]:
+    rows: list[list[str | Cell]] = [
+        [
+            str(row.players),
+            label(row.subject).replace("seat ", "Seat "),
+            plain_vp(row.cause),
+            f"{percent(row.before)} to {percent(row.after)}",
+            pp(row.estimate),
+            change_interval(row),
+            "clear" * row.clear,
+        ]
+        for row in (records(tables["causes"]) if "causes" in tables else [])
+    ]
+    header = ["Players", "Subject", "Cause lifted", "Wins", "Regained", "95% interval", ""]
+    note = (
+        "Regained is the move towards a fair share, in pp. Causes overlap, so they do not add up."
+    )
+    return [TextTable("Every cause that was tried", header, rows, note, labels=3)] * bool(rows)

@@ -1,0 +1,79 @@
+"""Combinations: a sentence for each that is clear, and heat maps of them all."""
+
+import pandas as pd
+
+from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import records
+from evenhand.reports.render import charts
+from evenhand.reports.render.document import Cell, Chart, Section, TextTable
+from evenhand.reports.words import phrase, signed, vp_amount
+from evenhand.sim.base.names import label, plain, plural
+from evenhand.sim.game import Game
+
+_MOST_NAMED = 4
+# The deepest shade, in VP.
+_FULL_SHADE = 4
+
+
+def _clear(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["clear"].astype(bool)].sort_values("estimate", ascending=False)
+
+
+def _pair(game: Game, first: str, second: str, kind: str) -> str:
+    if kind == Kind.DEALT:
+        return f"{label(first)} with {phrase(game, second)}"
+    return f"Two of {label(first)}" if first == second else f"{label(first)} with {label(second)}"
+
+
+def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
+    """Those that are more than their parts come first."""
+    said = [
+        f"{_pair(game, row.first, row.second, row.kind)} is worth "
+        f"{vp_amount(Estimate.of(row), 1 if row.estimate > 0 else -1)} "
+        f"{'more' if row.estimate > 0 else 'less'} than its parts."
+        for row in records(_clear(table))
+    ]
+    none = f"No pair of {plain(plural(game.picked))}, and none with a {plain(game.dealt)}, is "
+    return said[:most] or [none + "clearly worth more or less than its parts."] * bool(len(table))
+
+
+def _heat_map(caption: str, table: pd.DataFrame) -> Chart:
+    """Figures are only written where they were confirmed, so that noise is not read."""
+    cells = table.assign(
+        depth=table["estimate"] / _FULL_SHADE,
+        text=[signed(r.estimate, 0) * r.clear for r in records(table)],
+    )
+    depth, text = (
+        cells.pivot(index="first", columns="second", values=v).rename(index=label, columns=label)
+        for v in ("depth", "text")
+    )
+    note = "Orange is more than the parts, and blue less. The clear ones have their VP written in."
+    return Chart(caption, lambda: charts.heat_map(depth, text), True, note)
+
+
+def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
+    if table.empty:
+        return []
+    pairs, dealt = (table[table["kind"] == kind] for kind in (Kind.PICKED, Kind.DEALT))
+    mirrored = pairs.rename(columns={"first": "second", "second": "first"})
+    square = pd.concat([pairs, mirrored]).drop_duplicates(["first", "second"])
+    what = label(game.picked)
+    maps = {f"{what} with {plain(game.dealt)}": dealt, f"{what} with {what.lower()}": square}
+    rows: list[list[str | Cell]] = [
+        [
+            _pair(game, r.first, r.second, r.kind),
+            *(signed(r.estimate), f"{signed(r.low)} to {signed(r.high)}", "clear" * r.clear),
+        ]
+        for r in records(table[table["confirmed"]].sort_values("estimate", ascending=False))
+    ]
+    confirmed = TextTable("Played again on fresh games", ["Pair", "VP", "95% interval", ""], rows)
+    method = (
+        "A random seat is given neither, each and both, in the same games, and each grant is put "
+        f"in VP. With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
+        "from its average. All pairs were screened on a few games. Only those that stood out, and "
+        "did so again on fresh games, are called clear."
+    )
+    drawn = [_heat_map(caption, own) for caption, own in maps.items() if len(own)]
+    text = [" ".join(sentences(game, table, None)), method]
+    return [Section(f"Combinations{suffix}", text, drawn, [confirmed] * bool(rows))]

@@ -1,0 +1,28 @@
+"""The ways of playing that every game's bounds checks share, beyond plain games."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand.sim.bots import learning
+from evenhand.sim.bots.loading import load_bot
+from evenhand.sim.driver.experiments import Arm, Window, choices, grants
+from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.scenario import Fixed
+from evenhand.studies.shared.learning import practice_table
+
+
+def branch_deal_and_learn(played, turn):
+    items = list(played.supply)[-2:]
+    branched = [choices(played, Window(1, 5), range(1))]
+    branched += [grants(played, turn, items, [Arm(g) for g in range(1 << len(items))], range(1))]
+    assert not any(((shares < 0) | (shares > 1)).any() for shares in branched)
+
+    gifted = play_chunk(replace(played, gifts=[Fixed(item, 1) for item in items]), range(1))
+    assert gifted.picks["item"].to_list()[: len(items)] == items
+
+    start = load_bot(played.game, "expert").network_at(played.players)
+    student = learning.new_student(played.game, learning.first_knowledge(played.game, start, 0))
+    lesson = learning.Course(steps_an_update=1).lesson(0.5)
+    learning.play_lesson([practice_table(played)], student, lesson, range(1))
+    assert np.isfinite(student.weights).all()

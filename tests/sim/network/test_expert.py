@@ -1,0 +1,95 @@
+"""The shipped `expert`: its strength, and the positions in which `standard` blunders."""
+
+import pytest
+
+from evenhand.sim.bots.loading import load_bot
+from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.registry import find_game
+from evenhand.sim.rules.ruleset import load_rules
+from tests.sim.architects import table as architects
+from tests.sim.architects.decoding import Decoder
+from tests.sim.trajan import table as trajan
+from tests.sim.trajan.positions import demand_due
+from tests.support import alone, scenario
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "games", "least"),
+    [
+        ("architects", 2, 6000, 0.55),
+        ("architects", 4, 5000, 0.275),
+        ("trajan", 2, 600, 0.65),
+        ("trajan", 4, 600, 0.3),
+    ],
+)
+def test_it_beats_standard(game, players, games, least):
+    assert alone("expert", "standard", players, games, game).low > least
+
+
+@pytest.mark.parametrize(("name", "sets"), [("architects", [None, "medals"]), ("trajan", [None])])
+def test_it_knows_every_table_size_and_is_small(name, sets):
+    game = find_game(name)
+    expert = load_bot(game, "expert")
+    for with_ in sets:
+        assert not any(
+            expert.is_stale(load_rules(name, with_=with_), n) for n in game.player_counts
+        )
+    assert sum(len(network.data) for network in expert.networks) < 5_000_000
+
+
+ENGINEERING = ("token", "engineering")
+
+
+def position(game, moves):
+    """After so many moves of a two-player game between `standard` bots, which never changes."""
+    stepper = Stepper(scenario(2), game)
+    for _ in range(moves):
+        stepper.apply(stepper.decide())
+    return stepper.state
+
+
+def wins_this_turn(bots, state, first=None):
+    stepper, seat = Stepper(scenario(2, bots), 0), int(state["seat"])
+    stepper.packed.match["state"] = state
+    if first:
+        decoder = Decoder(stepper.scenario.rules)
+        stepper.apply(next(move for move in stepper.moves() if decoder.option(move) == first))
+    while stepper.state["turn"] == state["turn"] and not stepper.state["over"]:
+        stepper.apply(stepper.decide())
+    return stepper.state["over"] and stepper.score(seat) > stepper.score(1 - seat)
+
+
+def test_it_takes_engineering_to_win_where_standard_passes_it():
+    state = position(268, 77)
+    assert wins_this_turn("standard", state, ENGINEERING)
+    assert not wins_this_turn("standard", state)
+    assert wins_this_turn("expert", state)
+
+
+@pytest.mark.parametrize(
+    ("built", "cards"), [((1, 2, 3), "wood stone clay"), ((1, 2, 3, 4), "wood wood stone stone")]
+)
+def test_it_takes_engineering_to_build_a_late_stage(built, cards):
+    table = architects.Table(bots="expert").raise_stages(*built).give(f"{cards} gear")
+    table.take("gear").offer("engineering", "decor", "tactics")
+    table.play(next(option for option in table.options() if option[0] == "trade"))
+    assert table.choice() == ENGINEERING
+
+
+@pytest.mark.parametrize(("bots", "lapses"), [("standard", True), ("expert", False)])
+def test_it_uses_an_early_free_draw_that_standard_lets_lapse(bots, lapses):
+    stepper = Stepper(scenario(2, bots), 0)
+    stepper.packed.match["state"] = position(80, 27)
+    assert stepper.state["draws"] == 1
+    assert (Decoder(stepper.scenario.rules).option(stepper.decide()) == architects.END) == lapses
+
+
+@pytest.mark.parametrize(("bots", "tile"), [("standard", "bread"), ("expert", "wild_demand")])
+def test_it_takes_the_wild_demand_where_standard_takes_bread(bots, tile):
+    table = trajan.Table(bots=bots).forum("bread wild_demand").demand("bread").act("forum")
+    assert table.choice() == ("tile", tile)
+
+
+@pytest.mark.parametrize("quarter", range(4))
+def test_it_takes_the_tile_for_a_demand_that_is_due_in_any_quarter(quarter):
+    assert demand_due(quarter, "expert").play(("tray", 0)).choice() == ("tile", "games")
