@@ -12,6 +12,7 @@ from evenhand.analysis.findings.tune import Fairness, recommendation
 from evenhand.analysis.findings.worth import clear_edges
 from evenhand.analysis.intervals import judge
 from evenhand.analysis.matchups import matchup_sums, matchup_table
+from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.paired import _gap_interval
 
 PARTS = ["deck", "vp", "power"]
