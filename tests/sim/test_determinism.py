@@ -88,3 +88,11 @@ def test_games_differ_from_one_another_and_from_the_next_seeds():
         return seats.drop("game").to_struct().hash().to_numpy().reshape(5000, 4)
 
     assert len({tuple(game) for seed in (7, 8) for game in fingerprints(seed)}) == 10_000
+
+
+# Learning it again changes these, but no stored run, which keeps its own networks.
+@pytest.mark.parametrize(
+    ("game", "signed"), [("architects", "287c50d128b726bc"), ("trajan", "a85b6e28b8ee8d69")]
+)
+def test_signature_of_the_shipped_expert(game, signed):
+    assert signature(game, "expert") == signed
