@@ -23,11 +23,15 @@ _MOST_TURNING_POINTS = 5
 _MOVES_WEIGHED = 40
 # Parts of a game are summed in whole thousandths, so that sums do not depend on their order.
 _PARTS, _TENTHS = 1000, 10
+# A network learns its chances from practice, in which it tries poor moves too. In real play a lead
+# is safer: without this, seats given 80% won 82 to 83% of their games.
+_SHARPNESS = 1.1
 
 
 def shared_out(chances: Numbers) -> Numbers:
     """Each seat judges its own chance, so they are scaled to add up to 1 along the last axis."""
-    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
+    sharper = chances**_SHARPNESS
+    return np.asarray(sharper / sharper.sum(axis=-1, keepdims=True))
 
 
 class TurningPoint(NamedTuple):

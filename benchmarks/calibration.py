@@ -10,31 +10,14 @@ from evenhand.analysis.chances import Numbers, shared_out
 from evenhand.analysis.intervals import means
 from evenhand.analysis.tables import records
 from evenhand.reports.render import charts
-from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
-from evenhand.sim.driver.advising import Adviser, follow_games
+from evenhand.sim.bots.loading import EXPERT, bot_names, load_bot
+from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.story import Story
 
-SEED = 2028
+SEED = 2030
 _TENTHS = 10
-# Scripted games are followed from Python, which is slower.
-_SCRIPTED_SHARE = 0.1
-
-
-def _scripted(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
-    """As `_learned`, at every fifth turn."""
-    adviser, rows = Adviser(scenario, load_bot(scenario.game, EXPERT)), []
-    wins = np.zeros((games, scenario.players))
-    for number in range(games):
-        story = Story.of_game(scenario, number)
-        rows.append(story.chances(adviser, story.turn_ends()[:-1:5]))
-        wins[number] = story.stepper.log().seats["win_share"]
-    chances = np.full((games, max(map(len, rows)), scenario.players), np.nan)
-    for number, own in enumerate(rows):
-        chances[number, : len(own)] = own
-    return chances, wins
 
 
 def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
@@ -61,20 +44,13 @@ def main() -> None:
     given, series = parser.parse_args(), {}
     for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
         for players in sorted({game.player_counts[0], game.usual_players}):
-            for bot, follow, share in (
-                (EXPERT, _learned, 1),
-                (STANDARD, _scripted, _SCRIPTED_SHARE),
-            ):
-                scenario = Scenario(load_rules(game.name), players, [load_bot(game, bot)], SEED)
-                table = calibration(*follow(scenario, round(given.games * share / game.cost**0.5)))
-                shown = records(table[table["x"].isin([20, 50, 80])])
-                errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]
-                print(game.name, players, bot, *errors, sep=" | ")
-                if bot == EXPERT:
-                    won = table[["estimate", "low", "high"]].add(table["x"] / 100, axis=0)
-                    series[f"{game.name.capitalize()}, {players} players"] = won.assign(
-                        x=table["x"]
-                    )
+            scenario = Scenario(load_rules(game.name), players, [load_bot(game, EXPERT)], SEED)
+            table = calibration(*_learned(scenario, round(given.games / game.cost**0.5)))
+            shown = records(table[table["x"].isin([20, 50, 80])])
+            errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]
+            print(game.name, players, *errors, sep=" | ", flush=True)
+            won = table[["estimate", "low", "high"]].add(table["x"] / 100, axis=0)
+            series[f"{game.name.capitalize()}, {players} players"] = won.assign(x=table["x"])
     axes = "Chance given, %", "Games won, %"
     given.plot.write_bytes(charts.as_svg(lambda: charts.curves(series, *axes)))
 

@@ -14,7 +14,7 @@ from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
 
 # Says which games of which run a file holds.
 _STAMP = "evenhand"
-_PAGE_ROWS = 1 << 20
+_BATCH_ROWS = 1 << 20
 _UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
 
 
@@ -55,8 +55,7 @@ def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         compression="zstd",
         compression_level=1,
-        write_batch_size=_PAGE_ROWS,
-        max_rows_per_page=_PAGE_ROWS,
+        write_batch_size=_BATCH_ROWS,
         write_statistics=["game"],
         write_page_checksum=True,
         store_schema=False,  # or readers would take the names for categories
