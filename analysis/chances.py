@@ -23,14 +23,13 @@ _MOST_TURNING_POINTS = 5
 _MOVES_WEIGHED = 40
 # Parts of a game are summed in whole thousandths, so that sums do not depend on their order.
 _PARTS, _TENTHS = 1000, 10
-# A network learns its chances from practice, in which it tries poor moves too. In real play a lead
-# is safer: without this, seats given 80% won 82 to 83% of their games.
-_SHARPNESS = 1.1
+# Past this many rivals, chances grow no more modest.
+_MOST_RIVALS = 3
 
 
-def shared_out(chances: Numbers) -> Numbers:
+def shared_out(chances: Numbers, modesty: float) -> Numbers:
     """Each seat judges its own chance, so they are scaled to add up to 1 along the last axis."""
-    sharper = chances**_SHARPNESS
+    sharper = chances ** (1 + modesty * min(chances.shape[-1] - 1, _MOST_RIVALS))
     return np.asarray(sharper / sharper.sum(axis=-1, keepdims=True))
 
 
@@ -72,9 +71,9 @@ def cost_of_move(chances: Numbers) -> Cost:
     return Cost(mean, mean - z_for() * error, mean + z_for() * error, bool(clear))
 
 
-def suspense_sums(followed: Numbers) -> Sums:
+def suspense_sums(followed: Numbers, modesty: float) -> Sums:
     """From chances by game, round and seat, whose last round holds the shares of the win."""
-    chances, wins = shared_out(followed[:, :-1]), followed[:, -1]
+    chances, wins = shared_out(followed[:, :-1], modesty), followed[:, -1]
     played = ~np.isnan(chances[:, :, 0])
     rounds = np.maximum(1, played.sum(axis=1))
     winners = (np.nan_to_num(chances) * (wins > 0)[:, None]).max(axis=2)

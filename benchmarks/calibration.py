@@ -16,14 +16,14 @@ from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
 
-SEED = 2030
+SEED = 2032
 _TENTHS = 10
 
 
 def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
     """Chances by game, moment and seat; and shares of the win by game and seat."""
     followed = follow_games(scenario, range(games))
-    return shared_out(followed[:, :-1]), followed[:, -1]
+    return shared_out(followed[:, :-1], scenario.game.modesty), followed[:, -1]
 
 
 def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
@@ -39,11 +39,11 @@ def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("--games", type=int, default=12_000)
     parser.add_argument("--plot", type=Path, default=Path("docs/calibration.svg"))
     given, series = parser.parse_args(), {}
     for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
-        for players in sorted({game.player_counts[0], game.usual_players}):
+        for players in sorted({game.player_counts[0], game.usual_players, game.player_counts[-1]}):
             scenario = Scenario(load_rules(game.name), players, [load_bot(game, EXPERT)], SEED)
             table = calibration(*_learned(scenario, round(given.games / game.cost**0.5)))
             shown = records(table[table["x"].isin([20, 50, 80])])

@@ -274,6 +274,9 @@ class Learning:
     exploration: float = 0.02
     # How far a move is judged by what followed it, not by the next guess: TD's lambda.
     foresight: float = 0.7
+    # A network learns its chances to win while it still tries poor moves, so they are too modest.
+    # They are raised to the power of 1, plus this for each rival up to three.
+    modesty: float = 0.035
     # The default for `bots learn`.
     learning_minutes: float = 2
     # The seats of practice in which one network adapts to changed rules.

@@ -16,7 +16,7 @@ def test_suspense_of_games_worked_out_by_hand():
         [0.6, 0.9, 0.7, 0.85, 0.95, 1],  # settled after 3 of 5 rounds
         [0.6, 0.4, 0.6, 0.9, 0],  # never, with two changes of favourite
     )
-    tables = suspense_tables(scenario(2), suspense_sums(games))
+    tables = suspense_tables(scenario(2), suspense_sums(games, 0))
     expected = {"settled": 0.8, "open_to_the_end": 0.5, "lead_changes": 1}
     assert column(tables["suspense"], "measure") == pytest.approx(expected)
     assert list(tables["settled"]["estimate"]) == [0] * 6 + [0.5] * 5

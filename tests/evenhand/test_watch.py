@@ -63,7 +63,7 @@ def test_a_seat_is_shown_nothing_that_it_cannot_know(game):
 @pytest.mark.parametrize(("game", "games"), [("architects", 6000), ("trajan", 1500)])
 def test_chances_are_calibrated(game, games):
     followed = follow_games(scenario(2, "expert", seed=77, game=game), range(games))
-    chances = shared_out(followed[:, :-1])
+    chances = shared_out(followed[:, :-1], find_game(game).modesty)
     wins = np.broadcast_to(followed[:, -1:], chances.shape)
     for given in (0.2, 0.5, 0.8):
         near = np.abs(chances - given) < 0.05

@@ -50,7 +50,7 @@ def _play_halfway(scenario: Scenario, games: range) -> Sums:
 
 
 def _play_suspense(scenario: Scenario, games: range) -> Sums:
-    return suspense_sums(follow_games(scenario, games))
+    return suspense_sums(follow_games(scenario, games), scenario.game.modesty)
 
 
 def _searches(scenario: Scenario) -> bool:

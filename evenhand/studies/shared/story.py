@@ -121,7 +121,8 @@ class Story:
         return [self.steps[0].before, *(self.steps[end].after for end in ends)]
 
     def chances(self, adviser: Adviser, ends: list[int]) -> Numbers:
-        return shared_out(np.array([adviser.consult(state).chances for state in self.states(ends)]))
+        own = np.array([adviser.consult(state).chances for state in self.states(ends)])
+        return shared_out(own, self.scenario.game.modesty)
 
     def scores(self, ends: list[int]) -> Numbers:
         scorer, seats, found = Stepper(self.scenario, 0), range(self.scenario.players), []

@@ -38,6 +38,7 @@ class Trajan(Game):
     exploration = 0.045
     foresight = 0.85
     horizon = 1
+    modesty = 0.07
     learning_minutes = 15
     adapting_seats = 100_000
     learned_cost = 3
