@@ -91,7 +91,7 @@ def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
 
 def _skill(setting: Setting, table: pd.DataFrame) -> Section:
     own = records(table[table["players"] == setting.main_players])
-    cases = [f"a {r.bot} bot among {r.against} bots wins {roughly(Estimate.of(r))}" for r in own]
+    cases = [f"one {r.bot} bot among {r.against} bots wins {roughly(Estimate.of(r))}" for r in own]
     answer = (
         f"At {setting.main_players} players {listed(cases)}; if skill did not pay, each would "
         f"win {percent(own[0].fair_share)}."
