@@ -96,6 +96,11 @@ def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
     return said
 
 
+def some_edits(edits: list[str], most: int) -> str:
+    """As "a; b; and 3 more"."""
+    return "; ".join(edits[:most] + [f"and {len(edits) - most} more"] * (len(edits) > most))
+
+
 def changes_text(game: Game, changes: Changes, most: int = 8) -> str:
     shown = [change_text(game, *change) for change in list(changes.items())[:most]]
     return ", ".join(shown) + (f" and {len(changes) - most} more" if len(changes) > most else "")

@@ -12,7 +12,7 @@ from evenhand.analysis.findings.versions import Step, step, tables_of
 from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.balance.opening import yes_or_no
-from evenhand.reports.changes import edits_between
+from evenhand.reports.changes import edits_between, some_edits
 from evenhand.reports.pick_verdicts import worth_table
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.reports.setting import Setting
@@ -49,11 +49,10 @@ def _effects(game: Game, found: Step) -> list[str]:
     return said or ["Nothing clearly moves."]
 
 
-def _what_changed(old: str, new: str, edits: list[str], most: int | None = None) -> str:
+def _what_changed(old: str, new: str, edits: list[str]) -> str:
     if not edits:
         return f"{new} has the same rules as {old}."
-    rest = len(edits[most:]) if most else 0
-    return f"From {old} to {new}: {'; '.join(edits[:most] + [f'and {rest} more'] * bool(rest))}."
+    return f"From {old} to {new}: {some_edits(edits, _MOST_EDITS)}."
 
 
 def _overview(tables: AnyTables) -> TextTable:
@@ -87,7 +86,7 @@ def document(
         edits = edits_between(rules[new], rules[old])
         found = step(tables_of(tables, old), tables_of(tables, new), setting.main_players)
         effects = " ".join(_effects(game, found))
-        summary += [_what_changed(old, new, edits, _MOST_EDITS), effects]
+        summary += [_what_changed(old, new, edits), effects]
         text = [effects] if edits else [_what_changed(old, new, edits), effects]
         sections.append(Section(f"From {old} to {new}", text, bullets=list(map(sentence, edits))))
     verdict = yes_or_no(setting, answer(tables_of(tables, names[-1])))

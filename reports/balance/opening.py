@@ -9,7 +9,7 @@ from evenhand.analysis.nouns import SEATED, Kind
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import pick_verdicts, verdict
 from evenhand.reports.causes import cause_tables, why_text
-from evenhand.reports.changes import edits_between
+from evenhand.reports.changes import edits_between, some_edits
 from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.reports.setting import Setting, fixed_text
 from evenhand.reports.words import at_players, in_sentence, percent, some_of
@@ -99,10 +99,7 @@ def assumptions(setting: Setting) -> list[str]:
     """What was played, in words."""
     first = setting.scenarios[0]
     edits, fixed = edits_between(first.rules), fixed_text(first)
-    more = [f"and {len(edits) - _MOST_CHANGES} more"] * (len(edits) > _MOST_CHANGES)
-    said = [f"Changes to the published game: {'; '.join(edits[:_MOST_CHANGES] + more)}."] * bool(
-        edits
-    )
+    said = [f"Changes to the published game: {some_edits(edits, _MOST_CHANGES)}."] * bool(edits)
     return said + [f"Every game had {fixed}."] * bool(fixed) + setting.rulings()
 
 

@@ -11,6 +11,7 @@ from more_itertools import collapse
 from evenhand.analysis.tables import Tables, records
 from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.files import as_path
+from evenhand.sim.base.names import number_repeats
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, load_rules, published
@@ -97,10 +98,5 @@ def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
             "the game as it is sold"
         )
     versions = [_version(game, source, number) for number, source in enumerate(given, 1)]
-    names = [version.name for version in versions]
-    return [
-        replace(v, name=f"{v.name} ({names[: i + 1].count(v.name)})")
-        if names.count(v.name) > 1
-        else v
-        for i, v in enumerate(versions)
-    ]
+    names = number_repeats([version.name for version in versions])
+    return [replace(each, name=name) for each, name in zip(versions, names, strict=True)]

@@ -15,7 +15,7 @@ from more_itertools import always_iterable
 from evenhand.reports.changes import change_text
 from evenhand.reports.words import toml_value
 from evenhand.sim.base.errors import InputError, quoted
-from evenhand.sim.base.names import listed
+from evenhand.sim.base.names import listed, number_repeats
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import QUOTED, leaves, parse_value, split_at, split_setting, unquoted
@@ -148,13 +148,8 @@ def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
         _check_count(len(variants))
     if not variants:
         raise InputError('name a change to test: --try "KEY=VALUE" or --variant FILE')
-    names = [variant.name for variant in variants]
-    return [
-        replace(v, name=f"{v.name} ({names[: i + 1].count(v.name)})")
-        if names.count(v.name) > 1
-        else v
-        for i, v in enumerate(variants)
-    ]
+    names = number_repeats([variant.name for variant in variants])
+    return [replace(each, name=name) for each, name in zip(variants, names, strict=True)]
 
 
 def variant_notices(baseline: Rules, variants: list[Variant]) -> list[str]:
