@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import OFF, STRONG, z_for
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated, seated_in
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.driver.playing import Rows
@@ -30,7 +30,7 @@ def off_subjects(tables: AnyTables, players: int) -> dict[tuple[Kind, object], i
     """With the way that each must move to become fair."""
     return {
         (kind, getattr(row, kind)): -1 if row.verdict == STRONG else 1
-        for kind in SEATED
+        for kind in seated(tables)
         for row in records(tables[kind.table])
         if row.players == players and row.verdict in OFF
     }
@@ -49,8 +49,10 @@ def count_sums(scenario: Scenario, rows: Rows) -> Sums:
     lines = []
     for count, values in counts.items():
         known = np.isfinite(values)
-        for kind, group in groups.items():
-            y, n = (np.bincount(group[known], w, len(names[kind])) for w in (values[known], None))
+        for kind in seated_in(game):
+            y, n = (
+                np.bincount(groups[kind][known], w, len(names[kind])) for w in (values[known], None)
+            )
             own = zip(names[kind], map(float, y), map(float, n), strict=True)
             lines += [(kind.value, subject_key(kind, name), count, *sums) for name, *sums in own]
     return {"counts": pl.DataFrame(lines, ["kind", "subject", "count", "y", "n"], orient="row")}

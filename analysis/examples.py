@@ -41,7 +41,7 @@ def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFr
     games = chunk.games.select("game", "turns", "ending", margins(chunk.seats, players))
     won, seats = (
         pl.col("win_share") > 0,
-        chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String)),
+        chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String) if dealt else pl.lit("")),
     )
     winners = seats.filter(won)
     if wanted.item is not None:
@@ -57,6 +57,7 @@ def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFr
         last = seats.filter(pl.col("score") == pl.col("score").min().over("game"), ~won)
         games = games.join(last.filter(pl.col("dealt") == wanted.loser), on="game", how="semi")
     winners = winners.select("game", "seat", "dealt", "score").unique("game", keep="first")
+    winners = winners if dealt else winners.drop("dealt")
     return games.join(winners, on="game").with_columns(pl.col("ending").cast(pl.String))
 
 

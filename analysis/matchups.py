@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.intervals import Numbers, effective_size, shares, wilson, z_for
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, moments
 
 # Play goes to the left.
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
@@ -38,6 +38,22 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
         for place, (n, y, yy) in places.items()
     ]
     return pl.concat(frames).filter(pl.col("n") > 0)
+
+
+def repeated_matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
+    """The same, more slowly, where a pair can come up several times in one game."""
+
+    def with_rival(seats_on: int) -> pl.LazyFrame:
+        row = pl.int_range(pl.len())
+        rival = pl.col(dealt).gather(row - row % players + (row + seats_on) % players)
+        return seats.lazy().select("game", "win_share", dealt=pl.col(dealt), rival=rival)
+
+    around = [with_rival(seats_on) for seats_on in range(1, players)]
+    places = {ANYWHERE: pl.concat(around), LEFT: around[0], RIGHT: around[-1]}
+    return pl.concat(
+        moments(rows, ["dealt", "rival"], WINS).with_columns(place=pl.lit(place))
+        for place, rows in places.items()
+    )
 
 
 def _by_strength_alone(table: pd.DataFrame) -> Numbers:

@@ -35,6 +35,16 @@ SEATED = (Kind.DEALT, Kind.SEAT)
 _RENAMED = (Kind.DEALT, Kind.PICKED)
 
 
+def seated_in(game: Game) -> list[Kind]:
+    """Those of `SEATED` that a game has."""
+    return [kind for kind in SEATED if kind.key(game)]
+
+
+def seated(tables: Container[str], prefix: str = "") -> list[Kind]:
+    """Those of `SEATED` that have a table."""
+    return [kind for kind in SEATED if prefix + kind.table in tables]
+
+
 def _table_name(game: Game, name: str, taken: Container[str]) -> str:
     """`dealt` becomes `wonders`, `panel_dealt` `panel_wonders`, `dealt_points` `wonder_points`."""
     for kind in _RENAMED:
@@ -65,4 +75,5 @@ def with_nouns(game: Game, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.D
             _columns(game, table), axis=1
         )
         for name, table in tables.items()
+        if game.picked or Kind.PICKED not in name
     }

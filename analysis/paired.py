@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import judge, z_for
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.runs.logs import Chunk
@@ -36,9 +36,14 @@ def _wins_by(seats: pl.DataFrame, kind: Kind, names: list[str], baseline: Scenar
     else:
         places = np.array([names.index(name) for name in seats[subject].dtype.categories])  # type: ignore[attr-defined]
         columns = places[seats[subject].to_physical().to_numpy()]
-    rows = np.arange(len(seats)) // players
-    arm = _Arm(*np.zeros((2, len(seats) // players, len(names))))
-    arm.values[rows, columns], arm.present[rows, columns] = seats.select(WINS).to_series(), 1
+    arm, games = (
+        _Arm(*np.zeros((2, len(seats) // players, len(names)))),
+        np.arange(len(seats) // players),
+    )
+    wins = seats.select(WINS).to_series().to_numpy()
+    for seat in range(players):  # one at a time, since two can have the same item
+        arm.values[games, columns[seat::players]] += wins[seat::players]
+        arm.present[games, columns[seat::players]] += 1
     return arm
 
 
@@ -55,10 +60,11 @@ def _cross_sums(names: list[str], before: _Arm, after: _Arm) -> pl.DataFrame:
 
 
 def subjects_of(baseline: Scenario, variant: Scenario) -> dict[Kind, list[str]]:
-    return {
+    names = {
         Kind.DEALT: list(dict.fromkeys(baseline.dealt_items + variant.dealt_items)),
         Kind.SEAT: [str(seat) for seat in range(1, baseline.players + 1)],
     }
+    return {kind: names[kind] for kind in seated_in(baseline.game)}
 
 
 def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chunk) -> Sums:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.analysis.intervals import UNDECIDED
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.tables import Tables
 
 # Alone among the usual bot, a competent one wins this part of a fair share.
@@ -34,7 +34,7 @@ def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.Dat
 def with_panel(tables: Tables, by_others: Tables, tolerance: float) -> Tables:
     """Add the range over all bots to the main bots' verdicts, and a table of each bot's own."""
     tables = dict(tables)
-    for subject in SEATED if by_others else ():
+    for subject in seated(by_others):
         name, keys = subject.table, ["players", subject]
         everyone = pd.concat([tables[name], by_others[name]], ignore_index=True)
         tables[name] = tables[name].join(_across(everyone, keys, tolerance), on=keys)
@@ -45,7 +45,7 @@ def with_panel(tables: Tables, by_others: Tables, tolerance: float) -> Tables:
 def with_readings(tables: Tables, by_reading: Tables) -> Tables:
     """Add the other readings' tables, and mark the verdicts that one of them contradicts."""
     tables = dict(tables)
-    for subject in SEATED if by_reading else ():
+    for subject in seated(by_reading):
         name, keys = subject.table, ["players", subject]
         others = by_reading[name]
         ours = others[keys].join(tables[name].set_index(keys), on=keys)

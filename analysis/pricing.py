@@ -16,7 +16,8 @@ from evenhand.analysis.tables import by_subject
 
 Numbers = NDArray[Any]
 
-# The VP granted to learn what a VP is worth: every small number, then ever larger steps.
+# The VP granted to learn what a VP is worth: every small number, then ever larger steps. They
+# are in units of the game's `vp_step`.
 VP_STEPS = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 # Beyond the point where a VP adds less than this much win share, no price can be read.
 _FLATTEST_SLOPE = 0.001
@@ -33,16 +34,16 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
     return {"effects": pl.DataFrame({"name": list(effects), "games": games} | sums)}
 
 
-def curve_sums(shares: Numbers) -> Sums:
-    """From a column for each of `VP_STEPS`. They are the same games, so products are summed too."""
-    gains = shares - shares[:, [VP_STEPS.index(0)]]
-    parts, steps = np.nan_to_num(gains * WIN_PARTS).round(), np.array(VP_STEPS)
+def curve_sums(shares: Numbers, vp: Sequence[int] = VP_STEPS) -> Sums:
+    """From a column for each of `vp`. They are the same games, so products are summed too."""
+    gains = shares - shares[:, [vp.index(0)]]
+    parts, steps = np.nan_to_num(gains * WIN_PARTS).round(), np.array(vp)
     products = {
         "vp": steps.repeat(len(steps)),
         "other": np.tile(steps, len(steps)),
         "yy": np.einsum("gi,gj->ij", parts, parts).ravel(),
     }
-    sums = effect_sums(dict(zip(map(str, VP_STEPS), gains.T, strict=True)))
+    sums = effect_sums(dict(zip(map(str, vp), gains.T, strict=True)))
     return {**sums, "products": pl.DataFrame(products)}
 
 
@@ -106,14 +107,14 @@ class Curve:
         """From `curve_sums`. Only the stretch round 0 that keeps rising is kept."""
         table = gains_by_vp(sums)
         gains = dict(zip(table.index, table["estimate"], strict=True))
-        kept = {0: 0.0}
+        kept, flattest = {0: 0.0}, _FLATTEST_SLOPE / min((v for v in gains if v > 0), default=1)
         for side in (
             sorted(v for v in gains if v > 0),
             sorted((v for v in gains if v < 0), reverse=True),
         ):
             last = 0
             for vp in side:
-                if (gains[vp] - kept[last]) / (vp - last) >= _FLATTEST_SLOPE:
+                if (gains[vp] - kept[last]) / (vp - last) >= flattest:
                     kept[vp], last = gains[vp], vp
         steps, gain = np.array(sorted(kept.items())).T
         return cls(steps, gain, _covariance(sums, steps))

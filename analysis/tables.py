@@ -7,6 +7,7 @@ import pandas as pd
 
 from evenhand.analysis.intervals import judge, means, shares
 from evenhand.analysis.matchups import matchup_table
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenario import Scenario
@@ -50,14 +51,12 @@ def stack(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
 
 def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     fair = 1 / scenario.players
-    by_dealt = judge(
-        by_subject(sums, "dealt", "dealt", scenario.dealt_items), WIN_PARTS, fair, tolerance
-    )
-    by_seat = judge(by_subject(sums, "seats", "seat"), WIN_PARTS, fair, tolerance)
-    return {
-        "dealt": label_rows(by_dealt, scenario, "dealt"),
-        "seats": label_rows(by_seat, scenario, "seat"),
-    }
+    tables = {}
+    for kind in seated_in(scenario.game):
+        order = scenario.dealt_items if kind is Kind.DEALT else None
+        table = judge(by_subject(sums, kind.table, kind.value, order), WIN_PARTS, fair, tolerance)
+        tables[kind.table] = label_rows(table, scenario, kind.value)
+    return tables
 
 
 def holders_table(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
@@ -118,7 +117,6 @@ def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     tables = {
         "picked_holders": (holders_table(scenario, sums, games), "picked"),
         "points": (_points(scenario, sums, games), "source"),
-        "dealt_points": (_points_by_dealt(scenario, sums), "dealt"),
         "length": (
             means(pd.concat([length, by_subject(sums, "mean_margin", "measure")])),
             "measure",
@@ -131,5 +129,7 @@ def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     }
     wins = win_tables(scenario, sums, tolerance)
     details = {name: label_rows(table, scenario, key) for name, (table, key) in tables.items()}
-    details["matchups"] = _matchups(scenario, sums, wins["dealt"])
+    if scenario.game.dealt:
+        details["dealt_points"] = label_rows(_points_by_dealt(scenario, sums), scenario, "dealt")
+        details["matchups"] = _matchups(scenario, sums, wins["dealt"])
     return wins | details | overview_tables(scenario, sums)

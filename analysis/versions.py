@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.analysis.intervals import OFF, decide, fair_band
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.pick_verdicts import band_round
 from evenhand.analysis.tables import AnyTables, Tables
 
@@ -24,7 +24,7 @@ def judged_again(tables: AnyTables, tolerance: float) -> Tables:
 
 def version_row(tables: AnyTables) -> pd.DataFrame:
     """How far one version is from fair, at one table size."""
-    rows = pd.concat([tables[kind.table] for kind in SEATED])
+    rows = pd.concat([tables[kind.table] for kind in seated(tables)])
     gaps = rows["estimate"] - rows["fair_share"]
     summary = {
         "unfair": int(rows["verdict"].isin(OFF).sum()),

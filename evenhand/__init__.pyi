@@ -1,9 +1,12 @@
+from . import authoring as authoring
 from . import bots as bots
 from .sim.base.errors import InputError as InputError
 from .sim.rules.ruleset import load_rules as load_rules
 from .sim.runs.folder import open_run as open_run
 from .studies.balance.command import balance as balance
+from .studies.check.command import check as check
 from .studies.compare.command import compare as compare
+from .studies.new.command import new as new
 from .studies.play.command import play as play
 from .studies.plays import plays as plays
 from .studies.replay import replay as replay

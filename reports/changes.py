@@ -11,11 +11,10 @@ from evenhand.reports.words import at_players, plain_vp, toml_value
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import label, listed, plain
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import dotted, split_key
 from evenhand.sim.rules.merging import says_remove
 from evenhand.sim.rules.named_sets import about_sets
-from evenhand.sim.rules.ruleset import Rules, load_rules
+from evenhand.sim.rules.ruleset import Rules, game_of, load_rules
 from evenhand.sim.rules.table_sizes import is_sizes_key, sizes_in
 
 Changes = Mapping[str, Any]
@@ -86,9 +85,9 @@ def value_in(rules: Rules, key: str) -> Any:
 
 def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
     """Each change from `baseline` or the published rules, with what a new component does."""
-    game = find_game(rules.game)
+    game = game_of(rules)
     names, changes = ([], rules.changes(baseline)) if baseline else rules.in_brief()
-    old = baseline or load_rules(rules.game, with_=names)
+    old = baseline or load_rules(game, with_=names)
     said = [f"with {label(name)}" for name in names]
     for key, value in changes.items():
         does = _meaning(rules, key, value).rstrip(".") if isinstance(value, Mapping) else ""
@@ -109,12 +108,12 @@ def changes_text(game: Game, changes: Changes, most: int = 8) -> str:
 def rules_text(rules: Rules, most: int) -> str:
     """How they differ from the published rules, if they do."""
     names, changes = rules.in_brief()
-    own = changes_text(find_game(rules.game), changes, most)
+    own = changes_text(game_of(rules), changes, most)
     return ", ".join(filter(None, [*(f"with {label(name)}" for name in names), own]))
 
 
 def _meaning(rules: Rules, key: str, value: Any) -> str:
-    game = find_game(rules.game)
+    game = game_of(rules)
     sizes, parts = _by_size(game, key)
     if says_remove(value) or not parts:
         return ""
@@ -123,7 +122,7 @@ def _meaning(rules: Rules, key: str, value: Any) -> str:
 
 def changes_tables(title: str, rules: Rules, baseline: Rules | None = None) -> list[TextTable]:
     """Each change from `baseline` or the published rules, and what its component then does."""
-    game = find_game(rules.game)
+    game = game_of(rules)
     names, changes = ([], rules.changes(baseline)) if baseline else rules.in_brief()
     rows = [[f"With {label(name)}", about_sets(game)[name]] for name in names]
     rows += [[change_text(game, *each), _meaning(rules, *each)] for each in changes.items()]

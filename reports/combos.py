@@ -12,7 +12,7 @@ from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import Game
 
 _MOST_NAMED = 4
-# The deepest shade, in VP.
+# The deepest shade, in steps of VP.
 _FULL_SHADE = 4
 
 
@@ -34,14 +34,15 @@ def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -
         f"{'more' if row.estimate > 0 else 'less'} than its parts."
         for row in records(_clear(table))
     ]
-    none = f"No pair of {plain(plural(game.picked))}, and none with a {plain(game.dealt)}, is "
+    with_dealt = f", and none with a {plain(game.dealt)}," * bool(game.dealt)
+    none = f"No pair of {plain(plural(game.picked))}{with_dealt} is "
     return said[:most] or [none + "clearly worth more or less than its parts."] * bool(len(table))
 
 
-def _heat_map(caption: str, table: pd.DataFrame) -> Chart:
+def _heat_map(game: Game, caption: str, table: pd.DataFrame) -> Chart:
     """Figures are only written where they were confirmed, so that noise is not read."""
     cells = table.assign(
-        depth=table["estimate"] / _FULL_SHADE,
+        depth=table["estimate"] / (_FULL_SHADE * game.vp_step),
         text=[signed(r.estimate, 0) * r.clear for r in records(table)],
     )
     depth, text = (
@@ -68,12 +69,15 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
         for r in records(table[table["confirmed"]].sort_values("estimate", ascending=False))
     ]
     confirmed = TextTable("Played again on fresh games", ["Pair", "VP", "95% interval", ""], rows)
+    with_dealt = (
+        f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies from its "
+        "average."
+    )
     method = (
         "A random seat is given neither, each and both, in the same games, and each grant is put "
-        f"in VP. With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
-        "from its average. All pairs were screened on a few games. Only those that stood out, and "
-        "did so again on fresh games, are called clear."
+        f"in VP.{with_dealt * bool(game.dealt)} All pairs were screened on a few games. Only those "
+        "that stood out, and did so again on fresh games, are called clear."
     )
-    drawn = [_heat_map(caption, own) for caption, own in maps.items() if len(own)]
+    drawn = [_heat_map(game, caption, own) for caption, own in maps.items() if len(own)]
     text = [" ".join(sentences(game, table, None)), method]
     return [Section(f"Combinations{suffix}", text, drawn, [confirmed] * bool(rows))]

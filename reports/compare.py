@@ -9,7 +9,7 @@ from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.doubts import Contrast
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.findings.versions import Step, step, tables_of
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.balance.opening import yes_or_no
 from evenhand.reports.changes import edits_between, some_edits
@@ -71,7 +71,9 @@ def _at_size(setting: Setting, tables: AnyTables, players: int) -> tuple[Chart, 
         own = table[table["players"] == players]
         return {str(name): rows for name, rows in own.groupby("version", sort=False)}
 
-    shares = by_version(pd.concat([with_names(tables[kind.table], kind) for kind in SEATED]))
+    shares = by_version(
+        pd.concat([with_names(tables[kind.table], kind) for kind in seated(tables)])
+    )
     shown = [share_table(f"Win share at {players} players, in %", shares)]
     if worth := by_version(tables[VERDICTS]) if VERDICTS in tables else {}:
         shown.append(worth_table(setting.game, f"Worth in VP at {players} players", worth))

@@ -4,8 +4,7 @@ from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.sim.base.names import label
 from evenhand.sim.game import Sheet
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.rules.ruleset import Rules, game_of
 
 # Columns of numbers are headed by names, of which about this many characters fit on a line.
 _HEADER_ROOM = 60
@@ -31,7 +30,7 @@ def _tables(sheet: Sheet) -> list[TextTable]:
 
 
 def document(rules: Rules, sheets: list[Sheet]) -> Document:
-    game, changes = find_game(rules.game), rules_text(rules, 20)
+    game, changes = game_of(rules), rules_text(rules, 20)
     return Document(
         f"The rules of {game.title}",
         f"Valid, and changed: {changes}." if changes else "As published.",

@@ -25,7 +25,7 @@ def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     mixed = len(scenario.bot_names) > 1
     lines = [["Seat", *map(label, sources), "Total"]] + [
         [
-            f"{row['seat']} {label(row[game.dealt])}" + f" ({row['bot']})" * mixed,
+            f"{row['seat']} {label(row.get(game.dealt, ''))}".strip() + f" ({row['bot']})" * mixed,
             *(str(row[POINTS + source]) for source in sources),
             str(row["score"]),
         ]
@@ -50,7 +50,7 @@ def _found_table(found: pd.DataFrame) -> TextTable:
     rows: list[list[str | Cell]] = [
         [
             str(r.game),
-            f"{r.seat} {label(r.dealt)}",
+            f"{r.seat} {label(getattr(r, 'dealt', ''))}".strip(),
             *map(str, (r.score, r.margin, r.turns)),
         ]
         for r in records(found)
@@ -61,6 +61,8 @@ def _found_table(found: pd.DataFrame) -> TextTable:
 
 
 def seat_names(scenario: Scenario, seats: pd.DataFrame) -> list[str]:
+    if not scenario.game.dealt:
+        return [f"Seat {seat}" for seat in seats["seat"]]
     dealt = zip(seats["seat"], seats[scenario.game.dealt], strict=True)
     return [f"Seat {seat} ({label(name)})" for seat, name in dealt]
 

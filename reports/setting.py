@@ -6,12 +6,13 @@ from itertools import groupby
 
 from more_itertools import unique_everseen
 
+from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE, fair_band
 from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.reports.render.document import Command, Section
-from evenhand.reports.words import at_players
+from evenhand.reports.words import at_players, percent, roughly
 from evenhand.sim.base.names import counted, label, plain
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.loading import STANDARD, Bot, teaches_itself
 from evenhand.sim.game import Game, Reading
 from evenhand.sim.scenario import Scenario
 
@@ -55,6 +56,30 @@ def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[st
     ]
 
 
+def weak_bot_warning(found: Finding | None) -> str:
+    """From its result alone among random bots, or None for those themselves."""
+    if found is None:
+        return (
+            "These bots play at random, so the findings may not hold for anyone who tries to win."
+        )
+    return (
+        f"{found.subject.name} does not clearly beat random play: alone among random bots it wins "
+        f"{roughly(found.size)}, where {percent(1 / found.players)} is a fair share. Either it plays "
+        "badly, and the findings may not hold for people, or the game's choices hardly matter."
+    )
+
+
+def taught_notices(scenario: Scenario) -> list[str]:
+    game = scenario.game
+    return [
+        f"{game.title} has no script, so {STANDARD} taught itself, in "
+        f"{counted(bot.network_at(scenario.players).past.games, 'game')}. It is kept until the "
+        "game changes."
+        for bot in scenario.bots[:1]
+        if bot.name == STANDARD and bot.networks and teaches_itself(game)
+    ]
+
+
 def unlearned(scenarios: Sequence[Scenario], what: str) -> list[str]:
     """For a study that plays other rules than its baseline's."""
     names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks)
@@ -72,6 +97,8 @@ class Setting:
     command: list[str] = field(default_factory=list)
     # What the changed rules are called.
     draft: str = ""
+    # What must be said before all else.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def game(self) -> Game:
@@ -95,7 +122,9 @@ class Setting:
         return f"within {100 * self.tolerance:g}% of a fair share"
 
     def all_notices(self) -> list[str]:
-        notices = [*self.scenarios[0].rules.notices, *self.notices]
+        first = self.scenarios[0]
+        notices = [*self.warnings, *self.game.notices, *taught_notices(first)]
+        notices += [*first.rules.notices, *self.notices]
         for _, own in groupby(self.scenarios, lambda scenario: scenario.bots):
             alike = list(own)
             notices += stale_notices(alike[0].bots, alike)

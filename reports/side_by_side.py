@@ -22,7 +22,7 @@ def with_names(table: pd.DataFrame, subject: Kind) -> pd.DataFrame:
 
 
 def _names(columns: Columns) -> list[str]:
-    """What is dealt, and then the seats."""
+    """Whatever is dealt, and then the seats."""
     rows = pd.concat(columns.values())
     return list(dict.fromkeys(rows.sort_values("seat", na_position="first", kind="stable")["name"]))
 

@@ -15,7 +15,7 @@ from evenhand.analysis.findings.tune import (
     recommendation,
 )
 from evenhand.analysis.goals import ALLOWANCE
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.changes import edit_text
 from evenhand.reports.pick_verdicts import worth_table
@@ -150,7 +150,10 @@ def _patch_table(tables: AnyTables) -> TextTable:
 
 def _columns(tables: AnyTables, players: int) -> dict[str, pd.DataFrame]:
     """Shares before, after the best patch, and after it with each other bot."""
-    shares, patches = pd.concat([with_names(tables[k.table], k) for k in SEATED]), tables["patches"]
+    shares, patches = (
+        pd.concat([with_names(tables[k.table], k) for k in seated(tables)]),
+        tables["patches"],
+    )
     shares = shares[shares["players"] == players]
     unchanged = patches.loc[patches["edits"] == 0, "patch"].iloc[0]
     best, main = shares[shares["patch"] == RECOMMENDED], patches["bots"].iloc[0]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import (
+    FREQUENT_ENDING,
     FrequentEnding,
     State,
     frequent_endings,
@@ -16,7 +17,7 @@ from evenhand.analysis.findings.balance import (
 )
 from evenhand.analysis.findings.finding import Estimate, Pattern
 from evenhand.analysis.intervals import OFF, STRONG
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.reports.setting import Setting
@@ -44,10 +45,13 @@ _MOST_NAMED, _MOST_WATCHED = 4, 2
 
 
 def _ending_notice(game: Game, found: FrequentEnding) -> str:
+    count = round(found.share * found.games)
+    part = percent(found.share) if found.share >= FREQUENT_ENDING else f"{count:,}"
+    whole = "" if found.share >= FREQUENT_ENDING else f"{found.games:,} "
     return (
-        f"In {percent(found.share)} of games at {found.players} players, "
+        f"In {part} of {whole}games at {found.players} players, "
         + game.endings[found.ending]
-        + (f" (also often at {at_players(found.also_at)})" if found.also_at else "")
+        + (f" (also at {at_players(found.also_at)})" if found.also_at else "")
         + ". These games are scored and counted like the rest."
     )
 
@@ -130,7 +134,7 @@ def sentences(setting: Setting, tables: AnyTables, in_full: Callable[[Pattern], 
         if (own := [problem for problem in rest if problem.verdict == verdict])
     ]
     said = list(map(in_full, firsts.values()))
-    said += [" ".join(also), *(_the_rest(setting, tables, kind) for kind in SEATED)]
+    said += [" ".join(also), *(_the_rest(setting, tables, kind) for kind in seated(tables))]
     return list(filter(None, said))
 
 
@@ -197,7 +201,7 @@ def mixed_table(bots: pd.DataFrame) -> list[TextTable]:
 
 
 def document(setting: Setting, tables: AnyTables) -> Document:
-    shares = [headline_table(setting, subject, tables[subject.table]) for subject in SEATED]
+    shares = [headline_table(setting, subject, tables[subject.table]) for subject in seated(tables)]
     return Document(
         f"Is {setting.game.title} balanced?",
         setting.subtitle(),

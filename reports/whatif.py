@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.picks import RATES, VERDICTS
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, outcomes, rows_of
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.changes import changes_tables
 from evenhand.reports.render import charts
@@ -49,7 +49,7 @@ def _change_table(setting: Setting, tables: AnyTables, row: Outcome) -> TextTabl
             pp(r.estimate, 2),
             change_interval(r, 2),
         ]
-        for subject in SEATED
+        for subject in seated(tables)
         for r in records(own[subject.table])
     ]
     rows += [
@@ -119,8 +119,8 @@ def _change_chart(setting: Setting, subject: Kind, table: pd.DataFrame) -> Chart
 
 def _before_and_after(setting: Setting, tables: AnyTables, row: Outcome) -> Chart:
     own = rows_of(tables, row.variant, row.players)
-    rows = pd.concat([own[subject.table] for subject in SEATED])
-    names = [subject_name(s, value) for s in SEATED for value in own[s.table][s]]
+    rows = pd.concat([own[subject.table] for subject in seated(tables)])
+    names = [subject_name(s, value) for s in seated(tables) for value in own[s.table][s]]
     panels = [
         Dots(
             rows.assign(
@@ -169,7 +169,7 @@ def _sweep_table(setting: Setting, tables: AnyTables, steps: pd.DataFrame) -> Te
     first, steps = records(steps)[0], steps.iloc[:: 1 + (len(steps) - 1) // _SWEEP_COLUMNS]
     rows: list[list[str | Cell]] = [
         [subject_name(subject, name), *(_share(r.after, r.verdict_after) for r in records(own))]
-        for subject in SEATED
+        for subject in seated(tables)
         for name, own in tables[subject.table].merge(steps[["players", "variant"]]).groupby(subject)
     ]
     title = f"Win share in % at {first.players} players, by {first.sweep}"
@@ -213,7 +213,7 @@ def document(
     lead = nearest_to_fair(rows, setting.main_players).contenders[0]
     overview = [_overview(setting, rows)] * (len(rows) > 1)
     sweeps = [steps for _, steps in tables["variants"].groupby(["sweep", "players"], sort=False)]
-    curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in SEATED]
+    curves = [_sweep_chart(setting, tables, s, steps) for steps in sweeps for s in seated(tables)]
     overview += [_sweep_table(setting, tables, steps) for steps in sweeps]
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
@@ -243,7 +243,7 @@ def document(
                 [" ".join(sentences(setting.game, row))],
                 [
                     _change_chart(setting, s, rows_of(tables, row.variant, row.players)[s.table])
-                    for s in SEATED
+                    for s in seated(tables)
                 ],
                 [
                     *changes_tables("Changes", rules_of[row.variant], setting.scenarios[0].rules),

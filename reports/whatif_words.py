@@ -3,7 +3,7 @@
 import math
 
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.reports.pick_verdicts import change_sentences
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import (
@@ -15,7 +15,7 @@ from evenhand.reports.words import (
     some_of,
     subject_name,
 )
-from evenhand.sim.base.names import counted, plain
+from evenhand.sim.base.names import counted
 from evenhand.sim.game import Game
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
@@ -55,7 +55,8 @@ def _verdict_changes(game: Game, outcome: Outcome) -> str:
         said.append(f"{name} {how} ({shift}{', which may be chance' * (not change.direction)})")
     if rest := len(changes[_MOST_VERDICTS:]):
         said.append(f"{counted(rest, 'more verdict')} change{'s' * (rest == 1)}")
-    return "; ".join(said) + "." if said else f"No {plain(game.dealt)} or seat changes its verdict."
+    either = " or ".join(kind.noun(game) for kind in seated_in(game))
+    return "; ".join(said) + "." if said else f"No {either} changes its verdict."
 
 
 def _length(outcome: Outcome) -> str:
@@ -76,7 +77,7 @@ def sentences(game: Game, outcome: Outcome) -> list[str]:
     return [
         *picks * leads,
         _verdict_changes(game, outcome),
-        " ".join(_movers(game, outcome, kind) for kind in SEATED),
+        " ".join(_movers(game, outcome, kind) for kind in seated_in(game)),
         *picks * (not leads),
         f"The typical gap to a fair share goes from {100 * outcome.gap_before:.1f} to "
         f"{percentage_points(outcome.gap.value)}. {_length(outcome)}",

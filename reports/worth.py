@@ -51,10 +51,7 @@ class _Prices:
     def __init__(self, setting: Setting, tables: AnyTables, players: int) -> None:
         self.game, self.players = setting.game, players
         self.tables = {name: table[table["players"] == players] for name, table in tables.items()}
-        self.picks, self.parts = (
-            self.tables["picked"],
-            self.tables["dealt"],
-        )
+        self.picks, self.parts = self.tables["picked"], self.tables.get("dealt", pd.DataFrame())
         self.combos = self.tables.get("combos", pd.DataFrame(columns=["clear", "estimate"]))
         self.items = ranked_items(self.picks)
 
@@ -65,16 +62,21 @@ class _Prices:
         return self.parts[self.parts["part"] == part]
 
     def sentences(self) -> list[str]:
-        game, one_vp = self.game, percentage_points(share_per_vp(self.tables["vp"]))
-        said = [f"At {self.players} players, one VP adds about {one_vp} of win rate."]
-        clear = clear_edges(self.parts, list(game.parts))
-        sides = ([edge for edge in clear if edge.direction == way] for way in (-1, 1))
-        none = f"No {plain(game.dealt)} is clearly above or below a fair share."
-        said += [self._why(edge) for side in sides for edge in side[:_MOST_EXPLAINED]] or [none]
+        game, step = self.game, self.game.vp_step
+        gain = percentage_points(step * share_per_vp(self.tables["vp"]))
+        some = "one VP adds" if step == 1 else f"{step:,} VP add"
+        said = [f"At {self.players} players, {some} about {gain} of win rate."]
+        said += self._edges() if game.dealt else []
         said += [grant_extremes(game.picked, t, grants_at(self.picks, t)) for t in TIMINGS]
         seats = ends(findings_in(self.tables["seats"], Kind.SEAT))
         ranks = best_and_worst("seat", seats, lambda s: f"seat {s.subject.name} ({price(s.vp)})")
         return [*filter(None, said), sentence(ranks)]
+
+    def _edges(self) -> list[str]:
+        clear = clear_edges(self.parts, list(self.game.parts))
+        sides = ([edge for edge in clear if edge.direction == way] for way in (-1, 1))
+        none = f"No {plain(self.game.dealt)} is clearly above or below a fair share."
+        return [self._why(edge) for side in sides for edge in side[:_MOST_EXPLAINED]] or [none]
 
     def _why(self, edge: Finding) -> str:
         side, verb = ("above", "helps") if edge.direction > 0 else ("below", "hurts")
@@ -122,19 +124,28 @@ class _Prices:
             f"Seats, at {self.players} players", header, rows, "Above a fair share, in pp (VP)."
         )
 
-    def part_table(self) -> TextTable:
+    def part_tables(self) -> list[TextTable]:
+        if not self.game.dealt:
+            return []
         parts = self.parts if self.game.parts else self.part("edge")
         rows: Rows = [
             [label(str(name)), *map(both_units, records(own))]
             for name, own in parts.groupby("dealt", sort=False)
         ]
-        return TextTable(
+        table = TextTable(
             f"{heading(self.game, Kind.DEALT)}, at {self.players} players",
             [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
             rows,
             f"Change of win rate in pp (VP){margin_of(parts[parts['part'] != 'rest'])}."
             + " The parts and the rest add up to the edge." * bool(self.game.parts),
         )
+        return [table]
+
+    def seat_chart(self) -> Chart:
+        seats = self.tables["seats"]
+        names = [subject_name(Kind.SEAT, seat) for seat in seats["seat"]]
+        panel = Dots(seats, "Percentage points", 0)
+        return Chart("Each seat, above a fair share", lambda: charts.dots(names, panel))
 
     def part_chart(self) -> Chart:
         caption = f"Each {plain(self.game.dealt)}'s edge at {self.players} players"
@@ -152,12 +163,11 @@ class _Prices:
         )
 
     def sections(self, suffix: str, with_edges: bool) -> list[Section]:
-        game, seats = self.game, self.tables["seats"]
+        game = self.game
         gains = {
             str(t): own.assign(x=own["vp"])
             for t, own in self.tables["vp"].groupby("timing", sort=False)
         }
-        seat_names = [subject_name(Kind.SEAT, seat) for seat in seats["seat"]]
         parts = "; ".join(f"{_part_label(part)}: {about}" for part, about in game.parts.items())
         picks = Section(
             f"{heading(game, Kind.PICKED)}{suffix}",
@@ -176,22 +186,16 @@ class _Prices:
         return [
             *[picks] * bool(self.items),
             *combos.sections(game, self.combos, suffix),
-            Section(
-                f"{heading(game, Kind.DEALT)}{suffix}",
-                ["The edge is the distance from a fair share." + split * bool(parts)],
-                [self.part_chart()] * with_edges,
-                [self.part_table()],
+            *(
+                Section(
+                    f"{heading(game, Kind.DEALT)}{suffix}",
+                    ["The edge is the distance from a fair share." + split * bool(parts)],
+                    [self.part_chart()] * with_edges,
+                    [table],
+                )
+                for table in self.part_tables()
             ),
-            Section(
-                f"Seats{suffix}",
-                charts=[
-                    Chart(
-                        "Above a fair share",
-                        lambda: charts.dots(seat_names, Dots(seats, "Percentage points", 0)),
-                    )
-                ],
-                text_tables=[self.seat_table()],
-            ),
+            Section(f"Seats{suffix}", charts=[self.seat_chart()], text_tables=[self.seat_table()]),
             Section(
                 f"What a VP is worth{suffix}",
                 ["All prices in VP are read from these curves."],
@@ -236,11 +240,11 @@ def document(
         doubts=[setting.one_way_of_playing()],
         commands=next_steps,
         rulings=setting.rulings(),
-        picture=main.part_chart(),
+        picture=main.part_chart() if setting.game.dealt else main.seat_chart(),
         headline=[
             text_table
             for p in lists
-            for text_table in (*p.pick_tables(), p.part_table(), p.seat_table())
+            for text_table in (*p.pick_tables(), *p.part_tables(), p.seat_table())
             if text_table.rows
         ]
         + pick_verdicts.headline(setting, tables),

@@ -4,30 +4,34 @@
 `Game` joins them. `rules` arguments are instances of the game's `schema`.
 """
 
+import hashlib
 import inspect
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.base.views import Panel
-from evenhand.sim.core import engine, records
+from evenhand.sim.core import records
 from evenhand.sim.core.jit import REAL, Layout, Record
+from evenhand.sim.core.linking import Generic, Program
 from evenhand.sim.core.network.features import Fields
-from evenhand.sim.rules.model import Table, dotted
+from evenhand.sim.rules.model import MAX_VP, Table, dotted
 
 COMPONENTS = "components.toml"
 SPELLINGS = "spellings.toml"
 POINTS = "vp_"
+# The ending of a game that the loop had to stop.
+CAPPED = "capped"
 
 
 @dataclass(frozen=True)
@@ -126,11 +130,16 @@ class Essentials(ABC):
     # That of its folder, and that for reports.
     name: str
     title: str
+    # What `find_game` takes to find it again.
+    address: str
     schema: type[Table]
     player_counts: range
     usual_players: int
     # The noun for what each seat is dealt. Log columns and result tables are named after it.
-    dealt: str
+    # Empty if nothing is dealt.
+    dealt: str = ""
+    # Whether two seats could be dealt the same item.
+    deals_copies: bool = False
     # Score sources and their labels; the seat row has a `vp_` field for each.
     sources: Mapping[str, str]
     # Each script's weights.
@@ -138,9 +147,13 @@ class Essentials(ABC):
     state_layout: Layout
     moves_layout: Layout
 
+    # For every study to say first.
+    notices: Sequence[str] = ()
+
+    @property
     @abstractmethod
-    def bind_engine(self) -> None:
-        """Call `engine.implement` with the game's compiled functions."""
+    def program(self) -> Program:
+        """From `engine.implement`."""
 
     @abstractmethod
     def dealt_items(self, rules: Any) -> list[str]:
@@ -150,18 +163,50 @@ class Essentials(ABC):
     def pack_rules(self, rules: Any, players: int, baseline: Any | None) -> Record:
         """The engine's rules record. Pieces shared with `baseline` keep their places in it."""
 
-    @property
+    def dealt_copies(self, rules: Any) -> Mapping[str, int]:
+        """How many there are of each of `dealt_items`."""
+        return dict.fromkeys(self.dealt_items(rules), 1)
+
+    def most_seats(self, rules: Any) -> int:
+        """That there is enough to deal to."""
+        return sum(self.dealt_copies(rules).values()) if self.dealt else self.player_counts[-1]
+
+    def verify(self) -> None:
+        """Once it is found: raise an error for whatever it declares wrongly."""
+
+    @cached_property
     def folder(self) -> Path:
         return Path(inspect.getfile(type(self))).parent
+
+    def owns(self, file: str) -> bool:
+        return Path(file).is_relative_to(self.folder)
+
+    @cached_property
+    def _source_files(self) -> list[Path]:
+        package = type(self).__module__.rpartition(".")[0]
+        modules = (m for name, m in list(sys.modules.items()) if name.startswith(f"{package}."))
+        return sorted({Path(m.__file__) for m in modules if m.__file__} | {self.components})
+
+    def read_source_digest(self) -> str:
+        """Of its code, components, bots and named sets, as they are now, with any line ends."""
+        files = [
+            *self._source_files,
+            *sorted(f for own in ("bots", "with") for f in self.folder.glob(f"{own}/*.toml")),
+        ]
+        texts = [path.read_bytes().splitlines() for path in files if path.is_file()]
+        return hashlib.sha256(repr(texts).encode()).hexdigest()[:12]
+
+    @cached_property
+    def source_digest(self) -> str:
+        return self.read_source_digest()
 
     @property
     def components(self) -> Path:
         return self.folder / COMPONENTS
 
-    def defines(self, function: engine.Generic) -> bool:
+    def defines(self, function: Generic) -> bool:
         """Whether the game has its own version of one of the engine's optional functions."""
-        self.bind_engine()
-        return engine.is_defined(self.state_layout, function)
+        return function in self.program.bindings
 
 
 class Scale:
@@ -176,6 +221,9 @@ class Scale:
     cost: float = 1
     # A winning margin that is neither close nor a rout. Search and training weigh margins by it.
     close_margin: float = 6
+    # The VP that count as one small step, in pricing them and in tuning.
+    vp_step: int = 1
+    most_head_start: int = MAX_VP
     # Rollouts a decision for `search`, and how many scripted games each one adds to a seat's game.
     search_budget: int = 1600
     search_cost: float = 3
@@ -184,19 +232,17 @@ class Scale:
 class Picks(Essentials):
     """What seats pick in play. A game with picks defines `picked_items` and `most_picks`."""
 
-    # The noun. Result tables are named after it.
-    picked: str = "pick"
+    # The noun, or nothing. Result tables are named after it.
+    picked: str = ""
     # What a grant gives, if it is not simply the item.
     granted: str = ""
 
     def picked_items(self, rules: Any) -> list[str]:
         """Names of what can be picked, in the engine's order."""
-        self._check_no_picks("picked_items")
         return []
 
     def most_picks(self, rules: Any) -> int:
         """The most picks that one game can have. The log has room for no more."""
-        self._check_no_picks("most_picks")
         return 0
 
     def copies(self, rules: Any) -> Mapping[str, int]:
@@ -210,10 +256,6 @@ class Picks(Essentials):
     def offer_size(self, rules: Any) -> int:
         """The most items in view at a pick."""
         return len(self.picked_items(rules))
-
-    def _check_no_picks(self, method: str) -> None:
-        if self.defines(engine.on_offer):
-            raise TypeError(f"{self.name} has picks, so it must define {method}")
 
 
 class Logs(Essentials):
@@ -279,8 +321,12 @@ class Learning:
     modesty: float = 0.035
     # The default for `bots learn`.
     learning_minutes: float = 2
-    # The seats of practice in which one network adapts to changed rules.
+    # The seats of practice in which one network adapts to changed rules; and in which `standard`
+    # learns a game that has no script.
     adapting_seats: int = 500_000
+    learning_seats: int = 1_500_000
+    # It changes with a game that its author can edit, so that a network knows itself to be stale.
+    edition: int = 0
     # What a learned bot's game takes, in scripted ones; and what each rollout adds to that.
     learned_cost: float = 3
     learned_search_cost: float = 5
@@ -297,6 +343,10 @@ class Studies:
     parts: Mapping[str, str] = {}
     # For each part, how to say that all are made ordinary. It completes "If".
     without_parts: Mapping[str, str] = {}
+
+    def knob_step(self, key: str) -> int | None:
+        """The least change worth trying in a number. None leaves that to its name."""
+        return None
 
     def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
         """For each of `parts`, the settings that make that part of a dealt item ordinary."""
@@ -356,10 +406,7 @@ class Words(Essentials):
         """Keys that have no effect in these rules, and why. A change to one gets a notice."""
         return {}
 
-    def tell(self, rules: Any, step: Step) -> str:
-        """One move in words, for a game that does not write its own `narrate`."""
-        return f"Makes move {step.move}."
-
+    @abstractmethod
     def narrate(
         self, rules: Any, players: int, steps: Iterable[Step], viewer: int | None = None
     ) -> Iterator[tuple[int, str]]:
@@ -368,18 +415,14 @@ class Words(Essentials):
         Tell each step before reading the next. With a `viewer`, a seat from 0, leave out all that
         it cannot know.
         """
-        for (turn, seat), own in groupby(steps, lambda s: (s.before["turn"], s.before["seat"])):
-            yield int(turn), f"Turn {turn}: seat {seat + 1}"
-            for step in own:
-                yield int(turn), f"  {self.tell(rules, step)}"
 
+    @abstractmethod
     def choices(self, rules: Any, players: int) -> Callable[[Record, int], str]:
         """What words a legal move in a state, such as "take wood", from what the mover knows."""
-        return lambda _state, move: f"move {move}"
 
+    @abstractmethod
     def views(self, rules: Any, players: int) -> Callable[[Record, int | None], list[Panel]]:
         """What lays out a state as a seat sees it, or with None as an onlooker does."""
-        return lambda _state, _viewer: []
 
 
 class RealPlays:
@@ -403,5 +446,27 @@ class RealPlays:
         return [name for name in self.expansions if getattr(rules, name, None)]
 
 
-class Game(Scale, Picks, Logs, Bots, Learning, Studies, Words, RealPlays):
-    """A game's folder has a `game.py` whose `GAME` is an instance of a subclass."""
+class Checks(Essentials):
+    """What `check` can ask of a game."""
+
+    def extremes(self, tree: Mapping[str, Any]) -> list[tuple[str, int]]:
+        """Keys of these rules, each with a value at one end of its limits."""
+        return []
+
+    def ways_to_redraw(self, packed_rules: Record) -> list[Record]:
+        """Rules records under which the engine's `redraw` hides things in different ways."""
+        return [packed_rules]
+
+    def blame(
+        self, function: str, cause: str, field: str = "", is_stored: bool = False
+    ) -> InputError:
+        """An error that names the line at which a function reads a field, or sets it, if it can."""
+        return InputError(f"{self.title}: {cause}")
+
+    def blame_for_leak(self, function: str, field: str) -> InputError:
+        cause = f"{function} depends on a part of state.{field} that its seat cannot see"
+        return self.blame(function, cause, field)
+
+
+class Game(Checks, Scale, Picks, Logs, Bots, Learning, Studies, Words, RealPlays):
+    """A game's folder has a `game.py` with one subclass."""

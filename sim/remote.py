@@ -7,18 +7,24 @@ import pickle
 from typing import Any
 
 from evenhand import __version__
+from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.halting import Halt, Halted
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.registry import find_game
 
 # By the stream of jobs. They are kept, since a job can start after its stream is halted.
 _halts: dict[str, Halt] = {}
 
 
 def identity(game: str) -> str:
-    """Equal on two machines if they play, log and add up that game alike."""
-    if game not in game_names():
-        return f"evenhand {__version__} without {game}"
-    return f"evenhand {__version__} with behaviour version {find_game(game).behaviour}"
+    """Equal on two machines if they play, log and add up the game at that address alike."""
+    try:
+        found = find_game(game)
+    except InputError as error:
+        return f"evenhand {__version__} without {game} ({error})"
+    return (
+        f"evenhand {__version__} with behaviour version {found.behaviour} and source "
+        f"{found.source_digest}"
+    )
 
 
 def perform(stream: str, job: bytes) -> Any:

@@ -13,10 +13,9 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.bots.loading import Bot, distinct, pack_bots
 from evenhand.sim.core.jit import Record, blank
-from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_GIFTS, match_layout
+from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, match_layout
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules, change_rules
+from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
 
 MAX_GAMES = 10**11
 MAX_SEED = 2**64 - 1
@@ -74,14 +73,18 @@ class Scenario:
             raise InputError(
                 f"{len(self.bots)} bots for {table}: name one for all, or one for each"
             )
-        if len(self.dealt_items) < self.players:
-            have = counted(len(self.dealt_items), noun)
-            raise InputError(f"the rules have {have}, too few for {table}")
+        if (pieces := game.most_seats(self.rules.model)) < self.players:
+            raise InputError(f"the rules have {counted(pieces, noun)}, too few for {table}")
+        if pieces > MAX_DEALT:
+            raise InputError(f"the rules have {counted(pieces, noun)}; the limit is {MAX_DEALT}")
         if len(self.deal) > self.players:
             raise InputError(f"--deal fixes {counted(len(self.deal), noun)} for {table}")
-        for item, _ in self.deal:
-            if item not in self.dealt_items:
+        for item, wanted in Counter(fixed.item for fixed in self.deal).items():
+            if not (have := self.dealt_supply[item]):
                 raise InputError(f"--deal: these rules have no {noun} {item!r}")
+            if wanted > have:
+                often = "twice" if have == 1 else f"{wanted} times, but has {have} copies"
+                raise InputError(f"--deal: {noun} {item} is named {often}")
         for _, seat in (*self.deal, *self.gifts):
             if seat is not None and not 1 <= seat <= self.players:
                 raise InputError(f"--deal: there is no seat {seat} with {table}")
@@ -98,11 +101,16 @@ class Scenario:
 
     @property
     def game(self) -> Game:
-        return find_game(self.rules.game)
+        return game_of(self.rules)
 
     @property
     def dealt_items(self) -> list[str]:
         return self.game.dealt_items(self.rules.model)
+
+    @property
+    def dealt_supply(self) -> Counter[str]:
+        """The copies of each item that can be dealt. None has 0."""
+        return +Counter(self.game.dealt_copies(self.rules.model))
 
     @property
     def picked_items(self) -> list[str]:
@@ -155,9 +163,12 @@ class Scenario:
     def _batch(self, games: range) -> Record:
         batch, items = blank(BATCH), self.dealt_items
         batch["seed"], batch["first"], batch["count"] = self.seed, games.start, len(games)
-        batch["items"], batch["fixed"] = len(items), len(self.deal)
+        pieces: list[str | None] = [*self.dealt_supply.elements()]
+        batch["pieces"], batch["fixed"] = len(pieces), len(self.deal)
+        batch["item_of"][: len(pieces)] = [items.index(str(item)) for item in pieces]
         for index, (item, seat) in enumerate(self.deal):
-            batch["fixed_item"][index] = items.index(item)
+            batch["fixed_piece"][index] = piece = pieces.index(item)
+            pieces[piece] = None
             batch["fixed_seat"][index] = ANY_SEAT if seat is None else seat - 1
         batch["gifts"] = len(self.gifts)
         for index, (item, seat) in enumerate(self.gifts):

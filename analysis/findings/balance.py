@@ -11,11 +11,11 @@ import pandas as pd
 from evenhand.analysis.findings.extremes import ends
 from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, patterns
 from evenhand.analysis.intervals import FAIR, OFF, STRONG, UNDECIDED, fair_band
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.sim.game import Game
+from evenhand.sim.game import CAPPED, Game
 
-# From this share of games on, an irregular ending is announced.
+# From this share of games on, an irregular ending is announced. A capped game always is.
 FREQUENT_ENDING = 0.01
 
 
@@ -38,9 +38,9 @@ def _known_as_last(seats: pd.DataFrame) -> list[bool]:
 
 def share_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
     """Every dealt item and seat. With a `prefix`, from the tables whose names start so."""
-    dealt, seats = (tables[prefix + kind.table] for kind in SEATED)
-    seats = seats.assign(last=_known_as_last(seats))
-    return findings_in(dealt, Kind.DEALT) + findings_in(seats, Kind.SEAT)
+    own = {kind: tables[prefix + kind.table] for kind in seated(tables, prefix)}
+    own[Kind.SEAT] = own[Kind.SEAT].assign(last=_known_as_last(own[Kind.SEAT]))
+    return [finding for kind, table in own.items() for finding in findings_in(table, kind)]
 
 
 def problems(tables: AnyTables) -> list[Pattern]:
@@ -111,18 +111,20 @@ class FrequentEnding:
 
     ending: str
     share: float
+    games: int
     players: int
     also_at: list[int]
 
 
 def frequent_endings(game: Game, endings: pd.DataFrame) -> list[FrequentEnding]:
     found = []
-    often = endings[endings["estimate"] >= FREQUENT_ENDING]
+    is_capped = (endings["ending"] == CAPPED) & (endings["count"] > 0)
+    often = endings[(endings["estimate"] >= FREQUENT_ENDING) | is_capped]
     for ending in list(game.endings)[1:]:
         if rows := records(often[often["ending"] == ending]):
             top = max(rows, key=lambda row: row.estimate)
             others = [row.players for row in rows if row.players != top.players]
-            found.append(FrequentEnding(ending, top.estimate, top.players, others))
+            found.append(FrequentEnding(ending, top.estimate, top.games, top.players, others))
     return found
 
 

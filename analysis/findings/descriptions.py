@@ -24,13 +24,15 @@ class Scoring:
 
 
 def scoring(tables: AnyTables, players: int) -> Scoring:
-    points, by_dealt = tables["points"], tables["dealt_points"]
+    points = tables["points"]
     scores = points.groupby("source", sort=False)["estimate"].any().drop("total")
     own = points[points["players"] == players].set_index("source")[["estimate", "winners"]]
     sources = own.reindex(scores.index[scores])
     means = sources["estimate"].sort_values(ascending=False)
+    columns = [POINTS + name for name in sources.index]
+    by_dealt = tables.get("dealt_points", pd.DataFrame(columns=["players", "dealt", *columns]))
     dealt = by_dealt[by_dealt["players"] == players].set_index("dealt")
-    dealt = dealt[[POINTS + name for name in sources.index]].set_axis(sources.index, axis=1)
+    dealt = dealt[columns].set_axis(sources.index, axis=1)
     return Scoring(
         own["estimate"]["total"],
         own["winners"]["total"],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evenhand.analysis.findings.balance import count_undecided, share_findings
 from evenhand.analysis.findings.finding import Finding, Pattern, patterns
 from evenhand.analysis.intervals import UNDECIDED
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.panel import COMPETENT
 from evenhand.analysis.tables import AnyTables
 from evenhand.sim.bots.loading import EXPERT, SEARCH, STANDARD
@@ -93,7 +93,7 @@ def by_panel(tables: AnyTables) -> Recheck | None:
 
 def reading_tables(tables: AnyTables, reading: str) -> AnyTables:
     """One reading's own tables, under the main ones' names."""
-    both = {kind.table: tables[f"reading_{kind.table}"] for kind in SEATED}
+    both = {kind.table: tables[f"reading_{kind.table}"] for kind in seated(tables, "reading_")}
     return {name: table[table["reading"] == reading] for name, table in both.items()}
 
 

@@ -11,7 +11,7 @@ from evenhand.analysis.findings.extremes import Extreme, extreme
 from evenhand.analysis.findings.finding import Estimate, Subject
 from evenhand.analysis.findings.picks import PickChange, pick_changes
 from evenhand.analysis.intervals import Verdict
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 
 
@@ -86,7 +86,7 @@ def _change(kind: Kind, row: Any) -> Change:
 
 def _outcome(tables: AnyTables, row: Any) -> Outcome:
     own = rows_of(tables, row.variant, row.players)
-    every = [_change(kind, each) for kind in SEATED for each in records(own[kind.table])]
+    every = [_change(kind, each) for kind in seated(own) for each in records(own[kind.table])]
     both = [change for change in every if not math.isnan(change.shift.value)]
     (turns,) = records(own["length"][own["length"]["measure"] == "turns"])
     irregular = row.irregular_before, row.irregular_after

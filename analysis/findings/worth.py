@@ -10,14 +10,15 @@ from evenhand.analysis.findings.extremes import extreme
 from evenhand.analysis.findings.finding import Cause, Estimate, Finding, findings_in
 from evenhand.analysis.nouns import Kind
 
-# What one VP is worth is averaged over this many either way, which is steadier than one step.
+# What one VP is worth is averaged over this many steps either way, which is steadier than one step.
 _SPAN = 3
 
 
 def share_per_vp(gains: pd.DataFrame) -> float:
     """From the `vp` table: the win share that one more starting VP adds."""
     start = gains[gains["timing"] == "start"].set_index("vp")["estimate"]
-    return float(start[_SPAN] - start[-_SPAN]) / (2 * _SPAN)
+    span = _SPAN * int(start.index[start.index > 0].min())
+    return float(start[span] - start[-span]) / (2 * span)
 
 
 def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Estimate]:

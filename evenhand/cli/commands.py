@@ -65,7 +65,7 @@ def simulate(
     """Play games into a run folder of Parquet logs."""
 
 
-@command(app, "resume", o.MACHINE)
+@command(app, "resume", o.STORED, o.MACHINE)
 def resume(
     run: Annotated[
         str, typer.Argument(metavar="OUT", help="The --out of the command that stopped.")
@@ -79,7 +79,7 @@ def resume(
     """Finish a study, training or run that was stopped, or extend a run."""
 
 
-@command(app, "report", o.MACHINE, o.OUTPUT)
+@command(app, "report", o.STORED, o.MACHINE, o.OUTPUT)
 def report(
     runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Folders from simulate.")],
     tolerance: o.Tolerance = None,
@@ -91,7 +91,9 @@ def report(
 
 
 # Unknown options pass, so that -1 reaches our own check.
-@command(app, "replay", o.TABLE, o.MACHINE, context_settings={"ignore_unknown_options": True})
+@command(
+    app, "replay", o.STORED, o.TABLE, o.MACHINE, context_settings={"ignore_unknown_options": True}
+)
 def replay(
     run: Annotated[
         str, typer.Argument(metavar="RUN", help="A folder from simulate or play, or a game.")
@@ -116,6 +118,7 @@ def replay(
 @command(app, "play", {"deal": o.Deal, **o.RULES, "seed": o.Seed, "workers": o.Workers}, o.OUTPUT)
 def play(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a saved one's folder.")],
+    game_folder: o.GameFolder = None,
     players: o.TableSize = None,
     seat: Annotated[
         o.Text, o.option("--seat", "N,N", "The seats that people take. Default: 1.")
@@ -255,6 +258,18 @@ def plays(
     seed: o.Seed = None,
 ) -> None:
     """Set logs of real plays beside simulations of the same tables."""
+
+
+@command(app, "new")
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The folder to write.")],
+) -> None:
+    """Write a small working game, to make your own from."""
+
+
+@command(app, "check", o.RULES)
+def check(game: o.Game) -> None:
+    """Run the checks that every game must pass."""
 
 
 app.add_typer(bots_app, name="bots")

@@ -12,7 +12,10 @@ def option(flag: str, metavar: str | None, text: str) -> Any:
 Text = str | None
 Texts = list[str] | None
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="The game, such as architects.")]
+Game = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game such as architects, or its folder.")
+]
+GameFolder = Annotated[Text, option("--game", "DIR", "The game's folder, if it is your own.")]
 Players = Annotated[Text, option("--players", "N", "Table sizes: 4, 2-7 or 2,4.")]
 Games = Annotated[Text, option("--games", "N", "Games for each table size: 50000, 250k or 1M.")]
 Bots = Annotated[
@@ -75,6 +78,7 @@ Find = Annotated[
 # Options that commands take together, by the functions' names for them.
 RULES = {"with_": With, "rules": Rules, "set": Set}
 TABLE = {"bots": Bots, "deal": Deal, **RULES, "seed": Seed}
+STORED = {"game": GameFolder}
 MACHINE = {"workers": Workers, "cluster": Cluster}
 OUTPUT = {"out": Out, "overwrite": Overwrite}
 STUDY = TABLE | MACHINE | OUTPUT

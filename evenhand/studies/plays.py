@@ -22,6 +22,7 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
@@ -50,7 +51,7 @@ class PlaysResult(Result):
 
 @public_command
 def plays(
-    game: str,
+    game: GameSource,
     *files: options.Place | Iterable[options.Place],
     games: options.Count | None = None,
     bots: options.Bots = "standard",

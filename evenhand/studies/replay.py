@@ -13,12 +13,12 @@ from evenhand.analysis.examples import Wanted
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.tables import Tables
 from evenhand.reports import replay as replay_report
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_all
 from evenhand.sim.base.names import counted
 from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.driver.runner import interruptibly
-from evenhand.sim.registry import game_names
+from evenhand.sim.registry import GameSource, is_game
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.folder import Run
@@ -40,7 +40,7 @@ _FOR_FRESH_GAMES = ("players", "games", "bots", "deal", "with_", "rules", "set",
 
 def _is_game(source: RunSource) -> bool:
     """A run folder that is named after its game is still a run."""
-    named = isinstance(source, str) and folded(source) in game_names()
+    named = not isinstance(source, Run | Result) and is_game(source)
     return named and not (as_path(str(source)) / MANIFEST).is_file()
 
 
@@ -52,8 +52,8 @@ def _refuse(folder: Path, fresh: dict[str, Any]) -> None:
             )
 
 
-def _open(source: RunSource, fresh: dict[str, Any]) -> Run:
-    run = as_run(source)
+def _open(source: RunSource, game: GameSource | None, fresh: dict[str, Any]) -> Run:
+    run = as_run(source, game)
     _refuse(run.folder, fresh)
     if not run.games:
         raise InputError(f"{run.folder} holds no games yet")
@@ -137,6 +137,7 @@ def replay(
     run: RunSource,
     number: int | str | None = None,
     *,
+    game: GameSource | None = None,
     find: str | Sequence[str] | None = None,
     why: bool = False,
     html: options.Place | None = None,
@@ -159,9 +160,10 @@ def replay(
     `decisions`.
 
     Args:
-        run: A run's or a saved game's folder, or a game's name: then the games are those that any
+        run: A run's or a saved game's folder, or a game's name or folder: then the games are those that any
             study plays with the same options.
         number: The game to show, from 0.
+        game: For a run or a saved game, the game's own folder if it is not installed.
         find: In place of `number`, what to look for, such as "blowout" or "seat=1", or a list.
         why: Add each bot's ranking of its options, and `expert`'s view where it clearly differs.
         html: Also write this page, `files["page"]`, which steps through the game.
@@ -175,10 +177,10 @@ def replay(
     if not isinstance(run, Run | Result) and holds_saved_game(as_path(run)):
         _refuse(as_path(run), fresh | {"find": find or None})
         options.whole(number or 0, "game number", 0, 0)
-        saved = open_saved_game(as_path(run))
+        saved = open_saved_game(as_path(run), game)
         return showing.saved(Workbench(saved.scenario.game, workers, cluster, progress), saved)
     if not _is_game(run):
-        opened = _open(run, fresh)
+        opened = _open(run, game, fresh)
         wish = _wish(opened.scenario, opened.games, number, find)
         bench = Workbench(opened.scenario.game, workers, cluster, progress)
         return showing.numbered(bench, opened.scenario, opened.games, wish, opened)

@@ -18,6 +18,7 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
+from evenhand.sim.registry import GameSource, folder_of
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.scenario import MAX_GAMES
 from evenhand.studies.shared import options
@@ -77,7 +78,7 @@ def _unfinished(run: Run) -> str:
     planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
     return (
         f"{run.folder} is unfinished: this covers {run.games:,}{planned} games. "
-        f"`{resume_line(run.folder)}` plays the rest."
+        f"`{resume_line(run.folder, folder_of(run.scenario.game))}` plays the rest."
     )
 
 
@@ -93,7 +94,12 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
     tables, main_runs = with_panel(tables, by_others, band), [run for pool in mains for run in pool]
     notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
     notices += [notice for run in runs for notice in run.notices]
-    again = command_line("report", *(run.folder for run in runs), tolerance=band)
+    again = command_line(
+        "report",
+        *(run.folder for run in runs),
+        game=folder_of(runs[0].scenario.game),
+        tolerance=band,
+    )
     setting = Setting(
         [r.scenario for r in main_runs],
         sum(r.games for r in main_runs),
@@ -112,6 +118,7 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
 @public_command
 def report(
     *runs: RunSource | Iterable[RunSource],
+    game: GameSource | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
     workers: int | str | None = None,
     cluster: str | None = None,
@@ -126,17 +133,18 @@ def report(
 
     Args:
         runs: Run folders or results of `simulate`, or lists of them.
+        game: The game's own folder, if it is not installed.
         out: The folder to write to. By default a lone run's own, or else a new one in out/.
     """
-    opened = [as_run(run) for run in collapse(runs)]
+    opened = [as_run(run, game) for run in collapse(runs)]
     if not opened:
         raise InputError("name at least one run folder")
-    pools, game = _pools(opened), opened[0].scenario.game
+    pools, found = _pools(opened), opened[0].scenario.game
     band = options.tolerance(tolerance)
-    bench = Workbench(game, workers, cluster, progress)
+    bench = Workbench(found, workers, cluster, progress)
     if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
         out = opened[0].folder
-    with Output(game.name, "report", overwrite) as output:
+    with Output(found.name, "report", overwrite) as output:
         output.claim_report(out, renew=True)
         return output.write(_analyse(bench, opened, pools, band))
 
@@ -152,7 +160,7 @@ def _commands(
     named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
 
     def replay(size: int, wanted: str) -> list[str]:
-        return command_line("replay", folders[size], find=wanted)
+        return command_line("replay", folders[size], game=folder_of(setting.game), find=wanted)
 
     recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
     caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"

@@ -8,6 +8,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.base.shell import shell_word
+from evenhand.sim.registry import GameSource
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.recording import (
@@ -69,6 +70,7 @@ def _unfinished_study(source: RunSource) -> Path | None:
 def resume(
     run: RunSource,
     *,
+    game: GameSource | None = None,
     games: options.Count | None = None,
     precision: float | str | None = None,
     tolerance: float | str = DEFAULT_TOLERANCE,
@@ -82,6 +84,7 @@ def resume(
 
     Args:
         run: The `out` of the command that was stopped, or the result of `simulate`.
+        game: The game's own folder, if it is not installed.
         games: For a run, the games to reach in all. By default as first planned.
         precision: For a run, play on until every interval is within so many percentage points.
         tolerance: For a run, how far from the fair share is still fair: 0.1 or "10%".
@@ -94,13 +97,15 @@ def resume(
                 f"{out} holds a study, which goes on as it began; --games, --precision and "
                 "--tolerance are for a run"
             )
-        return resume_study(out, workers=workers, cluster=cluster, progress=progress)
-    opened = as_run(run)
+        return resume_study(out, game, workers=workers, cluster=cluster, progress=progress)
+    opened = as_run(run, game)
     opened.check_playable()
     band = options.tolerance(tolerance)
     bench = Workbench(opened.scenario.game, workers, cluster, progress)
     with run_lock(opened.folder):
-        before = open_run(opened.folder)  # again, now that nobody else can change it
+        before = open_run(
+            opened.folder, opened.scenario.game
+        )  # again, now that nobody else can change it
         before.check_playable()
         scenario, stopping = before.scenario, _new_plan(before, games, precision)
         bench.warm_up(scenario)

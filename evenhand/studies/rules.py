@@ -7,6 +7,7 @@ import pandas as pd
 from evenhand.reports import components
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_text
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import whole_text, write_xlsx
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat
@@ -29,7 +30,7 @@ def _export(ruleset: Rules, path: Path, overwrite: bool) -> None:
 
 @public_command
 def rules(
-    game: str,
+    game: GameSource,
     *,
     with_: SetNames = None,
     rules: RulesSource = None,

@@ -3,6 +3,7 @@
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.manifest import MANIFEST
@@ -25,7 +26,7 @@ from evenhand.studies.shared.workbench import work_in
 
 @public_command
 def simulate(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,

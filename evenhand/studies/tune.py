@@ -3,7 +3,7 @@
 from more_itertools import always_iterable
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.reports import tune as tune_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, conditions, unlearned
@@ -11,12 +11,14 @@ from evenhand.sim.base.errors import InputError, folded, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
 from evenhand.sim.bots.loading import EXPERT, Bot, bot_names
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.knobs import Knob, Patterns, knobs_of, picks_of
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
@@ -27,9 +29,9 @@ MAX_EDITS = 24
 
 def _goals(scenario: Scenario, goal: Patterns, knobs: list[Knob]) -> list[Kind]:
     """Those named; by default what is dealt, the seats, and the picks if a knob is a pick's."""
-    game, kinds = scenario.game, [*SEATED, *[Kind.PICKED] * bool(scenario.supply)]
+    game, kinds = scenario.game, [*seated_in(scenario.game), *[Kind.PICKED] * bool(scenario.supply)]
     if not goal:
-        return kinds if picks_of(scenario.rules, [knob.key for knob in knobs]) else list(SEATED)
+        return kinds if picks_of(scenario.rules, [knob.key for knob in knobs]) else seated_in(game)
     nouns = {word: k for k in kinds for word in (k.key(game), plural(k.key(game)))}
     named = [word for text in always_iterable(goal) for word in text.split(",")]
     for word in named:
@@ -50,7 +52,7 @@ def _checkers(main: Scenario, panel: options.Bots | None, searchers: list[Bot]) 
 
 @public_command
 def tune(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,
@@ -119,7 +121,14 @@ def tune(
         )
         text = patch_text(tuner.rules(best), heading)
         notices, again = unlearned(scenarios, "the edits"), study.reproduction(patch=None)
-        setting = Setting(scenarios, tuner.trials.games_played, band, notices, again)
+        setting = Setting(
+            scenarios,
+            tuner.trials.games_played,
+            band,
+            notices,
+            again,
+            warnings=weak_bot_warnings(scenarios),
+        )
         check = study.recipe.line(
             "balance", rules=patch_path, set=None, players=None, tolerance=band
         )

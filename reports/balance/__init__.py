@@ -31,8 +31,9 @@ EXPERT_SKIPPED = "--quick does not teach expert these rules, so strong play was 
 
 
 def _method(setting: Setting, tables: AnyTables) -> Section:
+    dealt = f"{plain(setting.game.dealt)} and each " * bool(setting.game.dealt)
     paragraphs = [
-        f"Each {plain(setting.game.dealt)} and each bot is dealt to a seat at random in every "
+        f"Each {dealt}bot is dealt to a seat at random in every "
         f"game. Fair means {setting.band}, with an interval wholly inside that band; strong or "
         "weak means wholly outside it. Verdicts use wider intervals than those shown, which hold "
         "for a whole table at once."
@@ -71,7 +72,7 @@ def document(
             *pick_verdicts.sections(setting, tables),
             *strong_play.sections(setting, tables),
             *doubts.sections(setting, tables),
-            *matchups.sections(setting, tables["matchups"]),
+            *(matchups.sections(setting, tables["matchups"]) if setting.game.dealt else ()),
             *priced,
             scoring.section(setting, tables),
             pacing.section(setting, tables),

@@ -59,6 +59,7 @@ def document(setting: Setting, tables: AnyTables, fix: Fix | None) -> Document:
     return Document(
         f"Is {setting.game.title} balanced?",
         opening.subtitle(setting),
+        notices=setting.warnings,
         summary=[opening.yes_or_no(setting, found)],
         picture=shares.overview(setting, tables, players),
         sections=[

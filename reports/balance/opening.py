@@ -5,7 +5,7 @@ from datetime import date
 from evenhand.analysis.findings.answer import Answer, Compensation, answer, compensations
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.intervals import OFF
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import pick_verdicts, verdict
 from evenhand.reports.causes import cause_tables, why_text
@@ -41,7 +41,7 @@ def _culprits(game: Game, found: list[Pattern]) -> str:
 
 def yes_or_no(setting: Setting, found: Answer) -> str:
     game = setting.game
-    both = listed([kind.noun(game) for kind in SEATED])
+    both = listed([kind.noun(game) for kind in seated_in(game)])
     if found.seated:
         first_picks = [p for way in OFF for p in [q for q in found.picks if q.verdict == way][:1]]
         return f"No: {_culprits(game, [*found.seated[:2], *first_picks, *found.seated[2:]])}."

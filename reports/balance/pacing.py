@@ -1,5 +1,8 @@
 """How long games last, and how close they are."""
 
+import math
+
+import numpy as np
 import pandas as pd
 
 from evenhand.analysis.chances import SETTLED
@@ -16,10 +19,14 @@ from evenhand.sim.base.names import label, listed, plain
 # Every game logs these. Any other measure is the game's own.
 _COMMON = {"turns": "Turns", "decisions": "Decisions", "margin": "Winning margin"}
 # A long, thin tail would squeeze the rest of a histogram.
+_MOST_BARS = 150
 _RAREST_SHOWN = 0.0005
 
 
 def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
+    step = int(np.gcd.reduce(shares.index))
+    width = max(1, step) * math.ceil(max(1, np.ptp(shares.index) / max(1, step) / _MOST_BARS))
+    shares = shares.groupby(shares.index // width * width).sum()
     shown = shares[shares >= min(_RAREST_SHOWN, shares.max())]
     return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
 

@@ -24,39 +24,43 @@ def _answer(game: Game, players: int, found: Scoring) -> str:
     return (
         f"At {players} players the average score is {found.total:.1f} VP, and a winner's "
         f"{found.winners_total:.1f}."
-        + f" Most comes from {amounts(found.gains.head(_LARGEST_NAMED))}." * bool(len(found.gains))
+        + f" Most comes from {amounts(found.gains.head(_LARGEST_NAMED))}."
+        * (len(found.sources) > 1 and len(found.gains) > 0)
         + f" VP are lost to {amounts(found.costs)}." * bool(len(found.costs))
     )
+
+
+def _by_dealt(setting: Setting, table: pd.DataFrame, found: Scoring) -> tuple[Chart, TextTable]:
+    game, names = setting.game, list(found.sources.index)
+    gaps = found.gaps.rename(index=label, columns=dict(game.sources))
+    depth = gaps / max([1, *gaps.abs().to_numpy().flat])
+    text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
+    chart = Chart(
+        f"Where each {plain(game.dealt)} gains and loses",
+        lambda: charts.heat_map(depth, text),
+        True,
+        f"VP more than the average player's, at {setting.main_players} players. Small gaps are "
+        "blank.",
+    )
+    columns = [*(POINTS + name for name in names), "score"]
+    rows: list[list[str | Cell]] = [
+        [str(row["players"]), label(row["dealt"]), *(f"{row[each]:.1f}" for each in columns)]
+        for _, row in table.iterrows()
+    ]
+    header = ["Players", label(game.dealt), *(game.sources[name] for name in names), "Total"]
+    return chart, TextTable("Average VP", header, rows, labels=2)
 
 
 def section(setting: Setting, tables: AnyTables) -> Section:
     game, players = setting.game, setting.main_players
     found = scoring(tables, players)
-    sources = {name: game.sources[name] for name in found.sources.index}
-    every = tables["dealt_points"].rename(
-        columns={POINTS + name: text for name, text in sources.items()}
-    )
-    parts, usual = list(sources.values()), found.sources.rename(index=sources)
-    gaps = found.gaps.rename(index=label, columns=sources)
-    depth = gaps / max([1, *gaps.abs().to_numpy().flat])
-    text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
-    bars = usual[["estimate", "winners"]].set_axis(["Average player", "Winner"], axis=1)
-    drawn = [
-        Chart(f"By source, at {players} players", lambda: charts.bars(bars, "VP"), True),
-        Chart(
-            f"Where each {plain(game.dealt)} gains and loses",
-            lambda: charts.heat_map(depth, text),
-            True,
-            f"VP more than the average player's, at {players} players. Small gaps are blank.",
-        ),
-    ]
-    rows: list[list[str | Cell]] = [
-        [str(row["players"]), label(row["dealt"]), *(f"{row[p]:.1f}" for p in [*parts, "score"])]
-        for _, row in every.iterrows()
-    ]
+    bars = found.sources.rename(index=dict(game.sources))[["estimate", "winners"]]
+    bars = bars.set_axis(["Average player", "Winner"], axis=1)
+    drawn = [Chart(f"By source, at {players} players", lambda: charts.bars(bars, "VP"), True)]
+    by_dealt = [_by_dealt(setting, tables["dealt_points"], found)] if game.dealt else []
     return Section(
         "Where the VP come from",
         [_answer(game, players, found)],
-        drawn if sources else [],
-        [TextTable("Average VP", ["Players", label(game.dealt), *parts, "Total"], rows, labels=2)],
+        (drawn + [chart for chart, _ in by_dealt]) * bool(len(bars)),
+        [table for _, table in by_dealt],
     )

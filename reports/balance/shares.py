@@ -4,7 +4,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.extremes import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import verdict
 from evenhand.reports.prices import as_prices, best_and_worst
@@ -30,9 +30,10 @@ def dots_chart(setting: Setting, caption: str, rows: pd.DataFrame, note: str = "
 
 def at_one_size(setting: Setting, tables: AnyTables, players: int) -> pd.DataFrame:
     """Dealt items from the strongest down, an empty row, and the seats."""
-    dealt, seats = (with_names(tables[s.table], s) for s in SEATED)
+    *dealt, rows = (with_names(tables[s.table], s) for s in seated(tables))
     gap = pd.DataFrame({"players": [players], "name": ""})
-    rows = pd.concat([dealt.sort_values("estimate", ascending=False), gap, seats])
+    for own in dealt:
+        rows = pd.concat([own.sort_values("estimate", ascending=False), gap, rows])
     return rows[rows["players"] == players]
 
 
@@ -135,4 +136,4 @@ def _section(setting: Setting, subject: Kind, tables: AnyTables) -> Section:
 
 
 def sections(setting: Setting, tables: AnyTables) -> list[Section]:
-    return [_section(setting, subject, tables) for subject in SEATED]
+    return [_section(setting, subject, tables) for subject in seated(tables)]

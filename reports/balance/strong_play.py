@@ -3,7 +3,7 @@
 from evenhand.analysis.findings.doubts import Contrast, clear_shifts
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.findings.strong_play import StrongPlay, price_contrasts, strong_play
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import verdict
 from evenhand.reports.balance import shares
@@ -73,7 +73,10 @@ def _shifts(game: Game, shifts: list[Contrast]) -> str:
 
 
 def _shares(setting: Setting, tables: AnyTables, found: StrongPlay) -> Section:
-    players, panel = setting.main_players, {k.table: tables[f"panel_{k.table}"] for k in SEATED}
+    players, panel = (
+        setting.main_players,
+        {k.table: tables[f"panel_{k.table}"] for k in seated(tables)},
+    )
     own = {name: table[table["bots"] == EXPERT] for name, table in panel.items()}
     edge = found.edges[players]
     about = (

@@ -193,7 +193,8 @@ def histogram(shares: "pd.Series[float]", x_axis: str, y_axis: str) -> Figure:
     """Shares by a whole number."""
     figure = Figure(figsize=(NARROW, 2.2), layout="constrained")
     axes = figure.subplots()
-    axes.bar(shares.index, 100 * shares, 0.85, color=WEAK)
+    step = max(1, np.gcd.reduce(shares.index))
+    axes.bar(shares.index, 100 * shares, 0.85 * step, color=WEAK)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlabel=x_axis, ylabel=y_axis)

@@ -20,5 +20,6 @@ def shell_word(word: object) -> str:
     return '"' + subprocess.list2cmdline([f" {text}"])[2:]
 
 
-def resume_line(place: object) -> str:
-    return f"evenhand resume {shell_word(place)}"
+def resume_line(place: object, game_folder: str | None = None) -> str:
+    own = f" --game {shell_word(game_folder)}" if game_folder else ""
+    return f"evenhand resume {shell_word(place)}{own}"

@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.bots.loading import Bot, pack_bots
-from evenhand.sim.core.jit import in_python
 from evenhand.sim.core.search import margin_reward
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder
@@ -40,9 +39,7 @@ def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
     scores = seats["score"]
     second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
     margin = scores - np.where(scores == first, second, first)
-    rewards: NDArray[np.float64] = seats["win_share"] + in_python(margin_reward)(
-        margin, close_margin
-    )
+    rewards: NDArray[np.float64] = seats["win_share"] + margin_reward(margin, close_margin)
     return rewards
 
 

@@ -16,12 +16,11 @@ from numpy.typing import NDArray
 
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.bots.networks import Network, Past, empty_table, fields_of, point_to
-from evenhand.sim.core.jit import Record, blank, in_python
+from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.network.features import OwnRow
 from evenhand.sim.core.network.layers import WEIGHT_ONE
 from evenhand.sim.core.network.practice import practise
 from evenhand.sim.core.network.trace import LESSON, TRACE, Student
-from evenhand.sim.core.play import choose
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.runner import InOrder
 from evenhand.sim.game import Game
@@ -87,7 +86,7 @@ def first_knowledge(game: Game, start: Network | None, seed: int) -> Knowledge:
         weights *= _rates(game)[:, None]
         weights[OwnRow.BIAS] = _FIRST_BIAS
     else:
-        weights[:] = start.table / WEIGHT_ONE
+        weights[:] = start.table(game) / WEIGHT_ONE
     return Knowledge(weights, np.zeros(len(weights)))
 
 
@@ -114,9 +113,7 @@ def play_lesson(tables: Sequence[Scenario], student: Student, lesson: Record, ga
     rulebooks = np.concatenate([each.rules.base for each in packed], dtype=packed[0].rules.dtype)
     batches = np.concatenate([each.batch.base for each in packed], dtype=packed[0].batch.dtype)
     together, trace = Packed(packed[0].match, rulebooks[0], bots, batches[0]), blank(TRACE)
-    if len(tables[0].bot_names) > 1:
-        together.match["rivals_move"] = kernels.address_of(game, in_python(choose), together)
-    kernels.play(game, practise, together, lesson.base, trace.base, student)
+    kernels.play(game, practise, together, lesson, trace, student)
     return trace
 
 
@@ -165,8 +162,9 @@ def as_network(
     past = Past(
         game=game.name,
         feature_version=fields_of(game).version,
+        edition=game.edition,
         players=sorted({table.players for table in tables}),
         rules=list(unique_everseen(changes, repr)),
         games=games + (start.past.games if start else 0),
     )
-    return Network.of(weights, past)
+    return Network.of(game, weights, past)

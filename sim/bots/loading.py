@@ -60,7 +60,12 @@ class Bot:
 
     @property
     def is_random(self) -> bool:
-        return self.script is None and not self.networks
+        return self.script is None and not self.networks and not self.adapts
+
+    @property
+    def is_untaught(self) -> bool:
+        """It stands for the bot of a game with no script, which a study has yet to teach."""
+        return self.adapts and not self.networks
 
     def network_at(self, players: int) -> Network:
         """The first of those that learned nearest to this table size."""
@@ -72,6 +77,9 @@ class Bot:
 
     def weights_at(self, players: int) -> dict[str, float]:
         return self.weights | self.players.get(str(players), {})
+
+
+RANDOM = Bot("random", "picks uniformly among the legal moves")
 
 
 class _BotFile(Table):
@@ -90,8 +98,32 @@ class _BotFile(Table):
     adapts: bool | None = None
 
 
+def _shipped_files(game: Game) -> dict[str, Path]:
+    return {folded(path.stem): path for path in game.folder.glob("bots/*.toml")}
+
+
+def teaches_itself(game: Game) -> bool:
+    """Whether `standard` has to learn the game."""
+    return not game.scripts and STANDARD not in _shipped_files(game)
+
+
+def _by_script(game: Game, script: str) -> Bot:
+    defaults = {name: weight.default for name, weight in game.scripts[script].items()}
+    return Bot(script, script=script, weights=defaults)
+
+
+def _default(game: Game) -> Bot:
+    if not game.scripts:
+        return Bot(
+            STANDARD, "teaches itself the game, the first time that it is needed", adapts=True
+        )
+    return replace(
+        _by_script(game, *game.scripts), name=STANDARD, about="plays by the game's script"
+    )
+
+
 def bot_names(game: Game) -> list[str]:
-    return ["random", *sorted(path.stem for path in game.folder.glob("bots/*.toml")), SEARCH]
+    return [RANDOM.name, *sorted({STANDARD, *_shipped_files(game)}), SEARCH]
 
 
 def load_bot(game: Game, source: BotSource) -> Bot:
@@ -113,14 +145,16 @@ def _named(game: Game, text: str) -> Bot:
     name = folded(name)
     if name not in bot_names(game) or (colon and name not in (SEARCH, EXPERT)):
         raise InputError(unknown("bot", text, bot_names(game)))
-    if name == "random":
-        return Bot(name, "picks uniformly among the legal moves")
+    if name == RANDOM.name:
+        return RANDOM
     if colon:
         if not (budget.isdecimal() and len(budget) < 10 and 0 < int(budget) <= MAX_BUDGET):
             raise InputError(f"{quoted(text)}: the budget is 1 to {MAX_BUDGET} rollouts a decision")
         return replace(_named(game, name), name=f"{name}:{int(budget)}", budget=int(budget))
-    if name != SEARCH:
-        return _from_file(game, game.folder / "bots" / f"{name}.toml")
+    if path := _shipped_files(game).get(name):
+        return replace(_from_file(game, path), name=name)
+    if name == STANDARD:
+        return _default(game)
     about = "plays each option out many times, redrawing what it cannot see"
     return replace(_named(game, STANDARD), name=name, about=about, budget=game.search_budget)
 
@@ -148,24 +182,26 @@ def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[st
     return named
 
 
-def _base_of(game: Game, file: _BotFile, folder: Path) -> Bot:
+def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
     if file.networks and (file.base or file.script):
         raise InputError("a bot with networks has no base and no script")
     if file.networks:
-        return Bot("", networks=[read_network(game, folder, Network(n)) for n in file.networks])
+        return Bot(
+            "", networks=[read_network(game, path.parent, Network(n)) for n in file.networks]
+        )
     if file.script is None:
-        return _named(game, file.base or STANDARD)
+        is_its_own_base = path == _shipped_files(game).get(STANDARD) and not file.base
+        return _default(game) if is_its_own_base else _named(game, file.base or STANDARD)
     if file.base is not None:
         raise InputError("give either base or script, not both")
     (script,) = _resolved("script", {file.script: None}, list(game.scripts))
-    defaults = {name: weight.default for name, weight in game.scripts[script].items()}
-    return Bot(script, script=script, weights=defaults)
+    return _by_script(game, script)
 
 
 def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
     if file.game is not None and folded(file.game) != game.name:
         raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
-    base, counts = _base_of(game, file, path.parent), list(map(str, game.player_counts))
+    base, counts = _base_of(game, file, path), list(map(str, game.player_counts))
     if base.is_random and (file.weights or file.players or file.budget):
         raise InputError(f"{base.name} has no weights and no budget")
     if base.networks and (file.weights or file.players):
@@ -215,10 +251,11 @@ def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, byte
 def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
     rows = np.zeros(len(bots), game.bot_layout)
     for row, bot in zip(rows, bots, strict=True):
+        assert not bot.is_untaught, "a study must prepare its bots"
         row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
         row["reward_per_vp"], row["horizon"] = game.reward_per_vp, game.horizon
         if bot.networks:
-            point_to(row, bot.network_at(int(packed_rules["players"])).table)
+            point_to(row, bot.network_at(int(packed_rules["players"])).table(game))
         row["close_margin"] = game.close_margin
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)

@@ -21,8 +21,7 @@ from evenhand.sim.core.jit import Record
 from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
 from evenhand.sim.core.records import WIDTH
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.rules.ruleset import Rules, game_of
 
 SUFFIX = ".npz"
 MAX_BYTES = 2 * MAX_ROWS * WIDTH * np.dtype(np.int16).itemsize
@@ -42,9 +41,11 @@ class Past(BaseModel):
     # Each set of rules, as its changes to the published game.
     rules: list[dict[str, Any]]
     games: int
+    edition: int = 0
 
     def includes(self, rules: Rules, players: int) -> bool:
-        return players in self.players and rules.at(players).changes() in self.rules
+        is_current = self.edition == game_of(rules).edition
+        return is_current and players in self.players and rules.at(players).changes() in self.rules
 
 
 def fields_of(game: Game) -> Fields:
@@ -82,9 +83,9 @@ class Network:
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
 
     @classmethod
-    def of(cls, table: NDArray[np.int16], past: Past) -> "Network":
+    def of(cls, game: Game, table: NDArray[np.int16], past: Past) -> "Network":
         file, about = io.BytesIO(), np.frombuffer(past.model_dump_json().encode(), np.uint8)
-        arrays: dict[str, Any] = {_PAST: about} | _parts(find_game(past.game), table)
+        arrays: dict[str, Any] = {_PAST: about} | _parts(game, table)
         np.savez_compressed(file, **arrays)
         return cls.in_bytes(file.getvalue())
 
@@ -106,17 +107,15 @@ class Network:
     def past(self) -> Past:
         return Past.model_validate_json(self._arrays()[_PAST].tobytes())
 
-    @property
-    def table(self) -> NDArray[np.int16]:
+    def table(self, game: Game) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
         if _TABLE not in vars(self):
-            vars(self).setdefault(_TABLE, self._read_table())
+            vars(self).setdefault(_TABLE, self._read_table(game))
         table: NDArray[np.int16] = vars(self)[_TABLE]
         return table
 
-    def _read_table(self) -> NDArray[np.int16]:
-        game, stored = find_game(self.past.game), self._arrays()
-        table = empty_table(game)
+    def _read_table(self, game: Game) -> NDArray[np.int16]:
+        stored, table = self._arrays(), empty_table(game)
         parts = _parts(game, table)
         for name in set(stored) - {_PAST}:
             if stored[name].shape != parts[name].shape:
@@ -142,7 +141,7 @@ def check_network(game: Game, network: Network, path: Path) -> Network:
     try:
         past = network.past
         is_ours = past.game == game.name
-        if is_ours and past.feature_version == fields_of(game).version and len(network.table):
+        if is_ours and past.feature_version == fields_of(game).version and len(network.table(game)):
             return network
     except InputError:
         raise
@@ -150,7 +149,4 @@ def check_network(game: Game, network: Network, path: Path) -> Network:
         raise InputError(f"{path} is not a network that this release can read") from None
     if not is_ours:
         raise InputError(f"{path} is a network for {quoted(past.game)}, not {game.name!r}")
-    raise InputError(
-        f"{path} learned version {past.feature_version} of the game's features, and this is "
-        f"version {fields_of(game).version}; learn it again"
-    )
+    raise InputError(f"{path} learned other features than the game has now; learn it again")

@@ -2,41 +2,54 @@
 
 from typing import Any
 
-from numba import types
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-from numba.extending import intrinsic
+from numba import int64
+from numba.core import cgutils
 
-from evenhand.sim.core.jit import inlined
+from evenhand.sim.core.jit import inlined, primitive
 
 WORD_BITS = 64
+_WORD = (1 << WORD_BITS) - 1
 
 
-def _popcount(_context: Any, _members: Any) -> Any:
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+def _count_bits(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+    return builder.ctpop(operands[0])
 
 
-size_of = intrinsic(_popcount)
+def _count_low_zeros(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+    return builder.cttz(operands[0], cgutils.false_bit)
+
+
+def _count_used_bits(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+    return builder.sub(operands[0].type(WORD_BITS), builder.ctlz(operands[0], cgutils.false_bit))
+
+
+@primitive(lambda members: int64(int64), _count_bits)
+def size_of(members: int) -> int:
+    """How many members a set has."""
+    return (int(members) & _WORD).bit_count()
+
+
+@primitive(lambda members: int64(int64), _count_low_zeros)
+def lowest(members: int) -> int:
+    """The smallest member, or 64 for an empty set."""
+    return size_of(~int(members) & (int(members) - 1))
+
+
+@primitive(lambda members: int64(int64), _count_used_bits)
+def bit_length(members: int) -> int:
+    return (int(members) & _WORD).bit_length()
 
 
 @inlined
 def has(members: int, member: int) -> bool:
+    """Whether a set has a member."""
     return (members >> member) & 1 != 0
 
 
 @inlined
-def lowest(members: int) -> int:
-    """The smallest member. The set must not be empty."""
-    return int(trailing_zeros(members))
-
-
-@inlined
 def without_lowest(members: int) -> int:
+    """A set less its smallest member."""
     return members & (members - 1)
-
-
-@inlined
-def bit_length(members: int) -> int:
-    return WORD_BITS - int(leading_zeros(members))
 
 
 def members_of(members: int) -> list[int]:

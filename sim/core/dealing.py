@@ -36,20 +36,20 @@ def _shuffle(items: Any, start: int, stop: int, count: int, stream: Record) -> N
 @inlined
 def _deal(match: Record, batch: Record, players: int) -> None:
     pool, pooled = match.undealt, 0
-    fixed_items = taken_seats = 0
+    fixed_pieces = taken_seats = 0
     for index in range(batch.fixed):
-        item, seat = batch.fixed_item[index], batch.fixed_seat[index]
-        fixed_items |= 1 << item
+        piece, seat = batch.fixed_piece[index], batch.fixed_seat[index]
+        fixed_pieces |= 1 << piece
         if seat == ANY_SEAT:
-            pool[pooled] = item
+            pool[pooled] = batch.item_of[piece]
             pooled += 1
         else:
-            match.dealt[seat] = item
+            match.dealt[seat] = batch.item_of[piece]
             taken_seats |= 1 << seat
     unseated = pooled
-    for item in range(batch.items):
-        if not has(fixed_items, item):
-            pool[pooled] = item
+    for piece in range(batch.pieces):
+        if not has(fixed_pieces, piece):
+            pool[pooled] = batch.item_of[piece]
             pooled += 1
     free_seats = players - batch.fixed + unseated
     _shuffle(pool, unseated, free_seats, pooled, match.dealer)
@@ -71,10 +71,10 @@ def _give(match: Record, rules: Record, batch: Record) -> None:
         engine.grant(match.state, rules, match.gift_at[gift], piece)
 
 
-@inlined
+@compiled
 def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     key = game_key(batch, game)
-    if batch.items:
+    if batch.pieces:
         seed(match.dealer, subkey(key, Purpose.DEAL.value))
         _deal(match, batch, rules.players)
     for seat in range(rules.players):
@@ -82,7 +82,7 @@ def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
         seed(match.streams[seat], subkey(key, Purpose.FIRST_BOT.value + seat))
     seed(match.dealer, subkey(key, Purpose.SEATING.value))
     _shuffle(match.bot_at, 0, rules.players, rules.players, match.dealer)
-    match.decisions = 0
+    match.number, match.decisions = game, 0
     engine.set_up(match.state, rules, match.dealt, subkey(key, Purpose.ENGINE.value))
     if batch.gifts:
         _give(match, rules, batch)

@@ -7,14 +7,12 @@ what happened before it branched.
 from enum import IntEnum
 from typing import Any
 
-import numpy as np
-
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import win_share, winners
-from evenhand.sim.core.play import decide
+from evenhand.sim.core.play import play_until
 from evenhand.sim.core.rng import below, seed, subkey
 
 MAX_ARMS = 32
@@ -50,18 +48,6 @@ DESIGN = record(
 _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
 
-@compiled
-def _play_until(match: Record, rules: Record, bots: Any, turn: Any, at_pick: Any) -> None:
-    """Stop when that turn has begun, or at the first pick from then on."""
-    state = match.state
-    while not state.over:
-        if state.turn >= turn and not (
-            at_pick and engine.on_offer(state, rules) == engine.NOT_PICKING
-        ):
-            return
-        engine.apply_move(state, rules, decide(match, rules, bots))
-
-
 @inlined
 def _mark(match: Record) -> None:
     match.fork = match.state
@@ -78,7 +64,7 @@ def _go_back(match: Record) -> None:
 
 @inlined
 def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
-    _play_until(match, rules, bots, np.int64(NEVER), np.bool_(False))  # typed, to share one copy
+    play_until(match, rules, bots, NEVER, False)
     return win_share(match.state, rules, seat)
 
 
@@ -87,10 +73,10 @@ def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int)
     """Play to the end, and then again as far as the whole round nearest the middle."""
     state, players = match.state, rules.players
     _mark(match)
-    _play_until(match, rules, bots, np.int64(NEVER), np.bool_(False))
+    play_until(match, rules, bots, NEVER, False)
     leaders, rounds = winners(state, rules), (state.turn + players) // (2 * players)
     _go_back(match)
-    _play_until(match, rules, bots, np.int64(1 + rounds * players), np.bool_(False))
+    play_until(match, rules, bots, 1 + rounds * players, False)
     for seat in range(players):
         shares[index, seat] = engine.score(state, rules, seat)
         shares[index, players + seat] = has(leaders, seat) / size_of(leaders)
@@ -104,15 +90,15 @@ def _give(state: Record, rules: Record, seat: int, arm: Record, pieces: Record) 
             engine.grant(state, rules, seat, pieces.list[place])
 
 
+@compiled
 def branch_batch(
-    matches: Any, rulebooks: Any, bots: Any, batches: Any, design: Record, shares: Any
+    match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 
     A grant's row ends with what its seat was dealt. For `HALFWAY` a game's row is each seat's
     score then, followed by each seat's win share.
     """
-    match, rules, batch = matches[0], rulebooks[0], batches[0]
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     pieces = _new_pieces()
     for index in range(batch.count):
@@ -128,7 +114,7 @@ def branch_batch(
         start = design.moments[start] if design.moment_count else start
         for place in range(design.item_count):
             pieces.list[place] = engine.withdraw(state, rules, design.items[place])
-        _play_until(match, rules, bots, start, choosing)
+        play_until(match, rules, bots, start, choosing)
         if state.over or state.turn > design.last_turn:
             continue
         _mark(match)

@@ -2,15 +2,19 @@
 
 numba vectorises only long loops, so this gives it a vector type. Operations are plain IEEE
 arithmetic in a fixed order: every processor gets the same result, and so plays the same games.
+Each function's body says what it does, in numpy.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from evenhand.sim.core.jit import primitive
 
 WIDTH = 32
 
@@ -62,67 +66,73 @@ def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any])
     lower_builtin(operation, _LanesType, types.Any)(lower)
 
 
-def larger(left: Lanes, right: Lanes | float) -> Lanes:
-    """The larger number of each lane."""
-    raise NotImplementedError("for compiled code only")
-
-
 _define(operator.add, lambda builder, a, b: builder.fadd(a, b))
 _define(operator.iadd, lambda builder, a, b: builder.fadd(a, b))
 _define(operator.mul, lambda builder, a, b: builder.fmul(a, b))
-_define(larger, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 
-def _load(_context: Any, array: Any) -> Any:
-    """`lanes(field)`: the first 32 numbers of a record's float32 or uint8 array."""
-    if array.nitems < WIDTH or array.dtype not in (types.float32, types.uint8):
-        return None
-
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
-        vector = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
-        return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
-
-    return _LANES(array), emit
+def _larger(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    left, right = _vectors(context, builder, signature.args, args)
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-def _where(_context: Any, members: Any, inside: Any, outside: Any) -> Any:
-    """`where(members, inside, outside)`: `inside` in the lanes of a bit set, else `outside`."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        in_each = builder.and_(_spread(builder, builder.trunc(args[0], _INDEX)), _LANE_BITS)
-        chosen = builder.icmp_unsigned("==", in_each, _LANE_BITS)
-        return builder.select(chosen, *_vectors(context, builder, signature.args[1:], args[1:]))
-
-    return _LANES(types.int64, inside, outside), emit
+@primitive(lambda left, right: _LANES, _larger)
+def larger(left: Lanes, right: Lanes | float) -> Lanes:
+    """The larger number of each lane."""
+    return np.maximum(left, right)
 
 
-def _total(_context: Any, vector: Any) -> Any:
-    """`total(lanes)`: their sum."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        sums, half = args[0], WIDTH // 2
-        while half:
-            low = _shuffle(builder, sums, list(range(half)))
-            high = _shuffle(builder, sums, list(range(half, 2 * half)))
-            sums, half = builder.fadd(low, high), half // 2
-        return builder.fpext(builder.extract_element(sums, _INDEX(0)), ir.DoubleType())
-
-    return types.float64(_LANES), emit
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (array,) = signature.args
+    assert array.nitems >= WIDTH and array.dtype in (types.float32, types.uint8)
+    data = context.make_array(array)(context, builder, args[0]).data
+    stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
+    vector = builder.load(builder.bitcast(data, stored.as_pointer()), align=1)
+    return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
 
 
-def _lane(_context: Any, vector: Any, index: Any) -> Any:
-    """`lane(lanes, index)`: one of the numbers. The index wraps, so it cannot reach outside."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        index = builder.and_(args[1], args[1].type(WIDTH - 1))
-        return builder.fpext(builder.extract_element(args[0], index), ir.DoubleType())
-
-    return types.float64(_LANES, types.int64), emit
+@primitive(lambda array: _LANES, _load)
+def lanes(array: Any) -> Lanes:
+    """The first 32 numbers of a record's float32 or uint8 array."""
+    return np.array(array[:WIDTH], np.float32)
 
 
-lanes = intrinsic(_load)
-where = intrinsic(_where)
-total = intrinsic(_total)
-lane = intrinsic(_lane)
+def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    in_each = builder.and_(_spread(builder, builder.trunc(args[0], _INDEX)), _LANE_BITS)
+    chosen = builder.icmp_unsigned("==", in_each, _LANE_BITS)
+    return builder.select(chosen, *_vectors(context, builder, signature.args[1:], args[1:]))
+
+
+@primitive(lambda members, inside, outside: _LANES(types.int64, inside, outside), _where)
+def where(members: int, inside: Lanes | float, outside: Lanes | float) -> Lanes:
+    """`inside` in the lanes of a bit set, else `outside`."""
+    chosen = [members >> place & 1 for place in range(WIDTH)]
+    return np.where(chosen, inside, outside).astype(np.float32)
+
+
+def _total(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    sums, half = args[0], WIDTH // 2
+    while half:
+        low = _shuffle(builder, sums, list(range(half)))
+        high = _shuffle(builder, sums, list(range(half, 2 * half)))
+        sums, half = builder.fadd(low, high), half // 2
+    return builder.fpext(builder.extract_element(sums, _INDEX(0)), ir.DoubleType())
+
+
+@primitive(lambda vector: types.float64, _total)
+def total(vector: Lanes) -> float:
+    """Their sum, by halves."""
+    while len(vector) > 1:
+        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
+    return float(vector[0])
+
+
+def _lane(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    index = builder.and_(args[1], args[1].type(WIDTH - 1))
+    return builder.fpext(builder.extract_element(args[0], index), ir.DoubleType())
+
+
+@primitive(lambda vector, index: types.float64(_LANES, types.int64), _lane)
+def lane(vector: Lanes, index: int) -> float:
+    """One of the numbers. The index wraps, so it cannot reach outside."""
+    return float(vector[index % WIDTH])

@@ -4,12 +4,12 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.jit import Record, inlined
 
-_TIE_BREAKS = 1 << 16
+TIE_BREAKS = 1 << 16
 
 
 @inlined
 def _standing(state: Record, rules: Record, seat: int) -> int:
-    return engine.score(state, rules, seat) * _TIE_BREAKS + engine.tie_break(state, rules, seat)
+    return engine.score(state, rules, seat) * TIE_BREAKS + engine.tie_break(state, rules, seat)
 
 
 @inlined

@@ -6,8 +6,9 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.jit import INT, Record, call_at, halted, inlined, local, record
+from evenhand.sim.core.jit import INT, Record, call_at, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
 
@@ -20,7 +21,7 @@ def choose(match: Record, rules: Record, bot: Record) -> int:
     """A bot's choice among `match.moves`."""
     state, moves, stream = match.state, match.moves, match.streams[match.state.seat]
     if bot.restrictions:
-        engine.restrict(state, rules, bot, moves)
+        restrict(state, rules, bot, moves)
     if bot.random or (bot.slip > 0 and happens(stream, bot.slip)):
         return int(moves.list[below(stream, moves.count)])
     if bot.network:
@@ -41,14 +42,14 @@ def decide(match: Record, rules: Record, bots: Any) -> int:
 
 
 @inlined
-def log_result(match: Record, rules: Record, game_row: Record, seat_rows: Any, first: int) -> None:
-    state = match.state
+def log_result(match: Record, rules: Record, logs: Any, index: int) -> None:
+    state, game_row, seat_rows = match.state, logs[0][index], logs[1]
     game_row.turns = state.turn
     game_row.decisions = match.decisions
     engine.log_game(state, rules, game_row)
     leaders = winners(state, rules)
     for seat in range(rules.players):
-        row = seat_rows[first + seat]
+        row = seat_rows[index * rules.players + seat]
         row.bot = match.bot_at[seat]
         row.dealt = match.dealt[seat]
         row.score = engine.score(state, rules, seat)
@@ -65,26 +66,46 @@ def _log_gifts(match: Record, batch: Record, game: int, pick_rows: Any, first: i
         row.seat, row.item = match.gift_at[gift], batch.gift_item[gift]
 
 
-def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any) -> int:
+@inlined
+def _check_room(pick_rows: Any, needed: int) -> None:
+    if needed > len(pick_rows):
+        raise OverflowError("there are more picks than the game's most_picks leaves room for")
+
+
+@compiled
+def play_until(match: Record, rules: Record, bots: Any, turn: int, at_pick: int) -> None:
+    """Stop when that turn has begun, or at the first pick from then on."""
+    state = match.state
+    while not state.over:
+        if state.turn >= turn and not (
+            at_pick and engine.on_offer(state, rules) == engine.NOT_PICKING
+        ):
+            return
+        engine.apply_move(state, rules, decide(match, rules, bots))
+
+
+@compiled
+def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any) -> int:
     """Play a batch into zeroed rows, and return the number of picks logged."""
-    match, rules, batch = matches[0], rulebooks[0], batches[0]
-    game_rows, seat_rows, pick_rows = logs
+    _, seat_rows, pick_rows = logs
     state, picks, counted = match.state, 0, _new_counts()
     for index in range(batch.count):
         if halted(match):
             break
         begin(match, rules, batch, batch.first + index)
+        _check_room(pick_rows, picks + batch.gifts)
         _log_gifts(match, batch, batch.first + index, pick_rows, picks)
         picks += batch.gifts
         for seat in range(MAX_SEATS):
             counted.turns[seat] = 0
         turn = 0
         while not state.over:
-            # A turn belongs to the seat that has its first move.
-            counted.turns[state.seat] += state.turn != turn
+            if not engine.counts_turns():  # a turn belongs to the seat that has its first move
+                counted.turns[state.seat] += state.turn != turn
             turn = state.turn
             offer = engine.on_offer(state, rules)
             if offer != engine.NOT_PICKING:
+                _check_room(pick_rows, picks + 1)
                 row = pick_rows[picks]
                 row.game, row.offer = batch.first + index, offer
                 row.turn, row.seat = state.turn, state.seat
@@ -92,8 +113,7 @@ def play_batch(matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any)
             engine.apply_move(state, rules, move)
             if offer != engine.NOT_PICKING:
                 picks += engine.log_pick(state, rules, move, pick_rows[picks])
-        first = index * rules.players
-        log_result(match, rules, game_rows[index], seat_rows, first)
-        for seat in range(rules.players):
-            seat_rows[first + seat].turns = counted.turns[seat]
+        log_result(match, rules, logs, index)
+        for seat in range(0 if engine.counts_turns() else rules.players):
+            seat_rows[index * rules.players + seat].turns = counted.turns[seat]
     return picks

@@ -14,17 +14,19 @@ MAX_CANDIDATES = 32
 ANY_SEAT = -1
 # The network's units, and the features that one view or one move can list.
 WIDTH = 128
-MAX_FEATURES = 256
+MAX_FEATURES = 1024
 
-# Which games to play. The first `fixed` entries of `fixed_item` are at every table, and some seat
+# Which games to play. The first `fixed` entries of `fixed_piece` are at every table, and some seat
 # starts with each of the first `gifts`, which are items that are otherwise picked.
 BATCH = record(
     seed=np.uint64,
     first=INT,
     count=INT,
-    items=INT,
+    # The pieces that can be dealt, and the item that each is a copy of.
+    pieces=INT,
+    item_of=(np.uint8, MAX_DEALT),
     fixed=INT,
-    fixed_item=(INT, MAX_SEATS),
+    fixed_piece=(INT, MAX_SEATS),
     fixed_seat=(INT, MAX_SEATS),
     lineup=(INT, MAX_SEATS),
     gifts=INT,
@@ -72,6 +74,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
     """One game in progress, with all the working space that playing it needs."""
     return record(
         state=state,
+        number=INT,
         decisions=INT,
         # Set by another thread, to abandon the call in progress. Read it with `jit.halted`.
         halt=np.bool_,
@@ -88,9 +91,8 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         # Where an experiment branches.
         fork=state,
         fork_streams=(STREAM, MAX_SEATS),
-        # Addresses for `jit.call_at`, filled in where they are needed.
+        # An address for `jit.call_at`, filled in if a bot has a network.
         learned_move=INT,
-        rivals_move=INT,
         views=(VIEW, MAX_SEATS),
         moves=moves,
     )

@@ -12,6 +12,7 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import MAX_CANDIDATES
+from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import Key, below, next_key
 
 # Reward is the win share, plus a little for the margin: it tells equal win counts apart, and
@@ -60,7 +61,7 @@ def rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
             return _reward(state, rules, bot, seat)
         engine.list_moves(state, rules, moves)
         if moves.count > 1 and bot.restrictions and state.seat == seat:
-            engine.restrict(state, rules, bot, moves)
+            restrict(state, rules, bot, moves)
         move = moves.list[0] if moves.count == 1 else engine.scripted_move(state, rules, bot, moves)
 
 

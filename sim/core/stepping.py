@@ -1,4 +1,4 @@
-"""One entry point for driving a game a step at a time, so that it compiles only once."""
+"""One entry point for driving a game a step at a time."""
 
 from enum import IntEnum
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.play import choose, log_result
 
 
@@ -20,10 +21,10 @@ class Command(IntEnum):
     LOG = 6
 
 
+@compiled
 def step(
-    matches: Any, rulebooks: Any, bots: Any, batches: Any, logs: Any, command: int, argument: int
+    match: Record, rules: Record, bots: Any, batch: Record, logs: Any, command: int, argument: int
 ) -> int:
-    match, rules, batch = matches[0], rulebooks[0], batches[0]
     state = match.state
     if command == Command.BEGIN:
         begin(match, rules, batch, argument)
@@ -37,7 +38,7 @@ def step(
     elif command == Command.SCORE:
         return engine.score(state, rules, argument)
     elif command == Command.LOG:
-        log_result(match, rules, logs[0][0], logs[1], 0)
+        log_result(match, rules, logs, 0)
     else:
         engine.redraw(state, rules, state.seat, np.uint64(argument))
     return 0

@@ -69,7 +69,7 @@ class Cluster:
     def _refusal(self, worker: str, found: str) -> InputError:
         return InputError(
             f"--cluster: worker {worker} has {found}, and this is {self._identity}; stop that "
-            "worker, or install this release there"
+            "worker, or give it this release and the same game"
         )
 
     def check_workers(self) -> None:

@@ -1,77 +1,97 @@
-"""Compile the game-blind entry points for one game, and call them."""
+"""Call the game-blind entry points for one game: compiled, or else as they are written."""
 
-import hashlib
-import inspect
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from types import FunctionType
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 import numba
-from filelock import FileLock
+import numpy as np
 
-from evenhand.sim.base.errors import InputError
-from evenhand.sim.core.jit import OPTIONS
+from evenhand.sim.core.linking import Generic, Linker
+from evenhand.sim.core.live import live
 from evenhand.sim.core.network.choosing import learned_move
-from evenhand.sim.driver.cache import CodeFile, cache_folder
+from evenhand.sim.core.network.practice import practise
+from evenhand.sim.driver import machine
 from evenhand.sim.driver.halting import haltable
+from evenhand.sim.driver.units import NETWORK, UNIT_OF, Unit
+from evenhand.sim.faults import play_error
 from evenhand.sim.game import Game
 from evenhand.sim.scenario import Packed
 
-_lock = threading.Lock()
-_ready: dict[tuple[str, Callable[..., Any]], Any] = {}
+_uncompiled = ContextVar("uncompiled", default=False)
+# How long to look for the line of a fault. Search is very slow uncompiled.
+_LOOKING_SECONDS = 20
 
 
-def _compile(
-    game: Game, function: Callable[..., Any], signature: tuple[Any, ...], **options: Any
-) -> Any:
-    if numba.config.DISABLE_JIT:
-        raise InputError("games are played by compiled code; unset NUMBA_DISABLE_JIT")
-    game.bind_engine()
-    # Each game gets its own copy under its own name, so that cached symbols cannot collide.
-    twin = FunctionType(function.__code__, function.__globals__, function.__name__)
-    twin.__qualname__ = f"{function.__name__}_{game.name}"
-    dispatcher = numba.njit(**(OPTIONS | options))(twin)
-    # The function may lie outside the core, and a record's layout outside the game's engine.
-    source = hashlib.sha256(f"{inspect.getsource(function)}{signature}".encode())
-    path = cache_folder(game) / f"{function.__name__}-{source.hexdigest()[:8]}.code"
-    dispatcher._cache = CodeFile(path)
-    with ExitStack() as stack:
-        with suppress(OSError):  # another process that is compiling it is worth waiting for
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
-        dispatcher.compile(signature)
-    # Straight to the one signature, since working out records' types costs more than a short call.
-    return dispatcher.overloads[signature]
+def is_uncompiled() -> bool:
+    return bool(numba.config.DISABLE_JIT or _uncompiled.get())
 
 
-def _code(game: Game, function: Callable[..., Any], arguments: Any, **options: Any) -> Any:
-    """The first use compiles it for these arguments, or loads it from disk."""
-    if (game.name, function) not in _ready:
-        with _lock:
-            if (game.name, function) not in _ready:
-                signature = tuple(map(numba.typeof, arguments))
-                _ready[game.name, function] = _compile(game, function, signature, **options)
-    return _ready[game.name, function]
+@contextmanager
+def uncompiled() -> Iterator[None]:
+    """Within it, on this thread, games are played by the interpreter."""
+    token = _uncompiled.set(True)
+    try:
+        yield
+    finally:
+        _uncompiled.reset(token)
 
 
-def call(game: Game, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Run an entry point, without the GIL."""
-    return _code(game, function, arguments, nogil=True).entry_point(*arguments)
+@cache
+def interpreted(game: Game, function: Generic) -> Any:
+    return Linker(game.program).link(function)
 
 
-def address_of(game: Game, chooser: Callable[..., int], packed: Packed) -> int:
-    """For `jit.call_at`: where a function lies that takes a match, its rules and a bot."""
-    records = packed.match, packed.rules, packed.bots[0]
-    code = _code(game, chooser, records, no_cfunc_wrapper=False)
-    return int(code.library.get_pointer_to_function(code.fndesc.llvm_cfunc_wrapper_name))
-
-
-def play(game: Game, function: Callable[..., Any], packed: Packed, *arguments: Any) -> Any:
-    """As `call`, for an entry point that plays games. It raises `Halted` if its job is halted."""
+def _arguments(function: Generic, packed: Packed, further: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Practice goes round several tables, which are the arrays of these records."""
     match, rules, bots, batch = packed
-    if not match["learned_move"] and bots["network"].any():
-        match["learned_move"] = address_of(game, learned_move, packed)
-    with haltable(match):
-        # Python hands over an array of one many times faster than the record in it.
-        return call(game, function, match.base, rules.base, bots, batch.base, *arguments)
+    leading = (match, rules.base, bots, batch.base) if function is practise else packed
+    return (*leading, *further)
+
+
+def _interpret(game: Game, function: Generic, packed: Packed, further: tuple[Any, ...]) -> int:
+    packed.match["learned_move"] = id(interpreted(game, learned_move))
+    try:
+        with np.errstate(over="ignore"):
+            return int(
+                interpreted(game, function)(*live(_arguments(function, packed, further))) or 0
+            )
+    except Exception as error:
+        raise play_error(game, error, int(packed.match["number"])) from error
+    finally:
+        packed.match["learned_move"] = 0
+
+
+def _retrace(game: Game, function: Generic, packed: Packed, further: tuple[Any, ...]) -> None:
+    """Play the game that failed again uncompiled, which raises an error that knows its line."""
+    batches = packed.batch.base
+    batches["first"], batches["count"] = packed.match["number"], 1
+    timer = threading.Timer(_LOOKING_SECONDS, packed.match.__setitem__, ("halt", True))
+    timer.start()
+    try:
+        _interpret(game, function, packed, further)
+    finally:
+        timer.cancel()
+
+
+def play(
+    game: Game, function: Generic, packed: Packed, *further: Any, unit: Unit | None = None
+) -> int:
+    """Run an entry point that plays games. It raises `Halted` if its job is halted."""
+    match, layout = packed.match, packed.rules.dtype
+    if is_uncompiled():
+        with haltable(match):
+            return _interpret(game, function, packed, further)
+    call = machine.entry(game, layout, unit or UNIT_OF[function], function)
+    if not match["learned_move"] and packed.bots["network"].any():
+        match["learned_move"] = machine.load(game, layout, NETWORK).address_of(learned_move)
+    try:
+        with haltable(match):
+            return call(*_arguments(function, packed, further))
+    except machine.Fault as fault:
+        number = int(match["number"])
+        _retrace(game, function, packed, further)
+        raise play_error(game, fault, number) from None

@@ -45,6 +45,7 @@ class Stepper:
         self._logs = (
             np.zeros(1, self._game.game_row),
             np.zeros(scenario.players, self._game.seat_row),
+            np.empty(0, PICK_ROW),
         )
         self.begin(number)
 
@@ -97,5 +98,4 @@ class Stepper:
     def log(self) -> Rows:
         """The game's rows as it stands, without picks, and without its turns by seat."""
         self._do(stepping.Command.LOG)
-        games, seats = self._logs
-        return Rows(games.copy(), seats.copy(), np.empty(0, PICK_ROW))
+        return Rows(*(rows.copy() for rows in self._logs))

@@ -76,7 +76,7 @@ def interruptibly(job: Callable[[], Value]) -> Value:
 def cost_of(scenario: Scenario) -> float:
     """Roughly what one seat of one game takes, in the units of `Game.cost`."""
     game, bots = scenario.game, scenario.bots
-    plain = sum(game.learned_cost if bot.networks else 1 for bot in bots)
+    plain = sum(game.learned_cost if bot.networks or bot.adapts else 1 for bot in bots)
     rollout = {True: game.learned_search_cost, False: game.search_cost}
     searching = sum(bot.budget * rollout[bool(bot.networks)] for bot in bots)
     return game.cost * (plain + searching * scenario.players) / len(bots)

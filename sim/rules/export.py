@@ -7,11 +7,11 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from evenhand.sim.base.reading import read_text
-from evenhand.sim.registry import find_game
+from evenhand.sim.base.reading import parse_toml, read_text
+from evenhand.sim.game import Game
 from evenhand.sim.rules.keys import leaves, split_key, toml_text
 from evenhand.sim.rules.merging import REMOVE, Tree
-from evenhand.sim.rules.ruleset import Rules, published
+from evenhand.sim.rules.ruleset import Rules, game_of, published
 from evenhand.sim.rules.sheets.pages import pages
 from evenhand.sim.rules.table_sizes import PLAYERS
 
@@ -56,9 +56,17 @@ def _lines(settings: Iterable[tuple[str, Any]]) -> str:
     return text
 
 
+def _template(game: Game) -> tomlkit.TOMLDocument:
+    """An author need not say what their components.toml is, but a copy of it must."""
+    text = read_text(game.components) if game.components.exists() else ""
+    said = {"game": game.name, "complete": True}
+    lacking = {key: value for key, value in said.items() if key not in parse_toml(text)}
+    return tomlkit.parse(_lines(lacking.items()) + text)
+
+
 def whole_text(rules: Rules) -> str:
-    document = tomlkit.parse(read_text(find_game(rules.game).components))
-    usual, common = published(rules.game), rules.common
+    document = _template(game_of(rules))
+    usual, common = published(game_of(rules)), rules.common
     if usual.sections:
         del document[PLAYERS]
     brief = common.model.model_dump(exclude_defaults=True)
@@ -76,8 +84,8 @@ def whole_text(rules: Rules) -> str:
 def write_xlsx(rules: Rules, path: Path) -> None:
     from evenhand.sim.rules.sheets.writing import write_workbook  # openpyxl is slow to import
 
-    usual = published(rules.game).to_dict()
-    write_workbook(path, pages(find_game(rules.game), rules.to_dict(), usual))
+    usual = published(game_of(rules)).to_dict()
+    write_workbook(path, pages(game_of(rules), rules.to_dict(), usual))
 
 
 def patch_text(rules: Rules, heading: str) -> str:

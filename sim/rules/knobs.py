@@ -9,11 +9,10 @@ from typing import Any
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_at, split_key
 from evenhand.sim.rules.merging import Shape, find_name
 from evenhand.sim.rules.model import dotted
-from evenhand.sim.rules.ruleset import Rules, change_rules, flat
+from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
 
 MAX_KNOBS = 300
@@ -33,6 +32,8 @@ class Knob:
     changes: range
     probes: tuple[int, ...]
     other: bool | str | None = None
+    # What a change of 1 adds to the value.
+    step: int = 1
 
     @property
     def is_vp(self) -> bool:
@@ -42,7 +43,7 @@ class Knob:
 def turned(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
     """The keys that change. At one table size, a change adds to that of its key at all sizes."""
     game, chosen = (
-        find_game(rules.game),
+        game_of(rules),
         [(k, by) for k, by in zip(knobs, changes, strict=True) if by],
     )
     common = {knob.key: by for knob, by in chosen if not _is_sized(game, knob.key)}
@@ -52,7 +53,7 @@ def turned(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[
             return knob.other
         inner = _at_any_size(game, knob.key)
         follows = inner != knob.key and knob.key not in flat(rules)
-        return knob.value + by + common.get(inner, 0) * follows
+        return knob.value + knob.step * (by + common.get(inner, 0) * follows)
 
     return {knob.key: value(knob, by) for knob, by in chosen}
 
@@ -63,7 +64,7 @@ def _is_below(key: str, tables: Iterable[str]) -> bool:
 
 def picks_of(rules: Rules, keys: Iterable[str]) -> list[str]:
     """The picked items that any of these keys belongs to."""
-    game, model = find_game(rules.game), rules.model
+    game, model = game_of(rules), rules.model
     inner = [_at_any_size(game, key) for key in keys]
     items = game.picked_items(model)
     return [i for i in items if any(_is_below(key, game.keys_of(model, i)) for key in inner)]
@@ -105,7 +106,7 @@ def _turnable(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
 
     Any of those would give a component an effect that it never had.
     """
-    game = find_game(rules.game)
+    game = game_of(rules)
     picks = [
         key for item in game.picked_items(rules.model) for key in game.keys_of(rules.model, item)
     ]
@@ -122,7 +123,7 @@ def _turnable(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
 
 def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> list[str]:
     """The keys that decide, at these table sizes, what a pattern covers."""
-    game, typed, above = find_game(rules.game), split_key(pattern), ""
+    game, typed, above = game_of(rules), split_key(pattern), ""
     if is_sizes_key(game, typed[0]) and typed[1:2] not in ([], ["*"]):
         try:
             span = span_of(game, typed[1])
@@ -185,21 +186,23 @@ def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
 
 
 def _knob(rules: Rules, key: str, value: int) -> Knob:
-    reach, probe = (
-        (max(_VP_REACH, abs(value)), _VP_PROBE) if is_vp(key) else (_OTHER_REACH, _OTHER_PROBE)
-    )
+    inner = _at_any_size(game_of(rules), key)
+    own_step = game_of(rules).knob_step(inner)
+    step, is_wide = own_step or 1, bool(own_step) or is_vp(key)
+    steps = abs(value) // step
+    reach, probe = (max(_VP_REACH, steps), _VP_PROBE) if is_wide else (_OTHER_REACH, _OTHER_PROBE)
     # A printed number stays non-negative. A seat's start may be a handicap.
-    is_seats = _at_any_size(find_game(rules.game), key).startswith("seats.")
-    down = _farthest(rules, key, value, -1, reach if is_seats or value < 0 else min(reach, value))
-    up = _farthest(rules, key, value, 1, reach)
+    may_go_below = inner.startswith("seats.") or value < 0
+    down = _farthest(rules, key, value, -step, reach if may_go_below else min(reach, steps))
+    up = _farthest(rules, key, value, step, reach)
     probes = tuple(change for change in (-min(probe, down), min(probe, up)) if change)
-    return Knob(key, value, range(-down, up + 1), probes)
+    return Knob(key, value, range(-down, up + 1), probes, step=step)
 
 
 def _knobs_at(rules: Rules, key: str) -> list[Knob]:
     if type(value := rules[key]) is int:
         return [_knob(rules, key, value)]
-    others = _other_values(find_game(rules.game), key, value)
+    others = _other_values(game_of(rules), key, value)
     return [
         Knob(key, value, range(2), (1,), each) for each in others if _is_valid(rules, key, each)
     ]
@@ -209,7 +212,7 @@ def knobs_of(
     rules: Rules, named: Patterns, locked: Patterns, players: int | Sequence[int]
 ) -> list[Knob]:
     """For tuning at one table size, or at several."""
-    game, counts = find_game(rules.game), [players] if isinstance(players, int) else players
+    game, counts = game_of(rules), [players] if isinstance(players, int) else players
     if not named and not game.knobs:
         raise InputError(f"{game.title} has no usual knobs; name the keys to edit with --knob")
     wanted = _all_matches(rules, named or game.knobs, counts, "--knob")

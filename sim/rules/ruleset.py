@@ -15,7 +15,7 @@ from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
+from evenhand.sim.registry import GameSource, find_game
 from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
 from evenhand.sim.rules.merging import REMOVE, Merger, Tree
 from evenhand.sim.rules.model import dotted, first_problem
@@ -38,12 +38,16 @@ Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 class Rules:
     """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
 
-    game: str
+    _game: Game
     # What all table sizes share; in a scenario, what holds at its own.
     model: Any
     # What was passed over in the files that they were read from.
     _passed_over: tuple[str, ...] = ()
     _by_size: BySize | None = None
+
+    @property
+    def game(self) -> str:
+        return self._game.name
 
     @property
     def notices(self) -> list[str]:
@@ -82,7 +86,7 @@ class Rules:
 
     @check_types
     def __getitem__(self, key: str) -> Any:
-        game, node, parts = find_game(self.game), self.to_dict(), split_key(key)
+        game, node, parts = self._game, self.to_dict(), split_key(key)
         if len(parts) > 2 and is_sizes_key(game, parts[0]):
             node, parts = self._up_to(span_of(game, parts[1])).to_dict(), parts[2:]
         for part in parts:
@@ -100,7 +104,7 @@ class Rules:
     @check_types
     def changes(self, baseline: "Rules | None" = None) -> Tree:
         """The keys that differ from `baseline` (by default the published game), for `set=`."""
-        old, common = baseline or published(self.game), self.common.to_dict()
+        old, common = baseline or published(self._game), self.common.to_dict()
         changes = dict(_differences(old.common.to_dict(), common, ()))
         return changes | dict(section_changes(old.sections, self.sections, common))
 
@@ -108,9 +112,9 @@ class Rules:
         """The shortest way to ask for these rules: names for `with_=`, and changes for `set=`."""
         names: list[str] = []
         changes = self.changes()
-        for name in set_files(find_game(self.game)):
+        for name in set_files(self._game):
             with suppress(InputError):  # two sets need not go together
-                if len(fewer := self.changes(_with_sets(self.game, *names, name))) < len(changes):
+                if len(fewer := self.changes(_with_sets(self._game, *names, name))) < len(changes):
                     names, changes = [*names, name], fewer
         return names, without_defaults(self, changes)
 
@@ -151,9 +155,9 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
 
 def _idle_changes(rules: Rules) -> Iterable[str]:
     """Those that do nothing at every table size where they differ from the published rules."""
-    game, sizes = find_game(rules.game), []
+    game, sizes = rules._game, []
     for size in game.player_counts if rules.sections else game.player_counts[:1]:
-        here, usual = rules.at(size), flat(published(game.name).at(size))
+        here, usual = rules.at(size), flat(published(game).at(size))
         changed = [f"{key}." for key, value in flat(here).items() if value != usual.get(key)]
         sizes.append((game.idle_keys(here.model), changed))
     for key, why in (pair for idle, _ in sizes for pair in idle.items()):
@@ -171,19 +175,24 @@ class _File(NamedTuple):
     notices: Sequence[str] = ()
 
 
-@cache
-def published(game: str) -> Rules:
-    found = find_game(game)
-    return _assemble(found, {}, _read(found, found.components, None))
+def published(game: GameSource) -> Rules:
+    return _published(find_game(game))
 
 
 @cache
-def _with_sets(game: str, *names: str) -> Rules:
+def _published(game: Game) -> Rules:
+    return _assemble(
+        game, {}, _read(game, game.components if game.components.exists() else {}, None)
+    )
+
+
+@cache
+def _with_sets(game: Game, *names: str) -> Rules:
     return _add_sets(published(game), names)
 
 
 def _add_sets(rules: Rules, names: Iterable[str]) -> Rules:
-    game = find_game(rules.game)
+    game = rules._game
     for name, path in find_sets(game, names).items():
         rules = _change(rules, _read(game, path, rules)._replace(source=f"--with {name}"))
     return rules
@@ -191,19 +200,19 @@ def _add_sets(rules: Rules, names: Iterable[str]) -> Rules:
 
 def _add_sets_below(whole: Rules, names: list[str]) -> Rules:
     """As if whole rules were a file of changes: where they differ from the box, they stand."""
-    tree, usual = _add_sets(whole, names).to_dict(), published(whole.game).to_dict()
+    tree, usual = _add_sets(whole, names).to_dict(), published(whole._game).to_dict()
     restore_own(tree, whole.to_dict(), usual)
     return _change(whole, _File(tree, f"--with {','.join(names)}", True, {}, whole._passed_over))
 
 
 @check_types
 def load_rules(
-    game: str, rules: RulesSource = None, set: Settings = None, with_: SetNames = None
+    game: GameSource, rules: RulesSource = None, set: Settings = None, with_: SetNames = None
 ) -> Rules:
     """The published rules of `game`, changed by `with_`, then by a file, then by `set`.
 
     Args:
-        game: The game, such as "architects".
+        game: The game, such as "architects", or its folder.
         rules: A file (TOML, a workbook or a deck table), a dict like one, or earlier rules.
         set: A dict of dotted keys and values, or a list of "KEY=VALUE".
         with_: The name of a set of changes that ships with the game, or a list of them. A complete
@@ -213,9 +222,9 @@ def load_rules(
     names = list(find_sets(found, with_))
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
-        whole = rules
+        whole = rules if rules._game is found else _change(published(found), _whole(rules))
     else:
-        start = _with_sets(found.name, *names)
+        start = _with_sets(found, *names)
         file = _read(found, rules, start)
         if not names or not file.is_complete:
             return _change(start, file, set)
@@ -223,19 +232,28 @@ def load_rules(
     return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
+def _whole(rules: Rules) -> _File:
+    """For a game that was edited and read again."""
+    return _File(rules.to_dict(), "rules", True, {}, rules._passed_over)
+
+
+def game_of(rules: Rules) -> Game:
+    return rules._game
+
+
 def change_rules(
     baseline: Rules, file: RulesSource = None, set: Settings = None, option: str = "--set"
 ) -> Rules:
     """`baseline` under further changes. A complete file replaces it."""
     if isinstance(file, Rules):
-        return load_rules(baseline.game, file, set)
-    return _change(baseline, _read(find_game(baseline.game), file, baseline), set, option)
+        return load_rules(baseline._game, file, set)
+    return _change(baseline, _read(baseline._game, file, baseline), set, option)
 
 
 def _change(
     baseline: Rules, file: _File, settings: Settings = None, option: str = "--set"
 ) -> Rules:
-    game = find_game(baseline.game)
+    game = baseline._game
     if file.is_complete:
         return _assemble(game, {}, file, settings, option)
     file = file._replace(notices=[*baseline._passed_over, *file.notices])
@@ -248,7 +266,7 @@ def _read(
     if file is None or isinstance(file, Mapping):
         read = _File(dict(file or {}), "rules")
     elif is_spreadsheet(as_path(file)):
-        usual = published(game.name)
+        usual = published(game)
         draft = read_spreadsheet(
             game, as_path(file), usual.to_dict(), (baseline or usual).to_dict()
         )
@@ -294,7 +312,7 @@ def _assemble(
         if problem == "is missing" and "." not in key:
             problem += "; a file of changes must not say complete = true"
         raise InputError(": ".join(filter(None, [merger.source_of(key), key, problem]))) from None
-    return Rules(game.name, model, tuple(file.notices), sections.finish(model, source))
+    return Rules(game, model, tuple(file.notices), sections.finish(model, source))
 
 
 def flat(rules: Rules) -> dict[str, Any]:

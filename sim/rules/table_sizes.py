@@ -200,9 +200,9 @@ class Sections:
     def _check_seats(self, common: Any, span: str, models: Mapping[int, Any], source: str) -> None:
         """Refuse a section that leaves too few things to deal at every one of its own sizes."""
         sizes = sizes_in(span)
-        items = [len(self.game.dealt_items(models[players])) for players in sizes]
+        items = [self.game.most_seats(models[players]) for players in sizes]
         too_few = all(count < players for count, players in zip(items, sizes, strict=True))
-        if too_few and len(self.game.dealt_items(common)) >= sizes[0]:
+        if too_few and self.game.most_seats(common) >= sizes[0]:
             key, left = f"{PLAYERS}.{span}", counted(items[0], plain(self.game.dealt))
             raise InputError(
                 f"{self._sources.get(key, source)}: {key}: leaves {left}, too few for "

@@ -18,6 +18,7 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.networks import read_network
 from evenhand.sim.driver.runner import chunks
+from evenhand.sim.registry import GameSource, game_names, stored_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
@@ -159,7 +160,13 @@ class Run:
 
     def check_playable(self) -> None:
         """Refuse to play this run's games again if this release would play them differently."""
-        if self.manifest.behaviour != self.scenario.game.behaviour:
+        game = self.scenario.game
+        if self.manifest.behaviour != game.behaviour and game.name not in game_names():
+            raise InputError(
+                f"{self.folder} was played before the code of {game.title} was changed, so its "
+                "games cannot be played again; `report` still reads it"
+            )
+        if self.manifest.behaviour != game.behaviour:
             raise InputError(
                 f"{self.folder} was played by behaviour version {self.manifest.behaviour}, and "
                 f"this release has {self.scenario.game.behaviour}; use evenhand "
@@ -201,16 +208,17 @@ def with_networks(scenario: Scenario, folder: Path) -> Scenario:
 
 
 @check_types
-def open_run(folder: str | os.PathLike[str]) -> Run:
+def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> Run:
     """Open a run, to read its logs.
 
     Args:
         folder: A folder that `simulate` wrote.
+        game: The game's own folder, if it is not installed. A run never names code to run.
     """
     path = as_path(folder)
     manifest, contents, is_spare = read_manifest(path)
     try:
-        rules = load_rules(manifest.game, manifest.rules | {"complete": True})
+        rules = load_rules(stored_game(manifest.game, game), manifest.rules | {"complete": True})
         scenario = Scenario(
             rules,
             manifest.players,

@@ -71,7 +71,7 @@ def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
     return {
         "ending": list(game.endings),
         "bot": scenario.bot_names,
-        game.dealt: scenario.dealt_items,
+        **({game.dealt: scenario.dealt_items} if game.dealt else {}),
         "item": picked,
     } | {f"{OFFER}{number}": picked for number in offers}
 
@@ -113,7 +113,7 @@ def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
         "game": np.repeat(np.arange(games.start, games.stop, dtype=np.int64), scenario.players),
         "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
         "bot": rows.seats["bot"],
-        scenario.game.dealt: rows.seats["dealt"],
+        **({scenario.game.dealt: rows.seats["dealt"]} if scenario.game.dealt else {}),
         "score": rows.seats["score"],
         "win_share": rows.seats["win_share"],
     }

@@ -21,6 +21,7 @@ from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.bots.networks import Network
 from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.registry import folder_of
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
 from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
@@ -193,10 +194,10 @@ def recording(run: Run) -> Iterator[Recorder]:
         yield Recorder(run)
     except BaseException as error:
         with suppress(OSError, InputError):
-            run = open_run(run.folder)
+            run = open_run(run.folder, run.scenario.game)
             error.add_note(
                 f"{run.folder} keeps {counted(run.games, 'game')}; go on with "
-                f"`{resume_line(run.folder)}`"
+                f"`{resume_line(run.folder, folder_of(run.scenario.game))}`"
             )
             _tidy(run)
         raise

@@ -13,6 +13,7 @@ from evenhand.sim.base.reading import read_text
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
+from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.rules.model import first_problem
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.folder import with_networks
@@ -85,19 +86,21 @@ class SavedGame:
         return stepper, steps
 
 
-def open_saved_game(folder: Path) -> SavedGame:
+def open_saved_game(folder: Path, game: GameSource | None) -> SavedGame:
     path = folder / FILE
     text = read_text(path)
     try:
         stored = _Stored.model_validate_json(text)
         if stored.format > FORMAT:
             raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
-        rules = load_rules(stored.game, stored.rules | {"complete": True})
+        rules = load_rules(stored_game(stored.game, game), stored.rules | {"complete": True})
         scenario = Scenario(
             rules, len(stored.seats), stored.seats, stored.seed, stored.deal, gifts=stored.gifts
         )
         if stored.behaviour != scenario.game.behaviour:
-            raise InputError(f"this release plays it differently; use evenhand {stored.release}")
+            raise InputError(
+                f"it was played by other code than the game has now, in evenhand {stored.release}"
+            )
     except ValidationError as error:
         problem = " ".join(first_problem(error)).strip()
         raise InputError(f"{path} does not describe a saved game: {problem}") from None

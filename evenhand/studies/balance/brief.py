@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from evenhand.analysis.findings.answer import Answer
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.analysis.stopping import side_games
 from evenhand.reports.balance.brief import Fix
 from evenhand.sim.base.errors import InputError
@@ -42,7 +42,10 @@ def find_fix(
     """With the rules that it recommends. None if there is nothing to fix, or nothing to edit."""
     if not (found.seated or found.picks) or not (knobs := _knobs(scenarios, found)):
         return None, scenarios[0].rules
-    kinds, count = [*SEATED, *[Kind.PICKED] * bool(found.picks)], side_games(games, _SHARE, _ENOUGH)
+    kinds, count = (
+        [*seated_in(scenarios[0].game), *[Kind.PICKED] * bool(found.picks)],
+        side_games(games, _SHARE, _ENOUGH),
+    )
     tuner = Tuner(bench, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
     best, tables = tuner.search(DEFAULT_EDITS)
     return Fix(tables, kinds, checkers), tuner.rules(best)

@@ -11,6 +11,7 @@ from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
 from evenhand.sim.game import Game
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
@@ -18,6 +19,7 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.brief import find_fix
 from evenhand.studies.balance.plan import BalancePlan
 from evenhand.studies.shared import options
+from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.next_steps import examples, next_steps
 from evenhand.studies.shared.pages import ExamplePages
 from evenhand.studies.shared.public import public_command
@@ -34,7 +36,7 @@ def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Dea
     """Every size that the rules, the bots and the deal allow; failing that, the usual one."""
     lineup, fixed = len(options.bots(game, bots)), options.deal(rules, deal)
     fewest = max([len(fixed), *(seat or 0 for _, seat in fixed + options.gifts(rules, deal))])
-    most = len(game.dealt_items(rules.model))
+    most = game.most_seats(rules.model)
     if lineup > 1:
         return [lineup]
     return [n for n in game.player_counts if fewest <= n <= most] or [game.usual_players]
@@ -54,7 +56,7 @@ def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[st
 
 @public_command
 def balance(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,
@@ -105,14 +107,25 @@ def balance(
         folder = study.claim_report()
         extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
         mains, others = study.prepare(mains), study.prepare_bots(others)
+        (standard,) = study.prepare_bots([load_bot(found, STANDARD)])
         study.bench.warm_up_experiments(mains[0])
 
         same_games = None if count == found.usual_games else count
         skipped = balance_report.EXPERT_SKIPPED in notices
         again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
-        setting = Setting(mains, count * len(mains), band, notices, again, study.draft_name)
+        setting = Setting(
+            mains,
+            count * len(mains),
+            band,
+            notices,
+            again,
+            study.draft_name,
+            weak_bot_warnings(mains),
+        )
         usual = mains[counts.index(setting.main_players)]
-        tables = BalancePlan(mains, usual, others, count, band, thorough).play(study.bench)
+        tables = BalancePlan(mains, usual, standard, others, count, band, thorough).play(
+            study.bench
+        )
 
         def replay(size: int, wanted: str) -> list[str]:
             return study.exact_line("replay", players=size, games=same_games, find=wanted)

@@ -62,6 +62,8 @@ class BalancePlan:
     mains: list[Scenario]
     # The table size that sentences quote.
     usual: Scenario
+    # Both ready to play.
+    standard: Bot
     panel: list[Bot]
     games: int
     tolerance: float
@@ -73,7 +75,7 @@ class BalancePlan:
         self._experts_pricer = Pricer(self._scripted_games(_EXPERT_PRICES), f"{EXPERT}_")
 
     def _bot(self, name: str) -> Bot:
-        return load_bot(self.usual.game, name)
+        return self.standard if name == STANDARD else load_bot(self.usual.game, name)
 
     def _scripted(self, main: Scenario) -> Scenario:
         """Searching bots are too slow for experiments with many branches."""
@@ -89,7 +91,8 @@ class BalancePlan:
 
     def _searcher(self) -> Bot:
         budget = max(_LEAST_BUDGET, self.usual.game.search_budget // _SEARCH_DIVISOR)
-        return self._bot(f"search:{budget}")
+        search = self._bot(f"search:{budget}")
+        return replace(search, networks=self.standard.networks)
 
     def _wins(self, group: str, scenario: Scenario, games: int, **columns: str) -> Part:
         def tables(sums: Sums) -> Tables:

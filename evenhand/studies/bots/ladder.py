@@ -21,6 +21,7 @@ from evenhand.sim.bots.loading import (
     load_bot,
 )
 from evenhand.sim.game import Game
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
@@ -114,7 +115,7 @@ def _search_bots(game: Game, budgets: int | str | Sequence[int] | None, wanted: 
 
 @public_command
 def ladder(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,

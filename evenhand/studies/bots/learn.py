@@ -17,19 +17,23 @@ from evenhand.sim.bots.loading import (
     BOT_IN_FOLDER,
     EXPERT,
     MAX_NETWORKS,
+    RANDOM,
     STANDARD,
     Bot,
     BotSource,
     bot_files,
     load_bot,
+    teaches_itself,
 )
 from evenhand.sim.bots.networks import Network, fields_of
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
 from evenhand.sim.game import Game
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.adapting import taught
 from evenhand.studies.shared.learning import CURVE, Allowance, Schooling, practice_table
 from evenhand.studies.shared.matches import alone, play_match
 from evenhand.studies.shared.public import public_command
@@ -57,12 +61,12 @@ def _allowance(game: Game, minutes: float | str | None, games: options.Count | N
 
 def _start(game: Game, source: BotSource | None) -> Bot | None:
     start = None if source is None else load_bot(game, source)
-    if start and not start.networks:
+    if start and not (start.networks or start.is_untaught):
         raise InputError(
             f"--from takes a learned bot, such as {EXPERT} or a file that `bots learn` wrote; "
             f"{start.name} is not one"
         )
-    return start and replace(start, budget=0, slip=0.0, restrictions=[], adapts=False)
+    return start and replace(start, budget=0, slip=0.0, restrictions=[])
 
 
 def _match(base: Scenario, bot: Bot, rival: Bot, purpose: int) -> Scenario:
@@ -167,7 +171,7 @@ def _examiners(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
 
 @public_command
 def learn(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     minutes: float | str | None = None,
@@ -196,13 +200,15 @@ def learn(
             learned.toml in a new folder in out/.
     """
     with Study("bots.learn", locals()) as study:
-        found, bases = study.game, study.scenarios(bots=STANDARD)
+        found = study.game
+        bases = study.scenarios(bots=RANDOM.name if teaches_itself(found) else STANDARD)
         fields_of(found)
         allowance, start = _allowance(found, minutes, games), _start(found, from_)
         named = [] if against is None else [load_bot(found, against)]
         path = study.claim_file(BOT_IN_FOLDER, _NETWORK_BYTES * len(bases), any_name=True)
         picture = study.claim_extra(path.with_name(f"{path.stem}-curve.svg"))
         bases, named = study.prepare(bases), study.prepare_bots(named)
+        start = start and replace(taught(study.bench, start, found), adapts=False)
         rivals = _examiners(bases[0].bots[0], named, start)
         examiner = _Examiner(study.bench, allowance, len(bases))
         bot, curve, games_at, played = _learn(examiner, bases, start, first(named, None), rivals[0])

@@ -6,14 +6,14 @@ from evenhand.reports import bots as bots_report
 from evenhand.sim.bots.loading import (
     bot_names,
 )
-from evenhand.sim.registry import find_game
+from evenhand.sim.registry import GameSource, find_game
 from evenhand.studies.shared import options
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 
 
 @public_command
-def list_bots(game: str, *, bots: options.Bots | None = None) -> Result:
+def list_bots(game: GameSource, *, bots: options.Bots | None = None) -> Result:
     """List the game's bots and restrictions.
 
     Args:

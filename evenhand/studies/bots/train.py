@@ -9,6 +9,7 @@ from evenhand.reports import bots as bots_report
 from evenhand.reports.setting import Setting, conditions
 from evenhand.sim.bots import fitting
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_files
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
@@ -28,7 +29,7 @@ def _with_weights(bot: Bot, weights: dict[int, dict[str, float]]) -> Bot:
 
 @public_command
 def train(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,

@@ -17,6 +17,7 @@ from evenhand.reports.setting import Setting, stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import STANDARD, bot_names
 from evenhand.sim.game import Game
+from evenhand.sim.registry import GameSource, typed_game
 from evenhand.sim.rules.export import whole_text
 from evenhand.sim.rules.keys import toml_text
 from evenhand.sim.rules.ruleset import without_defaults
@@ -24,6 +25,7 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.compare.versions import Source, Version, versions_of
 from evenhand.studies.shared import options, pick_prices
 from evenhand.studies.shared.adapting import prepare_bot
+from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import command_line
 from evenhand.studies.shared.result import Result
@@ -74,7 +76,7 @@ class _Table:
 
 def _sizes(game: Game, versions: list[Version]) -> list[int]:
     """Those that are stored; failing that, all that every version can seat."""
-    most = min(len(game.dealt_items(version.rules.model)) for version in versions)
+    most = min(game.most_seats(version.rules.model) for version in versions)
     stored = sorted({size for version in versions for size in version.stored})
     return [size for size in stored or game.player_counts if size <= most]
 
@@ -95,8 +97,10 @@ def _tables_of(
     return [_Table(version, scenario, least) for scenario in scenarios]
 
 
-def _fill(bench: Workbench, own: list[_Table], games: int, tolerance: float) -> tuple[Tables, int]:
-    """One version's tables, and the games that had to be played for them."""
+def _fill(
+    bench: Workbench, own: list[_Table], games: int, tolerance: float
+) -> tuple[Tables, int, list[Scenario]]:
+    """One version's tables, the games that had to be played for them, and their scenarios."""
     found = [table.stored_tables(bench, tolerance) for table in own]
     count = min(games, pick_prices.price_games(_PRICE_FACTOR * games))
     unplayed = [n for n, tables in enumerate(found) if not tables]
@@ -123,7 +127,7 @@ def _fill(bench: Workbench, own: list[_Table], games: int, tolerance: float) -> 
     tables = stack(found)
     for each in tables.values():
         each.insert(2, "version", own[0].version.name)
-    return tables, games * len(unplayed)
+    return tables, games * len(unplayed), [scenarios[n] for n in unplayed]
 
 
 def _changes(game: Game, versions: list[Version]) -> pd.DataFrame:
@@ -138,7 +142,7 @@ def _changes(game: Game, versions: list[Version]) -> pd.DataFrame:
 
 @public_command
 def compare(
-    game: str,
+    game: GameSource,
     *versions: Source | Iterable[Source],
     players: options.Players = None,
     games: options.Count | None = None,
@@ -170,9 +174,10 @@ def compare(
         every = [_tables_of(study, each, lineup, sizes, count * bool(games)) for each in drafts]
         study.claim_report()
         filled = [_fill(study.bench, own, count, band) for own in every]
-        tables = stack(own for own, _ in filled) | {"changes": _changes(found, drafts)}
+        tables = stack(own for own, *_ in filled) | {"changes": _changes(found, drafts)}
 
-        notices = [
+        notices = weak_bot_warnings(ready) if (ready := filled[-1][2]) else []
+        notices += [
             f"The stored games of {table.version.name} {table.objection}, so they were not used."
             for own in every
             for table in own
@@ -193,11 +198,13 @@ def compare(
             "seed": study.seed,
             "tolerance": band,
         }
-        again = command_line("compare", found.name, *places, **given)
-        played = sum(count for _, count in filled)
+        again = command_line("compare", typed_game(found), *places, **given)
+        played = sum(count for _, count, _ in filled)
         setting = Setting([table.scenario for table in every[0]], played, band, notices, again)
         last = drafts[-1]
-        line = command_line("balance", found.name, rules=places[-1], tolerance=band, brief=True)
+        line = command_line(
+            "balance", typed_game(found), rules=places[-1], tolerance=band, brief=True
+        )
         steps = [Command(f"Study {last.name} in full, with a brief", line)] * (not last.place)
         rules = {each.name: each.rules for each in drafts}
         return study.finish(tables, compare_report.document(setting, tables, rules, steps))

@@ -50,43 +50,41 @@ class Version:
 def _objection(game: Game, behaviour: int, has_deal: bool) -> str:
     if has_deal:
         return "were played with --deal"
-    return "" if behaviour == game.behaviour else "were played by a release that plays differently"
+    return "" if behaviour == game.behaviour else "were played by other code"
 
 
 def _in_folder(game: Game, folder: Path) -> Version:
     name = folder.resolve().name
     if (folder / MANIFEST).is_file():
-        run = open_run(folder)
+        run = open_run(folder, game)
         run.check_listing()
         played = run.scenario
         objection = _objection(game, run.manifest.behaviour, bool(played.deal or played.gifts))
         version = Version(name, played.rules, folder, run if run.games else None, {}, objection)
     elif holds_record(folder):
-        rules, behaviour, has_deal, tables = read_record(folder)
+        rules, behaviour, has_deal, tables = read_record(folder, game)
         version = Version(name, rules, folder, None, tables, _objection(game, behaviour, has_deal))
     else:
         raise InputError(
             f"{folder} holds neither a run nor a study that `balance` wrote with its rules; give "
             "its rules file instead"
         )
-    if version.rules.game != game.name:
-        raise InputError(f"{folder} holds games of {version.rules.game}, not {game.name}")
     return version
 
 
 def _version(game: Game, source: Source, number: int) -> Version:
     if isinstance(source, Rules | Mapping):
-        return Version(f"version {number}", load_rules(game.name, source))
+        return Version(f"version {number}", load_rules(game, source))
     if isinstance(source, Result):
         if not source.files.keys() & {"run", "report"}:
             raise InputError("this result has no folder to compare")
         return _in_folder(game, source.files.get("run") or source.files["report"].parent)
     if isinstance(source, str) and folded(source) == PUBLISHED:
-        return Version(PUBLISHED, published(game.name), PUBLISHED)
+        return Version(PUBLISHED, published(game), PUBLISHED)
     path = source.folder if isinstance(source, Run) else as_path(source)
     if path.is_dir():
         return _in_folder(game, path)
-    return Version(file_title(path), load_rules(game.name, path))
+    return Version(file_title(path), load_rules(game, path))
 
 
 def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:

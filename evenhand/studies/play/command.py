@@ -14,6 +14,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target
 from evenhand.sim.base.names import counted
 from evenhand.sim.bots.loading import STANDARD, Bot
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.recording import run_lock
@@ -65,7 +66,7 @@ def _saved_game(folder: Path, given: dict[str, Any]) -> SavedGame:
     for name in _FOR_A_NEW_GAME:
         if given[name] is not None:
             raise InputError(f"--{name.rstrip('_')} is for a new game; {folder} has its own")
-    return open_saved_game(folder)
+    return open_saved_game(folder, given["game_folder"])
 
 
 def _sit(bench: Workbench, saved: SavedGame) -> Result:
@@ -87,6 +88,7 @@ def _sit(bench: Workbench, saved: SavedGame) -> Result:
 def play(
     game: options.Place,
     *,
+    game_folder: GameSource | None = None,
     players: options.Players = None,
     seat: int | str | Iterable[int] | None = None,
     bots: options.Bots | None = None,
@@ -105,7 +107,8 @@ def play(
     Tables, once it is over: the `seats` as logged, and your `decisions`.
 
     Args:
-        game: The game, such as "architects", or the folder of a saved one.
+        game: The game, such as "architects"; the folder of your own; or that of a saved one.
+        game_folder: For a saved game, the game's own folder if it is not installed.
         players: The table size.
         seat: The seats that people take: 2, "1,3" or [1, 3]. By default the first.
         bots: A bot for all other seats, or a list with one for each, in order. By default

@@ -1,4 +1,4 @@
-"""Let a learned bot adapt to rules that it has not met.
+"""Let a learned bot adapt to rules that it has not met, or learn a game that has no script.
 
 Each of its networks goes on learning for a fixed number of games, on a seed that follows from the
 rules. So the result is the same in every study, and is kept in the cache.
@@ -17,8 +17,11 @@ from evenhand.sim.base.files import write_all
 from evenhand.sim.bots.learning import LEARNER, usual_course
 from evenhand.sim.bots.loading import Bot
 from evenhand.sim.bots.networks import SUFFIX, Network, check_network
+from evenhand.sim.core.linking import digest_of
+from evenhand.sim.core.network.practice import practise
 from evenhand.sim.driver.cache import cache_folder
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.game import Game
+from evenhand.sim.rules.ruleset import Rules, published
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.learning import Allowance, Schooling
 from evenhand.studies.shared.workbench import Workbench
@@ -30,25 +33,32 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def _schooling(start: Network, rules: Rules, sizes: Iterable[int], attempt: int) -> Schooling:
-    """At all the network's table sizes that the rules allow, whichever are being studied."""
+def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
+    """At those table sizes that the rules allow."""
     seed, tables = int(_digest(rules.changes(), attempt)[:_SEED_DIGITS], 16), []
-    for players in sorted({*start.past.players, *sizes}):
+    for players in sorted(sizes):
         with suppress(InputError):
             tables.append(Scenario(rules, players, [LEARNER], seed))
-    game = tables[0].game
-    games = round(game.adapting_seats * len(tables) / sum(table.players for table in tables))
-    return Schooling(tables, start, Allowance(games), usual_course(game, start))
+    return tables
+
+
+def _schooling(start: Network | None, tables: list[Scenario], seats: int) -> Schooling:
+    games = max(1, round(seats * len(tables) / sum(table.players for table in tables)))
+    return Schooling(tables, start, Allowance(games), usual_course(tables[0].game, start))
 
 
 def _cache_file(schooling: Schooling) -> Path:
     tables, start = schooling.tables, schooling.start
     plan = [table.players for table in tables], schooling.allowance, repr(schooling.course)
-    key = _digest(__version__, start and start.sha256, tables[0].seed, plan)
-    return cache_folder(tables[0].game) / f"adapted-{key[:_NAME_DIGITS]}{SUFFIX}"
+    game = tables[0].game
+    code = digest_of(game.program, [practise], frozenset()), tables[0].rules.to_dict(), game.edition
+    key = _digest(
+        __version__, start and start.sha256, tables[0].seed, plan, code, game.reward_per_vp
+    )
+    return cache_folder(game) / f"learned-{key[:_NAME_DIGITS]}{SUFFIX}"
 
 
-def _adapted(bench: Workbench, name: str, schooling: Schooling) -> Network:
+def _learned(bench: Workbench, doing: str, schooling: Schooling) -> Network:
     path, tables = _cache_file(schooling), schooling.tables
     with suppress(OSError, InputError):  # a missing or damaged file is only a miss
         network = check_network(tables[0].game, Network.in_bytes(path.read_bytes()), path)
@@ -56,7 +66,7 @@ def _adapted(bench: Workbench, name: str, schooling: Schooling) -> Network:
         return network
     schooling.warm_up(bench)
     sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
-    with bench.task(f"Adapting {name} to these rules at {sizes} players (once only)", 1):
+    with bench.task(f"{doing} at {sizes} players (once only)", 1):
         network = schooling.run(bench, 1)
     with suppress(OSError, InputError):
         write_all({path: network.data})
@@ -68,11 +78,26 @@ def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attemp
     name, adapted = bot.name.partition(":")[0], {}
     for network in dict.fromkeys(map(bot.network_at, sizes)):
         own = [size for size in sizes if bot.network_at(size) == network]
-        adapted[network] = _adapted(bench, name, _schooling(network, rules, own, attempt))
+        # At all the network's table sizes, whichever are being studied.
+        tables = _tables(rules, {*network.past.players, *own}, attempt)
+        schooling = _schooling(network, tables, tables[0].game.adapting_seats)
+        adapted[network] = _learned(bench, f"Adapting {name} to these rules", schooling)
     return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
+
+
+def taught(bench: Workbench, bot: Bot, game: Game) -> Bot:
+    """With the network that learned the published rules, if it had yet to get one."""
+    if not bot.is_untaught:
+        return bot
+    tables = _tables(published(game), game.player_counts, 0)
+    doing = f"{game.title} has no script, so a bot is learning it"
+    return replace(
+        bot, networks=[_learned(bench, doing, _schooling(None, tables, game.learning_seats))]
+    )
 
 
 def prepare_bot(bench: Workbench, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
     """`baseline` has a study's scenario for each table size."""
+    bot = taught(bench, bot, baseline[0].game)
     stale = [each for each in baseline if bot.adapts and bot.is_stale(each.rules, each.players)]
     return adapt(bench, bot, stale[0].rules, [each.players for each in stale]) if stale else bot

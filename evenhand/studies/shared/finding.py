@@ -32,12 +32,13 @@ def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> s
 def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
     game = scenario.game
     # What each condition is called in `Wanted`, and the names that it takes.
-    picks = {game.picked: ("picked", game.picked, scenario.picked_items)}
-    conditions = (picks if scenario.picked_items else {}) | {
-        game.dealt: ("item", game.dealt, scenario.dealt_items),
-        "loser": ("loser", game.dealt, scenario.dealt_items),
-        "ending": ("ending", "ending", list(game.endings)),
-    }
+    every = [
+        (game.picked, "picked", game.picked, scenario.picked_items),
+        (game.dealt, "item", game.dealt, scenario.dealt_items),
+        ("loser", "loser", game.dealt, scenario.dealt_items),
+        ("ending", "ending", "ending", list(game.endings)),
+    ]
+    conditions = {key: (field, what, valid) for key, field, what, valid in every if valid}
     asked: dict[str, Any] = {}
     for entry in always_iterable(find):
         key, equals, typed = entry.partition("=")

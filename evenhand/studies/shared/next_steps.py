@@ -39,10 +39,10 @@ def _sweep(setting: Setting, finding: Finding) -> str | None:
         first, *rest = split_key(knob.key)
         own = (first == "seats") == (kind is Kind.SEAT) and rest[:1] == [str(name)]
         # For VP, whole numbers on both sides of the price.
-        top = int(vp) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
+        top = int(vp / knob.step) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
         steps = [way * size for size in range(1, top + 1) if way * size in knob.changes]
         if own and steps:
-            values = ",".join(str(knob.value + step) for step in steps[-_MOST_STEPS:])
+            values = ",".join(str(knob.value + step * knob.step) for step in steps[-_MOST_STEPS:])
             return f"{typed_key(knob.key)}={values}"
     return None
 
@@ -136,7 +136,7 @@ def examples(
         wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
         wishes.append((about, finding.players, wanted))
     dealt, players = setting.game.dealt, setting.main_players
-    if not wishes:
+    if dealt and not wishes:
         item = tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"
         wishes.append((about, players, f"{dealt}={item}"))

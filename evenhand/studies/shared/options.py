@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeAlias
 
-from more_itertools import always_iterable
+from more_itertools import always_iterable, duplicates_everseen
 
 from evenhand.analysis.stopping import Stopping
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
@@ -16,13 +16,11 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.names import plain, plural
 from evenhand.sim.bots.loading import Bot, BotSource, distinct, load_bot
-from evenhand.sim.core import engine
 from evenhand.sim.driver.runner import cost_of, usable_cores
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import split_at, typed_name, unquoted
 from evenhand.sim.rules.merging import find_name
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.rules.ruleset import Rules, game_of
 from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
 
 Count: TypeAlias = int | float | str
@@ -191,11 +189,13 @@ def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
             f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
             for noun, names in value.items()
         ]
-    nouns = [game.dealt, *[game.picked] * game.defines(engine.on_offer)]
+    nouns = [noun for noun in (game.dealt, game.picked) if noun]
     for setting in always_iterable(value):
+        if not nouns:
+            raise InputError(f"--deal: {game.title} deals nothing")
         what, equals, names = setting.partition("=")
         if not equals:
-            raise InputError(f"--deal: write {game.dealt}={setting.strip() or 'NAME'}")
+            raise InputError(f"--deal: write {nouns[0]}={setting.strip() or 'NAME'}")
         if not (noun := next((n for n in nouns if folded(what) in (n, plural(n))), None)):
             raise InputError(f"--deal: {unknown('thing to deal', what, nouns)}")
         yield noun, names
@@ -203,22 +203,18 @@ def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
 
 def deal(rules: Rules, value: Deal) -> list[Fixed]:
     """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
-    game = find_game(rules.game)
+    game = game_of(rules)
     texts = [names for noun, names in _deal_settings(game, value) if noun == game.dealt]
     items = game.dealt_items(rules.model)
     fixed = [each for text in texts for each in _fixed_in(game, game.dealt, items, text)]
-    named = [f"{plain(game.dealt)} {f.item}" for f in fixed] + [
-        f"seat {f.seat}" for f in fixed if f.seat
-    ]
-    for name in named:
-        if named.count(name) > 1:
-            raise InputError(f"--deal: {name} is named twice")
+    for seat in duplicates_everseen(each.seat for each in fixed if each.seat):
+        raise InputError(f"--deal: seat {seat} is named twice")
     return fixed
 
 
 def gifts(rules: Rules, value: Deal) -> list[Fixed]:
     """token=science gives one to a random seat from the start; science@1 to the first."""
-    game = find_game(rules.game)
+    game = game_of(rules)
     texts = [names for noun, names in _deal_settings(game, value) if noun != game.dealt]
     items = game.picked_items(rules.model)
     return [each for text in texts for each in _fixed_in(game, game.picked, items, text)]
@@ -254,5 +250,5 @@ def scenarios(
     rules: Rules, counts: Iterable[int], lineup: Bots, dealt: Deal, seeded: int | str | None
 ) -> list[Scenario]:
     """One scenario for each table size, all on one seed."""
-    table = bots(find_game(rules.game), lineup), seed(seeded), deal(rules, dealt)
+    table = bots(game_of(rules), lineup), seed(seeded), deal(rules, dealt)
     return [Scenario(rules, count, *table, gifts=gifts(rules, dealt)) for count in counts]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.pick_verdicts import judge_prices, prices
-from evenhand.analysis.pricing import VP_STEPS, Curve, curve_sums, effect_sums
+from evenhand.analysis.pricing import VP_STEPS, Curve, effect_sums
 from evenhand.analysis.reducing import pick_sums
 from evenhand.analysis.stopping import side_games
 from evenhand.analysis.sums import Sums
@@ -16,6 +16,7 @@ from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared.price_lab import play_curve
 from evenhand.studies.shared.workbench import Batch, batch_of
 
 _PILOT_GAMES, _MOMENTS = 200, 16
@@ -53,9 +54,8 @@ def play_gains(scenario: Scenario, games: range, turns: list[int], items: Sequen
 
 
 def _play_all(scenario: Scenario, games: range, turns: list[int]) -> Sums:
-    ladder = grants(scenario, turns, None, [Arm(vp=vp) for vp in VP_STEPS], games)
     gains = play_gains(scenario, games, turns, list(scenario.supply))
-    return {**curve_sums(ladder), **gains, **play_rates(scenario, games)}
+    return {**play_curve(scenario, games, turns), **gains, **play_rates(scenario, games)}
 
 
 def price_plays(scenario: Scenario) -> float:

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -23,7 +23,7 @@ from evenhand.analysis.pricing import (
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import Tables, label_rows, report_tables
-from evenhand.sim.driver.experiments import Arm, Window, choices, grants
+from evenhand.sim.driver.experiments import Arm, Turns, Window, choices, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.scenario import Fixed, Scenario
@@ -41,8 +41,9 @@ _CHOICE_CEILING = 5
 _CHUNK_SHARE = 4
 
 
-def play_curve(scenario: Scenario, games: range, turn: int) -> Sums:
-    return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in VP_STEPS], games))
+def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
+    steps = [vp * scenario.game.vp_step for vp in VP_STEPS]
+    return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in steps], games), steps)
 
 
 def play_grant(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
@@ -63,8 +64,9 @@ def _taken_apart(
     """`mixes` has a scenario for each set of the item's parts that is made ordinary."""
 
     def shares(scenario: Scenario) -> np.ndarray:
-        seats = play_games(scenario, games).seats
-        return np.asarray(seats["win_share"][seats["dealt"] == scenario.dealt_items.index(item)])
+        seats = play_games(scenario, games).seats.reshape(len(games), -1)
+        has_it = seats["dealt"] == scenario.dealt_items.index(item)
+        return np.asarray(np.mean(seats["win_share"], axis=1, where=has_it))
 
     played = {without: shares(scenario) for without, scenario in mixes.items()}
     gains = shapley_parts(played, parts)
@@ -81,8 +83,6 @@ class PriceLab:
     bench: Workbench
     scenario: Scenario
     stopping: Stopping
-    # The tables of plain games, once `price_list` has played them.
-    observed: Tables = field(default_factory=dict)
 
     @property
     def usual(self) -> int:
@@ -187,12 +187,13 @@ class PriceLab:
                 chosen = self.choice(windows[timing], curves[timing])
                 yield pick_rows(scenario, chosen, "choice", timing)
 
-    def price_list(self) -> Tables:
+    def price_list(self) -> tuple[Tables, Tables]:
+        """With the tables of the plain games that it starts from."""
         scenario = self.scenario
         running = self.bench.running_sums(
             partial(play_for_report, scenario), self.usual, chunk_size(scenario), 0
         )
-        observed = self.observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
+        observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
         self.step_done()
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)
@@ -206,14 +207,15 @@ class PriceLab:
             ["players", "bots", "seat", "games", "estimate", "low", "high"]
         ].copy()
         seats[["estimate", "low", "high"]] -= 1 / scenario.players
+        parts = [self.parts(item, curves["start"]) for item in scenario.dealt_supply]
         return {
             "picked": beside_holders(picks, holders),
             "seats": curves["start"].price(seats),
-            "dealt": pd.concat([self.parts(i, curves["start"]) for i in scenario.dealt_items]),
+            **({"dealt": pd.concat(parts)} if parts else {}),
             "vp": pd.concat(curve_tables),
             "picked_holders": holders,
             "endings": observed["endings"],
-        }
+        }, observed
 
 
 def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:

@@ -11,7 +11,7 @@ from evenhand.sim.base.arguments import Parameters, Value, check_types
 
 # The options that mean the same everywhere. A command's own docstring can say more of one.
 COMMON_OPTIONS = {
-    "game": 'The game, such as "architects".',
+    "game": 'The game, such as "architects", or the folder of your own.',
     "players": 'Table sizes: 4, "2-7" or [2, 4]. By default the game\'s usual one.',
     "games": 'Games for each table size: 50_000, "250k" or "1M".',
     "precision": "Play until every interval is within so many percentage points; `games` is then "

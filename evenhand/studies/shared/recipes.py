@@ -15,6 +15,7 @@ from evenhand.sim.base.inputs import Inputs
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.bots import networks
 from evenhand.sim.bots.loading import STANDARD
+from evenhand.sim.registry import typed_game
 from evenhand.sim.rules.keys import parse_value, toml_text, typed_key, typed_name
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings, settings_of
@@ -134,7 +135,7 @@ class Recipe:
         }
         own |= {"with_": None} if "rules" in options else {}
         given = self.copies.substitute(own | options) if self.copies else own | options
-        return command_line(command, first.game.name, *arguments, **given)
+        return command_line(command, typed_game(first.game), *arguments, **given)
 
     def changed(self, command: str, changes: Mapping[str, Any], **options: Any) -> list[str]:
         """As `line`, with further changes to the rules."""

@@ -10,6 +10,7 @@ import pandas as pd
 from evenhand.reports.render import data
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.registry import GameSource
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.studies.shared.options import Place
 
@@ -51,10 +52,10 @@ class Result:
 RunSource: TypeAlias = Place | Run | Result
 
 
-def as_run(source: RunSource) -> Run:
+def as_run(source: RunSource, game: GameSource | None = None) -> Run:
     """A run, from its folder or from the result of `simulate`."""
     if isinstance(source, Result):
         if "run" not in source.files:
             raise InputError("this result has no run folder; `simulate` makes one")
         source = source.files["run"]
-    return source if isinstance(source, Run) else open_run(source)
+    return source if isinstance(source, Run) else open_run(source, game)

@@ -17,6 +17,7 @@ import msgpack
 import numpy as np
 import polars as pl
 
+from evenhand.sim.registry import stored_game
 from evenhand.sim.rules.ruleset import Rules, load_rules
 
 # File names need not be valid Unicode.
@@ -48,7 +49,9 @@ def _record(module: str, name: str, values: Any) -> Any:
 
 
 def _rules(game: str, tree: dict[str, Any], passed_over: tuple[str, ...]) -> Rules:
-    return replace(load_rules(game, tree | {"complete": True}), _passed_over=passed_over)
+    return replace(
+        load_rules(stored_game(game), tree | {"complete": True}), _passed_over=passed_over
+    )
 
 
 def _fields(record: Any) -> dict[str, Any]:

@@ -37,7 +37,8 @@ from evenhand.sim.base.names import label, listed
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import Bot
-from evenhand.sim.registry import find_game
+from evenhand.sim.game import Game
+from evenhand.sim.registry import GameSource, find_game, folder_of, stored_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
@@ -55,7 +56,7 @@ from evenhand.studies.shared.workbench import Workbench
 _MACHINE = ("workers", "cluster", "progress")
 # They do not change the answer, or else a recipe words them.
 _NOT_OWN = (*_MACHINE, "out", "overwrite", "game", "with_", "rules", "set", "players", "deal")
-_CALL = "call"
+_CALL, _GAME = "call", "game"
 _ANNOUNCE_SECONDS = 10
 
 
@@ -72,17 +73,23 @@ class _Call(NamedTuple):
 _resumed: ContextVar[_Call | None] = ContextVar("resumed", default=None)
 
 
-def resume_study(out: Path, **machine: Any) -> Result:
+def resume_study(out: Path, game: GameSource | None, **machine: Any) -> Result:
     """Finish the study whose checkpoint is in or beside `out`."""
     checkpoint = Checkpoint(checkpoint_path(out), resumed=True)
     if (release := checkpoint.get("release")) not in (__version__, None):
         raise InputError(f"{out} was begun by another release; finish it with evenhand {release}")
     try:
+        found = stored_game(checkpoint.get(_GAME), game)
+    except InputError as error:
+        raise InputError(f"{out}: {error}") from None
+    except (AttributeError, TypeError) as error:
+        raise checkpoint.damage(error) from None
+    try:
         call = _Call(*checkpoint.get(_CALL))
         function = find_command(call.command)
         signature = inspect.signature(function)
         given = call.options | {k: v for k, v in machine.items() if k in signature.parameters}
-        bound = inspect.BoundArguments(signature, given | {"out": out})
+        bound = inspect.BoundArguments(signature, given | {"game": found, "out": out})
         signature.bind(*bound.args, **bound.kwargs)
     except (AttributeError, TypeError) as error:
         raise checkpoint.damage(error) from None
@@ -109,9 +116,9 @@ class Study(ExitStack):
         self._baseline: list[Scenario] = []
         self._saver = ExitStack()
         self._copies = InputCopies({}, Path())
+        self.game = find_game(given["game"])
         with remembering(self._inputs):
-            self.game = find_game(given["game"])
-            self.rules = load_rules(given["game"], *map(given.get, ("rules", "set", "with_")))
+            self.rules = load_rules(self.game, *map(given.get, ("rules", "set", "with_")))
         self.seed = options.seed(given.get("seed"))
         self.tolerance = options.tolerance(given.get("tolerance", DEFAULT_TOLERANCE))
         name, overwrite = command.rpartition(".")[2], bool(given.get("overwrite"))
@@ -182,11 +189,14 @@ class Study(ExitStack):
         checkpoint = bench.checkpoint = Checkpoint(checkpoint_path(place), bool(self._earlier))
         if not self._earlier:
             checkpoint.discard()
-            given = {name: value for name, value in self._given.items() if name not in _MACHINE}
+            given = {
+                name: value for name, value in self._given.items() if name not in (*_MACHINE, _GAME)
+            }
             given |= {"seed": self.seed} if "seed" in given else {}
             checkpoint.put("release", __version__)
+            checkpoint.put(_GAME, self.game.name)
             checkpoint.put(_CALL, [self._command, given, self._inputs, Path.cwd()])
-        self.enter_context(_advice(checkpoint, place))
+        self.enter_context(_advice(checkpoint, place, self.game))
         self.enter_context(self._saver)
         self._saver.enter_context(checkpoint.saving(lambda saved: self._announce(place, saved)))
 
@@ -194,7 +204,7 @@ class Study(ExitStack):
         """Ahead of time, since a killed process can say nothing."""
         line = f"Finished work cannot be kept in {checkpoint_path(place)}; is the disk full?"
         if saved:
-            line = f"Finished work is kept. If this stops, go on with `{resume_line(place)}`."
+            line = f"Finished work is kept. If this stops, go on with `{resume_line(place, folder_of(self.game))}`."
         if time.monotonic() - self._started >= _ANNOUNCE_SECONDS and line not in self._said:
             self._said.add(line)
             self.bench.say(line)
@@ -212,7 +222,7 @@ class Study(ExitStack):
         for bot in (bots := list(bots)):
             if bot.name not in self._bots:
                 self._bots[bot.name] = prepare_bot(self.bench, bot, self._baseline)
-                self.bench.warm_up_bot(self._baseline[0], bot)
+                self.bench.warm_up_bot(self._baseline[0], self._bots[bot.name])
         return [self._bots[bot.name] for bot in bots]
 
     def _check_same_games(self) -> None:
@@ -291,10 +301,12 @@ class Study(ExitStack):
 
 
 @contextmanager
-def _advice(checkpoint: Checkpoint, place: Path) -> Iterator[None]:
+def _advice(checkpoint: Checkpoint, place: Path, game: Game) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
         if checkpoint.is_on_disk and "--overwrite" not in str(error):
-            error.add_note(f"the finished work is kept; go on with `{resume_line(place)}`")
+            error.add_note(
+                f"the finished work is kept; go on with `{resume_line(place, folder_of(game))}`"
+            )
         raise

@@ -12,6 +12,7 @@ from evenhand.analysis.tables import AnyTables, Tables
 from evenhand.reports.render.data import json_rows
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text
+from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, load_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.report_files import INPUTS
@@ -53,7 +54,7 @@ class _Record(BaseModel):
     # Whether --deal fixed anything.
     has_deal: bool
     rules: dict[str, Any]
-    dealt: list[_Dealt]
+    dealt: list[_Dealt] = []
     seats: list[_Seat]
     picked_verdicts: list[_Pick] = []
 
@@ -77,15 +78,17 @@ def holds_record(folder: Path) -> bool:
     return (folder / INPUTS / RECORD).is_file()
 
 
-def read_record(folder: Path) -> tuple[Rules, int, bool, Tables]:
+def read_record(folder: Path, game: Game) -> tuple[Rules, int, bool, Tables]:
     """Its rules, its behaviour, whether it had a --deal, and its tables without their verdicts."""
     path = folder / INPUTS / RECORD
     try:
         record = _Record.model_validate_json(read_text(path))
     except ValidationError:
         raise InputError(f"{path} is damaged; give that study's rules file instead") from None
+    if record.game != game.name:
+        raise InputError(f"{folder} holds games of {record.game}, not {game.name}")
     stored = record.model_dump(include=set(_TABLES))
     ends = dict.fromkeys(["low", "high", "simultaneous_low", "simultaneous_high"], float)
     tables = {name: pd.DataFrame(rows).astype(ends) for name, rows in stored.items() if rows}
-    rules = load_rules(record.game, record.rules | {"complete": True})
+    rules = load_rules(game, record.rules | {"complete": True})
     return rules, record.behaviour, record.has_deal, tables

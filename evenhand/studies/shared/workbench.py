@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeVar
 from evenhand.analysis.reducing import report_sums, run_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merge
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.loading import RANDOM, Bot
 from evenhand.sim.driver.experiments import halfway
+from evenhand.sim.driver.kernels import is_uncompiled
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.game import Game
@@ -80,6 +81,8 @@ class Workbench:
     ) -> None:
         self._game, self._shown = game, progress
         self._workers, self._cluster = options.workers(workers), options.cluster(cluster)
+        if is_uncompiled():  # threads would gain nothing, and would confuse a debugger
+            self._workers = 1
         # A cluster that is already running is used in full, unless told otherwise.
         self._most = None if workers is None or self._cluster == options.LOCAL else self._workers
         self._run: InOrder = partial(in_order, workers=self._workers)
@@ -96,14 +99,16 @@ class Workbench:
             return interruptibly(first_use)
 
     def warm_up(self, scenario: Scenario) -> None:
-        self.compiled(partial(play_games, scenario, range(0)))
+        self.compiled(partial(play_games, replace(scenario, bots=[RANDOM]), range(0)))
 
     def warm_up_bot(self, scenario: Scenario, bot: Bot) -> None:
         if bot.networks:
             self.compiled(partial(play_games, replace(scenario, bots=[bot]), range(0)), bot.name)
 
     def warm_up_experiments(self, scenario: Scenario) -> None:
-        self.compiled(partial(halfway, scenario, range(0)), "the experiments")
+        self.compiled(
+            partial(halfway, replace(scenario, bots=[RANDOM]), range(0)), "the experiments"
+        )
 
     def say(self, line: str) -> None:
         if self._shown:
@@ -114,7 +119,7 @@ class Workbench:
 
         if address == options.LOCAL:
             address = stack.enter_context(cluster.local_cluster(self._workers))
-        joined = cluster.connected(address, self._game.name, self._most, self.say)
+        joined = cluster.connected(address, self._game.address, self._most, self.say)
         stack.callback(setattr, self, "_run", self._run)
         self._run = stack.enter_context(joined).in_order
 

@@ -11,7 +11,7 @@ from more_itertools import always_iterable, nth
 
 from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
@@ -21,11 +21,13 @@ from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, without_defaults
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
+from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.result import Result
@@ -122,7 +124,7 @@ def _play(
 
 def _width(tables: Tables) -> float:
     """What is in one arm only has no change to measure."""
-    return widest(tables[kind.table].dropna(subset="estimate") for kind in SEATED)
+    return widest(tables[kind.table].dropna(subset="estimate") for kind in seated(tables))
 
 
 def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
@@ -154,7 +156,7 @@ def _confirming(recipe: Recipe, variant: Variant, file: object, band: float) -> 
 
 @public_command
 def whatif(
-    game: str,
+    game: GameSource,
     *,
     try_: Tries = None,
     variant: Files = None,
@@ -216,7 +218,14 @@ def whatif(
         notices += variant_notices(ruleset, variants)
         notices += [] if retrain else unlearned(prepared, "the variants; --retrain lets it")
         typed = _as_typed(ruleset, variants, variant, try_)
-        setting = Setting(prepared, played, band, notices, study.reproduction(**typed))
+        setting = Setting(
+            prepared,
+            played,
+            band,
+            notices,
+            study.reproduction(**typed),
+            warnings=weak_bot_warnings(prepared),
+        )
         nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
         best = list(named).index(nearest.variant)
         file = nth(typed["variant"], best)  # variants from files come first

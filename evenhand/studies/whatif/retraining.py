@@ -7,13 +7,13 @@ from functools import partial
 import pandas as pd
 
 from evenhand.analysis.findings.training import training_luck
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.nouns import seated
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.sums import Sums
 from evenhand.sim.bots import fitting
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.adapting import adapt
+from evenhand.studies.shared.adapting import adapt, taught
 from evenhand.studies.shared.training import check_trainable, trained_weights
 from evenhand.studies.shared.workbench import Workbench, batch_of, work_in
 
@@ -33,7 +33,7 @@ class Retraining:
 
     @classmethod
     def plan(cls, baseline: Scenario, compared_games: int | None) -> "Retraining":
-        if len(baseline.bots) == 1 and baseline.bots[0].networks:
+        if len(baseline.bots) == 1 and (baseline.bots[0].networks or baseline.bots[0].is_untaught):
             return cls(0)
         check_trainable(baseline)
         games = fitting.usual_games(baseline.game)
@@ -42,7 +42,7 @@ class Retraining:
 
     def _side(self, bench: Workbench, side: Scenario, attempt: int) -> Scenario:
         """Equal rules get equal bots, on the same attempt."""
-        (bot,) = side.bots
+        bot = taught(bench, side.bots[0], side.game)
         if bot.networks:
             return replace(side, bots=[adapt(bench, bot, side.rules, [side.players], attempt)])
         weights = trained_weights(bench, side.on_fresh_seed(_TRAINING_SEED + attempt), self.games)
@@ -63,6 +63,6 @@ def luck_row(
 ) -> pd.DataFrame:
     (sums,) = bench.all_sums([batch_of(partial(_play_twins, twin), baseline, games, 2)])
     tables = paired_tables(baseline, twin, sums, band)
-    luck = training_luck(pd.concat(tables[kind.table] for kind in SEATED))
+    luck = training_luck(pd.concat(tables[kind.table] for kind in seated(tables)))
     row = {"players": baseline.players, "bots": baseline.bots_label, "games": games}
     return pd.DataFrame([row | {"estimate": luck.typical, "reach": luck.reach}])

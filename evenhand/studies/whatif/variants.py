@@ -17,10 +17,9 @@ from evenhand.reports.words import toml_value
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import listed, number_repeats
 from evenhand.sim.base.reading import file_title
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import QUOTED, leaves, parse_value, split_at, split_setting, unquoted
 from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, load_rules
+from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, game_of, load_rules
 
 MAX_VARIANTS = 64
 _MOST_NAMED = 5
@@ -95,7 +94,7 @@ def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -
                 if key not in values
                 for below, value in leaves(typed[key])
             }
-    words = [change_text(find_game(rules.game), *each) for each in added.items()]
+    words = [change_text(game_of(rules), *each) for each in added.items()]
     settings = joint.join(f"{key}={toml_value(value)}" for key, value in values.items())
     return ", ".join(filter(None, [*words, settings]))
 
@@ -173,8 +172,8 @@ def file_notices(
     if rules is None:
         return
     with suppress(InputError):  # a file that cannot stand alone is no second draft
-        alone = load_rules(baseline.game, variant.file, with_=with_)
-        merged = change_rules(load_rules(baseline.game, rules, with_=with_), variant.file)
+        alone = load_rules(game_of(baseline), variant.file, with_=with_)
+        merged = change_rules(load_rules(game_of(baseline), rules, with_=with_), variant.file)
         if kept := list(merged.changes(alone)):
             more = [f"{len(kept) - _MOST_NAMED} more"] * (len(kept) > _MOST_NAMED)
             yield (

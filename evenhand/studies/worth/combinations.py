@@ -56,7 +56,10 @@ def _play(scenario: Scenario, games: range, turns: list[int], tried: list[_Exper
 def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experiment]:
     supply, least = scenario.supply, max(1, round(scenario.game.close_margin / 2))
     pairs = combinations_with_replacement(worth, 2)
-    groups = [*((item,) for item in worth), *(p for p in pairs if p[0] != p[1] or supply[p[0]] > 1)]
+    groups = [
+        *((item,) for item in worth if scenario.game.dealt),
+        *(p for p in pairs if p[0] != p[1] or supply[p[0]] > 1),
+    ]
     tops = [max(least * len(own), round(sum(worth[item] for item in own))) for own in groups]
     return [
         _Experiment(own, (0, top) if len(own) == 1 else (0, top // 2, top))

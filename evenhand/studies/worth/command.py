@@ -7,10 +7,12 @@ from evenhand.reports import worth as worth_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.names import plain
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.studies.shared import options
 from evenhand.studies.shared.causes import find_causes
+from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.pick_prices import can_price, price_batch, price_games, verdict_table
 from evenhand.studies.shared.price_lab import PriceLab
 from evenhand.studies.shared.public import public_command
@@ -32,13 +34,17 @@ def _picks_compared(lab: PriceLab) -> Tables:
     (sums,) = bench.play_all("Judging", [price_batch(scenario, count)])
     verdicts = verdict_table(scenario, count, sums)
     worth = dict(zip(verdicts["picked"], verdicts["estimate"], strict=True))
-    combos = {"combos": find_combos(bench, scenario, worth, games)} if worth else {}
+    combos = (
+        {"combos": find_combos(bench, scenario, worth, games)}
+        if len(worth) > (not scenario.game.dealt)
+        else {}
+    )
     return {VERDICTS: verdicts} | combos
 
 
 @public_command
 def worth(
-    game: str,
+    game: GameSource,
     *,
     players: options.Players = None,
     games: options.Count | None = None,
@@ -72,19 +78,25 @@ def worth(
         bench.warm_up_experiments(scenarios[0])
         labs = [PriceLab(bench, scenario, stopping) for scenario in scenarios]
         with bench.task("Experimenting", sum(lab.planned_work() for lab in labs)):
-            tables = stack(lab.price_list() for lab in labs)
+            tables, observed = map(stack, zip(*(lab.price_list() for lab in labs), strict=True))
         tables |= stack(_picks_compared(lab) for lab in labs)
-        observed = stack(lab.observed for lab in labs)
         tables |= find_causes(bench, scenarios, observed, _CAUSE_GAMES * labs[0].usual)
         granted = tables["picked"].query("experiment == 'grant'")
-        played = int(
-            granted["games"].sum() + tables["dealt"].query("part == 'edge'")["games"].sum()
+        edges = (
+            tables["dealt"].query("part == 'edge'") if "dealt" in tables else tables["seats"][:1]
         )
+        played = int(granted["games"].sum() + edges["games"].sum())
         notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
         if study.game.parts:
             what = plain(study.game.dealt)
             notices += unlearned(scenarios, f"a {what} with one part made ordinary")
-        setting = Setting(scenarios, played, notices=notices, command=study.reproduction())
+        setting = Setting(
+            scenarios,
+            played,
+            notices=notices,
+            command=study.reproduction(),
+            warnings=weak_bot_warnings(scenarios),
+        )
         fix = Command("Search for the smallest fix", study.recipe.line("tune"))
         document = worth_report.document(setting, tables, observed, [fix] * bool(study.game.knobs))
         return study.finish(tables, document)

@@ -28,11 +28,12 @@ def _chance(match: Record, state: Record, rules: Record, bot: Record, seat: int)
     return chance_of(match.views[seat], bot)
 
 
+@compiled
 def consult(
-    matches: Any, rulebooks: Any, bots: Any, batches: Any, logits: Any, chances: Any
+    match: Record, rules: Record, bots: Any, batch: Record, logits: Any, chances: Any
 ) -> None:
     """Fill in each seat's chance to win, and a logit for each listed move."""
-    match, rules, bot = matches[0], rulebooks[0], bots[0]
+    bot = bots[0]
     state, seen = match.state, new_features()
     for seat in range(rules.players):
         chances[seat] = _chance(match, state, rules, bot, seat)
@@ -41,27 +42,29 @@ def consult(
         logits[index] = logit_of(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE
 
 
+@compiled
 def weigh_moves(
-    matches: Any, rulebooks: Any, bots: Any, batches: Any, moves: Any, chances: Any
+    match: Record, rules: Record, bots: Any, batch: Record, tried: Any, table: Any
 ) -> None:
     """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
-    match, rules, bot = matches[0], rulebooks[0], bots[0]
+    bot = bots[0]
     seat = match.state.seat + 0
-    for world in range(len(chances)):
+    for world in range(len(table)):
         imagine(match, rules, next_key(match.streams[seat]))
-        for index in range(len(moves)):
-            play_on(match, rules, bot, moves[index])
-            chances[world, index] = _chance(match, match.rollout, rules, bot, seat)
+        for index in range(len(tried)):
+            play_on(match, rules, bot, tried[index])
+            table[world, index] = _chance(match, match.rollout, rules, bot, seat)
 
 
-def follow_games(matches: Any, rulebooks: Any, bots: Any, batches: Any, chances: Any) -> None:
+@compiled
+def follow_games(match: Record, rules: Record, bots: Any, batch: Record, courses: Any) -> None:
     """Play a batch with the adviser in every seat.
 
     Fill in the chances by game, round and seat: as each round starts, and in the last place as the
     game ends. Rounds for which there is no room are left out.
     """
-    match, rules, bot, batch = matches[0], rulebooks[0], bots[0], batches[0]
-    state, moves, last = match.state, match.moves, chances.shape[1] - 1
+    bot = bots[0]
+    state, moves, last = match.state, match.moves, courses.shape[1] - 1
     for index in range(batch.count):
         if halted(match):
             break
@@ -70,10 +73,10 @@ def follow_games(matches: Any, rulebooks: Any, bots: Any, batches: Any, chances:
         while not state.over:
             if state.turn > rounds * rules.players and rounds < last:
                 for seat in range(rules.players):
-                    chances[index, rounds, seat] = _chance(match, state, rules, bot, seat)
+                    courses[index, rounds, seat] = _chance(match, state, rules, bot, seat)
                 rounds += 1
             engine.list_moves(state, rules, moves)
             move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
             engine.apply_move(state, rules, move)
         for seat in range(rules.players):
-            chances[index, last, seat] = _chance(match, state, rules, bot, seat)
+            courses[index, last, seat] = _chance(match, state, rules, bot, seat)

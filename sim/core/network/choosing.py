@@ -18,6 +18,7 @@ from evenhand.sim.core.network.layers import (
     value_of,
 )
 from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import drop_laggards, imagine
 
@@ -73,7 +74,7 @@ def play_on(match: Record, rules: Record, bot: Record, move: int) -> None:
             return
         engine.list_moves(state, rules, moves)
         if moves.count > 1 and bot.restrictions and state.seat == seat:
-            engine.restrict(state, rules, bot, moves)
+            restrict(state, rules, bot, moves)
         move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
 
 
@@ -101,6 +102,7 @@ def _searched_move(match: Record, rules: Record, bot: Record) -> int:
     return move
 
 
+@compiled
 def learned_move(match: Record, rules: Record, bot: Record) -> int:
     """The best of `match.moves`. It is linked into the game loop, so it compiles only if needed."""
     if bot.budget:

@@ -81,6 +81,11 @@ class Fields:
 
 
 @inlined
+def entry_of(row: int, amount: int) -> int:
+    return row | amount << _ROW_BITS
+
+
+@inlined
 def _part(field: int, number: int) -> int:
     return (field >> (_ROW_BITS + _PART_BITS * number)) & MAX_PART
 
@@ -95,7 +100,7 @@ def _append(seen: Record, field: int, amount: int, first: int, second: int, thir
     cell = _step(_step(_step(0, field, 0, first), field, 1, second), field, 2, third)
     most, count = _part(field, _AXES), seen.count + 0
     row = field % MAX_ROWS + cell
-    seen.entries[seen.count] = row | max(-most, min(amount, most)) << _ROW_BITS
+    seen.entries[seen.count] = entry_of(row, max(-most, min(amount, most)))
     seen.count = min(count + 1, MAX_FEATURES - 1)
 
 
@@ -123,4 +128,4 @@ def amount_of(entry: int) -> int:
 
 @inlined
 def opposite(entry: int) -> int:
-    return row_of(entry) | -amount_of(entry) << _ROW_BITS
+    return entry_of(row_of(entry), -amount_of(entry))

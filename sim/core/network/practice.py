@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, call_at, compiled, halted, inlined
+from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.network.gradients import add_slopes
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
@@ -24,6 +24,7 @@ from evenhand.sim.core.network.optimiser import improve
 from evenhand.sim.core.network.trace import MAX_ENTRIES, MAX_MOVES, MAX_OPTIONS, MAX_STEPS, Student
 from evenhand.sim.core.network.vectors import float_zeros, store
 from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.play import choose
 from evenhand.sim.core.records import MAX_FEATURES
 from evenhand.sim.core.rng import below, fraction
 
@@ -112,7 +113,7 @@ def _play(trace: Record, match: Record, rules: Record, learner: Record, rival: R
         elif match.bot_at[state.seat] == LEARNER:
             move = _learners_move(trace, match, rules, learner)
         else:
-            move = call_at(match.rivals_move, match, rules, rival)
+            move = choose(match, rules, rival)
         engine.apply_move(state, rules, move)
     for seat in range(rules.players):
         hindsight = trace.hindsight[seat]
@@ -121,13 +122,14 @@ def _play(trace: Record, match: Record, rules: Record, learner: Record, rival: R
         store(hindsight.slope, float_zeros())
 
 
+@compiled
 def practise(
-    matches: Any,
+    match: Record,
     rulebooks: Any,
     bots: Any,
     batches: Any,
-    lessons: Any,
-    traces: Any,
+    lesson: Record,
+    trace: Record,
     student: Student,
 ) -> None:
     """Play games at each table in turn, and improve the student every few games.
@@ -135,7 +137,7 @@ def practise(
     A table is a rulebook and a batch, with two bots: the learner, and the rival if there is one.
     Slopes that are left at the end stay in the student.
     """
-    match, lesson, trace, steps = matches[0], lessons[0], traces[0], 0
+    steps = 0
     for game in range(batches[0].first, batches[0].first + batches[0].count):
         if halted(match):
             break

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from evenhand.sim.core.jit import Function
+from evenhand.sim.core.jit import Function, primitive
 from evenhand.sim.core.records import WIDTH
 
 Row: TypeAlias = Any
@@ -72,17 +72,10 @@ class _Code:
 
 
 def _vectorised(
-    result: Callable[..., Any], emit: Callable[[_Code], Any], *kinds: Any
+    result: Callable[..., Any], emit: Callable[[_Code], Any]
 ) -> Callable[[Function], Function]:
     """`result` gives a call's type from its operands' types, and `emit` its instructions."""
-
-    def define(function: Function) -> Function:
-        type_callable(function)(lambda _context: result)
-        operands = kinds or [types.VarArg(types.Any)]
-        lower_builtin(function, *operands)(lambda *call: emit(_Code(*call)))
-        return function
-
-    return define
+    return primitive(result, lambda *call: emit(_Code(*call)))
 
 
 def _define_operator(operation: Callable[..., Any], for_integers: str, for_floats: str) -> None:
@@ -94,7 +87,8 @@ def _define_operator(operation: Callable[..., Any], for_integers: str, for_float
         fits = isinstance(left, _RowType) and (right == left or isinstance(right, types.Number))
         return left if fits else None
 
-    _vectorised(result, emit, _RowType, types.Any)(operation)
+    type_callable(operation)(lambda _context: result)
+    lower_builtin(operation, _RowType, types.Any)(lambda *call: emit(_Code(*call)))
 
 
 _define_operator(operator.add, "add", "fadd")
@@ -109,7 +103,7 @@ def _load(code: _Code) -> Any:
 
 @_vectorised(lambda array: _RowType(array.dtype), _load)
 def load(array: Any) -> Row:
-    return array.copy()
+    return np.array(array)
 
 
 def _store(code: _Code) -> Any:

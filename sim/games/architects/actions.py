@@ -36,7 +36,7 @@ def _receive(state: Record, rules: Record, seat: int, kind: int, silent: bool | 
 
 @compiled
 def _take(state: Record, rules: Record, source: int, kind: int) -> None:
-    take_card(state, rules, source, kind)
+    take_card(state, rules, source, kind, state.seat == state.mover)
     note_shortfalls(state.seats[state.seat])
     if rules.eventful:
         on_card_taken(state, rules, kind)

@@ -2,16 +2,13 @@
 
 from evenhand.sim.base.names import label
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Step
-from evenhand.sim.games.architects import layout, moves
+from evenhand.sim.games.architects import layout
 from evenhand.sim.games.architects.layout import CENTRE, Phase
-from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.games.architects.moves import Action, action_of, seat_of, target_of
 from evenhand.sim.games.architects.narration import Narrator
 from evenhand.sim.games.architects.sentences import deed_text
-
-_action_of, _target_of = in_python(moves.action_of), in_python(moves.target_of)
-_seat_of = in_python(moves.seat_of)
 
 
 def _take(words: Narrator, state: Record, deck: int) -> str:
@@ -21,7 +18,7 @@ def _take(words: Narrator, state: Record, deck: int) -> str:
 
 
 def _build(words: Narrator, state: Record, move: int) -> str:
-    number = _target_of(move) + 1
+    number = target_of(move) + 1
     wonder = words.rules.wonders[words.wonders[state["seats"][state["seat"]]["wonder"]]]
     stage = wonder.stages[str(number)]
     paid = words.spent(Step(state, move, state, True), layout.FIRST_RESOURCE)
@@ -29,7 +26,7 @@ def _build(words: Narrator, state: Record, move: int) -> str:
 
 
 def _move_card(words: Narrator, state: Record, move: int) -> str:
-    card, other = words.card(_target_of(move)), words.name(state, _seat_of(move))
+    card, other = words.card(target_of(move)), words.name(state, seat_of(move))
     forms = {"give": "give {} to {}", "steal": "steal {} from {}", "discard": "discard {} of {}"}
     return forms[words.in_hand(state)[1].do].format(card, other)
 
@@ -43,8 +40,8 @@ def _pass(state: Record) -> str:
 
 
 def choice_text(words: Narrator, state: Record, move: int) -> str:
-    target = _target_of(move)
-    match Action(_action_of(move)):
+    target = target_of(move)
+    match Action(action_of(move)):
         case Action.TAKE:
             return _take(words, state, target)
         case Action.BUILD:

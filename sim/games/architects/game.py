@@ -8,22 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
+from evenhand.sim.core import engine
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step
 from evenhand.sim.games.architects import (
-    binding,
     describing,
     drawing,
+    interventions,
     layout,
     narration,
+    options,
     ordinary,
     packing,
+    scoring,
+    start,
     suspects,
+    turn,
 )
-from evenhand.sim.games.architects.bots import tables, weights
+from evenhand.sim.games.architects.bots import restrictions, scripts, tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.architects.choices import choice_text
+from evenhand.sim.games.architects.features import moves, view
 from evenhand.sim.games.architects.features.fields import FIELDS
 from evenhand.sim.games.architects.idle import idle_keys
 from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
@@ -86,6 +92,9 @@ class Architects(Game):
     knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
     switches = ("end_of_game", "empty_centre")
 
+    program = engine.implement(
+        [start, options, turn, scoring, interventions, restrictions, scripts, view, moves]
+    )
     state_layout = layout.STATE
     moves_layout = layout.MOVES
     bot_layout = BOT
@@ -131,9 +140,6 @@ class Architects(Game):
         "progress": "tokens",
         "medals": "medals",
     }
-
-    def bind_engine(self) -> None:
-        binding.bind()
 
     def dealt_items(self, rules: ArchitectsRules) -> list[str]:
         return list(rules.wonders)
@@ -217,6 +223,3 @@ class Architects(Game):
             for name, reading in _READINGS.items()
             if any(getattr(rules, key) != value for key, value in reading.changes.items())
         }
-
-
-GAME = Architects()

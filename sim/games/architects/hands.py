@@ -45,12 +45,12 @@ def add_card(state: Record, rules: Record, seat: int, kind: int) -> None:
 
 
 @inlined
-def take_card(state: Record, rules: Record, source: int, kind: int) -> None:
+def take_card(state: Record, rules: Record, source: int, kind: int, is_mover: bool) -> None:
     """The deciding seat takes a card, which has already left its source."""
     seat = state.seat + 0
     add_card(state, rules, seat, kind)
     state.seats[seat].taken_from[source] += 1
-    if seat == state.mover:
+    if is_mover:
         earn_draws(state, state.seats[seat], rules.cards[kind].draw_tokens)
 
 

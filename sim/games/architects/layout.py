@@ -346,6 +346,7 @@ SEAT = record(
     medals=np.uint32,
     medals_in_reach=np.uint32,
     limits_used=INT,
+    turns=np.int32,  # counted only under eventful rules
     extra_turns=np.int32,
     shield_debt=np.int32,  # how far below 0 its shields add up to
     # In the last battle.
@@ -384,9 +385,9 @@ STATE = record(
     # These lapse with the turn.
     draws=INT,
     drawn_tokens=INT,
-    double_gold_used=INT,
-    any_resources_used=INT,
-    listed=INT,
+    double_gold_used=np.int16,
+    any_resources_used=np.int16,
+    listed=np.int32,
     # A search of a deck in progress.
     searched=INT,
     seen_count=INT,

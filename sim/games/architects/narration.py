@@ -5,22 +5,26 @@ from collections.abc import Iterable, Iterator
 
 from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Step
-from evenhand.sim.games.architects import layout, moves
+from evenhand.sim.games.architects import layout
 from evenhand.sim.games.architects.describing import NO_EFFECT, component_text, name_of
 from evenhand.sim.games.architects.language import Ability
 from evenhand.sim.games.architects.layout import CENTRE, Phase
-from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.games.architects.moves import (
+    Action,
+    action_of,
+    cards_of,
+    doubled_of,
+    gold_of,
+    mixed_of,
+    seat_of,
+    target_of,
+)
 from evenhand.sim.games.architects.packing import ability_rows, card_numbers, token_names
 from evenhand.sim.games.architects.schema import ArchitectsRules, Component, Stage, Wonder
 from evenhand.sim.games.architects.sentences import ability_text
 from evenhand.sim.games.architects.shorthand import abilities_of
-
-_action_of, _target_of = in_python(moves.action_of), in_python(moves.target_of)
-_doubled_of, _mixed_of = in_python(moves.doubled_of), in_python(moves.mixed_of)
-_cards_of, _gold_of = in_python(moves.cards_of), in_python(moves.gold_of)
-_seat_of = in_python(moves.seat_of)
 
 
 def narrate(
@@ -112,7 +116,7 @@ class Narrator:
         return [seat for seat in range(self.players) if state["seats"][seat][field] >> medal & 1]
 
     def tell(self, step: Step) -> Iterator[str]:
-        state, action = step.before, _action_of(step.move)
+        state, action = step.before, action_of(step.move)
         if state["turn"] != self.turn:
             self.turn = state["turn"]
             yield from self.heading(state)
@@ -180,7 +184,7 @@ class Narrator:
         yield from (f"  {line}" for line in self.claims(state))
 
     def take(self, step: Step) -> Iterator[str]:
-        state, deck = step.before, _target_of(step.move)
+        state, deck = step.before, target_of(step.move)
         took = f"{self.card(state['decks'][deck]['top'])} from {self.deck_name(state, deck)}"
         if state["phase"] == Phase.NEXT_STEP:
             yield f"Extra draw - {self.on_view(state)}"
@@ -213,27 +217,25 @@ class Narrator:
         if after["turn"] == before["turn"]:
             tokens = self.token_names(after["drawn_tokens"] & ~before["drawn_tokens"])
             yield from (f"  {token} earns an extra draw." for token in tokens)
-            used = before["phase"] == Phase.NEXT_STEP and _action_of(step.move) == Action.TAKE
+            used = before["phase"] == Phase.NEXT_STEP and action_of(step.move) == Action.TAKE
             if others := after["draws"] - before["draws"] + used - len(tokens):
                 yield f"  Earns {counted(others, 'extra draw')}."
 
     def spent(self, step: Step, first_kind: int) -> str:
-        cards = Counter(
-            first_kind + bit % layout.FAMILY for bit in members_of(_cards_of(step.move))
-        )
-        cards[layout.GOLD] = _gold_of(step.move)
+        cards = Counter(first_kind + bit % layout.FAMILY for bit in members_of(cards_of(step.move)))
+        cards[layout.GOLD] = gold_of(step.move)
         held = step.before["seats"][step.before["seat"]]["standing"]["produced"]
         produced = {kind: min(count, held[kind]) for kind, count in cards.items()}
         free = f" ({self.pile(sorted(produced.items()))} produced)" * any(produced.values())
         return self.pile(sorted(cards.items())) + free
 
     def build(self, step: Step) -> Iterator[str]:
-        seat, number = step.before["seat"], _target_of(step.move) + 1
+        seat, number = step.before["seat"], target_of(step.move) + 1
         player = step.after["seats"][seat]
         wonder = self.rules.wonders[self.wonders[player["wonder"]]]
         stage = wonder.stages[str(number)]
         held = [self.tokens[token] for token in members_of(player["tokens"])]
-        used = {"double_gold": _doubled_of(step.move), "any_resources": _mixed_of(step.move)}
+        used = {"double_gold": doubled_of(step.move), "any_resources": mixed_of(step.move)}
         helps = [
             label(name)
             for name in dict.fromkeys(held)
@@ -252,14 +254,14 @@ class Narrator:
 
     def take_token(self, step: Step) -> Iterator[str]:
         name = self.tokens[step.after["last_token"]]
-        how = " blind from the stack" if _action_of(step.move) == Action.BLIND_TOKEN else ""
+        how = " blind from the stack" if action_of(step.move) == Action.BLIND_TOKEN else ""
         yield f"Tokens face up: {listed(self.token_names(step.before['face_up'])) or 'none'}."
         yield f"Takes {label(name)}{how}: {component_text(self.rules.tokens[name])}"
         yield from self.draws_earned(step)
 
     def search(self, step: Step) -> Iterator[str]:
         seen = Counter(step.after["seen"][: step.after["seen_count"]].tolist())
-        deck = self.deck_name(step.before, _target_of(step.move))
+        deck = self.deck_name(step.before, target_of(step.move))
         yield (
             f"Looks into {deck} deck"
             + f": {self.pile(seen.items())}" * self.may_tell(step.before)
@@ -268,13 +270,13 @@ class Narrator:
 
     def keep(self, step: Step) -> Iterator[str]:
         card, searched = (
-            self.card(_target_of(step.move)),
+            self.card(target_of(step.move)),
             step.before["phase"] == Phase.CARD_TO_KEEP,
         )
         yield (
             f"Keeps {card}, and shuffles that deck." if searched else f"Takes the discarded {card}."
         )
-        yield from self.consequences(step, _target_of(step.move))
+        yield from self.consequences(step, target_of(step.move))
 
     def use(self, step: Step) -> Iterator[str]:
         seat, ability = step.before["seat"], self.in_hand(step.before)[1]
@@ -289,7 +291,7 @@ class Narrator:
             yield f"  Now has {self.score(step.after, seat)} VP."
 
     def move_card(self, step: Step) -> Iterator[str]:
-        state, kind, seat = step.before, _target_of(step.move), _seat_of(step.move)
+        state, kind, seat = step.before, target_of(step.move), seat_of(step.move)
         ability, card, other = self.in_hand(state)[1], self.card(kind), self.name(state, seat)
         if ability.do == "give":
             yield f"Gives {card} to {other}."

@@ -1,5 +1,7 @@
 """The score sheet, and the rows that a game adds to the logs."""
 
+import numpy as np
+
 from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.jit import Record, inlined
@@ -50,6 +52,18 @@ def _ran_out(deck: Record) -> int:
 
 
 @inlined
+def counts_turns() -> bool:
+    return True
+
+
+@inlined
+def _turns_of(state: Record, rules: Record, seat: int) -> int:
+    """Only abilities can change the order of play."""
+    in_order = np.uint32(state.turn + rules.players - 1 - seat) // np.uint32(rules.players)
+    return int(state.seats[seat].turns if rules.eventful else in_order)
+
+
+@inlined
 def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     player = state.seats[seat]
     wonder_vp = _ability_vp(player, Origin.WONDER) + _ability_vp(player, Origin.STAGE)
@@ -69,7 +83,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.left_cards_taken = player.taken_from[seat]
     row.right_cards_taken = player.taken_from[seat_before(rules, seat)]
     row.centre_cards_taken = player.taken_from[CENTRE]
-    row.tokens = player.tokens
+    row.turns, row.tokens = _turns_of(state, rules, seat), player.tokens
     row.medals = player.medals
     row.powers, row.empty_powers = player.powers, player.empty_powers
     row.centre_ran_out = _ran_out(state.decks[CENTRE])

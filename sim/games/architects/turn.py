@@ -36,8 +36,8 @@ from evenhand.sim.games.architects.tokens import draw_token, earn_draws, gain_to
 def reset_turn(state: Record, seat: int) -> None:
     state.seat = state.mover = seat
     state.turn += 1
-    state.draws = state.drawn_tokens = state.double_gold_used = state.any_resources_used = 0
-    state.listed = 0
+    state.draws = state.drawn_tokens = 0
+    state.double_gold_used = state.any_resources_used = state.listed = 0
 
 
 @inlined
@@ -77,6 +77,7 @@ def _close_turn(state: Record, rules: Record) -> None:
 @compiled
 def _start_turn(state: Record, rules: Record, seat: int) -> None:
     reset_turn(state, seat)
+    state.seats[seat].turns += 1
     state.period = Period.TURN_START
     on_turn_start(state, rules)
 
@@ -125,17 +126,17 @@ def _end_turn(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _take_top(state: Record, rules: Record, number: int) -> int:
+def _take_top(state: Record, rules: Record, number: int, is_mover: bool) -> int:
     kind: int = state.decks[number].top + 0
     count_from_deck(state, number, kind)
     state.draws -= state.phase == Phase.NEXT_STEP
-    take_card(state, rules, number, kind)
+    take_card(state, rules, number, kind, is_mover)
     return kind
 
 
 @inlined
 def _draw(state: Record, rules: Record, number: int) -> None:
-    kind = _take_top(state, rules, number)
+    kind = _take_top(state, rules, number, state.seat == state.mover)
     if state.waiting:
         count_repeat(state, rules)
     if rules.eventful:
@@ -249,9 +250,9 @@ def _apply_any(state: Record, rules: Record, move: int) -> None:
 
 @inlined
 def apply_move(state: Record, rules: Record, move: int) -> None:
-    if (action_of(move) == Action.TAKE) & (state.waiting == 0) & (not rules.eventful):
+    if (action_of(move) ^ Action.TAKE.value) | state.waiting | rules.eventful == 0:
         # Most moves of the published game, spared every test for abilities.
-        _take_top(state, rules, target_of(move))
+        _take_top(state, rules, target_of(move), True)
         _next_step(state, rules)
     else:
         _apply_any(state, rules, move)

@@ -2,17 +2,13 @@
 
 from evenhand.sim.base.names import counted
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record, in_python
-from evenhand.sim.games.trajan import moves
+from evenhand.sim.core.jit import Record
 from evenhand.sim.games.trajan.describing import effect_text
 from evenhand.sim.games.trajan.layout import ACTIONS, NO_PIECE, TRAYS, Cargo, Phase
 from evenhand.sim.games.trajan.markers import letters
-from evenhand.sim.games.trajan.moves import Verb
+from evenhand.sim.games.trajan.moves import Verb, detail_of, target_of, verb_of
 from evenhand.sim.games.trajan.packing import ACTIONS as ACTION_NAMES
 from evenhand.sim.games.trajan.wording import COLOUR_NAMES, NUMERALS, Wording
-
-_verb_of, _target_of = in_python(moves.verb_of), in_python(moves.target_of)
-_detail_of = in_python(moves.detail_of)
 
 _PLAIN = {
     Verb.DRAW: "draw cards, and discard one",
@@ -68,7 +64,7 @@ def _about_markers(words: Wording, state: Record, verb: Verb, target: int) -> st
 
 
 def choice_text(words: Wording, state: Record, move: int) -> str:
-    verb, target, detail = Verb(_verb_of(move)), _target_of(move), _detail_of(move)
+    verb, target, detail = Verb(verb_of(move)), target_of(move), detail_of(move)
     match verb:
         case Verb.PASS:
             return _pass(state)

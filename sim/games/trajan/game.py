@@ -7,13 +7,28 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
+from evenhand.sim.core import engine
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step, turns_evidence
-from evenhand.sim.games.trajan import binding, describing, drawing, layout, narration, packing
+from evenhand.sim.games.trajan import (
+    describing,
+    drawing,
+    hidden,
+    interventions,
+    layout,
+    narration,
+    options,
+    packing,
+    scoring,
+    start,
+    turn,
+)
+from evenhand.sim.games.trajan.bots import planner, restrictions
 from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.trajan.bots.weights import PLANNER
 from evenhand.sim.games.trajan.choices import choice_text
+from evenhand.sim.games.trajan.features import moves, view
 from evenhand.sim.games.trajan.features.fields import FIELDS
 from evenhand.sim.games.trajan.schema import PLAYER_COUNTS, TrajanRules
 from evenhand.sim.games.trajan.wording import Wording
@@ -64,6 +79,9 @@ class Trajan(Game):
     knobs = ("bonus_tiles.*.yellow", "seats.*.vp")
     switches = ("end_of_game",)
 
+    program = engine.implement(
+        [start, hidden, options, turn, scoring, interventions, restrictions, planner, view, moves]
+    )
     state_layout = layout.STATE
     moves_layout = layout.MOVES
     bot_layout = BOT
@@ -89,9 +107,6 @@ class Trajan(Game):
         "tiles completed, and Unmet are demands. People's score is the mean of nine from three "
         "casual games that players reported, at two to four players; they run from 86 to 118."
     )
-
-    def bind_engine(self) -> None:
-        binding.bind()
 
     def dealt_items(self, rules: TrajanRules) -> list[str]:
         return list(rules.bonus_tiles)
@@ -158,6 +173,3 @@ class Trajan(Game):
 
     def other_readings(self, rules: TrajanRules) -> dict[str, Reading]:
         return describing.other_readings(rules)
-
-
-GAME = Trajan()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from evenhand.sim.base.names import counted, listed, plain
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Step
 from evenhand.sim.games.trajan import moves
 from evenhand.sim.games.trajan.describing import head_start
@@ -42,9 +42,9 @@ class _Told:
         self.sees_hand = viewer in (None, self.seat)
         self.lap = self.rules.time_track[str(players)]
         self.was, self.now = self.before["seats"][self.seat], self.after["seats"][self.seat]
-        self.verb = Verb(in_python(moves.verb_of)(step.move))
-        self.target = in_python(moves.target_of)(step.move)
-        self.detail = in_python(moves.detail_of)(step.move)
+        self.verb = Verb(moves.verb_of(step.move))
+        self.target = moves.target_of(step.move)
+        self.detail = moves.detail_of(step.move)
 
     @cached_property
     def drawn(self) -> str:

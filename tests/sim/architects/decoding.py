@@ -3,15 +3,14 @@
 from functools import cache
 
 from evenhand.sim.core import bits
-from evenhand.sim.core.jit import in_python
 from evenhand.sim.games.architects import layout, moves
 from evenhand.sim.games.architects.layout import Phase
 from evenhand.sim.games.architects.moves import Action
 from evenhand.sim.games.architects.packing import card_numbers, token_names
 
-action_of, target_of = in_python(moves.action_of), in_python(moves.target_of)
-gold_of, cards_of = in_python(moves.gold_of), in_python(moves.cards_of)
-seat_of, members_of = in_python(moves.seat_of), cache(bits.members_of)
+action_of, target_of = moves.action_of, moves.target_of
+gold_of, cards_of = moves.gold_of, moves.cards_of
+seat_of, members_of = moves.seat_of, cache(bits.members_of)
 
 
 def deck_name(number):

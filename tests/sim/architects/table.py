@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import in_python
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.games.architects import moves
 from evenhand.sim.games.architects.layout import NO_CARD, Phase
@@ -11,7 +10,7 @@ from evenhand.sim.games.architects.moves import Action
 from tests.sim.architects.decoding import Decoder, deck_number
 from tests.support import scenario
 
-move_of = in_python(moves.move_of)
+move_of = moves.move_of
 
 THREE_DECKS = {("take", 0), ("take", 1), ("take", "centre")}
 END = ("end",)

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from evenhand.sim.bots import learning
-from evenhand.sim.core.jit import in_python
 from evenhand.sim.core.network import features, layers
 from evenhand.sim.core.network.features import OwnRow
 from evenhand.studies.shared.learning import practice_table
 from tests.support import scenario
 
-row_of = in_python(features.row_of)
+row_of = features.row_of
 COURSE = learning.Course(
     first_entropy=0.3, value=2, chance=0.7, foresight=0.6, steps_an_update=10**9
 )

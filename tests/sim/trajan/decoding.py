@@ -1,11 +1,10 @@
 """Read the engine's moves and state by name, in the referee's vocabulary."""
 
-from evenhand.sim.core.jit import in_python
 from evenhand.sim.games.trajan import moves, packing
 from evenhand.sim.games.trajan.layout import COLOURS, Cargo, Phase
 from evenhand.sim.games.trajan.moves import Verb
 
-verb_of, target_of, detail_of = map(in_python, (moves.verb_of, moves.target_of, moves.detail_of))
+verb_of, target_of, detail_of = moves.verb_of, moves.target_of, moves.detail_of
 
 WORDS = {
     Verb.PASS: "pass",

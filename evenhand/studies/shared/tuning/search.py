@@ -14,7 +14,7 @@ from itertools import islice
 import pandas as pd
 
 from evenhand.analysis.goals import Aim
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.nouns import SEATED, Kind, seated
 from evenhand.analysis.patches import Model, Numbers, Patch, edits_in, size_of
 from evenhand.analysis.tables import Tables, stack
 from evenhand.sim.base.errors import InputError
@@ -183,7 +183,7 @@ class Tuner:
         return stack(
             {
                 f"untuned_{kind.table}": tables[kind.table].assign(patch=order.index(patch) + 1)
-                for kind in SEATED
+                for kind in seated(tables)
             }
             for patch in (order[0], self.nothing) * bool(bases)
             for tables in [self.trials.wins(bases, self.rules(patch), self._count(_UNTUNED))]

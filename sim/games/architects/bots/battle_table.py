@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core.jit import Record, in_python
+from evenhand.sim.core.jit import Record
 from evenhand.sim.games.architects.battle import spoils
 from evenhand.sim.games.architects.bots.layout import (
     BARE_SHIELD,
@@ -28,8 +28,8 @@ _REACH = _SIDE + 2 * _MOST_ARMS
 
 @cache
 def _spoils(players: int) -> Numbers:
-    won, counts = in_python(spoils), range(_REACH)
-    return np.array([[won(players, mine, theirs) for theirs in counts] for mine in counts])
+    counts = range(_REACH)
+    return np.array([[spoils(players, mine, theirs) for theirs in counts] for mine in counts])
 
 
 @cache

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.games.architects.agenda import ability_in_hand
 from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.moves import Action, action_of, target_of
@@ -53,7 +53,7 @@ def _shunned_cards(rules: Record, bot: Record) -> int:
 
 
 @inlined
-def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
     action, target = action_of(move), target_of(move)
     steals = action == Action.CHOOSE and ability_in_hand(state, rules).do == Do.STEAL
     if action == Action.KEEP or steals:
@@ -68,14 +68,7 @@ def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
     return top != NO_CARD and has(_shunned_cards(rules, bot), top)
 
 
-@compiled
-def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+@inlined
+def blindfold(state: Record, rules: Record, bot: Record) -> None:
     if _under(bot, Restriction.NO_CAT_LOOK):
         state.centre_seen_by &= ~(1 << state.seat)
-    allowed = 0
-    for index in range(moves.count):
-        if not _shuns(state, rules, bot, moves.list[index]):
-            moves.list[allowed] = moves.list[index]
-            allowed += 1
-    if allowed:
-        moves.count = allowed

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.games.trajan.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
 from evenhand.sim.games.trajan.moves import PASS, Verb, target_of, verb_of
 
@@ -57,7 +57,7 @@ def shuns_trajan_tile(bot: Record, tile: Record) -> bool:
 
 
 @inlined
-def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
     verb, target = verb_of(move), target_of(move)
     if state.phase < ACTIONS and shuns_action(bot, state.phase):
         return move != PASS
@@ -66,14 +66,3 @@ def _shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
     if verb == Verb.TRAJAN_TILE or verb == Verb.FIRST_TILE:
         return shuns_trajan_tile(bot, rules.tiles[state.tops[target]])
     return verb == Verb.SPEND and is_held_to(bot, Restriction.NO_EXTRA_ACTIONS)
-
-
-@compiled
-def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
-    kept = 0
-    for index in range(moves.count):
-        if not _shuns(state, rules, bot, moves.list[index]):
-            moves.list[kept] = moves.list[index]
-            kept += 1
-    if kept:
-        moves.count = kept

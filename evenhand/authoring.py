@@ -1,0 +1,64 @@
+"""All that a game needs, and all of it stable. docs/adding-a-game.md is the guide."""
+
+from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.jit import Record
+from evenhand.sim.declared.game import Game
+from evenhand.sim.declared.marks import (
+    NONE,
+    card,
+    cards,
+    choice,
+    flag,
+    hidden,
+    number,
+    per_seat,
+    pile,
+    player,
+    points,
+    private,
+    row,
+)
+from evenhand.sim.declared.tools import (
+    add_move,
+    add_moves,
+    draw,
+    end_turn,
+    one_of,
+    roll,
+    score,
+    some_of,
+)
+from evenhand.sim.game import Reading, Step, Weight
+
+__all__ = [
+    "NONE",
+    "Game",
+    "Reading",
+    "Record",
+    "Step",
+    "Weight",
+    "add_move",
+    "add_moves",
+    "card",
+    "cards",
+    "choice",
+    "draw",
+    "end_turn",
+    "flag",
+    "has",
+    "hidden",
+    "lowest",
+    "number",
+    "one_of",
+    "per_seat",
+    "pile",
+    "player",
+    "points",
+    "private",
+    "roll",
+    "row",
+    "score",
+    "size_of",
+    "some_of",
+    "without_lowest",
+]

@@ -1,0 +1,1 @@
+"""`check`: the command, and what every game must pass."""

@@ -1,0 +1,1 @@
+"""`new`: the command, and the game that it writes."""

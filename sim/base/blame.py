@@ -1,0 +1,37 @@
+"""Put an error in a game's code in one line, which names the author's file, line and cause."""
+
+import linecache
+import os
+import re
+import traceback
+from pathlib import Path
+
+from evenhand.sim.base.errors import InputError
+
+_LONGEST_CAUSE, _LONGEST_CODE = 300, 100
+_MARKUP = re.compile(r"\x1b\[\d*m")
+
+
+def at_line(file: str | Path, line: int, cause: str) -> InputError:
+    near = Path(file).is_relative_to(Path.cwd())
+    code = linecache.getline(str(file), line).strip()[:_LONGEST_CODE]
+    cause = _MARKUP.sub("", cause).strip().removesuffix(".")[:_LONGEST_CAUSE]
+    place = os.path.relpath(file) if near else file
+    return InputError(f"{place}, line {line}: {cause}" + f": `{code}`" * bool(code))
+
+
+def cause_of(error: BaseException) -> str:
+    """Errors that speak for themselves go without their class."""
+    if isinstance(error, SyntaxError):
+        return error.msg
+    if isinstance(error, IndexError | OverflowError | RuntimeError | AttributeError | InputError):
+        return str(error) or type(error).__name__
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def last_line_in(folder: Path, error: BaseException) -> tuple[str, int] | None:
+    """Where the error last passed through a file in the folder."""
+    frames = [(f.filename, f.lineno or 0) for f in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        frames.append((error.filename or "", error.lineno or 0))
+    return next((f for f in reversed(frames) if Path(f[0]).is_relative_to(folder)), None)

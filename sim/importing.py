@@ -1,0 +1,93 @@
+"""Run a game's module, and get the game that it declares."""
+
+import hashlib
+import importlib.util
+import inspect
+import linecache
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from evenhand.sim.base.blame import at_line, cause_of, last_line_in
+from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.names import label
+from evenhand.sim.game import Game
+
+MAIN = "game.py"
+_HASH_DIGITS = 12
+_lock = threading.RLock()
+
+
+def game_in(module: ModuleType, name: str, address: str) -> Game:
+    """`address` finds it again, and `name` is for a game that does not give its own."""
+    top = module.__name__.partition(".")[0]
+    kinds = [v for v in vars(module).values() if inspect.isclass(v) and issubclass(v, Game)]
+    own = [k for k in kinds if k.__module__.partition(".")[0] == top and not k.__subclasses__()]
+    if len(own) != 1:
+        raise InputError(
+            f"{module.__file__} must have one class that derives from evenhand.authoring.Game, and "
+            f"has {len(own)}"
+        )
+    game: Game = own[0]()
+    game.name, game.address = folded(getattr(game, "name", name)), address
+    if not game.name.replace("_", "").isalnum():
+        raise InputError(f"{module.__file__}: give the game a `name` of letters and digits")
+    game.title = getattr(game, "title", label(game.name))
+    game.verify()
+    assert game.source_digest  # now, while its files are as they were read
+    return game
+
+
+@contextmanager
+def _blaming(folder: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not (folder and (place := last_line_in(folder, error))):
+            raise
+        cause = cause_of(error)
+        if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").exists():
+            cause = f"a file beside this one is imported with a dot: from .{error.name} import ..."
+        raise at_line(*place, cause) from error
+
+
+def from_folder(folder: Path) -> Game:
+    """As a package of its own, whose name follows from its path, so that its rules can be pickled."""
+    package = f"evenhand_game_{hashlib.sha256(bytes(folder)).hexdigest()[:_HASH_DIGITS]}"
+    with _lock, _blaming(folder):
+        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+            del sys.modules[name]
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[package] = module_from_spec(spec)
+        importlib.invalidate_caches()
+        linecache.checkcache()
+        # Python's own cache would miss an edit of the same length within a second.
+        wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        try:
+            module = importlib.import_module(f"{package}.{Path(MAIN).stem}")
+        finally:
+            sys.dont_write_bytecode = wrote
+        return game_in(module, folder.name, str(folder))
+
+
+def from_entry_point(point: Any, name: str) -> Game:
+    """It names a package that has a game.py, or that module, or the class in it."""
+    try:
+        spec = importlib.util.find_spec(point.module.partition(".")[0])
+        folders = (spec and spec.submodule_search_locations) or []
+        if not folders:
+            raise InputError(f"the plug-in {name!r} must be in a package: {point.value}")
+        with _blaming(Path(folders[0])):
+            module = importlib.import_module(point.module)
+            if hasattr(module, "__path__") and not point.attr:
+                module = importlib.import_module(f"{point.module}.{Path(MAIN).stem}")
+            return game_in(module, name, name)
+    except ImportError as error:
+        raise InputError(f"the plug-in {name!r} cannot be imported: {error}") from None
