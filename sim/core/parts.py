@@ -9,6 +9,7 @@ import gc
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -25,6 +26,8 @@ from evenhand.sim.core.linking import Generic, Linker, Program
 Signatures = Mapping[Generic, Any]
 
 _SELDOM = 100_000
+# In bytes of Python's own code: an author's function below this is inlined.
+_SHORT_CODE = 500
 _NO_WRAPPERS = {"nopython": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 # Without numba's runtime nothing can allocate, and nothing pays for reference counts.
 _OURS = _NO_WRAPPERS | {"_nrt": False, "error_model": "numpy"}
@@ -127,7 +130,8 @@ class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
 def _as_part(copy: FunctionType, original: Generic) -> Any:
     options = _OURS if hasattr(original, IS_INLINED) else _AUTHORS
     # Said outright, or numba would hand down the caller's `forceinline`.
-    options = options | {"forceinline": getattr(original, IS_INLINED, False)}
+    is_short = len(copy.__code__.co_code) < _SHORT_CODE
+    options = options | {"forceinline": getattr(original, IS_INLINED, is_short)}
     return _Dispatcher(copy, {}, options, _PartCompiler)
 
 
@@ -182,6 +186,12 @@ def _without_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+@cache
+def _align_branches() -> None:
+    """Many Intel processors decode a jump afresh each time if it crosses a 32-byte boundary."""
+    binding.set_option("evenhand", "--x86-branches-within-32B-boundaries")
+
+
 def code_generator() -> Any:
     return registry.cpu_target.target_context.codegen()
 
@@ -203,6 +213,8 @@ def machine_code(program: Program, exports: Signatures, imports: Signatures) -> 
             function.linkage = "internal"
     passes, builder = generator._module_pass_manager()
     passes.run(whole, builder)
+    if whole.triple.startswith("x86_64"):
+        _align_branches()
     return bytes(generator._tm.emit_object(whole))
 
 

@@ -58,11 +58,11 @@ def log_result(match: Record, rules: Record, logs: Any, index: int) -> None:
 
 
 @inlined
-def _log_gifts(match: Record, batch: Record, game: int, pick_rows: Any, first: int) -> None:
+def _log_gifts(match: Record, batch: Record, pick_rows: Any, first: int) -> None:
     """As picks before the first turn, with nothing on offer."""
     for gift in range(batch.gifts):
         row = pick_rows[first + gift]
-        row.game, row.offer, row.turn, row.blind = game, 0, 0, True
+        row.game, row.offer, row.turn, row.blind = match.number, 0, 0, True
         row.seat, row.item = match.gift_at[gift], batch.gift_item[gift]
 
 
@@ -70,6 +70,17 @@ def _log_gifts(match: Record, batch: Record, game: int, pick_rows: Any, first: i
 def _check_room(pick_rows: Any, needed: int) -> None:
     if needed > len(pick_rows):
         raise OverflowError("there are more picks than the game's most_picks leaves room for")
+
+
+@compiled
+def _play_pick(match: Record, rules: Record, bots: Any, row: Record) -> bool:
+    """Apart, to keep the loop's registers for other moves. False if nothing was taken."""
+    state = match.state
+    row.game, row.offer = match.number, engine.on_offer(state, rules)
+    row.turn, row.seat = state.turn, state.seat
+    move = decide(match, rules, bots)
+    engine.apply_move(state, rules, move)
+    return engine.log_pick(state, rules, move, row)
 
 
 @compiled
@@ -94,7 +105,7 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
             break
         begin(match, rules, batch, batch.first + index)
         _check_room(pick_rows, picks + batch.gifts)
-        _log_gifts(match, batch, batch.first + index, pick_rows, picks)
+        _log_gifts(match, batch, pick_rows, picks)
         picks += batch.gifts
         for seat in range(MAX_SEATS):
             counted.turns[seat] = 0
@@ -103,16 +114,11 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
             if not engine.counts_turns():  # a turn belongs to the seat that has its first move
                 counted.turns[state.seat] += state.turn != turn
             turn = state.turn
-            offer = engine.on_offer(state, rules)
-            if offer != engine.NOT_PICKING:
+            if engine.on_offer(state, rules) == engine.NOT_PICKING:
+                engine.apply_move(state, rules, decide(match, rules, bots))
+            else:
                 _check_room(pick_rows, picks + 1)
-                row = pick_rows[picks]
-                row.game, row.offer = batch.first + index, offer
-                row.turn, row.seat = state.turn, state.seat
-            move = decide(match, rules, bots)
-            engine.apply_move(state, rules, move)
-            if offer != engine.NOT_PICKING:
-                picks += engine.log_pick(state, rules, move, pick_rows[picks])
+                picks += _play_pick(match, rules, bots, pick_rows[picks])
         log_result(match, rules, logs, index)
         for seat in range(0 if engine.counts_turns() else rules.players):
             seat_rows[index * rules.players + seat].turns = counted.turns[seat]

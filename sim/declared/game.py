@@ -28,6 +28,7 @@ from evenhand.sim.declared.components import MAX_HEAD_START, SEATS, Components, 
 from evenhand.sim.declared.marks import Mark, Marks, Names, Options, SeenBy
 from evenhand.sim.declared.shape import GIVEN, HEAD_START, Shape
 from evenhand.sim.declared.source import Source
+from evenhand.sim.declared.tools import BLOCK
 from evenhand.sim.declared.words import Teller
 from evenhand.sim.faults import play_error
 from evenhand.sim.rules.keys import leaves, split_key
@@ -205,7 +206,7 @@ class Game(base.Game):
 
     @cached_property
     def moves_layout(self) -> Layout:  # type: ignore[override]
-        return engine.move_list(len(self._shape.moves))
+        return engine.move_list(len(self._shape.moves) + BLOCK)
 
     @cached_property
     def seat_row(self) -> Layout:

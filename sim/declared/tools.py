@@ -13,6 +13,8 @@ from evenhand.sim.core.rng import below, next_key
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
 _MOST_SIDES = 1 << 24
+# `add_moves` writes so many at once, to spare an unpredictable branch. A list has that much to spare.
+BLOCK = 8
 
 
 def point_words() -> tuple[int, ...]:
@@ -21,12 +23,17 @@ def point_words() -> tuple[int, ...]:
 
 
 @inlined
+def _room(moves: Record) -> int:
+    return len(moves.list) - BLOCK
+
+
+@inlined
 def add_move(moves: Record, move: int) -> None:
     """In `list_moves`: add a legal move."""
     number = move + 0
-    if not 0 <= number < len(moves.list):
+    if not 0 <= number < _room(moves):
         raise IndexError("this move is not among the game's `moves`, which count from 0")
-    if moves.count == len(moves.list):
+    if moves.count == _room(moves):
         raise OverflowError("more moves are listed than the game has, so one is listed twice")
     moves.list[moves.count] = number
     moves.count += 1
@@ -35,16 +42,16 @@ def add_move(moves: Record, move: int) -> None:
 @inlined
 def add_moves(moves: Record, members: int) -> None:
     """In `list_moves`: add a move for each member of a set, such as each card in a hand."""
-    if bit_length(members) > len(moves.list):
+    if bit_length(members) > _room(moves):
         raise IndexError("this move is not among the game's `moves`, which count from 0")
-    if moves.count + size_of(members) > len(moves.list):
+    if moves.count + size_of(members) > _room(moves):
         raise OverflowError("more moves are listed than the game has, so one is listed twice")
-    count = moves.count + 0
+    place = moves.count + 0
+    moves.count += size_of(members)
     while members:
-        moves.list[np.uint64(count)] = lowest(members)
-        count += 1
-        members = without_lowest(members)
-    moves.count = count
+        for _ in range(BLOCK):
+            moves.list[np.uint64(place)] = lowest(members)
+            place, members = place + 1, without_lowest(members)
 
 
 @inlined

@@ -166,10 +166,12 @@ def as_integers(row: Row) -> Row:
 
 
 def _dot(code: _Code) -> Any:
-    builder = code.builder
-    products = builder.mul(*(builder.sext(value, _WIDE) for value in code.values))
+    """In pairs, as LLVM must see it to use the instruction that multiplies and adds at once."""
+    builder, pairs = code.builder, ir.VectorType(_INT32, WIDTH // 2)
+    wide = builder.mul(*(builder.sext(value, _WIDE) for value in code.values))
+    products = builder.add(*(code.shuffled(wide, range(first, WIDTH, 2)) for first in (0, 1)))
     add_up = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(_INT32, [_WIDE]), f"llvm.vector.reduce.add.v{WIDTH}i32"
+        builder.module, ir.FunctionType(_INT32, [pairs]), f"llvm.vector.reduce.add.v{pairs.count}i32"
     )
     return builder.sext(builder.call(add_up, [products]), ir.IntType(64))
 

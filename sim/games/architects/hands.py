@@ -57,9 +57,11 @@ def take_card(state: Record, rules: Record, source: int, kind: int, is_mover: bo
 @inlined
 def count_from_deck(state: Record, number: int, kind: int) -> None:
     """Note that a lifted card has left a deck, and turn up the next."""
-    reveal(state.decks[number])
-    count_out(state.decks[number], kind)
-    state.decks[number].last_taken = state.turn
+    deck = state.decks[number]
+    if not deck.buried:
+        deck.ran_out = state.turn
+    reveal(deck)
+    count_out(deck, kind)
     state.cards_left -= 1
     state.centre_seen_by *= number != CENTRE
 

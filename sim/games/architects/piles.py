@@ -10,10 +10,9 @@ from evenhand.sim.games.architects.layout import NO_CARD
 @inlined
 def dig(pile: Record) -> int:
     """Lift a random buried piece. It still counts as part of the pile."""
-    place = below(pile.stream, pile.buried)
+    place, last = below(pile.stream, pile.buried), pile.buried - 1
     piece: int = pile.pieces[place] + 0
-    pile.buried -= 1
-    pile.pieces[place] = pile.pieces[pile.buried]
+    pile.pieces[place], pile.buried = pile.pieces[np.uint64(last)], last
     return piece
 
 

@@ -48,7 +48,7 @@ def _ability_vp(player: Record, origin: Origin) -> int:
 
 @inlined
 def _ran_out(deck: Record) -> int:
-    return 0 if deck.size else max(1, int(deck.last_taken))
+    return 0 if deck.size else max(1, int(deck.ran_out))
 
 
 @inlined
