@@ -23,7 +23,7 @@ def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
 
 
 def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.DataFrame:
-    """`moments` of wins, where seats can share a name. Arrays have a row a seat, a column a game."""
+    """`moments` of wins, where seats can share a name. Arrays go by seat, then by game."""
     rows = []
     for code, own in enumerate(names):
         sits = codes == code

@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.speed import table_of
-from evenhand.sim.core.jit import Record
+from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.driver.units import ENGINE, Unit
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.layout import Phase
 from evenhand.sim.scenario import Scenario
@@ -34,15 +35,19 @@ class Decision(NamedTuple):
     better: str
 
 
+@compiled
 def appraise(
-    match: Record, rules: Record, bots: Any, batch: Record, moves: Any, rewards: Any
+    match: Record, rules: Record, bots: Any, batch: Record, tried: Any, table: Any
 ) -> None:
-    for world in range(rewards.shape[1]):
+    for world in range(table.shape[1]):
         imagine(
             match, rules, subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
         )
-        for index in range(len(moves)):
-            rewards[index, world] = rollout(match, rules, bots[0], moves[index])
+        for index in range(len(tried)):
+            table[index, world] = rollout(match, rules, bots[0], tried[index])
+
+
+APPRAISING = Unit("appraising", (appraise,), (ENGINE,))
 
 
 def _told(scenario: Scenario, stepper: Stepper, move: int) -> str:
@@ -61,7 +66,8 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
         moves, played = stepper.moves(), stepper.decide()
         if len(moves) > 1:
             rewards = np.zeros((len(moves), ROLLOUTS))
-            kernels.call(scenario.game, appraise, *stepper.packed, np.array(moves), rewards)
+            given = stepper.packed, np.array(moves), rewards
+            kernels.play(scenario.game, appraise, *given, unit=APPRAISING)
             choosing, valuing = rewards[:, ::2].mean(axis=1), rewards[:, 1::2].mean(axis=1)
             best = int(choosing.argmax())
             loss = valuing[best] - valuing[moves.index(played)]

@@ -70,8 +70,8 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
     ]
     confirmed = TextTable("Played again on fresh games", ["Pair", "VP", "95% interval", ""], rows)
     with_dealt = (
-        f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies from its "
-        "average."
+        f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
+        "from its average."
     )
     method = (
         "A random seat is given neither, each and both, in the same games, and each grant is put "

@@ -15,8 +15,10 @@ from evenhand.reports.setting import stale_notices
 from evenhand.reports.words import percent, percentage_points, sentence
 from evenhand.sim.base.errors import quoted
 from evenhand.sim.base.names import counted
-from evenhand.sim.base.shell import shell_word
+from evenhand.sim.base.shell import resume_line, stored_words
 from evenhand.sim.base.views import Panel, Row
+from evenhand.sim.game import Game
+from evenhand.sim.registry import folder_of
 from evenhand.sim.scenario import Scenario
 
 HELP = (
@@ -91,12 +93,12 @@ def hint(adviser: str, options: Sequence[tuple[int, str]], cost: Cost, chance: f
     )
 
 
-def how_to_go_on(folder: Path) -> str:
-    return f"the game is saved; go on with `evenhand play {shell_word(folder)}`"
+def how_to_go_on(game: Game, folder: Path) -> str:
+    return f"the game is saved; go on with `{resume_line(folder, folder_of(game), 'play')}`"
 
 
-def stopped(folder: Path) -> Document:
-    again = Command("Take it up again", ["evenhand", "play", str(folder)])
+def stopped(game: Game, folder: Path) -> Document:
+    again = Command("Take it up again", stored_words("play", folder, folder_of(game)))
     return Document("The game is saved", "It is not finished.", commands=[again])
 
 
@@ -126,7 +128,8 @@ def ending(
     scenario: Scenario, tables: Mapping[str, pd.DataFrame], adviser: str | None, folder: Path
 ) -> Document:
     said, review = _review(tables["decisions"], adviser) if adviser else ("", [])
-    watch = ["evenhand", "replay", str(folder), "--why", "--html", str(folder / "game.html")]
+    watch = stored_words("replay", folder, folder_of(scenario.game))
+    watch += ["--why", "--html", str(folder / "game.html")]
     return Document(
         "The game is over",
         f"Seed {scenario.seed}.",

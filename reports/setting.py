@@ -64,8 +64,9 @@ def weak_bot_warning(found: Finding | None) -> str:
         )
     return (
         f"{found.subject.name} does not clearly beat random play: alone among random bots it wins "
-        f"{roughly(found.size)}, where {percent(1 / found.players)} is a fair share. Either it plays "
-        "badly, and the findings may not hold for people, or the game's choices hardly matter."
+        f"{roughly(found.size)}, where {percent(1 / found.players)} is a fair share. Either it "
+        "plays badly, and the findings may not hold for people, or the game's choices hardly "
+        "matter."
     )
 
 

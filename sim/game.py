@@ -171,7 +171,7 @@ class Essentials(ABC):
         """That there is enough to deal to."""
         return sum(self.dealt_copies(rules).values()) if self.dealt else self.player_counts[-1]
 
-    def verify(self) -> None:
+    def verify(self) -> None:  # noqa: B027 (optional)
         """Once it is found: raise an error for whatever it declares wrongly."""
 
     @cached_property

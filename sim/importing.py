@@ -58,7 +58,7 @@ def _blaming(folder: Path | None) -> Iterator[None]:
 
 
 def from_folder(folder: Path) -> Game:
-    """As a package of its own, whose name follows from its path, so that its rules can be pickled."""
+    """As a package whose name follows from its path, so that its rules can be pickled."""
     package = f"evenhand_game_{hashlib.sha256(bytes(folder)).hexdigest()[:_HASH_DIGITS]}"
     with _lock, _blaming(folder):
         for name in [name for name in sys.modules if name.partition(".")[0] == package]:

@@ -1,4 +1,4 @@
-"""Compile each game once, side by side, so that the test workers do not both compile them all."""
+"""Compile each game once, side by side, so that no test waits for the other worker to."""
 
 from concurrent.futures import ProcessPoolExecutor
 
@@ -11,7 +11,7 @@ from tests.support import scenario
 def compile_game(game):
     played = scenario(2, "random", game=game)
     for unit in UNITS:
-        machine.code_of(played.game, played.pack(range(0)).rules.dtype, unit)
+        machine.code_of(played.game, played.pack_rules().dtype, unit)
 
 
 if __name__ == "__main__":

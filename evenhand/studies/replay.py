@@ -160,8 +160,8 @@ def replay(
     `decisions`.
 
     Args:
-        run: A run's or a saved game's folder, or a game's name or folder: then the games are those that any
-            study plays with the same options.
+        run: A run's or a saved game's folder, or a game's name or folder: then the games are
+            those that any study plays with the same options.
         number: The game to show, from 0.
         game: For a run or a saved game, the game's own folder if it is not installed.
         find: In place of `number`, what to look for, such as "blowout" or "seat=1", or a list.

@@ -20,6 +20,10 @@ def shell_word(word: object) -> str:
     return '"' + subprocess.list2cmdline([f" {text}"])[2:]
 
 
-def resume_line(place: object, game_folder: str | None = None) -> str:
-    own = f" --game {shell_word(game_folder)}" if game_folder else ""
-    return f"evenhand resume {shell_word(place)}{own}"
+def stored_words(command: str, place: object, game_folder: str | None) -> list[str]:
+    """A command on something stored, which must be given an author's game again."""
+    return ["evenhand", command, str(place), *(["--game", game_folder] if game_folder else [])]
+
+
+def resume_line(place: object, game_folder: str | None = None, command: str = "resume") -> str:
+    return " ".join(map(shell_word, stored_words(command, place, game_folder)))

@@ -10,5 +10,6 @@ sights      what a seat sees and what is hidden from it, compiled
 plans       the tables which that code goes by
 words       a state and a move in words
 pilot       a few uncompiled games, which show a game's scale
-game        the class that joins them
+
+The class that joins them is built up in declaration, packing, scale and game.
 """

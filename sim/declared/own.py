@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.core.linking import Generic
 
 
 def set_up(state: Record, rules: Record) -> None:
@@ -66,6 +67,6 @@ def grant(state: Record, rules: Record, seat: int, item: int) -> None:
     """Give a seat an item that was withdrawn."""
 
 
-REQUIRED = (set_up, list_moves, apply_move)
-PICKING = (on_offer, withdraw, grant)
+REQUIRED: tuple[Generic, ...] = (set_up, list_moves, apply_move)
+PICKING: tuple[Generic, ...] = (on_offer, withdraw, grant)
 ALL = (*REQUIRED, tie_break, script, redraw, observe, observe_move, *PICKING)

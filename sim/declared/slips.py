@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-from collections.abc import Mapping
 from typing import Any
 
 from evenhand.sim.base.blame import at_line
@@ -23,7 +22,8 @@ def in_class(kind: type, name: str, cause: str) -> InputError:
 
 
 def check_attributes(kind: type, base: type) -> None:
-    known = [name for name in {*dir(base), *base.__annotations__} if name[0] != "_"]
+    annotated = (name for each in base.__mro__ for name in inspect.get_annotations(each))
+    known = [name for name in {*dir(base), *annotated} if name[0] != "_"]
     for name in vars(kind):
         if name in (hook.__name__ for hook in own.ALL):
             raise in_class(kind, name, f"{name} belongs outside the class, with no `self`")
@@ -38,9 +38,9 @@ def authors_functions(kind: type, source: Source) -> dict[Generic, Any]:
     reached = {callee for function in found.values() for callee in source.reach(function)}
     lacking = [hook.__name__ for hook in own.ALL if hook not in found]
     for name, value in names.items():
-        if source.owns(value) and value not in reached:
-            if guess := nearest(name, lacking, _NEAR_MISS):
-                raise source.error(value, f"nothing calls {name}; did you mean {guess}?")
+        is_unused = source.owns(value) and value not in reached
+        if is_unused and (guess := nearest(name, lacking, _NEAR_MISS)):
+            raise source.error(value, f"nothing calls {name}; did you mean {guess}?")
     for hook in (*own.REQUIRED, *(own.PICKING if found.keys() & own.PICKING else ())):
         if hook not in found:
             raise in_class(kind, "", f"the game needs a function {_heading(hook)}")
@@ -52,10 +52,3 @@ def authors_functions(kind: type, source: Source) -> dict[Generic, Any]:
 
 def _heading(hook: Generic) -> str:
     return f"{hook.__name__}({', '.join(inspect.signature(hook).parameters)})"
-
-
-def check_functions(
-    source: Source, functions: Mapping[Generic, Any], fields: Mapping[str, list[str]]
-) -> None:
-    for function in {callee: None for each in functions.values() for callee in source.reach(each)}:
-        source.check(function, fields)

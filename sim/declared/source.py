@@ -30,7 +30,7 @@ def _is_for_debugging(node: ast.AST) -> bool:
     return False
 
 
-def _at(node: ast.AST, text: str) -> list[ast.stmt]:
+def _at(node: ast.stmt, text: str) -> list[ast.stmt]:
     """Statements that count as being on the first line of a node."""
     statements = ast.parse(text).body
     for new in (each for statement in statements for each in ast.walk(statement)):
@@ -156,7 +156,7 @@ class Source:
         for each in self.reach(function):
             for node in ast.walk(self.tree(each)):
                 is_access = isinstance(node, ast.Attribute | ast.Subscript)
-                if is_access and isinstance(node.ctx, ast.Store) == is_stored:  # type: ignore[attr-defined]
-                    if field in (getattr(inner, "attr", None) for inner in ast.walk(node)):
-                        return each, node
+                is_match = is_access and isinstance(node.ctx, ast.Store) == is_stored  # type: ignore[attr-defined]
+                if is_match and field in (getattr(part, "attr", None) for part in ast.walk(node)):
+                    return each, node
         return function, None

@@ -13,7 +13,7 @@ from evenhand.sim.core.rng import below, next_key
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
 _MOST_SIDES = 1 << 24
-# `add_moves` writes so many at once, to spare an unpredictable branch. A list has that much to spare.
+# `add_moves` writes so many at once, to avoid a branch. A list has that much room to spare.
 BLOCK = 8
 
 

@@ -1,5 +1,6 @@
 """A declared game's state and moves in words, as one seat sees them, or with None an onlooker."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -45,20 +46,15 @@ def _text(mark: Mark, value: Any, is_seen: bool) -> str:
 
 
 def _change(mark: Mark, old: Any, new: Any, is_seen: bool) -> str:
-    if mark.holds in (Holds.CARDS, Holds.PILE) and is_seen and not mark.length:
-        before, after = (
-            np.bincount(_kinds(mark, v), minlength=64 + mark.width) for v in (old, new)
-        )
-        moved = [
-            (sign, np.repeat(range(len(before)), np.maximum(0, way * (after - before))))
-            for sign, way in (("gains", 1), ("loses", -1))
-        ]
-        if len(moved[1][1]) > 1 and not after.any():
-            return "none left"
-        return "; ".join(
-            f"{w} {', '.join(_name(mark, k) for k in own)}" for w, own in moved if len(own)
-        )
-    return _text(mark, new, is_seen)
+    """Of cards in view, only those that came or went."""
+    if mark.holds not in (Holds.CARDS, Holds.PILE) or mark.length or not is_seen:
+        return _text(mark, new, is_seen)
+    before, after = Counter(_kinds(mark, old)), Counter(_kinds(mark, new))
+    if before.total() > 1 and not after:
+        return "none left"
+    moved = {"gains": after - before, "loses": before - after}
+    named = {verb: [_name(mark, kind) for kind in own.elements()] for verb, own in moved.items()}
+    return "; ".join(f"{verb} {', '.join(names)}" for verb, names in named.items() if names)
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects import layout, schema
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.logs import play_chunk
@@ -24,12 +25,14 @@ from tests.referee.architects_inventions import with_inventions
 from tests.sim.architects.test_runaways import RUNAWAYS, for_every_seat
 from tests.support import scenario
 
+GAME = find_game("architects")
+
 
 def test_a_planted_overflow_of_the_table_of_abilities_raises():
     played = scenario(2, "random", rules=load_rules(GAME.name, with_="medals"))
     packed = played.pack(range(50))
     packed.rules["wonders"]["abilities"]["folded"] = layout.ABILITY_ROWS + 1
-    with pytest.raises(IndexError):
+    with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(50), packed)
 
 

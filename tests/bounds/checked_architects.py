@@ -13,15 +13,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects import layout, schema
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.runs.logs import play_chunk
 from tests.bounds.further import branch_deal_and_learn
 from tests.referee.architects_changes import EFFECTS, changed_rules
 from tests.support import extreme, scenario
 
+GAME = find_game("architects")
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 BOTS = ["random", "greedy", "standard", "novice"]
 
@@ -33,8 +35,8 @@ def test_a_planted_overflow_raises(plant):
     if plant == "a pile longer than its array":
         packed.rules["centre"]["buried"] = layout.MAX_DECK + 1
     else:
-        packed.batch["items"] = layout.MAX_WONDERS + 1
-    with pytest.raises(IndexError):
+        packed.batch["item_of"] = layout.MAX_WONDERS
+    with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(50), packed)
 
 

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.trajan import layout, packing, schema
-from evenhand.sim.games.trajan.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.model import MAX_VP
 from evenhand.sim.runs.logs import play_chunk
 from tests.bounds.further import branch_deal_and_learn
@@ -25,6 +26,7 @@ from tests.referee.trajan_changes import (
 )
 from tests.support import extreme, scenario
 
+GAME = find_game("trajan")
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 BOTS = ["random", "standard", "novice", "builder"]
 
@@ -37,7 +39,7 @@ def test_a_planted_overflow_raises():
     played = trajan(2, "random")
     packed = played.pack(range(5))
     packed.rules["deck"]["size"] = layout.MAX_PIECES + 1
-    with pytest.raises(IndexError):
+    with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(5), packed)
 
 

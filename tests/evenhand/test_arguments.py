@@ -5,14 +5,12 @@ import re
 from functools import partial
 from pathlib import Path
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.driver import kernels
 from tests.support import files_in
 
 PUBLIC = {
@@ -91,9 +89,3 @@ def test_values_from_numpy_and_pandas_are_taken():
     bots = pd.Series(["random", "standard"])
     run = simulate(players=np.array([2]), seed=np.int64(3), bots=bots, overwrite=np.True_)
     assert (run.seed, set(run.tables["bots"]["bot"])) == (3, set(bots))
-
-
-def test_without_numbas_compiler_the_cause_is_named(monkeypatch, refused):
-    monkeypatch.setattr(kernels, "_ready", {})
-    monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
-    assert "unset NUMBA_DISABLE_JIT" in refused("simulate trawl")

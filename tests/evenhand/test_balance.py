@@ -14,7 +14,6 @@ from benchmarks import findings
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.render import charts
 from evenhand.reports.setting import Setting
-from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
 from evenhand.studies.balance import plan as balance_plan
@@ -22,6 +21,8 @@ from evenhand.studies.shared.recipes import Recipe
 from evenhand.studies.shared.workbench import Workbench
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
+
+GAME = find_game("architects")
 
 
 @pytest.fixture(scope="module")

@@ -100,7 +100,7 @@ def test_a_run_is_the_same_though_a_worker_is_killed(address, monkeypatch):
 
 
 def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatch, refused):
-    other = "from evenhand.sim.games.trawl.game import GAME; GAME.behaviour = 0"
+    other = "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
     workers = []
 
     def join(_bench, line):

@@ -5,8 +5,9 @@ import pytest
 
 import evenhand
 from evenhand.analysis.nouns import with_nouns
-from evenhand.sim.games.trawl.game import GAME
+from evenhand.sim.registry import find_game
 
+GAME = find_game("trawl")
 SMALL = {"players": 2, "games": 200, "seed": 1}
 
 

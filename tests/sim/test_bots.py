@@ -7,8 +7,10 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.sim.bots.loading import load_bot
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from tests.support import column
+
+GAME = find_game("architects")
 
 
 def from_text(text, name="mine.toml"):

@@ -1,69 +1,91 @@
-"""The compile cache, tried on a kernel that compiles in no time."""
+"""The compile cache, tried on a unit that compiles in no time."""
 
 import errno
-import shutil
 
 import pytest
 from numba.core import event
 
-from evenhand.sim.driver import cache, kernels
-from evenhand.sim.games.architects.game import Architects
+from evenhand.sim.core import linking, parts, rng
+from evenhand.sim.core.jit import compiled
+from evenhand.sim.driver import cache, machine
+from evenhand.sim.driver.units import ENGINE, NETWORK, Unit, signatures
+from tests.authoring.making import PIG, copy_of, edit
+from tests.support import scenario
+
+FACTOR = 2
 
 
-def double(number):
-    return 2 * number
+@compiled
+def multiply(number: int) -> int:
+    return FACTOR * number
 
 
 @pytest.fixture
 def fresh(monkeypatch, tmp_path):
-    """Calls `double` as a new process would. The game's sources are one editable file."""
-    source = tmp_path / "game" / "rules.py"
-    source.parent.mkdir()
-    source.write_text("first")
-    monkeypatch.setattr(cache, "compiled_sources", lambda _: {"rules": source.read_bytes()})
+    """Calls `multiply` as a new process would."""
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
+    played = scenario(game="trawl")
 
     def call():
-        monkeypatch.setattr(kernels, "_ready", {})
         with event.install_recorder("numba:compile") as compiles:
-            assert kernels.call(Architects(), double, 21) == 42
+            unit = Unit("tiny", (multiply,))
+            assert (
+                machine.entry(played.game, played.pack_rules().dtype, unit, multiply)(21)
+                == 21 * FACTOR
+            )
         return "compiled" if compiles.buffer else "cached"
 
     return call
 
 
-def test_any_change_to_a_games_sources_recompiles(fresh, tmp_path):
+def path_of(game, unit=ENGINE):
+    played = scenario(2, "random", game=game)
+    kinds = signatures(played.game, played.pack_rules().dtype, unit.exports)
+    return cache.code_path(played.game, unit, kinds)
+
+
+def test_a_changed_constant_recompiles(fresh, monkeypatch):
     assert [fresh(), fresh()] == ["compiled", "cached"]
-    (tmp_path / "game" / "rules.py").write_text("second")
+    monkeypatch.setitem(globals(), "FACTOR", 3)
     assert fresh() == "compiled"
 
 
-def test_all_that_an_engine_imports_is_hashed_but_not_its_words():
-    hashed = {name.partition("architects.")[2] for name in cache.compiled_sources(Architects())}
-    assert {"turn", "layout", "tally", "bots.planner", "features.slots"} <= hashed
-    assert not {"narration", "drawing", "describing", "game"} & hashed
+@pytest.mark.parametrize(
+    ("file", "old", "new", "recompiles"),
+    [
+        ("game.py", "die > 1", "die > 2", True),
+        ("game.py", "ROLL = 0\n    HOLD = 1", "ROLL = 1\n    HOLD = 0", True),
+        ("game.py", '"""Every field', '# A comment.\n    """Each field', False),
+        ("game.py", "the total at which it holds", "when it stops", False),
+        ("game.py", "    players = 2\n", '    players = 2\n    title = "Hog"\n', False),
+        ("components.toml", "= 100", "= 50", False),
+    ],
+)
+def test_editing_rules_recompiles_but_not_words_or_numbers(file, old, new, recompiles):
+    before = path_of(folder := copy_of(PIG))
+    edit(folder / file, old, new)
+    assert (path_of(folder) != before) == recompiles
 
 
-def test_editing_a_file_of_the_core_changes_the_cache_folder(monkeypatch, tmp_path):
-    before = cache.cache_folder(Architects())
-    monkeypatch.setattr(cache, "CORE", shutil.copytree(cache.CORE, tmp_path / "elsewhere"))
-    assert cache.cache_folder(Architects()) == before
-    loop = tmp_path / "elsewhere" / "play.py"
-    loop.write_text(loop.read_text() + "# edited")
-    assert cache.cache_folder(Architects()) != before
+def test_a_copy_in_another_place_shares_the_compiled_code():
+    assert path_of(copy_of(PIG), NETWORK) == path_of(PIG, NETWORK)
 
 
-def test_a_damaged_cache_is_replaced(fresh, tmp_path):
+def test_editing_the_core_or_the_compiler_recompiles(monkeypatch):
+    paths, real = {path_of("architects")}, linking.file_digest
+    monkeypatch.setattr(rng.below, "__code__", rng.next_key.__code__)
+    paths.add(path_of("architects"))
+    monkeypatch.setattr(linking, "file_digest", lambda path: real(path) * (path != parts.__file__))
+    assert len({*paths, path_of("architects")}) == 3
+
+
+@pytest.mark.parametrize(
+    "damaged", [lambda code: code[:40], lambda code: code.replace(b"multiply", b"multiplx", 1)]
+)
+def test_damaged_machine_code_is_replaced_and_not_run(fresh, tmp_path, damaged):
     fresh()
     (path,) = (tmp_path / "cache").rglob("*.code")
-    path.write_bytes(path.read_bytes()[:40])
-    assert [fresh(), fresh()] == ["compiled", "cached"]
-
-
-def test_machine_code_that_was_damaged_in_place_is_not_run(fresh, tmp_path):
-    fresh()
-    (path,) = (tmp_path / "cache").rglob("*.code")
-    path.write_bytes(path.read_bytes().replace(b"double", b"dooble", 1))
+    path.write_bytes(damaged(path.read_bytes()))
     assert [fresh(), fresh()] == ["compiled", "cached"]
 
 

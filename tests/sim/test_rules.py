@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from evenhand import InputError, load_rules
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import patch_text, whole_text
 from evenhand.sim.rules.keys import route_to
 from evenhand.sim.rules.ruleset import flat
@@ -17,6 +17,7 @@ from evenhand.sim.runs.logs import play_chunk
 from tests.referee.architects_changes import changed_rules
 from tests.support import WONDERS, scenario
 
+GAME = find_game("architects")
 PUBLISHED = load_rules("architects")
 FILE = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 

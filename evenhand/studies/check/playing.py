@@ -36,7 +36,7 @@ def games_end(subject: Subject) -> None:
 
 
 def steps_are_legal(subject: Subject) -> None:
-    """Each move is listed once, bots make listed moves, and a replay is the game that was logged."""
+    """Each move is listed once, bots make listed moves, and a replay matches the logs."""
     for table in subject.tables:
         logs, stepper = play_chunk(table, range(_FEW)), Stepper(table, 0)
         for number, logged in enumerate(logs.games.select("turns", "decisions").rows()):

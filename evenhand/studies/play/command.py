@@ -77,7 +77,8 @@ def _sit(bench: Workbench, saved: SavedGame) -> Result:
     sitting.play()
     story, files = sitting.story, {"game": saved.folder}
     if not story.is_over:
-        return Result(scenario.game.name, {}, playing_report.stopped(saved.folder), None, files)
+        document = playing_report.stopped(scenario.game, saved.folder)
+        return Result(scenario.game.name, {}, document, None, files)
     tables = {"seats": story.seats(), "decisions": story.decisions(adviser(), saved.people)}
     name = getattr(adviser(), "name", None)
     document = playing_report.ending(scenario, tables, name, saved.folder)
@@ -122,5 +123,5 @@ def play(
         try:
             return _sit(Workbench(saved.scenario.game, workers, None, progress), saved)
         except KeyboardInterrupt as interrupt:
-            interrupt.add_note(playing_report.how_to_go_on(saved.folder))
+            interrupt.add_note(playing_report.how_to_go_on(saved.scenario.game, saved.folder))
             raise

@@ -204,7 +204,8 @@ class Study(ExitStack):
         """Ahead of time, since a killed process can say nothing."""
         line = f"Finished work cannot be kept in {checkpoint_path(place)}; is the disk full?"
         if saved:
-            line = f"Finished work is kept. If this stops, go on with `{resume_line(place, folder_of(self.game))}`."
+            going_on = resume_line(place, folder_of(self.game))
+            line = f"Finished work is kept. If this stops, go on with `{going_on}`."
         if time.monotonic() - self._started >= _ANNOUNCE_SECONDS and line not in self._said:
             self._said.add(line)
             self.bench.say(line)

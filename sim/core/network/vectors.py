@@ -171,7 +171,9 @@ def _dot(code: _Code) -> Any:
     wide = builder.mul(*(builder.sext(value, _WIDE) for value in code.values))
     products = builder.add(*(code.shuffled(wide, range(first, WIDTH, 2)) for first in (0, 1)))
     add_up = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(_INT32, [pairs]), f"llvm.vector.reduce.add.v{pairs.count}i32"
+        builder.module,
+        ir.FunctionType(_INT32, [pairs]),
+        f"llvm.vector.reduce.add.v{pairs.count}i32",
     )
     return builder.sext(builder.call(add_up, [products]), ir.IntType(64))
 

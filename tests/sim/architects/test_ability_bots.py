@@ -8,13 +8,14 @@ import pytest
 import evenhand
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.bots.ability_table import members
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.ruleset import change_rules, load_rules
 from evenhand.sim.runs.logs import play_chunk
 from tests.sim.architects.table import Table
 from tests.support import column, scenario, tables_of
 
+GAME = find_game("architects")
 EXPANSIONS = sorted((Path(__file__).parents[3] / "examples").glob("expansion-*.toml"))
 FOR_REDS = {"when": "game_end", "do": "vp", "amount": 6, "per": "red"}
 

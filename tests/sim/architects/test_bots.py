@@ -8,12 +8,13 @@ import pytest
 
 from evenhand.sim.bots.loading import bot_names
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.architects.game import GAME
 from evenhand.sim.games.architects.layout import CENTRE, Phase
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.sim.architects.table import END, Table, build
 from tests.support import alone, column, restricted, scenario, tables_of
 
+GAME = find_game("architects")
 STYLES = {
     "builder": "stages_built",
     "scientist": "tokens_held",

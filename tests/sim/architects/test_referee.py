@@ -8,7 +8,7 @@ import pytest
 
 from evenhand import load_rules
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.referee import architects as referee
 from tests.referee import architects_inventions as language
@@ -18,6 +18,7 @@ from tests.sim.architects.decoding import Decoder
 from tests.sim.architects.transcript import Transcript, assert_same_view
 from tests.support import scenario
 
+GAME = find_game("architects")
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 
 

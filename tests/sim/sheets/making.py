@@ -10,9 +10,10 @@ import openpyxl
 import pytest
 
 from evenhand import InputError, load_rules
-from evenhand.sim.games.architects.game import GAME
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import write_xlsx
 
+GAME = find_game("architects")
 PUBLISHED = load_rules("architects")
 FILE = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -6,13 +6,14 @@ import pytest
 
 from evenhand.sim.bots.loading import bot_names
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.games.trajan.layout import Phase
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.sim.trajan.positions import LAST_QUARTER, demand_due, leads_after
 from tests.sim.trajan.table import Table
 from tests.support import alone, column, restricted, scenario, tables_of
 
+GAME = find_game("trajan")
 STYLES = {
     "merchant": "vp_ships",
     "general": "vp_provinces",

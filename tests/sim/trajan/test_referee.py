@@ -8,8 +8,8 @@ from collections import Counter, deque
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.game import GAME
 from evenhand.sim.games.trajan.markers import letters
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.keys import leaves
 from evenhand.sim.runs.logs import play_chunk
 from tests.referee import trajan as referee
@@ -18,6 +18,7 @@ from tests.sim.trajan.conservation import check_step
 from tests.sim.trajan.decoding import Decoder
 from tests.support import RELEASED_TRAJAN, scenario
 
+GAME = find_game("trajan")
 PUBLISHED = tomllib.loads(GAME.components.read_text(encoding="utf-8"))
 
 

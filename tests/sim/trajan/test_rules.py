@@ -7,8 +7,10 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.games.trajan.game import GAME
+from evenhand.sim.registry import find_game
 from tests.support import RELEASED_TRAJAN
+
+GAME = find_game("trajan")
 
 
 def test_the_tiles_add_up_as_the_inventory_says():

@@ -1,0 +1,102 @@
+"""A declared game's rules: its schema, its items and the record that its code reads."""
+
+import sys
+from functools import cached_property, reduce
+from typing import Any
+
+from pydantic import ValidationError
+
+from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.names import plural
+from evenhand.sim.base.reading import read_toml
+from evenhand.sim.core.jit import INT, Record, blank, record
+from evenhand.sim.declared import own, slips
+from evenhand.sim.declared.components import SEATS, Components, is_entries
+from evenhand.sim.declared.declaration import Declaration, digest
+from evenhand.sim.rules.model import Table, first_problem
+
+COPIES = "copies"
+_NOT_COMPONENTS = ("game", "complete", "players")
+_PICKS_A_GAME = 200
+
+
+class Packing(Declaration):
+    @cached_property
+    def _tree(self) -> dict[str, Any]:
+        tree = read_toml(self.components) if self.components.exists() else {}
+        return {key: value for key, value in tree.items() if key not in _NOT_COMPONENTS}
+
+    @cached_property
+    def _components(self) -> Components:
+        return Components(self.limits, sys.modules[type(self).__module__], self._is_alphabetical)
+
+    @cached_property
+    def schema(self) -> type[Table]:  # type: ignore[override]
+        try:
+            return self._components.schema(self._tree, range(1, self.player_counts[-1] + 1))
+        except InputError as error:
+            if str(error).startswith("limits"):
+                raise slips.in_class(type(self), "limits", str(error)) from None
+            raise InputError(f"{self.components}: {error}") from None
+
+    @cached_property
+    def _published(self) -> Table:
+        try:
+            return self.schema.model_validate(self._tree)
+        except ValidationError as error:
+            raise InputError(": ".join([str(self.components), *first_problem(error)])) from None
+
+    @cached_property
+    def row_sheets(self) -> dict[str, str]:  # type: ignore[override]
+        nouns = {plural(noun): noun for noun in (self.dealt, self.picked)}
+        tables = (key for key, value in self._tree.items() if value and is_entries(value))
+        return {key: f"{key}.<{nouns.get(key, 'name')}>" for key in tables if key != SEATS}
+
+    def _copies(self, rules: Any, noun: str) -> dict[str, int]:
+        entries = getattr(rules, plural(noun)) if noun else {}
+        return {name: max(0, getattr(entry, COPIES, 1)) for name, entry in entries.items()}
+
+    def dealt_items(self, rules: Any) -> list[str]:
+        return list(self.dealt_copies(rules))
+
+    def dealt_copies(self, rules: Any) -> dict[str, int]:
+        return self._copies(rules, self.dealt)
+
+    def picked_items(self, rules: Any) -> list[str]:
+        return list(self.copies(rules))
+
+    def copies(self, rules: Any) -> dict[str, int]:
+        return self._copies(rules, self.picked)
+
+    def most_picks(self, rules: Any) -> int:
+        return max(_PICKS_A_GAME, sum(self.copies(rules).values())) if self.picked else 0
+
+    def _most(self, rules: Any, most: int | str) -> int:
+        if isinstance(most, int):
+            return most
+        value = reduce(lambda node, key: getattr(node, key, None), most.split("."), rules)
+        if type(value) is not int:
+            keys = [key for key, each in rules if type(each) is int]
+            raise slips.in_class(type(self), "state", unknown("key of the rules", most, keys))
+        return max(1, abs(value))
+
+    def pack_rules(self, rules: Any, players: int, baseline: Any | None) -> Record:
+        single = dict.fromkeys(["players", "_longest_game", "_picked_items", "_shuffles"], INT)
+        layout = record(
+            **self._components.fields_of(rules),
+            **single,
+            _head_start=(INT, self.player_counts[-1]),
+            **self._shape.plan_fields,
+        )
+        packed = blank(layout)
+        self._components.pack(packed, rules)
+        packed["players"], packed["_longest_game"] = players, self.longest_game
+        packed["_picked_items"] = len(self.picked_items(rules))
+        packed["_shuffles"] = own.redraw not in self.functions
+        packed["_head_start"] = [seat.vp for seat in rules.seats.values()]
+        self._shape.plan(packed, players, lambda most: self._most(rules, most))
+        return packed
+
+    @cached_property
+    def edition(self) -> int:  # type: ignore[override]
+        return digest(self.behaviour, self._tree)
