@@ -2,6 +2,7 @@
 
 Half of the rollouts choose the best move and the other half value it, so that luck is not counted
 as a loss. The worst decisions are then described, to show what the script fails to see.
+Arguments: games, and a rules file.
 """
 
 import sys
@@ -11,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from benchmarks.speed import table_of
 from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
@@ -20,7 +20,9 @@ from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.units import ENGINE, Unit
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.layout import Phase
+from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenario import Scenario
+from evenhand.studies.shared import options
 
 ROLLOUTS = 1500
 WORST_TOLD = 10
@@ -67,7 +69,7 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
         if len(moves) > 1:
             rewards = np.zeros((len(moves), ROLLOUTS))
             given = stepper.packed, np.array(moves), rewards
-            kernels.play(scenario.game, appraise, *given, unit=APPRAISING)
+            kernels.play(scenario, appraise, *given, unit=APPRAISING)
             choosing, valuing = rewards[:, ::2].mean(axis=1), rewards[:, 1::2].mean(axis=1)
             best = int(choosing.argmax())
             loss = valuing[best] - valuing[moves.index(played)]
@@ -80,11 +82,9 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
         stepper.apply(played)
 
 
-def main() -> None:
-    scenario, games = (
-        table_of("architects", "standard", 2),
-        int(sys.argv[1]) if sys.argv[1:] else 40,
-    )
+def main(count: str = "40", file: str | None = None) -> None:
+    games, rules = int(count), load_rules("architects", file)
+    (scenario,) = options.scenarios(rules, [2], "standard", None, 1)
     table = pd.DataFrame(row for game in range(games) for row in decisions(scenario, game))
     stretch = pd.cut(table["nearest_lacks"], [-1, 2, 5, 8, 99], labels=["0-2", "3-5", "6-8", "9+"])
     losses = table.groupby(["phase", stretch], observed=True)["loss"].sum().unstack()
@@ -95,4 +95,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -21,9 +21,9 @@ _CAUSES = {
 }
 
 
-def play_error(game: Game, error: Exception, number: int | None) -> InputError:
-    """`number` is that of the game in which it was raised."""
-    cause = cause_of(error) + f" (in game {number})" * (number is not None)
+def play_error(game: Game, error: Exception, where: str = "") -> InputError:
+    """`where` names the game in which it was raised."""
+    cause = cause_of(error) + f" ({where})" * bool(where)
     if place := last_line_in(game.folder, error):
         return at_line(*place, cause)
     for function in game.program.bindings.values():

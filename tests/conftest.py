@@ -71,7 +71,9 @@ def refused(command):
 
     def run(line, *words):
         status, out, err = command(line, *words)
-        err = re.sub(r"(?m)^Compiling .*\n", "", err)  # some refusals need games to be played
+        err = re.sub(
+            r"(?m)^\w.*: (\d+%|starting).*\n", "", err
+        )  # some refusals need games to be played
         assert (status, out, err.count("\n")) == (2, "", 1), err
         return err
 

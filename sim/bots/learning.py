@@ -113,7 +113,7 @@ def play_lesson(tables: Sequence[Scenario], student: Student, lesson: Record, ga
     rulebooks = np.concatenate([each.rules.base for each in packed], dtype=packed[0].rules.dtype)
     batches = np.concatenate([each.batch.base for each in packed], dtype=packed[0].batch.dtype)
     together, trace = Packed(packed[0].match, rulebooks[0], bots, batches[0]), blank(TRACE)
-    kernels.play(game, practise, together, lesson, trace, student)
+    kernels.play(tables[0], practise, together, lesson, trace, student)
     return trace
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined, words_of
-from evenhand.sim.core.outcome import TIE_BREAKS
+from evenhand.sim.core.outcome import TIE_BREAKS, win_share
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.declared import own, tools
 from evenhand.sim.declared.sights import list_sights, shuffle_secrets
@@ -21,6 +21,16 @@ class Ending(IntEnum):
     CAPPED = 1
 
 
+class Upshot(IntEnum):
+    """What a move does at once."""
+
+    CHANCE = 0
+    MOVES_AGAIN = 1
+    PASSES = 2
+    WINS = 3
+    LOSES = 4
+
+
 # Each game has its own version of these.
 
 
@@ -29,6 +39,15 @@ def new_view() -> Record:
 
 
 def new_move_view() -> Record:
+    raise NotImplementedError
+
+
+def new_state() -> Record:
+    raise NotImplementedError
+
+
+def is_open() -> bool:
+    """Whether nothing in the state is hidden from anybody."""
     raise NotImplementedError
 
 
@@ -153,9 +172,36 @@ def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
 
 
 @inlined
+def _used_luck(before: Record, after: Record) -> bool:
+    used = False
+    for seat in range(len(before._luck)):
+        used |= before._luck[seat].position != after._luck[seat].position
+    return used
+
+
+@compiled
+def _try_move(state: Record, rules: Record, move: int, view: Record) -> None:
+    """Play it on a copy, as anybody could in their head if nothing is hidden or left to chance."""
+    trial, seat = new_state(), state.seat
+    copied, words = words_of(trial), words_of(state)
+    for word in range(len(words)):
+        copied[word] = words[word]
+    apply_move(trial, rules, move)
+    if _used_luck(state, trial):
+        return
+    view._gain = score(trial, rules, seat) - score(state, rules, seat)
+    if trial.over:
+        view._upshot = Upshot.WINS.value if win_share(trial, rules, seat) else Upshot.LOSES.value
+    else:
+        view._upshot = Upshot.MOVES_AGAIN.value if trial.seat == seat else Upshot.PASSES.value
+
+
+@inlined
 def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
     view, axes = _cleared(new_move_view()), move_axes()
     own.observe_move(state, rules, move, view)
+    if is_open():
+        _try_move(state, rules, move, view)
     words = words_of(view)
     words[0] = rest = move
     for axis in range(len(axes)):

@@ -9,7 +9,7 @@ from evenhand.sim.faults import play_error
 from evenhand.sim.rules.keys import leaves, split_key
 
 # Of the spread of scores: a close margin, a step in pricing them, and what a spread adds to a win.
-_CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
+_CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.03
 _MOVES_A_COST, _LEAST_COST = 50, 0.25
 _USUAL_GAMES, _KNOB_STEPS = 100_000, 20
 _LEARNING_MOVES, _ADAPTING_MOVES = 60_000_000, 15_000_000
@@ -27,7 +27,7 @@ class Scale(Packing):
         try:
             return pilot.measure(self, packed, len(self.dealt_items(self._published)))
         except Exception as error:
-            raise play_error(self, error, None) from error
+            raise play_error(self, error) from error
 
     @cached_property
     def cost(self) -> float:  # type: ignore[override]

@@ -49,6 +49,10 @@ class Shape:
         return [name for name, mark in self.state.items() if mark.holds is Holds.POINTS]
 
     @cached_property
+    def is_open(self) -> bool:
+        return all(mark.seen_by is marks.SeenBy.ALL for mark in self.state.values())
+
+    @cached_property
     def state_layout(self) -> Layout:
         single = dict.fromkeys(["seat", "turn", "over", "_capped", "_moves"], INT)
         each = {"dealt": (INT, self.seats), "_head_start": (INT, self.seats)}
@@ -75,7 +79,10 @@ class Shape:
         state = {"seat": marks.player(), "turn": marks.number(_USUAL_TURNS), **dealt, **self.state}
         axes = [Names((axis,)) for axis in reversed(self.moves.axes)]
         move = {f"_{n}": Mark(Holds.CHOICE, names=own) for n, own in enumerate([self.moves, *axes])}
-        move_layout = record(**as_fields(move | dict(self.move_features), self.seats))
+        gain = marks.number(self.state[self.points[0]].most)
+        tried = {"_upshot": marks.choice(adapters.Upshot), "_gain": gain}
+        move_layout = record(**as_fields({**move, **tried, **self.move_features}, self.seats))
+        move |= {**(tried if self.is_open else {}), **self.move_features}
         if len(axes) == 1 or len(self.moves) > _MOST_MOVES_APART:
             del move["_0"]
         plus = {self.points[0]: plans.word_of(self.state_layout, "_head_start")}
@@ -84,9 +91,7 @@ class Shape:
                 fields, "view", record(**as_fields(view, self.seats)), view, self.seats
             ),
             "state": plans.Seer(fields, "state", self.state_layout, state, self.seats, plus),
-            "move": plans.Seer(
-                fields, "move", move_layout, {**move, **self.move_features}, self.seats
-            ),
+            "move": plans.Seer(fields, "move", move_layout, move, self.seats),
         }
 
     @cached_property
@@ -130,6 +135,8 @@ class Shape:
             **authors,
             tools.point_words: _constant(firsts),
             adapters.move_axes: _constant(tuple(map(len, reversed(self.moves.axes)))),
+            adapters.is_open: _constant(self.is_open),
+            adapters.new_state: local(self.state_layout),
             adapters.new_view: local(self._seers["view"].layout),
             adapters.new_move_view: local(self._seers["move"].layout),
         }

@@ -1,6 +1,7 @@
 """Find the slips in a game's class and functions before anything is played."""
 
 import inspect
+import re
 import sys
 from typing import Any
 
@@ -16,8 +17,9 @@ _NEAR_MISS = 0.8
 def in_class(kind: type, name: str, cause: str) -> InputError:
     """At the line that declares a name, or else at the class."""
     lines, first = inspect.getsourcelines(kind)
-    starts = f"{name} =", f"{name}:", f"def {name}(", f'"{name}"', f"{name}="
-    found = (n for n, line in enumerate(lines) if name and line.strip().startswith(starts))
+    word = re.escape(name)
+    declares = re.compile(rf"""^\s*(def )?{word}\s*[=:(]|["']{word}["']\s*:""")
+    found = (n for n, line in enumerate(lines) if name and declares.search(line))
     return at_line(inspect.getfile(kind), first + next(found, 0), cause)
 
 

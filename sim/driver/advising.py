@@ -49,7 +49,7 @@ class Adviser:
         self._sit_at(state)
         moves = [] if state["over"] else self._stepper.moves()
         found = Advice(moves, np.zeros(len(moves)), np.zeros(self._scenario.players))
-        kernels.play(self._scenario.game, advice.consult, self._stepper.packed, *found[1:])
+        kernels.play(self._scenario, advice.consult, self._stepper.packed, *found[1:])
         return found
 
     def weigh(self, state: Record, moves: list[int]) -> Numbers:
@@ -57,7 +57,9 @@ class Adviser:
         game = self._scenario.game
         chances = np.zeros((max(_FEWEST_WORLDS, round(_WORLDS / game.cost**0.5)), len(moves)))
         self._sit_at(state)
-        kernels.play(game, advice.weigh_moves, self._stepper.packed, np.array(moves), chances)
+        kernels.play(
+            self._scenario, advice.weigh_moves, self._stepper.packed, np.array(moves), chances
+        )
         return chances
 
 
@@ -67,5 +69,5 @@ def follow_games(scenario: Scenario, games: range) -> Numbers:
     The last round holds the shares of the win.
     """
     chances = np.full((len(games), MOST_ROUNDS + 1, scenario.players), np.nan)
-    kernels.play(scenario.game, advice.follow_games, scenario.pack(games), chances)
+    kernels.play(scenario, advice.follow_games, scenario.pack(games), chances)
     return chances

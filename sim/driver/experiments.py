@@ -43,7 +43,7 @@ def _design(kind: Kind, window: Window) -> Record:
 
 def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> Shares:
     shares = np.full((len(games), columns), np.nan)
-    kernels.play(scenario.game, branch_batch, scenario.pack(games), design, shares)
+    kernels.play(scenario, branch_batch, scenario.pack(games), design, shares)
     return shares
 
 

@@ -10,6 +10,8 @@ from typing import Any
 import numba
 import numpy as np
 
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import listed
 from evenhand.sim.core.linking import Generic, Linker
 from evenhand.sim.core.live import live
 from evenhand.sim.core.network.choosing import learned_move
@@ -19,11 +21,13 @@ from evenhand.sim.driver.halting import haltable
 from evenhand.sim.driver.units import NETWORK, UNIT_OF, Unit
 from evenhand.sim.faults import play_error
 from evenhand.sim.game import Game
-from evenhand.sim.scenario import Packed
+from evenhand.sim.rules.keys import toml_text
+from evenhand.sim.scenario import Packed, Scenario
 
 _uncompiled = ContextVar("uncompiled", default=False)
 # How long to look for the line of a fault. Search is very slow uncompiled.
 _LOOKING_SECONDS = 20
+_MOST_CHANGES = 3
 
 
 def is_uncompiled() -> bool:
@@ -52,39 +56,50 @@ def _arguments(function: Generic, packed: Packed, further: tuple[Any, ...]) -> t
     return (*leading, *further)
 
 
-def _interpret(game: Game, function: Generic, packed: Packed, further: tuple[Any, ...]) -> int:
+def _error(scenario: Scenario, error: Exception, number: int) -> InputError:
+    changes = [f"{key}={toml_text(value)}" for key, value in scenario.rules.changes().items()]
+    shown = [*changes[:_MOST_CHANGES], *["other changes"] * (len(changes) > _MOST_CHANGES)]
+    where = f"in game {number} at {scenario.players} players"
+    return play_error(scenario.game, error, where + f", with {listed(shown)}" * bool(shown))
+
+
+def _interpret(
+    scenario: Scenario, function: Generic, packed: Packed, further: tuple[Any, ...]
+) -> int:
+    game = scenario.game
     packed.match["learned_move"] = id(interpreted(game, learned_move))
     try:
         with np.errstate(over="ignore"):
-            return int(
-                interpreted(game, function)(*live(_arguments(function, packed, further))) or 0
-            )
+            arguments = live(_arguments(function, packed, further))
+            return int(interpreted(game, function)(*arguments) or 0)
     except Exception as error:
-        raise play_error(game, error, int(packed.match["number"])) from error
+        raise _error(scenario, error, int(packed.match["number"])) from error
     finally:
         packed.match["learned_move"] = 0
 
 
-def _retrace(game: Game, function: Generic, packed: Packed, further: tuple[Any, ...]) -> None:
+def _retrace(
+    scenario: Scenario, function: Generic, packed: Packed, further: tuple[Any, ...]
+) -> None:
     """Play the game that failed again uncompiled, which raises an error that knows its line."""
     batches = packed.batch.base
     batches["first"], batches["count"] = packed.match["number"], 1
     timer = threading.Timer(_LOOKING_SECONDS, packed.match.__setitem__, ("halt", True))
     timer.start()
     try:
-        _interpret(game, function, packed, further)
+        _interpret(scenario, function, packed, further)
     finally:
         timer.cancel()
 
 
 def play(
-    game: Game, function: Generic, packed: Packed, *further: Any, unit: Unit | None = None
+    scenario: Scenario, function: Generic, packed: Packed, *further: Any, unit: Unit | None = None
 ) -> int:
     """Run an entry point that plays games. It raises `Halted` if its job is halted."""
-    match, layout = packed.match, packed.rules.dtype
+    game, match, layout = scenario.game, packed.match, packed.rules.dtype
     if is_uncompiled():
         with haltable(match):
-            return _interpret(game, function, packed, further)
+            return _interpret(scenario, function, packed, further)
     call = machine.entry(game, layout, unit or UNIT_OF[function], function)
     if not match["learned_move"] and packed.bots["network"].any():
         match["learned_move"] = machine.load(game, layout, NETWORK).address_of(learned_move)
@@ -93,5 +108,5 @@ def play(
             return call(*_arguments(function, packed, further))
     except machine.Fault as fault:
         number = int(match["number"])
-        _retrace(game, function, packed, further)
-        raise play_error(game, fault, number) from None
+        _retrace(scenario, function, packed, further)
+        raise _error(scenario, fault, number) from None

@@ -30,7 +30,7 @@ def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -
         # With a spare row, for a pick that is passed.
         np.empty(count * game.most_picks(scenario.rules.model) + 1, PICK_ROW),
     )
-    picks = kernels.play(game, play.play_batch, packed or scenario.pack(games), tuple(rows))
+    picks = kernels.play(scenario, play.play_batch, packed or scenario.pack(games), tuple(rows))
     return rows._replace(picks=rows.picks[:picks])
 
 
@@ -51,7 +51,7 @@ class Stepper:
 
     def _do(self, command: stepping.Command, argument: int = 0) -> int:
         asked = self._logs, command.value, argument
-        return int(kernels.play(self._game, stepping.step, self.packed, *asked))
+        return int(kernels.play(self.scenario, stepping.step, self.packed, *asked))
 
     def begin(self, number: int) -> None:
         self._do(stepping.Command.BEGIN, number)

@@ -45,7 +45,7 @@ def test_a_command_works(command, name, line, words):
 @pytest.mark.parametrize(
     ("name", "line", "complaint"),
     [
-        ("bots train", "", "no weights that training can move"),
+        ("bots train", "", "Duel has no script to train"),
         ("simulate", "--players 3", "Duel takes 2 players, not 3"),
         ("simulate", "--set cubes.d4.copies=1 --deal cube=d4,d4", "named twice"),
     ],

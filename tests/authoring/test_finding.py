@@ -35,7 +35,7 @@ def test_a_stored_run_asks_for_its_game_again(run, command, refused, line):
 def test_a_path_in_a_stored_run_is_never_imported(run, refused):
     Path("trap").mkdir()
     Path("trap/game.py").write_text(TRAP)
-    (manifest,) = run.glob("*.json")
+    manifest = run / "run.json"
     stored = json.loads(manifest.read_text())
     for name in ("trap", "./trap", str(Path("trap").resolve())):
         manifest.write_text(json.dumps(stored | {"game": name}))
@@ -46,7 +46,7 @@ def test_a_path_in_a_stored_run_is_never_imported(run, refused):
 def test_a_run_is_not_replayed_by_other_rules_or_another_game(run, refused):
     assert "for the game 'pig', not 'trawl'" in refused("replay run 0 --game trawl")
     edit("pig/game.py", "die > 1", "die > 2")
-    assert "behaviour" in refused("replay run 0 --game pig")
+    assert "before the code of Pig was changed" in refused("replay run 0 --game pig")
 
 
 @pytest.mark.parametrize("target", ["my_pig", "my_pig.game", "my_pig.game:Pig"])

@@ -6,8 +6,8 @@ import numba
 
 import evenhand
 from evenhand.sim.runs.logs import play_chunk
-from tests.authoring.making import PIG, copy_of, line_of
-from tests.support import scenario
+from tests.authoring.making import DUEL, PIG, copy_of, line_of
+from tests.support import files_in, scenario
 
 ROLLING = "            state.at_stake += die\n"
 
@@ -33,19 +33,24 @@ def test_a_rare_fault_names_its_line_and_its_game(command, refused):
         file.write("\n\ndef bad(state):\n    return 6 if state.at_stake == 25 else 0\n")
     said = refused("simulate pig --games 1M --seed 1 --out run")
     assert f"line {line_of(folder, 'state.turn == 36')}: " in said
-    number = int(re.search(r"out of bounds.*\(in game (\d+)\)", said)[1])
+    number = int(re.search(r"out of bounds.*\(in game (\d+) at 2 players\)", said)[1])
     assert number > 0
     assert command(f"simulate pig --games {number} --seed 1").status == 0
-    assert f"(in game {number})" in refused(f"simulate pig --games {number + 1} --seed 1")
+    assert f"(in game {number} at" in refused(f"simulate pig --games {number + 1} --seed 1")
 
 
-def test_uncompiled_it_prints_and_plays_the_same_games(monkeypatch, command):
+def test_uncompiled_it_prints_and_plays_the_same_games(monkeypatch, capsys):
     copy_of(PIG, (ROLLING, ROLLING + '            print("rolled", die)\n'))
-    line = "simulate pig --games 20 --seed 1 --json"
-    compiled = command(line)
-    assert "set NUMBA_DISABLE_JIT=1" in " ".join(command("simulate pig --games 20").out.split())
+    compiled = evenhand.simulate("pig", games=20, seed=1, out="compiled")
+    assert "set NUMBA_DISABLE_JIT=1" in " ".join(str(compiled).split())
+    assert "rolled" not in capsys.readouterr().out
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
-    assert "rolled 6\n" in command("simulate pig --games 20").out
-    assert (
-        evenhand.simulate("pig", games=20, seed=1)._as_json()["tables"] == compiled.json()["tables"]
-    )
+    evenhand.simulate("pig", games=20, seed=1, out="plain")
+    assert "rolled 6\n" in capsys.readouterr().out
+    assert files_in("plain/seats") == files_in("compiled/seats")
+
+
+def test_a_fault_under_changed_rules_names_the_change(refused):
+    copy_of(DUEL, ("range(1, 21)", "range(21)"))
+    assert "with cubes.d4.sides=0)" in refused("whatif duel --bots random --try cubes.d4.sides=0")
+    assert "`limits` allow that" in refused("check duel")

@@ -37,10 +37,10 @@ def test_seat_1_wins_as_often_as_it_should(goal):
     assert_matches(seats.filter(pl.col("seat") == 1)["win_share"], exact, 5e-5, 0)
 
 
-def test_a_bot_learns_most_of_what_the_best_play_gains(no_pages):
-    rules, games = {"goal": 40}, 400_000
+def test_a_bot_learns_most_of_what_the_best_reply_gains(no_pages):
+    rules, games = {"goal": 40}, 100_000
     best = (first_seats_chance(40, None, 20) + 1 - first_seats_chance(40, 20, None)) / 2
-    learned = evenhand.bots.learn(PIG, set=rules, games=150_000, seed=1, progress=False)
+    learned = evenhand.bots.learn(PIG, set=rules, against="standard", games=200_000, seed=1)
     bots = [learned.files["bot"], "standard"]
     run = evenhand.simulate(PIG, set=rules, bots=bots, games=games, seed=2)
     share = 1 - column(run.tables["bots"], "bot")["standard"]

@@ -129,21 +129,20 @@ def runs_uncompiled(subject: Subject) -> None:
         )
 
 
-def _at_limits(subject: Subject) -> Iterator[tuple[str, Rules]]:
+def _at_limits(subject: Subject) -> Iterator[Rules]:
     for key, value in subject.game.extremes(subject.rules.to_dict())[:_MOST_LIMITS]:
         with suppress(InputError):
-            yield f"{key}={value}", change_rules(subject.rules, set={key: value})
+            yield change_rules(subject.rules, set={key: value})
 
 
 def limits_hold(subject: Subject) -> None:
     """With each number at either end of its limits, nothing is out of bounds."""
-    for setting, rules in _at_limits(subject):
+    for rules in _at_limits(subject):
         for table in subject.tables_of(rules):
             try:
                 play_games(table, _games(subject, _SOME))
             except InputError as error:
-                where = f"{setting} and {table.players} players, which its limits allow"
-                raise InputError(f"{error}, with {where}") from error
+                raise InputError(f"{error}; the game's `limits` allow that") from error
 
 
 def experiments_run(subject: Subject) -> None:

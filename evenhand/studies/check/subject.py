@@ -66,4 +66,4 @@ class Subject:
             raise InputError(f"{self.game.title}: {otherwise}{where}")
 
     def blame(self, error: Exception) -> InputError:
-        return play_error(self.game, error, None)
+        return play_error(self.game, error)

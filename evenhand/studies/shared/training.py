@@ -9,6 +9,8 @@ from evenhand.studies.shared.workbench import Workbench, work_in
 
 def check_trainable(scenario: Scenario) -> None:
     bot = scenario.bots[0]
+    if not scenario.game.scripts:
+        raise InputError(f"{scenario.game.title} has no script to train; try `bots learn`")
     if len(scenario.bots) > 1 or bot.script is None or bot.budget:
         raise InputError(
             f"training takes one scripted bot, such as {STANDARD}; not {scenario.bots_label}"

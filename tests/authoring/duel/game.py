@@ -1,4 +1,4 @@
-"""A game that declares only what it must: roll your die, then keep the roll or roll once more."""
+"""A game that declares little: roll your die, then keep the roll or roll once more."""
 
 from evenhand.authoring import Game, add_move, end_turn, points, roll
 
@@ -10,6 +10,7 @@ class Duel(Game):
     dealt = "cube"
     moves = ["keep", "roll again"]
     state = {"money": points(6000)}
+    limits = {"cubes.*.sides": range(1, 21)}
 
 
 def throw(state, rules, seat):
