@@ -3,11 +3,12 @@
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.core.lanes import lane
-from evenhand.sim.games.architects.bots.ability_prices import worth_of
+from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
 from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
 from evenhand.sim.games.architects.bots.needs import face_up_cards
 from evenhand.sim.games.architects.bots.outlook import Outlook
 from evenhand.sim.games.architects.bots.prices import battle_prices, finishing_worth
+from evenhand.sim.games.architects.layout import Count
 from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.table import seat_after, seat_before
 from evenhand.sim.games.architects.tokens import vp_on_taking
@@ -72,9 +73,14 @@ def shield_price(state: Record, rules: Record, bot: Record, outlook: Outlook) ->
     seat, vp = state.seat, rules.military_vp + state.seats[state.seat].vp_per_military
     on_left = battle_prices(state, rules, bot, outlook, seat, seat_after(rules, seat))
     on_right = battle_prices(state, rules, bot, outlook, seat, seat_before(rules, seat))
-    price: float = (
-        bot.clocks[outlook.clock].token_shields * vp * lane(on_left + on_right, BARE_SHIELD)
-    )
+    share, spoils = bot.clocks[outlook.clock].token_shields, lane(on_left + on_right, BARE_SHIELD)
+    price: float = share * vp * spoils
+    if rules.eventful:
+        wants = new_wants()
+        find_wants(state, rules, bot, outlook.clock, wants)
+        for_military = wants.counts[Count.MILITARY.value] + wants.counts[Count.BATTLE_TOKENS.value]
+        wanted = wants.counts[Count.SHIELDS.value] + share * spoils * for_military
+        price += bot.weights.wants * wanted
     return price
 
 
