@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from evenhand import authoring
 from evenhand.analysis.intervals import judge
 
 ROOT = Path(__file__).parents[2]
@@ -59,3 +60,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+def test_the_guide_to_adding_a_game_quotes_real_games_and_names_the_whole_api():
+    guide = text_of("docs/adding-a-game.md")
+    games = text_of("examples/games/pig/game.py") + text_of("sim/games/trawl/game.py")
+    quotes = re.findall(r"```python\n(.*?)```", guide, re.S)
+    assert quotes and all(quote in games for quote in quotes)
+    assert [name for name in authoring.__all__ if name.lower() not in guide.lower()] == []

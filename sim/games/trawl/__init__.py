@@ -1,4 +1,4 @@
-"""Trawl, a dice game for 2 to 4 players, made up as the example for docs/adding-a-game.md.
+"""Trawl, a dice game for 2 to 4 players, made up as an example of dealing and picking.
 
 Each player is dealt a boat, and makes one trip a round. A trip starts with a cast of the net: roll
 a die. A low roll tears the net, and the trip's catch is lost; any other adds its pips to the catch.

@@ -1,6 +1,5 @@
 """The example game: figures worked out by hand, and the studies as a user runs them."""
 
-import re
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +9,6 @@ import evenhand
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import alone, assert_matches, column, scenario
 
-ROOT = Path(__file__).parents[3]
 NO_LURES = {f"lures.{lure}": "remove" for lure in evenhand.load_rules("trawl")["lures"]}
 
 
@@ -68,16 +66,3 @@ def test_worth_prices_a_lure_of_plain_vp_at_its_vp(no_pages):
     for _, grants in lures.query("experiment == 'grant'").groupby("timing"):
         prices = column(grants, "lure", "vp")
         assert (prices["shell"], prices["pearl"]) == pytest.approx((3, 6), abs=0.5)
-
-
-def test_the_guide_quotes_the_source():
-    guide = (ROOT / "docs/adding-a-game.md").read_text("utf-8")
-    files = [
-        path for path in (ROOT / "sim/games/trawl").rglob("*") if path.suffix in (".py", ".toml")
-    ]
-    sources = ["\n".join(map(str.strip, path.read_text("utf-8").splitlines())) for path in files]
-    quotes = re.findall(r"```(?:python|toml)\n(.*?)```", guide, re.S)
-    assert quotes
-    for quote in quotes:
-        lines = "\n".join(map(str.strip, quote.splitlines()))
-        assert any(lines in source for source in sources), quote
