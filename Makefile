@@ -25,6 +25,7 @@ lint: $(VENV)/.has-lint
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.commands $(ARGS)
+	$(BIN)/python -m benchmarks.release
 
 bench-studies: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.studies $(ARGS)

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import means, z_for
-from evenhand.analysis.sums import Sums, collect, per_game
+from evenhand.analysis.sums import Sums, per_game
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.scenario import Scenario
 
@@ -84,7 +83,7 @@ def suspense_sums(followed: Numbers, modesty: float) -> Sums:
     values = {"settled": (settled * _PARTS).round(), "lead_changes": changes}
     values |= {"open_to_the_end": settled == 1}
     values |= {str(n): (settled <= n / _TENTHS) & (settled < 1) for n in range(_TENTHS + 1)}
-    return collect({"suspense": per_game(pl.LazyFrame(values), "measure")})
+    return {"suspense": per_game(values, "measure")}
 
 
 def suspense_tables(scenario: Scenario, sums: Sums) -> Tables:

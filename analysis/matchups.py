@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.intervals import Numbers, effective_size, shares, wilson, z_for
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, moments
+from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments
 
 # Play goes to the left.
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
@@ -15,15 +15,18 @@ _NEWTON_STEPS = 15
 _RIDGE, _SLACK = 1e-4, 1e-3
 
 
-def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
+def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.DataFrame:
     """`moments` by place, item and rival. No item is dealt twice, so a game gives each one row."""
     names = seats[dealt].dtype.categories  # type: ignore[attr-defined]
     count, wins = len(names), seats.select(WINS).to_series().to_numpy()
+    wins = wins[winners := np.flatnonzero(wins)]
     own = seats[dealt].to_physical().to_numpy().astype(np.intp).reshape(-1, players)
 
     def with_rival(seats_on: int) -> np.ndarray:
         pairs = (own * count + np.roll(own, -seats_on, axis=1)).ravel()
-        return np.array([np.bincount(pairs, w, count**2) for w in (None, wins, wins**2)], float)
+        won = pairs[winners]
+        weighed = [np.bincount(won, w, count**2) for w in (wins, wins**2)]
+        return np.array([np.bincount(pairs, None, count**2), *weighed], float)
 
     around = [with_rival(seats_on) for seats_on in range(1, players)]
     pairs = {
@@ -32,7 +35,7 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
     }
     places = {ANYWHERE: np.sum(around, axis=0), LEFT: around[0], RIGHT: around[-1]}
     frames = [
-        pl.LazyFrame(
+        pl.DataFrame(
             pairs | {"place": place, "games": n, "n": n, "nn": n, "y": y, "ny": y, "yy": yy}
         )
         for place, (n, y, yy) in places.items()
@@ -40,7 +43,7 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
     return pl.concat(frames).filter(pl.col("n") > 0)
 
 
-def repeated_matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.LazyFrame:
+def repeated_matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.DataFrame:
     """The same, more slowly, where a pair can come up several times in one game."""
 
     def with_rival(seats_on: int) -> pl.LazyFrame:
@@ -50,10 +53,11 @@ def repeated_matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.L
 
     around = [with_rival(seats_on) for seats_on in range(1, players)]
     places = {ANYWHERE: pl.concat(around), LEFT: around[0], RIGHT: around[-1]}
-    return pl.concat(
+    query = pl.concat(
         moments(rows, ["dealt", "rival"], WINS).with_columns(place=pl.lit(place))
         for place, rows in places.items()
     )
+    return collect({"matchups": query})["matchups"]
 
 
 def _by_strength_alone(table: pd.DataFrame) -> Numbers:

@@ -8,15 +8,13 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.examples import margins
 from evenhand.analysis.matchups import matchup_sums, repeated_matchup_sums
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments, per_game
+from evenhand.analysis.sums import WIN_PARTS, Sums, dense_moments, per_game
 from evenhand.sim.game import Game
-from evenhand.sim.runs.logs import OFFER, POINTS, Chunk, Logs, Vocabularies
-
-_COUNT = pl.len().cast(pl.Float64).alias("games")
+from evenhand.sim.runs.logs import OFFER, POINTS, Chunk, Columns, Logs, Vocabularies
 
 
 def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
-    """As `moments` with `once`, from each subject's count of games, sum of y and sum of yy."""
+    """`moments` of subjects that no game has twice, from their games, sums of y and sums of yy."""
     games, y, yy = totals[:, totals[0] > 0]
     sums = {"y": y, "n": games, "games": games, "yy": yy, "ny": y, "nn": games}
     return pl.DataFrame({subjects.name: subjects.filter(totals[0] > 0)} | sums)
@@ -24,13 +22,8 @@ def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
 
 def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.DataFrame:
     """`moments` of wins, where seats can share a name. Arrays go by seat, then by game."""
-    rows = []
-    for code, own in enumerate(names):
-        sits = codes == code
-        y, n = sum(map(np.multiply, wins, sits)), sum(sits, np.zeros(sits.shape[1]))
-        terms = {"y": y, "n": n, "games": n > 0, "yy": y * y, "ny": n * y, "nn": n * n}
-        rows.append({names.name: own} | {name: float(np.sum(term)) for name, term in terms.items()})
-    return pl.DataFrame(rows)
+    sits = codes == np.arange(len(names))[:, None, None]
+    return dense_moments(names, np.einsum("nsg,sg->ng", sits, wins), sits.sum(axis=1))
 
 
 def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
@@ -78,66 +71,84 @@ def run_sums(game: Game, chunk: Chunk) -> dict[str, pl.DataFrame]:
     return log_sums(game, Logs(games, seats, {}), names)
 
 
-def _seat_totals(seats: pl.DataFrame, players: int, columns: list[str]) -> pl.LazyFrame:
-    """One line a game. A game's seats are consecutive rows."""
-    totals = {c: seats[c].to_numpy().reshape(-1, players).sum(axis=1, dtype=float) for c in columns}
-    return pl.LazyFrame(totals)
+def _codes(names: pl.Series) -> NDArray[np.intp]:
+    """One past the last name stands for none."""
+    count = len(names.dtype.categories)  # type: ignore[attr-defined]
+    return names.to_physical().cast(pl.Int64).fill_null(count).to_numpy()
 
 
-def _pick_queries(chunk: Chunk, players: int) -> dict[str, pl.LazyFrame]:
-    picks, first = chunk.picks.lazy(), chunk.games["game"][0]
-    wins = chunk.seats.select(WINS).to_series()
-    holders = picks.select("game", "seat", "item").unique()
-    holders_wins = pl.lit(wins).gather((pl.col("game") - first) * players + pl.col("seat") - 1)
-    offers = [
-        picks.select(
-            "game", item=pl.col(column), taken=(pl.col(column) == pl.col("item")) & ~pl.col("blind")
-        )
-        for column in chunk.picks.columns
-        if column.startswith(OFFER)
-    ] or [picks.select("game", "item", taken=pl.col("blind")).clear()]
-    return {
-        "holders": moments(holders.with_columns(wins=holders_wins), ["item"], pl.col("wins")),
-        "offers": moments(pl.concat(offers).drop_nulls("item"), ["item"], pl.col("taken")),
-    }
+def _names(column: pl.Series, key: str) -> pl.Series:
+    return pl.Series(key, column.dtype.categories)  # type: ignore[attr-defined]
 
 
-def _dealt_queries(
-    game: Game, seats: pl.DataFrame, scores: list[str], players: int
-) -> dict[str, pl.LazyFrame]:
-    if not game.dealt:
-        return {}
-    by_dealt = seats.lazy().group_by(dealt=pl.col(game.dealt))
-    pairs = repeated_matchup_sums if game.deals_copies else matchup_sums
-    return {
-        "points_by_dealt": by_dealt.agg(_COUNT, pl.col(scores).cast(pl.Float64).sum()),
-        "matchups": pairs(seats, game.dealt, players),
-    }
+def _wins(seats: pl.DataFrame) -> NDArray[np.float64]:
+    return np.rint(seats["win_share"].to_numpy() * WIN_PARTS)
 
 
 def pick_sums(chunk: Chunk, players: int) -> Sums:
-    return collect(_pick_queries(chunk, players))
+    """Who holds each item, however many copies; and how often it is taken when in view."""
+    picks, games, items = chunk.picks, len(chunk.games), _names(chunk.picks["item"], "item")
+    game, taken = picks["game"].to_numpy() - chunk.games["game"][0], _codes(picks["item"])
+    seats = game * players + picks["seat"].to_numpy() - 1
+    cells = taken * games + game
+
+    def counted(at: NDArray[Any], weights: NDArray[Any] | None = None) -> NDArray[Any]:
+        return np.bincount(at, weights, (len(items) + 1) * games).reshape(-1, games)[:-1]
+
+    def seen(y: NDArray[Any], n: NDArray[Any]) -> pl.DataFrame:
+        return dense_moments(items, y, n).filter(pl.col("n") > 0)
+
+    # Of a seat's picks of one item, only the one that is written last counts.
+    places, holding = np.arange(len(picks), dtype=np.int32), seats * len(items) + taken
+    written = np.empty(games * players * len(items), np.int32)
+    written[holding] = places
+    counts = written[holding] == places
+    holders = seen(counted(cells, _wins(chunk.seats)[seats] * counts), counted(cells, counts))
+    offers = [_codes(picks[name]) for name in picks.columns if name.startswith(OFFER)]
+    in_view = np.array(offers, np.intp).reshape(len(offers), len(picks))
+    chosen = (in_view == taken).any(axis=0) & ~picks["blind"].to_numpy()
+    offered = counted((in_view * games + game).ravel())
+    return {"holders": holders, "offers": seen(counted(cells, chosen), offered)}
+
+
+def _dealt_sums(game: Game, seats: pl.DataFrame, scores: Columns, players: int) -> Sums:
+    if not game.dealt:
+        return {}
+    names, codes = _names(seats[game.dealt], "dealt"), _codes(seats[game.dealt])
+    totals = {
+        name: np.bincount(codes, own, len(names)).astype(float)
+        for name, own in {"games": None, **scores}.items()
+    }
+    pairs = repeated_matchup_sums if game.deals_copies else matchup_sums
+    points = pl.DataFrame({"dealt": names} | totals).filter(pl.col("games") > 0)
+    return {"points_by_dealt": points, "matchups": pairs(seats, game.dealt, players)}
+
+
+def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
+    found, counts = np.unique(values, return_counts=True)
+    return pl.DataFrame({name: found, "games": counts.astype(float)})
 
 
 def report_sums(game: Game, players: int, chunk: Chunk) -> Sums:
-    sources = [POINTS + source for source in game.sources]
+    games, seats = chunk.games, chunk.seats
     # A run that was stored before the game had a source scored nothing from it.
-    lacking = {source: pl.lit(0, pl.Int32) for source in sources if source not in chunk.seats}
-    chunk = chunk._replace(seats=chunk.seats.with_columns(**lacking))
-    games, seats = chunk.games.lazy(), chunk.seats.lazy()
-    won = seats.select((pl.col(*sources, "score") * WINS).sum()).unpivot(variable_name="source")
-    lead = margins(chunk.seats, players).to_frame().lazy()
-    return run_sums(game, chunk) | collect(
-        _pick_queries(chunk, players)
-        | _dealt_queries(game, chunk.seats, [*sources, "score"], players)
-        | {
-            "points": per_game(
-                _seat_totals(chunk.seats, players, [*sources, "score"]), "source", players
-            ),
-            "winners_points": won,
-            "length": per_game(games.drop("game", "ending"), "measure"),
-            "mean_margin": per_game(lead, "measure"),
-            "margins": lead.group_by("margin").agg(_COUNT),
-            "turns": games.group_by("turns").agg(_COUNT),
-        }
-    )
+    scores = {
+        name: seats[name].to_numpy().astype(float) if name in seats else np.zeros(len(seats))
+        for name in [*(POINTS + source for source in game.sources), "score"]
+    }
+    wins, lead = _wins(seats), margins(seats, players).to_numpy()
+    won = [np.einsum("s,s", own, wins) for own in scores.values()]
+    # A game's seats are consecutive rows.
+    totals = {name: sum(own[s::players] for s in range(players)) for name, own in scores.items()}
+    lengths = {column.name: column.to_numpy() for column in games.drop("game", "ending")}
+    return {
+        **run_sums(game, chunk),
+        **pick_sums(chunk, players),
+        **_dealt_sums(game, seats, scores, players),
+        "points": per_game(totals, "source", players),
+        "winners_points": pl.DataFrame({"source": list(scores), "value": won}),
+        "length": per_game(lengths, "measure"),
+        "mean_margin": per_game({"margin": lead}, "measure"),
+        "margins": _frequencies("margin", lead),
+        "turns": _frequencies("turns", lengths["turns"]),
+    }

@@ -7,9 +7,11 @@ the order of adding.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 # Win shares are counted in these parts, which divide evenly among up to ten winners.
 WIN_PARTS = 2520
@@ -20,19 +22,13 @@ Sums: TypeAlias = Mapping[str, pl.DataFrame]
 WINS = (pl.col("win_share") * WIN_PARTS).round()
 
 
-def moments(
-    rows: pl.LazyFrame, by: Sequence[str], value: pl.Expr, once: bool = False
-) -> pl.LazyFrame:
-    """Sum `value` for each subject. `once` promises that no game has a subject twice."""
-    value = value.cast(pl.Float64)
-    if once:
-        games = rows.select(*by, y=value, n=pl.lit(1.0))
-    else:
-        games = rows.group_by("game", *by).agg(y=value.sum(), n=pl.len().cast(pl.Float64))
-    return sum_games(games, by)
+def moments(rows: pl.LazyFrame, by: Sequence[str], value: pl.Expr) -> pl.LazyFrame:
+    """Sum `value` for each subject."""
+    each = {"y": value.cast(pl.Float64).sum(), "n": pl.len().cast(pl.Float64)}
+    return _sum_games(rows.group_by("game", *by).agg(**each), by)
 
 
-def sum_games(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
+def _sum_games(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
     """`moments`, from each game's `y` and `n` for each subject."""
     y, n = pl.col("y"), pl.col("n")
     return games.group_by(*by).agg(
@@ -45,11 +41,19 @@ def sum_games(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
     )
 
 
-def per_game(values: pl.LazyFrame, key: str, rows_each: int = 1) -> pl.LazyFrame:
-    """`moments` of each column of a frame that has one line a game, totalling `rows_each` rows."""
-    long = values.cast(pl.Float64).unpivot(variable_name=key)
-    sums = moments(long, [key], pl.col("value"), once=True)
-    return sums.with_columns(pl.col("n", "ny") * rows_each, pl.col("nn") * rows_each**2)
+def dense_moments(subjects: pl.Series, y: NDArray[Any], n: NDArray[Any]) -> pl.DataFrame:
+    """`moments`, much faster, from arrays with a row for each subject and a column a game."""
+    y, n = (np.asarray(each, float) for each in (y, n))
+    sums = {"y": y.sum(axis=1), "n": n.sum(axis=1), "games": np.count_nonzero(n, axis=1) * 1.0}
+    products = {"yy": (y, y), "ny": (n, y), "nn": (n, n)}
+    sums |= {name: np.einsum("sg,sg->s", *pair) for name, pair in products.items()}
+    return pl.DataFrame({subjects.name: subjects} | sums)
+
+
+def per_game(values: Mapping[str, Any], key: str, rows_each: int = 1) -> pl.DataFrame:
+    """`moments` of named arrays that have a value for each game, totalling `rows_each` rows."""
+    y = np.array(list(values.values()), float)
+    return dense_moments(pl.Series(key, list(values)), y, np.full(y.shape, float(rows_each)))
 
 
 def collect(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:

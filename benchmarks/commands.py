@@ -31,9 +31,10 @@ class Cost(NamedTuple):
     peak_bytes: float
 
 
-def command(*words: object) -> Cost:
+def command(*words: object, environment: dict[str, str] | None = None) -> Cost:
     line, start = [sys.executable, "-m", "evenhand", *map(str, words)], time.perf_counter()
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(line, stdout=quiet, stderr=quiet, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

@@ -214,8 +214,6 @@ class Scale:
 
     # Per table size, in a study.
     usual_games: int = 100_000
-    # Roughly what the first compile takes, for its progress bar.
-    compile_seconds: float = 5
     # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
     # work and the default budgets of studies.
     cost: float = 1

@@ -38,6 +38,11 @@ def _adapting_briefly():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _compiling_only_what_is_needed(monkeypatch):
+    monkeypatch.setattr("evenhand.studies.shared.workbench.compile_ahead", lambda _: None)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _hearing_ctrl_c():
     """A suite that is started in the background ignores SIGINT, and so would its children."""
@@ -72,7 +77,7 @@ def refused(command):
     def run(line, *words):
         status, out, err = command(line, *words)
         err = re.sub(
-            r"(?m)^\w.*: (\d+%|starting).*\n", "", err
+            r"(?m)^\w.*: (\d+%|starting|.* so far).*\n", "", err
         )  # some refusals need games to be played
         assert (status, out, err.count("\n")) == (2, "", 1), err
         return err

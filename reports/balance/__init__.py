@@ -5,6 +5,7 @@ A section's first paragraph is its answer.
 
 from dataclasses import replace
 
+from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import has_verdict
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import pick_verdicts, verdict
@@ -45,6 +46,12 @@ def _method(setting: Setting, tables: AnyTables) -> Section:
             "counted above leave out these and the other side experiments."
         )
     return setting.method(*paragraphs)
+
+
+def first_verdict(setting: Setting, tables: AnyTables) -> str:
+    """From the main games alone, while the rest is played."""
+    said = [*setting.warnings, opening.yes_or_no(setting, answer(tables))]
+    return f"Is it balanced? {' '.join(said)} The rest of the study tests that, and finds why."
 
 
 def document(

@@ -44,7 +44,6 @@ class Declaration(base.Game):
 
     picked = ""
     knobs: tuple[str, ...] = (f"{SEATS}.*.vp",)
-    compile_seconds = 10
     learned_cost = 15
     learned_search_cost = 30
     search_budget = 200

@@ -23,6 +23,8 @@ from evenhand.sim.game import Game
 
 CACHE_VARIABLE = "EVENHAND_CACHE"
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_NAME_DIGITS = 16
+_awaited: list[Path] = []
 
 
 def cache_folder(game: Game) -> Path:
@@ -36,7 +38,8 @@ def code_path(game: Game, unit: Unit, signatures: parts.Signatures) -> Path:
     compiler = [linking.file_digest(str(module.__file__)) for module in (jit, linking, parts)]
     source = linking.digest_of(game.program, list(unit.exports), frozenset(unit.imports))
     key = tools, parts.code_generator().magic_tuple(), compiler, source, [*signatures.values()]
-    return cache_folder(game) / f"{unit.name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+    name = hashlib.sha256(repr(key).encode()).hexdigest()[:_NAME_DIGITS]
+    return cache_folder(game) / f"{unit.name}-{name}.code"
 
 
 def _read(path: Path) -> bytes | None:
@@ -48,12 +51,21 @@ def _read(path: Path) -> bytes | None:
     return None
 
 
+def is_compiling() -> bool:
+    """Whether this process is making any code, or waiting for another that is."""
+    return bool(_awaited)
+
+
 def cached(path: Path, make: Callable[[], bytes]) -> bytes:
+    if (code := _read(path)) is not None:
+        return code
     with ExitStack() as stack:
+        _awaited.append(path)
+        stack.callback(_awaited.remove, path)
         with suppress(OSError):  # another process that is making it is worth waiting for
             stack.enter_context(FileLock(path.with_suffix(".lock")))
-        if (code := _read(path.with_suffix(".code"))) is None:
+        if (code := _read(path)) is None:
             code = make()
             with suppress(OSError):
-                write_bytes(path.with_suffix(".code"), hashlib.sha256(code).digest() + code)
+                write_bytes(path, hashlib.sha256(code).digest() + code)
     return code

@@ -5,6 +5,7 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -33,12 +34,17 @@ class _Raised(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
+@cache
+def path_of(game: Game, rules: Layout, unit: Unit) -> Path:
+    return code_path(game, unit, signatures(game, rules, [*unit.exports, *unit.imports]))
+
+
 def code_of(game: Game, rules: Layout, unit: Unit) -> bytes:
     """It needs no other unit's code, so units can be compiled side by side."""
     exports, imports = (signatures(game, rules, each) for each in (unit.exports, unit.imports))
     try:
         make = partial(parts.machine_code, game.program, exports, imports)
-        return cached(code_path(game, unit, exports | imports), make)
+        return cached(path_of(game, rules, unit), make)
     except parts.CompileError as error:
         raise compile_error(game, error) from None
 

@@ -92,7 +92,7 @@ def test_a_pair_that_matters_beyond_strength_is_the_largest_matchup():
         }
     )
     overall = seats.to_pandas().astype({"item": str}).groupby("item")["win_share"].mean()
-    table = matchup_table({"matchups": matchup_sums(seats, "item", 2).collect()}, overall)
+    table = matchup_table({"matchups": matchup_sums(seats, "item", 2)}, overall)
     top = table.loc[table["residual"].idxmax()]
     assert (top["dealt"], top["rival"], top["residual_clear"]) == ("b", "c", True)
     assert not table.query("dealt == 'a' and rival == 'f'")["residual_clear"].any()

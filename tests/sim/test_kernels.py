@@ -7,9 +7,9 @@ from numba.core import event
 
 from evenhand.sim.core import linking, parts, rng
 from evenhand.sim.core.jit import compiled
-from evenhand.sim.driver import cache, machine
-from evenhand.sim.driver.units import ENGINE, NETWORK, Unit, signatures
-from tests.authoring.making import PIG, copy_of, edit
+from evenhand.sim.driver import cache, machine, precompiling
+from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, Unit
+from tests.authoring.making import DUEL, PIG, copy_of, edit
 from tests.support import scenario
 
 FACTOR = 2
@@ -40,8 +40,7 @@ def fresh(monkeypatch, tmp_path):
 
 def path_of(game, unit=ENGINE):
     played = scenario(2, "random", game=game)
-    kinds = signatures(played.game, played.pack_rules().dtype, unit.exports)
-    return cache.code_path(played.game, unit, kinds)
+    return machine.path_of.__wrapped__(played.game, played.pack_rules().dtype, unit)
 
 
 def test_a_changed_constant_recompiles(fresh, monkeypatch):
@@ -102,3 +101,13 @@ def test_with_a_full_cache_it_compiles_once_and_goes_on(fresh, monkeypatch):
 def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):
     (tmp_path / "cache").write_text("a file, where the folder should be")
     assert [fresh(), fresh()] == ["compiled", "compiled"]
+
+
+def test_a_helper_compiles_all_but_the_engine(monkeypatch, tmp_path):
+    helpers, played = [], scenario(2, "random", game=DUEL)
+    monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setattr(machine, "path_of", machine.path_of.__wrapped__)
+    monkeypatch.setattr(precompiling.atexit, "register", lambda _, helper: helpers.append(helper))
+    precompiling.compile_ahead(played)
+    assert [helper.wait() for helper in helpers] == [0]
+    assert [path_of(DUEL, unit).exists() for unit in UNITS] == [unit != ENGINE for unit in UNITS]

@@ -17,7 +17,7 @@ from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.brief import find_fix
-from evenhand.studies.balance.plan import BalancePlan
+from evenhand.studies.balance.plan import BalancePlan, main_tables
 from evenhand.studies.shared import options
 from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.next_steps import examples, next_steps
@@ -106,9 +106,7 @@ def balance(
             notices += unlearned(mains, "the other readings of the rules")
         folder = study.claim_report()
         extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
-        mains, others = study.prepare(mains), study.prepare_bots(others)
-        (standard,) = study.prepare_bots([load_bot(found, STANDARD)])
-        study.bench.warm_up_experiments(mains[0])
+        mains = study.prepare(mains)
 
         same_games = None if count == found.usual_games else count
         skipped = balance_report.EXPERT_SKIPPED in notices
@@ -122,10 +120,13 @@ def balance(
             study.draft_name,
             weak_bot_warnings(mains),
         )
+        tables = main_tables(study.bench, mains, count, band)
+        study.bench.say(balance_report.first_verdict(setting, tables))
+        *others, standard = study.prepare_bots([*others, load_bot(found, STANDARD)])
+        study.bench.warm_up_experiments(mains[0])
         usual = mains[counts.index(setting.main_players)]
-        tables = BalancePlan(mains, usual, standard, others, count, band, thorough).play(
-            study.bench
-        )
+        plan = BalancePlan(mains, usual, standard, others, count, band, thorough)
+        tables = plan.play(study.bench, tables)
 
         def replay(size: int, wanted: str) -> list[str]:
             return study.exact_line("replay", players=size, games=same_games, find=wanted)

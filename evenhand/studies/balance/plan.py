@@ -53,6 +53,12 @@ def _play_suspense(scenario: Scenario, games: range) -> Sums:
     return suspense_sums(follow_games(scenario, games), scenario.game.modesty)
 
 
+def main_tables(bench: Workbench, mains: list[Scenario], games: int, tolerance: float) -> Tables:
+    """The verdict. It is played before anything else, so that nobody waits long for it."""
+    every = bench.play_all("Playing", [batch_of(play_for_report, main, games) for main in mains])
+    return stack(map(partial(report_tables, tolerance=tolerance), mains, every))
+
+
 def _searches(scenario: Scenario) -> bool:
     return any(bot.budget for bot in scenario.bots)
 
@@ -174,8 +180,6 @@ class BalancePlan:
 
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
-            tables = partial(report_tables, main, tolerance=self.tolerance)
-            yield Part("main", batch_of(play_for_report, main, self.games), tables)
             yield from self._other_tables(main)
             yield from self._lone_bots(main)
             yield from self._pricer.curve(self._scripted(main), "start", 1)
@@ -186,16 +190,19 @@ class BalancePlan:
         yield from self._pricer.grants(self._scripted(self.usual))
         yield from self._experts_prices(self._expert) if self._expert else ()
 
-    def play(self, bench: Workbench) -> Tables:
+    def play(self, bench: Workbench, main: Tables) -> Tables:
+        """`main` is from `main_tables`."""
         for scenario in self._followed(self.usual):
             bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
         parts = list(self._parts())
         batches = [part.batch for part in parts]
-        groups: dict[str, list[Tables]] = {"main": [], "panel": [], "readings": [], "side": []}
-        with bench.task("Playing", sum(batch.games * batch.work_each for batch in batches)):
+        groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "side": []}
+        with bench.task(
+            "Testing the verdict", sum(batch.games * batch.work_each for batch in batches)
+        ):
             for part, sums in zip(parts, bench.all_sums(batches), strict=True):
                 groups[part.group].append(part.tables(sums))
-        main, panel, readings, side = map(stack, groups.values())
+        panel, readings, side = map(stack, groups.values())
         tables = with_readings(with_panel(main, panel, self.tolerance), readings) | side
         tables = self._add_prices(tables) if "vp" in tables else tables
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)

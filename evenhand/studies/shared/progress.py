@@ -3,11 +3,12 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
-from numba.core import event
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
+
+from evenhand.sim.driver.cache import is_compiling
 
 _TICK = 0.2
 # Work shorter than this is not shown. Where there is no terminal, lines come further apart.
@@ -78,7 +79,7 @@ class Meter:
             if not self._has_news():
                 continue
             if self._bar.console.is_terminal:
-                self._task.total = self.total
+                self._task.total = self.total or None
                 self._bar.update(self._task.id, status=self._status())
                 self._bar.start()
             elif elapsed - last_line >= max(_LINE_SECONDS, elapsed / 10):
@@ -88,22 +89,14 @@ class Meter:
             self._bar.stop()
 
 
-class _CompileMeter(Meter, event.Listener):  # type: ignore[misc]
-    """The compiler reports no progress, so this goes by the clock, once it starts."""
-
-    _is_compiling = False
-
-    def on_start(self, _event: object) -> None:
-        self._is_compiling = True
-
-    def on_end(self, _event: object) -> None:
-        pass
+class _CompileMeter(Meter):
+    """The compiler reports no progress, so this shows the time taken, and promises none."""
 
     def _has_news(self) -> bool:
-        elapsed = time.monotonic() - self._started
-        self.total = max(self.total, elapsed * 1.1)
-        self.advance(elapsed - self.done)
-        return self._is_compiling and super()._has_news()
+        return is_compiling() and super()._has_news()
+
+    def _status(self) -> str:
+        return f"{_duration(time.monotonic() - self._started)} so far"
 
 
 @contextmanager
@@ -120,8 +113,5 @@ def show_meter(meter: Meter, shown: bool) -> Iterator[Meter]:
             watcher.join()
 
 
-@contextmanager
-def show_compile(what: str, seconds: float, shown: bool) -> Iterator[None]:
-    meter = _CompileMeter(f"Compiling {what} (first use only)", seconds)
-    with event.install_listener("numba:compile", meter), show_meter(meter, shown):
-        yield
+def show_compile(what: str, shown: bool) -> AbstractContextManager[Meter]:
+    return show_meter(_CompileMeter(f"Compiling {what} (first use only)", 0), shown)

@@ -15,6 +15,7 @@ from evenhand.sim.bots.loading import RANDOM, Bot
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.kernels import is_uncompiled
 from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.precompiling import compile_ahead
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.game import Game
 from evenhand.sim.runs.logs import play_chunk, play_outcomes
@@ -95,10 +96,12 @@ class Workbench:
 
     def compiled(self, first_use: Callable[[], Value], what: str = "the engine") -> Value:
         """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
-        with show_compile(what, self._game.compile_seconds, self._shown):
+        with show_compile(what, self._shown):
             return interruptibly(first_use)
 
     def warm_up(self, scenario: Scenario) -> None:
+        if self._workers > 1:
+            compile_ahead(scenario)
         self.compiled(partial(play_games, replace(scenario, bots=[RANDOM]), range(0)))
 
     def warm_up_bot(self, scenario: Scenario, bot: Bot) -> None:

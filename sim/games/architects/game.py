@@ -59,7 +59,6 @@ class Architects(Game):
     player_counts = PLAYER_COUNTS
     usual_players = 4
     usual_games = 200_000
-    compile_seconds = 28
     dealt = "wonder"
     picked = "token"
     sources = {

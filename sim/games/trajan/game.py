@@ -43,7 +43,6 @@ class Trajan(Game):
     player_counts = PLAYER_COUNTS
     usual_players = 4
     usual_games = 40_000
-    compile_seconds = 35
     cost = 15
     close_margin = 20
     search_budget = 160
