@@ -1,18 +1,30 @@
 """How often the leader at halfway goes on to win."""
 
+import pandas as pd
+
 from evenhand.analysis.intervals import shares
 from evenhand.analysis.pricing import Numbers, effect_sums
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.scenario import Scenario
 
+_MOSTLY = 0.5
+
 
 def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
     """Seats that share the lead are averaged, so a lead that means nothing gets a fair share."""
     leads = scores == scores.max(axis=1, keepdims=True)
-    return effect_sums({"leader": (wins * leads).sum(axis=1) / leads.sum(axis=1)})
+    won = (wins * leads).sum(axis=1) / leads.sum(axis=1)
+    return effect_sums({"leader": won, "level": leads.all(axis=1) * 1.0})
 
 
 def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
-    table = shares(by_subject(sums, "effects", "name"), WIN_PARTS)
-    return {"halfway": label_rows(table.assign(fair_share=1 / scenario.players), scenario, "who")}
+    """`level` is the share of games in which all scores are equal by then."""
+    both = shares(by_subject(sums, "effects", "name"), WIN_PARTS)
+    own = {"fair_share": 1 / scenario.players, "level": both.loc["level", "estimate"]}
+    return {"halfway": label_rows(both.loc[["leader"]].assign(**own), scenario, "who")}
+
+
+def has_leader(table: pd.DataFrame) -> bool:
+    """Where scores mostly come late, the halfway leader's wins would say nothing of the lead."""
+    return bool((table["level"] < _MOSTLY).all())

@@ -80,12 +80,12 @@ def hand_over(seat: int) -> str:
 
 
 def not_understood(typed: str, moves: int) -> str:
-    return f"{quoted(typed)} is no move. Type a number from 1 to {moves}, or help."
+    return f"{quoted(typed)} is not listed. Type a number from 1 to {moves}, or help."
 
 
 def hint(adviser: str, options: Sequence[tuple[int, str]], cost: Cost, chance: float) -> str:
     """`options` are its first and second choice, with their numbers."""
-    first, second = (f"{text} ({number})" for number, text in options)
+    first, second = (f"{text} (number {number})" for number, text in options)
     gap = f"about {percentage_points(cost.estimate)} worse" if cost.clear else "not clearly worse"
     return (
         f"{adviser} would {first}. Its second choice is to {second}, which is {gap}. It puts your "

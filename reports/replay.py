@@ -23,7 +23,7 @@ def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
     sources = [source for source in game.sources if POINTS + source in scored]
     mixed = len(scenario.bot_names) > 1
-    lines = [["Seat", *map(label, sources), "Total"]] + [
+    lines = [["Seat", *(game.short_sources.get(s) or label(s) for s in sources), "Total"]] + [
         [
             f"{row['seat']} {label(row.get(game.dealt, ''))}".strip() + f" ({row['bot']})" * mixed,
             *(str(row[POINTS + source]) for source in sources),

@@ -73,7 +73,7 @@ def weak_bot_warning(found: Finding | None) -> str:
 def taught_notices(scenario: Scenario) -> list[str]:
     game = scenario.game
     return [
-        f"{game.title} has no script, so {STANDARD} taught itself, in "
+        f"{game.title} has no script, so its bot ({STANDARD}) taught itself, in "
         f"{counted(bot.network_at(scenario.players).past.games, 'game')}. It is kept until the "
         "game changes."
         for bot in scenario.bots[:1]
@@ -83,7 +83,7 @@ def taught_notices(scenario: Scenario) -> list[str]:
 
 def unlearned(scenarios: Sequence[Scenario], what: str) -> list[str]:
     """For a study that plays other rules than its baseline's."""
-    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks)
+    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untaught)
     return [f"{name} has not adapted to {what}." for name in names]
 
 

@@ -69,6 +69,8 @@ def head_start(vp: Estimate) -> str:
     if math.isnan(vp.margin):
         return ""
     way, words = (1, "ahead") if vp.value > 0 else (-1, "behind")
+    if vp.margin > abs(vp.value):  # its interval is lopsided, and a ± would seem to span zero
+        return f", like starting roughly {abs(vp.value):.1f} VP {words}"
     return f", like starting {vp_amount(vp, way)} {words}"
 
 

@@ -71,7 +71,7 @@ def sentences(game: Game, outcome: Outcome) -> list[str]:
     if not outcome.games_differing:
         return [f"None of the {outcome.games:,} games differs from the baseline's."]
     gain = outcome.pairing_gain
-    pairing = f"Playing both sides on the same deals made each game count {gain:.1f} times."
+    pairing = f"Both sides had the same luck, which is as precise as {gain:.1f} times the games."
     picks = change_sentences(game, outcome.picks)
     leads = any(change.worth_moves for change in outcome.picks)
     return [

@@ -63,11 +63,11 @@ def at_players(counts: Iterable[int]) -> str:
 
 
 def _vp_digits(vp: Estimate) -> int:
-    return int(vp.margin < 1)
+    return int(vp.margin < 1 or abs(vp.value) < 1)
 
 
 def in_vp(vp: Estimate) -> str:
-    """For a table: with a decimal only if the margin is under one VP."""
+    """For a table: with a decimal only if the margin, or the figure itself, is under one VP."""
     return "" if math.isnan(vp.value) else signed(vp.value, _vp_digits(vp))
 
 

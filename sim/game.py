@@ -368,6 +368,8 @@ class Words(Essentials):
 
     # A dealt item within a sentence, where its name alone would not read as one.
     dealt_phrase: str = "{}"
+    # For a score sheet, where a source's key would not do as its heading.
+    short_sources: Mapping[str, str] = {}
     # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
     # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.
     # A <noun> at the start stands for the key of any table that has the rest.

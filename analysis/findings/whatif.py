@@ -10,7 +10,7 @@ from evenhand.analysis.findings.balance import FREQUENT_ENDING
 from evenhand.analysis.findings.extremes import Extreme, extreme
 from evenhand.analysis.findings.finding import Estimate, Subject
 from evenhand.analysis.findings.picks import PickChange, pick_changes
-from evenhand.analysis.intervals import Verdict
+from evenhand.analysis.intervals import OFF, Verdict
 from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 
@@ -60,7 +60,9 @@ class Outcome:
 
     @property
     def new_verdicts(self) -> list[Change]:
-        return [each for each in self.changes if each.verdict_before != each.verdict_after]
+        """The one that moved most, and then whatever has become unfair, before the others."""
+        new = [each for each in self.changes if each.verdict_before != each.verdict_after]
+        return sorted(new, key=lambda c: (c not in self.shifts[:1], c.verdict_after not in OFF))
 
 
 def rows_of(tables: AnyTables, variant: str, players: int) -> dict[str, pd.DataFrame]:

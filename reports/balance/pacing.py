@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.analysis.chances import SETTLED
 from evenhand.analysis.findings.descriptions import pacing
 from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.halfway import has_leader
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
@@ -31,6 +32,10 @@ def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
     return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
 
 
+def _is_led(tables: AnyTables) -> bool:
+    return "halfway" in tables and has_leader(tables["halfway"])
+
+
 def _halfway_chart(table: pd.DataFrame) -> Chart:
     names = [f"{players} players" for players in table["players"]]
     edges = table[["estimate", "low", "high"]].sub(table["fair_share"], axis=0)
@@ -45,7 +50,7 @@ def _table(setting: Setting, tables: AnyTables, measures: dict[str, str]) -> Tex
     means = tables["length"].set_index(["players", "measure"])["estimate"]
     endings = tables["endings"].set_index(["players", "ending"])["estimate"]
     irregular = dict(list(setting.game.endings.items())[1:])
-    leads = [tables["halfway"].set_index("players")["estimate"]] if "halfway" in tables else []
+    leads = [tables["halfway"].set_index("players")["estimate"]] if _is_led(tables) else []
     rows: list[list[str | Cell]] = [
         [
             str(players),
@@ -117,7 +122,9 @@ def section(setting: Setting, tables: AnyTables) -> Section:
         _histogram(f"Length, at {players} players", pace.rounds, "Turns for each player"),
         _histogram(f"Winning margin, at {players} players", pace.margins, "VP ahead of the second"),
     ]
-    leaders = records(tables["halfway"]) if "halfway" in tables else []
+    if "halfway" in tables and not _is_led(tables):
+        text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
+    leaders = records(tables["halfway"]) if _is_led(tables) else []
     for leader in (row for row in leaders if row.players == players):
         text[0] += (
             f" Whoever leads at halfway wins {roughly(Estimate.of(leader))} of games; "

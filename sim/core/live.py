@@ -29,7 +29,7 @@ def _stored(value: Any, kind: np.dtype[Any]) -> Any:
     if isinstance(value, LiveRecord):
         return value._record
     if kind.base.kind in "iu" and isinstance(value, float | str | None):
-        raise TypeError(f"this holds a whole number, not {value!r}")
+        raise TypeError(f"this holds a whole number, not {value!r}; to keep one, divide with //")
     if kind.kind in "iu" and isinstance(value, int):
         return np.uint64(value % _WORD).astype(kind)
     return value

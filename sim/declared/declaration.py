@@ -154,8 +154,11 @@ class Declaration(base.Game):
 
     @cached_property
     def sources(self) -> dict[str, str]:  # type: ignore[override]
-        named = {name: self.state[name].about or label(name) for name in self._shape.points}
-        return named | {HEAD_START: "Starting VP"}
+        return self.short_sources | {HEAD_START: "Starting VP"}
+
+    @cached_property
+    def short_sources(self) -> dict[str, str]:  # type: ignore[override]
+        return {name: self.state[name].about or label(name) for name in self._shape.points}
 
     @cached_property
     def scripts(self) -> dict[str, Mapping[str, base.Weight]]:  # type: ignore[override]

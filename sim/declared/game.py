@@ -7,6 +7,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+from more_itertools import spy
+
 from evenhand.sim import game as base
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import plural
@@ -35,8 +38,16 @@ class Game(Scale):
         """A move that was made, in words. By default its name, and what changed."""
         return ""
 
+    def is_secret(self, rules: Any, step: base.Step) -> bool:
+        """Whether other seats may not be told which move it was. By default, if it changes
+        anything private.
+        """
+        private = (name for name, mark in self.state.items() if mark.seen_by is SeenBy.OWNER)
+        return any(np.any(getattr(step.before, n) != getattr(step.after, n)) for n in private)
+
     def verify(self) -> None:
         slips.check_attributes(type(self), Game)
+        tree, functions = self._tree, self.functions
         with self._declaring("longest_game") as moves:
             if type(moves) is not int or not 0 < moves <= MAX_LONGEST_GAME:
                 raise InputError(f"this is a number of moves, up to {MAX_LONGEST_GAME:,}")
@@ -45,10 +56,10 @@ class Game(Scale):
                 raise InputError('each weight is a Weight(default, step, "what it means")')
         for name in ("dealt", "picked"):
             with self._declaring(name) as noun:
-                if noun and not is_entries(self._tree.get(plural(noun))):
+                if noun and not is_entries(tree.get(plural(noun))):
                     raise InputError(f"{base.COMPONENTS} needs a table [{plural(noun)}] of entries")
         with self._declaring("picked") as noun:
-            if bool(noun) != (own.on_offer in self.functions):
+            if bool(noun) != (own.on_offer in functions):
                 raise InputError("a game with picks needs `picked`, on_offer, withdraw and grant")
         with self._declaring("usual_players") as usual:
             if usual not in self.player_counts:
@@ -100,16 +111,20 @@ class Game(Scale):
 
     def _told(self, rules: Any, step: base.Step, teller: Teller) -> str:
         changes = teller.changes(step.before, step.after)
-        if not teller.may_name(step.before, step.after):
-            return "Moves" + f" ({'; '.join(changes)})" * bool(changes) + "."
-        own = self.tell(rules, replace(step, before=live(step.before), after=live(step.after)))
+        rest = f" ({'; '.join(changes)})" * bool(changes) + "."
+        step = replace(step, before=live(step.before), after=live(step.after))
+        if teller.viewer not in (None, step.before.seat) and self.is_secret(rules, step):
+            return f"Moves in secret{rest}"
         name = self.move_name(rules, step.move)
-        return own or name[:1].upper() + name[1:] + f" ({'; '.join(changes)})" * bool(changes) + "."
+        return self.tell(rules, step) or name[:1].upper() + name[1:] + rest
 
     def narrate(
         self, rules: Any, players: int, steps: Iterable[base.Step], viewer: int | None = None
     ) -> Iterator[tuple[int, str]]:
         teller = Teller(self.state, players, viewer)
+        first, steps = spy(steps)
+        for step in first:
+            yield from ((0, line) for line in teller.setup(step.before))
         for (turn, seat), each in groupby(steps, lambda s: (s.before["turn"], s.before["seat"])):
             yield int(turn), f"Turn {turn}: seat {seat + 1}"
             for step in each:

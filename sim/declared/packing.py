@@ -32,8 +32,9 @@ class Packing(Declaration):
 
     @cached_property
     def schema(self) -> type[Table]:  # type: ignore[override]
+        tree, seats = self._tree, range(1, self.player_counts[-1] + 1)
         try:
-            return self._components.schema(self._tree, range(1, self.player_counts[-1] + 1))
+            return self._components.schema(tree, seats)
         except InputError as error:
             if str(error).startswith("limits"):
                 raise slips.in_class(type(self), "limits", str(error)) from None

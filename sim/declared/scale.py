@@ -12,7 +12,7 @@ from evenhand.sim.rules.keys import leaves, split_key
 _CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.03
 _MOVES_A_COST, _LEAST_COST = 50, 0.25
 _USUAL_GAMES, _KNOB_STEPS = 100_000, 20
-_LEARNING_MOVES, _ADAPTING_MOVES = 60_000_000, 15_000_000
+_LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
 
 
 def _round(number: float) -> int:

@@ -16,6 +16,7 @@ from evenhand.sim.base.errors import InputError, unknown
 MOST_PASSES = 100_000
 _FOR_DEBUGGING = ("print", "breakpoint")
 _OWN_LUCK = "take all chance from roll, draw, one_of or some_of, or a seed would not fix the game"
+_CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"
 _GUARD = f"""
 {{0}} += 1
 if {{0}} > {MOST_PASSES}:
@@ -128,7 +129,8 @@ class Source:
 
     def check(self, function: Any, fields: Mapping[str, Collection[str]]) -> None:
         """`fields` has those of each record, by the name of the parameter that it is."""
-        tree = self.tree(function)
+        tree = self.guarded(function, True)
+        shared = {n: v for n, v in function.__globals__.items() if n in function.__code__.co_names}
         given = {each.arg for each in tree.args.args} & fields.keys()
         for node in ast.walk(tree):
             match node:
@@ -141,6 +143,9 @@ class Source:
                         raise self.error(function, unknown("field", field, fields[name]), node)
                 case ast.Name(name) if name == "random" and name in function.__globals__:
                     raise self.error(function, _OWN_LUCK, node)
+                case ast.Name(name) if isinstance(shared.get(name), list | dict | set):
+                    cause = f"compiled code cannot use {name}, a {type(shared[name]).__name__}"
+                    raise self.error(function, f"{cause}; {_CONSTANTS}", node)
                 case ast.Attribute(ast.Name("np" | "numpy"), "random"):
                     raise self.error(function, _OWN_LUCK, node)
             is_stored = isinstance(getattr(node, "ctx", None), ast.Store)

@@ -57,6 +57,20 @@ def _change(mark: Mark, old: Any, new: Any, is_seen: bool) -> str:
     return "; ".join(f"{verb} {', '.join(names)}" for verb, names in named.items() if names)
 
 
+def _whose(name: str, mark: Mark, seat: int | None) -> str:
+    own = mark.about.lower().removeprefix("the ") or plain(name)
+    return own if seat is None else f"seat {seat + 1}'s {own}"
+
+
+def _opening(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _is_filled(mark: Mark, value: Any) -> bool:
+    can_be_none = mark.holds in (Holds.CARD, Holds.CHOICE, Holds.SEAT)
+    return bool(np.any(np.asarray(value) != (NONE if can_be_none else 0)))
+
+
 @dataclass(frozen=True)
 class Teller:
     marks: Marks
@@ -76,15 +90,17 @@ class Teller:
             self._values(before), self._values(after), strict=True
         ):
             if old != new and _text(mark, old, is_seen) != _text(mark, new, is_seen):
-                whose = plain(name) if seat is None else f"seat {seat + 1}'s {plain(name)}"
-                said.append(f"{whose}: {_change(mark, old, new, is_seen)}")
+                said.append(f"{_whose(name, mark, seat)}: {_change(mark, old, new, is_seen)}")
         return said
 
-    def may_name(self, before: Record, after: Record) -> bool:
-        """A move that changes something private would give it away."""
-        private = (name for name, mark in self.marks.items() if mark.seen_by is SeenBy.OWNER)
-        is_open = all(np.array_equal(before[name], after[name]) for name in private)
-        return is_open or self.viewer in (None, before["seat"])
+    def setup(self, state: Record) -> list[str]:
+        """All that does not start empty."""
+        lines = [
+            f"  {_opening(_whose(name, mark, seat))}: {_text(mark, value, is_seen)}."
+            for name, mark, seat, value, is_seen in self._values(state)
+            if _is_filled(mark, value)
+        ]
+        return ["Setup", *lines] * bool(lines)
 
     def panels(self, state: Record) -> list[Panel]:
         values = list(self._values(state))
@@ -92,7 +108,7 @@ class Teller:
             panel(
                 "The table" if owner is None else f"Seat {owner + 1}",
                 (
-                    row(label(name), words=_text(mark, value, is_seen))
+                    row(mark.about or label(name), words=_text(mark, value, is_seen))
                     for name, mark, seat, value, is_seen in values
                     if seat == owner
                 ),

@@ -10,8 +10,9 @@ import pytest
 import evenhand
 from evenhand.sim.registry import find_game
 from evenhand.studies.shared import adapting
+from evenhand.studies.shared.story import Story, tell
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
-from tests.support import column
+from tests.support import column, scenario
 
 
 @pytest.fixture(autouse=True)
@@ -111,3 +112,18 @@ def test_a_new_game_passes_its_checks_at_once(command, refused):
 @pytest.mark.parametrize("game", [PIG, HEARTS, DUEL], ids=lambda path: path.name)
 def test_an_example_passes_every_check(game):
     assert len(evenhand.check(game).tables["checks"]) > 10
+
+
+def test_a_person_is_told_open_moves_but_not_secret_ones():
+    played = scenario(4, "random", game=HEARTS)
+    story = next(s for n in range(9) if (s := Story.of_game(played, n)).steps[0].before["pass_to"])
+    lines = [" ".join(line for _, line in own) for own in tell(story.stepper, story.steps, 3)]
+    assert "Seat 1's hand: 13 cards" in lines[0]
+    assert ["in secret" in line for line in lines] == [True] * 9 + [False] * 55
+
+
+def test_scores_that_come_late_show_no_halfway_leader():
+    study = evenhand.balance(PIG, set="goal=1", games=500, seed=1)
+    page = study.files["markdown"].read_text("utf-8")
+    assert "still level" in page
+    assert "leads at halfway" not in page

@@ -29,7 +29,7 @@ BEFORE_COMPILING = {
         PIG,
         "add_move(moves, Move.HOLD)",
         "add_move(moves, 2)",
-        "`moves`",
+        "not among",
     ),
     "luck from elsewhere": (PIG, "roll(state, 6)", "np.random.randint(1, 7)", "take all chance"),
     "changing the rules": (PIG, ROLLING, "rules.goal -= die", "cannot be changed"),
@@ -43,6 +43,7 @@ BEFORE_COMPILING = {
     "a table size too large": (PIG, "players = 2", "players = range(2, 12)", "from 2 to 8"),
 }
 ON_COMPILING = {
+    "what only Python has": (PIG, "roll(state, 6)", "roll(state, (32).bit_length())", "bit_length"),
     "a dict in the rules": (PIG, "roll(state, 6)", "roll(state, SIDES[0])", "cannot use SIDES"),
     "a peeking script": (
         CARDS,
@@ -65,7 +66,8 @@ def test_a_mistake_is_named_with_its_line(refused, mistake):
     *made, words = (BEFORE_COMPILING | ON_COMPILING)[mistake]
     said, line = complaint(refused, *made)
     assert f"game.py, line {line}: " in said
-    assert words in said
+    assert words in said.rpartition("`: ")[2]
+    assert said.count("game.py") == 1
 
 
 @pytest.mark.parametrize(

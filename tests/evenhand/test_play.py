@@ -46,7 +46,7 @@ def play_out(game, *options):
     assert terminal.wait() == 0
     text = "\n".join(shown)
     assert max(map(len, text.splitlines())) <= 80
-    for expected in ("is no move", "expert would", "taken back", "The game is over", "It would"):
+    for expected in ("is not listed", "expert would", "taken back", "The game is over", "It would"):
         assert expected in text
     return re.sub(r"\n {4,}(?=[a-z(|])", " ", text), evenhand.replay("saved")
 

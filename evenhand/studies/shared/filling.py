@@ -14,8 +14,11 @@ from evenhand.analysis.stopping import Stopping, games_needed, widest
 from evenhand.analysis.sums import Sums, merge
 from evenhand.analysis.tables import overview_tables, win_tables
 from evenhand.reports import verdict
+from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices
+from evenhand.sim.base.shell import stored_words
 from evenhand.sim.driver.runner import chunk_size, chunks
+from evenhand.sim.registry import folder_of
 from evenhand.sim.runs.chunk_files import LostChunk
 from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.runs.logs import Logs, play_logs, vocabularies
@@ -114,5 +117,7 @@ def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
     notices = notices + precision_notices(run.manifest.precision, widest(tables.values()))
     tables |= overview_tables(scenario, sums)
     document = verdict.document(Setting([scenario], run.games, band, notices), tables)
+    reporting = stored_words("report", run.folder, folder_of(scenario.game))
+    document = replace(document, commands=[Command("Write a report, with charts", reporting)])
     tables = with_nouns(scenario.game, tables)
     return Result(scenario.game.name, tables, document, scenario.seed, {"run": run.folder})

@@ -10,6 +10,7 @@ from evenhand.authoring import (
     NONE,
     Game,
     Record,
+    Step,
     add_moves,
     card,
     cards,
@@ -57,6 +58,9 @@ class Hearts(Game):
         "penalty_cards": per_seat(number(14)),
     }
     limits = {"cards_passed": range(1, HAND + 1)}
+
+    def is_secret(self, rules: Record, step: Step) -> bool:
+        return bool(step.before.pass_to)
 
 
 def set_up(state: Record, rules: Record) -> None:

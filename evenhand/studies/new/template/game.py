@@ -3,7 +3,7 @@
 Everybody holds a few numbered cards. Each round a die sets a prize, and each player in turn plays a
 card. The highest takes the prize, and leads the next round. The most points wins.
 
-The functions below are compiled, so keep to numbers, lists and loops in them. To use `print` or a
+The functions below are compiled, so keep to numbers, tuples and loops in them. To use `print` or a
 debugger there, set NUMBA_DISABLE_JIT=1.
 """
 
@@ -11,6 +11,7 @@ from evenhand.authoring import (
     NONE,
     Game,
     Record,
+    Step,
     Weight,
     add_moves,
     card,
@@ -51,6 +52,10 @@ class MyGame(Game):
 
     def move_name(self, rules: Record, move: int) -> str:
         return f"play the {DECK[move]}"
+
+    def is_secret(self, rules: Record, step: Step) -> bool:
+        """Cards are played face up, so a person at the table is told every move."""
+        return False
 
 
 def set_up(state: Record, rules: Record) -> None:
