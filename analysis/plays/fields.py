@@ -82,9 +82,10 @@ class Subject:
     expansions: Collection[str] = ()
 
     @cached_property
-    def _titles(self) -> set[str]:
+    def _titles(self) -> list[str]:
+        """The longest first, since one can be the start of another."""
         titles = (self.game.name, self.game.title, *self.game.other_titles)
-        return {"".join(_words(title)) for title in titles}
+        return sorted(("".join(_words(title)) for title in titles), key=len, reverse=True)
 
     def is_game(self, bgg_id: int, *titles: str) -> bool:
         """By BoardGameGeek's id where both have one, and otherwise by title."""
