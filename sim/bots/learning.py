@@ -6,7 +6,7 @@ give the same network on any number of workers.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -50,12 +50,15 @@ class Course:
     foresight: float = 0.8
     decay: float = 0.02
     steps_an_update: int = 1500
+    # As a part of the entropy.
+    revival: float = 0.0
 
     def lesson(self, progress: float) -> Record:
         """`progress` runs from 0 to 1."""
         lesson = blank(LESSON)
         lesson["rate"] = self.rate * (1 - progress) * min(1, 0.1 + progress / _WARM_UP)
         lesson["entropy"] = self.first_entropy + (self.last_entropy - self.first_entropy) * progress
+        lesson["revival"] = self.revival * lesson["entropy"]
         for name in ("value", "chance", "foresight", "decay", "steps_an_update"):
             lesson[name] = getattr(self, name)
         return lesson
@@ -64,9 +67,9 @@ class Course:
 def usual_course(game: Game, start: Network | None) -> Course:
     """Going on from a network is gentler, so that what it knows already is kept."""
     first, last = game.exploration, game.exploration * _LAST_EXPLORATION
-    if start is None:
-        return Course(first_entropy=first, last_entropy=last, foresight=game.foresight)
-    return Course(_GENTLE_RATE, first * _GENTLE_EXPLORATION, last, foresight=game.foresight)
+    new = Course(Course.rate, first, last, foresight=game.foresight, revival=game.revival)
+    gentle = replace(new, rate=_GENTLE_RATE, first_entropy=first * _GENTLE_EXPLORATION)
+    return new if start is None else gentle
 
 
 class Knowledge(NamedTuple):

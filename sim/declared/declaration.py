@@ -46,6 +46,7 @@ class Declaration(base.Game):
     knobs: tuple[str, ...] = (f"{SEATS}.*.vp",)
     learned_cost = 15
     learned_search_cost = 30
+    revival = 0.03
     search_budget = 200
     search_cost = 15
     least_winning_score = 0

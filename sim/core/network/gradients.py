@@ -3,6 +3,7 @@
 Each seat's own steps are one chain. The slopes are those of this sum over steps, to be climbed:
 
     advantage * log(probability of the move made) + lesson.entropy * entropy
+    + lesson.revival * mean(log(probability of each move))
     - lesson.value * (target - value)**2 / 2 + lesson.chance * log(likelihood of the result)
 
 The advantage is the target less the value, and both count as constants in the first term.
@@ -58,11 +59,12 @@ def _learn_from_step(trace: Record, step: Record, lesson: Record, bot: Record, s
     chance_push = lesson.chance * (hindsight.win_share - step.chance)
     slope = _through_row(slopes, bot, OwnRow.VALUE.value, units, value_push)
     slope += _through_row(slopes, bot, OwnRow.CHANCE.value, units, chance_push)
+    even = 1 / max(1, step.options.stop - step.options.start)
     for index in range(step.options.start, step.options.stop):
         option = trace.options[index]
         surprise = (index == step.chosen) - option.probability
-        if abs(surprise) > NEGLIGIBLE:
-            push = advantage * surprise
+        if abs(surprise) > NEGLIGIBLE or lesson.revival:
+            push = advantage * surprise + lesson.revival * (even - option.probability)
             push += lesson.entropy * option.probability * (mean_logit - option.logit)
             _add_to_rows(slopes, trace.entries, option.entries, units * push)
             own = sum_of_rows(bot, trace.entries, option.entries.start, option.entries.stop)

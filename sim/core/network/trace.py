@@ -44,6 +44,8 @@ LESSON = record(
     entropy=REAL,
     value=REAL,
     chance=REAL,
+    # A pull towards even odds which, unlike entropy's, still reaches a move that was given up.
+    revival=REAL,
     # The lambda of TD(lambda): how far a step's target trusts what happened over the next value.
     foresight=REAL,
     decay=REAL,

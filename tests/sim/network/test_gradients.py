@@ -11,7 +11,7 @@ from tests.support import scenario
 
 row_of = features.row_of
 COURSE = learning.Course(
-    first_entropy=0.3, value=2, chance=0.7, foresight=0.6, steps_an_update=10**9
+    first_entropy=0.3, value=2, chance=0.7, foresight=0.6, steps_an_update=10**9, revival=0.5
 )
 # Of float32 sums, in a row whose true slope is 0.
 ROUNDING = 1e-5
@@ -54,6 +54,7 @@ class Objective:
                 logs = logits - np.logaddexp.reduce(logits)
                 total += advantage * logs[step["chosen"] - step["options"]["start"]]
                 total -= COURSE.first_entropy * np.exp(logs) @ logs
+                total += COURSE.revival * COURSE.first_entropy * logs.mean()
             total -= COURSE.value * (advantage - (value - first_value)) ** 2 / 2
             total += COURSE.chance * (won * chance - np.logaddexp(0, chance))
             targets[seat] = step["value"] + COURSE.foresight * advantage
