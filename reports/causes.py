@@ -8,8 +8,8 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.words import change_interval, percent, plain_vp, pp
 from evenhand.sim.base.names import label
 
-# Nearer to the average than this many VP, a score source is no evidence.
-_NOTABLE_VP = 0.5
+# A score source is evidence if it is off by so many VP, and by this part of the subject's edge.
+_NOTABLE_VP, _NOTABLE_PART = 0.5, 0.5
 
 
 def _evidence_and_relief(setting: Setting, finding: Finding, why: Explanation) -> tuple[str, str]:
@@ -22,7 +22,8 @@ def _evidence_and_relief(setting: Setting, finding: Finding, why: Explanation) -
         f"{game.sources[source][0].lower()}{game.sources[source][1:]}"
     )
     about = f"no {game.dealt} stood out by its {plain_vp(why.cause)}"
-    return scores * (abs(vp) >= _NOTABLE_VP), game.without_parts.get(why.cause, about)
+    least = max(_NOTABLE_VP, _NOTABLE_PART * abs(finding.vp.value))
+    return scores * (vp * finding.direction >= least), game.without_parts.get(why.cause, about)
 
 
 def why_text(setting: Setting, tables: AnyTables, finding: Finding) -> str:

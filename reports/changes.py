@@ -18,6 +18,8 @@ from evenhand.sim.rules.ruleset import Rules, game_of, load_rules
 from evenhand.sim.rules.table_sizes import is_sizes_key, sizes_in
 
 Changes = Mapping[str, Any]
+# A key with more parts lies so deep in a component that its name alone says little.
+_SHALLOW_PARTS = 3
 
 
 def _by_size(game: Game, key: str) -> tuple[list[int], list[str]]:
@@ -90,9 +92,16 @@ def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
     old = baseline or load_rules(game, with_=names)
     said = [f"with {label(name)}" for name in names]
     for key, value in changes.items():
-        does = _meaning(rules, key, value).rstrip(".") if isinstance(value, Mapping) else ""
-        said.append(edit_text(game, key, value_in(old, key), value) + f" ({does})" * bool(does))
-    return said
+        does, before = _meaning(rules, key, value).rstrip("."), value_in(old, key)
+        did = "" if before is None else _meaning(old, key, before).rstrip(".")
+        sizes, parts = _by_size(game, key)
+        if isinstance(value, Mapping):
+            said.append(edit_text(game, key, before, value) + f" ({does})" * bool(does))
+        elif does and did and does != did and not sizes and len(parts) > _SHALLOW_PARTS:
+            said.append(f"{_entry(*parts[:2])}: “{does}” instead of “{did}”")
+        else:
+            said.append(edit_text(game, key, before, value))
+    return list(dict.fromkeys(said))
 
 
 def some_edits(edits: list[str], most: int) -> str:

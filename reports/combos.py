@@ -14,10 +14,12 @@ from evenhand.sim.game import Game
 _MOST_NAMED = 4
 # The deepest shade, in steps of VP.
 _FULL_SHADE = 4
+# What is not confirmed gets this part of its shade, and no more than this.
+_FAINT = 0.25
 
 
 def _clear(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["clear"].astype(bool)].sort_values("estimate", ascending=False)
+    return table[table["clear"].astype(bool)].sort_values("estimate", key=abs, ascending=False)
 
 
 def _pair(game: Game, first: str, second: str, kind: str) -> str:
@@ -27,7 +29,7 @@ def _pair(game: Game, first: str, second: str, kind: str) -> str:
 
 
 def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
-    """Those that are more than their parts come first."""
+    """The largest first."""
     said = [
         f"{_pair(game, row.first, row.second, row.kind)} is worth "
         f"{vp_amount(Estimate.of(row), 1 if row.estimate > 0 else -1)} "
@@ -41,15 +43,19 @@ def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -
 
 def _heat_map(game: Game, caption: str, table: pd.DataFrame) -> Chart:
     """Figures are only written where they were confirmed, so that noise is not read."""
+    shade = (table["estimate"] / (_FULL_SHADE * game.vp_step)).clip(-1, 1)
     cells = table.assign(
-        depth=table["estimate"] / (_FULL_SHADE * game.vp_step),
+        depth=shade.where(table["clear"].astype(bool), shade * _FAINT),
         text=[signed(r.estimate, 0) * r.clear for r in records(table)],
     )
     depth, text = (
         cells.pivot(index="first", columns="second", values=v).rename(index=label, columns=label)
         for v in ("depth", "text")
     )
-    note = "Orange is more than the parts, and blue less. The clear ones have their VP written in."
+    note = (
+        "Orange is more than the parts, and blue less. Confirmed pairs have their VP written in; "
+        "the faint ones may be chance."
+    )
     return Chart(caption, lambda: charts.heat_map(depth, text), True, note)
 
 
@@ -79,5 +85,5 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
         "that stood out, and did so again on fresh games, are called clear."
     )
     drawn = [_heat_map(game, caption, own) for caption, own in maps.items() if len(own)]
-    text = [" ".join(sentences(game, table, None)), method]
-    return [Section(f"Combinations{suffix}", text, drawn, [confirmed] * bool(rows))]
+    said, tables = sentences(game, table, None), [confirmed] * bool(rows)
+    return [Section(f"Combinations{suffix}", [method], drawn, tables, bullets=said)]

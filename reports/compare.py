@@ -9,6 +9,7 @@ from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.doubts import Contrast
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.findings.versions import Step, step, tables_of
+from evenhand.analysis.intervals import OFF
 from evenhand.analysis.nouns import seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.balance.opening import yes_or_no
@@ -45,7 +46,9 @@ def _effects(game: Game, found: Step) -> list[str]:
         [f"New at {found.new[0].players} players: {some_of(new, 2 * _MOST_NAMED)}."] if new else []
     )
     said += [f"Now fair: {mentions(game, found.fixed)}."] * bool(found.fixed)
-    said += [f"Newly unfair: {mentions(game, found.broken)}."] * bool(found.broken)
+    for way in OFF:
+        own = [each for each in found.broken if each.verdict == way]
+        said += [f"Now too {way}: {mentions(game, own)}."] * bool(own)
     return said or ["Nothing clearly moves."]
 
 
@@ -62,7 +65,7 @@ def _overview(tables: AnyTables) -> TextTable:
         for name, own in table.groupby("version", sort=False)
     ]
     note = "In pp, with the number of unfair win shares in brackets."
-    header = ["Players", *map(str, table["players"].unique())]
+    header = ["Version", *(f"{size} players" for size in table["players"].unique())]
     return TextTable("The worst gap to a fair share", header, rows, note)
 
 
@@ -119,7 +122,10 @@ def document(
         sections=[
             *sections,
             Section("All table sizes", text_tables=[_overview(tables)]),
-            *(Section(f"{n} players", [], [chart], own) for n, (chart, own) in by_size.items()),
+            *(
+                Section(f"At {n} players", [], [chart] * (chart is not picture), own, folded=False)
+                for n, (chart, own) in by_size.items()
+            ),
             Section("Method", [played, method], commands=again),
         ],
     )

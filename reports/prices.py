@@ -78,7 +78,8 @@ def grant_design(game: Game, gains: pd.DataFrame) -> str:
     when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
     return (
         f"At {when} a random seat gets nothing, or is given {granted}. It is out of the supply "
-        "either way. Its price is the VP, given at the same moment, that do as much."
+        "either way. Its price is the number of VP, given at the same moment, that would win as "
+        "many more games."
     )
 
 

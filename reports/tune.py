@@ -27,6 +27,7 @@ from evenhand.reports.words import (
     at_players,
     figure_of,
     in_sentence,
+    percent,
     percentage_points,
     some_of,
     subject_name,
@@ -68,8 +69,8 @@ def outcome(setting: Setting, found: Recommendation, kinds: Sequence[Kind]) -> s
     if not after.edits:
         return "Change nothing: no patch did clearly better."
     return (
-        f"The recommended patch, of {counted(after.edits, 'edit')}, "
-        f"{'leaves' if after.left else 'may leave'} something outside the band{gap}."
+        f"{counted(after.edits, 'edit')} {'helps' if after.edits == 1 else 'help'}{gap}. Something "
+        f"{'is' if after.left else 'may be'} still outside the band."
     )
 
 
@@ -87,7 +88,14 @@ def what_is_left(setting: Setting, found: Recommendation) -> list[str]:
     ]
     start = "This one" if found.after.edits else "That"
     said = [f"{start} leaves {_left(setting, found.after)}."] * bool(found.after.left)
-    return said + [f"It moves {some_of(worse, _MOST_NAMED)} further from fair."] * bool(worse)
+    said += [f"These move further from fair: {some_of(worse, _MOST_NAMED)}."] * bool(worse)
+    return said + [
+        f"At the table sizes that were not tuned it leaves "
+        f"{counted(len(found.elsewhere), 'unfair result')}; the worst is "
+        f"{in_sentence(setting.game, worst.subject)} at {worst.players} players "
+        f"({figure_of(worst)}, against a fair {percent(worst.fair)})."
+        for worst in found.elsewhere[:1]
+    ]
 
 
 def _sentences(

@@ -1,7 +1,5 @@
 """What a what-if found, in sentences."""
 
-import math
-
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
 from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.reports.pick_verdicts import change_sentences
@@ -70,8 +68,6 @@ def _length(outcome: Outcome) -> str:
 def sentences(game: Game, outcome: Outcome) -> list[str]:
     if not outcome.games_differing:
         return [f"None of the {outcome.games:,} games differs from the baseline's."]
-    gain = outcome.pairing_gain
-    pairing = f"Both sides had the same luck, which is as precise as {gain:.1f} times the games."
     picks = change_sentences(game, outcome.picks)
     leads = any(change.worth_moves for change in outcome.picks)
     return [
@@ -81,7 +77,6 @@ def sentences(game: Game, outcome: Outcome) -> list[str]:
         *picks * (not leads),
         f"The typical gap to a fair share goes from {100 * outcome.gap_before:.1f} to "
         f"{percentage_points(outcome.gap.value)}. {_length(outcome)}",
-        *[pairing] * (not math.isnan(gain)),
     ]
 
 

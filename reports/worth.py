@@ -87,7 +87,11 @@ class _Prices:
         for cause in edge.causes:
             name = plain_vp(cause.name)
             several = len(self.game.parts) > 1
-            start = f"What {verb} most is its {name}:" if several else f"Its {name} is worth"
+            start = (
+                f"What {verb} most is its {name}, which is worth"
+                if several
+                else f"Its {name} is worth"
+            )
             said += (
                 f" {start} {pp(cause.effect.value)} percentage points, against "
                 f"{pp(cause.usual)} for the average {plain(self.game.dealt)}."

@@ -78,7 +78,9 @@ class Relief:
 
 
 def turns_evidence(counts: Counts) -> str:
-    own, usual = counts["turns"], counts["usual_turns"]
+    """Against the other seats of the same games, which can be shorter or longer than most."""
+    own = counts["turns"]
+    usual = counts["usual_turns"] * counts["game_turns"] / counts["usual_game_turns"]
     return f"it gets {own:.2f} turns a game, against {usual:.2f} on average"
 
 
@@ -312,6 +314,8 @@ class Learning:
     horizon: int = 2
     # How much it tries moves that it does not favour, at first. Long plans need more.
     exploration: float = 0.02
+    # How hard it keeps trying moves that it has given up, lest it settle too soon. It costs time.
+    revival: float = 0
     # How far a move is judged by what followed it, not by the next guess: TD's lambda.
     foresight: float = 0.7
     # A network learns its chances to win while it still tries poor moves, so they are too modest.
@@ -341,6 +345,8 @@ class Studies:
     parts: Mapping[str, str] = {}
     # For each part, how to say that all are made ordinary. It completes "If".
     without_parts: Mapping[str, str] = {}
+    # For a part that can show in only some score sources, those.
+    part_sources: Mapping[str, tuple[str, ...]] = {}
 
     def knob_step(self, key: str) -> int | None:
         """The least change worth trying in a number. None leaves that to its name."""

@@ -47,6 +47,7 @@ def explain(game: Game, tables: AnyTables, finding: Finding) -> Explanation | No
     counts: dict[str, float] = {}
     for _, _, _, count, own, usual, _ in _rows(tables, "counts", finding):
         counts |= {count: own, f"usual_{count}": usual}
-    apart = {s: counts[POINTS + s] - counts[f"usual_{POINTS}{s}"] for s in game.sources}
+    sources = game.part_sources.get(best.cause, game.sources)
+    apart = {s: counts[POINTS + s] - counts[f"usual_{POINTS}{s}"] for s in sources}
     source = max(apart.items(), key=lambda each: each[1] * finding.gap)
     return Explanation(best.cause, Estimate.of(best), best.estimate / gap, counts, source)

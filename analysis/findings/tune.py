@@ -52,6 +52,8 @@ class Recommendation:
     rechecks: list[Trial]
     # What is clearly further from fair than before, at any table size; the worst first.
     worsened: list[Contrast]
+    # What is too strong or too weak at the table sizes that were not tuned; the worst first.
+    elsewhere: list[Finding]
 
 
 def _findings(
@@ -104,4 +106,6 @@ def recommendation(tables: AnyTables, kinds: Sequence[Kind]) -> Recommendation:
     best = [row for row in rows if row.patch == RECOMMENDED]
     after, *rechecks = (_trial(tables, row, kinds) for row in best)
     worsened = _worsened(tables, before, best[0])
-    return Recommendation(_trial(tables, before, kinds), after, rechecks, worsened)
+    elsewhere = [each for each in _findings(tables, best[0], SEATED, "untuned_") if each.is_off]
+    elsewhere.sort(key=lambda each: -each.severity)
+    return Recommendation(_trial(tables, before, kinds), after, rechecks, worsened, elsewhere)

@@ -28,7 +28,6 @@ _EXAMPLES = (
     "Each page steps through such a game, from among the first that were played. Each command "
     "looks through all the games of this study, and shows the first that it finds move by move."
 )
-EXPERT_SKIPPED = "--quick does not teach expert these rules, so strong play was not tried."
 
 
 def _method(setting: Setting, tables: AnyTables) -> Section:

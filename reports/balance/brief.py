@@ -8,12 +8,12 @@ from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.tune import recommendation
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import tune
+from evenhand.reports import pick_verdicts, tune
 from evenhand.reports.balance import opening, shares, strong_play
 from evenhand.reports.render.document import Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import ending_notices
-from evenhand.reports.words import sentence
+from evenhand.reports.words import percent, sentence
 from evenhand.sim.bots.loading import Bot
 
 _MOST_SEATED, _MOST_PICKS = 3, 1
@@ -40,7 +40,10 @@ def _recommendation(setting: Setting, fix: Fix | None, has_problems: bool) -> Se
         )
     found = recommendation(fix.tables, fix.kinds)
     text = [tune.outcome(setting, found, fix.kinds), *tune.what_is_left(setting, found)]
-    checks = ["That was confirmed on fresh games.", *tune.rechecks(setting, found, fix.checkers)]
+    checks = [
+        "All this was confirmed on fresh games.",
+        *tune.rechecks(setting, found, fix.checkers),
+    ]
     edits = [sentence(edit) for edit in tune.edits_in_words(setting, fix.tables)]
     return Section(_CHANGE, [" ".join(text + checks * bool(edits))], bullets=edits)
 
@@ -49,9 +52,13 @@ def document(setting: Setting, tables: AnyTables, fix: Fix | None) -> Document:
     found = answer(tables)
     largest = found.seated[:_MOST_SEATED] + found.picks[:_MOST_PICKS]
     problems = [opening.problem_text(setting, tables, each) for each in largest]
+    problems += pick_verdicts.sentences(setting, tables) * (bool(largest) and not found.picks)
     assumed = [
-        f"Fair means {setting.band} of the wins. The players were bots, not people.",
+        f"Fair means {setting.band} of the wins: at {setting.main_players} players, "
+        f"{' to '.join(map(percent, setting.fair_band(setting.main_players)))}. The players were "
+        "bots, not people.",
         *strong_play.sentences(setting, tables),
+        *(notice for notice in setting.notices if notice == strong_play.SKIPPED),
         *ending_notices(setting, tables["endings"]),
         *opening.assumptions(setting),
     ]

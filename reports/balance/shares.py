@@ -123,7 +123,7 @@ def _section(setting: Setting, subject: Kind, tables: AnyTables) -> Section:
         drawn += _in_vp(setting, table)
     if subject is not Kind.SEAT or not several:
         drawn = [
-            dots_chart(setting, f"{n} players", rows) for n, rows in table.groupby("players")
+            dots_chart(setting, f"At {n} players", rows) for n, rows in table.groupby("players")
         ] + drawn
     dotted = any(not chart.wide for chart in drawn)
     return Section(

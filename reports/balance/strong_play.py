@@ -27,6 +27,7 @@ from evenhand.sim.game import Game
 
 _MOST_NAMED, _MOST_SHIFTS = 4, 3
 _START = f"With strong play ({EXPERT} bots)"
+SKIPPED = "Strong play was not tried: a quick study does not teach expert these rules."
 
 
 def _names(game: Game, found: list[Pattern]) -> str:

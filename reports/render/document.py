@@ -70,7 +70,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Beside charts, or if it is `folded`, its tables are folded away."""
+    """Its tables are folded away if it has charts, unless `folded` says otherwise."""
 
     heading: str
     text: list[str] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Section:
     commands: list[Command] = field(default_factory=list)
     # A list, which comes before the text.
     bullets: list[str] = field(default_factory=list)
-    folded: bool = False
+    folded: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ class Measures(NamedTuple):
 
 
 def _games(game: Game, packed: Record, items: int) -> Iterator[tuple[int, list[int]]]:
-    run, luck, rules = Linker(game.program).link, random.Random(0), live(packed)
+    # As for compiling, so that an author's prints and breakpoints are skipped.
+    run = Linker(game.program, lambda copy, _: copy).link
+    luck, rules = random.Random(0), live(packed)
     state, moves = live(blank(game.state_layout)), live(blank(game.moves_layout))
     for number in range(_MOST_GAMES):
         dealt, made = [(number + seat) % max(1, items) for seat in range(rules.players)], 0

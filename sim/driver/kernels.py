@@ -45,8 +45,13 @@ def uncompiled() -> Iterator[None]:
 
 
 @cache
+def _linked(game: Game, function: Generic, is_debugging: bool) -> Any:
+    return Linker(game.program, None if is_debugging else lambda copy, _: copy).link(function)
+
+
 def interpreted(game: Game, function: Generic) -> Any:
-    return Linker(game.program).link(function)
+    """An author's prints and breakpoints only run if they asked for uncompiled code."""
+    return _linked(game, function, bool(numba.config.DISABLE_JIT))
 
 
 def _arguments(function: Generic, packed: Packed, further: tuple[Any, ...]) -> tuple[Any, ...]:

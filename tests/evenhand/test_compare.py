@@ -1,5 +1,6 @@
 """`compare`: drafts side by side."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def test_each_file_is_read_alone_and_the_changes_are_told_in_words(drafts):
     said = " ".join(result.summary)
     assert f"From published to first: {BOAT.capitalize()}: 15 VP instead of" in said
     assert "seat 3 starts with 15 VP" in said and "Spoon added to the lures" in said
-    assert "Newly unfair: seat 3" in said and "New at 3 players: the Spoon lure" in said
+    assert "Now too strong: seat 3" in said and "New at 3 players: the Spoon lure" in said
     assert "spoon" in set(of(result, "second", "lure_verdicts")["lure"])
     assert "<img" in result.files["report"].read_text(encoding="utf-8")
 
@@ -80,7 +81,7 @@ def test_bad_versions_are_refused_before_any_play(refused, small_run, drafts):
     assert "2 to 12 versions" in refused("compare trawl first.toml")
     assert "no such file" in refused("compare trawl published third.toml")
     assert "neither a run nor a study" in refused("compare trawl published empty")
-    assert "games of architects, not trawl" in refused("compare trawl published", small_run)
+    assert "for the game 'architects', not 'trawl'" in refused("compare trawl published", small_run)
     assert not Path("out").exists()
 
 
@@ -88,3 +89,14 @@ def test_a_try_can_be_named(no_pages):
     tries = ["short game: rounds=2", "Long:rounds=5,6"]
     variants = evenhand.whatif("trawl", try_=tries, games=100, seed=1).tables["variants"]
     assert list(variants["variant"]) == ["short game", "Long (5)", "Long (6)"]
+
+
+def test_a_respelt_name_is_the_same_wonder_and_an_ability_is_told_whole(no_pages):
+    def draft(name, when):
+        pay = {"when": when, "do": "vp", "amount": 2}
+        return {"wonders": {name: {"like": "giza", "abilities": {"pay": pay}}}}
+
+    drafts = draft("angkor_wat", "build"), draft("Angkor Wat", "turn_start")
+    result = evenhand.compare("architects", *drafts, players=3, games=90, seed=1)
+    assert len(set(result.tables["wonders"]["wonder"])) == 8
+    assert re.search(r"Angkor wat: “.*turn.*” instead of “.*stage.*”", result.summary[1])

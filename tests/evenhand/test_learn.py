@@ -155,7 +155,7 @@ def test_a_file_that_is_no_network_is_refused_and_runs_no_code(mine, refused):
         (b"PK\x03\x04 not a zip", "not a network"),
         (edited(mine, own=np.array([print], dtype=object)), "not a network"),
         (edited(mine, own=np.zeros((3, 64), np.int16)), "not a network"),
-        (edited(mine, past=np.frombuffer(json.dumps(past).encode(), np.uint8)), "version 99"),
+        (edited(mine, past=np.frombuffer(json.dumps(past).encode(), np.uint8)), "other features"),
     ]:
         name = with_network(data)
         complaint = refused("simulate trawl --bots other.toml")

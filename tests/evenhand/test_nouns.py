@@ -14,6 +14,8 @@ SMALL = {"players": 2, "games": 200, "seed": 1}
 @pytest.fixture
 def rename(monkeypatch):
     def trawl_with(dealt, picked):
+        monkeypatch.setattr(GAME, "dealt_copies", lambda rules: dict.fromkeys(rules.boats, 1))
+        monkeypatch.setattr(GAME, "copies", lambda rules: dict.fromkeys(rules.lures, 1))
         monkeypatch.setattr(type(GAME), "dealt", dealt)
         monkeypatch.setattr(type(GAME), "picked", picked)
         monkeypatch.setattr(type(GAME), "dealt_is_logged", True)

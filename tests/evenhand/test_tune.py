@@ -68,9 +68,7 @@ def test_a_subject_beyond_its_reach_does_not_stop_it_from_fixing_the_rest(no_pag
 def test_it_says_what_it_makes_worse_even_at_a_size_that_it_did_not_tune(no_pages):
     planted = {"players.3.seats.2.vp": 6}
     result = evenhand.tune("trawl", set=planted, knob="seats.1.vp,seats.3.vp", **TRAWL)
-    assert re.search(
-        r"It moves .*seat 1 at 2 players .* further from fair", " ".join(result.summary)
-    )
+    assert re.search(r"further from fair: .*seat 1 at 2 players", " ".join(result.summary))
 
 
 def test_a_change_by_table_size_fixes_that_size_alone(no_pages):

@@ -6,6 +6,7 @@ from evenhand.analysis.findings.picks import pick_problems
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.reports import balance as balance_report
 from evenhand.reports.balance import brief as brief_report
+from evenhand.reports.balance import strong_play
 from evenhand.reports.render import html
 from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
@@ -50,7 +51,7 @@ def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[st
     if EXPERT not in bot_names(game):
         return list(game.panel), []
     if quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
-        return list(game.panel), [balance_report.EXPERT_SKIPPED]
+        return list(game.panel), [strong_play.SKIPPED]
     return [*game.panel, EXPERT], []
 
 
@@ -109,7 +110,7 @@ def balance(
         mains = study.prepare(mains)
 
         same_games = None if count == found.usual_games else count
-        skipped = balance_report.EXPERT_SKIPPED in notices
+        skipped = strong_play.SKIPPED in notices
         again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
         setting = Setting(
             mains,
@@ -141,7 +142,10 @@ def balance(
             checkers = [bot for bot in others if bot.name == EXPERT]
             fix, fixed = find_fix(study.bench, mains, answer(tables), checkers, count, band)
             page = brief_report.document(setting, tables, fix)
-            patch = patch_text(fixed, "What the brief recommends.")
+            edited = ", ".join(fixed.changes(study.rules))
+            patch = patch_text(
+                fixed, f"What the brief recommends. It edits: {edited or 'nothing'}."
+            )
             texts = html.page(page, "balance", "brief"), patch
             written = zip(extras, (text.encode(errors="replace") for text in texts), strict=True)
             files = dict(zip(("brief", "patch"), written, strict=True))

@@ -1,7 +1,7 @@
 """The versions of a game that `compare` is given, and the games that are stored for each."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -87,6 +87,26 @@ def _version(game: Game, source: Source, number: int) -> Version:
     return Version(file_title(path), load_rules(game, path))
 
 
+def _respelt(tree: Any, others: list[Any]) -> Any:
+    """With each name as the first of the other trees to have it spells it."""
+    if not isinstance(tree, dict):
+        return tree
+    tables = [other for other in others if isinstance(other, dict)]
+    spellings = {folded(name): name for table in reversed(tables) for name in table}
+    names = {name: spellings.get(folded(name), name) for name in tree}
+    return {new: _respelt(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
+
+
+def _spelt_alike(game: Game, versions: list[Version]) -> Iterator[Version]:
+    """So that `angkor_wat` in one draft is "Angkor Wat" in the next. Stored games cannot change."""
+    trees = [each.rules.to_dict() for each in sorted(versions, key=lambda each: not each.stored)]
+    for version in versions:
+        tree = _respelt(own := version.rules.to_dict(), trees)
+        is_kept = version.stored or tree == own
+        whole = tree | {"complete": True}
+        yield version if is_kept else replace(version, rules=load_rules(game, whole))
+
+
 def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
     """Names that repeat are numbered."""
     given = list(collapse(sources, (Rules, Mapping)))
@@ -96,5 +116,6 @@ def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
             "the game as it is sold"
         )
     versions = [_version(game, source, number) for number, source in enumerate(given, 1)]
+    versions = list(_spelt_alike(game, versions))
     names = number_repeats([version.name for version in versions])
     return [replace(each, name=name) for each, name in zip(versions, names, strict=True)]

@@ -1,8 +1,8 @@
 """From a balance report's findings to the commands that follow them up."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from itertools import starmap
 
 from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import count_undecided, problems, share_findings
@@ -47,17 +47,19 @@ def _sweep(setting: Setting, finding: Finding) -> str | None:
     return None
 
 
-def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, Mapping[str, Any]]:
-    """A short change that treats a cause, and what it is in words. VP have a step of their own."""
-    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players).model
-    if relief := game.reliefs(rules).get(cause):
+def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, list[str]]:
+    """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
+    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
+    if relief := game.reliefs(rules.model).get(cause):
         changes = relief.remedy or {}
-        return listed(
-            [edit_text(game, key, None, value) for key, value in changes.items()]
-        ), changes
-    changes = game.without_each_part(rules, str(finding.subject.name))[cause]
-    is_short = len(changes) <= _MOST_STEPS and not any(map(is_vp, changes))
-    return f"make its {plain(cause)} ordinary", changes if is_short and finding.gap > 0 else {}
+        words = listed([edit_text(game, key, None, value) for key, value in changes.items()])
+        return words, [" ".join(starmap(setting_text, changes.items()))] * bool(changes)
+    changes = game.without_each_part(rules.model, str(finding.subject.name))[cause]
+    if len(changes) > _MOST_STEPS or any(map(is_vp, changes)) or finding.gap < 0:
+        return "", []
+    tries = [setting_text(key, value) for key, value in changes.items() if rules[key] != value]
+    whole = f"its {plain(cause)}" if len(tries) == 1 else f"each part of its {plain(cause)} in turn"
+    return f"see what it wins without {whole}", tries
 
 
 def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
@@ -65,11 +67,10 @@ def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comma
     game, steps = setting.game, dict[str, Command]()
     for finding in (problem.worst for problem in answer(tables).seated):
         if (why := explain(game, tables, finding)) and why.cause not in steps:
-            words, changes = _remedy(setting, finding, why.cause)
-            tried = " ".join(setting_text(*change) for change in changes.items())
-            own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tried}
+            words, tries = _remedy(setting, finding, why.cause)
+            own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tries}
             about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
-            steps |= {why.cause: Command(about, recipe.line("whatif", **own))} if changes else {}
+            steps |= {why.cause: Command(about, recipe.line("whatif", **own))} if tries else {}
     return list(steps.values())
 
 

@@ -62,7 +62,7 @@ class Architects(Game):
     dealt = "wonder"
     picked = "token"
     sources = {
-        "stages": "Wonder stages",
+        "stages": "Wonder stages and abilities",
         "blue": "Blue cards",
         "cat": "The cat",
         "military": "Military",
@@ -88,6 +88,7 @@ class Architects(Game):
         "abilities": "<owner>.abilities.<ability>",
     }
     deck_keys = ("wonders.<wonder>.deck", "centre")
+    part_sources = {"stage_vp": ("stages",)}
     knobs = ("wonders.*.stages.*.vp", "seats.*.vp")
     switches = ("end_of_game", "empty_centre")
 
