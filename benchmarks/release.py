@@ -71,21 +71,22 @@ def engines() -> None:
             _show(table, old, old * statistics.median(new / old for old, new in rounds), "k/s")
 
 
-def _costs(line: str, **variables: str) -> Iterator[Cost]:
+def _costs(line: str) -> Iterator[Cost]:
     for number, own in enumerate(_both()):
-        yield command(*line.format(number).split(), environment=own | variables)
+        yield command(*line.format(number).split(), environment=own)
 
 
-def _compare(line: str, **variables: str) -> tuple[float, float]:
-    old, new = (cost.seconds for cost in _costs(line, **variables))
+def _compare(line: str) -> tuple[float, float]:
+    old, new = (cost.seconds for cost in _costs(line))
     _show(line.replace("{}", ""), old, new, "s")
     return old, new
 
 
 def compiling() -> None:
-    """Small studies and a replay, from an empty cache."""
+    """Small studies and a replay, from an empty cache, which the other parts go on to use."""
     lines = "balance architects --games 200 --seed 1", "replay architects 0 --seed 1"
-    times = [_compare(line, EVENHAND_CACHE=str(Path("cache").resolve())) for line in lines]
+    os.environ["EVENHAND_CACHE"] = str(Path("cache").resolve())
+    times = list(map(_compare, lines))
     old, new = map(sum, zip(*times, strict=True))
     _show("from an empty cache, in all", old, new, "s")
 
@@ -108,7 +109,7 @@ def studies() -> None:
     _compare("balance architects --seed 1")
 
 
-PARTS: list[Callable[[], None]] = [engines, reporting, studies, compiling]
+PARTS: list[Callable[[], None]] = [compiling, engines, reporting, studies]
 
 
 def main() -> None:

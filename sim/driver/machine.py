@@ -34,7 +34,6 @@ class _Raised(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-@cache
 def path_of(game: Game, rules: Layout, unit: Unit) -> Path:
     return code_path(game, unit, signatures(game, rules, [*unit.exports, *unit.imports]))
 

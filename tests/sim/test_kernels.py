@@ -40,7 +40,7 @@ def fresh(monkeypatch, tmp_path):
 
 def path_of(game, unit=ENGINE):
     played = scenario(2, "random", game=game)
-    return machine.path_of.__wrapped__(played.game, played.pack_rules().dtype, unit)
+    return machine.path_of(played.game, played.pack_rules().dtype, unit)
 
 
 def test_a_changed_constant_recompiles(fresh, monkeypatch):
@@ -106,7 +106,6 @@ def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):
 def test_a_helper_compiles_all_but_the_engine(monkeypatch, tmp_path):
     helpers, played = [], scenario(2, "random", game=DUEL)
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(machine, "path_of", machine.path_of.__wrapped__)
     monkeypatch.setattr(precompiling.atexit, "register", lambda _, helper: helpers.append(helper))
     precompiling.compile_ahead(played)
     assert [helper.wait() for helper in helpers] == [0]

@@ -13,6 +13,7 @@ from evenhand.sim.driver.playing import play_games
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.parts import Part, share_of
 from evenhand.studies.shared import price_lab
+from evenhand.studies.shared.pick_prices import BRANCH
 from evenhand.studies.shared.workbench import batch_of
 
 # As parts of `games`.
@@ -54,7 +55,7 @@ class Pricer:
                 yield curve
                 for item in items:
                     job = partial(price_lab.play_grant, turn=turn, item=item, vp=0)
-                    batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2)
+                    batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
                     yield Part("side", batch, partial(tables, item, timing))
 
     def priced_picks(self, tables: Tables) -> Tables:

@@ -108,7 +108,7 @@ class Architects(Game):
     foresight = 0.55
     learning_minutes = 4
     adapting_seats = 700_000
-    learned_cost = 5
+    learned_cost = 7
     panel = ("builder", "scientist", "warlord", "collector")
     neglects = {"never_red": "red cards", "never_green": "green cards"}
     habits = {

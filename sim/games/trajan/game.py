@@ -55,7 +55,7 @@ class Trajan(Game):
     modesty = 0.07
     learning_minutes = 15
     adapting_seats = 100_000
-    learned_cost = 3
+    learned_cost = 4
     learned_search_cost = 12
     bgg_id = 102680
     dealt = "bonus_tile"
