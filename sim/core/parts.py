@@ -26,6 +26,7 @@ from evenhand.sim.core.linking import Generic, Linker, Program
 Signatures = Mapping[Generic, Any]
 
 _SELDOM = 100_000
+_SLOW_JUMPS = ("skylake", "skylake-avx512", "cascadelake", "cooperlake")
 # In bytes of Python's own code: an author's function below this is inlined.
 _SHORT_CODE = 500
 _NO_WRAPPERS = {"nopython": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
@@ -188,7 +189,7 @@ def _without_collecting() -> Iterator[None]:
 
 @cache
 def _align_branches() -> None:
-    """Many Intel processors decode a jump afresh each time if it crosses a 32-byte boundary."""
+    """Some Intel processors decode a jump afresh each time if it crosses a 32-byte boundary."""
     binding.set_option("evenhand", "--x86-branches-within-32B-boundaries")
 
 
@@ -213,7 +214,7 @@ def machine_code(program: Program, exports: Signatures, imports: Signatures) -> 
             function.linkage = "internal"
     passes, builder = generator._module_pass_manager()
     passes.run(whole, builder)
-    if whole.triple.startswith("x86_64"):
+    if binding.get_host_cpu_name() in _SLOW_JUMPS:
         _align_branches()
     return bytes(generator._tm.emit_object(whole))
 

@@ -17,8 +17,8 @@ from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.check.subject import Subject
 
-# Features are listed uncompiled, so only at every so many positions.
-_FEATURES_EVERY = 4
+# Features are listed uncompiled, so only at so many positions, and for a few moves at each.
+_FEATURED_POSITIONS, _FEATURED_MOVES = 60, 4
 _REDRAWN_GAMES = 8
 
 Look = Callable[[Record], object]
@@ -52,7 +52,7 @@ def _looks(
         yield "script", partial(_choice, stepper, stepper.packed.match["streams"].copy())
     if has_features and first.scenario.game.fields:
         yield "observe", partial(_features, first, engine.observe, int(state["seat"]))
-        for move in _moves(first, state)[:_FEATURES_EVERY]:
+        for move in _moves(first, state)[:_FEATURED_MOVES]:
             yield "observe_move", partial(_features, first, engine.observe_move, move)
 
 
@@ -78,12 +78,13 @@ def _leak(subject: Subject, name: str, look: Look, state: Record, world: Record)
 
 def nothing_hidden_is_used(subject: Subject) -> None:
     """Legal moves, bots and features depend on nothing that is hidden from the seat to move."""
+    every = max(1, sum(len(states) for _, states in subject.positions) // _FEATURED_POSITIONS)
     for table, states in subject.positions:
         bots = subject.bots if table.bots == [RANDOM] else table.bots
         steppers = [Stepper(replace(table, bots=[bot]), 0) for bot in bots]
         for key, state in enumerate(states):
             for world in _redrawn(table, state, key):
-                for name, look in _looks(steppers, state, key % _FEATURES_EVERY == 0):
+                for name, look in _looks(steppers, state, key % every == 0):
                     if look(state) != look(world):
                         raise _leak(subject, name, look, state, world)
 

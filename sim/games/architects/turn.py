@@ -240,11 +240,13 @@ def _next_step(state: Record, rules: Record) -> None:
 
 @compiled
 def _apply_any(state: Record, rules: Record, move: int) -> None:
-    if _carry_out(state, rules, move):
-        return
+    """Each branch gets its own copy of the move's code, without the other's tests."""
     if rules.eventful:
-        proceed(state, rules)
-    elif not (state.waiting and open_next_ability(state, rules)):
+        if not _carry_out(state, rules, move):
+            proceed(state, rules)
+    elif not (
+        _carry_out(state, rules, move) or (state.waiting and open_next_ability(state, rules))
+    ):
         _next_step(state, rules)
 
 

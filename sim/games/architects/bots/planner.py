@@ -279,7 +279,7 @@ def _best_for_ability(
 
 
 @inlined
-def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def _planned(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     outlook, phase = survey(state, rules), state.phase
     if phase == Phase.TOKEN:
         return _best_token(state, rules, bot, outlook, moves)
@@ -296,3 +296,16 @@ def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> in
     if step_value > 0:
         take_value += _OBLIGATION + bot.weights.draw_first
     return take if take_value > step_value else step
+
+
+@compiled
+def _planned_with_abilities(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    return _planned(state, rules, bot, moves)
+
+
+@inlined
+def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    """In two copies, so that the one for plain rules has no code for abilities in its way."""
+    if rules.eventful:
+        return _planned_with_abilities(state, rules, bot, moves)
+    return _planned(state, rules, bot, moves)
