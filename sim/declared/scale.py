@@ -9,7 +9,10 @@ from evenhand.sim.faults import play_error
 from evenhand.sim.rules.keys import leaves, split_key
 
 # Of the spread of scores: a close margin, a step in pricing them, and what a spread adds to a win.
-_CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.03
+_CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
+# With two players only the win need count. With more, a seat that cannot win would have no reason
+# to stop a leader.
+_DUEL_REWARD = 0.03
 _MOVES_A_COST, _LEAST_COST = 50, 0.25
 _USUAL_GAMES, _KNOB_STEPS = 100_000, 20
 _LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
@@ -51,7 +54,7 @@ class Scale(Packing):
 
     @cached_property
     def reward_per_vp(self) -> float:  # type: ignore[override]
-        return _REWARD / self._measures.spread
+        return (_REWARD if self.player_counts[-1] > 2 else _DUEL_REWARD) / self._measures.spread
 
     @cached_property
     def vp_step(self) -> int:  # type: ignore[override]
