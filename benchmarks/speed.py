@@ -6,6 +6,7 @@ changing load falls on all alike.
 
 import statistics
 import time
+from pathlib import Path
 
 from benchmarks import hearts
 from evenhand.sim.driver.playing import play_games
@@ -14,9 +15,11 @@ from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 
 ROUNDS = 15
+YARDSTICK = "OpenSpiel hearts"
 HEARTS_GAMES = 12_000
 # Games in a round.
 CONTENDERS = {
+    (str(Path(__file__).parents[1] / "examples/games/hearts"), "random"): 50_000,
     ("architects", "random"): 20_000,
     ("architects", "greedy"): 20_000,
     ("architects", "standard"): 20_000,
@@ -43,18 +46,19 @@ def rates(scenario: Scenario, games: range) -> tuple[float, float]:
 
 
 def main() -> None:
-    measured: dict[str, list[tuple[float, float]]] = {"hearts": []}
+    measured: dict[str, list[tuple[float, float]]] = {YARDSTICK: []}
     for number in range(ROUNDS):
         speed = hearts.games_per_second(HEARTS_GAMES)
-        measured["hearts"].append((speed, speed * hearts.DECISIONS_PER_GAME))
+        measured[YARDSTICK].append((speed, speed * hearts.DECISIONS_PER_GAME))
         for (game, bot), count in CONTENDERS.items():
             games = range(number * count, (number + 1) * count)
-            measured.setdefault(f"{game} {bot}", []).append(rates(table_of(game, bot, 4), games))
+            name = f"{Path(game).name} {bot}"
+            measured.setdefault(name, []).append(rates(table_of(game, bot, 4), games))
     print(f"{'':20}{'games/s':>10}{'x hearts':>10}{'decisions/s':>14}{'x hearts':>10}")
     for name, rounds in measured.items():
         own = [statistics.median(column) for column in zip(*rounds, strict=True)]
         ratios = [
-            statistics.median(r[i] / h[i] for r, h in zip(rounds, measured["hearts"], strict=True))
+            statistics.median(r[i] / h[i] for r, h in zip(rounds, measured[YARDSTICK], strict=True))
             for i in (0, 1)
         ]
         print(f"{name:20}{own[0]:10,.0f}{ratios[0]:10.2f}{own[1]:14,.0f}{ratios[1]:10.2f}")

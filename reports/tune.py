@@ -70,7 +70,7 @@ def outcome(setting: Setting, found: Recommendation, kinds: Sequence[Kind]) -> s
         return "Change nothing: no patch did clearly better."
     return (
         f"{counted(after.edits, 'edit')} {'helps' if after.edits == 1 else 'help'}{gap}. Something "
-        f"{'is' if after.left else 'may be'} still outside the band."
+        f"{'is still' if after.left else 'may still be'} outside the band."
     )
 
 
