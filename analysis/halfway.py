@@ -21,8 +21,9 @@ def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
 def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
     """`level` is the share of games in which all scores are equal by then."""
     both = shares(by_subject(sums, "effects", "name"), WIN_PARTS)
-    own = {"fair_share": 1 / scenario.players, "level": both.loc["level", "estimate"]}
-    return {"halfway": label_rows(both.loc[["leader"]].assign(**own), scenario, "who")}
+    fair, level = 1 / scenario.players, both["estimate"]["level"]
+    table = both.loc[["leader"]].assign(fair_share=fair, level=level)
+    return {"halfway": label_rows(table, scenario, "who")}
 
 
 def has_leader(table: pd.DataFrame) -> bool:

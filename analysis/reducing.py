@@ -82,7 +82,7 @@ def _names(column: pl.Series, key: str) -> pl.Series:
 
 
 def _wins(seats: pl.DataFrame) -> NDArray[np.float64]:
-    return np.rint(seats["win_share"].to_numpy() * WIN_PARTS)
+    return np.asarray(np.rint(seats["win_share"].to_numpy() * WIN_PARTS))
 
 
 def pick_sums(chunk: Chunk, players: int) -> Sums:

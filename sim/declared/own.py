@@ -69,4 +69,5 @@ def grant(state: Record, rules: Record, seat: int, item: int) -> None:
 
 REQUIRED: tuple[Generic, ...] = (set_up, list_moves, apply_move)
 PICKING: tuple[Generic, ...] = (on_offer, withdraw, grant)
-ALL = (*REQUIRED, tie_break, script, redraw, observe, observe_move, *PICKING)
+_OPTIONAL: tuple[Generic, ...] = (tie_break, script, redraw, observe, observe_move)
+ALL = REQUIRED + _OPTIONAL + PICKING

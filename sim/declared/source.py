@@ -61,7 +61,7 @@ class _Guard(ast.NodeTransformer):
 @cache
 def _definitions(text: str) -> dict[int, ast.FunctionDef]:
     found = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef))
-    return {min(each.lineno for each in [node, *node.decorator_list]): node for node in found}
+    return {min([node.lineno, *(d.lineno for d in node.decorator_list)]): node for node in found}
 
 
 def _root(node: ast.expr) -> str:
