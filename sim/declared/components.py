@@ -108,7 +108,8 @@ class Components:
         if kinds == {str}:
             raise InputError(
                 f"{'.'.join(key)}: text needs its choices: list them in an IntEnum, and name that "
-                f'in the game\'s limits, as in {{"{".".join(key)}": Choices}}'
+                f'in the game\'s limits, as in {{"{".".join(key)}": Choices}}; a number '
+                "goes without quotes"
             )
         if kinds == {list} and not any(isinstance(v, dict | list) for own in values for v in own):
             item = self._kind(key, [each for own in values for each in own] or [0])
