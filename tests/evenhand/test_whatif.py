@@ -43,7 +43,7 @@ def test_paired_and_unpaired_estimates_agree():
     assert paired.loc["babylon", "low"] > 0.04
     assert paired.loc["babylon", "pairing_gain"] > 4
     assert "Babylon (+" in result.summary[1]
-    assert "made each game count" in " ".join(result.summary)
+    assert "Both sides had the same luck" in " ".join(result.summary)
 
 
 @pytest.mark.parametrize("change", [BOOST, "centre.gold=8", "wonders.giza=remove"])
