@@ -40,6 +40,13 @@ def test_a_planted_overflow_raises(plant):
         play_games(played, range(50), packed)
 
 
+@pytest.mark.parametrize("sizes", [(1, layout.MAX_DECK), (layout.MAX_DECK, 1), (5, 0), (0, 5)])
+def test_a_deck_follows_a_baseline_of_any_size(sizes):
+    empty = {f"centre.{card}": 0 for card in PUBLISHED["centre"]}
+    baseline = scenario(4, "standard", set=empty | {"centre.wood": sizes[0]})
+    check(baseline.changed({"centre.wood": sizes[1]}), 50)
+
+
 def check(played, games):
     """Play and branch. A counter that wrapped would break one of these sums."""
     logs = play_chunk(played, range(games))

@@ -162,6 +162,7 @@ PILE = record(
     top=INDEX,
     buried=INT,  # the entries of `pieces` in use
     ran_out=INT,  # the turn in which it last did
+    baseline_size=INT,  # 0 unless it is stacked to follow a deck of another size: see pairing.py
     stream=STREAM,
     left=(np.uint8, 64),  # copies of each piece, with the top card: what anyone can count
     pieces=(np.uint8, MAX_DECK),

@@ -9,7 +9,7 @@ from evenhand.sim.games.architects.language import Ability
 from evenhand.sim.games.architects.layout import Origin, When
 from evenhand.sim.games.architects.packing_abilities import AbilityPacker, bits
 from evenhand.sim.games.architects.schema import ArchitectsRules, Card, Component, Stage, Wonder
-from evenhand.sim.rules.pairing import laid_out
+from evenhand.sim.rules.pairing import Counts, laid_out, placed
 
 _NO_LAST_TURN = -1
 _FIRST_NUMBER = {
@@ -96,10 +96,9 @@ def _pack(
         packed[f"{card.colour}_cards"] |= 1 << kind
         is_able = packer.pack(packed["card_abilities"][kind], card, Origin.CARD, kind)
         packed["able_cards"] |= is_able << kind
-    _pack_pile(packed["centre"], [cards[name] for name in laid_out(rules.centre, baseline.centre)])
+    _pack_deck(packed["centre"], cards, rules.centre, baseline.centre)
     for row, (name, wonder) in zip(packed["wonders"], rules.wonders.items(), strict=False):
-        deck = laid_out(wonder.deck, baseline.wonders.get(name, wonder).deck)
-        _pack_pile(row["deck"], [cards[card] for card in deck])
+        _pack_deck(row["deck"], cards, wonder.deck, baseline.wonders.get(name, wonder).deck)
         _pack_wonder(row, wonder, packer)
     _pack_tokens(packed, rules, baseline, packer)
     _pack_medals(packed, rules, packer)
@@ -116,6 +115,13 @@ def _pack_pile(pile: Record, pieces: list[int]) -> None:
     pile["pieces"][: len(pieces)] = pieces
     for piece, copies in Counter(pieces).items():
         pile["left"][piece] = copies
+
+
+def _pack_deck(deck: Record, cards: Counts, counts: Counts, baseline: Counts) -> None:
+    _pack_pile(deck, [cards[name] for name in laid_out(counts, baseline)])
+    if (usual := sum(baseline.values())) != deck["size"]:
+        places = [cards[name] if name else layout.NO_CARD for name in placed(counts, baseline)]
+        deck["baseline_size"], deck["pieces"][: len(places)] = usual, places
 
 
 def _pack_card(row: Record, number: int, card: Card) -> None:
@@ -190,8 +196,8 @@ def _pack_tokens(
         _fill(row, kind=list(rules.tokens).index(name), copies=token_copies(rules, name))
         is_able = packer.pack(row["abilities"], rules.tokens[name], Origin.TOKEN, number)
         packed["able_tokens"] |= is_able << number
-    stack, placed = [], Counter[str]()
+    stack, used = [], Counter[str]()
     for name in laid_out(token_counts(rules), token_counts(baseline)):
-        stack.append(names.index(name) + placed[name])
-        placed[name] += 1
+        stack.append(names.index(name) + used[name])
+        used[name] += 1
     _pack_pile(packed["stack"], stack)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.rng import Key, below, seed
+from evenhand.sim.core.rng import Key, below, seed, subkey
 from evenhand.sim.games.architects.layout import NO_CARD
 
 
@@ -18,6 +18,8 @@ def dig(pile: Record) -> int:
 
 @inlined
 def bury(pile: Record, piece: int) -> None:
+    if pile.baseline_size:  # it was stacked by its stream, so a shuffle needs another
+        seed(pile.stream, subkey(pile.stream.position, 0))
     pile.pieces[pile.buried] = piece
     pile.buried += 1
 

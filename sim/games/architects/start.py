@@ -10,6 +10,7 @@ from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.games.architects.layout import CENTRE, NOBODY, SEAT, Period, Phase
 from evenhand.sim.games.architects.medals import lay_medals
 from evenhand.sim.games.architects.moments import on_setup
+from evenhand.sim.games.architects.pairing import follow_baseline
 from evenhand.sim.games.architects.payments import note_shortfalls
 from evenhand.sim.games.architects.piles import bury, forget_order, reveal
 from evenhand.sim.games.architects.tokens import refill_tokens
@@ -23,6 +24,8 @@ _EMPTY_SEATS = np.zeros(1, SEAT)
 @inlined
 def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
     state.decks[number] = deck
+    if deck.baseline_size:
+        follow_baseline(state.decks[number], subkey(key, number))
     seed(state.decks[number].stream, subkey(key, number))
     reveal(state.decks[number])
     state.cards_left += deck.size
