@@ -1,8 +1,11 @@
 """Find the games that show something."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from evenhand.sim.runs.logs import Chunk
 
@@ -29,16 +32,19 @@ class Wanted:
     ending: str | None = None
 
 
-def margins(seats: pl.DataFrame, players: int) -> pl.Series:
+def margins(scores: NDArray[Any], players: int) -> NDArray[Any]:
     """The top score less the next, for each game."""
-    scores = seats["score"].to_numpy().reshape(-1, players).copy()
-    scores.sort(axis=1)
-    return pl.Series("margin", scores[:, -1] - scores[:, -2])
+    top, second = scores[::players], np.iinfo(scores.dtype).min
+    for seat in range(1, players):
+        own = scores[seat::players]
+        top, second = np.maximum(top, own), np.maximum(second, np.minimum(top, own))
+    return np.asarray(top - second)
 
 
 def matches(wanted: Wanted, chunk: Chunk, dealt: str, players: int) -> pl.DataFrame:
     """A row for each game wanted, with its first winner that fits."""
-    games = chunk.games.select("game", "turns", "ending", margins(chunk.seats, players))
+    margin = pl.Series("margin", margins(chunk.seats["score"].to_numpy(), players))
+    games = chunk.games.select("game", "turns", "ending", margin)
     won, seats = (
         pl.col("win_share") > 0,
         chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String) if dealt else pl.lit("")),

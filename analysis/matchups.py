@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.intervals import Numbers, effective_size, shares, wilson, z_for
-from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments
+from evenhand.analysis.sums import WIN_PARTS, Sums, collect, moments
 
 # Play goes to the left.
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
@@ -15,12 +15,13 @@ _NEWTON_STEPS = 15
 _RIDGE, _SLACK = 1e-4, 1e-3
 
 
-def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.DataFrame:
-    """`moments` by place, item and rival. No item is dealt twice, so a game gives each one row."""
-    names = seats[dealt].dtype.categories  # type: ignore[attr-defined]
-    count, wins = len(names), seats.select(WINS).to_series().to_numpy()
+def matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.DataFrame:
+    """`moments` by place, item and rival. No item is dealt twice, so a game gives each one row.
+
+    `own` has a row of places in `names` for each game, and `wins` a number for each seat.
+    """
+    count, players = len(names), own.shape[1]
     wins = wins[winners := np.flatnonzero(wins)]
-    own = seats[dealt].to_physical().to_numpy().astype(np.intp).reshape(-1, players)
 
     def with_rival(seats_on: int) -> np.ndarray:
         pairs = (own * count + np.roll(own, -seats_on, axis=1)).ravel()
@@ -43,18 +44,19 @@ def matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.DataFrame:
     return pl.concat(frames).filter(pl.col("n") > 0)
 
 
-def repeated_matchup_sums(seats: pl.DataFrame, dealt: str, players: int) -> pl.DataFrame:
+def repeated_matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.DataFrame:
     """The same, more slowly, where a pair can come up several times in one game."""
+    (games, players), items = own.shape, names.cast(pl.Enum(names))
+    seats = {"game": np.arange(games).repeat(players), "wins": wins}
 
     def with_rival(seats_on: int) -> pl.LazyFrame:
-        row = pl.int_range(pl.len())
-        rival = pl.col(dealt).gather(row - row % players + (row + seats_on) % players)
-        return seats.lazy().select("game", "win_share", dealt=pl.col(dealt), rival=rival)
+        codes = {"dealt": own, "rival": np.roll(own, -seats_on, axis=1)}
+        return pl.LazyFrame(seats | {k: items.gather(each.ravel()) for k, each in codes.items()})
 
     around = [with_rival(seats_on) for seats_on in range(1, players)]
     places = {ANYWHERE: pl.concat(around), LEFT: around[0], RIGHT: around[-1]}
     query = pl.concat(
-        moments(rows, ["dealt", "rival"], WINS).with_columns(place=pl.lit(place))
+        moments(rows, ["dealt", "rival"], pl.col("wins")).with_columns(place=pl.lit(place))
         for place, rows in places.items()
     )
     return collect({"matchups": query})["matchups"]

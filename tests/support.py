@@ -7,11 +7,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.rules.ruleset import Rules, load_rules
-from evenhand.sim.runs.logs import play_chunk
 from evenhand.studies.shared import options
+from evenhand.studies.shared.workbench import play_for_report
 
 WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia", "rhodes"]
 RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]
@@ -30,7 +29,7 @@ def scenario(
 def inner_tables(played, games, tolerance=0.1):
     """Under the fixed names that `analysis` and `reports` use."""
     games = range(games) if isinstance(games, int) else games
-    sums = report_sums(played.game, played.players, play_chunk(played, games))
+    sums = play_for_report(played, games)
     return report_tables(played, sums, tolerance)
 
 

@@ -55,9 +55,12 @@ def play_outcomes(scenario: Scenario, games: range) -> Chunk:
     return outcomes_of(scenario, games, play_games(scenario, games))
 
 
+def outcome_logs(scenario: Scenario, games: range, rows: Rows) -> Logs:
+    return Logs(_games(games, rows), _contiguous(_outcomes(scenario, games, rows)), {})
+
+
 def outcomes_of(scenario: Scenario, games: range, rows: Rows) -> Chunk:
-    seats = _contiguous(_outcomes(scenario, games, rows))
-    return as_chunk(scenario, Logs(_games(games, rows), seats, {}))
+    return as_chunk(scenario, outcome_logs(scenario, games, rows))
 
 
 def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from evenhand.analysis.intervals import judge
 from evenhand.analysis.matchups import matchup_sums, matchup_table
 from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.paired import _gap_interval
+from evenhand.analysis.sums import WIN_PARTS
 
 PARTS = ["deck", "vp", "power"]
 
@@ -91,8 +92,9 @@ def test_a_pair_that_matters_beyond_strength_is_the_largest_matchup():
             "win_share": np.column_stack([first, ~first]).ravel().astype(float),
         }
     )
+    wins = seats["win_share"].to_numpy() * WIN_PARTS
     overall = seats.to_pandas().astype({"item": str}).groupby("item")["win_share"].mean()
-    table = matchup_table({"matchups": matchup_sums(seats, "item", 2)}, overall)
+    table = matchup_table({"matchups": matchup_sums(pl.Series(names), dealt, wins)}, overall)
     top = table.loc[table["residual"].idxmax()]
     assert (top["dealt"], top["rival"], top["residual_clear"]) == ("b", "c", True)
     assert not table.query("dealt == 'a' and rival == 'f'")["residual_clear"].any()

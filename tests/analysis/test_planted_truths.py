@@ -9,10 +9,8 @@ from evenhand.analysis.findings.extremes import ends
 from evenhand.analysis.findings.finding import findings_in
 from evenhand.analysis.findings.matchups import clear_matchups
 from evenhand.analysis.intervals import means
-from evenhand.analysis.nouns import Kind, with_nouns
-from evenhand.analysis.reducing import report_sums
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.sums import collect, moments
-from evenhand.analysis.tables import report_tables
 from evenhand.sim.runs.logs import Chunk, play_chunk
 from tests.support import clones, column, inner_tables, scenario, tables_of, without_resources
 
@@ -76,10 +74,7 @@ def small_runs():
     whole = tables_of(played, range(10**6, 10**6 + 200_000))
     return (
         runs,
-        [
-            with_nouns(played.game, report_tables(played, report_sums(played.game, 4, run), 0.1))
-            for run in runs
-        ],
+        [tables_of(played, range(run * size, (run + 1) * size)) for run in range(200)],
         whole,
     )
 

@@ -8,11 +8,11 @@ import pytest
 
 from evenhand.analysis.intervals import judge, shares, wilson
 from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.reducing import report_sums
 from evenhand.analysis.sums import merge
 from evenhand.analysis.tables import report_tables
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.studies.shared.workbench import play_for_report
 from tests.support import column, scenario, tables_of
 
 
@@ -83,9 +83,7 @@ def test_pick_rates_and_holders(played):
 
 def test_tables_do_not_depend_on_how_games_are_chunked(played):
     setting = scenario(3)
-    parts = (
-        report_sums(setting.game, 3, play_chunk(setting, games)) for games in chunks(2000, 333)
-    )
+    parts = (play_for_report(setting, games) for games in chunks(2000, 333))
     for name, table in with_nouns(
         setting.game, report_tables(setting, reduce(merge, parts), 0.1)
     ).items():

@@ -14,7 +14,7 @@ from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import holders_table, label_rows
 from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.price_lab import play_curve
 from evenhand.studies.shared.workbench import Batch, batch_of
@@ -45,7 +45,7 @@ def pick_moments(scenario: Scenario) -> list[int]:
 
 
 def play_rates(scenario: Scenario, games: range) -> Sums:
-    return pick_sums(play_chunk(scenario, games), scenario.players)
+    return pick_sums(play_logs(scenario, games), vocabularies(scenario))
 
 
 def play_gains(scenario: Scenario, games: range, turns: list[int], items: Sequence[str]) -> Sums:

@@ -10,7 +10,7 @@ from evenhand.studies.shared.workbench import Workbench, last
 
 
 def _read(scenario: Scenario, stored: Fetched) -> Sums:
-    return report_sums(scenario.game, scenario.players, stored.read())
+    return report_sums(scenario.game, stored.logs(), stored.names)
 
 
 def sums_of_run(bench: Workbench, run: Run) -> Sums:

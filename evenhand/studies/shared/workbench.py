@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
 
-from evenhand.analysis.reducing import report_sums, run_sums
+from evenhand.analysis.reducing import log_sums, report_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merge
 from evenhand.sim.bots.loading import RANDOM, Bot
@@ -18,7 +18,7 @@ from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.precompiling import compile_ahead
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.game import Game
-from evenhand.sim.runs.logs import play_chunk, play_outcomes
+from evenhand.sim.runs.logs import outcome_logs, play_logs, vocabularies
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.checkpoint import Checkpoint, Step
@@ -31,11 +31,12 @@ Running = Generator[tuple[int, Sums], None, None]
 
 
 def play_for_report(scenario: Scenario, games: range) -> Sums:
-    return report_sums(scenario.game, scenario.players, play_chunk(scenario, games))
+    return report_sums(scenario.game, play_logs(scenario, games), vocabularies(scenario))
 
 
 def play_for_wins(scenario: Scenario, games: range) -> Sums:
-    return run_sums(scenario.game, play_outcomes(scenario, games))
+    logs = outcome_logs(scenario, games, play_games(scenario, games))
+    return log_sums(scenario.game, logs, vocabularies(scenario))
 
 
 def work_in(scenario: Scenario, games: int) -> float:
