@@ -113,7 +113,8 @@ class BalancePlan:
         for bot in distinct(self.panel + [self._searcher()] * adds_search):
             scenario = replace(main, bots=[bot])
             own = min(share, _SEARCH_TABLE / self._slowness(scenario)) if bot.budget else share
-            own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) if bot == self._expert else own
+            if bot == self._expert:  # a small table needs fewer games to be judged as closely
+                own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) * (1 - 1 / main.players)
             yield self._wins("panel", scenario, self._scripted_games(own))
         for name, reading in main.game.other_readings(main.rules.model).items():
             read = change_rules(main.rules, set=reading.changes)
