@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import judge, z_for
 from evenhand.analysis.nouns import Kind, seated_in
+from evenhand.analysis.stopping import widest
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.runs.logs import Chunk
@@ -140,16 +141,25 @@ def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, floa
     return max(0, max(0, gap - margin) ** 2 - (errors**2).mean()) ** 0.5, gap + margin
 
 
+def _doubt(sums: Sums) -> float:
+    """A few games that happen to have the same winners do not prove that nothing changed."""
+    return float(sums["overall"]["differing"].item() > 0)
+
+
+def widest_change(baseline: Scenario, variant: Scenario, sums: Sums) -> float:
+    """The largest half-width among the shares of `paired_tables`, at a part of its cost."""
+    own = (by_subject(sums, kind, "subject") for kind in subjects_of(baseline, variant))
+    return widest([_change(pd.concat(own), WIN_PARTS, _doubt(sums)).dropna(subset="estimate")])
+
+
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
     """Changes by what is dealt and by seat, in `length`, and one row that sums the variant up."""
     overall, fair = by_subject(sums, "overall", "subject").iloc[0], 1 / baseline.players
-    # A few games that happen to have the same winners do not prove that nothing changed.
-    doubt = float(overall["differing"] > 0)
     tables, shares = {}, []
     for subject, names in subjects_of(baseline, variant).items():
         own = by_subject(sums, subject, "subject", names)
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
-        table = _change(own, WIN_PARTS, doubt).join(sides[0]).join(sides[1])
+        table = _change(own, WIN_PARTS, _doubt(sums)).join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
         tables[subject.table] = label_rows(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)

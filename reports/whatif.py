@@ -63,6 +63,8 @@ def _change_table(setting: Setting, tables: AnyTables, row: Outcome) -> TextTabl
         for r in records(own["length"])
     ]
     note = "Win shares in %, and their changes in pp. = fair, + strong, - weak, ? undecided."
+    if not math.isnan(gain := row.pairing_gain):
+        note += f" Both sides had the same luck, which is as precise as {gain:.1f} times the games."
     return TextTable(
         title_of(setting, row), ["", "Before", "After", "Change", "95% interval"], rows, note
     )

@@ -352,6 +352,10 @@ class Studies:
         """The least change worth trying in a number. None leaves that to its name."""
         return None
 
+    def confined_to(self, key: str) -> str | None:
+        """The dealt item, if any, without which a game is the same whatever that key's value."""
+        return None
+
     def without_each_part(self, rules: Any, item: str) -> dict[str, dict[str, Any]]:
         """For each of `parts`, the settings that make that part of a dealt item ordinary."""
         return {}

@@ -71,6 +71,14 @@ def _give(match: Record, rules: Record, batch: Record) -> None:
         engine.grant(match.state, rules, match.gift_at[gift], piece)
 
 
+@inlined
+def is_wanted(match: Record, rules: Record, batch: Record) -> bool:
+    wanted: bool = batch.only_with == 0
+    for seat in range(0 if wanted else rules.players):
+        wanted |= has(batch.only_with, match.dealt[seat])
+    return wanted
+
+
 @compiled
 def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     key = game_key(batch, game)

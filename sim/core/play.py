@@ -4,7 +4,7 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
-from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.dealing import begin, is_wanted
 from evenhand.sim.core.engine import MAX_SEATS
 from evenhand.sim.core.jit import INT, Record, call_at, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import winners
@@ -104,6 +104,8 @@ def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any
         if halted(match):
             break
         begin(match, rules, batch, batch.first + index)
+        if not is_wanted(match, rules, batch):
+            continue
         _check_room(pick_rows, picks + batch.gifts)
         _log_gifts(match, batch, pick_rows, picks)
         picks += batch.gifts

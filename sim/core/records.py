@@ -32,6 +32,8 @@ BATCH = record(
     gifts=INT,
     gift_item=(INT, MAX_GIFTS),
     gift_seat=(INT, MAX_GIFTS),
+    # If this set of dealt items has any, a game in which none is dealt is left unplayed.
+    only_with=INT,
 )
 
 PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_)

@@ -1,5 +1,6 @@
 """What-ifs and stopping: planted truths, then the ways to name a variant."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 import evenhand
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.sim.driver import runner
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.variants import play_variant, touched_items
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.studies.whatif.variants import variants_of
 from tests.support import clones, column, scenario, tables_of, without_resources
@@ -43,7 +46,8 @@ def test_paired_and_unpaired_estimates_agree():
     assert paired.loc["babylon", "low"] > 0.04
     assert paired.loc["babylon", "pairing_gain"] > 4
     assert "Babylon (+" in result.summary[1]
-    assert "Both sides had the same luck" in " ".join(result.summary)
+    gain = result.tables["variants"]["pairing_gain"].item()
+    assert f"as precise as {gain:.1f} times the games" in result.files["markdown"].read_text()
 
 
 @pytest.mark.parametrize("change", [BOOST, "centre.gold=8", "wonders.giza=remove"])
@@ -71,6 +75,25 @@ def test_a_swapped_card_keeps_the_others_in_their_places():
     )
     rebuilt = (first["score"] != second["score"]).to_numpy().reshape(-1, 4).any(axis=1).sum()
     assert kept < 0.85 * rebuilt
+
+
+@pytest.mark.parametrize(
+    ("change", "touched"),
+    [
+        ({"wonders.giza.stages.1.vp": 9, "wonders.babylon.stages.2.cost": 1}, [1, 3]),
+        ({"wonders.giza.stages.1.vp": 9, "cat_vp": 3}, []),
+        ({"wonders.giza.effect": "shields"}, []),
+    ],
+)
+@pytest.mark.parametrize("bots", ["standard", "expert"])
+def test_games_that_are_skipped_would_have_been_the_baselines(change, touched, bots):
+    baseline, games = scenario(3, bots), range(5, 1005)
+    variant = baseline.changed(change)
+    assert touched_items(baseline, variant) == touched
+    assert touched_items(baseline, replace(variant, bots=scenario(3, "greedy").bots)) == []
+    skipping = play_variant(variant, touched, games, play_games(baseline, games))
+    whole = play_games(variant, games)
+    assert (skipping.games == whole.games).all() and (skipping.seats == whole.seats).all()
 
 
 def test_a_changed_verdict_is_told():

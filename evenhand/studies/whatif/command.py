@@ -12,7 +12,7 @@ from more_itertools import always_iterable, nth
 from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import seated
-from evenhand.analysis.paired import paired_sums, paired_tables
+from evenhand.analysis.paired import paired_sums, paired_tables, widest_change
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, stack
@@ -20,11 +20,13 @@ from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.driver.variants import play_variant, touched_items
 from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, without_defaults
-from evenhand.sim.runs.logs import play_outcomes
+from evenhand.sim.runs.logs import outcomes_of
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.competence import weak_bot_warnings
@@ -49,13 +51,18 @@ DEFAULT_PRECISION = 0.002
 _ARMS_PER_CHUNK = 3
 
 
-def _play_arms(baseline: Scenario, arms: list[Scenario], games: range) -> Sums:
-    before = play_outcomes(baseline, games)
-    return {
-        f"{index}/{name}": frame
-        for index, arm in enumerate(arms)
-        for name, frame in paired_sums(baseline, arm, before, play_outcomes(arm, games)).items()
-    }
+def _play_arms(baseline: Scenario, arms: list[tuple[Scenario, list[int]]], games: range) -> Sums:
+    rows = play_games(baseline, games)
+    before, sums = outcomes_of(baseline, games, rows), {}
+    for index, (arm, touched) in enumerate(arms):
+        after = outcomes_of(arm, games, play_variant(arm, touched, games, rows))
+        own = paired_sums(baseline, arm, before, after)
+        sums |= {f"{index}/{name}": frame for name, frame in own.items()}
+    return sums
+
+
+def _sums_of(index: int, sums: Sums) -> Sums:
+    return {name.removeprefix(f"{index}/"): frame for name, frame in sums.items()}
 
 
 def _arm(baseline: Scenario, variant: Variant) -> Scenario:
@@ -77,18 +84,22 @@ def _compare(
     def tables_of(sums: Sums) -> Tables:
         parts = []
         for index, (arm, variant) in enumerate(zip(arms, variants, strict=True)):
-            own = {name.removeprefix(f"{index}/"): frame for name, frame in sums.items()}
-            tables = paired_tables(baseline, arm, own, band)
+            tables = paired_tables(baseline, arm, _sums_of(index, sums), band)
             tables["variants"] = tables["variants"].assign(sweep=variant.sweep, value=variant.value)
             for table in tables.values():
                 table.insert(2, "variant", variant.name)
             parts.append(tables)
         return stack(parts)
 
+    def width_of(sums: Sums) -> float:
+        return max(widest_change(baseline, arm, _sums_of(n, sums)) for n, arm in enumerate(arms))
+
     size = max(1, chunk_size(baseline) * _ARMS_PER_CHUNK // max(_ARMS_PER_CHUNK, len(sides)))
     work = work_in(baseline, len(sides))
-    running = bench.running_sums(partial(_play_arms, baseline, arms), stopping.most, size, work)
-    _, sums = bench.until(stopping, lambda sums: _width(tables_of(sums)), running, work)
+    job = partial(_play_arms, baseline, [(arm, touched_items(baseline, arm)) for arm in arms])
+    _, sums = bench.until(
+        stopping, width_of, bench.running_sums(job, stopping.most, size, work), work
+    )
     return tables_of(sums)
 
 

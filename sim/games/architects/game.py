@@ -33,6 +33,7 @@ from evenhand.sim.games.architects.features import moves, view
 from evenhand.sim.games.architects.features.fields import FIELDS
 from evenhand.sim.games.architects.idle import idle_keys
 from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
+from evenhand.sim.rules.keys import split_key
 
 _COUNTS = (
     "stages_built",
@@ -155,6 +156,12 @@ class Architects(Game):
 
     def counts(self, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
         return suspects.counts(rows)
+
+    def confined_to(self, key: str) -> str | None:
+        match split_key(key):
+            case ["wonders", name, "deck", _] | ["wonders", name, "stages", _, "vp" | "cost"]:
+                return name
+        return None
 
     def without_each_part(self, rules: ArchitectsRules, item: str) -> dict[str, dict[str, Any]]:
         return ordinary.without_each_part(rules, item)
