@@ -84,11 +84,10 @@ def _list_changes(old: Record, new: Record, changes: Record) -> None:
         while places:
             place = np.uint64(start + lowest(places))
             before, after = old.entries[place] + 0, new.entries[place] + 0
-            if row_of(before) == row_of(after):
-                _add_change(changes, after - before + row_of(after))
-            else:
-                _add_change(changes, opposite(before))
-                _add_change(changes, after)
+            # The same row needs only the difference. An `if` would often be guessed wrongly.
+            kept = (before - row_of(before)) * (row_of(before) == row_of(after))
+            _add_change(changes, opposite(before - kept))
+            _add_change(changes, after - kept)
             old.entries[place] = new.entries[place]
             places = without_lowest(places)
     old.count = new.count

@@ -51,10 +51,20 @@ def set_vp(rules: Record, tiles: int) -> int:
     return vp
 
 
+@inlined
+def _plain_sets_vp(rules: Record, player: Record) -> int:
+    vp = 0
+    for kind in range(rules.type_count):
+        vp += set_vp(rules, player.built[kind])
+    return vp
+
+
 @compiled
 def sets_vp(rules: Record, player: Record) -> int:
     """Type by type, the best total for each number of wilds."""
     wilds = min(player.held[WILD_CONSTRUCTION], rules.type_count * rules.largest_set)
+    if not wilds:
+        return _plain_sets_vp(rules, player)
     best = _totals().by_wilds
     for spent in range(wilds + 1):
         best[spent] = 0

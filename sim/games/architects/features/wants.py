@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.bits import has, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.lanes import lanes, total, where
 from evenhand.sim.games.architects.battle import spoils
 from evenhand.sim.games.architects.features.fields import Side, Use
 from evenhand.sim.games.architects.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD
@@ -90,10 +91,7 @@ def use_of(state: Record, rules: Record, wants: Wants, kind: int) -> int:
 
 @inlined
 def copies_in(deck: Record, kinds: int) -> int:
-    copies = 0
-    while kinds:
-        copies, kinds = copies + deck.left[lowest(kinds)], without_lowest(kinds)
-    return copies
+    return int(total(where(kinds, lanes(deck.left), 0.0)))
 
 
 @inlined
