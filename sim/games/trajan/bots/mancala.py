@@ -24,6 +24,15 @@ def wanted_on(rules: Record, me: Record, tray: int) -> int:
 
 
 @inlined
+def drops_are_alike(state: Record, rules: Record) -> bool:
+    """Whether no tile lacks a colour that is in hand."""
+    me, lacked = state.seats[state.seat], 0
+    for tray in range(TRAYS):
+        lacked |= lacking(me.trays[tray], wanted_on(rules, me, tray))
+    return any_shared(lacked, state.in_hand) == 0
+
+
+@inlined
 def sketch_trays(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
     """Once the outlook has the worth of the actions and the slots."""
     me, sketch = state.seats[state.seat], outlook.sketch
@@ -84,7 +93,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
         needed = sketch.lacks[target]
         completes = holds(markers, needed) & (total(needed) <= 1) & (target != tray)
         turn = sketch.turn[target] + bot.tile_in_reach[int(completes)] * sketch.tile[target]
-        turn = turn if count else 0.0
+        turn *= min(count, 1)  # not an `if`, which the processor would often guess wrongly
         best, every = max(best, turn), every + turn
     turns = bot.next_turn * best + bot.next_turns * every
     return float((standing - bot.heap * heaps + turns) * outlook.soon)
@@ -94,7 +103,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
 def _sown(sketch: Record, outlook: Record, bot: Record, last: int, in_hand: int) -> float:
     """The worth of the tile completed and of the trays left, once these markers are dropped."""
     target = sow_in_mind(sketch, last, in_hand)
-    completed = sketch.tile[target] if sketch.lacks[target] == 0 else 0.0
+    completed = sketch.tile[target] * (sketch.lacks[target] == 0)
     sketch.tile[target] -= completed
     sketch.turn[target] *= bot.same_again
     share: float = bot.complete + bot.complete_last * (1 - outlook.soon)

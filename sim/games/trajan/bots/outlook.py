@@ -39,10 +39,7 @@ _EARLY_TURNS = 25.0
 # Sets of decisions in which no tile is at stake, only wilds are, and only Trajan tiles are.
 _WITHOUT_TILES = sum(
     1 << phase
-    for phase in (
-        *(Phase.SENATE, Phase.EFFECT, Phase.DISCARD, Phase.PILE, Phase.DISPLAY),
-        *(Phase.BONUS_TILE, Phase.FIRST_MARKER, Phase.FIRST_CARD),
-    )
+    for phase in (Phase.DISCARD, Phase.PILE, Phase.DISPLAY, Phase.BONUS_TILE, Phase.FIRST_CARD)
 )
 _WITH_WILDS_ALONE = 1 << Phase.SEAPORT | 1 << Phase.SHIP | 1 << Phase.LOAD
 _WITHOUT_FORUM_TILES = 1 << Phase.SOW | 1 << Phase.TRAJAN | 1 << Phase.FIRST_TILE

@@ -20,6 +20,8 @@ from evenhand.sim.games.trajan.start import tray_to_fill
 _outlook = local(OUTLOOK)
 # For a move that can only help: more than passing, which is worth nothing.
 _WELCOME = 1.0
+# The decisions whose moves are priced without an outlook.
+_WITHOUT_OUTLOOK = 1 << Phase.SENATE | 1 << Phase.EFFECT | 1 << Phase.FIRST_MARKER
 
 
 @inlined
@@ -140,9 +142,8 @@ def _worth(outlook: Record, state: Record, rules: Record, bot: Record, move: int
     return _seaport_move(outlook, state, rules, bot, move)
 
 
-@compiled
-def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
-    outlook = _outlook()
+@inlined
+def _prepare(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
     look_around(outlook, state, rules, bot)
     board.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
@@ -150,8 +151,16 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
         mancala.sketch_trays(outlook, state, rules, bot)
     elif state.phase == Phase.CONSTRUCTION:
         outlook.hire, outlook.build = board.construction_ways(outlook, state, rules, bot)
+
+
+@compiled
+def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     choice: int = moves.list[0]
-    best = cards.IMPOSSIBLE
+    if state.phase == Phase.SOW and mancala.drops_are_alike(state, rules):
+        return choice
+    outlook, best = _outlook(), cards.IMPOSSIBLE
+    if not has(_WITHOUT_OUTLOOK, state.phase):
+        _prepare(outlook, state, rules, bot)
     for index in range(moves.count):
         worth = _worth(outlook, state, rules, bot, moves.list[index])
         if worth > best:
