@@ -105,7 +105,8 @@ def reporting() -> None:
 
 def studies() -> None:
     list(_costs("balance architects --games 200"))  # compiles, if need be
-    _compare("whatif architects --try centre.gold=8 --seed 1")
+    for change in ("wonders.giza.deck.wood=3", "centre.gold=7", "wonders.giza.stages.1.vp=5"):
+        _compare(f"whatif architects --try {change} --seed 1")
     _compare("balance architects --seed 1")
 
 

@@ -12,9 +12,10 @@ COMMANDS = {
     "balance-trajan": "balance trajan",
     "balance-trajan-quick": "balance trajan --quick",
     "whatif": "whatif architects --try wonders.babylon.stages.2.vp=2",
-    "whatif-deck": "whatif architects --try centre.gold=8",
     "worth": "worth architects",
+    "worth-trajan": "worth trajan",
     "tune": "tune architects",
+    "tune-trajan": "tune trajan",
 }
 
 

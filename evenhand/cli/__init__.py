@@ -1,5 +1,6 @@
 """The `evenhand` command: a thin shell over the functions of the same names. Internal."""
 
+import gc
 import os
 import sys
 import threading
@@ -11,6 +12,8 @@ from evenhand.cli.output import set_up_streams
 from evenhand.sim.base.errors import InputError, printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# Most of a short command's objects are imported libraries, which are never garbage.
+_OBJECTS_A_COLLECTION = 30_000
 
 
 def run(arguments: list[str]) -> int:
@@ -40,6 +43,7 @@ def _fail(message: str, status: int, error: BaseException | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     set_up_streams()
     status = run(sys.argv[1:])
     if status == INTERRUPTED and any(t.name == "evenhand-aside" for t in threading.enumerate()):

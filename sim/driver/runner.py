@@ -18,6 +18,7 @@ _SLOW_CHUNK_SEATS = 200_000
 # Jobs in hand for each worker.
 AHEAD = 2
 GLANCE_SECONDS = 0.1
+_LARGE_BLOCK = 31 << 20
 
 
 class InOrder(Protocol):
@@ -37,11 +38,20 @@ def _wait_for(future: Future[Value]) -> Value:
     return future.result()
 
 
+def _keep_freed_memory() -> None:
+    """glibc hands a job's memory back, at a page fault for every page that the next job uses.
+
+    It keeps up to twice the largest block that was ever freed, if that was under 32 MB.
+    """
+    bytes(_LARGE_BLOCK)
+
+
 def in_order(jobs: Iterable[Callable[[], Value]], workers: int) -> Generator[Value, None, None]:
     """Only a few jobs are ahead of the caller at any time, so memory stays flat.
 
     If the caller stops early, jobs that have started are halted.
     """
+    _keep_freed_memory()
     pending: deque[Future[Value]] = deque()
     pool, halt = ThreadPoolExecutor(workers, thread_name_prefix="evenhand"), Halt()
     try:
