@@ -347,6 +347,8 @@ class Studies:
     without_parts: Mapping[str, str] = {}
     # For a part that can show in only some score sources, those.
     part_sources: Mapping[str, tuple[str, ...]] = {}
+    # False if neither the rules nor a script read a seat's VP. One game then serves for all grants.
+    reads_vp: bool = True
 
     def knob_step(self, key: str) -> int | None:
         """The least change worth trying in a number. None leaves that to its name."""

@@ -43,7 +43,8 @@ DESIGN = record(
     items=(INT, MAX_GRANTED),
     arm_count=INT,
     # `gives` is a set of places in `items`.
-    arms=(record(gives=INT, vp=INT), MAX_ARMS),
+    # With `same_play`, only its VP differ from the arm before, and nothing in play reads them.
+    arms=(record(gives=INT, vp=INT, same_play=INT), MAX_ARMS),
 )
 _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
@@ -122,10 +123,13 @@ def branch_batch(
         seat, swap = state.seat + 0 if choosing else seat, below(luck, _SWAPS)
         while arms:
             arm = lowest(arms)
-            _go_back(match)
             if choosing:
+                _go_back(match)
                 engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
+            elif design.arms[arm].same_play:
+                engine.add_vp(state, rules, seat, design.arms[arm].vp - design.arms[arm - 1].vp)
             else:
+                _go_back(match)
                 _give(state, rules, seat, design.arms[arm], pieces)
                 shares[index, design.arm_count] = match.dealt[seat]
             shares[index, arm] = _final_share(match, rules, bots, seat)

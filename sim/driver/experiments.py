@@ -41,6 +41,19 @@ def _design(kind: Kind, window: Window) -> Record:
     return design
 
 
+def reads_vp(scenario: Scenario) -> bool:
+    """Whether a grant of VP can change how a game goes on."""
+    return scenario.game.reads_vp or any(bot.budget or bot.networks for bot in scenario.bots)
+
+
+def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, bool]]:
+    before = [None, *(arm.gives for arm in arms)]
+    return [
+        (*arm, arm.gives == last and not reads_vp(scenario))
+        for arm, last in zip(arms, before, strict=False)
+    ]
+
+
 def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> Shares:
     shares = np.full((len(games), columns), np.nan)
     kernels.play(scenario, branch_batch, scenario.pack(games), design, shares)
@@ -58,7 +71,7 @@ def grants_by_dealt(
     moments = list(always_iterable(turns))
     numbers = [scenario.picked_items.index(item) for item in always_iterable(items)]
     design = _design(Kind.GRANT, Window(0, len(moments) - 1))
-    for name, own in {"moment": moments, "item": numbers, "arm": list(map(tuple, arms))}.items():
+    for name, own in {"moment": moments, "item": numbers, "arm": _packed(scenario, arms)}.items():
         design[f"{name}_count"], design[f"{name}s"][: len(own)] = len(own), own
     rows = _branch(scenario, design, len(arms) + 1, games)
     return rows[:, :-1], rows[:, -1]

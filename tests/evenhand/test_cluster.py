@@ -24,6 +24,7 @@ from tests.support import files_in, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
 
+PIG = Path(__file__).parents[2] / "examples/games/pig"
 SMALL = {"players": 2, "seed": 3, "games": 200}
 STUDIES = {
     "balance": lambda **on: evenhand.balance("trawl", panel="none", **SMALL, **on),
@@ -36,6 +37,8 @@ STUDIES = {
         "trawl", bots="standard", against="random", budgets="none", **SMALL, **on
     ),
     "train": lambda **on: evenhand.bots.train("trawl", **SMALL, **on),
+    "learn": lambda **on: evenhand.bots.learn("trawl", **SMALL, **on),
+    "a folder's game": lambda **on: evenhand.whatif(PIG, try_="goal=50", **SMALL, **on),
 }
 
 

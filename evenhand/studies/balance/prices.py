@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.analysis.pricing import VP_STEPS, Curve, effects, gains_by_vp
+from evenhand.analysis.pricing import Curve, effects, gains_by_vp
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows
 from evenhand.sim.driver.playing import play_games
@@ -41,7 +41,9 @@ class Pricer:
 
         if games >= _LEAST_CURVE_GAMES:
             job = partial(price_lab.play_curve, turn=turn)
-            yield Part("side", batch_of(job, scenario, games, len(VP_STEPS)), tables)
+            yield Part(
+                "side", batch_of(job, scenario, games, price_lab.curve_plays(scenario)), tables
+            )
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
         def tables(item: str, timing: str, sums: Sums) -> Tables:

@@ -21,6 +21,8 @@ SUFFIX = ".unfinished"
 # A study that ends sooner leaves nothing behind, and is simply run again.
 FIRST_SAVE_SECONDS = 3.0
 SAVE_SECONDS = 2.0
+# Large work, such as a network, is saved less often, so that saving takes no more than this.
+_MOST_OF_THE_TIME = 0.02
 _QUICKEST = 1
 
 
@@ -91,8 +93,10 @@ class Checkpoint:
 
         def keep_saving() -> None:
             while not ended.wait(max(0, self._due - time.monotonic())):
+                before = time.thread_time()
                 after_save(self.save())
-                self._due = time.monotonic() + SAVE_SECONDS
+                rest = (time.thread_time() - before) / _MOST_OF_THE_TIME
+                self._due = time.monotonic() + max(SAVE_SECONDS, rest)
 
         saver = threading.Thread(target=keep_saving, name="evenhand-saver", daemon=True)
         saver.start()

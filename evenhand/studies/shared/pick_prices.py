@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.pick_verdicts import judge_prices, prices
-from evenhand.analysis.pricing import VP_STEPS, Curve, effect_sums
+from evenhand.analysis.pricing import Curve, effect_sums
 from evenhand.analysis.reducing import pick_sums
 from evenhand.analysis.stopping import side_games
 from evenhand.analysis.sums import Sums
@@ -16,7 +16,7 @@ from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.price_lab import play_curve
+from evenhand.studies.shared.price_lab import curve_plays, play_curve
 from evenhand.studies.shared.workbench import Batch, batch_of
 
 _PILOT_GAMES, _MOMENTS = 200, 16
@@ -60,7 +60,7 @@ def _play_all(scenario: Scenario, games: range, turns: list[int]) -> Sums:
 
 def price_plays(scenario: Scenario) -> float:
     """What pricing costs, in whole games for each of its own."""
-    return 1 + BRANCH * (len(VP_STEPS) + 2 * len(scenario.supply))
+    return 1 + BRANCH * (curve_plays(scenario) + 2 * len(scenario.supply))
 
 
 def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) -> Batch:

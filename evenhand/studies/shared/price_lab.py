@@ -23,7 +23,7 @@ from evenhand.analysis.pricing import (
 from evenhand.analysis.stopping import Stopping, widest
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import Tables, label_rows, report_tables
-from evenhand.sim.driver.experiments import Arm, Turns, Window, choices, grants
+from evenhand.sim.driver.experiments import Arm, Turns, Window, choices, grants, reads_vp
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.scenario import Fixed, Scenario
@@ -44,6 +44,10 @@ _CHUNK_SHARE = 4
 def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
     steps = [vp * scenario.game.vp_step for vp in VP_STEPS]
     return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in steps], games), steps)
+
+
+def curve_plays(scenario: Scenario) -> int:
+    return len(VP_STEPS) if reads_vp(scenario) else 1
 
 
 def play_grant(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:

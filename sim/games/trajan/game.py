@@ -77,6 +77,7 @@ class Trajan(Game):
     deck_keys = ("forum_tiles", "extra_action_tiles", "demand_tiles")
     knobs = ("bonus_tiles.*.yellow", "seats.*.vp")
     switches = ("end_of_game",)
+    reads_vp = False
 
     program = engine.implement(
         [start, hidden, options, turn, scoring, interventions, restrictions, planner, view, moves]
