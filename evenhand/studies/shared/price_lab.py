@@ -39,6 +39,8 @@ _PILOT_SHARE = 0.1
 _CHOICE_CEILING = 5
 # Branches played in one job before its range of games is shortened to keep it brief.
 _CHUNK_SHARE = 4
+# For the time left: the usual cost of a grant, and of each arm of a choice or a dealt item.
+_GRANT_PLAYS, _CHOICE_PLAYS, _PART_PLAYS = 3, 1.5, 0.75
 
 
 def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
@@ -97,16 +99,24 @@ class PriceLab:
             self.stopping.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.stopping.precision) ** 2)
         )
 
+    def _plays(self, step: str, timing: str = "start") -> float:
+        """Roughly what a step takes, in plain experiments."""
+        scenario, left = self.scenario, 1 - _GRANT_AT.get(timing, 0)
+        plays = {
+            "curve": curve_plays(scenario) / 2,
+            "grant": _GRANT_PLAYS,
+            "choice": _CHOICE_PLAYS * len(scenario.supply),
+            "parts": _PART_PLAYS * 2 ** len(scenario.game.parts),
+        }
+        return work_in(scenario, 1) * plays.get(step, 1) * left
+
     def planned_work(self) -> float:
-        """In games of an experiment, whatever its branches, since each counts as one step."""
-        scenario, timings = self.scenario, len(_GRANT_AT)
-        steps = (
-            1
-            + (1 + timings)
-            + timings * (len(scenario.picked_items) + 1)
-            + len(scenario.dealt_items)
+        scenario = self.scenario
+        timed = ["curve", "choice", *["grant"] * len(scenario.supply)]
+        once = ["plain", "curve", *["parts"] * len(scenario.dealt_supply)]
+        return sum(map(self._plays, once)) + sum(
+            self._plays(s, t) for s in timed for t in _GRANT_AT
         )
-        return work_in(scenario, steps)
 
     def sums(self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None) -> Sums:
         size = max(1, chunk_size(self.scenario) // _CHUNK_SHARE)
@@ -121,13 +131,12 @@ class PriceLab:
     ) -> pd.DataFrame:
         return effects(self.sums(job, stopping, watched))
 
-    def step_done(self) -> None:
-        self.bench.meter.advance(work_in(self.scenario, 1))
+    def step_done(self, step: str, timing: str = "start") -> None:
+        self.bench.meter.advance(self._plays(step, timing))
 
     def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
         job = partial(play_curve, self.scenario, turn=turn)
         sums = self.sums(job, Stopping(max(1, self.usual // 2)))
-        self.step_done()
         return Curve.through(sums), gains_by_vp(sums)
 
     def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
@@ -137,7 +146,6 @@ class PriceLab:
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
         job = partial(play_grant, self.scenario, turn=turn, item=item, vp=near)
         table = self.run(job, self.stopping, ["gain"])
-        self.step_done()
         prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
             table.reindex(["gain"])
@@ -151,7 +159,6 @@ class PriceLab:
             most=min(self.stopping.most, _CHOICE_CEILING * self.usual)
         )
         table = self.run(partial(_chosen, self.scenario, window), stopping)
-        self.step_done()
         return curve.price(table)
 
     def parts(self, item: str, curve: Curve) -> pd.DataFrame:
@@ -161,7 +168,7 @@ class PriceLab:
         if all(fixed.item != item for fixed in deal):
             deal.append(Fixed(item))
         if len(deal) > scenario.players:
-            self.step_done()
+            self.step_done("parts")
             return pd.DataFrame()
         whole = replace(scenario, deal=deal)
         changes = game.without_each_part(whole.rules.model, item)
@@ -171,7 +178,7 @@ class PriceLab:
         }
         names = ["edge", *changes]
         table = self.run(partial(_taken_apart, mixes, item, names[1:]), self.stopping, names)
-        self.step_done()
+        self.step_done("parts")
         table = pd.concat([curve.price_parts(table.loc[names]), table.loc[["rest"]]])
         table = label_rows(table, scenario, "part")
         table.insert(2, "dealt", item)
@@ -187,8 +194,10 @@ class PriceLab:
         for timing, turn in grant_turns(scenario, turns).items():
             for item in items:
                 yield pick_rows(scenario, self.grant(item, turn, curves[timing]), "grant", timing)
+                self.step_done("grant", timing)
             if items:
                 chosen = self.choice(windows[timing], curves[timing])
+                self.step_done("choice", timing)
                 yield pick_rows(scenario, chosen, "choice", timing)
 
     def price_list(self) -> tuple[Tables, Tables]:
@@ -198,12 +207,13 @@ class PriceLab:
             partial(play_for_report, scenario), self.usual, chunk_size(scenario), 0
         )
         observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
-        self.step_done()
+        self.step_done("plain")
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)
         curves, curve_tables = {}, []
         for timing, turn in moments.items():
             curves[timing], gains = self.curve(turn)
+            self.step_done("curve", timing)
             curve_tables.append(label_rows(gains, scenario, "vp").assign(timing=timing, turn=turn))
         picks = list(self.picks(turns, curves))
         holders = observed["picked_holders"]

@@ -53,7 +53,7 @@ _ARMS_PER_CHUNK = 3
 
 def _play_arms(baseline: Scenario, arms: list[tuple[Scenario, list[int]]], games: range) -> Sums:
     rows = play_games(baseline, games)
-    before, sums = outcomes_of(baseline, games, rows), {}
+    before, sums = outcomes_of(baseline, games, rows), dict[str, Any]()
     for index, (arm, touched) in enumerate(arms):
         after = outcomes_of(arm, games, play_variant(arm, touched, games, rows))
         own = paired_sums(baseline, arm, before, after)

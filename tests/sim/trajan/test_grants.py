@@ -10,7 +10,7 @@ ARMS = [Arm(True), Arm(True, 9), Arm(), Arm(vp=-20), Arm(vp=30), Arm(True, 4)]
 
 
 @pytest.mark.parametrize(
-    ("bots", "reads"), [("standard", False), ("novice,random", False), ("expert,standard", True)]
+    ("bots", "reads"), [("standard", False), ("novice,standard", False), ("expert,standard", True)]
 )
 def test_arms_end_as_they_do_when_each_is_played_alone(bots, reads):
     table, games = scenario(2, bots, game="trajan"), range(100)
