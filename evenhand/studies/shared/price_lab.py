@@ -102,7 +102,7 @@ class PriceLab:
     def _plays(self, step: str, timing: str = "start") -> float:
         """Roughly what a step takes, in plain experiments."""
         scenario, left = self.scenario, 1 - _GRANT_AT.get(timing, 0)
-        plays = {
+        plays: dict[str, float] = {
             "curve": curve_plays(scenario) / 2,
             "grant": _GRANT_PLAYS,
             "choice": _CHOICE_PLAYS * len(scenario.supply),
