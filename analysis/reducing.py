@@ -28,7 +28,7 @@ def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.Da
 
 def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
     """Who wins, also by bot, and how games end. Every game of a run pays for this."""
-    seats, players = logs.seats, int(logs.seats["seat"][-1])
+    seats, players = logs.seats, logs.players
     items = pl.Series("dealt", names[game.dealt] if game.dealt else [""])
     wins, endings = _wins(seats), pl.Series("ending", names["ending"])
     # Counting by item and seat at once is many times quicker than grouping rows.
@@ -62,7 +62,7 @@ def _wins(seats: Columns) -> NDArray[np.float64]:
 def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
     """Who holds each item, however many copies; and how often it is taken when in view."""
     picks, items = logs.picks, pl.Series("item", names["item"], pl.String)
-    games, players = len(logs.games["game"]), int(logs.seats["seat"][-1])
+    games, players = len(logs.games["game"]), logs.players
     game, taken = picks["game"] - logs.games["game"][0], picks["item"].astype(np.intp)
     seats, cells = game * players + picks["seat"] - 1, taken * games + game
 
@@ -86,18 +86,18 @@ def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
     return {"holders": holders, "offers": seen(counted(cells, chosen), counted(in_view.ravel()))}
 
 
-def _dealt_sums(game: Game, seats: Columns, scores: Columns, names: Vocabularies) -> Sums:
+def _dealt_sums(game: Game, logs: Logs, scores: Columns, names: Vocabularies) -> Sums:
     if not game.dealt:
         return {}
-    items, codes = pl.Series("dealt", names[game.dealt]), seats[game.dealt].astype(np.intp)
+    items, codes = pl.Series("dealt", names[game.dealt]), logs.seats[game.dealt].astype(np.intp)
     totals = {
         name: np.bincount(codes, own, len(items)).astype(float)
         for name, own in {"games": None, **scores}.items()
     }
     pairs = repeated_matchup_sums if game.deals_copies else matchup_sums
-    by_game = codes.reshape(-1, seats["seat"][-1])
+    by_game = codes.reshape(-1, logs.players)
     points = pl.DataFrame({"dealt": items} | totals).filter(pl.col("games") > 0)
-    return {"points_by_dealt": points, "matchups": pairs(items, by_game, _wins(seats))}
+    return {"points_by_dealt": points, "matchups": pairs(items, by_game, _wins(logs.seats))}
 
 
 def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
@@ -106,7 +106,7 @@ def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
 
 
 def report_sums(game: Game, logs: Logs, names: Vocabularies) -> Sums:
-    seats, players = logs.seats, int(logs.seats["seat"][-1])
+    seats, players = logs.seats, logs.players
     # A run that was stored before the game had a source scored nothing from it.
     scores = {
         name: seats[name].astype(float) if name in seats else np.zeros(len(seats["seat"]))
@@ -120,7 +120,7 @@ def report_sums(game: Game, logs: Logs, names: Vocabularies) -> Sums:
     return {
         **log_sums(game, logs, names),
         **pick_sums(logs, names),
-        **_dealt_sums(game, seats, scores, names),
+        **_dealt_sums(game, logs, scores, names),
         "points": per_game(totals, "source", players),
         "winners_points": pl.DataFrame({"source": list(scores), "value": won}),
         "length": per_game(lengths, "measure"),

@@ -28,6 +28,11 @@ class Logs(NamedTuple):
     seats: Columns
     picks: Columns
 
+    @property
+    def players(self) -> int:
+        """Seats count from 1, and a game's seats are consecutive rows."""
+        return int(self.seats["seat"][-1])
+
     def only(self, names: Sequence[Sequence[str]]) -> "Logs":
         """These columns of each table, in this order."""
         return Logs(*({c: table[c] for c in own} for table, own in zip(self, names, strict=True)))
