@@ -12,6 +12,8 @@ ONE_OF_EACH = sum(1 << _BYTE_BITS * colour for colour in range(COLOUR_COUNT))
 # Each byte's top bit is lent for a subtraction, and says whether it went below zero.
 _GUARDS = 0x80 * ONE_OF_EACH
 _LAST_BYTE_AT = _BYTE_BITS * (COLOUR_COUNT - 1)
+# The tray that is so many steps on from the first. Looking it up is quicker than dividing.
+_TRAY_AT = (np.arange(TRAYS + _BYTE) % TRAYS).astype(np.uint8)
 
 
 @inlined
@@ -68,8 +70,7 @@ def tray_after(tray: int) -> int:
 
 @inlined
 def target_tray(tray: int, drops: int) -> int:
-    """Unsigned, which spares numba the care that Python's % takes over signs."""
-    return int(np.int64(np.uint64(tray + drops) % np.uint64(TRAYS)))
+    return int(_TRAY_AT[np.uint64(tray + drops)]) + 0
 
 
 def letters(markers: int) -> str:

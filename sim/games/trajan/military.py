@@ -1,6 +1,6 @@
 """The leader, legionnaires and provinces."""
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.bits import has, lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.bags import draw
 from evenhand.sim.games.trajan.forum import gain_forum_tile
@@ -41,6 +41,15 @@ def station_vp(state: Record, rules: Record, province: int) -> int:
     """For a player who has no legionnaire there yet."""
     vp: int = rules.province_vp[province] - rules.rival_penalty * state.stationed[province]
     return max(0, vp)
+
+
+@inlined
+def best_station_vp(state: Record, rules: Record, provinces: int) -> int:
+    best = 0
+    while provinces:
+        best = max(best, station_vp(state, rules, lowest(provinces)))
+        provinces = without_lowest(provinces)
+    return best
 
 
 @inlined

@@ -24,7 +24,7 @@ from evenhand.sim.games.trajan.layout import (
     PaysFor,
 )
 from evenhand.sim.games.trajan.markers import lacking, one_of_each, total
-from evenhand.sim.games.trajan.military import can_station, station_vp
+from evenhand.sim.games.trajan.military import best_station_vp, can_station, station_vp
 from evenhand.sim.games.trajan.scoring import set_vp, tiles_on_slots
 from evenhand.sim.games.trajan.senate import can_advance
 from evenhand.sim.games.trajan.tiles import stacks_on_offer
@@ -59,10 +59,9 @@ def _province_vp(outlook: Record, state: Record, rules: Record, province: int) -
 @compiled
 def _standing_in(outlook: Record, state: Record, rules: Record, bot: Record, place: int) -> float:
     """What it is worth to have the leader there."""
-    further, provinces = 0.0, rules.borders[place]
-    while provinces:
-        further = max(further, _province_vp(outlook, state, rules, lowest(provinces)))
-        provinces = without_lowest(provinces)
+    free = rules.borders[place] & ~state.seats[state.seat].provinces
+    next_vp = best_station_vp(state, rules, free) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
+    further = max(0.0, next_vp) * (free != 0)
     manned = 1.0 if state.seats[state.seat].legionnaires else bot.station_unmanned
     here = bot.station_next * manned * _province_vp(outlook, state, rules, place)
     return float((here + bot.march_next * further) * outlook.soon)

@@ -163,6 +163,6 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
         _prepare(outlook, state, rules, bot)
     for index in range(moves.count):
         worth = _worth(outlook, state, rules, bot, moves.list[index])
-        if worth > best:
-            choice, best = moves.list[index], worth
+        choice = moves.list[index] if worth > best else choice
+        best = max(best, worth)
     return choice

@@ -17,7 +17,7 @@ from evenhand.sim.games.trajan.layout import (
     Cargo,
     PaysFor,
 )
-from evenhand.sim.games.trajan.military import can_station, station_vp
+from evenhand.sim.games.trajan.military import best_station_vp, can_station, station_vp
 from evenhand.sim.games.trajan.quarter import open_demands
 from evenhand.sim.games.trajan.scoring import counted_by, payout, score, set_vp
 from evenhand.sim.games.trajan.senate import can_advance, position, votes
@@ -144,11 +144,7 @@ def province_vp(state: Record, rules: Record, player: Record, province: int) -> 
 
 @compiled
 def best_province_vp(state: Record, rules: Record, player: Record, provinces: int) -> int:
-    best = 0
-    while provinces:
-        best = max(best, province_vp(state, rules, player, lowest(provinces)))
-        provinces = without_lowest(provinces)
-    return best
+    return best_station_vp(state, rules, provinces & ~player.provinces)
 
 
 @inlined
