@@ -2,11 +2,12 @@
 
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.trajan.layout import PILES, SHIPS, WILD_COMMODITY, Cargo, Phase
+from evenhand.sim.games.trajan.layout import PILES, WILD_COMMODITY, Cargo, Phase
 from evenhand.sim.games.trajan.seaport import top_card
 from evenhand.sim.games.trajan.ships import kinds_that_fit, load_size, ship_vp
 
 IMPOSSIBLE = -1e9
+_ABOVE_ANY_BONUS = 1 << 16
 
 
 @inlined
@@ -81,7 +82,7 @@ def _load_gain(outlook: Record, bot: Record, me: Record, ship: int, kind: int, w
     return gain
 
 
-@compiled
+@inlined
 def load_worth(
     outlook: Record, state: Record, rules: Record, bot: Record, load: tuple[int, int, int]
 ) -> float:
@@ -116,27 +117,28 @@ def _next_load(
     best, best_kind, best_wilds = IMPOSSIBLE, 0, size
     while kinds:
         kind = lowest(kinds)
-        wilds = max(0, size - me.hand[kind])
-        if wilds <= wilds_left:
-            gain = _load_gain(outlook, bot, me, ship, kind, wilds)
-            if gain > best:
-                best, best_kind, best_wilds = gain, kind, wilds
+        wilds = int(ship == Cargo.PAIRS and me.hand[kind] == 1)
+        gain = _load_gain(outlook, bot, me, ship, kind, wilds)
+        is_better = (wilds <= wilds_left) & (gain > best)
+        best = gain if is_better else best
+        best_kind, best_wilds = (kind, wilds) if is_better else (best_kind, best_wilds)
         kinds = without_lowest(kinds)
     return best_kind, best_wilds
 
 
 @inlined
 def _commonest(me: Record) -> int:
-    kinds, best = me.hand_kinds, lowest(me.hand_kinds)
+    """Of kinds that are as common, the one that its bonus tiles pay most for."""
+    kinds, best, best_rank = me.hand_kinds, 0, 0
     while kinds:
         kind = lowest(kinds)
-        if (me.hand[kind], me.card_bonus[kind]) > (me.hand[best], me.card_bonus[best]):
-            best = kind
+        rank = me.hand[kind] * _ABOVE_ANY_BONUS + me.card_bonus[kind]
+        best, best_rank = kind if rank > best_rank else best, max(rank, best_rank)
         kinds = without_lowest(kinds)
     return best
 
 
-@compiled
+@inlined
 def ship_worth(outlook: Record, state: Record, rules: Record, bot: Record, ship: int) -> float:
     me = state.seats[state.seat]
     wilds_held = me.held[WILD_COMMODITY] + 0
@@ -147,11 +149,14 @@ def ship_worth(outlook: Record, state: Record, rules: Record, bot: Record, ship:
     return load_worth(outlook, state, rules, bot, (ship, kind, wilds))
 
 
-@inlined
+@compiled
 def best_shipment(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
-    best = IMPOSSIBLE
-    for ship in range(SHIPS):
-        best = max(best, ship_worth(outlook, state, rules, bot, ship))
+    """Not a loop, so that each ship gets code of its own."""
+    best = max(
+        ship_worth(outlook, state, rules, bot, Cargo.IDENTICAL.value),
+        ship_worth(outlook, state, rules, bot, Cargo.PAIRS.value),
+        ship_worth(outlook, state, rules, bot, Cargo.DIFFERENT.value),
+    )
     return float(best + bot.ship * outlook.soon)
 
 

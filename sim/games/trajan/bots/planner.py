@@ -1,6 +1,6 @@
 """A price in VP for each move. It reads only the seat's own hand and what lies open."""
 
-from evenhand.sim.core.bits import has, lowest
+from evenhand.sim.core.bits import has, lowest, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined, local
 from evenhand.sim.games.trajan.bots import board, cards, mancala
 from evenhand.sim.games.trajan.bots.election import expected_count, grey_worth, yellow_worth
@@ -25,10 +25,12 @@ _WITHOUT_OUTLOOK = 1 << Phase.SENATE | 1 << Phase.EFFECT | 1 << Phase.FIRST_MARK
 
 
 @inlined
-def _free_actions_left(rules: Record, me: Record) -> int:
-    actions = 0
-    for kind in range(rules.type_count):
+def _free_actions_on(state: Record, rules: Record, spaces: int) -> int:
+    me, actions, spaces = state.seats[state.seat], 0, spaces & state.tiled_spaces
+    while spaces:
+        kind = rules.buildings[state.grid[lowest(spaces)]].type
         actions |= int(me.built[kind] == 0) << (rules.free_action[kind] + 0)
+        spaces = without_lowest(spaces)
     return actions
 
 
@@ -39,9 +41,10 @@ def _actions_that_matter(state: Record, rules: Record) -> int:
     if phase == Phase.TRAY:
         return EVERY_ACTION
     repeated: int = int(phase == Phase.EXTRA_ACTION) << action
-    builds = phase == Phase.CONSTRUCTION or phase == Phase.SPACE
-    if builds or has(repeated, Action.CONSTRUCTION.value):
-        return repeated | _free_actions_left(rules, state.seats[state.seat])
+    if phase == Phase.SPACE:
+        return _free_actions_on(state, rules, state.tiled_spaces)
+    if phase == Phase.CONSTRUCTION or has(repeated, Action.CONSTRUCTION.value):
+        return repeated | _free_actions_on(state, rules, state.seats[state.seat].reach)
     return repeated
 
 
