@@ -26,6 +26,7 @@ from evenhand.sim.core.linking import Generic, Linker, Program
 Signatures = Mapping[Generic, Any]
 
 _SELDOM = 100_000
+# These decode a jump afresh each time if it crosses a 32-byte boundary.
 _SLOW_JUMPS = ("skylake", "skylake-avx512", "cascadelake", "cooperlake")
 # In bytes of Python's own code: an author's function below this is inlined.
 _SHORT_CODE = 500
@@ -188,9 +189,15 @@ def _without_collecting() -> Iterator[None]:
 
 
 @cache
-def _align_branches() -> None:
-    """Some Intel processors decode a jump afresh each time if it crosses a 32-byte boundary."""
-    binding.set_option("evenhand", "--x86-branches-within-32B-boundaries")
+def _tune_llvm() -> None:
+    """Its defaults suit long loops, and conditions that a processor can guess. Games have few."""
+    options = ["--unroll-runtime=false"]
+    if binding.get_process_triple().startswith("x86"):
+        options.append("--x86-cmov-converter=false")
+    if binding.get_host_cpu_name() in _SLOW_JUMPS:
+        options.append("--x86-branches-within-32B-boundaries")
+    for option in options:
+        binding.set_option("evenhand", option)
 
 
 def code_generator() -> Any:
@@ -213,9 +220,8 @@ def machine_code(program: Program, exports: Signatures, imports: Signatures) -> 
         elif not function.is_declaration:
             function.linkage = "internal"
     passes, builder = generator._module_pass_manager()
+    _tune_llvm()
     passes.run(whole, builder)
-    if binding.get_host_cpu_name() in _SLOW_JUMPS:
-        _align_branches()
     return bytes(generator._tm.emit_object(whole))
 
 
