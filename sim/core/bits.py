@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from numba import int64
+from llvmlite import ir
+from numba import boolean, float64, int64
 from numba.core import cgutils
 
 from evenhand.sim.core.jit import inlined, primitive
@@ -23,6 +24,15 @@ def _count_used_bits(_context: Any, builder: Any, _signature: Any, operands: Any
     return builder.sub(operands[0].type(WORD_BITS), builder.ctlz(operands[0], cgutils.false_bit))
 
 
+def _unseen_flag(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+    """Through an empty instruction, which hides from LLVM that it can only be 0 or 1."""
+    word = builder.zext(operands[0], ir.IntType(WORD_BITS))
+    hidden = builder.asm(ir.FunctionType(word.type, [word.type]), "", "=r,0", [word], False)
+    hidden.attributes.add("readnone")
+    hidden.attributes.add("nounwind")
+    return builder.sitofp(hidden, ir.DoubleType())
+
+
 @primitive(lambda members: int64(int64), _count_bits)
 def size_of(members: int) -> int:
     """How many members a set has."""
@@ -38,6 +48,12 @@ def lowest(members: int) -> int:
 @primitive(lambda members: int64(int64), _count_used_bits)
 def bit_length(members: int) -> int:
     return (int(members) & _WORD).bit_length()
+
+
+@primitive(lambda condition: float64(boolean), _unseen_flag)
+def one_if(condition: bool) -> float:
+    """1 or 0. Multiplying a float by a plain condition would be compiled into a branch."""
+    return float(condition)
 
 
 @inlined

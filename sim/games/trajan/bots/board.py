@@ -1,6 +1,6 @@
 """What each action can gain now."""
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.bits import has, lowest, one_if, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.bots.cards import IMPOSSIBLE, seaport_worth
 from evenhand.sim.games.trajan.bots.election import votes_worth
@@ -51,9 +51,8 @@ def advance_worth(outlook: Record, rules: Record, bot: Record, me: Record) -> fl
 @inlined
 def _province_vp(outlook: Record, state: Record, rules: Record, province: int) -> float:
     """For a station there, or nothing if the seat can have none."""
-    if province == CAMP or has(state.seats[state.seat].provinces, province):
-        return 0.0
-    return float(station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value])
+    vp: float = station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
+    return vp * one_if(not has(state.seats[state.seat].provinces | 1 << CAMP, province))
 
 
 @compiled
@@ -61,7 +60,7 @@ def _standing_in(outlook: Record, state: Record, rules: Record, bot: Record, pla
     """What it is worth to have the leader there."""
     free = rules.borders[place] & ~state.seats[state.seat].provinces
     next_vp = best_station_vp(state, rules, free) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
-    further = max(0.0, next_vp) * (free != 0)
+    further = max(0.0, next_vp) * one_if(free != 0)
     manned = 1.0 if state.seats[state.seat].legionnaires else bot.station_unmanned
     here = bot.station_next * manned * _province_vp(outlook, state, rules, place)
     return float((here + bot.march_next * further) * outlook.soon)
@@ -99,7 +98,7 @@ def enlist_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> 
     me = state.seats[state.seat]
     if not me.supply:
         return IMPOSSIBLE
-    waiting = _province_vp(outlook, state, rules, me.leader + 0) * (me.legionnaires == 0)
+    waiting = _province_vp(outlook, state, rules, me.leader + 0) * one_if(me.legionnaires == 0)
     use: float = bot.enlist_to_station * waiting * outlook.soon
     return use + legionnaire_worth(outlook, rules, bot, me.legionnaires)
 
@@ -114,9 +113,8 @@ def stack_worth(
         return IMPOSSIBLE
     in_tray = total(tile.markers - lacking(me.trays[slot], tile.markers))
     share = bot.tile_share + bot.tile_share_early * outlook.early + bot.tile_fits * in_tray
-    share -= bot.tile_crowding * tiles_on_slots(me) + bot.tile_double * (
-        one_of_each(tile.markers) != tile.markers
-    )
+    is_double = one_of_each(tile.markers) != tile.markers
+    share -= bot.tile_crowding * tiles_on_slots(me) + bot.tile_double * one_if(is_double)
     if tile.effect < NEEDS:
         share *= fading(bot.kept_after, _twins_on_slots(rules, me, tile))
     worth = trajan_tile_worth(outlook, state, rules, bot, tile) - rules.trajan_tile_vp
@@ -185,7 +183,7 @@ def construction_ways(
     best = _best_building(outlook, state, rules, bot, me.reach)
     hire = build = IMPOSSIBLE
     if me.supply:
-        use = bot.hire_to_build * best * outlook.soon * (me.workers == 0)
+        use = bot.hire_to_build * best * outlook.soon * one_if(me.workers == 0)
         hire = use + worker_worth(outlook, rules, bot, me.workers)
     if can_build(me):
         liking = (bot.build + bot.favour_construction / 2) * outlook.soon

@@ -17,8 +17,8 @@ def read_bonus_tiles(outlook: Record, rules: Record, me: Record) -> None:
     tiles = me.yellow | me.grey
     while tiles:
         tile = rules.bonus_tiles[lowest(tiles)]
-        rate = tile.yellow if has(me.yellow, lowest(tiles)) else tile.grey / tile.grey_per
-        outlook.bonus[tile.pays_for] += rate
+        vp, per = (tile.yellow, 1) if has(me.yellow, lowest(tiles)) else (tile.grey, tile.grey_per)
+        outlook.bonus[tile.pays_for] += vp / per
         tiles = without_lowest(tiles)
 
 

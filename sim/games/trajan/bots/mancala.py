@@ -1,6 +1,6 @@
 """Which tray to empty and which colour to drop where: simulate each sowing, and the next turn."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.bits import lowest, one_if, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.agenda import can_repeat, repeats_of
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
@@ -65,10 +65,9 @@ def sow_in_mind(sketch: Record, last: int, in_hand: int) -> int:
     count = total(in_hand)
     target = target_tray(last, count)
     in_hand -= _serve(sketch, target, in_hand)
-    unserved, tray = 0, last
+    unserved = 0
     for drop in range(total(in_hand)):
-        tray = tray_after(tray)
-        useful = _serve(sketch, tray, in_hand)
+        useful = _serve(sketch, target_tray(last, drop + 1), in_hand)
         in_hand -= useful
         unserved |= int(useful == 0) << drop
     while unserved:
@@ -93,7 +92,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
         needed = sketch.lacks[target]
         completes = holds(markers, needed) & (total(needed) <= 1) & (target != tray)
         turn = sketch.turn[target] + bot.tile_in_reach[int(completes)] * sketch.tile[target]
-        turn *= min(count, 1)  # not an `if`, which the processor would often guess wrongly
+        turn *= one_if(count > 0)
         best, every = max(best, turn), every + turn
     turns = bot.next_turn * best + bot.next_turns * every
     return float((standing - bot.heap * heaps + turns) * outlook.soon)
@@ -103,7 +102,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
 def _sown(sketch: Record, outlook: Record, bot: Record, last: int, in_hand: int) -> float:
     """The worth of the tile completed and of the trays left, once these markers are dropped."""
     target = sow_in_mind(sketch, last, in_hand)
-    completed = sketch.tile[target] * (sketch.lacks[target] == 0)
+    completed = sketch.tile[target] * one_if(sketch.lacks[target] == 0)
     sketch.tile[target] -= completed
     sketch.turn[target] *= bot.same_again
     share: float = bot.complete + bot.complete_last * (1 - outlook.soon)

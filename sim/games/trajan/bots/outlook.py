@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.sim.core.bits import has, size_of
+from evenhand.sim.core.bits import has, one_if, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.agenda import repeats_of
 from evenhand.sim.games.trajan.bots.election import read_bonus_tiles, read_election, votes_worth
@@ -97,12 +97,10 @@ def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me:
     saved, best = _penalty_saved(outlook, rules, bot), 0.0
     for need in range(NEEDS):
         uncovered = _uncovered(state, me, need)
-        worth = (
-            saved if uncovered > 0 else reserve * fading(bot.spare_after, me.kept[need] - uncovered)
-        )
-        bonus = 0.0
-        if uncovered >= 0:
-            bonus = outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
+        spare = reserve * fading(bot.spare_after, max(0, me.kept[need] - uncovered))
+        worth = saved * one_if(uncovered > 0) + spare * one_if(uncovered <= 0)
+        bonus = outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
+        bonus *= one_if(uncovered >= 0)
         outlook.forum_tiles[FIRST_NEED + need] = worth + bonus
         best = max(best, worth + bonus * rules.wild_demand_bonus)
     outlook.forum_tiles[WILD_DEMAND] = best + bot.wild_demand * outlook.soon
@@ -167,7 +165,7 @@ def legionnaire_worth(outlook: Record, rules: Record, bot: Record, camped: int) 
 def _kept_worth(outlook: Record, state: Record, rules: Record, bot: Record, need: int) -> float:
     me = state.seats[state.seat]
     quarters = outlook.quarters_after * outlook.usual_penalty * bot.kept_demand
-    now = outlook.forum_tiles[FIRST_NEED + need] * (state.demands[need] > me.kept[need])
+    now = outlook.forum_tiles[FIRST_NEED + need] * one_if(state.demands[need] > me.kept[need])
     worth: float = now + quarters * fading(bot.kept_after, me.kept[need])
     return worth * (not is_held_to(bot, Restriction.IGNORE_DEMANDS))
 
