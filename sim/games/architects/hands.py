@@ -40,7 +40,7 @@ def add_card(state: Record, rules: Record, seat: int, kind: int) -> None:
     player.cats += card.cats
     player.shields += card.shields
     player.horned_shields += card.horned_shields
-    state.cat = seat if card.cats else state.cat
+    state.cat += (seat - state.cat) * min(card.cats, 1)
     state.horns += card.horns
 
 

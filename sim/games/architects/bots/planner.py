@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import size_of
+from evenhand.sim.core.bits import one_if, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
 from evenhand.sim.games.architects.agenda import ability_in_hand
@@ -172,7 +172,7 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
         weights.pay_worth * stage_of(bot.clocks[outlook.clock], player, number).worth
         - weights.pay_progress * max(0, min(short, MAX_COST))
         - weights.pay_fit * max(0, min(unaided, MAX_COST))
-        + weights.pay_in_view * in_view
+        + weights.pay_in_view * one_if(in_view)
         - weights.pay_card * (size_of(cards) + gold)
         - weights.pay_gold * gold
     )
@@ -194,8 +194,7 @@ def _best_step(
             value = _OBLIGATION - bot.weights.build_first - size_of(cards_of(move))
         elif action == Action.PASS:
             value = 0.0
-        if value > best_value:
-            best, best_value = move, value
+        best, best_value = move if value > best_value else best, max(best_value, value)
     return best, best_value
 
 
@@ -211,8 +210,7 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
             value = 0.0
         else:
             value = blind_token_price(state, bot, bot.clocks[outlook.clock])
-        if value > best_value:
-            best, best_value = move, value
+        best, best_value = move if value > best_value else best, max(best_value, value)
     return best
 
 
@@ -273,8 +271,7 @@ def _best_for_ability(
             value = _moving_value(state, rules, bot, float(lane(prices, target_of(move))), move)
         elif action == Action.USE:
             value = _use_value(state, rules, bot, outlook.clock)
-        if value > best_value:
-            best, best_value = move, value
+        best, best_value = move if value > best_value else best, max(best_value, value)
     return best
 
 

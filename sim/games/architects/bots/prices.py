@@ -1,6 +1,6 @@
 """What every kind of card is worth right now, in VP: to the seat to move, and to the next."""
 
-from evenhand.sim.core.bits import lowest, size_of
+from evenhand.sim.core.bits import lowest, one_if, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lanes, where
 from evenhand.sim.games.architects.bots.ability_prices import (
@@ -90,13 +90,13 @@ def _resource_prices(
     stage_draws = clock.draw * size_of(player.tokens & rules.stage_draw_tokens)
     row = clock.by_short[within(max(0, short), NO_STAGE)]
     step = row.step + stage.per_resource + row.share * (stage.worth + stage_draws)
-    matching = clock.identical * (is_identical & (held != 0))
+    matching = clock.identical * one_if(is_identical & (held != 0))
     step += matching - weights.too_late * max(0, short - outlook.rival_lacks)
     step += weights.second_stage * (after_this + short - player.lacking)
     step += clock.hurry * _hurry(bot, outlook, player)
 
     doubles = player.double_gold - state.double_gold_used > gold_to_spend(player)
-    gold = step + row.gold + weights.gold_doubled * doubles
+    gold = step + row.gold + weights.gold_doubled * one_if(doubles)
     if player.lacking <= 1 + doubles:
         gold = finishing_worth(state, rules, bot) if plan.open else 0.0
         step = gold if player.lacking <= 1 else step

@@ -1,6 +1,6 @@
 """What progress tokens are worth to the seat to move, in VP."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.bits import has, lowest, one_if, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.core.lanes import lane
 from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
@@ -55,7 +55,7 @@ def token_price(
         + token.vp_if_finished * bot.weights.token_finish / (1 + behind)
         + token.shields * shield
         + clock.token_outlook[number]
-        + bot.weights.token_stage_draw * stages_left * has(rules.stage_draw_tokens, number)
+        + bot.weights.token_stage_draw * stages_left * one_if(has(rules.stage_draw_tokens, number))
         + bot.weights.token_in_view * size_of(token.draw_cards & face_up_cards(state, rules))
     )
     if token.double_gold | token.any_resources:
