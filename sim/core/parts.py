@@ -38,7 +38,7 @@ _AUTHORS = _NO_WRAPPERS | {"_nrt": True, "error_model": "python", "boundscheck":
 
 # Records that no other parameter reaches, or that nothing changes. Told so, LLVM need not read them
 # again after every write.
-_UNSHARED = ("rules", "bot", "moves", "seen", "changes")
+_UNSHARED = ("rules", "bot", "moves", "seen")
 # numba's steps for what our own code never does. They are a fifth of its time.
 _NEEDLESS = (
     "dead_branch_prune",

@@ -40,9 +40,18 @@ PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uin
 
 CANDIDATE = record(move=INT, reward=np.float64)
 
-FEATURES = record(count=INDEX, entries=(np.int32, MAX_FEATURES))
-# What a seat saw last, and the sums of those features' rows in the network at that address.
-VIEW = record(sums=(np.int16, WIDTH), network=INT, seen=FEATURES)
+_MEMO_WORDS = 1024
+_ENTRIES = (np.int32, MAX_FEATURES)
+# Only a view's features use their memo: see network/memos.py.
+FEATURES = record(count=INDEX, entries=_ENTRIES, has_memo=np.bool_, memo=(INT, _MEMO_WORDS))
+# What a seat sees. `sums` are of the rows of the entries `added`, in the network at that address.
+VIEW = record(
+    sums=(np.int16, WIDTH),
+    units=(np.int16, WIDTH),
+    network=INT,
+    added=record(count=INDEX, entries=_ENTRIES),
+    seen=FEATURES,
+)
 
 
 def bot_layout(**own: Any) -> Layout:

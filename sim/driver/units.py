@@ -53,7 +53,14 @@ ENGINE = Unit(
 STEPS = Unit("steps", (stepping.step, experiments.branch_batch), (ENGINE,))
 NETWORK = Unit(
     "network",
-    (choosing.learned_move, choosing.favourite, choosing.play_on, layers.look, layers.logit_of),
+    (
+        choosing.learned_move,
+        choosing.favourite,
+        choosing.play_on,
+        layers.notice,
+        layers.add_up,
+        layers.logit_of,
+    ),
     (ENGINE,),
 )
 ADVICE = Unit(
@@ -77,7 +84,6 @@ def _kinds(game: Game, rules: Layout) -> dict[str, Any]:
         "batch": records.BATCH,
         "view": records.VIEW,
         "seen": records.FEATURES,
-        "changes": layers.CHANGES,
         "design": experiments.DESIGN,
         "lesson": trace.LESSON,
         "trace": trace.TRACE,

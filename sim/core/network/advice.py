@@ -11,7 +11,6 @@ from evenhand.sim.core.network.layers import (
     chance_of,
     logit_of,
     look,
-    new_changes,
     new_features,
 )
 from evenhand.sim.core.outcome import win_share
@@ -24,7 +23,7 @@ def _chance(match: Record, state: Record, rules: Record, bot: Record, seat: int)
     """The seat's chance to win as it sees the game, or at the end its share of the win."""
     if state.over:
         return win_share(state, rules, seat)
-    look(match.views[seat], state, rules, bot, seat, new_changes())
+    look(match.views[seat], state, rules, bot, seat)
     return chance_of(match.views[seat], bot)
 
 

@@ -13,7 +13,6 @@ from evenhand.sim.core.network.layers import (
     lead_reward,
     logit_of,
     look,
-    new_changes,
     new_features,
     value_of,
 )
@@ -34,12 +33,12 @@ GAP_PER_ROOT = 0.25
 @compiled
 def favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
     view, moves, seen = match.views[state.seat], match.moves, new_features()
-    look(view, state, rules, bot, state.seat + 0, new_changes())
+    look(view, state, rules, bot, state.seat + 0)
     best, best_logit = 0, -(1 << 62)
     for index in range(moves.count):
-        logit = logit_of(view, state, rules, bot, moves.list[index], seen)
-        best = moves.list[index] if logit > best_logit else best
-        best_logit = max(logit, best_logit)
+        move = moves.list[index]
+        logit = logit_of(view, state, rules, bot, move, seen)
+        best, best_logit = move if logit > best_logit else best, max(logit, best_logit)
     return best
 
 
@@ -48,7 +47,7 @@ def _shortlist(match: Record, rules: Record, bot: Record) -> int:
     """Make candidates of the best moves, best first, each with its handicap."""
     state, moves, candidates, count = match.state, match.moves, match.candidates, 0
     view, seen = match.views[state.seat], new_features()
-    look(view, state, rules, bot, state.seat + 0, new_changes())
+    look(view, state, rules, bot, state.seat + 0)
     for index in range(moves.count):
         logit, place = logit_of(view, state, rules, bot, moves.list[index], seen) / LOGIT_ONE, count
         while place > 0 and candidates[place - 1].reward < logit:
@@ -84,7 +83,7 @@ def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
     state, seat = match.rollout, match.state.seat + 0
     if state.over:
         return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
-    look(match.views[seat], state, rules, bot, seat, new_changes())
+    look(match.views[seat], state, rules, bot, seat)
     return value_of(match.views[seat], state, rules, bot, seat)
 
 

@@ -5,7 +5,8 @@ A game declares *fields*. A field is a small table of weight rows, and a feature
 a number: `weigh(seen, View.lead, -7)`. Places and amounts beyond a field's size count as its last.
 
 It is quickest to list the same fields in the same order every time, since only the entries that
-differ from the seat's last view are added up again.
+differ from the seat's last view are added up again. A game must keep every list shorter than
+`records.MAX_FEATURES`, whatever the rules.
 """
 
 import math
@@ -15,7 +16,6 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.core.records import MAX_FEATURES
 
 
 class OwnRow(IntEnum):
@@ -96,24 +96,39 @@ def _step(cell: int, field: int, axis: int, place: int) -> int:
 
 
 @inlined
-def _append(seen: Record, field: int, amount: int, first: int, second: int, third: int) -> None:
+def _entry(field: int, amount: int, first: int, second: int, third: int) -> int:
     cell = _step(_step(_step(0, field, 0, first), field, 1, second), field, 2, third)
-    most, count = _part(field, _AXES), seen.count + 0
-    row = field % MAX_ROWS + cell
-    seen.entries[seen.count] = entry_of(row, max(-most, min(amount, most)))
-    seen.count = min(count + 1, MAX_FEATURES - 1)
+    most = _part(field, _AXES)
+    return entry_of(field % MAX_ROWS + cell, max(-most, min(amount, most)))
+
+
+@inlined
+def _append(seen: Record, entry: int, is_kept: bool) -> None:
+    """Written first and counted only if it is kept, which spares an unpredictable branch."""
+    seen.entries[seen.count] = entry
+    seen.count += is_kept
 
 
 @inlined
 def note(seen: Record, field: Any, first: int = 0, second: int = 0, third: int = 0) -> None:
     """List one case of a field."""
-    _append(seen, field.value, 1, first + 0, second + 0, third + 0)
+    _append(seen, _entry(field.value, 1, first + 0, second + 0, third + 0), True)
 
 
 @inlined
 def weigh(seen: Record, field: Any, amount: int, first: int = 0, second: int = 0) -> None:
     """List one case of a field, `amount` times."""
-    _append(seen, field.value, amount + 0, first + 0, second + 0, 0)
+    _append(seen, _entry(field.value, amount + 0, first + 0, second + 0, 0), True)
+
+
+@inlined
+def note_if(seen: Record, is_so: bool, field: Any, first: int = 0, second: int = 0) -> None:
+    _append(seen, _entry(field.value, 1, first + 0, second + 0, 0), is_so)
+
+
+@inlined
+def weigh_if(seen: Record, is_so: bool, field: Any, amount: int, first: int = 0) -> None:
+    _append(seen, _entry(field.value, amount + 0, first + 0, 0, 0), is_so)
 
 
 @inlined

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import lowest, without_lowest
-from evenhand.sim.core.jit import INDEX, Record, compiled, inlined, local, record, table_at
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.jit import INT, Record, compiled, inlined, local, record, table_at
 from evenhand.sim.core.network.features import OwnRow, amount_of, opposite, row_of
 from evenhand.sim.core.network.vectors import (
     BLOCK,
     Row,
     clamp,
+    copy_block,
     differing,
     dot,
     integer_zeros,
@@ -33,10 +34,8 @@ LOGIT_ONE = WEIGHT_ONE * UNIT_ONE
 # Values are small, so their row is scaled up to keep its precision.
 VALUE_ONE = 8 * LOGIT_ONE
 
-# The entries that turn one view's sums into the next's.
-CHANGES = record(count=INDEX, entries=(np.int32, 2 * MAX_FEATURES))
-
-new_features, new_changes = local(FEATURES), local(CHANGES)
+new_features = local(FEATURES)
+_new_places = local(record(by_block=(INT, MAX_FEATURES // BLOCK)))
 _table_at = table_at(np.int16, WIDTH)
 
 _SQUARINGS = 6
@@ -49,68 +48,89 @@ def weights_in(bot: Record, row: int) -> Row:
 
 
 @inlined
+def _weighed(bot: Record, entry: int) -> Row:
+    return weights_in(bot, row_of(entry)) * amount_of(entry)
+
+
+@inlined
 def sum_of_rows(bot: Record, entries: Any, start: int, stop: int) -> Row:
     sums = integer_zeros()
     for index in range(start, stop):
-        entry = entries[np.uint64(index)] + 0
-        sums += weights_in(bot, row_of(entry)) * amount_of(entry)
+        sums += _weighed(bot, entries[np.uint64(index)] + 0)
     return sums
 
 
 @inlined
 def forget(view: Record, bot: Record) -> None:
     """Make it the view of no features."""
-    view.network, view.seen.count = bot.network, 0
+    for index in range(view.added.count):
+        view.added.entries[index] = view.seen.entries[index] = 0
+    view.network, view.added.count, view.seen.has_memo = bot.network, 0, False
     store(view.sums, weights_in(bot, OwnRow.BIAS.value))
 
 
-@inlined
-def _add_change(changes: Record, entry: int) -> None:
-    changes.entries[changes.count] = entry
-    changes.count += amount_of(entry) != 0
+@compiled
+def notice(view: Record, state: Record, rules: Record, bot: Record, seat: int) -> None:
+    """List what the seat sees now. In both of a view's lists, all entries past the last are 0."""
+    if view.network != bot.network:
+        forget(view, bot)
+    seen = view.seen
+    seen.count = 0
+    engine.observe(state, rules, seat, seen)
+    for index in range(seen.count, max(seen.count, view.added.count) + 1):
+        seen.entries[index] = 0
 
 
 @inlined
-def _list_changes(old: Record, new: Record, changes: Record) -> None:
-    longest = max(old.count, new.count) + 0
-    for index in range(old.count, longest):
-        old.entries[index] = 0
-    for index in range(new.count, longest):
-        new.entries[index] = 0
-    changes.count = 0
-    for start in range(0, longest, BLOCK):
-        places = differing(old.entries, new.entries, start)
-        places &= (1 << min(BLOCK, longest - start)) - 1
+def longest_in(view: Record) -> int:
+    return int(max(view.added.count, view.seen.count)) + 0
+
+
+@inlined
+def _updated_sums(view: Record, bot: Record, changed: Any) -> Row:
+    sums = load(view.sums)
+    for start in range(0, longest_in(view), BLOCK):
+        places = changed[start // BLOCK]
         while places:
-            place = np.uint64(start + lowest(places))
-            before, after = old.entries[place] + 0, new.entries[place] + 0
-            # The same row needs only the difference. An `if` would often be guessed wrongly.
-            kept = (before - row_of(before)) * (row_of(before) == row_of(after))
-            _add_change(changes, opposite(before - kept))
-            _add_change(changes, after - kept)
-            old.entries[place] = new.entries[place]
-            places = without_lowest(places)
-    old.count = new.count
+            place, places = np.uint64(start + lowest(places)), without_lowest(places)
+            sums += _weighed(bot, opposite(view.added.entries[place] + 0))
+            sums += _weighed(bot, view.seen.entries[place] + 0)
+            view.added.entries[place] = view.seen.entries[place]
+    return sums
+
+
+@inlined
+def _fresh_sums(view: Record, bot: Record) -> Row:
+    for start in range(0, longest_in(view), BLOCK):
+        copy_block(view.added.entries, view.seen.entries, start)
+    rows = sum_of_rows(bot, view.seen.entries, 0, view.seen.count + 0)
+    return rows + weights_in(bot, OwnRow.BIAS.value)
 
 
 @compiled
-def look(
-    view: Record, state: Record, rules: Record, bot: Record, seat: int, changes: Record
-) -> None:
+def add_up(view: Record, bot: Record) -> None:
+    """Bring the sums up to what was noticed, by its changes or afresh: whichever is fewer rows."""
+    changed, count = _new_places().by_block, 0
+    for start in range(0, longest_in(view), BLOCK):
+        changed[start // BLOCK] = places = differing(view.added.entries, view.seen.entries, start)
+        count += size_of(places)
+    is_few = 2 * count < view.seen.count
+    sums = _updated_sums(view, bot, changed) if is_few else _fresh_sums(view, bot)
+    store(view.sums, sums)
+    store(view.units, clamp(sums, 0, LARGEST_SUM) >> UNIT_SHIFT)
+    view.added.count = view.seen.count
+
+
+@inlined
+def look(view: Record, state: Record, rules: Record, bot: Record, seat: int) -> None:
     """Bring a view up to what the seat sees now. Any earlier view will do as a start."""
-    if view.network != bot.network:
-        forget(view, bot)
-    seen = new_features()
-    seen.count = 0
-    engine.observe(state, rules, seat, seen)
-    _list_changes(view.seen, seen, changes)
-    added = sum_of_rows(bot, changes.entries, 0, changes.count + 0)
-    store(view.sums, load(view.sums) + added)
+    notice(view, state, rules, bot, seat)
+    add_up(view, bot)
 
 
 @inlined
 def units_of(view: Record) -> Row:
-    return clamp(load(view.sums), 0, LARGEST_SUM) >> UNIT_SHIFT
+    return load(view.units)
 
 
 @compiled
@@ -120,7 +140,10 @@ def logit_of(
     """In `LOGIT_ONE`s, from the mover's view. It leaves the move's features in `seen`."""
     seen.count = 0
     engine.observe_move(state, rules, move, seen)
-    return dot(units_of(view), sum_of_rows(bot, seen.entries, 0, seen.count + 0))
+    if not seen.count:  # left to the loop, this case would cost `dot` its quick instruction
+        return 0
+    rows = sum_of_rows(bot, seen.entries, 0, seen.count + 0)
+    return dot(units_of(view), rows)
 
 
 @inlined

@@ -3,26 +3,31 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from evenhand.sim.core import engine
+from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.jit import Record, compiled, halted, inlined
+from evenhand.sim.core.network.features import amount_of, opposite, row_of
 from evenhand.sim.core.network.gradients import add_slopes
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
+    add_up,
     chance_of,
     exponential,
     forget,
     lead_reward,
     logit_of,
-    look,
-    new_changes,
+    longest_in,
     new_features,
+    notice,
     units_of,
     value_of,
 )
 from evenhand.sim.core.network.optimiser import improve
 from evenhand.sim.core.network.trace import MAX_ENTRIES, MAX_MOVES, MAX_OPTIONS, MAX_STEPS, Student
-from evenhand.sim.core.network.vectors import float_zeros, store
+from evenhand.sim.core.network.vectors import BLOCK, differing, float_zeros, store
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.play import choose
 from evenhand.sim.core.records import MAX_FEATURES
@@ -43,11 +48,34 @@ def _keep_entries(trace: Record, listed: Record, stretch: Record) -> None:
     trace.entry_count = stretch.stop
 
 
+@inlined
+def _add_change(trace: Record, entry: int) -> None:
+    trace.entries[np.uint64(trace.entry_count)] = entry
+    trace.entry_count += amount_of(entry) != 0
+
+
+@inlined
+def _keep_changes(trace: Record, view: Record, stretch: Record) -> None:
+    """The entries that turn the view's sums into those of what it has noticed."""
+    old, new, stretch.start = view.added.entries, view.seen.entries, trace.entry_count
+    for start in range(0, longest_in(view), BLOCK):
+        places = differing(old, new, start)
+        while places:
+            place, places = np.uint64(start + lowest(places)), without_lowest(places)
+            before, after = old[place] + 0, new[place] + 0
+            # The same row needs only the difference. An `if` would often be guessed wrongly.
+            kept = (before - row_of(before)) * (row_of(before) == row_of(after))
+            _add_change(trace, opposite(before - kept))
+            _add_change(trace, after - kept)
+    stretch.stop = trace.entry_count
+
+
 @compiled
 def _add_step(trace: Record, match: Record, rules: Record, bot: Record, seat: int) -> None:
-    view, step, changes = match.views[seat], trace.steps[trace.step_count], new_changes()
-    look(view, match.state, rules, bot, seat, changes)
-    _keep_entries(trace, changes, step.changes)
+    view, step = match.views[seat], trace.steps[trace.step_count]
+    notice(view, match.state, rules, bot, seat)
+    _keep_changes(trace, view, step.changes)
+    add_up(view, bot)
     store(step.units, units_of(view))
     step.seat, step.chance = seat, chance_of(view, bot)
     step.value = value_of(view, match.state, rules, bot, seat)

@@ -21,7 +21,7 @@ from evenhand.sim.core.records import WIDTH
 Row: TypeAlias = Any
 
 # How many entries `differing` compares.
-BLOCK = 32
+BLOCK = 64
 _INT32 = ir.IntType(32)
 
 
@@ -203,8 +203,7 @@ def total(row: Row) -> float:
 def _differing(code: _Code) -> Any:
     builder, block = code.builder, ir.VectorType(_INT32, BLOCK)
     left, right = (builder.load(code.pointer(n, block, code.values[2]), align=1) for n in (0, 1))
-    bits = builder.bitcast(builder.icmp_signed("!=", left, right), ir.IntType(BLOCK))
-    return builder.zext(bits, ir.IntType(64))
+    return builder.bitcast(builder.icmp_signed("!=", left, right), ir.IntType(BLOCK))
 
 
 @_vectorised(lambda left, right, start: types.int64(left, right, types.int64), _differing)
@@ -212,3 +211,15 @@ def differing(left: Any, right: Any, start: int) -> int:
     """The bit set of the `BLOCK` places from `start` at which two int32 arrays differ."""
     block = slice(start, start + BLOCK)
     return sum(1 << int(place) for place in np.flatnonzero(left[block] != right[block]))
+
+
+def _copy_block(code: _Code) -> Any:
+    block = ir.VectorType(_INT32, BLOCK)
+    target, source = (code.pointer(n, block, code.values[2]) for n in (0, 1))
+    code.builder.store(code.builder.load(source, align=1), target, align=1)
+    return code.context.get_dummy_value()
+
+
+@_vectorised(lambda target, source, start: types.none(target, source, types.int64), _copy_block)
+def copy_block(target: Any, source: Any, start: int) -> None:
+    target[start : start + BLOCK] = source[start : start + BLOCK]
