@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evenhand.sim.core.bits import without_lowest
 from evenhand.sim.core.jit import inlined
 from evenhand.sim.games.trajan.layout import COLOURS, TRAYS
 
@@ -54,6 +55,12 @@ def lacking(markers: int, wanted: int) -> int:
 def one_of_each(markers: int) -> int:
     """One marker of each colour that is among these."""
     return ((markers + (_GUARDS - ONE_OF_EACH)) & _GUARDS) >> (_BYTE_BITS - 1)
+
+
+@inlined
+def supplies(markers: int, lacked: int) -> bool:
+    """Whether a tile lacks one marker at most, and that is among these."""
+    return (lacked & ~one_of_each(markers)) | without_lowest(lacked) == 0
 
 
 @inlined

@@ -138,8 +138,9 @@ def _wild_demands_vp(rules: Record, player: Record) -> int:
 
 @compiled
 def bonus_vp(rules: Record, player: Record) -> int:
-    wild_cards: int = player.held[WILD_COMMODITY] * best_card_bonus(player)
-    vp = wild_cards + (_wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0)
+    vp = _wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0
+    if player.held[WILD_COMMODITY]:
+        vp += player.held[WILD_COMMODITY] * best_card_bonus(player)
     tiles = player.yellow | player.grey
     while tiles:
         tile = rules.bonus_tiles[lowest(tiles)]

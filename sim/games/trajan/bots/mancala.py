@@ -8,9 +8,9 @@ from evenhand.sim.games.trajan.bots.restrictions import Restriction, is_held_to
 from evenhand.sim.games.trajan.layout import NO_PIECE, TRAYS, WILD_EXTRA_ACTION
 from evenhand.sim.games.trajan.markers import (
     any_shared,
-    holds,
     lacking,
     marker,
+    supplies,
     target_tray,
     total,
     tray_after,
@@ -20,7 +20,7 @@ from evenhand.sim.games.trajan.markers import (
 @inlined
 def wanted_on(rules: Record, me: Record, tray: int) -> int:
     markers: int = rules.tiles[me.slots[tray]].markers
-    return markers if me.slots[tray] != NO_PIECE else 0
+    return markers & -int(me.slots[tray] != NO_PIECE)
 
 
 @inlined
@@ -89,8 +89,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
         heaps += count * count
         standing += bot.readiness[total(sketch.lacks[tray])] * sketch.tile[tray]
         target = target_tray(tray, count)
-        needed = sketch.lacks[target]
-        completes = holds(markers, needed) & (total(needed) <= 1) & (target != tray)
+        completes = supplies(markers, sketch.lacks[target]) & (target != tray)
         turn = sketch.turn[target] + bot.tile_in_reach[int(completes)] * sketch.tile[target]
         turn *= one_if(count > 0)
         best, every = max(best, turn), every + turn

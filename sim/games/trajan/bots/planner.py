@@ -165,7 +165,7 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
     if not has(_WITHOUT_OUTLOOK, state.phase):
         _prepare(outlook, state, rules, bot)
     for index in range(moves.count):
-        worth = _worth(outlook, state, rules, bot, moves.list[index])
-        choice = moves.list[index] if worth > best else choice
-        best = max(best, worth)
+        move = moves.list[index]
+        worth = _worth(outlook, state, rules, bot, move)
+        choice, best = move if worth > best else choice, max(best, worth)
     return choice

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import Record, compiled, inlined, local
-from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
 from evenhand.sim.games.trajan.agenda import can_repeat
 from evenhand.sim.games.trajan.bots.layout import SKETCH
 from evenhand.sim.games.trajan.bots.mancala import sow_in_mind, wanted_on
@@ -18,12 +18,12 @@ from evenhand.sim.games.trajan.features.gains import (
     rival_of,
     steps_in_quarter,
 )
-from evenhand.sim.games.trajan.layout import ACTIONS, NO_PIECE, TRAYS
+from evenhand.sim.games.trajan.layout import NO_PIECE, TRAYS
 from evenhand.sim.games.trajan.markers import (
     count_of,
-    holds,
     lacking,
     marker,
+    supplies,
     target_tray,
     total,
     tray_after,
@@ -33,9 +33,9 @@ new_sketch = local(SKETCH)
 
 
 class Reach(NamedTuple):
-    """What one sowing can do: its sets of actions, with and without completing a tile."""
+    """What one sowing can do: the set of trays that it can end on, and can complete a tile on."""
 
-    actions: int
+    trays: int
     with_tile: int
     best_tile_vp: int
     fewest_steps: int
@@ -50,32 +50,37 @@ def draw_sketch(sketch: Record, rules: Record, player: Record) -> None:
 
 
 @inlined
-def lacks_on(sketch: Record, player: Record, tray: int, gone: int) -> int:
-    """The markers that the tray's tile lacks, or `NO_TILE`. That on tray `gone` is completed."""
-    is_there = (player.slots[tray] != NO_PIECE) & (tray != gone)
-    return total(sketch.lacks[tray]) if is_there else NO_TILE
+def tiled_trays(player: Record) -> int:
+    trays = 0
+    for tray in range(TRAYS):
+        trays |= int(player.slots[tray] != NO_PIECE) << tray
+    return trays
 
 
-@compiled
-def reach_of(sketch: Record, rules: Record, player: Record, gone: int) -> Reach:
-    actions, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
+@inlined
+def lacks_on(sketch: Record, tiled: int, tray: int) -> int:
+    """The markers that the tray's tile lacks, or `NO_TILE`."""
+    return total(sketch.lacks[tray]) + NO_TILE * (~tiled >> tray & 1)
+
+
+@inlined
+def reach_of(sketch: Record, rules: Record, player: Record, tiled: int) -> Reach:
+    trays, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
     for tray in range(TRAYS):
         markers = sketch.trays[tray]
         steps = total(markers)
         target, sows = target_tray(tray, steps), steps > 0
-        lacks = lacks_on(sketch, player, target, gone)
-        completes = (target != tray) & (lacks <= 1) & holds(markers, sketch.lacks[target])
-        actions |= int(sows) << (rules.action_of_tray[target] + 0)
-        with_tile |= int(completes) << (rules.action_of_tray[target] + 0)
+        completes = (tiled & ~(1 << tray)) >> target & supplies(markers, sketch.lacks[target])
+        trays, with_tile = trays | int(sows) << target, with_tile | completes << target
         best = max(best, rules.tiles[player.slots[target]].vp * completes)
         fewest, most = min(fewest, steps if sows else fewest), max(most, steps)
-    return Reach(actions, with_tile, best, fewest, most)
+    return Reach(trays, with_tile, best, fewest, most)
 
 
 @inlined
-def reach_for(reach: Reach, action: int) -> int:
+def reach_for(reach: Reach, tray: int) -> int:
     """0 out of reach, 1 within it, and 2 with a tile completed too."""
-    return int(has(reach.actions, action)) + int(has(reach.with_tile, action))
+    return int(has(reach.trays, tray)) + int(has(reach.with_tile, tray))
 
 
 @compiled
@@ -83,21 +88,22 @@ def _note_outcome(
     sketch: Record, rules: Record, me: Record, last: int, in_hand: int, seen: Record
 ) -> None:
     """Drop the markers in hand where they help, and note the trays that result."""
+    tiled, heaps, empty = tiled_trays(me), 0, 0
     target = sow_in_mind(sketch, last, in_hand)
-    gone, heaps, empty = target if lacks_on(sketch, me, target, -1) == 0 else -1, 0, 0
-    if gone >= 0:
-        note(seen, Sowing.completes, rules.tiles[me.slots[gone]].effect)
-        weigh(seen, Sowing.completed_vp, rules.tiles[me.slots[gone]].vp)
+    completes, tile = lacks_on(sketch, tiled, target) == 0, rules.tiles[me.slots[target]]
+    note_if(seen, completes, Sowing.completes, tile.effect)
+    weigh_if(seen, completes, Sowing.completed_vp, tile.vp)
+    tiled ^= int(completes) << target
     for tray in range(TRAYS):
-        markers, lacks = total(sketch.trays[tray]), lacks_on(sketch, me, tray, gone)
+        markers, lacks = total(sketch.trays[tray]), lacks_on(sketch, tiled, tray)
         heaps, empty = heaps + markers * (markers - 1) // 2, empty + (markers == 0)
-        if lacks < NO_TILE - 1:
-            note(seen, Sowing.tile, rules.tiles[me.slots[tray]].effect, lacks)
-            weigh(seen, Sowing.tile_vp, rules.tiles[me.slots[tray]].vp, lacks)
-    reach = reach_of(sketch, rules, me, gone)
-    for action in range(ACTIONS):
-        if has(reach.actions, action):
-            note(seen, Sowing.next_action, action, reach_for(reach, action))
+        is_near, tile = lacks < NO_TILE - 1, rules.tiles[me.slots[tray]]
+        note_if(seen, is_near, Sowing.tile, tile.effect, lacks)
+        weigh_if(seen, is_near, Sowing.tile_vp, tile.vp, lacks)
+    reach = reach_of(sketch, rules, me, tiled)
+    for tray in range(TRAYS):
+        action, way = rules.action_of_tray[tray], reach_for(reach, tray)
+        note_if(seen, has(reach.trays, tray), Sowing.next_action, action, way)
     weigh(seen, Sowing.next_tile, reach.best_tile_vp)
     weigh(seen, Sowing.heaps, heaps)
     note(seen, Sowing.empty_trays, empty)
@@ -137,8 +143,8 @@ def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen:
     """Whether a later sowing from the tray could carry the marker to a tile that lacks it."""
     nearest, wanted = 0, 0
     for distance in range(TRAYS - 1, 0, -1):
-        if count_of(sketch.lacks[target_tray(tray, distance)], colour):
-            nearest, wanted = distance, wanted + 1
+        is_lacked = count_of(sketch.lacks[target_tray(tray, distance)], colour) > 0
+        nearest, wanted = distance if is_lacked else nearest, wanted + is_lacked
     note(seen, Sowing.colour_wanted, wanted, count_of(sketch.trays[tray], colour))
     note(seen, Sowing.colour_carried, nearest, 1 + min(1, max(-1, final_count - nearest)))
 

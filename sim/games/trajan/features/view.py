@@ -16,12 +16,14 @@ from evenhand.sim.games.trajan.features.fields import (
     Rival,
     Time,
 )
+from evenhand.sim.games.trajan.features.news import memo_in, read_news
 from evenhand.sim.games.trajan.features.trays import (
     draw_sketch,
     lacks_on,
     new_sketch,
     reach_for,
     reach_of,
+    tiled_trays,
 )
 from evenhand.sim.games.trajan.forum import votes_on
 from evenhand.sim.games.trajan.layout import (
@@ -58,9 +60,9 @@ def _turns_left(state: Record, rules: Record) -> int:
 
 
 @inlined
-def _urgency(state: Record, rules: Record) -> int:
-    turns = _turns_left(state, rules)
-    return int(turns > 0) + int(turns > 1) + int(turns > 3)
+def _urgency(seen: Record) -> int:
+    urgency: int = memo_in(seen).urgency
+    return urgency
 
 
 @inlined
@@ -71,16 +73,17 @@ def _vote_gap(rules: Record, me: Record, rival: Record) -> int:
 
 
 @inlined
-def _observe_time(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def _observe_time(state: Record, rules: Record, seat: int, turns: int, seen: Record) -> None:
     after, steps = gains.quarters_after(state, rules), gains.steps_in_quarter(state, rules)
     action = state.action + 0 if state.turn and state.phase != Phase.TRAY else 0
     if state.phase == Phase.SOW:
         action = rules.action_of_tray[target_tray(state.tray + 0, total(state.in_hand))] + 0
-    note(seen, Time.table, rules.players - 2, (seat - state.seat) % rules.players)
+    wait = seat - state.seat
+    note(seen, Time.table, rules.players - 2, wait + rules.players * (wait < 0))
     note(seen, Time.phase, state.phase, state.seat == seat)
     note(seen, Time.action, action, state.spent_extra, state.tasks)
     note(seen, Time.round, after, rules.rounds - 1 - state.round)
-    note(seen, Time.turns_left, after, _turns_left(state, rules))
+    note(seen, Time.turns_left, after, turns)
     note(seen, Time.steps_left, rules.players - 2, steps)
     whole = after * rules.rounds * rules.lap + steps
     weigh(seen, Time.game_left, whole // (_STEPS_A_TURN * rules.players))
@@ -88,28 +91,41 @@ def _observe_time(state: Record, rules: Record, seat: int, seen: Record) -> None
 
 
 @inlined
-def _observe_trays(state: Record, rules: Record, me: Record, seen: Record) -> None:
-    sketch = new_sketch()
+def _observe_turn(state: Record, me: Record, seen: Record) -> None:
+    for pile in range(PILES):
+        kind = top_card(state.piles[pile]) if state.piles[pile].size else MAX_COMMODITIES - 1
+        note(seen, Board.pile_match, me.hand[kind], me.card_bonus[kind] > 0)
+    loading = state.phase == Phase.LOAD
+    note(seen, Board.loads, state.ship + 0 if loading else SHIPS, state.loads * loading)
+
+
+@inlined
+def _observe_trays(rules: Record, me: Record, seen: Record) -> None:
+    sketch, tiled = new_sketch(), tiled_trays(me)
     draw_sketch(sketch, rules, me)
-    reach = reach_of(sketch, rules, me, -1)
+    reach = reach_of(sketch, rules, me, tiled)
     for tray in range(TRAYS):
-        action, lacks = rules.action_of_tray[tray], lacks_on(sketch, me, tray, -1)
+        action, lacks = rules.action_of_tray[tray], lacks_on(sketch, tiled, tray)
         tile = rules.tiles[me.slots[tray]]
         note(seen, Mine.markers, action, total(me.trays[tray]))
         note(seen, Mine.tile, action, lacks)
-        note(seen, Mine.tile_effect, _NO_EFFECT if lacks == NO_TILE else tile.effect, lacks)
+        note(seen, Mine.tile_effect, max(tile.effect, _NO_EFFECT * (lacks == NO_TILE)), lacks)
         weigh(seen, Mine.tile_vp, tile.vp * (lacks != NO_TILE), lacks)
-    for action in range(ACTIONS):
-        note(seen, Mine.in_reach, action, reach_for(reach, action))
-        note(seen, Mine.extra_tiles, action, me.held[action], has(me.plus_two, action))
-        weigh(seen, Board.gain, gains.gain_of(state, rules, me, action), action)
+        note(seen, Mine.in_reach, action, reach_for(reach, tray))
     weigh(seen, Mine.tile_in_reach, reach.best_tile_vp)
     note(seen, Mine.arch, ACTIONS if me.arch == NO_SLOT else rules.action_of_tray[me.arch] + 0)
 
 
 @inlined
+def _observe_actions(state: Record, rules: Record, me: Record, seen: Record) -> None:
+    for action in range(ACTIONS):
+        note(seen, Mine.extra_tiles, action, me.held[action], has(me.plus_two, action))
+        weigh(seen, Board.gain, gains.gain_of(state, rules, me, action), action)
+
+
+@inlined
 def _observe_demands(state: Record, rules: Record, me: Record, seen: Record) -> None:
-    after, urgency = gains.quarters_after(state, rules), _urgency(state, rules)
+    after, urgency = gains.quarters_after(state, rules), _urgency(seen)
     kinds_kept = kept = spare = on_offer = 0
     for need in range(NEEDS):
         short, offered = gains.short_of(state, me, need), state.forum[FIRST_NEED + need] + 0
@@ -151,11 +167,6 @@ def _observe_seaport(state: Record, rules: Record, me: Record, seen: Record) -> 
     for ship in range(SHIPS):
         weigh(seen, Board.ship, gains.shipping_vp(state, rules, me, hand, ship), ship)
     note(seen, Board.grey_ships, state.grey_ships)
-    for pile in range(PILES):
-        kind = top_card(state.piles[pile]) if state.piles[pile].size else MAX_COMMODITIES - 1
-        note(seen, Board.pile_match, me.hand[kind], me.card_bonus[kind] > 0)
-    loading = state.phase == Phase.LOAD
-    note(seen, Board.loads, state.ship + 0 if loading else SHIPS, state.loads * loading)
 
 
 @inlined
@@ -182,7 +193,7 @@ def _observe_offers(state: Record, rules: Record, me: Record, seen: Record) -> N
     tiles, most_votes = state.forum_kinds >> ONE_VOTE, 0
     while tiles:
         most_votes, tiles = votes_on(ONE_VOTE + lowest(tiles)), without_lowest(tiles)
-    note(seen, Board.forum_votes, most_votes, _urgency(state, rules))
+    note(seen, Board.forum_votes, most_votes, _urgency(seen))
     tiles, is_last = state.open_bonus, gains.quarters_after(state, rules) == 0
     for _ in range(OPEN_BONUS_TILES):
         pays_for = rules.bonus_tiles[lowest(tiles)].pays_for if tiles else _NO_BONUS
@@ -195,7 +206,7 @@ def _observe_offers(state: Record, rules: Record, me: Record, seen: Record) -> N
 
 @inlined
 def _observe_standing(state: Record, rules: Record, seat: int, seen: Record) -> None:
-    me, urgency = state.seats[seat], _urgency(state, rules)
+    me, urgency = state.seats[seat], _urgency(seen)
     closest = second = 1 << 30
     for number in range(rules.players - 1):
         gap = _vote_gap(rules, me, state.seats[gains.rival_of(rules, seat, number)])
@@ -207,24 +218,22 @@ def _observe_standing(state: Record, rules: Record, seat: int, seen: Record) -> 
 
 
 @inlined
-def _observe_rival(
-    state: Record, rules: Record, me: Record, rival: Record, number: int, seen: Record
-) -> None:
+def _observe_rival(state: Record, rules: Record, seat: int, number: int, seen: Record) -> None:
     """All but its hand, of which only the size shows."""
+    rival, glance = state.seats[seat], memo_in(seen).glances[seat]
     sketch, after = new_sketch(), gains.quarters_after(state, rules)
     draw_sketch(sketch, rules, rival)
-    reach, steps = reach_of(sketch, rules, rival, -1), gains.steps_in_quarter(state, rules)
-    note(seen, Rival.votes, number, VOTE_GAP + _vote_gap(rules, me, rival))
+    reach = reach_of(sketch, rules, rival, tiled_trays(rival))
+    glance.fewest_steps, glance.most_steps = reach.fewest_steps, reach.most_steps
+    glance.score = score(state, rules, seat)
     note(seen, Rival.senate, number, rival.senate)
-    note(seen, Rival.unmet, number, unmet_demands(state, rival), _urgency(state, rules))
     extra_tiles = 0
-    for action in range(ACTIONS):
+    for tray in range(TRAYS):
+        action = rules.action_of_tray[tray] + 0
         strength = 1 + can_repeat(rival, action) * (1 + has(rival.plus_two, action))
-        note(seen, Rival.in_reach, number, action, has(reach.actions, action) * strength)
+        note(seen, Rival.in_reach, number, action, has(reach.trays, tray) * strength)
         extra_tiles += rival.held[action]
     note(seen, Rival.steps, number, reach.fewest_steps - 1, reach.most_steps - 1)
-    ends = int(reach.most_steps >= steps) + int(reach.fewest_steps >= steps)
-    note(seen, Rival.ends_quarter, number, ends)
     weigh(seen, Rival.tile_in_reach, reach.best_tile_vp, number)
     note(seen, Rival.tiles, number, tiles_on_slots(rival))
     note(seen, Rival.hand, number, rival.hand_size)
@@ -236,23 +245,55 @@ def _observe_rival(
     weigh(seen, Rival.open_bonus_vp, gains.open_bonus_vp(state, rules, rival, True), number)
 
 
-@compiled
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+@inlined
+def _observe_race(state: Record, rules: Record, seat: int, seen: Record) -> None:
     me, after = state.seats[seat], gains.quarters_after(state, rules)
-    _observe_time(state, rules, seat, seen)
-    _observe_trays(state, rules, me, seen)
+    own, lead = score(state, rules, seat), 1 << 30
+    for number in range(rules.players - 1):
+        other = gains.rival_of(rules, seat, number)
+        rival, gap = state.seats[other], own - memo_in(seen).glances[other].score
+        note(seen, Rival.votes, number, VOTE_GAP + _vote_gap(rules, me, rival))
+        note(seen, Rival.unmet, number, unmet_demands(state, rival), _urgency(seen))
+        weigh(seen, Rival.lead, gap, number)
+        lead = min(lead, gap)
+    weigh(seen, Time.lead, lead, after)
+    note(seen, Time.lead_gap, after, LEAD_GAP + lead // VP_A_GAP)
+
+
+@inlined
+def _observe_position(state: Record, rules: Record, seat: int, seen: Record) -> None:
+    me = state.seats[seat]
+    _observe_actions(state, rules, me, seen)
     _observe_demands(state, rules, me, seen)
     _observe_holdings(state, rules, me, seen)
     _observe_seaport(state, rules, me, seen)
     _observe_map(state, rules, me, seen)
     _observe_offers(state, rules, me, seen)
     _observe_standing(state, rules, seat, seen)
-    own, lead = score(state, rules, seat), 1 << 30
+    _observe_race(state, rules, seat, seen)
+
+
+@compiled
+def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+    """Each stretch that there is no news of stays as it was listed last."""
+    memo, turns = memo_in(seen), _turns_left(state, rules)
+    news = read_news(seen, state, rules, int(turns > 0) + int(turns > 1) + int(turns > 3))
+    _observe_time(state, rules, seat, turns, seen)
+    _observe_turn(state, state.seats[seat], seen)
+    if has(news.seats, seat):
+        _observe_trays(rules, state.seats[seat], seen)
+        memo.glances[seat].end = seen.count
+    seen.count, steps = memo.glances[seat].end, gains.steps_in_quarter(state, rules)
     for number in range(rules.players - 1):
         rival = gains.rival_of(rules, seat, number)
-        _observe_rival(state, rules, me, state.seats[rival], number, seen)
-        gap = own - score(state, rules, rival)
-        weigh(seen, Rival.lead, gap, number)
-        lead = min(lead, gap)
-    weigh(seen, Time.lead, lead, after)
-    note(seen, Time.lead_gap, after, LEAD_GAP + lead // VP_A_GAP)
+        glance = memo.glances[rival]
+        if has(news.seats, rival):
+            _observe_rival(state, rules, rival, number, seen)
+            glance.end = seen.count
+        seen.count = glance.end
+        ends = int(glance.most_steps >= steps) + int(glance.fewest_steps >= steps)
+        note(seen, Rival.ends_quarter, number, ends)
+    if news.position:
+        _observe_position(state, rules, seat, seen)
+        memo.end = seen.count
+    seen.count = memo.end
