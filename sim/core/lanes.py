@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from evenhand.sim.core.jit import primitive
@@ -125,6 +126,24 @@ def total(vector: Lanes) -> float:
     while len(vector) > 1:
         vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
     return float(vector[0])
+
+
+def _count_among(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    small, wide = ir.VectorType(ir.IntType(8), WIDTH), ir.VectorType(_INDEX, WIDTH)
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    counts = builder.load(builder.bitcast(data, small.as_pointer()), align=1)
+    chosen = builder.bitcast(builder.trunc(args[1], _INDEX), ir.VectorType(ir.IntType(1), WIDTH))
+    add_up = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_INDEX, [wide]), f"llvm.vector.reduce.add.v{WIDTH}i32"
+    )
+    count = builder.call(add_up, [builder.zext(builder.select(chosen, counts, small(None)), wide)])
+    return builder.zext(count, ir.IntType(64))
+
+
+@primitive(lambda counts, members: types.int64(counts, types.int64), _count_among)
+def count_among(counts: Any, members: int) -> int:
+    """The sum of a record's uint8 array, in the places of a bit set."""
+    return sum(int(counts[place]) for place in range(WIDTH) if members >> place & 1)
 
 
 def _lane(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:

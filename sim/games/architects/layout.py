@@ -277,6 +277,7 @@ RULES = record(
     blue_cards=INT,
     red_cards=INT,
     horned_cards=INT,
+    plain_use=(np.uint8, CARD_KINDS + 1),  # see features/fields.py
     stage_draw_tokens=INT,
     # Those with abilities that are not folded.
     able_cards=INT,

@@ -5,6 +5,7 @@ from collections import Counter
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.games.architects import layout
 from evenhand.sim.games.architects.features import slots
+from evenhand.sim.games.architects.features.fields import PLAIN_USES
 from evenhand.sim.games.architects.language import Ability
 from evenhand.sim.games.architects.layout import Origin, When
 from evenhand.sim.games.architects.packing_abilities import AbilityPacker, bits
@@ -94,6 +95,7 @@ def _pack(
         kind = cards[name]
         _pack_card(packed["cards"][kind], kind, card)
         packed[f"{card.colour}_cards"] |= 1 << kind
+        packed["plain_use"][kind] = PLAIN_USES[card.colour] + bool(card.cats or card.horns)
         is_able = packer.pack(packed["card_abilities"][kind], card, Origin.CARD, kind)
         packed["able_cards"] |= is_able << kind
     _pack_deck(packed["centre"], cards, rules.centre, baseline.centre)

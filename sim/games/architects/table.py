@@ -55,7 +55,7 @@ def top_seen_by(state: Record, seat: int, deck: int) -> int:
     """A deck's top card, or `NO_CARD` where the seat does not know it."""
     hidden = (deck == CENTRE) & (not has(state.centre_seen_by, seat))
     top: int = state.decks[deck].top
-    return NO_CARD if hidden else top
+    return max(top, NO_CARD * hidden)
 
 
 @inlined

@@ -4,12 +4,12 @@ from enum import IntEnum
 
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
+from evenhand.sim.core.lanes import count_among
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
 from evenhand.sim.games.architects.features.wants import (
     Wants,
-    copies_in,
     horns_to_go,
     lead_of,
     shortfalls_of,
@@ -115,7 +115,7 @@ def note_card(state: Record, rules: Record, kind: int, side: int, seen: Record) 
 
 @inlined
 def _share(deck: Record, kinds: int) -> int:
-    return int(copies_in(deck, kinds) * (WHOLE / deck.size) + 0.5)
+    return int(count_among(deck.left, kinds) * (WHOLE / deck.size) + 0.5)
 
 
 @compiled

@@ -34,6 +34,16 @@ class Use(IntEnum):
     BATTLE = 15
 
 
+# By colour, for a card without a cat or a horn that brings nothing nearer.
+PLAIN_USES = {
+    "grey": Use.SPARE_GREY,
+    "yellow": Use.GOLD,
+    "green": Use.GREEN,
+    "blue": Use.BLUE,
+    "red": Use.RED,
+}
+
+
 class Side(IntEnum):
     """Where a deck or a rival is, from a seat."""
 

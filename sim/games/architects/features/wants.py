@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from evenhand.sim.core.bits import has, without_lowest
 from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.lanes import lanes, total, where
 from evenhand.sim.games.architects.battle import spoils
-from evenhand.sim.games.architects.features.fields import Side, Use
+from evenhand.sim.games.architects.features.fields import Side
 from evenhand.sim.games.architects.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD
 from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.scoring import score
@@ -43,7 +42,7 @@ def shortfalls_of(player: Record, plan: Record, resources: int, gold: int) -> tu
 @inlined
 def advancing_greys(rules: Record, player: Record, resources: int, shorts: tuple[int, int]) -> int:
     deepest = most_identical(resources)
-    alike = kinds_with(resources, deepest) if deepest else ROW
+    alike = kinds_with(resources, max(1, deepest)) | ROW * (deepest == 0)
     kinds = ~resources * (shorts[0] <= shorts[1]) | alike * (shorts[1] <= shorts[0])
     greys: int = rules.grey_cards & (ROW if player.any_resources else kinds)
     return greys
@@ -73,25 +72,16 @@ def wants_of(state: Record, rules: Record, player: Record) -> Wants:
 
 @inlined
 def use_of(state: Record, rules: Record, wants: Wants, kind: int) -> int:
-    """Written as sums, since the colour of a card is too hard for the processor to guess."""
-    card = rules.cards[min(kind, NO_CARD - 1)]
-    step = has(wants.building, kind) * (1 + wants.is_last)
-    grey = Use.GREY.value + step if has(wants.advancing, kind) else Use.SPARE_GREY.value
-    sounds = int(card.horns > 0)
-    red = Use.RED.value + sounds + sounds * (state.horns + card.horns >= rules.conflict_tokens)
+    """Its plain use, and a step up for each thing more that it would do."""
+    horns = rules.cards[min(kind, NO_CARD - 1)].horns * (kind != NO_CARD)
     use: int = (
-        has(rules.grey_cards, kind) * grey
-        + (kind == GOLD) * (Use.GOLD.value + step)
-        + has(rules.green_cards, kind) * (Use.GREEN.value + has(wants.trading, kind))
-        + has(rules.blue_cards, kind) * (Use.BLUE.value + (card.cats > 0))
-        + has(rules.red_cards, kind) * red
+        rules.plain_use[kind]
+        + has(wants.advancing & rules.grey_cards, kind)
+        + has(wants.building, kind) * (1 + wants.is_last)
+        + has(wants.trading, kind)
+        + (horns >= max(1, horns_to_go(state, rules)))
     )
     return use
-
-
-@inlined
-def copies_in(deck: Record, kinds: int) -> int:
-    return int(total(where(kinds, lanes(deck.left), 0.0)))
 
 
 @inlined

@@ -15,7 +15,8 @@ memo_in = memo_as(_MEMO)
 _calendar_changed = watching(STATE, "round", "demands")
 _board_changed = watching(STATE, "grey_ships", "ranking")
 _trays_changed = watching(SEAT, "trays", "trays")
-_pieces_changed = watching(SEAT, "slots", "vp_seat")
+_tiles_changed = watching(SEAT, "slots", "plus_two")
+_pieces_changed = watching(SEAT, "supply", "vp_seat")
 
 
 class News(NamedTuple):
@@ -26,7 +27,7 @@ class News(NamedTuple):
 
 
 @inlined
-def read_news(seen: Record, state: Record, rules: Record, urgency: int) -> News:
+def read_news(seen: Record, state: Record, rules: Record, viewer: int, urgency: int) -> News:
     memo = memo_in(seen)
     everything = (not seen.has_memo) | (memo.state.open_bonus != state.open_bonus)
     everything |= _calendar_changed(memo.state, state)
@@ -34,7 +35,7 @@ def read_news(seen: Record, state: Record, rules: Record, urgency: int) -> News:
     seen.has_memo, memo.urgency, seats = True, urgency, 0
     for seat in range(rules.players):
         before, now = memo.state.seats[seat], state.seats[seat]
-        trays, pieces = _trays_changed(before, now), _pieces_changed(before, now)
-        seats |= int(everything | trays | pieces) << seat
-        position |= pieces
+        tiles, pieces = _tiles_changed(before, now), _pieces_changed(before, now)
+        own = _trays_changed(before, now) | tiles | (pieces & (seat != viewer))
+        seats, position = seats | int(everything | own) << seat, position | tiles | pieces
     return News(seats, position)

@@ -277,9 +277,9 @@ def _observe_position(state: Record, rules: Record, seat: int, seen: Record) -> 
 def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
     """Each stretch that there is no news of stays as it was listed last."""
     memo, turns = memo_in(seen), _turns_left(state, rules)
-    news = read_news(seen, state, rules, int(turns > 0) + int(turns > 1) + int(turns > 3))
     _observe_time(state, rules, seat, turns, seen)
     _observe_turn(state, state.seats[seat], seen)
+    news = read_news(seen, state, rules, seat, int(turns > 0) + int(turns > 1) + int(turns > 3))
     if has(news.seats, seat):
         _observe_trays(rules, state.seats[seat], seen)
         memo.glances[seat].end = seen.count
