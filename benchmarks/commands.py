@@ -23,7 +23,7 @@ PLAYERS = 4
 FEW_GAMES = 1000
 KERNEL_SHARE = 5  # the kernel plays this part of a command's games, before it and again after
 SCALE = 10
-LEARNING_GAMES = 200_000
+LEARNING_GAMES = 600_000
 
 
 class Cost(NamedTuple):

@@ -23,7 +23,8 @@ FIRST_SAVE_SECONDS = 3.0
 SAVE_SECONDS = 2.0
 # Large work, such as a network, is saved less often, so that saving takes no more than this.
 _MOST_OF_THE_TIME = 0.02
-_QUICKEST = 1
+# zlib is there for its checksum. Packing a network would hold up a worker, and save little.
+_UNPACKED = 0
 
 
 class Checkpoint:
@@ -62,7 +63,7 @@ class Checkpoint:
     def save(self) -> bool:
         """Whether it worked. A study goes on without, since its answer can still be printed."""
         with self._lock:
-            rows = ((key, zlib.compress(data, _QUICKEST)) for key, data in self._unsaved.items())
+            rows = ((key, zlib.compress(data, _UNPACKED)) for key, data in self._unsaved.items())
             try:
                 with closing(sqlite3.connect(self.path)) as file, file:
                     file.execute("BEGIN")
