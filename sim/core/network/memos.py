@@ -55,7 +55,9 @@ def watching(layout: Layout, first: str, last: str) -> Callable[[Record, Record]
         places = [cgutils.get_record_member(builder, each, start, words) for each in operands]
         differences = builder.xor(*(builder.load(place, align=1) for place in places))
         join = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(word, [words]), f"llvm.vector.reduce.or.v{words.count}i64"
+            builder.module,
+            ir.FunctionType(word, [words]),
+            f"llvm.vector.reduce.or.v{words.count}i64",
         )
         differs = cgutils.is_not_null(builder, builder.call(join, [differences]))
         with builder.if_then(differs):
