@@ -210,7 +210,7 @@ def _differing(code: _Code) -> Any:
 def differing(left: Any, right: Any, start: int) -> int:
     """The bit set of the `BLOCK` places from `start` at which two int32 arrays differ."""
     block = slice(start, start + BLOCK)
-    return sum(1 << int(place) for place in np.flatnonzero(left[block] != right[block]))
+    return int(np.packbits(left[block] != right[block], bitorder="little").view("<i8")[0])
 
 
 def _copy_block(code: _Code) -> Any:

@@ -1,6 +1,7 @@
 """What must hold of every game's features."""
 
 from functools import cache
+from random import Random
 
 import numpy as np
 import pytest
@@ -56,12 +57,16 @@ def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
-def test_sums_that_follow_the_changes_equal_sums_from_nothing(game):
+@pytest.mark.parametrize("order", ["as played", "shuffled"])
+def test_sums_that_follow_the_changes_equal_sums_from_nothing(game, order):
     played = scenario(game.usual_players, game=game.name)
     following, fresh = (Adviser(played, hearing_all(game)) for _ in range(2))
-    for step in Stepper(played, 0).steps():
+    states = [step.before for number in range(2) for step in Stepper(played, number).steps()]
+    if order == "shuffled":
+        Random(0).shuffle(states)
+    for state in states:
         fresh._stepper.packed.match["views"]["network"] = 0
-        both = (each.consult(step.before).chances for each in (fresh, following))
+        both = (each.consult(state).chances for each in (fresh, following))
         assert np.array_equal(*both)
 
 

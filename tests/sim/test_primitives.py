@@ -1,0 +1,48 @@
+"""Hand-written machine code against the plain Python that stands for it."""
+
+import numba
+import numpy as np
+import pytest
+
+from evenhand.sim.core.bits import one_if
+from evenhand.sim.core.jit import record
+from evenhand.sim.core.lanes import WIDTH, count_among
+from evenhand.sim.core.live import live
+from evenhand.sim.core.network.memos import memo_as, watching
+from evenhand.sim.core.records import FEATURES
+
+DECK = record(counts=(np.uint8, WIDTH))
+BOARD = record(before=np.int64, first=(np.int32, 6), last=(np.int64, 2), after=np.int64)
+memo_in = memo_as(BOARD)
+has_changed = watching(BOARD, "first", "last")
+
+
+def both_ways(function):
+    return pytest.mark.parametrize(
+        "run",
+        [lambda *values: function(*map(live, values)), numba.njit(function)],
+        ids=["plain", "compiled"],
+    )
+
+
+@both_ways(lambda number: one_if(number > 0))
+def test_a_condition_counts_as_one_or_zero(run):
+    assert [run(number) for number in (-2, 0, 7)] == [0.0, 0.0, 1.0]
+
+
+@both_ways(lambda deck, members: count_among(deck.counts, members))
+def test_the_counts_of_a_set_add_up_past_a_byte(run):
+    random, deck = np.random.default_rng(0), np.zeros(1, DECK)[0]
+    for chosen in [*random.integers(0, 2, (20, WIDTH)), np.ones(WIDTH, int), np.zeros(WIDTH, int)]:
+        deck["counts"] = random.integers(0, 256, WIDTH)
+        assert run(deck, int(chosen @ 2 ** np.arange(WIDTH))) == chosen @ deck["counts"]
+
+
+@both_ways(lambda seen, board: has_changed(memo_in(seen), board))
+def test_a_memo_notices_each_watched_byte_once_and_no_other(run):
+    seen, boards = np.zeros(1, FEATURES)[0], np.zeros(1, BOARD)
+    watched = range(BOARD.fields["first"][1], BOARD.fields["after"][1])
+    for place in range(BOARD.itemsize):
+        boards.view(np.uint8)[place] = 1
+        assert (run(seen, boards[0]), run(seen, boards[0])) == (place in watched, False)
+    assert np.flatnonzero(np.frombuffer(seen["memo"].tobytes(), np.uint8)).tolist() == [*watched]
