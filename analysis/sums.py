@@ -6,7 +6,7 @@ however many rows a game contributes. All terms are whole numbers, so that sums 
 the order of adding.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -54,6 +54,16 @@ def per_game(values: Mapping[str, Any], key: str, rows_each: int = 1) -> pl.Data
     """`moments` of named arrays that have a value for each game, totalling `rows_each` rows."""
     y = np.array(list(values.values()), float)
     return dense_moments(pl.Series(key, list(values)), y, np.full(y.shape, float(rows_each)))
+
+
+def nested(parts: Iterable[tuple[object, Sums]]) -> Sums:
+    """Several labelled sums as one, so that one job can return them all."""
+    return {f"{label}/{name}": frame for label, sums in parts for name, frame in sums.items()}
+
+
+def part_of(sums: Sums, label: object) -> Sums:
+    start = f"{label}/"
+    return {name.removeprefix(start): own for name, own in sums.items() if name.startswith(start)}
 
 
 def collect(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:

@@ -10,7 +10,7 @@ from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.paired import paired_sums, paired_tables
 from evenhand.analysis.stopping import side_games
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.sums import Sums, nested, part_of
 from evenhand.analysis.tables import AnyTables, Tables, stack
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
@@ -35,11 +35,12 @@ def _without_parts(scenario: Scenario) -> dict[str, dict[str, Any]]:
 
 def _play(scenario: Scenario, games: range, arms: dict[str, Scenario]) -> Sums:
     rows = play_games(scenario, games)
-    before, sums = outcomes_of(scenario, games, rows), dict(count_sums(scenario, rows))
-    for cause, arm in arms.items():
-        own = paired_sums(scenario, arm, before, play_outcomes(arm, games))
-        sums |= {f"{cause}/{name}": frame for name, frame in own.items()}
-    return sums
+    before = outcomes_of(scenario, games, rows)
+    paired = nested(
+        (cause, paired_sums(scenario, arm, before, play_outcomes(arm, games)))
+        for cause, arm in arms.items()
+    )
+    return {**count_sums(scenario, rows), **paired}
 
 
 @dataclass
@@ -61,11 +62,10 @@ class _Inquiry:
                     self.arms[cause] = arm
 
     def tables(self, sums: Sums) -> Tables:
-        def paired(cause: str, arm: Scenario) -> Tables:
-            own = {name.removeprefix(f"{cause}/"): frame for name, frame in sums.items()}
-            return paired_tables(self.scenario, arm, own, DEFAULT_TOLERANCE)
-
-        relieved = {cause: paired(cause, arm) for cause, arm in self.arms.items()}
+        relieved = {
+            cause: paired_tables(self.scenario, arm, part_of(sums, cause), DEFAULT_TOLERANCE)
+            for cause, arm in self.arms.items()
+        }
         return {
             "causes": cause_table(self.scenario, relieved, self.off),
             "counts": count_table(self.scenario, sums, self.off),

@@ -14,7 +14,7 @@ from evenhand.analysis.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.nouns import seated
 from evenhand.analysis.paired import paired_sums, paired_tables, widest_change
 from evenhand.analysis.stopping import Stopping, widest
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, stack
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.render.document import Command
@@ -53,16 +53,11 @@ _ARMS_PER_CHUNK = 3
 
 def _play_arms(baseline: Scenario, arms: list[tuple[Scenario, list[int]]], games: range) -> Sums:
     rows = play_games(baseline, games)
-    before, sums = outcomes_of(baseline, games, rows), dict[str, Any]()
-    for index, (arm, touched) in enumerate(arms):
+    before, sums = outcomes_of(baseline, games, rows), []
+    for arm, touched in arms:
         after = outcomes_of(arm, games, play_variant(arm, touched, games, rows))
-        own = paired_sums(baseline, arm, before, after)
-        sums |= {f"{index}/{name}": frame for name, frame in own.items()}
-    return sums
-
-
-def _sums_of(index: int, sums: Sums) -> Sums:
-    return {name.removeprefix(f"{index}/"): frame for name, frame in sums.items()}
+        sums.append(paired_sums(baseline, arm, before, after))
+    return nested(enumerate(sums))
 
 
 def _arm(baseline: Scenario, variant: Variant) -> Scenario:
@@ -84,7 +79,7 @@ def _compare(
     def tables_of(sums: Sums) -> Tables:
         parts = []
         for index, (arm, variant) in enumerate(zip(arms, variants, strict=True)):
-            tables = paired_tables(baseline, arm, _sums_of(index, sums), band)
+            tables = paired_tables(baseline, arm, part_of(sums, index), band)
             tables["variants"] = tables["variants"].assign(sweep=variant.sweep, value=variant.value)
             for table in tables.values():
                 table.insert(2, "variant", variant.name)
@@ -92,7 +87,7 @@ def _compare(
         return stack(parts)
 
     def width_of(sums: Sums) -> float:
-        return max(widest_change(baseline, arm, _sums_of(n, sums)) for n, arm in enumerate(arms))
+        return max(widest_change(baseline, arm, part_of(sums, n)) for n, arm in enumerate(arms))
 
     size = max(1, chunk_size(baseline) * _ARMS_PER_CHUNK // max(_ARMS_PER_CHUNK, len(sides)))
     work = work_in(baseline, len(sides))
