@@ -347,7 +347,8 @@ class Studies:
     without_parts: Mapping[str, str] = {}
     # For a part that can show in only some score sources, those.
     part_sources: Mapping[str, tuple[str, ...]] = {}
-    # False if neither the rules nor a script read a seat's VP. One game then serves for all grants.
+    # False if neither the rules nor a script read a seat's VP. One game then serves for all grants
+    # of VP, and for all starting VP, for which a seat's row needs a `tie_break`.
     reads_vp: bool = True
 
     def knob_step(self, key: str) -> int | None:

@@ -10,6 +10,7 @@ from evenhand.analysis.findings.worth import share_per_vp
 from evenhand.analysis.intervals import OFF
 from evenhand.analysis.stopping import side_games
 from evenhand.analysis.tables import AnyTables, Tables, stack, win_tables
+from evenhand.sim.driver.head_starts import head_start_keys
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.workbench import Workbench, play_for_wins, work_in
 
@@ -28,10 +29,9 @@ class _Solver:
 
     def seats(self, given: Numbers, games: int, seed: int) -> pd.DataFrame:
         rules = self.scenario.rules.at(self.scenario.players)
-        keys = (f"seats.{seat}.vp" for seat in range(1, len(given) + 1))
         vp = {
             k: min(self.scenario.game.most_head_start, rules[k] + int(more))
-            for k, more in zip(keys, given, strict=True)
+            for k, more in zip(head_start_keys(len(given)), given, strict=True)
         }
         table = self.scenario.on_fresh_seed(seed).changed(vp)
         sums = self.bench.sums(play_for_wins, table, games)

@@ -73,11 +73,17 @@ class Tuner:
         own = [base.on_fresh_seed(seed) if seed else base for base in self.scenarios]
         return own if bots is None else [replace(s, bots=[bot]) for bot in bots for s in own]
 
+    def _searchers(self, seed: int, by_all: bool = True) -> list[Scenario]:
+        return self._tables(seed) + self._tables(seed, self.also_for) * by_all
+
+    def _play_ahead(self, patches: Sequence[Patch], tables: list[Scenario], effort: float) -> None:
+        self.trials.play_ahead(tables, map(self.rules, patches), self._count(effort))
+
     def _play(self, patch: Patch, effort: float, seed: int = 0, by_all: bool = True) -> Tables:
-        mains, rules, games = self._tables(seed), self.rules(patch), self._count(effort)
-        tables = self.trials.wins(mains + self._tables(seed, self.also_for) * by_all, rules, games)
+        rules, games = self.rules(patch), self._count(effort)
+        tables = self.trials.wins(self._searchers(seed, by_all), rules, games)
         if Kind.PICKED in self.kinds:
-            tables |= self.trials.worth(mains, rules, price_games(games))
+            tables |= self.trials.worth(self._tables(seed), rules, price_games(games))
         return tables
 
     @cached_property
@@ -105,16 +111,19 @@ class Tuner:
 
     def _probed_model(self, most_edits: int) -> Model:
         model = Model(self._aim.goal, [not knob.is_vp for knob in self.knobs])
+        probes = list(filter(self._is_valid, self._probes()))
+        self._play_ahead([self.nothing, *probes], self.scenarios, _SCREEN)
         unchanged = model.seen[self.nothing] = self._screened(self.nothing)
-        for patch in filter(self._is_valid, self._probes()):
+        for patch in probes:
             cells = self._screened(patch, by_all=False)
             model.seen[patch] = self._aim.borrowed(cells, unchanged, self.scenarios[0].bots_label)
         ranges = [knob.changes for knob in self.knobs]
         for _ in range(_ROUNDS):
             liked = model.promising(ranges, most_edits, self._count(_CONFIRM))
             new = (patch for patch in liked if patch not in model.seen and self._is_valid(patch))
-            for patch in list(islice(new, _PER_ROUND)):
-                model.seen[patch] = self._screened(patch)
+            favourites = list(islice(new, _PER_ROUND))
+            self._play_ahead(favourites, self._searchers(0), _SCREEN)
+            model.seen |= {patch: self._screened(patch) for patch in favourites}
         return model
 
     def _pruned(self, patch: Patch) -> Patch:
@@ -132,6 +141,7 @@ class Tuner:
             return []
         seen = self._probed_model(most_edits).seen
         ranked = sorted(filter(any, seen), key=lambda patch: self._cost(patch, seen[patch]))
+        self._play_ahead(ranked[:_SURVIVORS], self._searchers(_SECOND_SEED), _SECOND_LOOK)
         survivors = sorted(ranked[:_SURVIVORS], key=self._second_look)
         best = sorted([*map(self._pruned, survivors[:1]), *survivors], key=self._second_look)
         return list(filter(any, dict.fromkeys(best)))[:_FINALISTS]
@@ -140,14 +150,13 @@ class Tuner:
         def work(tables: list[Scenario], effort: float) -> float:
             return sum(work_in(table, self._count(effort)) for table in tables)
 
-        screened = 1 + _ROUNDS * _PER_ROUND + 2 * most_edits
-        looks = (3 + 2 * _SURVIVORS) * _SECOND_LOOK + (1 + _FINALISTS) * _CONFIRM
-        searchers = self.scenarios + self._tables(0, self.also_for)
+        screened = 1 + _ROUNDS * _PER_ROUND + most_edits
+        looks = (1 + _SURVIVORS) * _SECOND_LOOK + (1 + _FINALISTS) * _CONFIRM
         checks = (
             work(self._tables(0, [b]), _effort_of(b) * (1 + _FINALISTS)) for b in self.checkers
         )
         probes = work(self.scenarios, len(self._probes()) * _SCREEN)
-        return probes + work(searchers, screened * _SCREEN + looks) + sum(checks)
+        return probes + work(self._searchers(0), screened * _SCREEN + looks) + sum(checks)
 
     def _afresh(self, patch: Patch, with_picks: bool) -> list[Tables]:
         """For the main bots, and then for each of `also_for`."""
@@ -193,7 +202,11 @@ class Tuner:
         baseline = self.scenarios[0].rules
         touches = any(picks_touched(self.rules(patch), baseline) for patch in finalists)
         with_picks = touches or Kind.PICKED in self.kinds
-        fresh = {patch: self._afresh(patch, with_picks) for patch in [self.nothing, *finalists]}
+        patches = [self.nothing, *finalists]
+        self._play_ahead(patches, self._searchers(_FRESH_SEED), _CONFIRM)
+        for bot in self.checkers:
+            self._play_ahead(patches, self._tables(_FRESH_SEED, [bot]), _effort_of(bot))
+        fresh = {patch: self._afresh(patch, with_picks) for patch in patches}
         costs = {p: self._cost(p, self._aim.cells(stack(own))) for p, own in fresh.items()}
         order, parts = sorted(costs, key=costs.__getitem__), []
         for number, patch in enumerate(order, 1):

@@ -1,25 +1,44 @@
 """Play rules for a search. What a change cannot touch, such as a table size, is played once."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 import pandas as pd
+from more_itertools import map_reduce
 
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.pick_verdicts import prices
 from evenhand.analysis.pricing import Curve
+from evenhand.analysis.reducing import log_sums
+from evenhand.analysis.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, label_rows, overview_tables, stack, win_tables
+from evenhand.sim.driver.head_starts import changes_in_play, rescored
+from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.knobs import picks_touched
 from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.runs.logs import outcome_logs, vocabularies
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import pick_prices
-from evenhand.studies.shared.workbench import Workbench, batch_of, play_for_wins, work_in
+from evenhand.studies.shared.workbench import Workbench, batch_of, work_in
 
 
 def _key(table: Scenario, games: int) -> Hashable:
     changes = table.rules.at(table.players).changes()
     return table.players, table.bots_label, table.seed, games, repr(changes)
+
+
+def _play_of(table: Scenario) -> Hashable:
+    """Tables for which this is equal make the same moves."""
+    return table.players, table.bots_label, table.seed, repr(changes_in_play(table))
+
+
+def _play_for_each(played: Scenario, games: range, others: Sequence[Scenario]) -> Sums:
+    rows, names = play_games(played, games), vocabularies(played)
+    each = chain([rows], (rescored(rows, played, other) for other in others))
+    logs = (outcome_logs(played, games, own) for own in each)
+    return nested(enumerate(log_sums(played.game, own, names) for own in logs))
 
 
 def _under(base: Scenario, rules: Rules) -> Scenario:
@@ -35,16 +54,34 @@ class Trials:
     _prices: dict[Hashable, tuple[pd.DataFrame, Curve]] = field(default_factory=dict)
     _moments: dict[int, list[int]] = field(default_factory=dict)
 
+    def _unplayed(self, tables: Iterable[Scenario], games: int) -> list[list[Scenario]]:
+        """In groups that can share their games."""
+        keyed = {_key(table, games): table for table in tables}
+        new = (table for key, table in keyed.items() if key not in self._wins)
+        return list(map_reduce(new, _play_of).values())
+
+    def _play(self, groups: list[list[Scenario]], games: int) -> None:
+        batches = [batch_of(partial(_play_for_each, others=g[1:]), g[0], games) for g in groups]
+        for group, together in zip(groups, self.bench.all_sums(batches), strict=True):
+            for number, table in enumerate(group):
+                sums = part_of(together, number)
+                endings = {"endings": overview_tables(table, sums)["endings"]}
+                self._wins[_key(table, games)] = win_tables(table, sums, self.tolerance) | endings
+        self.games_played += games * len(groups)
+
+    def play_ahead(self, bases: Sequence[Scenario], each: Iterable[Rules], games: int) -> None:
+        """The games for several calls of `wins`, which are quicker played together."""
+        tables = [_under(base, rules) for rules in each for base in bases]
+        groups = self._unplayed(tables, games)
+        spared = sum(work_in(t, games) for t in tables) - sum(work_in(g[0], games) for g in groups)
+        self.bench.meter.total -= spared
+        self._play(groups, games)
+
     def wins(self, bases: Sequence[Scenario], rules: Rules, games: int) -> Tables:
         """Who wins under `rules`, on the games of each of `bases`."""
         tables = {_key(table, games): table for table in (_under(base, rules) for base in bases)}
-        new = {key: table for key, table in tables.items() if key not in self._wins}
-        played = self.bench.all_sums([batch_of(play_for_wins, t, games) for t in new.values()])
-        for (key, table), sums in zip(new.items(), played, strict=True):
-            endings = overview_tables(table, sums)["endings"]
-            self._wins[key] = win_tables(table, sums, self.tolerance) | {"endings": endings}
-        self.games_played += games * len(new)
-        self.bench.meter.advance(sum(work_in(t, games) for k, t in tables.items() if k not in new))
+        if groups := self._unplayed(tables.values(), games):
+            self._play(groups, games)
         return stack(self._wins[key] for key in tables)
 
     def _turns(self, base: Scenario) -> list[int]:
