@@ -42,9 +42,9 @@ DESIGN = record(
     item_count=INT,
     items=(INT, MAX_GRANTED),
     arm_count=INT,
-    # `gives` is a set of places in `items`.
+    # `gives` is a set of places in `items`, for the seat that is `further` round the table.
     # With `same_play`, only its VP differ from the arm before, and nothing in play reads them.
-    arms=(record(gives=INT, vp=INT, same_play=INT), MAX_ARMS),
+    arms=(record(gives=INT, vp=INT, further=INT, same_play=INT), MAX_ARMS),
 )
 _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
@@ -110,7 +110,7 @@ def branch_batch(
             _look_back(match, rules, bots, shares, index)
             continue
         seed(luck, subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value))
-        seat = below(luck, rules.players)
+        chosen = below(luck, rules.players)
         start = design.first_turn + below(luck, design.last_start - design.first_turn + 1)
         start = design.moments[start] if design.moment_count else start
         for place in range(design.item_count):
@@ -120,16 +120,19 @@ def branch_batch(
             continue
         _mark(match)
         arms = engine.in_supply(state, rules) if choosing else (1 << design.arm_count) - 1
-        seat, swap = state.seat + 0 if choosing else seat, below(luck, _SWAPS)
+        seat, swap = state.seat + 0 if choosing else chosen, below(luck, _SWAPS)
         while arms:
             arm = lowest(arms)
             if choosing:
                 _go_back(match)
                 engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
             elif design.arms[arm].same_play:
-                engine.add_vp(state, rules, seat, design.arms[arm].vp - design.arms[arm - 1].vp)
+                engine.add_vp(state, rules, seat, -design.arms[arm - 1].vp)
+                seat = (chosen + design.arms[arm].further) % rules.players
+                engine.add_vp(state, rules, seat, design.arms[arm].vp)
             else:
                 _go_back(match)
+                seat = (chosen + design.arms[arm].further) % rules.players
                 _give(state, rules, seat, design.arms[arm], pieces)
                 shares[index, design.arm_count] = match.dealt[seat]
             shares[index, arm] = _final_share(match, rules, bots, seat)

@@ -24,6 +24,8 @@ class Arm(NamedTuple):
     # The set of the experiment's items that it gives: 1 or True for the first, 2 for the second.
     gives: int = 0
     vp: int = 0
+    # To the seat that is so many after the game's random one. The arm reports that seat's share.
+    further: int = 0
 
 
 class Window(NamedTuple):
@@ -46,11 +48,11 @@ def reads_vp(scenario: Scenario) -> bool:
     return scenario.game.reads_vp or any(bot.budget or bot.networks for bot in scenario.bots)
 
 
-def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, bool]]:
-    before = [None, *(arm.gives for arm in arms)]
+def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, int, bool]]:
+    gifts = [(arm.gives, arm.further if arm.gives else 0) for arm in arms]
     return [
-        (*arm, arm.gives == last and not reads_vp(scenario))
-        for arm, last in zip(arms, before, strict=False)
+        (*arm, gift == last and not reads_vp(scenario))
+        for arm, gift, last in zip(arms, gifts, [None, *gifts], strict=False)
     ]
 
 

@@ -1,5 +1,6 @@
 """The experiments behind a price list, at one table size."""
 
+import math
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -52,9 +53,17 @@ def curve_plays(scenario: Scenario) -> int:
     return len(VP_STEPS) if reads_vp(scenario) else 1
 
 
-def play_grant(scenario: Scenario, games: range, turn: int, item: str, vp: int) -> Sums:
-    """The item against nothing, and against `vp`, which should be near its price."""
-    shares = grants(scenario, turn, item, [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)], games)
+def play_grant(
+    scenario: Scenario, games: range, turn: int, item: str, vp: int, seats: int = 1
+) -> Sums:
+    """The item against nothing, and against `vp`, which should be near its price.
+
+    So many `seats` take turns to get it. They branch from one game, and give one value together.
+    """
+    kinds = [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)]
+    arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
+    trunks = range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
+    shares = grants(scenario, turn, item, arms, trunks).reshape(-1, len(kinds), seats).mean(axis=2)
     return effect_sums(
         {"gain": shares[:, 0] - shares[:, 1], "beyond": shares[:, 0] - shares[:, -1]}
     )
@@ -99,12 +108,17 @@ class PriceLab:
             self.stopping.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.stopping.precision) ** 2)
         )
 
+    @property
+    def _seats_granted(self) -> int:
+        """All, if one plain game can serve them all. Its luck then cancels: someone wins it."""
+        return 1 if reads_vp(self.scenario) else self.scenario.players
+
     def _plays(self, step: str, timing: str = "start") -> float:
         """Roughly what a step takes, in plain experiments."""
         scenario, left = self.scenario, 1 - _GRANT_AT.get(timing, 0)
         plays: dict[str, float] = {
             "curve": curve_plays(scenario) / 2,
-            "grant": _GRANT_PLAYS,
+            "grant": _GRANT_PLAYS if reads_vp(scenario) else 1,
             "choice": _CHOICE_PLAYS * len(scenario.supply),
             "parts": _PART_PLAYS * 2 ** len(scenario.game.parts),
         }
@@ -141,11 +155,12 @@ class PriceLab:
 
     def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        pilot = partial(play_grant, self.scenario.on_fresh_seed(1), turn=turn, item=item, vp=0)
+        play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted)
+        pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
-        job = partial(play_grant, self.scenario, turn=turn, item=item, vp=near)
-        table = self.run(job, self.stopping, ["gain"])
+        table = self.run(partial(play, self.scenario, vp=near), self.stopping, ["gain"])
+        table["games"] *= self._seats_granted
         prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
             table.reindex(["gain"])
