@@ -159,7 +159,9 @@ class PriceLab:
         pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
-        table = self.run(partial(play, self.scenario, vp=near), self.stopping, ["gain"])
+        # The price is read from `beyond`, in which less of the luck cancels between seats.
+        watched = ["gain", "beyond"] if self._seats_granted > 1 else ["gain"]
+        table = self.run(partial(play, self.scenario, vp=near), self.stopping, watched)
         table["games"] *= self._seats_granted
         prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
