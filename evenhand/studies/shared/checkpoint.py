@@ -23,8 +23,13 @@ FIRST_SAVE_SECONDS = 3.0
 SAVE_SECONDS = 2.0
 # Large work, such as a network, is saved less often, so that saving takes no more than this.
 _MOST_OF_THE_TIME = 0.02
-# zlib is there for its checksum. Packing a network would hold up a worker, and save little.
-_UNPACKED = 0
+# Packing more, such as a network, would hold up a worker. It still gets zlib's checksum.
+_MOST_PACKED_BYTES = 200_000
+
+
+def _stored(data: bytes) -> bytes:
+    is_small = len(data) <= _MOST_PACKED_BYTES
+    return zlib.compress(data, zlib.Z_BEST_SPEED if is_small else zlib.Z_NO_COMPRESSION)
 
 
 class Checkpoint:
@@ -63,7 +68,7 @@ class Checkpoint:
     def save(self) -> bool:
         """Whether it worked. A study goes on without, since its answer can still be printed."""
         with self._lock:
-            rows = ((key, zlib.compress(data, _UNPACKED)) for key, data in self._unsaved.items())
+            rows = ((key, _stored(data)) for key, data in self._unsaved.items())
             try:
                 with closing(sqlite3.connect(self.path)) as file, file:
                     file.execute("BEGIN")
