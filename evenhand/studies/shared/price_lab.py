@@ -132,36 +132,35 @@ class PriceLab:
             self._plays(s, t) for s in timed for t in _GRANT_AT
         )
 
-    def sums(self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None) -> Sums:
+    def sums(
+        self, job: Job, stopping: Stopping, work: float, watched: Sequence[str] | None = None
+    ) -> Sums:
         size = max(1, chunk_size(self.scenario) // _CHUNK_SHARE)
         running = self.bench.running_sums(job, stopping.most, size, 0)
-        _, sums = self.bench.until(
-            stopping, lambda sums: widest([effects(sums, watched)]), running, 0
+        return self.bench.until_as_planned(
+            stopping, lambda sums: widest([effects(sums, watched)]), running, work
         )
-        return sums
 
     def run(
-        self, job: Job, stopping: Stopping, watched: Sequence[str] | None = None
+        self, job: Job, stopping: Stopping, work: float, watched: Sequence[str] | None = None
     ) -> pd.DataFrame:
-        return effects(self.sums(job, stopping, watched))
+        return effects(self.sums(job, stopping, work, watched))
 
-    def step_done(self, step: str, timing: str = "start") -> None:
-        self.bench.meter.advance(self._plays(step, timing))
-
-    def curve(self, turn: int) -> tuple[Curve, pd.DataFrame]:
+    def curve(self, timing: str, turn: int) -> tuple[Curve, pd.DataFrame]:
         job = partial(play_curve, self.scenario, turn=turn)
-        sums = self.sums(job, Stopping(max(1, self.usual // 2)))
+        sums = self.sums(job, Stopping(max(1, self.usual // 2)), self._plays("curve", timing))
         return Curve.through(sums), gains_by_vp(sums)
 
-    def grant(self, item: str, turn: int, curve: Curve) -> pd.DataFrame:
+    def grant(self, item: str, timing: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
         play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted)
         pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
-        gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))))["estimate"]
+        gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)["estimate"]
         near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
         # The price is read from `beyond`, in which less of the luck cancels between seats.
         watched = ["gain", "beyond"] if self._seats_granted > 1 else ["gain"]
-        table = self.run(partial(play, self.scenario, vp=near), self.stopping, watched)
+        job = partial(play, self.scenario, vp=near)
+        table = self.run(job, self.stopping, self._plays("grant", timing), watched)
         table["games"] *= self._seats_granted
         prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
         return (
@@ -171,12 +170,12 @@ class PriceLab:
             .rename({"gain": item})
         )
 
-    def choice(self, window: Window, curve: Curve) -> pd.DataFrame:
+    def choice(self, timing: str, window: Window, curve: Curve) -> pd.DataFrame:
         stopping = self.stopping._replace(
             most=min(self.stopping.most, _CHOICE_CEILING * self.usual)
         )
-        table = self.run(partial(_chosen, self.scenario, window), stopping)
-        return curve.price(table)
+        job = partial(_chosen, self.scenario, window)
+        return curve.price(self.run(job, stopping, self._plays("choice", timing)))
 
     def parts(self, item: str, curve: Curve) -> pd.DataFrame:
         """Its edge, split among its parts, at tables that all have it."""
@@ -185,7 +184,7 @@ class PriceLab:
         if all(fixed.item != item for fixed in deal):
             deal.append(Fixed(item))
         if len(deal) > scenario.players:
-            self.step_done("parts")
+            self.bench.meter.total -= self._plays("parts")
             return pd.DataFrame()
         whole = replace(scenario, deal=deal)
         changes = game.without_each_part(whole.rules.model, item)
@@ -194,8 +193,8 @@ class PriceLab:
             for own in powerset(changes)
         }
         names = ["edge", *changes]
-        table = self.run(partial(_taken_apart, mixes, item, names[1:]), self.stopping, names)
-        self.step_done("parts")
+        job = partial(_taken_apart, mixes, item, names[1:])
+        table = self.run(job, self.stopping, self._plays("parts"), names)
         table = pd.concat([curve.price_parts(table.loc[names]), table.loc[["rest"]]])
         table = label_rows(table, scenario, "part")
         table.insert(2, "dealt", item)
@@ -210,27 +209,24 @@ class PriceLab:
         }
         for timing, turn in grant_turns(scenario, turns).items():
             for item in items:
-                yield pick_rows(scenario, self.grant(item, turn, curves[timing]), "grant", timing)
-                self.step_done("grant", timing)
+                granted = self.grant(item, timing, turn, curves[timing])
+                yield pick_rows(scenario, granted, "grant", timing)
             if items:
-                chosen = self.choice(windows[timing], curves[timing])
-                self.step_done("choice", timing)
+                chosen = self.choice(timing, windows[timing], curves[timing])
                 yield pick_rows(scenario, chosen, "choice", timing)
 
     def price_list(self) -> tuple[Tables, Tables]:
         """With the tables of the plain games that it starts from."""
-        scenario = self.scenario
+        scenario, each = self.scenario, self._plays("plain") / self.usual
         running = self.bench.running_sums(
-            partial(play_for_report, scenario), self.usual, chunk_size(scenario), 0
+            partial(play_for_report, scenario), self.usual, chunk_size(scenario), each
         )
         observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
-        self.step_done("plain")
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)
         curves, curve_tables = {}, []
         for timing, turn in moments.items():
-            curves[timing], gains = self.curve(turn)
-            self.step_done("curve", timing)
+            curves[timing], gains = self.curve(timing, turn)
             curve_tables.append(label_rows(gains, scenario, "vp").assign(timing=timing, turn=turn))
         picks = list(self.picks(turns, curves))
         holders = observed["picked_holders"]

@@ -218,6 +218,30 @@ class Workbench:
         self.meter.total = others + games * work_each
         return games, sums
 
+    def until_as_planned(
+        self, stopping: Stopping, width_of: Callable[[Sums], float], running: Running, work: float
+    ) -> Sums:
+        """`until`, for one step of many. It passes its `work` evenly, whatever games it needs."""
+        end, played, needed = self.meter.done + work, 0, float(stopping.most)
+
+        def metered() -> Running:
+            nonlocal played
+            for games, sums in running:
+                share = (games - played) / max(games - played, needed - played)
+                self.meter.advance((end - self.meter.done) * share)
+                played = games
+                yield games, sums
+
+        def noting_need(sums: Sums) -> float:
+            nonlocal needed
+            needed = games_needed(stopping, played, width := width_of(sums))
+            return width
+
+        with closing(running):
+            _, sums = self.until(stopping, noting_need, metered(), 0)
+        self.meter.advance(end - self.meter.done)
+        return sums
+
     def all_sums(self, batches: Sequence[Batch]) -> Iterator[Sums]:
         """Each batch's sums. The workers go straight on from one batch to the next."""
         tallies = deque(
