@@ -14,7 +14,7 @@ from evenhand.analysis.sums import Sums, merge
 from evenhand.sim.bots.loading import RANDOM, Bot
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.kernels import is_uncompiled
-from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.playing import Rows, play_games
 from evenhand.sim.driver.precompiling import compile_ahead
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.game import Game
@@ -34,9 +34,12 @@ def play_for_report(scenario: Scenario, games: range) -> Sums:
     return report_sums(scenario.game, play_logs(scenario, games), vocabularies(scenario))
 
 
+def win_sums(scenario: Scenario, games: range, rows: Rows) -> Sums:
+    return log_sums(scenario.game, outcome_logs(scenario, games, rows), vocabularies(scenario))
+
+
 def play_for_wins(scenario: Scenario, games: range) -> Sums:
-    logs = outcome_logs(scenario, games, play_games(scenario, games))
-    return log_sums(scenario.game, logs, vocabularies(scenario))
+    return win_sums(scenario, games, play_games(scenario, games))
 
 
 def work_in(scenario: Scenario, games: int) -> float:

@@ -11,17 +11,15 @@ from more_itertools import map_reduce
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.pick_verdicts import prices
 from evenhand.analysis.pricing import Curve
-from evenhand.analysis.reducing import log_sums
 from evenhand.analysis.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, label_rows, overview_tables, stack, win_tables
 from evenhand.sim.driver.head_starts import changes_in_play, rescored
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.knobs import picks_touched
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.runs.logs import outcome_logs, vocabularies
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import pick_prices
-from evenhand.studies.shared.workbench import Workbench, batch_of, work_in
+from evenhand.studies.shared.workbench import Workbench, batch_of, win_sums, work_in
 
 
 def _key(table: Scenario, games: int) -> Hashable:
@@ -35,10 +33,9 @@ def _play_of(table: Scenario) -> Hashable:
 
 
 def _play_for_each(played: Scenario, games: range, others: Sequence[Scenario]) -> Sums:
-    rows, names = play_games(played, games), vocabularies(played)
+    rows = play_games(played, games)
     each = chain([rows], (rescored(rows, played, other) for other in others))
-    logs = (outcome_logs(played, games, own) for own in each)
-    return nested(enumerate(log_sums(played.game, own, names) for own in logs))
+    return nested(enumerate(win_sums(played, games, own) for own in each))
 
 
 def _under(base: Scenario, rules: Rules) -> Scenario:
