@@ -22,7 +22,7 @@ def _stop(helper: "subprocess.Popen[bytes]") -> None:
 
 def compile_ahead(scenario: Scenario) -> None:
     """It is only a help: whatever goes wrong there is found again, and reported, when needed."""
-    game, rules = scenario.game, scenario.pack(range(0)).rules.dtype
+    game, rules = scenario.game, scenario.pack_rules().dtype
     with suppress(OSError):
         if not (engine := machine.path_of(game, rules, ENGINE)).exists():
             engine.parent.mkdir(parents=True, exist_ok=True)
