@@ -348,7 +348,7 @@ class Studies:
     # For a part that can show in only some score sources, those.
     part_sources: Mapping[str, tuple[str, ...]] = {}
     # False if neither the rules nor a script read a seat's VP. One game then serves for all grants
-    # of VP, and for all starting VP, for which a seat's row needs a `tie_break`.
+    # of VP, and for all starting VP.
     reads_vp: bool = True
 
     def knob_step(self, key: str) -> int | None:

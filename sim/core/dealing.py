@@ -71,6 +71,13 @@ def _give(match: Record, rules: Record, batch: Record) -> None:
         engine.grant(match.state, rules, match.gift_at[gift], piece)
 
 
+@compiled
+def _give_head_start(match: Record, rules: Record, to: Record) -> None:
+    for seat in range(rules.players):
+        if seat == to.seat or match.dealt[seat] == to.dealt or match.bot_at[seat] == to.bot:
+            engine.add_vp(match.state, rules, seat, to.vp)
+
+
 @inlined
 def is_wanted(match: Record, rules: Record, batch: Record) -> bool:
     wanted: bool = batch.only_with == 0
@@ -94,3 +101,5 @@ def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
     engine.set_up(match.state, rules, match.dealt, subkey(key, Purpose.ENGINE.value))
     if batch.gifts:
         _give(match, rules, batch)
+    if batch.head_start.vp:
+        _give_head_start(match, rules, batch.head_start)

@@ -53,6 +53,7 @@ def log_result(match: Record, rules: Record, logs: Any, index: int) -> None:
         row.bot = match.bot_at[seat]
         row.dealt = match.dealt[seat]
         row.score = engine.score(state, rules, seat)
+        row.tie_break = engine.tie_break(state, rules, seat)
         row.win_share = has(leaders, seat) / size_of(leaders)
         engine.log_seat(state, rules, seat, row)
 

@@ -34,6 +34,8 @@ BATCH = record(
     gift_seat=(INT, MAX_GIFTS),
     # If this set of dealt items has any, a game in which none is dealt is left unplayed.
     only_with=INT,
+    # VP that a seat starts with, beyond the rules, if it is this seat or has this item or this bot.
+    head_start=record(vp=INT, seat=INT, dealt=INT, bot=INT),
 )
 
 PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_)
@@ -77,7 +79,13 @@ def game_row(**own: Any) -> Layout:
 
 def seat_row(**own: Any) -> Layout:
     return record(
-        win_share=np.float64, score=np.int32, turns=np.int32, bot=np.uint8, dealt=np.uint8, **own
+        win_share=np.float64,
+        score=np.int32,
+        tie_break=np.int32,
+        turns=np.int32,
+        bot=np.uint8,
+        dealt=np.uint8,
+        **own,
     )
 
 

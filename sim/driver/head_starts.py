@@ -1,4 +1,4 @@
-"""Where nothing in play reads VP, one game serves for any starting VP: only its winner changes."""
+"""Starting VP. Where nothing in play reads VP, one game serves for any: only its winner changes."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core.outcome import TIE_BREAKS
 from evenhand.sim.driver.experiments import reads_vp
-from evenhand.sim.driver.playing import Rows
+from evenhand.sim.driver.playing import Rows, play_games
 from evenhand.sim.scenario import Scenario
 
 
@@ -27,11 +27,30 @@ def _head_starts(scenario: Scenario) -> NDArray[np.int64]:
     return np.array([rules[key] for key in head_start_keys(scenario.players)])
 
 
+def standings(rows: Rows, players: int) -> NDArray[np.int64]:
+    """A row for each seat and a column for each game. The highest wins; a VP adds `TIE_BREAKS`."""
+    flat = rows.seats["score"].astype(np.int64) * TIE_BREAKS + rows.seats["tie_break"]
+    return np.ascontiguousarray(flat.reshape(-1, players).T)
+
+
+def win_shares(standing: NDArray[np.int64]) -> NDArray[np.float64]:
+    leads = standing == standing.max(axis=0)
+    return np.asarray(leads / leads.sum(axis=0))
+
+
 def rescored(rows: Rows, played: Scenario, variant: Scenario) -> Rows:
     """With the scores and winners of a variant whose `changes_in_play` are those `played`."""
     seats = rows.seats.reshape(-1, played.players).copy()
     seats["score"] += _head_starts(variant) - _head_starts(played)
-    standing = seats["score"].astype(np.int64) * TIE_BREAKS + seats["tie_break"]
-    leads = standing == standing.max(axis=1, keepdims=True)
-    seats["win_share"] = leads / leads.sum(axis=1, keepdims=True)
-    return rows._replace(seats=seats.ravel())
+    rows = rows._replace(seats=seats.ravel())
+    rows.seats["win_share"] = win_shares(standings(rows, played.players)).T.ravel()
+    return rows
+
+
+def play_with_head_start(scenario: Scenario, games: range, kind: str, number: int, vp: int) -> Rows:
+    """`vp` go to whoever has the "seat", the "dealt" item or the "bot" of that number, from 0."""
+    packed = scenario.pack(games)
+    to = packed.batch["head_start"]
+    to["seat"] = to["dealt"] = to["bot"] = -1
+    to[kind], to["vp"] = number, vp
+    return play_games(scenario, games, packed)

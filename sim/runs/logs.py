@@ -47,7 +47,10 @@ class Chunk(NamedTuple):
 
 
 def play_logs(scenario: Scenario, games: range) -> Logs:
-    rows = play_games(scenario, games)
+    return logs_of(scenario, games, play_games(scenario, games))
+
+
+def logs_of(scenario: Scenario, games: range, rows: Rows) -> Logs:
     return Logs(_games(games, rows), _seats(scenario, games, rows), _picks(scenario, rows))
 
 

@@ -294,5 +294,4 @@ SEAT_ROW = seat_row(
     **{f"vp_{source}": np.int32 for source in SOURCES},
     **dict.fromkeys(COUNTS, np.int32),
     actions=(np.int32, ACTIONS),
-    tie_break=np.int32,
 )

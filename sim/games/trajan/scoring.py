@@ -180,7 +180,6 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
     row.vp_leftovers = leftovers_vp(rules, player)
     row.vp_demands = player.vp_demands
     row.vp_seat = player.vp_seat
-    row.tie_break = tie_break(state, rules, seat)
     row.tiles_completed = player.tiles_completed
     row.extra_actions = player.extra_actions
     row.demands_unmet = player.demands_unmet
