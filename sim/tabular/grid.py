@@ -14,7 +14,10 @@ MAX_ROWS = 10_000
 MAX_COLUMNS = 200
 MAX_CELLS = 100_000
 
-UNSAVED = "a formula with no saved value; type the value, or save the file from a spreadsheet"
+UNSAVED = (
+    "a formula with no saved value, since it was never calculated; type the value, or "
+    "recalculate and save the file in a spreadsheet"
+)
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
 _NUMBER = re.compile(r"[+-]?\d++(?:[.,]\d*+)?(?:e[+-]?\d++)?", re.IGNORECASE)
@@ -100,6 +103,7 @@ class Grid:
     title: str
     place: str
     rows: list[Row]
+    is_hidden: bool = False
 
     @classmethod
     def of(cls, title: str, place: str, cells: Iterable[Cell]) -> "Grid":

@@ -1,16 +1,24 @@
 """Find the header of a sheet, and what each column is."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from evenhand.sim.tabular.grid import Cell, Grid, Row
-from evenhand.sim.tabular.words import is_notes
+from evenhand.sim.base.errors import folded, quoted
+from evenhand.sim.tabular.grid import Cell, Grid, Row, number_in
+from evenhand.sim.tabular.headings import without_remarks
+from evenhand.sim.tabular.words import FLAGS, is_blank, is_notes
 
 MAX_ROWS_ABOVE = 100
 
 # What a heading stands for, if anything.
 Meaning = Callable[[str], str | None]
+
+
+def says_something(cell: Cell) -> bool:
+    """Programs fill a field that they do not use with blanks, zeros or false."""
+    is_false = number_in(cell.text) == 0 or FLAGS.get(folded(cell.text)) is False
+    return bool(cell.flaw) or not (is_blank(cell.text) or is_false)
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,44 @@ class Table:
         return cls(grid, meaning, grid.rows[:at], grid.rows[at], grid.rows[at + 1 :])
 
     @cached_property
-    def columns(self) -> dict[str, int]:
-        """By what their headings stand for."""
-        columns: dict[str, int] = {}
+    def headed(self) -> dict[str, list[Cell]]:
+        """The headings, by what they stand for."""
+        headed: dict[str, list[Cell]] = {}
         for cell in self.header.cells.values():
-            if (name := self.meaning(cell.text)) in columns:
-                first = self.header.at(columns[name]).address
-                raise cell.refuse(f"{cell.text} is given twice, first in {first}")
-            if name:
-                columns[name] = cell.column
-        return columns
+            if name := self.meaning(cell.text):
+                headed.setdefault(name, []).append(cell)
+        return headed
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """Where nothing may have two headings."""
+        return {name: self.only(name) for name in self.headed}
+
+    def only(self, name: str) -> int:
+        first, *others = self.headed[name]
+        if others:
+            raise others[0].refuse(f"{others[0].text} is given twice, first in {first.address}")
+        return first.column
+
+    def closest(self, name: str, distances: Mapping[int, int]) -> int:
+        """Of the columns that could be one thing, that with the closest heading, if it is used."""
+        ranks = {column: (not self.told(column), far) for column, far in distances.items()}
+        first, *rivals = (self.header.at(c) for c in ranks if ranks[c] == min(ranks.values()))
+        for rival in rivals:
+            if self.told(rival.column) != self.told(first.column):
+                # A remark may hold somebody's name.
+                one, other = (quoted(without_remarks(cell.text)) for cell in (first, rival))
+                raise rival.refuse(
+                    f"both {one} in {first.address} and {other} in {rival.address} could be the "
+                    f"{name}, and they differ; head one of them Notes to leave it out"
+                )
+        return first.column
+
+    def told(self, column: int) -> dict[int, str]:
+        """By row, the folded text of each cell that says something."""
+        heading = self.header.at(column).text
+        cells = (cell for cell in self.below(column) if cell.text != heading)
+        return {cell.row: folded(cell.text) for cell in cells if says_something(cell)}
 
     def below(self, column: int) -> list[Cell]:
         return [row.cells[column] for row in self.rows if column in row.cells]

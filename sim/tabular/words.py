@@ -1,6 +1,9 @@
 """The words that sheets use, in English, French and Italian."""
 
+import re
+
 from evenhand.sim.base.errors import folded
+from evenhand.sim.tabular.headings import Vocabulary, words_of
 
 CARD, DECK, COUNT, TOTAL = "card", "deck", "count", "total"
 KEY, VALUE, SETTINGS = "key", "value", "settings"
@@ -16,6 +19,18 @@ _SPELLINGS = {
     VALUE: "valeur, valore",
     SETTINGS: "réglages, paramètres, impostazioni",
 }
+# The headings of a deck table. "Number" may be a card's own, and "type" one of its traits.
+DECK_HEADINGS = Vocabulary(
+    {
+        CARD: "card | card name, carte, carta | card type",
+        DECK: "deck | deck name, paquet, mazzo, mazzi | pile, pioche",
+        COUNT: "count | quantity, quantities, qty, copies, quantité, qté, exemplaires, quantità, "
+        "copie, conteggio, number of cards, no of cards, num cards, # of cards, # cards "
+        "| amount | number, num, n, nombre, nb, numero",
+    },
+    {COUNT: "card cards of in per deck to print # number num no n nombre nb de d numero di"},
+)
+_BLANK = re.compile(r"[-–—?_.\s]*|#?n/?a|nan|null|none|unknown|\\n", re.IGNORECASE)
 _NOTES = (
     "note, notes, comment, comments, remark, remarks, description, "
     "commentaire, commentaires, remarque, remarques, nota, commento, commenti, descrizione"
@@ -43,6 +58,10 @@ def word_in(text: str) -> str | None:
     return _WORDS.get(folded(text.strip("`*: ")))
 
 
+def is_blank(text: str) -> bool:
+    return bool(_BLANK.fullmatch(text.strip()))
+
+
 def is_notes(heading: str) -> bool:
     """As in "Notes", "My notes" or "Commentaire 2"."""
-    return not _NOTE_WORDS.isdisjoint(folded(heading.strip("`*: ")).split("_"))
+    return not _NOTE_WORDS.isdisjoint(words_of(heading))

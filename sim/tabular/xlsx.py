@@ -14,7 +14,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 
 from openpyxl.utils.cell import coordinate_to_tuple
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_bytes
@@ -62,8 +62,8 @@ def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid
         for name, xml in parts.items():
             archive.writestr(name, xml)
     book = CalamineWorkbook.from_filelike(io.BytesIO(packed.getvalue()))
-    titles = [one.name for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
-    if len(titles) > MAX_SHEETS:
+    sheets = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
+    if len(sheets) > MAX_SHEETS:
         raise InputError(f"{path}: more than the limit of {MAX_SHEETS} sheets")
     links = _elements(parts["xl/_rels/workbook.xml.rels"], "Relationship")
     targets = {link.get("Id"): link.attrib["Target"].split("xl/")[-1] for link in links}
@@ -73,10 +73,24 @@ def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid
     }
     shared = (xml for name, xml in parts.items() if name.lower() == "xl/sharedstrings.xml")
     texts = ["".join(one.itertext()) for xml in shared for one in _elements(xml, "si")]
-    for number, title in enumerate(titles, start=1):
+    is_calculated = _is_calculated(parts["xl/workbook.xml"])
+    for number, sheet in enumerate(sheets, start=1):
+        title = sheet.name
         place = f"{path}, sheet {number if numbered else title}"
-        survey = Grid.of(title, place, _survey(parts[f"xl/{sources[title]}"], texts, place))
-        yield Grid.of(title, place, _cells(survey, book.get_sheet_by_name(title)))
+        raw = _survey(parts[f"xl/{sources[title]}"], texts, place, is_calculated)
+        cells = _cells(
+            Grid.of(title, place, raw), book.get_sheet_by_name(title, load_merged_cells=True)
+        )
+        is_hidden = sheet.visible != SheetVisibleEnum.Visible
+        yield replace(Grid.of(title, place, cells), is_hidden=is_hidden)
+
+
+def _is_calculated(workbook: bytes) -> bool:
+    """A program that cannot calculate stores 0 for a formula, and leaves it to the next one."""
+    return not any(
+        one.get("fullCalcOnLoad") in ("1", "true") or one.get("calcOnSave") in ("0", "false")
+        for one in _elements(workbook, "calcPr")
+    )
 
 
 def _elements(xml: bytes, tag: str) -> Iterator[Element]:
@@ -86,7 +100,7 @@ def _elements(xml: bytes, tag: str) -> Iterator[Element]:
     return (one for _, one in iterparse(io.BytesIO(xml)) if one.tag.rpartition("}")[2] == tag)
 
 
-def _survey(xml: bytes, texts: list[str], place: str) -> Iterator[Cell]:
+def _survey(xml: bytes, texts: list[str], place: str, is_calculated: bool) -> Iterator[Cell]:
     """The cells with anything in them, as raw text, and their flaws. Positions are optional."""
     row = characters = 0
     for line in _elements(xml, "row"):
@@ -101,9 +115,10 @@ def _survey(xml: bytes, texts: list[str], place: str) -> Iterator[Cell]:
             saved = texts[int(saved)] if kind == "s" and saved else saved
             if (characters := characters + len(saved)) > MAX_CHARACTERS:
                 raise InputError(f"{place}: more than the limit of {MAX_CHARACTERS:,} characters")
+            has_value = (saved or kind == "str") if is_calculated else saved.strip("0.")
             if kind == "e":
                 yield Cell(place, row, column, flaw=f"holds the error {saved}")
-            elif saved or kind == "str" or cell.find("{*}f") is None:
+            elif has_value or cell.find("{*}f") is None:
                 yield Cell(place, row, column, saved)
             else:
                 yield Cell(place, row, column, flaw=UNSAVED)

@@ -20,8 +20,17 @@ from evenhand.sim.rules.sheets.patterns import (
     table_at,
 )
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, Row
+from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.table import Table
-from evenhand.sim.tabular.words import CARD, COUNT, DECK, LAYOUT_WORDS, TOTAL, word_in
+from evenhand.sim.tabular.words import (
+    CARD,
+    COUNT,
+    DECK,
+    DECK_HEADINGS,
+    LAYOUT_WORDS,
+    TOTAL,
+    word_in,
+)
 
 NO_TABLE = (
     "no deck table found; it needs a row of headings, "
@@ -31,6 +40,8 @@ NO_TABLE = (
 _DASHES = ("-", "–", "—")
 # Keeps a deck's column apart from a heading word that the deck may be named after.
 _MARK = "deck:"
+# So many counts do not run 1, 2, 3... by chance.
+_SERIAL_ROWS = 6
 
 
 class _Count(NamedTuple):
@@ -58,7 +69,9 @@ class DeckReader:
             return word
         if deck := self.draft.find(heading, self.decks):
             return _MARK + deck
-        return DECK if self.draft.find(heading, self.owners) else None
+        if self.draft.find_heading(heading, self.owners):
+            return DECK
+        return match.name if (match := DECK_HEADINGS.match(heading)) else None
 
     def counts_cards(self, grid: Grid) -> bool:
         """Whether this is a deck table at all, rather than a sheet that mentions decks."""
@@ -75,14 +88,16 @@ class DeckReader:
         table = Table.find(grid, self.meaning)
         if table is None:
             raise grid.refuse(NO_TABLE)
-        is_wide = any(name.startswith(_MARK) for name in table.columns)
-        if COUNT in table.columns and not (is_wide or DECK in table.columns):
+        columns = _columns(table)
+        is_wide = any(name.startswith(_MARK) for name in columns)
+        if COUNT in table.headed and not (is_wide or DECK in columns):
             raise grid.refuse(f"row {table.header.number} has no {DECK} heading")
-        cards = self._card_column(table) if is_wide or DECK in table.columns else None
+        cards = self._card_column(table) if is_wide or DECK in columns else None
         if cards is None:
             raise grid.refuse(NO_TABLE)
         table.check_above(cards, lambda row: len(row.cells) > 1 and self._is_card(row.at(cards)))
-        named, counts = self._wide(table, cards) if is_wide else self._long(table, cards)
+        read = self._wide if is_wide else self._long
+        named, counts = read(table, columns, cards)
         if not named:
             raise grid.refuse(NO_TABLE)
         self._fill(named, counts)
@@ -90,24 +105,26 @@ class DeckReader:
     def _card_column(self, table: Table) -> int | None:
         """Unless one headed Card names any, it is the one that names the most, such as Name."""
         cells = (cell for row in table.rows for cell in row.cells.values())
-        found, headed = (
-            Counter(c.column for c in cells if self._is_card(c)),
-            table.columns.get(CARD),
-        )
-        return headed if headed in found or not found else found.most_common(1)[0][0]
+        found = Counter(cell.column for cell in cells if self._is_card(cell))
+        headed = table.headed.get(CARD, [])
+        if fitting := [cell for cell in headed if cell.column in found or not found]:
+            return table.closest(CARD, {cell.column: _distance(cell) for cell in fitting})
+        return found.most_common(1)[0][0] if found else None
 
-    def _wide(self, table: Table, cards: int) -> tuple[dict[KeyPath, Cell], list[_Count]]:
+    def _wide(
+        self, table: Table, columns: dict[str, int], cards: int
+    ) -> tuple[dict[KeyPath, Cell], list[_Count]]:
         """The cell that first names each deck, and every count."""
         counted = {
             column: self.decks.get(name.removeprefix(_MARK)) if name != TOTAL else None
-            for name, column in table.columns.items()
+            for name, column in columns.items()
             if name.startswith(_MARK) or name == TOTAL
         }
         entries = table_at(self.draft.published, cards_key(self.draft.game)).values()
         about_cards = LAYOUT_WORDS.union(*entries)
 
         def may_be_a_deck(heading: Cell) -> bool:
-            words = folded(heading.text).split("_")
+            words = words_of(heading.text)
             return table.holds_numbers(heading.column) and about_cards.isdisjoint(words)
 
         hint = self.draft.listed_on(next(iter(self.owners.values()), ()))
@@ -120,24 +137,30 @@ class DeckReader:
         ]
         return {deck: table.header.at(column) for column, deck in counted.items() if deck}, counts
 
-    def _long(self, table: Table, cards: int) -> tuple[dict[KeyPath, Cell], list[_Count]]:
+    def _long(
+        self, table: Table, columns: dict[str, int], cards: int
+    ) -> tuple[dict[KeyPath, Cell], list[_Count]]:
         """Without counts, each row is one copy. A pivot table calls its counts Total."""
-        decks, number = table.columns[DECK], table.columns.get(COUNT, table.columns.get(TOTAL, 0))
+        decks, number = columns[DECK], columns.get(COUNT, columns.get(TOTAL, 0))
         # Footnotes and subheadings fill one cell.
         rows = [r for r in table.rows if number in r.cells or {decks, cards} <= r.cells.keys()]
         pairs = [(folded(row.at(decks).text), folded(row.at(cards).text)) for row in rows]
         is_counted = number or len(set(pairs)) < len(pairs)
+        if rows and not is_counted and COUNT in table.headed:
+            raise table.headed[COUNT][0].refuse("this column holds no counts")
         self.draft.pass_over(
             table,
             [decks, cards, number],
-            [] if number else [COUNT],
+            [] if number or COUNT in table.headed else [COUNT],
             lambda heading: not is_counted and table.holds_numbers(heading.column),
         )
         if rows and not is_counted:  # one copy of each card, or else a table that lost its counts
             raise table.grid.refuse(f"row {table.header.number} has no {COUNT} heading")
         counts = [_Count(self._deck(r, decks), self._card(r, cards), r.at(number)) for r in rows]
         named = {c.deck: row.at(decks) for c, row in zip(counts, rows, strict=True) if c.deck}
-        if not number:
+        if COUNT in columns:
+            counts = self._with_single_copies(counts)
+        elif not number:
             copies = Counter((deck, card) for deck, card, _ in counts if deck and card)
             counts = [_Count(*pair, replace(named[pair[0]], value=n)) for pair, n in copies.items()]
             for deck in named:
@@ -146,6 +169,23 @@ class DeckReader:
                     notice = f"{table.grid.place} has no row for {listed(gone)} in {dotted(deck)}"
                     self.draft.notices.append(printable(f"{notice}, which now holds none."))
         return named, counts
+
+    def _with_single_copies(self, counts: list[_Count]) -> list[_Count]:
+        """Layout tools take an empty count for one copy. A total can show that it means none."""
+        entries = [count for count in counts if count.deck and count.card]
+        whole = {
+            total.deck
+            for total in counts
+            if total.card is None and total.cell.holds_number and not total.cell.flaw
+            if _number(total.cell)
+            == sum(_number(one.cell) for one in entries if total.deck in (None, one.deck))
+        }
+        empty = [c.cell for c in entries if c.cell.is_empty and whole.isdisjoint((c.deck, None))]
+        if empty:
+            notice = f"{empty[0].place}: an empty count is one copy, here and in any row below."
+            self.draft.notices.append(printable(notice))
+        singles = {cell: replace(cell, value=1) for cell in empty}
+        return [count._replace(cell=singles.get(count.cell, count.cell)) for count in counts]
 
     def _is_card(self, cell: Cell) -> bool:
         return self.draft.find(cell.text, self.cards) is not None
@@ -199,6 +239,31 @@ class DeckReader:
                         "confirm"
                     )
             draft.table(deck).update(dict.fromkeys(fits[deck], 0) | draft.table(deck))
+
+
+def _columns(table: Table) -> dict[str, int]:
+    """All but that of the cards. Several may look like the deck or the count."""
+    columns = {}
+    for name, headings in table.headed.items():
+        if name == COUNT:
+            headings = [cell for cell in headings if _may_count(table.below(cell.column))]
+        if name not in (CARD, DECK, COUNT):
+            columns[name] = table.only(name)
+        elif headings and name != CARD:
+            columns[name] = table.closest(name, {c.column: _distance(c) for c in headings})
+    return columns
+
+
+def _distance(heading: Cell) -> int:
+    """What has a deck, such as Wonder, is as close as another word for a deck."""
+    match = DECK_HEADINGS.match(heading.text)
+    return match.distance if match else 1
+
+
+def _may_count(cells: list[Cell]) -> bool:
+    """Not an empty column, nor one that numbers the rows."""
+    is_serial = all(cell.text == str(n) for n, cell in enumerate(cells, start=1))
+    return bool(cells) and not (is_serial and len(cells) >= _SERIAL_ROWS)
 
 
 def _sums_over(row: Row, column: int) -> bool:

@@ -12,6 +12,7 @@ from evenhand.sim.rules.merging import KeyPath, Tree, find_name
 from evenhand.sim.rules.sheets.cells import bare
 from evenhand.sim.rules.sheets.patterns import cards_key, own_cards, table_at
 from evenhand.sim.tabular.grid import Cell, column_letters
+from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.table import Table
 
 _NEAR_MISS = 0.8
@@ -57,6 +58,10 @@ class Draft:
 
     def find(self, text: str, valid: Collection[str]) -> str | None:
         return find_name(bare(text), valid, self.game.aliases)
+
+    def find_heading(self, text: str, valid: Collection[str]) -> str | None:
+        """Also in camelCase, or with marks."""
+        return self.find(text, valid) or self.find(" ".join(words_of(text)), valid)
 
     def existing(self, cell: Cell, noun: str, valid: Collection[str], table: KeyPath = ()) -> str:
         """The valid name that a cell spells. They are the entries of `table`, if one is given."""

@@ -16,7 +16,7 @@ from evenhand.sim.tabular.words import TOTAL, word_in
 
 def _find(draft: Draft, grid: Grid, pattern: Pattern) -> Table | None:
     headings = [*pattern.nouns, *pattern.fields]
-    return Table.find(grid, lambda text: draft.find(text, headings))
+    return Table.find(grid, lambda text: draft.find_heading(text, headings))
 
 
 def has_entries(draft: Draft, grid: Grid, pattern: Pattern) -> bool:

@@ -1,5 +1,6 @@
 """Read a workbook or a deck table as changes to the rules."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from evenhand.sim.base.errors import InputError, printable
@@ -10,8 +11,9 @@ from evenhand.sim.rules.sheets.decks import NO_TABLE, DeckReader
 from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.sheets.entries import has_entries, read_entries
 from evenhand.sim.rules.sheets.patterns import Pattern, cards_key, deck_names, row_sheets, shape_at
-from evenhand.sim.rules.sheets.settings import find_settings, key_in, says_complete
+from evenhand.sim.rules.sheets.settings import find_settings, key_in, says_complete, settings_table
 from evenhand.sim.tabular.grid import Grid
+from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.reading import SPREADSHEETS, WORKBOOKS, read_grids
 from evenhand.sim.tabular.words import DECK, SETTINGS, word_in
 
@@ -26,7 +28,7 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
     sheets = _by_title(draft, grids) if path.suffix.lower() in WORKBOOKS else {DECK: grids[0]}
     settings = find_settings(draft, sheets[SETTINGS]) if SETTINGS in sheets else None
     others = [grid for grid in grids if settings is None or grid not in sheets.values()]
-    decks = sheets.get(DECK) or _counting_cards(draft, others)
+    decks = _deck_sheet(draft, sheets.get(DECK), others)
     entries = {title: pattern for title, pattern in row_sheets(game).items() if title in sheets}
     needed = shape_at(game, ()).required()
     for title, pattern in list(entries.items()):
@@ -57,31 +59,74 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
     for key, value in settings:
         where, shape = key_in(draft, key)
         draft.put(where, value_of(value, shape), value)
+    read = [decks, sheets[SETTINGS] if settings else None, *(sheets[title] for title in entries)]
+    draft.notices += _on_hidden(draft, grids, read)
     if not draft.baseline:
         _check_whole(draft, decks, [(sheets[title], one) for title, one in entries.items()])
     return draft
 
 
+def _title_in(draft: Draft, text: str) -> str | None:
+    word = word_in(text)
+    return word if word in (DECK, SETTINGS) else draft.find(text, draft.game.row_sheets)
+
+
 def _by_title(draft: Draft, grids: list[Grid]) -> dict[str, Grid]:
     sheets: dict[str, Grid] = {}
-    for grid in grids:
-        word = word_in(grid.title)
-        title = word if word in (DECK, SETTINGS) else draft.find(grid.title, draft.game.row_sheets)
-        if title in sheets:
+    for grid in sorted(grids, key=lambda grid: grid.is_hidden):
+        title = _title_in(draft, grid.title)
+        if title in sheets and sheets[title].is_hidden == grid.is_hidden:
             raise grid.refuse(f"a second {title} sheet, after {sheets[title].title}")
         if title:
-            sheets[title] = grid
+            sheets.setdefault(title, grid)
+    spare = [grid for grid in grids if not grid.is_hidden and grid not in sheets.values()]
+    for title, grid in sheets.items():
+        if grid.is_hidden and title != DECK:
+            sheets[title] = _successor(draft, title, spare) or grid
     return sheets
 
 
-def _counting_cards(draft: Draft, grids: list[Grid]) -> Grid | None:
-    """The one sheet that looks like a deck table."""
-    found = list(filter(DeckReader(draft).counts_cards, grids))
+def _successor(draft: Draft, title: str, visible: list[Grid]) -> Grid | None:
+    """The sheet, such as "Wonders (2)", that takes the place of a hidden one."""
+    found = [
+        grid
+        for grid in visible
+        if any(_title_in(draft, word) == title for word in words_of(grid.title))
+        if _has_headings(draft, title, grid)
+    ]
     if len(found) > 1:
-        raise found[1].refuse(
-            f"counts cards, and so does sheet {found[0].title}; name the one to read Decks"
-        )
+        raise found[1].refuse(f"a second {title} sheet, after {found[0].title}")
     return found[0] if found else None
+
+
+def _has_headings(draft: Draft, title: str, grid: Grid) -> bool:
+    if title == SETTINGS:
+        return settings_table(grid) is not None
+    return has_entries(draft, grid, row_sheets(draft.game)[title])
+
+
+def _deck_sheet(draft: Draft, titled: Grid | None, others: list[Grid]) -> Grid | None:
+    """That titled Decks, or else the one that looks like a deck table. Hidden ones come last."""
+    for is_hidden in (False, True):
+        if titled and titled.is_hidden == is_hidden:
+            return titled
+        sheets = (grid for grid in others if grid.is_hidden == is_hidden)
+        found = list(filter(DeckReader(draft).counts_cards, sheets))
+        if len(found) > 1:
+            raise found[1].refuse(
+                f"counts cards, and so does sheet {found[0].title}; name the one to read Decks"
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _on_hidden(draft: Draft, grids: list[Grid], read: list[Grid | None]) -> Iterator[str]:
+    for grid in grids:
+        if grid.is_hidden and grid in read:
+            yield printable(f"{grid.place}: read, although it is hidden.")
+        elif grid.is_hidden and _title_in(draft, grid.title):
+            yield printable(f"{grid.place}: not read, since it is hidden.")
 
 
 def _check_whole(draft: Draft, decks: Grid | None, entries: list[tuple[Grid, Pattern]]) -> None:

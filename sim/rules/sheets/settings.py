@@ -14,10 +14,14 @@ GAME, COMPLETE = "game", "complete"
 _FILE_KEYS = {GAME: Shape(str), COMPLETE: Shape(bool)}
 
 
+def settings_table(grid: Grid) -> Table | None:
+    table = Table.find(grid, lambda text: word if (word := word_in(text)) in (KEY, VALUE) else None)
+    return table if table and table.columns.keys() == {KEY, VALUE} else None
+
+
 def find_settings(draft: Draft, grid: Grid) -> list[tuple[Cell, Cell]] | None:
     """Each key and its value. None if the sheet is of another kind."""
-    table = Table.find(grid, lambda text: word if (word := word_in(text)) in (KEY, VALUE) else None)
-    if table is None or table.columns.keys() != {KEY, VALUE}:
+    if (table := settings_table(grid)) is None:
         return None
     draft.pass_over(table, table.columns.values(), [KEY, VALUE])
     pairs = ((row.at(table.columns[KEY]), row.at(table.columns[VALUE])) for row in table.rows)

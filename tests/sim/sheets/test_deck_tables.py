@@ -159,6 +159,37 @@ def test_a_formula_is_read_by_its_saved_value():
     assert changes(with_xml(formula, formula + b"<v>2</v>")) == MOVED
 
 
+@pytest.mark.parametrize("setting", [b'fullCalcOnLoad="1"', b'calcMode="manual" calcOnSave="0"'])
+def test_a_formula_that_was_never_calculated_is_not_0(setting):
+    rows = [row for row in rows_of() if row[0] != "Total"]
+    with_cell("Decks", "B2", "=1-1", workbook(Decks=rows))
+    with_xml(b"<f>1-1</f>", b"<f>1-1</f><v>0</v>")
+    path = with_xml(b'fullCalcOnLoad="1"', setting, "xl/workbook.xml")
+    assert "cell B2: a formula with no saved value" in refusal(path)
+    calculated = with_xml(setting, b"", "xl/workbook.xml")
+    assert changes(calculated) == MOVED | {"wonders.giza.deck.wood": 0}
+
+
+def hiding(title, path=None, state="hidden"):
+    return edited(lambda book: setattr(book[title], "sheet_state", state), path)
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+@pytest.mark.parametrize(("old", "new"), [("Decks", "New"), ("Old", "New"), ("Decks", "Deck")])
+def test_a_hidden_deck_table_gives_way(state, old, new):
+    stale = rows_of(WIDE.replace("wood,2", "wood,1").replace("stone,2", "stone,3"))
+    assert changes(hiding(old, workbook(**{old: stale, new: rows_of()}), state)) == MOVED
+
+
+def test_a_hidden_sheet_is_read_only_if_none_takes_its_place():
+    rules = load_rules("architects", hiding("Settings"))
+    assert rules.changes() == {}
+    assert rules.notices == ["rules.xlsx, sheet Settings: read, although it is hidden."]
+    sheets = {"Settings": [["cat_vp", 5]], "Settings (2)": [["cat_vp", 7]]}
+    path = workbook(**{title: [["Key", "Value"], *rows] for title, rows in sheets.items()})
+    assert changes(hiding("Settings", path)) == {"cat_vp": 7}
+
+
 # As card layout tools keep them
 
 CARDS = [row for row in rows_of(LONG)[1:] if row[1] != "Total"]
@@ -185,6 +216,40 @@ def test_columns_that_are_not_ours_are_named(text, notice):
     rules = load_rules("architects", saved(text))
     assert rules.changes() == MOVED
     assert [notice in said for said in rules.notices] == [True] * bool(notice)
+
+
+@pytest.mark.parametrize(
+    "heading", ["@count", "cardCount", "Qty.", "# of copies", "Copies (print)", "NUM", "Quantity"]
+)
+def test_an_empty_count_is_one_copy_under_any_heading(heading):
+    rows = [[None if count == 1 else count, card, deck] for deck, card, count, *_ in CARDS]
+    rules = load_rules("architects", saved(as_text([[heading, "cardName", "deckName"], *rows])))
+    assert rules.changes() == MOVED
+    assert "an empty count is one copy" in rules.notices[0]
+
+
+def test_a_total_shows_whether_an_empty_count_is_one_or_none():
+    assert changes(saved(LONG + "giza\tred_two_horns\t\n")) == MOVED
+    assert changes(saved(LONG.replace("\t1", "\t"))) == MOVED
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [("Number", 7), ("Card number", 7), ("Count", 0), ("Count", None), ("Card type", "gold")],
+)
+def test_the_closest_heading_that_says_something_wins(heading, value):
+    rows = [[heading, "Deck", "Card", "Qty"], *([value, *row[:3]] for row in CARDS)]
+    assert changes(saved(as_text(rows))) == MOVED
+
+
+def test_two_counts_that_differ_are_both_named():
+    rows = [["Deck", "Card", "Qty", "Copies"], *([*row[:3], 1] for row in CARDS)]
+    assert "both 'Qty' in C1 and 'Copies' in D1" in refusal(saved(as_text(rows)))
+
+
+def test_a_column_that_numbers_the_rows_is_no_count():
+    rows = [["Num", "Deck", "Card"], *([n, *row] for n, row in enumerate(COPIES, start=1))]
+    assert changes(saved(as_text(rows))) == MOVED
 
 
 def test_a_card_with_no_copies_left_is_named():

@@ -1,0 +1,68 @@
+"""Match a heading by its words, and say how close it is."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from evenhand.sim.base.errors import folded
+
+_LONGEST, _MOST_WORDS = 100, 6
+_REMARK = re.compile(r"\([^()]*\)")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W\d_]+|\d+|#")
+# A plural makes a heading less close than any spelling is, and a further word less still.
+_PLURAL, _FURTHER_WORD = 10, 20
+
+
+class Match(NamedTuple):
+    """`distance` is 0 for our own word."""
+
+    name: str
+    distance: int
+
+
+def without_remarks(heading: str) -> str:
+    """Such as "(VP)"."""
+    return _REMARK.sub("", heading[:_LONGEST]).strip()
+
+
+def words_of(text: str) -> list[str]:
+    """Folded. "player1Score" and "Player 1: score" have the same."""
+    return _WORD.findall(folded(_HUMP.sub(" ", text[:_LONGEST])))
+
+
+class Vocabulary:
+    """For each name, its `spellings`, and the `fillers` that may stand around one.
+
+    Spellings are parted by commas, and by a bar from those that are less close.
+    """
+
+    def __init__(self, spellings: Mapping[str, str], fillers: Mapping[str, str]) -> None:
+        self._fillers = {name: set(words_of(words)) for name, words in fillers.items()}
+        self._matches = {
+            "".join(words_of(spelling)): Match(name, distance)
+            for name, tiers in spellings.items()
+            for distance, tier in enumerate(tiers.split("|"))
+            for spelling in tier.split(",")
+            if words_of(spelling)
+        }
+
+    def match(self, heading: str) -> Match | None:
+        words = words_of(without_remarks(heading))
+        return self.match_words(words, remarks=len(_REMARK.findall(heading[:_LONGEST])))
+
+    def match_words(self, words: Sequence[str], remarks: int = 0) -> Match | None:
+        if len(words) > _MOST_WORDS:
+            return None
+        found = []
+        for start, stop in combinations(range(len(words) + 1), 2):
+            key, others = "".join(words[start:stop]), [*words[:start], *words[stop:]]
+            if match := self._matches.get(key) or self._matches.get(key.removesuffix("s")):
+                fillers = self._fillers.get(match.name, set())
+                # Fillers alone say nothing: a "card number" is no number of cards.
+                if not others or (fillers.issuperset(others) and key not in fillers):
+                    further = _FURTHER_WORD * (len(others) + remarks)
+                    plural = 0 if key in self._matches else _PLURAL
+                    found.append(Match(match.name, match.distance + further + plural))
+        return min(found, key=lambda match: match.distance, default=None)
