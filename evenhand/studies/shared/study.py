@@ -149,6 +149,27 @@ class Study(ExitStack):
         lineup = self._given["bots"] if bots is None else bots
         return options.scenarios(self.rules, sizes, lineup, self._given.get("deal"), self.seed)
 
+    @contextmanager
+    def forgetting_files(self) -> Iterator[None]:
+        """Files that are first read within it are not kept."""
+        with remembering(dict(self._inputs)):
+            yield
+
+    def resume_from(self, option: str, name: str, contents: bytes) -> None:
+        """Keep this one file in place of those that an option named."""
+        self._given[option], self._inputs[name] = (name,), contents
+
+    @contextmanager
+    def checking_input(self) -> Iterator[None]:
+        """For a check that needs games. `resume` would only fail it again, so no work is kept."""
+        try:
+            yield
+        except InputError:
+            self._saver.close()
+            if self.bench.checkpoint:
+                self.bench.checkpoint.discard()
+            raise
+
     # Claims come after all other input is read and checked, and before any work.
 
     def claim_report(self) -> Path:
