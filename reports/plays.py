@@ -167,8 +167,8 @@ def _needed_section(needed: pd.DataFrame) -> Section:
         for row in records(needed)
     ]
     text = (
-        f"With this many plays, a real gap between people and bots would show {POWER:.0%} of the "
-        "time. With fewer, agreement means little."
+        f"With this many plays, a real gap between people and bots would show about "
+        f"{POWER:.0%} of the time. With fewer, agreement means little."
     )
     text_table = TextTable(
         "Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2

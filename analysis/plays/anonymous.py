@@ -33,7 +33,7 @@ def _digest(subject: Subject, account: Account) -> str:
 
 def _anonymous(play: Play) -> Play:
     players = tuple(replace(player, name="") for player in play.players)
-    return replace(play, players=players, ids={}, edited="", expansions=frozenset())
+    return replace(play, players=players, ids={}, edited="")
 
 
 def anonymous_copy(subject: Subject, account: Account) -> bytes:

@@ -18,8 +18,9 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from evenhand.analysis.plays.dates import days_in
-from evenhand.analysis.plays.fields import PlayReader, Subject, is_blank, score_in
+from evenhand.analysis.plays.fields import PlayReader, Subject, score_in, winners_by_rank
 from evenhand.analysis.plays.record import BG_STATS, BGG, Aside, Log, Play, check_count
+from evenhand.analysis.plays.seats import seats_from
 from evenhand.sim.base.errors import InputError
 
 # The app writes some objects as JSON inside a string.
@@ -152,9 +153,14 @@ def _checked(model: type[_Model], given: object, path: Path, *above: str | int) 
 
 def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Play:
     scores, subject = logged.player_scores, reader.subject
-    by_rank = not any(score.winner for score in scores) and any(score.rank > 1 for score in scores)
-    for score, seat in zip(scores, _seats(scores), strict=True):
-        won = score.rank == 1 if by_rank else score.winner
+    winners = winners_by_rank([s.winner for s in scores], [s.rank for s in scores])
+    # The order of the array is no seating.
+    seats = seats_from(
+        [s.start_position for s in scores],
+        [s.seat_order for s in scores],
+        [s.start_player for s in scores],
+    )
+    for score, seat, won in zip(scores, seats, winners, strict=True):
         reader.add(names.get(score.player_ref_id, ""), seat, score.role, score.score, won)
     reader.expansions |= subject.expansions_named(logged.board)
     marks = {Aside.IGNORED: logged.ignored, Aside.TEAMS: logged.uses_teams}
@@ -171,25 +177,6 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
     ids = {BG_STATS: logged.uuid.lower(), BGG: max(logged.bgg_id, 0)}
     play = reader.play(days_in(logged.play_date), ids, [a for a, is_set in marks.items() if is_set])
     return replace(play, edited=logged.modification_date)
-
-
-def _seats(scores: list[_Score]) -> list[str]:
-    """From three fields, any of which may be partly filled. The array's order is no seating."""
-    typed = [score.start_position.strip() for score in scores]
-    # One 0 among other numbers might be a first seat, counted from 0. Any other says nothing.
-    is_clear = typed.count("0") != 1 or not "".join(typed).strip("0")
-    seats = [
-        "1" * s.start_player if is_blank(t) or (t == "0" and (is_clear or s.start_player)) else t
-        for s, t in zip(scores, typed, strict=True)
-    ]
-    order = [score.seat_order for score in scores]
-    first = next((n for n, seat in zip(order, seats, strict=True) if seat == "1"), None)
-    if first is None and sorted(order) == list(range(1, len(order) + 1)) and not any(seats):
-        first = 1
-    if not first or order.count(first) > 1 or not 0 <= min(order) <= max(order) <= len(order):
-        return seats
-    rotated = (str((n - first) % len(order) + 1) if n else "" for n in order)
-    return [seat or other for seat, other in zip(seats, rotated, strict=True)]
 
 
 def _add_points(reader: PlayReader, scores: list[_Score], rows: list[_SheetRow]) -> None:

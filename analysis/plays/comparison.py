@@ -147,8 +147,8 @@ class Comparison:
         game, (sizes, means, variances) = self._game, np.array(self._tables).T
         gap = max(1, round(SCORE_GAP * abs(np.average(means, weights=sizes))))
         scored = self._tallies.get(("scores", SCORE), _Tally())
-        rows = [(SCORE, gap, len(scored.logged), _plays_for(gap, variances, sizes, sizes**2, 3))]
-        fair = (1 - 1 / sizes) / sizes
+        variance = np.mean(sizes**2 * variances) / sizes.mean() ** 2
+        rows = [(SCORE, gap, len(scored.logged), _plays_for(gap, variance, variance, 3))]
         subjects = {Kind.SEAT: (np.ones_like(sizes), int(sizes.max()))}
         if game.dealt_is_logged:
             subjects = {Kind.DEALT: (sizes / len(self._items), len(self._items))} | subjects
@@ -163,17 +163,29 @@ class Comparison:
                     subject.key(game),
                     gap,
                     round(plays),
-                    _plays_for(gap, fair, present, present, count),
+                    plays_for_wins(gap, 1 / sizes, present, count),
                 )
                 for gap in WIN_GAPS
             ]
         return pd.DataFrame([(*row, row[2] >= row[3]) for row in rows], columns=columns)
 
 
-def _plays_for(gap: float, variance: Any, rows: Any, scale: Any, subjects: int) -> int:
-    """A play adds `rows` to a mean's divisor, and `scale * variance` to its total's variance."""
-    z = z_for(subjects) + NormalDist().inv_cdf(POWER)
-    plays = max(1.0, (z / gap) ** 2 * np.mean(scale * variance) / np.mean(rows) ** 2)
+def plays_for_wins(gap: float, fair: NDArray[Any], present: NDArray[Any], subjects: int) -> int:
+    """For each play: its fair share, and the chance that a given subject is in it.
+
+    The gap is taken upwards, where a share varies more and so takes more plays.
+    """
+    usual, with_gap = (
+        np.mean(present * share * (1 - share)) / np.mean(present) ** 2
+        for share in (fair, fair + gap)
+    )
+    return _plays_for(gap, usual, with_gap, subjects)
+
+
+def _plays_for(gap: float, usual: float, with_gap: float, subjects: int) -> int:
+    """From the variance of one play: as simulated, and with a real gap."""
+    reach = z_for(subjects) * math.sqrt(usual) + NormalDist().inv_cdf(POWER) * math.sqrt(with_gap)
+    plays = max(1.0, (reach / gap) ** 2)
     step = 10 ** max(0, math.floor(math.log10(plays)) - 1)
     return int(math.ceil(plays / step) * step)
 

@@ -12,32 +12,40 @@ from typing import TypeVar
 from simpleeval import InvalidExpression, SimpleEval
 
 from evenhand.analysis.plays.record import Aside, Days, Doubt, Play, Player
+from evenhand.analysis.plays.seats import LAST, seat_in
 from evenhand.sim.base.errors import folded
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
 from evenhand.sim.tabular.grid import number_in
+from evenhand.sim.tabular.words import FLAGS, is_blank
 
-MAX_SCORE = 999
+MAX_SCORE = 10**10
+# Most games' scores stay within this. A larger one is held against the simulation.
+USUAL_SCORES = 999
 MAX_FIELD_CHARACTERS = 200
 
-_BLANK = re.compile(r"[-–—?_.\s]*|#?n/?a|nan|null|none|unknown|\\n", re.IGNORECASE)
+_WON = "w win won winner t ja wahr ✓ ✔ ✅ ☑ 🏆 * gagné gagnant vinto vincitore"
+_LOST = "l loss lost lose loser f nein falsch ✗ ✘ ❌ ☐ perdu perso"
+RESULTS = (
+    FLAGS
+    | dict.fromkeys(map(folded, _WON.split()), True)
+    | dict.fromkeys(map(folded, _LOST.split()), False)
+)
+
 # BG Stats takes a sum that ends on a sign, as 17+8+ does.
 _SCORE = re.compile(
     r"'?=?([-+*(). \d]+?)[-+* ]*(?:= ?(-?[\d.]+) ?)?(?:vps?|pv|pts?|points?|punti)?"
 )
-# So that neither a date nor 1.234 passes for a score, and Python is given only arithmetic.
-_NOT_A_SUM = re.compile(r"\d{4}|\.\d{3}|[\d.)] ?\(|\( ?\)")
-_SIGNS = str.maketrans("−–x×,", "--**.")
+# So that neither a date nor an accountant's (300) passes for a score, and Python is given only
+# arithmetic.
+_NOT_A_SUM = re.compile(r"^(?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\([\d.]+\))$|[\d.)] ?\(|\( ?\)")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?!\d|\1\d)")
+_SIGNS = str.maketrans("−–x×,", "--**.", "$€£¥")
 _SUMS = SimpleEval(
     {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.UAdd: pos, ast.USub: neg}, names={}
 )
-_SEAT = re.compile(r"(?:seat_|#|p)?(\d{1,2})(?:[.,]0*|st|nd|rd|th|er|e|°)?")
 
 _Value = TypeVar("_Value")
-
-
-def is_blank(text: str) -> bool:
-    return bool(_BLANK.fullmatch(text.strip()))
 
 
 @lru_cache(maxsize=4096)
@@ -45,9 +53,11 @@ def score_in(text: str) -> float | None:
     """A number, or a sum such as `6+2x3-1`. None if blank; ValueError if it is anything else."""
     if is_blank(text):
         return None
-    plain = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_SIGNS).split())
+    plain = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     if "e" in plain and (number := number_in(plain)) is not None:
-        plain = f"{number:g}"
+        plain = f"{number:.4f}"
+    plain = _THOUSANDS.sub(lambda found: found[0].replace(found[1], ""), plain)
+    plain = plain.translate(_SIGNS).strip()
     match = len(plain) <= MAX_FIELD_CHARACTERS and not _NOT_A_SUM.search(plain)
     if not (parts := match and _SCORE.fullmatch(plain)):
         raise ValueError("not a score")
@@ -60,13 +70,11 @@ def score_in(text: str) -> float | None:
     return score
 
 
-def seat_in(text: str) -> int | None:
-    """None if blank; ValueError if it is not a place in the order of play."""
-    if is_blank(text):
-        return None
-    if match := _SEAT.fullmatch(folded(text)):
-        return int(match[1])
-    raise ValueError("not a seat")
+def winners_by_rank(marked: list[bool], ranks: list[int]) -> list[bool]:
+    """A mark beats a rank. Ranks of only 0 or 1 are an app's defaults."""
+    if any(marked) or max(ranks, default=0) <= 1:
+        return marked
+    return [rank == 1 for rank in ranks]
 
 
 def _words(text: str) -> list[str]:
@@ -92,6 +100,15 @@ class Subject:
         if bgg_id and self.game.bgg_id:
             return bgg_id == self.game.bgg_id
         return any("".join(_words(title)) in self._titles for title in titles)
+
+    def item_in(self, role: str) -> str | None:
+        """The one item that is named, alone or among other words or roles."""
+        role = role[:MAX_FIELD_CHARACTERS]
+        for names in ([role], re.split("[\N{FULLWIDTH SOLIDUS}/]", role), _words(role)):
+            found = {find_name(name, self.items, self.game.aliases) for name in names} - {None}
+            if len(found) == 1:
+                return found.pop()
+        return None
 
     def expansions_named(self, text: str) -> set[str]:
         known = self.game.expansions.items()
@@ -135,11 +152,14 @@ class PlayReader:
         return Play(
             self.place,
             days,
-            tuple(self.players),
+            tuple(
+                replace(p, seat=len(self.players)) if p.seat == LAST else p for p in self.players
+            ),
             {giver: str(id) for giver, id in ids.items() if id},
             aside=next(iter(marks), Aside.EXPANSION if extra else None),
             doubts=tuple(self.doubts),
-            expansions=frozenset(self.expansions),
+            expansions=tuple(sorted(self.expansions)),
+            has_thousands_mark=any(map(_THOUSANDS.search, self._scores)),
         )
 
     def _read(self, parse: Callable[[str], _Value], text: str, doubt: Doubt) -> _Value | None:
@@ -150,14 +170,11 @@ class PlayReader:
             return None
 
     def _item(self, role: str) -> str | None:
-        """The one item that is named, alone or among other words or roles."""
         game, role = self.subject.game, role[:MAX_FIELD_CHARACTERS]
         if not game.dealt_is_logged or is_blank(role):
             return None
-        for names in ([role], re.split("[\N{FULLWIDTH SOLIDUS}/]", role), _words(role)):
-            found = {find_name(name, self.subject.items, game.aliases) for name in names} - {None}
-            if len(found) == 1:
-                return found.pop()
+        if item := self.subject.item_in(role):
+            return item
         if any(find_name(word, game.expansion_items, {}) for word in _words(role)):
             self.expansions.add("")
         self.doubts.append(Doubt.UNKNOWN_ITEM)

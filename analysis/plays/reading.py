@@ -8,8 +8,8 @@ from pathlib import Path
 from evenhand.analysis.plays import anonymous
 from evenhand.analysis.plays.bgg import read_bgg
 from evenhand.analysis.plays.bgstats import read_bgstats
-from evenhand.analysis.plays.columns import Headings
 from evenhand.analysis.plays.fields import Subject
+from evenhand.analysis.plays.headings import Headings
 from evenhand.analysis.plays.pages import missing_pages
 from evenhand.analysis.plays.record import BG_STATS, Account, Aside, Log, Play, check_count
 from evenhand.analysis.plays.repeats import once_each

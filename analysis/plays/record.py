@@ -47,6 +47,7 @@ class Doubt(StrEnum):
     ZEROS = "every score is 0, which is taken as no scores"
     PLACEHOLDERS = "scores such as 0 and 1 only show who won, and are not taken as VP"
     BAD_SCORE = "a score is not a number or a sum, and is taken as unknown"
+    OUTSIZE_SCORE = "a score is many times any simulated one, and is taken as unknown"
     WINNER = "the winner does not have the top score, and is taken as marked"
     LOOKALIKE = "an earlier play in the file has the same day and scores, and both count"
     FAR_SCORE = "a score is far from the simulated ones, and may be mistyped"
@@ -79,7 +80,10 @@ class Play:
     aside: Aside | None = None
     doubts: tuple[Doubt, ...] = ()
     # Those that the log names. "" stands for one that the game does not know.
-    expansions: frozenset[str] = frozenset()
+    expansions: tuple[str, ...] = ()
+    # Whether a score was written like 5,400, and whether the winner was left to the scores.
+    has_thousands_mark: bool = False
+    is_won_by_score: bool = False
     # From 1, in the order given. A file's name may be a player's.
     file: int = 0
     copy_of: str = ""

@@ -9,7 +9,7 @@ from evenhand.sim.game import Game
 def screened(game: Game, play: Play) -> Play:
     if play.aside == Aside.OTHER_GAME:
         return play
-    play = _with_winner(_with_seats(_without_placeholders(game, play)))
+    play = with_winner(_with_seats(_without_placeholders(game, play)))
     return replace(play, aside=play.aside or _fault(game, play))
 
 
@@ -36,11 +36,11 @@ def _without_placeholders(game: Game, play: Play) -> Play:
     if top < game.least_winning_score and not any(player.points for player in play.players):
         # Among places, the highest number is no winner.
         is_marked = any(player.won for player in play.players)
-        play = _with_winner(play) if set(scores) <= {-1, 0, top} and not is_marked else play
+        play = with_winner(play) if set(scores) <= {-1, 0, top} and not is_marked else play
         return _without(play, scores, Doubt.PLACEHOLDERS)
     zero_won = any(player.won and player.score == 0 for player in play.players)
     if (set(scores) == {0, top} or scores.count(0) > 1) and not zero_won:
-        return _without(_with_winner(play), [0], Doubt.PLACEHOLDERS)
+        return _without(with_winner(play), [0], Doubt.PLACEHOLDERS)
     return play
 
 
@@ -63,11 +63,12 @@ def _with_seats(play: Play) -> Play:
     return replace(play, players=tuple(players))
 
 
-def _with_winner(play: Play) -> Play:
+def with_winner(play: Play) -> Play:
     top = max(play.scores, default=None)
     winners = [player for player in play.players if player.won]
     if any(player.score not in (None, top) for player in winners):
         return replace(play, doubts=(*play.doubts, Doubt.WINNER))
     if winners or not play.fully_scored:
         return play
-    return replace(play, players=tuple(replace(p, won=p.score == top) for p in play.players))
+    players = tuple(replace(player, won=player.score == top) for player in play.players)
+    return replace(play, players=players, is_won_by_score=True)

@@ -48,6 +48,10 @@ def twin(base: Scenario, seating: Seating) -> Scenario:
     return replace(base, deal=deal).on_fresh_seed(zlib.crc32(ascii(seating).encode()))
 
 
+def scores_in(scenario: Scenario, games: range) -> NDArray[Any]:
+    return np.array(play_games(scenario, games).seats[SCORE], dtype=float)
+
+
 def _seats_played(scenario: Scenario, seating: Seating, games: range) -> NDArray[Any]:
     """No item goes to the known seat of another player."""
     loose = [item for item, seat in seating if item and not seat]

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from more_itertools import collapse
+from numpy.typing import NDArray
 
 from evenhand.analysis.plays import anonymous
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
@@ -16,7 +17,8 @@ from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.ledger import ledger_tables, totals
 from evenhand.analysis.plays.reading import read_plays
 from evenhand.analysis.plays.record import Play
-from evenhand.analysis.plays.twins import Seating, play_twin, seating_of, twin
+from evenhand.analysis.plays.scales import on_scale
+from evenhand.analysis.plays.twins import Seating, play_twin, scores_in, seating_of, twin
 from evenhand.reports import plays as plays_report
 from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
@@ -35,6 +37,7 @@ from evenhand.studies.shared.workbench import Workbench, work_in
 # For each table. Its games are all held in memory.
 MAX_GAMES = 1_000_000
 _FEWEST_GAMES, _USUAL_GAMES = 200, 10_000
+_SCALE_GAMES = 50
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -74,12 +77,15 @@ def plays(
     with Study("plays", locals()) as study:
         found, items = study.game, study.game.dealt_items(study.rules.model)
         subject = Subject(found, items, found.expansions_in(study.rules.model))
-        account = read_plays(subject, [as_path(file) for file in collapse(files)])
-        by_table: dict[Seating, list[Play]] = defaultdict(list)
-        for play in sorted(account.used, key=seating_of):
-            by_table[seating_of(play)].append(play)
-        bases = study.scenarios(sorted({*map(len, by_table)}))
-        each = options.games(games, _usual_games(bases, len(by_table)))
+        paths = [as_path(file) for file in collapse(files)]
+        # The logs hold names, and so may their paths.
+        with study.forgetting_files():
+            account = read_plays(subject, paths)
+        nameless = anonymous.anonymous_copy(subject, account)
+        study.resume_from("files", anonymous.FILE, nameless)
+        seatings = {seating_of(play) for play in account.used}
+        bases = study.scenarios(sorted({*map(len, seatings)}))
+        each = options.games(games, _usual_games(bases, len(seatings)))
         if each > MAX_GAMES:
             raise InputError(f"--games: plays takes at most {MAX_GAMES:,} for each table")
         study.claim_report()
@@ -87,8 +93,11 @@ def plays(
 
         comparison, setting = Comparison(found, items), None
         if bases:
-            played = _simulate(study.bench, bases, by_table, each, comparison)
-            copy = study.keep_input(anonymous.FILE, anonymous.anonymous_copy(subject, account))
+            simulated = _some_scores(study.bench, bases)
+            with study.checking_input():
+                account = on_scale(account, simulated)
+            played = _simulate(study.bench, bases, account.used, each, comparison)
+            copy = study.keep_input(anonymous.FILE, nameless)
             setting = Setting(bases, played, command=study.reproduction(copy))
         tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
         counts, notices = totals(account), study.rules.notices + account.notices
@@ -104,14 +113,29 @@ def _usual_games(bases: list[Scenario], tables: int) -> int:
     return max(_FEWEST_GAMES, min(_USUAL_GAMES, int(affordable)))
 
 
+def _some_scores(bench: Workbench, bases: list[Scenario]) -> NDArray[Any]:
+    """Enough to show the game's scale."""
+    jobs = (partial(scores_in, base, range(_SCALE_GAMES)) for base in bases)
+    work = sum(work_in(base, _SCALE_GAMES) for base in bases)
+    with bench.task("Sampling scores", work), closing(bench.in_order(jobs)) as results:
+        scores = []
+        for base, some in zip(bases, results, strict=True):
+            scores.append(some)
+            bench.meter.advance(work_in(base, _SCALE_GAMES))
+    return np.concatenate(scores)
+
+
 def _simulate(
     bench: Workbench,
     bases: list[Scenario],
-    by_table: dict[Seating, list[Play]],
+    used: list[Play],
     each: int,
     comparison: Comparison,
 ) -> int:
     """Feed every table's games to the comparison, and return how many there were."""
+    by_table: dict[Seating, list[Play]] = defaultdict(list)
+    for play in sorted(used, key=seating_of):
+        by_table[seating_of(play)].append(play)
     base = {scenario.players: scenario for scenario in bases}
     twins = {seating: twin(base[len(seating)], seating) for seating in by_table}
     counts = {seating: max(each, GAMES_PER_PLAY * len(by_table[seating])) for seating in twins}

@@ -1,6 +1,7 @@
 """However a study or a training is stopped, `resume` gives the result of an unbroken one."""
 
 import pickle
+import re
 import shutil
 import signal
 import sqlite3
@@ -115,6 +116,23 @@ def test_a_study_stopped_twice_ends_the_same_though_its_files_have_changed(jobs,
     assert (type(resumed), resumed._json()) == (type(whole), whole._json())
     assert files_in("out") == files
     assert jobs.done == 2 * needed, "no job is played twice"
+
+
+def test_unfinished_plays_keep_no_name_from_a_log_or_its_path(jobs):
+    Path("Xiomara.csv").write_text("play,player,score\nQuentin's,Zoltan,40\nQuentin's,Bo,35\n")
+    stop(jobs, partial(evenhand.plays, "trawl", "Xiomara.csv", games=450, **FILES), 2)
+    (file,) = Path("out").iterdir()
+    with closing(sqlite3.connect(file)) as work:
+        kept = b"".join(zlib.decompress(row[0]) for row in work.execute("SELECT value FROM work"))
+    assert b"mine.toml" in kept
+    assert not re.search(b"xiomara|quentin|zoltan", kept, re.IGNORECASE)
+
+
+def test_a_log_that_games_show_to_be_wrong_leaves_nothing_to_resume():
+    Path("plays.csv").write_text("play,score\n1,33.500\n1,28.000\n")
+    with pytest.raises(evenhand.InputError, match="simulated ones reach"):
+        STUDIES["plays"]()
+    assert not Path("out").exists()
 
 
 def test_the_seed_that_was_chosen_and_the_files_to_write_are_kept(jobs, monkeypatch):

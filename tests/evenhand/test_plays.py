@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.analysis.plays.anonymous import FILE, anonymous_copy
+from evenhand.analysis.plays.fields import Subject
 from evenhand.analysis.plays.twins import Chair, play_twin, twin
 from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_outcomes
-from tests.analysis.plays.making import entry, export
-from tests.support import column, scenario
+from tests.analysis.plays.making import entry, export, read
+from tests.support import WONDERS, column, scenario
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = sorted((ROOT / "tests/analysis/plays/samples").iterdir())
@@ -54,8 +56,8 @@ def test_bots_own_games_agree_with_the_simulation(no_pages):
         assert set(result.tables[name]["agreement"]) == {"within chance"}
     assert "Every seat won about as often as in the simulation." in result.summary
     needed = result.tables["needed"].query("subject == 'seat'")
-    # (2.241 + 0.842)^2 * 0.25 / gap^2 is 238 and 950.4, rounded up.
-    assert column(needed, "gap", "needed") == {0.1: 240, 0.05: 960}
+    # (2.241 * 0.5 + 0.842 * sqrt(0.25 - gap^2))^2 / gap^2 is 235 and 948, rounded up.
+    assert column(needed, "gap", "needed") == {0.1: 240, 0.05: 950}
     assert list(needed["enough"]) == [True, False]
 
 
@@ -137,3 +139,15 @@ def test_plays_with_medals_are_set_beside_games_with_medals(no_pages):
     points = result.tables["points"]
     assert column(points, "source")["medals"] == 6
     assert 0 < column(points, "source", "simulated")["medals"] <= 4
+    subject = Subject(find_game("architects"), WONDERS, ["medals"])
+    Path(FILE).write_bytes(anonymous_copy(subject, read(log, expansions=["medals"])))
+    again = evenhand.plays("architects", FILE, with_="medals", games=200, seed=1)
+    assert again.tables["points"].equals(points)
+
+
+def test_the_lowest_score_wins_a_game_of_penalties(no_pages):
+    Path("log.csv").write_text("play,seat,score\n1,1,150\n1,2,170\n2,2,180\n2,1,160\n")
+    penalties = {"seats.1.vp": -200, "seats.2.vp": -200}
+    result = evenhand.plays("architects", "log.csv", set=penalties, games=50, seed=1)
+    assert column(result.tables["seats"], "seat", "plays_won") == {1: 2, 2: 0}
+    assert result.mean_score == -165

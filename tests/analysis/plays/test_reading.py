@@ -135,6 +135,9 @@ def test_a_workbook_has_real_dates_and_private_sheet_titles():
 
 
 SCORES = {"6+16+8+8": 38, "13,5": 13.5, "-4": -4, "10 − 2x3": 4, "=7+1": 8, "7+1=8": 8, "0": 0}
+SCORES |= dict.fromkeys(["5400", "5,400", "5.400", "5\u202f400", "5'400", "$5,400", "5.4e3"], 5400)
+SCORES |= {"-1,234,567": -1234567, "1.234,5": 1234.5, "1,234.5": 1234.5, "1,000+2000": 3000}
+SCORES |= {"0.125": 0.125, "33.3333": 33.3333}
 
 
 @pytest.mark.parametrize(("text", "score"), [*SCORES.items(), ("", None), ("n/a", None)])
@@ -143,7 +146,18 @@ def test_scores(text, score):
 
 
 @pytest.mark.parametrize(
-    "text", ["9**9**9", "abs(-3)", "1,234", "2024-05-17", "7+1=9", "inf", "3 4", "1+" * 500 + "1"]
+    "text",
+    [
+        "9**9**9",
+        "abs(-3)",
+        "(300)",
+        "1,234,56",
+        "2024-05-17",
+        "7+1=9",
+        "inf",
+        "3 4",
+        "1+" * 500 + "1",
+    ],
 )
 def test_not_scores(text):
     with pytest.raises(ValueError, match="not a score"):

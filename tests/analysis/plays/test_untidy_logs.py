@@ -110,6 +110,35 @@ def test_seats_from_several_fields(given, seats):
     assert ([player.seat for player in play.players], play.doubts) == (seats, ())
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ("last", "start player", ""),
+        ("3rd", "1st", "2nd"),
+        ("Third", "went first", "second player"),
+        ("Player 3", "Start position 1", "Seat 2"),
+        ("3ème", "premier joueur", "2e"),
+        ("3 of 3", "x", "2/3"),
+    ],
+)
+def test_start_positions_in_words_in_every_format(typed):
+    players = "".join(f'<player startposition="{text}" score="30"/>' for text in typed)
+    xml = f'<plays><play><item objectid="346703"/><players>{players}</players></play></plays>'
+    for path in (
+        saved(xml, "a.xml"),
+        export("a.json", entry("a", *({"startPosition": text} for text in typed))),
+        saved("play,seat,score\n" + "".join(f"1,{text},30\n" for text in typed)),
+    ):
+        (play,) = read(path).used
+        assert ([player.seat for player in play.players], play.doubts) == ([3, 1, 2], ())
+
+
+@pytest.mark.parametrize("text", ["not first", "second to last", "-1", "1 or 2", "101", "north"])
+def test_what_is_no_seat(text):
+    with pytest.raises(InputError, match="B2: a seat is"):
+        read(saved(f"play,seat,score\n1,{text},30\n1,,20\n"))
+
+
 def test_missing_pages_are_counted_for_each_query():
     first, second = page("1.xml", 1, 2, total=3), page("2.xml", 3, total=3, number=2)
     for total in (2, 3):

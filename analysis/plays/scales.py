@@ -1,0 +1,120 @@
+"""Put a log's scores on the game's own scale, as a few simulated games show it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import fmean, median_low
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.analysis.plays.fields import USUAL_SCORES
+from evenhand.analysis.plays.record import SPREADSHEET, Account, Doubt, Play
+from evenhand.analysis.plays.screening import with_winner
+from evenhand.sim.base.errors import InputError
+
+# A score that is this many times any other is a slip, such as a year or a lost decimal point.
+_OUTSIZE = 10
+# Fewer winners with the lowest score could be marks in the wrong row.
+_TELLING_PLAYS = 2
+_MOSTLY = 0.75
+
+
+def on_scale(account: Account, simulated: NDArray[Any]) -> Account:
+    """A file at a time, since each may count in its own way."""
+    changed: dict[str, Play] = {}
+    notices = list(account.notices)
+    for file, kind in enumerate(account.kinds, start=1):
+        plays = [play for play in account.used if play.file == file]
+        plays = list(_without_slips(plays, kind, float(np.abs(simulated).max())))
+        if _are_penalties(plays, simulated):
+            plays = list(map(_negated, plays))
+            notices.append(
+                f"File {file} counts penalties, as the game's scores are negative: the lowest "
+                "wins, and each is taken with a minus sign."
+            )
+        elif _may_be_penalties(plays, simulated):
+            notices.append(
+                f"File {file} has far lower scores than the simulation, and plays with no winner "
+                "marked. Those go to the top score; if the lowest wins, mark the winners."
+            )
+        changed |= {play.where: play for play in plays}
+    plays = [changed.get(play.where, play) for play in account.plays]
+    return replace(account, plays=plays, notices=notices)
+
+
+def _scores(plays: list[Play]) -> list[float]:
+    return [score for play in plays for score in play.scores]
+
+
+def _without_slips(plays: list[Play], kind: str, most_simulated: float) -> Iterator[Play]:
+    usual = median_low([abs(score) for score in _scores(plays) if score] or [0])
+    for play in plays:
+        # 33.500 is read as thousands, which only the game itself can bear out.
+        most = most_simulated if play.has_thousands_mark else max(most_simulated, usual)
+        slips = [score for score in play.scores if abs(score) > max(USUAL_SCORES, _OUTSIZE * most)]
+        if not slips:
+            yield play
+        elif kind == SPREADSHEET:
+            raise InputError(
+                f"{play.where}: this play has a score of {slips[0]:,.0f}, and simulated ones reach "
+                f"{most_simulated:,.0f}; correct it, and write it without a mark for thousands"
+            )
+        else:
+            players = (
+                replace(p, score=None, points={}) if p.score in slips else p
+                for p in _as_marked(play).players
+            )
+            yield replace(play, players=tuple(players), doubts=(*play.doubts, Doubt.OUTSIZE_SCORE))
+
+
+def _as_marked(play: Play) -> Play:
+    if not play.is_won_by_score:
+        return play
+    return replace(play, players=tuple(replace(player, won=False) for player in play.players))
+
+
+def _lowest_wins(plays: list[Play]) -> int:
+    """How many more of the marked winners have the lowest score than have the highest."""
+    lead = 0
+    for play in plays:
+        if play.fully_scored and not play.is_won_by_score:
+            winning = {player.score for player in play.players if player.won}
+            lead += (winning == {play.scores[0]}) - (winning == {play.scores[-1]})
+    return lead
+
+
+def _are_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
+    """People write penalties down as plain numbers, where the game counts them below zero."""
+    scores, lowest_wins = _scores(plays), _lowest_wins(plays)
+    is_opposite = bool(scores) and simulated.mean() < 0 < fmean(scores)
+    if is_opposite and (lowest_wins > 0 or (lowest_wins == 0 and simulated.max() <= 0)):
+        return True
+    unmarked = next((play for play in plays if play.is_won_by_score), None)
+    if unmarked and lowest_wins >= _TELLING_PLAYS:
+        cause = "elsewhere in the file the lowest score wins, but in the game the highest does"
+    elif unmarked and is_opposite and lowest_wins == 0 and (simulated <= 0).mean() >= _MOSTLY:
+        cause = "the lowest score may win, as the game's scores are mostly negative and these not"
+    else:
+        return False
+    raise InputError(f"{unmarked.where}: no winner is marked, and {cause}; mark every winner")
+
+
+def _may_be_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
+    """As where a game gives points for the penalties that a player avoids."""
+    if not any(play.is_won_by_score for play in plays) or _lowest_wins(plays) < 0:
+        return False
+    return bool(0 <= fmean(_scores(plays)) < simulated.mean() / 2)
+
+
+def _negated(play: Play) -> Play:
+    players = tuple(
+        replace(
+            player,
+            score=None if player.score is None else 0 - player.score,
+            points={source: -value for source, value in player.points.items()},
+        )
+        for player in _as_marked(play).players
+    )
+    doubts = tuple(doubt for doubt in play.doubts if doubt != Doubt.WINNER)
+    return with_winner(replace(play, players=players, doubts=doubts))
