@@ -44,6 +44,7 @@ class _Named(_Entry):
     name: str = ""
     bgg_name: str = ""
     bgg_id: int = 0
+    highest_wins: bool = True
 
 
 class _Score(_Entry):
@@ -120,6 +121,7 @@ def read_bgstats(subject: Subject, path: Path, text: str) -> Log:
     games = [str(play.get("gameRefId")).removesuffix(".0") for play in export.plays]
     check_count(path, sum(game in ours for game in games))
     names: dict[int | None, str] = {player.id: player.name for player in export.players}
+    lowest_wins = {str(game.id) for game in export.games if not game.highest_wins}
     plays = []
     for number, (game, given) in enumerate(zip(games, export.plays, strict=True)):
         place = f"play {number + 1}"
@@ -133,7 +135,8 @@ def read_bgstats(subject: Subject, path: Path, text: str) -> Log:
         for extra in logged.expansion_plays:
             title = titles.get(str(extra.get("gameRefId")), "") if isinstance(extra, dict) else ""
             reader.expansions |= subject.expansions_named(title) or {""}
-        plays.append(_play(logged, names, reader))
+        play = _play(logged, names, reader)
+        plays.append(_won_by_the_lowest(play) if game in lowest_wins else play)
     deleted = frozenset(str(one.get("uuid")).lower() for one in export.deleted_objects)
     return Log(BG_STATS, plays, deleted_ids=deleted)
 
@@ -177,6 +180,14 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
     ids = {BG_STATS: logged.uuid.lower(), BGG: max(logged.bgg_id, 0)}
     play = reader.play(days_in(logged.play_date), ids, [a for a, is_set in marks.items() if is_set])
     return replace(play, edited=logged.modification_date)
+
+
+def _won_by_the_lowest(play: Play) -> Play:
+    """Unless a winner is marked, or all scores are alike."""
+    if any(p.won for p in play.players) or not play.fully_scored or len(set(play.scores)) == 1:
+        return play
+    players = (replace(player, won=player.score == play.scores[0]) for player in play.players)
+    return replace(play, players=tuple(players))
 
 
 def _add_points(reader: PlayReader, scores: list[_Score], rows: list[_SheetRow]) -> None:

@@ -106,9 +106,11 @@ class _Chooser:
         """Without a clear heading, the play is the id that changes most, but not on every row."""
         if any(one.name == h.PLAY and self._says_clearly(c, one) for c, one in found.items()):
             return found
-        runs = {}
+        runs, is_dated = {}, any(one.name == h.DATE for one in found.values())
         for column, heading in found.items():
-            if heading.name in (h.PLAY, h.GAME_ID):
+            # The game's own id tells plays apart only by their days.
+            is_the_games = str(self.subject.game.bgg_id) in self.table.told(column).values()
+            if heading.name in (h.PLAY, h.GAME_ID) and (is_dated or not is_the_games):
                 runs[column] = len(list(groupby(c.text for c in self.table.below(column))))
         grouping = [column for column in runs if 0 < runs[column] <= len(self.table.rows) / 2]
         choices = grouping or [column for column in runs if not found[column].is_vague]

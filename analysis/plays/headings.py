@@ -35,10 +35,10 @@ _SPELLINGS = {
 }
 # These often mean something else, so they count only if the cells below them fit.
 _VAGUE = {
-    PLAY: "id, uuid, #, no, nr, session, session id, table id",
+    PLAY: "id, uuid, #, no, nr, session, session id, table id, log id, entry id, record id",
     ITEM: "color, colour | team",
     WINNER: "result, outcome",
-    RANK: "rank | place, placement, placing, finish, finish position, finishing position",
+    RANK: "rank | placement, placing, finish, finish position, finishing position",
 }
 _FILLERS = dict.fromkeys(OF_A_PLAYER, "player players scores game is has was the of final") | {
     PLAY: "bgg",
@@ -50,11 +50,15 @@ _FILLERS = dict.fromkeys(OF_A_PLAYER, "player players scores game is has was the
     INCOMPLETE: "is play",
     PLAYER: "bgg player",
     ITEM: "player players scores name played used",
-    WINNER: "player players scores game is has the name",
+    WINNER: "player players scores game is has did the name",
 }
 # What may stand before the number of a player, in a row for each play.
 _NUMBERED = ("player", "players", "p", "joueur", "j", "giocatore", "spieler")
-_LETTERS = "abcdefgh"
+_NUMBERS = {
+    word: number
+    for words in ("a b c d e f g h", "one two three four five six seven eight")
+    for number, word in enumerate(words.split(), start=1)
+}
 
 
 class Heading(NamedTuple):
@@ -116,6 +120,4 @@ class Headings:
 
 
 def _number(word: str) -> int | None:
-    if word.isdecimal():
-        return int(word)
-    return _LETTERS.index(word) + 1 if len(word) == 1 and word in _LETTERS else None
+    return int(word) if word.isdecimal() else _NUMBERS.get(word)

@@ -17,7 +17,7 @@ from evenhand.sim.base.errors import InputError
 _OUTSIZE = 10
 # Fewer winners with the lowest score could be marks in the wrong row.
 _TELLING_PLAYS = 2
-_MOSTLY = 0.75
+_MOSTLY, _OFTEN = 0.75, 0.1
 
 
 def on_scale(account: Account, simulated: NDArray[Any]) -> Account:
@@ -95,13 +95,21 @@ def _are_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
         cause = "elsewhere in the file the lowest score wins, but in the game the highest does"
     elif unmarked and is_opposite and lowest_wins == 0 and (simulated <= 0).mean() >= _MOSTLY:
         cause = "the lowest score may win, as the game's scores are mostly negative and these not"
+    elif unmarked and lowest_wins >= 0 and _look_like_points_lost(scores, simulated):
+        cause = "the lowest score may win, as these look like points lost and the game's are kept"
     else:
         return False
     raise InputError(f"{unmarked.where}: no winner is marked, and {cause}; mark every winner")
 
 
+def _look_like_points_lost(scores: list[float], simulated: NDArray[Any]) -> bool:
+    """A game may count down from a full score, which players then often keep."""
+    full, kept = simulated.max(), simulated.mean()
+    counts_down = (simulated == full).mean() >= _OFTEN and kept > 2 * (full - kept)
+    return bool(counts_down and 0 <= fmean(scores) < full / 2)
+
+
 def _may_be_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
-    """As where a game gives points for the penalties that a player avoids."""
     if not any(play.is_won_by_score for play in plays) or _lowest_wins(plays) < 0:
         return False
     return bool(0 <= fmean(_scores(plays)) < simulated.mean() / 2)

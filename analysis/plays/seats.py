@@ -3,6 +3,7 @@
 import re
 
 from evenhand.sim.base.errors import folded
+from evenhand.sim.tabular.grid import number_in
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.words import FLAGS, is_blank
 
@@ -35,6 +36,8 @@ def seat_in(text: str) -> int | None:
     """From "2", "2nd", "Player 2" or "start player". None if blank; ValueError if it is no seat."""
     if is_blank(text):
         return None
+    if "e" in text.lower() and (number := number_in(text)) is not None:
+        text = f"{number:g}"
     plain = folded(text).replace("_", " ")
     numbers = [int(number) for number in _NUMBER.findall(plain)]
     words = [word for word in words_of(_NUMBER.sub(" ", plain)) if word not in _FILLERS.split()]
@@ -43,7 +46,7 @@ def seat_in(text: str) -> int | None:
     # "Start" means first only by itself: "start position 3" is third.
     named = [word for word in words if word not in ("start", "starting")]
     places = {*numbers, *map(_WORDS.get, named if named or numbers else words)}
-    if len(places) != 1 or None in places or re.search(r"^\s*-|\d{3}", text):
+    if len(places) != 1 or None in places or re.search(r"^\s*-|[1-9]\d\d|[.,]\d*[1-9]", text):
         raise ValueError("not a seat")
     return places.pop()
 
@@ -61,6 +64,8 @@ def plain_seat(text: str, players: int) -> str:
 
 def seats_from(positions: list[str], order: list[int], starts: list[bool]) -> list[str]:
     """From start positions, the order round the table, and who started. Any may have gaps."""
+    if not positions:
+        return []
     seats = [plain_seat(text, len(positions)) for text in positions]
     # One 0 among other numbers might be a first seat, counted from 0. Any other says nothing.
     is_clear = seats.count("0") != 1 or not "".join(seats).strip("0")

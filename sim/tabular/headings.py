@@ -56,6 +56,7 @@ class Vocabulary:
         if len(words) > _MOST_WORDS:
             return None
         found = []
+        words = [part for word in words for part in self._parted(word)]
         for start, stop in combinations(range(len(words) + 1), 2):
             key, others = "".join(words[start:stop]), [*words[:start], *words[stop:]]
             if match := self._matches.get(key) or self._matches.get(key.removesuffix("s")):
@@ -66,3 +67,11 @@ class Vocabulary:
                     plural = 0 if key in self._matches else _PLURAL
                     found.append(Match(match.name, match.distance + further + plural))
         return min(found, key=lambda match: match.distance, default=None)
+
+    def _parted(self, word: str) -> list[str]:
+        """As "playerscore", which is camelCase that has lost its capitals."""
+        for cut in range(2, len(word)):
+            match = self._matches.get(word[cut:])
+            if match and word[:cut] in self._fillers.get(match.name, ()):
+                return [word[:cut], word[cut:]]
+        return [word]

@@ -15,6 +15,8 @@ PLAY = [(2, "giza", 30, False), (1, "rhodes", 30, True)]
 A_ROW_FOR_EACH_PLAYER = {
     "camelCase": "playId,gameId,playerName,startPosition,playerRole,finalScore,isWinner\n"
     "7,346703,Al,2,Giza,30,false\n7,346703,Bo,1,Rhodes,30,true",
+    "run together": "PLAYID,STARTPOSITION,PLAYERROLE,PLAYERSCORE,ISWINNER\n"
+    "7,2,Giza,30,0\n7,1,Rhodes,30,1",
     "dotted": "play.uuid,player.name,playerScores.seatOrder,playerScores.role,playerScores.score,"
     "playerScores.winner\nab,Al,2,Giza,30,0\nab,Bo,1,Rhodes,30,1",
     "order of zeros": "play,seatOrder,startPosition,role,vp,win\n1,0,2,Giza,30,\n1,0,1,Rhodes,30,x",
@@ -29,7 +31,7 @@ A_ROW_FOR_EACH_PLAYER = {
     "twins": "play,seat,wonder,vp,points,won\n1,2,Giza,30,30,\n1,1,Rhodes,30,30,x",
     "rounds": "play,seat,wonder,score 1,score 2,total,won\n1,2,Giza,9,21,30,\n1,1,Rhodes,1,29,30,x",
     "row ids": "id,game id,seat,wonder,score,result\n1,5,2,Giza,30,L\n2,5,1,Rhodes,30,W",
-    "colour and rank": "play,seat,colour,score,place\n1,2,Giza,30,2nd\n1,1,Rhodes,30,1st",
+    "colour and rank": "play,seat,colour,score,rank\n1,2,Giza,30,2nd\n1,1,Rhodes,30,1st",
     "name of the game": "play,name,username,seat,color,score,win\n"
     "1,7 Wonders Architects,al,2,Giza,30,0\n1,7 Wonders Architects,bo,1,Rhodes,30,1",
 }
@@ -46,6 +48,7 @@ A_ROW_FOR_EACH_PLAY = {
     "p1_name": f"date,{for_each('p{}_{}', 1, 2)}\n0000-00-00,{BOTH}",
     "name 1": f"{for_each('{1} {0}', 1, 2)}\n{BOTH}",
     "players/0/name": f"id,{for_each('players/{}/{}', 0, 1)}\n9,{BOTH}",
+    "player one": f"{for_each('player {} {}', 'one', 'two')}\n{BOTH}",
     "name A": f"{for_each('{1} {0}', 'A', 'B')}\n{BOTH}",
     "name, name 2": f"{for_each('{1} {0}', '', 2)}\n{BOTH}",
     **{
@@ -78,9 +81,9 @@ def test_a_players_number_is_a_seat_only_if_it_says_so(text, seats):
 def test_an_exporters_other_games_and_marks():
     rows = ["1,346703,0,0", "2,13,0,0", "3,346703,1,0", "4,346703,0,1", "1,346703,0,0"]
     header = "playId,gameId,incomplete,nowinstats,score1,score2\n"
-    account = read(saved(header + "".join(f"{row},30,20\n" for row in rows)))
-    aside = [Aside.OTHER_GAME, Aside.INCOMPLETE, Aside.IGNORED, Aside.REPEAT]
-    assert fates(account) == [None, *aside]
+    text = header + "".join(f"{row},30,20\n" for row in rows) + "5,346703,0,0,-,-"
+    aside = [Aside.OTHER_GAME, Aside.INCOMPLETE, Aside.IGNORED, Aside.REPEAT, Aside.NO_PLAYERS]
+    assert fates(read(saved(text))) == [None, *aside]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_ids_of_plays_and_of_games_do_not_clash(text):
 
 
 def test_a_vague_heading_counts_only_if_its_cells_fit():
-    account = read(saved("play,score,color,place,result\n1,30,red,Home,close\n1,20,blue,Home,"))
+    account = read(saved("play,score,color,finish,result\n1,30,red,Home,close\n1,20,blue,Home,"))
     assert [play.doubts for play in account.used] == [()]
     assert account.notices == ["File 1 has columns that were not read: C, D and E."]
 
@@ -105,6 +108,7 @@ def test_a_vague_heading_counts_only_if_its_cells_fit():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("game id,score\n346703,3\n346703,2\n346703,5\n346703,4", "no column is headed play"),
         ("play,Points,Total\n1,3,30\n1,2,20", "both 'Points' in B1 and 'Total' in C1 could be"),
         ("play,Score (Xiomara),Score (Al)\n1,3,30", "both 'Score' in B1 and 'Score' in C1"),
         ("Score 1,Score 2,Winner\n30,20,Xiomara", "C2: write a player's name"),

@@ -173,6 +173,7 @@ def test_a_date_is_not_guessed():
 @pytest.mark.parametrize(
     ("play", "aside"),
     [
+        (entry("a"), Aside.NO_PLAYERS),
         (entry("a", "30"), Aside.PLAYER_COUNT),
         (entry("a", {"role": "Giza"}, {"role": "gizeh"}), Aside.ITEM_TWICE),
         (entry("a", {"role": "Giza"}, {"role": "Ur"}), Aside.EXPANSION),

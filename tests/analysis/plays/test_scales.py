@@ -13,7 +13,7 @@ from evenhand.analysis.plays.scales import on_scale
 from tests.analysis.plays.making import entry, export, read, saved
 
 USUAL, THOUSANDS, PENALTIES = np.arange(20, 50), np.arange(3000, 7000), np.arange(-30, 1)
-MOSTLY_PENALTIES = np.arange(-30, 4)
+MOSTLY_PENALTIES, POINTS_KEPT = np.arange(-30, 4), np.array([26, 22, 20, 10])
 
 
 def scaled(rows, simulated):
@@ -55,13 +55,23 @@ def test_the_fewest_penalties_win(rows, simulated):
     assert "counts penalties" in account.notices[0]
 
 
+def test_an_export_can_say_that_the_lowest_wins():
+    games = [{"id": 4, "bggId": 346703, "highestWins": False}]
+    account = read(export("a.json", entry("a", "13", "18", winner=0), games=games))
+    assert results(account) == [[(13, True), (18, False)]]
+
+
 def test_people_may_outscore_bots_that_stay_below_zero():
     assert results(scaled("1;13 1;18;x", PENALTIES)) == [[(13, False), (18, True)]]
 
 
 @pytest.mark.parametrize(
     ("rows", "simulated"),
-    [("1;13 1;18", MOSTLY_PENALTIES), ("1;13 1;18 2;9;x 2;20 3;8;x 3;21", USUAL)],
+    [
+        ("1;13 1;18", MOSTLY_PENALTIES),
+        ("1;0 1;3 1;9 1;14", POINTS_KEPT),
+        ("1;13 1;18 2;9;x 2;20 3;8;x 3;21", USUAL),
+    ],
 )
 def test_a_winner_is_not_guessed_where_the_lowest_may_win(rows, simulated):
     with pytest.raises(InputError, match=r"row 2: no winner is marked, and .*the lowest score"):

@@ -114,6 +114,7 @@ def test_seats_from_several_fields(given, seats):
     "typed",
     [
         ("last", "start player", ""),
+        ("3.0E+00", "1.000", "2.0"),
         ("3rd", "1st", "2nd"),
         ("Third", "went first", "second player"),
         ("Player 3", "Start position 1", "Seat 2"),
@@ -133,7 +134,9 @@ def test_start_positions_in_words_in_every_format(typed):
         assert ([player.seat for player in play.players], play.doubts) == ([3, 1, 2], ())
 
 
-@pytest.mark.parametrize("text", ["not first", "second to last", "-1", "1 or 2", "101", "north"])
+@pytest.mark.parametrize(
+    "text", ["not first", "second to last", "-1", "1 or 2", "101", "1.5", "north"]
+)
 def test_what_is_no_seat(text):
     with pytest.raises(InputError, match="B2: a seat is"):
         read(saved(f"play,seat,score\n1,{text},30\n1,,20\n"))
