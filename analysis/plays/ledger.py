@@ -28,7 +28,8 @@ def ledger_tables(game: Game, account: Account, far_off: set[str]) -> dict[str, 
         return cause and cause.format(dealt=game.dealt)
 
     def doubts(play: Play) -> list[Doubt]:
-        return [*dict.fromkeys(play.doubts), *[Doubt.FAR_SCORE] * (play.where in far_off)]
+        own = list(dict.fromkeys(play.doubts))
+        return [*own, Doubt.FAR_SCORE] if play.where in far_off else own
 
     plays = pd.DataFrame(
         [

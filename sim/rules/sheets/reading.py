@@ -36,7 +36,8 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
         if pattern.parts[0] not in needed and not has_entries(draft, sheets[title], pattern):
             headings = ", ".join([*entries.pop(title).nouns, *pattern.entry.required()])
             notice = f"{sheets[title].place}: not read, since it lacks the headings {headings}."
-            draft.notices += [printable(notice)] * bool(settings and sheets[title].rows)
+            if settings and sheets[title].rows:
+                draft.notices.append(printable(notice))
     if settings is None:
         if decks is None:
             raise InputError(f"{path}: no Settings sheet, and {NO_TABLE}")
@@ -50,8 +51,10 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
         lacking = [
             t for t, p in row_sheets(game).items() if t not in sheets and p.parts[0] in needed
         ]
-        for title in ["decks"] * bool(game.deck_keys and not decks) + lacking:
-            raise InputError(f"{path}: no {title.capitalize()} sheet, but complete is true")
+        if game.deck_keys and not decks:
+            lacking.insert(0, "decks")
+        if lacking:
+            raise InputError(f"{path}: no {lacking[0].capitalize()} sheet, but complete is true")
     for title, pattern in entries.items():
         read_entries(draft, sheets[title], pattern)
     if decks:

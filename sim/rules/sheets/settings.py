@@ -62,7 +62,7 @@ def _follow(draft: Draft, parts: list[str], by_size: bool) -> tuple[KeyPath, Sha
         # The entries of a table that has a sheet are named there.
         tables = [key.split(".")[:1] for key in (*game.row_sheets.values(), *game.deck_keys)]
         is_open = not fixed and (by_size or bool(path[1:]) or [*path] not in tables)
-        if not (name := find_name(part, valid, game.aliases) or part * is_open):
+        if not (name := find_name(part, valid, game.aliases) or (part if is_open else "")):
             raise InputError(unknown(KEY, part, valid if path else [*valid, *_FILE_KEYS]))
         path, shape = (*path, name), shape.child(name)
     return path, shape
