@@ -1,5 +1,6 @@
 """A chunk's tables as Parquet. Files travel as bytes, so that workers need no disk."""
 
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
 
 # Says which games of which run a file holds.
 _STAMP = "evenhand"
+# Parquet's own checksums leave out headers and the footer. Ours follows these words in the footer.
+_SUMMED, _NO_SUM = b"whole file crc32 ", b"00000000"
 _BATCH_ROWS = 1 << 20
 _UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
 
@@ -39,6 +42,15 @@ def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, A
     return pa.field(name, array.type, nullable), array
 
 
+def _with_checksum(data: bytes) -> bytes:
+    """Of all the other bytes. A file from before 0.3 has no such place."""
+    before, words, after = data.rpartition(_SUMMED)
+    if not words:
+        return data
+    rest = after[len(_NO_SUM) :]
+    return before + words + b"%08x" % zlib.crc32(rest, zlib.crc32(before)) + rest
+
+
 def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
     """Names go in as codes and whole numbers as differences, so that neither is hashed."""
     fields, arrays = zip(*(_field(*column, names) for column in columns.items()), strict=True)
@@ -61,8 +73,8 @@ def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
         store_schema=False,  # or readers would take the names for categories
     ) as writer:
         writer.write_table(table)
-        writer.add_key_value_metadata({_STAMP: stamp})
-    return bytes(file.getvalue())
+        writer.add_key_value_metadata({_STAMP: stamp, "checksum": _SUMMED + _NO_SUM})
+    return _with_checksum(bytes(file.getvalue()))
 
 
 def _values(column: Any, names: Sequence[str] | None) -> NDArray[Any]:
@@ -103,8 +115,8 @@ class ChunkFile(NamedTuple):
 
     def decoded(self, data: bytes | None, names: Vocabularies) -> Columns:
         """The columns in what `fetch` gave, on any machine."""
-        if data is None:
-            raise self._lost(missing=True)
+        if data is None or data != _with_checksum(data):
+            raise self._lost(missing=data is None)
         footer = self.footer(data)
         try:
             table = pq.ParquetFile(
