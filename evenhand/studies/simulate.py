@@ -6,7 +6,6 @@ from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
-from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.recording import (
     check_free,
     check_room,
@@ -62,8 +61,8 @@ def simulate(
             folder = new_folder(study.game.name, "run") if out is None else place
             with run_lock(folder):
                 check_free(folder, overwrite)  # again, now that nobody else can change it
-                if (folder / MANIFEST).exists():
-                    remove_report(folder)  # it describes the old run
+                if overwrite:
+                    remove_report(folder)  # it describes other games
                 with recording(create_run(folder, scenario, *stopping)) as recorder:
                     sums, _ = fill(recorder, bench)
         return run_result(recorder.run, sums, study.tolerance, [])

@@ -35,3 +35,8 @@ def contents_of(path: Path, read: Callable[[], bytes]) -> bytes:
 def is_input(path: Path) -> bool:
     """Whether there is a file to read, or was when the command first ran."""
     return str(path) in (_current.get() or {}) or os.path.isfile(path)  # noqa: PTH113 (no errors)
+
+
+def was_read(path: Path) -> bool:
+    """By this command, under any spelling."""
+    return path.resolve() in (Path(name).resolve() for name in _current.get() or {})

@@ -1,5 +1,7 @@
 """A report deletes only what it wrote, and replaces an edited file only if asked."""
 
+import json
+import os
 from pathlib import Path
 
 import pytest
@@ -48,3 +50,42 @@ def test_a_new_table_does_not_replace_an_added_file_of_its_name(command):
     assert (status, "Trawl" in out, "panel_seats.csv exists" in err) == (2, True, True)
     assert Path("run/report-tables/panel_seats.csv").read_text() == "mine"
     assert TEXT.exists()
+
+
+STUDY = {"players": 2, "games": 300, "seed": 1, "panel": "none", "out": "study", "overwrite": True}
+BRIEF, PATCH = Path("study/brief.html"), Path("study/brief-patch.toml")
+
+
+@pytest.fixture
+def brief(no_pages):
+    evenhand.balance("trawl", brief=True, **STUDY)
+
+
+def test_a_report_is_replaced_whole(brief):
+    evenhand.balance("trawl", **STUDY)
+    assert not BRIEF.exists() and not PATCH.exists()
+
+
+def test_a_patch_stays_if_it_was_edited_or_is_being_studied(brief):
+    evenhand.balance("trawl", rules=PATCH.resolve(), **STUDY)
+    assert PATCH.exists() and not BRIEF.exists()
+    evenhand.balance("trawl", brief=True, **STUDY)
+    PATCH.write_text("rounds = 2")
+    evenhand.balance("trawl", **STUDY)
+    assert PATCH.read_text() == "rounds = 2"
+
+
+def test_a_brief_that_0_2_left_out_of_its_record_goes_too(brief):
+    path = Path("study/.report-files.json")
+    record = json.loads(path.read_text())
+    del record["files"][BRIEF.name], record["files"][PATCH.name]
+    path.write_text(json.dumps(record))
+    later = PATCH.stat().st_mtime + 60
+    os.utime(PATCH, (later, later))
+    evenhand.balance("trawl", **STUDY)
+    assert PATCH.exists() and not BRIEF.exists()
+
+
+def test_a_run_that_overwrites_a_study_leaves_none_of_its_report(brief):
+    evenhand.simulate("trawl", games=20, out="study", overwrite=True)
+    assert not BRIEF.exists() and not Path("study/report.html").exists()

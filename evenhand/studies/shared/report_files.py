@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Set
-from pathlib import Path
+from collections.abc import Collection, Mapping, Set
+from pathlib import Path, PureWindowsPath
 
 from evenhand.reports.render import data, markdown
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import check_target, write_all, write_text
+from evenhand.sim.base.inputs import was_read
 from evenhand.studies.shared.result import Result
 
 PAGE, MARKDOWN, JSON = "report.html", "report.md", "report.json"
@@ -17,6 +18,7 @@ GAMES = "report-games"
 _CONTENTS = {GAMES: "*.html", CHARTS: "*.svg", TABLES: "*.csv", INPUTS: "**/*"}
 # Which command wrote the report, and a digest of each of its files.
 _RECORD = ".report-files.json"
+_WRITING_SECONDS = 5
 
 
 def paths_in(folder: Path) -> dict[str, Path]:
@@ -56,14 +58,27 @@ def author_of(folder: Path) -> str | None:
     return _read_record(folder)[0]
 
 
+def _unrecorded_files(folder: Path, recorded: Collection[str]) -> set[Path]:
+    """0.2 left a brief and a patch out of the record. If as old as it, they are unedited."""
+    page = folder / JSON
+    named = json.loads(page.read_bytes())["files"]
+    names = (PureWindowsPath(named[kind]).name for kind in ("brief", "patch") if kind in named)
+    paths = (folder / name for name in names if name not in recorded)
+    written = page.stat().st_mtime
+    return {p for p in paths if p.is_file() and abs(p.stat().st_mtime - written) < _WRITING_SECONDS}
+
+
 def _untouched_files(folder: Path) -> set[Path]:
-    """The files of a report that are still as they were written."""
+    """The files of a report, such as its brief too, that are still as they were written."""
     _, digests = _read_record(folder)
-    return {
+    untouched = {
         path
-        for name, path in _candidates(folder).items()
+        for name, path in ({p.name: p for p in folder.iterdir()} | _candidates(folder)).items()
         if name in digests and path.is_file() and _digest(path.read_bytes()) == digests[name]
     }
+    if folder / JSON in untouched:
+        untouched |= _unrecorded_files(folder, digests)
+    return untouched
 
 
 def check_free(folder: Path, command: str, overwrite: bool, renew: bool) -> None:
@@ -91,7 +106,8 @@ def check_targets(files: Mapping[Path, bytes], ours: Set[Path], overwrite: bool)
 def remove_report(folder: Path) -> None:
     """Files that were added or edited stay."""
     for path in _untouched_files(folder):
-        path.unlink()
+        if not was_read(path):
+            path.unlink()
     if author := author_of(folder):
         write_text(folder / _RECORD, _record_text(author, {}))
 
@@ -112,9 +128,9 @@ def write_report(
     """In every form, along with `others`. An earlier report stays whole until all of it fits."""
     from evenhand.reports.render import html
 
-    inputs = [path for path in others if path.is_relative_to(folder / INPUTS)]
+    within = [p for p in others if p.parent == folder or p.is_relative_to(folder / INPUTS)]
     contents = {
-        **{path.relative_to(folder).as_posix(): others[path] for path in inputs},
+        **{path.relative_to(folder).as_posix(): others[path] for path in within},
         **{f"{TABLES}/{n}.csv": _as_bytes(data.csv_text(t)) for n, t in result.tables.items()},
         **markdown_files(MARKDOWN, result._document, command),
         **{c.link: c.page for s in result._document.sections for c in s.commands if c.link},
@@ -126,4 +142,5 @@ def write_report(
     check_targets(files, ours, overwrite)
     write_all({folder / _RECORD: _record_text(command, contents).encode()} | files)
     for path in ours - files.keys():
-        path.unlink(missing_ok=True)
+        if not was_read(path):  # such as the earlier brief's patch, which is now being studied
+            path.unlink(missing_ok=True)
