@@ -4,11 +4,10 @@
 `Game` joins them. `rules` arguments are instances of the game's `schema`.
 """
 
-import hashlib
 import inspect
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
@@ -95,6 +95,17 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Fitted:
+    """Stored rules, as the game takes them today."""
+
+    tree: dict[str, Any]
+    # Sentences on what had to give.
+    notices: Sequence[str] = ()
+    # A setting, such as "goal = 100", without which they do not play as they did.
+    misfit: str = ""
+
+
+@dataclass(frozen=True)
 class Sheet:
     """Components laid out for reading."""
 
@@ -149,6 +160,8 @@ class Essentials(ABC):
     state_layout: Layout
     moves_layout: Layout
 
+    # Beyond its own modules, the files that importing it read.
+    files_read: Collection[Path] = ()
     # For every study to say first.
     notices: Sequence[str] = ()
 
@@ -187,7 +200,8 @@ class Essentials(ABC):
     def _source_files(self) -> list[Path]:
         package = type(self).__module__.rpartition(".")[0]
         modules = (m for name, m in list(sys.modules.items()) if name.startswith(f"{package}."))
-        return sorted({Path(m.__file__) for m in modules if m.__file__} | {self.components})
+        own = {Path(m.__file__) for m in modules if m.__file__}
+        return sorted({*own, *self.files_read, self.components})
 
     def read_source_digest(self) -> str:
         """Of its code, components, bots and named sets, as they are now, with any line ends."""
@@ -196,7 +210,7 @@ class Essentials(ABC):
             *sorted(f for own in ("bots", "with") for f in self.folder.glob(f"{own}/*.toml")),
         ]
         texts = [path.read_bytes().splitlines() for path in files if path.is_file()]
-        return hashlib.sha256(repr(texts).encode()).hexdigest()[:12]
+        return digest(texts)
 
     @cached_property
     def source_digest(self) -> str:
@@ -261,11 +275,24 @@ class Picks(Essentials):
 class Logs(Essentials):
     """What is logged beyond seats, scores and wins."""
 
-    # Raised whenever rules or bots play differently, since stored runs then cannot be replayed.
+    # What the game's code is known by. Stored games are played again only by the same. An author's
+    # game has a digest. Ours have a number, raised when a stored bot would play differently.
     behaviour: int = 1
     # The regular ending comes first; the others say what went wrong.
     endings: Mapping[str, str] = {"regular": "the game ran its course"}
     game_row: Layout = records.game_row()
+
+    def upgraded(self, stored: int) -> int:
+        """A `behaviour` or an `edition` from a file, as this release would have written it."""
+        return stored
+
+    def with_order(self, tree: dict[str, Any]) -> dict[str, Any]:
+        """A whole rules tree with its entries' order spelled out, if an edit could change that."""
+        return tree
+
+    def fit(self, tree: dict[str, Any]) -> Fitted:
+        """Our own games give each new key a default that keeps the old play, and need no more."""
+        return Fitted(tree)
 
     @cached_property
     def seat_row(self) -> Layout:

@@ -1,12 +1,11 @@
 """Run a game's module, and get the game that it declares."""
 
-import hashlib
 import importlib.util
 import inspect
 import linecache
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -15,16 +14,17 @@ from types import ModuleType
 from typing import Any
 
 from evenhand.sim.base.blame import at_line, cause_of, last_line_in
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, folded
 from evenhand.sim.base.names import label
+from evenhand.sim.base.watching import watching_imports
 from evenhand.sim.game import Game
 
 MAIN = "game.py"
-_HASH_DIGITS = 12
 _lock = threading.RLock()
 
 
-def game_in(module: ModuleType, name: str, address: str) -> Game:
+def game_in(module: ModuleType, name: str, address: str, files: Collection[Path] = ()) -> Game:
     """`address` finds it again, and `name` is for a game that does not give its own."""
     top = module.__name__.partition(".")[0]
     kinds = [v for v in vars(module).values() if inspect.isclass(v) and issubclass(v, Game)]
@@ -39,6 +39,7 @@ def game_in(module: ModuleType, name: str, address: str) -> Game:
     if not game.name.replace("_", "").isalnum():
         raise InputError(f"{module.__file__}: give the game a `name` of letters and digits")
     game.title = getattr(game, "title", label(game.name))
+    game.files_read = files
     game.verify()
     assert game.source_digest  # now, while its files are as they were read
     return game
@@ -59,7 +60,7 @@ def _blaming(folder: Path | None) -> Iterator[None]:
 
 def from_folder(folder: Path) -> Game:
     """As a package whose name follows from its path, so that its rules can be pickled."""
-    package = f"evenhand_game_{hashlib.sha256(bytes(folder)).hexdigest()[:_HASH_DIGITS]}"
+    package = f"evenhand_game_{digest(bytes(folder))}"
     with _lock, _blaming(folder):
         for name in [name for name in sys.modules if name.partition(".")[0] == package]:
             del sys.modules[name]
@@ -71,10 +72,11 @@ def from_folder(folder: Path) -> Game:
         # Python's own cache would miss an edit of the same length within a second.
         wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            module = importlib.import_module(f"{package}.{Path(MAIN).stem}")
+            with watching_imports(package) as files:
+                module = importlib.import_module(f"{package}.{Path(MAIN).stem}")
         finally:
             sys.dont_write_bytecode = wrote
-        return game_in(module, folder.name, str(folder))
+        return game_in(module, folder.name, str(folder), files)
 
 
 def from_entry_point(point: Any, name: str) -> Game:

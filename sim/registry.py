@@ -6,7 +6,7 @@ import os
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from evenhand.sim import importing
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
@@ -15,6 +15,7 @@ from evenhand.sim.base.reading import similar_path
 from evenhand.sim.game import COMPONENTS, Game
 
 GROUP = "evenhand.games"
+_CHANGES = "_redeclared"
 
 GameSource: TypeAlias = str | os.PathLike[str] | Game
 
@@ -33,7 +34,7 @@ def _plug_ins() -> dict[str, EntryPoint]:
 
 def _portable(game: Game) -> Game:
     """A job for a cluster says only where its game is to be found."""
-    copyreg.pickle(type(game), lambda own: (find_game, (own.address,)))
+    copyreg.pickle(type(game), lambda own: (redeclared, (own.address, vars(own).get(_CHANGES))))
     return game
 
 
@@ -90,6 +91,16 @@ def find_game(source: GameSource) -> Game:
     if as_path(source).exists():
         raise InputError(f"{source} is not a game's folder: it has no {importing.MAIN}")
     raise InputError(f"{source}: no such folder{similar_path(as_path(source))}")
+
+
+def redeclared(source: GameSource, changes: dict[str, Any] | None) -> Game:
+    """The game, or a copy of it with these attributes."""
+    game = find_game(source)
+    if not changes:
+        return game
+    copy = object.__new__(type(game))
+    vars(copy).update(vars(game) | changes | {_CHANGES: changes})
+    return copy
 
 
 def stored_game(name: str, given: GameSource | None = None) -> Game:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import counted, plain
-from evenhand.sim.bots.loading import Bot, distinct, pack_bots
+from evenhand.sim.bots.loading import Bot, bot_digest, distinct, pack_bots
 from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, match_layout
 from evenhand.sim.game import Game
@@ -65,7 +66,6 @@ class Scenario:
 
     def __post_init__(self) -> None:
         game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
-        check_players(game, self.players)
         object.__setattr__(self, "rules", self.rules.for_table(self.players))
         if self.baseline:
             object.__setattr__(self, "baseline", self.baseline.for_table(self.players))
@@ -73,7 +73,7 @@ class Scenario:
             raise InputError(
                 f"{len(self.bots)} bots for {table}: name one for all, or one for each"
             )
-        if (pieces := game.most_seats(self.rules.model)) < self.players:
+        if (pieces := game.most_seats(self.rules.model)) < self.players and game.dealt:
             raise InputError(f"the rules have {counted(pieces, noun)}, too few for {table}")
         if pieces > MAX_DEALT:
             raise InputError(f"the rules have {counted(pieces, noun)}; the limit is {MAX_DEALT}")
@@ -131,6 +131,12 @@ class Scenario:
         names = self.bot_names
         return names[0] if len(names) == 1 else ",".join(bot.name for bot in self.bots)
 
+    @property
+    def bots_digest(self) -> str:
+        """Equal for tables whose bots play alike, whatever their names and order."""
+        digests = sorted(bot_digest(self.game, bot, self.players) for bot in self.bots)
+        return digest(digests * (self.players // len(digests)))
+
     def on_fresh_seed(self, purpose: int) -> "Scenario":
         """The same table, playing games unrelated to its own and to any other purpose's."""
         (seed,) = np.random.SeedSequence([self.seed, purpose]).generate_state(1, np.uint64)
@@ -148,6 +154,7 @@ class Scenario:
     @cached_property
     def _packed(self) -> tuple[Record, NDArray[Any]]:
         """The rules and bots, which the engine only reads, so that all chunks can share them."""
+        check_players(self.game, self.players)  # a stored run's size may since have been dropped
         rules = self.pack_rules()
         return rules, pack_bots(self.game, distinct(self.bots), rules)
 

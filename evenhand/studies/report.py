@@ -19,6 +19,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import STANDARD, Bot, bot_names
 from evenhand.sim.registry import GameSource, folder_of
+from evenhand.sim.runs.earlier_drafts import as_logged
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.scenario import MAX_GAMES
 from evenhand.studies.shared import options
@@ -34,11 +35,13 @@ from evenhand.studies.shared.workbench import Workbench
 
 def _check_comparable(first: Run, run: Run) -> None:
     both, ours, theirs = f"{first.folder} and {run.folder}", first.scenario, run.scenario
-    if ours.game is not theirs.game:
+    if ours.game.name != theirs.game.name:
         raise InputError(f"{both} are of different games; report them one at a time")
     if ours.rules != theirs.rules:
         changes = changes_text(ours.game, theirs.rules.changes(ours.rules), 3)
         raise InputError(f"{both} have different rules ({changes}); report them one at a time")
+    if first.played_by != run.played_by:
+        raise InputError(f"{both} are from different drafts of the game; report them one at a time")
     if set(ours.deal) != set(theirs.deal) or ours.gifts != theirs.gifts:
         raise InputError(f"{both} have different --deal settings; report them one at a time")
 
@@ -53,8 +56,7 @@ def _check_poolable(earlier: Run, run: Run) -> None:
     both = f"{earlier.folder} and {run.folder}"
     if earlier.scenario.seed == run.scenario.seed:
         raise InputError(f"{both} share a seed, so the same games would count twice")
-    same_play = earlier.manifest.behaviour == run.manifest.behaviour
-    if not same_play or _lineup(earlier) != _lineup(run):
+    if earlier.scenario.bots_digest != run.scenario.bots_digest:
         raise InputError(f"{both} have bots that are named alike but play differently")
 
 
@@ -94,6 +96,11 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
     tables, main_runs = with_panel(tables, by_others, band), [run for pool in mains for run in pool]
     notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
     notices += [notice for run in runs for notice in run.notices]
+    notices += [
+        f"{run.folder} was played {run.played_by.obstacle}."
+        for run in runs
+        if run.played_by.obstacle
+    ]
     again = command_line(
         "report",
         *(run.folder for run in runs),
@@ -136,7 +143,7 @@ def report(
         game: The game's own folder, if it is not installed.
         out: The folder to write to. By default a lone run's own, or else a new one in out/.
     """
-    opened = [as_run(run, game) for run in collapse(runs)]
+    opened = [as_logged(as_run(run, game)) for run in collapse(runs)]
     if not opened:
         raise InputError("name at least one run folder")
     pools, found = _pools(opened), opened[0].scenario.game
@@ -167,7 +174,7 @@ def _commands(
     steps = [
         Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
     ]
-    # Games of another behaviour version cannot be played again.
-    playable = all(run.manifest.behaviour == setting.game.behaviour for run in runs)
+    if any(run.played_by.obstacle for run in runs):
+        return steps, []
     pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
-    return steps, examples(setting, tables, replay, pages if playable else lambda *_: b"")
+    return steps, examples(setting, tables, replay, pages)

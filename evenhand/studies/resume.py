@@ -1,5 +1,6 @@
 """`resume`: finish a study that was stopped, or finish, repair or extend a run."""
 
+from functools import partial
 from pathlib import Path
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
@@ -109,7 +110,7 @@ def resume(
         before.check_playable()
         scenario, stopping = before.scenario, _new_plan(before, games, precision)
         bench.warm_up(scenario)
-        check_extensible(before)
+        bench.compiled(partial(check_extensible, before))
         expected, each = forecast(scenario, stopping, before.manifest.chunk_games)
         if expected > before.games:
             check_room(before.folder, expected - before.games, each)

@@ -3,6 +3,7 @@
 A game's named bots are the files in its `bots` folder; `random` and `search` come with every game.
 """
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,11 +16,12 @@ import tomlkit
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.reading import file_title, read_toml
-from evenhand.sim.bots.networks import Network, Sha256, point_to, read_network
+from evenhand.sim.bots.networks import Network, Sha256, playable_network, point_to
 from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game
 from evenhand.sim.rules.merging import find_name
@@ -57,6 +59,8 @@ class Bot:
     networks: list[Network] = field(default_factory=list)
     # Whether a study first lets it learn rules that it has not met.
     adapts: bool = False
+    # How its search weighs scores. The game gives these, and an edit to the game can move them.
+    scale: dict[str, float] = field(default_factory=dict)
 
     @property
     def is_random(self) -> bool:
@@ -80,6 +84,31 @@ class Bot:
 
 
 RANDOM = Bot("random", "picks uniformly among the legal moves")
+
+
+def _scale_of(game: Game) -> dict[str, float]:
+    return {name: getattr(game, name) for name in ("close_margin", "reward_per_vp", "horizon")}
+
+
+def in_full(game: Game, bot: Bot) -> Bot:
+    """With all that it would take from the game. A stored bot lacks the weights added since."""
+    declared = game.scripts.get(bot.script or "", {})
+    weights = {name: bot.weights.get(name, each.default) for name, each in declared.items()}
+    players = {
+        size: {name: value for name, value in own.items() if name in declared}
+        for size, own in bot.players.items()
+    }
+    scale = _scale_of(game) | bot.scale if bot.budget else {}
+    return replace(bot, weights=weights, players=players, scale=scale)
+
+
+def bot_digest(game: Game, bot: Bot, players: int) -> str:
+    """What a bot is known by, wherever two must be the same: how it plays at a table size."""
+    full = in_full(game, bot)
+    plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
+    network = bot.network_at(players).sha256 if bot.networks else None
+    text = json.dumps(vars(plays) | {"networks": network, "adapts": bot.is_untaught})
+    return digest(json.dumps(json.loads(text, parse_int=float), sort_keys=True))
 
 
 class _BotFile(Table):
@@ -187,7 +216,7 @@ def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
         raise InputError("a bot with networks has no base and no script")
     if file.networks:
         return Bot(
-            "", networks=[read_network(game, path.parent, Network(n)) for n in file.networks]
+            "", networks=[playable_network(game, path.parent, Network(n)) for n in file.networks]
         )
     if file.script is None:
         is_its_own_base = path == _shipped_files(game).get(STANDARD) and not file.base
@@ -250,18 +279,17 @@ def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, byte
 
 def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
     rows = np.zeros(len(bots), game.bot_layout)
-    for row, bot in zip(rows, bots, strict=True):
+    for row, given in zip(rows, bots, strict=True):
+        bot = in_full(game, given)
         assert not bot.is_untaught, "a study must prepare its bots"
         row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
-        row["reward_per_vp"], row["horizon"] = game.reward_per_vp, game.horizon
+        for name, value in (_scale_of(game) | bot.scale).items():
+            row[name] = value
         if bot.networks:
             point_to(row, bot.network_at(int(packed_rules["players"])).table(game))
-        row["close_margin"] = game.close_margin
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
         if bot.script is not None:
-            # A stored run's bots lack the weights that later releases added.
-            weights = {name: weight.default for name, weight in game.scripts[bot.script].items()}
-            weights |= bot.weights_at(int(packed_rules["players"]))
+            weights = bot.weights_at(int(packed_rules["players"]))
             game.pack_bot(row, bot.script, weights, packed_rules)
     return rows

@@ -6,6 +6,8 @@ play its older networks.
 
 import hashlib
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -44,7 +46,8 @@ class Past(BaseModel):
     edition: int = 0
 
     def includes(self, rules: Rules, players: int) -> bool:
-        is_current = self.edition == game_of(rules).edition
+        game = game_of(rules)
+        is_current = game.upgraded(self.edition) == game.edition
         return is_current and players in self.players and rules.at(players).changes() in self.rules
 
 
@@ -75,9 +78,19 @@ def _parts(game: Game, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
+def _arrays_in(data: bytes) -> Any:
+    arrays = np.load(io.BytesIO(data), allow_pickle=False)
+    if sum(part.file_size for part in arrays.zip.infolist()) > MAX_BYTES:
+        raise ValueError("too large")
+    return arrays
+
+
 @dataclass(frozen=True)
 class Network:
-    """It is known by its hash. A run's settings hold only that, with the file beside them."""
+    """It is known by a hash of its arrays, since a zip's own bytes differ from system to system.
+
+    A run's settings hold only that hash, with the file beside them.
+    """
 
     sha256: Sha256
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
@@ -91,21 +104,19 @@ class Network:
 
     @classmethod
     def in_bytes(cls, data: bytes) -> "Network":
-        return cls(hashlib.sha256(data).hexdigest(), data)
+        arrays, hashed = _arrays_in(data), hashlib.sha256()
+        for name in sorted(arrays):
+            array = arrays[name]
+            hashed.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
+        return cls(hashed.hexdigest(), data)
 
     @property
     def file_name(self) -> str:
         return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
 
-    def _arrays(self) -> Any:
-        arrays = np.load(io.BytesIO(self.data), allow_pickle=False)
-        if sum(part.file_size for part in arrays.zip.infolist()) > MAX_BYTES:
-            raise ValueError("too large")
-        return arrays
-
     @cached_property
     def past(self) -> Past:
-        return Past.model_validate_json(self._arrays()[_PAST].tobytes())
+        return Past.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
 
     def table(self, game: Game) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
@@ -115,7 +126,7 @@ class Network:
         return table
 
     def _read_table(self, game: Game) -> NDArray[np.int16]:
-        stored, table = self._arrays(), empty_table(game)
+        stored, table = _arrays_in(self.data), empty_table(game)
         parts = _parts(game, table)
         for name in set(stored) - {_PAST}:
             if stored[name].shape != parts[name].shape:
@@ -127,26 +138,34 @@ class Network:
         return {"sha256": self.sha256, "data": self.data}
 
 
-def read_network(game: Game, folder: Path, named: Network) -> Network:
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # whatever its bytes make zipfile, zlib or numpy raise
+        raise InputError(f"{path} is damaged, or not a network that this release reads") from None
+
+
+def read_network(folder: Path, named: Network) -> Network:
     """The network whose hash is given, from its file in `folder`."""
     path = folder / named.file_name
-    network = Network.in_bytes(read_bytes(path, MAX_BYTES))
-    if network != named:
+    data = read_bytes(path, MAX_BYTES)
+    with _reading(path):
+        network = Network.in_bytes(data)
+        assert network.past
+    # Files from 0.2 are named by the hash of their bytes.
+    if named.sha256 not in (network.sha256, hashlib.sha256(data).hexdigest()):
         raise InputError(f"{path} is damaged: it is not the network that was saved")
-    return check_network(game, network, path)
+    return network
 
 
-def check_network(game: Game, network: Network, path: Path) -> Network:
-    """Read all of it now, so that a fault is found before any play."""
-    try:
-        past = network.past
-        is_ours = past.game == game.name
-        if is_ours and past.feature_version == fields_of(game).version and len(network.table(game)):
-            return network
-    except InputError:
-        raise
-    except Exception:  # whatever its bytes make zipfile, zlib or numpy raise
-        raise InputError(f"{path} is not a network that this release can read") from None
-    if not is_ours:
-        raise InputError(f"{path} is a network for {quoted(past.game)}, not {game.name!r}")
-    raise InputError(f"{path} learned other features than the game has now; learn it again")
+def playable_network(game: Game, folder: Path, named: Network) -> Network:
+    """As `read_network`, with any fault that would stop play found now."""
+    path, network = folder / named.file_name, read_network(folder, named)
+    if network.past.game != game.name:
+        raise InputError(f"{path} is a network for {quoted(network.past.game)}, not {game.name!r}")
+    if network.past.feature_version != fields_of(game).version:
+        raise InputError(f"{path} learned other features than the game has now; learn it again")
+    with _reading(path):
+        network.table(game)
+    return network

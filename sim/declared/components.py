@@ -1,6 +1,6 @@
 """A game's numbers are written once, in components.toml. Schema, record and packing follow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import EnumMeta, IntEnum
 from fnmatch import fnmatchcase
@@ -8,7 +8,7 @@ from keyword import iskeyword
 from types import ModuleType
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, Field, create_model
+from pydantic import AfterValidator, Field, create_model, model_validator
 
 from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.core.jit import INT, REAL, record
@@ -27,9 +27,12 @@ from evenhand.sim.rules.model import (
 Limits: TypeAlias = Mapping[str, range | type[IntEnum]]
 Key: TypeAlias = tuple[str, ...]
 
-SEATS = "seats"
+SEATS, COPIES = "seats", "copies"
+# By a table's key, its names, if they are not in the order of components.toml.
+ORDER = "entry_order"
 MAX_NUMBER, MAX_HEAD_START = 10**9, 10**7
 _ANY_NAME = "*"
+_NOT_PACKED = ((SEATS,), (ORDER,))
 
 
 def is_entries(value: object) -> bool:
@@ -39,6 +42,31 @@ def is_entries(value: object) -> bool:
 
 def _words(choices: Any) -> dict[str, int]:
     return {member.name.lower(): int(member) for member in choices}
+
+
+def _entry_tables(table: Table, above: Key = ()) -> Iterator[tuple[str, dict[str, Table]]]:
+    for name, value in table:
+        key = (*above, name)
+        if isinstance(value, Table):
+            yield from _entry_tables(value, key)
+        elif isinstance(value, dict) and key not in _NOT_PACKED:
+            yield dotted(key), value
+            for entry_name, entry in value.items():
+                yield from _entry_tables(entry, (*key, entry_name))
+
+
+def _in_given_order(rules: Table) -> Table:
+    """`ORDER` keeps only what makes a difference, so that rules that play alike are equal."""
+    orders = getattr(rules, ORDER)
+    given = dict(orders)
+    orders.clear()
+    for key, entries in _entry_tables(rules):
+        usual = list(entries)
+        first = [name for name in dict.fromkeys(given.get(key, ())) if name in entries]
+        reorder(entries, first + [name for name in usual if name not in first])
+        if list(entries) != usual:
+            orders[key] = list(entries)
+    return rules
 
 
 @dataclass
@@ -54,9 +82,11 @@ class Components:
         self._met.add(text := ".".join(key))
         return next((own for typed, own in self.limits.items() if fnmatchcase(text, typed)), None)
 
-    def _model(self, key: Key, fields: dict[str, Any]) -> Any:
+    def _model(self, key: Key, fields: dict[str, Any], **options: Any) -> Any:
         name = "_".join(["Table", *key]).replace(_ANY_NAME, "entry")
-        model = create_model(name, __base__=Table, __module__=self.home.__name__, **fields)
+        model = create_model(
+            name, __base__=Table, __module__=self.home.__name__, **options, **fields
+        )
         setattr(self.home, name, model)
         return model
 
@@ -70,12 +100,18 @@ class Components:
             return table
 
         kind = Annotated[dict[str, seat], Numbered(seats), AfterValidator(filled)]  # type: ignore[valid-type]
-        fields = self._fields((), [{key: own for key, own in tree.items() if key != SEATS}])
+        fields = self._fields(
+            (), [{key: own for key, own in tree.items() if (key,) not in _NOT_PACKED}]
+        )
         for typed in self.limits:
             if not any(fnmatchcase(key, typed) for key in self._met):
                 raise InputError(f"limits: {unknown('key', typed, sorted(self._met))}")
-        own = {SEATS: (kind, Field(default_factory=dict, validate_default=True))}
-        model: type[Table] = self._model((), fields | own)
+        own = {
+            ORDER: (dict[str, list[str]], Field(default_factory=dict)),
+            SEATS: (kind, Field(default_factory=dict, validate_default=True)),
+        }
+        ordering = {"in_given_order": model_validator(mode="after")(_in_given_order)}
+        model: type[Table] = self._model((), fields | own, __validators__=ordering)
         return model
 
     def _fields(self, key: Key, tables: list[dict[str, Any]]) -> dict[str, Any]:
@@ -139,7 +175,7 @@ class Components:
     def fields_of(self, table: Table, key: Key = ()) -> dict[str, Any]:
         """For `record`: lists and entries are exactly as long as in these rules."""
         kinds = {name: own.annotation for name, own in type(table).model_fields.items()}
-        own = ((name, value) for name, value in table if (*key, name) != (SEATS,))
+        own = ((name, value) for name, value in table if (*key, name) not in _NOT_PACKED)
         return {name: self._field(value, kinds[name], (*key, name)) for name, value in own}
 
     def _field(self, value: Any, kind: Any, key: Key) -> Any:
@@ -165,7 +201,7 @@ class Components:
             if isinstance(value, Table):
                 self.pack(packed[name], value, here)
             elif isinstance(value, dict):
-                for place, entry in enumerate(value.values() if here != (SEATS,) else ()):
+                for place, entry in enumerate(() if here in _NOT_PACKED else value.values()):
                     self.pack(packed[name][place], entry, (*here, _ANY_NAME))
             elif isinstance(limit := self._limit(here), EnumMeta):
                 words = _words(limit)

@@ -1,7 +1,5 @@
 """What an author's class declares, and the records and program that follow from it."""
 
-import ast
-import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,12 +7,14 @@ from keyword import iskeyword
 from typing import Any
 
 from evenhand.sim import game as base
+from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import label
 from evenhand.sim.core import engine, linking
 from evenhand.sim.core.jit import Layout
 from evenhand.sim.core.network.features import Fields
 from evenhand.sim.declared import own, slips
+from evenhand.sim.declared.code_digest import code_digest, code_of, plain_tree
 from evenhand.sim.declared.components import MAX_HEAD_START, SEATS, Limits
 from evenhand.sim.declared.marks import Mark, Marks, Names, Options
 from evenhand.sim.declared.shape import GIVEN, HEAD_START, Shape
@@ -22,12 +22,7 @@ from evenhand.sim.declared.source import Source
 from evenhand.sim.declared.tools import BLOCK
 
 SCRIPT = "script"
-_DIGEST_DIGITS = 12
 _USUAL_PLAYERS = 4
-
-
-def digest(*parts: object) -> int:
-    return int(hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGEST_DIGITS], 16)
 
 
 class Declaration(base.Game):
@@ -104,7 +99,7 @@ class Declaration(base.Game):
         with self._declaring("moves") as options:
             moves = Names.of(options)
         marks = [self._marks(name) for name in ("state", "features", "move_features")]
-        seats, version = self.player_counts[-1], digest(marks, moves, self.player_counts)
+        seats, version = self.player_counts[-1], digest_number(marks, moves, self.player_counts)
         shape = Shape(marks[0], marks[1], marks[2], moves, seats, bool(self.dealt), version)
         with self._declaring("state"):
             if not shape.points:
@@ -114,7 +109,13 @@ class Declaration(base.Game):
 
     @cached_property
     def program(self) -> linking.Program:
-        return linking.Program(self._shape.bindings(self.functions), self.source.code)
+        return linking.Program(self._shape.bindings(self.functions), self.source.code, self._names)
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        """Of the globals and attributes in the author's code."""
+        codes = (code_of(plain_tree(self.source.tree(function))) for function in self._reached)
+        return frozenset(name for code in codes for name in linking.names_in(code))
 
     @cached_property
     def _reached(self) -> list[Any]:
@@ -124,9 +125,13 @@ class Declaration(base.Game):
     @cached_property
     def behaviour(self) -> int:  # type: ignore[override]
         """A digest of the author's code, so that nobody has to remember to raise it."""
-        code = [ast.unparse(self.source.guarded(function, True)) for function in self._reached]
-        constants = [linking.constants_of(self.program, function) for function in self._reached]
-        return digest(code, constants, self._shape.feature_version, self.longest_game)
+        words = {
+            key: sorted((name, int(number)) for name, number in choices.__members__.items())
+            for key, choices in sorted(self.limits.items())
+            if not isinstance(choices, range)
+        }
+        declared = self._shape.feature_version, self.longest_game, self.dealt, self.picked, words
+        return digest_number(code_digest(self.source, self.functions, self._names), declared)
 
     @cached_property
     def notices(self) -> list[str]:  # type: ignore[override]

@@ -6,16 +6,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.errors import InputError, unknown
-from evenhand.sim.base.names import plural
+from evenhand.sim.base.names import plain, plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core.jit import INT, Record, blank, record
-from evenhand.sim.declared import own, slips
-from evenhand.sim.declared.components import SEATS, Components, is_entries
-from evenhand.sim.declared.declaration import Declaration, digest
+from evenhand.sim.declared import migrations, own, slips, stored_rules
+from evenhand.sim.declared.components import COPIES, ORDER, SEATS, Components, is_entries
+from evenhand.sim.declared.declaration import Declaration
+from evenhand.sim.game import Fitted
+from evenhand.sim.rules.keys import split_key
 from evenhand.sim.rules.model import Table, first_problem
 
-COPIES = "copies"
 _NOT_COMPONENTS = ("game", "complete", "players")
 _PICKS_A_GAME = 200
 
@@ -52,6 +54,21 @@ class Packing(Declaration):
         nouns = {plural(noun): noun for noun in (self.dealt, self.picked)}
         tables = (key for key, value in self._tree.items() if value and is_entries(value))
         return {key: f"{key}.<{nouns.get(key, 'name')}>" for key in tables if key != SEATS}
+
+    def with_order(self, tree: dict[str, Any]) -> dict[str, Any]:
+        return tree | {ORDER: stored_rules.entry_orders(tree) | tree.get(ORDER, {})}
+
+    def fit(self, tree: dict[str, Any]) -> Fitted:
+        item_tables = [plural(noun) for noun in (self.dealt, self.picked) if noun]
+        usual = self._published.model_dump()
+        return stored_rules.fit(tree, self.schema, usual, item_tables, self.player_counts)
+
+    def tell_change(self, key: str, value: Any) -> str:
+        first, *rest = split_key(key)
+        if first != ORDER:
+            return ""
+        order = f"the order {', '.join(value)}" if value else "the order of components.toml"
+        return f"the {plain(rest[0])} come in {order}"
 
     def _copies(self, rules: Any, noun: str) -> dict[str, int]:
         entries = getattr(rules, plural(noun)) if noun else {}
@@ -100,4 +117,13 @@ class Packing(Declaration):
 
     @cached_property
     def edition(self) -> int:  # type: ignore[override]
-        return digest(self.behaviour, self._tree)
+        return digest_number(self.behaviour, self._tree)
+
+    @cached_property
+    def _former_digests(self) -> dict[int, int]:
+        features, hooks = self._shape.feature_version, self.functions.values()
+        behaviour = migrations.behaviour_in_0_2(self.source, hooks, features, self.longest_game)
+        return {behaviour: self.behaviour, digest_number(behaviour, self._tree): self.edition}
+
+    def upgraded(self, stored: int) -> int:
+        return self._former_digests.get(stored, stored)

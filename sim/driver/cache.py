@@ -1,54 +1,108 @@
-"""Keep machine code on disk: one file for each unit of each game.
+"""Keep machine code and learned networks, which take long to make, in a folder of the user's.
 
-numba's own cache misses a change in a callee's file or in the flags, runs damaged code, and starts
-again in each environment. So files live in a per-user folder, and are named by a hash of the code
-that they were compiled from and of the compiler. Each begins with a digest of its contents.
+Machine code is run, so nothing is read that another user could have put there. Each file begins
+with a digest of its name and contents.
 """
 
 import hashlib
 import os
-import sys
-from collections.abc import Callable
+import re
+import stat
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import numba
 import platformdirs
 from filelock import FileLock
 
 from evenhand.sim.base.files import write_bytes
-from evenhand.sim.core import jit, linking, parts
-from evenhand.sim.driver.units import Unit
-from evenhand.sim.game import Game
 
 CACHE_VARIABLE = "EVENHAND_CACHE"
+# Past this, the files that have gone unused for longest are dropped.
+MAX_BYTES = 500_000_000
+# The variable can name any folder, so no other file is ever deleted.
+_OUR_FILE = re.compile(r"[a-z]+-[0-9a-f]{12,20}\.(code|network|npz)")
 _DIGEST_BYTES = hashlib.sha256().digest_size
-_NAME_DIGITS = 16
 _awaited: list[Path] = []
 
 
-def cache_folder(game: Game) -> Path:
+def cache_root() -> Path:
     """It need not exist, or be writable."""
-    root = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("evenhand")
-    return Path(root) / game.name
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("evenhand"))
 
 
-def code_path(game: Game, unit: Unit, signatures: parts.Signatures) -> Path:
-    tools = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK
-    compiler = [linking.file_digest(str(module.__file__)) for module in (jit, linking, parts)]
-    source = linking.digest_of(game.program, list(unit.exports), frozenset(unit.imports))
-    key = tools, parts.code_generator().magic_tuple(), compiler, source, [*signatures.values()]
-    name = hashlib.sha256(repr(key).encode()).hexdigest()[:_NAME_DIGITS]
-    return cache_folder(game) / f"{unit.name}-{name}.code"
+def _is_trusted(status: os.stat_result) -> bool:
+    """Windows has no owners of this kind, and keeps a user's cache folder private itself."""
+    if os.name == "nt":
+        return True
+    is_open_to_all = status.st_mode & stat.S_IWOTH and not status.st_mode & stat.S_ISVTX
+    return status.st_uid in (os.geteuid(), 0) and not is_open_to_all
 
 
-def _read(path: Path) -> bytes | None:
-    """A file that is missing or damaged is only a miss."""
-    with suppress(OSError):
-        contents = path.read_bytes()
-        if contents[:_DIGEST_BYTES] == hashlib.sha256(code := contents[_DIGEST_BYTES:]).digest():
-            return code
+def foreign_folder(folder: Path) -> Path | None:
+    """A game's folder in the cache, or the cache itself, if it is another user's or open to all."""
+    for each in (folder.parent, folder):
+        with suppress(OSError):
+            if not _is_trusted(each.stat()):
+                return each
     return None
+
+
+def open_folder(folder: Path) -> bool:
+    """Make a game's folder in the cache, for this user alone. Whether it can be used."""
+    if foreign_folder(folder):
+        return False
+    with suppress(OSError):
+        folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
+        if folder.stat().st_mode & stat.S_IWGRP:
+            folder.chmod(0o700)
+    return folder.is_dir() and not foreign_folder(folder)
+
+
+def _seal(path: Path, contents: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + contents).digest()
+
+
+def read(path: Path) -> bytes | None:
+    """A file that is missing, damaged or another user's is only a miss."""
+    if not open_folder(path.parent):
+        return None
+    try:
+        with path.open("rb") as file:
+            if not _is_trusted(os.fstat(file.fileno())):
+                return None
+            seal, contents = file.read(_DIGEST_BYTES), file.read()
+    except OSError:
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return contents if seal == _seal(path, contents) else None
+
+
+def _kept_files(root: Path) -> Iterator[tuple[float, int, Path]]:
+    for path in root.glob("*/*"):
+        if _OUR_FILE.fullmatch(path.name):
+            with suppress(OSError):  # another process may be trimming too
+                status = path.stat()
+                yield status.st_mtime, status.st_size, path
+
+
+def _trim(root: Path) -> None:
+    room = MAX_BYTES
+    for _, size, path in sorted(_kept_files(root), reverse=True):
+        room -= size
+        if room < 0:
+            path.unlink(missing_ok=True)
+            path.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def write(path: Path, contents: bytes) -> None:
+    """A cache that is full, or cannot be used, only costs time."""
+    if open_folder(path.parent):
+        with suppress(OSError):
+            write_bytes(path, _seal(path, contents) + contents)
+            _trim(path.parent.parent)
 
 
 def is_compiling() -> bool:
@@ -57,15 +111,15 @@ def is_compiling() -> bool:
 
 
 def cached(path: Path, make: Callable[[], bytes]) -> bytes:
-    if (code := _read(path)) is not None:
-        return code
+    if (contents := read(path)) is not None:
+        return contents
     with ExitStack() as stack:
         _awaited.append(path)
         stack.callback(_awaited.remove, path)
-        with suppress(OSError):  # another process that is making it is worth waiting for
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
-        if (code := _read(path)) is None:
-            code = make()
-            with suppress(OSError):
-                write_bytes(path, hashlib.sha256(code).digest() + code)
-    return code
+        if open_folder(path.parent):
+            with suppress(OSError):  # another process that is making it is worth waiting for
+                stack.enter_context(FileLock(path.with_suffix(".lock")))
+        if (contents := read(path)) is None:
+            contents = make()
+            write(path, contents)
+    return contents

@@ -2,6 +2,7 @@
 
 import ctypes
 import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -12,10 +13,12 @@ import numba
 from numba.core import registry
 from numba.core.runtime import rtsys
 
-from evenhand.sim.core import parts
+from evenhand.sim.base.digests import digest
+from evenhand.sim.core import jit, linking, parts
+from evenhand.sim.core.freezing import file_digest, machine_code_digest
 from evenhand.sim.core.jit import Layout
 from evenhand.sim.core.linking import Generic
-from evenhand.sim.driver.cache import cached, code_path
+from evenhand.sim.driver.cache import cache_root, cached
 from evenhand.sim.driver.units import Unit, signatures
 from evenhand.sim.faults import compile_error
 from evenhand.sim.game import Game
@@ -35,7 +38,13 @@ class _Raised(ctypes.Structure):
 
 
 def path_of(game: Game, rules: Layout, unit: Unit) -> Path:
-    return code_path(game, unit, signatures(game, rules, [*unit.exports, *unit.imports]))
+    """By all that goes into the code. numba's own cache would miss a change in a callee's file."""
+    tools = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK
+    compiler = [file_digest(str(module.__file__)) for module in (jit, linking, parts)]
+    source = machine_code_digest(game.program, list(unit.exports), frozenset(unit.imports))
+    kinds = list(signatures(game, rules, [*unit.exports, *unit.imports]).values())
+    name = digest(tools, parts.code_generator().magic_tuple(), compiler, source, kinds)
+    return cache_root() / game.name / f"{unit.name}-{name}.code"
 
 
 def code_of(game: Game, rules: Layout, unit: Unit) -> bytes:

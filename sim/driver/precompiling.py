@@ -10,7 +10,7 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from evenhand.sim.driver import machine
+from evenhand.sim.driver import cache, machine
 from evenhand.sim.driver.units import ENGINE, UNITS
 from evenhand.sim.scenario import Scenario
 
@@ -24,8 +24,8 @@ def compile_ahead(scenario: Scenario) -> None:
     """It is only a help: whatever goes wrong there is found again, and reported, when needed."""
     game, rules = scenario.game, scenario.pack_rules().dtype
     with suppress(OSError):
-        if not (engine := machine.path_of(game, rules, ENGINE)).exists():
-            engine.parent.mkdir(parents=True, exist_ok=True)
+        engine = machine.path_of(game, rules, ENGINE)
+        if cache.open_folder(engine.parent) and not engine.exists():
             with tempfile.TemporaryFile(dir=engine.parent) as order:
                 pickle.dump((game, rules), order)
                 order.seek(0)

@@ -1,5 +1,6 @@
 """One checked set of rules, and how it is put together from a file and settings."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from pydantic import ValidationError
 
 from evenhand.sim.base.arguments import check_types
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
@@ -121,13 +123,23 @@ class Rules:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        return (self.game, self.to_dict()) == (other.game, other.to_dict())
+        return rules_digest(self) == rules_digest(other)
 
     def __repr__(self) -> str:
         return f"Rules({self.game!r}, changes={self.changes()})"
 
 
 RulesSource: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any] | None
+
+
+def stored_form(rules: Rules) -> Tree:
+    """As runs, saved games and studies keep them: whole, and with the order of their entries."""
+    return rules._game.with_order(rules.to_dict())
+
+
+def rules_digest(rules: Rules) -> str:
+    """What rules are known by, wherever two must be the same."""
+    return digest(rules.game, json.dumps(stored_form(rules), sort_keys=True))
 
 
 def without_defaults(rules: Rules, changes: Tree) -> Tree:
@@ -151,6 +163,8 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
     for name in old:
         if name not in new and isinstance(old[name], dict):
             yield dotted((*path, name)), REMOVE
+        elif name not in new and isinstance(old[name], list):
+            yield dotted((*path, name)), []
 
 
 def _idle_changes(rules: Rules) -> Iterable[str]:
@@ -222,7 +236,8 @@ def load_rules(
     names = list(find_sets(found, with_))
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
-        whole = rules if rules._game is found else _change(published(found), _whole(rules))
+        is_reread = rules._game is not found  # the game was edited since
+        whole = load_whole(found, stored_form(rules), rules._passed_over) if is_reread else rules
     else:
         start = _with_sets(found, *names)
         file = _read(found, rules, start)
@@ -232,9 +247,9 @@ def load_rules(
     return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
-def _whole(rules: Rules) -> _File:
-    """For a game that was edited and read again."""
-    return _File(rules.to_dict(), "rules", True, {}, rules._passed_over)
+def load_whole(game: Game, tree: Tree, notices: Sequence[str] = ()) -> Rules:
+    """The reverse of `stored_form`."""
+    return _assemble(game, {}, _File(tree, "rules", True, {}, notices))
 
 
 def game_of(rules: Rules) -> Game:

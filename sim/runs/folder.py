@@ -16,13 +16,13 @@ from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.bots.networks import read_network
+from evenhand.sim.bots.networks import playable_network, read_network
 from evenhand.sim.driver.runner import chunks
-from evenhand.sim.registry import GameSource, game_names, stored_game
-from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest
+from evenhand.sim.runs.played_by import PlayedBy, is_as_written, played_by, refusal
 from evenhand.sim.runs.stamps import has_its_stamp
 from evenhand.sim.scenario import Scenario
 
@@ -95,6 +95,7 @@ class Run:
     manifest: Manifest
     scenario: Scenario
     contents: dict[str, Any] = field(repr=False)
+    played_by: PlayedBy = field(repr=False)
     notices: tuple[str, ...] = ()
 
     @property
@@ -108,13 +109,16 @@ class Run:
 
     @check_types
     def scan(self, table: str) -> pl.LazyFrame:
-        """One of `games`, `seats` and `picks`, as a polars query."""
+        """One of `games`, `seats` and `picks`, as a polars query.
+
+        Each file is first read through once, since polars would not notice damage.
+        """
         if table not in TABLES:
             raise InputError(unknown("table", table, TABLES))
         self.check_listing()
         files = [self._file(table, games) for games in self.ranges()]
         for file in files:
-            file.footer()
+            file.decoded(file.fetch(), {})
         return pl.scan_parquet([f.path for f in files], glob=False) if files else pl.LazyFrame()
 
     def ranges(self) -> Iterator[range]:
@@ -159,19 +163,10 @@ class Run:
                 )
 
     def check_playable(self) -> None:
-        """Refuse to play this run's games again if this release would play them differently."""
-        game = self.scenario.game
-        if self.manifest.behaviour != game.behaviour and game.name not in game_names():
-            raise InputError(
-                f"{self.folder} was played before the code of {game.title} was changed, so its "
-                "games cannot be played again; `report` still reads it"
-            )
-        if self.manifest.behaviour != game.behaviour:
-            raise InputError(
-                f"{self.folder} was played by behaviour version {self.manifest.behaviour}, and "
-                f"this release has {self.scenario.game.behaviour}; use evenhand "
-                f"{self.manifest.release}"
-            )
+        """Refuse to play this run's games again if they would go differently."""
+        if obstacle := self.played_by.obstacle:
+            why = refusal(self.scenario.game, obstacle, self.manifest.release)
+            raise InputError(f"{self.folder} {why}. `report` still reads it")
 
 
 class _Tables(Mapping[str, "pd.DataFrame"]):
@@ -200,9 +195,10 @@ def _count_games(run: Run) -> Run:
     return replace(run, manifest=manifest, contents=run.contents | done, notices=(notice,))
 
 
-def with_networks(scenario: Scenario, folder: Path) -> Scenario:
+def with_networks(scenario: Scenario, folder: Path, is_playable: bool = True) -> Scenario:
     """run.json names a learned bot's networks, and their files lie beside it."""
-    read = cache(partial(read_network, scenario.game, folder))
+    reader = partial(playable_network, scenario.game) if is_playable else read_network
+    read = cache(partial(reader, folder))
     bots = [replace(bot, networks=list(map(read, bot.networks))) for bot in scenario.bots]
     return replace(scenario, bots=bots)
 
@@ -218,9 +214,10 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
     path = as_path(folder)
     manifest, contents, is_spare = read_manifest(path)
     try:
-        rules = load_rules(stored_game(manifest.game, game), manifest.rules | {"complete": True})
+        found = stored_game(manifest.game, game)
+        played = played_by(found, manifest.rules, manifest.behaviour, is_as_written(contents))
         scenario = Scenario(
-            rules,
+            played.rules,
             manifest.players,
             manifest.bots,
             manifest.seed,
@@ -229,12 +226,12 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
         )
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
-    scenario = with_networks(scenario, path)
+    scenario = with_networks(scenario, path, not played.obstacle)
     if not has_its_stamp(contents, scenario):
         remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
         raise InputError(
             f"{path / MANIFEST} was edited, and no longer describes the games in the logs; undo "
             f"the edit{remedy}"
         )
-    run = Run(path, manifest, scenario, contents)
+    run = Run(path, manifest, scenario, contents, played)
     return _count_games(run) if is_spare else run

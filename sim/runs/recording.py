@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic_core import to_json
 from rich.filesize import decimal
 
@@ -18,14 +19,16 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import DRAFTS, free_bytes, sole_writer, write_bytes
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.loading import Bot, in_full
 from evenhand.sim.bots.networks import Network
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.registry import folder_of
+from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
 from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
 from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest
+from evenhand.sim.runs.played_by import PlayedBy
 from evenhand.sim.runs.stamps import stamp_of
 from evenhand.sim.scenario import Scenario
 
@@ -117,8 +120,8 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         chunk_games=chunk_size(scenario),
         deal=list(scenario.deal),
         gifts=list(scenario.gifts),
-        bots=list(scenario.bots),
-        rules=scenario.rules.to_dict(),
+        bots=[in_full(scenario.game, bot) for bot in scenario.bots],
+        rules=stored_form(scenario.rules),
     )
     earlier = read_manifest(folder).manifest.bots if (folder / MANIFEST).exists() else []
     for stale in [*parquet_files(folder), *(folder / n.file_name for n in _networks(earlier))]:
@@ -126,7 +129,8 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
     for network in _networks(scenario.bots):
         write_bytes(folder / network.file_name, network.data)
     contents = manifest.model_dump(mode="json", exclude=None if scenario.gifts else {"gifts"})
-    return _save(Run(folder, manifest, scenario, contents), stamp=stamp_of(contents))
+    played = PlayedBy(scenario.rules, manifest.behaviour, "")
+    return _save(Run(folder, manifest, scenario, contents, played), stamp=stamp_of(contents))
 
 
 def _stored_columns(run: Run, table: int) -> list[str] | None:
@@ -151,7 +155,18 @@ def columns_of(run: Run) -> list[list[str]]:
 
 
 def check_extensible(run: Run) -> None:
-    columns_of(run)
+    """Play one stored chunk again, so that a change that no digest saw cannot mix two games."""
+    columns = columns_of(run)
+    for games in run.ranges():
+        with suppress(LostChunk):
+            stored, again = run.fetch(games).logs(), play_logs(run.scenario, games).only(columns)
+            tables = zip(stored, again, strict=True)
+            if all(np.array_equal(old[name], new[name]) for old, new in tables for name in old):
+                return
+            raise InputError(
+                f"{run.folder}: its games do not play as logged, so more cannot be added; use "
+                f"evenhand {run.manifest.release}, with the game as it was"
+            )
 
 
 def _tidy(run: Run) -> None:

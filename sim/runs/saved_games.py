@@ -1,5 +1,6 @@
 """A game that people play: its table and its moves, in a folder."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,13 +11,14 @@ from evenhand import __version__
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_text
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.bots.loading import Bot, in_full
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
 from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.rules.model import first_problem
-from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
+from evenhand.sim.runs.played_by import is_as_written, played_by, refusal
 from evenhand.sim.scenario import MAX_SEED, Fixed, Scenario
 
 FILE = "game.json"
@@ -65,8 +67,8 @@ class SavedGame:
             deal=list(scenario.deal),
             gifts=list(scenario.gifts),
             choices=self.choices,
-            seats=list(scenario.bots),
-            rules=scenario.rules.to_dict(),
+            seats=[in_full(scenario.game, bot) for bot in scenario.bots],
+            rules=stored_form(scenario.rules),
         )
         networks = {self.folder / n.file_name: n.data for b in scenario.bots for n in b.networks}
         files = {path: data for path, data in networks.items() if not path.exists()}
@@ -93,14 +95,13 @@ def open_saved_game(folder: Path, game: GameSource | None) -> SavedGame:
         stored = _Stored.model_validate_json(text)
         if stored.format > FORMAT:
             raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
-        rules = load_rules(stored_game(stored.game, game), stored.rules | {"complete": True})
+        found, is_in_order = stored_game(stored.game, game), is_as_written(json.loads(text))
+        rules, _, obstacle = played_by(found, stored.rules, stored.behaviour, is_in_order)
+        if obstacle:
+            raise InputError(f"it {refusal(found, obstacle, stored.release)}")
         scenario = Scenario(
             rules, len(stored.seats), stored.seats, stored.seed, stored.deal, gifts=stored.gifts
         )
-        if stored.behaviour != scenario.game.behaviour:
-            raise InputError(
-                f"it was played by other code than the game has now, in evenhand {stored.release}"
-            )
     except ValidationError as error:
         problem = " ".join(first_problem(error)).strip()
         raise InputError(f"{path} does not describe a saved game: {problem}") from None

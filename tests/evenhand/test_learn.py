@@ -1,5 +1,6 @@
 """`bots learn`, its files, and adapting. Trawl is quick to learn, and the learner is game-blind."""
 
+import hashlib
 import io
 import json
 import shutil
@@ -43,7 +44,7 @@ def rounds(monkeypatch, tmp_path):
     """The rounds of practice that are played, with nothing adapted in the cache."""
     played, real = [], learning.learn_round
     monkeypatch.setattr(learning, "learn_round", lambda *given: played.append(1) or real(*given))
-    monkeypatch.setattr(adapting, "cache_folder", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
     return played
 
 
@@ -122,7 +123,7 @@ def test_bad_options_are_refused(refused, words, cause):
 
 
 def with_network(data):
-    network = Network.in_bytes(data)
+    network = Network(hashlib.sha256(data).hexdigest(), data)
     Path(network.file_name).write_bytes(data)
     Path("other.toml").write_text(f'networks = ["{network.sha256}"]')
     return network.file_name
@@ -132,6 +133,13 @@ def edited(path, **arrays):
     file = io.BytesIO()
     np.savez(file, **dict(np.load(path)) | arrays)
     return file.getvalue()
+
+
+def test_a_network_is_known_by_its_weights_however_they_are_zipped(mine):
+    rezipped = edited(mine)
+    assert rezipped != mine.read_bytes()
+    assert Network.in_bytes(rezipped).file_name == mine.name
+    assert Network.in_bytes(edited(mine, own=np.load(mine)["own"] + 1)).file_name != mine.name
 
 
 def test_a_damaged_or_missing_network_is_refused_by_name(mine, refused):
@@ -218,7 +226,7 @@ def test_adapting_is_done_once_and_repeats(adapter, rounds):
     adapted, once = networks(set=CHANGED), len(rounds)
     assert once and adapted != as_learned
     assert networks(set=CHANGED, seed=2) == adapted and len(rounds) == once
-    (cached,) = Path("cache").iterdir()
+    (cached,) = Path("cache").glob("*/*")
     cached.write_bytes(cached.read_bytes()[:-100])
     assert networks(set=CHANGED, seed=3) == adapted and len(rounds) == 2 * once
 

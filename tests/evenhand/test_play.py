@@ -139,7 +139,7 @@ def test_bad_input_is_refused_and_no_game_is_lost(typing, refused):
     assert Path("kept/game.json").read_text() == kept
     for change, cause in [
         ({"choices": [0, 99]}, "move 2 cannot be played"),
-        ({"behaviour": 99}, "played by other code"),
+        ({"behaviour": 99}, "played by behaviour version 99"),
         ({"format": 2}, "newer format"),
         ({"seats": "all"}, "does not describe a saved game"),
     ]:

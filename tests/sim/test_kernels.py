@@ -5,7 +5,7 @@ import errno
 import pytest
 from numba.core import event
 
-from evenhand.sim.core import linking, parts, rng
+from evenhand.sim.core import parts, rng
 from evenhand.sim.core.jit import compiled
 from evenhand.sim.driver import cache, machine, precompiling
 from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, Unit
@@ -71,10 +71,10 @@ def test_a_copy_in_another_place_shares_the_compiled_code():
 
 
 def test_editing_the_core_or_the_compiler_recompiles(monkeypatch):
-    paths, real = {path_of("architects")}, linking.file_digest
+    paths, real = {path_of("architects")}, machine.file_digest
     monkeypatch.setattr(rng.below, "__code__", rng.next_key.__code__)
     paths.add(path_of("architects"))
-    monkeypatch.setattr(linking, "file_digest", lambda path: real(path) * (path != parts.__file__))
+    monkeypatch.setattr(machine, "file_digest", lambda path: real(path) * (path != parts.__file__))
     assert len({*paths, path_of("architects")}) == 3
 
 

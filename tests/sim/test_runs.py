@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -98,8 +99,22 @@ def test_a_file_damaged_within_is_named(run):
     wonders = pq.read_metadata(chunk).row_group(0).column(3)
     data[wonders.data_page_offset + 200] ^= 1
     chunk.write_bytes(data)
-    with pytest.raises(InputError, match=f"{chunk.name} is damaged"):
-        evenhand.report(run)
+    opened = evenhand.open_run(run)
+    for use in (evenhand.report, lambda run: run.tables["seats"], lambda run: run.scan("seats")):
+        with pytest.raises(InputError, match=f"{chunk.name} is damaged"):
+            use(opened)
+
+
+def test_no_flipped_bit_gives_another_table():
+    run = evenhand.open_run(evenhand.simulate("trawl", games=5, seed=1, out="tiny").files["run"])
+    (chunk,) = Path("tiny/games").iterdir()
+    whole, table = chunk.read_bytes(), run.tables["games"]
+    for place in range(len(whole)):
+        damaged = bytearray(whole)
+        damaged[place] ^= 1 << place % 8
+        chunk.write_bytes(damaged)
+        with suppress(InputError):
+            assert run.tables["games"].equals(table), place
 
 
 @pytest.mark.parametrize("name", ["mine.parquet", "000000000600-000000001199.parquet"])

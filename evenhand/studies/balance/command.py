@@ -137,7 +137,7 @@ def balance(
         document = balance_report.document(setting, tables, *commands)
         is_off = problems(tables) or (check_tokens and pick_problems(tables))
         status, files = CHECK_FAILED if (check or check_tokens) and is_off else 0, {}
-        study.keep_input(RECORD, record_of(mains[0], tables))
+        study.keep_input(RECORD, record_of(mains, tables))
         if brief:
             checkers = [bot for bot in others if bot.name == EXPERT]
             fix, fixed = find_fix(study.bench, mains, answer(tables), checkers, count, band)

@@ -15,7 +15,7 @@ from evenhand.reports.changes import edit_text, value_in
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, stale_notices
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.bots.loading import STANDARD, bot_names
+from evenhand.sim.bots.loading import RANDOM, STANDARD, bot_names
 from evenhand.sim.game import Game
 from evenhand.sim.registry import GameSource, typed_game
 from evenhand.sim.rules.export import whole_text
@@ -52,13 +52,15 @@ class _Table:
         """Why games that are stored for it are not used."""
         if not (stored := self.version.stored.get(self.scenario.players)):
             return ""
-        bots, games = stored
-        others = f"are between {bots} bots" * (bots != self.scenario.bots_label)
-        return (
-            self.version.objection
-            or others
-            or "are fewer than --games" * (games < self.least_games)
-        )
+        if self.version.objection:
+            return self.version.objection
+        if stored.bots_label != self.scenario.bots_label:
+            return f"are between {stored.bots_label} bots"
+        if stored.bots_digest is None and stored.bots_label != RANDOM.name:
+            return f"do not record how {stored.bots_label} played then"
+        if stored.bots_digest not in (None, self.scenario.bots_digest):
+            return f"were played before {stored.bots_label} was changed"
+        return "are fewer than --games" if stored.games < self.least_games else ""
 
     @property
     def is_stored(self) -> bool:
@@ -77,13 +79,13 @@ class _Table:
 def _sizes(game: Game, versions: list[Version]) -> list[int]:
     """Those that are stored; failing that, all that every version can seat."""
     most = min(game.most_seats(version.rules.model) for version in versions)
-    stored = sorted({size for version in versions for size in version.stored})
+    stored = [n for n in game.player_counts if any(n in version.stored for version in versions)]
     return [size for size in stored or game.player_counts if size <= most]
 
 
 def _usual_bots(game: Game, versions: list[Version]) -> str:
     """Those of the stored games, if all have the same and it is one of the game's own."""
-    labels = {bots for version in versions for bots, _ in version.stored.values()}
+    labels = {each.bots_label for version in versions for each in version.stored.values()}
     return labels.pop() if len(labels) == 1 and labels <= set(bot_names(game)) else STANDARD
 
 
@@ -101,6 +103,11 @@ def _fill(
     bench: Workbench, own: list[_Table], games: int, tolerance: float
 ) -> tuple[Tables, int, list[Scenario]]:
     """One version's tables, the games that had to be played for them, and their scenarios."""
+    scenarios = [table.scenario for table in own]
+    bots = [prepare_bot(bench, bot, scenarios) for bot in scenarios[0].bots]
+    scenarios = [replace(scenario, bots=bots) for scenario in scenarios]
+    for table, scenario in zip(own, scenarios, strict=True):
+        table.scenario = scenario  # stored games were played by bots that had learned the rules
     found = [table.stored_tables(bench, tolerance) for table in own]
     count = min(games, pick_prices.price_games(_PRICE_FACTOR * games))
     unplayed = [n for n, tables in enumerate(found) if not tables]
@@ -109,10 +116,7 @@ def _fill(
         for n, t in enumerate(found)
         if VERDICTS not in t and pick_prices.can_price(own[n].scenario, count)
     ]
-    scenarios = [table.scenario for table in own]
     if unplayed or unpriced:
-        bots = [prepare_bot(bench, bot, scenarios) for bot in scenarios[0].bots]
-        scenarios = [replace(scenario, bots=bots) for scenario in scenarios]
         bench.warm_up(scenarios[0])
         bench.warm_up_experiments(scenarios[0])
     batches = [batch_of(play_for_wins, scenarios[n], games) for n in unplayed]

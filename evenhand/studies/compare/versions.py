@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import collapse
 
@@ -17,6 +17,7 @@ from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, load_rules, published
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
+from evenhand.sim.runs.played_by import PlayedBy
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study_record import holds_record, read_record
 
@@ -26,50 +27,64 @@ MAX_VERSIONS = 12
 Source: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any] | Run | Result
 
 
+class Stored(NamedTuple):
+    """The games that are kept for one table size."""
+
+    bots_label: str
+    # None if the study did not record it.
+    bots_digest: str | None
+    games: int
+
+
 @dataclass(frozen=True)
 class Version:
     name: str
     rules: Rules
     # The word `published`, or a folder; None for a file, or for rules that came as an object.
     place: str | Path | None = None
+    # By table size. They are in `run`, or else in a study's `tables`.
+    stored: dict[int, Stored] = field(default_factory=dict)
     run: Run | None = None
-    # A study's.
     tables: Tables = field(default_factory=dict)
     # Why its stored games are not comparable, if they are not.
     objection: str = ""
 
-    @property
-    def stored(self) -> dict[int, tuple[str, int]]:
-        """By table size: the bots, and their games."""
-        if self.run:
-            return {self.run.scenario.players: (self.run.scenario.bots_label, self.run.games)}
-        seats = records(self.tables["seats"]) if self.tables else []
-        return {row.players: (row.bots, row.games) for row in seats}
 
-
-def _objection(game: Game, behaviour: int, has_deal: bool) -> str:
+def _objection(played_by: PlayedBy, has_deal: bool) -> str:
     if has_deal:
         return "were played with --deal"
-    return "" if behaviour == game.behaviour else "were played by other code"
+    return f"were played {played_by.obstacle}" if played_by.obstacle else ""
+
+
+def _in_run(game: Game, folder: Path) -> Version:
+    run = open_run(folder, game)
+    run.check_listing()
+    table = run.scenario
+    objection = _objection(run.played_by, bool(table.deal or table.gifts))
+    games = Stored(table.bots_label, table.bots_digest, run.games)
+    stored = {table.players: games} if run.games else {}
+    return Version(folder.resolve().name, table.rules, folder, stored, run, objection=objection)
+
+
+def _in_study(game: Game, folder: Path) -> Version:
+    played_by, has_deal, bots, tables = read_record(folder, game)
+    stored = {
+        row.players: Stored(row.bots, bots.get(row.players), row.games)
+        for row in records(tables["seats"])
+    }
+    objection = _objection(played_by, has_deal)
+    return Version(folder.resolve().name, played_by.rules, folder, stored, None, tables, objection)
 
 
 def _in_folder(game: Game, folder: Path) -> Version:
-    name = folder.resolve().name
     if (folder / MANIFEST).is_file():
-        run = open_run(folder, game)
-        run.check_listing()
-        played = run.scenario
-        objection = _objection(game, run.manifest.behaviour, bool(played.deal or played.gifts))
-        version = Version(name, played.rules, folder, run if run.games else None, {}, objection)
-    elif holds_record(folder):
-        rules, behaviour, has_deal, tables = read_record(folder, game)
-        version = Version(name, rules, folder, None, tables, _objection(game, behaviour, has_deal))
-    else:
-        raise InputError(
-            f"{folder} holds neither a run nor a study that `balance` wrote with its rules; give "
-            "its rules file instead"
-        )
-    return version
+        return _in_run(game, folder)
+    if holds_record(folder):
+        return _in_study(game, folder)
+    raise InputError(
+        f"{folder} holds neither a run nor a study that `balance` wrote with its rules; give its "
+        "rules file instead"
+    )
 
 
 def _version(game: Game, source: Source, number: int) -> Version:

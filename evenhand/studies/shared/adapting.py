@@ -12,30 +12,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand import __version__
+from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import write_all
 from evenhand.sim.bots.learning import LEARNER, usual_course
 from evenhand.sim.bots.loading import Bot
-from evenhand.sim.bots.networks import SUFFIX, Network, check_network
-from evenhand.sim.core.linking import digest_of
+from evenhand.sim.bots.networks import Network
+from evenhand.sim.core.freezing import machine_code_digest
 from evenhand.sim.core.network.practice import practise
-from evenhand.sim.driver.cache import cache_folder
+from evenhand.sim.driver import cache
+from evenhand.sim.driver.cache import cache_root
 from evenhand.sim.game import Game
-from evenhand.sim.rules.ruleset import Rules, published
+from evenhand.sim.rules.ruleset import Rules, published, rules_digest
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.learning import Allowance, Schooling
 from evenhand.studies.shared.workbench import Workbench
 
-_SEED_DIGITS, _NAME_DIGITS = 15, 20
+_SEED_DIGITS = 15
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+def _seed(rules: Rules, attempt: int) -> int:
+    text = json.dumps([rules.changes(), attempt], sort_keys=True)
+    return int(hashlib.sha256(text.encode()).hexdigest()[:_SEED_DIGITS], 16)
 
 
 def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
     """At those table sizes that the rules allow."""
-    seed, tables = int(_digest(rules.changes(), attempt)[:_SEED_DIGITS], 16), []
+    seed, tables = _seed(rules, attempt), []
     for players in sorted(sizes):
         with suppress(InputError):
             tables.append(Scenario(rules, players, [LEARNER], seed))
@@ -49,27 +51,24 @@ def _schooling(start: Network | None, tables: list[Scenario], seats: int) -> Sch
 
 def _cache_file(schooling: Schooling) -> Path:
     tables, start = schooling.tables, schooling.start
-    plan = [table.players for table in tables], schooling.allowance, repr(schooling.course)
     game = tables[0].game
-    code = digest_of(game.program, [practise], frozenset()), tables[0].rules.to_dict(), game.edition
-    key = _digest(
-        __version__, start and start.sha256, tables[0].seed, plan, code, game.reward_per_vp
-    )
-    return cache_folder(game) / f"learned-{key[:_NAME_DIGITS]}{SUFFIX}"
+    plan = [table.players for table in tables], schooling.allowance, schooling.course
+    code = machine_code_digest(game.program, [practise], frozenset())
+    studied = game.edition, rules_digest(tables[0].rules), game.cost, game.reward_per_vp
+    key = digest(__version__, start and start.sha256, tables[0].seed, plan, code, studied)
+    return cache_root() / game.name / f"learned-{key}.network"
 
 
 def _learned(bench: Workbench, doing: str, schooling: Schooling) -> Network:
     path, tables = _cache_file(schooling), schooling.tables
-    with suppress(OSError, InputError):  # a missing or damaged file is only a miss
-        network = check_network(tables[0].game, Network.in_bytes(path.read_bytes()), path)
+    if kept := cache.read(path):
         bench.next_step()  # a resumed study must take the same steps, with the file or without
-        return network
+        return Network.in_bytes(kept)
     schooling.warm_up(bench)
     sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
     with bench.task(f"{doing} at {sizes} players (once only)", 1):
         network = schooling.run(bench, 1)
-    with suppress(OSError, InputError):
-        write_all({path: network.data})
+    cache.write(path, network.data)
     return network
 
 

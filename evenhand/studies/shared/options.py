@@ -251,4 +251,6 @@ def scenarios(
 ) -> list[Scenario]:
     """One scenario for each table size, all on one seed."""
     table = bots(game_of(rules), lineup), seed(seeded), deal(rules, dealt)
+    for count in (counts := list(counts)):
+        check_players(game_of(rules), count)
     return [Scenario(rules, count, *table, gifts=gifts(rules, dealt)) for count in counts]

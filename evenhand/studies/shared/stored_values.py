@@ -8,7 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 import polars as pl
 
 from evenhand.sim.registry import stored_game
-from evenhand.sim.rules.ruleset import Rules, load_rules
+from evenhand.sim.rules.ruleset import Rules, load_whole, stored_form
 
 # File names need not be valid Unicode.
 _TEXT_ERRORS = "surrogatepass"
@@ -49,9 +49,7 @@ def _record(module: str, name: str, values: Any) -> Any:
 
 
 def _rules(game: str, tree: dict[str, Any], passed_over: tuple[str, ...]) -> Rules:
-    return replace(
-        load_rules(stored_game(game), tree | {"complete": True}), _passed_over=passed_over
-    )
+    return load_whole(stored_game(game), tree, passed_over)
 
 
 def _fields(record: Any) -> dict[str, Any]:
@@ -83,7 +81,7 @@ def _parts(value: Any) -> list[Any] | None:
         case pl.DataFrame():
             return ["frame", value.write_ipc_stream(None).getvalue()]
         case Rules():
-            return ["rules", value.game, value.to_dict(), value._passed_over]
+            return ["rules", value.game, stored_form(value), value._passed_over]
         case os.PathLike():
             return ["path", os.fspath(value)]
         case range():

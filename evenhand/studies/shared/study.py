@@ -11,7 +11,6 @@
 back the work that was finished. So a command must choose its jobs from those and its seed alone.
 """
 
-import hashlib
 import inspect
 import os
 import time
@@ -49,14 +48,13 @@ from evenhand.studies.shared.public import find_command
 from evenhand.studies.shared.recipes import InputCopies, Recipe
 from evenhand.studies.shared.report_files import INPUTS
 from evenhand.studies.shared.result import Result
-from evenhand.studies.shared.stored_values import encode
 from evenhand.studies.shared.workbench import Workbench
 
 # They say where the work is done, and `resume` takes its own.
 _MACHINE = ("workers", "cluster", "progress")
 # They do not change the answer, or else a recipe words them.
 _NOT_OWN = (*_MACHINE, "out", "overwrite", "game", "with_", "rules", "set", "players", "deal")
-_CALL, _GAME = "call", "game"
+_CALL, _GAME, _SOURCE = "call", "game", "source"
 _ANNOUNCE_SECONDS = 10
 
 
@@ -73,6 +71,11 @@ class _Call(NamedTuple):
 _resumed: ContextVar[_Call | None] = ContextVar("resumed", default=None)
 
 
+def _source_of(game: Game) -> list[object]:
+    """Every other file that a study reads is remembered."""
+    return [game.behaviour, game.source_digest]
+
+
 def resume_study(out: Path, game: GameSource | None, **machine: Any) -> Result:
     """Finish the study whose checkpoint is in or beside `out`."""
     checkpoint = Checkpoint(checkpoint_path(out), resumed=True)
@@ -84,6 +87,11 @@ def resume_study(out: Path, game: GameSource | None, **machine: Any) -> Result:
         raise InputError(f"{out}: {error}") from None
     except (AttributeError, TypeError) as error:
         raise checkpoint.damage(error) from None
+    if checkpoint.get(_SOURCE) != _source_of(found):
+        raise InputError(
+            f"{found.title} or its bots have changed since this study began; undo that edit, or "
+            "run it again with --overwrite"
+        )
     try:
         call = _Call(*checkpoint.get(_CALL))
         function = find_command(call.command)
@@ -216,6 +224,7 @@ class Study(ExitStack):
             given |= {"seed": self.seed} if "seed" in given else {}
             checkpoint.put("release", __version__)
             checkpoint.put(_GAME, self.game.name)
+            checkpoint.put(_SOURCE, _source_of(self.game))
             checkpoint.put(_CALL, [self._command, given, self._inputs, Path.cwd()])
         self.enter_context(_advice(checkpoint, place, self.game))
         self.enter_context(self._saver)
@@ -234,7 +243,6 @@ class Study(ExitStack):
     def prepare(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
         """Compile the engine, and return the scenarios with their bots ready to play."""
         self._baseline = list(scenarios)
-        self._check_same_games()
         if scenarios:
             self.bench.warm_up(scenarios[0])
         return [replace(each, bots=self.prepare_bots(each.bots)) for each in scenarios]
@@ -246,18 +254,6 @@ class Study(ExitStack):
                 self._bots[bot.name] = prepare_bot(self.bench, bot, self._baseline)
                 self.bench.warm_up_bot(self._baseline[0], self._bots[bot.name])
         return [self._bots[bot.name] for bot in bots]
-
-    def _check_same_games(self) -> None:
-        """Files are remembered, but the game itself and its own bots could have been changed."""
-        bots = [each.bots for each in self._baseline]
-        digest = hashlib.sha256(encode([self.game.behaviour, self.rules, bots])).digest()
-        step = self.bench.next_step()
-        if step.restore(digest) != digest:
-            raise InputError(
-                f"{self.game.title} or its bots have changed since this study began; run it "
-                "again, with --overwrite"
-            )
-        step.keep(digest)
 
     @property
     def recipe(self) -> Recipe:

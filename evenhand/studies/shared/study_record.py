@@ -1,7 +1,8 @@
 """What `balance` keeps beside its report, so that `compare` need not play its games again."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from pydantic import BaseModel, ValidationError
@@ -13,7 +14,8 @@ from evenhand.reports.render.data import json_rows
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import Game
-from evenhand.sim.rules.ruleset import Rules, load_rules
+from evenhand.sim.rules.ruleset import stored_form
+from evenhand.sim.runs.played_by import PlayedBy, played_by
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.report_files import INPUTS
 
@@ -53,6 +55,8 @@ class _Record(BaseModel):
     behaviour: int
     # Whether --deal fixed anything.
     has_deal: bool
+    # Their digest at each table size. Studies from 0.2 have only their names.
+    bots: dict[int, str] = {}
     rules: dict[str, Any]
     dealt: list[_Dealt] = []
     seats: list[_Seat]
@@ -62,13 +66,15 @@ class _Record(BaseModel):
 _TABLES = [*(kind.table for kind in SEATED), VERDICTS]
 
 
-def record_of(scenario: Scenario, tables: AnyTables) -> bytes:
+def record_of(scenarios: Sequence[Scenario], tables: AnyTables) -> bytes:
+    scenario = scenarios[0]
     rows: dict[str, Any] = {name: json_rows(tables[name]) for name in _TABLES if name in tables}
     record = _Record(
         game=scenario.game.name,
         behaviour=scenario.game.behaviour,
         has_deal=bool(scenario.deal or scenario.gifts),
-        rules=scenario.rules.to_dict(),
+        bots={each.players: each.bots_digest for each in scenarios},
+        rules=stored_form(scenario.rules),
         **rows,
     )
     return record.model_dump_json().encode()
@@ -78,8 +84,15 @@ def holds_record(folder: Path) -> bool:
     return (folder / INPUTS / RECORD).is_file()
 
 
-def read_record(folder: Path, game: Game) -> tuple[Rules, int, bool, Tables]:
-    """Its rules, its behaviour, whether it had a --deal, and its tables without their verdicts."""
+class StoredStudy(NamedTuple):
+    played_by: PlayedBy
+    has_deal: bool
+    bots: dict[int, str]
+    # Without their verdicts.
+    tables: Tables
+
+
+def read_record(folder: Path, game: Game) -> StoredStudy:
     path = folder / INPUTS / RECORD
     try:
         record = _Record.model_validate_json(read_text(path))
@@ -90,5 +103,8 @@ def read_record(folder: Path, game: Game) -> tuple[Rules, int, bool, Tables]:
     stored = record.model_dump(include=set(_TABLES))
     ends = dict.fromkeys(["low", "high", "simultaneous_low", "simultaneous_high"], float)
     tables = {name: pd.DataFrame(rows).astype(ends) for name, rows in stored.items() if rows}
-    rules = load_rules(game, record.rules | {"complete": True})
-    return rules, record.behaviour, record.has_deal, tables
+    try:
+        played = played_by(game, record.rules, record.behaviour, is_in_order=True)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return StoredStudy(played, record.has_deal, record.bots, tables)

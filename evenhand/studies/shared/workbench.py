@@ -12,6 +12,7 @@ from evenhand.analysis.reducing import log_sums, report_sums
 from evenhand.analysis.stopping import Stopping, games_needed, is_precise
 from evenhand.analysis.sums import Sums, merge
 from evenhand.sim.bots.loading import RANDOM, Bot
+from evenhand.sim.driver.cache import CACHE_VARIABLE, cache_root, foreign_folder
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.kernels import is_uncompiled
 from evenhand.sim.driver.playing import Rows, play_games
@@ -93,6 +94,11 @@ class Workbench:
         self._run: InOrder = partial(in_order, workers=self._workers)
         self.checkpoint: Checkpoint | None = None
         self.meter = Meter("", 0)
+        if folder := foreign_folder(cache_root() / game.name):
+            self.say(
+                f"{folder} is another user's, or open to all, so compiled code is not kept there. "
+                f"Set {CACHE_VARIABLE} to a folder of your own."
+            )
         if self._cluster is not None and self._cluster != options.LOCAL:
             # A first visit, so that it is refused before anything is compiled or written.
             with ExitStack() as stack:

@@ -1,0 +1,61 @@
+"""Note which of a user's own files an import reads, so that an edit to any of them is noticed."""
+
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = __name__.partition(".")[0]
+_opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
+# The user's modules that a watched import brought in.
+_imported: set[str] = set()
+
+
+@cache
+def _listen() -> None:
+    """Python cannot remove such a hook, so it is added once, and only when it is first needed."""
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and (opened := _opened.get()) is not None:
+            path, mode, _ = arguments
+            if mode == "r" and not isinstance(path, int):
+                opened.append(os.fsdecode(path))
+
+    sys.addaudithook(note)
+
+
+def _is_own(file: Path) -> bool:
+    installed = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    is_installed = any(file.is_relative_to(Path(folder).resolve()) for folder in installed)
+    return file.is_file() and not is_installed
+
+
+@contextmanager
+def watching_imports(package: str) -> Iterator[set[Path]]:
+    """For what importing a package reads beyond itself: data files, and other modules.
+
+    The set is filled once the block ends. Such modules are read afresh each time.
+    """
+    _listen()
+    while _imported:
+        sys.modules.pop(_imported.pop(), None)
+    before, opened, files = set(sys.modules), list[str](), set[Path]()
+    token = _opened.set(opened)
+    try:
+        yield files
+    finally:
+        _opened.reset(token)
+        read = (Path(name).resolve() for name in opened)
+        files |= {file for file in read if file.suffix not in (".py", ".pyc") and _is_own(file)}
+        for name in set(sys.modules) - before:
+            file = Path(getattr(sys.modules[name], "__file__", None) or "").resolve()
+            is_other = name.partition(".")[0] not in (_PACKAGE, package)
+            if is_other and file.suffix == ".py" and _is_own(file):
+                files.add(file)
+                _imported.add(name)

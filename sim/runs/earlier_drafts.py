@@ -1,0 +1,29 @@
+"""Describe a run by what its logs hold, where the game has since come to log other things."""
+
+from dataclasses import replace
+
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import label
+from evenhand.sim.registry import redeclared
+from evenhand.sim.runs.folder import Run
+from evenhand.sim.runs.logs import OFFER, POINTS
+
+
+def as_logged(run: Run) -> Run:
+    """For reading only: its game has the score sources of the logs, and deals only if they did."""
+    if not (run.played_by.obstacle and run.games):
+        return run
+    scenario, game = run.scenario, run.scenario.game
+    _, seats, picks = (file.footer().schema.names for file in run.files(run.range_of(0)))
+    if f"{OFFER}1" in picks and not game.picked:
+        raise InputError(
+            f"{run.folder} logs picks, and {game.title} now declares none; declare `picked` again, "
+            "or read the logs with evenhand.open_run"
+        )
+    logged = (name.removeprefix(POINTS) for name in seats if name.startswith(POINTS))
+    then = {
+        "sources": {source: game.sources.get(source, label(source)) for source in logged},
+        "dealt": game.dealt if game.dealt in seats else "",
+    }
+    rules = replace(scenario.rules, _game=redeclared(game, then))
+    return replace(run, scenario=replace(scenario, rules=rules))

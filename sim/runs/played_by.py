@@ -1,0 +1,39 @@
+"""The rules and code that stored games were played by, and whether they can be played again."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from evenhand.sim.game import Game
+from evenhand.sim.registry import game_names
+from evenhand.sim.rules.ruleset import Rules, load_whole
+
+
+class PlayedBy(NamedTuple):
+    rules: Rules
+    behaviour: int
+    # Why the game would not play them alike today, to follow "was played". Empty if it would.
+    obstacle: str
+
+
+def is_as_written(contents: Mapping[str, Any]) -> bool:
+    """Whether a file's keys have their first order, which a JSON formatter may have changed."""
+    return next(iter(contents)) == "format"
+
+
+def played_by(game: Game, tree: dict[str, Any], behaviour: int, is_in_order: bool) -> PlayedBy:
+    """From a file's `rules` and `behaviour`. Before 0.3, only its keys' order gave the entries'."""
+    fitted = game.fit(game.with_order(tree) if is_in_order else tree)
+    rules, behaviour = load_whole(game, fitted.tree, fitted.notices), game.upgraded(behaviour)
+    if behaviour == game.behaviour:
+        obstacle = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
+    elif game.name in game_names():
+        obstacle = f"by behaviour version {behaviour}, and this release has {game.behaviour}"
+    else:
+        obstacle = f"before the code of {game.title} was changed"
+    return PlayedBy(rules, behaviour, obstacle)
+
+
+def refusal(game: Game, obstacle: str, release: str) -> str:
+    """It follows the name of what was stored."""
+    remedy = f"use evenhand {release}" if game.name in game_names() else "undo that edit"
+    return f"was played {obstacle}; to play it again, {remedy}"
