@@ -10,6 +10,8 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
+import tomlkit
+
 import evenhand
 from tests.releases import program
 
@@ -35,12 +37,21 @@ def games_in(run, columns):
     """A digest of these columns of a run's logs."""
     tables = evenhand.open_run(run).tables
     text = "".join(tables[name][own].to_csv(lineterminator="\n") for name, own in columns.items())
+    text = text.replace("standard.toml", "standard")  # as `standard_of` is logged
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def play(game, folder, rules, out):
+def standard_of(folder):
+    """A bot file for `standard` as that release had it, from the stored run."""
+    _, bot = json.loads((folder / "run" / "run.json").read_text())["bots"]
+    path = Path("standard.toml")
+    path.write_text(tomlkit.dumps({key: bot[key] for key in ("script", "weights", "players")}))
+    return path
+
+
+def play(game, folder, rules, out, standard="standard"):
     """The stored bot against `standard`, under a stored rules file."""
-    bots = [folder / "bot.toml", "standard"]
+    bots = [folder / "bot.toml", standard]
     options = {"players": 2, "games": GAMES, "seed": 1, "progress": False}
     return evenhand.simulate(game, rules=folder / rules, bots=bots, out=out, **options).files["run"]
 

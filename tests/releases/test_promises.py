@@ -59,8 +59,8 @@ def test_results_keep_their_attributes_files_tables_and_columns(game, no_pages):
 @pytest.mark.parametrize("rules", ["rules.toml", "rules.xlsx"])
 @pytest.mark.parametrize(("release", "game"), STORED)
 def test_stored_rules_and_bots_play_the_same_games(release, game, rules):
-    released = RECORDS[release]["stored"][game]
-    run = store.play(game, store.HERE / release / game, rules, "run")
+    released, folder = RECORDS[release]["stored"][game], store.HERE / release / game
+    run = store.play(game, folder, rules, "run", store.standard_of(folder))
     assert store.games_in(run, released["columns"]) == released["games"]
 
 

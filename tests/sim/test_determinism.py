@@ -1,4 +1,5 @@
 import hashlib
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,9 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import RELEASED_TRAJAN, scenario
 
-# These change only with the behaviour version. Greedy is frozen, so its signature never does.
+# Weights that bots stored by releases 0.1.0 and 0.2.0 lack.
+LATER_WEIGHTS = ("sure_win", "free_draw", "wild_first")
+# Of those stored bots. These change only with the behaviour version, and greedy's never does.
 SIGNATURES = {
     ("architects", 1): {
         "random": "805f9c7ad37f4015",
@@ -40,14 +43,18 @@ SIGNED = {
 }
 
 
-def signature(game, bots, changes=None):
+def as_stored(bot):
+    return replace(bot, weights={k: v for k, v in bot.weights.items() if k not in LATER_WEIGHTS})
+
+
+def signature(game, bots, changes=None, stored=False):
     digest, lineup = hashlib.sha256(), len(bots.split(","))
     count, of_games, of_seats = SIGNED[game]
     for players in [lineup] if lineup > 1 else find_game(game).player_counts:
-        games, seats, picks = play_chunk(
-            scenario(players, bots, 2024, set=changes, game=game),
-            range(2 if "search" in bots else count),
-        )
+        played = scenario(players, bots, 2024, set=changes, game=game)
+        if stored:
+            played = replace(played, bots=list(map(as_stored, played.bots)))
+        games, seats, picks = play_chunk(played, range(2 if "search" in bots else count))
         kept = [
             games.select("turns", "decisions", *of_games, "ending"),
             seats.select("bot", *of_seats),
@@ -63,12 +70,20 @@ def signature(game, bots, changes=None):
 )
 def test_signature(game, bots):
     signed = SIGNATURES[game, find_game(game).behaviour][bots]
-    assert signature(game, bots, RELEASED_TRAJAN if game == "trajan" else None) == signed
+    changes = RELEASED_TRAJAN if game == "trajan" else None
+    assert signature(game, bots, changes, stored=True) == signed
 
 
 @pytest.mark.parametrize("bots", TRAJAN_BY_THE_BOOK)
 def test_signature_of_trajan_by_its_rulebook(bots):
-    assert signature("trajan", bots) == TRAJAN_BY_THE_BOOK[bots]
+    assert signature("trajan", bots, stored=True) == TRAJAN_BY_THE_BOOK[bots]
+
+
+@pytest.mark.parametrize(
+    ("game", "signed"), [("architects", "504e1c1fbbe473a6"), ("trajan", "178d7ca521ddd7e2")]
+)
+def test_signature_of_the_shipped_standard(game, signed):
+    assert signature(game, "standard") == signed
 
 
 def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):

@@ -206,6 +206,65 @@ def test_standard_declines_an_optional_build_that_would_lose():
     assert (choice(20), choice(40)) == (build(5, "wood wood wood wood"), END)
 
 
+def choosing_a_token(bot, cards):
+    """With one stage to go, and rival tokens that would be worth more in a longer game."""
+    table = Table(bots=bot, set={"tokens.decor.vp": 16}).raise_stages(1, 2, 3, 4)
+    return table.give(f"{cards} gear").take("gear").offer("engineering", "economy", "decor")
+
+
+TRADE = ("trade", ("gear", "gear"))
+
+
+@pytest.mark.parametrize("bot", ["standard", *STYLES])
+@pytest.mark.parametrize(
+    ("cards", "token"), [("wood wood stone stone", "engineering"), ("wood stone gold", "economy")]
+)
+def test_it_takes_the_token_that_wins_in_this_turn(bot, cards, token):
+    assert choosing_a_token(bot, cards).play(TRADE).choice() == ("token", token)
+
+
+@pytest.mark.parametrize("bot", ["standard", *STYLES])
+def test_it_takes_the_token_that_wins_with_an_extra_draw(bot):
+    table = choosing_a_token(bot, "wood wood stone").show(0, "red").show(1, "stone")
+    table.state["draws"] = 1
+    assert table.play(TRADE).choice() == ("token", "engineering")
+    assert table.play(("token", "engineering")).choice() == ("take", 1)
+
+
+def test_a_win_is_not_sure_if_the_last_battle_would_undo_it():
+    def choice(reds):
+        table = choosing_a_token("standard", "wood wood stone stone").give(reds, 1)
+        table.seats[1]["vp"] = table.seats[0]["vp"] + table.seats[0]["plan"]["vp_left"] - 1
+        table.state["horns"] = 3
+        return table.play(TRADE).choice()
+
+    assert (choice(""), choice("red")) == (("token", "engineering"), ("token", "decor"))
+
+
+@pytest.mark.parametrize("bot", ["standard", *STYLES])
+def test_it_takes_the_card_that_wins_before_a_dearer_one(bot):
+    table = Table(bots=bot, set={"cards.blue.vp": 20}).raise_stages(1, 2, 3, 4)
+    assert table.give("wood stone clay").show(0, "blue").show(1, "glass").choice() == ("take", 1)
+
+
+@pytest.mark.parametrize("bot", ["standard", *STYLES])
+def test_it_draws_a_harmless_card_however_little_it_is_worth(bot):
+    def choice(right):
+        table = Table(bots=bot, set={"seats.2.vp": 50}).raise_stages(1, 2, 3, 4)
+        table.give("wood stone clay").give("red red red red", 1)
+        table.stack(0, "red_two_horns").stack(1, right).stack("centre", "red_two_horns")
+        table.state["phase"], table.state["draws"], table.state["horns"] = Phase.NEXT_STEP, 1, 2
+        return table.choice()
+
+    assert choice("wood") == choice("red") == ("take", 1)
+
+
+def test_standard_does_not_draw_the_card_that_would_end_a_lost_game():
+    table = one_card_from_finishing(50).stack(1, "glass").stack("centre", "glass", "gold")
+    table.state["phase"], table.state["draws"] = Phase.NEXT_STEP, 1
+    assert table.choice() == END
+
+
 @pytest.mark.parametrize("base", ["standard", "greedy", "random", "search:10"])
 def test_never_red_takes_red_only_when_it_must(base):
     table = Table(bots=restricted("never_red", base=base)).show(0, "red").show(1, "red_horn")

@@ -1,4 +1,6 @@
-"""The shipped `expert`: its strength, and the positions in which `standard` blunders."""
+"""The shipped `expert`: its strength, and positions in which the best move is known."""
+
+from pathlib import Path
 
 import pytest
 
@@ -41,29 +43,25 @@ ENGINEERING = ("token", "engineering")
 
 
 def position(game, moves):
-    """After so many moves of a two-player game between `standard` bots, which never changes."""
-    stepper = Stepper(scenario(2), game)
+    """After so many moves of a two-player game between bots that do not look ahead."""
+    Path("careless.toml").write_text("[weights]\nsure_win = 0\nfree_draw = 0")
+    stepper = Stepper(scenario(2, "careless.toml"), game)
     for _ in range(moves):
         stepper.apply(stepper.decide())
     return stepper.state
 
 
-def wins_this_turn(bots, state, first=None):
+def wins_this_turn(bots, state):
     stepper, seat = Stepper(scenario(2, bots), 0), int(state["seat"])
     stepper.packed.match["state"] = state
-    if first:
-        decoder = Decoder(stepper.scenario.rules)
-        stepper.apply(next(move for move in stepper.moves() if decoder.option(move) == first))
     while stepper.state["turn"] == state["turn"] and not stepper.state["over"]:
         stepper.apply(stepper.decide())
     return stepper.state["over"] and stepper.score(seat) > stepper.score(1 - seat)
 
 
-def test_it_takes_engineering_to_win_where_standard_passes_it():
-    state = position(268, 77)
-    assert wins_this_turn("standard", state, ENGINEERING)
-    assert not wins_this_turn("standard", state)
-    assert wins_this_turn("expert", state)
+@pytest.mark.parametrize("bots", ["expert", "standard"])
+def test_it_takes_engineering_to_win(bots):
+    assert wins_this_turn(bots, position(268, 77))
 
 
 @pytest.mark.parametrize(
@@ -76,18 +74,18 @@ def test_it_takes_engineering_to_build_a_late_stage(built, cards):
     assert table.choice() == ENGINEERING
 
 
-@pytest.mark.parametrize(("bots", "lapses"), [("standard", True), ("expert", False)])
-def test_it_uses_an_early_free_draw_that_standard_lets_lapse(bots, lapses):
+@pytest.mark.parametrize("bots", ["expert", "standard"])
+def test_it_uses_an_early_free_draw(bots):
     stepper = Stepper(scenario(2, bots), 0)
     stepper.packed.match["state"] = position(80, 27)
     assert stepper.state["draws"] == 1
-    assert (Decoder(stepper.scenario.rules).option(stepper.decide()) == architects.END) == lapses
+    assert Decoder(stepper.scenario.rules).option(stepper.decide()) != architects.END
 
 
-@pytest.mark.parametrize(("bots", "tile"), [("standard", "bread"), ("expert", "wild_demand")])
-def test_it_takes_the_wild_demand_where_standard_takes_bread(bots, tile):
+@pytest.mark.parametrize("bots", ["expert", "standard"])
+def test_it_takes_the_wild_demand_before_bread(bots):
     table = trajan.Table(bots=bots).forum("bread wild_demand").demand("bread").act("forum")
-    assert table.choice() == ("tile", tile)
+    assert table.choice() == ("tile", "wild_demand")
 
 
 @pytest.mark.parametrize("quarter", range(4))

@@ -144,6 +144,19 @@ def test_meeting_that_demand_is_better_than_a_spare_tile_for_the_last_quarter():
     assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
 
 
+@pytest.mark.parametrize("bot", ["standard", *STYLES])
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_it_takes_a_wild_demand_before_the_tile_that_is_demanded(bot, players):
+    table = Table(players, bot, tiles="bread@1").forum("bread wild_demand").demand("bread")
+    assert table.act("forum").choice() == ("tile", "wild_demand")
+
+
+def test_standard_takes_the_tile_that_its_bonus_needs_before_a_wild_demand():
+    table = Table(tiles="bread@1").forum("bread wild_demand")
+    table.state["quarter"] = LAST_QUARTER
+    assert table.act("forum").choice() == ("tile", "bread")
+
+
 def test_standard_ships_its_four_of_a_kind_before_the_end():
     table = Table().cards("oil oil oil oil wine").trays("B - G - - O")
     table.state["quarter"], table.state["round"], table.state["steps"] = 3, 3, 10

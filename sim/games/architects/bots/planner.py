@@ -7,6 +7,11 @@ from evenhand.sim.core.bits import one_if, size_of
 from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
 from evenhand.sim.games.architects.agenda import ability_in_hand
+from evenhand.sim.games.architects.bots.foresight import (
+    could_harm,
+    is_nearly_finished,
+    wins_from_deck,
+)
 from evenhand.sim.games.architects.bots.needs import face_up_cards, greys_wanted
 from evenhand.sim.games.architects.bots.outlook import Outlook, score_if_finished, survey
 from evenhand.sim.games.architects.bots.prices import (
@@ -117,6 +122,10 @@ def _deck_values(
         centre = lane(prices, seen) + bias
     left = float(lane(prices, decks[left_deck(state)].top))
     right = lane(prices, decks[right_deck(state, rules)].top) + weights.right
+    if is_nearly_finished(state.seats[state.seat]):
+        left += weights.sure_win * wins_from_deck(state, rules, left_deck(state))
+        right += weights.sure_win * wins_from_deck(state, rules, right_deck(state, rules))
+        centre += weights.sure_win * wins_from_deck(state, rules, CENTRE)
     # Thinking about the next seat is slow, and seldom overturns a clear choice.
     close = abs(left - max(right, centre)) < weights.close_call
     if close or _threatens(state, rules):
@@ -150,6 +159,26 @@ def _best_deck(
             best = move if value > best_value else best
             best_value = max(value, best_value)
     return best, best_value
+
+
+@compiled
+def _harmless_draw(
+    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
+) -> int:
+    """The best TAKE that can do no harm, or else PASS. A price below 0 only ranks a card last."""
+    prices = card_prices(state, rules, bot, outlook, token_guess(state, bot.clocks[outlook.clock]))
+    best, best_value = PASS, -math.inf
+    for index in range(moves.count):
+        move = moves.list[index]
+        if action_of(move) != Action.TAKE or could_harm(state, rules, target_of(move)):
+            continue
+        number = target_of(move)
+        if number != CENTRE and _threatens(state, rules):  # it could uncover the winning card
+            continue
+        deck, seen = state.decks[number], top_seen_by(state, state.seat, number)
+        value = _mean(prices, deck) if seen == NO_CARD else _top_price(prices, deck)
+        best, best_value = move if value > best_value else best, max(best_value, value)
+    return best
 
 
 @inlined
@@ -292,7 +321,11 @@ def _planned(state: Record, rules: Record, bot: Record, moves: Record) -> int:
     take, take_value = _best_deck(state, rules, bot, outlook, moves)
     if step_value > 0:
         take_value += _OBLIGATION + bot.weights.draw_first
-    return take if take_value > step_value else step
+    if take_value > step_value:
+        return take
+    if step == PASS and bot.weights.free_draw > 0:
+        return _harmless_draw(state, rules, bot, outlook, moves)
+    return step
 
 
 @compiled

@@ -4,6 +4,7 @@ from evenhand.sim.core.bits import has, lowest, one_if, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.core.lanes import lane
 from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
+from evenhand.sim.games.architects.bots.foresight import wins_with_token
 from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
 from evenhand.sim.games.architects.bots.needs import face_up_cards
 from evenhand.sim.games.architects.bots.outlook import Outlook
@@ -58,6 +59,8 @@ def token_price(
         + bot.weights.token_stage_draw * stages_left * one_if(has(rules.stage_draw_tokens, number))
         + bot.weights.token_in_view * size_of(token.draw_cards & face_up_cards(state, rules))
     )
+    if stages_left <= 1 and wins_with_token(state, rules, number):
+        price += bot.weights.sure_win
     if token.double_gold | token.any_resources:
         price += _paying_help(state, rules, bot, token)
     if has(rules.able_tokens, number):

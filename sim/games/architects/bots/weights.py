@@ -64,6 +64,7 @@ UNTIMED = {
     "win": Weight(15.0, 3.0, "finishing the wonder ahead"),
     # Not trained: the margin that training also rewards would teach it to end lost games.
     "lose": Weight(-3.0, 0.0, "finishing it behind"),
+    "sure_win": Weight(0.0, 0.0, "more for a card or token that is seen to win in this turn"),
     "finish_draw": Weight(2.0, 0.7, "what each draw or effect after finishing adds to the lead"),
     "win_margin": Weight(0.5, 0.4, "added to the lead when finishing"),
     "round_doubt": Weight(2.5, 0.0, "the lead to allow for, if others still move afterwards"),
@@ -107,6 +108,7 @@ UNTIMED = {
     "pay_in_view": Weight(1.0, 0.7, "a face-up card that the next stage could then use"),
     "pay_worth": Weight(0.5, 0.3, "factor on a stage's worth, when several can be built"),
     "draw_first": Weight(-3.0, 2.0, "using an extra draw before building"),
+    "free_draw": Weight(0.0, 0.0, "above 0, it takes any harmless card rather than lose a draw"),
     "build_first": Weight(-2.0, 2.0, "building before trading science"),
     # For invented abilities and medals. The published rules have none, so training leaves them.
     "ability_card": Weight(4.5, 0.0, "a card that an ability brings"),

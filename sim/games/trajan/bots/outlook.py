@@ -94,7 +94,7 @@ def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me:
     hidden = max(0, rules.rounds - 1 - state.round) / max(1, rules.rounds - 1)
     is_last = outlook.quarters_after == 0
     reserve = outlook.usual_penalty * (bot.spare_now * hidden + bot.spare_later * (not is_last))
-    saved, best = _penalty_saved(outlook, rules, bot), 0.0
+    saved, best, replaced = _penalty_saved(outlook, rules, bot), 0.0, 0.0
     for need in range(NEEDS):
         uncovered = _uncovered(state, me, need)
         spare = reserve * fading(bot.spare_after, max(0, me.kept[need] - uncovered))
@@ -103,7 +103,12 @@ def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me:
         bonus *= one_if(uncovered >= 0)
         outlook.forum_tiles[FIRST_NEED + need] = worth + bonus
         best = max(best, worth + bonus * rules.wild_demand_bonus)
-    outlook.forum_tiles[WILD_DEMAND] = best + bot.wild_demand * outlook.soon
+        # A wild does all that this tile would, unless the tile is left over to earn its bonus.
+        replaced = max(replaced, worth + bonus * one_if(uncovered > 0))
+    wild = best + bot.wild_demand * outlook.soon
+    if bot.wild_first > 0:
+        wild = max(wild, replaced + bot.wild_first)
+    outlook.forum_tiles[WILD_DEMAND] = wild
 
 
 @inlined

@@ -20,6 +20,7 @@ _TRAINED = {
     "need_bonus": (0.3, 0.15, "share of a bonus tile's VP, for the forum tile that it wants"),
     "need_bonus_last": (0.5, 0.15, "and more in the last quarter"),
     "wild_demand": (1.0, 0.6, "a wild demand, above the best tile that it can stand for"),
+    "wild_first": (0.0, 0.0, "if above 0, its least lead over a tile that it can wholly replace"),
     "extra_action": (2.5, 0.5, "an extra action tile"),
     "extra_action_early": (1.0, 0.5, "and more, early"),
     "extra_with_marker": (3.0, 0.8, "more for each further repeat that a +2 marker gives it"),
