@@ -1,6 +1,6 @@
 """All that a game needs, and all of it stable. docs/adding-a-game.md is the guide."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record
 from evenhand.sim.declared.game import Game
 from evenhand.sim.declared.marks import (
@@ -23,6 +23,7 @@ from evenhand.sim.declared.tools import (
     add_moves,
     draw,
     end_turn,
+    has,
     one_of,
     roll,
     score,

@@ -15,6 +15,8 @@ _WORD = 1 << 64
 
 def live(value: Any) -> Any:
     """A view of a record, an array, or a tuple of them. Keys stay unsigned."""
+    if type(value) is np.int64:  # by far the most common
+        return int(value)
     if isinstance(value, np.void):
         return LiveRecord(value)
     if isinstance(value, np.ndarray):
@@ -25,11 +27,19 @@ def live(value: Any) -> Any:
     return value.item() if is_plain else value
 
 
+def whole_number(value: Any) -> Any:
+    """A value for a field of whole numbers, which numpy would cut short without a word."""
+    is_real = isinstance(value, float | np.floating)
+    if isinstance(value, str | None) or (is_real and not value.is_integer()):
+        raise TypeError(f"this holds a whole number, not {value!r}; to keep one, divide with //")
+    return int(value) if is_real else value
+
+
 def _stored(value: Any, kind: np.dtype[Any]) -> Any:
     if isinstance(value, LiveRecord):
         return value._record
-    if kind.base.kind in "iu" and isinstance(value, float | str | None):
-        raise TypeError(f"this holds a whole number, not {value!r}; to keep one, divide with //")
+    if kind.base.kind in "iu" and type(value) is not int:
+        value = whole_number(value)
     if kind.kind in "iu" and isinstance(value, int):
         return np.uint64(value % _WORD).astype(kind)
     return value

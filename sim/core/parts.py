@@ -132,7 +132,7 @@ class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
 def _as_part(copy: FunctionType, original: Generic) -> Any:
     options = _OURS if hasattr(original, IS_INLINED) else _AUTHORS
     # Said outright, or numba would hand down the caller's `forceinline`.
-    is_short = len(copy.__code__.co_code) < _SHORT_CODE
+    is_short = len(original.__code__.co_code) < _SHORT_CODE
     options = options | {"forceinline": getattr(original, IS_INLINED, is_short)}
     return _Dispatcher(copy, {}, options, _PartCompiler)
 

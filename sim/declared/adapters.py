@@ -73,6 +73,7 @@ def _seed_luck(state: Record, rules: Record, key: Key) -> None:
 @inlined
 def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
     _cleared(state).turn = 1
+    state._empty_seats = len(state._luck) - rules.players
     _seed_luck(state, rules, key)
     for seat in range(rules.players):
         state.dealt[seat], state._head_start[seat] = dealt[seat], rules._head_start[seat]
@@ -123,10 +124,10 @@ def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
 
 @inlined
 def tie_break(state: Record, rules: Record, seat: int) -> int:
-    rank: int = own.tie_break(state, rules, seat) + TIE_BREAKS // 2
-    if not 0 <= rank < TIE_BREAKS:
-        raise OverflowError("tie_break must return a number from -32,768 to 32,767")
-    return rank
+    rank = own.tie_break(state, rules, seat) + TIE_BREAKS // 2
+    if not 0 <= rank < TIE_BREAKS or rank != int(rank):
+        raise OverflowError("tie_break must return a whole number from -32,768 to 32,767")
+    return int(rank)
 
 
 @compiled

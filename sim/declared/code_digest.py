@@ -2,32 +2,15 @@
 
 import ast
 from collections.abc import Collection, Mapping
-from copy import deepcopy
 from types import CodeType
 from typing import Any
 
 from evenhand.sim.base.digests import digest
 from evenhand.sim.core.freezing import LIBRARIES, Freezer
 from evenhand.sim.core.linking import Generic
-from evenhand.sim.declared.source import Source
+from evenhand.sim.declared.source import Source, plain_tree
 
 _PACKAGE = __name__.partition(".")[0]
-
-
-class _WithoutAsides(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        match node.value:
-            case ast.Constant() | ast.Call(ast.Name("print" | "breakpoint")):
-                return ast.copy_location(ast.Pass(), node)
-        return node
-
-
-def plain_tree(tree: ast.FunctionDef) -> ast.FunctionDef:
-    """Without decorators, docstrings, or what is only for debugging."""
-    plain: ast.FunctionDef = _WithoutAsides().visit(deepcopy(tree))
-    plain.decorator_list = []
-    plain.body = [each for each in plain.body if not isinstance(each, ast.Pass)] or plain.body[:1]
-    return plain
 
 
 def code_of(tree: ast.FunctionDef) -> CodeType:

@@ -1,9 +1,12 @@
 """What an author's class declares, and the records and program that follow from it."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from keyword import iskeyword
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from evenhand.sim import game as base
@@ -14,11 +17,11 @@ from evenhand.sim.core import engine, linking
 from evenhand.sim.core.jit import Layout
 from evenhand.sim.core.network.features import Fields
 from evenhand.sim.declared import own, slips
-from evenhand.sim.declared.code_digest import code_digest, code_of, plain_tree
+from evenhand.sim.declared.code_digest import code_digest, code_of
 from evenhand.sim.declared.components import MAX_HEAD_START, SEATS, Limits
 from evenhand.sim.declared.marks import Mark, Marks, Names, Options
 from evenhand.sim.declared.shape import GIVEN, HEAD_START, Shape
-from evenhand.sim.declared.source import Source
+from evenhand.sim.declared.source import Source, plain_tree
 from evenhand.sim.declared.tools import BLOCK
 
 SCRIPT = "script"
@@ -57,9 +60,20 @@ class Declaration(base.Game):
         except InputError as error:
             raise slips.in_class(type(self), name, str(error)) from None
 
+    def _modules(self) -> Iterator[ModuleType]:
+        """Those in the game's folder, and any others of the author's that they brought in."""
+        package = type(self).__module__.partition(".")[0]
+        for name, module in list(sys.modules.items()):
+            file = getattr(module, "__dict__", {}).get("__file__") or ""
+            is_inside = name.partition(".")[0] == package and self.owns(file)
+            if is_inside or (self.files_read and Path(file).resolve() in self.files_read):
+                yield module
+
     @cached_property
     def source(self) -> Source:
-        return Source(self.folder)
+        by_seat = ["dealt", *(name for name, mark in self._shape.state.items() if mark.is_per_seat)]
+        has_sizes = len(self.player_counts) > 1
+        return Source(self.folder, [*self._modules()], by_seat if has_sizes else [])
 
     @cached_property
     def functions(self) -> dict[linking.Generic, Any]:

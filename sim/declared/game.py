@@ -16,7 +16,7 @@ from evenhand.sim.base.names import plural
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
 from evenhand.sim.core.live import live
-from evenhand.sim.declared import own, slips
+from evenhand.sim.declared import outside_luck, own, slips
 from evenhand.sim.declared.components import is_entries
 from evenhand.sim.declared.marks import SeenBy
 from evenhand.sim.declared.scale import Scale
@@ -68,6 +68,7 @@ class Game(Scale):
         fields = {"state": self.state_layout, "rules": packed.dtype}
         names = {key: [n for n in each.names or () if n[0] != "_"] for key, each in fields.items()}
         weights = [name for own in self.scripts.values() for name in own]
+        outside_luck.refuse(self.source.modules, self._reached)
         for function in self._reached:
             self.source.check(function, names | {"bot": weights})
 

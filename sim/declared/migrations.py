@@ -12,8 +12,8 @@ import numpy as np
 
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.core.linking import used_globals
-from evenhand.sim.declared.code_digest import code_of, plain_tree
-from evenhand.sim.declared.source import Source
+from evenhand.sim.declared.code_digest import code_of
+from evenhand.sim.declared.source import Source, plain_tree
 
 _GUARD = """
 {0} += 1

@@ -54,7 +54,7 @@ class Shape:
 
     @cached_property
     def state_layout(self) -> Layout:
-        single = dict.fromkeys(["seat", "turn", "over", "_capped", "_moves"], INT)
+        single = dict.fromkeys(["seat", "turn", "over", "_capped", "_moves", "_empty_seats"], INT)
         each = {"dealt": (INT, self.seats), "_head_start": (INT, self.seats)}
         return record(
             **single, **each, _luck=(STREAM, self.seats), **as_fields(self.state, self.seats)

@@ -1,4 +1,4 @@
-"""An author's functions: read, checked for common slips, and guarded against endless loops."""
+"""An author's functions: read, checked for common slips, and guarded against others."""
 
 import ast
 import linecache
@@ -10,18 +10,15 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from numba.core.dispatcher import Dispatcher
+
 from evenhand.sim.base.blame import at_line
 from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.declared import guards
+from evenhand.sim.declared.guarding import GUARDS, with_guards
 
-MOST_PASSES = 100_000
 _FOR_DEBUGGING = ("print", "breakpoint")
-_OWN_LUCK = "take all chance from roll, draw, one_of or some_of, or a seed would not fix the game"
 _CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"
-_GUARD = f"""
-{{0}} += 1
-if {{0}} > {MOST_PASSES}:
-    raise RuntimeError("this loop went round {MOST_PASSES:,} times, and seems endless")
-"""
 
 
 def _is_for_debugging(node: ast.AST) -> bool:
@@ -31,31 +28,18 @@ def _is_for_debugging(node: ast.AST) -> bool:
     return False
 
 
-def _at(node: ast.stmt, text: str) -> list[ast.stmt]:
-    """Statements that count as being on the first line of a node."""
-    statements = ast.parse(text).body
-    for new in (each for statement in statements for each in ast.walk(statement)):
-        ast.copy_location(new, node)
-        new.end_lineno, new.end_col_offset = node.lineno, node.col_offset  # type: ignore[attr-defined]
-    return statements
-
-
-class _Guard(ast.NodeTransformer):
-    def __init__(self, is_compiled: bool) -> None:
-        self._is_compiled, self._depth = is_compiled, 0
-
-    def visit_While(self, node: ast.While) -> list[ast.stmt]:
-        self._depth += 1
-        passes = f"_passes_{self._depth}"
-        self.generic_visit(node)
-        self._depth -= 1
-        node.body[:0] = _at(node, _GUARD.format(passes))
-        return [*_at(node, f"{passes} = 0"), node]
-
-    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
-        """Compiled code does without docstrings, and without what is only for debugging."""
+class _WithoutAsides(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         is_idle = isinstance(node.value, ast.Constant) or _is_for_debugging(node)
-        return _at(node, "pass") if is_idle and self._is_compiled else [node]
+        return ast.copy_location(ast.Pass(), node) if is_idle else node
+
+
+def plain_tree(tree: ast.FunctionDef) -> ast.FunctionDef:
+    """Without decorators, docstrings, or what is only for debugging."""
+    plain: ast.FunctionDef = _WithoutAsides().visit(deepcopy(tree))
+    plain.decorator_list = []
+    plain.body = [each for each in plain.body if not isinstance(each, ast.Pass)] or plain.body[:1]
+    return plain
 
 
 @cache
@@ -75,6 +59,17 @@ class Source:
     """Every function in a folder is the author's."""
 
     folder: Path
+    modules: Collection[ModuleType]
+    # The fields that have a place for each seat, if a table can have fewer seats than that.
+    seat_fields: Collection[str]
+
+    def __post_init__(self) -> None:
+        """A function under `@njit` is taken as it was written, and compiled with the rest."""
+        for names in map(vars, self.modules):
+            for name, value in list(names.items()):
+                function = value.py_func if isinstance(value, Dispatcher) else None
+                if function and self.owns(function) and function.__qualname__.isidentifier():
+                    names[name] = function
 
     def owns(self, function: object) -> bool:
         is_function = isinstance(function, FunctionType)
@@ -93,23 +88,20 @@ class Source:
             raise self.error(function, "rules can only call functions defined by a top-level def")
         return found[code.co_firstlineno]
 
-    def guarded(self, function: Any, is_compiled: bool) -> ast.FunctionDef:
-        tree: ast.FunctionDef = _Guard(is_compiled).visit(deepcopy(self.tree(function)))
-        tree.decorator_list = []
-        tree.body = [s for s in tree.body if not isinstance(s, ast.Pass)] or tree.body[:1]
-        return tree
-
     @cache  # noqa: B019
     def code(self, function: Any, is_compiled: bool) -> CodeType | None:
         if not self.owns(function):
             return None
-        module = ast.Module([self.guarded(function, is_compiled)], [])
+        names = function.__globals__
+        names[GUARDS] = guards
+        tree = plain_tree(self.tree(function)) if is_compiled else deepcopy(self.tree(function))
+        module = ast.Module([with_guards(tree, names, self.seat_fields)], [])
         whole = compile(module, function.__code__.co_filename, "exec")
         return [each for each in whole.co_consts if isinstance(each, CodeType)][-1]
 
     def callees(self, function: Any) -> Iterator[FunctionType]:
         names = function.__globals__
-        for node in ast.walk(self.guarded(function, True)):
+        for node in ast.walk(plain_tree(self.tree(function))):
             match node:
                 case ast.Call(ast.Name(name)) if self.owns(names.get(name)):
                     yield names[name]
@@ -129,7 +121,7 @@ class Source:
 
     def check(self, function: Any, fields: Mapping[str, Collection[str]]) -> None:
         """`fields` has those of each record, by the name of the parameter that it is."""
-        tree = self.guarded(function, True)
+        tree = plain_tree(self.tree(function))
         shared = {n: v for n, v in function.__globals__.items() if n in function.__code__.co_names}
         given = {each.arg for each in tree.args.args} & fields.keys()
         for node in ast.walk(tree):
@@ -141,13 +133,9 @@ class Source:
                 case ast.Attribute(ast.Name(name), field) if name in given:
                     if field not in fields[name]:
                         raise self.error(function, unknown("field", field, fields[name]), node)
-                case ast.Name(name) if name == "random" and name in function.__globals__:
-                    raise self.error(function, _OWN_LUCK, node)
                 case ast.Name(name) if isinstance(shared.get(name), list | dict | set):
                     cause = f"compiled code cannot use {name}, a {type(shared[name]).__name__}"
                     raise self.error(function, f"{cause}; {_CONSTANTS}", node)
-                case ast.Attribute(ast.Name("np" | "numpy"), "random"):
-                    raise self.error(function, _OWN_LUCK, node)
             is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
             if is_stored and not isinstance(node, ast.Name) and _root(node) == "rules":  # type: ignore[arg-type]
                 raise self.error(function, "the rules cannot be changed in play", node)

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.sim.core import bits
 from evenhand.sim.core.bits import WORD_BITS, bit_length, lowest, size_of, without_lowest
 from evenhand.sim.core.jit import Record, inlined, words_of
 from evenhand.sim.core.rng import below, next_key
+from evenhand.sim.declared.guards import whole
 
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
@@ -23,6 +25,14 @@ def point_words() -> tuple[int, ...]:
 
 
 @inlined
+def has(members: int, member: int) -> bool:
+    """Whether a set has a member."""
+    if member < 0:
+        raise IndexError("no set has NONE, or a member below 0; test for NONE first")
+    return (member < WORD_BITS) & bits.has(members, member & (WORD_BITS - 1))
+
+
+@inlined
 def _room(moves: Record) -> int:
     return len(moves.list) - BLOCK
 
@@ -30,7 +40,7 @@ def _room(moves: Record) -> int:
 @inlined
 def add_move(moves: Record, move: int) -> None:
     """In `list_moves`: add a legal move."""
-    number = move + 0
+    number = whole(move)
     if not 0 <= number < _room(moves):
         raise IndexError("this move is not among the game's `moves`, which count from 0")
     if moves.count == _room(moves):
@@ -85,12 +95,13 @@ def roll(state: Record, sides: int) -> int:
     """A die: a random number from 1 to `sides`."""
     if not 0 < sides <= _MOST_SIDES:
         raise OverflowError("a die has from 1 to 16,777,216 sides")
-    return 1 + below(_luck(state), sides)
+    return 1 + below(_luck(state), whole(sides))
 
 
 @inlined
 def some_of(state: Record, members: int, count: int) -> int:
     """A random set of so many of a set's members. It does not take them out."""
+    count = whole(count)
     if not 0 <= count <= size_of(members):
         raise IndexError("there are not that many cards left")
     luck, left = _luck(state), members if count < size_of(members) else 0

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from textwrap import dedent, indent
 
 from evenhand.studies.new.command import TEMPLATE
 
@@ -28,3 +29,51 @@ def line_of(folder, text):
     lines = (folder / "game.py").read_text("utf-8").splitlines()
     (number,) = (number for number, line in enumerate(lines, 1) if text in line)
     return number
+
+
+_SMALL_GAME = """
+import numpy as np
+from evenhand.authoring import *
+{top}
+
+class Small(Game):
+    players = {players}
+    moves = {moves}
+    state = {{"vp": points(9), {fields}}}
+{methods}
+
+def set_up(state, rules):
+{set_up}
+
+
+def list_moves(state, rules, moves):
+{list_moves}
+
+
+def apply_move(state, rules, move):
+    seat = state.seat
+{apply_move}
+    state.over = state.turn == {turns}
+    end_turn(state, rules)
+
+
+def script(state, rules, bot, moves):
+{script}
+"""
+
+
+def small_game(name="small", components="", top="", players=2, moves=3, fields="", turns=2, **code):
+    """In the working folder. `code` has bodies by their functions' names, and the `methods`."""
+    bodies = {
+        "methods": "",
+        "set_up": "pass",
+        "list_moves": f"for move in range({moves}):\n    add_move(moves, move)",
+        "apply_move": "pass",
+        "script": "return moves[0]",
+    }
+    parts = {key: indent(dedent(body), "    ") for key, body in (bodies | code).items()}
+    parts |= {"players": players, "moves": moves, "fields": fields, "turns": turns}
+    (folder := Path(name)).mkdir()
+    (folder / "components.toml").write_text(components)
+    (folder / "game.py").write_text(_SMALL_GAME.format(top=dedent(top), **parts))
+    return folder

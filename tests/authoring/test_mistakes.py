@@ -31,7 +31,6 @@ BEFORE_COMPILING = {
         "add_move(moves, 2)",
         "not among",
     ),
-    "luck from elsewhere": (PIG, "roll(state, 6)", "np.random.randint(1, 7)", "take all chance"),
     "changing the rules": (PIG, ROLLING, "rules.goal -= die", "cannot be changed"),
     "an endless loop": (
         PIG,
