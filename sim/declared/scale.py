@@ -5,6 +5,7 @@ from functools import cached_property
 from evenhand.sim.declared import pilot
 from evenhand.sim.declared.components import SEATS
 from evenhand.sim.declared.packing import Packing
+from evenhand.sim.declared.trials import Trials
 from evenhand.sim.faults import play_error
 from evenhand.sim.rules.keys import leaves, split_key
 
@@ -13,7 +14,8 @@ _CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
 # With two players only the win need count. With more, a seat that cannot win would have no reason
 # to stop a leader.
 _DUEL_REWARD = 0.03
-_MOVES_A_COST, _LEAST_COST = 50, 0.25
+# Moves that are made, or else that are listed, in one unit of cost.
+_MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
 _USUAL_GAMES, _KNOB_STEPS = 100_000, 20
 _LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
 
@@ -28,13 +30,14 @@ class Scale(Packing):
     def _measures(self) -> pilot.Measures:
         packed = self.pack_rules(self._published, self.usual_players, None)
         try:
-            return pilot.measure(self, packed, len(self.dealt_items(self._published)))
+            return pilot.measure(Trials(self, packed, len(self.dealt_items(self._published))))
         except Exception as error:
             raise play_error(self, error) from error
 
     @cached_property
     def cost(self) -> float:  # type: ignore[override]
-        return max(_LEAST_COST, self._measures.moves_a_seat / _MOVES_A_COST)
+        made, listed, _ = self._measures
+        return max(_LEAST_COST, made / _MOVES_A_COST, listed / _LISTED_A_COST)
 
     @cached_property
     def usual_games(self) -> int:  # type: ignore[override]

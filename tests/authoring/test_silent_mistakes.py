@@ -198,3 +198,8 @@ def test_a_helper_under_njit_is_a_plain_function(monkeypatch):
     compiled = evenhand.replay("run", 3, game=marked).tables["moves"]
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
     assert evenhand.replay("run", 3, game=marked).tables["moves"].equals(compiled)
+
+
+def test_long_lists_of_moves_count_towards_a_games_cost():
+    narrow, wide = (find_game(small_game(f"of_{n}", moves=n, turns=4)) for n in (3, 4000))
+    assert wide.usual_games < narrow.usual_games
