@@ -316,6 +316,11 @@ class Bots(Essentials):
     # Columns of the seats log that show how a bot plays, and where people's figures come from.
     habits: Mapping[str, Habit] = {"score": Habit("Score")}
     habits_note: str = ""
+    # Whether the engine's `redraw` goes by a plan. That takes some work, so it is made at need.
+    needs_redraw_plan: bool = False
+
+    def plan_redraws(self, rules: Any, packed: Record, peeks: bool = False) -> None:
+        """Add that plan to a rules record. `peeks` is as a bot has it."""
 
     @cached_property
     def bot_layout(self) -> Layout:
@@ -493,9 +498,9 @@ class Checks(Essentials):
         """Keys of these rules, each with a value at one end of its limits."""
         return []
 
-    def ways_to_redraw(self, packed_rules: Record) -> list[Record]:
+    def ways_to_redraw(self, rules: Any, packed: Record) -> list[Record]:
         """Rules records under which the engine's `redraw` hides things in different ways."""
-        return [packed_rules]
+        return [packed]
 
     def blame(
         self, function: str, cause: str, field: str = "", is_stored: bool = False

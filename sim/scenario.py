@@ -156,10 +156,21 @@ class Scenario:
         """The rules and bots, which the engine only reads, so that all chunks can share them."""
         check_players(self.game, self.players)  # a stored run's size may since have been dropped
         rules = self.pack_rules()
+        if self.game.needs_redraw_plan and any(bot.budget for bot in self.bots):
+            self.game.plan_redraws(self.rules.model, rules, any(bot.peeks for bot in self.bots))
         return rules, pack_bots(self.game, distinct(self.bots), rules)
 
+    @cached_property
+    def redrawing_rules(self) -> Record:
+        """Packed rules under which the engine can redraw, whether or not a bot here searches."""
+        rules = self.pack_rules()
+        if self.game.needs_redraw_plan:
+            self.game.plan_redraws(self.rules.model, rules)
+        return rules
+
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_packed"}
+        packed = "_packed", "redrawing_rules"
+        return {name: value for name, value in vars(self).items() if name not in packed}
 
     def pack(self, games: range, own: tuple[Record, NDArray[Any]] | None = None) -> Packed:
         """Fresh working space for these games. `own` is other packed rules and bots to play."""

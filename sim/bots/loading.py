@@ -54,6 +54,8 @@ class Bot:
     players: dict[str, dict[str, float]] = field(default_factory=dict)
     slip: float = 0.0
     budget: int = 0
+    # In runs of release 0.2: its search knows which cards are unseen, even if its seat cannot.
+    peeks: bool = False
     restrictions: list[str] = field(default_factory=list)
     # A learned bot has these in place of a script.
     networks: list[Network] = field(default_factory=list)
@@ -99,7 +101,8 @@ def in_full(game: Game, bot: Bot) -> Bot:
         for size, own in bot.players.items()
     }
     scale = _scale_of(game) | bot.scale if bot.budget else {}
-    return replace(bot, weights=weights, players=players, scale=scale)
+    peeks = bot.peeks and game.needs_redraw_plan
+    return replace(bot, weights=weights, players=players, scale=scale, peeks=peeks)
 
 
 def bot_digest(game: Game, bot: Bot, players: int) -> str:

@@ -4,12 +4,17 @@ marks       what an author says of each field of the state
 components  the schema, record and packing that follow from components.toml
 own         the functions that an author writes
 tools       the functions that they can call
-source      their code, read and guarded
+source      their code, read and checked; outside_luck finds chance in it that no seed fixes
+guarding    their code, rewritten to call guards
 adapters    the engine's functions, in terms of theirs
-sights      what a seat sees and what is hidden from it, compiled
+knowing     what the table knows of a state and a move
+survey      what a seat can work out about the rest
+sights      what a seat sees, compiled
+redrawing   what is hidden from it, dealt again, compiled
 plans       the tables which that code goes by
 words       a state and a move in words
-pilot       a few uncompiled games, which show a game's scale
+trials      uncompiled play
+pilot       a few such games, which show a game's scale
 
-The class that joins them is built up in declaration, packing, scale and game.
+The class that joins them is built up in declaration, packing, scale, secrecy and game.
 """

@@ -11,7 +11,8 @@ from evenhand.sim.core.jit import Record, compiled, inlined, words_of
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.declared import own, tools
-from evenhand.sim.declared.sights import list_sights, shuffle_secrets
+from evenhand.sim.declared.redrawing import redraw_secrets
+from evenhand.sim.declared.sights import list_sights
 
 MAX_SCORE = 2**31 - 1
 
@@ -134,7 +135,7 @@ def tie_break(state: Record, rules: Record, seat: int) -> int:
 def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
     _seed_luck(state, rules, key)
     if rules._shuffles:
-        shuffle_secrets(state, rules, seat)
+        redraw_secrets(state, rules, seat)
     else:
         own.redraw(state, rules, seat)
 

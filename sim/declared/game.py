@@ -1,13 +1,11 @@
 """The class that an author's game derives from: how it is verified, checked and told."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 from more_itertools import spy
 
 from evenhand.sim import game as base
@@ -15,18 +13,17 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core.jit import Record
-from evenhand.sim.core.live import live
 from evenhand.sim.declared import outside_luck, own, slips
-from evenhand.sim.declared.components import is_entries
-from evenhand.sim.declared.marks import SeenBy
-from evenhand.sim.declared.scale import Scale
+from evenhand.sim.declared.components import COPIES, is_entries
+from evenhand.sim.declared.knowing import Onlooker
+from evenhand.sim.declared.secrecy import Secrecy
 from evenhand.sim.declared.words import Teller
 from evenhand.sim.rules.keys import leaves
 
 MAX_LONGEST_GAME = 1_000_000
 
 
-class Game(Scale):
+class Game(Secrecy):
     """Derive one class from this, in game.py. docs/adding-a-game.md describes each attribute."""
 
     def move_name(self, rules: Any, move: int) -> str:
@@ -37,13 +34,6 @@ class Game(Scale):
     def tell(self, rules: Any, step: base.Step) -> str:
         """A move that was made, in words. By default its name, and what changed."""
         return ""
-
-    def is_secret(self, rules: Any, step: base.Step) -> bool:
-        """Whether other seats may not be told which move it was. By default, if it changes
-        anything private.
-        """
-        private = (name for name, mark in self.state.items() if mark.seen_by is SeenBy.OWNER)
-        return any(np.any(getattr(step.before, n) != getattr(step.after, n)) for n in private)
 
     def verify(self) -> None:
         slips.check_attributes(type(self), Game)
@@ -82,12 +72,6 @@ class Game(Scale):
         )
         return [(key, end) for key, span in found for end in (span[0], span[-1])]
 
-    def ways_to_redraw(self, packed_rules: Record) -> list[Record]:
-        """By the marks too, since an author's own way could leave something as it was."""
-        by_marks = packed_rules.base.copy()[0]
-        by_marks["_shuffles"] = True
-        return [packed_rules, *[by_marks] * (own.redraw in self.functions)]
-
     def blame(
         self, function: str, cause: str, field: str = "", is_stored: bool = False
     ) -> InputError:
@@ -97,7 +81,7 @@ class Game(Scale):
         return self.source.error(found, cause, node)
 
     def blame_for_leak(self, function: str, field: str) -> InputError:
-        is_open = field not in self.state or self.state[field].seen_by is SeenBy.ALL
+        is_open = field not in self.state or self.state[field].is_seen()
         if field != "_luck" and (is_open or getattr(own, function) not in self.functions):
             return self.blame(
                 "redraw", f"redraw changed what the seat sees of state.{field}", field
@@ -110,10 +94,15 @@ class Game(Scale):
     def _move_names(self) -> list[str]:
         return self._shape.moves.all()
 
-    def _told(self, rules: Any, step: base.Step, teller: Teller) -> str:
+    def _teller(self, rules: Any, players: int, viewer: int | None) -> Teller:
+        entries = getattr(rules, plural(self.dealt)) if self.dealt else {}
+        dealt = [(name, entry.model_dump(exclude={COPIES})) for name, entry in entries.items()]
+        return Teller(self.state, players, viewer, self.dealt, dealt)
+
+    def _told(self, rules: Any, step: base.Step, teller: Teller, onlooker: Onlooker) -> str:
         changes = teller.changes(step.before, step.after)
-        rest = f" ({'; '.join(changes)})" * bool(changes) + "."
-        step = replace(step, before=live(step.before), after=live(step.after))
+        rest = f" ({'; '.join(changes)})." if changes else "."
+        step = self._for_author(onlooker, step)
         if teller.viewer not in (None, step.before.seat) and self.is_secret(rules, step):
             return f"Moves in secret{rest}"
         name = self.move_name(rules, step.move)
@@ -122,17 +111,17 @@ class Game(Scale):
     def narrate(
         self, rules: Any, players: int, steps: Iterable[base.Step], viewer: int | None = None
     ) -> Iterator[tuple[int, str]]:
-        teller = Teller(self.state, players, viewer)
+        teller, onlooker = self._teller(rules, players, viewer), self._onlooker(rules, players)
         first, steps = spy(steps)
         for step in first:
             yield from ((0, line) for line in teller.setup(step.before))
         for (turn, seat), each in groupby(steps, lambda s: (s.before["turn"], s.before["seat"])):
             yield int(turn), f"Turn {turn}: seat {seat + 1}"
             for step in each:
-                yield int(turn), f"  {self._told(rules, step, teller)}"
+                yield int(turn), f"  {self._told(rules, step, teller, onlooker)}"
 
     def choices(self, rules: Any, players: int) -> Callable[[Record, int], str]:
         return lambda _state, move: self.move_name(rules, move)
 
     def views(self, rules: Any, players: int) -> Callable[[Record, int | None], list[Panel]]:
-        return lambda state, viewer: Teller(self.state, players, viewer).panels(state)
+        return lambda state, viewer: self._teller(rules, players, viewer).panels(state)

@@ -88,6 +88,15 @@ class Mark:
         """The numbers in one value."""
         return len(self.names) if self.holds is Holds.PILE else 1
 
+    @property
+    def holds_cards(self) -> bool:
+        """Everybody sees how many."""
+        return self.holds in (Holds.CARD, Holds.CARDS, Holds.PILE)
+
+    def is_seen(self, is_own: bool = False) -> bool:
+        """By a seat, whose own value it is or is not."""
+        return self.seen_by is SeenBy.ALL or (self.seen_by is SeenBy.OWNER and is_own)
+
     def shape(self, seats: int) -> tuple[int, ...]:
         axes = seats * self.is_per_seat, self.length, self.width * (self.holds is Holds.PILE)
         return tuple(filter(None, axes))

@@ -1,14 +1,15 @@
-"""From an author's marks to the tables that sights.py goes by."""
+"""From an author's marks to the tables that sights.py and redrawing.py go by."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from evenhand.sim.core.jit import Layout
 from evenhand.sim.core.network.features import MAX_PART, Field, Fields
-from evenhand.sim.declared.marks import Holds, Mark, Marks, SeenBy
-from evenhand.sim.declared.sights import SCALE_BITS, Secret, Way
+from evenhand.sim.declared.marks import NONE, Holds, Mark, Marks, Names
+from evenhand.sim.declared.redrawing import Secret
+from evenhand.sim.declared.sights import SCALE_BITS, Way
 
 _WORD_BYTES = 8
 _ONE = 1 << SCALE_BITS
@@ -42,8 +43,11 @@ class _Value(NamedTuple):
 
     @property
     def is_seen(self) -> bool:
-        seen_by = self.mark.seen_by
-        return seen_by is SeenBy.ALL or (seen_by is SeenBy.OWNER and not self.seats_on)
+        return self.mark.is_seen(not self.seats_on)
+
+    @property
+    def field(self) -> str:
+        return self.name.partition(".")[0]
 
 
 def _values(layout: Layout, marks: Marks, players: int) -> Iterator[_Value]:
@@ -85,7 +89,7 @@ class Seer:
     ) -> tuple[int, ...]:
         rows = 1 if way is Way.TOTAL else size
         row = self._row(f"{value.name}.{way.name.lower()}", rows, most)
-        plus = self.plus.get(value.name.partition(".")[0], 0)
+        plus = self.plus.get(value.field, 0)
         return *value.place, way, row, size, math.ceil(scale * _ONE), shift, plus
 
     def _of_number(self, value: _Value, most_of: Most) -> Iterator[tuple[int, ...]]:
@@ -134,18 +138,66 @@ class Seer:
         return sum(size if way is Way.MEMBERS else 1 for _, _, _, way, _, size, *_ in every)
 
 
-def secrets(layout: Layout, marks: Marks, players: int, most_of: Most) -> list[Any]:
-    """Sets are refilled first, since they cannot take a card twice."""
-    unseen = [value for value in _values(layout, marks, players) if not value.is_seen]
-    pools = list(dict.fromkeys(v.mark.names for v in unseen if v.mark.holds in _SECRETS))
+class Pool(NamedTuple):
+    """Fields whose unseen cards are dealt again together."""
 
-    def secret(value: _Value) -> tuple[int, ...]:
-        mark = value.mark
-        if mark.holds in _SECRETS:
-            return *value.place, _SECRETS[mark.holds], len(mark.names), 1 + pools.index(mark.names)
-        if mark.holds in (Holds.CHOICE, Holds.SEAT):
-            size = players if mark.holds is Holds.SEAT else len(mark.names)
-            return *value.place, Secret.CHOICE, size, 0
-        return *value.place, Secret.NUMBER, min(most_of(mark.most) + 1, _ONE), 0
+    fields: tuple[str, ...]
+    # Whether each seat's cards stay its own.
+    is_by_seat: bool = False
+    # If nobody knows which the cards are, for each kind: how common it is, and its most copies.
+    weights: tuple[int, ...] = ()
+    most: tuple[int, ...] = ()
 
-    return sorted(map(secret, unseen), key=lambda each: (each[-1], each[-3] != Secret.CARDS))
+
+class Inferences(NamedTuple):
+    """What a seat can work out about the values that it cannot see."""
+
+    pools: Sequence[Pool]
+    # By field: a number's lowest value, or `NONE` for a choice that may secretly be that.
+    least: Mapping[str, int]
+
+
+def card_fields(marks: Marks) -> list[list[str]]:
+    """The private and hidden ones, in lists that have the same options."""
+    found: dict[Names, list[str]] = {}
+    for name, mark in marks.items():
+        if mark.holds_cards and not mark.is_seen():
+            found.setdefault(mark.names, []).append(name)
+    return list(found.values())
+
+
+def _drawn(value: _Value, least: int, players: int, most_of: Most) -> tuple[int, int, int]:
+    """For a value that is no card: its kind of secret, the least that it can be, and its span."""
+    mark = value.mark
+    if mark.holds in (Holds.CHOICE, Holds.SEAT):
+        size = players if mark.holds is Holds.SEAT else len(mark.names)
+        return Secret.NUMBER if least == NONE else Secret.CHOICE, least, size - least
+    least = min(least, most_of(mark.most) - 1)
+    return Secret.NUMBER, least, min(most_of(mark.most) + 1 - least, _ONE)
+
+
+def secrets(
+    layout: Layout, marks: Marks, players: int, most_of: Most, known: Inferences
+) -> list[Any]:
+    values, found = list(_values(layout, marks, players)), list[Any]()
+    for value in values:
+        if not (value.is_seen or value.mark.holds_cards):
+            drawn = _drawn(value, known.least.get(value.field, 0), players, most_of)
+            found.append((*value.place, *drawn, NONE, NONE, False))
+    for number, pool in enumerate(known.pools):
+        stock = number if pool.most else NONE
+        own = [v for v in values if v.field in pool.fields and (pool.most or not v.is_seen)]
+        # Sets are refilled first, since they cannot take a card twice.
+        own.sort(key=lambda v: (v.seats_on * pool.is_by_seat, v.mark.holds is not Holds.CARDS))
+        for value in own:
+            cards = _SECRETS[value.mark.holds], 0, len(value.mark.names)
+            part = number * players + (value.seats_on if pool.is_by_seat else 0)
+            found.append((*value.place, *cards, part, stock, value.is_seen))
+    return found
+
+
+def room_for_secrets(layout: Layout, marks: Marks, players: int) -> int:
+    """An open field can share the stock of each kind of card."""
+    values = list(_values(layout, marks, players))
+    cards = sum(value.mark.holds_cards for value in values) * len(card_fields(marks))
+    return cards + sum(not value.is_seen for value in values)

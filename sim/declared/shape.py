@@ -15,7 +15,8 @@ from evenhand.sim.core.network.features import Fields
 from evenhand.sim.core.rng import STREAM
 from evenhand.sim.declared import adapters, marks, own, plans, tools
 from evenhand.sim.declared.marks import Holds, Mark, Marks, Names, as_fields
-from evenhand.sim.declared.sights import SECRET, SIGHT
+from evenhand.sim.declared.redrawing import SECRET, STOCK, UNPLANNED
+from evenhand.sim.declared.sights import SIGHT
 from evenhand.sim.game import POINTS
 
 # Every state has these, besides the author's fields.
@@ -50,7 +51,7 @@ class Shape:
 
     @cached_property
     def is_open(self) -> bool:
-        return all(mark.seen_by is marks.SeenBy.ALL for mark in self.state.values())
+        return all(mark.is_seen() for mark in self.state.values())
 
     @cached_property
     def state_layout(self) -> Layout:
@@ -109,19 +110,27 @@ class Shape:
 
     @cached_property
     def plan_fields(self) -> dict[str, Any]:
-        """Those of the rules record that `plan` fills in."""
-        secrets = plans.secrets(self.state_layout, self.state, self.seats, lambda _: 1)
-        fields = {"_secrets": (SECRET, len(secrets) + 1), "_secret_count": INT}
+        """Those of the rules record that `plan` and `plan_secrets` fill in."""
+        secrets = plans.room_for_secrets(self.state_layout, self.state, self.seats)
+        pools = sum(map(len, plans.card_fields(self.state)))
+        fields: dict[str, Any] = {"_secrets": (SECRET, secrets + 1), "_stocks": (STOCK, pools + 1)}
+        fields |= {"_secret_count": INT, "_peeks": INT}
         for name, seer in self._seers.items():
             fields |= {f"_{name}_sights": (SIGHT, seer.room()), f"_{name}_count": INT}
         return fields
 
     def plan(self, packed: Record, players: int, most_of: plans.Most) -> None:
-        found = plans.secrets(self.state_layout, self.state, players, most_of)
-        packed["_secrets"][: len(found)], packed["_secret_count"] = found, len(found)
+        packed["_secret_count"] = 0 if self.is_open else UNPLANNED
         for name, seer in self._seers.items():
             found = seer.sights(players, most_of)
             packed[f"_{name}_sights"][: len(found)], packed[f"_{name}_count"] = found, len(found)
+
+    def plan_secrets(self, packed: Record, most_of: plans.Most, known: plans.Inferences) -> None:
+        found = plans.secrets(self.state_layout, self.state, int(packed["players"]), most_of, known)
+        packed["_secrets"][: len(found)], packed["_secret_count"] = found, len(found)
+        for stock, pool in zip(packed["_stocks"], known.pools, strict=False):
+            kinds = len(pool.most)
+            stock["weights"][:kinds], stock["most"][:kinds] = pool.weights, pool.most
 
     def bindings(self, authors: Mapping[Generic, Generic]) -> dict[Generic, Generic]:
         skipped = () if own.on_offer in authors else engine.PICKING

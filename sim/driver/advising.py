@@ -57,9 +57,8 @@ class Adviser:
         game = self._scenario.game
         chances = np.zeros((max(_FEWEST_WORLDS, round(_WORLDS / game.cost**0.5)), len(moves)))
         self._sit_at(state)
-        kernels.play(
-            self._scenario, advice.weigh_moves, self._stepper.packed, np.array(moves), chances
-        )
+        packed = self._stepper.packed._replace(rules=self._scenario.redrawing_rules)
+        kernels.play(self._scenario, advice.weigh_moves, packed, np.array(moves), chances)
         return chances
 
 

@@ -73,9 +73,14 @@ class Stepper:
     def score(self, seat: int) -> int:
         return self._do(stepping.Command.SCORE, seat)
 
-    def redraw(self, key: int) -> None:
-        """Replace all that the seat to move cannot know."""
-        self._do(stepping.Command.REDRAW, key)
+    def redraw(self, key: int, rules: Record | None = None) -> None:
+        """Replace all that the seat to move cannot know. `rules` can say how."""
+        packed = self.packed._replace(
+            rules=self.scenario.redrawing_rules if rules is None else rules
+        )
+        kernels.play(
+            self.scenario, stepping.step, packed, self._logs, stepping.Command.REDRAW.value, key
+        )
 
     def step(self, move: int, asked: bool) -> Step:
         before = self.state.copy()

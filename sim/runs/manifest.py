@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text, similar_path
@@ -36,6 +36,14 @@ class Manifest(BaseModel):
     gifts: list[Fixed] = []
     bots: list[Bot]
     rules: dict[str, Any]
+
+    @field_validator("bots", mode="before")
+    @classmethod
+    def _searching_as_they_did(cls, bots: Any) -> Any:
+        """A search that was stored without `peeks` did peek."""
+        if not (isinstance(bots, list) and all(isinstance(bot, dict) for bot in bots)):
+            return bots
+        return [{"peeks": bool(bot.get("budget"))} | bot for bot in bots]
 
     @model_validator(mode="after")
     def _within_its_plan(self) -> Self:

@@ -28,6 +28,7 @@ CHECKS = (
     playing.limits_hold,
     playing.experiments_run,
     hiding.nothing_hidden_is_used,
+    hiding.all_hidden_is_redrawn,
     hiding.redrawn_games_end,
     declarations.games_can_be_told,
     declarations.exports_read_back,

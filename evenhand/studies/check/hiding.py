@@ -1,5 +1,6 @@
 """Checks that nobody plays by what their seat cannot know."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -56,13 +57,14 @@ def _looks(
             yield "observe_move", partial(_features, first, engine.observe_move, move)
 
 
-def _redrawn(table: Scenario, state: Record, key: int) -> Iterator[Record]:
-    stepper = Stepper(table, 0)
-    for rules in table.game.ways_to_redraw(stepper.packed.rules):
-        stepper.packed = stepper.packed._replace(rules=rules)
-        stepper.packed.match["state"] = state
-        stepper.redraw(key)
-        yield stepper.state.copy()
+def _redrawn(stepper: Stepper, rules: Record, state: Record, key: int) -> Record:
+    stepper.packed.match["state"] = state
+    stepper.redraw(key, rules)
+    return stepper.state.copy()
+
+
+def _ways(table: Scenario) -> list[Record]:
+    return table.game.ways_to_redraw(table.rules.model, table.redrawing_rules)
 
 
 def _leak(subject: Subject, name: str, look: Look, state: Record, world: Record) -> InputError:
@@ -82,11 +84,26 @@ def nothing_hidden_is_used(subject: Subject) -> None:
     for table, states in subject.positions:
         bots = subject.bots if table.bots == [RANDOM] else table.bots
         steppers = [Stepper(replace(table, bots=[bot]), 0) for bot in bots]
+        ways = _ways(table)
         for key, state in enumerate(states):
-            for world in _redrawn(table, state, key):
+            for world in [_redrawn(steppers[0], rules, state, key) for rules in ways]:
                 for name, look in _looks(steppers, state, key % every == 0):
                     if look(state) != look(world):
                         raise _leak(subject, name, look, state, world)
+
+
+def all_hidden_is_redrawn(subject: Subject) -> None:
+    """Search is left with nothing that is hidden from its seat."""
+    changed: defaultdict[int, set[str]] = defaultdict(set)
+    for table, states in subject.positions:
+        stepper = Stepper(table, 0)
+        for way, rules in enumerate(_ways(table)):
+            for key, state in enumerate(states):
+                world = _redrawn(stepper, rules, state, key)
+                changed[way].update(f for f in state.dtype.names if np.any(state[f] != world[f]))
+    for field in sorted(set().union(*changed.values()) - changed[0]):
+        cause = f"redraw never changes state.{field}, so search would see it; deal it again too"
+        raise subject.game.blame("redraw", cause)
 
 
 def redrawn_games_end(subject: Subject) -> None:

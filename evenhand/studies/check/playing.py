@@ -68,7 +68,7 @@ def looking_changes_nothing(subject: Subject) -> None:
                 for field in (f for f in state.dtype.names if not _same(state, stepper.state, f)):
                     what = "use up luck" if field.startswith("_") else f"change state.{field}"
                     raise subject.game.blame(name, f"{name} must not {what}", field, is_stored=True)
-        is_kept = stepper.packed.rules == table.pack_rules()
+        is_kept = stepper.packed.rules == Stepper(replace(table), 0).packed.rules
         subject.require(is_kept, "the rules were changed in play", table)
 
 

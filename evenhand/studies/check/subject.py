@@ -16,7 +16,7 @@ from evenhand.sim.scenario import Scenario
 
 SEED = 1
 _SEARCH_BUDGET = 6
-_POSITIONS, _GAMES = 60, 3
+_POSITIONS, _FEWEST_GAMES = 60, 3
 
 
 @dataclass
@@ -52,11 +52,13 @@ class Subject:
 
     @cached_property
     def positions(self) -> list[tuple[Scenario, list[Record]]]:
-        """For each table, states spread over a few of its games, in which there is a choice."""
+        """For each table, states spread over some of its games, in which there is a choice."""
         found = []
         for table in self.tables:
-            steps = (step for number in range(_GAMES) for step in Stepper(table, number).steps())
-            states = [step.before for step in steps if step.asked]
+            states: list[Record] = []
+            for number in range(_POSITIONS):
+                if number < _FEWEST_GAMES or len(states) < _POSITIONS:
+                    states += [step.before for step in Stepper(table, number).steps() if step.asked]
             found.append((table, states[:: max(1, len(states) // _POSITIONS)]))
         return found
 
