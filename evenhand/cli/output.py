@@ -1,5 +1,6 @@
 """Print a command's result."""
 
+import errno
 import io
 import sys
 from typing import Any, TextIO
@@ -26,7 +27,9 @@ class _Pipe(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+                raise
             return len(data)
 
 

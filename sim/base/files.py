@@ -3,13 +3,13 @@
 import io
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import tenacity
-from boltons.fileutils import atomic_save
 from filelock import FileLock, Timeout
 
 from evenhand.sim.base.errors import InputError
@@ -63,9 +63,16 @@ def sole_writer(place: Path, lock_file: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
+def _draft_of(path: Path, data: bytes) -> Iterator[Path]:
+    """A hidden file beside `path`, safely on the disk, and as private as the one it replaces."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # no such file yet, or a disk without permissions
+                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
         yield draft
     except OSError as error:
         if Path(error.filename or draft).match(DRAFTS):  # which would mean nothing to the user
@@ -77,7 +84,7 @@ def _draft_of(path: Path) -> Iterator[Path]:
 
 
 def _patience(path: Path) -> tenacity.Retrying:
-    """Windows refuses to replace a file while a virus scanner has it open."""
+    """Windows refuses to replace or remove a file while a virus scanner has it open."""
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception(
             lambda error: isinstance(error, PermissionError) and os.access(path.parent, os.W_OK)
@@ -88,14 +95,15 @@ def _patience(path: Path) -> tenacity.Retrying:
     )
 
 
-def _save(path: Path, data: bytes) -> None:
-    with _draft_of(path) as draft, atomic_save(str(path), part_file=draft.name) as file:
-        file.write(data)
-
-
 def write_bytes(path: Path, data: bytes) -> None:
     """The file appears whole or not at all, also across a power cut."""
-    _patience(path)(_save, path, data)
+    with _draft_of(path, data) as draft:
+        _patience(path)(draft.replace, path)
+
+
+def remove(path: Path) -> None:
+    """It need not exist."""
+    _patience(path)(path.unlink, missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -116,8 +124,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         drafts = {}
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = stack.enter_context(_draft_of(path))
-            write_bytes(drafts[path], data)
+            drafts[path] = stack.enter_context(_draft_of(path, data))
         earlier = {path: path.read_bytes() for path in files if path.exists()}
         try:
             for path, draft in drafts.items():
@@ -134,4 +141,4 @@ def _put_back(paths: list[Path], earlier: Mapping[Path, bytes]) -> None:
         if path in earlier:
             write_bytes(path, earlier[path])
         else:
-            path.unlink()
+            remove(path)

@@ -1,13 +1,17 @@
 """Pipes, and what Windows does differently, as far as it can be staged elsewhere."""
 
+import errno
+import io
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
 import evenhand
+from evenhand.cli import output
 from evenhand.reports.render.document import Command
 from evenhand.sim.base import files, shell
 from tests.support import files_in
@@ -24,9 +28,26 @@ def test_a_reader_that_stops_early_costs_nothing():
     assert (ended.returncode, ended.stderr, Path("mine.toml").exists()) == (0, "", True)
 
 
+def test_only_a_closed_pipe_is_passed_over_by_whichever_name():
+    def write(number):
+        class Failing(io.FileIO):
+            def write(self, data):
+                raise OSError(number, os.strerror(number))
+
+        class Pipe(output._Pipe, Failing):
+            pass
+
+        with Pipe(os.devnull, "w") as pipe:
+            return pipe.write(b"abc")
+
+    assert write(errno.EPIPE) == write(errno.EINVAL) == 3
+    with pytest.raises(OSError, match="No space"):
+        write(errno.ENOSPC)
+
+
 @pytest.fixture
 def held_open(monkeypatch):
-    """As on Windows, replacing a file fails so many times, while another program has it open."""
+    """As on Windows, `os.replace` fails so many times, while another program has the file open."""
 
     def hold(name, times):
         refusals = [PermissionError(13, "Access is denied", name)] * times
@@ -39,8 +60,7 @@ def held_open(monkeypatch):
 
             return refusing
 
-        for move in ("rename", "replace"):
-            monkeypatch.setattr(os, move, guarded(getattr(os, move)))
+        monkeypatch.setattr(os, "replace", guarded(os.replace))
         return refusals
 
     return hold
@@ -50,6 +70,24 @@ def test_a_virus_scanner_is_waited_for(held_open):
     refusals = held_open("run.json", 3)
     evenhand.simulate("trawl", games=5, out="run")
     assert (refusals, evenhand.open_run("run").games) == ([], 5)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses")
+@pytest.mark.parametrize("change", [lambda path: files.write_text(path, "new"), files.remove])
+def test_a_file_that_is_really_open_is_waited_for(change):
+    (path := Path("run.json")).write_text("old")
+    threading.Timer(0.3, path.open().close).start()
+    change(path)
+    assert b"old" not in files_in(".").values()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_a_private_file_stays_private():
+    for path in (alone := Path("alone"), among := Path("among")):
+        path.touch(0o600)
+    files.write_text(alone, "new")
+    files.write_all({among: b"new"})
+    assert {path.stat().st_mode & 0o777 for path in (alone, among)} == {0o600}
 
 
 def test_a_table_left_open_in_a_spreadsheet_keeps_the_old_report_whole(
