@@ -1,5 +1,7 @@
 """Run jobs on Dask distributed, and hand back their results in order, as `runner` does."""
 
+import asyncio
+import inspect
 import logging
 import pickle
 import signal
@@ -8,9 +10,10 @@ import threading
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import islice, takewhile
 from multiprocessing import resource_tracker
 from types import ModuleType
@@ -18,6 +21,7 @@ from typing import Any, TypeVar
 
 import dask
 import distributed
+from distributed.versions import get_versions
 
 from evenhand.sim import remote
 from evenhand.sim.base.errors import InputError
@@ -26,6 +30,9 @@ from evenhand.sim.driver.runner import AHEAD, GLANCE_SECONDS
 Value = TypeVar("Value")
 
 CONNECT_SECONDS = 10
+ANSWER_SECONDS = 15
+# For a scheduler, which may be busy, and for a worker that has yet to import evenhand.
+_SLOW_ANSWER_SECONDS = 120
 _COUNT_SECONDS = 1.0
 _HALT_SECONDS = 0.5
 _LOOPBACK = "127.0.0.1"
@@ -37,23 +44,38 @@ _LOCAL_SETTINGS = {
 }
 
 
-def _errand(game: str, expected: str, stream: str) -> Callable[..., tuple[str | None, Any]]:
-    """A closure travels as code, so the scheduler needs no evenhand, and any worker can answer."""
+def _on_worker(
+    python: str, game: str, expected: str, stream: str, job: bytes | None, halt: bool
+) -> tuple[str | None, object]:
+    """What this worker has in place of what is expected, and its address; or None, and the result.
 
-    def errand(job: bytes | None = None, halt: bool = False) -> tuple[str | None, Any]:
+    It runs apart from this module, and so imports all that it uses.
+    """
+    import sys
+
+    import distributed
+
+    found = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+    if found == python:
         try:
             from evenhand.sim import remote
 
             found = remote.identity(game)
         except ImportError as error:
             found = f"no usable evenhand ({error})"
-        if found != expected:
-            return found, job and distributed.get_worker().address
-        if halt:
-            remote.halt(stream)
-        return None, job and remote.perform(stream, job)
+    if found != expected:
+        return found, job and distributed.get_worker().address
+    if halt:
+        remote.halt(stream)
+    return None, job and remote.perform(stream, job)
 
-    return errand
+
+_ON_WORKER = inspect.getsource(_on_worker)
+
+
+def _python_in(versions: dict[str, Any]) -> str:
+    major, minor, *_ = versions["host"]["python"].split(".")
+    return f"Python {major}.{minor}"
 
 
 class Cluster:
@@ -64,25 +86,80 @@ class Cluster:
     ) -> None:
         self._client, self._game, self._most, self._say = client, game, most, say
         self._identity, self._address = remote.identity(game), client.scheduler.address
+        self._python = _python_in(get_versions())
         self._threads, self._counted = 1, -_COUNT_SECONDS
+        self._heard, self._named = time.monotonic(), set[str]()
+
+    def _errand(
+        self, stream: str = "", job: bytes | None = None, halt: bool = False
+    ) -> Callable[[], tuple[str | None, Any]]:
+        """It travels as source, which needs no evenhand. Bytecode would crash another Python."""
+        arguments = self._python, self._game, self._identity, stream, job, halt
+        names = {"source": _ON_WORKER, "arguments": arguments}
+        return partial(eval, "exec(source) or _on_worker(*arguments)", names)
 
     def _refusal(self, worker: str, found: str) -> InputError:
         return InputError(
-            f"--cluster: worker {worker} has {found}, and this is {self._identity}; stop that "
-            "worker, or give it this release and the same game"
+            f"--cluster: worker {worker} has {found}, and this is {self._identity} on "
+            f"{self._python}; stop that worker, or give it this Python, this release and the same "
+            "game"
         )
+
+    def _threads_by_worker(self) -> dict[str, int]:
+        try:
+            return dict(self._client.nthreads(callback_timeout=_SLOW_ANSWER_SECONDS))
+        except TimeoutError:
+            raise self._lost() from None
+
+    def _ask_each(
+        self, ask: Callable[..., Awaitable[dict[str, Any]]], seconds: float
+    ) -> tuple[dict[str, Any], list[str]]:
+        """The answers by worker, and those that gave none in time. Dask would wait for all."""
+        answers, silent = {}, []
+
+        async def ask_one(worker: str) -> None:
+            try:
+                async with asyncio.timeout(seconds):
+                    answers.update(await ask(workers=[worker], on_error="ignore"))
+            except TimeoutError:
+                silent.append(worker)
+
+        async def ask_all(workers: Iterable[str]) -> None:
+            await asyncio.gather(*map(ask_one, workers))
+
+        self._client.sync(ask_all, self._threads_by_worker())
+        return answers, sorted(self._threads_by_worker().keys() & silent)  # some may have left
+
+    def _ask_for_versions(self) -> tuple[dict[str, Any], list[str]]:
+        """As `Client.get_versions` does. No code is sent."""
+        ask = partial(self._client.scheduler.broadcast, msg={"op": "versions"})
+        return self._ask_each(ask, ANSWER_SECONDS)
 
     def check_workers(self) -> None:
         """Those that join later are checked by each job."""
-        answers = self._client.run(_errand(self._game, self._identity, ""), on_error="ignore")
-        for worker, (found, _) in answers.items():
-            if found:
-                raise self._refusal(worker, found)
+        versions, silent = self._ask_for_versions()
+        for worker, own in versions.items():
+            if _python_in(own) != self._python:
+                raise self._refusal(worker, _python_in(own))
+        if not silent:
+            ask = partial(self._client.run, self._errand(), asynchronous=True)
+            answers, silent = self._ask_each(ask, _SLOW_ANSWER_SECONDS)
+            for worker, (found, _) in answers.items():
+                if found:
+                    raise self._refusal(worker, found)
+        if silent:
+            raise InputError(f"--cluster: worker {silent[0]} does not answer; restart or stop it")
+
+    def _name_silent_workers(self) -> None:
+        for worker in self._ask_for_versions()[1]:
+            if worker not in self._named:
+                self._named.add(worker)
+                self._say(f"Worker {worker} does not answer. Stop it, and others will do its work.")
 
     def _window(self) -> int:
         """How many jobs to have in hand. Workers come and go."""
         if time.monotonic() - self._counted > _COUNT_SECONDS:
-            threads = sum(self._client.nthreads().values())
+            threads = sum(self._threads_by_worker().values())
             if self._threads and not threads:
                 self._say(f"Waiting for a worker to join {self._address}")
             self._threads, self._counted = threads, time.monotonic()
@@ -96,6 +173,11 @@ class Cluster:
         answers = self._client.gather(done) if done else []
         for _ in done:
             pending.popleft()
+        if done:
+            self._heard = time.monotonic()
+        elif time.monotonic() - self._heard > ANSWER_SECONDS:
+            self._name_silent_workers()
+            self._heard = time.monotonic()
         return list(answers)
 
     @contextmanager
@@ -116,13 +198,15 @@ class Cluster:
 
     def in_order(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:
         """Dask plays a lost worker's jobs again elsewhere, and they give the same results."""
-        errand = _errand(self._game, self._identity, uuid.uuid4().hex)
+        stream = uuid.uuid4().hex
         waiting, pending = enumerate(jobs), deque[Any]()
         try:
             with self._failing_clearly():
                 while True:
                     pending.extend(
-                        self._client.submit(errand, pickle.dumps(job), pure=False, priority=-number)
+                        self._client.submit(
+                            self._errand(stream, pickle.dumps(job)), pure=False, priority=-number
+                        )
                         for number, job in islice(waiting, max(0, self._window() - len(pending)))
                     )
                     if not pending:
@@ -134,14 +218,14 @@ class Cluster:
         finally:
             if pending:
                 # Aside, since a worker that has gone would hold this up.
-                halting = threading.Thread(target=self._halt, args=(errand, pending), daemon=True)
+                halting = threading.Thread(target=self._halt, args=(stream, pending), daemon=True)
                 halting.start()
                 halting.join(_HALT_SECONDS)
 
-    def _halt(self, errand: Callable[..., Any], pending: deque[Any]) -> None:
+    def _halt(self, stream: str, pending: deque[Any]) -> None:
         with suppress(Exception, CancelledError):  # the cluster may be what failed
             self._client.cancel(list(pending))
-            self._client.run(errand, halt=True, on_error="ignore")
+            self._client.run(self._errand(stream, halt=True), on_error="ignore")
 
 
 @contextmanager

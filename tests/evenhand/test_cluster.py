@@ -1,11 +1,13 @@
 """A real scheduler and worker processes, on loopback."""
 
 import os
+import pickle
 import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -102,8 +104,60 @@ def test_a_run_is_the_same_though_a_worker_is_killed(address, monkeypatch):
     assert reports[0]._as_json()["tables"] == reports[1]._as_json()["tables"]
 
 
-def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatch, refused):
-    other = "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
+@contextmanager
+def frozen_worker(address):
+    with distributed.Client(address, set_as_default=False) as client:
+        worker, pid = client.run(os.getpid).popitem()
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield worker, partial(os.kill, pid, signal.SIGCONT)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def test_a_frozen_worker_is_named_at_the_start(address, refused, monkeypatch):
+    monkeypatch.setattr(cluster, "ANSWER_SECONDS", 2)
+    with frozen_worker(address) as (worker, _):
+        complaint = refused("simulate trawl --games 10 --out out --cluster", address)
+    assert f"{worker} does not answer" in complaint
+    assert not Path("out").exists()
+
+
+def test_a_worker_that_freezes_later_is_named_and_waited_for(address, monkeypatch):
+    """Should it not be named, this hangs."""
+
+    def say(line):
+        if f"{worker} does not answer" in line:
+            thaw()
+
+    with cluster.connected(address, "trawl", None, say) as joined:
+        monkeypatch.setattr(cluster, "ANSWER_SECONDS", 0.5)
+        with frozen_worker(address) as (worker, thaw):
+            assert list(joined.in_order([partial(abs, -1)] * 8)) == [1] * 8
+
+
+def test_no_bytecode_is_sent_to_workers(address):
+    """Another Python would crash on it. Plain pickle refuses what has to travel so."""
+    with cluster.connected(address, "trawl", None, print) as joined:
+        sent = pickle.dumps(joined._errand("stream", pickle.dumps(partial(abs, -1))))
+    assert pickle.loads(sent)() == (None, 1)
+
+
+OTHER_WORKERS = {
+    "behaviour version 0": (
+        "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
+    ),
+    "Python 3.99": (
+        "import sys, collections; sys.version_info = collections.namedtuple("
+        "'Version', 'major minor micro releaselevel serial')(3, 99, 0, 'final', 0)"
+    ),
+}
+
+
+@pytest.mark.parametrize(("difference", "other"), OTHER_WORKERS.items(), ids=OTHER_WORKERS)
+def test_a_worker_that_differs_is_refused_whenever_it_joins(
+    monkeypatch, refused, difference, other
+):
     workers = []
 
     def join(_bench, line):
@@ -115,10 +169,10 @@ def test_a_worker_with_another_behaviour_is_refused_whenever_it_joins(monkeypatc
     monkeypatch.setattr(Workbench, "say", join)
     with cluster.local_cluster(0) as address:
         try:
-            with pytest.raises(InputError, match=r"worker tcp://127.* behaviour version 0"):
+            with pytest.raises(InputError, match=rf"worker tcp://127.* {difference}"):
                 evenhand.simulate("trawl", games=10, out="late", cluster=address, progress=False)
             line = f"simulate trawl --games 10 --out early --cluster {address}"
-            assert "behaviour version 0" in refused(line)
+            assert difference in refused(line)
         finally:
             for worker in workers:
                 worker.kill()
