@@ -16,7 +16,7 @@ from rich.filesize import decimal
 
 from evenhand import __version__
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import DRAFTS, free_bytes, sole_writer, write_bytes
+from evenhand.sim.base.files import DRAFTS, free_bytes, remove, sole_writer, write_bytes
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.bots.loading import Bot, in_full
@@ -125,7 +125,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
     )
     earlier = read_manifest(folder).manifest.bots if (folder / MANIFEST).exists() else []
     for stale in [*parquet_files(folder), *(folder / n.file_name for n in _networks(earlier))]:
-        stale.unlink(missing_ok=True)
+        remove(stale)
     for network in _networks(scenario.bots):
         write_bytes(folder / network.file_name, network.data)
     contents = manifest.model_dump(mode="json", exclude=None if scenario.gifts else {"gifts"})
@@ -175,7 +175,7 @@ def _tidy(run: Run) -> None:
         for draft in folder.glob(DRAFTS):
             draft.unlink()
     for path in list(run.leftovers()):
-        path.unlink()
+        remove(path)
 
 
 class Recorder:
@@ -196,7 +196,7 @@ class Recorder:
             self.run = _save(before, games_done=games.stop)
             if games.start < before.games:
                 for shorter in before.files(before.range_of(games.start)):
-                    shorter.path.unlink(missing_ok=True)
+                    remove(shorter.path)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from evenhand.reports.render import data, markdown
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import check_target, write_all, write_text
+from evenhand.sim.base.files import check_target, remove, write_all, write_text
 from evenhand.sim.base.inputs import was_read
 from evenhand.studies.shared.result import Result
 
@@ -107,7 +107,7 @@ def remove_report(folder: Path) -> None:
     """Files that were added or edited stay."""
     for path in _untouched_files(folder):
         if not was_read(path):
-            path.unlink()
+            remove(path)
     if author := author_of(folder):
         write_text(folder / _RECORD, _record_text(author, {}))
 
@@ -143,4 +143,4 @@ def write_report(
     write_all({folder / _RECORD: _record_text(command, contents).encode()} | files)
     for path in ours - files.keys():
         if not was_read(path):  # such as the earlier brief's patch, which is now being studied
-            path.unlink(missing_ok=True)
+            remove(path)
