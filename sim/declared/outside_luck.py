@@ -8,9 +8,12 @@ import inspect
 import linecache
 import os
 import random
-from collections.abc import Collection, Iterable, Iterator
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import resolve_name
+from operator import itemgetter
 from types import ModuleType
 from typing import Any
 
@@ -32,6 +35,8 @@ _IN_A_CONSTANT = (
     "the rules use this, and it can differ each time that the game is loaded; take all chance "
     "from roll, draw, one_of or some_of, in set_up"
 )
+
+_Global = tuple[ModuleType, str]
 
 
 def _library_named(name: str) -> str | None:
@@ -56,14 +61,6 @@ def _is_wrapped(value: Any) -> bool:
     return isinstance(value, Dispatcher | DUFunc)
 
 
-def _mentioned(node: ast.AST) -> Iterator[str]:
-    """With the attributes, which can be the names of another of the game's files."""
-    for each in ast.walk(node):
-        match each:
-            case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
-                yield name
-
-
 def _is_seeded(call: ast.Call) -> bool:
     given = [*call.args, *(each.value for each in call.keywords)]
     return any(ast.unparse(each) != "None" for each in given)
@@ -80,29 +77,39 @@ class _Statement:
     def _locals(self) -> set[str]:
         return set(own_names(self.node)) if isinstance(self.node, ast.FunctionDef) else set()
 
+    def mentioned(self, *nodes: ast.AST) -> Iterator[_Global]:
+        for node in (each for whole in nodes for each in ast.walk(whole)):
+            match node:
+                case ast.Name(name) if name not in self._locals:
+                    if not inspect.ismodule(self.value_of(node)):
+                        yield self.module, name
+                case ast.Attribute(owner, name) if inspect.ismodule(module := self.value_of(owner)):
+                    yield module, name
+
     @cached_property
-    def makes(self) -> set[str]:
+    def makes(self) -> set[_Global]:
         """The names whose values it can set or change."""
         match self.node:
             case ast.FunctionDef(name) | ast.ClassDef(name):
-                return {name}
-            case ast.Import(aliases) | ast.ImportFrom(names=aliases):
-                return {each.asname or each.name for each in aliases}
+                return {(self.module, name)}
             case ast.Assign(targets):
-                return {name for target in targets for name in _mentioned(target)}
+                return set(self.mentioned(*targets))
             case ast.AnnAssign(target) | ast.AugAssign(target):
-                return set(_mentioned(target))
-            case ast.If(test) if "__name__" in _mentioned(test):
+                return set(self.mentioned(target))
+            case ast.If(test) if "__name__" in ast.unparse(test):
                 return set()
         # Such as a loop that fills an array, or a call that shuffles one.
-        callees = (each.func for each in ast.walk(self.node) if isinstance(each, ast.Call))
-        functions = {each.id for each in callees if isinstance(each, ast.Name)}
-        names = {each.id for each in ast.walk(self.node) if isinstance(each, ast.Name)}
-        return {n for n in names - functions if not inspect.ismodule(vars(self.module).get(n))}
+        called = (call.func for call in self.calls if isinstance(call.func, ast.Name))
+        names = set(self.mentioned(self.node)) - set(self.mentioned(*called))
+        return {(module, name) for module, name in names if module is self.module}
 
-    @cached_property
-    def reads(self) -> set[str]:
-        return set(_mentioned(self.node)) - self._locals
+    def origins(self, name: str) -> Iterator[_Global]:
+        """Where it imports a name from, if it does."""
+        if isinstance(node := self.node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), self.module.__package__)
+            for each in node.names:
+                if (each.asname or each.name) in (name, "*") and source in sys.modules:
+                    yield sys.modules[source], name if each.name == "*" else each.name
 
     def value_of(self, node: ast.AST) -> Any:
         match node:
@@ -156,28 +163,35 @@ def _statements(module: ModuleType) -> list[_Statement]:
     return [_Statement(module, node) for node in ast.parse(text).body]
 
 
-def _needed(statements: list[_Statement], names: set[str]) -> list[_Statement]:
+def _needed(
+    statements: Mapping[ModuleType, list[_Statement]], names: set[_Global]
+) -> Iterator[_Statement]:
     """Those that go into the making of these names."""
-    while True:
-        found = [each for each in statements if each.makes & names or each.seeds]
-        wider = names.union(*(each.reads for each in found))
-        if wider == names:
-            return found
-        names = wider
+    waiting, met = sorted(names, key=itemgetter(1)), set[_Global]()
+    for module, name in waiting:
+        if (module, name) in met:
+            continue
+        met.add((module, name))
+        for each in statements.get(module, ()):
+            waiting += each.origins(name)
+            if (module, name) in each.makes or each.seeds:
+                waiting += each.mentioned(each.node)
+                yield each
 
 
 def refuse(modules: Iterable[ModuleType], in_play: Collection[Any]) -> None:
     """`modules` are the game's, and `in_play` are its functions that a game can run."""
-    modules, names = list(modules), {function.__name__ for function in in_play}
-    # numba's wrappers can bring in code from outside the game's folder.
+    modules = list(modules)
+    # numba's wrappers can bring in code from elsewhere.
     wrapped = (v for m in modules for v in vars(m).values() if _is_wrapped(v))
-    modules += filter(None, (inspect.getmodule(each.__wrapped__) for each in wrapped))
-    statements = [each for module in dict.fromkeys(modules) for each in _statements(module)]
-    seeded = {library for each in statements for library in each.seeds}
-    for each in _needed(statements, names):
-        is_in_play = isinstance(each.node, ast.FunctionDef) and (
-            each.node.name in names or _is_wrapped(vars(each.module).get(each.node.name))
-        )
+    modules += filter(None, (sys.modules.get(each.__wrapped__.__module__) for each in wrapped))
+    statements = {module: _statements(module) for module in modules}
+    names = {(sys.modules[function.__module__], function.__name__) for function in in_play}
+    needed = dict.fromkeys(_needed(statements, names))
+    seeded = {library for each in needed for library in each.seeds}
+    for each in needed:
+        name = each.node.name if isinstance(each.node, ast.FunctionDef) else ""
+        is_in_play = (each.module, name) in names or _is_wrapped(vars(each.module).get(name))
         for node, library in each.luck():
             if is_in_play or not each.is_repeatable(node, library, seeded):
                 cause = _IN_PLAY if is_in_play else _IN_A_CONSTANT

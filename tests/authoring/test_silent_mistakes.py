@@ -174,6 +174,12 @@ def test_a_constant_is_followed_into_another_file(refused, monkeypatch, tmp_path
     assert "tables.py, line 2: " in refused("rules small")
 
 
+def test_a_name_that_another_file_draws_is_not_taken_for_the_games_own(command):
+    folder = small_game(top="from .words import MOTTO\nX = 1", apply_move="state.vp[seat] += X")
+    (folder / "words.py").write_text("import random\nX = MOTTO = random.choice('ab')\n")
+    assert command("rules small").status == 0
+
+
 @pytest.mark.parametrize(
     "top",
     [
