@@ -7,9 +7,11 @@ import pytest
 
 import evenhand
 from evenhand.analysis.chances import shared_out
+from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
+from evenhand.studies.shared.story import Story
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario
 
@@ -58,6 +60,22 @@ def test_a_seat_is_shown_nothing_that_it_cannot_know(game):
         options = [word(step.before, move) for move in moves]
         assert options == [word(stepper.state, move) for move in moves]
         assert len(set(options)) == len(options)
+
+
+def test_trajans_table_shows_whose_workers_are_on_the_site():
+    played = scenario(3, "random", game="trajan")
+    state = Story.of_game(played, 0).stepper.state
+    rows = [
+        row for panel in played.game.views(played.rules.model, 3)(state, 0) for row in panel.rows
+    ]
+    site = [piece.text for row in rows if row.label.startswith("Site") for piece in row.pieces]
+    built = {space: text.split() for space, text in enumerate(site) if text.startswith("built")}
+    assert built
+    for seat, player in enumerate(state["seats"][:3], 1):
+        assert [space for space in built if str(seat) in built[space]] == members_of(
+            player["spaces"]
+        )
+    assert sum(row.label == "Supply" for row in rows) == 3
 
 
 @pytest.mark.parametrize(("game", "games"), [("architects", 6000), ("trajan", 1500)])

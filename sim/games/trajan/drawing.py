@@ -70,11 +70,18 @@ def _provinces(words: Wording, state: Record) -> Iterator[Piece]:
         yield Piece(f"{words.province(number)} ({', '.join(notes)})", "red")
 
 
+def _workers(state: Record, space: int) -> str:
+    seats = [
+        str(n) for n, held in enumerate(state["seats"]["spaces"], 1) if space in members_of(held)
+    ]
+    return f"built by seat {' and '.join(seats)}" if seats else "empty"
+
+
 def _site(words: Wording, state: Record) -> Iterator[Row]:
     columns, tiled = words.rules.grid.columns, members_of(state["tiled_spaces"])
     for line in range(words.rules.grid.rows):
         spaces = range(line * columns, (line + 1) * columns)
-        names = [words.building(state, at) if at in tiled else "built" for at in spaces]
+        names = [words.building(state, at) if at in tiled else _workers(state, at) for at in spaces]
         pieces = [
             Piece(n, "orange", faint=at not in tiled) for n, at in zip(names, spaces, strict=True)
         ]
@@ -139,6 +146,7 @@ def _seat(words: Wording, state: Record, seat: int, viewer: int | None) -> Panel
         ),
         row("Bonus", bonus),
         row("Camps", words=f"{', '.join(camps)}; {army}"),
+        row("Supply", words=counted(player["supply"], "token")),
     ]
     return panel(f"Seat {seat + 1}, {vp_so_far(player)} VP so far", rows, seat)
 
