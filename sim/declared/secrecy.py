@@ -52,10 +52,14 @@ class Secrecy(Scale):
             return self.is_secret(rules, self._for_author(onlooker, step))
 
         survey = Survey(self.state, onlooker, is_secret)
-        most_of = partial(self._most, rules)
-        self._shape.plan_secrets(onlooker.trials.packed, most_of, survey.inferences())
-        survey.add_redrawn_twins()
-        return survey.inferences()
+        known = survey.inferences()
+        # Each doubt lets the next worlds differ more, which can raise another.
+        while True:
+            self._shape.plan_secrets(onlooker.trials.packed, partial(self._most, rules), known)
+            survey.add_redrawn_twins()
+            before, known = known, survey.inferences()
+            if known == before:
+                return known
 
     @cached_property
     def needs_redraw_plan(self) -> bool:  # type: ignore[override]

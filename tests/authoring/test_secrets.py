@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -156,6 +157,25 @@ def test_a_card_that_was_not_dealt_can_be_imagined_but_not_the_seats_own():
     state = trials.start(0, 0)
     imagined = {int(trials.redrawn(state, 0, key)["hand"][1]) for key in range(40)}
     assert imagined == {0, 1, 2, 3} - {int(state["hand"][0])}
+
+
+def test_a_card_that_is_thrown_away_unseen_may_be_imagined_anywhere():
+    shuffle = """
+        state.deck[:], state.hand[:] = np.arange(6), NONE
+        for place in range(6):
+            other = roll(state, place + 1) - 1
+            state.deck[place], state.deck[other] = state.deck[other], state.deck[place]
+    """
+    folder = small_game(
+        fields='"deck": hidden(row(6, card(6))), "hand": private(card(6))',
+        set_up=shuffle,
+        apply_move="state.hand[seat], state.deck[state.turn] = state.deck[state.turn], NONE",
+        turns=4,
+    )
+    trials = uncompiled(folder)
+    states = list(accumulate([0, 0, 0], trials.after, initial=trials.start(0, 0)))
+    imagined = {int(trials.redrawn(states[3], 1, key)["hand"][0]) for key in range(60)}
+    assert int(states[1]["hand"][0]) in imagined
 
 
 def test_a_die_is_never_imagined_to_show_0():
