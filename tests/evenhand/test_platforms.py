@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -126,3 +127,14 @@ def test_commands_are_quoted_for_windows(monkeypatch):
         r'--set "a=\"b\""',
         r"--out a\b",
     ]
+
+
+def test_a_clone_without_symlinks_imports_from_its_root():
+    Path("evenhand").mkdir()
+    for name in ("__init__.py", "__init__.pyi"):
+        shutil.copy(Path(evenhand.__file__).with_name(name), "evenhand")
+    Path("evenhand/sim").write_text("../sim")
+    Path("sim").mkdir()
+    Path("sim/__init__.py").write_text("print('this clone')")
+    line = [sys.executable, "-c", "import evenhand.sim"]
+    assert subprocess.check_output(line, text=True) == "this clone\n"
