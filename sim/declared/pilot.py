@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.sim.core.jit import Record
 from evenhand.sim.declared.trials import Trials
 
-_MOST_GAMES, _ENOUGH_MOVES = 40, 3000
+_FEWEST_GAMES, _MOST_GAMES, _ENOUGH_MOVES = 10, 40, 3000
 
 
 class Played(NamedTuple):
@@ -26,6 +26,8 @@ class Measures(NamedTuple):
     listed_a_seat: float
     # The standard deviation of a seat's lead over its average rival.
     spread: float
+    # What every lead is a multiple of.
+    grain: int
 
 
 def random_games(trials: Trials, most_games: int, enough_moves: int) -> Iterator[list[Played]]:
@@ -50,4 +52,7 @@ def measure(trials: Trials) -> Measures:
     table = np.array([trials.scores(steps[-1].after) for steps in games], float)
     leads = (table - table.mean(axis=1, keepdims=True)) * trials.players / (trials.players - 1)
     spread = float(np.sqrt(np.mean(leads**2))) or 1.0
-    return Measures(len(widths) / table.size, sum(widths) / table.size, spread)
+    gaps = np.diff(table).astype(int)
+    # A few long games could share a factor by chance.
+    grain = np.gcd.reduce(gaps, axis=None) if len(games) >= _FEWEST_GAMES else 1
+    return Measures(len(widths) / table.size, sum(widths) / table.size, spread, int(grain) or 1)

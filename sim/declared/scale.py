@@ -61,7 +61,8 @@ class Scale(Packing):
 
     @cached_property
     def vp_step(self) -> int:  # type: ignore[override]
-        return _round(_STEP * self._measures.spread)
+        grain = self._measures.grain
+        return grain * _round(_STEP * self._measures.spread / grain)
 
     def knob_step(self, key: str) -> int:
         """By the largest value that the key has in any entry."""
