@@ -1,4 +1,4 @@
-"""Why a subject is off: what its games show, and how much of its gap each relief removes."""
+"""Why a subject is off: what its games show, and where each relief leaves it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -70,17 +70,20 @@ def count_table(scenario: Scenario, sums: Sums, off: Mapping[tuple[Kind, object]
 def cause_table(
     scenario: Scenario, relieved: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
 ) -> pd.DataFrame:
-    """From each relief's `paired_tables`. An estimate above 0 is a move towards fair.
+    """From each relief's `paired_tables`. A dealt item's parts are not tried for a seat.
 
-    A dealt item's parts are not tried as causes for a seat.
+    The estimate is how much nearer to fair it ends up: its move, less twice any overshoot.
     """
-    lines = []
+    lines, fair = [], 1 / scenario.players
     for (kind, name), way in off.items():
         for cause, tables in relieved.items():
-            own = tables[kind.table][tables[kind.table][kind] == name].dropna(subset="estimate")
-            for row in records(own) * (kind is Kind.DEALT or cause not in scenario.game.parts):
-                ends = sorted([way * row.low, way * row.high])
-                figures = row.games, way * row.estimate + 0.0, *ends, row.before, row.after
+            if kind is Kind.SEAT and cause in scenario.game.parts:
+                continue
+            table = tables[kind.table]
+            for row in records(table[table[kind] == name].dropna(subset="estimate")):
+                nearer = min(way * row.estimate, way * (2 * fair - row.before - row.after)) + 0.0
+                reach = row.high - row.estimate
+                figures = row.games, nearer, nearer - reach, nearer + reach, row.before, row.after
                 start = scenario.players, scenario.bots_label, subject_key(kind, name), cause
                 lines.append((*start, *figures, False, kind.value))
     table = pd.DataFrame(lines, columns=CAUSE_COLUMNS)

@@ -31,8 +31,14 @@ def why_text(setting: Setting, tables: AnyTables, finding: Finding) -> str:
     if not (why := explain(setting.game, tables, finding)):
         return "No cause that was tried clearly explains it." * was_examined(tables, finding)
     evidence, relief = _evidence_and_relief(setting, finding, why)
-    gone = f"{percent(why.part_of_gap, 0)} of the" if why.part_of_gap < 0.995 else "the whole"
-    return f"Why: {f'{evidence}; ' * bool(evidence)}if {relief}, {gone} gap would go."
+    shown = f"{evidence}; " if evidence else ""
+    low, high = setting.fair_band(finding.players)
+    overshoots = why.after < low if finding.gap > 0 else why.after > high
+    beyond = ", which is past a fair share" if overshoots else ""
+    return (
+        f"Why: {shown}if {relief}, it would go from {percent(why.before)} to "
+        f"{percent(why.after)} in a separate test{beyond}."
+    )
 
 
 def cause_tables(tables: AnyTables) -> list[TextTable]:
@@ -50,6 +56,7 @@ def cause_tables(tables: AnyTables) -> list[TextTable]:
     ]
     header = ["Players", "Subject", "Cause lifted", "Wins", "Regained", "95% interval", ""]
     note = (
-        "Regained is the move towards a fair share, in pp. Causes overlap, so they do not add up."
+        "Regained is how much nearer to a fair share it ends up, in pp: an overshoot counts "
+        "against it. Causes overlap, so they do not add up."
     )
     return [TextTable("Every cause that was tried", header, rows, note, labels=3)] * bool(rows)

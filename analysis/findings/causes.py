@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.analysis.causes import subject_key
-from evenhand.analysis.findings.finding import Estimate, Finding
+from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.game import POINTS, Game
 
@@ -15,9 +15,9 @@ _TELLING = 1 / 3
 @dataclass(frozen=True)
 class Explanation:
     cause: str
-    # The win share regained when it is lifted, and that as a part of the gap.
-    regained: Estimate
-    part_of_gap: float
+    # The subject's win share in the games that tested it, as they are and with it lifted.
+    before: float
+    after: float
     counts: dict[str, float]
     # The score source that most sets the subject apart in its direction, and by how many VP.
     source: tuple[str, float]
@@ -39,7 +39,7 @@ def explain(game: Game, tables: AnyTables, finding: Finding) -> Explanation | No
     )
     if not clear:
         return None
-    gap = abs(finding.gap)
+    gap = abs(clear[0].before - finding.fair)
     best = max(
         clear,
         key=lambda r: (r.cause not in game.parts and r.estimate >= _TELLING * gap, r.estimate),
@@ -50,4 +50,4 @@ def explain(game: Game, tables: AnyTables, finding: Finding) -> Explanation | No
     sources = game.part_sources.get(best.cause, game.sources)
     apart = {s: counts[POINTS + s] - counts[f"usual_{POINTS}{s}"] for s in sources}
     source = max(apart.items(), key=lambda each: each[1] * finding.gap)
-    return Explanation(best.cause, Estimate.of(best), best.estimate / gap, counts, source)
+    return Explanation(best.cause, best.before, best.after, counts, source)

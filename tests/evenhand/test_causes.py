@@ -7,8 +7,10 @@ import pytest
 
 import evenhand
 from evenhand.analysis.pricing import shapley_parts
+from evenhand.studies.shared.causes import find_causes
+from evenhand.studies.shared.workbench import Workbench
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
-from tests.support import clones, column
+from tests.support import WONDERS, clones, column, inner_tables, scenario
 
 QUICK = {"panel": "none", "seed": 1}
 
@@ -33,10 +35,12 @@ def test_the_published_game_blames_the_centre_deck_and_the_extra_turn(no_pages):
     assert any(line.endswith("--try empty_centre=reshuffle") for line in commands_of(result))
 
 
-def test_trajan_says_how_much_of_the_first_seats_lead_equal_turns_remove(no_pages):
+def test_trajan_says_where_equal_turns_leave_the_first_seat(no_pages):
     result = evenhand.balance("trajan", players=4, games=2500, set="quarters=1", **QUICK)
     assert clear_causes(result, "seat 1").loc["extra_turn", "low"] > 0
-    assert re.search(r"if every seat had as many turns, .* gap would go", " ".join(result.summary))
+    row = clear_causes(result, "seat 1").loc["extra_turn"]
+    told = f"as many turns, it would go from {row.before:.1%} to {row.after:.1%} in a separate test"
+    assert told in " ".join(result.summary)
 
 
 def test_clones_have_no_cause_and_need_no_compensation(no_pages):
@@ -58,6 +62,20 @@ def test_planted_vp_are_compensated_and_blamed_on_the_right_part(no_pages):
     assert list(clear_causes(result, "olympia").index) == ["stage_vp"]
     assert clear_causes(result, "seat 1").empty
     assert "No cause that was tried clearly explains it." in " ".join(result.summary)
+
+
+@pytest.mark.parametrize(("hidden_vp", "is_cause"), [(1, True), (7, False)])
+def test_a_change_that_overshoots_is_a_cause_only_if_it_ends_nearer_to_fair(hidden_vp, is_cause):
+    """Olympia's stages are 10 VP short, and its power gives some of that back."""
+    planted = {f"wonders.{name}.stages.1.vp": 14 for name in WONDERS if name != "olympia"}
+    planted["wonders.olympia.abilities.gift"] = {"when": "game_end", "do": "vp", "amount": hidden_vp}
+    played = scenario(bots="greedy", rules=clones(planted))
+    verdicts = inner_tables(played, 4000)
+    tables = find_causes(Workbench(played.game, 1, None, False), [played], verdicts, 4000)
+    row = tables["causes"].set_index(["subject", "cause"]).loc["olympia", "stage_vp"]
+    assert row["after"] > row["before"] + 0.1
+    assert row["estimate"] == pytest.approx(0.25 - row["before"] - abs(0.25 - row["after"]))
+    assert row["clear"] == is_cause
 
 
 def test_shapley_values_split_an_interaction_evenly_and_leave_nothing_over():
