@@ -162,12 +162,20 @@ def ladder(setting: Setting, tables: AnyTables) -> Document:
 
 def training(setting: Setting, tables: AnyTables) -> Document:
     trial, answers = tables["trial"], {1: "better", 0: "no clear change", -1: "worse"}
-    said = [
-        f"At {bot.players} players the trained bot, alone among {against}, wins "
-        f"{percent(bot.size.value)} ({share_interval(bot.size)}) of fresh games, against a fair "
-        f"{percent(bot.fair)}: {answers[bot.direction]}."
-        for bot, against in zip(findings_in(trial, Kind.BOT), trial["against"], strict=True)
-    ]
+    weights, said = tables["weights"], []
+    changed = set(weights.loc[weights["before"] != weights["after"], "players"])
+    for bot, against in zip(findings_in(trial, Kind.BOT), trial["against"], strict=True):
+        if bot.players in changed:
+            said.append(
+                f"At {bot.players} players the trained bot, alone among {against}, wins "
+                f"{percent(bot.size.value)} ({share_interval(bot.size)}) of fresh games, against a "
+                f"fair {percent(bot.fair)}: {answers[bot.direction]}."
+            )
+        else:
+            said.append(
+                f"At {bot.players} players training found nothing clearly better than {against}, "
+                "so the file keeps its weights."
+            )
     return Document(
         f"Training for {setting.game.title}", setting.subtitle(), setting.all_notices(), said
     )

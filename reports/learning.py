@@ -10,7 +10,7 @@ from evenhand.analysis.tables import records
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Document, TextTable
 from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, share_interval, with_margin
+from evenhand.reports.words import at_players, percent, share_interval, with_margin
 from evenhand.sim.base.names import counted
 from evenhand.sim.bots.loading import Bot
 
@@ -27,8 +27,9 @@ def progress_line(learned_games: int, row: pd.DataFrame) -> str:
 
 
 def _whole_curve(curve: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
-    """The trial is its last point."""
-    return pd.concat([curve, trial[trial["against"] == curve["against"].iloc[0]]])
+    """The trial is its last point, unless it is of the network that it started from."""
+    is_last = (trial["against"] == curve["against"].iloc[0]) & (trial["learned_games"] > 0)
+    return pd.concat([curve, trial[is_last]])
 
 
 def chart(curve: pd.DataFrame, trial: pd.DataFrame) -> Chart:
@@ -74,14 +75,22 @@ def document(
     trial: pd.DataFrame,
     start: Bot | None,
     rivals: Sequence[Bot],
+    unimproved: Sequence[int],
 ) -> Document:
     origin = f"It went on from {start.name}" if start else "It started from random weights"
     how = f"learned to beat {rivals[0].name}" if rivals else "played only itself"
     caveat = " It may do worse against any other bot." * bool(rivals)
+    said = [*_trial_sentences(trial), f"{origin}, and {how}.{caveat}"]
+    if start and unimproved:
+        said.insert(
+            0,
+            f"At {at_players(unimproved)} it ended up worse than {start.name}, so the file keeps "
+            "the old network. More --minutes may help.",
+        )
     return Document(
         f"A bot that taught itself {setting.game.title}",
         setting.subtitle(with_bots=False),
         setting.all_notices(),
-        [*_trial_sentences(trial), f"{origin}, and {how}.{caveat}"],
+        said,
         headline=[_curve_table(own) for _, own in _whole_curve(curve, trial).groupby("players")],
     )

@@ -2,7 +2,7 @@
 
 Each trial nudges every weight up or down at random, and seats the nudged bot against its mirror
 image. The same games are then played with the two swapped, which cancels most of the luck. Weights
-move towards whichever did better; the answer is their average over the later trials.
+move towards whichever did better. Their averages over stretches of the trials are the candidates.
 """
 
 import math
@@ -31,7 +31,8 @@ _STUDIES_WORTH = 15
 _NUDGE = 0.7
 _FIRST_RATE = 5.0
 _LAST_RATE = 1.0
-_AVERAGED = 0.5
+# Each candidate is the average over the later half of this part of the rounds.
+_STRETCHES = (1, 1 / 2, 1 / 4, 1 / 8)
 
 
 def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
@@ -78,13 +79,13 @@ def in_whole_rounds(game: Game, games: int) -> int:
 
 def train(
     scenario: Scenario, games: int, in_order: InOrder, played: Callable[[int], None]
-) -> dict[str, float]:
-    """Better weights for the scenario's bot, in its rules and at its table size."""
+) -> list[dict[str, float]]:
+    """Weights to try for the scenario's bot, in its rules and at its table size."""
     (bot,) = scenario.bots
     assert bot.script is not None
     start, declared = bot.weights_at(scenario.players), scenario.game.scripts[bot.script]
     steps = np.array([declared[name].step for name in start])
-    weights, summed = np.array(list(start.values())), np.zeros(len(start))
+    weights, path = np.array(list(start.values())), []
     rulebooks, rng = scenario.pack_rules().base, np.random.default_rng(scenario.seed)
 
     def with_weights(values: NDArray[np.float64]) -> Bot:
@@ -92,9 +93,8 @@ def train(
 
     game = scenario.game
     rounds, half = in_whole_rounds(game, games) // _round_games(game), _pairs_per_trial(game)
-    averaged = max(1, int(rounds * _AVERAGED))
     for number in range(rounds):
-        nudges = rng.choice([-1.0, 1.0], (_TRIALS_PER_ROUND, len(steps))) * steps
+        signs = rng.choice([-1.0, 1.0], (_TRIALS_PER_ROUND, len(steps)))
         trials = [
             partial(
                 _advantage,
@@ -103,13 +103,15 @@ def train(
                 [with_weights(weights + sign * _NUDGE * nudge) for sign in (1, -1)],
                 range(trial * half, (trial + 1) * half),
             )
-            for trial, nudge in enumerate(nudges, number * _TRIALS_PER_ROUND)
+            for trial, nudge in enumerate(signs * steps, number * _TRIALS_PER_ROUND)
         ]
-        rate = (_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds) / math.sqrt(game.cost)
-        for nudge, advantage in zip(nudges, in_order(trials), strict=True):
-            weights = weights + rate * advantage * nudge
-        summed += weights * (number >= rounds - averaged)
+        rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds
+        move = rate / math.sqrt(game.cost) * (np.array(list(in_order(trials))) @ signs)
+        # The trials say nothing of weights beyond the nudges, and a threshold makes a huge slope.
+        reach = _NUDGE * rate / _FIRST_RATE
+        weights = weights + steps * move * reach / max(reach, np.abs(move).max())
+        path.append(weights)
         played(_round_games(game))
-    return {
-        name: round(float(value), 3) for name, value in zip(start, summed / averaged, strict=True)
-    }
+    ends = dict.fromkeys(math.ceil(rounds * part) for part in _STRETCHES)
+    averages = (np.mean(path[end // 2 : end], axis=0).round(3).tolist() for end in ends)
+    return [dict(zip(start, values, strict=True)) for values in averages]

@@ -107,6 +107,16 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
     assert load_bot(TRAWL, "more.toml").networks[0].past.games == 18_000
 
 
+def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch):
+    evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
+    forgotten = learning.first_knowledge(TRAWL, None, 1)
+    monkeypatch.setattr(learning, "learn_round", lambda *_: forgotten)
+    more = {"from_": "mine.toml", "games": 100, "set": LONG_TRIPS, "out": "more.toml"}
+    result = evenhand.bots.learn("trawl", **more, **QUIET)
+    assert hashes("more.toml") == hashes("mine.toml")
+    assert "the file keeps the old network" in " ".join(result.summary)
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -71,13 +71,11 @@ def test_training_mends_a_bad_bot_and_writes_a_file_that_plays():
 
 
 def test_training_does_not_depend_on_the_workers():
-    texts = [
-        evenhand.bots.train("architects", players="2,3", games=1, seed=1, workers=n)
-        .files["bot"]
-        .read_text()
-        for n in (1, 2)
-    ]
-    assert texts[0] == texts[1]
+    from_text('base = "greedy"\n[weights]\nusable = -1\ngold = 1')
+    options = {"bots": "mine.toml", "players": "2,3", "games": 1, "seed": 1}
+    first, second = (evenhand.bots.train("architects", workers=n, **options) for n in (1, 2))
+    assert first.files["bot"].read_text() == second.files["bot"].read_text()
+    assert (first.tables["weights"]["before"] != first.tables["weights"]["after"]).any()
 
 
 def test_the_ladder_shows_strength_skill_and_habits(command):

@@ -43,12 +43,14 @@ from evenhand.studies.shared.workbench import Workbench, batch_of
 
 LEARNED = "learned"
 _NETWORK_BYTES = 2_000_000
-_TRIAL_SEED, _CURVE_SEED = 1, 2
+_TRIAL_SEED, _CURVE_SEED, _CHOOSING_SEED = 1, 2, 3
 # The curve's games and the trial's, as parts of those learned from. Roughly what a game of practice
 # costs, in games of a learned bot, and how much of `Game.cost` two cores get through in a second.
 _CURVE_SHARE, _TRIAL_SHARE = 0.1, 0.25
 _PRACTICE_COST, _WORK_A_SECOND = 3, 300_000
 _FEWEST_GAMES = 20
+# To choose between a network and the one that it went on from, however little it learned.
+_CHOOSING_GAMES = 4000
 
 
 def _allowance(game: Game, minutes: float | str | None, games: options.Count | None) -> Allowance:
@@ -81,20 +83,20 @@ def _row(match: Scenario, sums: Sums) -> pd.DataFrame:
 
 @dataclass
 class _Examiner:
-    """Plays what was learned against fixed rivals. Nothing is chosen by the results."""
+    """Plays what was learned against fixed rivals."""
 
     bench: Workbench
     allowance: Allowance
     sizes: int
 
-    def games(self, match: Scenario, share: float) -> int:
+    def games(self, match: Scenario, share: float, least: int = 0) -> int:
         """At one table size. Slow rivals get fewer."""
         game = match.game
         usual = game.cost * game.learned_cost
         practice = (
             self.allowance.seconds * _WORK_A_SECOND / (_PRACTICE_COST * usual * match.players)
         )
-        games = (self.allowance.games or practice) * share / self.sizes
+        games = max(least, (self.allowance.games or practice) * share / self.sizes)
         return max(
             _FEWEST_GAMES, round(min(games, game.usual_games) * min(1, usual / cost_of(match)))
         )
@@ -113,6 +115,24 @@ class _Examiner:
             points.append((learned, sums))
         return points
 
+    def better(
+        self, bases: list[Scenario], old: Network, new: Network, rival: Bot | None
+    ) -> Network:
+        """The one that wins more alone among the rival, or else among the old one."""
+        among = rival or Bot("as it was", networks=[old])
+        matches = [
+            _match(base, Bot(LEARNED, networks=[network]), among, _CHOOSING_SEED)
+            for network in (old, new)
+            for base in bases
+        ]
+        batches = [
+            batch_of(play_match, each, self.games(each, _TRIAL_SHARE, _CHOOSING_GAMES))
+            for each in matches
+        ]
+        rows = pd.concat(map(_row, matches, self.bench.play_all("Comparing", batches)))
+        before, after = rows["estimate"].to_numpy().reshape(2, -1).sum(axis=1)
+        return new if after >= before else old
+
     def trial(self, bases: list[Scenario], bot: Bot, rivals: list[Bot]) -> pd.DataFrame:
         matches = [_match(base, bot, rival, _TRIAL_SEED) for rival in rivals for base in bases]
         batches = [batch_of(play_match, each, self.games(each, _TRIAL_SHARE)) for each in matches]
@@ -127,6 +147,8 @@ class _Learned(NamedTuple):
     # By table size, the games that its network learned from; and those of all networks.
     games_at: dict[int, int]
     games: int
+    # The table sizes at which it did worse than its start, whose network it keeps.
+    unimproved: list[int]
 
 
 def _learn(
@@ -148,9 +170,15 @@ def _learn(
     schoolings[0].warm_up(bench)
     with bench.task("Learning", len(bases)):
         networks = [each.run(bench, len(each.tables)) for each in schoolings]
+    unimproved = []
+    for place, (old, own) in enumerate(groups.items()):
+        if old and examiner.better(own, old, networks[place], rival) is old:
+            networks[place] = old
+            unimproved += [base.players for base in own]
     games_at = {table.players: each.games for each in schoolings for table in each.tables}
     kept = [n for n in (start.networks if start else []) if n.past.players - games_at.keys()]
-    bot = Bot(LEARNED, "taught itself by playing", networks=(networks + kept)[:MAX_NETWORKS])
+    networks = list(dict.fromkeys(networks + kept))
+    bot = Bot(LEARNED, "taught itself by playing", networks=networks[:MAX_NETWORKS])
     curve = [
         _row(_match(base, bot, yardstick, _CURVE_SEED), sums).assign(learned_games=learned)
         for schooling, own in zip(schoolings, groups.values(), strict=True)
@@ -158,7 +186,7 @@ def _learn(
         for base, (learned, sums) in zip(own, point, strict=True)
     ]
     games = sum(each.games for each in schoolings)
-    return _Learned(bot, pd.concat(curve, ignore_index=True), games_at, games)
+    return _Learned(bot, pd.concat(curve, ignore_index=True), games_at, games, unimproved)
 
 
 def _examiners(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
@@ -194,7 +222,8 @@ def learn(
     Args:
         minutes: How long to learn. By default a few minutes, which the game sets.
         games: Or else how many games to learn from, in all. With `seed` that fixes the result.
-        from_: A learned bot to go on from. By default it starts from random weights.
+        from_: A learned bot to go on from, which is kept if it does better than the result. By
+            default it starts from random weights.
         against: A fixed bot to learn to beat. By default it plays only itself.
         out: The bot file. Its networks and its learning curve go beside it. By default
             learned.toml in a new folder in out/.
@@ -211,10 +240,13 @@ def learn(
         start = start and replace(taught(study.bench, start, found), adapts=False)
         rivals = _examiners(bases[0].bots[0], named, start)
         examiner = _Examiner(study.bench, allowance, len(bases))
-        bot, curve, games_at, played = _learn(examiner, bases, start, first(named, None), rivals[0])
+        learned = _learn(examiner, bases, start, first(named, None), rivals[0])
+        bot, curve, games_at, played, unimproved = learned
         trial = examiner.trial(bases, bot, rivals)
-        trial["learned_games"] = trial["players"].map(games_at)
-        document = learning_report.document(Setting(bases, played), curve, trial, start, named)
+        trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
+        document = learning_report.document(
+            Setting(bases, played), curve, trial, start, named, unimproved
+        )
         heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
         *networks, own = bot_files(found, bot, path, heading).items()
         files = {"bot": own, "curve": (picture, learning_report.chart(curve, trial).svg)}

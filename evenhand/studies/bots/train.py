@@ -17,7 +17,7 @@ from evenhand.studies.shared.matches import alone, play_match
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
-from evenhand.studies.shared.training import check_trainable, trained_weights
+from evenhand.studies.shared.training import check_trainable, trained_weights, trial_games
 from evenhand.studies.shared.workbench import work_in
 
 
@@ -47,6 +47,8 @@ def train(
 ) -> Result:
     """Fit a scripted bot's weights, try it on fresh games, and write a bot file, `files["bot"]`.
 
+    Unless the new weights are clearly better, the file keeps the old ones.
+
     Args:
         games: Games to train on at each table size.
         bots: The scripted bot to start from.
@@ -56,18 +58,17 @@ def train(
         found, counts, scenarios = study.game, study.sizes(), study.scenarios()
         check_trainable(scenarios[0])
         count = fitting.in_whole_rounds(found, options.games(games, fitting.usual_games(found)))
-        trial_games = min(count, found.usual_games // 2)
+        tried = trial_games(scenarios[0], count)
         path = study.claim_file("trained.toml")
         scenarios, bench = study.prepare(scenarios), study.bench
         start = scenarios[0].bots[0]
-        with bench.task("Training", sum(work_in(s, count + trial_games) for s in scenarios)):
+        with bench.task("Training", sum(work_in(s, count + tried) for s in scenarios)):
             weights = {s.players: trained_weights(bench, s, count) for s in scenarios}
             bot = _with_weights(start, weights)
             entrant = replace(bot, name="trained" if start.name != "trained" else "retrained")
             trials = [alone(s.on_fresh_seed(1), entrant, start) for s in scenarios]
             trial = [
-                strength_table(s, bench.sums(play_match, s, trial_games), [entrant.name])
-                for s in trials
+                strength_table(s, bench.sums(play_match, s, tried), [entrant.name]) for s in trials
             ]
         moved = [
             (size, name, start.weights_at(size)[name], value)
