@@ -2,6 +2,9 @@
 
 Win share saturates, which would fake an interaction, so all is put in VP first. Each game is
 branched for the grants and for a short ladder of VP, and a grant's price is read off that ladder.
+
+A gamble is worth more to a seat that is behind than to one ahead, so any second gift would seem to
+spoil it. So the items of a pair are paid for in VP, which keeps the seat about level in every arm.
 """
 
 from collections.abc import Callable, Mapping
@@ -21,10 +24,11 @@ Numbers = NDArray[Any]
 # An experiment's number, and within it the number of the seat's dealt item, or 0 for all.
 Key = tuple[int, int]
 
-# Less than this is never called clear: it is within the error of reading between rungs.
-LEAST_VP = 0.5
-# The pairs that are played again: so many at most, if this many standard errors from 0.
-MOST_CONFIRMED, _SUSPECT = 12, 2.0
+# Less than this, in steps of VP, is never called clear: it is within the error of reading between
+# rungs.
+_LEAST_STEPS = 0.5
+# A pair is played again if it is this many standard errors from 0.
+_SUSPECT = 2.0
 _LEAST_GAMES, _NUDGE, _EDGE = 30, 1e-4, 1e-3
 _probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
 
@@ -50,6 +54,11 @@ class Arms:
     games: int
     means: Numbers
     covariance: Numbers
+
+    @property
+    def open_side(self) -> int:
+        """1 if the last arm all but always wins, and -1 if it all but never does."""
+        return int(self.means[-1] > 1 - 2 * _EDGE) - int(self.means[-1] < 2 * _EDGE)
 
     def measure(self, value_of: Callable[[Numbers], float]) -> tuple[float, float]:
         """A smooth function of the means, and its standard error by the delta method."""
@@ -85,7 +94,7 @@ def _in_vp(means: Numbers, ladder: Numbers) -> Numbers:
 
 
 def pair_interaction(arms: Arms, ladder: Numbers) -> tuple[float, float]:
-    """After the ladder come the first item, the second, and both."""
+    """After the ladder come the first item, the second, and both, each less its price in VP."""
     return arms.measure(lambda means: float(_in_vp(means, ladder) @ [-1, -1, 1]))
 
 
@@ -102,25 +111,31 @@ def dealt_interactions(by_dealt: list[Arms], ladder: Numbers) -> list[tuple[floa
 
 
 def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
-    """In place of the column `error`. Rows that could not be measured are dropped."""
+    """In place of the columns `error` and `open_side`. What could not be measured is dropped."""
     table = table.dropna(subset=["estimate", "error"])
-    margin = z_for() * table["error"]
-    ends = {"low": table["estimate"] - margin, "high": table["estimate"] + margin}
-    return table.drop(columns="error").assign(**ends)
+    margin, side = z_for() * table["error"], table["open_side"]
+    return table.drop(columns=["error", "open_side"]).assign(
+        low=(table["estimate"] - margin).mask(side < 0),
+        high=(table["estimate"] + margin).mask(side > 0),
+    )
 
 
-def suspects(screened: pd.DataFrame) -> pd.Index:
+def _margins(table: pd.DataFrame) -> "pd.Series[float]":
+    return (table["high"] - table["estimate"]).fillna(table["estimate"] - table["low"])
+
+
+def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
     size = screened["estimate"].abs()
-    errors = size * z_for() / (screened["high"] - screened["estimate"])
-    return errors[(errors > _SUSPECT) & (size > LEAST_VP)].nlargest(MOST_CONFIRMED).index
+    errors = size * z_for() / _margins(screened)
+    return screened.index[(errors > _SUSPECT) & (size > _LEAST_STEPS * step)]
 
 
-def with_confirmed(screened: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
+def with_confirmed(screened: pd.DataFrame, fresh: pd.DataFrame, step: int) -> pd.DataFrame:
     """The suspects' figures are replaced by fresh ones, and only those can be clear."""
-    chosen = suspects(screened)
+    chosen = suspects(screened, step)
     fresh = fresh[fresh.index.isin(chosen)]
-    margin = (fresh["high"] - fresh["estimate"]) * z_for(len(chosen)) / z_for()
-    clear = fresh["estimate"].abs() > np.maximum(margin, LEAST_VP)
+    margin = _margins(fresh) * z_for(len(chosen)) / z_for()
+    clear = fresh["estimate"].abs() > np.maximum(margin, _LEAST_STEPS * step)
     rest = screened.drop(chosen).assign(confirmed=False, clear=False)
     table = pd.concat([rest, fresh.assign(confirmed=True, clear=clear)]) if len(fresh) else rest
     return table.loc[screened.index.intersection(table.index, sort=False)]

@@ -5,9 +5,10 @@ import pandas as pd
 from evenhand.analysis.findings.finding import Estimate
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import records
+from evenhand.reports.prices import price
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
-from evenhand.reports.words import phrase, signed, vp_amount
+from evenhand.reports.words import phrase, signed
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import Game
 
@@ -30,12 +31,13 @@ def _pair(game: Game, first: str, second: str, kind: str) -> str:
 
 def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
     """The largest first."""
-    said = [
-        f"{_pair(game, row.first, row.second, row.kind)} is worth "
-        f"{vp_amount(Estimate.of(row), 1 if row.estimate > 0 else -1)} "
-        f"{'more' if row.estimate > 0 else 'less'} than its parts."
-        for row in records(_clear(table))
-    ]
+    said = []
+    for row in records(_clear(table)):
+        vp, way = Estimate.of(row), "more"
+        if vp.value < 0:
+            vp, way = Estimate(-vp.value, -vp.high, -vp.low), "less"
+        pair = _pair(game, row.first, row.second, row.kind)
+        said.append(f"{pair} is worth {price(vp)} {way} than its parts.")
     with_dealt = f", and none with a {plain(game.dealt)}," * bool(game.dealt)
     none = f"No pair of {plain(plural(game.picked))}{with_dealt} is "
     return said[:most] or [none + "clearly worth more or less than its parts."] * bool(len(table))
@@ -80,9 +82,9 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
         "from its average."
     )
     method = (
-        "A random seat is given neither, each and both, in the same games, and each grant is put "
-        f"in VP.{with_dealt * bool(game.dealt)} All pairs were screened on a few games. Only those "
-        "that stood out, and did so again on fresh games, are called clear."
+        "A random seat buys neither, each and both at their usual worth, in the same games, and "
+        f"each gain is put in VP.{with_dealt * bool(game.dealt)} All pairs were screened on a few "
+        "games. Only those that stood out, and did so again on fresh games, are called clear."
     )
     drawn = [_heat_map(game, caption, own) for caption, own in maps.items() if len(own)]
     said, tables = sentences(game, table, None), [confirmed] * bool(rows)

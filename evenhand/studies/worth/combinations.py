@@ -1,7 +1,7 @@
 """Screen every pick with every other and with every dealt item, then confirm the extremes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations_with_replacement
 
@@ -28,13 +28,21 @@ class _Experiment:
     """Two picks, or one that is split by what its seat was dealt."""
 
     items: tuple[str, ...]
-    # Whole VP from 0 up, round what they are worth.
+    # The VP that a seat pays for each, and those that it gets in place of any, from the fewest up.
+    prices: tuple[int, ...]
     ladder: tuple[int, ...]
 
     @property
     def arms(self) -> list[Arm]:
-        gifts = [_FIRST, _SECOND, _BOTH] if len(self.items) > 1 else [_FIRST]
-        return [Arm(vp=vp) for vp in self.ladder] + [Arm(gives) for gives in gifts]
+        arms = [*(Arm(vp=vp) for vp in self.ladder), Arm(_FIRST, -self.prices[0])]
+        if len(self.items) > 1:
+            arms += [Arm(_SECOND, -self.prices[1]), Arm(_BOTH, -sum(self.prices))]
+        return arms
+
+    def reaching(self, figures: list[int]) -> "_Experiment":
+        """With a ladder long enough to read these without going past its ends."""
+        rungs = {*self.ladder, min(*self.ladder, *figures), max(*self.ladder, *figures)}
+        return replace(self, ladder=tuple(sorted(rungs)))
 
     def times(self, scenario: Scenario) -> int:
         """So many games for each of the batch's, since each dealt item gets only some of them."""
@@ -53,17 +61,21 @@ def _play(scenario: Scenario, games: range, turns: list[int], tried: list[_Exper
     return combos.branch_sums(branches)
 
 
+def _in_steps(vp: float, step: int) -> int:
+    return round(vp / step) * step
+
+
 def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experiment]:
-    supply, least = scenario.supply, max(1, round(scenario.game.close_margin / 2))
+    step = scenario.game.vp_step
+    rung = max(step, _in_steps(scenario.game.close_margin / 2, step))
+    prices = {item: _in_steps(vp, step) for item, vp in worth.items()}
     pairs = combinations_with_replacement(worth, 2)
     groups = [
         *((item,) for item in worth if scenario.game.dealt),
-        *(p for p in pairs if p[0] != p[1] or supply[p[0]] > 1),
+        *(p for p in pairs if p[0] != p[1] or scenario.supply[p[0]] > 1),
     ]
-    tops = [max(least * len(own), round(sum(worth[item] for item in own))) for own in groups]
     return [
-        _Experiment(own, (0, top) if len(own) == 1 else (0, top // 2, top))
-        for own, top in zip(groups, tops, strict=True)
+        _Experiment(own, tuple(prices[item] for item in own), (-rung, 0, rung)) for own in groups
     ]
 
 
@@ -77,13 +89,13 @@ def _table(scenario: Scenario, tried: list[_Experiment], sums: Sums) -> pd.DataF
         if len(each.items) > 1:
             for arms in own.values():
                 found = combos.pair_interaction(arms, ladder)
-                rows.append((*each.items, Kind.PICKED.value, arms.games, *found))
+                rows.append((*each.items, Kind.PICKED.value, arms.games, *found, arms.open_side))
         elif own:
             apart = combos.dealt_interactions(list(own.values()), ladder)
             for (dealt, arms), found in zip(own.items(), apart, strict=True):
                 pair = each.items[0], scenario.dealt_items[dealt], Kind.DEALT.value
-                rows.append((*pair, arms.games, *found))
-    table = pd.DataFrame(rows, columns=[*_PAIR, "games", "estimate", "error"])
+                rows.append((*pair, arms.games, *found, arms.open_side))
+    table = pd.DataFrame(rows, columns=[*_PAIR, "games", "estimate", "error", "open_side"])
     return combos.with_intervals(table.astype({"estimate": float, "error": float}).set_index(_PAIR))
 
 
@@ -92,6 +104,7 @@ def find_combos(
 ) -> pd.DataFrame:
     """`worth` has each pick's rough price. `games` are those of one of the study's experiments."""
     turns, every = pick_moments(scenario), _experiments(scenario, worth)
+    step = scenario.game.vp_step
 
     def play(label: str, tried: list[_Experiment], share: float, seed: int) -> pd.DataFrame:
         count = max(1, round(games * share / scenario.game.cost**0.5))
@@ -103,10 +116,13 @@ def find_combos(
         return _table(scenario, tried, sums)
 
     screened = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
-    chosen = {(a, b) if kind == Kind.PICKED else (a,) for a, b, kind in combos.suspects(screened)}
-    if again := [each for each in every if each.items in chosen]:
+    chosen: dict[tuple[str, ...], list[int]] = {}
+    for first, second, kind in combos.suspects(screened, step):
+        vp = _in_steps(screened["estimate"][first, second, kind], step)
+        chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
+    if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
         fresh = play("Confirming combinations", again, _CONFIRM, _FRESH_SEED)
-    table = combos.with_confirmed(screened, fresh).reset_index()
+    table = combos.with_confirmed(screened, fresh, step).reset_index()
     table.insert(0, "bots", scenario.bots_label)
     table.insert(0, "players", scenario.players)
     return table
