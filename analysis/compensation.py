@@ -1,56 +1,104 @@
-"""Solve for the whole starting VP that make the seats fair.
+"""The whole starting VP that make the seats fair: what to try, and which try was best."""
 
-The model only proposes what to play next: each seat's odds grow by a fixed factor with each VP.
-"""
-
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from evenhand.sim.core.outcome import TIE_BREAKS
+from evenhand.sim.driver.head_starts import win_shares
+
 Numbers = NDArray[Any]
-
-# Keeps a share of 0 finite.
-_EDGE = 0.002
-_OFFSETS = np.linspace(0, 1, 20, endpoint=False)
+# More VP for each seat. The seat that needs least gets 0.
+Given = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Compensator:
-    players: int
-    # The win share that one more starting VP adds to a fair seat.
-    share_per_vp: float
+class Try(NamedTuple):
+    """What came of some starting VP: each seat's win share, and the `levelling` still needed."""
 
-    @property
-    def _slope(self) -> float:
-        return self.share_per_vp * self.players**2 / (self.players - 1)
+    shares: Numbers
+    step: Numbers
 
-    def _exact(self, given: Numbers, shares: Numbers) -> Numbers:
-        odds = np.log(np.maximum(shares, _EDGE))
-        return np.asarray(given + (odds.mean() - odds) / self._slope)
 
-    def next_try(self, given: Numbers, shares: Numbers) -> Numbers:
-        """From the `shares` that came of `given` VP. The seat that needs least gets 0."""
-        exact = self._exact(given, shares)
-        whole = np.floor(exact - exact.min() + _OFFSETS[:, None])
-        odds = np.exp(self._slope * (whole - exact + exact.min()))
-        gaps = np.abs(odds / odds.sum(axis=1, keepdims=True) - 1 / self.players).max(axis=1)
-        return np.asarray(whole[gaps.argmin()], int)
+def _worst_gap(shares: Numbers) -> float:
+    return float(np.abs(shares - 1 / len(shares)).max())
 
-    def table(self, given: Numbers, seats: pd.DataFrame) -> pd.DataFrame:
-        """From the `seats` table under those VP.
 
-        `low` and `high` span the whole number, and the fraction that would be exactly fair.
-        """
-        ends = [given + (1 / self.players - seats[e]) / self.share_per_vp for e in ("high", "low")]
-        return seats[["players", "bots", "seat", "games"]].assign(
-            estimate=given,
-            low=np.minimum(given, ends[0]),
-            high=np.maximum(given, ends[1]),
-            win_share=seats["estimate"],
-            win_share_low=seats["low"],
-            win_share_high=seats["high"],
-            verdict=seats["verdict"],
-        )
+def _typical_gap(shares: Numbers) -> float:
+    return float(shares.std())
+
+
+def _moves(standing: Numbers) -> Iterator[Numbers]:
+    """One more VP for the weakest seats; and for each seat alone, what would make it fair."""
+    players = len(standing)
+    ranks = win_shares(standing).mean(axis=1).argsort(kind="stable").argsort()
+    for count in range(1, players):
+        yield (ranks < count).astype(int)
+    for seat, alone in enumerate(np.eye(players, dtype=int)):
+        behind = np.delete(standing, seat, 0).max(axis=0) // TIE_BREAKS
+        behind -= standing[seat] // TIE_BREAKS
+        needed = np.quantile(behind, 1 / players, method="lower")
+        yield from (alone * (needed + more) for more in (-1, 0, 1))
+
+
+def _descend(standing: Numbers, vp: Numbers, gap_of: Callable[[Numbers], float]) -> Numbers:
+    def given(own: Numbers) -> Numbers:
+        return np.asarray(standing + own[:, None] * TIE_BREAKS)
+
+    while True:
+        nearby = [vp, *(vp + move for move in _moves(given(vp)))]
+        best = min(nearby, key=lambda own: gap_of(win_shares(given(own)).mean(axis=1)))
+        if best is vp:
+            return vp
+        vp = best
+
+
+def levelling(standing: Numbers) -> Numbers:
+    """The VP that, added to these final `standings`, bring the seats nearest to fair."""
+    scores = standing // TIE_BREAKS
+    vp = np.quantile(scores[0] - scores, 0.5, axis=1, method="lower")
+    # The typical gap has fewer dead ends, but a verdict goes by the worst.
+    for gap_of in (_typical_gap, _worst_gap):
+        vp = _descend(standing, vp, gap_of)
+    return np.asarray(vp - vp.min())
+
+
+def best_try(tried: Mapping[Given, Try]) -> Given:
+    """Of equals, such as those in which one seat always wins, the one that needs least more."""
+    return min(tried, key=lambda given: (_worst_gap(tried[given].shares), tried[given].step.max()))
+
+
+def next_try(tried: Mapping[Given, Try], room: Numbers) -> Given | None:
+    """From the best so far. Each seat has `room` for so many VP. None if nothing is left to try.
+
+    VP that change how a game goes, as in a race, can do more than final scores suggest. So a step
+    that fails is halved, and then the seat that is furthest from fair is moved by one.
+    """
+    best = best_try(tried)
+    shares, step = tried[best]
+    gaps = 1 / len(shares) - shares
+    nudge = np.sign(gaps) * (np.arange(len(gaps)) == np.abs(gaps).argmax())
+    halved = (np.rint(step / 2**times) for times in range(int(step.max()).bit_length()))
+    for change in [*halved, nudge]:
+        vp = best + change.astype(int)
+        if (given := tuple(np.minimum(vp - vp.min(), room).tolist())) not in tried:
+            return given
+    return None
+
+
+def compensation_table(given: Given, seats: pd.DataFrame) -> pd.DataFrame:
+    """From the `seats` table under those VP, with the edges that are left.
+
+    `low` and `high` span the whole number, and the fraction that would be exactly fair.
+    """
+    return seats[["players", "bots", "seat", "games"]].assign(
+        estimate=given,
+        low=np.array(given) - seats["vp_high"].clip(lower=0),
+        high=np.array(given) - seats["vp_low"].clip(upper=0),
+        win_share=seats["estimate"],
+        win_share_low=seats["low"],
+        win_share_high=seats["high"],
+        verdict=seats["verdict"],
+    )

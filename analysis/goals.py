@@ -51,6 +51,15 @@ class Aim(NamedTuple):
         goal = Goal(fair, band * (1 - ALLOWANCE), is_share, error * games**0.5)
         return cls(goal, kinds, rows["estimate"])
 
+    @property
+    def is_far_off(self) -> bool:
+        """Whether any win share is half as far from fair as it could be."""
+        shares, fair = (
+            self.baseline.to_numpy()[self.goal.is_share],
+            self.goal.fair[self.goal.is_share],
+        )
+        return bool(((shares < fair / 2) | (shares > (1 + fair) / 2)).any())
+
     def cells(self, tables: AnyTables) -> Numbers:
         """What was not measured counts as unchanged."""
         measured = cell_rows(tables, self.kinds)["estimate"].reindex(self.baseline.index)

@@ -18,15 +18,24 @@ def band_round(median: float) -> tuple[float, float]:
 
 
 def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
-    """In VP. A worth beyond the curve is given as the curve's end, with no bound on that side."""
-    table = curve.price(effects({"effects": gains["gains"]}, items))
+    """In VP: what was paid for each, and what it gained beyond that.
+
+    A gain beyond the curve is given as the curve's end, with no bound on that side.
+    """
+    free, rest = (gains["gains"].filter(name=name) for name in ("gain", "beyond"))
+    payments = dict(rest.select("item", "paid").iter_rows())
+    gain, table = (
+        effects({"effects": own.drop("name", "paid").rename({"item": "name"})}, items)
+        for own in (free, rest)
+    )
+    table, paid = curve.price(table), np.array([payments[item] for item in table.index])
     return pd.DataFrame(
         {
             "games": table["games"],
-            "estimate": np.interp(table["estimate"], curve.gain, curve.vp),
-            "low": table["vp_low"].mask(table["low"] > curve.gain[-1], curve.vp[-1]),
-            "high": table["vp_high"].mask(table["high"] < curve.gain[0], curve.vp[0]),
-            "win_share_gain": table["estimate"],
+            "estimate": paid + np.interp(table["estimate"], curve.gain, curve.vp),
+            "low": paid + table["vp_low"].mask(table["low"] > curve.gain[-1], curve.vp[-1]),
+            "high": paid + table["vp_high"].mask(table["high"] < curve.gain[0], curve.vp[0]),
+            "win_share_gain": gain["estimate"],
         }
     )
 

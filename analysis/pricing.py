@@ -10,6 +10,8 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
+from evenhand.analysis.edges import VP_COLUMNS
+from evenhand.analysis.findings.finding import Estimate
 from evenhand.analysis.intervals import means, z_for
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import by_subject
@@ -23,7 +25,6 @@ VP_STEPS = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 _FLATTEST_SLOPE = 0.001
 # The curve's error is taken at each end of an interval, which that error moves in turn.
 _REFINEMENTS = 4
-_PRICES = {"vp": "estimate", "vp_low": "low", "vp_high": "high"}
 
 
 def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
@@ -68,6 +69,20 @@ def shapley_parts(shares: Mapping[frozenset[str], Numbers], parts: Sequence[str]
         )
         for part in parts
     }
+
+
+def parts_in_vp(edges: Mapping[frozenset[str], Estimate], parts: Sequence[str]) -> pd.DataFrame:
+    """An `edge` in VP, its `shapley_parts` and the `rest`, from the edge of each mix of parts.
+
+    The mixes share their luck, which is ignored, so the parts' intervals err wide.
+    """
+    values, margins = np.array([(edge.value, edge.margin) for edge in edges.values()]).T
+    weights = shapley_parts(dict(zip(edges, np.eye(len(edges)), strict=True)), parts)
+    rows = {"edge": edges[frozenset()], "rest": edges[frozenset(parts)]}
+    for part, own in weights.items():
+        vp, margin = own @ values, math.hypot(*own * margins)
+        rows[part] = Estimate(vp, vp - margin, vp + margin)
+    return pd.DataFrame(rows.values(), list(rows), VP_COLUMNS)
 
 
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
@@ -137,33 +152,14 @@ class Curve:
         variance = np.einsum("ie,ij,je->e", weights, self.covariance, weights)
         return np.asarray(z_for() * np.sqrt(np.maximum(variance, 0)))
 
-    def _prices(self, table: pd.DataFrame, start: float, way: int = 1) -> dict[str, Numbers]:
-        """The VP that each effect adds to `start` VP, or with a `way` of -1 takes from them."""
-        estimate = table["estimate"].to_numpy(float)
-
-        def price(effect: Numbers) -> Numbers:
-            return self.price_of(self.gain_of(start) + way * effect)
-
-        ends = {"vp": price(estimate)}
-        for name, side in (("vp_low", -1), ("vp_high", 1)):
-            own = table[_PRICES[name]].to_numpy(float) - estimate
-            end = price(estimate + own)
-            for _ in range(_REFINEMENTS):
-                end = price(estimate + side * np.hypot(own, self._margin(start, end)))
-            ends[name] = end
-        return {name: way * (end - start) + 0.0 for name, end in ends.items()}
-
-    def price_parts(self, table: pd.DataFrame) -> pd.DataFrame:
-        """As `price`, for an edge (the first row) and then what is lost without each part."""
-        edge, parts = float(self.price_of(table["estimate"].iloc[0])), table.iloc[1:]
-        prices = self._prices(parts, edge, -1)
-        return pd.concat([self.price(table.iloc[:1]), parts.assign(**prices)])
-
-    def price_shares(self, table: pd.DataFrame) -> pd.DataFrame:
-        """As `price`, for win shares: the head start that would lift a fair share to each."""
-        edges = table[list(_PRICES.values())].sub(table["fair_share"], axis=0)
-        return table.join(self.price(edges)[list(_PRICES)])
-
     def price(self, table: pd.DataFrame, above: float = 0.0) -> pd.DataFrame:
         """Add `vp` and its interval, for effects that were measured from a grant of `above` VP."""
-        return table.assign(**{name: above + vp for name, vp in self._prices(table, above).items()})
+        gain = self.gain_of(above) + table["estimate"].to_numpy(float)
+        prices = {"vp": self.price_of(gain)}
+        for name, side in (("low", -1), ("high", 1)):
+            own = (table[name] - table["estimate"]).to_numpy(float)
+            end = self.price_of(gain + own)
+            for _ in range(_REFINEMENTS):
+                end = self.price_of(gain + side * np.hypot(own, self._margin(above, end)))
+            prices[f"vp_{name}"] = end
+        return table.assign(**prices)

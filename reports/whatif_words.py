@@ -97,8 +97,11 @@ def summary(setting: Setting, found: list[Outcome]) -> list[str]:
     if len(others) > _MOST_NAMED:
         sizes = (size for size in setting.players if size != lead.players)
         others = [nearest_to_fair(found, size).contenders[0] for size in sizes]
+    opening = "Nearest to fair is" if nearest.sole else "With"
+    if nearest.sole and lead.is_setback:
+        opening = "Every variant is further from fair than the baseline. The least so is"
     return [
-        f"{'Nearest to fair is' if nearest.sole else 'With'} {title_of(setting, lead)}: {first}",
+        f"{opening} {title_of(setting, lead)}: {first}",
         *rest,
         *[_too_close(nearest.contenders)] * (len(nearest.contenders) > 1),
         *(f"With {title_of(setting, each)}: {sentences(game, each)[0]}" for each in others),

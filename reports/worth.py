@@ -6,7 +6,7 @@ from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.causes import explain
 from evenhand.analysis.findings.extremes import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.findings.worth import clear_edges, grants_at, share_per_vp
+from evenhand.analysis.findings.worth import clear_edges, first_step, grants_at
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import combos, pick_verdicts
@@ -62,8 +62,8 @@ class _Prices:
         return self.parts[self.parts["part"] == part]
 
     def sentences(self) -> list[str]:
-        game, step = self.game, self.game.vp_step
-        gain = percentage_points(step * share_per_vp(self.tables["vp"]))
+        game, (step, added) = self.game, first_step(self.tables["vp"])
+        gain = percentage_points(added.value)
         some = "one VP adds" if step == 1 else f"{step:,} VP add"
         said = [f"At {self.players} players, {some} about {gain} of win rate."]
         said += self._edges() if game.dealt else []
@@ -202,7 +202,7 @@ class _Prices:
             Section(f"Seats{suffix}", charts=[self.seat_chart()], text_tables=[self.seat_table()]),
             Section(
                 f"What a VP is worth{suffix}",
-                ["All prices in VP are read from these curves."],
+                ["What a random seat gains from VP given at each moment. Picks are priced by it."],
                 [
                     Chart(
                         "Gain for a random seat",

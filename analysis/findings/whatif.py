@@ -54,6 +54,11 @@ class Outcome:
     picks: list[PickChange]
 
     @property
+    def is_setback(self) -> bool:
+        """Whether it is clearly further from fair than the baseline."""
+        return self.gap.side_of(self.gap_before) > 0
+
+    @property
     def shifts(self) -> list[Change]:
         """The clear ones, whether or not a verdict changes."""
         return [change for change in self.changes if change.direction]

@@ -9,16 +9,14 @@ import pandas as pd
 from evenhand.analysis.findings.extremes import extreme
 from evenhand.analysis.findings.finding import Cause, Estimate, Finding, findings_in
 from evenhand.analysis.nouns import Kind
-
-# What one VP is worth is averaged over this many steps either way, which is steadier than one step.
-_SPAN = 3
+from evenhand.analysis.tables import records
 
 
-def share_per_vp(gains: pd.DataFrame) -> float:
-    """From the `vp` table: the win share that one more starting VP adds."""
-    start = gains[gains["timing"] == "start"].set_index("vp")["estimate"]
-    span = _SPAN * int(start.index[start.index > 0].min())
-    return float(start[span] - start[-span]) / (2 * span)
+def first_step(gains: pd.DataFrame) -> tuple[int, Estimate]:
+    """From the `vp` table: the fewest VP that were given at the start, and what they added."""
+    start = gains[(gains["timing"] == "start") & (gains["vp"] > 0)]
+    (row,) = records(start.nsmallest(1, "vp"))
+    return row.vp, Estimate.of(row)
 
 
 def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Estimate]:

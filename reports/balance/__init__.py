@@ -38,11 +38,11 @@ def _method(setting: Setting, tables: AnyTables) -> Section:
         "weak means wholly outside it. Verdicts use wider intervals than those shown, which hold "
         "for a whole table at once."
     ]
-    if "vp" in tables:
+    if "vp" in tables["seats"]:
         paragraphs.append(
-            "A figure in VP is the head start that changes a random seat's win share by as much, "
-            f"found by giving {tables['vp']['bots'].iloc[0]} bots such head starts. The games "
-            "counted above leave out these and the other side experiments."
+            "An edge in VP is the head start that cancels it: with so many VP less, and nothing "
+            "else changed, it wins a fair share. The games counted above leave out those that "
+            "tried this, and the other side experiments."
         )
     return setting.method(*paragraphs)
 

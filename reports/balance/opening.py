@@ -70,14 +70,22 @@ def problem_text(setting: Setting, tables: AnyTables, problem: Pattern) -> str:
 
 
 def _compensation(setting: Setting, found: Compensation) -> str:
-    how = "make the seats fair" if found.is_fair else "leave no seat clearly off"
-    how = "come nearest to fair seats" if found.is_off else how
-    same = " or ".join(setting.readings[name].about for name in found.readings)
-    return (
-        f"At {found.players} players, starting with {listed(list(map(str, found.vp)))} more VP, in "
-        f"seat order, would {how}: they then win {percent(found.shares[0])} to "
-        f"{percent(found.shares[1])}."
-    ) + f" No seat is off either, with no VP given, if {same}." * bool(same)
+    shares = f"{percent(found.shares[0])} to {percent(found.shares[1])}"
+    if found.is_fair:
+        how = "makes the seats fair"
+    elif found.is_off:
+        how = "came nearest to fair of all that was tried, but is not fair"
+    else:
+        how = "leaves no seat clearly off"
+    if any(found.vp):
+        vp = listed([f"{each:,}" for each in found.vp])
+        said = f"starting with {vp} more VP, in seat order, {how}: they then win {shares}"
+    else:
+        said = "no starting VP that were tried brought the seats nearer to fair"
+    if found.readings:
+        same = " or ".join(setting.readings[name].about for name in found.readings)
+        said += f". With no VP given, no seat is off if {same}"
+    return f"At {found.players} players, {said}."
 
 
 def sentences(setting: Setting, tables: AnyTables) -> list[str]:
@@ -107,8 +115,9 @@ def cause_sections(setting: Setting, tables: AnyTables) -> list[Section]:
     said = [problem_text(setting, tables, each) for each in answer(tables).seated]
     method = (
         "Each suspected cause is lifted in turn, and the same games are played again. A cause is "
-        "named only if that clearly moves the subject towards fair. Win shares are relative, so "
-        "one subject's strength can be the cause of another's weakness."
+        "named only if the subject clearly ends up nearer to fair. These are not the games of the "
+        "verdict, so they start from a slightly different share. Win shares are relative, so one "
+        "subject's strength can be the cause of another's weakness."
     )
     tried = cause_tables(tables)
     return [Section("Causes", [*said, method], text_tables=tried, folded=True)] * bool(tried)
@@ -129,8 +138,8 @@ def compensation_sections(setting: Setting, tables: AnyTables) -> list[Section]:
     header = ["Players", *(f"Seat {seat}" for seat in seats), "Seats then win"]
     main = min(found, key=lambda each: abs(each.players - setting.main_players))
     method = (
-        "These were found by playing them, and the win shares come from fresh games. They differ "
-        "from a seat's edge in VP, since VP given to one seat are paid for by all the others."
+        "These are the best that were played, and the win shares come from fresh games. With more "
+        "than two seats they differ from the edges in VP, which each move one seat alone."
     )
     table = TextTable("Starting VP to add", header, rows)
     return [

@@ -22,7 +22,7 @@ def changes_in_play(scenario: Scenario) -> dict[str, Any]:
     return {key: value for key, value in changes.items() if key not in idle}
 
 
-def _head_starts(scenario: Scenario) -> NDArray[np.int64]:
+def head_starts(scenario: Scenario) -> NDArray[np.int64]:
     rules = scenario.rules.at(scenario.players)
     return np.array([rules[key] for key in head_start_keys(scenario.players)])
 
@@ -41,7 +41,7 @@ def win_shares(standing: NDArray[np.int64]) -> NDArray[np.float64]:
 def rescored(rows: Rows, played: Scenario, variant: Scenario) -> Rows:
     """With the scores and winners of a variant whose `changes_in_play` are those `played`."""
     seats = rows.seats.reshape(-1, played.players).copy()
-    seats["score"] += _head_starts(variant) - _head_starts(played)
+    seats["score"] += head_starts(variant) - head_starts(played)
     rows = rows._replace(seats=seats.ravel())
     rows.seats["win_share"] = win_shares(standings(rows, played.players)).T.ravel()
     return rows

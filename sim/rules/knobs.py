@@ -166,7 +166,7 @@ def _at_any_size(game: Game, key: str) -> str:
     return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
-def _is_valid(rules: Rules, key: str, value: Any) -> bool:
+def is_valid(rules: Rules, key: str, value: Any) -> bool:
     try:
         change_rules(rules, set={key: value})
     except InputError:
@@ -178,7 +178,7 @@ def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
     """The longest step within `reach` that the rules allow. Each try checks them whole."""
 
     def is_refused(step: int) -> bool:
-        return not _is_valid(rules, key, value + way * step)
+        return not is_valid(rules, key, value + way * step)
 
     if not reach or not is_refused(reach):
         return reach
@@ -203,9 +203,7 @@ def _knobs_at(rules: Rules, key: str) -> list[Knob]:
     if type(value := rules[key]) is int:
         return [_knob(rules, key, value)]
     others = _other_values(game_of(rules), key, value)
-    return [
-        Knob(key, value, range(2), (1,), each) for each in others if _is_valid(rules, key, each)
-    ]
+    return [Knob(key, value, range(2), (1,), each) for each in others if is_valid(rules, key, each)]
 
 
 def knobs_of(

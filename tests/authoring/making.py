@@ -8,6 +8,7 @@ from evenhand.studies.new.command import TEMPLATE
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "games"
 PIG, HEARTS, DUEL = EXAMPLES / "pig", EXAMPLES / "hearts", Path(__file__).parent / "duel"
+HIKE = Path(__file__).parent / "hike"
 CARDS = TEMPLATE
 
 

@@ -145,7 +145,7 @@ def test_thorough_adds_search_at_the_usual_table():
     mains = [scenario(2), scenario(3)]
     plan = balance_plan.BalancePlan(mains, mains[0], mains[0].bots[0], [], 40, 0.1, thorough=True)
     bench = Workbench(find_game("architects"), 1, None, False)
-    tables = plan.play(bench, balance_plan.main_tables(bench, mains, 40, 0.1))
+    tables = plan.play(bench, balance_plan.play_main(bench, mains, 40, 0.1))
     searching = tables["panel_seats"].query("bots != 'standard'")
     assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
     assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]

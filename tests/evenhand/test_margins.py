@@ -33,12 +33,11 @@ def test_intervals_cover_a_flat_lures_vp_though_the_curve_has_few_games():
     assert margin <= 1.5 * 1.96 * ((prices["vp"] - prices["truth"]) ** 2).mean() ** 0.5
 
 
-def test_a_parts_price_has_the_curves_error_too():
+def test_a_price_has_the_curves_error_too():
     curve = Curve.through(play_curve(scenario(3, game="trawl"), range(800), 1))
-    exact = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], (0.1, 0.05, 0)))
-    edge, part, nothing = records(curve.price_parts(exact))
-    assert edge.vp_low < edge.vp < edge.vp_high
-    assert part.vp_low < part.vp < part.vp_high
+    exact = pd.DataFrame(dict.fromkeys(["estimate", "low", "high"], (0.1, 0)))
+    some, nothing = records(curve.price(exact))
+    assert some.vp_low < some.vp < some.vp_high
     assert (nothing.vp_low, nothing.vp_high) == pytest.approx((0, 0), abs=1e-9)
 
 

@@ -1,5 +1,7 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
+from dataclasses import replace
+
 from evenhand.analysis.findings.answer import answer
 from evenhand.analysis.findings.balance import problems
 from evenhand.analysis.findings.picks import pick_problems
@@ -10,7 +12,7 @@ from evenhand.reports.balance import strong_play
 from evenhand.reports.render import html
 from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.bots.loading import EXPERT, STANDARD, bot_names, load_bot
+from evenhand.sim.bots.loading import EXPERT, STANDARD, Bot, bot_names, load_bot
 from evenhand.sim.game import Game
 from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
@@ -18,7 +20,7 @@ from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.balance.brief import find_fix
-from evenhand.studies.balance.plan import BalancePlan, main_tables
+from evenhand.studies.balance.plan import BalancePlan, play_main
 from evenhand.studies.shared import options
 from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.next_steps import examples, next_steps
@@ -27,6 +29,7 @@ from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.study_record import RECORD, record_of
+from evenhand.studies.shared.training import needs_lessons
 
 CHECK_FAILED = 3
 BRIEF, PATCH = "brief.html", "brief-patch.toml"
@@ -53,6 +56,15 @@ def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[st
     if quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
         return list(game.panel), [strong_play.SKIPPED]
     return [*game.panel, EXPERT], []
+
+
+def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
+    """`standard`. But it is not taught for side experiments alone: the first bot then stands in."""
+    standard, first = load_bot(mains[0].game, STANDARD), mains[0].bots[0]
+    is_asked_for = any(bot.is_untaught or bot == standard for bot in [*mains[0].bots, *panel])
+    if is_asked_for or thorough or not needs_lessons(standard, mains):
+        return standard
+    return replace(first, name=f"{first.name} without search", budget=0) if first.budget else first
 
 
 @public_command
@@ -103,6 +115,7 @@ def balance(
         count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
         usual_panel, notices = _usual_panel(mains, quick) if panel is None else ([], [])
         others = options.panel(mains[0], usual_panel if panel is None else panel)
+        yardstick = _yardstick(mains, others, thorough)
         if found.other_readings(study.rules.model):
             notices += unlearned(mains, "the other readings of the rules")
         folder = study.claim_report()
@@ -121,13 +134,13 @@ def balance(
             study.draft_name,
             weak_bot_warnings(mains),
         )
-        tables = main_tables(study.bench, mains, count, band)
-        study.bench.say(balance_report.first_verdict(setting, tables))
-        *others, standard = study.prepare_bots([*others, load_bot(found, STANDARD)])
+        main = play_main(study.bench, mains, count, band)
+        study.bench.say(balance_report.first_verdict(setting, main.tables))
+        *others, standard = study.prepare_bots([*others, yardstick])
         study.bench.warm_up_experiments(mains[0])
         usual = mains[counts.index(setting.main_players)]
         plan = BalancePlan(mains, usual, standard, others, count, band, thorough)
-        tables = plan.play(study.bench, tables)
+        tables = plan.play(study.bench, main)
 
         def replay(size: int, wanted: str) -> list[str]:
             return study.exact_line("replay", players=size, games=same_games, find=wanted)

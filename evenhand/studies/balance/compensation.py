@@ -1,69 +1,50 @@
-"""Find the starting VP that make the seats fair by playing them, and confirm them afresh."""
+"""Find the starting VP that make the seats fair, and confirm them on fresh games."""
 
-from dataclasses import dataclass
+from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from evenhand.analysis.compensation import Compensator, Numbers
-from evenhand.analysis.findings.worth import share_per_vp
+from evenhand.analysis.compensation import Given, compensation_table
+from evenhand.analysis.edges import Holder, with_edges
 from evenhand.analysis.intervals import OFF
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.stopping import side_games
-from evenhand.analysis.tables import AnyTables, Tables, stack, win_tables
-from evenhand.sim.driver.head_starts import head_start_keys
+from evenhand.analysis.tables import Tables, stack, win_tables
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.workbench import Workbench, play_for_wins, work_in
+from evenhand.studies.shared.edges import Contest, find_edges, play_for_wins_and_leads
+from evenhand.studies.shared.levelling import fairest_starting_vp, has_starting_vp, with_starting_vp
+from evenhand.studies.shared.workbench import Workbench, work_in
 
 # Parts of the study's games, for each try and for the confirmation; but so many if it has as many.
 _TRY, _CONFIRM, _ENOUGH = 0.1, 0.25, 6000
-_MOST_TRIES, _USUAL_TRIES = 6, 2
-_TRY_SEED, _FRESH_SEED = 4, 5
+_EDGE_TRIES, _FRESH_SEED = 0.05, 5
 
 
-@dataclass
-class _Solver:
-    bench: Workbench
-    scenario: Scenario
-    model: Compensator
-    tolerance: float
-
-    def seats(self, given: Numbers, games: int, seed: int) -> pd.DataFrame:
-        rules = self.scenario.rules.at(self.scenario.players)
-        vp = {
-            k: min(self.scenario.game.most_head_start, rules[k] + int(more))
-            for k, more in zip(head_start_keys(len(given)), given, strict=True)
-        }
-        table = self.scenario.on_fresh_seed(seed).changed(vp)
-        sums = self.bench.sums(play_for_wins, table, games)
-        return win_tables(table, sums, self.tolerance)["seats"]
-
-    def solve(self, seats: pd.DataFrame, tries: int, confirmation: int) -> pd.DataFrame:
-        given = np.zeros(len(seats), int)
-        if not seats["verdict"].isin(OFF).any():
-            return self.model.table(given, seats)
-        played = [given.tolist()]
-        for _ in range(_MOST_TRIES):
-            given = self.model.next_try(given, seats["estimate"].to_numpy())
-            if given.tolist() in played:
-                break
-            played.append(given.tolist())
-            seats = self.seats(given, tries, _TRY_SEED)
-        return self.model.table(given, self.seats(given, confirmation, _FRESH_SEED))
+def _confirmed(
+    bench: Workbench, main: Scenario, given: Given, games: int, tolerance: float
+) -> pd.DataFrame:
+    table = with_starting_vp(main.on_fresh_seed(_FRESH_SEED), given)
+    seats = [Holder(Kind.SEAT, number) for number in range(table.players)]
+    sums = bench.sums(partial(play_for_wins_and_leads, holders=seats), table, games)
+    (edges,) = find_edges(bench, [Contest(table, games, sums, _EDGE_TRIES)])
+    return with_edges(win_tables(table, sums, tolerance), table, edges)["seats"]
 
 
 def find_compensation(
-    bench: Workbench, mains: list[Scenario], tables: AnyTables, games: int, tolerance: float
+    bench: Workbench, mains: list[Scenario], seats: pd.DataFrame, games: int, tolerance: float
 ) -> Tables:
-    """Nothing for a game whose seats have no starting VP, or for a study too small to price VP."""
-    if "vp" not in tables or "vp" not in mains[0].rules.to_dict().get("seats", {}).get("1", {}):
+    """`seats` has the verdicts and the edges. Nothing if seats have no starting VP."""
+    if not has_starting_vp(mains[0]):
         return {}
-    tries, confirmation = (side_games(games, s, _ENOUGH) for s in (_TRY, _CONFIRM))
-    parts = []
-    work = sum(work_in(main, _USUAL_TRIES * tries + confirmation) for main in mains)
-    with bench.task("Solving for starting VP", work):
-        for main in mains:
-            own = {n: tables[n][tables[n]["players"] == main.players] for n in ("vp", "seats")}
-            if (slope := share_per_vp(own["vp"])) > 0:
-                solver = _Solver(bench, main, Compensator(main.players, slope), tolerance)
-                parts.append({"compensation": solver.solve(own["seats"], tries, confirmation)})
-    return stack(parts)
+    tables = {
+        own["players"].iloc[0]: compensation_table((0,) * len(own), own)
+        for _, own in seats.groupby("players", sort=False)
+    }
+    sizes_off = set(seats.loc[seats["verdict"].isin(OFF), "players"])
+    unfair = [main for main in mains if main.players in sizes_off]
+    tries, confirmation = (side_games(games, share, _ENOUGH) for share in (_TRY, _CONFIRM))
+    with bench.task("Solving for starting VP", sum(work_in(m, confirmation) for m in unfair)):
+        for main, given in zip(unfair, fairest_starting_vp(bench, unfair, tries), strict=True):
+            fresh = _confirmed(bench, main, given, confirmation, tolerance)
+            tables[main.players] = compensation_table(given, fresh)
+    return stack({"compensation": table} for table in tables.values())

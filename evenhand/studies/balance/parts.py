@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables
+from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.workbench import Batch
 
 
@@ -14,6 +15,8 @@ class Part(NamedTuple):
     group: str
     batch: Batch
     tables: Callable[[Sums], Tables]
+    # The batch's scenario, if it sums leads so that its tables can have edges in VP.
+    contested: Scenario | None = None
 
 
 def share_of(games: int, share: float) -> int:

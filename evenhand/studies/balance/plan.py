@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from evenhand.analysis.chances import suspense_sums, suspense_tables
+from evenhand.analysis.edges import VP_COLUMNS, Holder, with_edges
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.ladder import lone_verdict, strength_table
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.panel import with_panel, with_readings
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
@@ -21,6 +24,12 @@ from evenhand.studies.balance.compensation import find_compensation
 from evenhand.studies.balance.parts import Part, share_of
 from evenhand.studies.balance.prices import Pricer
 from evenhand.studies.shared.causes import find_causes
+from evenhand.studies.shared.edges import (
+    Contest,
+    find_edges,
+    play_for_report_and_leads,
+    play_for_wins_and_leads,
+)
 from evenhand.studies.shared.matches import alone
 from evenhand.studies.shared.pick_prices import can_price, price_batch, price_games, verdict_table
 from evenhand.studies.shared.workbench import (
@@ -32,6 +41,8 @@ from evenhand.studies.shared.workbench import (
 
 # Each side experiment plays a part of the main games, so that all scale together.
 _LONE_BOT, _HALFWAY, _SUSPENSE = 0.1, 0.1, 0.01
+# Of the games behind an edge in VP, for each head start that is tried: the main ones, a lone bot's.
+_MAIN_TRIES, _LONE_TRIES = 0.05, 0.1
 # Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
 _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
 # Searching bots play as long as scripted ones would take over so many times the main games.
@@ -53,10 +64,17 @@ def _play_suspense(scenario: Scenario, games: range) -> Sums:
     return suspense_sums(follow_games(scenario, games), scenario.game.modesty)
 
 
-def main_tables(bench: Workbench, mains: list[Scenario], games: int, tolerance: float) -> Tables:
+class MainGames(NamedTuple):
+    tables: Tables
+    # For each table size.
+    sums: list[Sums]
+
+
+def play_main(bench: Workbench, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
     """The verdict. It is played before anything else, so that nobody waits long for it."""
-    every = bench.play_all("Playing", [batch_of(play_for_report, main, games) for main in mains])
-    return stack(map(partial(report_tables, tolerance=tolerance), mains, every))
+    batches = [batch_of(play_for_report_and_leads, main, games) for main in mains]
+    every = bench.play_all("Playing", batches)
+    return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
 
 
 def _searches(scenario: Scenario) -> bool:
@@ -68,7 +86,7 @@ class BalancePlan:
     mains: list[Scenario]
     # The table size that sentences quote.
     usual: Scenario
-    # Both ready to play.
+    # Both ready to play. `standard` is whichever bot stands in for it.
     standard: Bot
     panel: list[Bot]
     games: int
@@ -133,7 +151,8 @@ class BalancePlan:
             return {name: table.assign(against=rival.name, **columns)}
 
         games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
-        return Part("side", batch_of(play_for_wins, scenario, games), tables)
+        job = partial(play_for_wins_and_leads, holders=[Holder(Kind.BOT, 0)])
+        return Part("side", batch_of(job, scenario, games), tables, scenario)
 
     def _lone_bots(self, main: Scenario) -> Iterator[Part]:
         game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
@@ -147,8 +166,9 @@ class BalancePlan:
             )
             yield self._lone("neglects", alone(main, bot, rival), len(game.neglects), ignores=part)
         novice = self._bot("novice" if "novice" in bot_names(game) else "random")
-        yield self._lone("skill", alone(main, novice, standard))
-        yield self._lone("skill", alone(main, standard, novice))
+        if novice.name != standard.name:
+            yield self._lone("skill", alone(main, novice, standard))
+            yield self._lone("skill", alone(main, standard, novice))
         if self.thorough and main is self.usual:
             yield self._lone("skill", alone(main, self._searcher(), standard))
         if self._expert:
@@ -191,32 +211,43 @@ class BalancePlan:
         yield from self._pricer.grants(self._scripted(self.usual))
         yield from self._experts_prices(self._expert) if self._expert else ()
 
-    def play(self, bench: Workbench, main: Tables) -> Tables:
-        """`main` is from `main_tables`."""
-        for scenario in self._followed(self.usual):
-            bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
-        parts = list(self._parts())
+    def _play_parts(self, bench: Workbench, parts: list[Part]) -> dict[str, Tables]:
+        """The tables of each group."""
         batches = [part.batch for part in parts]
         groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "side": []}
-        with bench.task(
-            "Testing the verdict", sum(batch.games * batch.work_each for batch in batches)
-        ):
+        lone_tables, contests = [], []
+        with bench.task("Testing the verdict", sum(b.games * b.work_each for b in batches)):
             for part, sums in zip(parts, bench.all_sums(batches), strict=True):
-                groups[part.group].append(part.tables(sums))
-        panel, readings, side = map(stack, groups.values())
-        tables = with_readings(with_panel(main, panel, self.tolerance), readings) | side
-        tables = self._add_prices(tables) if "vp" in tables else tables
+                if part.contested:
+                    lone_tables.append(part.tables(sums))
+                    contests.append(Contest(part.contested, part.batch.games, sums, _LONE_TRIES))
+                else:
+                    groups[part.group].append(part.tables(sums))
+            scenarios = [contest.scenario for contest in contests]
+            groups["side"] += map(with_edges, lone_tables, scenarios, find_edges(bench, contests))
+        return {group: stack(own) for group, own in groups.items()}
+
+    def _main_edges(self, bench: Workbench, main: MainGames) -> Tables:
+        contests = [
+            Contest(scenario, self.games, sums, _MAIN_TRIES)
+            for scenario, sums in zip(self.mains, main.sums, strict=True)
+        ]
+        with bench.task("Trying head starts", 0):
+            found = find_edges(bench, contests)
+        return stack(
+            with_edges(win_tables(each.scenario, each.sums, self.tolerance), each.scenario, edges)
+            for each, edges in zip(contests, found, strict=True)
+        )
+
+    def play(self, bench: Workbench, main: MainGames) -> Tables:
+        for scenario in self._followed(self.usual):
+            bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
+        groups = self._play_parts(bench, list(self._parts()))
+        tables = with_panel(main.tables, groups["panel"], self.tolerance)
+        tables = with_readings(tables, groups["readings"]) | groups["side"]
+        for name, priced in self._main_edges(bench, main).items():
+            tables[name] = tables[name].join(priced[VP_COLUMNS])
+        tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
         tables |= find_causes(bench, scripted, tables, games)
-        return tables | find_compensation(bench, scripted, tables, games, self.tolerance)
-
-    def _add_prices(self, tables: Tables) -> Tables:
-        curves = self._pricer.curves
-        priced = stack(
-            {name: curves[players, "start"].price_shares(own)}
-            for name in ("dealt", "seats", "styles", "neglects", "skill")
-            if name in tables
-            for players, own in tables[name].groupby("players")
-        )
-        picks = self._pricer.priced_picks(tables) | self._experts_pricer.priced_picks(tables)
-        return tables | priced | picks
+        return tables | find_compensation(bench, scripted, tables["seats"], games, self.tolerance)

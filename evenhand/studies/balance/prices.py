@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-import pandas as pd
-
-from evenhand.analysis.pricing import Curve, effects, gains_by_vp
+from evenhand.analysis.pricing import Curve, gains_by_vp
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows
 from evenhand.sim.driver.playing import play_games
@@ -46,8 +44,10 @@ class Pricer:
             )
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
-        def tables(item: str, timing: str, sums: Sums) -> Tables:
-            gain = effects(sums, ["gain"]).rename({"gain": item})
+        def tables(item: str, timing: str, paid: int, sums: Sums) -> Tables:
+            gain = price_lab.priced_grant(
+                item, sums, self.curves[scenario.players, timing], 0, paid
+            )
             return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
 
         items = list(scenario.supply)
@@ -56,15 +56,16 @@ class Pricer:
             for curve in self.curve(scenario, timing, turn) if items else ():
                 yield curve
                 for item in items:
-                    job = partial(price_lab.play_grant, turn=turn, item=item, vp=0)
+                    paid = price_lab.payment(scenario, turn, item)
+                    job = partial(price_lab.play_grant, turn=turn, item=item, vp=0, paid=paid)
                     batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
-                    yield Part("side", batch, partial(tables, item, timing))
+                    yield Part("side", batch, partial(tables, item, timing, paid))
 
-    def priced_picks(self, tables: Tables) -> Tables:
-        """The table of grants, if there is one, in VP and beside what holders did."""
+    def beside_holders(self, tables: Tables) -> Tables:
+        """The table of grants, if there is one, beside what holders did."""
         if (name := f"{self.prefix}picked") not in tables:
             return {}
         players, holders = tables[name]["players"].iloc[0], tables[f"{name}_holders"]
-        by_timing = tables[name].groupby("timing", sort=False)
-        priced: list[pd.DataFrame] = [self.curves[players, t].price(own) for t, own in by_timing]
-        return {name: price_lab.beside_holders(priced, holders[holders["players"] == players])}
+        return {
+            name: price_lab.beside_holders([tables[name]], holders[holders["players"] == players])
+        }

@@ -14,6 +14,7 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots.loading import (
     MAX_BUDGET,
+    RANDOM,
     STANDARD,
     Bot,
     bot_names,
@@ -159,7 +160,7 @@ def ladder(
         if not _pairs(entrants, rivals):
             raise InputError("a ladder needs two different bots")
         counts = study.sizes(sorted({found.player_counts[0], found.usual_players}))
-        bases = study.scenarios(counts, STANDARD)
+        bases = study.scenarios(counts, RANDOM.name)
         count = options.games(games, found.usual_games // _LADDER_DIVISOR)
         searched = options.games(
             search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games"
@@ -170,5 +171,6 @@ def ladder(
         ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
         with study.bench.task("Playing", sum(each.work() for each in ladders)):
             tables = stack(part for each in ladders for part in each.play(study.bench))
+        bases = [replace(base, bots=rivals[-1:]) for base in bases]
         setting = Setting(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
         return study.finish(tables, bots_report.ladder(setting, tables))

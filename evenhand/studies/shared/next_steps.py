@@ -17,32 +17,43 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.words import in_sentence
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed, plain, plural
-from evenhand.sim.rules.keys import split_key, typed_key
-from evenhand.sim.rules.knobs import is_vp, knobs_of
+from evenhand.sim.rules.keys import typed_key
+from evenhand.sim.rules.knobs import Knob, is_valid, is_vp, knobs_of
+from evenhand.sim.rules.ruleset import Rules
 from evenhand.studies.shared.recipes import Recipe, setting_text
 from evenhand.studies.shared.report_files import GAMES
+from evenhand.studies.shared.tuning.cancelling import cancelling_change, is_own
 
 # Enough to halve the intervals.
 _MORE_GAMES = 4
 _MOST_STEPS = 3
 
 
+def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
+    """Towards fair. For VP, those round the change that would cancel its edge."""
+    way = -finding.direction
+    if knob.is_vp and not math.isnan(finding.vp.value):
+        edges = (finding.vp.value + more * knob.step for more in (way, 0, -way))
+        steps = dict.fromkeys(cancelling_change(knob, vp) for vp in edges)
+        if allowed := [
+            by
+            for by in steps
+            if by * way > 0 and is_valid(rules, knob.key, knob.value + by * knob.step)
+        ]:
+            return allowed
+    return [way * size for size in range(1, _MOST_STEPS + 1) if way * size in knob.changes]
+
+
 def _sweep(setting: Setting, finding: Finding) -> str | None:
     """The first of `tune`'s knobs that is the subject's own, turned towards fair."""
+    rules, (kind, name, _) = setting.scenarios[0].rules, finding.subject
     try:
-        knobs = knobs_of(setting.scenarios[0].rules, None, None, finding.players)
+        knobs = knobs_of(rules, None, None, finding.players)
     except InputError:
         return None
-    way, vp = -finding.direction, abs(finding.vp.value)
-    kind, name, _ = finding.subject
     for knob in knobs:
-        first, *rest = split_key(knob.key)
-        own = (first == "seats") == (kind is Kind.SEAT) and rest[:1] == [str(name)]
-        # For VP, whole numbers on both sides of the price.
-        top = int(vp / knob.step) + 2 if knob.is_vp and not math.isnan(vp) else _MOST_STEPS
-        steps = [way * size for size in range(1, top + 1) if way * size in knob.changes]
-        if own and steps:
-            values = ",".join(str(knob.value + step * knob.step) for step in steps[-_MOST_STEPS:])
+        if is_own(knob, kind, name) and (steps := _steps(rules, knob, finding)):
+            values = ",".join(str(knob.value + step * knob.step) for step in steps)
             return f"{typed_key(knob.key)}={values}"
     return None
 

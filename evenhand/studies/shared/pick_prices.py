@@ -1,22 +1,22 @@
 """Price each pick at the moments when picks are really made, and judge it against the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from evenhand.analysis.pick_verdicts import judge_prices, prices
-from evenhand.analysis.pricing import Curve, effect_sums
+from evenhand.analysis.pricing import Curve
 from evenhand.analysis.reducing import pick_sums
 from evenhand.analysis.stopping import side_games
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import holders_table, label_rows
-from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.price_lab import curve_plays, play_curve
+from evenhand.studies.shared.price_lab import curve_plays, payment, play_curve, play_grant
 from evenhand.studies.shared.workbench import Batch, batch_of
 
 _PILOT_GAMES, _MOMENTS = 200, 16
@@ -48,13 +48,23 @@ def play_rates(scenario: Scenario, games: range) -> Sums:
     return pick_sums(play_logs(scenario, games), vocabularies(scenario))
 
 
-def play_gains(scenario: Scenario, games: range, turns: list[int], items: Sequence[str]) -> Sums:
-    arms = {item: grants(scenario, turns, item, [Arm(True), Arm()], games) for item in items}
-    return {"gains": effect_sums({item: a[:, 0] - a[:, 1] for item, a in arms.items()})["effects"]}
+def payments(scenario: Scenario, turns: list[int], items: Iterable[str]) -> dict[str, int]:
+    return {item: payment(scenario, turns, item) for item in items}
 
 
-def _play_all(scenario: Scenario, games: range, turns: list[int]) -> Sums:
-    gains = play_gains(scenario, games, turns, list(scenario.supply))
+def play_gains(scenario: Scenario, games: range, turns: list[int], paid: Mapping[str, int]) -> Sums:
+    """For each item of `paid`, the rows of `play_grant`."""
+    frames = [
+        play_grant(scenario, games, turns, item, 0, paid=vp)["effects"].with_columns(
+            item=pl.lit(item), paid=pl.lit(vp, pl.Int64)
+        )
+        for item, vp in paid.items()
+    ]
+    return {"gains": pl.concat(frames)}
+
+
+def _play_all(scenario: Scenario, games: range, turns: list[int], paid: Mapping[str, int]) -> Sums:
+    gains = play_gains(scenario, games, turns, paid)
     return {**play_curve(scenario, games, turns), **gains, **play_rates(scenario, games)}
 
 
@@ -64,7 +74,8 @@ def price_plays(scenario: Scenario) -> float:
 
 
 def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) -> Batch:
-    job = partial(_play_all, turns=turns or pick_moments(scenario))
+    turns = turns or pick_moments(scenario)
+    job = partial(_play_all, turns=turns, paid=payments(scenario, turns, scenario.supply))
     return batch_of(job, scenario, games, price_plays(scenario))
 
 

@@ -1,6 +1,7 @@
 """The experiments behind a price list, at one table size."""
 
 import math
+from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +9,11 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from more_itertools import powerset
+from more_itertools import one, powerset
 
+from evenhand.analysis.edges import VP_COLUMNS, Holder, lead_sums, with_edges
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import Kind
 from evenhand.analysis.pricing import (
     VP_STEPS,
     Curve,
@@ -19,16 +22,18 @@ from evenhand.analysis.pricing import (
     effect_sums,
     effects,
     gains_by_vp,
+    parts_in_vp,
     shapley_parts,
 )
 from evenhand.analysis.stopping import Stopping, widest
-from evenhand.analysis.sums import WIN_PARTS, Sums
+from evenhand.analysis.sums import WIN_PARTS, Sums, nested, part_of
 from evenhand.analysis.tables import Tables, label_rows, report_tables
 from evenhand.sim.driver.experiments import Arm, Turns, Window, choices, grants, reads_vp
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.scenario import Fixed, Scenario
-from evenhand.studies.shared.workbench import Job, Workbench, last, play_for_report, work_in
+from evenhand.studies.shared.edges import Contest, find_edges, play_for_report_and_leads
+from evenhand.studies.shared.workbench import Job, Workbench, last, work_in
 
 # When grants are made, and from when picks are sampled, as parts of the average game.
 _GRANT_AT = {"early": 0.15, "late": 0.65}
@@ -36,6 +41,10 @@ _MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
 # An interval of ±1 percentage point takes about this many games.
 _GAMES_FOR_ONE_PP = 10_000
 _PILOT_SHARE = 0.1
+# A pick decides the game if its holder wins more than this part of so many games, or none.
+_DECISIVE, _PAYMENT_GAMES, _PAYMENT_SEED = 0.95, 60, 9
+# Of the games behind an edge in VP, for each head start that is tried.
+_EDGE_TRIES = 0.25
 # An item that is seldom still there would otherwise keep a choice experiment going for ever.
 _CHOICE_CEILING = 5
 # Branches played in one job before its range of games is shortened to keep it brief.
@@ -53,20 +62,49 @@ def curve_plays(scenario: Scenario) -> int:
     return len(VP_STEPS) if reads_vp(scenario) else 1
 
 
+def payment(scenario: Scenario, turns: Turns, item: str) -> int:
+    """0, unless the item decides nearly every game. Win shares then say little of its price.
+
+    It is priced at a seat that pays these VP for it, which are roughly what it is worth.
+    """
+    pilot, step = scenario.on_fresh_seed(_PAYMENT_SEED), scenario.game.vp_step
+
+    def share(paid: int) -> float:
+        shares = grants(pilot, turns, item, [Arm(True, -paid)], range(_PAYMENT_GAMES))
+        return float(pd.Series(shares[:, 0]).mean())
+
+    free = share(0)
+    if not (free > _DECISIVE or free == 0):
+        return 0
+    unit = step if free else -step
+
+    def is_enough(steps: int) -> bool:
+        return (share(steps * unit) - 1 / scenario.players) * unit <= 0
+
+    return unit * bisect_left(range(scenario.game.most_head_start // step), True, key=is_enough)
+
+
 def play_grant(
-    scenario: Scenario, games: range, turn: int, item: str, vp: int, seats: int = 1
+    scenario: Scenario, games: range, turn: Turns, item: str, vp: int, seats: int = 1, paid: int = 0
 ) -> Sums:
-    """The item against nothing, and against `vp`, which should be near its price.
+    """The item against nothing; and, less what is `paid`, against `vp`, which should be as good.
 
     So many `seats` take turns to get it. They branch from one game, and give one value together.
     """
-    kinds = [Arm(True), Arm(), *[Arm(vp=vp)] * (vp != 0)]
+    compared = {"gain": (Arm(True), Arm()), "beyond": (Arm(True, -paid), Arm(vp=vp))}
+    kinds = sorted({kind for pair in compared.values() for kind in pair}, reverse=True)
     arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
     trunks = range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
     shares = grants(scenario, turn, item, arms, trunks).reshape(-1, len(kinds), seats).mean(axis=2)
-    return effect_sums(
-        {"gain": shares[:, 0] - shares[:, 1], "beyond": shares[:, 0] - shares[:, -1]}
-    )
+    of = dict(zip(kinds, shares.T, strict=True))
+    return effect_sums({name: of[given] - of[other] for name, (given, other) in compared.items()})
+
+
+def priced_grant(item: str, sums: Sums, curve: Curve, vp: int, paid: int) -> pd.DataFrame:
+    """One row, or none, from the sums of `play_grant`."""
+    table = effects(sums)
+    prices = curve.price(table.reindex(["beyond"]), above=vp)[VP_COLUMNS].iloc[0] + paid
+    return table.reindex(["gain"]).dropna(how="all").assign(**prices).rename({"gain": item})
 
 
 def _chosen(scenario: Scenario, window: Window, games: range) -> Sums:
@@ -77,18 +115,18 @@ def _taken_apart(
     mixes: dict[frozenset[str], Scenario], item: str, parts: list[str], games: range
 ) -> Sums:
     """`mixes` has a scenario for each set of the item's parts that is made ordinary."""
-
-    def shares(scenario: Scenario) -> np.ndarray:
-        seats = play_games(scenario, games).seats.reshape(len(games), -1)
-        has_it = seats["dealt"] == scenario.dealt_items.index(item)
-        return np.asarray(np.mean(seats["win_share"], axis=1, where=has_it))
-
-    played = {without: shares(scenario) for without, scenario in mixes.items()}
+    played, leads = {}, []
+    for without, scenario in mixes.items():
+        rows, number = play_games(scenario, games), scenario.dealt_items.index(item)
+        seats = rows.seats.reshape(len(games), -1)
+        played[without] = np.mean(seats["win_share"], axis=1, where=seats["dealt"] == number)
+        leads.append(lead_sums(rows, scenario.players, [Holder(Kind.DEALT, number)]))
     gains = shapley_parts(played, parts)
     edge = played[frozenset()] - 1 / mixes[frozenset()].players
     # Sums are of whole numbers, so the rest takes up the parts' rounding too.
     gains = {part: np.round(gain * WIN_PARTS) / WIN_PARTS for part, gain in gains.items()}
-    return effect_sums({"edge": edge} | gains | {"rest": edge - sum(gains.values())})
+    sums = effect_sums({"edge": edge} | gains | {"rest": edge - sum(gains.values())})
+    return {**sums, **nested(enumerate(leads))}
 
 
 @dataclass
@@ -153,22 +191,17 @@ class PriceLab:
 
     def grant(self, item: str, timing: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted)
+        paid, step = payment(self.scenario, turn, item), self.scenario.game.vp_step
+        play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted, paid=paid)
         pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)["estimate"]
-        near = round(float(np.interp(gains.get("gain", 0), curve.gain, curve.vp)))
+        near = step * round(float(np.interp(gains.get("beyond", 0), curve.gain, curve.vp)) / step)
         # The price is read from `beyond`, in which less of the luck cancels between seats.
         watched = ["gain", "beyond"] if self._seats_granted > 1 else ["gain"]
         job = partial(play, self.scenario, vp=near)
-        table = self.run(job, self.stopping, self._plays("grant", timing), watched)
-        table["games"] *= self._seats_granted
-        prices = curve.price(table.reindex(["beyond"]), above=near).filter(like="vp")
-        return (
-            table.reindex(["gain"])
-            .dropna(how="all")
-            .assign(**prices.iloc[0])
-            .rename({"gain": item})
-        )
+        sums = self.sums(job, self.stopping, self._plays("grant", timing), watched)
+        table = priced_grant(item, sums, curve, near, paid)
+        return table.assign(games=table["games"] * self._seats_granted)
 
     def choice(self, timing: str, window: Window, curve: Curve) -> pd.DataFrame:
         stopping = self.stopping._replace(
@@ -177,7 +210,7 @@ class PriceLab:
         job = partial(_chosen, self.scenario, window)
         return curve.price(self.run(job, stopping, self._plays("choice", timing)))
 
-    def parts(self, item: str, curve: Curve) -> pd.DataFrame:
+    def parts(self, item: str) -> pd.DataFrame:
         """Its edge, split among its parts, at tables that all have it."""
         scenario, game = self.scenario, self.scenario.game
         deal = list(scenario.deal)
@@ -194,9 +227,15 @@ class PriceLab:
         }
         names = ["edge", *changes]
         job = partial(_taken_apart, mixes, item, names[1:])
-        table = self.run(job, self.stopping, self._plays("parts"), names)
-        table = pd.concat([curve.price_parts(table.loc[names]), table.loc[["rest"]]])
-        table = label_rows(table, scenario, "part")
+        sums = self.sums(job, self.stopping, self._plays("parts"), names)
+        table = effects(sums, [*names, "rest"])
+        contests = [
+            Contest(mix, int(table["games"].iloc[0]), part_of(sums, number), _EDGE_TRIES)
+            for number, mix in enumerate(mixes.values())
+        ]
+        edges = [one(found.values()) for found in find_edges(self.bench, contests)]
+        in_vp = parts_in_vp(dict(zip(mixes, edges, strict=True)), names[1:])
+        table = label_rows(table.join(in_vp), scenario, "part")
         table.insert(2, "dealt", item)
         return table
 
@@ -219,9 +258,11 @@ class PriceLab:
         """With the tables of the plain games that it starts from."""
         scenario, each = self.scenario, self._plays("plain") / self.usual
         running = self.bench.running_sums(
-            partial(play_for_report, scenario), self.usual, chunk_size(scenario), each
+            partial(play_for_report_and_leads, scenario), self.usual, chunk_size(scenario), each
         )
-        observed = report_tables(scenario, last(running)[1], DEFAULT_TOLERANCE)
+        games, sums = last(running)
+        observed = report_tables(scenario, sums, DEFAULT_TOLERANCE)
+        (edges,) = find_edges(self.bench, [Contest(scenario, games, sums, _EDGE_TRIES)])
         turns = observed["length"].set_index("measure")["estimate"]["turns"]
         moments = {"start": 1} | grant_turns(scenario, turns)
         curves, curve_tables = {}, []
@@ -234,10 +275,10 @@ class PriceLab:
             ["players", "bots", "seat", "games", "estimate", "low", "high"]
         ].copy()
         seats[["estimate", "low", "high"]] -= 1 / scenario.players
-        parts = [self.parts(item, curves["start"]) for item in scenario.dealt_supply]
+        parts = [self.parts(item) for item in scenario.dealt_supply]
         return {
             "picked": beside_holders(picks, holders),
-            "seats": curves["start"].price(seats),
+            **with_edges({"seats": seats}, scenario, edges),
             **({"dealt": pd.concat(parts)} if parts else {}),
             "vp": pd.concat(curve_tables),
             "picked_holders": holders,

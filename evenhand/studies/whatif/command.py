@@ -236,6 +236,8 @@ def whatif(
         best = list(named).index(nearest.variant)
         file = nth(typed["variant"], best)  # variants from files come first
         steps = [_confirming(study.recipe, variants[best], file, band)]
+        if len(variants) > 1 and nearest.is_setback:
+            steps = []
         lessons = retraining.games if retraining else 0
         document = whatif_report.document(setting, tables, named, lessons, steps)
         return study.finish(tables, document)

@@ -24,6 +24,7 @@ from evenhand.sim.rules.ruleset import Rules, change_rules
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared import options
 from evenhand.studies.shared.pick_prices import price_games
+from evenhand.studies.shared.tuning.cancelling import clear_edges, next_patches
 from evenhand.studies.shared.tuning.trials import Trials
 from evenhand.studies.shared.workbench import Workbench, work_in
 
@@ -109,6 +110,21 @@ class Tuner:
             for by in knob.probes[-1 if knob.is_vp else 0 :]
         ]
 
+    def _cancelling(self, most_edits: int) -> list[Patch]:
+        """If something is far from fair: patches that each cancel the largest edge left."""
+        path = [self.nothing]
+        for _ in range(2 * most_edits if self._aim.is_far_off else 0):
+            rules = self.rules(path[-1])
+            tables = [replace(base, rules=rules, baseline=base.rules) for base in self.scenarios]
+            edges = clear_edges(self.bench, tables, self._count(_SCREEN))
+            edges = {subject: vp for subject, vp in edges.items() if subject[0] in self.kinds}
+            new = (p for p in next_patches(path[-1], self.knobs, edges) if p not in path)
+            patch = next((p for p in new if edits_in(p) <= most_edits and self._is_valid(p)), None)
+            if patch is None:
+                break
+            path.append(patch)
+        return path[1:]
+
     def _probed_model(self, most_edits: int) -> Model:
         model = Model(self._aim.goal, [not knob.is_vp for knob in self.knobs])
         probes = list(filter(self._is_valid, self._probes()))
@@ -117,6 +133,7 @@ class Tuner:
         for patch in probes:
             cells = self._screened(patch, by_all=False)
             model.seen[patch] = self._aim.borrowed(cells, unchanged, self.scenarios[0].bots_label)
+        model.seen |= {patch: self._screened(patch) for patch in self._cancelling(most_edits)}
         ranges = [knob.changes for knob in self.knobs]
         for _ in range(_ROUNDS):
             liked = model.promising(ranges, most_edits, self._count(_CONFIRM))

@@ -103,7 +103,10 @@ class Trials:
         touched = picks_touched(rules.at(base.players), base.rules.at(base.players))
         if not (items := [item for item in touched if item in table.supply]):
             return usual
-        job = partial(pick_prices.play_gains, turns=self._turns(base), items=items)
+        turns = self._turns(base)
+        job = partial(
+            pick_prices.play_gains, turns=turns, paid=pick_prices.payments(table, turns, items)
+        )
         batch = batch_of(job, table, games, 2 * len(items))
         (sums,) = self.bench.all_sums([batch._replace(work_each=0)])
         own = label_rows(prices(sums, curve, items), table, "picked")
