@@ -68,7 +68,8 @@ def test_planted_vp_are_compensated_and_blamed_on_the_right_part(no_pages):
 def test_a_change_that_overshoots_is_a_cause_only_if_it_ends_nearer_to_fair(hidden_vp, is_cause):
     """Olympia's stages are 10 VP short, and its power gives some of that back."""
     planted = {f"wonders.{name}.stages.1.vp": 14 for name in WONDERS if name != "olympia"}
-    planted["wonders.olympia.abilities.gift"] = {"when": "game_end", "do": "vp", "amount": hidden_vp}
+    gift = {"when": "game_end", "do": "vp", "amount": hidden_vp}
+    planted["wonders.olympia.abilities.gift"] = gift
     played = scenario(bots="greedy", rules=clones(planted))
     verdicts = inner_tables(played, 4000)
     tables = find_causes(Workbench(played.game, 1, None, False), [played], verdicts, 4000)
