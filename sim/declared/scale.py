@@ -36,7 +36,7 @@ class Scale(Packing):
 
     @cached_property
     def cost(self) -> float:  # type: ignore[override]
-        made, listed, _ = self._measures
+        made, listed, *_ = self._measures
         return max(_LEAST_COST, made / _MOVES_A_COST, listed / _LISTED_A_COST)
 
     @cached_property
