@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test lint bounds bench bench-studies findings expert stored-release wheel-check clean
+.PHONY: balance test manual lint bounds bench bench-studies findings expert stored-release wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -11,6 +11,10 @@ balance: $(VENV)/.has-core
 test: $(VENV)/.has-test
 	$(BIN)/python -m tests.compile_first
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+# Every command that the README and the manual show, on few games and from an empty cache.
+manual: $(VENV)/.has-test
+	$(BIN)/python -m pytest -n 2 tests/manual/checked_commands.py $(ARGS)
 
 # The engine under numba's bounds checking, on rules at the limits.
 bounds: $(VENV)/.has-test
@@ -41,6 +45,7 @@ expert: $(VENV)/.has-core
 # Before a release: store the files and results that every later release must honour.
 stored-release: $(VENV)/.has-core
 	$(BIN)/python -m tests.releases.store
+	$(BIN)/python -m tests.releases.store_work
 
 # Run the main job from a built wheel, on the oldest dependencies that it allows.
 wheel-check: $(VENV)/.has-core

@@ -10,9 +10,7 @@ import pytest
 
 from evenhand import authoring
 from evenhand.analysis.intervals import judge
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.manual.pages import PAGES, ROOT
 
 
 def text_of(page):

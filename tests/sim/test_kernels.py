@@ -104,7 +104,7 @@ def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):
 
 
 def test_a_helper_compiles_all_but_the_engine(monkeypatch, tmp_path):
-    helpers, played = [], scenario(2, "random", game=DUEL)
+    helpers, played = [], scenario(2, "standard", game=DUEL)
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
     monkeypatch.setattr(precompiling.atexit, "register", lambda _, helper: helpers.append(helper))
     precompiling.compile_ahead(played)
