@@ -294,6 +294,10 @@ class Logs(Essentials):
         """Our own games give each new key a default that keeps the old play, and need no more."""
         return Fitted(tree)
 
+    def fill(self, tree: dict[str, Any]) -> Fitted:
+        """As `fit`, for a whole rules file. It may be mistyped, so it only gains what it lacks."""
+        return Fitted(tree)
+
     @cached_property
     def seat_row(self) -> Layout:
         return records.seat_row(**{POINTS + source: np.int32 for source in self.sources})

@@ -14,6 +14,7 @@ from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.core.jit import INT, REAL, record
 from evenhand.sim.declared.marks import MAX_CARDS, MAX_ROW
 from evenhand.sim.rules.model import (
+    ORDER,
     AnyCase,
     Name,
     Number,
@@ -28,8 +29,6 @@ Limits: TypeAlias = Mapping[str, range | type[IntEnum]]
 Key: TypeAlias = tuple[str, ...]
 
 SEATS, COPIES = "seats", "copies"
-# By a table's key, its names, if they are not in the order of components.toml.
-ORDER = "entry_order"
 MAX_NUMBER, MAX_HEAD_START = 10**9, 10**7
 _ANY_NAME = "*"
 _NOT_PACKED = ((SEATS,), (ORDER,))

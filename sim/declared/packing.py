@@ -12,11 +12,11 @@ from evenhand.sim.base.names import plain, plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.core.jit import INT, Record, blank, record
 from evenhand.sim.declared import migrations, own, slips, stored_rules
-from evenhand.sim.declared.components import COPIES, ORDER, SEATS, Components, is_entries
+from evenhand.sim.declared.components import COPIES, SEATS, Components, is_entries
 from evenhand.sim.declared.declaration import Declaration
 from evenhand.sim.game import Fitted
 from evenhand.sim.rules.keys import split_key
-from evenhand.sim.rules.model import Table, first_problem
+from evenhand.sim.rules.model import ORDER, Table, first_problem
 
 _NOT_COMPONENTS = ("game", "complete", "players")
 _PICKS_A_GAME = 200
@@ -62,6 +62,9 @@ class Packing(Declaration):
         item_tables = [plural(noun) for noun in (self.dealt, self.picked) if noun]
         usual = self._published.model_dump()
         return stored_rules.fit(tree, self.schema, usual, item_tables, self.player_counts)
+
+    def fill(self, tree: dict[str, Any]) -> Fitted:
+        return stored_rules.fill(tree, self.schema, self._published.model_dump())
 
     def tell_change(self, key: str, value: Any) -> str:
         first, *rest = split_key(key)

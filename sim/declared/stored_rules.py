@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evenhand.sim.declared.components import COPIES, ORDER, SEATS, is_entries
+from evenhand.sim.declared.components import COPIES, SEATS, is_entries
 from evenhand.sim.game import Fitted
 from evenhand.sim.rules.keys import dotted, toml_text
-from evenhand.sim.rules.model import Table
+from evenhand.sim.rules.model import ORDER, Table
 from evenhand.sim.rules.table_sizes import PLAYERS, sizes_in
 
 Tree = dict[str, Any]
@@ -84,6 +84,24 @@ def _fit_sizes(tree: Tree, usual: Tree, sizes: range) -> None:
         _drop_from_sections(tree, (SEATS, seat))
 
 
+def _gained(name: str) -> str:
+    return f"These rules lack the key {name}, so it is taken as the game has it now."
+
+
+def fill(tree: Tree, schema: type[Table], usual: Tree) -> Fitted:
+    needed = (name for name, field in schema.model_fields.items() if field.is_required())
+    lacking = {name: usual[name] for name in needed if name not in tree}
+    notices = list(map(_gained, lacking))
+    for key, names in entry_orders(usual).items() if ORDER not in tree else ():
+        listed = [name for name in entry_orders(tree).get(key, ()) if name in names]
+        if listed != sorted(listed, key=names.index):
+            notices.append(
+                f"The {key} are played in the order of components.toml, which these rules do not "
+                f"list them in. For another order, set {ORDER}.{key}."
+            )
+    return Fitted(tree | lacking, notices)
+
+
 def fit(
     stored: Tree, schema: type[Table], usual: Tree, item_tables: Iterable[str], sizes: range
 ) -> Fitted:
@@ -96,10 +114,10 @@ def fit(
         if problem == "extra_forbidden":
             del table[name]
             _drop_from_sections(tree, key)
-            notices[key[0], name] = f"The game has dropped the key {name} since, so it is left out."
+            notices[key[0], name] = f"These rules have the key {name}, which the game has dropped."
         elif problem == "missing":
             table[name] = _usual_value(usual, key)
-            notices[key[0], name] = f"The game has gained the key {name} since, taken as it is now."
+            notices[key[0], name] = _gained(name)
         elif problem != "too_long":
             was, table[name] = f"{dotted(key)} = {toml_text(table[name])}", _usual_value(usual, key)
             _drop_from_sections(tree, key)

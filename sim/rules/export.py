@@ -11,7 +11,8 @@ from evenhand.sim.base.reading import parse_toml, read_text
 from evenhand.sim.game import Game
 from evenhand.sim.rules.keys import leaves, split_key, toml_text
 from evenhand.sim.rules.merging import REMOVE, Tree
-from evenhand.sim.rules.ruleset import Rules, game_of, published
+from evenhand.sim.rules.model import ORDER
+from evenhand.sim.rules.ruleset import Rules, game_of, published, stored_form
 from evenhand.sim.rules.sheets.pages import pages
 from evenhand.sim.rules.table_sizes import PLAYERS
 
@@ -70,7 +71,11 @@ def whole_text(rules: Rules) -> str:
     if usual.sections:
         del document[PLAYERS]
     brief = common.model.model_dump(exclude_defaults=True)
-    _update(document, usual.common.to_dict(), common.to_dict(), brief)
+    tree = stored_form(common)
+    order = _lines(leaves(tree.pop(ORDER, {}), (ORDER,)))
+    if order:
+        order = f"# Entries count in this order, wherever they stand below.\n{order}\n"
+    _update(document, usual.common.to_dict(), tree, brief)
     edited = (
         "# Edited: the provenance below is that of the published game.\n" if rules.changes() else ""
     )
@@ -78,14 +83,14 @@ def whole_text(rules: Rules) -> str:
         f"\n# At this table size only.\n[{PLAYERS}.{span}]\n{_lines(leaves(section))}"
         for span, section in rules.sections.items()
     ]
-    return edited + tomlkit.dumps(document) + "".join(sections)
+    return edited + order + tomlkit.dumps(document) + "".join(sections)
 
 
 def write_xlsx(rules: Rules, path: Path) -> None:
     from evenhand.sim.rules.sheets.writing import write_workbook  # openpyxl is slow to import
 
     usual = published(game_of(rules)).to_dict()
-    write_workbook(path, pages(game_of(rules), rules.to_dict(), usual))
+    write_workbook(path, pages(game_of(rules), stored_form(rules), usual))
 
 
 def patch_text(rules: Rules, heading: str) -> str:

@@ -19,6 +19,8 @@ from evenhand.sim.rules.keys import dotted as dotted
 
 MAX_NAME = 60
 MAX_VP = 1000
+# In an author's game: by a table's key, its names, if not in the order of components.toml.
+ORDER = "entry_order"
 
 
 class Table(BaseModel):

@@ -320,14 +320,15 @@ def _assemble(
     layers += [(route_to(key, value), option, {}) for key, value in settings_of(settings)]
     for changes, source, places in layers:
         merger.apply(sections.take(changes, source, places), source, places)
+    filled = game.fill(merger.root)  # a whole file can be older than some of the game's keys
     try:
-        model = game.schema.model_validate(merger.root)
+        model = game.schema.model_validate(filled.tree)
     except ValidationError as error:
         key, problem = first_problem(error)
         if problem == "is missing" and "." not in key:
             problem += "; a file of changes must not say complete = true"
         raise InputError(": ".join(filter(None, [merger.source_of(key), key, problem]))) from None
-    return Rules(game, model, tuple(file.notices), sections.finish(model, source))
+    return Rules(game, model, (*file.notices, *filled.notices), sections.finish(model, source))
 
 
 def flat(rules: Rules) -> dict[str, Any]:

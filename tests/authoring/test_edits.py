@@ -211,6 +211,27 @@ def test_a_later_draft_still_opens_an_earlier_run(name, uncompiled):
     assert points.drop("total").sum() == pytest.approx(points["total"])
 
 
+@pytest.mark.parametrize("file", ["earlier.toml", "earlier.xlsx"])
+def test_an_export_keeps_its_order_and_gains_later_keys(file):
+    edit(DATA, "north =", '7 = { trees = 1 }\n"far, far" =')
+    evenhand.rules("game", set="rounds=5", export=file)
+    assert evenhand.load_rules("game", file).changes() == {"rounds": 5}
+    edit(*EDITS["new key"])
+    edit(*EDITS["order"])
+    rules = evenhand.load_rules("game", file)
+    assert list(rules["plots"]) == ["west", "east", "7", "far, far"]
+    assert rules.notices == [
+        "These rules lack the key extra, so it is taken as the game has it now."
+    ]
+
+
+def test_a_whole_file_in_another_order_is_told_that_this_does_not_count():
+    Path("whole.toml").write_text("complete = true\n" + Path(DATA).read_text())
+    assert evenhand.load_rules("game", "whole.toml").notices == []
+    edit(*EDITS["order"])
+    assert "set entry_order.plots" in evenhand.load_rules("game", "whole.toml").notices[0]
+
+
 def test_a_run_is_not_extended_under_a_value_that_had_to_give(refused, uncompiled):
     simulate("run")
     for each in DRAFTS["narrower limits"]:
