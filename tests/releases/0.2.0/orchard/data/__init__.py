@@ -1,0 +1,1 @@
+from . import soil as soil
