@@ -154,7 +154,8 @@ def test_a_network_is_known_by_its_weights_however_they_are_zipped(mine):
 
 def test_a_damaged_or_missing_network_is_refused_by_name(mine, refused):
     data = bytearray(mine.read_bytes())
-    data[len(data) // 2] ^= 1
+    largest = max(np.load(mine).zip.infolist(), key=lambda part: part.compress_size)
+    data[largest.header_offset + largest.compress_size // 2] ^= 1
     mine.write_bytes(data)
     assert f"{mine} is damaged" in refused("simulate trawl --bots mine.toml")
     mine.unlink()
