@@ -1,5 +1,6 @@
 """Reading the files that people save."""
 
+import errno
 import os
 import re
 import tomllib
@@ -43,9 +44,9 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
     try:
         data = contents_of(path, read)
-    except FileNotFoundError:
-        raise InputError(f"{path}: no such file{similar_path(path)}") from None
     except OSError as error:
+        if error.errno in (errno.ENOENT, errno.EINVAL):  # Windows gives the second for `*` or `?`
+            raise InputError(f"{path}: no such file{similar_path(path)}") from None
         raise InputError(f"{path}: cannot be read ({error.strerror})") from None
     if len(data) > limit:
         raise too_large
