@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.sim.core.bits import has
 from evenhand.sim.core.jit import INT, Record, compiled, inlined, local, record, words_of
-from evenhand.sim.declared.marks import MAX_ROW, NONE
+from evenhand.sim.declared.marks import MAX_CARDS, MAX_ROW, NONE
 from evenhand.sim.declared.sights import PLACE, word_at
 from evenhand.sim.declared.tools import draw, roll
 
@@ -37,19 +37,27 @@ def _copies_at(words: Any, word: int, secret: Record, kind: int) -> int:
     return int(has(words[word], kind) if secret.kind == Secret.CARDS else words[word] == kind)
 
 
-@compiled
+@inlined
+def _is_among(members: int, kind: int) -> bool:
+    """A pile, which has no members, can have more kinds than a number has bits."""
+    return has(members, min(kind, MAX_CARDS))
+
+
+@inlined
 def _draw_card(state: Record, rules: Record, secret: Record, counts: Any, members: int) -> int:
     """One of those that are left, and not among a set's members. Failing that, any other kind."""
     odds, total = _new_pool().counts[: len(counts)], 0
     for kind in range(len(counts)):
-        odds[kind] = 0 if members and has(members, kind) else max(0, counts[kind])
-        if secret.stock != NONE and odds[kind]:
-            odds[kind] = rules._stocks[secret.stock].weights[kind]
+        odds[kind] = 0 if _is_among(members, kind) else max(0, counts[kind])
         total += odds[kind]
+    if secret.stock != NONE:
+        for kind in range(len(counts)):
+            odds[kind] = rules._stocks[secret.stock].weights[kind] if odds[kind] else 0
     if not total and rules._peeks:
         return NONE
-    for kind in range(0 if total else len(counts)):
-        odds[kind] = not (members and has(members, kind))
+    if not total:
+        for kind in range(len(counts)):
+            odds[kind] = not _is_among(members, kind)
     kind = draw(state, odds)
     counts[kind] -= 1
     return kind
