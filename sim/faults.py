@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from evenhand.sim.base.blame import at_line, cause_of, last_line_in
 from evenhand.sim.base.errors import InputError, unknown
@@ -30,6 +32,17 @@ def play_error(game: Game, error: Exception, where: str = "") -> InputError:
         if cause.startswith(f"{function.__name__} ") and game.program.authored(function, False):
             return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, cause)
     return InputError(f"{game.title}: {cause}")
+
+
+@contextmanager
+def naming_lines(game: Game) -> Iterator[None]:
+    """Around uncompiled play that is no numbered game."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise play_error(game, error) from error
 
 
 def _cause_in(text: str) -> str:

@@ -6,7 +6,7 @@ from evenhand.sim.declared import pilot
 from evenhand.sim.declared.components import SEATS
 from evenhand.sim.declared.packing import Packing
 from evenhand.sim.declared.trials import Trials
-from evenhand.sim.faults import play_error
+from evenhand.sim.faults import naming_lines
 from evenhand.sim.rules.keys import leaves, split_key
 
 # Of the spread of scores: a close margin, a step in pricing them, and what a spread adds to a win.
@@ -29,10 +29,8 @@ class Scale(Packing):
     @cached_property
     def _measures(self) -> pilot.Measures:
         packed = self.pack_rules(self._published, self.usual_players, None)
-        try:
+        with naming_lines(self):
             return pilot.measure(Trials(self, packed, len(self.dealt_items(self._published))))
-        except Exception as error:
-            raise play_error(self, error) from error
 
     @cached_property
     def cost(self) -> float:  # type: ignore[override]

@@ -12,7 +12,7 @@ from evenhand.sim.declared.knowing import MarkedStep, Onlooker
 from evenhand.sim.declared.scale import Scale
 from evenhand.sim.declared.survey import Survey
 from evenhand.sim.declared.trials import Trials
-from evenhand.sim.faults import play_error
+from evenhand.sim.faults import naming_lines
 
 # A survey changes the rules that it plays by, and threads would only repeat it.
 _surveying = threading.Lock()
@@ -24,7 +24,8 @@ class Secrecy(Scale):
         field, or if only what is hidden tells it from another move.
         """
         assert isinstance(step, MarkedStep)
-        return step.is_secret()
+        with naming_lines(self):  # it tries moves that were not made
+            return step.is_secret()
 
     @cached_property
     def _onlookers(self) -> dict[object, Onlooker]:
@@ -73,12 +74,9 @@ class Secrecy(Scale):
             known = plans.Inferences(pools, {})
         else:
             onlooker = self._onlooker(rules, int(packed["players"]))
-            with _surveying:
+            with _surveying, naming_lines(self):
                 if onlooker not in self._inferences:
-                    try:
-                        self._inferences[onlooker] = self._survey(rules, onlooker)
-                    except Exception as error:
-                        raise play_error(self, error) from error
+                    self._inferences[onlooker] = self._survey(rules, onlooker)
             known = self._inferences[onlooker]
         packed["_peeks"] = peeks
         self._shape.plan_secrets(packed, partial(self._most, rules), known)

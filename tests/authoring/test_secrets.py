@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import evenhand
+from evenhand.sim.base.errors import InputError
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.declared.trials import Trials
 from evenhand.sim.driver.playing import Stepper
@@ -132,6 +133,15 @@ def test_a_move_that_sets_nothing_is_secret_if_its_twin_is():
     waits, arms, scores = (told(folder, 1, [move])[0][-1] for move in range(3))
     assert waits == arms == "  Moves in secret."
     assert scores == "  Move 2 (seat 1's vp: 1)."
+
+
+def test_a_fault_in_a_move_that_was_only_tried_is_named_with_its_line():
+    folder = small_game(fields='"it": hidden(flag())', apply_move="state.vp[move] += 1")
+    table = scenario(2, "random", game=folder)
+    trials = Trials(table.game, table.pack_rules(), 0)
+    step = Step(start := trials.start(0, 0), 0, trials.after(start, 0), True)
+    with pytest.raises(InputError, match=f"line {line_of(folder, 'vp[move]')}: .*out of bounds"):
+        list(table.game.narrate(table.rules.model, 2, [step], 1))
 
 
 def test_a_draw_from_a_hidden_bag_is_told_and_the_bag_is_known():
