@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from evenhand.analysis.intervals import decide, z_for
 from evenhand.analysis.pricing import Curve, effects
@@ -17,27 +18,29 @@ def band_round(median: float) -> tuple[float, float]:
     return median - REACH * abs(median), median + REACH * abs(median)
 
 
-def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
-    """In VP: what was paid for each, and what it gained beyond that.
-
-    A gain beyond the curve is given as the curve's end, with no bound on that side.
-    """
-    free, rest = (gains["gains"].filter(name=name) for name in ("gain", "beyond"))
-    payments = dict(rest.select("item", "paid").iter_rows())
-    gain, table = (
-        effects({"effects": own.drop("name", "paid").rename({"item": "name"})}, items)
-        for own in (free, rest)
-    )
-    table, paid = curve.price(table), np.array([payments[item] for item in table.index])
+def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
+    vp, paid = sums.select("vp", "paid").row(0)
+    table = effects({"effects": sums.drop("item", "vp", "paid")})
+    rest = curve.price(table[table.index == "beyond"], above=vp)
+    gain = curve.gain_of(vp) + rest[["estimate", "low", "high"]]
     return pd.DataFrame(
         {
-            "games": table["games"],
-            "estimate": paid + np.interp(table["estimate"], curve.gain, curve.vp),
-            "low": paid + table["vp_low"].mask(table["low"] > curve.gain[-1], curve.vp[-1]),
-            "high": paid + table["vp_high"].mask(table["high"] < curve.gain[0], curve.vp[0]),
-            "win_share_gain": gain["estimate"],
+            "games": rest["games"],
+            "estimate": paid + np.interp(gain["estimate"], curve.gain, curve.vp),
+            "low": paid + rest["vp_low"].mask(gain["low"] > curve.gain[-1], curve.vp[-1]),
+            "high": paid + rest["vp_high"].mask(gain["high"] < curve.gain[0], curve.vp[0]),
+            "win_share_gain": table["estimate"].get("gain"),
         }
     )
+
+
+def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
+    """In VP: those that each was paid for or played against, and the rest from the curve.
+
+    A worth beyond the curve is given as the curve's end, with no bound on that side.
+    """
+    rows = {item: _price(gains["gains"].filter(item=item), curve) for item in items}
+    return pd.concat(rows).droplevel(1)
 
 
 def judge_prices(table: pd.DataFrame) -> pd.DataFrame:

@@ -72,13 +72,13 @@ def shapley_parts(shares: Mapping[frozenset[str], Numbers], parts: Sequence[str]
 
 
 def parts_in_vp(edges: Mapping[frozenset[str], Estimate], parts: Sequence[str]) -> pd.DataFrame:
-    """An `edge` in VP, its `shapley_parts` and the `rest`, from the edge of each mix of parts.
+    """An `edge` in VP and its `shapley_parts`, from the edge of each mix of parts.
 
     The mixes share their luck, which is ignored, so the parts' intervals err wide.
     """
     values, margins = np.array([(edge.value, edge.margin) for edge in edges.values()]).T
     weights = shapley_parts(dict(zip(edges, np.eye(len(edges)), strict=True)), parts)
-    rows = {"edge": edges[frozenset()], "rest": edges[frozenset(parts)]}
+    rows = {"edge": edges[frozenset()]}
     for part, own in weights.items():
         vp, margin = own @ values, math.hypot(*own * margins)
         rows[part] = Estimate(vp, vp - margin, vp + margin)

@@ -1,5 +1,7 @@
 """`tune`: the smallest patch that brings the game within tolerance."""
 
+from dataclasses import replace
+
 from more_itertools import always_iterable
 
 from evenhand.analysis.intervals import DEFAULT_TOLERANCE
@@ -10,7 +12,7 @@ from evenhand.reports.setting import Setting, conditions, unlearned
 from evenhand.sim.base.errors import InputError, folded, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
-from evenhand.sim.bots.loading import EXPERT, STANDARD, Bot, bot_names, load_bot
+from evenhand.sim.bots.loading import EXPERT, STANDARD, Bot, bot_names
 from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.knobs import Knob, Patterns, knobs_of, picks_of
@@ -22,7 +24,6 @@ from evenhand.studies.shared.competence import weak_bot_warnings
 from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
-from evenhand.studies.shared.training import needs_lessons
 from evenhand.studies.shared.tuning.search import DEFAULT_EDITS, Tuner
 
 MAX_EDITS = 24
@@ -41,18 +42,15 @@ def _goals(scenario: Scenario, goal: Patterns, knobs: list[Knob]) -> list[Kind]:
     return [kind for kind in kinds if kind in (nouns[folded(word)] for word in named)]
 
 
-def _checkers(mains: list[Scenario], panel: options.Bots | None, searchers: list[Bot]) -> list[Bot]:
-    """By default one style, and `expert`, unless it would have to adapt for other bots' study."""
-    main = mains[0]
+def _checkers(main: Scenario, panel: options.Bots | None, searchers: list[Bot]) -> list[Bot]:
+    """By default one style, and `expert`, which adapts only for a study of `standard`."""
     taken = [*main.bot_names, *(bot.name for bot in searchers)]
-    usual = [name for name in main.game.panel if name not in taken][:1]
-    if EXPERT in bot_names(main.game) and (
-        main.bots_label == STANDARD or not needs_lessons(load_bot(main.game, EXPERT), mains)
-    ):
-        usual.append(EXPERT)
-    return [
-        b for b in options.panel(main, usual if panel is None else panel) if b.name not in taken
-    ]
+    style = [name for name in main.game.panel if name not in taken][:1]
+    usual = style + [EXPERT] * (EXPERT in bot_names(main.game))
+    bots = options.panel(main, usual if panel is None else panel)
+    if panel is None and main.bots_label != STANDARD:
+        bots = [replace(bot, adapts=False) for bot in bots]
+    return [bot for bot in bots if bot.name not in taken]
 
 
 @public_command
@@ -107,7 +105,7 @@ def tune(
             _goals(scenarios[0], goal, knobs),
             options.panel(scenarios[0], also_for or []),
         )
-        checkers = _checkers(scenarios, panel, searchers)
+        checkers = _checkers(scenarios[0], panel, searchers)
         if patch is not None and as_path(patch).suffix.lower() != ".toml":
             raise InputError(f"--patch: {patch} must end in .toml")
         patch_path = study.claim_extra(patch) if patch is not None else None

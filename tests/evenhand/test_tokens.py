@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import evenhand
+from evenhand.studies.shared.pick_prices import price_batch, verdict_table
 from evenhand.studies.shared.workbench import Workbench
 from evenhand.studies.worth.combinations import find_combos
 from tests.support import clones, column, scenario
@@ -42,6 +43,14 @@ def test_a_rich_token_is_strong_and_a_blank_one_weak_but_only_check_tokens_fails
     assert not {"strong", "weak"} & set(verdicts.values())
     assert result.status == 3
     assert evenhand.balance("architects", check=True, **options).status == 0
+
+
+@pytest.mark.parametrize("vp", [14, 60])
+def test_a_rich_token_is_priced_at_its_vp_though_it_flattens_the_vp_curve(vp):
+    played = scenario(bots="greedy", rules=only(amber=4, ruby=vp))
+    (sums,) = Workbench(played.game, 1, None, False).all_sums([price_batch(played, 4000)])
+    prices = column(verdict_table(played, 4000, sums), "picked")
+    assert prices["ruby"] == pytest.approx(vp, rel=0.06)
 
 
 def test_a_token_that_draws_on_every_grey_card_is_named_in_the_first_sentence():

@@ -29,7 +29,6 @@ from evenhand.studies.shared.public import public_command
 from evenhand.studies.shared.result import Result
 from evenhand.studies.shared.study import Study
 from evenhand.studies.shared.study_record import RECORD, record_of
-from evenhand.studies.shared.training import needs_lessons
 
 CHECK_FAILED = 3
 BRIEF, PATCH = "brief.html", "brief-patch.toml"
@@ -62,7 +61,8 @@ def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
     """`standard`. But it is not taught for side experiments alone: the first bot then stands in."""
     standard, first = load_bot(mains[0].game, STANDARD), mains[0].bots[0]
     is_asked_for = any(bot.is_untaught or bot == standard for bot in [*mains[0].bots, *panel])
-    if is_asked_for or thorough or not needs_lessons(standard, mains):
+    is_stale = standard.adapts and any(standard.is_stale(s.rules, s.players) for s in mains)
+    if is_asked_for or thorough or not (standard.is_untaught or is_stale):
         return standard
     return replace(first, name=f"{first.name} without search", budget=0) if first.budget else first
 

@@ -44,10 +44,8 @@ class Pricer:
             )
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
-        def tables(item: str, timing: str, paid: int, sums: Sums) -> Tables:
-            gain = price_lab.priced_grant(
-                item, sums, self.curves[scenario.players, timing], 0, paid
-            )
+        def tables(item: str, timing: str, terms: price_lab.Terms, sums: Sums) -> Tables:
+            gain = price_lab.priced_grant(item, sums, self.curves[scenario.players, timing], *terms)
             return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
 
         items = list(scenario.supply)
@@ -56,10 +54,10 @@ class Pricer:
             for curve in self.curve(scenario, timing, turn) if items else ():
                 yield curve
                 for item in items:
-                    paid = price_lab.payment(scenario, turn, item)
-                    job = partial(price_lab.play_grant, turn=turn, item=item, vp=0, paid=paid)
+                    terms = price_lab.terms_for(scenario, turn, item)
+                    job = partial(price_lab.play_grant, turn=turn, item=item, **terms._asdict())
                     batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
-                    yield Part("side", batch, partial(tables, item, timing, paid))
+                    yield Part("side", batch, partial(tables, item, timing, terms))
 
     def beside_holders(self, tables: Tables) -> Tables:
         """The table of grants, if there is one, beside what holders did."""

@@ -1,6 +1,6 @@
 """Price each pick at the moments when picks are really made, and judge it against the others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from evenhand.analysis.tables import holders_table, label_rows
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.price_lab import curve_plays, payment, play_curve, play_grant
+from evenhand.studies.shared.price_lab import Terms, curve_plays, play_curve, play_grant, terms_for
 from evenhand.studies.shared.workbench import Batch, batch_of
 
 _PILOT_GAMES, _MOMENTS = 200, 16
@@ -48,23 +48,23 @@ def play_rates(scenario: Scenario, games: range) -> Sums:
     return pick_sums(play_logs(scenario, games), vocabularies(scenario))
 
 
-def payments(scenario: Scenario, turns: list[int], items: Iterable[str]) -> dict[str, int]:
-    return {item: payment(scenario, turns, item) for item in items}
+def all_terms(scenario: Scenario, turns: list[int], items: Iterable[str]) -> dict[str, Terms]:
+    return {item: terms_for(scenario, turns, item) for item in items}
 
 
-def play_gains(scenario: Scenario, games: range, turns: list[int], paid: Mapping[str, int]) -> Sums:
-    """For each item of `paid`, the rows of `play_grant`."""
+def play_gains(scenario: Scenario, games: range, turns: list[int], terms: dict[str, Terms]) -> Sums:
+    """For each item, the rows of `play_grant`."""
     frames = [
-        play_grant(scenario, games, turns, item, 0, paid=vp)["effects"].with_columns(
-            item=pl.lit(item), paid=pl.lit(vp, pl.Int64)
+        play_grant(scenario, games, turns, item, vp, paid=paid)["effects"].with_columns(
+            item=pl.lit(item), vp=pl.lit(vp, pl.Int64), paid=pl.lit(paid, pl.Int64)
         )
-        for item, vp in paid.items()
+        for item, (vp, paid) in terms.items()
     ]
     return {"gains": pl.concat(frames)}
 
 
-def _play_all(scenario: Scenario, games: range, turns: list[int], paid: Mapping[str, int]) -> Sums:
-    gains = play_gains(scenario, games, turns, paid)
+def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[str, Terms]) -> Sums:
+    gains = play_gains(scenario, games, turns, terms)
     return {**play_curve(scenario, games, turns), **gains, **play_rates(scenario, games)}
 
 
@@ -75,7 +75,7 @@ def price_plays(scenario: Scenario) -> float:
 
 def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) -> Batch:
     turns = turns or pick_moments(scenario)
-    job = partial(_play_all, turns=turns, paid=payments(scenario, turns, scenario.supply))
+    job = partial(_play_all, turns=turns, terms=all_terms(scenario, turns, scenario.supply))
     return batch_of(job, scenario, games, price_plays(scenario))
 
 

@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,8 +42,9 @@ _MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
 # An interval of ±1 percentage point takes about this many games.
 _GAMES_FOR_ONE_PP = 10_000
 _PILOT_SHARE = 0.1
-# A pick decides the game if its holder wins more than this part of so many games, or none.
-_DECISIVE, _PAYMENT_GAMES, _PAYMENT_SEED = 0.95, 60, 9
+# In a pilot of so many games, a pick is decisive if it wins this share or none; and strong if it
+# takes a seat this part of the way from a fair share to always winning.
+_TERMS_GAMES, _TERMS_SEED, _DECISIVE, _STRONG = 60, 9, 0.95, 0.35
 # Of the games behind an edge in VP, for each head start that is tried.
 _EDGE_TRIES = 0.25
 # An item that is seldom still there would otherwise keep a choice experiment going for ever.
@@ -62,26 +64,35 @@ def curve_plays(scenario: Scenario) -> int:
     return len(VP_STEPS) if reads_vp(scenario) else 1
 
 
-def payment(scenario: Scenario, turns: Turns, item: str) -> int:
-    """0, unless the item decides nearly every game. Win shares then say little of its price.
+class Terms(NamedTuple):
+    """An item, less the VP that are `paid` for it, is compared with a grant of `vp`."""
 
-    It is priced at a seat that pays these VP for it, which are roughly what it is worth.
+    vp: int = 0
+    paid: int = 0
+
+
+def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:
+    """By a small pilot: terms that leave little of a large price to be read from the VP curve.
+
+    That curve is flat at its ends, and flatter all along while a strong item is in the supply.
     """
-    pilot, step = scenario.on_fresh_seed(_PAYMENT_SEED), scenario.game.vp_step
+    pilot, step = scenario.on_fresh_seed(_TERMS_SEED), scenario.game.vp_step
+    fair = 1 / scenario.players
 
-    def share(paid: int) -> float:
-        shares = grants(pilot, turns, item, [Arm(True, -paid)], range(_PAYMENT_GAMES))
-        return float(pd.Series(shares[:, 0]).mean())
+    def share(arm: Arm) -> float:
+        return float(pd.Series(grants(pilot, turns, item, [arm], range(_TERMS_GAMES))[:, 0]).mean())
 
-    free = share(0)
-    if not (free > _DECISIVE or free == 0):
-        return 0
-    unit = step if free else -step
-
-    def is_enough(steps: int) -> bool:
-        return (share(steps * unit) - 1 / scenario.players) * unit <= 0
-
-    return unit * bisect_left(range(scenario.game.most_head_start // step), True, key=is_enough)
+    free = share(Arm(True))
+    if free > _DECISIVE or free == 0:
+        unit, most = (step if free else -step), scenario.game.most_head_start // step
+        steps = bisect_left(
+            range(most), True, key=lambda n: (share(Arm(True, -n * unit)) - fair) * unit <= 0
+        )
+        return Terms(paid=steps * unit)
+    if free > fair + _STRONG * (1 - fair):
+        steps = bisect_left(range(VP_STEPS[-1]), free, key=lambda n: share(Arm(vp=n * step)))
+        return Terms(vp=steps * step)
+    return Terms()
 
 
 def play_grant(
@@ -191,7 +202,7 @@ class PriceLab:
 
     def grant(self, item: str, timing: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        paid, step = payment(self.scenario, turn, item), self.scenario.game.vp_step
+        paid, step = terms_for(self.scenario, turn, item).paid, self.scenario.game.vp_step
         play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted, paid=paid)
         pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
         gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)["estimate"]

@@ -1,13 +1,12 @@
 """Fit a script's weights on a study's workers."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand.analysis.findings.finding import Estimate
 from evenhand.analysis.ladder import strength_table
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.bots import fitting
-from evenhand.sim.bots.loading import STANDARD, Bot
+from evenhand.sim.bots.loading import STANDARD
 from evenhand.sim.scenario import Scenario
 from evenhand.studies.shared.matches import alone, play_match
 from evenhand.studies.shared.workbench import Workbench, work_in
@@ -15,12 +14,6 @@ from evenhand.studies.shared.workbench import Workbench, work_in
 Weights = dict[str, float]
 
 _CHOOSING_SEED, _CONFIRMING_SEED = 2, 3
-
-
-def needs_lessons(bot: Bot, scenarios: Sequence[Scenario]) -> bool:
-    """Whether a study would have it learn before it plays."""
-    is_stale = any(bot.is_stale(each.rules, each.players) for each in scenarios)
-    return bot.is_untaught or (bot.adapts and is_stale)
 
 
 def check_trainable(scenario: Scenario) -> None:

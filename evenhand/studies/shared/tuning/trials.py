@@ -105,7 +105,7 @@ class Trials:
             return usual
         turns = self._turns(base)
         job = partial(
-            pick_prices.play_gains, turns=turns, paid=pick_prices.payments(table, turns, items)
+            pick_prices.play_gains, turns=turns, terms=pick_prices.all_terms(table, turns, items)
         )
         batch = batch_of(job, table, games, 2 * len(items))
         (sums,) = self.bench.all_sums([batch._replace(work_each=0)])
