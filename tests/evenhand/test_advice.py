@@ -8,7 +8,7 @@ import pytest
 import evenhand
 from evenhand.sim.bots.loading import load_bot
 from evenhand.sim.registry import find_game
-from evenhand.studies.shared.learning import Schooling
+from evenhand.studies.shared import adapting
 from evenhand.studies.shared.workbench import Workbench
 from evenhand.studies.worth.combinations import find_combos
 from tests.authoring.making import DUEL, HIKE, PIG
@@ -165,8 +165,7 @@ def test_no_bot_is_taught_that_was_not_asked_for(monkeypatch):
     def teach(*_):
         pytest.fail("a bot was taught")
 
-    monkeypatch.setattr(Schooling, "run", teach)
-    monkeypatch.setattr("evenhand.studies.shared.adapting.cache_folder", lambda _: Path("cache"))
+    monkeypatch.setattr(adapting, "_learned", teach)
     Path("aimless.toml").write_text('base = "random"')
     options = {"games": 200, "bots": "random", **QUIET}
     assert "skill" not in evenhand.balance(DUEL, brief=True, **options).tables
