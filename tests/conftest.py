@@ -76,9 +76,8 @@ def refused(command):
 
     def run(line, *words):
         status, out, err = command(line, *words)
-        err = re.sub(
-            r"(?m)^\w.*: (\d+%|starting|.* so far).*\n", "", err
-        )  # some refusals need games to be played
+        # Some refusals need games to be played, and on a slow machine those show their progress.
+        err = re.sub(r"(?m)^(\w.*: (\d+%|starting|.* so far)|Finished work is kept).*\n", "", err)
         assert (status, out, err.count("\n")) == (2, "", 1), err
         return err
 
