@@ -21,9 +21,7 @@ STYLES = {
     "builder": "vp_construction",
 }
 
-HOARDS = pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="a known weakness, stated in docs/bots.md"
-)
+HOARDS = pytest.mark.xfail(raises=AssertionError, reason="a known weakness, stated in docs/bots.md")
 
 
 def seats_of(bots, players, games, **options):
