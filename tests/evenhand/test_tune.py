@@ -35,7 +35,7 @@ def test_three_planted_vp_are_taken_from_that_wonder_alone():
 @pytest.mark.parametrize("games", [16_000, 600])
 def test_plain_clones_get_no_edit(games, no_pages):
     result = evenhand.tune(
-        "architects", rules=clones(), knob=FIRST_STAGES, **(QUICK | {"games": games})
+        "architects", rules=clones(), knob=FIRST_STAGES, panel="none", **(QUICK | {"games": games})
     )
     assert evenhand.load_rules("architects", result.files["patch"]) == clones()
     assert result.summary[0].startswith("Change nothing")
@@ -164,7 +164,7 @@ def test_few_games_claim_nothing_and_lost_games_are_announced():
 @pytest.mark.parametrize(("vp", "changes"), [(-1000, range(1001)), (700, range(-700, 301))])
 def test_knobs_near_their_limits_take_few_checks_of_the_rules(monkeypatch, vp, changes):
     rules, checks = evenhand.load_rules("architects", set={"seats.1.vp": vp}), []
-    check = knobs._is_valid
-    monkeypatch.setattr(knobs, "_is_valid", lambda *tried: checks.append(tried) or check(*tried))
+    check = knobs.is_valid
+    monkeypatch.setattr(knobs, "is_valid", lambda *tried: checks.append(tried) or check(*tried))
     (knob,) = knobs_of(rules, "seats.1.vp", None, 4)
     assert knob.changes == changes and len(checks) < 15
