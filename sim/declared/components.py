@@ -1,6 +1,6 @@
 """A game's numbers are written once, in components.toml. Schema, record and packing follow."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import EnumMeta, IntEnum
 from fnmatch import fnmatchcase
@@ -73,6 +73,8 @@ class Components:
     limits: Limits
     # Where the classes are kept, so that rules can be pickled.
     home: ModuleType
+    # The tables of what is dealt and picked, whose entries can have `COPIES`.
+    item_tables: Collection[str]
     is_alphabetical: bool = False
     _met: set[str] = field(default_factory=set)
     _samples: dict[Key, Any] = field(default_factory=dict)
@@ -126,6 +128,9 @@ class Components:
             is_plain = isinstance(values[0], int | float)
             may_lack = len(values) < len(tables) or (_ANY_NAME in key and not all(values))
             default = type(values[0])() if may_lack and is_plain else ...
+            is_item = len(key) == 2 and key[0] in self.item_tables
+            if is_item and name == COPIES and len(values) < len(tables):
+                default = 1
             fields[name] = self._kind((*key, name), values), default
         return fields
 

@@ -30,7 +30,12 @@ class Packing(Declaration):
 
     @cached_property
     def _components(self) -> Components:
-        return Components(self.limits, sys.modules[type(self).__module__], self._is_alphabetical)
+        home = sys.modules[type(self).__module__]
+        return Components(self.limits, home, self._item_tables, self._is_alphabetical)
+
+    @property
+    def _item_tables(self) -> list[str]:
+        return [plural(noun) for noun in (self.dealt, self.picked) if noun]
 
     @cached_property
     def schema(self) -> type[Table]:  # type: ignore[override]
@@ -59,9 +64,8 @@ class Packing(Declaration):
         return tree | {ORDER: stored_rules.entry_orders(tree) | tree.get(ORDER, {})}
 
     def fit(self, tree: dict[str, Any]) -> Fitted:
-        item_tables = [plural(noun) for noun in (self.dealt, self.picked) if noun]
         usual = self._published.model_dump()
-        return stored_rules.fit(tree, self.schema, usual, item_tables, self.player_counts)
+        return stored_rules.fit(tree, self.schema, usual, self._item_tables, self.player_counts)
 
     def fill(self, tree: dict[str, Any]) -> Fitted:
         return stored_rules.fill(tree, self.schema, self._published.model_dump())

@@ -232,6 +232,13 @@ def test_a_whole_file_in_another_order_is_told_that_this_does_not_count():
     assert "set entry_order.plots" in evenhand.load_rules("game", "whole.toml").notices[0]
 
 
+def test_an_entry_that_gives_no_copies_has_one():
+    edit(*DRAFTS["something dealt"][0])
+    edit(DATA, "trees = 5", "trees = 5, copies = 3")
+    plots = evenhand.load_rules("game")["plots"]
+    assert [plot["copies"] for plot in plots.values()] == [3, 1, 1]
+
+
 def test_a_run_is_not_extended_under_a_value_that_had_to_give(refused, uncompiled):
     simulate("run")
     for each in DRAFTS["narrower limits"]:
