@@ -77,13 +77,15 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
         for r in records(table[table["confirmed"]].sort_values("estimate", ascending=False))
     ]
     confirmed = TextTable("Played again on fresh games", ["Pair", "VP", "95% interval", ""], rows)
-    with_dealt = (
-        f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
-        "from its average."
-    )
+    with_dealt = ""
+    if game.dealt:
+        with_dealt = (
+            f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
+            "from its average."
+        )
     method = (
         "A random seat buys neither, each and both at their usual worth, in the same games, and "
-        f"each gain is put in VP.{with_dealt * bool(game.dealt)} All pairs were screened on a few "
+        f"each gain is put in VP.{with_dealt} All pairs were screened on a few "
         "games. Only those that stood out, and did so again on fresh games, are called clear."
     )
     drawn = [_heat_map(game, caption, own) for caption, own in maps.items() if len(own)]
