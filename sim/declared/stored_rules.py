@@ -59,7 +59,7 @@ def _problems(schema: type[Table], tree: Tree) -> dict[Key, str]:
 def _fit_copies(tree: Tree, usual: Tree, tables: Iterable[str]) -> str:
     """The engine itself reads `copies`, so only that key counts without a change of code."""
     for table in tables:
-        has_copies = any(COPIES in entry for entry in usual[table].values())
+        has_copies = any(COPIES in entry for entry in usual.get(table, {}).values())
         for name, entry in tree.get(table, {}).items():
             if has_copies:
                 entry.setdefault(COPIES, 1)

@@ -16,7 +16,7 @@ from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
 # Says which games of which run a file holds.
 _STAMP = "evenhand"
 # Parquet's own checksums leave out headers and the footer. Ours follows these words in the footer.
-_SUMMED, _NO_SUM = b"whole file crc32 ", b"00000000"
+_CHECKSUM, _SUMMED, _NO_SUM = b"checksum", b"whole file crc32 ", b"00000000"
 _BATCH_ROWS = 1 << 20
 _UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
 
@@ -73,7 +73,7 @@ def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
         store_schema=False,  # or readers would take the names for categories
     ) as writer:
         writer.write_table(table)
-        writer.add_key_value_metadata({_STAMP: stamp, "checksum": _SUMMED + _NO_SUM})
+        writer.add_key_value_metadata({_STAMP: stamp, _CHECKSUM: _SUMMED + _NO_SUM})
     return _with_checksum(bytes(file.getvalue()))
 
 
@@ -118,6 +118,8 @@ class ChunkFile(NamedTuple):
         if data is None or data != _with_checksum(data):
             raise self._lost(missing=data is None)
         footer = self.footer(data)
+        if _CHECKSUM in footer.metadata and _SUMMED not in data:
+            raise self._lost(missing=False)
         try:
             table = pq.ParquetFile(
                 pa.BufferReader(data),
