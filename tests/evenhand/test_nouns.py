@@ -5,6 +5,7 @@ import pytest
 
 import evenhand
 from evenhand.analysis.nouns import with_nouns
+from evenhand.sim.base.names import plural
 from evenhand.sim.registry import find_game
 
 GAME = find_game("trawl")
@@ -16,6 +17,8 @@ def rename(monkeypatch):
     def trawl_with(dealt, picked):
         monkeypatch.setattr(GAME, "dealt_copies", lambda rules: dict.fromkeys(rules.boats, 1))
         monkeypatch.setattr(GAME, "copies", lambda rules: dict.fromkeys(rules.lures, 1))
+        boats = property(lambda rules: rules.boats)
+        monkeypatch.setattr(GAME.schema, plural(dealt), boats, raising=False)
         monkeypatch.setattr(type(GAME), "dealt", dealt)
         monkeypatch.setattr(type(GAME), "picked", picked)
         monkeypatch.setattr(type(GAME), "dealt_is_logged", True)
