@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.intervals import FAIR, z_for
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.nouns import Kind, seated
 from evenhand.analysis.patches import Goal, Numbers
 from evenhand.analysis.pick_verdicts import REACH
 from evenhand.analysis.tables import AnyTables
@@ -73,8 +73,9 @@ class Aim(NamedTuple):
         return goal.cells(goal.levels(unchanged) + theirs.to_numpy())
 
     def summary(self, tables: AnyTables, tolerance: float) -> dict[str, object]:
-        """How one patch leaves the cells of one set of bots."""
-        rows = cell_rows(tables, self.kinds).reindex(
+        """How one patch leaves the cells of one set of bots. Only the main bots price picks."""
+        kinds = [kind for kind in self.kinds if table_of(kind) in tables] or seated(tables)
+        rows = cell_rows(tables, kinds).reindex(
             columns=["estimate", "fair_share", "median_vp", "verdict"]
         )
         gaps = (rows["estimate"] - rows["fair_share"]).abs()

@@ -70,7 +70,7 @@ def _findings(
 
 
 def _trial(tables: AnyTables, row: Any, kinds: Sequence[Kind]) -> Trial:
-    every = _findings(tables, row, kinds)
+    every = _findings(tables, row, kinds) or _findings(tables, row, SEATED)  # no picks were priced
     left = [each for each in every if each.is_off]
     left.sort(key=lambda each: -each.severity)
     if row.within_tolerance:

@@ -168,3 +168,12 @@ def test_knobs_near_their_limits_take_few_checks_of_the_rules(monkeypatch, vp, c
     monkeypatch.setattr(knobs, "is_valid", lambda *tried: checks.append(tried) or check(*tried))
     (knob,) = knobs_of(rules, "seats.1.vp", None, 4)
     assert knob.changes == changes and len(checks) < 15
+
+
+@pytest.mark.parametrize("others", ["panel", "also_for"])
+def test_with_picks_as_the_only_goal_other_bots_are_told_by_their_win_shares(others, no_pages):
+    goal = {"knob": "lures.pearl.vp", "goal": "lures", others: "random"}
+    result = evenhand.tune("trawl", set="seats.1.vp=30", games=400, seed=1, **goal)
+    patches = result.tables["patches"]
+    assert patches.loc[patches["bots"] == "random", "worst"].gt(0).all()
+    assert re.search(r"With random bots.*outside the band: Seat 1", " ".join(result.summary))
