@@ -133,4 +133,6 @@ class Packing(Declaration):
         return {behaviour: self.behaviour, digest_number(behaviour, self._tree): self.edition}
 
     def upgraded(self, stored: int) -> int:
+        if stored in (self.behaviour, self.edition):
+            return stored
         return self._former_digests.get(stored, stored)

@@ -92,8 +92,9 @@ def fill(tree: Tree, schema: type[Table], usual: Tree) -> Fitted:
     needed = (name for name, field in schema.model_fields.items() if field.is_required())
     lacking = {name: usual[name] for name in needed if name not in tree}
     notices = list(map(_gained, lacking))
-    for key, names in entry_orders(usual).items() if ORDER not in tree else ():
-        listed = [name for name in entry_orders(tree).get(key, ()) if name in names]
+    as_listed = {} if ORDER in tree else entry_orders(tree)
+    for key, names in entry_orders(usual).items():
+        listed = [name for name in as_listed.get(key, ()) if name in names]
         if listed != sorted(listed, key=names.index):
             notices.append(
                 f"The {key} are played in the order of components.toml, which these rules do not "
