@@ -14,7 +14,7 @@ from evenhand.analysis.sums import Sums
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.driver.playing import Rows
 from evenhand.sim.game import POINTS
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 CAUSE_COLUMNS = ["players", "bots", "subject", "cause", "games", "estimate", "low", "high"]
 CAUSE_COLUMNS += ["before", "after", "clear", "kind"]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evenhand.analysis.intervals import means, z_for
 from evenhand.analysis.sums import Sums, per_game
 from evenhand.analysis.tables import Tables, by_subject, label_rows
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 Numbers = NDArray[np.float64]
 

@@ -22,7 +22,7 @@ from evenhand.analysis.tables import AnyTables, Tables
 from evenhand.sim.core.outcome import TIE_BREAKS
 from evenhand.sim.driver.head_starts import standings, win_shares
 from evenhand.sim.driver.playing import Rows
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 Numbers = NDArray[Any]
 

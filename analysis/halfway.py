@@ -6,7 +6,7 @@ from evenhand.analysis.intervals import shares
 from evenhand.analysis.pricing import Numbers, effect_sums
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 _MOSTLY = 0.5
 

@@ -9,7 +9,7 @@ from evenhand.analysis.intervals import judge, means, shares
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums, collect, moments
 from evenhand.analysis.tables import by_subject, label_rows
 from evenhand.sim.game import Game
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 
 def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:

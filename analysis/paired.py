@@ -13,7 +13,7 @@ from evenhand.analysis.stopping import widest
 from evenhand.analysis.sums import WIN_PARTS, WINS, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.runs.logs import Chunk
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 Numbers = NDArray[Any]
 

@@ -10,7 +10,7 @@ from evenhand.analysis.matchups import matchup_table
 from evenhand.analysis.nouns import Kind, seated_in
 from evenhand.analysis.sums import WIN_PARTS, Sums
 from evenhand.sim.runs.logs import POINTS
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 Tables = dict[str, pd.DataFrame]
 AnyTables = Mapping[str, pd.DataFrame]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.ruleset import Rules, load_rules
-from evenhand.studies.shared import options
+from evenhand.study import options
 
 SEED = 2028
 TIMED_GAMES = 10_000

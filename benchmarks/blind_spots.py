@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.units import ENGINE, Unit
 from evenhand.sim.game import Step
-from evenhand.sim.games.architects.layout import Phase
+from evenhand.sim.games.architects.rules.layout import Phase
+from evenhand.sim.jit import Record, compiled
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared import options
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.study import options
 
 ROLLOUTS = 1500
 WORST_TOLD = 10

@@ -10,11 +10,11 @@ from evenhand.analysis.chances import Numbers, shared_out
 from evenhand.analysis.intervals import means
 from evenhand.analysis.tables import records
 from evenhand.reports.render import charts
-from evenhand.sim.bots.loading import EXPERT, bot_names, load_bot
 from evenhand.sim.driver.advising import follow_games
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.bots import EXPERT, bot_names, load_bot
+from evenhand.sim.scenarios.scenario import Scenario
 
 SEED = 2032
 _TENTHS = 10

@@ -58,7 +58,7 @@ def _kernel(game: str, bots: str, games: int, workers: int) -> Cost:
     from evenhand.sim.driver.playing import play_games
     from evenhand.sim.driver.runner import chunk_size, chunks, in_order
     from evenhand.sim.rules.ruleset import load_rules
-    from evenhand.studies.shared import options
+    from evenhand.study import options
 
     (scenario,) = options.scenarios(load_rules(game), [PLAYERS], bots, None, 1)
     play_games(scenario, range(0))

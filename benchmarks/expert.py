@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from evenhand.analysis.ladder import strength_table
 from evenhand.analysis.tables import records
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.matches import play_match
 from evenhand.reports.words import with_margin
-from evenhand.sim.bots.loading import EXPERT, SEARCH, STANDARD, bot_names, load_bot
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.matches import play_match
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD, bot_names, load_bot
+from evenhand.sim.scenarios.scenario import Scenario
 
 SEED = 2029
 BUDGETS = (16, 128)

@@ -10,11 +10,11 @@ from pathlib import Path
 import evenhand
 from evenhand.reports.render.document import Document, Section
 from evenhand.sim.base.files import make_folder, write_all, write_text
-from evenhand.sim.bots.loading import EXPERT, bot_names
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
-from evenhand.studies.shared.report_files import CHARTS, markdown_files
+from evenhand.sim.scenarios.bots import EXPERT, bot_names
+from evenhand.study.report_files import CHARTS, markdown_files
 
 SEED = 1
 STUDY = "README.md"

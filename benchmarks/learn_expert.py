@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.learning import Allowance, Schooling
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_toml
-from evenhand.sim.bots.learning import LEARNER, usual_course
-from evenhand.sim.bots.loading import EXPERT, Bot, bot_files
-from evenhand.sim.bots.networks import SUFFIX, Network
 from evenhand.sim.game import Game
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared.learning import Allowance, Schooling
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files
+from evenhand.sim.scenarios.networks import SUFFIX, Network
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.training.self_play import LEARNER, usual_course
 
 STAGES = "expert_stages.toml"
 _ABOUT = "taught itself by playing only itself, and adapts to changed rules"

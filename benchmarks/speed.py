@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks import hearts
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenario import Scenario
-from evenhand.studies.shared import options
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.study import options
 
 ROUNDS = 15
 YARDSTICK = "OpenSpiel hearts"

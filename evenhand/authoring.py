@@ -1,9 +1,6 @@
 """All that a game needs, and all of it stable. docs/adding-a-game.md is the guide."""
 
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record
-from evenhand.sim.declared.game import Game
-from evenhand.sim.declared.marks import (
+from evenhand.sim.authoring.fields import (
     NONE,
     card,
     cards,
@@ -18,7 +15,8 @@ from evenhand.sim.declared.marks import (
     private,
     row,
 )
-from evenhand.sim.declared.tools import (
+from evenhand.sim.authoring.game import Game
+from evenhand.sim.authoring.tools import (
     add_move,
     add_moves,
     draw,
@@ -29,7 +27,9 @@ from evenhand.sim.declared.tools import (
     score,
     some_of,
 )
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.game import Reading, Step, Weight
+from evenhand.sim.jit import Record
 
 __all__ = [
     "NONE",

@@ -11,11 +11,11 @@ from evenhand.reports.words import at_players, plain_vp, toml_value
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import label, listed, plain
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import dotted, split_key
-from evenhand.sim.rules.merging import says_remove
 from evenhand.sim.rules.named_sets import about_sets
 from evenhand.sim.rules.ruleset import Rules, game_of, load_rules
 from evenhand.sim.rules.table_sizes import is_sizes_key, sizes_in
+from evenhand.sim.schema.keys import dotted, split_key
+from evenhand.sim.schema.merging import says_remove
 
 Changes = Mapping[str, Any]
 # A key with more parts lies so deep in a component that its name alone says little.

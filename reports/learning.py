@@ -12,7 +12,7 @@ from evenhand.reports.render.document import Cell, Chart, Document, TextTable
 from evenhand.reports.setting import Setting
 from evenhand.reports.words import at_players, percent, share_interval, with_margin
 from evenhand.sim.base.names import counted
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.scenarios.bots import Bot
 
 _ANSWERS = {1: "better", 0: "not clearly better or worse", -1: "worse"}
 _BAR = 30

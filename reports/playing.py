@@ -18,8 +18,8 @@ from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line, stored_words
 from evenhand.sim.base.views import Panel, Row
 from evenhand.sim.game import Game
-from evenhand.sim.registry import folder_of
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.game.registry import folder_of
+from evenhand.sim.scenarios.scenario import Scenario
 
 HELP = (
     "Type a move's number. Or: hint (h) for advice, undo (u) to take back your last move, "

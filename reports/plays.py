@@ -17,9 +17,7 @@ from evenhand.analysis.plays.comparison import (
     WINNING_SCORE,
     WITHIN_CHANCE,
 )
-from evenhand.analysis.plays.ledger import Totals
-from evenhand.analysis.plays.record import Aside
-from evenhand.analysis.plays.twins import SCORE
+from evenhand.analysis.plays.matched_tables import SCORE
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import play_charts
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
@@ -27,6 +25,8 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent
 from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import Game
+from evenhand.sim.plays.ledger import Totals
+from evenhand.sim.plays.record import Aside
 
 Rows = list[list[str | Cell]]
 

@@ -12,7 +12,7 @@ from evenhand.reports.words import percentage_points
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.runs.saved_games import PERSON
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 _MOST_SOURCES_ACROSS = 6
 _ASIDE = " " * 6

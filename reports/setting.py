@@ -12,9 +12,9 @@ from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.reports.render.document import Command, Section
 from evenhand.reports.words import at_players, percent, roughly
 from evenhand.sim.base.names import counted, label, plain
-from evenhand.sim.bots.loading import STANDARD, Bot, teaches_itself
 from evenhand.sim.game import Game, Reading
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.bots import STANDARD, Bot, teaches_itself
+from evenhand.sim.scenarios.scenario import Scenario
 
 
 def fixed_text(scenario: Scenario) -> str:

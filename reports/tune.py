@@ -33,7 +33,7 @@ from evenhand.reports.words import (
     subject_name,
 )
 from evenhand.sim.base.names import counted, listed
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.scenarios.bots import Bot
 
 _MOST_NAMED = 5
 

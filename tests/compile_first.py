@@ -2,9 +2,9 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from evenhand.sim.driver import machine
+from evenhand.sim.driver import loader as machine
 from evenhand.sim.driver.units import UNITS
-from evenhand.sim.registry import game_names
+from evenhand.sim.game.registry import game_names
 from tests.support import scenario
 
 

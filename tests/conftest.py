@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import evenhand
 from evenhand import cli
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -40,7 +40,7 @@ def _adapting_briefly():
 
 @pytest.fixture(autouse=True)
 def _compiling_only_what_is_needed(monkeypatch):
-    monkeypatch.setattr("evenhand.studies.shared.workbench.compile_ahead", lambda _: None)
+    monkeypatch.setattr("evenhand.execution.executor.compile_ahead", lambda _: None)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -52,11 +52,9 @@ def _hearing_ctrl_c():
 @pytest.fixture
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
-    monkeypatch.setattr("evenhand.studies.shared.pages.ExamplePages.__call__", lambda *_: b"")
+    monkeypatch.setattr("evenhand.study.pages.ExamplePages.__call__", lambda *_: b"")
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
-    monkeypatch.setattr(
-        "evenhand.studies.shared.report_files.markdown_files", lambda name, *_: {name: b""}
-    )
+    monkeypatch.setattr("evenhand.study.report_files.markdown_files", lambda name, *_: {name: b""})
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.tables import report_tables
+from evenhand.execution.executor import play_for_report
 from evenhand.sim.rules.ruleset import Rules, load_rules
-from evenhand.studies.shared import options
-from evenhand.studies.shared.workbench import play_for_report
+from evenhand.study import options
 
 WONDERS = ["alexandria", "babylon", "ephesus", "giza", "halicarnassus", "olympia", "rhodes"]
 RESOURCES = ["wood", "stone", "clay", "papyrus", "glass", "gold"]

@@ -10,8 +10,8 @@ from evenhand.analysis.intervals import UNDECIDED
 from evenhand.analysis.nouns import seated
 from evenhand.analysis.panel import COMPETENT
 from evenhand.analysis.tables import AnyTables
-from evenhand.sim.bots.loading import EXPERT, SEARCH, STANDARD
 from evenhand.sim.game import Game
+from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD
 
 
 class Contrast(NamedTuple):

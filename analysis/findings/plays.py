@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.plays.comparison import WITHIN_CHANCE
-from evenhand.analysis.plays.twins import SCORE
+from evenhand.analysis.plays.matched_tables import SCORE
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.game import Game
 

@@ -8,7 +8,7 @@ from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, pa
 from evenhand.analysis.intervals import UNDECIDED
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.tables import AnyTables
-from evenhand.sim.bots.loading import EXPERT
+from evenhand.sim.scenarios.bots import EXPERT
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.intervals import CONFIDENCE, wilson, z_for
 from evenhand.analysis.nouns import Kind
-from evenhand.analysis.plays.record import Play
-from evenhand.analysis.plays.twins import SCORE, WIN_SHARE, Outcomes, in_chair_order
+from evenhand.analysis.plays.matched_tables import SCORE, WIN_SHARE, Outcomes, in_chair_order
 from evenhand.sim.game import Game
+from evenhand.sim.plays.record import Play
 from evenhand.sim.runs.logs import POINTS
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 SIMULATED_LOGS = 4_000
 # A table's games stand in for chance itself, so they must far outnumber its plays.

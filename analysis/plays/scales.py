@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.analysis.plays.fields import USUAL_SCORES
-from evenhand.analysis.plays.record import SPREADSHEET, Account, Doubt, Play
-from evenhand.analysis.plays.screening import with_winner
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.plays.fields import USUAL_SCORES
+from evenhand.sim.plays.record import SPREADSHEET, Account, Doubt, Play
+from evenhand.sim.plays.screening import with_winner
 
 # A score that is this many times any other is a slip, such as a year or a lost decimal point.
 _OUTSIZE = 10

@@ -14,7 +14,7 @@ from evenhand.reports.render.document import Document, Section
 from evenhand.reports.setting import Setting
 from evenhand.reports.verdict import ending_notices
 from evenhand.reports.words import percent, sentence
-from evenhand.sim.bots.loading import Bot
+from evenhand.sim.scenarios.bots import Bot
 
 _MOST_SEATED, _MOST_PICKS = 3, 1
 _CHANGE = "What to change"

@@ -22,8 +22,8 @@ from evenhand.reports.words import (
     subject_name,
 )
 from evenhand.sim.base.names import label, listed, plain, plural
-from evenhand.sim.bots.loading import EXPERT
 from evenhand.sim.game import Game
+from evenhand.sim.scenarios.bots import EXPERT
 
 _MOST_NAMED, _MOST_SHIFTS = 4, 3
 _START = f"With strong play ({EXPERT} bots)"

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import boolean, float64, int64
 from numba.core import cgutils
 
-from evenhand.sim.core.jit import inlined, primitive
+from evenhand.sim.jit import inlined, primitive
 
 WORD_BITS = 64
 _WORD = (1 << WORD_BITS) - 1

@@ -5,9 +5,9 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.records import ANY_SEAT
 from evenhand.sim.core.rng import Key, below, seed, subkey
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 class Purpose(IntEnum):

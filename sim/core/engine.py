@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from evenhand.sim.core.jit import INDEX, INT, Layout, Record, inlined, record
-from evenhand.sim.core.linking import Program
 from evenhand.sim.core.rng import Key
+from evenhand.sim.jit import INDEX, INT, Layout, Record, inlined, record
+from evenhand.sim.jit.linking import Program
 
 MAX_SEATS = 8
 NOT_PICKING = -1

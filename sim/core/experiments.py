@@ -10,10 +10,10 @@ from typing import Any
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
-from evenhand.sim.core.jit import INT, Record, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import play_until
 from evenhand.sim.core.rng import below, seed, subkey
+from evenhand.sim.jit import INT, Record, compiled, halted, inlined, local, record
 
 MAX_ARMS = 32
 MAX_GRANTED = 2

@@ -2,7 +2,7 @@
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.jit import Record, inlined
 
 TIE_BREAKS = 1 << 16
 

@@ -6,11 +6,11 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.dealing import begin, is_wanted
 from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.jit import INT, Record, call_at, compiled, halted, inlined, local, record
 from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
+from evenhand.sim.jit import INT, Record, call_at, compiled, halted, inlined, local, record
 
 # Counting straight into the log's rows would wait on memory in every game.
 _new_counts = local(record(turns=(INT, MAX_SEATS)))

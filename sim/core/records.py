@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.jit import INDEX, INT, REAL, Layout, record
 from evenhand.sim.core.rng import STREAM
+from evenhand.sim.jit import INDEX, INT, REAL, Layout, record
 
 MAX_DEALT = 64
 MAX_GIFTS = 8

@@ -1,7 +1,7 @@
 """Hold a bot to its restrictions."""
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record, compiled
+from evenhand.sim.jit import Record, compiled
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from evenhand.sim.core.jit import Record, inlined, record
+from evenhand.sim.jit import Record, inlined, record
 
 Key: TypeAlias = Any  # numpy.uint64
 

@@ -9,11 +9,11 @@ import math
 from typing import Any
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import MAX_CANDIDATES
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import Key, below, next_key
+from evenhand.sim.jit import Record, compiled, halted, inlined
 
 # Reward is the win share, plus a little for the margin: it tells equal win counts apart, and
 # is less noisy than winning itself.

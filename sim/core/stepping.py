@@ -7,8 +7,8 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.play import choose, log_result
+from evenhand.sim.jit import Record, compiled
 
 
 class Command(IntEnum):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.bots.loading import Bot
-from evenhand.sim.core.jit import Record
 from evenhand.sim.core.network import advice
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.jit import Record
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.scenario import Scenario
 
 Numbers = NDArray[np.float64]
 

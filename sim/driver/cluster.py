@@ -23,8 +23,8 @@ import dask
 import distributed
 from distributed.versions import get_versions
 
-from evenhand.sim import remote
 from evenhand.sim.base.errors import InputError
+from evenhand.sim.driver import worker as remote
 from evenhand.sim.driver.runner import AHEAD, GLANCE_SECONDS
 
 Value = TypeVar("Value")
@@ -58,7 +58,7 @@ def _on_worker(
     found = f"Python {sys.version_info.major}.{sys.version_info.minor}"
     if found == python:
         try:
-            from evenhand.sim import remote
+            from evenhand.sim.driver import worker as remote
 
             found = remote.identity(game)
         except ImportError as error:

@@ -11,9 +11,9 @@ from more_itertools import always_iterable
 from numpy.typing import NDArray
 
 from evenhand.sim.core.experiments import DESIGN, NEVER, Kind, branch_batch
-from evenhand.sim.core.jit import Record, blank
 from evenhand.sim.driver import kernels
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.jit import Record, blank
+from evenhand.sim.scenarios.scenario import Scenario
 
 Shares = NDArray[np.float64]
 Turns = int | Sequence[int]

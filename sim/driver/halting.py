@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from evenhand.sim.core.jit import Record
+from evenhand.sim.jit import Record
 
 Value = TypeVar("Value")
 

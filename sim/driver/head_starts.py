@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from evenhand.sim.core.outcome import TIE_BREAKS
 from evenhand.sim.driver.experiments import reads_vp
 from evenhand.sim.driver.playing import Rows, play_games
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 
 def head_start_keys(players: int) -> list[str]:

@@ -12,17 +12,17 @@ import numpy as np
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed
-from evenhand.sim.core.linking import Generic, Linker
-from evenhand.sim.core.live import live
 from evenhand.sim.core.network.choosing import learned_move
 from evenhand.sim.core.network.practice import practise
-from evenhand.sim.driver import machine
+from evenhand.sim.driver import loader as machine
 from evenhand.sim.driver.halting import haltable
 from evenhand.sim.driver.units import NETWORK, UNIT_OF, Unit
-from evenhand.sim.faults import play_error
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import toml_text
-from evenhand.sim.scenario import Packed, Scenario
+from evenhand.sim.game.faults import play_error
+from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.linking import Generic, Linker
+from evenhand.sim.scenarios.scenario import Packed, Scenario
+from evenhand.sim.schema.keys import toml_text
 
 _uncompiled = ContextVar("uncompiled", default=False)
 # How long to look for the line of a fault. Search is very slow uncompiled.

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.core import play, stepping
-from evenhand.sim.core.jit import Record
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.driver import kernels
 from evenhand.sim.game import Step
-from evenhand.sim.scenario import Packed, Scenario
+from evenhand.sim.jit import Record
+from evenhand.sim.scenarios.scenario import Packed, Scenario
 
 
 class Rows(NamedTuple):

@@ -10,9 +10,10 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from evenhand.sim.driver import cache, machine
+from evenhand.sim.base import cache
+from evenhand.sim.driver import loader as machine
 from evenhand.sim.driver.units import ENGINE, UNITS
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 
 def _stop(helper: "subprocess.Popen[bytes]") -> None:

@@ -12,10 +12,10 @@ import numba
 import numpy as np
 
 from evenhand.sim.core import dealing, engine, experiments, play, records, restricting, stepping
-from evenhand.sim.core.jit import Layout
-from evenhand.sim.core.linking import Generic
 from evenhand.sim.core.network import advice, choosing, layers, practice, trace
 from evenhand.sim.game import Game
+from evenhand.sim.jit import Layout
+from evenhand.sim.jit.linking import Generic
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evenhand.sim.driver.playing import Rows, play_games
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 
 def touched_items(baseline: Scenario, variant: Scenario) -> list[int]:

@@ -9,12 +9,12 @@ from tomlkit.items import InlineTable
 
 from evenhand.sim.base.reading import parse_toml, read_text
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import leaves, split_key, toml_text
-from evenhand.sim.rules.merging import REMOVE, Tree
-from evenhand.sim.rules.model import ORDER
 from evenhand.sim.rules.ruleset import Rules, game_of, published, stored_form
 from evenhand.sim.rules.sheets.pages import pages
 from evenhand.sim.rules.table_sizes import PLAYERS
+from evenhand.sim.schema.keys import leaves, split_key, toml_text
+from evenhand.sim.schema.merging import REMOVE, Tree
+from evenhand.sim.schema.model import ORDER
 
 
 def _item(value: Any) -> Any:

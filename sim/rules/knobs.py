@@ -9,11 +9,11 @@ from typing import Any
 
 from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import split_at, split_key
-from evenhand.sim.rules.merging import Shape, find_name
-from evenhand.sim.rules.model import dotted
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
+from evenhand.sim.schema.keys import split_at, split_key
+from evenhand.sim.schema.merging import Shape, find_name
+from evenhand.sim.schema.model import dotted
 
 MAX_KNOBS = 300
 _VP_REACH, _OTHER_REACH = 10, 3

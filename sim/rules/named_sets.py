@@ -7,7 +7,7 @@ from typing import TypeAlias
 from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import Game
-from evenhand.sim.rules.merging import Tree, find_name
+from evenhand.sim.schema.merging import Tree, find_name
 
 FOLDER = "with"
 

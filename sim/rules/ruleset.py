@@ -17,10 +17,7 @@ from evenhand.sim.base.errors import InputError, folded, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import Game
-from evenhand.sim.registry import GameSource, find_game
-from evenhand.sim.rules.keys import leaves, parse_value, route_to, split_key, split_setting
-from evenhand.sim.rules.merging import REMOVE, Merger, Tree
-from evenhand.sim.rules.model import dotted, first_problem
+from evenhand.sim.game.registry import GameSource, find_game
 from evenhand.sim.rules.named_sets import SetNames, find_sets, restore_own, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 from evenhand.sim.rules.table_sizes import (
@@ -32,6 +29,9 @@ from evenhand.sim.rules.table_sizes import (
     sizes_in,
     span_of,
 )
+from evenhand.sim.schema.keys import leaves, parse_value, route_to, split_key, split_setting
+from evenhand.sim.schema.merging import REMOVE, Merger, Tree
+from evenhand.sim.schema.model import dotted, first_problem
 
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 

@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from evenhand.sim.base.errors import InputError, folded, quoted
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import leaves, split_key
-from evenhand.sim.rules.merging import LIKE, REMOVE, KeyPath, Merger, Tree, says_remove
-from evenhand.sim.rules.model import dotted, first_problem
+from evenhand.sim.schema.keys import leaves, split_key
+from evenhand.sim.schema.merging import LIKE, REMOVE, KeyPath, Merger, Tree, says_remove
+from evenhand.sim.schema.model import dotted, first_problem
 
 PLAYERS = "players"
 _SPAN = re.compile(r"([0-9]{1,3})(?:\s*[-–]\s*([0-9]{1,3}))?")

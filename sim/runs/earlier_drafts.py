@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import label
-from evenhand.sim.registry import redeclared
+from evenhand.sim.game.registry import redeclared
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.runs.logs import OFFER, POINTS
 

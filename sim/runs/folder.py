@@ -16,15 +16,15 @@ from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.bots.networks import playable_network, read_network
 from evenhand.sim.driver.runner import chunks
-from evenhand.sim.registry import GameSource, stored_game
+from evenhand.sim.game.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest
 from evenhand.sim.runs.played_by import PlayedBy, is_as_written, played_by, refusal
 from evenhand.sim.runs.stamps import has_its_stamp
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.networks import playable_network, read_network
+from evenhand.sim.scenarios.scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.driver.playing import Rows, play_games
 from evenhand.sim.game import POINTS as POINTS
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")
 OFFER = "offer_"

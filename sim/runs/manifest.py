@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text, similar_path
-from evenhand.sim.bots.loading import Bot
-from evenhand.sim.rules.model import first_problem
-from evenhand.sim.scenario import MAX_GAMES, MAX_SEED, Fixed
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed
+from evenhand.sim.schema.model import first_problem
 
 FORMAT = 1
 MANIFEST = "run.json"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from evenhand.sim.game import Game
-from evenhand.sim.registry import game_names
+from evenhand.sim.game.registry import game_names
 from evenhand.sim.rules.ruleset import Rules, load_whole
 
 

@@ -19,10 +19,8 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import DRAFTS, free_bytes, remove, sole_writer, write_bytes
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.bots.loading import Bot, in_full
-from evenhand.sim.bots.networks import Network
 from evenhand.sim.driver.runner import chunk_size
-from evenhand.sim.registry import folder_of
+from evenhand.sim.game.registry import folder_of
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
@@ -30,7 +28,9 @@ from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
 from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest
 from evenhand.sim.runs.played_by import PlayedBy
 from evenhand.sim.runs.stamps import stamp_of
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.bots import Bot, in_full
+from evenhand.sim.scenarios.networks import Network
+from evenhand.sim.scenarios.scenario import Scenario
 
 LOCK = ".lock"
 _BLOCK_BYTES = 4096

@@ -11,15 +11,15 @@ from evenhand import __version__
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_text
-from evenhand.sim.bots.loading import Bot, in_full
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
-from evenhand.sim.registry import GameSource, stored_game
-from evenhand.sim.rules.model import first_problem
+from evenhand.sim.game.registry import GameSource, stored_game
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
 from evenhand.sim.runs.played_by import is_as_written, played_by, refusal
-from evenhand.sim.scenario import MAX_SEED, Fixed, Scenario
+from evenhand.sim.scenarios.bots import Bot, in_full
+from evenhand.sim.scenarios.scenario import MAX_SEED, Fixed, Scenario
+from evenhand.sim.schema.model import first_problem
 
 FILE = "game.json"
 FORMAT = 1

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from itertools import islice, permutations, product
 from typing import Any
 
-from evenhand.sim.bots.loading import STANDARD, Bot, load_bot
-from evenhand.sim.scenario import Scenario
+from evenhand.sim.scenarios.bots import STANDARD, Bot, load_bot
+from evenhand.sim.scenarios.scenario import Scenario
 
 _NOT_SETTINGS = ("release", "stamp", "games", "precision", "games_done")
 _ORDER_IN_0_1 = ("format", "game", "behaviour", "players", "seed", "chunk_games", "deal")

@@ -10,9 +10,9 @@ from evenhand.analysis.intervals import judge, shares, wilson
 from evenhand.analysis.nouns import with_nouns
 from evenhand.analysis.sums import merge
 from evenhand.analysis.tables import report_tables
+from evenhand.execution.executor import play_for_report
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.runs.logs import play_chunk
-from evenhand.studies.shared.workbench import play_for_report
 from tests.support import column, scenario, tables_of
 
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from textwrap import dedent, indent
 
-from evenhand.studies.new.command import TEMPLATE
+from evenhand.commands.new.command import TEMPLATE
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "games"
 PIG, HEARTS, DUEL = EXAMPLES / "pig", EXAMPLES / "hearts", Path(__file__).parent / "duel"

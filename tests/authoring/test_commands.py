@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.sim.registry import find_game
-from evenhand.studies.shared import adapting
-from evenhand.studies.shared.story import Story, tell
+from evenhand.experiments import adapting
+from evenhand.sim.game.registry import find_game
+from evenhand.study.story import Story, tell
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
 from tests.support import column, scenario
 

@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 import evenhand
 from evenhand import InputError, authoring
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from tests.authoring.making import edit
 from tests.sim.test_kernels import path_of
 from tests.sim.test_runs import reformat
@@ -59,7 +59,7 @@ def _orchard(_in_a_scratch_folder, monkeypatch, no_pages):
 def uncompiled(monkeypatch):
     """Where the cache is not the point, this spares a compile after each edit."""
     monkeypatch.setattr("numba.config.DISABLE_JIT", True)
-    monkeypatch.setattr("evenhand.studies.compare.command.weak_bot_warnings", lambda _: [])
+    monkeypatch.setattr("evenhand.commands.compare.command.weak_bot_warnings", lambda _: [])
 
 
 def seats_of(run):

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import evenhand
+from evenhand.sim.authoring.trials import Trials
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.declared.trials import Trials
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
 from evenhand.sim.runs.logs import play_chunk

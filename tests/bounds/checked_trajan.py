@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.games.trajan import layout, packing, schema
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.model import MAX_VP
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.games.trajan.components import packing, schema
+from evenhand.sim.games.trajan.rules import layout
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
 from tests.referee.trajan_changes import (
     EFFECTS,

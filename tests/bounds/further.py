@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.sim.bots import learning
-from evenhand.sim.bots.loading import load_bot
+from evenhand.experiments.learning import practice_table
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.runs.logs import play_chunk
-from evenhand.sim.scenario import Fixed
-from evenhand.studies.shared.learning import practice_table
+from evenhand.sim.scenarios.bots import load_bot
+from evenhand.sim.scenarios.scenario import Fixed
+from evenhand.sim.training import self_play as learning
 
 
 def branch_deal_and_learn(played, turn):

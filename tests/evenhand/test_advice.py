@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.sim.bots.loading import load_bot
-from evenhand.sim.registry import find_game
-from evenhand.studies.shared import adapting
-from evenhand.studies.shared.workbench import Workbench
-from evenhand.studies.worth.combinations import find_combos
+from evenhand.commands.worth.combinations import find_combos
+from evenhand.execution.executor import Workbench
+from evenhand.experiments import adapting
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.scenarios.bots import load_bot
 from tests.authoring.making import DUEL, HIKE, PIG
 from tests.support import column, scenario
 

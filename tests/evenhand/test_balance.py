@@ -11,14 +11,14 @@ import pytest
 
 import evenhand
 from benchmarks import findings
+from evenhand.commands.balance import plan as balance_plan
+from evenhand.execution.executor import Workbench
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.render import charts
 from evenhand.reports.setting import Setting
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.rules.ruleset import flat
-from evenhand.studies.balance import plan as balance_plan
-from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.study.command_lines import Recipe
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
 

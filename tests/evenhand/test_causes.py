@@ -7,8 +7,8 @@ import pytest
 
 import evenhand
 from evenhand.analysis.pricing import shapley_parts
-from evenhand.studies.shared.causes import find_causes
-from evenhand.studies.shared.workbench import Workbench
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.causes import find_causes
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
 

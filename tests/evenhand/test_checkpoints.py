@@ -18,11 +18,12 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.bots import fitting
+from evenhand.execution import checkpoint, stored_values
+from evenhand.execution import executor as workbench
+from evenhand.execution.checkpoint import Checkpoint
 from evenhand.sim.driver import runner
-from evenhand.sim.registry import find_game
-from evenhand.studies.shared import checkpoint, stored_values, workbench
-from evenhand.studies.shared.checkpoint import Checkpoint
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.training import spsa as fitting
 from tests.support import files_in
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -155,7 +156,7 @@ def test_unfinished_work_is_neither_started_over_nor_changed_unasked(jobs, refus
         changed.setattr(find_game("trawl"), "behaviour", 2)
         assert "have changed since" in refused("resume new.toml")
     with monkeypatch.context() as changed:
-        changed.setattr("evenhand.studies.shared.study.__version__", "9.0")
+        changed.setattr("evenhand.study.study.__version__", "9.0")
         assert f"with evenhand {evenhand.__version__}" in refused("resume new.toml")
     STUDIES["train"](out="new.toml", overwrite=True)
     assert {path.name for path in Path().iterdir()} == {*INPUTS, "new.toml"}
@@ -228,7 +229,7 @@ def test_a_checkpoint_does_not_grow_with_the_games(jobs):
 
 
 SOON = (
-    "from evenhand import cli; from evenhand.studies.shared import checkpoint, study;"
+    "from evenhand import cli; from evenhand.study import checkpoint, study;"
     "checkpoint.FIRST_SAVE_SECONDS = checkpoint.SAVE_SECONDS = study._ANNOUNCE_SECONDS = 0.05;"
     "cli.main()"
 )

@@ -17,11 +17,11 @@ import pytest
 
 import evenhand
 from evenhand import InputError
+from evenhand.execution.executor import Workbench
 from evenhand.sim.driver import cluster, runner
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.recording import Recorder
-from evenhand.studies.shared.workbench import Workbench
 from tests.support import files_in, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -145,7 +145,7 @@ def test_no_bytecode_is_sent_to_workers(address):
 
 OTHER_WORKERS = {
     "behaviour version 0": (
-        "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
+        "from evenhand.sim.game.registry import find_game; find_game('trawl').behaviour = 0"
     ),
     "Python 3.99": (
         "import sys, collections; sys.version_info = collections.namedtuple("

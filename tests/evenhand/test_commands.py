@@ -9,7 +9,8 @@ import pytest
 
 import evenhand
 from evenhand.cli.commands import app, bots_app
-from evenhand.studies.shared import options, progress
+from evenhand.execution import progress
+from evenhand.study import options
 
 
 @pytest.mark.parametrize(

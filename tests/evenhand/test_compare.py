@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import evenhand
-from evenhand.studies.compare import command as compare_command
+from evenhand.commands.compare import command as compare_command
 
 QUIET = {"games": 3000, "players": 3, "seed": 1}
 BOAT = next(iter(evenhand.load_rules("trawl")["boats"]))

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.execution import checkpoint
+from evenhand.execution import executor as workbench
 from evenhand.reports.render import charts
-from evenhand.studies.shared import checkpoint, workbench
 from tests.support import files_in
 
 SMALL = "trawl --players 2 --seed 1 --out disk/out"

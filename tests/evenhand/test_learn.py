@@ -11,11 +11,12 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import evenhand
-from evenhand.sim.bots import learning
-from evenhand.sim.bots.loading import load_bot
-from evenhand.sim.bots.networks import Network
-from evenhand.sim.registry import find_game
-from evenhand.studies.shared import adapting, checkpoint
+from evenhand.execution import checkpoint
+from evenhand.experiments import adapting
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.scenarios.bots import load_bot
+from evenhand.sim.scenarios.networks import Network
+from evenhand.sim.training import self_play as learning
 
 TRAWL = find_game("trawl")
 QUIET = {"players": 2, "seed": 1, "progress": False}

@@ -9,8 +9,8 @@ from evenhand.analysis.findings.finding import Estimate, findings_in
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.pricing import Curve, effects
 from evenhand.analysis.tables import records
+from evenhand.experiments.price_lab import play_curve, play_grant
 from evenhand.reports.prices import grant_extremes, price
-from evenhand.studies.shared.price_lab import play_curve, play_grant
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")

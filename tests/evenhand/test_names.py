@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.sim.rules.keys import typed_name
+from evenhand.commands.whatif.variants import file_notices, variants_of
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.ruleset import change_rules
-from evenhand.sim.scenario import Fixed
-from evenhand.studies.shared import options
-from evenhand.studies.shared.recipes import Recipe
-from evenhand.studies.whatif.variants import file_notices, variants_of
+from evenhand.sim.scenarios.scenario import Fixed
+from evenhand.sim.schema.keys import typed_name
+from evenhand.study import options
+from evenhand.study.command_lines import Recipe
 from tests.support import scenario
 
 NAMES = ['St. "Peter"', "Petra, Jordan", "King's Hall", "'x'", "a=b; [c]", "x@1", "a\\b", "a*b?"]

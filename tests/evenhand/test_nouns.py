@@ -6,7 +6,7 @@ import pytest
 import evenhand
 from evenhand.analysis.nouns import with_nouns
 from evenhand.sim.base.names import plural
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 
 GAME = find_game("trawl")
 SMALL = {"players": 2, "games": 200, "seed": 1}

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.analysis.plays.anonymous import FILE, anonymous_copy
-from evenhand.analysis.plays.fields import Subject
-from evenhand.analysis.plays.twins import Chair, play_twin, twin
-from evenhand.sim.registry import find_game
+from evenhand.analysis.plays.matched_tables import Chair, play_twin, twin
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.plays.anonymous import FILE, anonymous_copy
+from evenhand.sim.plays.fields import Subject
 from evenhand.sim.runs.logs import play_outcomes
 from tests.analysis.plays.making import entry, export, read
 from tests.support import WONDERS, column, scenario

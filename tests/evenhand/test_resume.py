@@ -15,10 +15,10 @@ import pytest
 
 import evenhand
 from evenhand import InputError
+from evenhand.commands import simulate as command_module
 from evenhand.sim.driver import runner
 from evenhand.sim.runs import logs, recording
-from evenhand.studies import simulate as command_module
-from evenhand.studies.shared.output import new_folder
+from evenhand.study.output import new_folder
 from tests.support import files_in
 
 SETTINGS = {"players": 2, "bots": "random", "seed": 4}

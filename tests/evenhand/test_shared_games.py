@@ -7,11 +7,11 @@ import pytest
 from evenhand.analysis.pricing import effects
 from evenhand.analysis.sums import merge
 from evenhand.analysis.tables import win_tables
+from evenhand.execution.executor import Workbench, play_for_wins
+from evenhand.experiments.price_lab import play_grant
+from evenhand.experiments.tuning.trials import Trials
 from evenhand.sim.driver.head_starts import rescored
 from evenhand.sim.driver.playing import play_games
-from evenhand.studies.shared.price_lab import play_grant
-from evenhand.studies.shared.tuning.trials import Trials
-from evenhand.studies.shared.workbench import Workbench, play_for_wins
 from tests.support import scenario
 
 SHORT = {"quarters": 1}

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.studies.shared.pick_prices import price_batch, verdict_table
-from evenhand.studies.shared.workbench import Workbench
-from evenhand.studies.worth.combinations import find_combos
+from evenhand.commands.worth.combinations import find_combos
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.pick_prices import price_batch, verdict_table
 from tests.support import clones, column, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")

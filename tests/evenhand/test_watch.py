@@ -10,8 +10,8 @@ from evenhand.analysis.chances import shared_out
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.registry import find_game, game_names
-from evenhand.studies.shared.story import Story
+from evenhand.sim.game.registry import find_game, game_names
+from evenhand.study.story import Story
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario
 

@@ -9,11 +9,11 @@ import pytest
 
 import evenhand
 from evenhand.analysis.paired import paired_sums, paired_tables
+from evenhand.commands.whatif.variants import variants_of
 from evenhand.sim.driver import runner
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.variants import play_variant, touched_items
 from evenhand.sim.runs.logs import play_chunk
-from evenhand.studies.whatif.variants import variants_of
 from tests.support import clones, column, scenario, tables_of, without_resources
 
 BOOST = "wonders.babylon.stages.1.vp=5"

@@ -5,8 +5,8 @@ import pytest
 
 import evenhand
 from evenhand.analysis.stopping import Stopping
+from evenhand.execution.executor import Workbench
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
-from evenhand.studies.shared.workbench import Workbench
 from tests.support import clones, scenario
 
 PLANTED = {

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.sim.driver import cluster
-from evenhand.studies.shared.output import checkpoint_path
+from evenhand.study.output import checkpoint_path
 from tests.manual.pages import PAGES, ROOT, lines_of, words_of
 
 EVENHAND = shutil.which("evenhand", path=Path(sys.executable).parent)

@@ -6,8 +6,8 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.bots.loading import load_bot
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.scenarios.bots import load_bot
 from tests.support import column
 
 GAME = find_game("architects")

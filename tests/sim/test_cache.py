@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from evenhand.sim.driver import cache
+from evenhand.sim.base import cache
 
 ANOTHER_USER = 54321
 posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no owners of this kind")

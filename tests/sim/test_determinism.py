@@ -5,7 +5,7 @@ import pytest
 
 import evenhand
 from evenhand.sim.driver import runner
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import RELEASED_TRAJAN, scenario
 

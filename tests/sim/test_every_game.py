@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 import evenhand
-from evenhand.sim.bots.loading import bot_names, load_bot
+from evenhand.sim.authoring import adapters
 from evenhand.sim.core import engine
-from evenhand.sim.declared import adapters
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.scenarios.bots import bot_names, load_bot
 from tests.support import scenario
 
 every_game = pytest.mark.parametrize("game", [*map(find_game, game_names())], ids=game_names())

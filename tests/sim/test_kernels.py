@@ -5,10 +5,13 @@ import errno
 import pytest
 from numba.core import event
 
-from evenhand.sim.core import parts, rng
-from evenhand.sim.core.jit import compiled
-from evenhand.sim.driver import cache, machine, precompiling
+from evenhand.sim.base import cache
+from evenhand.sim.core import rng
+from evenhand.sim.driver import loader as machine
+from evenhand.sim.driver import precompiling
 from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, Unit
+from evenhand.sim.jit import codegen as parts
+from evenhand.sim.jit import compiled
 from tests.authoring.making import DUEL, PIG, copy_of, edit
 from tests.support import scenario
 

@@ -14,9 +14,9 @@ _CAPPED = f"""
 import resource, sys, psutil
 from pathlib import Path
 from evenhand import InputError, load_rules
-from evenhand.analysis.plays.fields import Subject
-from evenhand.analysis.plays.reading import read_plays
-from evenhand.sim.registry import find_game
+from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.reading import read_plays
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.tabular import xlsx
 
 subject = Subject(find_game("architects"), [])

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from evenhand.sim.core.bits import one_if
-from evenhand.sim.core.jit import record
-from evenhand.sim.core.lanes import WIDTH, count_among
-from evenhand.sim.core.live import live
 from evenhand.sim.core.network.memos import memo_as, watching
 from evenhand.sim.core.records import FEATURES
+from evenhand.sim.jit import record
+from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.simd import WIDTH, count_among
 
 DECK = record(counts=(np.uint8, WIDTH))
 BOARD = record(before=np.int64, first=(np.int32, 6), last=(np.int64, 2), after=np.int64)

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from evenhand import InputError, load_rules
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.rules.export import patch_text, whole_text
-from evenhand.sim.rules.keys import route_to
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.schema.keys import route_to
 from tests.referee.architects_changes import changed_rules
 from tests.support import WONDERS, scenario
 

@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.export import patch_text, whole_text
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.runs.logs import play_chunk

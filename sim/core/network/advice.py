@@ -4,7 +4,6 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, compiled, halted
 from evenhand.sim.core.network.choosing import favourite, play_on
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
@@ -16,6 +15,7 @@ from evenhand.sim.core.network.layers import (
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import imagine
+from evenhand.sim.jit import Record, compiled, halted
 
 
 @compiled

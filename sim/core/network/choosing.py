@@ -7,7 +7,6 @@ redrawn worlds, with the network in every seat, and lets the network's value jud
 import math
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
     lead_reward,
@@ -20,6 +19,7 @@ from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import drop_laggards, imagine
+from evenhand.sim.jit import Record, compiled, halted, inlined
 
 MOST_CANDIDATES = 4
 # A move whose logit is further than this behind the favourite's is not tried.

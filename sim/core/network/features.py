@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from evenhand.sim.core.jit import Record, inlined
+from evenhand.sim.jit import Record, inlined
 
 
 class OwnRow(IntEnum):

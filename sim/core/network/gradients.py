@@ -11,7 +11,6 @@ The advantage is the target less the value, and both count as constants in the f
 
 from typing import Any
 
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import OwnRow, amount_of, row_of
 from evenhand.sim.core.network.layers import (
     LARGEST_UNIT,
@@ -23,6 +22,7 @@ from evenhand.sim.core.network.layers import (
     weights_in,
 )
 from evenhand.sim.core.network.vectors import Row, as_floats, keep_between, load, store
+from evenhand.sim.jit import Record, compiled, inlined
 
 # Most moves are soon settled, and then add too little to be worth the time.
 NEGLIGIBLE = 0.002

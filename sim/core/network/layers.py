@@ -10,7 +10,6 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import lowest, size_of, without_lowest
-from evenhand.sim.core.jit import INT, Record, compiled, inlined, local, record, table_at
 from evenhand.sim.core.network.features import OwnRow, amount_of, opposite, row_of
 from evenhand.sim.core.network.vectors import (
     BLOCK,
@@ -24,6 +23,7 @@ from evenhand.sim.core.network.vectors import (
     store,
 )
 from evenhand.sim.core.records import FEATURES, MAX_FEATURES, WIDTH
+from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, table_at
 
 # What 1 is in a weight or a sum, and in a unit.
 WEIGHT_ONE, UNIT_SHIFT = 1024, 2

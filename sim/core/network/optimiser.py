@@ -2,11 +2,11 @@
 
 import math
 
-from evenhand.sim.core.jit import Record, compiled
 from evenhand.sim.core.network.layers import WEIGHT_ONE
 from evenhand.sim.core.network.trace import Student
 from evenhand.sim.core.network.vectors import as_integers, clamp, float_zeros, load, store, total
 from evenhand.sim.core.records import WIDTH
+from evenhand.sim.jit import Record, compiled
 
 LARGEST_WEIGHT = 8.0
 _MEMORY = 0.995

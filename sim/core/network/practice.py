@@ -8,7 +8,6 @@ import numpy as np
 from evenhand.sim.core import engine
 from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.jit import Record, compiled, halted, inlined
 from evenhand.sim.core.network.features import amount_of, opposite, row_of
 from evenhand.sim.core.network.gradients import add_slopes
 from evenhand.sim.core.network.layers import (
@@ -32,6 +31,7 @@ from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.play import choose
 from evenhand.sim.core.records import MAX_FEATURES
 from evenhand.sim.core.rng import below, fraction
+from evenhand.sim.jit import Record, compiled, halted, inlined
 
 LEARNER = 0
 # At one decision in so many, another seat looks too, and so learns its chances between turns.

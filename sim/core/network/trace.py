@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.jit import INT, REAL, record
 from evenhand.sim.core.records import WIDTH
+from evenhand.sim.jit import INT, REAL, record
 
 # Of a longer game only the start is learned from. Of a longer list of moves, only the first.
 MAX_STEPS, MAX_OPTIONS, MAX_ENTRIES = 1 << 13, 1 << 15, 1 << 20

@@ -15,8 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from evenhand.sim.core.jit import Function, primitive
 from evenhand.sim.core.records import WIDTH
+from evenhand.sim.jit import Function, primitive
 
 Row: TypeAlias = Any
 

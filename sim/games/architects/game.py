@@ -9,31 +9,22 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step
-from evenhand.sim.games.architects import (
-    describing,
-    drawing,
-    interventions,
-    layout,
-    narration,
-    options,
-    ordinary,
-    packing,
-    scoring,
-    start,
-    suspects,
-    turn,
-)
 from evenhand.sim.games.architects.bots import restrictions, scripts, tables, weights
 from evenhand.sim.games.architects.bots.layout import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
-from evenhand.sim.games.architects.choices import choice_text
+from evenhand.sim.games.architects.components import ablation as ordinary
+from evenhand.sim.games.architects.components import counterfactuals as suspects
+from evenhand.sim.games.architects.components import packing
+from evenhand.sim.games.architects.components.idle_keys import idle_keys
+from evenhand.sim.games.architects.components.schema import PLAYER_COUNTS, ArchitectsRules
 from evenhand.sim.games.architects.features import moves, view
 from evenhand.sim.games.architects.features.fields import FIELDS
-from evenhand.sim.games.architects.idle import idle_keys
-from evenhand.sim.games.architects.schema import PLAYER_COUNTS, ArchitectsRules
-from evenhand.sim.rules.keys import split_key
+from evenhand.sim.games.architects.rules import interventions, layout, options, scoring, start, turn
+from evenhand.sim.games.architects.text import describing, drawing, narration
+from evenhand.sim.games.architects.text.choices import choice_text
+from evenhand.sim.jit import Record
+from evenhand.sim.schema.keys import split_key
 
 _COUNTS = (
     "stages_built",

@@ -8,31 +8,29 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine
-from evenhand.sim.core.jit import Record
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step, turns_evidence
-from evenhand.sim.games.trajan import (
-    describing,
-    drawing,
-    hidden,
-    interventions,
-    layout,
-    narration,
-    options,
-    packing,
-    scoring,
-    start,
-    turn,
-)
 from evenhand.sim.games.trajan.bots import planner, restrictions
 from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.trajan.bots.weights import PLANNER
-from evenhand.sim.games.trajan.choices import choice_text
+from evenhand.sim.games.trajan.components import packing
+from evenhand.sim.games.trajan.components.schema import PLAYER_COUNTS, TrajanRules
 from evenhand.sim.games.trajan.features import moves, view
 from evenhand.sim.games.trajan.features.fields import FIELDS
-from evenhand.sim.games.trajan.schema import PLAYER_COUNTS, TrajanRules
-from evenhand.sim.games.trajan.wording import Wording
-from evenhand.sim.rules.model import dotted
+from evenhand.sim.games.trajan.rules import (
+    hidden,
+    interventions,
+    layout,
+    options,
+    scoring,
+    start,
+    turn,
+)
+from evenhand.sim.games.trajan.text import describing, drawing, narration
+from evenhand.sim.games.trajan.text.choices import choice_text
+from evenhand.sim.games.trajan.text.wording import Wording
+from evenhand.sim.jit import Record
+from evenhand.sim.schema.model import dotted
 
 
 class Trajan(Game):

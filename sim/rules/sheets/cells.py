@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand.sim.base.errors import folded, quoted
-from evenhand.sim.rules.keys import leaves, split_at, split_key, typed_key
-from evenhand.sim.rules.merging import REMOVE, Shape, find_name
 from evenhand.sim.rules.sheets.patterns import is_counts
+from evenhand.sim.schema.keys import leaves, split_at, split_key, typed_key
+from evenhand.sim.schema.merging import REMOVE, Shape, find_name
 from evenhand.sim.tabular.grid import Cell, Value, number_in, tidied
 from evenhand.sim.tabular.words import FLAGS, word_in
 

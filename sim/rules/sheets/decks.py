@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from evenhand.sim.base.errors import folded, printable, quoted
 from evenhand.sim.base.names import listed
-from evenhand.sim.rules.keys import dotted
-from evenhand.sim.rules.merging import KeyPath
 from evenhand.sim.rules.sheets.cells import whole_number
 from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.sheets.patterns import (
@@ -19,6 +17,8 @@ from evenhand.sim.rules.sheets.patterns import (
     shape_at,
     table_at,
 )
+from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.merging import KeyPath
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, Row
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.table import Table

@@ -7,10 +7,10 @@ from typing import Any
 from evenhand.sim.base.errors import nearest, printable, quoted, unknown
 from evenhand.sim.base.names import listed
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import dotted
-from evenhand.sim.rules.merging import KeyPath, Tree, find_name
 from evenhand.sim.rules.sheets.cells import bare
 from evenhand.sim.rules.sheets.patterns import cards_key, own_cards, table_at
+from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.merging import KeyPath, Tree, find_name
 from evenhand.sim.tabular.grid import Cell, column_letters
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.table import Table

@@ -3,12 +3,12 @@
 from typing import Any
 
 from evenhand.sim.base.errors import unknown
-from evenhand.sim.rules.keys import dotted
-from evenhand.sim.rules.merging import MAX_ENTRIES, KeyPath, Shape
 from evenhand.sim.rules.sheets.cells import bare, value_of, whole_number
 from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, shape_at, table_at
 from evenhand.sim.rules.sheets.settings import key_in
+from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.merging import MAX_ENTRIES, KeyPath, Shape
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
 from evenhand.sim.tabular.words import TOTAL, word_in

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import dotted
-from evenhand.sim.rules.merging import KeyPath, Shape, Tree
 from evenhand.sim.rules.sheets.cells import cell_value, written
 from evenhand.sim.rules.sheets.patterns import (
     Pattern,
@@ -19,6 +17,8 @@ from evenhand.sim.rules.sheets.patterns import (
     table_at,
 )
 from evenhand.sim.rules.sheets.settings import COMPLETE, GAME
+from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.merging import KeyPath, Shape, Tree
 from evenhand.sim.tabular.grid import Value
 from evenhand.sim.tabular.words import CARD, KEY, SETTINGS, VALUE
 

@@ -6,9 +6,9 @@ from functools import reduce
 
 from evenhand.sim.base.errors import folded
 from evenhand.sim.game import Game
-from evenhand.sim.rules.keys import dotted
-from evenhand.sim.rules.merging import KeyPath, Shape, Tree
-from evenhand.sim.rules.model import KeysFrom
+from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.merging import KeyPath, Shape, Tree
+from evenhand.sim.schema.model import KeysFrom
 
 
 def noun_of(part: str) -> str | None:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from evenhand.sim.base.errors import InputError, printable
 from evenhand.sim.game import Game
-from evenhand.sim.rules.merging import KeyPath, Tree
 from evenhand.sim.rules.sheets.cells import value_of
 from evenhand.sim.rules.sheets.decks import NO_TABLE, DeckReader
 from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.sheets.entries import has_entries, read_entries
 from evenhand.sim.rules.sheets.patterns import Pattern, cards_key, deck_names, row_sheets, shape_at
 from evenhand.sim.rules.sheets.settings import find_settings, key_in, says_complete, settings_table
+from evenhand.sim.schema.merging import KeyPath, Tree
 from evenhand.sim.tabular.grid import Grid
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.reading import SPREADSHEETS, WORKBOOKS, read_grids

@@ -1,11 +1,11 @@
 """Read the sheet of dotted keys and their values."""
 
 from evenhand.sim.base.errors import InputError, folded, unknown
-from evenhand.sim.rules.keys import dotted, split_key
-from evenhand.sim.rules.merging import LIKE, KeyPath, Shape, find_name
 from evenhand.sim.rules.sheets.cells import flag
 from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, span_of
+from evenhand.sim.schema.keys import dotted, split_key
+from evenhand.sim.schema.merging import LIKE, KeyPath, Shape, find_name
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
 from evenhand.sim.tabular.words import KEY, VALUE, word_in

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from evenhand.analysis.plays import reading
-from evenhand.analysis.plays.fields import Subject
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.plays import reading
+from evenhand.sim.plays.fields import Subject
 from tests.support import WONDERS
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from evenhand import InputError
-from evenhand.analysis.plays.record import Aside
+from evenhand.sim.plays.record import Aside
 from tests.analysis.plays.making import facts, fates, read, saved
 
 # A tie, which only a winner's mark or a rank can break.

@@ -8,10 +8,10 @@ import pytest
 from openpyxl import Workbook
 
 from evenhand import InputError
-from evenhand.analysis.plays import reading, record
-from evenhand.analysis.plays.dates import days_in
-from evenhand.analysis.plays.fields import score_in
-from evenhand.analysis.plays.record import Aside, Doubt
+from evenhand.sim.plays import reading, record
+from evenhand.sim.plays.dates import days_in
+from evenhand.sim.plays.fields import score_in
+from evenhand.sim.plays.record import Aside, Doubt
 from tests.analysis.plays.making import (
     EXPORT,
     NIGHTS,

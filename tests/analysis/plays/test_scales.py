@@ -8,8 +8,8 @@ from statsmodels.stats.power import normal_sample_size_one_tail
 
 from evenhand import InputError
 from evenhand.analysis.plays.comparison import plays_for_wins
-from evenhand.analysis.plays.record import Doubt
 from evenhand.analysis.plays.scales import on_scale
+from evenhand.sim.plays.record import Doubt
 from tests.analysis.plays.making import entry, export, read, saved
 
 USUAL, THOUSANDS, PENALTIES = np.arange(20, 50), np.arange(3000, 7000), np.arange(-30, 1)

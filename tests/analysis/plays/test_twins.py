@@ -1,6 +1,6 @@
 """Each simulated chair keeps all that is known of its player."""
 
-from evenhand.analysis.plays.twins import SCORE, Chair, play_twin, twin
+from evenhand.analysis.plays.matched_tables import SCORE, Chair, play_twin, twin
 from tests.support import scenario
 
 

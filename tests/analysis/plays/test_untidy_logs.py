@@ -5,7 +5,7 @@ import json
 import pytest
 
 from evenhand import InputError
-from evenhand.analysis.plays.record import Aside, Doubt
+from evenhand.sim.plays.record import Aside, Doubt
 from tests.analysis.plays.making import entry, export, fates, read, saved
 
 

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.architects import moves
-from evenhand.sim.games.architects.layout import NO_CARD, Phase
-from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.games.architects.rules import moves
+from evenhand.sim.games.architects.rules.layout import NO_CARD, Phase
+from evenhand.sim.games.architects.rules.moves import Action
 from tests.sim.architects.decoding import Decoder, deck_number
 from tests.support import scenario
 

@@ -7,8 +7,8 @@ import pytest
 
 import evenhand
 from evenhand.sim.driver.playing import play_games
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.bots.ability_table import members
-from evenhand.sim.registry import find_game
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.ruleset import change_rules, load_rules
 from evenhand.sim.runs.logs import play_chunk

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from evenhand.sim.bots.loading import bot_names
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.architects.layout import CENTRE, Phase
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.games.architects.rules.layout import CENTRE, Phase
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.scenarios.bots import bot_names
 from tests.sim.architects.table import END, Table, build
 from tests.support import alone, column, restricted, scenario, tables_of
 

@@ -11,8 +11,8 @@ import evenhand
 from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.games.architects.describing import component_text
-from evenhand.sim.games.architects.language import Deed, Trigger
+from evenhand.sim.games.architects.components.ability_schema import Deed, Trigger
+from evenhand.sim.games.architects.text.describing import component_text
 from evenhand.sim.rules.ruleset import load_rules
 from tests.support import scenario
 

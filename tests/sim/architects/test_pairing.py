@@ -6,14 +6,14 @@ from math import factorial
 import numpy as np
 import pytest
 
-from evenhand.sim.core.jit import blank
-from evenhand.sim.core.live import live
 from evenhand.sim.core.rng import seed
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.games.architects.layout import PILE
-from evenhand.sim.games.architects.packing import _pack_deck
-from evenhand.sim.games.architects.pairing import follow_baseline
-from evenhand.sim.games.architects.piles import bury, dig
+from evenhand.sim.games.architects.components.packing import _pack_deck
+from evenhand.sim.games.architects.components.pairing import follow_baseline
+from evenhand.sim.games.architects.rules.layout import PILE
+from evenhand.sim.games.architects.rules.piles import bury, dig
+from evenhand.sim.jit import blank
+from evenhand.sim.jit.interpreted import live
 from tests.support import scenario
 
 CARDS = {name: number for number, name in enumerate("abcdefghijklmnop")}

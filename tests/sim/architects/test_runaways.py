@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.sim.games.architects import layout
+from evenhand.sim.games.architects.rules import layout
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
 

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict, deque
 
-from evenhand.sim.games.architects.layout import CENTRE, NOBODY
-from evenhand.sim.games.architects.moves import Action
+from evenhand.sim.games.architects.rules.layout import CENTRE, NOBODY
+from evenhand.sim.games.architects.rules.moves import Action
 from tests.sim.architects.decoding import action_of, deck_name, members_of
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.sim.bots.loading import load_bot
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.scenarios.bots import load_bot
 from tests.sim.architects import table as architects
 from tests.sim.architects.decoding import Decoder
 from tests.sim.trajan import table as trajan

@@ -6,14 +6,14 @@ from random import Random
 import numpy as np
 import pytest
 
-from evenhand.sim.bots import learning
-from evenhand.sim.bots.loading import Bot
 from evenhand.sim.core.network.features import Fields, amounts, cases
 from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.registry import find_game, game_names
+from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.training import self_play as learning
 from tests.support import scenario
 
 GAMES = [game for game in map(find_game, game_names()) if game.fields]

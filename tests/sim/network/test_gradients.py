@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from evenhand.sim.bots import learning
+from evenhand.experiments.learning import practice_table
 from evenhand.sim.core.network import features, layers
 from evenhand.sim.core.network.features import OwnRow
-from evenhand.studies.shared.learning import practice_table
+from evenhand.sim.training import self_play as learning
 from tests.support import scenario
 
 row_of = features.row_of

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.games.trajan.layout import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
-from evenhand.sim.games.trajan.markers import letters
+from evenhand.sim.games.trajan.rules.layout import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
+from evenhand.sim.games.trajan.rules.markers import letters
 
 
 def inside(bag):

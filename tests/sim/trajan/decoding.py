@@ -1,8 +1,9 @@
 """Read the engine's moves and state by name, in the referee's vocabulary."""
 
-from evenhand.sim.games.trajan import moves, packing
-from evenhand.sim.games.trajan.layout import COLOURS, Cargo, Phase
-from evenhand.sim.games.trajan.moves import Verb
+from evenhand.sim.games.trajan.components import packing
+from evenhand.sim.games.trajan.rules import moves
+from evenhand.sim.games.trajan.rules.layout import COLOURS, Cargo, Phase
+from evenhand.sim.games.trajan.rules.moves import Verb
 
 verb_of, target_of, detail_of = moves.verb_of, moves.target_of, moves.detail_of
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan import packing
-from evenhand.sim.games.trajan.layout import NO_PIECE, Phase
-from evenhand.sim.games.trajan.markers import from_letters, letters
+from evenhand.sim.games.trajan.components import packing
+from evenhand.sim.games.trajan.rules.layout import NO_PIECE, Phase
+from evenhand.sim.games.trajan.rules.markers import from_letters, letters
 from tests.sim.trajan.decoding import Decoder
 from tests.support import scenario
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from evenhand.sim.games.trajan.layout import CAMP, NO_PIECE, Phase
-from evenhand.sim.games.trajan.packing import FORUM_TILES
+from evenhand.sim.games.trajan.components.packing import FORUM_TILES
+from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE, Phase
 from tests.sim.trajan.table import PASS, Table
 
 

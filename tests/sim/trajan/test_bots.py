@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from evenhand.sim.bots.loading import bot_names
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.layout import Phase
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.games.trajan.rules.layout import Phase
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.scenarios.bots import bot_names
 from tests.sim.trajan.positions import LAST_QUARTER, demand_due, leads_after
 from tests.sim.trajan.table import Table
 from tests.support import alone, column, restricted, scenario, tables_of

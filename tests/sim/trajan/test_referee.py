@@ -8,10 +8,10 @@ from collections import Counter, deque
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.markers import letters
-from evenhand.sim.registry import find_game
-from evenhand.sim.rules.keys import leaves
+from evenhand.sim.game.registry import find_game
+from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.runs.logs import play_chunk
+from evenhand.sim.schema.keys import leaves
 from tests.referee import trajan as referee
 from tests.referee.trajan_changes import changed_rules
 from tests.sim.trajan.conservation import check_step

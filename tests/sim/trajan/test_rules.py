@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.registry import find_game
+from evenhand.sim.game.registry import find_game
 from tests.support import RELEASED_TRAJAN
 
 GAME = find_game("trajan")

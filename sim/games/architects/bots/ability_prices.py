@@ -3,11 +3,11 @@
 import numpy as np
 
 from evenhand.sim.core.bits import lowest, without_lowest
-from evenhand.sim.core.jit import REAL, Record, compiled, inlined, local, record
 from evenhand.sim.games.architects.bots.layout import PRICES
-from evenhand.sim.games.architects.counts import amount_now, count_of, meets
-from evenhand.sim.games.architects.layout import CARD_KINDS, MAX_TOKENS, Count, Do, When
-from evenhand.sim.games.architects.owning import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.games.architects.rules.counts import amount_now, count_of, meets
+from evenhand.sim.games.architects.rules.layout import CARD_KINDS, MAX_TOKENS, Count, Do, When
+from evenhand.sim.games.architects.rules.owning import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.jit import REAL, Record, compiled, inlined, local, record
 
 _COUNTS = len(Count)
 # What one more of each kind of card, and of each other count, would add.

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK
-from evenhand.sim.games.architects.layout import CARD_KINDS, GOLD, Count, Do, Reach, When
+from evenhand.sim.games.architects.rules.layout import CARD_KINDS, GOLD, Count, Do, Reach, When
+from evenhand.sim.jit import Record
 
 Numbers = NDArray[Any]
 

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core.jit import Record
-from evenhand.sim.games.architects.battle import spoils
 from evenhand.sim.games.architects.bots.layout import (
     BARE_SHIELD,
     FRONTS,
@@ -17,6 +15,8 @@ from evenhand.sim.games.architects.bots.layout import (
     MOST_TO_SOUND,
     STRETCHES,
 )
+from evenhand.sim.games.architects.rules.battle import spoils
+from evenhand.sim.jit import Record
 
 Numbers = NDArray[Any]
 

@@ -7,12 +7,10 @@ puts no price on invented abilities or medals, and declines no ability.
 import math
 
 from evenhand.sim.core.bits import has, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.lanes import Lanes, lane, lanes, total, where
-from evenhand.sim.games.architects.agenda import ability_in_hand
 from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
-from evenhand.sim.games.architects.layout import NO_CARD, Do
-from evenhand.sim.games.architects.moves import (
+from evenhand.sim.games.architects.rules.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.layout import NO_CARD, Do
+from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
     cards_of,
@@ -20,7 +18,9 @@ from evenhand.sim.games.architects.moves import (
     seat_of,
     target_of,
 )
-from evenhand.sim.games.architects.table import top_seen_by
+from evenhand.sim.games.architects.rules.table import top_seen_by
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.simd import Lanes, lane, lanes, total, where
 
 # It trades first, then builds, then draws, and passes last.
 _TRADE, _BUILD, _PASS = 2e6, 1e6, -1e6

@@ -4,10 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from evenhand.sim.core.jit import INDEX, REAL, record
 from evenhand.sim.core.records import bot_layout
 from evenhand.sim.games.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
-from evenhand.sim.games.architects.layout import (
+from evenhand.sim.games.architects.rules.layout import (
     ABILITY_ROWS,
     CARD_KINDS,
     GOLD,
@@ -16,6 +15,7 @@ from evenhand.sim.games.architects.layout import (
     MAX_TOKENS,
     MAX_WONDERS,
 )
+from evenhand.sim.jit import INDEX, REAL, record
 
 # The clock is the number of resources that the nearest wonder lacks.
 LATEST_CLOCK = KNOTS["early"]

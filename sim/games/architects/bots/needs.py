@@ -1,10 +1,15 @@
 """Which cards would help a seat, by the rules alone. Sets of cards are bit sets of kinds."""
 
 from evenhand.sim.core.bits import lowest, without_lowest
-from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.games.architects.layout import FIRST_SYMBOL, UNPAYABLE
-from evenhand.sim.games.architects.table import left_deck, right_deck
-from evenhand.sim.games.architects.tally import ROW, kinds_with, most_different, most_identical
+from evenhand.sim.games.architects.rules.layout import FIRST_SYMBOL, UNPAYABLE
+from evenhand.sim.games.architects.rules.table import left_deck, right_deck
+from evenhand.sim.games.architects.rules.tally import (
+    ROW,
+    kinds_with,
+    most_different,
+    most_identical,
+)
+from evenhand.sim.jit import Record, inlined
 
 
 @inlined

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import seat_after
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import seat_after
+from evenhand.sim.jit import Record, inlined
 
 
 class Outlook(NamedTuple):

@@ -4,10 +4,7 @@ import math
 from typing import NamedTuple
 
 from evenhand.sim.core.bits import one_if, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.lanes import Lanes, lane, lanes, larger, total
-from evenhand.sim.games.architects.agenda import ability_in_hand
-from evenhand.sim.games.architects.bots.foresight import (
+from evenhand.sim.games.architects.bots.lookahead import (
     could_harm,
     is_nearly_finished,
     wins_from_deck,
@@ -26,8 +23,9 @@ from evenhand.sim.games.architects.bots.token_prices import (
     token_guess,
     token_price,
 )
-from evenhand.sim.games.architects.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Do, Phase
-from evenhand.sim.games.architects.moves import (
+from evenhand.sim.games.architects.rules.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Do, Phase
+from evenhand.sim.games.architects.rules.moves import (
     PASS,
     Action,
     action_of,
@@ -36,16 +34,18 @@ from evenhand.sim.games.architects.moves import (
     seat_of,
     target_of,
 )
-from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import (
+from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import (
     left_deck,
     right_deck,
     seat_after,
     seat_before,
     top_seen_by,
 )
-from evenhand.sim.games.architects.tally import without
+from evenhand.sim.games.architects.rules.tally import without
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.simd import Lanes, lane, lanes, larger, total
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
 _OBLIGATION = 1e6

@@ -1,8 +1,6 @@
 """What every kind of card is worth right now, in VP: to the seat to move, and to the next."""
 
 from evenhand.sim.core.bits import lowest, one_if, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.lanes import Lanes, lanes, where
 from evenhand.sim.games.architects.bots.ability_prices import (
     find_wants,
     new_wants,
@@ -16,7 +14,7 @@ from evenhand.sim.games.architects.bots.outlook import (
     score_if_finished,
     within,
 )
-from evenhand.sim.games.architects.layout import (
+from evenhand.sim.games.architects.rules.layout import (
     FIRST_OTHER,
     FIRST_SYMBOL,
     GOLD,
@@ -24,10 +22,12 @@ from evenhand.sim.games.architects.layout import (
     NOBODY,
     Count,
 )
-from evenhand.sim.games.architects.payments import gold_to_spend
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import seat_after, seat_before
-from evenhand.sim.games.architects.tally import ROW
+from evenhand.sim.games.architects.rules.payments import gold_to_spend
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before
+from evenhand.sim.games.architects.rules.tally import ROW
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.simd import Lanes, lanes, where
 
 _GREYS = ROW
 _GREENS = ROW << FIRST_SYMBOL

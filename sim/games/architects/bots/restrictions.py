@@ -3,11 +3,11 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.games.architects.agenda import ability_in_hand
-from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Do, Phase
-from evenhand.sim.games.architects.moves import Action, action_of, target_of
-from evenhand.sim.games.architects.table import top_seen_by
+from evenhand.sim.games.architects.rules.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.layout import CENTRE, NO_CARD, Do, Phase
+from evenhand.sim.games.architects.rules.moves import Action, action_of, target_of
+from evenhand.sim.games.architects.rules.table import top_seen_by
+from evenhand.sim.jit import Record, inlined
 
 
 class Restriction(IntEnum):

@@ -1,8 +1,8 @@
 """Hand a decision to the bot's own script."""
 
-from evenhand.sim.core.jit import Record, inlined
 from evenhand.sim.games.architects.bots.greedy import greedy_move
 from evenhand.sim.games.architects.bots.planner import planned_move
+from evenhand.sim.jit import Record, inlined
 
 
 @inlined

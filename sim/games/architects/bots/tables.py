@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.core.bits import members_of
-from evenhand.sim.core.jit import Record
 from evenhand.sim.games.architects.bots.ability_table import AbilityTable, members
 from evenhand.sim.games.architects.bots.battle_table import pack_battles
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK, NO_STAGE, Cat
 from evenhand.sim.games.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
-from evenhand.sim.games.architects.layout import (
+from evenhand.sim.games.architects.rules.layout import (
     CARD_KINDS,
     GOLD,
     MAX_TOKENS,
@@ -21,6 +20,7 @@ from evenhand.sim.games.architects.layout import (
     Reach,
     When,
 )
+from evenhand.sim.jit import Record
 
 Weights = Mapping[str, float]
 Numbers = NDArray[Any]

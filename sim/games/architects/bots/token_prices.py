@@ -1,18 +1,18 @@
 """What progress tokens are worth to the seat to move, in VP."""
 
 from evenhand.sim.core.bits import has, lowest, one_if, size_of, without_lowest
-from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.core.lanes import lane
 from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
-from evenhand.sim.games.architects.bots.foresight import wins_with_token
 from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
+from evenhand.sim.games.architects.bots.lookahead import wins_with_token
 from evenhand.sim.games.architects.bots.needs import face_up_cards
 from evenhand.sim.games.architects.bots.outlook import Outlook
 from evenhand.sim.games.architects.bots.prices import battle_prices, finishing_worth
-from evenhand.sim.games.architects.layout import Count
-from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
-from evenhand.sim.games.architects.table import seat_after, seat_before
-from evenhand.sim.games.architects.tokens import vp_on_taking
+from evenhand.sim.games.architects.rules.layout import Count
+from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before
+from evenhand.sim.games.architects.rules.tokens import vp_on_taking
+from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.simd import lane
 
 
 @inlined

@@ -3,8 +3,6 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.core.lanes import count_among
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
@@ -20,10 +18,12 @@ from evenhand.sim.games.architects.features.wants import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.layout import GOLD, NO_CARD, Count, Phase
-from evenhand.sim.games.architects.payments import gold_to_spend
-from evenhand.sim.games.architects.table import seat_after, seat_before, top_seen_by
-from evenhand.sim.games.architects.tally import most_different, with_one_more
+from evenhand.sim.games.architects.rules.layout import GOLD, NO_CARD, Count, Phase
+from evenhand.sim.games.architects.rules.payments import gold_to_spend
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
+from evenhand.sim.games.architects.rules.tally import most_different, with_one_more
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.simd import count_among
 
 # The step in which the VP of a battle that an unseen card may start are counted.
 _VP_A_BATTLE = 4

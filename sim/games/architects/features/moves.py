@@ -1,10 +1,7 @@
 """What each move does at once, as far as the mover can know."""
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import note, weigh
-from evenhand.sim.games.architects.agenda import ability_in_hand
-from evenhand.sim.games.architects.counts import amount_now
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.cards import note_card, note_deck, note_unseen
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act, Side
@@ -18,8 +15,10 @@ from evenhand.sim.games.architects.features.wants import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.layout import CENTRE, NO_CARD, Count, Do
-from evenhand.sim.games.architects.moves import (
+from evenhand.sim.games.architects.rules.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.counts import amount_now
+from evenhand.sim.games.architects.rules.layout import CENTRE, NO_CARD, Count, Do
+from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
     cards_of,
@@ -29,11 +28,12 @@ from evenhand.sim.games.architects.moves import (
     seat_of,
     target_of,
 )
-from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls, within_reach
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import seat_after, seat_before, top_seen_by
-from evenhand.sim.games.architects.tally import most_different, most_identical, without
-from evenhand.sim.games.architects.tokens import vp_on_taking
+from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls, within_reach
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
+from evenhand.sim.games.architects.rules.tally import most_different, most_identical, without
+from evenhand.sim.games.architects.rules.tokens import vp_on_taking
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 @inlined

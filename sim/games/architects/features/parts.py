@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import note, weigh
-from evenhand.sim.games.architects.counts import count_of
 from evenhand.sim.games.architects.features.fields import Act, Mine, Rate
-from evenhand.sim.games.architects.layout import FAMILY, MAX_NEEDS, NO_CARD, Count, Do, When
-from evenhand.sim.games.architects.owning import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.games.architects.rules.counts import count_of
+from evenhand.sim.games.architects.rules.layout import FAMILY, MAX_NEEDS, NO_CARD, Count, Do, When
+from evenhand.sim.games.architects.rules.owning import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.jit import Record, compiled, inlined
 
 # No more abilities or medals than this are listed at once, so that the features have room.
 _MOST_LISTED = 12

@@ -1,9 +1,7 @@
 """What a seat sees: the race, its own wonder and hand, the table, and up to three rivals."""
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import note, weigh
-from evenhand.sim.games.architects.agenda import ability_in_hand
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.fields import (
     LEAD_GAP,
@@ -29,11 +27,13 @@ from evenhand.sim.games.architects.features.wants import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.layout import CENTRE, GOLD, UNPAYABLE
-from evenhand.sim.games.architects.payments import gold_to_spend
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import seat_after, seat_before, top_seen_by
-from evenhand.sim.games.architects.tally import most_different, most_identical
+from evenhand.sim.games.architects.rules.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.layout import CENTRE, GOLD, UNPAYABLE
+from evenhand.sim.games.architects.rules.payments import gold_to_spend
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
+from evenhand.sim.games.architects.rules.tally import most_different, most_identical
+from evenhand.sim.jit import Record, compiled, inlined
 
 # A rival that lacks no more than this many cards beyond the nearest is in the race.
 _CLOSE_BEHIND = 2

@@ -3,14 +3,19 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.bits import has, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.architects.battle import spoils
 from evenhand.sim.games.architects.features.fields import Side
-from evenhand.sim.games.architects.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD
-from evenhand.sim.games.architects.payments import gold_to_spend, shortfalls
-from evenhand.sim.games.architects.scoring import score
-from evenhand.sim.games.architects.table import seat_after, seat_before, tokens_remain
-from evenhand.sim.games.architects.tally import ROW, kinds_with, most_different, most_identical
+from evenhand.sim.games.architects.rules.battle import spoils
+from evenhand.sim.games.architects.rules.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD
+from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before, tokens_remain
+from evenhand.sim.games.architects.rules.tally import (
+    ROW,
+    kinds_with,
+    most_different,
+    most_identical,
+)
+from evenhand.sim.jit import Record, compiled, inlined
 
 FAR_BEHIND = -(1 << 62)
 # The urgency at each number of cards lacking, four bits each.

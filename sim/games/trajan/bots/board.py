@@ -1,7 +1,6 @@
 """What each action can gain now."""
 
 from evenhand.sim.core.bits import has, lowest, one_if, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.bots.cards import IMPOSSIBLE, seaport_worth
 from evenhand.sim.games.trajan.bots.election import votes_worth
 from evenhand.sim.games.trajan.bots.outlook import (
@@ -12,8 +11,8 @@ from evenhand.sim.games.trajan.bots.outlook import (
     worker_worth,
 )
 from evenhand.sim.games.trajan.bots.restrictions import shuns_action, shuns_trajan_tile
-from evenhand.sim.games.trajan.construction import can_build, reach_after
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.construction import can_build, reach_after
+from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     CAMP,
     NEEDS,
@@ -23,11 +22,12 @@ from evenhand.sim.games.trajan.layout import (
     Action,
     PaysFor,
 )
-from evenhand.sim.games.trajan.markers import lacking, one_of_each, total
-from evenhand.sim.games.trajan.military import best_station_vp, can_station, station_vp
-from evenhand.sim.games.trajan.scoring import set_vp, tiles_on_slots
-from evenhand.sim.games.trajan.senate import can_advance
-from evenhand.sim.games.trajan.tiles import stacks_on_offer
+from evenhand.sim.games.trajan.rules.markers import lacking, one_of_each, total
+from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station, station_vp
+from evenhand.sim.games.trajan.rules.scoring import set_vp, tiles_on_slots
+from evenhand.sim.games.trajan.rules.senate import can_advance
+from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 @inlined

@@ -1,10 +1,10 @@
 """What the seaport can gain: drawing, taking, displaying and shipping."""
 
 from evenhand.sim.core.bits import lowest, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.trajan.layout import PILES, WILD_COMMODITY, Cargo, Phase
-from evenhand.sim.games.trajan.seaport import top_card
-from evenhand.sim.games.trajan.ships import kinds_that_fit, load_size, ship_vp
+from evenhand.sim.games.trajan.rules.layout import PILES, WILD_COMMODITY, Cargo, Phase
+from evenhand.sim.games.trajan.rules.seaport import top_card
+from evenhand.sim.games.trajan.rules.ships import kinds_that_fit, load_size, ship_vp
+from evenhand.sim.jit import Record, compiled, inlined
 
 IMPOSSIBLE = -1e9
 _ABOVE_ANY_BONUS = 1 << 16

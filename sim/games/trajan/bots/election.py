@@ -1,10 +1,10 @@
 """What bonus tiles are worth to a seat, and so what votes are."""
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.trajan.layout import NEEDS, PaysFor
-from evenhand.sim.games.trajan.scoring import counted_by
-from evenhand.sim.games.trajan.senate import votes
+from evenhand.sim.games.trajan.rules.layout import NEEDS, PaysFor
+from evenhand.sim.games.trajan.rules.scoring import counted_by
+from evenhand.sim.games.trajan.rules.senate import votes
+from evenhand.sim.jit import Record, compiled, inlined
 
 _LEAST_DOUBT = 0.5
 _NO_RIVAL = -100.0

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from evenhand.sim.core.jit import INT, REAL, Record, record
 from evenhand.sim.core.records import bot_layout
-from evenhand.sim.games.trajan import layout
 from evenhand.sim.games.trajan.bots.weights import PLANNER
-from evenhand.sim.games.trajan.layout import ONE_VOTE, TRAYS, PaysFor
-from evenhand.sim.games.trajan.packing import ACTIONS
+from evenhand.sim.games.trajan.components.packing import ACTIONS
+from evenhand.sim.games.trajan.rules import layout
+from evenhand.sim.games.trajan.rules.layout import ONE_VOTE, TRAYS, PaysFor
+from evenhand.sim.jit import INT, REAL, Record, record
 
 MOST_HELD = 7
 _GLUTS = ("spare", "kept", "worker", "legionnaire")

@@ -1,12 +1,11 @@
 """Which tray to empty and which colour to drop where: simulate each sowing, and the next turn."""
 
 from evenhand.sim.core.bits import lowest, one_if, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.trajan.agenda import can_repeat, repeats_of
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
 from evenhand.sim.games.trajan.bots.restrictions import Restriction, is_held_to
-from evenhand.sim.games.trajan.layout import NO_PIECE, TRAYS, WILD_EXTRA_ACTION
-from evenhand.sim.games.trajan.markers import (
+from evenhand.sim.games.trajan.rules.agenda import can_repeat, repeats_of
+from evenhand.sim.games.trajan.rules.layout import NO_PIECE, TRAYS, WILD_EXTRA_ACTION
+from evenhand.sim.games.trajan.rules.markers import (
     any_shared,
     lacking,
     marker,
@@ -15,6 +14,7 @@ from evenhand.sim.games.trajan.markers import (
     total,
     tray_after,
 )
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 @inlined

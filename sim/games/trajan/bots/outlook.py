@@ -3,8 +3,6 @@
 from typing import Any
 
 from evenhand.sim.core.bits import has, one_if, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
-from evenhand.sim.games.trajan.agenda import repeats_of
 from evenhand.sim.games.trajan.bots.election import read_bonus_tiles, read_election, votes_worth
 from evenhand.sim.games.trajan.bots.layout import MOST_HELD
 from evenhand.sim.games.trajan.bots.restrictions import (
@@ -13,8 +11,9 @@ from evenhand.sim.games.trajan.bots.restrictions import (
     shuns_action,
     shuns_forum_tile,
 )
-from evenhand.sim.games.trajan.forum import votes_on
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.agenda import repeats_of
+from evenhand.sim.games.trajan.rules.forum import votes_on
+from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     FIRST_NEED,
     NEEDS,
@@ -28,8 +27,9 @@ from evenhand.sim.games.trajan.layout import (
     Effect,
     Phase,
 )
-from evenhand.sim.games.trajan.quarter import open_demands
-from evenhand.sim.games.trajan.scoring import best_card_bonus, set_vp
+from evenhand.sim.games.trajan.rules.quarter import open_demands
+from evenhand.sim.games.trajan.rules.scoring import best_card_bonus, set_vp
+from evenhand.sim.jit import Record, compiled, inlined
 
 # In a player's own turns, each of which takes about `_PACE` steps of time.
 _PACE = 2.5

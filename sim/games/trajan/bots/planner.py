@@ -1,7 +1,6 @@
 """A price in VP for each move. It reads only the seat's own hand and what lies open."""
 
 from evenhand.sim.core.bits import has, lowest, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined, local
 from evenhand.sim.games.trajan.bots import board, cards, mancala
 from evenhand.sim.games.trajan.bots.election import expected_count, grey_worth, yellow_worth
 from evenhand.sim.games.trajan.bots.layout import OUTLOOK
@@ -11,11 +10,12 @@ from evenhand.sim.games.trajan.bots.outlook import (
     price_slots,
 )
 from evenhand.sim.games.trajan.bots.restrictions import shuns_action
-from evenhand.sim.games.trajan.layout import EVERY_ACTION, Action, Effect, Phase
-from evenhand.sim.games.trajan.markers import count_of
-from evenhand.sim.games.trajan.moves import Verb, detail_of, target_of, verb_of
-from evenhand.sim.games.trajan.ships import ship_vp
-from evenhand.sim.games.trajan.start import tray_to_fill
+from evenhand.sim.games.trajan.rules.layout import EVERY_ACTION, Action, Effect, Phase
+from evenhand.sim.games.trajan.rules.markers import count_of
+from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
+from evenhand.sim.games.trajan.rules.ships import ship_vp
+from evenhand.sim.games.trajan.rules.start import tray_to_fill
+from evenhand.sim.jit import Record, compiled, inlined, local
 
 _outlook = local(OUTLOOK)
 # For a move that can only help: more than passing, which is worth nothing.

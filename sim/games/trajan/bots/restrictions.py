@@ -3,9 +3,9 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, inlined
-from evenhand.sim.games.trajan.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
-from evenhand.sim.games.trajan.moves import PASS, Verb, target_of, verb_of
+from evenhand.sim.games.trajan.rules.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
+from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
+from evenhand.sim.jit import Record, inlined
 
 
 class Restriction(IntEnum):

@@ -5,7 +5,7 @@ ends in `_early`, over most of the game.
 """
 
 from evenhand.sim.game import Weight
-from evenhand.sim.games.trajan.packing import ACTIONS
+from evenhand.sim.games.trajan.components.packing import ACTIONS
 
 # name: default, step, meaning
 _TRAINED = {

@@ -1,7 +1,7 @@
 """The fields of Trajan's features. A stored network relies on each keeping its name and meaning."""
 
 from evenhand.sim.core.network.features import Fields, amounts, cases
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     FORUM_KINDS,
     MAX_PLAYERS,
@@ -12,7 +12,7 @@ from evenhand.sim.games.trajan.layout import (
     PaysFor,
     Phase,
 )
-from evenhand.sim.games.trajan.moves import Verb
+from evenhand.sim.games.trajan.rules.moves import Verb
 
 FIELDS = Fields(version=1)
 

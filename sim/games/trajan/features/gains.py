@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
-from evenhand.sim.games.trajan.construction import can_build
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.construction import can_build
+from evenhand.sim.games.trajan.rules.layout import (
     FIRST_NEED,
     NEEDS,
     SHIPS,
@@ -17,11 +16,12 @@ from evenhand.sim.games.trajan.layout import (
     Cargo,
     PaysFor,
 )
-from evenhand.sim.games.trajan.military import best_station_vp, can_station, station_vp
-from evenhand.sim.games.trajan.quarter import open_demands
-from evenhand.sim.games.trajan.scoring import counted_by, payout, score, set_vp
-from evenhand.sim.games.trajan.senate import can_advance, position, votes
-from evenhand.sim.games.trajan.ships import ship_vp
+from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station, station_vp
+from evenhand.sim.games.trajan.rules.quarter import open_demands
+from evenhand.sim.games.trajan.rules.scoring import counted_by, payout, score, set_vp
+from evenhand.sim.games.trajan.rules.senate import can_advance, position, votes
+from evenhand.sim.games.trajan.rules.ships import ship_vp
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 class Hand(NamedTuple):

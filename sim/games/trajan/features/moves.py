@@ -3,16 +3,15 @@
 from enum import IntEnum
 
 from evenhand.sim.core.bits import has, lowest, size_of
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import note, weigh
-from evenhand.sim.games.trajan.agenda import repeats_of
 from evenhand.sim.games.trajan.bots.mancala import wanted_on
-from evenhand.sim.games.trajan.construction import reach_after
 from evenhand.sim.games.trajan.features import gains
 from evenhand.sim.games.trajan.features.fields import Act
 from evenhand.sim.games.trajan.features.trays import observe_drop, observe_emptying
-from evenhand.sim.games.trajan.forum import votes_on
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.agenda import repeats_of
+from evenhand.sim.games.trajan.rules.construction import reach_after
+from evenhand.sim.games.trajan.rules.forum import votes_on
+from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     FIRST_NEED,
     NEEDS,
@@ -23,7 +22,7 @@ from evenhand.sim.games.trajan.layout import (
     Action,
     Effect,
 )
-from evenhand.sim.games.trajan.markers import (
+from evenhand.sim.games.trajan.rules.markers import (
     any_shared,
     count_of,
     holds,
@@ -31,11 +30,12 @@ from evenhand.sim.games.trajan.markers import (
     target_tray,
     total,
 )
-from evenhand.sim.games.trajan.moves import Verb, detail_of, target_of, verb_of
-from evenhand.sim.games.trajan.scoring import bonus_for_one
-from evenhand.sim.games.trajan.seaport import top_card
-from evenhand.sim.games.trajan.ships import ship_vp
-from evenhand.sim.games.trajan.start import tray_to_fill
+from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
+from evenhand.sim.games.trajan.rules.scoring import bonus_for_one
+from evenhand.sim.games.trajan.rules.seaport import top_card
+from evenhand.sim.games.trajan.rules.ships import ship_vp
+from evenhand.sim.games.trajan.rules.start import tray_to_fill
+from evenhand.sim.jit import Record, compiled, inlined
 
 
 class Use(IntEnum):

@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.bits import has
-from evenhand.sim.core.jit import Record, compiled, inlined, local
 from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
-from evenhand.sim.games.trajan.agenda import can_repeat
 from evenhand.sim.games.trajan.bots.layout import SKETCH
 from evenhand.sim.games.trajan.bots.mancala import sow_in_mind, wanted_on
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
@@ -18,8 +16,9 @@ from evenhand.sim.games.trajan.features.gains import (
     rival_of,
     steps_in_quarter,
 )
-from evenhand.sim.games.trajan.layout import NO_PIECE, TRAYS
-from evenhand.sim.games.trajan.markers import (
+from evenhand.sim.games.trajan.rules.agenda import can_repeat
+from evenhand.sim.games.trajan.rules.layout import NO_PIECE, TRAYS
+from evenhand.sim.games.trajan.rules.markers import (
     count_of,
     lacking,
     marker,
@@ -28,6 +27,7 @@ from evenhand.sim.games.trajan.markers import (
     total,
     tray_after,
 )
+from evenhand.sim.jit import Record, compiled, inlined, local
 
 new_sketch = local(SKETCH)
 

@@ -1,11 +1,10 @@
 """What a seat sees: the time, its own board, the common board, and each rival's open pieces."""
 
 from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
-from evenhand.sim.core.jit import Record, compiled, inlined
 from evenhand.sim.core.network.features import note, weigh
-from evenhand.sim.games.trajan.agenda import can_repeat
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
 from evenhand.sim.games.trajan.features import gains
+from evenhand.sim.games.trajan.features.changed_fields import memo_in, read_news
 from evenhand.sim.games.trajan.features.fields import (
     LEAD_GAP,
     NO_TILE,
@@ -16,7 +15,6 @@ from evenhand.sim.games.trajan.features.fields import (
     Rival,
     Time,
 )
-from evenhand.sim.games.trajan.features.news import memo_in, read_news
 from evenhand.sim.games.trajan.features.trays import (
     draw_sketch,
     lacks_on,
@@ -25,8 +23,9 @@ from evenhand.sim.games.trajan.features.trays import (
     reach_of,
     tiled_trays,
 )
-from evenhand.sim.games.trajan.forum import votes_on
-from evenhand.sim.games.trajan.layout import (
+from evenhand.sim.games.trajan.rules.agenda import can_repeat
+from evenhand.sim.games.trajan.rules.forum import votes_on
+from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     FIRST_NEED,
     MAX_COMMODITIES,
@@ -43,10 +42,11 @@ from evenhand.sim.games.trajan.layout import (
     PaysFor,
     Phase,
 )
-from evenhand.sim.games.trajan.markers import target_tray, total
-from evenhand.sim.games.trajan.scoring import bonus_for_one, score, tiles_on_slots
-from evenhand.sim.games.trajan.seaport import top_card
-from evenhand.sim.games.trajan.senate import position, votes
+from evenhand.sim.games.trajan.rules.markers import target_tray, total
+from evenhand.sim.games.trajan.rules.scoring import bonus_for_one, score, tiles_on_slots
+from evenhand.sim.games.trajan.rules.seaport import top_card
+from evenhand.sim.games.trajan.rules.senate import position, votes
+from evenhand.sim.jit import Record, compiled, inlined
 
 _STEPS_A_TURN = 2
 _WILD_KINDS = ONE_VOTE - WILD_COMMODITY

@@ -1,0 +1,51 @@
+"""`balance --brief`: search for a fix to what the study found, and confirm it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from evenhand.analysis.findings.answer import Answer
+from evenhand.analysis.nouns import Kind, seated_in
+from evenhand.analysis.stopping import side_games
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.tuning.search import DEFAULT_EDITS, Tuner
+from evenhand.reports.balance.brief import Fix
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.rules.knobs import Knob, knobs_of
+from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.schema.keys import typed_key
+
+# The search plays this part of the study's games, but so many if it has as many.
+_SHARE, _ENOUGH = 0.1, 10_000
+
+
+def _knobs(scenarios: list[Scenario], found: Answer) -> list[Knob]:
+    """The game's usual ones and its switches, and the numbers of each pick that is off."""
+    game, rules, knobs = scenarios[0].game, scenarios[0].rules, []
+    picks = dict.fromkeys(str(problem.subject.name) for problem in found.picks)
+    own = [typed_key(key) for item in picks for key in game.keys_of(rules.model, item)]
+    for pattern in [*game.knobs, *game.switches, *own]:
+        with suppress(InputError):  # it covers nothing that can be turned
+            knobs += knobs_of(rules, pattern, None, [each.players for each in scenarios])
+    return list(dict.fromkeys(knobs))
+
+
+def find_fix(
+    bench: Workbench,
+    scenarios: list[Scenario],
+    found: Answer,
+    checkers: Sequence[Bot],
+    games: int,
+    tolerance: float,
+) -> tuple[Fix | None, Rules]:
+    """With the rules that it recommends. None if there is nothing to fix, or nothing to edit."""
+    if not (found.seated or found.picks) or not (knobs := _knobs(scenarios, found)):
+        return None, scenarios[0].rules
+    kinds, count = (
+        [*seated_in(scenarios[0].game), *[Kind.PICKED] * bool(found.picks)],
+        side_games(games, _SHARE, _ENOUGH),
+    )
+    tuner = Tuner(bench, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
+    best, tables = tuner.search(DEFAULT_EDITS)
+    return Fix(tables, kinds, checkers), tuner.rules(best)

@@ -1,0 +1,50 @@
+"""Find the starting VP that make the seats fair, and confirm them on fresh games."""
+
+from functools import partial
+
+import pandas as pd
+
+from evenhand.analysis.compensation import Given, compensation_table
+from evenhand.analysis.edges import Holder, with_edges
+from evenhand.analysis.intervals import OFF
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.stopping import side_games
+from evenhand.analysis.tables import Tables, stack, win_tables
+from evenhand.execution.executor import Workbench, work_in
+from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
+from evenhand.experiments.levelling import fairest_starting_vp, has_starting_vp, with_starting_vp
+from evenhand.sim.scenarios.scenario import Scenario
+
+# Parts of the study's games, for each try and for the confirmation; but so many if it has as many.
+_TRY, _CONFIRM, _ENOUGH = 0.1, 0.25, 6000
+_EDGE_TRIES, _FRESH_SEED = 0.05, 5
+
+
+def _confirmed(
+    bench: Workbench, main: Scenario, given: Given, games: int, tolerance: float
+) -> pd.DataFrame:
+    table = with_starting_vp(main.on_fresh_seed(_FRESH_SEED), given)
+    seats = [Holder(Kind.SEAT, number) for number in range(table.players)]
+    sums = bench.sums(partial(play_for_wins_and_leads, holders=seats), table, games)
+    (edges,) = find_edges(bench, [Contest(table, games, sums, _EDGE_TRIES)])
+    return with_edges(win_tables(table, sums, tolerance), table, edges)["seats"]
+
+
+def find_compensation(
+    bench: Workbench, mains: list[Scenario], seats: pd.DataFrame, games: int, tolerance: float
+) -> Tables:
+    """`seats` has the verdicts and the edges. Nothing if seats have no starting VP."""
+    if not has_starting_vp(mains[0]):
+        return {}
+    tables = {
+        own["players"].iloc[0]: compensation_table((0,) * len(own), own)
+        for _, own in seats.groupby("players", sort=False)
+    }
+    sizes_off = set(seats.loc[seats["verdict"].isin(OFF), "players"])
+    unfair = [main for main in mains if main.players in sizes_off]
+    tries, confirmation = (side_games(games, share, _ENOUGH) for share in (_TRY, _CONFIRM))
+    with bench.task("Solving for starting VP", sum(work_in(m, confirmation) for m in unfair)):
+        for main, given in zip(unfair, fairest_starting_vp(bench, unfair, tries), strict=True):
+            fresh = _confirmed(bench, main, given, confirmation, tolerance)
+            tables[main.players] = compensation_table(given, fresh)
+    return stack({"compensation": table} for table in tables.values())

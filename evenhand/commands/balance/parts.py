@@ -1,0 +1,23 @@
+"""One batch of a balance study, and how its sums become tables."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables
+from evenhand.execution.executor import Batch
+from evenhand.sim.scenarios.scenario import Scenario
+
+
+class Part(NamedTuple):
+    """Parts of one `group` have tables of the same names, which are stacked."""
+
+    group: str
+    batch: Batch
+    tables: Callable[[Sums], Tables]
+    # The batch's scenario, if it sums leads so that its tables can have edges in VP.
+    contested: Scenario | None = None
+
+
+def share_of(games: int, share: float) -> int:
+    return max(1, round(games * share))

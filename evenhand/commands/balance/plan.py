@@ -1,0 +1,248 @@
+"""What a balance study plays, and the tables that come of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from evenhand.analysis.chances import suspense_sums, suspense_tables
+from evenhand.analysis.edges import VP_COLUMNS, Holder, with_edges
+from evenhand.analysis.findings.picks import VERDICTS
+from evenhand.analysis.halfway import halfway_sums, halfway_tables
+from evenhand.analysis.ladder import lone_verdict, strength_table
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.panel import with_panel, with_readings
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
+from evenhand.commands.balance.compensation import find_compensation
+from evenhand.commands.balance.parts import Part, share_of
+from evenhand.commands.balance.prices import Pricer
+from evenhand.execution.executor import Workbench, batch_of, play_for_report, play_for_wins
+from evenhand.experiments.causes import find_causes
+from evenhand.experiments.edges import (
+    Contest,
+    find_edges,
+    play_for_report_and_leads,
+    play_for_wins_and_leads,
+)
+from evenhand.experiments.matches import alone
+from evenhand.experiments.pick_prices import can_price, price_batch, price_games, verdict_table
+from evenhand.sim.driver.advising import follow_games
+from evenhand.sim.driver.experiments import halfway
+from evenhand.sim.driver.runner import cost_of
+from evenhand.sim.rules.ruleset import change_rules
+from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, distinct, load_bot
+from evenhand.sim.scenarios.scenario import Scenario
+
+# Each side experiment plays a part of the main games, so that all scale together.
+_LONE_BOT, _HALFWAY, _SUSPENSE = 0.1, 0.1, 0.01
+# Of the games behind an edge in VP, for each head start that is tried: the main ones, a lone bot's.
+_MAIN_TRIES, _LONE_TRIES = 0.05, 0.1
+# Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
+_OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
+# Searching bots play as long as scripted ones would take over so many times the main games.
+_SEARCH_TABLE, _LONE_SEARCH = 60, 15
+# --thorough searches this much less than `search`, whose games would be too few to judge by.
+_SEARCH_DIVISOR = 8
+# But no less than this: on a smaller budget search seldom departs from its script.
+_LEAST_BUDGET = 100
+# `expert` plays this many times the games of another bot of the panel, and prices picks on this
+# part of the main bot's games.
+_EXPERT_TABLES, _EXPERT_PRICES, _EXPERT_HOLDERS = 2, 0.25, 0.05
+
+
+def _play_halfway(scenario: Scenario, games: range) -> Sums:
+    return halfway_sums(*halfway(scenario, games))
+
+
+def _play_suspense(scenario: Scenario, games: range) -> Sums:
+    return suspense_sums(follow_games(scenario, games), scenario.game.modesty)
+
+
+class MainGames(NamedTuple):
+    tables: Tables
+    # For each table size.
+    sums: list[Sums]
+
+
+def play_main(bench: Workbench, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
+    """The verdict. It is played before anything else, so that nobody waits long for it."""
+    batches = [batch_of(play_for_report_and_leads, main, games) for main in mains]
+    every = bench.play_all("Playing", batches)
+    return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
+
+
+def _searches(scenario: Scenario) -> bool:
+    return any(bot.budget for bot in scenario.bots)
+
+
+@dataclass
+class BalancePlan:
+    mains: list[Scenario]
+    # The table size that sentences quote.
+    usual: Scenario
+    # Both ready to play. `standard` is whichever bot stands in for it.
+    standard: Bot
+    panel: list[Bot]
+    games: int
+    tolerance: float
+    thorough: bool
+
+    def __post_init__(self) -> None:
+        self._expert = next((bot for bot in self.panel if bot.name == EXPERT), None)
+        self._pricer = Pricer(self._scripted_games(1))
+        self._experts_pricer = Pricer(self._scripted_games(_EXPERT_PRICES), f"{EXPERT}_")
+
+    def _bot(self, name: str) -> Bot:
+        return self.standard if name == STANDARD else load_bot(self.usual.game, name)
+
+    def _scripted(self, main: Scenario) -> Scenario:
+        """Searching bots are too slow for experiments with many branches."""
+        return replace(main, bots=[self._bot(STANDARD)]) if _searches(main) else main
+
+    def _slowness(self, scenario: Scenario) -> float:
+        return cost_of(scenario) / cost_of(self._scripted(scenario))
+
+    def _scripted_games(self, share: float) -> int:
+        """Where `standard` stands in for slow bots, it plays for as long as they would."""
+        affordable = min(self.usual.game.usual_games, int(self.games * self._slowness(self.usual)))
+        return share_of(max(self.games, affordable), share)
+
+    def _searcher(self) -> Bot:
+        budget = max(_LEAST_BUDGET, self.usual.game.search_budget // _SEARCH_DIVISOR)
+        search = self._bot(f"search:{budget}")
+        return replace(search, networks=self.standard.networks)
+
+    def _wins(self, group: str, scenario: Scenario, games: int, **columns: str) -> Part:
+        def tables(sums: Sums) -> Tables:
+            plain = win_tables(scenario, sums, self.tolerance)
+            return {name: table.assign(**columns) for name, table in plain.items()}
+
+        return Part(group, batch_of(play_for_wins, scenario, games), tables)
+
+    def _other_tables(self, main: Scenario) -> Iterator[Part]:
+        share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.player_counts))
+        adds_search = self.thorough and main is self.usual and not _searches(main)
+        for bot in distinct(self.panel + [self._searcher()] * adds_search):
+            scenario = replace(main, bots=[bot])
+            own = min(share, _SEARCH_TABLE / self._slowness(scenario)) if bot.budget else share
+            if bot == self._expert:  # a small table needs fewer games to be judged as closely
+                own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) * (1 - 1 / main.players)
+            yield self._wins("panel", scenario, self._scripted_games(own))
+        for name, reading in main.game.other_readings(main.rules.model).items():
+            read = change_rules(main.rules, set=reading.changes)
+            scenario = replace(main, rules=read, baseline=main.rules)
+            yield self._wins("readings", scenario, share_of(self.games, share), reading=name)
+
+    def _lone(self, name: str, scenario: Scenario, rows: int = 0, **columns: str) -> Part:
+        """The first bot among the others; with a verdict, if it is one of `rows` that get one."""
+        bot, rival = scenario.bots[:2]
+
+        def tables(sums: Sums) -> Tables:
+            if rows:
+                table = lone_verdict(scenario, sums, self.tolerance, rows)
+            else:
+                table = strength_table(scenario, sums, [bot.name])
+            return {name: table.assign(against=rival.name, **columns)}
+
+        games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
+        job = partial(play_for_wins_and_leads, holders=[Holder(Kind.BOT, 0)])
+        return Part("side", batch_of(job, scenario, games), tables, scenario)
+
+    def _lone_bots(self, main: Scenario) -> Iterator[Part]:
+        game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
+        rival = bots[0] if len(bots) == 1 else standard
+        styles = [bot for bot in self.panel if not bot.budget and bot not in (rival, self._expert)]
+        for bot in styles:
+            yield self._lone("styles", alone(main, bot, rival), len(styles))
+        for name, part in game.neglects.items():
+            bot = replace(
+                rival, name=f"{rival.name}+{name}", restrictions=[*rival.restrictions, name]
+            )
+            yield self._lone("neglects", alone(main, bot, rival), len(game.neglects), ignores=part)
+        novice = self._bot("novice" if "novice" in bot_names(game) else "random")
+        if novice.name != standard.name:
+            yield self._lone("skill", alone(main, novice, standard))
+            yield self._lone("skill", alone(main, standard, novice))
+        if self.thorough and main is self.usual:
+            yield self._lone("skill", alone(main, self._searcher(), standard))
+        if self._expert:
+            yield self._lone("skill", alone(main, self._expert, standard))
+
+    def _experts_prices(self, expert: Bot) -> Iterator[Part]:
+        scenario, name = replace(self.usual, bots=[expert]), "picked_holders"
+
+        def holders(sums: Sums) -> Tables:
+            return {f"{EXPERT}_{name}": report_tables(scenario, sums, self.tolerance)[name]}
+
+        if grants := list(self._experts_pricer.grants(scenario)):
+            games = self._scripted_games(_EXPERT_HOLDERS)
+            yield from [*grants, Part("side", batch_of(play_for_report, scenario, games), holders)]
+
+    def _followed(self, main: Scenario) -> list[Scenario]:
+        """A table of the learned bot that judges each seat's chances, if the study has one."""
+        bots = [bot for bot in (self._expert, *main.bots) if bot and bot.networks]
+        return [replace(main, bots=[replace(bot, budget=0)]) for bot in bots[:1]]
+
+    def _suspense(self, main: Scenario) -> Iterator[Part]:
+        for scenario in self._followed(main):
+            batch = batch_of(_play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
+            yield Part("side", batch, partial(suspense_tables, scenario))
+
+    def _pick_verdicts(self, scenario: Scenario) -> Iterator[Part]:
+        if can_price(scenario, games := price_games(self._scripted_games(1))):
+            table = partial(verdict_table, scenario, games)
+            yield Part("side", price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)})
+
+    def _parts(self) -> Iterator[Part]:
+        for main in self.mains:
+            yield from self._other_tables(main)
+            yield from self._lone_bots(main)
+            yield from self._pricer.curve(self._scripted(main), "start", 1)
+            led = batch_of(_play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
+            yield Part("side", led, partial(halfway_tables, main))
+            yield from self._suspense(main)
+            yield from self._pick_verdicts(self._scripted(main))
+        yield from self._pricer.grants(self._scripted(self.usual))
+        yield from self._experts_prices(self._expert) if self._expert else ()
+
+    def _play_parts(self, bench: Workbench, parts: list[Part]) -> dict[str, Tables]:
+        """The tables of each group."""
+        batches = [part.batch for part in parts]
+        groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "side": []}
+        lone_tables, contests = [], []
+        with bench.task("Testing the verdict", sum(b.games * b.work_each for b in batches)):
+            for part, sums in zip(parts, bench.all_sums(batches), strict=True):
+                if part.contested:
+                    lone_tables.append(part.tables(sums))
+                    contests.append(Contest(part.contested, part.batch.games, sums, _LONE_TRIES))
+                else:
+                    groups[part.group].append(part.tables(sums))
+            scenarios = [contest.scenario for contest in contests]
+            groups["side"] += map(with_edges, lone_tables, scenarios, find_edges(bench, contests))
+        return {group: stack(own) for group, own in groups.items()}
+
+    def _main_edges(self, bench: Workbench, main: MainGames) -> Tables:
+        contests = [
+            Contest(scenario, self.games, sums, _MAIN_TRIES)
+            for scenario, sums in zip(self.mains, main.sums, strict=True)
+        ]
+        with bench.task("Trying head starts", 0):
+            found = find_edges(bench, contests)
+        return stack(
+            with_edges(win_tables(each.scenario, each.sums, self.tolerance), each.scenario, edges)
+            for each, edges in zip(contests, found, strict=True)
+        )
+
+    def play(self, bench: Workbench, main: MainGames) -> Tables:
+        for scenario in self._followed(self.usual):
+            bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
+        groups = self._play_parts(bench, list(self._parts()))
+        tables = with_panel(main.tables, groups["panel"], self.tolerance)
+        tables = with_readings(tables, groups["readings"]) | groups["side"]
+        for name, priced in self._main_edges(bench, main).items():
+            tables[name] = tables[name].join(priced[VP_COLUMNS])
+        tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)
+        scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
+        tables |= find_causes(bench, scripted, tables, games)
+        return tables | find_compensation(bench, scripted, tables["seats"], games, self.tolerance)

@@ -1,0 +1,69 @@
+"""What a VP and each pick are worth to one kind of bot, within a balance study."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from evenhand.analysis.pricing import Curve, gains_by_vp
+from evenhand.analysis.sums import Sums
+from evenhand.analysis.tables import Tables, label_rows
+from evenhand.commands.balance.parts import Part, share_of
+from evenhand.execution.executor import batch_of
+from evenhand.experiments import price_lab
+from evenhand.experiments.pick_prices import BRANCH
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.scenarios.scenario import Scenario
+
+# As parts of `games`.
+_CURVE, _GRANT = 0.04, 0.15
+# A VP curve gets this many games if there are as many. On fewer than the least, it prices nothing.
+_CURVE_GAMES, _LEAST_CURVE_GAMES = 200, 100
+_PILOT_GAMES = 200
+
+
+@dataclass
+class Pricer:
+    games: int
+    # Of its tables' names.
+    prefix: str = ""
+    # By table size and timing, as their games come in.
+    curves: dict[tuple[object, object], Curve] = field(default_factory=dict)
+
+    def curve(self, scenario: Scenario, timing: str, turn: int) -> Iterator[Part]:
+        games = max(share_of(self.games, _CURVE), min(_CURVE_GAMES, self.games))
+
+        def tables(sums: Sums) -> Tables:
+            self.curves[scenario.players, timing] = Curve.through(sums)
+            rows = label_rows(gains_by_vp(sums), scenario, "vp")
+            return {f"{self.prefix}vp": rows.assign(timing=timing, turn=turn)}
+
+        if games >= _LEAST_CURVE_GAMES:
+            job = partial(price_lab.play_curve, turn=turn)
+            yield Part(
+                "side", batch_of(job, scenario, games, price_lab.curve_plays(scenario)), tables
+            )
+
+    def grants(self, scenario: Scenario) -> Iterator[Part]:
+        def tables(item: str, timing: str, terms: price_lab.Terms, sums: Sums) -> Tables:
+            gain = price_lab.priced_grant(item, sums, self.curves[scenario.players, timing], *terms)
+            return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
+
+        items = list(scenario.supply)
+        turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
+        for timing, turn in price_lab.grant_turns(scenario, turns).items():
+            for curve in self.curve(scenario, timing, turn) if items else ():
+                yield curve
+                for item in items:
+                    terms = price_lab.terms_for(scenario, turn, item)
+                    job = partial(price_lab.play_grant, turn=turn, item=item, **terms._asdict())
+                    batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
+                    yield Part("side", batch, partial(tables, item, timing, terms))
+
+    def beside_holders(self, tables: Tables) -> Tables:
+        """The table of grants, if there is one, beside what holders did."""
+        if (name := f"{self.prefix}picked") not in tables:
+            return {}
+        players, holders = tables[name]["players"].iloc[0], tables[f"{name}_holders"]
+        return {
+            name: price_lab.beside_holders([tables[name]], holders[holders["players"] == players])
+        }

@@ -1,0 +1,33 @@
+"""`bots list`: a game's bots, their restrictions and their weights."""
+
+import pandas as pd
+
+from evenhand.reports import bots as bots_report
+from evenhand.sim.game.registry import GameSource, find_game
+from evenhand.sim.scenarios.bots import bot_names
+from evenhand.study import options
+from evenhand.study.public import public_command
+from evenhand.study.result import Result
+
+
+@public_command
+def list_bots(game: GameSource, *, bots: options.Bots | None = None) -> Result:
+    """List the game's bots and restrictions.
+
+    Args:
+        bots: Show these bots, with their weights.
+    """
+    found = find_game(game)
+    shown = options.bots(found, bot_names(found) if bots is None else bots)
+    weights = [
+        (bot.name, name, value, found.scripts[bot.script][name].about)
+        for bot in shown
+        if bot.script
+        for name, value in bot.weights_at(found.usual_players).items()
+    ]
+    tables = {
+        "bots": pd.DataFrame([(bot.name, bot.about) for bot in shown], columns=["bot", "about"]),
+        "restrictions": pd.DataFrame(found.restrictions.items(), columns=["restriction", "about"]),
+        "weights": pd.DataFrame(weights, columns=["bot", "weight", "value", "about"]),
+    }
+    return Result(found.name, tables, bots_report.listing(found, tables, bots is not None))

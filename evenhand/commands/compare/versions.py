@@ -1,0 +1,136 @@
+"""The versions of a game that `compare` is given, and the games that are stored for each."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from more_itertools import collapse
+
+from evenhand.analysis.tables import Tables, records
+from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.names import number_repeats
+from evenhand.sim.base.reading import file_title
+from evenhand.sim.game import Game
+from evenhand.sim.rules.ruleset import Rules, load_rules, published
+from evenhand.sim.runs.folder import Run, open_run
+from evenhand.sim.runs.manifest import MANIFEST
+from evenhand.sim.runs.played_by import PlayedBy
+from evenhand.study.result import Result
+from evenhand.study.study_record import holds_record, read_record
+
+PUBLISHED = "published"
+MAX_VERSIONS = 12
+
+Source: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any] | Run | Result
+
+
+class Stored(NamedTuple):
+    """The games that are kept for one table size."""
+
+    bots_label: str
+    # None if the study did not record it.
+    bots_digest: str | None
+    games: int
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    rules: Rules
+    # The word `published`, or a folder; None for a file, or for rules that came as an object.
+    place: str | Path | None = None
+    # By table size. They are in `run`, or else in a study's `tables`.
+    stored: dict[int, Stored] = field(default_factory=dict)
+    run: Run | None = None
+    tables: Tables = field(default_factory=dict)
+    # Why its stored games are not comparable, if they are not.
+    objection: str = ""
+
+
+def _objection(played_by: PlayedBy, has_deal: bool) -> str:
+    if has_deal:
+        return "were played with --deal"
+    return f"were played {played_by.obstacle}" if played_by.obstacle else ""
+
+
+def _in_run(game: Game, folder: Path) -> Version:
+    run = open_run(folder, game)
+    run.check_listing()
+    table = run.scenario
+    objection = _objection(run.played_by, bool(table.deal or table.gifts))
+    games = Stored(table.bots_label, table.bots_digest, run.games)
+    stored = {table.players: games} if run.games else {}
+    return Version(folder.resolve().name, table.rules, folder, stored, run, objection=objection)
+
+
+def _in_study(game: Game, folder: Path) -> Version:
+    played_by, has_deal, bots, tables = read_record(folder, game)
+    stored = {
+        row.players: Stored(row.bots, bots.get(row.players), row.games)
+        for row in records(tables["seats"])
+    }
+    objection = _objection(played_by, has_deal)
+    return Version(folder.resolve().name, played_by.rules, folder, stored, None, tables, objection)
+
+
+def _in_folder(game: Game, folder: Path) -> Version:
+    if (folder / MANIFEST).is_file():
+        return _in_run(game, folder)
+    if holds_record(folder):
+        return _in_study(game, folder)
+    raise InputError(
+        f"{folder} holds neither a run nor a study that `balance` wrote with its rules; give its "
+        "rules file instead"
+    )
+
+
+def _version(game: Game, source: Source, number: int) -> Version:
+    if isinstance(source, Rules | Mapping):
+        return Version(f"version {number}", load_rules(game, source))
+    if isinstance(source, Result):
+        if not source.files.keys() & {"run", "report"}:
+            raise InputError("this result has no folder to compare")
+        return _in_folder(game, source.files.get("run") or source.files["report"].parent)
+    if isinstance(source, str) and folded(source) == PUBLISHED:
+        return Version(PUBLISHED, published(game), PUBLISHED)
+    path = source.folder if isinstance(source, Run) else as_path(source)
+    if path.is_dir():
+        return _in_folder(game, path)
+    return Version(file_title(path), load_rules(game, path))
+
+
+def _respelt(tree: Any, others: list[Any]) -> Any:
+    """With each name as the first of the other trees to have it spells it."""
+    if not isinstance(tree, dict):
+        return tree
+    tables = [other for other in others if isinstance(other, dict)]
+    spellings = {folded(name): name for table in reversed(tables) for name in table}
+    names = {name: spellings.get(folded(name), name) for name in tree}
+    return {new: _respelt(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
+
+
+def _spelt_alike(game: Game, versions: list[Version]) -> Iterator[Version]:
+    """So that `angkor_wat` in one draft is "Angkor Wat" in the next. Stored games cannot change."""
+    trees = [each.rules.to_dict() for each in sorted(versions, key=lambda each: not each.stored)]
+    for version in versions:
+        tree = _respelt(own := version.rules.to_dict(), trees)
+        is_kept = version.stored or tree == own
+        whole = tree | {"complete": True}
+        yield version if is_kept else replace(version, rules=load_rules(game, whole))
+
+
+def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
+    """Names that repeat are numbered."""
+    given = list(collapse(sources, (Rules, Mapping)))
+    if not 2 <= len(given) <= MAX_VERSIONS:
+        raise InputError(
+            f"give 2 to {MAX_VERSIONS} versions to compare, not {len(given)}; `{PUBLISHED}` names "
+            "the game as it is sold"
+        )
+    versions = [_version(game, source, number) for number, source in enumerate(given, 1)]
+    versions = list(_spelt_alike(game, versions))
+    names = number_repeats([version.name for version in versions])
+    return [replace(each, name=name) for each, name in zip(versions, names, strict=True)]

@@ -1,0 +1,180 @@
+"""`report`: analyse run folders."""
+
+import os
+from collections.abc import Iterable
+from functools import reduce
+
+from more_itertools import collapse
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.panel import with_panel
+from evenhand.analysis.sums import Sums, merge
+from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
+from evenhand.execution.executor import Workbench
+from evenhand.reports import balance as balance_report
+from evenhand.reports.changes import changes_text
+from evenhand.reports.render.document import Command
+from evenhand.reports.setting import Setting
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.shell import resume_line
+from evenhand.sim.game.registry import GameSource, folder_of
+from evenhand.sim.runs.earlier_drafts import as_logged
+from evenhand.sim.runs.folder import Run
+from evenhand.sim.scenarios.bots import STANDARD, Bot, bot_names
+from evenhand.sim.scenarios.scenario import MAX_GAMES
+from evenhand.study import options
+from evenhand.study.command_lines import Recipe, command_line
+from evenhand.study.next_steps import examples, followed_size, next_steps
+from evenhand.study.output import Output
+from evenhand.study.pages import ExamplePages
+from evenhand.study.public import public_command
+from evenhand.study.result import Result, RunSource, as_run
+from evenhand.study.stored_sums import sums_of_run
+
+
+def _check_comparable(first: Run, run: Run) -> None:
+    both, ours, theirs = f"{first.folder} and {run.folder}", first.scenario, run.scenario
+    if ours.game.name != theirs.game.name:
+        raise InputError(f"{both} are of different games; report them one at a time")
+    if ours.rules != theirs.rules:
+        changes = changes_text(ours.game, theirs.rules.changes(ours.rules), 3)
+        raise InputError(f"{both} have different rules ({changes}); report them one at a time")
+    if first.played_by != run.played_by:
+        raise InputError(f"{both} are from different drafts of the game; report them one at a time")
+    if set(ours.deal) != set(theirs.deal) or ours.gifts != theirs.gifts:
+        raise InputError(f"{both} have different --deal settings; report them one at a time")
+
+
+def _lineup(run: Run) -> list[Bot]:
+    """A bot for each seat, in no particular order."""
+    bots = sorted(run.scenario.bots, key=lambda bot: bot.name)
+    return bots * (run.scenario.players // len(bots))
+
+
+def _check_poolable(earlier: Run, run: Run) -> None:
+    both = f"{earlier.folder} and {run.folder}"
+    if earlier.scenario.seed == run.scenario.seed:
+        raise InputError(f"{both} share a seed, so the same games would count twice")
+    if earlier.scenario.bots_digest != run.scenario.bots_digest:
+        raise InputError(f"{both} have bots that are named alike but play differently")
+
+
+def _pools(runs: list[Run]) -> list[list[Run]]:
+    """Group the runs whose games can be added together: same table size, same bots."""
+    pools: dict[tuple[str, ...], list[Run]] = {}
+    for run in runs:
+        if not run.games:
+            raise InputError(f"{run.folder} holds no games yet")
+        run.check_listing()
+        _check_comparable(runs[0], run)
+        pool = pools.setdefault(tuple(bot.name for bot in _lineup(run)), [])
+        for earlier in pool:
+            _check_poolable(earlier, run)
+        pool.append(run)
+    return sorted(pools.values(), key=lambda pool: pool[0].scenario.players)
+
+
+def _unfinished(run: Run) -> str:
+    """A run that was to stop at a precision has no planned count."""
+    planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
+    return (
+        f"{run.folder} is unfinished: this covers {run.games:,}{planned} games. "
+        f"`{resume_line(run.folder, folder_of(run.scenario.game))}` plays the rest."
+    )
+
+
+def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: float) -> Result:
+    def sums_of(pool: list[Run]) -> Sums:
+        return reduce(merge, (sums_of_run(bench, run) for run in pool))
+
+    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
+    others = [pool for pool in pools if all(pool is not main for main in mains)]
+    with bench.task("Reading", sum(run.games * run.scenario.players for run in runs)):
+        tables = stack(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
+        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
+    tables, main_runs = with_panel(tables, by_others, band), [run for pool in mains for run in pool]
+    notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
+    notices += [notice for run in runs for notice in run.notices]
+    notices += [
+        f"{run.folder} was played {run.played_by.obstacle}."
+        for run in runs
+        if run.played_by.obstacle
+    ]
+    again = command_line(
+        "report",
+        *(run.folder for run in runs),
+        game=folder_of(runs[0].scenario.game),
+        tolerance=band,
+    )
+    setting = Setting(
+        [r.scenario for r in main_runs],
+        sum(r.games for r in main_runs),
+        band,
+        notices,
+        again,
+        runs[0].folder.resolve().name,
+    )
+    document = balance_report.document(
+        setting, tables, *_commands(bench, setting, tables, main_runs)
+    )
+    game = setting.game
+    return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
+
+
+@public_command
+def report(
+    *runs: RunSource | Iterable[RunSource],
+    game: GameSource | None = None,
+    tolerance: float | str = DEFAULT_TOLERANCE,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    out: options.Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Analyse runs of one set of rules, and write a report.
+
+    Runs with the same table size and bots are pooled. At each size the first run's bots give the
+    verdict, and any others form the panel.
+
+    Args:
+        runs: Run folders or results of `simulate`, or lists of them.
+        game: The game's own folder, if it is not installed.
+        out: The folder to write to. By default a lone run's own, or else a new one in out/.
+    """
+    opened = [as_logged(as_run(run, game)) for run in collapse(runs)]
+    if not opened:
+        raise InputError("name at least one run folder")
+    pools, found = _pools(opened), opened[0].scenario.game
+    band = options.tolerance(tolerance)
+    bench = Workbench(found, workers, cluster, progress)
+    if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
+        out = opened[0].folder
+    with Output(found.name, "report", overwrite) as output:
+        output.claim_report(out, renew=True)
+        return output.write(_analyse(bench, opened, pools, band))
+
+
+def _commands(
+    bench: Workbench, setting: Setting, tables: Tables, runs: list[Run]
+) -> tuple[list[Command], ...]:
+    """A run does not record where a bot's file was, so only a named bot can be passed on."""
+    folders = {run.scenario.players: run.folder for run in reversed(runs)}
+    size = followed_size(setting, tables)
+    followed = next(each for each in setting.scenarios if each.players == size)
+    alike = [each for each in setting.scenarios if each.bots_label == followed.bots_label]
+    named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
+
+    def replay(size: int, wanted: str) -> list[str]:
+        return command_line("replay", folders[size], game=folder_of(setting.game), find=wanted)
+
+    recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
+    caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
+    steps = [
+        Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
+    ]
+    if any(run.played_by.obstacle for run in runs):
+        return steps, []
+    pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
+    return steps, examples(setting, tables, replay, pages)

@@ -1,0 +1,128 @@
+"""Screen every pick with every other and with every dealt item, then confirm the extremes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis import combos
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.sums import Sums
+from evenhand.execution.executor import Workbench, batch_of
+from evenhand.experiments.pick_prices import BRANCH, pick_moments
+from evenhand.sim.driver.experiments import Arm, grants_by_dealt
+from evenhand.sim.scenarios.scenario import Scenario
+
+# As parts of an experiment's games, in a game of cost 1.
+_SCREEN, _CONFIRM = 0.1, 1.0
+_SCREEN_SEED, _FRESH_SEED = 6, 7
+_FIRST, _SECOND, _BOTH = 1, 2, 3
+_PAIR = ["first", "second", "kind"]
+
+
+@dataclass(frozen=True)
+class _Experiment:
+    """Two picks, or one that is split by what its seat was dealt."""
+
+    items: tuple[str, ...]
+    # The VP that a seat pays for each, and those that it gets in place of any, from the fewest up.
+    prices: tuple[int, ...]
+    ladder: tuple[int, ...]
+
+    @property
+    def arms(self) -> list[Arm]:
+        arms = [*(Arm(vp=vp) for vp in self.ladder), Arm(_FIRST, -self.prices[0])]
+        if len(self.items) > 1:
+            arms += [Arm(_SECOND, -self.prices[1]), Arm(_BOTH, -sum(self.prices))]
+        return arms
+
+    def reaching(self, figures: list[int]) -> "_Experiment":
+        """With a ladder long enough to read these without going past its ends."""
+        rungs = {*self.ladder, min(*self.ladder, *figures), max(*self.ladder, *figures)}
+        return replace(self, ladder=tuple(sorted(rungs)))
+
+    def times(self, scenario: Scenario) -> int:
+        """So many games for each of the batch's, since each dealt item gets only some of them."""
+        return 1 if len(self.items) > 1 else -(-len(scenario.dealt_items) // 2)
+
+
+def _play(scenario: Scenario, games: range, turns: list[int], tried: list[_Experiment]) -> Sums:
+    branches = {}
+    for number, each in enumerate(tried):
+        own = range(games.start * each.times(scenario), games.stop * each.times(scenario))
+        shares, dealt = grants_by_dealt(scenario, turns, each.items, each.arms, own)
+        if len(each.items) > 1:
+            branches[number, 0] = shares
+        else:
+            branches |= {(number, n): shares[dealt == n] for n in range(len(scenario.dealt_items))}
+    return combos.branch_sums(branches)
+
+
+def _in_steps(vp: float, step: int) -> int:
+    return round(vp / step) * step
+
+
+def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experiment]:
+    step = scenario.game.vp_step
+    rung = max(step, _in_steps(scenario.game.close_margin / 2, step))
+    prices = {item: _in_steps(vp, step) for item, vp in worth.items()}
+    pairs = combinations_with_replacement(worth, 2)
+    groups = [
+        *((item,) for item in worth if scenario.game.dealt),
+        *(p for p in pairs if p[0] != p[1] or scenario.supply[p[0]] > 1),
+    ]
+    return [
+        _Experiment(own, tuple(prices[item] for item in own), (-rung, 0, rung)) for own in groups
+    ]
+
+
+def _table(scenario: Scenario, tried: list[_Experiment], sums: Sums) -> pd.DataFrame:
+    measured, rows = combos.arms_in(sums), []
+    for number, each in enumerate(tried):
+        own = {
+            dealt: arms for (experiment, dealt), arms in measured.items() if experiment == number
+        }
+        ladder = np.array(each.ladder)
+        if len(each.items) > 1:
+            for arms in own.values():
+                found = combos.pair_interaction(arms, ladder)
+                rows.append((*each.items, Kind.PICKED.value, arms.games, *found, arms.open_side))
+        elif own:
+            apart = combos.dealt_interactions(list(own.values()), ladder)
+            for (dealt, arms), found in zip(own.items(), apart, strict=True):
+                pair = each.items[0], scenario.dealt_items[dealt], Kind.DEALT.value
+                rows.append((*pair, arms.games, *found, arms.open_side))
+    table = pd.DataFrame(rows, columns=[*_PAIR, "games", "estimate", "error", "open_side"])
+    return combos.with_intervals(table.astype({"estimate": float, "error": float}).set_index(_PAIR))
+
+
+def find_combos(
+    bench: Workbench, scenario: Scenario, worth: Mapping[str, float], games: int
+) -> pd.DataFrame:
+    """`worth` has each pick's rough price. `games` are those of one of the study's experiments."""
+    turns, every = pick_moments(scenario), _experiments(scenario, worth)
+    step = scenario.game.vp_step
+
+    def play(label: str, tried: list[_Experiment], share: float, seed: int) -> pd.DataFrame:
+        count = max(1, round(games * share / scenario.game.cost**0.5))
+        plays = BRANCH * sum(len(each.arms) * each.times(scenario) for each in tried)
+        job, table = partial(_play, turns=turns, tried=tried), scenario.on_fresh_seed(seed)
+        # A job calls the engine once for each experiment, so it needs a few games in each.
+        batch = batch_of(job, table, count, plays)
+        (sums,) = bench.play_all(label, [batch._replace(size=batch.size * len(tried) // 8 + 1)])
+        return _table(scenario, tried, sums)
+
+    screened = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
+    chosen: dict[tuple[str, ...], list[int]] = {}
+    for first, second, kind in combos.suspects(screened, step):
+        vp = _in_steps(screened["estimate"][first, second, kind], step)
+        chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
+    if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
+        fresh = play("Confirming combinations", again, _CONFIRM, _FRESH_SEED)
+    table = combos.with_confirmed(screened, fresh, step).reset_index()
+    table.insert(0, "bots", scenario.bots_label)
+    table.insert(0, "players", scenario.players)
+    return table

@@ -1,0 +1,137 @@
+"""A study's finished work, kept on disk until its result is.
+
+A study that is run again on the same input takes the same steps in the same order, so a step is
+known by its number. SQLite makes each save whole or nothing, however the process ends.
+"""
+
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from evenhand.execution.stored_values import decode, encode
+from evenhand.sim.base.errors import InputError
+
+SUFFIX = ".unfinished"
+# A study that ends sooner leaves nothing behind, and is simply run again.
+FIRST_SAVE_SECONDS = 3.0
+SAVE_SECONDS = 2.0
+# Large work, such as a network, is saved less often, so that saving takes no more than this.
+_MOST_OF_THE_TIME = 0.02
+# Packing more, such as a network, would hold up a worker. It still gets zlib's checksum.
+_MOST_PACKED_BYTES = 200_000
+
+
+def _stored(data: bytes) -> bytes:
+    is_small = len(data) <= _MOST_PACKED_BYTES
+    return zlib.compress(data, zlib.Z_BEST_SPEED if is_small else zlib.Z_NO_COMPRESSION)
+
+
+class Checkpoint:
+    """Values by key, in a file. Only a checkpoint that is `resumed` has any to give."""
+
+    def __init__(self, path: Path, resumed: bool) -> None:
+        self.path, self.resumed, self.is_on_disk = path, resumed, resumed
+        self._unsaved: dict[str, bytes] = {}
+        self._lock, self._numbers = threading.Lock(), count()
+        self._due = time.monotonic() + FIRST_SAVE_SECONDS
+
+    def next_step(self) -> "Step":
+        return Step(self, str(next(self._numbers)))
+
+    def get(self, key: str) -> Any:
+        """None if there is no such value."""
+        if not self.resumed:
+            return None
+        try:
+            with self._lock, closing(sqlite3.connect(self.path)) as file:
+                row = file.execute("SELECT value FROM work WHERE key = ?", [key]).fetchone()
+            return row and decode(zlib.decompress(row[0]))
+        except Exception as error:  # whatever its bytes make a reader raise
+            raise self.damage(error) from None
+
+    def damage(self, cause: object) -> InputError:
+        return InputError(
+            f"{self.path} is damaged ({cause}); run the study again, with --overwrite"
+        )
+
+    def put(self, key: str, value: object) -> None:
+        data = encode(value)
+        with self._lock:
+            self._unsaved[key] = data
+
+    def save(self) -> bool:
+        """Whether it worked. A study goes on without, since its answer can still be printed."""
+        with self._lock:
+            rows = ((key, _stored(data)) for key, data in self._unsaved.items())
+            try:
+                with closing(sqlite3.connect(self.path)) as file, file:
+                    file.execute("BEGIN")
+                    file.execute("CREATE TABLE IF NOT EXISTS work (key TEXT PRIMARY KEY, value)")
+                    file.executemany("REPLACE INTO work VALUES (?, ?)", rows)
+            except sqlite3.Error:
+                if not self.is_on_disk:
+                    self._remove_files()
+                return False
+            self._unsaved.clear()
+            self.is_on_disk = True
+            return True
+
+    def _remove_files(self) -> None:
+        for path in (self.path, Path(f"{self.path}-journal")):
+            with suppress(OSError):
+                path.unlink()
+
+    def discard(self) -> None:
+        with self._lock:
+            self._remove_files()
+            self.is_on_disk = False
+
+    @contextmanager
+    def saving(self, after_save: Callable[[bool], None]) -> Iterator[None]:
+        """Save now and then, from another thread, and once more if the block is cut short."""
+        ended, first_due = threading.Event(), self._due
+
+        def keep_saving() -> None:
+            while not ended.wait(max(0, self._due - time.monotonic())):
+                before = time.thread_time()
+                after_save(self.save())
+                rest = (time.thread_time() - before) / _MOST_OF_THE_TIME
+                self._due = time.monotonic() + max(SAVE_SECONDS, rest)
+
+        saver = threading.Thread(target=keep_saving, name="evenhand-saver", daemon=True)
+        saver.start()
+        try:
+            yield
+        except BaseException:
+            if self.is_on_disk or time.monotonic() >= first_due:
+                self.save()
+            raise
+        finally:
+            ended.set()
+            saver.join()
+
+
+class Step:
+    """One step's place in a checkpoint, which holds only the latest value given to it."""
+
+    def __init__(self, checkpoint: Checkpoint | None = None, key: str = "") -> None:
+        self._checkpoint, self._key = checkpoint, key
+
+    def part(self, number: int) -> "Step":
+        return Step(self._checkpoint, f"{self._key}.{number}")
+
+    def restore(self, default: Any = None) -> Any:
+        """What was kept before the study was stopped, or else `default`."""
+        value = self._checkpoint.get(self._key) if self._checkpoint else None
+        return default if value is None else value
+
+    def keep(self, value: object) -> None:
+        """It is copied at once. stored_values.py says what it may hold."""
+        if self._checkpoint:
+            self._checkpoint.put(self._key, value)

@@ -1,0 +1,102 @@
+"""Let a learned bot adapt to rules that it has not met, or learn a game that has no script.
+
+Each of its networks goes on learning for a fixed number of games, on a seed that follows from the
+rules. So the result is the same in every study, and is kept in the cache.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand import __version__
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.learning import Allowance, Schooling
+from evenhand.sim.base import cache
+from evenhand.sim.base.cache import cache_root
+from evenhand.sim.base.digests import digest
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.core.network.practice import practise
+from evenhand.sim.game import Game
+from evenhand.sim.jit.fingerprint import machine_code_digest
+from evenhand.sim.rules.ruleset import Rules, published, rules_digest
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.networks import Network
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.training.self_play import LEARNER, usual_course
+
+_SEED_DIGITS = 15
+
+
+def _seed(rules: Rules, attempt: int) -> int:
+    text = json.dumps([rules.changes(), attempt], sort_keys=True)
+    return int(hashlib.sha256(text.encode()).hexdigest()[:_SEED_DIGITS], 16)
+
+
+def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
+    """At those table sizes that the rules allow."""
+    seed, tables = _seed(rules, attempt), []
+    for players in sorted(sizes):
+        with suppress(InputError):
+            tables.append(Scenario(rules, players, [LEARNER], seed))
+    return tables
+
+
+def _schooling(start: Network | None, tables: list[Scenario], seats: int) -> Schooling:
+    games = max(1, round(seats * len(tables) / sum(table.players for table in tables)))
+    return Schooling(tables, start, Allowance(games), usual_course(tables[0].game, start))
+
+
+def _cache_file(schooling: Schooling) -> Path:
+    tables, start = schooling.tables, schooling.start
+    game = tables[0].game
+    plan = [table.players for table in tables], schooling.allowance, schooling.course
+    code = machine_code_digest(game.program, [practise], frozenset())
+    studied = game.edition, rules_digest(tables[0].rules), game.cost, game.reward_per_vp
+    key = digest(__version__, start and start.sha256, tables[0].seed, plan, code, studied)
+    return cache_root() / game.name / f"learned-{key}.network"
+
+
+def _learned(bench: Workbench, doing: str, schooling: Schooling) -> Network:
+    path, tables = _cache_file(schooling), schooling.tables
+    if kept := cache.read(path):
+        bench.next_step()  # a resumed study must take the same steps, with the file or without
+        return Network.in_bytes(kept)
+    schooling.warm_up(bench)
+    sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
+    with bench.task(f"{doing} at {sizes} players (once only)", 1):
+        network = schooling.run(bench, 1)
+    cache.write(path, network.data)
+    return network
+
+
+def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attempt: int = 0) -> Bot:
+    """At these table sizes, whether it needs to or not. Each `attempt` has luck of its own."""
+    name, adapted = bot.name.partition(":")[0], {}
+    for network in dict.fromkeys(map(bot.network_at, sizes)):
+        own = [size for size in sizes if bot.network_at(size) == network]
+        # At all the network's table sizes, whichever are being studied.
+        tables = _tables(rules, {*network.past.players, *own}, attempt)
+        schooling = _schooling(network, tables, tables[0].game.adapting_seats)
+        adapted[network] = _learned(bench, f"Adapting {name} to these rules", schooling)
+    return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
+
+
+def taught(bench: Workbench, bot: Bot, game: Game) -> Bot:
+    """With the network that learned the published rules, if it had yet to get one."""
+    if not bot.is_untaught:
+        return bot
+    tables = _tables(published(game), game.player_counts, 0)
+    doing = f"{game.title} has no script, so a bot is learning it"
+    return replace(
+        bot, networks=[_learned(bench, doing, _schooling(None, tables, game.learning_seats))]
+    )
+
+
+def prepare_bot(bench: Workbench, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
+    """`baseline` has a study's scenario for each table size."""
+    bot = taught(bench, bot, baseline[0].game)
+    stale = [each for each in baseline if bot.adapts and bot.is_stale(each.rules, each.players)]
+    return adapt(bench, bot, stale[0].rules, [each.players for each in stale]) if stale else bot

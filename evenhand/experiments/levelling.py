@@ -1,0 +1,55 @@
+"""Search by play for the starting VP that bring the seats nearest to fair."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from evenhand.analysis.compensation import Given, Try, best_try, levelling, next_try
+from evenhand.execution.executor import Workbench, work_in
+from evenhand.sim.driver.head_starts import head_start_keys, head_starts, standings, win_shares
+from evenhand.sim.driver.playing import play_games
+from evenhand.sim.driver.runner import chunk_size, chunks
+from evenhand.sim.scenarios.scenario import Scenario
+
+# A try holds all its final scores at once.
+_MOST_GAMES = 100_000
+_MOST_TRIES, _SEED = 16, 4
+
+
+def has_starting_vp(scenario: Scenario) -> bool:
+    return "vp" in scenario.rules.to_dict().get("seats", {}).get("1", {})
+
+
+def with_starting_vp(scenario: Scenario, given: Given) -> Scenario:
+    vp = (head_starts(scenario) + given).tolist()
+    return scenario.changed(dict(zip(head_start_keys(scenario.players), vp, strict=True)))
+
+
+def _play_try(scenario: Scenario, games: int) -> Try:
+    parts = (play_games(scenario, part) for part in chunks(games, chunk_size(scenario)))
+    standing = np.hstack([standings(rows, scenario.players) for rows in parts])
+    return Try(win_shares(standing).mean(axis=1), levelling(standing))
+
+
+def fairest_starting_vp(bench: Workbench, scenarios: Sequence[Scenario], games: int) -> list[Given]:
+    """For each scenario, the best that was tried. Within a task, to whose work it adds."""
+    games = min(games, _MOST_GAMES)
+    tried: list[dict[Given, Try]] = [{} for _ in scenarios]
+    wanted = {place: (0,) * each.players for place, each in enumerate(scenarios)}
+    for _ in range(_MOST_TRIES):
+        tables = {
+            place: with_starting_vp(scenarios[place].on_fresh_seed(_SEED), given)
+            for place, given in wanted.items()
+        }
+        bench.meter.total += sum(work_in(table, games) for table in tables.values())
+        results = bench.in_order(partial(_play_try, table, games) for table in tables.values())
+        for (place, table), result in zip(tables.items(), results, strict=True):
+            bench.meter.advance(work_in(table, games))
+            tried[place][wanted.pop(place)] = result
+            room = table.game.most_head_start - head_starts(scenarios[place])
+            if given := next_try(tried[place], room):
+                wanted[place] = given
+        if not wanted:
+            break
+    return list(map(best_try, tried))

@@ -1,0 +1,68 @@
+"""Patches that take each seat's or dealt item's edge in VP out of a knob of its own.
+
+Where something wins nearly always or never, small edits change no winner, and a model that is
+fitted to them sees no way forward. An edge in VP says how far to go.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from more_itertools import map_reduce
+
+from evenhand.analysis.edges import seated_holders
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.patches import Patch
+from evenhand.execution.executor import Workbench, batch_of
+from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
+from evenhand.sim.rules.knobs import Knob
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.schema.keys import split_key
+
+Edges = dict[tuple[Kind, object], float]
+
+_TRIES = 0.1
+
+
+def is_own(knob: Knob, kind: Kind, name: object) -> bool:
+    """Whether the knob is one of that seat's or dealt item's."""
+    first, *rest = split_key(knob.key)
+    return (first == "seats") == (kind is Kind.SEAT) and rest[:1] == [str(name)]
+
+
+def cancelling_change(knob: Knob, vp: float) -> int:
+    """The change that takes so many VP away. Only a seat's VP may turn negative."""
+    change = round(-vp / knob.step)
+    if split_key(knob.key)[0] == "seats" or knob.value < 0:
+        return change
+    return max(change, -(knob.value // knob.step))
+
+
+def clear_edges(bench: Workbench, tables: Sequence[Scenario], games: int) -> Edges:
+    """Each averaged over the table sizes at which it is clear."""
+    batches = [
+        batch_of(partial(play_for_wins_and_leads, holders=seated_holders(table)), table, games)
+        for table in tables
+    ]
+    bench.meter.total += sum(games * batch.work_each for batch in batches)
+    played = zip(tables, bench.all_sums(batches), strict=True)
+    contests = [Contest(table, games, sums, _TRIES) for table, sums in played]
+    found = [
+        ((holder.kind, holder.name(table)), edge.value)
+        for table, edges in zip(tables, find_edges(bench, contests), strict=True)
+        for holder, edge in edges.items()
+        if edge.among(len(edges)).side_of(0)
+    ]
+    by_subject = map_reduce(found, lambda each: each[0], lambda each: each[1])
+    return {subject: sum(own) / len(own) for subject, own in by_subject.items()}
+
+
+def next_patches(patch: Patch, knobs: Sequence[Knob], edges: Edges) -> Iterator[Patch]:
+    """With one knob turned further, given the `edges` that `patch` leaves; the most VP first."""
+    turns = [
+        (index, cancelling_change(knob, vp - patch[index] * knob.step))
+        for (kind, name), vp in edges.items()
+        for index, knob in enumerate(knobs)
+        if is_own(knob, kind, name) and split_key(knob.key)[-1] == "vp"
+    ]
+    turns.sort(key=lambda turn: -abs(turn[1] - patch[turn[0]]) * knobs[turn[0]].step)
+    return ((*patch[:index], by, *patch[index + 1 :]) for index, by in turns if by != patch[index])

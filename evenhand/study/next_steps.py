@@ -1,0 +1,164 @@
+"""From a balance report's findings to the commands that follow them up."""
+
+import math
+from collections.abc import Callable
+from itertools import starmap
+
+from evenhand.analysis.findings.answer import answer
+from evenhand.analysis.findings.balance import count_undecided, problems, share_findings
+from evenhand.analysis.findings.causes import explain
+from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.intervals import STRONG, WEAK
+from evenhand.analysis.nouns import Kind
+from evenhand.analysis.tables import AnyTables
+from evenhand.experiments.tuning.cancelling import cancelling_change, is_own
+from evenhand.reports.changes import edit_text
+from evenhand.reports.render.document import Command
+from evenhand.reports.setting import Setting
+from evenhand.reports.words import in_sentence
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import listed, plain, plural
+from evenhand.sim.rules.knobs import Knob, is_valid, is_vp, knobs_of
+from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.schema.keys import typed_key
+from evenhand.study.command_lines import Recipe, setting_text
+from evenhand.study.report_files import GAMES
+
+# Enough to halve the intervals.
+_MORE_GAMES = 4
+_MOST_STEPS = 3
+
+
+def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
+    """Towards fair. For VP, those round the change that would cancel its edge."""
+    way = -finding.direction
+    if knob.is_vp and not math.isnan(finding.vp.value):
+        edges = (finding.vp.value + more * knob.step for more in (way, 0, -way))
+        steps = dict.fromkeys(cancelling_change(knob, vp) for vp in edges)
+        if allowed := [
+            by
+            for by in steps
+            if by * way > 0 and is_valid(rules, knob.key, knob.value + by * knob.step)
+        ]:
+            return allowed
+    return [way * size for size in range(1, _MOST_STEPS + 1) if way * size in knob.changes]
+
+
+def _sweep(setting: Setting, finding: Finding) -> str | None:
+    """The first of `tune`'s knobs that is the subject's own, turned towards fair."""
+    rules, (kind, name, _) = setting.scenarios[0].rules, finding.subject
+    try:
+        knobs = knobs_of(rules, None, None, finding.players)
+    except InputError:
+        return None
+    for knob in knobs:
+        if is_own(knob, kind, name) and (steps := _steps(rules, knob, finding)):
+            values = ",".join(str(knob.value + step * knob.step) for step in steps)
+            return f"{typed_key(knob.key)}={values}"
+    return None
+
+
+def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, list[str]]:
+    """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
+    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
+    if relief := game.reliefs(rules.model).get(cause):
+        changes = relief.remedy or {}
+        words = listed([edit_text(game, key, None, value) for key, value in changes.items()])
+        return words, [" ".join(starmap(setting_text, changes.items()))] * bool(changes)
+    changes = game.without_each_part(rules.model, str(finding.subject.name))[cause]
+    if len(changes) > _MOST_STEPS or any(map(is_vp, changes)) or finding.gap < 0:
+        return "", []
+    tries = [setting_text(key, value) for key, value in changes.items() if rules[key] != value]
+    whole = f"its {plain(cause)}" if len(tries) == 1 else f"each part of its {plain(cause)} in turn"
+    return f"see what it wins without {whole}", tries
+
+
+def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    """A what-if for each cause that has one, at the worst table size of its largest problem."""
+    game, steps = setting.game, dict[str, Command]()
+    for finding in (problem.worst for problem in answer(tables).seated):
+        if (why := explain(game, tables, finding)) and why.cause not in steps:
+            words, tries = _remedy(setting, finding, why.cause)
+            own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tries}
+            about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
+            steps |= {why.cause: Command(about, recipe.line("whatif", **own))} if tries else {}
+    return list(steps.values())
+
+
+def _for_picks(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    if not (found := answer(tables).picks):
+        return []
+    game, worst = setting.game, found[0].worst
+    keys = game.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
+    name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
+    if worst.verdict == STRONG:
+        return [
+            Command(f"See what {name} combines with", recipe.line("worth", players=worst.players))
+        ]
+    line = recipe.line("tune", players=worst.players, knob=knobs, goal=plural(game.picked))
+    return [Command(f"Search for a fix to {name}", line)]
+
+
+def followed_size(setting: Setting, tables: AnyTables) -> int:
+    """The table size that the next steps look into."""
+    found = problems(tables)
+    return found[0].nearest(setting.main_players).players if found else setting.main_players
+
+
+def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+    game, found = setting.game, problems(tables)
+    band, players = setting.tolerance, setting.main_players
+    if not found:
+        if count_undecided(share_findings(tables)):
+            games = _MORE_GAMES * int(tables["seats"]["games"].max())
+            if not any(bot.budget for bot in setting.scenarios[0].bots):
+                games = max(games, game.usual_games)
+            line = recipe.line("balance", games=games, tolerance=band)
+            return [Command("Settle what is too close to call", line)]
+        pricing = Command("Price every part of the game", recipe.line("worth", players=players))
+        return _for_picks(setting, tables, recipe) or [pricing]
+    first, steps = found[0].nearest(players), _remedies(setting, tables, recipe)
+    name = in_sentence(game, first.subject)
+    if first.subject.kind is Kind.DEALT and game.parts:
+        about = f"Learn why {name} is too {first.verdict}"
+        steps.append(Command(about, recipe.line("worth", players=first.players)))
+    if sweep := _sweep(setting, first):
+        way = "weaker" if first.verdict == STRONG else "stronger"
+        about = f"Try making {name} {way}"
+        line = recipe.line("whatif", players=first.players, tolerance=band, try_=sweep)
+        steps.append(Command(about, line))
+    line = recipe.line("tune", players=first.players, tolerance=band)
+    return steps + [Command("Search for the smallest fix", line)] * bool(game.knobs)
+
+
+def examples(
+    setting: Setting,
+    tables: AnyTables,
+    replay: Callable[[int, str], list[str]],
+    page_of: Callable[[int, str], bytes],
+) -> list[Command]:
+    """`replay` gives the line that finds something at a table size, and `page_of` a page of it."""
+    wishes = []
+    for problem in problems(tables)[:2]:
+        finding = problem.nearest(setting.main_players)
+        kind, name, _ = finding.subject
+        lost = finding.verdict == WEAK and kind is not Kind.SEAT
+        who = in_sentence(setting.game, finding.subject)
+        about = f"Games that {who} {'loses' if lost else 'wins'}"
+        wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
+        wishes.append((about, finding.players, wanted))
+    dealt, players = setting.game.dealt, setting.main_players
+    if dealt and not wishes:
+        item = tables["dealt"].query("players == @players")["dealt"].iloc[0]
+        about = f"Games won with a given {plain(dealt)}"
+        wishes.append((about, players, f"{dealt}={item}"))
+    wishes += [
+        ("The biggest blowout", players, "blowout"),
+        ("The longest game", players, "longest"),
+    ]
+    commands = []
+    for number, (about, size, wanted) in enumerate(wishes, 1):
+        page = page_of(size, wanted)
+        link = f"{GAMES}/example-{number}.html" * bool(page)
+        commands.append(Command(about, replay(size, wanted), link, page))
+    return commands

@@ -1,0 +1,256 @@
+"""Options as people type them. Each means the same in every command, and in Python."""
+
+import importlib.util
+import os
+import re
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import TypeAlias
+
+from more_itertools import always_iterable, duplicates_everseen
+
+from evenhand.analysis.stopping import Stopping
+from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.inputs import is_input
+from evenhand.sim.base.names import plain, plural
+from evenhand.sim.driver.runner import cost_of, usable_cores
+from evenhand.sim.game import Game
+from evenhand.sim.rules.ruleset import Rules, game_of
+from evenhand.sim.scenarios.bots import Bot, BotSource, distinct, load_bot
+from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
+from evenhand.sim.schema.keys import split_at, typed_name, unquoted
+from evenhand.sim.schema.merging import find_name
+
+Count: TypeAlias = int | float | str
+Players: TypeAlias = int | str | Iterable[int] | None
+Bots: TypeAlias = BotSource | Sequence[BotSource]
+Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
+Place: TypeAlias = str | os.PathLike[str]
+
+MAX_WORKERS = 256
+MAX_MINUTES = 100_000
+LOCAL = "local"
+FINEST_PRECISION = 0.02
+# On a panel, a searching bot plays this part of the main games.
+SEARCH_SHARE = 0.002
+_FEWEST_GAMES, _AFFORDABLE_GAMES = 200, 5_000_000
+
+_COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
+_FACTORS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
+_SEAT = re.compile(r"@\s*(\d{1,3})\s*$")
+_SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?")
+
+
+def whole(value: object, option: str, least: int, most: int) -> int:
+    text = str(value).strip()
+    if not re.fullmatch(r"-?\d{1,30}", text) or not least <= int(text) <= most:
+        raise InputError(
+            f"{option}: {quoted(value)} is not a whole number from {least} to {most:,}"
+        )
+    return int(text)
+
+
+def games(value: Count | None, default: int, option: str = "--games") -> int:
+    """1000000, 1M, 250k, 1e6, 1_000_000 or 1,000,000."""
+    if value is None:
+        return default
+    text = str(value).strip().lower().replace("_", "")
+    match = _COUNT.fullmatch(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
+    # 1.000 is a thousand in much of Europe.
+    if not match or re.fullmatch(r"\d+\.\d{3}", text):
+        raise InputError(f"{option}: {quoted(value)} is not a count; try 50000, 250k or 1M")
+    count = Decimal(match[1]) * _FACTORS[match[2]]
+    if not 1 <= count <= MAX_GAMES or count % 1:
+        raise InputError(f"{option}: {quoted(value)} is not a whole number from 1 to {MAX_GAMES:,}")
+    return int(count)
+
+
+def players(game: Game, value: Players, default: Iterable[int] | None = None) -> list[int]:
+    """4, 2-7 or 2,4. The default is the game's usual table."""
+    if value is None:
+        return list(default or [game.usual_players])
+    single = isinstance(value, str) or not isinstance(value, Iterable)
+    counts: set[int] = set()
+    for part in (str(value).split(",") if single else map(str, value)) or [""]:  # type: ignore[arg-type]
+        match = _SPAN.fullmatch(part.strip())
+        if not match:
+            span = f"{game.player_counts[0]}-{game.player_counts[-1]}"
+            raise InputError(
+                f"--players: {quoted(value)} is not a count such as {game.usual_players} or {span}"
+            )
+        ends = sorted(int(end) for end in match.groups() if end)
+        for end in ends:
+            check_players(game, end)
+        counts.update(range(ends[0], ends[-1] + 1))
+    if not counts:
+        raise InputError("--players: name at least one count")
+    return sorted(counts)
+
+
+def seed(value: int | str | None) -> int:
+    return secrets.randbelow(10**9) if value is None else whole(value, "--seed", 0, MAX_SEED)
+
+
+def workers(value: int | str | None) -> int:
+    return usable_cores() if value is None else whole(value, "--workers", 1, MAX_WORKERS)
+
+
+def cluster(value: str | None) -> str | None:
+    """A scheduler's address, or `LOCAL`."""
+    if value is None:
+        return None
+    text = str(value).strip()
+    match = _ADDRESS.fullmatch(text)
+    if text.lower() != LOCAL and not (match and 0 < int(match[1]) < 1 << 16):
+        raise InputError(
+            f"--cluster: {quoted(value)} is neither {LOCAL} nor an address such as tcp://host:8786"
+        )
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError("--cluster needs Dask: pip install distributed")
+    return text if match else LOCAL
+
+
+def _number(value: float | str, option: str) -> float:
+    try:
+        return float(str(value).strip().lstrip("±").removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise InputError(f"{option}: {quoted(value)} is not a number") from None
+
+
+def tolerance(value: float | str) -> float:
+    """A part of the fair share: 0.1 or 10%."""
+    part = _number(value, "--tolerance") / (100 if str(value).strip().endswith("%") else 1)
+    if not 0 < part < 1:
+        raise InputError(
+            f"--tolerance: {quoted(value)} is not a part of the fair share, such as 0.1 or 10%"
+        )
+    return part
+
+
+def precision(value: float | str | None) -> float | None:
+    """Typed in percentage points; returned as a share."""
+    if value is None:
+        return None
+    half_width = _number(value, "--precision")
+    if not FINEST_PRECISION <= half_width <= 50:
+        raise InputError(
+            f"--precision is in percentage points, from {FINEST_PRECISION} to 50, not "
+            f"{quoted(value)}: 0.2 asks for intervals such as 25.0% ± 0.2"
+        )
+    return half_width / 100
+
+
+def minutes(value: float | str | None, default: float) -> float:
+    length = default if value is None else _number(value, "--minutes")
+    if not 0 < length <= MAX_MINUTES:
+        raise InputError(f"--minutes: {quoted(value)} is not above 0 and up to {MAX_MINUTES:,}")
+    return length
+
+
+def stopping(count: Count | None, half_width: float | str | None, default: int) -> Stopping:
+    """With a precision, a count is only a ceiling."""
+    aim = precision(half_width)
+    return Stopping(games(count, default if aim is None else MAX_GAMES), aim)
+
+
+def study_stopping(
+    count: Count | None, half_width: float | str | None, usual: float, scenario: Scenario
+) -> Stopping:
+    """With neither option: the usual precision, unless slow bots would take too long over it."""
+    if count is None and half_width is None:
+        return Stopping(max(_FEWEST_GAMES, int(_AFFORDABLE_GAMES / cost_of(scenario))), usual)
+    return stopping(count, half_width, MAX_GAMES)
+
+
+def panel(main: Scenario, value: Bots) -> list[Bot]:
+    """The bots named, other than the main one."""
+    named = [] if value in ([], (), "", "none") else bots(main.game, value)
+    distinct([*main.bots, *named])
+    return [bot for bot in distinct(named) if bot.name != main.bots_label]
+
+
+def bots(game: Game, value: Bots) -> list[Bot]:
+    if isinstance(value, str):
+        value = [value] if is_input(as_path(value)) else value.split(",")
+    sources: list[BotSource] = list(always_iterable(value))
+    if not sources:
+        raise InputError("name at least one bot")
+    return [load_bot(game, source) for source in sources]
+
+
+def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
+    """Each noun, and the names that follow it."""
+    if isinstance(value, Mapping):
+        value = [
+            f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
+            for noun, names in value.items()
+        ]
+    nouns = [noun for noun in (game.dealt, game.picked) if noun]
+    for setting in always_iterable(value):
+        if not nouns:
+            raise InputError(f"--deal: {game.title} deals nothing")
+        what, equals, names = setting.partition("=")
+        if not equals:
+            raise InputError(f"--deal: write {nouns[0]}={setting.strip() or 'NAME'}")
+        if not (noun := next((n for n in nouns if folded(what) in (n, plural(n))), None)):
+            raise InputError(f"--deal: {unknown('thing to deal', what, nouns)}")
+        yield noun, names
+
+
+def deal(rules: Rules, value: Deal) -> list[Fixed]:
+    """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
+    game = game_of(rules)
+    texts = [names for noun, names in _deal_settings(game, value) if noun == game.dealt]
+    items = game.dealt_items(rules.model)
+    fixed = [each for text in texts for each in _fixed_in(game, game.dealt, items, text)]
+    for seat in duplicates_everseen(each.seat for each in fixed if each.seat):
+        raise InputError(f"--deal: seat {seat} is named twice")
+    return fixed
+
+
+def gifts(rules: Rules, value: Deal) -> list[Fixed]:
+    """token=science gives one to a random seat from the start; science@1 to the first."""
+    game = game_of(rules)
+    texts = [names for noun, names in _deal_settings(game, value) if noun != game.dealt]
+    items = game.picked_items(rules.model)
+    return [each for text in texts for each in _fixed_in(game, game.picked, items, text)]
+
+
+def _fixed_in(game: Game, noun: str, items: list[str], text: str) -> Iterator[Fixed]:
+    """A name with a comma in it needs quotes only if its parts are names too."""
+    parts = split_at(",", text)
+    most = 1 + max((item.count(",") for item in items), default=0)
+    while parts:
+        sizes = [1] if all(_fixed(game, items, part) for part in parts) else range(most, 0, -1)
+        size = next((n for n in sizes if _fixed(game, items, ",".join(parts[:n]))), 1)
+        if not (found := _fixed(game, items, ",".join(parts[:size]))):
+            name = unquoted(_SEAT.sub("", parts[0]))
+            raise InputError(f"--deal: {unknown(plain(noun), name, items)}")
+        yield found
+        del parts[:size]
+
+
+def _fixed(game: Game, items: list[str], entry: str) -> Fixed | None:
+    def with_seat(text: str) -> list[tuple[str, int | None]]:
+        seat = _SEAT.search(text)
+        return [(text[: seat.start()], int(seat[1]))] if seat else []
+
+    for name, number in [*with_seat(entry), (entry, None), *with_seat(unquoted(entry))]:
+        for typed in (name, unquoted(name)):
+            if item := find_name(typed, items, game.aliases):
+                return Fixed(item, number)
+    return None
+
+
+def scenarios(
+    rules: Rules, counts: Iterable[int], lineup: Bots, dealt: Deal, seeded: int | str | None
+) -> list[Scenario]:
+    """One scenario for each table size, all on one seed."""
+    table = bots(game_of(rules), lineup), seed(seeded), deal(rules, dealt)
+    for count in (counts := list(counts)):
+        check_players(game_of(rules), count)
+    return [Scenario(rules, count, *table, gifts=gifts(rules, dealt)) for count in counts]

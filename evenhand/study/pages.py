@@ -1,0 +1,74 @@
+"""A played game as a page to step through."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from evenhand.analysis.examples import best, matches
+from evenhand.execution.executor import Workbench
+from evenhand.experiments.game_search import wanted_games
+from evenhand.reports import game_page
+from evenhand.reports import replay as replay_report
+from evenhand.reports.render.document import Document
+from evenhand.sim.driver.advising import Adviser
+from evenhand.sim.driver.runner import chunk_size
+from evenhand.sim.runs.logs import Chunk, play_outcomes
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.study.story import Story, advising_bot, find_adviser
+
+_GAMES_LOOKED_AT = 2000
+
+
+def page_of(
+    story: Story, told: Document, adviser: Adviser | None, reasons: Mapping[int, list[str]]
+) -> bytes:
+    """`told` is the game's replay, and `reasons` further lines by step."""
+    scenario, ends = story.scenario, story.turn_ends()
+    view = scenario.game.views(scenario.rules.model, scenario.players)
+    frames = [game_page.Frame(-1, ["The table is set."], view(story.steps[0].before, None), None)]
+    for number, (step, lines) in enumerate(zip(story.steps, story.lines, strict=True)):
+        said = [text for _, text in lines] + reasons.get(number, [])
+        if said or number in ends:
+            mover = int(step.before["seat"])
+            frames.append(game_page.Frame(number, said, view(step.after, None), mover))
+    course = game_page.Course(
+        ends,
+        [int(story.steps[end].before["turn"]) for end in ends],
+        story.chances(adviser, ends) if adviser else story.scores(ends),
+        adviser.name if adviser else None,
+    )
+    return game_page.page(told, frames, course, replay_report.seat_names(scenario, story.seats()))
+
+
+@dataclass
+class ExamplePages:
+    """Pages for a report's example games, which are among the first of each table size."""
+
+    bench: Workbench
+    scenarios: Sequence[Scenario]
+    games: int
+    # Bots that have been prepared for these rules.
+    prepared: Sequence[Bot] = ()
+    _logs: dict[int, Chunk] = field(default_factory=dict)
+
+    def _adviser(self, scenario: Scenario) -> Adviser | None:
+        """A report does not wait for one to adapt."""
+        bots = [*self.prepared, *filter(None, [advising_bot(scenario)]), *scenario.bots]
+        ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))
+        return find_adviser(self.bench, scenario, next(ready, None))
+
+    def __call__(self, players: int, wish: str) -> bytes:
+        """`wish` is as `--find` takes it. Empty if there is no such game."""
+        scenario = next(each for each in self.scenarios if each.players == players)
+        if players not in self._logs:
+            games = range(min(self.games, _GAMES_LOOKED_AT, chunk_size(scenario)))
+            self._logs[players] = self.bench.compiled(partial(play_outcomes, scenario, games))
+        wanted = wanted_games(scenario, wish)
+        found = best(wanted, matches(wanted, self._logs[players], scenario.game.dealt, players), 1)
+        if found.is_empty():
+            return b""
+        story = self.bench.compiled(partial(Story.of_game, scenario, found["game"][0]), "replays")
+        tables = {"moves": story.moves({}), "seats": story.seats()}
+        told = replay_report.document(scenario, f"game {found['game'][0]}", tables)
+        return page_of(story, told, self._adviser(scenario), {})

@@ -1,0 +1,146 @@
+"""The files of a report. Only those that it wrote, and that nobody has edited, are ever deleted."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping, Set
+from pathlib import Path, PureWindowsPath
+
+from evenhand.reports.render import data, markdown
+from evenhand.reports.render.document import Document
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.files import check_target, remove, write_all, write_text
+from evenhand.sim.base.inputs import was_read
+from evenhand.study.result import Result
+
+PAGE, MARKDOWN, JSON = "report.html", "report.md", "report.json"
+CHARTS, TABLES, INPUTS = "report-charts", "report-tables", "report-inputs"
+GAMES = "report-games"
+_CONTENTS = {GAMES: "*.html", CHARTS: "*.svg", TABLES: "*.csv", INPUTS: "**/*"}
+# Which command wrote the report, and a digest of each of its files.
+_RECORD = ".report-files.json"
+_WRITING_SECONDS = 5
+
+
+def paths_in(folder: Path) -> dict[str, Path]:
+    """As a result's `files` has them."""
+    names = {"report": PAGE, "markdown": MARKDOWN, "tables": TABLES, "json": JSON}
+    return {kind: folder / name for kind, name in names.items()}
+
+
+def _candidates(folder: Path) -> dict[str, Path]:
+    """All that are named like a report's, whoever wrote them."""
+    paths = [folder / name for name in (PAGE, MARKDOWN, JSON)]
+    paths += [
+        p for name, glob in _CONTENTS.items() for p in (folder / name).glob(glob) if p.is_file()
+    ]
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
+
+
+def _read_record(folder: Path) -> tuple[str | None, dict[str, str]]:
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())
+        return record["command"], dict(record["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None, {}
+
+
+def _record_text(command: str, files: Mapping[str, bytes]) -> str:
+    digests = {name: _digest(contents) for name, contents in files.items()}
+    return json.dumps({"command": command, "files": digests}) + "\n"
+
+
+def author_of(folder: Path) -> str | None:
+    """The command whose report is there."""
+    return _read_record(folder)[0]
+
+
+def _unrecorded_files(folder: Path, recorded: Collection[str]) -> set[Path]:
+    """0.2 left a brief and a patch out of the record. If as old as it, they are unedited."""
+    page = folder / JSON
+    named = json.loads(page.read_bytes())["files"]
+    names = (PureWindowsPath(named[kind]).name for kind in ("brief", "patch") if kind in named)
+    paths = (folder / name for name in names if name not in recorded)
+    written = page.stat().st_mtime
+    return {p for p in paths if p.is_file() and abs(p.stat().st_mtime - written) < _WRITING_SECONDS}
+
+
+def _untouched_files(folder: Path) -> set[Path]:
+    """The files of a report, such as its brief too, that are still as they were written."""
+    _, digests = _read_record(folder)
+    untouched = {
+        path
+        for name, path in ({p.name: p for p in folder.iterdir()} | _candidates(folder)).items()
+        if name in digests and path.is_file() and _digest(path.read_bytes()) == digests[name]
+    }
+    if folder / JSON in untouched:
+        untouched |= _unrecorded_files(folder, digests)
+    return untouched
+
+
+def check_free(folder: Path, command: str, overwrite: bool, renew: bool) -> None:
+    """With `renew`, the command's own earlier report may be replaced, if it has not been edited."""
+    for name in _CONTENTS:
+        if (folder / name).is_file():
+            raise InputError(f"{folder / name} is a file, where a folder must go")
+    author, digests = _read_record(folder)
+    renews = renew and author == command
+    ours = _untouched_files(folder) if renews else set()
+    for name, path in _candidates(folder).items():
+        if renews and name in digests and path.is_file() and not (overwrite or path in ours):
+            raise InputError(f"{path} has been edited; move it, or pass --overwrite")
+        if not renews or path.parent == folder:
+            check_target(path, overwrite or path in ours)
+
+
+def check_targets(files: Mapping[Path, bytes], ours: Set[Path], overwrite: bool) -> None:
+    """Just before writing, since files can appear while a study runs."""
+    for path, contents in files.items():
+        is_same = path.is_file() and path.read_bytes() == contents
+        check_target(path, overwrite or is_same or path in ours)
+
+
+def remove_report(folder: Path) -> None:
+    """Files that were added or edited stay."""
+    for path in _untouched_files(folder):
+        if not was_read(path):
+            remove(path)
+    if author := author_of(folder):
+        write_text(folder / _RECORD, _record_text(author, {}))
+
+
+def _as_bytes(text: str) -> bytes:
+    """A file name that is not valid Unicode can be among it."""
+    return text.encode(errors="replace")
+
+
+def markdown_files(name: str, document: Document, command: str) -> dict[str, bytes]:
+    written = markdown.Markdown(document, command, CHARTS)
+    return {**written.pictures, name: _as_bytes(written.text)}
+
+
+def write_report(
+    folder: Path, command: str, result: Result, others: Mapping[Path, bytes], overwrite: bool
+) -> None:
+    """In every form, along with `others`. An earlier report stays whole until all of it fits."""
+    from evenhand.reports.render import html
+
+    within = [p for p in others if p.parent == folder or p.is_relative_to(folder / INPUTS)]
+    contents = {
+        **{path.relative_to(folder).as_posix(): others[path] for path in within},
+        **{f"{TABLES}/{n}.csv": _as_bytes(data.csv_text(t)) for n, t in result.tables.items()},
+        **markdown_files(MARKDOWN, result._document, command),
+        **{c.link: c.page for s in result._document.sections for c in s.commands if c.link},
+        JSON: _as_bytes(result._json() + "\n"),
+        PAGE: _as_bytes(html.page(result._document, command)),
+    }
+    files = {folder / name: each for name, each in contents.items()} | dict(others)
+    ours = _untouched_files(folder)
+    check_targets(files, ours, overwrite)
+    write_all({folder / _RECORD: _record_text(command, contents).encode()} | files)
+    for path in ours - files.keys():
+        if not was_read(path):  # such as the earlier brief's patch, which is now being studied
+            remove(path)

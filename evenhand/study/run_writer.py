@@ -1,0 +1,123 @@
+"""Fill a run folder up to its plan: the work behind both `simulate` and `resume`."""
+
+import math
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.reducing import log_sums
+from evenhand.analysis.stopping import Stopping, games_needed, widest
+from evenhand.analysis.sums import Sums, merge
+from evenhand.analysis.tables import overview_tables, win_tables
+from evenhand.execution.executor import Running, Workbench, work_in
+from evenhand.reports import verdict
+from evenhand.reports.render.document import Command
+from evenhand.reports.setting import Setting, precision_notices
+from evenhand.sim.base.shell import stored_words
+from evenhand.sim.driver.runner import chunk_size, chunks
+from evenhand.sim.game.registry import folder_of
+from evenhand.sim.runs.chunk_files import LostChunk
+from evenhand.sim.runs.folder import Fetched, Run
+from evenhand.sim.runs.logs import Logs, play_logs, vocabularies
+from evenhand.sim.runs.recording import Recorder, bytes_a_game, columns_of, files_of
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.study.result import Result
+
+_SAMPLES_A_CHUNK = 10
+
+_Names = list[list[str]]
+
+
+class _Outcome(NamedTuple):
+    sums: Sums
+    # If the chunk was played: its files, and any lost ones that they replace.
+    files: list[bytes]
+    lost: list[Path]
+
+
+def _sums(scenario: Scenario, logs: Logs) -> Sums:
+    return log_sums(scenario.game, logs, vocabularies(scenario))
+
+
+def _played(scenario: Scenario, columns: _Names, games: range, stamps: list[str]) -> _Outcome:
+    logs = play_logs(scenario, games).only(columns)
+    return _Outcome(_sums(scenario, logs), files_of(scenario, logs, stamps), [])
+
+
+def _kept(
+    scenario: Scenario, columns: _Names, games: range, stamps: list[str], stored: Fetched
+) -> _Outcome:
+    try:
+        return _Outcome(_sums(scenario, stored.logs()), [], [])
+    except LostChunk:
+        lost = stored.lost()
+    return _played(scenario, columns, games, stamps)._replace(lost=lost)
+
+
+def _width(scenario: Scenario, sums: Sums) -> float:
+    return widest(win_tables(scenario, sums, DEFAULT_TOLERANCE).values())
+
+
+def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[int, float]:
+    """About how many games there will be, and bytes for each: from a few played without search."""
+    quick = replace(scenario, bots=[replace(bot, budget=0) for bot in scenario.bots])
+    count = min(stopping.most, math.ceil(chunk_size(quick) / _SAMPLES_A_CHUNK))
+    sample, games = play_logs(quick, range(count)), stopping.most
+    if stopping.precision is not None:
+        width = _width(quick, _sums(quick, sample))
+        games = math.ceil(games_needed(stopping, count, min(width, 0.5)))
+    return games, bytes_a_game(quick, sample, chunk_games)
+
+
+def _running(recorder: Recorder, bench: Workbench, repaired: list[Path]) -> Running:
+    run, total = recorder.run, None
+    scenario, plan = run.scenario, (run.manifest.games, run.manifest.chunk_games)
+    columns = columns_of(run)
+
+    def job(games: range) -> partial[_Outcome]:
+        chunk = scenario, columns, games, [file.stamp for file in run.files(games)]
+        if run.holds(games):
+            return partial(_kept, *chunk, run.fetch(games))
+        return partial(_played, *chunk)
+
+    with closing(bench.in_order(map(job, chunks(*plan)))) as outcomes:
+        for games, (sums, files, lost) in zip(chunks(*plan), outcomes, strict=True):
+            if files:
+                recorder.add(games, files)
+            repaired += lost
+            (bench.meter.advance if files else bench.meter.skip)(work_in(scenario, len(games)))
+            total = merge(total, sums)
+            yield games.stop, total
+
+
+def fill(recorder: Recorder, bench: Workbench) -> tuple[Sums, list[Path]]:
+    """Return the whole run's sums, and the lost files that were played again.
+
+    Stored chunks are read back in order, so a precision ends the run where it would have anyway.
+    """
+    run, repaired = recorder.run, list[Path]()
+    games, sums = bench.until(
+        Stopping(run.manifest.games, run.manifest.precision),
+        partial(_width, run.scenario),
+        _running(recorder, bench, repaired),
+        work_in(run.scenario, 1),
+        least=run.games,
+    )
+    recorder.plan(games, run.manifest.precision)
+    return sums, repaired
+
+
+def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
+    scenario = run.scenario
+    tables = win_tables(scenario, sums, band)
+    notices = notices + precision_notices(run.manifest.precision, widest(tables.values()))
+    tables |= overview_tables(scenario, sums)
+    document = verdict.document(Setting([scenario], run.games, band, notices), tables)
+    reporting = stored_words("report", run.folder, folder_of(scenario.game))
+    document = replace(document, commands=[Command("Write a report, with charts", reporting)])
+    tables = with_nouns(scenario.game, tables)
+    return Result(scenario.game.name, tables, document, scenario.seed, {"run": run.folder})

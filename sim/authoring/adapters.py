@@ -1,0 +1,249 @@
+"""The engine's functions for a declared game: the author's own, held to what the loop relies on.
+
+An error here starts with the name of the author's function that is at fault.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from evenhand.sim.authoring import hooks as own
+from evenhand.sim.authoring import tools
+from evenhand.sim.authoring.observation import list_sights
+from evenhand.sim.authoring.redrawing import redraw_secrets
+from evenhand.sim.core.bits import has
+from evenhand.sim.core.outcome import TIE_BREAKS, win_share
+from evenhand.sim.core.rng import Key, seed, subkey
+from evenhand.sim.jit import Record, compiled, inlined, words_of
+
+MAX_SCORE = 2**31 - 1
+
+
+class Ending(IntEnum):
+    REGULAR = 0
+    CAPPED = 1
+
+
+class Upshot(IntEnum):
+    """What a move does at once."""
+
+    CHANCE = 0
+    MOVES_AGAIN = 1
+    PASSES = 2
+    WINS = 3
+    LOSES = 4
+
+
+# Each game has its own version of these.
+
+
+def new_view() -> Record:
+    raise NotImplementedError
+
+
+def new_move_view() -> Record:
+    raise NotImplementedError
+
+
+def new_state() -> Record:
+    raise NotImplementedError
+
+
+def is_open() -> bool:
+    """Whether nothing in the state is hidden from anybody."""
+    raise NotImplementedError
+
+
+def move_axes() -> tuple[int, ...]:
+    """The length of each, from the last to the first."""
+    raise NotImplementedError
+
+
+@inlined
+def _cleared(whole: Record) -> Record:
+    words = words_of(whole)
+    for word in range(len(words)):
+        words[word] = 0
+    return whole
+
+
+@inlined
+def _seed_luck(state: Record, rules: Record, key: Key) -> None:
+    for seat in range(rules.players):
+        seed(state._luck[seat], subkey(key, seat))
+
+
+@inlined
+def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+    _cleared(state).turn = 1
+    state._empty_seats = len(state._luck) - rules.players
+    _seed_luck(state, rules, key)
+    for seat in range(rules.players):
+        state.dealt[seat], state._head_start[seat] = dealt[seat], rules._head_start[seat]
+    own.set_up(state, rules)
+    state.turn = 1
+    if state.over or not 0 <= state.seat < rules.players:
+        raise RuntimeError("set_up must leave a seat to move, counted from 0")
+
+
+@inlined
+def list_moves(state: Record, rules: Record, moves: Record) -> None:
+    moves.count = 0
+    own.list_moves(state, rules, moves)
+    if not (state.over or 0 < moves.count <= len(moves.list)):
+        raise RuntimeError("list_moves listed no move, though the game is not over")
+
+
+@inlined
+def apply_move(state: Record, rules: Record, move: int) -> None:
+    """A turn ends when the author says so, or the seat changes."""
+    seat, turn = state.seat, state.turn
+    own.apply_move(state, rules, move)
+    state._moves += 1
+    if state._moves >= rules._longest_game and not state.over:
+        state.over = state._capped = True
+    if state.over:
+        state.seat, state.turn = seat, turn
+    elif 0 <= state.seat < rules.players:
+        state.turn = turn + ((state.seat != seat) | (state.turn != turn))
+    else:
+        raise RuntimeError(
+            "apply_move left a state.seat that is not at the table; they count from 0"
+        )
+
+
+@inlined
+def score(state: Record, rules: Record, seat: int) -> int:
+    total = tools.score(state, rules, seat)
+    if abs(total) > MAX_SCORE:
+        raise OverflowError("apply_move gave a score beyond the limit of 2,147,483,647")
+    return total
+
+
+@inlined
+def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+    state._head_start[seat] += vp
+
+
+@inlined
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    rank = own.tie_break(state, rules, seat) + TIE_BREAKS // 2
+    if not 0 <= rank < TIE_BREAKS or rank != int(rank):
+        raise OverflowError("tie_break must return a whole number from -32,768 to 32,767")
+    return int(rank)
+
+
+@compiled
+def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+    _seed_luck(state, rules, key)
+    if rules._shuffles:
+        redraw_secrets(state, rules, seat)
+    else:
+        own.redraw(state, rules, seat)
+
+
+@inlined
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    row.ending = Ending.CAPPED.value if state._capped else Ending.REGULAR.value
+
+
+@inlined
+def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+    words, firsts = words_of(state), tools.point_words()
+    for source in range(len(firsts)):
+        row._sources[source] = words[firsts[source] + seat]
+    row._sources[len(firsts)] = state._head_start[seat]
+
+
+@inlined
+def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+    move = own.script(state, rules, bot, moves.list[: moves.count]) + 0
+    is_legal = False
+    for index in range(moves.count):
+        is_legal |= moves.list[index] == move
+    if not is_legal:
+        raise RuntimeError("script returned a move that is not legal")
+    return int(move)
+
+
+@inlined
+def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+    view = _cleared(new_view())
+    own.observe(state, rules, seat, view)
+    view._seat, view._players = seat, rules.players
+    list_sights(view, rules._view_sights, rules._view_count, seat, rules.players, seen)
+    list_sights(state, rules._state_sights, rules._state_count, seat, rules.players, seen)
+
+
+@inlined
+def _used_luck(before: Record, after: Record) -> bool:
+    used = False
+    for seat in range(len(before._luck)):
+        used |= before._luck[seat].position != after._luck[seat].position
+    return used
+
+
+@compiled
+def _try_move(state: Record, rules: Record, move: int, view: Record) -> None:
+    """Play it on a copy, as anybody could in their head if nothing is hidden or left to chance."""
+    trial, seat = new_state(), state.seat
+    copied, words = words_of(trial), words_of(state)
+    for word in range(len(words)):
+        copied[word] = words[word]
+    apply_move(trial, rules, move)
+    if _used_luck(state, trial):
+        return
+    view._gain = score(trial, rules, seat) - score(state, rules, seat)
+    if trial.over:
+        view._upshot = Upshot.WINS.value if win_share(trial, rules, seat) else Upshot.LOSES.value
+    else:
+        view._upshot = Upshot.MOVES_AGAIN.value if trial.seat == seat else Upshot.PASSES.value
+
+
+@inlined
+def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+    view, axes = _cleared(new_move_view()), move_axes()
+    own.observe_move(state, rules, move, view)
+    if is_open():
+        _try_move(state, rules, move, view)
+    words = words_of(view)
+    words[0] = rest = move
+    for axis in range(len(axes)):
+        words[1 + axis] = rest % axes[axis]
+        rest //= axes[axis]
+    list_sights(view, rules._move_sights, rules._move_count, state.seat, rules.players, seen)
+
+
+@inlined
+def on_offer(state: Record, rules: Record) -> int:
+    offer: int = own.on_offer(state, rules)
+    if offer >> rules._picked_items > 0:
+        raise IndexError("on_offer returned a set with an item that the rules do not have")
+    return offer
+
+
+@inlined
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+    row.item, row.blind = move, False
+    return move < rules._picked_items and has(row.offer, move)
+
+
+@inlined
+def in_supply(state: Record, rules: Record) -> int:
+    """At a pick only what is on offer can be taken, since nothing says how to bring up the rest."""
+    return max(0, on_offer(state, rules))
+
+
+@inlined
+def withdraw(state: Record, rules: Record, item: int) -> int:
+    own.withdraw(state, rules, item)
+    return item
+
+
+@inlined
+def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
+    own.grant(state, rules, seat, piece)
+
+
+@inlined
+def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
+    return item

@@ -1,0 +1,73 @@
+"""The functions that an author writes, found by these names. For any but the first three, the body
+given here stands in.
+"""
+
+from typing import Any
+
+from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.linking import Generic
+
+
+def set_up(state: Record, rules: Record) -> None:
+    """Start a game. Every field is 0, and the first seat is to move."""
+
+
+def list_moves(state: Record, rules: Record, moves: Record) -> None:
+    """Add each legal move of the seat to move: at least one."""
+
+
+def apply_move(state: Record, rules: Record, move: int) -> None:
+    """Play a move, and go on to the next decision or set `state.over`."""
+
+
+@inlined
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    """Among equal scores the highest wins."""
+    return 0
+
+
+@inlined
+def script(state: Record, rules: Record, bot: Record, moves: Any) -> int:
+    """The move that `standard` makes, from the list of legal ones."""
+    return int(moves[0])
+
+
+@inlined
+def redraw(state: Record, rules: Record, seat: int) -> None:
+    """Deal again all that the seat cannot see, where that takes more than a shuffle."""
+
+
+@inlined
+def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+    """Fill in the game's `features`, from what the seat can see."""
+
+
+@inlined
+def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+    """Fill in the game's `move_features`, from what the seat to move can see."""
+
+
+# For a game in which something is picked: all of these, or none. Move n takes item n.
+
+
+@inlined
+def on_offer(state: Record, rules: Record) -> int:
+    """The set of items in view if the open decision picks one, else `NONE`."""
+    return NOT_PICKING
+
+
+@inlined
+def withdraw(state: Record, rules: Record, item: int) -> None:
+    """Take an item out of the supply."""
+
+
+@inlined
+def grant(state: Record, rules: Record, seat: int, item: int) -> None:
+    """Give a seat an item that was withdrawn."""
+
+
+REQUIRED: tuple[Generic, ...] = (set_up, list_moves, apply_move)
+PICKING: tuple[Generic, ...] = (on_offer, withdraw, grant)
+_OPTIONAL: tuple[Generic, ...] = (tie_break, script, redraw, observe, observe_move)
+ALL = REQUIRED + _OPTIONAL + PICKING

@@ -1,0 +1,119 @@
+"""Deal again what is hidden from a seat, by the tables of plans.py."""
+
+from enum import IntEnum
+from typing import Any
+
+from evenhand.sim.authoring.fields import MAX_CARDS, MAX_ROW, NONE
+from evenhand.sim.authoring.observation import PLACE, word_at
+from evenhand.sim.authoring.tools import draw, roll
+from evenhand.sim.core.bits import has
+from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, words_of
+
+# The count of secrets, until they are planned.
+UNPLANNED = -1
+
+
+class Secret(IntEnum):
+    NUMBER = 0
+    CHOICE = 1
+    CARD = 2
+    CARDS = 3
+    PILE = 4
+
+
+# A number or a choice is one of `size` values from `least` on. Cards of one `pool` are listed
+# together. They are shuffled, or else drawn from a `stock`, which the seen ones take from too.
+SECRET = record(**PLACE, kind=INT, least=INT, size=INT, pool=INT, stock=INT, is_seen=INT)
+# By kind: how often it is drawn, and the most copies that there are.
+STOCK = record(weights=(INT, MAX_ROW), most=(INT, MAX_ROW))
+
+_new_pool = local(record(counts=(INT, MAX_ROW)))
+
+
+@inlined
+def _copies_at(words: Any, word: int, secret: Record, kind: int) -> int:
+    if secret.kind == Secret.PILE:
+        return max(0, int(words[word + kind]))
+    return int(has(words[word], kind) if secret.kind == Secret.CARDS else words[word] == kind)
+
+
+@inlined
+def _is_among(members: int, kind: int) -> bool:
+    """A pile, which has no members, can have more kinds than a number has bits."""
+    return has(members, min(kind, MAX_CARDS))
+
+
+@inlined
+def _draw_card(state: Record, rules: Record, secret: Record, counts: Any, members: int) -> int:
+    """One of those that are left, and not among a set's members. Failing that, any other kind."""
+    odds, total = _new_pool().counts[: len(counts)], 0
+    for kind in range(len(counts)):
+        odds[kind] = 0 if _is_among(members, kind) else max(0, counts[kind])
+        total += odds[kind]
+    if secret.stock != NONE:
+        for kind in range(len(counts)):
+            odds[kind] = rules._stocks[secret.stock].weights[kind] if odds[kind] else 0
+    if not total and rules._peeks:
+        return NONE
+    if not total:
+        for kind in range(len(counts)):
+            odds[kind] = not _is_among(members, kind)
+    kind = draw(state, odds)
+    counts[kind] -= 1
+    return kind
+
+
+@inlined
+def _refill(state: Record, rules: Record, word: int, secret: Record, counts: Any) -> None:
+    """With as many cards as it had."""
+    words, held = words_of(state), 0
+    for kind in range(secret.size):
+        held += _copies_at(words, word, secret, kind)
+    for offset in range(secret.size if secret.kind == Secret.PILE else int(held > 0)):
+        words[word + offset] = 0
+    for _ in range(held):
+        if secret.kind == Secret.CARDS:
+            kind = _draw_card(state, rules, secret, counts, words[word])
+            words[word] |= int(kind != NONE) << max(0, kind)
+            continue
+        is_shuffled = secret.stock == NONE
+        kind = draw(state, counts) if is_shuffled else _draw_card(state, rules, secret, counts, 0)
+        if secret.kind == Secret.PILE:
+            words[word + kind] += 1
+        else:
+            words[word] = kind
+
+
+@compiled
+def _deal_pool(state: Record, rules: Record, secrets: Any, viewer: int) -> None:
+    words, stock = words_of(state), secrets[0].stock
+    counts = _new_pool().counts[: secrets[0].size]
+    for kind in range(len(counts)):
+        counts[kind] = 0 if stock == NONE else rules._stocks[stock].most[kind]
+        for secret in secrets:
+            copies = _copies_at(words, word_at(secret, viewer, rules.players), secret, kind)
+            if stock == NONE:
+                counts[kind] += copies
+            elif secret.is_seen:
+                counts[kind] -= copies
+    for secret in secrets:
+        if not secret.is_seen:
+            _refill(state, rules, word_at(secret, viewer, rules.players), secret, counts)
+
+
+@compiled
+def redraw_secrets(state: Record, rules: Record, viewer: int) -> None:
+    if rules._secret_count == UNPLANNED:
+        raise RuntimeError("these rules were packed without a plan for redrawing")
+    words, secrets, first = words_of(state), rules._secrets[: rules._secret_count], 0
+    for index in range(len(secrets)):
+        secret = secrets[index]
+        word = word_at(secret, viewer, rules.players)
+        if secret.kind < Secret.CARD:
+            if secret.kind == Secret.NUMBER or words[word] != NONE:
+                words[word] = secret.least + roll(state, secret.size) - 1
+        elif index + 1 < len(secrets) and secrets[index + 1].pool == secret.pool:
+            continue
+        else:
+            _deal_pool(state, rules, secrets[first : index + 1], viewer)
+        first = index + 1

@@ -1,0 +1,137 @@
+"""What a game's rules can call. Each seat has luck of its own, drawn on while it is to move, so
+that one seat's extra roll changes nobody else's. That keeps the two sides of a what-if in step.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.authoring.guards import whole
+from evenhand.sim.core import bits
+from evenhand.sim.core.bits import WORD_BITS, bit_length, lowest, size_of, without_lowest
+from evenhand.sim.core.rng import below, next_key
+from evenhand.sim.jit import Record, inlined, words_of
+
+_PLACE_BITS = 6
+_PLACES_A_KEY = WORD_BITS // _PLACE_BITS
+_MOST_SIDES = 1 << 24
+# `add_moves` writes so many at once, to avoid a branch. A list has that much room to spare.
+BLOCK = 8
+
+
+def point_words() -> tuple[int, ...]:
+    """Where each `points` field starts among the state's words. Each game has its own."""
+    raise NotImplementedError
+
+
+@inlined
+def has(members: int, member: int) -> bool:
+    """Whether a set has a member."""
+    if member < 0:
+        raise IndexError("no set has NONE, or a member below 0; test for NONE first")
+    return (member < WORD_BITS) & bits.has(members, member & (WORD_BITS - 1))
+
+
+@inlined
+def _room(moves: Record) -> int:
+    return len(moves.list) - BLOCK
+
+
+@inlined
+def add_move(moves: Record, move: int) -> None:
+    """In `list_moves`: add a legal move."""
+    number = whole(move)
+    if not 0 <= number < _room(moves):
+        raise IndexError("this move is not among the game's `moves`, which count from 0")
+    if moves.count == _room(moves):
+        raise OverflowError("more moves are listed than the game has, so one is listed twice")
+    moves.list[moves.count] = number
+    moves.count += 1
+
+
+@inlined
+def add_moves(moves: Record, members: int) -> None:
+    """In `list_moves`: add a move for each member of a set, such as each card in a hand."""
+    if bit_length(members) > _room(moves):
+        raise IndexError("this move is not among the game's `moves`, which count from 0")
+    if moves.count + size_of(members) > _room(moves):
+        raise OverflowError("more moves are listed than the game has, so one is listed twice")
+    place = moves.count + 0
+    moves.count += size_of(members)
+    while members:
+        for _ in range(BLOCK):
+            moves.list[np.uint64(place)] = lowest(members)
+            place, members = place + 1, without_lowest(members)
+
+
+@inlined
+def end_turn(state: Record, rules: Record) -> None:
+    """Pass play to the left. For any other order, set `state.seat`."""
+    state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
+    state.turn += 1
+
+
+@inlined
+def score(state: Record, rules: Record, seat: int) -> int:
+    """The sum of the seat's `points` fields, and of any head start that a study gave it."""
+    if not 0 <= seat < rules.players:
+        raise IndexError("there is no such seat: they count from 0")
+    total: int = state._head_start[seat]
+    words = words_of(state)
+    for first in point_words():
+        total += words[first + seat]
+    return total
+
+
+@inlined
+def _luck(state: Record) -> Record:
+    if not 0 <= state.seat < len(state._luck):
+        raise IndexError("state.seat is not a seat: they count from 0")
+    return state._luck[state.seat]
+
+
+@inlined
+def roll(state: Record, sides: int) -> int:
+    """A die: a random number from 1 to `sides`."""
+    if not 0 < sides <= _MOST_SIDES:
+        raise OverflowError("a die has from 1 to 16,777,216 sides")
+    return 1 + below(_luck(state), whole(sides))
+
+
+@inlined
+def some_of(state: Record, members: int, count: int) -> int:
+    """A random set of so many of a set's members. It does not take them out."""
+    count = whole(count)
+    if not 0 <= count <= size_of(members):
+        raise IndexError("there are not that many cards left")
+    luck, left = _luck(state), members if count < size_of(members) else 0
+    while left and count:
+        key = next_key(luck)
+        for _ in range(_PLACES_A_KEY):
+            hit = left & int(count > 0) << int(key & np.uint64(WORD_BITS - 1))
+            left ^= hit
+            count -= hit != 0
+            key >>= np.uint64(_PLACE_BITS)
+    return members ^ left
+
+
+@inlined
+def one_of(state: Record, members: int) -> int:
+    """A random member of a set. It does not take it out."""
+    return lowest(some_of(state, members, 1))
+
+
+@inlined
+def draw(state: Record, counts: Any) -> int:
+    """Take a random card out of a `pile`, and return its kind."""
+    total = 0
+    for count in counts:
+        total += max(0, count)
+    if total == 0:
+        raise IndexError("the pile is empty")
+    place, kind = roll(state, total), 0
+    while place > counts[kind]:
+        place -= max(0, counts[kind])
+        kind += 1
+    counts[kind] -= 1
+    return kind

@@ -1,0 +1,63 @@
+"""Play a declared game uncompiled, on copies of its state, to learn things about it."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+import numpy as np
+
+from evenhand.sim.core import engine
+from evenhand.sim.game import Game
+from evenhand.sim.jit import Record, blank
+from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.linking import Generic, Linker
+
+
+class Trials:
+    def __init__(self, game: Game, packed: Record, items: int) -> None:
+        """`items` is how many there are to deal."""
+        self.players, self._items = int(packed["players"]), max(1, items)
+        self._game, self.packed, self._rules = game, packed, live(packed)
+        # As for compiling, so that an author's prints and breakpoints are skipped.
+        self._link = Linker(game.program, lambda copy, _: copy).link
+        self._room = game.moves_layout["list"].shape[0]
+
+    def _run(self, function: Generic, state: Record, *further: object) -> object:
+        with np.errstate(over="ignore"):
+            return self._link(function)(live(state), self._rules, *further)
+
+    def start(self, deal: int, key: int) -> Record:
+        state = blank(self._game.state_layout)
+        dealt = [(deal + seat) % self._items for seat in range(self.players)]
+        self._run(engine.set_up, state, dealt, np.uint64(key))
+        return state
+
+    def moves(self, state: Record) -> list[int]:
+        # A plain list takes a move many times as fast as a record does, and there can be thousands.
+        moves = SimpleNamespace(count=0, list=[0] * self._room)
+        self._run(engine.list_moves, state, moves)
+        listed: list[int] = moves.list[: moves.count]
+        if len(set(listed)) < len(listed):
+            raise RuntimeError("list_moves listed a move twice")
+        return listed
+
+    def after(self, state: Record, move: int) -> Record:
+        self._run(engine.apply_move, after := state.copy(), move)
+        return after
+
+    def redrawn(self, state: Record, seat: int, key: int) -> Record:
+        self._run(engine.redraw, world := state.copy(), seat, np.uint64(key))
+        return world
+
+    def scores(self, state: Record) -> list[object]:
+        return [self._run(engine.score, state, seat) for seat in range(self.players)]
+
+    def sets_any(self, state: Record, move: int, fields: Sequence[str]) -> bool:
+        """Whether a move stores anything in these arrays, even what was there already."""
+        watched = live(after := state.copy())
+        for name in fields:
+            getattr(watched, name).flags.writeable = False
+        try:
+            self._run(engine.apply_move, watched, move)
+        except ValueError:
+            return True
+        return any(np.any(state[name] != after[name]) for name in fields)

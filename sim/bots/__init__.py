@@ -1,1 +1,0 @@
-"""Bots for any game: loading them, and fitting a script's weights."""

@@ -1,0 +1,66 @@
+"""An error in a game's code, as one line for its author."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from evenhand.sim.base.blame import at_line, cause_of, last_line_in
+from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.game import Game
+from evenhand.sim.jit.codegen import CompileError
+
+_NO_FIELD = re.compile(r"Field '(\w+)' was not found in record with fields \((.*?)\)", re.S)
+# How numba words some common causes, and how we do.
+_CAUSES = {
+    r"Untyped global name '(\w+)'": "compiled code cannot use {}; keep to numbers, tuples, enums "
+    "and the game's own functions",
+    r"name '(\w+)' is not defined": "name {!r} is not defined",
+    r"Cannot unify (.+?) and (.+?) for '([^.']+)": "{2} is given two kinds of value: {0} and {1}",
+    r"Can't unify return type": "every way out of this function must return the same kind of value",
+    r"No implementation of function .*?>>> (\w+)\(([^\n]*)\)": "compiled code has no {} of ({})",
+    r"Unknown attribute '(\w+)' of type (\w+)": "compiled code has no .{} for this {}",
+}
+
+
+def play_error(game: Game, error: Exception, where: str = "") -> InputError:
+    """`where` names the game in which it was raised."""
+    cause = cause_of(error) + f" ({where})" * bool(where)
+    if place := last_line_in(game.folder, error):
+        return at_line(*place, cause)
+    for function in game.program.bindings.values():
+        if cause.startswith(f"{function.__name__} ") and game.program.authored(function, False):
+            return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, cause)
+    return InputError(f"{game.title}: {cause}")
+
+
+@contextmanager
+def naming_lines(game: Game) -> Iterator[None]:
+    """Around uncompiled play that is no numbered game."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise play_error(game, error) from error
+
+
+def _cause_in(text: str) -> str:
+    if found := _NO_FIELD.search(text):
+        names = ast.literal_eval(f"[{found[2]}]")
+        return unknown("field", found[1], [name for name in names if name[0] != "_"])
+    for pattern, words in _CAUSES.items():
+        if found := re.search(pattern, text, re.S):
+            return words.format(*found.groups())
+    lines = (
+        line for line in text.splitlines() if line.strip() and not line.startswith("Failed in")
+    )
+    return f"this cannot be compiled: {next(lines, '')}"
+
+
+def compile_error(game: Game, error: CompileError) -> Exception:
+    """Errors in evenhand's own code stay as they are."""
+    places = [(file, line) for file, line in error.places if game.owns(file)]
+    if not places:
+        return error
+    return at_line(*places[0], _cause_in(re.sub(r"\x1b\[\d*m", "", str(error.cause))))

@@ -1,0 +1,1 @@
+"""The rules file: its schema, and how it becomes the record that the engine reads."""

@@ -1,0 +1,61 @@
+"""Translate the published components' keys into abilities, and list all that a component does."""
+
+from typing import Any
+
+from evenhand.sim.games.architects.components.ability_schema import ONE_KIND, Ability
+from evenhand.sim.games.architects.components.schema import Component, Token, Wonder
+
+# Abilities of one name share a limit. No designer's ability can have this one.
+SHORTHAND = ""
+
+_VP_PER = {
+    "vp": "",
+    "vp_if_finished": "finished",
+    "vp_per_cat": "cat_icons",
+    "vp_per_military": "military",
+    "vp_per_token": "tokens",
+}
+_EXTRA_DRAW = {"do": "draw", "optional": True, "limit": "turn"}
+
+
+def abilities_of(component: Component) -> list[tuple[str, Ability]]:
+    """With their names, in the order that they fire."""
+    keys: list[dict[str, Any]] = []
+    if isinstance(component, Wonder):
+        keys = _of_wonder(component)
+    elif isinstance(component, Token):
+        keys = _of_token(component)
+    translated = [(SHORTHAND, Ability.model_validate(each)) for each in keys]
+    return translated + list(component.abilities.items())
+
+
+def _of_wonder(wonder: Wonder) -> list[dict[str, Any]]:
+    effects: dict[str, list[dict[str, Any]]] = {
+        "none": [],
+        "take_any": [{"do": "draw", "from": "any"}],
+        "take_token": [{"do": "token"}],
+        "take_centre": [{"do": "draw", "from": "centre"}],
+        "search_side": [{"do": "draw", "from": "sides", "look": wonder.look}],
+        "take_sides": [{"do": "draw", "from": "left"}, {"do": "draw", "from": "right"}],
+        "shields": [{"do": "shields", "amount": wonder.shields}],
+    }
+    return [{"when": "starred", **keys} for keys in effects[wonder.effect]]
+
+
+def _of_token(token: Token) -> list[dict[str, Any]]:
+    cards = [ONE_KIND + card for card in token.draw_on_cards]
+    cards = list(dict.fromkeys(cards + [*token.draw_on_colours] + ["horned"] * token.draw_on_horns))
+    keys: list[dict[str, Any]] = []
+    if cards:
+        keys.append({"when": "take", "of": cards, **_EXTRA_DRAW})
+    if token.draw_on_stage:
+        keys.append({"when": "build", **_EXTRA_DRAW})
+    for deed in ("double_gold", "any_resources", "shields"):
+        if amount := int(getattr(token, deed)):
+            keys.append({"when": "always", "do": deed, "amount": amount})
+    for key, per in _VP_PER.items():
+        if amount := getattr(token, key):
+            keys.append({"when": "game_end", "do": "vp", "amount": amount, "per": per})
+    if token.vp_by_copies:
+        keys.append({"when": "game_end", "do": "vp", "by_copies": token.vp_by_copies})
+    return keys

@@ -1,0 +1,56 @@
+"""Battles between neighbours."""
+
+from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.games.architects.rules.layout import Period
+from evenhand.sim.games.architects.rules.moments import on_spoils
+from evenhand.sim.games.architects.rules.standing import refresh
+from evenhand.sim.games.architects.rules.table import seat_after, seat_before
+from evenhand.sim.jit import Record, compiled, inlined
+
+
+@inlined
+def spoils(players: int, shields: int, rival_shields: int) -> int:
+    """Military tokens won from one rival. With two players a rout counts twice."""
+    rout = (players == 2) & (shields >= 2) & (shields >= 2 * rival_shields)
+    return int(shields > rival_shields) + int(rout)
+
+
+@inlined
+def _win_tokens(state: Record, rules: Record, seat: int) -> None:
+    player, players = state.seats[seat], rules.players
+    left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+    won, lost = spoils(players, player.shields, left.shields), int(left.shields > player.shields)
+    if players > 2:
+        won += spoils(players, player.shields, right.shields)
+        lost += right.shields > player.shields
+    player.battle_tokens, player.defeats = won, lost
+    player.military += won
+    player.vp += won * (rules.military_vp + player.vp_per_military)
+
+
+@inlined
+def _discard_horned(state: Record, rules: Record, player: Record) -> None:
+    player.shields -= player.horned_shields
+    player.horned_shields = 0
+    kinds = rules.horned_cards
+    while kinds:
+        if rules.eventful:
+            state.discards[lowest(kinds)] += player.held[lowest(kinds)]
+        player.held[lowest(kinds)] = 0
+        kinds = without_lowest(kinds)
+
+
+@compiled
+def fight(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        _win_tokens(state, rules, seat)
+    if rules.eventful:
+        state.period = Period.AFTER_BATTLE
+        on_spoils(state, rules)
+    for seat in range(rules.players):
+        if not state.seats[seat].standing.keeps_horned:
+            _discard_horned(state, rules, state.seats[seat])
+    state.horns = 0
+    state.battles += 1
+    if rules.eventful:
+        refresh(state, rules)

@@ -1,0 +1,49 @@
+"""Medals: where they lie, and who claims them."""
+
+from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.rng import STREAM, Key, below, seed
+from evenhand.sim.games.architects.rules.agenda import list_component
+from evenhand.sim.games.architects.rules.counts import meets
+from evenhand.sim.games.architects.rules.layout import Origin, When
+from evenhand.sim.games.architects.rules.standing import refresh
+from evenhand.sim.games.architects.rules.table import seat_after
+from evenhand.sim.jit import Record, compiled, inlined, local
+
+_new_stream = local(STREAM)
+
+
+@inlined
+def lay_medals(state: Record, rules: Record, key: Key) -> None:
+    """One between each seat and the next, and then those that are open to all."""
+    stream, box = _new_stream(), (1 << rules.medal_count) - 1
+    seed(stream, key)
+    for place in range(min(rules.players + rules.open_medals, rules.medal_count)):
+        unlaid = box & ~state.medals_left
+        for _ in range(below(stream, size_of(unlaid))):
+            unlaid = without_lowest(unlaid)
+        medal = 1 << lowest(unlaid)
+        state.medals_left |= medal
+        for seat in range(rules.players):
+            if place >= rules.players or seat == place or seat == seat_after(rules, place):
+                state.seats[seat].medals_in_reach |= medal
+
+
+@compiled
+def claim_medals(state: Record, rules: Record, seat: int, claimable: int) -> None:
+    player = state.seats[seat]
+    medals, claimed = state.medals_left & player.medals_in_reach & claimable, False
+    while medals:
+        number = lowest(medals)
+        medal = rules.medals[number]
+        if meets(state, seat, medal.needs):
+            state.medals_left &= ~(1 << number)
+            player.medals |= 1 << number
+            player.triggers |= medal.abilities.triggers
+            player.vp += medal.vp
+            player.earned_vp[Origin.MEDAL.value] += medal.vp
+            refresh(state, rules)
+            list_component(state, rules, seat, medal.abilities, When.GAINED)
+            claimed = True
+        medals = without_lowest(medals)
+        if claimed and not medals:  # one medal may have met another's goal
+            medals, claimed = state.medals_left & player.medals_in_reach & claimable, False

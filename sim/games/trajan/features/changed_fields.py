@@ -1,0 +1,41 @@
+"""What has changed since a seat last looked. Within a turn that is little: often just its trays."""
+
+from typing import NamedTuple
+
+from evenhand.sim.core.network.memos import memo_as, watching
+from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, SEAT, STATE
+from evenhand.sim.jit import INDEX, INT, Record, inlined, record
+
+# Of one seat: where its stretch of the features ends, and what other features need of it.
+_GLANCE = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
+# `state` has the fields that are watched, as they were. `end` is that of all the features.
+_MEMO = record(state=STATE, urgency=INT, glances=(_GLANCE, MAX_PLAYERS), end=INDEX)
+
+memo_in = memo_as(_MEMO)
+_calendar_changed = watching(STATE, "round", "demands")
+_board_changed = watching(STATE, "grey_ships", "ranking")
+_trays_changed = watching(SEAT, "trays", "trays")
+_tiles_changed = watching(SEAT, "slots", "plus_two")
+_pieces_changed = watching(SEAT, "supply", "vp_seat")
+
+
+class News(NamedTuple):
+    # The seats whose own features must be listed again: the viewer's trays, or all of a rival.
+    seats: int
+    # Whether the rest must be, which depend on anything but the viewer's trays and the turn.
+    position: bool
+
+
+@inlined
+def read_news(seen: Record, state: Record, rules: Record, viewer: int, urgency: int) -> News:
+    memo = memo_in(seen)
+    everything = (not seen.has_memo) | (memo.state.open_bonus != state.open_bonus)
+    everything |= _calendar_changed(memo.state, state)
+    position = everything | (memo.urgency != urgency) | _board_changed(memo.state, state)
+    seen.has_memo, memo.urgency, seats = True, urgency, 0
+    for seat in range(rules.players):
+        before, now = memo.state.seats[seat], state.seats[seat]
+        tiles, pieces = _tiles_changed(before, now), _pieces_changed(before, now)
+        own = _trays_changed(before, now) | tiles | (pieces & (seat != viewer))
+        seats, position = seats | int(everything | own) << seat, position | tiles | pieces
+    return News(seats, position)

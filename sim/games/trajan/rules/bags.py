@@ -1,0 +1,25 @@
+"""Whatever lies face down. A piece is drawn when it is revealed, so no order exists to leak."""
+
+from evenhand.sim.core.rng import below
+from evenhand.sim.jit import Record, compiled, inlined
+
+
+@inlined
+def lift(bag: Record, place: int) -> int:
+    piece: int = bag.pieces[place] + 0
+    bag.size -= 1
+    bag.pieces[place] = bag.pieces[bag.size]
+    bag.pieces[bag.size] = piece
+    return piece
+
+
+@compiled
+def draw(bag: Record) -> int:
+    """The bag must not be empty."""
+    return lift(bag, below(bag.stream, bag.size))
+
+
+@inlined
+def put_back(bag: Record, piece: int) -> None:
+    bag.pieces[bag.size] = piece
+    bag.size += 1

@@ -1,0 +1,46 @@
+"""Workers, and the tiles of the construction site."""
+
+from evenhand.sim.core.bits import has
+from evenhand.sim.games.trajan.rules.agenda import plan_action
+from evenhand.sim.games.trajan.rules.moves import Verb, add_if
+from evenhand.sim.jit import Record, inlined
+
+
+@inlined
+def can_build(player: Record) -> bool:
+    return bool(player.workers > 0 and player.reach != 0)
+
+
+@inlined
+def list_construction(player: Record, moves: Record) -> None:
+    add_if(moves, Verb.HIRE.value, player.supply > 0)
+    add_if(moves, Verb.BUILD.value, can_build(player))
+
+
+@inlined
+def hire(player: Record, count: int) -> None:
+    tokens = min(count, player.supply)
+    player.supply -= tokens
+    player.workers += tokens
+
+
+@inlined
+def reach_after(rules: Record, player: Record, space: int) -> int:
+    """The first worker may go anywhere; later ones next to an own worker."""
+    beside = rules.neighbours[space] | (player.reach if player.spaces else 0)
+    spaces: int = beside & ~(player.spaces | 1 << space)
+    return spaces
+
+
+@inlined
+def build_on(state: Record, rules: Record, player: Record, space: int) -> None:
+    player.workers -= 1
+    player.reach = reach_after(rules, player, space)
+    player.spaces |= 1 << space
+    if has(state.tiled_spaces, space):
+        state.tiled_spaces ^= 1 << space
+        tile = rules.buildings[state.grid[space]]
+        player.vp_construction += tile.vp
+        player.built[tile.type] += 1
+        if player.built[tile.type] == 1:
+            plan_action(state, rules.free_action[tile.type])

@@ -1,0 +1,90 @@
+"""A handful of markers as one integer, with a byte for the count of each colour."""
+
+import numpy as np
+
+from evenhand.sim.core.bits import without_lowest
+from evenhand.sim.games.trajan.rules.layout import COLOURS, TRAYS
+from evenhand.sim.jit import inlined
+
+COLOUR_COUNT = len(COLOURS)
+_BYTE_BITS = 8
+_BYTE = 0xFF
+ONE_OF_EACH = sum(1 << _BYTE_BITS * colour for colour in range(COLOUR_COUNT))
+# Each byte's top bit is lent for a subtraction, and says whether it went below zero.
+_GUARDS = 0x80 * ONE_OF_EACH
+_LAST_BYTE_AT = _BYTE_BITS * (COLOUR_COUNT - 1)
+# The tray that is so many steps on from the first. Looking it up is quicker than dividing.
+_TRAY_AT = (np.arange(TRAYS + _BYTE) % TRAYS).astype(np.uint8)
+
+
+@inlined
+def marker(colour: int) -> int:
+    return 1 << _BYTE_BITS * colour
+
+
+@inlined
+def colour_at(bit: int) -> int:
+    """The colour whose count holds that bit."""
+    return bit // _BYTE_BITS
+
+
+@inlined
+def count_of(markers: int, colour: int) -> int:
+    return (markers >> _BYTE_BITS * colour) & _BYTE
+
+
+@inlined
+def total(markers: int) -> int:
+    return (markers * ONE_OF_EACH >> _LAST_BYTE_AT) & _BYTE
+
+
+@inlined
+def holds(markers: int, wanted: int) -> bool:
+    return ((markers | _GUARDS) - wanted) & _GUARDS == _GUARDS
+
+
+@inlined
+def lacking(markers: int, wanted: int) -> int:
+    """The wanted markers that are not among these."""
+    difference = (wanted | _GUARDS) - markers
+    positive = difference & _GUARDS
+    return difference & (positive - (positive >> _BYTE_BITS - 1))
+
+
+@inlined
+def one_of_each(markers: int) -> int:
+    """One marker of each colour that is among these."""
+    return ((markers + (_GUARDS - ONE_OF_EACH)) & _GUARDS) >> (_BYTE_BITS - 1)
+
+
+@inlined
+def supplies(markers: int, lacked: int) -> bool:
+    """Whether a tile lacks one marker at most, and that is among these."""
+    return (lacked & ~one_of_each(markers)) | without_lowest(lacked) == 0
+
+
+@inlined
+def any_shared(markers: int, others: int) -> int:
+    """One marker of a colour that is among both, or none."""
+    colours = one_of_each(markers) & one_of_each(others)
+    return colours & -colours
+
+
+@inlined
+def tray_after(tray: int) -> int:
+    return tray + 1 if tray < TRAYS - 1 else 0
+
+
+@inlined
+def target_tray(tray: int, drops: int) -> int:
+    return int(_TRAY_AT[np.uint64(tray + drops)]) + 0
+
+
+def letters(markers: int) -> str:
+    """As "BBG", for Python callers."""
+    counts = int(markers).to_bytes(COLOUR_COUNT, "little")
+    return "".join(letter * count for letter, count in zip(COLOURS, counts, strict=True))
+
+
+def from_letters(text: str) -> int:
+    return sum(1 << _BYTE_BITS * COLOURS.index(letter) for letter in text)

@@ -1,0 +1,73 @@
+"""The leader, legionnaires and provinces."""
+
+from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.forum import gain_forum_tile
+from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE
+from evenhand.sim.games.trajan.rules.moves import Verb, add_if
+from evenhand.sim.jit import Record, compiled, inlined
+
+
+@inlined
+def can_station(player: Record) -> bool:
+    is_free = player.leader != CAMP and not has(player.provinces, player.leader + 0)
+    return is_free and player.legionnaires > 0
+
+
+@inlined
+def list_military(rules: Record, player: Record, moves: Record) -> None:
+    add_if(moves, Verb.ENLIST.value, player.supply > 0)
+    add_if(moves, Verb.MARCH.value, rules.borders[player.leader] != 0)
+    add_if(moves, Verb.STATION.value, can_station(player))
+
+
+@inlined
+def enlist(player: Record, count: int) -> None:
+    tokens = min(count, player.supply)
+    player.supply -= tokens
+    player.legionnaires += tokens
+
+
+@inlined
+def march_to(state: Record, player: Record, province: int) -> None:
+    player.leader = province
+    if state.province_tiles[province] != NO_PIECE:
+        gain_forum_tile(player, state.province_tiles[province] + 0)
+        state.province_tiles[province] = NO_PIECE
+
+
+@inlined
+def station_vp(state: Record, rules: Record, province: int) -> int:
+    """For a player who has no legionnaire there yet."""
+    vp: int = rules.province_vp[province] - rules.rival_penalty * state.stationed[province]
+    return max(0, vp)
+
+
+@inlined
+def best_station_vp(state: Record, rules: Record, provinces: int) -> int:
+    best = 0
+    while provinces:
+        best = max(best, station_vp(state, rules, lowest(provinces)))
+        provinces = without_lowest(provinces)
+    return best
+
+
+@inlined
+def station(state: Record, rules: Record, player: Record) -> None:
+    province = player.leader + 0
+    player.vp_provinces += station_vp(state, rules, province)
+    player.legionnaires -= 1
+    player.provinces |= 1 << province
+    state.stationed[province] += 1
+
+
+@compiled
+def supply_provinces(state: Record, rules: Record) -> None:
+    """A forum tile for each province without a tile, a leader or a legionnaire."""
+    visited = 0
+    for seat in range(rules.players):
+        visited |= 1 << (state.seats[seat].leader + 0) | state.seats[seat].provinces
+    for province in range(rules.province_count):
+        is_empty = state.province_tiles[province] == NO_PIECE and not has(visited, province)
+        if is_empty and state.forum_bag.size:
+            state.province_tiles[province] = draw(state.forum_bag)

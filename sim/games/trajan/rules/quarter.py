@@ -1,0 +1,97 @@
+"""Time: laps reveal demands, and a quarter ends with those demands and an election."""
+
+from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.forum import clear_forum, fill_forum
+from evenhand.sim.games.trajan.rules.layout import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
+from evenhand.sim.games.trajan.rules.military import supply_provinces
+from evenhand.sim.games.trajan.rules.senate import (
+    award_bonus_tiles,
+    hold_election,
+    open_bonus_tiles,
+    return_discs,
+)
+from evenhand.sim.games.trajan.rules.sowing import start_turn
+from evenhand.sim.jit import Record, compiled, inlined
+
+
+@inlined
+def _last_lap_waits(state: Record, rules: Record) -> bool:
+    """With equal turns, for the last seat to have moved."""
+    is_last_lap = state.quarter == rules.quarters - 1 and state.round == rules.rounds - 1
+    return bool(rules.equal_turns and is_last_lap and state.turn % rules.players != 0)
+
+
+@inlined
+def end_turn(state: Record, rules: Record) -> None:
+    """Resolve the laps completed, stopping at a quarter's end; then the next seat plays."""
+    while state.steps >= rules.lap:
+        if _last_lap_waits(state, rules):
+            state.steps = rules.lap
+            break
+        state.steps -= rules.lap
+        state.round += 1
+        if state.round == rules.rounds:
+            state.phase = Phase.QUARTER_END.value
+            return
+        if state.demand_bag.size > rules.demands_removed:
+            state.demands[draw(state.demand_bag)] += 1
+    start_turn(state, state.turn % rules.players)
+
+
+@inlined
+def open_demands(state: Record, player: Record, need: int) -> int:
+    """Those that its kept Trajan tiles do not cover."""
+    demands: int = state.demands[need] - player.kept[need]
+    return max(0, demands)
+
+
+@inlined
+def _meet_demands(state: Record, rules: Record, player: Record) -> None:
+    unmet = 0
+    for need in range(NEEDS):
+        demands = open_demands(state, player, need)
+        tiles = min(demands, player.held[FIRST_NEED + need])
+        player.held[FIRST_NEED + need] -= tiles
+        unmet += demands - tiles
+    wilds = min(unmet, player.held[WILD_DEMAND])
+    player.held[WILD_DEMAND] -= wilds
+    player.demands_unmet += unmet - wilds
+    player.vp_demands -= rules.demand_penalty[unmet - wilds]
+
+
+@compiled
+def _next_quarter(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        state.seats[seat].tile_votes = 0
+    for need in range(NEEDS):
+        state.demands[need] = 0
+    clear_forum(state)
+    state.round = 0
+    state.quarter += 1
+    state.over = state.quarter == rules.quarters
+    # Ties go by where the discs are at the end.
+    if not state.over or rules.election_breaks_ties:
+        return_discs(state, rules)
+    if not state.over:
+        fill_forum(state, rules)
+        open_bonus_tiles(state)
+        state.grey_ships = 0
+        supply_provinces(state, rules)
+
+
+@compiled
+def end_quarter(state: Record, rules: Record) -> None:
+    for seat in range(rules.players):
+        _meet_demands(state, rules, state.seats[seat])
+    hold_election(state, rules)
+    if state.open_bonus:
+        state.seat = state.ranking[0]
+        state.phase = Phase.BONUS_TILE.value
+    else:
+        _next_quarter(state, rules)
+
+
+@compiled
+def choose_bonus_tile(state: Record, rules: Record, tile: int) -> None:
+    award_bonus_tiles(state, rules, tile)
+    _next_quarter(state, rules)

@@ -1,0 +1,203 @@
+"""Final scoring, with unused wilds placed for the best total, and the rows of the logs."""
+
+from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.games.trajan.rules.layout import (
+    ACTIONS,
+    FIRST_NEED,
+    MAX_COMMODITIES,
+    MAX_SET,
+    MAX_TYPES,
+    NEEDS,
+    NO_PIECE,
+    TRAYS,
+    WILD_COMMODITY,
+    WILD_CONSTRUCTION,
+    WILD_DEMAND,
+    PaysFor,
+    Phase,
+)
+from evenhand.sim.games.trajan.rules.moves import PASS, target_of
+from evenhand.sim.games.trajan.rules.senate import position
+from evenhand.sim.games.trajan.rules.start import first_stacks
+from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
+from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
+
+_totals = local(record(by_wilds=(INT, MAX_TYPES * MAX_SET + 1)))
+
+
+@inlined
+def tiles_on_slots(player: Record) -> int:
+    tiles = 0
+    for slot in range(TRAYS):
+        tiles += player.slots[slot] != NO_PIECE
+    return tiles
+
+
+@inlined
+def leftovers_vp(rules: Record, player: Record) -> int:
+    vp: int = (
+        player.hand_size * rules.card_vp
+        + player.workers * rules.worker_vp
+        + player.legionnaires * rules.legionnaire_vp
+        + tiles_on_slots(player) * rules.trajan_tile_vp
+    )
+    return vp
+
+
+@inlined
+def set_vp(rules: Record, tiles: int) -> int:
+    vp: int = rules.set_vp[min(tiles, rules.largest_set)]
+    return vp
+
+
+@inlined
+def _plain_sets_vp(rules: Record, player: Record) -> int:
+    vp = 0
+    for kind in range(rules.type_count):
+        vp += set_vp(rules, player.built[kind])
+    return vp
+
+
+@compiled
+def sets_vp(rules: Record, player: Record) -> int:
+    """Type by type, the best total for each number of wilds."""
+    wilds = min(player.held[WILD_CONSTRUCTION], rules.type_count * rules.largest_set)
+    if not wilds:
+        return _plain_sets_vp(rules, player)
+    best = _totals().by_wilds
+    for spent in range(wilds + 1):
+        best[spent] = 0
+    for kind in range(rules.type_count):
+        for spent in range(wilds, -1, -1):
+            vp = 0
+            for here in range(min(spent, rules.largest_set) + 1):
+                vp = max(vp, best[spent - here] + set_vp(rules, player.built[kind] + here))
+            best[spent] = vp
+    return int(best[wilds])
+
+
+@inlined
+def payout(tile: Record, count: int, is_yellow: bool) -> int:
+    vp: int = count * tile.yellow if is_yellow else -(-count * tile.grey // tile.grey_per)
+    return vp
+
+
+@inlined
+def counted_by(player: Record, tile: Record) -> int:
+    """How many the player has of what a bonus tile pays for."""
+    if tile.pays_for < NEEDS:
+        return int(player.held[FIRST_NEED + tile.pays_for] > 0)
+    if tile.pays_for == PaysFor.CARDS:
+        cards, kinds = 0, tile.cards
+        while kinds:
+            cards += player.display[lowest(kinds)]
+            kinds = without_lowest(kinds)
+        return cards
+    if tile.pays_for == PaysFor.WORKERS:
+        return int(size_of(player.spaces))
+    return int(
+        size_of(player.provinces if tile.pays_for == PaysFor.LEGIONNAIRES else player.yellow)
+    )
+
+
+@compiled
+def bonus_for_one(rules: Record, player: Record, pays_for: int) -> int:
+    """What the player's bonus tiles would pay for a single one of these."""
+    vp, tiles = 0, player.yellow | player.grey
+    while tiles:
+        tile = rules.bonus_tiles[lowest(tiles)]
+        if tile.pays_for == pays_for:
+            vp += payout(tile, 1, has(player.yellow, lowest(tiles)))
+        tiles = without_lowest(tiles)
+    return vp
+
+
+@inlined
+def best_card_bonus(player: Record) -> int:
+    best = 0
+    for kind in range(MAX_COMMODITIES):
+        best = max(best, player.card_bonus[kind])
+    return best
+
+
+@inlined
+def _wild_demands_vp(rules: Record, player: Record) -> int:
+    """Each stands for the best need that the player does not hold yet."""
+    vp = placed = 0
+    for _ in range(min(NEEDS, player.held[WILD_DEMAND])):
+        best = best_need = 0
+        for need in range(NEEDS):
+            if not player.held[FIRST_NEED + need] and not has(placed, need):
+                gain = bonus_for_one(rules, player, need)
+                best, best_need = (gain, need) if gain > best else (best, best_need)
+        vp += best
+        placed |= 1 << best_need
+    return vp
+
+
+@compiled
+def bonus_vp(rules: Record, player: Record) -> int:
+    vp = _wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0
+    if player.held[WILD_COMMODITY]:
+        vp += player.held[WILD_COMMODITY] * best_card_bonus(player)
+    tiles = player.yellow | player.grey
+    while tiles:
+        tile = rules.bonus_tiles[lowest(tiles)]
+        vp += payout(tile, counted_by(player, tile), has(player.yellow, lowest(tiles)))
+        tiles = without_lowest(tiles)
+    return vp
+
+
+@compiled
+def score(state: Record, rules: Record, seat: int) -> int:
+    player = state.seats[seat]
+    actions: int = player.vp_ships + player.vp_provinces + player.vp_senate + player.vp_construction
+    in_play: int = actions + player.vp_trajan_tiles + player.vp_demands + player.vp_seat
+    return in_play + sets_vp(rules, player) + bonus_vp(rules, player) + leftovers_vp(rules, player)
+
+
+@inlined
+def tie_break(state: Record, rules: Record, seat: int) -> int:
+    return position(state.seats[seat])
+
+
+@inlined
+def log_game(state: Record, rules: Record, row: Record) -> None:
+    row.ending = 0  # there is only one
+
+
+@inlined
+def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+    player = state.seats[seat]
+    row.vp_trajan_tiles = player.vp_trajan_tiles
+    row.vp_ships = player.vp_ships
+    row.vp_provinces = player.vp_provinces
+    row.vp_senate = player.vp_senate
+    row.vp_construction = player.vp_construction
+    row.vp_sets = sets_vp(rules, player)
+    row.vp_bonus = bonus_vp(rules, player)
+    row.vp_leftovers = leftovers_vp(rules, player)
+    row.vp_demands = player.vp_demands
+    row.vp_seat = player.vp_seat
+    row.tiles_completed = player.tiles_completed
+    row.extra_actions = player.extra_actions
+    row.demands_unmet = player.demands_unmet
+    row.yellow_tiles, row.grey_tiles = size_of(player.yellow), size_of(player.grey)
+    for action in range(ACTIONS):
+        row.actions[action] = player.actions[action]
+
+
+@inlined
+def on_offer(state: Record, rules: Record) -> int:
+    if state.phase == Phase.FIRST_TILE:
+        return first_stacks(state)
+    if state.phase != Phase.TRAJAN:
+        return NOT_PICKING
+    return stacks_on_offer(state, state.seats[state.seat]) or NOT_PICKING
+
+
+@inlined
+def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+    row.item, row.blind = target_of(move), False
+    return move != PASS

@@ -1,0 +1,124 @@
+"""Commodity cards: the hand, the two discard piles, and the display. Ships are in ships.py."""
+
+from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.engine import add_move
+from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.layout import PILES, Phase
+from evenhand.sim.games.trajan.rules.moves import Verb, add_each, add_if, detailed, move_of
+from evenhand.sim.jit import Record, compiled, inlined
+
+
+@inlined
+def gain_card(player: Record, kind: int) -> None:
+    player.hand[kind] += 1
+    player.hand_size += 1
+    player.hand_kinds |= 1 << kind
+
+
+@inlined
+def lose_card(player: Record, kind: int) -> None:
+    player.hand[kind] -= 1
+    player.hand_size -= 1
+    player.hand_kinds ^= int(player.hand[kind] == 0) << kind
+    player.shown[kind] = max(0, player.shown[kind] - 1)
+
+
+@inlined
+def display_card(player: Record, kind: int) -> None:
+    lose_card(player, kind)
+    player.display[kind] += 1
+
+
+@compiled
+def draw_cards(state: Record, player: Record, count: int) -> int:
+    """Returns how many there were to draw."""
+    drawn: int = min(count, state.deck.size)
+    for _ in range(drawn):
+        gain_card(player, draw(state.deck))
+    return drawn
+
+
+@inlined
+def _cover(pile: Record, kind: int) -> None:
+    pile.cards[pile.size] = kind
+    pile.size += 1
+
+
+@inlined
+def restart_pile(state: Record, pile: Record) -> None:
+    if not pile.size and state.deck.size:
+        _cover(pile, draw(state.deck))
+
+
+@inlined
+def top_card(pile: Record) -> int:
+    kind: int = pile.cards[pile.size - 1] + 0
+    return kind
+
+
+@inlined
+def can_take(state: Record) -> bool:
+    cards: int = state.piles[0].size + state.piles[1].size
+    return cards > 0
+
+
+@inlined
+def list_piles(state: Record, moves: Record) -> None:
+    for pile in range(PILES):
+        add_if(moves, move_of(Verb.TAKE_FROM, pile), state.piles[pile].size > 0)
+
+
+@inlined
+def take_from(state: Record, player: Record, pile: Record) -> None:
+    gain_card(player, top_card(pile))
+    player.shown[top_card(pile)] += 1
+    pile.size -= 1
+    restart_pile(state, pile)
+
+
+@inlined
+def draw_to_discard(state: Record, rules: Record, player: Record) -> None:
+    if draw_cards(state, player, rules.cards_drawn) > 1:
+        state.phase = Phase.DISCARD.value
+
+
+@inlined
+def list_discards(player: Record, moves: Record) -> None:
+    kinds = player.hand_kinds
+    while kinds:
+        for pile in range(PILES):
+            add_move(moves, detailed(move_of(Verb.DISCARD, lowest(kinds)), pile))
+        kinds = without_lowest(kinds)
+
+
+@inlined
+def discard(player: Record, kind: int, pile: Record) -> None:
+    lose_card(player, kind)
+    _cover(pile, kind)
+
+
+@inlined
+def begin_display(state: Record) -> None:
+    state.loads = 0
+    state.phase = Phase.DISPLAY.value
+
+
+@inlined
+def list_displays(state: Record, player: Record, moves: Record) -> None:
+    add_if(moves, Verb.STOP_LAYING.value, state.loads > 0)
+    add_each(moves, Verb.LAY_DOWN, player.hand_kinds)
+
+
+@inlined
+def stop_laying(state: Record, player: Record) -> None:
+    draw_cards(state, player, state.loads)
+
+
+@inlined
+def lay_down(state: Record, rules: Record, player: Record, kind: int) -> None:
+    display_card(player, kind)
+    state.loads += 1
+    if state.loads < rules.cards_displayed:
+        state.phase = Phase.DISPLAY.value
+    else:
+        stop_laying(state, player)

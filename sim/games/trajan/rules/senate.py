@@ -1,0 +1,92 @@
+"""The senate track, elections, and the bonus tiles that they award."""
+
+from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
+from evenhand.sim.jit import Record, inlined
+
+# More than any disc's height within a quarter.
+_HEIGHTS = MAX_PLAYERS * (MAX_SENATE + 1)
+_POSITIONS = _HEIGHTS * (MAX_SENATE + 1)
+
+
+@inlined
+def can_advance(rules: Record, player: Record) -> bool:
+    spaces_left: int = rules.senate_top - player.senate
+    return spaces_left > 0
+
+
+@inlined
+def _put_on_top(state: Record, player: Record) -> None:
+    player.height = state.arrivals
+    state.arrivals += 1
+
+
+@inlined
+def advance(state: Record, rules: Record, player: Record) -> None:
+    player.senate += 1
+    player.vp_senate += rules.senate_track[player.senate]
+    _put_on_top(state, player)
+
+
+@inlined
+def votes(rules: Record, player: Record) -> int:
+    count: int = rules.senate_track[player.senate] + player.tile_votes
+    return count
+
+
+@inlined
+def position(player: Record) -> int:
+    """Higher for a further space, then for a higher place in its stack."""
+    place: int = player.senate * _HEIGHTS + player.height
+    return place
+
+
+@inlined
+def _standing(rules: Record, player: Record) -> int:
+    return votes(rules, player) * _POSITIONS + position(player)
+
+
+@inlined
+def hold_election(state: Record, rules: Record) -> None:
+    """Fill in `state.ranking`, the consul first."""
+    for seat in range(rules.players):
+        own, rank = _standing(rules, state.seats[seat]), 0
+        for rival in range(rules.players):
+            rank += _standing(rules, state.seats[rival]) > own
+        state.ranking[rank] = seat
+
+
+@inlined
+def return_discs(state: Record, rules: Record) -> None:
+    state.arrivals = 0
+    for rank in range(rules.players - 1, -1, -1):
+        player = state.seats[state.ranking[rank]]
+        player.senate = 0
+        _put_on_top(state, player)
+
+
+@inlined
+def gain_bonus_tile(rules: Record, player: Record, number: int, is_yellow: bool) -> None:
+    tile = rules.bonus_tiles[number]
+    player.yellow |= int(is_yellow) << number
+    player.grey |= int(not is_yellow) << number
+    kinds = tile.cards
+    while kinds:
+        player.card_bonus[lowest(kinds)] += tile.yellow if is_yellow else tile.grey
+        kinds = without_lowest(kinds)
+
+
+@inlined
+def award_bonus_tiles(state: Record, rules: Record, chosen: int) -> None:
+    others = state.open_bonus & ~(1 << chosen)
+    gain_bonus_tile(rules, state.seats[state.ranking[0]], chosen, True)
+    if others:
+        gain_bonus_tile(rules, state.seats[state.ranking[1]], lowest(others), False)
+    state.open_bonus = 0
+
+
+@inlined
+def open_bonus_tiles(state: Record) -> None:
+    for _ in range(min(OPEN_BONUS_TILES, state.bonus_bag.size)):
+        state.open_bonus |= 1 << draw(state.bonus_bag)

@@ -1,0 +1,87 @@
+"""Loading and scoring the three ships."""
+
+from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.games.trajan.rules.layout import SHIPS, WILD_COMMODITY, Cargo, Phase
+from evenhand.sim.games.trajan.rules.moves import Verb, add_if, detailed, move_of
+from evenhand.sim.games.trajan.rules.seaport import display_card
+from evenhand.sim.jit import Record, inlined
+
+
+@inlined
+def load_size(ship: int) -> int:
+    return 2 if ship == Cargo.PAIRS else 1
+
+
+@inlined
+def load_of(kind: int, wilds: int) -> int:
+    """The move. The kind of a load of wilds alone means nothing."""
+    return detailed(move_of(Verb.LOAD, kind), wilds)
+
+
+@inlined
+def has_cargo(player: Record) -> bool:
+    pieces: int = player.hand_size + player.held[WILD_COMMODITY]
+    return pieces > 0
+
+
+@inlined
+def can_board(player: Record, ship: int) -> bool:
+    """Given that the player has some cargo."""
+    wilds, holds_a_pair = player.held[WILD_COMMODITY], player.hand_size > size_of(player.hand_kinds)
+    return bool(ship != Cargo.PAIRS or holds_a_pair or (wilds > 0 and wilds + player.hand_size > 1))
+
+
+@inlined
+def list_ships(player: Record, moves: Record) -> None:
+    for ship in range(SHIPS):
+        add_if(moves, move_of(Verb.BOARD, ship), can_board(player, ship))
+
+
+@inlined
+def board(state: Record, ship: int) -> None:
+    state.ship, state.loads, state.loaded_kinds = ship, 0, 0
+    state.phase = Phase.LOAD.value
+
+
+@inlined
+def kinds_that_fit(player: Record, ship: int, loaded_kinds: int) -> int:
+    same = ship == Cargo.IDENTICAL and loaded_kinds != 0
+    kinds: int = player.hand_kinds & (loaded_kinds if same else ~loaded_kinds)
+    return kinds
+
+
+@inlined
+def list_loads(state: Record, player: Record, moves: Record) -> None:
+    size, wilds = load_size(state.ship), player.held[WILD_COMMODITY]
+    add_if(moves, Verb.SAIL.value, state.loads > 0)
+    add_if(moves, load_of(0, size), wilds >= size)
+    kinds = kinds_that_fit(player, state.ship, state.loaded_kinds)
+    while kinds:
+        add_if(moves, load_of(lowest(kinds), 0), player.hand[lowest(kinds)] >= size)
+        add_if(moves, load_of(lowest(kinds), 1), size > 1 and wilds > 0)
+        kinds = without_lowest(kinds)
+
+
+@inlined
+def ship_vp(state: Record, rules: Record, ship: int, loads: int) -> int:
+    vp: int = rules.ships[ship].vp[int(has(state.grey_ships, ship)), loads]
+    return vp
+
+
+@inlined
+def sail(state: Record, rules: Record, player: Record) -> None:
+    player.vp_ships += ship_vp(state, rules, state.ship + 0, state.loads)
+    state.grey_ships |= 1 << (state.ship + 0)
+
+
+@inlined
+def load(state: Record, rules: Record, player: Record, kind: int, wilds: int) -> None:
+    player.held[WILD_COMMODITY] -= wilds
+    for _ in range(load_size(state.ship) - wilds):
+        display_card(player, kind)
+        state.loaded_kinds |= 1 << kind
+    state.loads += 1
+    if state.loads < rules.ships[state.ship].capacity:
+        state.phase = Phase.LOAD.value
+    else:
+        sail(state, rules, player)

@@ -1,0 +1,67 @@
+"""A turn's first step: empty a tray, and drop its markers one by one."""
+
+from evenhand.sim.core.bits import lowest
+from evenhand.sim.games.trajan.rules.agenda import plan_action
+from evenhand.sim.games.trajan.rules.layout import TRAYS, Phase
+from evenhand.sim.games.trajan.rules.markers import (
+    COLOUR_COUNT,
+    colour_at,
+    count_of,
+    holds,
+    marker,
+    total,
+    tray_after,
+)
+from evenhand.sim.games.trajan.rules.moves import Verb, add_if, move_of
+from evenhand.sim.games.trajan.rules.tiles import complete_tile
+from evenhand.sim.jit import Record, inlined
+
+
+@inlined
+def start_turn(state: Record, seat: int) -> None:
+    state.seat = seat
+    state.turn += 1
+    state.spent_extra = False
+    state.phase = Phase.TRAY.value
+
+
+@inlined
+def list_trays(player: Record, moves: Record) -> None:
+    for tray in range(TRAYS):
+        add_if(moves, move_of(Verb.EMPTY_TRAY, tray), player.trays[tray] != 0)
+
+
+@inlined
+def list_colours(state: Record, verb: Verb, moves: Record) -> None:
+    for colour in range(COLOUR_COUNT):
+        add_if(moves, move_of(verb, colour), count_of(state.in_hand, colour) > 0)
+
+
+@inlined
+def empty_tray(state: Record, player: Record, tray: int) -> None:
+    state.in_hand, state.tray = player.trays[tray], tray
+    player.trays[tray] = 0
+    state.steps += total(state.in_hand)
+
+
+@inlined
+def drop(state: Record, player: Record, colour: int) -> None:
+    state.tray = tray_after(state.tray + 0)
+    state.in_hand -= marker(colour)
+    player.trays[state.tray] += marker(colour)
+
+
+@inlined
+def sow_on(state: Record, rules: Record, player: Record) -> None:
+    """Ask for the next colour. Once only one is left, drop the rest and reach the target."""
+    colour = colour_at(lowest(state.in_hand))
+    left = count_of(state.in_hand, colour)
+    if state.in_hand != left * marker(colour):
+        state.phase = Phase.SOW.value
+        return
+    for _ in range(left):
+        drop(state, player, colour)
+    target = state.tray
+    plan_action(state, rules.action_of_tray[target])
+    if holds(player.trays[target], rules.tiles[player.slots[target]].markers):
+        complete_tile(state, rules, player, target)

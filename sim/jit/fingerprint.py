@@ -1,0 +1,149 @@
+"""What compiling a function would freeze into its machine code, as plain values to digest.
+
+A value is followed through every attribute that the code names, so a constant counts however it is
+reached: in a module, a subpackage, an enum or a named tuple.
+"""
+
+import inspect
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from enum import Enum, EnumMeta
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+
+from evenhand.sim.base.digests import digest
+from evenhand.sim.jit import IS_INLINED, MADE_FROM
+from evenhand.sim.jit.linking import Generic, Program, names_in, used_globals
+
+LIBRARIES = frozenset({*sys.stdlib_module_names, "numpy", "numba", "llvmlite"})
+
+
+@cache
+def file_digest(path: str) -> str:
+    return digest(Path(path).read_bytes())
+
+
+def _code(code: CodeType, doc: str | None = None) -> object:
+    """Without lines or a docstring, so that words and comments can change."""
+    constants = (each for each in code.co_consts if each is None or each is not doc)
+    return [
+        code.co_code,
+        code.co_exceptiontable,
+        code.co_varnames[: code.co_argcount + code.co_kwonlyargcount],
+        code.co_names,
+        [_code(each) if isinstance(each, CodeType) else _literal(each) for each in constants],
+    ]
+
+
+def _literal(value: object) -> object:
+    return sorted(map(repr, value)) if isinstance(value, set | frozenset) else repr(value)
+
+
+def _is_compilable(value: object) -> bool:
+    try:
+        numba.typeof(value)
+    except (ValueError, numba.NumbaError):
+        return False
+    return True
+
+
+def _package_of(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__.partition(".")[0]
+    return (getattr(value, "__module__", None) or type(value).__module__).partition(".")[0]
+
+
+@dataclass
+class Freezer:
+    # A function's stand-in, or None to describe it like any other value.
+    alias: Callable[[Any], str | None]
+    # Packages whose members are known by name alone.
+    libraries: Collection[str] = LIBRARIES
+    _inside: set[int] = field(default_factory=set)
+
+    def uses(self, function: FunctionType, code: CodeType, names: Collection[str]) -> object:
+        """All that `code` can read but its arguments. `names` are the attributes to follow."""
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+        shared = used_globals(code, function.__globals__)
+        return [
+            [self.value(each, names) for each in (*defaults, *cells)],
+            sorted((name, self.value(each, names)) for name, each in shared),
+        ]
+
+    def value(self, value: Any, names: Collection[str]) -> object:
+        if alias := self.alias(value):
+            return alias
+        if id(value) in self._inside:  # modules can import each other
+            return "itself"
+        self._inside.add(id(value))
+        try:
+            return self._parts(value, names)
+        finally:
+            self._inside.remove(id(value))
+
+    def _parts(self, value: Any, names: Collection[str]) -> object:
+        if isinstance(value, np.ndarray | np.generic):
+            return [value.dtype.descr, value.shape, value.tobytes()]
+        if isinstance(value, Enum):
+            return [value.name, self.value(type(value), names)]
+        if isinstance(value, tuple):
+            return [getattr(value, "_fields", None), [self.value(each, names) for each in value]]
+        if not (callable(value) or isinstance(value, ModuleType)):
+            return _literal(value) if _is_compilable(value) else type(value).__name__
+        if _package_of(value) in self.libraries:
+            return getattr(value, "__name__", repr(value))
+        if hasattr(value, "targetoptions"):  # a function in one of numba's own wrappers
+            return [repr(value.targetoptions), self.value(value.__wrapped__, names)]
+        if hasattr(value, MADE_FROM):
+            made_from = repr(getattr(value, MADE_FROM))
+            return [value.__qualname__, made_from, file_digest(inspect.getfile(value))]
+        if isinstance(value, FunctionType):
+            code = value.__code__
+            return [_code(code, value.__doc__), self.uses(value, code, {*names, *names_in(code)})]
+        return self._members(value, names)
+
+    def _members(self, value: Any, names: Collection[str]) -> object:
+        """Those of a module or a class."""
+        if isinstance(value, EnumMeta):
+            members: Any = value.__members__
+            return sorted((name, repr(member.value)) for name, member in members.items())
+        if hasattr(value, "_fields"):
+            return [value._fields, self.value(tuple(value._field_defaults.values()), names)]
+        found = sorted(name for name in names if hasattr(value, name))
+        return [(name, self.value(getattr(value, name), names)) for name in found]
+
+
+def machine_code_digest(program: Program, roots: list[Generic], apart: frozenset[Generic]) -> str:
+    """It changes whenever the roots' machine code would.
+
+    Of the functions that are compiled `apart`, only the names count.
+    """
+    order = {program.resolve(root): number for number, root in enumerate(roots)}
+    waiting, parts = list(order), []
+
+    def alias(value: Any) -> str | None:
+        if isinstance(value, FunctionType) and value in apart:
+            return value.__qualname__
+        if not program.code_of(own := program.resolve(value), True):
+            return None
+        if own not in order:
+            order[own] = len(order)
+            waiting.append(own)
+        return f"function {order[own]}"
+
+    freezer = Freezer(alias)
+    for function in waiting:
+        code = program.code_of(function, True)
+        assert code, f"{function} is not marked as compiled"
+        is_inlined = getattr(function, IS_INLINED, None)
+        names = program.attributes if is_inlined is None else frozenset()
+        uses = freezer.uses(function, code, {*names, *names_in(code)})
+        parts.append([_code(code, function.__doc__), is_inlined, uses])
+    return digest(parts)

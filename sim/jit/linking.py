@@ -1,0 +1,90 @@
+"""Give one game its own copy of the game-blind code, in which `engine.score` is the game's `score`.
+
+A copy of a function has its own globals, where each function that it calls is a copy too. So the
+same source can be compiled for several games, and also run as it is.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from evenhand.sim.jit import IS_INLINED
+
+Generic = Callable[..., Any]
+
+_PACKAGE = __name__.partition(".")[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A game's functions, by the game-blind ones that they stand for."""
+
+    bindings: Mapping[Generic, Generic]
+    # For a game whose author marks nothing: the code to run in a function's place, compiled or
+    # not. It is None for any function that is not the author's.
+    authored: Callable[[Generic, bool], CodeType | None] = lambda _function, _compiled: None
+    # Every name in the author's code, since one function can hand a module to another.
+    attributes: frozenset[str] = frozenset()
+
+    def code_of(self, value: object, is_compiled: bool) -> CodeType | None:
+        """None for all that needs no copy."""
+        if not isinstance(value, FunctionType):
+            return None
+        return value.__code__ if hasattr(value, IS_INLINED) else self.authored(value, is_compiled)
+
+    def resolve(self, value: Any) -> Any:
+        return self.bindings.get(value, value) if isinstance(value, FunctionType) else value
+
+
+@cache
+def names_in(code: CodeType) -> tuple[str, ...]:
+    """Globals and attributes alike, since telling them apart is slow."""
+    inner = (name for c in code.co_consts if isinstance(c, CodeType) for name in names_in(c))
+    return tuple(dict.fromkeys([*code.co_names, *inner]))
+
+
+def used_globals(code: CodeType, namespace: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    return ((name, namespace[name]) for name in names_in(code) if name in namespace)
+
+
+def _is_ours(value: object, user: FunctionType) -> bool:
+    """Whether it is a module of evenhand's, or of the same game as a function."""
+    tops = _PACKAGE, user.__module__.partition(".")[0]
+    return isinstance(value, ModuleType) and value.__name__.partition(".")[0] in tops
+
+
+@dataclass
+class Linker:
+    """`finish` makes a copy ready to call, given its original. Without it nothing is compiled."""
+
+    program: Program
+    finish: Callable[[FunctionType, FunctionType], Any] | None = None
+    # By the function that each replaces; it can start with functions that were compiled apart.
+    linked: dict[Generic, Any] = field(default_factory=dict)
+
+    def link(self, value: Any) -> Any:
+        if isinstance(value, FunctionType) and value in self.linked:
+            return self.linked[value]
+        own = self.program.resolve(value)
+        if not (code := self.program.code_of(own, self.finish is not None)):
+            return own
+        if own not in self.linked:
+            names = dict(own.__globals__)
+            copy = FunctionType(code, names, own.__name__, own.__defaults__, own.__closure__)
+            self.linked[own] = self.finish(copy, own) if self.finish else copy
+            names |= {
+                name: self._seen_by(own, code, used) for name, used in used_globals(code, names)
+            }
+        return self.linked[own]
+
+    def _seen_by(self, user: FunctionType, code: CodeType, value: Any) -> Any:
+        if not _is_ours(value, user):
+            return self.link(value)
+        module = ModuleType(value.__name__)
+        vars(module).update(vars(value))
+        vars(module).update(
+            {name: self.link(used) for name, used in used_globals(code, vars(value))}
+        )
+        return module

@@ -1,0 +1,51 @@
+"""Plays as they were read, but without anybody's name, so that a report can keep them."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.reading import read_bytes
+from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.record import Account, Play
+
+FILE = "anonymous.plays"
+_MAX_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class _Copy:
+    digest: str
+    account: Account
+
+
+_COPY = TypeAdapter(_Copy)
+
+
+def _digest(subject: Subject, account: Account) -> str:
+    """Which plays count was decided under one game's items and expansions, so it covers those."""
+    basis = subject.game.name, sorted(subject.items), sorted(subject.expansions)
+    text = _COPY.dump_json(_Copy(repr(basis), account), exclude_defaults=True)
+    return hashlib.sha256(text).hexdigest()
+
+
+def _anonymous(play: Play) -> Play:
+    players = tuple(replace(player, name="") for player in play.players)
+    return replace(play, players=players, ids={}, edited="")
+
+
+def anonymous_copy(subject: Subject, account: Account) -> bytes:
+    account = replace(account, plays=[_anonymous(play) for play in account.plays])
+    return _COPY.dump_json(_Copy(_digest(subject, account), account), exclude_defaults=True)
+
+
+def read_copy(subject: Subject, path: Path) -> Account:
+    try:
+        copy = _COPY.validate_json(read_bytes(path, _MAX_BYTES))
+    except ValidationError:
+        raise InputError(f"{path} is damaged; name the logs themselves") from None
+    if copy.digest != _digest(subject, copy.account):
+        raise InputError(f"{path} was edited, or kept for other rules; name the logs themselves")
+    return copy.account

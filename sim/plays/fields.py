@@ -1,0 +1,181 @@
+"""Read what people type into a log: scores, seats, titles and what they were dealt."""
+
+import ast
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from operator import add, mul, neg, pos, sub
+from typing import TypeVar
+
+from simpleeval import InvalidExpression, SimpleEval
+
+from evenhand.sim.base.errors import folded
+from evenhand.sim.game import Game
+from evenhand.sim.plays.record import Aside, Days, Doubt, Play, Player
+from evenhand.sim.plays.seats import LAST, seat_in
+from evenhand.sim.schema.merging import find_name
+from evenhand.sim.tabular.grid import number_in
+from evenhand.sim.tabular.words import FLAGS, is_blank
+
+MAX_SCORE = 10**10
+# Most games' scores stay within this. A larger one is held against the simulation.
+USUAL_SCORES = 999
+MAX_FIELD_CHARACTERS = 200
+
+_WON = "w win won winner t ja wahr ✓ ✔ ✅ ☑ 🏆 * gagné gagnant vinto vincitore"
+_LOST = "l loss lost lose loser f nein falsch ✗ ✘ ❌ ☐ perdu perso"
+RESULTS = (
+    FLAGS
+    | dict.fromkeys(map(folded, _WON.split()), True)
+    | dict.fromkeys(map(folded, _LOST.split()), False)
+)
+
+# BG Stats takes a sum that ends on a sign, as 17+8+ does.
+_SCORE = re.compile(
+    r"'?=?([-+*(). \d]+?)[-+* ]*(?:= ?(-?[\d.]+) ?)?(?:vps?|pv|pts?|points?|punti)?"
+)
+# So that neither a date nor an accountant's (300) passes for a score, and Python is given only
+# arithmetic.
+_NOT_A_SUM = re.compile(r"^(?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\([\d.]+\))$|[\d.)] ?\(|\( ?\)")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?!\d|\1\d)")
+_SIGNS = str.maketrans("−–x×,", "--**.", "$€£¥")
+_SUMS = SimpleEval(
+    {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.UAdd: pos, ast.USub: neg}, names={}
+)
+
+_Value = TypeVar("_Value")
+
+
+@lru_cache(maxsize=4096)
+def score_in(text: str) -> float | None:
+    """A number, or a sum such as `6+2x3-1`. None if blank; ValueError if it is anything else."""
+    if is_blank(text):
+        return None
+    plain = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    if "e" in plain and (number := number_in(plain)) is not None:
+        plain = f"{number:.4f}"
+    plain = _THOUSANDS.sub(lambda found: found[0].replace(found[1], ""), plain)
+    plain = plain.translate(_SIGNS).strip()
+    match = len(plain) <= MAX_FIELD_CHARACTERS and not _NOT_A_SUM.search(plain)
+    if not (parts := match and _SCORE.fullmatch(plain)):
+        raise ValueError("not a score")
+    try:
+        score = round(float(_SUMS.eval(re.sub(r"[\d.]+", lambda n: str(float(n[0])), parts[1]))), 4)
+    except (InvalidExpression, SyntaxError, ValueError):
+        raise ValueError("not a score") from None
+    if abs(score) > MAX_SCORE or (parts[2] and float(parts[2]) != score):
+        raise ValueError("not a score")
+    return score
+
+
+def winners_by_rank(marked: list[bool], ranks: list[int]) -> list[bool]:
+    """A mark beats a rank. Ranks of only 0 or 1 are an app's defaults."""
+    if any(marked) or max(ranks, default=0) <= 1:
+        return marked
+    return [rank == 1 for rank in ranks]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(text[: 10 * MAX_FIELD_CHARACTERS]))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The game whose plays are wanted. The rules in force give its items and its expansions."""
+
+    game: Game
+    items: list[str]
+    expansions: Collection[str] = ()
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        """The longest first, since one can be the start of another."""
+        titles = (self.game.name, self.game.title, *self.game.other_titles)
+        return sorted(("".join(_words(title)) for title in titles), key=len, reverse=True)
+
+    def is_game(self, bgg_id: int, *titles: str) -> bool:
+        """By BoardGameGeek's id where both have one, and otherwise by title."""
+        if bgg_id and self.game.bgg_id:
+            return bgg_id == self.game.bgg_id
+        return any("".join(_words(title)) in self._titles for title in titles)
+
+    def item_in(self, role: str) -> str | None:
+        """The one item that is named, alone or among other words or roles."""
+        role = role[:MAX_FIELD_CHARACTERS]
+        for names in ([role], re.split("[\N{FULLWIDTH SOLIDUS}/]", role), _words(role)):
+            found = {find_name(name, self.items, self.game.aliases) for name in names} - {None}
+            if len(found) == 1:
+                return found.pop()
+        return None
+
+    def expansions_named(self, text: str) -> set[str]:
+        known = self.game.expansions.items()
+        return {
+            name for name, words in known if not set(map(folded, words)).isdisjoint(_words(text))
+        }
+
+    def expansions_of(self, text: str) -> set[str]:
+        """Those named right after the game's title, as on their box."""
+        _, *rests = re.split("|".join(self._titles), "".join(_words(text)))
+        known = self.game.expansions.items()
+        return {n for n, words in known for r in rests if r.startswith((*map(folded, words),))}
+
+
+@dataclass
+class PlayReader:
+    """Gathers the players of one play, and what is odd about them."""
+
+    subject: Subject
+    place: str
+    expansions: set[str] = field(default_factory=set)
+    players: list[Player] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    _scores: list[str] = field(default_factory=list)
+
+    def add(self, name: str, seat: str, role: str, score: str, won: bool) -> None:
+        place = self._read(seat_in, seat, Doubt.SEATS)
+        total = self._read(score_in, score, Doubt.BAD_SCORE)
+        self.players.append(Player(folded(name), place, self._item(role), total, won))
+        self._scores.append(score.strip())
+
+    def play(self, days: Days, ids: Mapping[str, object], marks: list[Aside]) -> Play:
+        """`marks` are the log's own reasons to leave the play out."""
+        typed = {text for text in self._scores if not is_blank(text) and text != "0"}
+        # 41-33-30, with no other score, is the whole result and no subtraction.
+        result = rf"\d+( ?[-–] ?\d+){{{len(self.players) - 1}}}"
+        if len(typed) == 1 < len(self.players) and re.fullmatch(result, typed.pop()):
+            self.players = [replace(player, score=None) for player in self.players]
+            self.doubts.append(Doubt.BAD_SCORE)
+        extra = self.expansions.difference(self.subject.expansions)
+        return Play(
+            self.place,
+            days,
+            tuple(
+                replace(p, seat=len(self.players)) if p.seat == LAST else p for p in self.players
+            ),
+            {giver: str(id) for giver, id in ids.items() if id},
+            aside=next(iter(marks), Aside.EXPANSION if extra else None),
+            doubts=tuple(self.doubts),
+            expansions=tuple(sorted(self.expansions)),
+            has_thousands_mark=any(map(_THOUSANDS.search, self._scores)),
+        )
+
+    def _read(self, parse: Callable[[str], _Value], text: str, doubt: Doubt) -> _Value | None:
+        try:
+            return parse(text)
+        except ValueError:
+            self.doubts.append(doubt)
+            return None
+
+    def _item(self, role: str) -> str | None:
+        game, role = self.subject.game, role[:MAX_FIELD_CHARACTERS]
+        if not game.dealt_is_logged or is_blank(role):
+            return None
+        if item := self.subject.item_in(role):
+            return item
+        if any(find_name(word, game.expansion_items, {}) for word in _words(role)):
+            self.expansions.add("")
+        self.doubts.append(Doubt.UNKNOWN_ITEM)
+        return None

@@ -1,0 +1,63 @@
+"""Account for every logged play: used, or set aside and why."""
+
+from collections import Counter
+from statistics import fmean
+from typing import NamedTuple
+
+import pandas as pd
+
+from evenhand.sim.game import Game
+from evenhand.sim.plays.record import Account, Aside, Doubt, Play
+
+
+class Totals(NamedTuple):
+    plays_read: int
+    plays_used: int
+    scores_used: int
+    mean_score: float | None
+
+
+def totals(account: Account) -> Totals:
+    scores = [score for play in account.used for score in play.scores]
+    mean = fmean(scores) if scores else None
+    return Totals(len(account.plays), len(account.used), len(scores), mean)
+
+
+def ledger_tables(game: Game, account: Account, far_off: set[str]) -> dict[str, pd.DataFrame]:
+    def worded(cause: Aside | Doubt | None) -> str | None:
+        return cause and cause.format(dealt=game.dealt)
+
+    def doubts(play: Play) -> list[Doubt]:
+        own = list(dict.fromkeys(play.doubts))
+        return [*own, Doubt.FAR_SCORE] if play.where in far_off else own
+
+    plays = pd.DataFrame(
+        [
+            (
+                play.file,
+                play.place,
+                play.days[0].isoformat() if len(play.days) == 1 else None,
+                len(play.players),
+                len(play.scores),
+                play.aside is None,
+                worded(play.aside),
+                play.copy_of or None,
+            )
+            for play in account.plays
+        ],
+        columns=["file", "place", "date", "players", "scores", "used", "reason", "copy_of"],
+    )
+    reasons = Counter(worded(play.aside) for play in account.plays if play.aside)
+    read, used = (Counter(play.file for play in some) for some in (account.plays, account.used))
+    return {
+        "plays": plays,
+        "set_aside": pd.DataFrame(reasons.most_common(), columns=["reason", "plays"]),
+        "doubts": pd.DataFrame(
+            [(p.file, p.place, worded(doubt)) for p in account.used for doubt in doubts(p)],
+            columns=["file", "place", "doubt"],
+        ),
+        "files": pd.DataFrame(
+            [(file, kind, read[file], used[file]) for file, kind in enumerate(account.kinds, 1)],
+            columns=["file", "kind", "plays", "used"],
+        ),
+    }

@@ -1,0 +1,298 @@
+"""Bots by name or from a file, for any game.
+
+A game's named bots are the files in its `bots` folder; `random` and `search` come with every game.
+"""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+import tomlkit
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError
+
+from evenhand.sim.base.digests import digest
+from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.files import as_path
+from evenhand.sim.base.inputs import is_input
+from evenhand.sim.base.reading import file_title, read_toml
+from evenhand.sim.game import Game
+from evenhand.sim.jit import Record
+from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.scenarios.networks import Network, Sha256, playable_network, point_to
+from evenhand.sim.schema.merging import find_name
+from evenhand.sim.schema.model import Name, Number, Table, first_problem
+
+STANDARD, EXPERT, SEARCH = "standard", "expert", "search"
+MAX_BUDGET = 100_000
+MAX_WEIGHT = 10_000
+MAX_NETWORKS = 16
+# What `bots learn` calls its file in a folder.
+BOT_IN_FOLDER = "learned.toml"
+
+BotSource: TypeAlias = str | os.PathLike[str]
+
+_Weights = dict[
+    str, Annotated[float, Number, Field(allow_inf_nan=False, ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
+]
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A bot in full. With neither script nor network it plays at random. A budget adds search."""
+
+    name: str
+    about: str = ""
+    script: str | None = None
+    weights: dict[str, float] = field(default_factory=dict)
+    # Weights that differ at a table size, by its number as text.
+    players: dict[str, dict[str, float]] = field(default_factory=dict)
+    slip: float = 0.0
+    budget: int = 0
+    # In runs of release 0.2: its search knows which cards are unseen, even if its seat cannot.
+    peeks: bool = False
+    restrictions: list[str] = field(default_factory=list)
+    # A learned bot has these in place of a script.
+    networks: list[Network] = field(default_factory=list)
+    # Whether a study first lets it learn rules that it has not met.
+    adapts: bool = False
+    # How its search weighs scores. The game gives these, and an edit to the game can move them.
+    scale: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def is_random(self) -> bool:
+        return self.script is None and not self.networks and not self.adapts
+
+    @property
+    def is_untaught(self) -> bool:
+        """It stands for the bot of a game with no script, which a study has yet to teach."""
+        return self.adapts and not self.networks
+
+    def network_at(self, players: int) -> Network:
+        """The first of those that learned nearest to this table size."""
+        return min(self.networks, key=lambda n: min(abs(size - players) for size in n.past.players))
+
+    def is_stale(self, rules: Rules, players: int) -> bool:
+        """Whether it is a learned bot that has not met these rules at this table size."""
+        return bool(self.networks) and not self.network_at(players).past.includes(rules, players)
+
+    def weights_at(self, players: int) -> dict[str, float]:
+        return self.weights | self.players.get(str(players), {})
+
+
+RANDOM = Bot("random", "picks uniformly among the legal moves")
+
+
+def _scale_of(game: Game) -> dict[str, float]:
+    return {name: getattr(game, name) for name in ("close_margin", "reward_per_vp", "horizon")}
+
+
+def in_full(game: Game, bot: Bot) -> Bot:
+    """With all that it would take from the game. A stored bot lacks the weights added since."""
+    declared = game.scripts.get(bot.script or "", {})
+    weights = {name: bot.weights.get(name, each.default) for name, each in declared.items()}
+    players = {
+        size: {name: value for name, value in own.items() if name in declared}
+        for size, own in bot.players.items()
+    }
+    scale = _scale_of(game) | bot.scale if bot.budget else {}
+    peeks = bot.peeks and game.needs_redraw_plan
+    return replace(bot, weights=weights, players=players, scale=scale, peeks=peeks)
+
+
+def bot_digest(game: Game, bot: Bot, players: int) -> str:
+    """What a bot is known by, wherever two must be the same: how it plays at a table size."""
+    full = in_full(game, bot)
+    plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
+    network = bot.network_at(players).sha256 if bot.networks else None
+    text = json.dumps(vars(plays) | {"networks": network, "adapts": bot.is_untaught})
+    return digest(json.dumps(json.loads(text, parse_int=float), sort_keys=True))
+
+
+class _BotFile(Table):
+    game: str | None = None
+    name: Name | None = None
+    about: str = ""
+    base: str | None = None
+    script: str | None = None
+    slip: Annotated[float, Number, Field(ge=0, le=1, allow_inf_nan=False)] | None = None
+    budget: Annotated[int, Number, Field(ge=0, le=MAX_BUDGET)] | None = None
+    restrictions: list[str] = []
+    weights: _Weights = {}
+    players: dict[str, _Weights] = {}
+    # The hash of each. Their files lie beside this one.
+    networks: Annotated[list[Sha256], Field(max_length=MAX_NETWORKS)] = []
+    adapts: bool | None = None
+
+
+def _shipped_files(game: Game) -> dict[str, Path]:
+    return {folded(path.stem): path for path in game.folder.glob("bots/*.toml")}
+
+
+def teaches_itself(game: Game) -> bool:
+    """Whether `standard` has to learn the game."""
+    return not game.scripts and STANDARD not in _shipped_files(game)
+
+
+def _by_script(game: Game, script: str) -> Bot:
+    defaults = {name: weight.default for name, weight in game.scripts[script].items()}
+    return Bot(script, script=script, weights=defaults)
+
+
+def _default(game: Game) -> Bot:
+    if not game.scripts:
+        return Bot(
+            STANDARD, "teaches itself the game, the first time that it is needed", adapts=True
+        )
+    return replace(
+        _by_script(game, *game.scripts), name=STANDARD, about="plays by the game's script"
+    )
+
+
+def bot_names(game: Game) -> list[str]:
+    return [RANDOM.name, *sorted({STANDARD, *_shipped_files(game)}), SEARCH]
+
+
+def load_bot(game: Game, source: BotSource) -> Bot:
+    """A named bot, `search:BUDGET`, `expert:BUDGET`, or a bot file."""
+    text = os.fspath(source).strip()
+    name = folded(text.partition(":")[0])
+    if name not in bot_names(game) and (
+        as_path(text).suffix or as_path(text).name != text or is_input(as_path(text))
+    ):
+        bot = _from_file(game, as_path(text))
+        # Logs must never pass a designer's bot off as one of ours.
+        return replace(bot, name=f"{bot.name}.toml") if folded(bot.name) in bot_names(game) else bot
+    return _named(game, text)
+
+
+@cache
+def _named(game: Game, text: str) -> Bot:
+    name, colon, budget = (part.strip() for part in text.partition(":"))
+    name = folded(name)
+    if name not in bot_names(game) or (colon and name not in (SEARCH, EXPERT)):
+        raise InputError(unknown("bot", text, bot_names(game)))
+    if name == RANDOM.name:
+        return RANDOM
+    if colon:
+        if not (budget.isdecimal() and len(budget) < 10 and 0 < int(budget) <= MAX_BUDGET):
+            raise InputError(f"{quoted(text)}: the budget is 1 to {MAX_BUDGET} rollouts a decision")
+        return replace(_named(game, name), name=f"{name}:{int(budget)}", budget=int(budget))
+    if path := _shipped_files(game).get(name):
+        return replace(_from_file(game, path), name=name)
+    if name == STANDARD:
+        return _default(game)
+    about = "plays each option out many times, redrawing what it cannot see"
+    return replace(_named(game, STANDARD), name=name, about=about, budget=game.search_budget)
+
+
+def _from_file(game: Game, path: Path) -> Bot:
+    contents = read_toml(path)
+    try:
+        file = _BotFile.model_validate(_resolved("key", contents, list(_BotFile.model_fields)))
+        return _on_its_base(game, file, path)
+    except ValidationError as error:
+        raise InputError(": ".join([str(path), *first_problem(error)])) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for typed, value in table.items():
+        name = typed if typed in valid else find_name(typed, valid, {})
+        if name is None:
+            raise InputError(unknown(what, typed, valid))
+        if name in named:
+            raise InputError(f"{what} {name} is given twice")
+        named[name] = value
+    return named
+
+
+def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
+    if file.networks and (file.base or file.script):
+        raise InputError("a bot with networks has no base and no script")
+    if file.networks:
+        return Bot(
+            "", networks=[playable_network(game, path.parent, Network(n)) for n in file.networks]
+        )
+    if file.script is None:
+        is_its_own_base = path == _shipped_files(game).get(STANDARD) and not file.base
+        return _default(game) if is_its_own_base else _named(game, file.base or STANDARD)
+    if file.base is not None:
+        raise InputError("give either base or script, not both")
+    (script,) = _resolved("script", {file.script: None}, list(game.scripts))
+    return _by_script(game, script)
+
+
+def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
+    if file.game is not None and folded(file.game) != game.name:
+        raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
+    base, counts = _base_of(game, file, path), list(map(str, game.player_counts))
+    if base.is_random and (file.weights or file.players or file.budget):
+        raise InputError(f"{base.name} has no weights and no budget")
+    if base.networks and (file.weights or file.players):
+        raise InputError("a learned bot has no weights to set; `bots learn --from` teaches it more")
+    if file.adapts and not base.networks:
+        raise InputError("only a learned bot adapts")
+    weights = _resolved("weight", file.weights, list(base.weights))
+    players = {
+        count: {name: value for name, value in own.items() if name not in weights}
+        for count, own in base.players.items()
+    }
+    for count, own in _resolved("player count", file.players, counts).items():
+        players[count] = players.get(count, {}) | _resolved("weight", own, list(base.weights))
+    added = _resolved("restriction", dict.fromkeys(file.restrictions), list(game.restrictions))
+    return replace(
+        base,
+        name=file.name or file_title(path),
+        about=file.about,
+        weights=base.weights | weights,
+        players=players,
+        slip=base.slip if file.slip is None else file.slip,
+        budget=base.budget if file.budget is None else file.budget,
+        restrictions=sorted({*base.restrictions, *added}),
+        adapts=base.adapts if file.adapts is None else file.adapts,
+    )
+
+
+def distinct(bots: Sequence[Bot]) -> list[Bot]:
+    """Without repeats. Tables and logs know bots by name, so two may not share one."""
+    by_name = {bot.name: bot for bot in bots}
+    for bot in bots:
+        if by_name[bot.name] != bot:
+            raise InputError(f"two different bots are called {bot.name!r}; rename one file")
+    return list(by_name.values())
+
+
+def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
+    """Its file, and any networks. They stand alone, so no later release shifts its weights."""
+    keys = "script", "slip", "budget", "restrictions", "adapts", "networks", "weights", "players"
+    values = vars(bot) | {"networks": [network.sha256 for network in bot.networks]}
+    contents = {"game": game.name, "about": bot.about} | {k: values[k] for k in keys if values[k]}
+    text = "".join(f"# {line}\n" for line in heading.splitlines()) + tomlkit.dumps(contents)
+    networks = {path.with_name(network.file_name): network.data for network in bot.networks}
+    return networks | {path: text.encode(errors="replace")}
+
+
+def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
+    rows = np.zeros(len(bots), game.bot_layout)
+    for row, given in zip(rows, bots, strict=True):
+        bot = in_full(game, given)
+        assert not bot.is_untaught, "a study must prepare its bots"
+        row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
+        for name, value in (_scale_of(game) | bot.scale).items():
+            row[name] = value
+        if bot.networks:
+            point_to(row, bot.network_at(int(packed_rules["players"])).table(game))
+        bits = enumerate(game.restrictions)
+        row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
+        if bot.script is not None:
+            weights = bot.weights_at(int(packed_rules["players"]))
+            game.pack_bot(row, bot.script, weights, packed_rules)
+    return rows

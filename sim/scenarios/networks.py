@@ -1,0 +1,171 @@
+"""A learned network, and its file: a numpy .npz of whole numbers, which runs no code when read.
+
+The file has an array for each of the game's fields, by name, so a game can gain fields and still
+play its older networks.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+
+from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.base.reading import read_bytes
+from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
+from evenhand.sim.core.records import WIDTH
+from evenhand.sim.game import Game
+from evenhand.sim.jit import Record
+from evenhand.sim.rules.ruleset import Rules, game_of
+
+SUFFIX = ".npz"
+MAX_BYTES = 2 * MAX_ROWS * WIDTH * np.dtype(np.int16).itemsize
+_PAST, _OWN, _TABLE = "past", "own", "_table"
+_CACHE_LINE = 64
+_HASH_IN_NAME = 12
+
+Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class Past(BaseModel):
+    """What a network learned on."""
+
+    game: str
+    feature_version: int
+    players: Annotated[list[int], Field(min_length=1)]
+    # Each set of rules, as its changes to the published game.
+    rules: list[dict[str, Any]]
+    games: int
+    edition: int = 0
+
+    def includes(self, rules: Rules, players: int) -> bool:
+        game = game_of(rules)
+        is_current = game.upgraded(self.edition) == game.edition
+        return is_current and players in self.players and rules.at(players).changes() in self.rules
+
+
+def fields_of(game: Game) -> Fields:
+    if game.fields is None:
+        raise InputError(f"{game.title} lists no features, so no bot can learn it")
+    return game.fields
+
+
+def empty_table(game: Game, kind: Any = np.int16) -> NDArray[Any]:
+    """A zero for each weight. Rows start on cache lines, which makes them quicker to add."""
+    rows, size = fields_of(game).rows, np.dtype(kind).itemsize
+    room = np.zeros(rows * WIDTH + _CACHE_LINE // size, kind)
+    start = -room.ctypes.data % _CACHE_LINE // size
+    return room[start : start + rows * WIDTH].reshape(rows, WIDTH)
+
+
+def point_to(bot: Record, table: NDArray[np.int16]) -> None:
+    """Give a packed bot its weights. They must outlive its games."""
+    bot["network"], bot["network_rows"] = table.ctypes.data, len(table)
+
+
+def _parts(game: Game, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Views of a table, a field each."""
+    return {_OWN: table[: len(OwnRow)]} | {
+        name: table[first : first + own.rows].reshape(*own.shape, WIDTH)
+        for name, (first, own) in fields_of(game).declared.items()
+    }
+
+
+def _arrays_in(data: bytes) -> Any:
+    arrays = np.load(io.BytesIO(data), allow_pickle=False)
+    if sum(part.file_size for part in arrays.zip.infolist()) > MAX_BYTES:
+        raise ValueError("too large")
+    return arrays
+
+
+@dataclass(frozen=True)
+class Network:
+    """It is known by a hash of its arrays, since a zip's own bytes differ from system to system.
+
+    A run's settings hold only that hash, with the file beside them.
+    """
+
+    sha256: Sha256
+    data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
+
+    @classmethod
+    def of(cls, game: Game, table: NDArray[np.int16], past: Past) -> "Network":
+        file, about = io.BytesIO(), np.frombuffer(past.model_dump_json().encode(), np.uint8)
+        arrays: dict[str, Any] = {_PAST: about} | _parts(game, table)
+        np.savez_compressed(file, **arrays)
+        return cls.in_bytes(file.getvalue())
+
+    @classmethod
+    def in_bytes(cls, data: bytes) -> "Network":
+        arrays, hashed = _arrays_in(data), hashlib.sha256()
+        for name in sorted(arrays):
+            array = arrays[name]
+            hashed.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
+        return cls(hashed.hexdigest(), data)
+
+    @property
+    def file_name(self) -> str:
+        return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
+
+    @cached_property
+    def past(self) -> Past:
+        return Past.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
+
+    def table(self, game: Game) -> NDArray[np.int16]:
+        """The same array for every thread, since compiled code holds only its address."""
+        if _TABLE not in vars(self):
+            vars(self).setdefault(_TABLE, self._read_table(game))
+        table: NDArray[np.int16] = vars(self)[_TABLE]
+        return table
+
+    def _read_table(self, game: Game) -> NDArray[np.int16]:
+        stored, table = _arrays_in(self.data), empty_table(game)
+        parts = _parts(game, table)
+        for name in set(stored) - {_PAST}:
+            if stored[name].shape != parts[name].shape:
+                raise ValueError(name)
+            np.copyto(parts[name], stored[name], casting="equiv")
+        return table
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"sha256": self.sha256, "data": self.data}
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # whatever its bytes make zipfile, zlib or numpy raise
+        raise InputError(f"{path} is damaged, or not a network that this release reads") from None
+
+
+def read_network(folder: Path, named: Network) -> Network:
+    """The network whose hash is given, from its file in `folder`."""
+    path = folder / named.file_name
+    data = read_bytes(path, MAX_BYTES)
+    with _reading(path):
+        network = Network.in_bytes(data)
+        assert network.past
+    # Files from 0.2 are named by the hash of their bytes.
+    if named.sha256 not in (network.sha256, hashlib.sha256(data).hexdigest()):
+        raise InputError(f"{path} is damaged: it is not the network that was saved")
+    return network
+
+
+def playable_network(game: Game, folder: Path, named: Network) -> Network:
+    """As `read_network`, with any fault that would stop play found now."""
+    path, network = folder / named.file_name, read_network(folder, named)
+    if network.past.game != game.name:
+        raise InputError(f"{path} is a network for {quoted(network.past.game)}, not {game.name!r}")
+    if network.past.feature_version != fields_of(game).version:
+        raise InputError(f"{path} learned other features than the game has now; learn it again")
+    with _reading(path):
+        network.table(game)
+    return network

@@ -1,0 +1,196 @@
+"""All that decides how a numbered game is played: rules, table, bots, deal and seed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.base.digests import digest
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.names import counted, plain
+from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, match_layout
+from evenhand.sim.game import Game
+from evenhand.sim.jit import Record, blank
+from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
+from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct, pack_bots
+
+MAX_GAMES = 10**11
+MAX_SEED = 2**64 - 1
+
+
+class Fixed(NamedTuple):
+    """An item that is at every table: in a given seat (from 1), or else in a random one."""
+
+    item: str
+    seat: int | None = None
+
+
+class Packed(NamedTuple):
+    """The leading arguments of every entry point, which gets each record as an array of one."""
+
+    match: Record
+    rules: Record
+    bots: NDArray[Any]
+    batch: Record
+
+
+def check_players(game: Game, players: int) -> None:
+    counts = game.player_counts
+    if players not in counts:
+        closest = min(max(players, counts[0]), counts[-1])
+        span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        raise InputError(
+            f"{game.title} takes {span} players, not {players}; the nearest is {closest}"
+        )
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Small and picklable, so that any process can play any range of its games."""
+
+    # Their `model`, like the baseline's, becomes that of this table size.
+    rules: Rules
+    players: int
+    # One for all seats, or one for each; they are seated at random.
+    bots: Sequence[Bot]
+    seed: int
+    deal: Sequence[Fixed] = ()
+    # Rules whose games these are to follow as closely as possible.
+    baseline: Rules | None = None
+    # Items that are otherwise picked, which a seat has from the start.
+    gifts: Sequence[Fixed] = ()
+
+    def __post_init__(self) -> None:
+        game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
+        object.__setattr__(self, "rules", self.rules.for_table(self.players))
+        if self.baseline:
+            object.__setattr__(self, "baseline", self.baseline.for_table(self.players))
+        if len(self.bots) not in (1, self.players):
+            raise InputError(
+                f"{len(self.bots)} bots for {table}: name one for all, or one for each"
+            )
+        if (pieces := game.most_seats(self.rules.model)) < self.players and game.dealt:
+            raise InputError(f"the rules have {counted(pieces, noun)}, too few for {table}")
+        if pieces > MAX_DEALT:
+            raise InputError(f"the rules have {counted(pieces, noun)}; the limit is {MAX_DEALT}")
+        if len(self.deal) > self.players:
+            raise InputError(f"--deal fixes {counted(len(self.deal), noun)} for {table}")
+        for item, wanted in Counter(fixed.item for fixed in self.deal).items():
+            if not (have := self.dealt_supply[item]):
+                raise InputError(f"--deal: these rules have no {noun} {item!r}")
+            if wanted > have:
+                often = "twice" if have == 1 else f"{wanted} times, but has {have} copies"
+                raise InputError(f"--deal: {noun} {item} is named {often}")
+        for _, seat in (*self.deal, *self.gifts):
+            if seat is not None and not 1 <= seat <= self.players:
+                raise InputError(f"--deal: there is no seat {seat} with {table}")
+        self._check_gifts()
+        distinct(self.bots)
+
+    def _check_gifts(self) -> None:
+        if len(self.gifts) > MAX_GIFTS:
+            raise InputError(f"--deal can give at most {counted(MAX_GIFTS, self.game.picked)}")
+        for item, wanted in Counter(gift.item for gift in self.gifts).items():
+            if wanted > (have := self.game.copies(self.rules.model).get(item, 0)):
+                what = f"{plain(self.game.picked)} {item!r}"
+                raise InputError(f"--deal gives {wanted} of the {what}, but the rules have {have}")
+
+    @property
+    def game(self) -> Game:
+        return game_of(self.rules)
+
+    @property
+    def dealt_items(self) -> list[str]:
+        return self.game.dealt_items(self.rules.model)
+
+    @property
+    def dealt_supply(self) -> Counter[str]:
+        """The copies of each item that can be dealt. None has 0."""
+        return +Counter(self.game.dealt_copies(self.rules.model))
+
+    @property
+    def picked_items(self) -> list[str]:
+        return self.game.picked_items(self.rules.model)
+
+    @property
+    def supply(self) -> Counter[str]:
+        """The copies of each item that can be picked or granted. None has 0."""
+        return Counter(self.game.copies(self.rules.model)) - Counter(g.item for g in self.gifts)
+
+    @property
+    def bot_names(self) -> list[str]:
+        """Without repeats, in the order that log rows number them."""
+        return list(dict.fromkeys(bot.name for bot in self.bots))
+
+    @property
+    def bots_label(self) -> str:
+        names = self.bot_names
+        return names[0] if len(names) == 1 else ",".join(bot.name for bot in self.bots)
+
+    @property
+    def bots_digest(self) -> str:
+        """Equal for tables whose bots play alike, whatever their names and order."""
+        digests = sorted(bot_digest(self.game, bot, self.players) for bot in self.bots)
+        return digest(digests * (self.players // len(digests)))
+
+    def on_fresh_seed(self, purpose: int) -> "Scenario":
+        """The same table, playing games unrelated to its own and to any other purpose's."""
+        (seed,) = np.random.SeedSequence([self.seed, purpose]).generate_state(1, np.uint64)
+        return replace(self, seed=int(seed))
+
+    def changed(self, changes: Mapping[str, Any]) -> "Scenario":
+        """Paired with this one, under changes that no change by table size overrides."""
+        rules = change_rules(self.rules.at(self.players), set=changes)
+        return replace(self, rules=rules, baseline=self.rules)
+
+    def pack_rules(self) -> Record:
+        baseline = self.baseline.model if self.baseline else None
+        return self.game.pack_rules(self.rules.model, self.players, baseline)
+
+    @cached_property
+    def _packed(self) -> tuple[Record, NDArray[Any]]:
+        """The rules and bots, which the engine only reads, so that all chunks can share them."""
+        check_players(self.game, self.players)  # a stored run's size may since have been dropped
+        rules = self.pack_rules()
+        if self.game.needs_redraw_plan and any(bot.budget for bot in self.bots):
+            self.game.plan_redraws(self.rules.model, rules, any(bot.peeks for bot in self.bots))
+        return rules, pack_bots(self.game, distinct(self.bots), rules)
+
+    @cached_property
+    def redrawing_rules(self) -> Record:
+        """Packed rules under which the engine can redraw, whether or not a bot here searches."""
+        rules = self.pack_rules()
+        if self.game.needs_redraw_plan:
+            self.game.plan_redraws(self.rules.model, rules)
+        return rules
+
+    def __getstate__(self) -> dict[str, Any]:
+        packed = "_packed", "redrawing_rules"
+        return {name: value for name, value in vars(self).items() if name not in packed}
+
+    def pack(self, games: range, own: tuple[Record, NDArray[Any]] | None = None) -> Packed:
+        """Fresh working space for these games. `own` is other packed rules and bots to play."""
+        game, (rules, bots) = self.game, own or self._packed
+        match = blank(match_layout(game.state_layout, game.moves_layout))
+        return Packed(match, rules, bots, self._batch(games))
+
+    def _batch(self, games: range) -> Record:
+        batch, items = blank(BATCH), self.dealt_items
+        batch["seed"], batch["first"], batch["count"] = self.seed, games.start, len(games)
+        pieces: list[str | None] = [*self.dealt_supply.elements()]
+        batch["pieces"], batch["fixed"] = len(pieces), len(self.deal)
+        batch["item_of"][: len(pieces)] = [items.index(str(item)) for item in pieces]
+        for index, (item, seat) in enumerate(self.deal):
+            batch["fixed_piece"][index] = piece = pieces.index(item)
+            pieces[piece] = None
+            batch["fixed_seat"][index] = ANY_SEAT if seat is None else seat - 1
+        batch["gifts"] = len(self.gifts)
+        for index, (item, seat) in enumerate(self.gifts):
+            batch["gift_item"][index] = self.picked_items.index(item)
+            batch["gift_seat"][index] = ANY_SEAT if seat is None else seat - 1
+        batch["lineup"][: len(self.bots)] = [self.bot_names.index(bot.name) for bot in self.bots]
+        return batch

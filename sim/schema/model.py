@@ -1,0 +1,120 @@
+"""Building blocks for a game's rules schema, and plain words for what fails to validate."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from evenhand.sim.base.errors import folded, quoted, unknown
+from evenhand.sim.schema.keys import dotted as dotted
+
+MAX_NAME = 60
+MAX_VP = 1000
+# In an author's game: by a table's key, its names, if not in the order of components.toml.
+ORDER = "entry_order"
+
+
+class Table(BaseModel):
+    """A table of a rules file."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+@dataclass(frozen=True)
+class KeysFrom:
+    """Marks a name, or a dict's keys, as entries of a top-level table, as a deck's are cards."""
+
+    table: str
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """Marks a dict whose keys are the numbers of a range, as text."""
+
+    numbers: range
+
+
+class RuleError(ValueError):
+    """Raised by a validator that knows which key, below its own table, is at fault."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {quoted(value)}")
+    return value
+
+
+def _checked_name(name: str) -> str:
+    if not folded(name) or len(name) > MAX_NAME or not name.isprintable():
+        raise ValueError(f"a name must be 1 to {MAX_NAME} printable characters")
+    return name
+
+
+Number = BeforeValidator(_not_a_flag)
+AnyCase = BeforeValidator(lambda value: folded(value) if isinstance(value, str) else value)
+Name = Annotated[str, AfterValidator(_checked_name)]
+Vp = Annotated[int, Number, Field(ge=-MAX_VP, le=MAX_VP)]
+
+
+class Seat(Table):
+    vp: Vp = 0
+
+
+def reorder(table: dict[str, Any], names: Iterable[str]) -> None:
+    """In place, so that the same rules play the same games however their file is arranged."""
+    table.update({name: table.pop(name) for name in list(names)})
+
+
+def fill_seats(seats: dict[str, Any], numbers: range, kind: type[Seat] = Seat) -> None:
+    seats.update({str(seat): seats.pop(str(seat), kind()) for seat in numbers})
+
+
+def require_each(table: dict[str, Any], numbers: range, key: str) -> None:
+    for number in numbers:
+        if str(number) not in table:
+            raise RuleError(f"{key}.{number}", "is missing")
+
+
+def first_problem(error: ValidationError) -> tuple[str, str]:
+    """The key at fault, and what is wrong with it."""
+    problem = error.errors()[0]
+    key = dotted(part for part in problem["loc"] if isinstance(part, str) and part != "[key]")
+    kind, context, given = problem["type"], problem.get("ctx", {}), quoted(problem["input"])
+    if kind == "value_error":
+        cause = context["error"]
+        below = cause.key if isinstance(cause, RuleError) else ""
+        return ".".join(filter(None, [key, below])), str(cause)
+    if isinstance(problem["input"], float) and not math.isfinite(problem["input"]):
+        return key, f"must be a finite number, not {given}"
+    if kind == "literal_error":
+        options = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        return key, unknown(
+            "value", text if isinstance(text := problem["input"], str) else given, options
+        )
+    wording = {
+        "missing": "is missing",
+        "greater_than_equal": f"must be at least {context.get('ge')}, not {given}",
+        "less_than_equal": f"must be at most {context.get('le')}, not {given}",
+        "too_long": f"can have at most {context.get('max_length')} entries",
+        "too_short": f"needs at least {context.get('min_length')} entry",
+        "finite_number": f"must be a finite number, not {given}",
+        "int": f"must be a whole number, not {given}",
+        "float": f"must be a number, not {given}",
+        "bool": f"must be true or false, not {given}",
+        "list": f"must be a list in square brackets, not {given}",
+        "string": f"must be text, not {given}",
+    }
+    return key, wording.get(kind) or wording.get(kind.split("_")[0]) or problem["msg"]
