@@ -40,7 +40,7 @@ def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=12_000)
-    parser.add_argument("--plot", type=Path, default=Path("docs/calibration.svg"))
+    parser.add_argument("--plot", type=Path, default=Path("docs/reference/calibration.svg"))
     given, series = parser.parse_args(), {}
     for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
         for players in sorted({game.player_counts[0], game.usual_players, game.player_counts[-1]}):

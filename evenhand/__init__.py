@@ -1,7 +1,7 @@
 """Board game balance from millions of simulated games.
 
-The names in __init__.pyi are the public API, described in docs/python.md. Everything else,
-including `evenhand.sim`, `.analysis` and `.reports`, is internal.
+The names in __init__.pyi are the public API, described in docs/reference/python.md. Everything
+else, including `evenhand.sim`, `.analysis` and `.reports`, is internal.
 """
 
 from pathlib import Path as _Path

@@ -1,4 +1,4 @@
-"""All that a game needs, and all of it stable. docs/adding-a-game.md is the guide."""
+"""All that a game needs, and all of it stable. docs/reference/authoring.md describes it."""
 
 from evenhand.sim.authoring.fields import (
     NONE,

@@ -26,7 +26,7 @@ MAX_LONGEST_GAME = 1_000_000
 
 
 class Game(Secrecy):
-    """Derive one class from this, in game.py. docs/adding-a-game.md describes each attribute."""
+    """Derive one class from this, in game.py. docs/reference/authoring.md has each attribute."""
 
     def move_name(self, rules: Any, move: int) -> str:
         """A move in words. By default its name in `moves`."""

@@ -34,7 +34,7 @@ def read_bgg(subject: Subject, path: Path, text: str) -> Log:
     if "<plays" not in text or "<!doctype" in text.lower():
         causes = (cause for words, cause in _REPLIES.items() if re.search(words, text, re.I))
         cause = next(causes, "not a BoardGameGeek plays page: it has no <plays> element")
-        raise InputError(f"{path}: {cause} (see docs/plays.md)")
+        raise InputError(f"{path}: {cause} (see docs/reference/real-plays.md)")
     logged: list[Element] = []
     pages, first, ours = [], 0, 0
     for element in _elements(path, text):

@@ -1,4 +1,4 @@
-"""The log format: three tables for each chunk of games. docs/logs.md describes the columns."""
+"""The log format: three tables for each chunk of games. docs/reference/logs.md has the columns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

@@ -122,7 +122,7 @@ def test_every_command_on_a_page_runs(page):
 
 @pytest.mark.parametrize("name", ["python.md", "logs.md"])
 def test_the_python_on_a_page_runs(name):
-    page = ROOT / "docs" / name
+    page = ROOT / "docs/reference" / name
     provide(["my-run"], page)
     code = "\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
     fewer = code.replace('"100k"', str(GAMES)).replace("_000", "")

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # They set up a machine, or fetch from a website. .ci/run itself runs the first.
 OTHER_PROGRAMS = ("make", "source", "pip", "dask", "curl")
 _SHOWN = re.compile(r"```sh\n(?P<block>.*?)```|`(?P<span>evenhand [^`]+)`", re.S)

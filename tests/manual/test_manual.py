@@ -20,7 +20,9 @@ def text_of(page):
 def test_the_tutorial_can_be_followed_with_fewer_games(command, no_pages):
     shutil.copytree(ROOT / "examples", "examples")
     said = []
-    for line in re.findall(r"(?m)^evenhand (.*)", text_of("docs/tutorial.md").replace("\\\n", "")):
+    for line in re.findall(
+        r"(?m)^evenhand (.*)", text_of("docs/guides/tutorial.md").replace("\\\n", "")
+    ):
         words = shlex.split(line)
         status, out, err = command("", *words, *["--games", 400] * (words[0] != "rules"))
         assert status == 0, err
@@ -44,7 +46,7 @@ def test_the_worked_example_is_what_the_code_gives():
         assert (
             f"| {row.games:,} | {0.21 * row.games:,.0f} | {row.low:.1%} to {row.high:.1%} | "
             f"{row.simultaneous_low:.1%} to {row.simultaneous_high:.1%} | {row.verdict} |"
-        ) in text_of("docs/methods.md")
+        ) in text_of("docs/reference/methods.md")
 
 
 def anchors_of(page):
@@ -61,7 +63,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_guide_to_adding_a_game_quotes_real_games_and_names_the_whole_api():
-    guide = text_of("docs/adding-a-game.md")
+    guide = text_of("docs/guides/adding-a-game.md")
     games = text_of("examples/games/pig/game.py") + text_of("sim/games/trawl/game.py")
     quotes = re.findall(r"```python\n(.*?)```", guide, re.S)
     assert quotes and all(quote in games for quote in quotes)

@@ -1,4 +1,4 @@
-"""Random but valid abilities and medals, written from docs/abilities.md alone."""
+"""Random but valid abilities and medals, written from docs/reference/abilities.md alone."""
 
 import copy
 

@@ -5,7 +5,8 @@ or blind from the centre. Grey and gold cards build the stages of their wonder, 
 progress tokens, blue cards score, and red cards arm them for battles with their neighbours.
 Building and trading are compulsory. The game ends with the turn that finishes a wonder.
 
-docs/architects.md lists every ruling, and docs/abilities.md those of abilities and medals.
+docs/reference/architects.md lists every ruling, and abilities.md beside it those of abilities
+and medals.
 
     components.toml, with/, schema     the rules as data, and how they are checked
     language, shorthand                abilities, and the published keys that stand for some

@@ -5,7 +5,7 @@ gives the action, and completes the Trajan tile beside it if it holds that tile'
 marker sown is a step of time; laps reveal the people's demands, and each quarter ends with those
 demands and an election. The game ends with the fourth quarter.
 
-docs/trajan.md lists every ruling, and how sure each is.
+docs/reference/trajan.md lists every ruling, and how sure each is.
 
     components.toml, schema, packing    the rules as data, checked, and as the engine's record
     layout, moves, markers, bags        records and encodings

@@ -21,7 +21,9 @@ STYLES = {
     "builder": "vp_construction",
 }
 
-HOARDS = pytest.mark.xfail(raises=AssertionError, reason="a known weakness, stated in docs/bots.md")
+HOARDS = pytest.mark.xfail(
+    raises=AssertionError, reason="a weakness stated in docs/reference/bots.md"
+)
 
 
 def seats_of(bots, players, games, **options):

@@ -1,4 +1,4 @@
-"""A small card game, to be replaced by yours. The guide is docs/adding-a-game.md.
+"""A small card game, to be replaced by yours. The guide is docs/guides/adding-a-game.md.
 
 Everybody holds a few numbered cards. Each round a die sets a prize, and each player in turn plays a
 card. The highest takes the prize, and leads the next round. The most points wins.

@@ -1,6 +1,6 @@
 """The shape of an ability in a rules file, and which abilities mean something.
 
-docs/abilities.md defines the language.
+docs/reference/abilities.md defines the language.
 """
 
 from collections.abc import Collection, Iterable
