@@ -124,18 +124,18 @@ def _margins(table: pd.DataFrame) -> "pd.Series[float]":
     return (table["high"] - table["estimate"]).fillna(table["estimate"] - table["low"])
 
 
-def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
-    size = screened["estimate"].abs()
-    errors = size * z_for() / _margins(screened)
-    return screened.index[(errors > _SUSPECT) & (size > _LEAST_STEPS * step)]
+def suspects(validated: pd.DataFrame, step: int) -> pd.Index:
+    size = validated["estimate"].abs()
+    errors = size * z_for() / _margins(validated)
+    return validated.index[(errors > _SUSPECT) & (size > _LEAST_STEPS * step)]
 
 
-def with_confirmed(screened: pd.DataFrame, fresh: pd.DataFrame, step: int) -> pd.DataFrame:
+def with_confirmed(validated: pd.DataFrame, fresh: pd.DataFrame, step: int) -> pd.DataFrame:
     """The suspects' figures are replaced by fresh ones, and only those can be clear."""
-    chosen = suspects(screened, step)
+    chosen = suspects(validated, step)
     fresh = fresh[fresh.index.isin(chosen)]
     margin = _margins(fresh) * z_for(len(chosen)) / z_for()
     clear = fresh["estimate"].abs() > np.maximum(margin, _LEAST_STEPS * step)
-    rest = screened.drop(chosen).assign(confirmed=False, clear=False)
+    rest = validated.drop(chosen).assign(confirmed=False, clear=False)
     table = pd.concat([rest, fresh.assign(confirmed=True, clear=clear)]) if len(fresh) else rest
-    return table.loc[screened.index.intersection(table.index, sort=False)]
+    return table.loc[validated.index.intersection(table.index, sort=False)]

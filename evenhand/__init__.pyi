@@ -1,8 +1,5 @@
 from . import authoring as authoring
 from . import bots as bots
-from .sim.base.errors import InputError as InputError
-from .sim.rules.ruleset import load_rules as load_rules
-from .sim.runs.folder import open_run as open_run
 from .commands.balance.command import balance as balance
 from .commands.check.command import check as check
 from .commands.compare.command import compare as compare
@@ -17,5 +14,8 @@ from .commands.simulate import simulate as simulate
 from .commands.tune import tune as tune
 from .commands.whatif.command import whatif as whatif
 from .commands.worth.command import worth as worth
+from .sim.base.errors import InputError as InputError
+from .sim.rules.ruleset import load_rules as load_rules
+from .sim.runs.folder import open_run as open_run
 
 __version__: str

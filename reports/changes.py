@@ -88,7 +88,7 @@ def value_in(rules: Rules, key: str) -> Any:
 def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
     """Each change from `baseline` or the published rules, with what a new component does."""
     game = game_of(rules)
-    names, changes = ([], rules.changes(baseline)) if baseline else rules.in_brief()
+    names, changes = ([], rules.changes(baseline)) if baseline else rules.shortest_form()
     old = baseline or load_rules(game, with_=names)
     said = [f"with {label(name)}" for name in names]
     for key, value in changes.items():
@@ -116,7 +116,7 @@ def changes_text(game: Game, changes: Changes, most: int = 8) -> str:
 
 def rules_text(rules: Rules, most: int) -> str:
     """How they differ from the published rules, if they do."""
-    names, changes = rules.in_brief()
+    names, changes = rules.shortest_form()
     own = changes_text(game_of(rules), changes, most)
     return ", ".join(filter(None, [*(f"with {label(name)}" for name in names), own]))
 
@@ -132,7 +132,7 @@ def _meaning(rules: Rules, key: str, value: Any) -> str:
 def changes_tables(title: str, rules: Rules, baseline: Rules | None = None) -> list[TextTable]:
     """Each change from `baseline` or the published rules, and what its component then does."""
     game = game_of(rules)
-    names, changes = ([], rules.changes(baseline)) if baseline else rules.in_brief()
+    names, changes = ([], rules.changes(baseline)) if baseline else rules.shortest_form()
     rows = [[f"With {label(name)}", about_sets(game)[name]] for name in names]
     rows += [[change_text(game, *each), _meaning(rules, *each)] for each in changes.items()]
     header = ["Change", "What it then does"][: 2 if any(row[1] for row in rows) else 1]

@@ -25,8 +25,8 @@ from evenhand.reports.setting import Setting
 from evenhand.reports.words import percent
 from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import Game
-from evenhand.sim.plays.ledger import Totals
-from evenhand.sim.plays.record import Aside
+from evenhand.sim.plays.model import SetAside
+from evenhand.sim.plays.summary import Totals
 
 Rows = list[list[str | Cell]]
 
@@ -181,7 +181,7 @@ def _ledger_section(tables: AnyTables) -> Section:
         [f"File {row.file}", row.kind, f"{row.plays:,}", f"{row.used:,}"]
         for row in records(tables["files"])
     ]
-    plays = tables["plays"][tables["plays"]["reason"] != Aside.OTHER_GAME].fillna("")
+    plays = tables["plays"][tables["plays"]["reason"] != SetAside.OTHER_GAME].fillna("")
     rows: Rows = [
         [
             f"File {row.file}, {row.place}",

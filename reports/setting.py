@@ -74,7 +74,7 @@ def taught_notices(scenario: Scenario) -> list[str]:
     game = scenario.game
     return [
         f"{game.title} has no script, so its bot ({STANDARD}) taught itself, in "
-        f"{counted(bot.network_at(scenario.players).past.games, 'game')}. It is kept until the "
+        f"{counted(bot.network_at(scenario.players).history.games, 'game')}. It is kept until the "
         "game changes."
         for bot in scenario.bots[:1]
         if bot.name == STANDARD and bot.networks and teaches_itself(game)
@@ -83,7 +83,7 @@ def taught_notices(scenario: Scenario) -> list[str]:
 
 def unlearned(scenarios: Sequence[Scenario], what: str) -> list[str]:
     """For a study that plays other rules than its baseline's."""
-    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untaught)
+    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untrained)
     return [f"{name} has not adapted to {what}." for name in names]
 
 

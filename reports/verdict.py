@@ -124,7 +124,9 @@ def _the_rest(setting: Setting, tables: AnyTables, kind: Kind) -> str:
             )
 
 
-def sentences(setting: Setting, tables: AnyTables, in_full: Callable[[Pattern], str]) -> list[str]:
+def sentences(
+    setting: Setting, tables: AnyTables, with_defaults: Callable[[Pattern], str]
+) -> list[str]:
     # The first problem of each sort is given in full, so that no sort can crowd out another.
     found, firsts = answer(tables).seated, dict[object, Pattern]()
     for problem in found:
@@ -135,7 +137,7 @@ def sentences(setting: Setting, tables: AnyTables, in_full: Callable[[Pattern], 
         for verdict in OFF
         if (own := [problem for problem in rest if problem.verdict == verdict])
     ]
-    said = list(map(in_full, firsts.values()))
+    said = list(map(with_defaults, firsts.values()))
     said += [" ".join(also), *(_the_rest(setting, tables, kind) for kind in seated(tables))]
     return list(filter(None, said))
 

@@ -19,7 +19,7 @@ from evenhand.analysis.intervals import CONFIDENCE, wilson, z_for
 from evenhand.analysis.nouns import Kind
 from evenhand.analysis.plays.matched_tables import SCORE, WIN_SHARE, Outcomes, in_chair_order
 from evenhand.sim.game import Game
-from evenhand.sim.plays.record import Play
+from evenhand.sim.plays.model import Play
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.plays.record import Play, Player
+from evenhand.sim.plays.model import Play, Player
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenarios.scenario import Fixed, Scenario
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.plays.fields import USUAL_SCORES
-from evenhand.sim.plays.record import SPREADSHEET, Account, Doubt, Play
-from evenhand.sim.plays.screening import with_winner
+from evenhand.sim.plays.model import SPREADSHEET, Doubt, LoadedPlays, Play
+from evenhand.sim.plays.validation import with_winner
 
 # A score that is this many times any other is a slip, such as a year or a lost decimal point.
 _OUTSIZE = 10
@@ -20,7 +20,7 @@ _TELLING_PLAYS = 2
 _MOSTLY, _OFTEN = 0.75, 0.1
 
 
-def on_scale(account: Account, simulated: NDArray[Any]) -> Account:
+def on_scale(account: LoadedPlays, simulated: NDArray[Any]) -> LoadedPlays:
     """A file at a time, since each may count in its own way."""
     changed: dict[str, Play] = {}
     notices = list(account.notices)

@@ -22,10 +22,10 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
 from evenhand.sim.game.registry import GameSource
 from evenhand.sim.plays import anonymous
-from evenhand.sim.plays.fields import Subject
-from evenhand.sim.plays.ledger import ledger_tables, totals
+from evenhand.sim.plays.fields import TargetGame
+from evenhand.sim.plays.model import Play
 from evenhand.sim.plays.reading import read_plays
-from evenhand.sim.plays.record import Play
+from evenhand.sim.plays.summary import summary_tables, totals
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.scenario import Scenario
@@ -76,7 +76,7 @@ def plays(
     """
     with Study("plays", locals()) as study:
         found, items = study.game, study.game.dealt_items(study.rules.model)
-        subject = Subject(found, items, found.expansions_in(study.rules.model))
+        subject = TargetGame(found, items, found.expansions_in(study.rules.model))
         paths = [as_path(file) for file in collapse(files)]
         # The logs hold names, and so may their paths.
         with study.forgetting_files():
@@ -99,7 +99,7 @@ def plays(
             played = _simulate(study.bench, bases, account.used, each, comparison)
             copy = study.keep_input(anonymous.FILE, nameless)
             setting = Setting(bases, played, command=study.reproduction(copy))
-        tables = comparison.tables() | ledger_tables(found, account, comparison.far_off)
+        tables = comparison.tables() | summary_tables(found, account, comparison.far_off)
         counts, notices = totals(account), study.rules.notices + account.notices
         document = plays_report.document(found, setting, counts, tables, notices)
         return study.finish(tables, document, kind=PlaysResult, **counts._asdict())

@@ -19,7 +19,7 @@ from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.game.registry import GameSource, folder_of
-from evenhand.sim.runs.earlier_drafts import as_logged
+from evenhand.sim.runs.edited_games import as_logged
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.scenarios.bots import STANDARD, Bot, bot_names
 from evenhand.sim.scenarios.scenario import MAX_GAMES
@@ -40,7 +40,7 @@ def _check_comparable(first: Run, run: Run) -> None:
     if ours.rules != theirs.rules:
         changes = changes_text(ours.game, theirs.rules.changes(ours.rules), 3)
         raise InputError(f"{both} have different rules ({changes}); report them one at a time")
-    if first.played_by != run.played_by:
+    if first.provenance != run.provenance:
         raise InputError(f"{both} are from different drafts of the game; report them one at a time")
     if set(ours.deal) != set(theirs.deal) or ours.gifts != theirs.gifts:
         raise InputError(f"{both} have different --deal settings; report them one at a time")
@@ -97,9 +97,9 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
     notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
     notices += [notice for run in runs for notice in run.notices]
     notices += [
-        f"{run.folder} was played {run.played_by.obstacle}."
+        f"{run.folder} was played {run.provenance.mismatch}."
         for run in runs
-        if run.played_by.obstacle
+        if run.provenance.mismatch
     ]
     again = command_line(
         "report",
@@ -174,7 +174,7 @@ def _commands(
     steps = [
         Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
     ]
-    if any(run.played_by.obstacle for run in runs):
+    if any(run.provenance.mismatch for run in runs):
         return steps, []
     pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
     return steps, examples(setting, tables, replay, pages)

@@ -8,7 +8,7 @@ from evenhand.reports import components
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_text
 from evenhand.sim.game.registry import GameSource
-from evenhand.sim.rules.export import whole_text, write_xlsx
+from evenhand.sim.rules.export import complete_text, write_xlsx
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat
 from evenhand.study import options
@@ -25,7 +25,7 @@ def _export(ruleset: Rules, path: Path, overwrite: bool) -> None:
     if suffix == ".xlsx":
         write_xlsx(ruleset, path)
     else:
-        write_text(path, whole_text(ruleset))
+        write_text(path, complete_text(ruleset))
 
 
 @public_command

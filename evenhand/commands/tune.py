@@ -11,7 +11,7 @@ from evenhand.experiments.tuning.search import DEFAULT_EDITS, Tuner
 from evenhand.reports import tune as tune_report
 from evenhand.reports.render.document import Command
 from evenhand.reports.setting import Setting, conditions, unlearned
-from evenhand.sim.base.errors import InputError, folded, unknown
+from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
 from evenhand.sim.game.registry import GameSource
@@ -37,9 +37,9 @@ def _goals(scenario: Scenario, goal: Patterns, knobs: list[Knob]) -> list[Kind]:
     nouns = {word: k for k in kinds for word in (k.key(game), plural(k.key(game)))}
     named = [word for text in always_iterable(goal) for word in text.split(",")]
     for word in named:
-        if folded(word) not in nouns:
+        if normalized(word) not in nouns:
             raise InputError(f"--goal: {unknown('goal', word.strip(), list(nouns)[1::2])}")
-    return [kind for kind in kinds if kind in (nouns[folded(word)] for word in named)]
+    return [kind for kind in kinds if kind in (nouns[normalized(word)] for word in named)]
 
 
 def _checkers(main: Scenario, panel: options.Bots | None, searchers: list[Bot]) -> list[Bot]:

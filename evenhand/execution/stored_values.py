@@ -18,7 +18,7 @@ import numpy as np
 import polars as pl
 
 from evenhand.sim.game.registry import stored_game
-from evenhand.sim.rules.ruleset import Rules, load_whole, stored_form
+from evenhand.sim.rules.ruleset import Rules, load_complete, stored_form
 
 # File names need not be valid Unicode.
 _TEXT_ERRORS = "surrogatepass"
@@ -49,7 +49,7 @@ def _record(module: str, name: str, values: Any) -> Any:
 
 
 def _rules(game: str, tree: dict[str, Any], passed_over: tuple[str, ...]) -> Rules:
-    return load_whole(stored_game(game), tree, passed_over)
+    return load_complete(stored_game(game), tree, passed_over)
 
 
 def _fields(record: Any) -> dict[str, Any]:

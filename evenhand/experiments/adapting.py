@@ -78,7 +78,7 @@ def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attemp
     for network in dict.fromkeys(map(bot.network_at, sizes)):
         own = [size for size in sizes if bot.network_at(size) == network]
         # At all the network's table sizes, whichever are being studied.
-        tables = _tables(rules, {*network.past.players, *own}, attempt)
+        tables = _tables(rules, {*network.history.players, *own}, attempt)
         schooling = _schooling(network, tables, tables[0].game.adapting_seats)
         adapted[network] = _learned(bench, f"Adapting {name} to these rules", schooling)
     return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
@@ -86,7 +86,7 @@ def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attemp
 
 def taught(bench: Workbench, bot: Bot, game: Game) -> Bot:
     """With the network that learned the published rules, if it had yet to get one."""
-    if not bot.is_untaught:
+    if not bot.is_untrained:
         return bot
     tables = _tables(published(game), game.player_counts, 0)
     doing = f"{game.title} has no script, so a bot is learning it"

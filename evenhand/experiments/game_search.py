@@ -10,7 +10,7 @@ from more_itertools import always_iterable
 
 from evenhand.analysis.examples import ORDERS, Wanted, best, matches
 from evenhand.execution.executor import Workbench
-from evenhand.sim.base.errors import InputError, folded, unknown
+from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.names import plain
 from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.runs.folder import Run
@@ -43,12 +43,12 @@ def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
     for entry in always_iterable(find):
         key, equals, typed = entry.partition("=")
         value: object
-        if not equals and folded(key) in ORDERS:
-            field, value = "order", folded(key)
-        elif equals and folded(key) == "seat":
+        if not equals and normalized(key) in ORDERS:
+            field, value = "order", normalized(key)
+        elif equals and normalized(key) == "seat":
             field, value = "seat", options.whole(typed, "--find seat", 1, scenario.players)
-        elif equals and folded(key) in conditions:
-            field, what, valid = conditions[folded(key)]
+        elif equals and normalized(key) in conditions:
+            field, what, valid = conditions[normalized(key)]
             value = _named(what, typed, valid, scenario)
         else:
             forms = [*ORDERS, "seat=N", *(f"{name}=NAME" for name in conditions)]

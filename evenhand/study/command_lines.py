@@ -111,7 +111,7 @@ class Recipe:
         if isinstance(self.rules, str | os.PathLike):
             names, file, changes = self.with_, self.rules, settings_of(self.set)
         else:
-            (names, rest), file = self.scenarios[0].rules.in_brief(), None
+            (names, rest), file = self.scenarios[0].rules.shortest_form(), None
             changes = list(rest.items())
         return {"with_": names, "rules": file, "set": [setting_text(*each) for each in changes]}
 

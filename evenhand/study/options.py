@@ -11,7 +11,7 @@ from typing import TypeAlias
 from more_itertools import always_iterable, duplicates_everseen
 
 from evenhand.analysis.stopping import Stopping
-from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.names import plain, plural
@@ -196,7 +196,7 @@ def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
         what, equals, names = setting.partition("=")
         if not equals:
             raise InputError(f"--deal: write {nouns[0]}={setting.strip() or 'NAME'}")
-        if not (noun := next((n for n in nouns if folded(what) in (n, plural(n))), None)):
+        if not (noun := next((n for n in nouns if normalized(what) in (n, plural(n))), None)):
             raise InputError(f"--deal: {unknown('thing to deal', what, nouns)}")
         yield noun, names
 

@@ -13,13 +13,13 @@ from rich.filesize import decimal
 from evenhand.execution.checkpoint import SUFFIX
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import (
-    DRAFTS,
+    TEMP_FILES,
     as_path,
     check_target,
     free_bytes,
     make_folder,
-    sole_writer,
     write_all,
+    write_lock,
 )
 from evenhand.sim.base.shell import resume_line
 from evenhand.study import report_files
@@ -63,7 +63,7 @@ def _check_room(place: Path, needed: int) -> None:
 
 @contextmanager
 def _lock(place: Path, file: Path) -> Iterator[None]:
-    with sole_writer(place, file):
+    with write_lock(place, file):
         try:
             yield
         finally:
@@ -101,7 +101,7 @@ class Output(ExitStack):
         self._report = folder = self.claim_folder(out)
         report_files.check_free(folder, self._command, self._overwrite, renew or self._resumed)
         if self._resumed:
-            for draft in [*folder.glob(DRAFTS), *folder.glob(f"report-*/{DRAFTS}")]:
+            for draft in [*folder.glob(TEMP_FILES), *folder.glob(f"report-*/{TEMP_FILES}")]:
                 draft.unlink()
         _check_room(folder, REPORT_BYTES)
         return folder

@@ -266,7 +266,7 @@ class Study(ExitStack):
         """That of the rules file, or else of the named sets. Empty if there is neither."""
         if isinstance(file := self._given["rules"], str | os.PathLike):
             return file_title(as_path(file))
-        names, changes = self.rules.in_brief()
+        names, changes = self.rules.shortest_form()
         return "" if changes or not names else f"With {listed(list(map(label, names)))}"
 
     def keep_input(self, name: str, contents: bytes) -> Path:

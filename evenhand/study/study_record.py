@@ -15,7 +15,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import stored_form
-from evenhand.sim.runs.played_by import PlayedBy, played_by
+from evenhand.sim.runs.provenance import Provenance, provenance_of
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study.report_files import INPUTS
 
@@ -85,7 +85,7 @@ def holds_record(folder: Path) -> bool:
 
 
 class StoredStudy(NamedTuple):
-    played_by: PlayedBy
+    provenance: Provenance
     has_deal: bool
     bots: dict[int, str]
     # Without their verdicts.
@@ -104,7 +104,7 @@ def read_record(folder: Path, game: Game) -> StoredStudy:
     ends = dict.fromkeys(["low", "high", "simultaneous_low", "simultaneous_high"], float)
     tables = {name: pd.DataFrame(rows).astype(ends) for name, rows in stored.items() if rows}
     try:
-        played = played_by(game, record.rules, record.behaviour, is_in_order=True)
+        played = provenance_of(game, record.rules, record.behaviour, is_in_order=True)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return StoredStudy(played, record.has_deal, record.bots, tables)

@@ -89,12 +89,12 @@ def _compensation(setting: Setting, found: Compensation) -> str:
 
 
 def sentences(setting: Setting, tables: AnyTables) -> list[str]:
-    def in_full(problem: Pattern) -> str:
+    def with_defaults(problem: Pattern) -> str:
         return problem_text(setting, tables, problem)
 
     solved = sorted(compensations(tables), key=lambda c: abs(c.players - setting.main_players))
     found = answer(tables)
-    shares = verdict.sentences(setting, tables, in_full)
+    shares = verdict.sentences(setting, tables, with_defaults)
     return [
         yes_or_no(setting, found),
         *shares,

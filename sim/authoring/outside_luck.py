@@ -22,7 +22,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.np.ufunc.dufunc import DUFunc
 
 from evenhand.sim.authoring.guarding import own_names
-from evenhand.sim.base.blame import at_line
+from evenhand.sim.base.tracebacks import at_line
 
 # The generator whose methods are each library's functions.
 _SHARED_GENERATORS = {

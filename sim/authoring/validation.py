@@ -7,8 +7,8 @@ from typing import Any
 
 from evenhand.sim.authoring import hooks as own
 from evenhand.sim.authoring.source import Source
-from evenhand.sim.base.blame import at_line
 from evenhand.sim.base.errors import InputError, nearest
+from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.jit.linking import Generic
 
 _NEAR_MISS = 0.8

@@ -32,7 +32,7 @@ def quoted(value: object) -> str:
 
 
 @lru_cache(maxsize=4096)
-def folded(name: str) -> str:
+def normalized(name: str) -> str:
     """A name without what people vary freely: case, accents, spaces and hyphens."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     plain = "".join(c for c in letters if not unicodedata.combining(c))
@@ -40,8 +40,8 @@ def folded(name: str) -> str:
 
 
 def nearest(name: str, valid: Iterable[str], cutoff: float = _ALIKE) -> str | None:
-    spellings = {folded(option): option for option in valid}
-    typed = folded(name)[:_QUOTED_AT_MOST]
+    spellings = {normalized(option): option for option in valid}
+    typed = normalized(name)[:_QUOTED_AT_MOST]
     matches = difflib.get_close_matches(typed, spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
@@ -53,7 +53,7 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     if not options:
         return text
     names = [option for option in options if not option.isdigit()]
-    longer = [option for option in names if f"_{folded(name)}_" in f"_{folded(option)}_"]
+    longer = [option for option in names if f"_{normalized(name)}_" in f"_{normalized(option)}_"]
     if guess := nearest(name, names) or (len(longer) == 1 and longer[0]):
         return f"{text}; did you mean {guess!r}?"
     more = f" and {len(options) - _LISTED_AT_MOST:,} more" * (len(options) > _LISTED_AT_MOST)

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from evenhand.sim.base.errors import InputError
 
 # The names that files are first written to. A killed process leaves some behind.
-DRAFTS = f".{'[0-9a-f]' * 32}.part"
+TEMP_FILES = f".{'[0-9a-f]' * 32}.part"
 _PATIENCE_SECONDS = 2
 
 
@@ -48,7 +48,7 @@ def free_bytes(place: Path) -> int:
 
 
 @contextmanager
-def sole_writer(place: Path, lock_file: Path) -> Iterator[None]:
+def write_lock(place: Path, lock_file: Path) -> Iterator[None]:
     """Keep other writers out. The system frees the lock when the process ends, however it ends."""
     make_folder(lock_file.parent)
     lock = FileLock(lock_file, timeout=0)
@@ -75,7 +75,7 @@ def _draft_of(path: Path, data: bytes) -> Iterator[Path]:
             os.fsync(file.fileno())
         yield draft
     except OSError as error:
-        if Path(error.filename or draft).match(DRAFTS):  # which would mean nothing to the user
+        if Path(error.filename or draft).match(TEMP_FILES):  # which would mean nothing to the user
             error.filename, error.filename2 = str(path), None
         raise
     finally:

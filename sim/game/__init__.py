@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.base.digests import digest
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.base.views import Panel
@@ -430,7 +430,7 @@ class Words(Essentials):
         """Other spellings, folded, and the name that each stands for."""
         path = self.folder / SPELLINGS
         spellings = read_toml(path) if path.exists() else {}
-        return {folded(other): name for name, others in spellings.items() for other in others}
+        return {normalized(other): name for name, others in spellings.items() for other in others}
 
     def describe(self, rules: Any) -> list[Sheet]:
         """The components, for the `rules` command."""

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from evenhand.sim.base.blame import at_line, cause_of, last_line_in
 from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.tracebacks import at_line, cause_of, last_line_in
 from evenhand.sim.game import Game
 from evenhand.sim.jit.codegen import CompileError
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from evenhand.sim.base.blame import at_line, cause_of, last_line_in
 from evenhand.sim.base.digests import digest
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError, normalized
+from evenhand.sim.base.import_tracking import tracking_imports
 from evenhand.sim.base.names import label
-from evenhand.sim.base.watching import watching_imports
+from evenhand.sim.base.tracebacks import at_line, cause_of, last_line_in
 from evenhand.sim.game import Game
 
 MAIN = "game.py"
@@ -35,7 +35,7 @@ def game_in(module: ModuleType, name: str, address: str, files: Collection[Path]
             f"has {len(own)}"
         )
     game: Game = own[0]()
-    game.name, game.address = folded(getattr(game, "name", name)), address
+    game.name, game.address = normalized(getattr(game, "name", name)), address
     if not game.name.replace("_", "").isalnum():
         raise InputError(f"{module.__file__}: give the game a `name` of letters and digits")
     game.title = getattr(game, "title", label(game.name))
@@ -72,7 +72,7 @@ def from_folder(folder: Path) -> Game:
         # Python's own cache would miss an edit of the same length within a second.
         wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            with watching_imports(package) as files:
+            with tracking_imports(package) as files:
                 module = importlib.import_module(f"{package}.{Path(MAIN).stem}")
         finally:
             sys.dont_write_bytecode = wrote

@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import similar_path
 from evenhand.sim.game import COMPONENTS, Game, importing
@@ -30,7 +30,7 @@ def game_names() -> list[str]:
 
 
 def _plug_ins() -> dict[str, EntryPoint]:
-    return {folded(point.name): point for point in entry_points(group=GROUP)}
+    return {normalized(point.name): point for point in entry_points(group=GROUP)}
 
 
 def _portable(game: Game) -> Game:
@@ -63,7 +63,9 @@ def _folder_at(source: str | os.PathLike[str]) -> Path | None:
 
 
 def is_game(source: str | os.PathLike[str]) -> bool:
-    return folded(os.fspath(source)) in (*game_names(), *_plug_ins()) or bool(_folder_at(source))
+    return normalized(os.fspath(source)) in (*game_names(), *_plug_ins()) or bool(
+        _folder_at(source)
+    )
 
 
 def _in_folder(folder: Path) -> Game:
@@ -83,7 +85,7 @@ def find_game(source: GameSource) -> Game:
     """As a user names it. A folder's code is run."""
     if isinstance(source, Game):
         return source
-    if isinstance(source, str) and (game := _installed(folded(source))):
+    if isinstance(source, str) and (game := _installed(normalized(source))):
         return game
     if folder := _folder_at(source):
         return _in_folder(folder)
@@ -113,7 +115,7 @@ def stored_game(name: str, given: GameSource | None = None) -> Game:
     met = (folder for folder, game in reversed(_folders.items()) if game.name == name)
     if folder := next(met, None):
         return _in_folder(folder)
-    if found := _installed(folded(name)):
+    if found := _installed(normalized(name)):
         return found
     raise InputError(
         f"it is for the game {quoted(name)}, which is not installed; give that game's folder with "
@@ -127,7 +129,7 @@ def folder_of(game: Game) -> str | None:
         return None
     near = Path(game.address).is_relative_to(Path.cwd())
     typed = os.path.relpath(game.address) if near else game.address
-    return os.path.join(os.curdir, typed) if _installed(folded(typed)) else typed  # noqa: PTH118 (keeps the dot)
+    return os.path.join(os.curdir, typed) if _installed(normalized(typed)) else typed  # noqa: PTH118 (keeps the dot)
 
 
 def typed_game(game: Game) -> str:

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_bytes
-from evenhand.sim.plays.fields import Subject
-from evenhand.sim.plays.record import Account, Play
+from evenhand.sim.plays.fields import TargetGame
+from evenhand.sim.plays.model import LoadedPlays, Play
 
 FILE = "anonymous.plays"
 _MAX_BYTES = 100_000_000
@@ -18,13 +18,13 @@ _MAX_BYTES = 100_000_000
 @dataclass(frozen=True)
 class _Copy:
     digest: str
-    account: Account
+    account: LoadedPlays
 
 
 _COPY = TypeAdapter(_Copy)
 
 
-def _digest(subject: Subject, account: Account) -> str:
+def _digest(subject: TargetGame, account: LoadedPlays) -> str:
     """Which plays count was decided under one game's items and expansions, so it covers those."""
     basis = subject.game.name, sorted(subject.items), sorted(subject.expansions)
     text = _COPY.dump_json(_Copy(repr(basis), account), exclude_defaults=True)
@@ -36,12 +36,12 @@ def _anonymous(play: Play) -> Play:
     return replace(play, players=players, ids={}, edited="")
 
 
-def anonymous_copy(subject: Subject, account: Account) -> bytes:
+def anonymous_copy(subject: TargetGame, account: LoadedPlays) -> bytes:
     account = replace(account, plays=[_anonymous(play) for play in account.plays])
     return _COPY.dump_json(_Copy(_digest(subject, account), account), exclude_defaults=True)
 
 
-def read_copy(subject: Subject, path: Path) -> Account:
+def read_copy(subject: TargetGame, path: Path) -> LoadedPlays:
     try:
         copy = _COPY.validate_json(read_bytes(path, _MAX_BYTES))
     except ValidationError:

@@ -10,14 +10,14 @@ from xml.parsers.expat import ErrorString
 
 from defusedxml.ElementTree import ParseError, iterparse
 
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.plays.dates import days_in
-from evenhand.sim.plays.fields import PlayReader, Subject
-from evenhand.sim.plays.record import BGG, Aside, Log, Page, Play, check_count
+from evenhand.sim.plays.fields import PlayReader, TargetGame
+from evenhand.sim.plays.model import BGG, Log, Page, Play, SetAside, check_count
 from evenhand.sim.tabular.words import FLAGS
 
 _DECLARATION = re.compile(r"<\?xml\s[^<>]{0,200}\?>", re.IGNORECASE)
-_MARKS = {"incomplete": Aside.INCOMPLETE, "nowinstats": Aside.IGNORED}
+_MARKS = {"incomplete": SetAside.INCOMPLETE, "nowinstats": SetAside.IGNORED}
 _ERROR = "is an error reply from BoardGameGeek, not a page of plays"
 # What comes back in place of plays, by words in it.
 _REPLIES = {
@@ -30,7 +30,7 @@ _REPLIES = {
 }
 
 
-def read_bgg(subject: Subject, path: Path, text: str) -> Log:
+def read_bgg(subject: TargetGame, path: Path, text: str) -> Log:
     if "<plays" not in text or "<!doctype" in text.lower():
         causes = (cause for words, cause in _REPLIES.items() if re.search(words, text, re.I))
         cause = next(causes, "not a BoardGameGeek plays page: it has no <plays> element")
@@ -43,7 +43,7 @@ def read_bgg(subject: Subject, path: Path, text: str) -> Log:
             check_count(path, ours := ours + subject.is_game(*_item(element)))
         elif element.tag == "plays":
             ids = {play.get("id") or f"{path} {n}" for n, play in enumerate(logged[first:], first)}
-            user, first = folded(element.get("username", "")), len(logged)
+            user, first = normalized(element.get("username", "")), len(logged)
             pages.append(Page(user, _whole(element, "total"), _whole(element, "page"), ids))
     # An expansion is logged as a play of its own, beside the game's, with or without the players.
     days = {play.get("date") for play in logged if subject.is_game(*_item(play))}
@@ -61,7 +61,7 @@ def read_bgg(subject: Subject, path: Path, text: str) -> Log:
             reader = PlayReader(subject, place, extras[day,] | extras[day, *_names(play)])
             plays.append(_play(path, play, reader))
         else:
-            plays.append(Play(place, aside=Aside.OTHER_GAME))
+            plays.append(Play(place, aside=SetAside.OTHER_GAME))
     return Log(BGG, plays, pages=pages)
 
 
@@ -94,7 +94,7 @@ def _names(play: Element) -> list[str]:
 
 def _play(path: Path, play: Element, reader: PlayReader) -> Play:
     def flag(element: Element, attribute: str) -> bool:
-        meaning = FLAGS.get(folded(element.get(attribute, "")) or "0")
+        meaning = FLAGS.get(normalized(element.get(attribute, "")) or "0")
         if meaning is None:
             raise InputError(f"{path}, {reader.place}: {attribute} must be 0 or 1")
         return meaning

@@ -19,8 +19,8 @@ from pydantic.alias_generators import to_camel
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.plays.dates import days_in
-from evenhand.sim.plays.fields import PlayReader, Subject, score_in, winners_by_rank
-from evenhand.sim.plays.record import BG_STATS, BGG, Aside, Log, Play, check_count
+from evenhand.sim.plays.fields import PlayReader, TargetGame, score_in, winners_by_rank
+from evenhand.sim.plays.model import BG_STATS, BGG, Log, Play, SetAside, check_count
 from evenhand.sim.plays.seats import seats_from
 
 # The app writes some objects as JSON inside a string.
@@ -104,7 +104,7 @@ _SHEET: TypeAdapter[_Sheet] = TypeAdapter(Annotated[_Sheet, _Nested])
 _META_DATA: TypeAdapter[dict[str, Any]] = TypeAdapter(Annotated[dict[str, Any], _Nested])
 
 
-def read_bgstats(subject: Subject, path: Path, text: str) -> Log:
+def read_bgstats(subject: TargetGame, path: Path, text: str) -> Log:
     try:
         export = _checked(_Export, json.loads(text), path)
     except json.JSONDecodeError as error:
@@ -128,7 +128,7 @@ def read_bgstats(subject: Subject, path: Path, text: str) -> Log:
         if game not in titles:
             raise InputError(f"{path}: {place} is of a game that the file does not list")
         if game not in ours:
-            plays.append(Play(place, aside=Aside.OTHER_GAME))
+            plays.append(Play(place, aside=SetAside.OTHER_GAME))
             continue
         logged = _checked(_Play, given, path, "plays", number)
         reader = PlayReader(subject, place, subject.expansions_of(titles[game]))
@@ -166,7 +166,7 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
     for score, seat, won in zip(scores, seats, winners, strict=True):
         reader.add(names.get(score.player_ref_id, ""), seat, score.role, score.score, won)
     reader.expansions |= subject.expansions_named(logged.board)
-    marks = {Aside.IGNORED: logged.ignored, Aside.TEAMS: logged.uses_teams}
+    marks = {SetAside.IGNORED: logged.ignored, SetAside.TEAMS: logged.uses_teams}
     # A score sheet is an extra: one that cannot be read or does not add up is passed over.
     with suppress(ValueError, KeyError, RecursionError):
         sheet = _SHEET.validate_python(logged.scoresheet)
@@ -175,7 +175,7 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
         reader.expansions |= {name for named, is_used in shown if is_used for name in named}
         lacking = {name for named, _ in shown for name in named} - reader.expansions
         if any(row.is_used for row in rows):
-            marks[Aside.NO_EXPANSION] = not lacking.isdisjoint(subject.expansions)
+            marks[SetAside.NO_EXPANSION] = not lacking.isdisjoint(subject.expansions)
         _add_points(reader, scores, rows)
     ids = {BG_STATS: logged.uuid.lower(), BGG: max(logged.bgg_id, 0)}
     play = reader.play(days_in(logged.play_date), ids, [a for a, is_set in marks.items() if is_set])

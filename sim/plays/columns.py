@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
-from evenhand.sim.base.errors import folded, nearest
+from evenhand.sim.base.errors import nearest, normalized
 from evenhand.sim.base.names import listed
 from evenhand.sim.plays import headings as h
-from evenhand.sim.plays.fields import RESULTS, USUAL_SCORES, Subject, score_in
+from evenhand.sim.plays.fields import RESULTS, USUAL_SCORES, TargetGame, score_in
 from evenhand.sim.plays.seats import seat_in
 from evenhand.sim.tabular.grid import Cell, Grid, Row
 from evenhand.sim.tabular.table import Table
@@ -56,7 +56,7 @@ def advice(headings: h.Headings) -> str:
     )
 
 
-def find_layout(subject: Subject, headings: h.Headings, grid: Grid) -> Layout | None:
+def find_layout(subject: TargetGame, headings: h.Headings, grid: Grid) -> Layout | None:
     """None if nothing tells the plays apart."""
     table = Table.find(grid, headings.meaning)
     if table is None or len(table.header.cells) < 2:
@@ -66,7 +66,7 @@ def find_layout(subject: Subject, headings: h.Headings, grid: Grid) -> Layout | 
 
 @dataclass
 class _Chooser:
-    subject: Subject
+    subject: TargetGame
     headings: h.Headings
     table: Table
 
@@ -166,7 +166,7 @@ class _Chooser:
         if name == h.ITEM:
             return any(map(self.subject.item_in, set(self.table.told(column).values())))
         if name == h.WINNER:
-            return self._mostly(column, lambda cell: folded(cell.text) in RESULTS)
+            return self._mostly(column, lambda cell: normalized(cell.text) in RESULTS)
         return name == h.RANK and self._mostly(column, lambda cell: not _holds_a_name(cell))
 
     def _mostly(self, column: int, holds: Callable[[Cell], bool]) -> bool:
@@ -183,7 +183,7 @@ class _Chooser:
         table.check_above(layout.columns.get(h.PLAY, used[0]), is_a_play)
         # An unquoted 13,5 in a comma-separated file pushes the rest of its row to the right.
         for cell in table.below(max(table.header.cells) + 1):
-            if cell.holds_number or folded(cell.text) in FLAGS:
+            if cell.holds_number or normalized(cell.text) in FLAGS:
                 raise cell.refuse(
                     "has no heading; add one, or put quotes around a value with a comma"
                 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from dateutil import parser
 
-from evenhand.sim.plays.record import Days
+from evenhand.sim.plays.model import Days
 
 _EXCEL_SERIAL = re.compile(r"([3-6]\d{4})(?:[.,]\d+)?")
 _NUMERIC = re.compile(r"(\d{1,2})[-./ ]+\d{1,2}[-./ ]")

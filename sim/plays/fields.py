@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from simpleeval import InvalidExpression, SimpleEval
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.game import Game
-from evenhand.sim.plays.record import Aside, Days, Doubt, Play, Player
+from evenhand.sim.plays.model import Days, Doubt, Play, Player, SetAside
 from evenhand.sim.plays.seats import LAST, seat_in
 from evenhand.sim.schema.merging import find_name
 from evenhand.sim.tabular.grid import number_in
@@ -28,8 +28,8 @@ _WON = "w win won winner t ja wahr ✓ ✔ ✅ ☑ 🏆 * gagné gagnant vinto v
 _LOST = "l loss lost lose loser f nein falsch ✗ ✘ ❌ ☐ perdu perso"
 RESULTS = (
     FLAGS
-    | dict.fromkeys(map(folded, _WON.split()), True)
-    | dict.fromkeys(map(folded, _LOST.split()), False)
+    | dict.fromkeys(map(normalized, _WON.split()), True)
+    | dict.fromkeys(map(normalized, _LOST.split()), False)
 )
 
 # BG Stats takes a sum that ends on a sign, as 17+8+ does.
@@ -78,11 +78,11 @@ def winners_by_rank(marked: list[bool], ranks: list[int]) -> list[bool]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", folded(text[: 10 * MAX_FIELD_CHARACTERS]))
+    return re.findall(r"[^\W_]+", normalized(text[: 10 * MAX_FIELD_CHARACTERS]))
 
 
 @dataclass(frozen=True)
-class Subject:
+class TargetGame:
     """The game whose plays are wanted. The rules in force give its items and its expansions."""
 
     game: Game
@@ -113,21 +113,23 @@ class Subject:
     def expansions_named(self, text: str) -> set[str]:
         known = self.game.expansions.items()
         return {
-            name for name, words in known if not set(map(folded, words)).isdisjoint(_words(text))
+            name
+            for name, words in known
+            if not set(map(normalized, words)).isdisjoint(_words(text))
         }
 
     def expansions_of(self, text: str) -> set[str]:
         """Those named right after the game's title, as on their box."""
         _, *rests = re.split("|".join(self._titles), "".join(_words(text)))
         known = self.game.expansions.items()
-        return {n for n, words in known for r in rests if r.startswith((*map(folded, words),))}
+        return {n for n, words in known for r in rests if r.startswith((*map(normalized, words),))}
 
 
 @dataclass
 class PlayReader:
     """Gathers the players of one play, and what is odd about them."""
 
-    subject: Subject
+    subject: TargetGame
     place: str
     expansions: set[str] = field(default_factory=set)
     players: list[Player] = field(default_factory=list)
@@ -137,10 +139,10 @@ class PlayReader:
     def add(self, name: str, seat: str, role: str, score: str, won: bool) -> None:
         place = self._read(seat_in, seat, Doubt.SEATS)
         total = self._read(score_in, score, Doubt.BAD_SCORE)
-        self.players.append(Player(folded(name), place, self._item(role), total, won))
+        self.players.append(Player(normalized(name), place, self._item(role), total, won))
         self._scores.append(score.strip())
 
-    def play(self, days: Days, ids: Mapping[str, object], marks: list[Aside]) -> Play:
+    def play(self, days: Days, ids: Mapping[str, object], marks: list[SetAside]) -> Play:
         """`marks` are the log's own reasons to leave the play out."""
         typed = {text for text in self._scores if not is_blank(text) and text != "0"}
         # 41-33-30, with no other score, is the whole result and no subtraction.
@@ -156,7 +158,7 @@ class PlayReader:
                 replace(p, seat=len(self.players)) if p.seat == LAST else p for p in self.players
             ),
             {giver: str(id) for giver, id in ids.items() if id},
-            aside=next(iter(marks), Aside.EXPANSION if extra else None),
+            aside=next(iter(marks), SetAside.EXPANSION if extra else None),
             doubts=tuple(self.doubts),
             expansions=tuple(sorted(self.expansions)),
             has_thousands_mark=any(map(_THOUSANDS.search, self._scores)),

@@ -11,13 +11,13 @@ from evenhand.sim.base.reading import read_text
 from evenhand.sim.plays import anonymous
 from evenhand.sim.plays.bgg import read_bgg
 from evenhand.sim.plays.bgstats import read_bgstats
-from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.duplicates import once_each
+from evenhand.sim.plays.fields import TargetGame
 from evenhand.sim.plays.headings import Headings
-from evenhand.sim.plays.pages import missing_pages
-from evenhand.sim.plays.record import BG_STATS, Account, Aside, Log, Play, check_count
-from evenhand.sim.plays.repeats import once_each
-from evenhand.sim.plays.screening import screened
+from evenhand.sim.plays.missing_pages import missing_pages
+from evenhand.sim.plays.model import BG_STATS, LoadedPlays, Log, Play, SetAside, check_count
 from evenhand.sim.plays.sheet import read_sheets
+from evenhand.sim.plays.validation import validated
 from evenhand.sim.tabular.reading import WORKBOOKS, read_grids
 
 MAX_FILES = 1_000
@@ -28,7 +28,7 @@ _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*\{)')
 _XML = re.compile(r"<(?:\?xml|!doctype|plays|html|div|error|message)|^unauthorized", re.IGNORECASE)
 
 
-def read_plays(subject: Subject, paths: Sequence[Path]) -> Account:
+def read_plays(subject: TargetGame, paths: Sequence[Path]) -> LoadedPlays:
     if not 1 <= len(paths) <= MAX_FILES:
         raise InputError(f"name from 1 to {MAX_FILES:,} files of plays")
     if copies := [path for path in paths if path.name == anonymous.FILE]:
@@ -38,21 +38,23 @@ def read_plays(subject: Subject, paths: Sequence[Path]) -> Account:
     logs, ours = [], 0
     for path in paths:
         logs.append(_read(subject, path))
-        check_count(path, ours := ours + sum(p.aside != Aside.OTHER_GAME for p in logs[-1].plays))
+        check_count(
+            path, ours := ours + sum(p.aside != SetAside.OTHER_GAME for p in logs[-1].plays)
+        )
     deleted = frozenset().union(*(log.deleted_ids for log in logs))
     plays, notices = [], []
     for number, log in enumerate(logs, start=1):
         for play in log.plays:
-            aside = Aside.DELETED if play.ids.get(BG_STATS) in deleted else play.aside
-            plays.append(screened(subject.game, replace(play, file=number, aside=aside)))
+            aside = SetAside.DELETED if play.ids.get(BG_STATS) in deleted else play.aside
+            plays.append(validated(subject.game, replace(play, file=number, aside=aside)))
         remarks = log.notices if log.plays else ["holds no plays", *log.notices]
         notices += [f"File {number} {remark}." for remark in remarks]
     plays = once_each(plays)
     notices += [*missing_pages(logs), *_on_expansions(subject, plays)]
-    return Account([log.kind for log in logs], plays, notices)
+    return LoadedPlays([log.kind for log in logs], plays, notices)
 
 
-def _read(subject: Subject, path: Path) -> Log:
+def _read(subject: TargetGame, path: Path) -> Log:
     if (suffix := path.suffix.lower()) not in WORKBOOKS:
         text = read_text(path, MAX_EXPORT_BYTES)
         if not text.strip():
@@ -67,10 +69,10 @@ def _read(subject: Subject, path: Path) -> Log:
     return read_sheets(subject, headings, path, read_grids(path, headings.meaning, numbered=True))
 
 
-def _on_expansions(subject: Subject, plays: list[Play]) -> Iterator[str]:
+def _on_expansions(subject: TargetGame, plays: list[Play]) -> Iterator[str]:
     for name in subject.game.expansions:
         if name in subject.expansions:
             if count := sum(not play.aside and name not in play.expansions for play in plays):
                 yield f"Assumed {label(name)} in {counted(count, 'play')} with no sign of it."
-        elif count := sum(p.aside == Aside.EXPANSION and name in p.expansions for p in plays):
+        elif count := sum(p.aside == SetAside.EXPANSION and name in p.expansions for p in plays):
             yield f"Set aside {counted(count, 'play')} with {label(name)}; try --with {name}."

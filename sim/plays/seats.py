@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.tabular.grid import number_in
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.words import FLAGS, is_blank
@@ -38,7 +38,7 @@ def seat_in(text: str) -> int | None:
         return None
     if "e" in text.lower() and (number := number_in(text)) is not None:
         text = f"{number:g}"
-    plain = folded(text).replace("_", " ")
+    plain = normalized(text).replace("_", " ")
     numbers = [int(number) for number in _NUMBER.findall(plain)]
     words = [word for word in words_of(_NUMBER.sub(" ", plain)) if word not in _FILLERS.split()]
     if not numbers and plain in FLAGS:

@@ -7,14 +7,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.names import listed
 from evenhand.sim.plays import headings as h
 from evenhand.sim.plays.columns import Layout, advice, find_layout
 from evenhand.sim.plays.dates import days_in, days_in_each
-from evenhand.sim.plays.fields import RESULTS, PlayReader, Subject, score_in, winners_by_rank
-from evenhand.sim.plays.lines import Line, lines_in, names_in
-from evenhand.sim.plays.record import SPREADSHEET, Aside, Days, Log, Play, check_count
+from evenhand.sim.plays.fields import RESULTS, PlayReader, TargetGame, score_in, winners_by_rank
+from evenhand.sim.plays.model import SPREADSHEET, Days, Log, Play, SetAside, check_count
+from evenhand.sim.plays.player_rows import Line, lines_in, names_in
 from evenhand.sim.plays.seats import plain_seat, seat_in, seats_from
 from evenhand.sim.tabular.grid import Grid, column_letters, number_in
 from evenhand.sim.tabular.words import FLAGS, TOTAL, word_in
@@ -22,7 +22,7 @@ from evenhand.sim.tabular.words import FLAGS, TOTAL, word_in
 _SUMMARIES = {"average", "avg", "mean", "subtotal", "moyenne", "media"}
 _GUESTS = {"", "guest", "anonymous", "anonymous_player", "invite", "ospite", "gast"}
 _NO_EXPANSION = {"", "base", "base_game", *(word for word, yes in FLAGS.items() if not yes)}
-_MARKS = {h.IGNORED: Aside.IGNORED, h.INCOMPLETE: Aside.INCOMPLETE}
+_MARKS = {h.IGNORED: SetAside.IGNORED, h.INCOMPLETE: SetAside.INCOMPLETE}
 # How BoardGameGeek writes a date that is not known.
 _NO_DATE = "0000-00-00"
 _SEAT_RULE = "a seat is a whole number, or a word such as first; 1 plays first"
@@ -41,7 +41,7 @@ class _Key(NamedTuple):
     is_ours: bool = True
 
 
-def read_sheets(subject: Subject, headings: h.Headings, path: Path, grids: list[Grid]) -> Log:
+def read_sheets(subject: TargetGame, headings: h.Headings, path: Path, grids: list[Grid]) -> Log:
     """Hidden sheets are read only if no visible one has plays."""
     plays: list[Play] = []
     notices: list[str] = []
@@ -67,7 +67,7 @@ def read_sheets(subject: Subject, headings: h.Headings, path: Path, grids: list[
 
 @dataclass
 class _Sheet:
-    subject: Subject
+    subject: TargetGame
     layout: Layout
 
     def plays(self) -> list[Play]:
@@ -132,7 +132,7 @@ class _Sheet:
         label, days, _, ours = key
         place = f"row {rows[0].row.number}"
         if not ours:
-            return Play(place, aside=Aside.OTHER_GAME)
+            return Play(place, aside=SetAside.OTHER_GAME)
         reader, lines = PlayReader(self.subject, place), self._players(rows)
         winners = winners_by_rank(_winners(lines), _places(lines, h.RANK))
         for line, seat, won in zip(lines, _seats(lines), winners, strict=True):
@@ -141,11 +141,11 @@ class _Sheet:
         marks = [mark for name, mark in _MARKS.items() if any(r.is_marked(name) for r in rows)]
         names = Counter(player.name for player in reader.players if player.name not in _GUESTS)
         if max(names.values(), default=0) > 1:
-            marks.append(Aside.PLAYER_TWICE)
+            marks.append(SetAside.PLAYER_TWICE)
         columns = self.layout.columns.keys()
         shown = (name for name in self.subject.expansions if {name, h.EXPANSION} & columns)
         if not reader.expansions.issuperset(shown):
-            marks.append(Aside.NO_EXPANSION)
+            marks.append(SetAside.NO_EXPANSION)
         # Labels repeat from sheet to sheet, so only the whole entry identifies a play.
         entry = sorted(ascii((player.name, player)) for player in reader.players)
         return reader.play(
@@ -155,19 +155,19 @@ class _Sheet:
     def _expansions(self, line: Line) -> set[str]:
         """Named in the title or in a column for them, or marked in a column of their own."""
         columns = (h.EXPANSION, *self.subject.game.expansions)
-        found = {name for name in columns if folded(line.text(name)) not in _NO_EXPANSION}
+        found = {name for name in columns if normalized(line.text(name)) not in _NO_EXPANSION}
         if h.EXPANSION in found:
             found |= self.subject.expansions_named(line.text(h.EXPANSION)) or {""}
         return found - {h.EXPANSION} | self.subject.expansions_of(line.text(h.GAME))
 
 
 def _is_summary(text: str) -> bool:
-    return word_in(text) == TOTAL or folded(text.strip(":")) in _SUMMARIES
+    return word_in(text) == TOTAL or normalized(text.strip(":")) in _SUMMARIES
 
 
 def _label(line: Line) -> str:
     text = line.cell(h.PLAY).moment or line.text(h.PLAY)
-    return str(int(text)) if text.isdecimal() and len(text) < 20 else folded(text)
+    return str(int(text)) if text.isdecimal() and len(text) < 20 else normalized(text)
 
 
 def _date(line: Line) -> str:
@@ -182,7 +182,7 @@ def _copies(lines: list[Line]) -> list[list[Line]]:
     """A play that was pasted twice must not pass for a table of twice the size."""
     alike: dict[tuple[str, ...], list[Line]] = {}
     for line in (line for line in lines if line.has_player):
-        cells = (folded(line.cell(name).text) for name in h.OF_A_PLAYER)
+        cells = (normalized(line.cell(name).text) for name in h.OF_A_PLAYER)
         alike.setdefault(tuple(cells), []).append(line)
     named = any(line.cell(name).text for line in lines for name in (h.PLAYER, h.SEAT, h.ITEM))
     apart = lines[-1].row.number - lines[0].row.number >= len(lines)
@@ -215,8 +215,8 @@ def _places(lines: list[Line], name: str) -> list[int]:
 
 def _seats(lines: list[Line]) -> list[str]:
     positions = [_checked(line, h.SEAT, seat_in, _SEAT_RULE) for line in lines]
-    named = {folded(line.text(h.STARTER)) for line in lines} - {""}
-    starts = [folded(line.text(h.PLAYER)) in named for line in lines]
+    named = {normalized(line.text(h.STARTER)) for line in lines} - {""}
+    starts = [normalized(line.text(h.PLAYER)) in named for line in lines]
     if not any(starts):
         starts = [line.is_marked(h.STARTER) for line in lines]
     if sum(starts) != 1:
@@ -229,9 +229,9 @@ def _seats(lines: list[Line]) -> list[str]:
 
 def _winners(lines: list[Line]) -> list[bool]:
     """The column says yes or no for each player, or names the winner."""
-    names = [folded(line.text(h.PLAYER)) for line in lines]
+    names = [normalized(line.text(h.PLAYER)) for line in lines]
     texts = [line.text(h.WINNER).replace("\ufe0f", "") for line in lines]
-    marks = [folded(text) for text in texts]
+    marks = [normalized(text) for text in texts]
     named = {name for text in texts if text for name in names_in(text, names)}
     # A player may be called X or 1, like a mark.
     if named <= set(names) and (len(set(marks)) == 1 or named.isdisjoint(RESULTS)):

@@ -10,7 +10,7 @@ from tomlkit.items import InlineTable
 from evenhand.sim.base.reading import parse_toml, read_text
 from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, game_of, published, stored_form
-from evenhand.sim.rules.sheets.pages import pages
+from evenhand.sim.rules.sheets.layout import pages
 from evenhand.sim.rules.table_sizes import PLAYERS
 from evenhand.sim.schema.keys import leaves, split_key, toml_text
 from evenhand.sim.schema.merging import REMOVE, Tree
@@ -65,7 +65,7 @@ def _template(game: Game) -> tomlkit.TOMLDocument:
     return tomlkit.parse(_lines(lacking.items()) + text)
 
 
-def whole_text(rules: Rules) -> str:
+def complete_text(rules: Rules) -> str:
     document = _template(game_of(rules))
     usual, common = published(game_of(rules)), rules.common
     if usual.sections:
@@ -98,5 +98,5 @@ def patch_text(rules: Rules, heading: str) -> str:
     changes, lines = rules.changes(), [f"# {line}" for line in heading.splitlines()]
     starts_again = any(changes.get(f"{PLAYERS}.{span}") == REMOVE for span in rules.sections)
     if starts_again or any(isinstance(value, dict) for value in changes.values()):
-        return "\n".join([*lines, whole_text(rules)])
+        return "\n".join([*lines, complete_text(rules)])
     return "\n".join([*lines, f'game = "{rules.game}"', "", _lines(changes.items())])

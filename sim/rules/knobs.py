@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import reduce
 from typing import Any
 
-from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
@@ -40,7 +40,7 @@ class Knob:
         return self.other is None and is_vp(self.key)
 
 
-def turned(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
+def knob_settings(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
     """The keys that change. At one table size, a change adds to that of its key at all sizes."""
     game, chosen = (
         game_of(rules),
@@ -84,7 +84,7 @@ def _covers(game: Game, typed: list[str], key: str) -> bool:
     """A pattern also covers all that is below it; * stands for any name."""
     parts = split_key(key)
     return len(typed) <= len(parts) and all(
-        fnmatchcase(folded(part), folded(word)) or find_name(word, [part], game.aliases)
+        fnmatchcase(normalized(part), normalized(word)) or find_name(word, [part], game.aliases)
         for word, part in zip(typed, parts, strict=False)
     )
 

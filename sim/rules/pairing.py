@@ -9,7 +9,7 @@ from collections.abc import Mapping
 Counts = Mapping[str, int]
 
 
-def placed(counts: Counts, baseline: Counts) -> list[str | None]:
+def aligned_with_gaps(counts: Counts, baseline: Counts) -> list[str | None]:
     """One name for each piece. New ones take the places of those that are gone; None is a gap."""
     unplaced = Counter(counts)
     places: list[str | None] = []
@@ -20,9 +20,9 @@ def placed(counts: Counts, baseline: Counts) -> list[str | None]:
     return [name or (newcomers.pop() if newcomers else None) for name in places] + newcomers
 
 
-def laid_out(counts: Counts, baseline: Counts) -> list[str]:
-    """As `placed`, with the last pieces moved into the gaps."""
-    pieces = placed(counts, baseline)
+def aligned(counts: Counts, baseline: Counts) -> list[str]:
+    """As `aligned_with_gaps`, with the last pieces moved into the gaps."""
+    pieces = aligned_with_gaps(counts, baseline)
     while None in pieces:
         last = pieces.pop()
         if last is not None:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.digests import digest
-from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import Game
@@ -110,7 +110,7 @@ class Rules:
         changes = dict(_differences(old.common.to_dict(), common, ()))
         return changes | dict(section_changes(old.sections, self.sections, common))
 
-    def in_brief(self) -> tuple[list[str], Tree]:
+    def shortest_form(self) -> tuple[list[str], Tree]:
         """The shortest way to ask for these rules: names for `with_=`, and changes for `set=`."""
         names: list[str] = []
         changes = self.changes()
@@ -237,7 +237,7 @@ def load_rules(
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
         is_reread = rules._game is not found  # the game was edited since
-        whole = load_whole(found, stored_form(rules), rules._passed_over) if is_reread else rules
+        whole = load_complete(found, stored_form(rules), rules._passed_over) if is_reread else rules
     else:
         start = _with_sets(found, *names)
         file = _read(found, rules, start)
@@ -247,7 +247,7 @@ def load_rules(
     return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
-def load_whole(game: Game, tree: Tree, notices: Sequence[str] = ()) -> Rules:
+def load_complete(game: Game, tree: Tree, notices: Sequence[str] = ()) -> Rules:
     """The reverse of `stored_form`."""
     return _assemble(game, {}, _File(tree, "rules", True, {}, notices))
 
@@ -289,8 +289,8 @@ def _read(
     else:
         read = _File(read_toml(as_path(file)), str(file))
     changes = read.changes
-    for key in [key for key in changes if folded(key) in ("game", "complete")]:
-        changes[folded(key)] = changes.pop(key)
+    for key in [key for key in changes if normalized(key) in ("game", "complete")]:
+        changes[normalized(key)] = changes.pop(key)
     _check_game(game, changes.pop("game", game.name), read.places.get("game", read.source))
     complete = changes.pop("complete", False)
     if not isinstance(complete, bool):
@@ -299,7 +299,7 @@ def _read(
 
 
 def _check_game(game: Game, named: object, source: str) -> None:
-    if not isinstance(named, str) or folded(named) != game.name:
+    if not isinstance(named, str) or normalized(named) != game.name:
         raise InputError(f"{source}: these are rules for {quoted(named)}, not {game.name!r}")
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from evenhand.sim.base.errors import InputError, folded, quoted
+from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.game import Game
 from evenhand.sim.schema.keys import leaves, split_key
@@ -44,7 +44,7 @@ def span_of(game: Game, typed: object) -> str:
 
 def is_sizes_key(game: Game, name: object) -> bool:
     """Whether a key at the top leads to the sections. A game's own key of that name comes first."""
-    return folded(str(name)) == PLAYERS and PLAYERS not in game.schema.model_fields
+    return normalized(str(name)) == PLAYERS and PLAYERS not in game.schema.model_fields
 
 
 @dataclass(frozen=True)

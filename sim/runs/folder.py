@@ -21,7 +21,7 @@ from evenhand.sim.game.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest
-from evenhand.sim.runs.played_by import PlayedBy, is_as_written, played_by, refusal
+from evenhand.sim.runs.provenance import Provenance, is_as_written, provenance_of, refusal
 from evenhand.sim.runs.stamps import has_its_stamp
 from evenhand.sim.scenarios.networks import playable_network, read_network
 from evenhand.sim.scenarios.scenario import Scenario
@@ -95,7 +95,7 @@ class Run:
     manifest: Manifest
     scenario: Scenario
     contents: dict[str, Any] = field(repr=False)
-    played_by: PlayedBy = field(repr=False)
+    provenance: Provenance = field(repr=False)
     notices: tuple[str, ...] = ()
 
     @property
@@ -164,8 +164,8 @@ class Run:
 
     def check_playable(self) -> None:
         """Refuse to play this run's games again if they would go differently."""
-        if obstacle := self.played_by.obstacle:
-            why = refusal(self.scenario.game, obstacle, self.manifest.release)
+        if mismatch := self.provenance.mismatch:
+            why = refusal(self.scenario.game, mismatch, self.manifest.release)
             raise InputError(f"{self.folder} {why}. `report` still reads it")
 
 
@@ -215,7 +215,7 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
     manifest, contents, is_spare = read_manifest(path)
     try:
         found = stored_game(manifest.game, game)
-        played = played_by(found, manifest.rules, manifest.behaviour, is_as_written(contents))
+        played = provenance_of(found, manifest.rules, manifest.behaviour, is_as_written(contents))
         scenario = Scenario(
             played.rules,
             manifest.players,
@@ -226,7 +226,7 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
         )
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
-    scenario = with_networks(scenario, path, not played.obstacle)
+    scenario = with_networks(scenario, path, not played.mismatch)
     if not has_its_stamp(contents, scenario):
         remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
         raise InputError(

@@ -16,7 +16,7 @@ from rich.filesize import decimal
 
 from evenhand import __version__
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.files import DRAFTS, free_bytes, remove, sole_writer, write_bytes
+from evenhand.sim.base.files import TEMP_FILES, free_bytes, remove, write_bytes, write_lock
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.driver.runner import chunk_size
@@ -26,9 +26,9 @@ from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
 from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
 from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest
-from evenhand.sim.runs.played_by import PlayedBy
+from evenhand.sim.runs.provenance import Provenance
 from evenhand.sim.runs.stamps import stamp_of
-from evenhand.sim.scenarios.bots import Bot, in_full
+from evenhand.sim.scenarios.bots import Bot, with_defaults
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -39,7 +39,7 @@ _SPARE_BYTES, _SPARE_SHARE = 200_000, 0.02
 
 
 def run_lock(folder: Path) -> AbstractContextManager[None]:
-    return sole_writer(folder, folder / LOCK)
+    return write_lock(folder, folder / LOCK)
 
 
 def check_free(folder: Path, overwrite: bool) -> None:
@@ -120,7 +120,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         chunk_games=chunk_size(scenario),
         deal=list(scenario.deal),
         gifts=list(scenario.gifts),
-        bots=[in_full(scenario.game, bot) for bot in scenario.bots],
+        bots=[with_defaults(scenario.game, bot) for bot in scenario.bots],
         rules=stored_form(scenario.rules),
     )
     earlier = read_manifest(folder).manifest.bots if (folder / MANIFEST).exists() else []
@@ -129,7 +129,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
     for network in _networks(scenario.bots):
         write_bytes(folder / network.file_name, network.data)
     contents = manifest.model_dump(mode="json", exclude=None if scenario.gifts else {"gifts"})
-    played = PlayedBy(scenario.rules, manifest.behaviour, "")
+    played = Provenance(scenario.rules, manifest.behaviour, "")
     return _save(Run(folder, manifest, scenario, contents, played), stamp=stamp_of(contents))
 
 
@@ -172,7 +172,7 @@ def check_extensible(run: Run) -> None:
 def _tidy(run: Run) -> None:
     """Delete what a write that was cut short left behind."""
     for folder in (run.folder, *(run.folder / table for table in TABLES)):
-        for draft in folder.glob(DRAFTS):
+        for draft in folder.glob(TEMP_FILES):
             draft.unlink()
     for path in list(run.leftovers()):
         remove(path)

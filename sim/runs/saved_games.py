@@ -16,8 +16,8 @@ from evenhand.sim.game import Step
 from evenhand.sim.game.registry import GameSource, stored_game
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
-from evenhand.sim.runs.played_by import is_as_written, played_by, refusal
-from evenhand.sim.scenarios.bots import Bot, in_full
+from evenhand.sim.runs.provenance import is_as_written, provenance_of, refusal
+from evenhand.sim.scenarios.bots import Bot, with_defaults
 from evenhand.sim.scenarios.scenario import MAX_SEED, Fixed, Scenario
 from evenhand.sim.schema.model import first_problem
 
@@ -67,7 +67,7 @@ class SavedGame:
             deal=list(scenario.deal),
             gifts=list(scenario.gifts),
             choices=self.choices,
-            seats=[in_full(scenario.game, bot) for bot in scenario.bots],
+            seats=[with_defaults(scenario.game, bot) for bot in scenario.bots],
             rules=stored_form(scenario.rules),
         )
         networks = {self.folder / n.file_name: n.data for b in scenario.bots for n in b.networks}
@@ -96,9 +96,9 @@ def open_saved_game(folder: Path, game: GameSource | None) -> SavedGame:
         if stored.format > FORMAT:
             raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
         found, is_in_order = stored_game(stored.game, game), is_as_written(json.loads(text))
-        rules, _, obstacle = played_by(found, stored.rules, stored.behaviour, is_in_order)
-        if obstacle:
-            raise InputError(f"it {refusal(found, obstacle, stored.release)}")
+        rules, _, mismatch = provenance_of(found, stored.rules, stored.behaviour, is_in_order)
+        if mismatch:
+            raise InputError(f"it {refusal(found, mismatch, stored.release)}")
         scenario = Scenario(
             rules, len(stored.seats), stored.seats, stored.seed, stored.deal, gifts=stored.gifts
         )

@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
 from evenhand.sim.base.digests import digest
-from evenhand.sim.base.errors import InputError, folded, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.reading import file_title, read_toml
 from evenhand.sim.game import Game
 from evenhand.sim.jit import Record
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.scenarios.networks import Network, Sha256, playable_network, point_to
+from evenhand.sim.scenarios.networks import Network, Sha256, attach_weights, playable_network
 from evenhand.sim.schema.merging import find_name
 from evenhand.sim.schema.model import Name, Number, Table, first_problem
 
@@ -69,17 +69,19 @@ class Bot:
         return self.script is None and not self.networks and not self.adapts
 
     @property
-    def is_untaught(self) -> bool:
+    def is_untrained(self) -> bool:
         """It stands for the bot of a game with no script, which a study has yet to teach."""
         return self.adapts and not self.networks
 
     def network_at(self, players: int) -> Network:
         """The first of those that learned nearest to this table size."""
-        return min(self.networks, key=lambda n: min(abs(size - players) for size in n.past.players))
+        return min(
+            self.networks, key=lambda n: min(abs(size - players) for size in n.history.players)
+        )
 
     def is_stale(self, rules: Rules, players: int) -> bool:
         """Whether it is a learned bot that has not met these rules at this table size."""
-        return bool(self.networks) and not self.network_at(players).past.includes(rules, players)
+        return bool(self.networks) and not self.network_at(players).history.includes(rules, players)
 
     def weights_at(self, players: int) -> dict[str, float]:
         return self.weights | self.players.get(str(players), {})
@@ -92,7 +94,7 @@ def _scale_of(game: Game) -> dict[str, float]:
     return {name: getattr(game, name) for name in ("close_margin", "reward_per_vp", "horizon")}
 
 
-def in_full(game: Game, bot: Bot) -> Bot:
+def with_defaults(game: Game, bot: Bot) -> Bot:
     """With all that it would take from the game. A stored bot lacks the weights added since."""
     declared = game.scripts.get(bot.script or "", {})
     weights = {name: bot.weights.get(name, each.default) for name, each in declared.items()}
@@ -107,10 +109,10 @@ def in_full(game: Game, bot: Bot) -> Bot:
 
 def bot_digest(game: Game, bot: Bot, players: int) -> str:
     """What a bot is known by, wherever two must be the same: how it plays at a table size."""
-    full = in_full(game, bot)
+    full = with_defaults(game, bot)
     plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
     network = bot.network_at(players).sha256 if bot.networks else None
-    text = json.dumps(vars(plays) | {"networks": network, "adapts": bot.is_untaught})
+    text = json.dumps(vars(plays) | {"networks": network, "adapts": bot.is_untrained})
     return digest(json.dumps(json.loads(text, parse_int=float), sort_keys=True))
 
 
@@ -131,7 +133,7 @@ class _BotFile(Table):
 
 
 def _shipped_files(game: Game) -> dict[str, Path]:
-    return {folded(path.stem): path for path in game.folder.glob("bots/*.toml")}
+    return {normalized(path.stem): path for path in game.folder.glob("bots/*.toml")}
 
 
 def teaches_itself(game: Game) -> bool:
@@ -161,20 +163,24 @@ def bot_names(game: Game) -> list[str]:
 def load_bot(game: Game, source: BotSource) -> Bot:
     """A named bot, `search:BUDGET`, `expert:BUDGET`, or a bot file."""
     text = os.fspath(source).strip()
-    name = folded(text.partition(":")[0])
+    name = normalized(text.partition(":")[0])
     if name not in bot_names(game) and (
         as_path(text).suffix or as_path(text).name != text or is_input(as_path(text))
     ):
         bot = _from_file(game, as_path(text))
         # Logs must never pass a designer's bot off as one of ours.
-        return replace(bot, name=f"{bot.name}.toml") if folded(bot.name) in bot_names(game) else bot
+        return (
+            replace(bot, name=f"{bot.name}.toml")
+            if normalized(bot.name) in bot_names(game)
+            else bot
+        )
     return _named(game, text)
 
 
 @cache
 def _named(game: Game, text: str) -> Bot:
     name, colon, budget = (part.strip() for part in text.partition(":"))
-    name = folded(name)
+    name = normalized(name)
     if name not in bot_names(game) or (colon and name not in (SEARCH, EXPERT)):
         raise InputError(unknown("bot", text, bot_names(game)))
     if name == RANDOM.name:
@@ -231,7 +237,7 @@ def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
 
 
 def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
-    if file.game is not None and folded(file.game) != game.name:
+    if file.game is not None and normalized(file.game) != game.name:
         raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
     base, counts = _base_of(game, file, path), list(map(str, game.player_counts))
     if base.is_random and (file.weights or file.players or file.budget):
@@ -283,13 +289,13 @@ def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, byte
 def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
     rows = np.zeros(len(bots), game.bot_layout)
     for row, given in zip(rows, bots, strict=True):
-        bot = in_full(game, given)
-        assert not bot.is_untaught, "a study must prepare its bots"
+        bot = with_defaults(game, given)
+        assert not bot.is_untrained, "a study must prepare its bots"
         row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
         for name, value in (_scale_of(game) | bot.scale).items():
             row[name] = value
         if bot.networks:
-            point_to(row, bot.network_at(int(packed_rules["players"])).table(game))
+            attach_weights(row, bot.network_at(int(packed_rules["players"])).table(game))
         bits = enumerate(game.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
         if bot.script is not None:

@@ -34,7 +34,7 @@ _HASH_IN_NAME = 12
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class Past(BaseModel):
+class TrainingHistory(BaseModel):
     """What a network learned on."""
 
     game: str
@@ -65,7 +65,7 @@ def empty_table(game: Game, kind: Any = np.int16) -> NDArray[Any]:
     return room[start : start + rows * WIDTH].reshape(rows, WIDTH)
 
 
-def point_to(bot: Record, table: NDArray[np.int16]) -> None:
+def attach_weights(bot: Record, table: NDArray[np.int16]) -> None:
     """Give a packed bot its weights. They must outlive its games."""
     bot["network"], bot["network_rows"] = table.ctypes.data, len(table)
 
@@ -96,8 +96,8 @@ class Network:
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
 
     @classmethod
-    def of(cls, game: Game, table: NDArray[np.int16], past: Past) -> "Network":
-        file, about = io.BytesIO(), np.frombuffer(past.model_dump_json().encode(), np.uint8)
+    def of(cls, game: Game, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
+        file, about = io.BytesIO(), np.frombuffer(history.model_dump_json().encode(), np.uint8)
         arrays: dict[str, Any] = {_PAST: about} | _parts(game, table)
         np.savez_compressed(file, **arrays)
         return cls.in_bytes(file.getvalue())
@@ -115,8 +115,8 @@ class Network:
         return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
 
     @cached_property
-    def past(self) -> Past:
-        return Past.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
+    def history(self) -> TrainingHistory:
+        return TrainingHistory.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
 
     def table(self, game: Game) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
@@ -152,7 +152,7 @@ def read_network(folder: Path, named: Network) -> Network:
     data = read_bytes(path, MAX_BYTES)
     with _reading(path):
         network = Network.in_bytes(data)
-        assert network.past
+        assert network.history
     # Files from 0.2 are named by the hash of their bytes.
     if named.sha256 not in (network.sha256, hashlib.sha256(data).hexdigest()):
         raise InputError(f"{path} is damaged: it is not the network that was saved")
@@ -162,9 +162,11 @@ def read_network(folder: Path, named: Network) -> Network:
 def playable_network(game: Game, folder: Path, named: Network) -> Network:
     """As `read_network`, with any fault that would stop play found now."""
     path, network = folder / named.file_name, read_network(folder, named)
-    if network.past.game != game.name:
-        raise InputError(f"{path} is a network for {quoted(network.past.game)}, not {game.name!r}")
-    if network.past.feature_version != fields_of(game).version:
+    if network.history.game != game.name:
+        raise InputError(
+            f"{path} is a network for {quoted(network.history.game)}, not {game.name!r}"
+        )
+    if network.history.feature_version != fields_of(game).version:
         raise InputError(f"{path} learned other features than the game has now; learn it again")
     with _reading(path):
         network.table(game)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from evenhand.sim.base.errors import InputError, folded, nearest, quoted, unknown
+from evenhand.sim.base.errors import InputError, nearest, normalized, quoted, unknown
 from evenhand.sim.schema.keys import Route
 from evenhand.sim.schema.model import KeysFrom, Numbered, Table, dotted
 
@@ -20,8 +20,8 @@ KeyPath = tuple[str, ...]
 
 def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> str | None:
     """The valid name that `typed` spells, in any case or known language."""
-    spellings = {folded(name): name for name in valid}
-    plain = folded(typed)
+    spellings = {normalized(name): name for name in valid}
+    plain = normalized(typed)
     return spellings.get(plain) or spellings.get(aliases.get(plain, ""))
 
 
@@ -33,7 +33,7 @@ def says_remove(value: object) -> bool:
     return isinstance(value, str) and value.strip().lower() == REMOVE
 
 
-def slip_for(name: str, others: Iterable[str]) -> str | None:
+def likely_typo_of(name: str, others: Iterable[str]) -> str | None:
     """The name that this one is probably a typo of. `ace2` and `ace_b` are new; `aces` is not."""
     twin = nearest(name, others, _NEAR_MISS)
     return None if name[-1:].isdigit() or name.startswith(f"{twin}_") else twin
@@ -234,8 +234,8 @@ class Merger:
         required = entry.required()
         if not required:
             return
-        lacking = set(required) - {self.aliases.get(key, key) for key in map(folded, changes)}
-        near_miss = slip_for(name, [old for old in node if old not in self._added])
+        lacking = set(required) - {self.aliases.get(key, key) for key in map(normalized, changes)}
+        near_miss = likely_typo_of(name, [old for old in node if old not in self._added])
         if lacking or near_miss or isinstance(changes, Route):
             how = f'{LIKE} = "..."'
             if not near_miss:

@@ -14,7 +14,7 @@ from pydantic import (
     ValidationError,
 )
 
-from evenhand.sim.base.errors import folded, quoted, unknown
+from evenhand.sim.base.errors import normalized, quoted, unknown
 from evenhand.sim.schema.keys import dotted as dotted
 
 MAX_NAME = 60
@@ -58,13 +58,13 @@ def _not_a_flag(value: Any) -> Any:
 
 
 def _checked_name(name: str) -> str:
-    if not folded(name) or len(name) > MAX_NAME or not name.isprintable():
+    if not normalized(name) or len(name) > MAX_NAME or not name.isprintable():
         raise ValueError(f"a name must be 1 to {MAX_NAME} printable characters")
     return name
 
 
 Number = BeforeValidator(_not_a_flag)
-AnyCase = BeforeValidator(lambda value: folded(value) if isinstance(value, str) else value)
+AnyCase = BeforeValidator(lambda value: normalized(value) if isinstance(value, str) else value)
 Name = Annotated[str, AfterValidator(_checked_name)]
 Vp = Annotated[int, Number, Field(ge=-MAX_VP, le=MAX_VP)]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 
 _LONGEST, _MOST_WORDS = 100, 6
 _REMARK = re.compile(r"\([^()]*\)")
@@ -29,7 +29,7 @@ def without_remarks(heading: str) -> str:
 
 def words_of(text: str) -> list[str]:
     """Folded. "player1Score" and "Player 1: score" have the same."""
-    return _WORD.findall(folded(_HUMP.sub(" ", text[:_LONGEST])))
+    return _WORD.findall(normalized(_HUMP.sub(" ", text[:_LONGEST])))
 
 
 class Vocabulary:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from evenhand.sim.base.errors import folded, quoted
+from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.tabular.grid import Cell, Grid, Row, number_in
 from evenhand.sim.tabular.headings import without_remarks
 from evenhand.sim.tabular.words import FLAGS, is_blank, is_notes
@@ -17,7 +17,7 @@ Meaning = Callable[[str], str | None]
 
 def says_something(cell: Cell) -> bool:
     """Programs fill a field that they do not use with blanks, zeros or false."""
-    is_false = number_in(cell.text) == 0 or FLAGS.get(folded(cell.text)) is False
+    is_false = number_in(cell.text) == 0 or FLAGS.get(normalized(cell.text)) is False
     return bool(cell.flaw) or not (is_blank(cell.text) or is_false)
 
 
@@ -79,7 +79,7 @@ class Table:
         """By row, the folded text of each cell that says something."""
         heading = self.header.at(column).text
         cells = (cell for cell in self.below(column) if cell.text != heading)
-        return {cell.row: folded(cell.text) for cell in cells if says_something(cell)}
+        return {cell.row: normalized(cell.text) for cell in cells if says_something(cell)}
 
     def below(self, column: int) -> list[Cell]:
         return [row.cells[column] for row in self.rows if column in row.cells]

@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.tabular.headings import Vocabulary, words_of
 
 CARD, DECK, COUNT, TOTAL = "card", "deck", "count", "total"
@@ -42,7 +42,7 @@ _NO = "false, no, n, 0, faux, non, falso"
 
 
 def _folded_all(spellings: str) -> list[str]:
-    return [folded(spelling) for spelling in spellings.split(",")]
+    return [normalized(spelling) for spelling in spellings.split(",")]
 
 
 _WORDS = {
@@ -55,7 +55,7 @@ FLAGS = dict.fromkeys(_folded_all(_YES), True) | dict.fromkeys(_folded_all(_NO),
 
 def word_in(text: str) -> str | None:
     """Which of the words above this is, if any."""
-    return _WORDS.get(folded(text.strip("`*: ")))
+    return _WORDS.get(normalized(text.strip("`*: ")))
 
 
 def is_blank(text: str) -> bool:

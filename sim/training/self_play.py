@@ -23,7 +23,13 @@ from evenhand.sim.driver.runner import InOrder
 from evenhand.sim.game import Game
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.scenarios.bots import Bot
-from evenhand.sim.scenarios.networks import Network, Past, empty_table, fields_of, point_to
+from evenhand.sim.scenarios.networks import (
+    Network,
+    TrainingHistory,
+    attach_weights,
+    empty_table,
+    fields_of,
+)
 from evenhand.sim.scenarios.scenario import Packed, Scenario
 
 STUDENTS = 2
@@ -112,7 +118,7 @@ def play_lesson(tables: Sequence[Scenario], student: Student, lesson: Record, ga
     game, packed = tables[0].game, [table.pack(games) for table in tables]
     bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bot_layout)
     for learner in bots[::2]:
-        point_to(learner, student.network)
+        attach_weights(learner, student.network)
     rulebooks = np.concatenate([each.rules.base for each in packed], dtype=packed[0].rules.dtype)
     batches = np.concatenate([each.batch.base for each in packed], dtype=packed[0].batch.dtype)
     together, trace = Packed(packed[0].match, rulebooks[0], bots, batches[0]), blank(TRACE)
@@ -162,12 +168,12 @@ def as_network(
         first = first_knowledge(game, None, tables[0].seed)
         weights[(known.weights == first.weights).all(axis=1)] = 0
     changes = (table.rules.at(table.players).changes() for table in tables)
-    past = Past(
+    history = TrainingHistory(
         game=game.name,
         feature_version=fields_of(game).version,
         edition=game.edition,
         players=sorted({table.players for table in tables}),
         rules=list(unique_everseen(changes, repr)),
-        games=games + (start.past.games if start else 0),
+        games=games + (start.history.games if start else 0),
     )
-    return Network.of(game, weights, past)
+    return Network.of(game, weights, history)

@@ -105,7 +105,7 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
     trial = evenhand.bots.learn("trawl", **more, **QUIET).tables["trial"].set_index("against")
     assert list(trial.index) == ["random", "standard", "mine as it was"]
     assert trial["low"]["mine as it was"] > 0.4
-    assert load_bot(TRAWL, "more.toml").networks[0].past.games == 18_000
+    assert load_bot(TRAWL, "more.toml").networks[0].history.games == 18_000
 
 
 def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch):

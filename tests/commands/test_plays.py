@@ -9,7 +9,7 @@ import evenhand
 from evenhand.analysis.plays.matched_tables import Chair, play_twin, twin
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.plays.anonymous import FILE, anonymous_copy
-from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.fields import TargetGame
 from evenhand.sim.runs.logs import play_outcomes
 from tests.analysis.plays.making import entry, export, read
 from tests.support import WONDERS, column, scenario
@@ -139,7 +139,7 @@ def test_plays_with_medals_are_set_beside_games_with_medals(no_pages):
     points = result.tables["points"]
     assert column(points, "source")["medals"] == 6
     assert 0 < column(points, "source", "simulated")["medals"] <= 4
-    subject = Subject(find_game("architects"), WONDERS, ["medals"])
+    subject = TargetGame(find_game("architects"), WONDERS, ["medals"])
     Path(FILE).write_bytes(anonymous_copy(subject, read(log, expansions=["medals"])))
     again = evenhand.plays("architects", FILE, with_="medals", games=200, seed=1)
     assert again.tables["points"].equals(points)

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from evenhand.sim.rules.pairing import laid_out
+from evenhand.sim.rules.pairing import aligned
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
 
@@ -50,4 +50,4 @@ def test_a_seat_can_be_fixed_too():
     ],
 )
 def test_unchanged_pieces_keep_their_places(counts, places):
-    assert "".join(laid_out(counts, {"a": 2, "b": 2, "c": 1})) == places
+    assert "".join(aligned(counts, {"a": 2, "b": 2, "c": 1})) == places

@@ -55,8 +55,8 @@ def test_whole_rules_that_have_the_set_already_stay_as_they_were_edited(trajan):
 
 def test_rules_are_known_by_the_sets_in_them_wherever_they_came_from(trajan):
     rules = trajan(set="tokens=12", with_="feast")
-    assert trajan(set=rules.changes()).in_brief() == (["feast"], {"tokens": 12})
-    assert trajan(set="tokens=12").in_brief() == ([], {"tokens": 12})
+    assert trajan(set=rules.changes()).shortest_form() == (["feast"], {"tokens": 12})
+    assert trajan(set="tokens=12").shortest_form() == ([], {"tokens": 12})
 
 
 def test_an_unknown_set_is_refused_with_the_choices(trajan):
@@ -74,4 +74,4 @@ def test_each_shipped_set_is_described_and_is_known_again_in_an_export(game):
     for name, about in named_sets.about_sets(find_game(game)).items():
         evenhand.rules(game, rules=load_rules(game, with_=name), export=f"{name}.toml")
         assert about
-        assert load_rules(game, Path(f"{name}.toml")).in_brief() == ([name], {})
+        assert load_rules(game, Path(f"{name}.toml")).shortest_form() == ([name], {})

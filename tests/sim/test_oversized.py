@@ -14,12 +14,12 @@ _CAPPED = f"""
 import resource, sys, psutil
 from pathlib import Path
 from evenhand import InputError, load_rules
-from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.fields import TargetGame
 from evenhand.sim.plays.reading import read_plays
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.tabular import xlsx
 
-subject = Subject(find_game("architects"), [])
+subject = TargetGame(find_game("architects"), [])
 cap = psutil.Process().memory_info().vms + {SPARE_BYTES}
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 for path in map(Path, sys.argv[1:]):

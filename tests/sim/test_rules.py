@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 from evenhand import InputError, load_rules
 from evenhand.sim.game.registry import find_game
-from evenhand.sim.rules.export import patch_text, whole_text
+from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.keys import route_to
@@ -165,13 +165,13 @@ def test_text_copied_from_a_web_page():
 
 
 def test_what_is_deleted_from_an_exported_file_is_gone():
-    lines = whole_text(PUBLISHED).splitlines()
+    lines = complete_text(PUBLISHED).splitlines()
     rules = from_text("\n".join(line for line in lines if not line.startswith("tactics")))
     assert rules.changes() == {"tokens.tactics": "remove"}
 
 
 def test_an_export_keeps_the_comments_and_provenance():
-    text = whole_text(load_rules("architects", set={"wonders.giza.stages.5.vp": 6}))
+    text = complete_text(load_rules("architects", set={"wonders.giza.stages.5.vp": 6}))
     assert "# Provenance." in text
     assert '5 = {cost = 4, pattern = "different", vp = 6, needs = [4]}' in text
 
@@ -179,7 +179,7 @@ def test_an_export_keeps_the_comments_and_provenance():
 @given(st.integers(0, 10**6))
 def test_generated_rules_survive_export_and_patching(seed):
     rules = load_rules("architects", changed_rules(FILE, random.Random(seed)))
-    assert load_rules("architects", tomllib.loads(whole_text(rules))) == rules
+    assert load_rules("architects", tomllib.loads(complete_text(rules))) == rules
     patch = tomllib.loads(patch_text(rules, "A patch"))
     assert load_rules("architects", patch) == rules
 

@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 import evenhand
 from evenhand import InputError, load_rules
 from evenhand.sim.game.registry import find_game, game_names
-from evenhand.sim.rules.export import patch_text, whole_text
+from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
@@ -138,7 +138,7 @@ def assert_same(rules, other):
 @given(edited_rules(), edited_rules())
 def test_changes_exports_and_patches_give_the_rules_back(rules, baseline):
     assert_same(load_rules("architects", baseline, rules.changes(baseline)), rules)
-    for text in (whole_text(rules), patch_text(rules, "A patch")):
+    for text in (complete_text(rules), patch_text(rules, "A patch")):
         Path("again.toml").write_text(text)
         assert_same(architects(rules="again.toml"), rules)
 

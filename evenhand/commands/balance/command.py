@@ -60,9 +60,9 @@ def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[st
 def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
     """`standard`. But it is not taught for side experiments alone: the first bot then stands in."""
     standard, first = load_bot(mains[0].game, STANDARD), mains[0].bots[0]
-    is_asked_for = any(bot.is_untaught or bot == standard for bot in [*mains[0].bots, *panel])
+    is_asked_for = any(bot.is_untrained or bot == standard for bot in [*mains[0].bots, *panel])
     is_stale = standard.adapts and any(standard.is_stale(s.rules, s.players) for s in mains)
-    if is_asked_for or thorough or not (standard.is_untaught or is_stale):
+    if is_asked_for or thorough or not (standard.is_untrained or is_stale):
         return standard
     return replace(first, name=f"{first.name} without search", budget=0) if first.budget else first
 

@@ -63,7 +63,7 @@ def _allowance(game: Game, minutes: float | str | None, games: options.Count | N
 
 def _start(game: Game, source: BotSource | None) -> Bot | None:
     start = None if source is None else load_bot(game, source)
-    if start and not (start.networks or start.is_untaught):
+    if start and not (start.networks or start.is_untrained):
         raise InputError(
             f"--from takes a learned bot, such as {EXPERT} or a file that `bots learn` wrote; "
             f"{start.name} is not one"
@@ -176,7 +176,7 @@ def _learn(
             networks[place] = old
             unimproved += [base.players for base in own]
     games_at = {table.players: each.games for each in schoolings for table in each.tables}
-    kept = [n for n in (start.networks if start else []) if n.past.players - games_at.keys()]
+    kept = [n for n in (start.networks if start else []) if n.history.players - games_at.keys()]
     networks = list(dict.fromkeys(networks + kept))
     bot = Bot(LEARNED, "taught itself by playing", networks=networks[:MAX_NETWORKS])
     curve = [

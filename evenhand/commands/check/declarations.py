@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from evenhand.commands.check.subject import Subject
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core import engine
-from evenhand.sim.rules.export import whole_text, write_xlsx
+from evenhand.sim.rules.export import complete_text, write_xlsx
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, load_rules
@@ -65,7 +65,7 @@ def exports_read_back(subject: Subject) -> None:
     with TemporaryDirectory() as folder:
         text, workbook = Path(folder, "rules.toml"), Path(folder, "rules.xlsx")
         for rules in (subject.rules, _with_a_number_changed(subject.rules)):
-            text.write_text(whole_text(rules), "utf-8")
+            text.write_text(complete_text(rules), "utf-8")
             write_xlsx(rules, workbook)
             for path in (text, workbook):
                 same = load_rules(subject.game, path) == rules

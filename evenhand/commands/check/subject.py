@@ -31,7 +31,7 @@ class Subject:
     def bots(self) -> list[Bot]:
         """All that are ready to play, with little search."""
         every = (load_bot(self.game, name) for name in bot_names(self.game))
-        ready = (bot for bot in every if not bot.is_untaught)
+        ready = (bot for bot in every if not bot.is_untrained)
         return [replace(bot, budget=min(bot.budget, _SEARCH_BUDGET)) for bot in ready]
 
     def tables_of(self, rules: Rules) -> Iterator[Scenario]:

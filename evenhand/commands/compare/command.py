@@ -22,7 +22,7 @@ from evenhand.reports.setting import Setting, stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import GameSource, typed_game
-from evenhand.sim.rules.export import whole_text
+from evenhand.sim.rules.export import complete_text
 from evenhand.sim.rules.ruleset import without_defaults
 from evenhand.sim.scenarios.bots import RANDOM, STANDARD, bot_names
 from evenhand.sim.scenarios.scenario import Scenario
@@ -193,7 +193,7 @@ def compare(
             stale = stale_notices(fixed_bots, [table.scenario for table in own])
             notices += [f"{own[0].version.name}: {notice}" for notice in stale]
         places = [
-            each.place or study.keep_input(f"{each.name}.toml", whole_text(each.rules).encode())
+            each.place or study.keep_input(f"{each.name}.toml", complete_text(each.rules).encode())
             for each in drafts
         ]
         given = {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from more_itertools import collapse
 
 from evenhand.analysis.tables import Tables, records
-from evenhand.sim.base.errors import InputError, folded
+from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import number_repeats
 from evenhand.sim.base.reading import file_title
@@ -17,7 +17,7 @@ from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules, load_rules, published
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
-from evenhand.sim.runs.played_by import PlayedBy
+from evenhand.sim.runs.provenance import Provenance
 from evenhand.study.result import Result
 from evenhand.study.study_record import holds_record, read_record
 
@@ -50,30 +50,30 @@ class Version:
     objection: str = ""
 
 
-def _objection(played_by: PlayedBy, has_deal: bool) -> str:
+def _objection(provenance: Provenance, has_deal: bool) -> str:
     if has_deal:
         return "were played with --deal"
-    return f"were played {played_by.obstacle}" if played_by.obstacle else ""
+    return f"were played {provenance.mismatch}" if provenance.mismatch else ""
 
 
 def _in_run(game: Game, folder: Path) -> Version:
     run = open_run(folder, game)
     run.check_listing()
     table = run.scenario
-    objection = _objection(run.played_by, bool(table.deal or table.gifts))
+    objection = _objection(run.provenance, bool(table.deal or table.gifts))
     games = Stored(table.bots_label, table.bots_digest, run.games)
     stored = {table.players: games} if run.games else {}
     return Version(folder.resolve().name, table.rules, folder, stored, run, objection=objection)
 
 
 def _in_study(game: Game, folder: Path) -> Version:
-    played_by, has_deal, bots, tables = read_record(folder, game)
+    provenance, has_deal, bots, tables = read_record(folder, game)
     stored = {
         row.players: Stored(row.bots, bots.get(row.players), row.games)
         for row in records(tables["seats"])
     }
-    objection = _objection(played_by, has_deal)
-    return Version(folder.resolve().name, played_by.rules, folder, stored, None, tables, objection)
+    objection = _objection(provenance, has_deal)
+    return Version(folder.resolve().name, provenance.rules, folder, stored, None, tables, objection)
 
 
 def _in_folder(game: Game, folder: Path) -> Version:
@@ -94,7 +94,7 @@ def _version(game: Game, source: Source, number: int) -> Version:
         if not source.files.keys() & {"run", "report"}:
             raise InputError("this result has no folder to compare")
         return _in_folder(game, source.files.get("run") or source.files["report"].parent)
-    if isinstance(source, str) and folded(source) == PUBLISHED:
+    if isinstance(source, str) and normalized(source) == PUBLISHED:
         return Version(PUBLISHED, published(game), PUBLISHED)
     path = source.folder if isinstance(source, Run) else as_path(source)
     if path.is_dir():
@@ -107,8 +107,8 @@ def _respelt(tree: Any, others: list[Any]) -> Any:
     if not isinstance(tree, dict):
         return tree
     tables = [other for other in others if isinstance(other, dict)]
-    spellings = {folded(name): name for table in reversed(tables) for name in table}
-    names = {name: spellings.get(folded(name), name) for name in tree}
+    spellings = {normalized(name): name for table in reversed(tables) for name in table}
+    names = {name: spellings.get(normalized(name), name) for name in tree}
     return {new: _respelt(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
 
 

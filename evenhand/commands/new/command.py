@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evenhand.reports.render.document import Command, Document
-from evenhand.sim.base.errors import InputError, folded, quoted
+from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.files import as_path, write_all
 from evenhand.sim.game.registry import game_names
 from evenhand.study import options
@@ -21,7 +21,7 @@ def new(name: options.Place) -> Result:
         name: The folder. Its last part names the game.
     """
     folder = as_path(name)
-    game = folded(folder.resolve().name)
+    game = normalized(folder.resolve().name)
     if not game.replace("_", "").isalnum():
         raise InputError(f"a game's name has letters, digits, spaces and hyphens: {quoted(name)}")
     if game in game_names():

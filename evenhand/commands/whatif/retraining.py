@@ -33,7 +33,7 @@ class Retraining:
 
     @classmethod
     def plan(cls, baseline: Scenario, compared_games: int | None) -> "Retraining":
-        if len(baseline.bots) == 1 and (baseline.bots[0].networks or baseline.bots[0].is_untaught):
+        if len(baseline.bots) == 1 and (baseline.bots[0].networks or baseline.bots[0].is_untrained):
             return cls(0)
         check_trainable(baseline)
         games = fitting.usual_games(baseline.game)

@@ -115,14 +115,14 @@ def find_combos(
         (sums,) = bench.play_all(label, [batch._replace(size=batch.size * len(tried) // 8 + 1)])
         return _table(scenario, tried, sums)
 
-    screened = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
+    validated = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
     chosen: dict[tuple[str, ...], list[int]] = {}
-    for first, second, kind in combos.suspects(screened, step):
-        vp = _in_steps(screened["estimate"][first, second, kind], step)
+    for first, second, kind in combos.suspects(validated, step):
+        vp = _in_steps(validated["estimate"][first, second, kind], step)
         chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
     if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
         fresh = play("Confirming combinations", again, _CONFIRM, _FRESH_SEED)
-    table = combos.with_confirmed(screened, fresh, step).reset_index()
+    table = combos.with_confirmed(validated, fresh, step).reset_index()
     table.insert(0, "bots", scenario.bots_label)
     table.insert(0, "players", scenario.players)
     return table

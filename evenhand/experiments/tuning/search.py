@@ -22,7 +22,7 @@ from evenhand.experiments.pick_prices import price_games
 from evenhand.experiments.tuning.cancelling import clear_edges, next_patches
 from evenhand.experiments.tuning.trials import Trials
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.rules.knobs import Knob, picks_touched, turned
+from evenhand.sim.rules.knobs import Knob, knob_settings, picks_touched
 from evenhand.sim.rules.ruleset import Rules, change_rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -53,7 +53,7 @@ class Tuner:
         self.trials = Trials(self.bench, self.tolerance)
 
     def edits(self, patch: Patch) -> dict[str, object]:
-        return turned(self.scenarios[0].rules, self.knobs, patch)
+        return knob_settings(self.scenarios[0].rules, self.knobs, patch)
 
     def rules(self, patch: Patch) -> Rules:
         return change_rules(self.scenarios[0].rules, set=self.edits(patch))
@@ -167,13 +167,13 @@ class Tuner:
         def work(tables: list[Scenario], effort: float) -> float:
             return sum(work_in(table, self._count(effort)) for table in tables)
 
-        screened = 1 + _ROUNDS * _PER_ROUND + most_edits
+        validated = 1 + _ROUNDS * _PER_ROUND + most_edits
         looks = (1 + _SURVIVORS) * _SECOND_LOOK + (1 + _FINALISTS) * _CONFIRM
         checks = (
             work(self._tables(0, [b]), _effort_of(b) * (1 + _FINALISTS)) for b in self.checkers
         )
         probes = work(self.scenarios, len(self._probes()) * _SCREEN)
-        return probes + work(self._searchers(0), screened * _SCREEN + looks) + sum(checks)
+        return probes + work(self._searchers(0), validated * _SCREEN + looks) + sum(checks)
 
     def _afresh(self, patch: Patch, with_picks: bool) -> list[Tables]:
         """For the main bots, and then for each of `also_for`."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from evenhand.sim.base.errors import folded, quoted
+from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.rules.sheets.patterns import is_counts
 from evenhand.sim.schema.keys import leaves, split_at, split_key, typed_key
 from evenhand.sim.schema.merging import REMOVE, Shape, find_name
@@ -56,7 +56,7 @@ def value_of(cell: Cell, shape: Shape) -> Any:
         return _list(cell, shape.item)
     if cell.is_empty:
         raise cell.refuse("is empty, but needs a value")
-    if is_counts(shape) and folded(cell.text) != REMOVE:
+    if is_counts(shape) and normalized(cell.text) != REMOVE:
         return _counts(cell)
     read = {bool: flag, int: whole_number, float: _number}.get(shape.kind)
     return read(cell) if read else bare(cell.typed)
@@ -78,7 +78,7 @@ def whole_number(cell: Cell) -> int:
 
 
 def flag(cell: Cell) -> bool:
-    if (meaning := FLAGS.get(folded(cell.typed))) is None:
+    if (meaning := FLAGS.get(normalized(cell.typed))) is None:
         raise cell.refuse(f"must be true or false, not {quoted(cell.text)}")
     return meaning
 

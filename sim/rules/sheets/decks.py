@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand.sim.base.errors import folded, printable, quoted
+from evenhand.sim.base.errors import normalized, printable, quoted
 from evenhand.sim.base.names import listed
 from evenhand.sim.rules.sheets.cells import whole_number
-from evenhand.sim.rules.sheets.draft import Draft
+from evenhand.sim.rules.sheets.changes import Draft
 from evenhand.sim.rules.sheets.patterns import (
     cards_key,
     deck_names,
@@ -144,7 +144,7 @@ class DeckReader:
         decks, number = columns[DECK], columns.get(COUNT, columns.get(TOTAL, 0))
         # Footnotes and subheadings fill one cell.
         rows = [r for r in table.rows if number in r.cells or {decks, cards} <= r.cells.keys()]
-        pairs = [(folded(row.at(decks).text), folded(row.at(cards).text)) for row in rows]
+        pairs = [(normalized(row.at(decks).text), normalized(row.at(cards).text)) for row in rows]
         is_counted = number or len(set(pairs)) < len(pairs)
         if rows and not is_counted and COUNT in table.headed:
             raise table.headed[COUNT][0].refuse("this column holds no counts")

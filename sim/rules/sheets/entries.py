@@ -4,7 +4,7 @@ from typing import Any
 
 from evenhand.sim.base.errors import unknown
 from evenhand.sim.rules.sheets.cells import bare, value_of, whole_number
-from evenhand.sim.rules.sheets.draft import Draft
+from evenhand.sim.rules.sheets.changes import Draft
 from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, shape_at, table_at
 from evenhand.sim.rules.sheets.settings import key_in
 from evenhand.sim.schema.keys import dotted

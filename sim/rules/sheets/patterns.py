@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.game import Game
 from evenhand.sim.schema.keys import dotted
 from evenhand.sim.schema.merging import KeyPath, Shape, Tree
@@ -111,5 +111,7 @@ def deck_names(game: Game, tree: Tree) -> dict[str, KeyPath]:
         for deck in deck_patterns(game)
         for path in deck.paths(tree)
     }
-    short = list(map(folded, decks.values()))
-    return {n if short.count(folded(n)) == 1 else dotted(path): path for path, n in decks.items()}
+    short = list(map(normalized, decks.values()))
+    return {
+        n if short.count(normalized(n)) == 1 else dotted(path): path for path, n in decks.items()
+    }

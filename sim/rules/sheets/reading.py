@@ -6,8 +6,8 @@ from pathlib import Path
 from evenhand.sim.base.errors import InputError, printable
 from evenhand.sim.game import Game
 from evenhand.sim.rules.sheets.cells import value_of
+from evenhand.sim.rules.sheets.changes import Draft
 from evenhand.sim.rules.sheets.decks import NO_TABLE, DeckReader
-from evenhand.sim.rules.sheets.draft import Draft
 from evenhand.sim.rules.sheets.entries import has_entries, read_entries
 from evenhand.sim.rules.sheets.patterns import Pattern, cards_key, deck_names, row_sheets, shape_at
 from evenhand.sim.rules.sheets.settings import find_settings, key_in, says_complete, settings_table

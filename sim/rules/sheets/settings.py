@@ -1,8 +1,8 @@
 """Read the sheet of dotted keys and their values."""
 
-from evenhand.sim.base.errors import InputError, folded, unknown
+from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.rules.sheets.cells import flag
-from evenhand.sim.rules.sheets.draft import Draft
+from evenhand.sim.rules.sheets.changes import Draft
 from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, span_of
 from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.merging import LIKE, KeyPath, Shape, find_name
@@ -29,15 +29,15 @@ def find_settings(draft: Draft, grid: Grid) -> list[tuple[Cell, Cell]] | None:
 
 
 def says_complete(settings: list[tuple[Cell, Cell]]) -> bool:
-    return any(flag(value) for key, value in settings if folded(key.text) == COMPLETE)
+    return any(flag(value) for key, value in settings if normalized(key.text) == COMPLETE)
 
 
 def key_in(draft: Draft, cell: Cell, noun: str = KEY) -> tuple[KeyPath, Shape]:
     """The key that a cell spells, and what the schema allows there."""
     if not (text := cell.typed.strip()):
         raise cell.refuse(f"this row names no {noun}")
-    if folded(text) in _FILE_KEYS:
-        return (folded(text),), _FILE_KEYS[folded(text)]
+    if normalized(text) in _FILE_KEYS:
+        return (normalized(text),), _FILE_KEYS[normalized(text)]
     section: KeyPath = ()
     try:
         parts = split_key(text)

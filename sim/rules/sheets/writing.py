@@ -10,7 +10,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from evenhand.sim.base.files import replacing
-from evenhand.sim.rules.sheets.pages import Column, Page
+from evenhand.sim.rules.sheets.layout import Column, Page
 from evenhand.sim.tabular.grid import MAX_ROWS, Value, column_letters
 from evenhand.sim.tabular.words import TOTAL
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.plays import reading
-from evenhand.sim.plays.fields import Subject
+from evenhand.sim.plays.fields import TargetGame
 from tests.support import WONDERS
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -14,7 +14,7 @@ NIGHTS = SHEET.read_text("utf-8")
 
 
 def read(*paths, expansions=()):
-    return reading.read_plays(Subject(find_game("architects"), WONDERS, expansions), paths)
+    return reading.read_plays(TargetGame(find_game("architects"), WONDERS, expansions), paths)
 
 
 def saved(text, name="plays.csv", encoding="utf-8"):

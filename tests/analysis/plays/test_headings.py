@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from evenhand import InputError
-from evenhand.sim.plays.record import Aside
+from evenhand.sim.plays.model import SetAside
 from tests.analysis.plays.making import facts, fates, read, saved
 
 # A tie, which only a winner's mark or a rank can break.
@@ -82,7 +82,13 @@ def test_an_exporters_other_games_and_marks():
     rows = ["1,346703,0,0", "2,13,0,0", "3,346703,1,0", "4,346703,0,1", "1,346703,0,0"]
     header = "playId,gameId,incomplete,nowinstats,score1,score2\n"
     text = header + "".join(f"{row},30,20\n" for row in rows) + "5,346703,0,0,-,-"
-    aside = [Aside.OTHER_GAME, Aside.INCOMPLETE, Aside.IGNORED, Aside.REPEAT, Aside.NO_PLAYERS]
+    aside = [
+        SetAside.OTHER_GAME,
+        SetAside.INCOMPLETE,
+        SetAside.IGNORED,
+        SetAside.REPEAT,
+        SetAside.NO_PLAYERS,
+    ]
     assert fates(read(saved(text))) == [None, *aside]
 
 

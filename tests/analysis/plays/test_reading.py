@@ -8,10 +8,10 @@ import pytest
 from openpyxl import Workbook
 
 from evenhand import InputError
-from evenhand.sim.plays import reading, record
+from evenhand.sim.plays import model, reading
 from evenhand.sim.plays.dates import days_in
 from evenhand.sim.plays.fields import score_in
-from evenhand.sim.plays.record import Aside, Doubt
+from evenhand.sim.plays.model import Doubt, SetAside
 from tests.analysis.plays.making import (
     EXPORT,
     NIGHTS,
@@ -29,7 +29,14 @@ from tests.analysis.plays.making import (
 
 def test_bg_stats():
     account = read(EXPORT)
-    assert fates(account) == [None, None, None, Aside.IGNORED, Aside.EXPANSION, Aside.OTHER_GAME]
+    assert fates(account) == [
+        None,
+        None,
+        None,
+        SetAside.IGNORED,
+        SetAside.EXPANSION,
+        SetAside.OTHER_GAME,
+    ]
     assert [facts(play) for play in account.used] == [
         [(2, "rhodes", 33.5, False), (1, "giza", 41, True)],
         [(None, "ephesus", 30, True), (None, None, 19, False)],
@@ -40,7 +47,7 @@ def test_bg_stats():
 
 def test_board_game_geek():
     account = read(PAGE)
-    aside = [Aside.INCOMPLETE, Aside.IGNORED, Aside.NO_PLAYERS, Aside.OTHER_GAME]
+    aside = [SetAside.INCOMPLETE, SetAside.IGNORED, SetAside.NO_PLAYERS, SetAside.OTHER_GAME]
     assert fates(account) == [None, None, *aside]
     assert facts(account.used[1]) == [(2, "ephesus", 27, False), (1, "rhodes", 50, True)]
     assert account.notices == []
@@ -173,12 +180,12 @@ def test_a_date_is_not_guessed():
 @pytest.mark.parametrize(
     ("play", "aside"),
     [
-        (entry("a"), Aside.NO_PLAYERS),
-        (entry("a", "30"), Aside.PLAYER_COUNT),
-        (entry("a", {"role": "Giza"}, {"role": "gizeh"}), Aside.ITEM_TWICE),
-        (entry("a", {"role": "Giza"}, {"role": "Ur"}), Aside.EXPANSION),
-        (entry("a", None, None, winner=0), Aside.NO_RESULT),
-        (entry("a", "30", "20", usesTeams=True), Aside.TEAMS),
+        (entry("a"), SetAside.NO_PLAYERS),
+        (entry("a", "30"), SetAside.PLAYER_COUNT),
+        (entry("a", {"role": "Giza"}, {"role": "gizeh"}), SetAside.ITEM_TWICE),
+        (entry("a", {"role": "Giza"}, {"role": "Ur"}), SetAside.EXPANSION),
+        (entry("a", None, None, winner=0), SetAside.NO_RESULT),
+        (entry("a", "30", "20", usesTeams=True), SetAside.TEAMS),
     ],
 )
 def test_reasons(play, aside):
@@ -214,7 +221,7 @@ def test_top_scores_win_if_nobody_is_marked():
 def test_a_player_twice():
     assert (
         fates(read(saved(NIGHTS + NIGHTS.splitlines()[-1].replace("Hali", ""))))[-1]
-        == Aside.PLAYER_TWICE
+        == SetAside.PLAYER_TWICE
     )
 
 
@@ -243,7 +250,7 @@ def test_a_mark_on_one_copy_holds_for_all():
     marked = export("a.json", entry("a", None, None, bggId=9002, expansionPlays=[{}]))
     assert [play.scores for play in read(PAGE, marked).used] == [[33.5, 41]]
     later = export("b.json", deletedObjects=[{"uuid": "A1"}])
-    assert fates(read(EXPORT, later))[0] == Aside.DELETED
+    assert fates(read(EXPORT, later))[0] == SetAside.DELETED
 
 
 def test_two_plays_on_one_day_both_count():
@@ -258,7 +265,7 @@ def test_two_plays_on_one_day_both_count():
 
 def test_a_play_without_scores_is_known_by_its_day_and_winner():
     logged = export("a.json", entry("a", None, None, winner=2, playDate="2024-06-02 18:00:00"))
-    assert fates(read(SHEET, logged)) == [None, None, None, Aside.REPEAT]
+    assert fates(read(SHEET, logged)) == [None, None, None, SetAside.REPEAT]
 
 
 BOMB = '<!DOCTYPE plays [<!ENTITY a "Xiomara">]><plays>&a;</plays>'
@@ -291,7 +298,7 @@ def test_refusals_name_the_cause_and_no_player(name, text, cause):
 
 @pytest.mark.parametrize(
     ("module", "limit", "cause"),
-    [(record, "MAX_PLAYS", "4 plays"), (reading, "MAX_EXPORT_BYTES", "MB")],
+    [(model, "MAX_PLAYS", "4 plays"), (reading, "MAX_EXPORT_BYTES", "MB")],
 )
 def test_limits(monkeypatch, module, limit, cause):
     monkeypatch.setattr(module, limit, 4)

@@ -9,7 +9,7 @@ from statsmodels.stats.power import normal_sample_size_one_tail
 from evenhand import InputError
 from evenhand.analysis.plays.comparison import plays_for_wins
 from evenhand.analysis.plays.scales import on_scale
-from evenhand.sim.plays.record import Doubt
+from evenhand.sim.plays.model import Doubt
 from tests.analysis.plays.making import entry, export, read, saved
 
 USUAL, THOUSANDS, PENALTIES = np.arange(20, 50), np.arange(3000, 7000), np.arange(-30, 1)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from evenhand import InputError
-from evenhand.sim.plays.record import Aside, Doubt
+from evenhand.sim.plays.model import Doubt, SetAside
 from tests.analysis.plays.making import entry, export, fates, read, saved
 
 
@@ -49,7 +49,7 @@ WITH_MEDALS = {
 @pytest.mark.parametrize("make", WITH_MEDALS.values(), ids=WITH_MEDALS)
 def test_a_play_with_medals_is_used_only_under_medals(make):
     account = read(make())
-    assert (account.used, fates(account)[0]) == ([], Aside.EXPANSION)
+    assert (account.used, fates(account)[0]) == ([], SetAside.EXPANSION)
     assert account.notices == ["Set aside 1 play with Medals; try --with medals."]
     account = read(make(), expansions=["medals"])
     assert (len(account.used), account.notices) == (1, [])
@@ -58,13 +58,13 @@ def test_a_play_with_medals_is_used_only_under_medals(make):
 @pytest.mark.parametrize("row", [{}, {"a": "", "b": None}, {"a": "0", "b": "-"}])
 def test_an_empty_row_of_medals_is_the_base_game(row):
     assert [play.scores for play in read(with_sheet(row)).used] == [[21, 30]]
-    assert fates(read(with_sheet(row), expansions=["medals"])) == [Aside.NO_EXPANSION]
+    assert fates(read(with_sheet(row), expansions=["medals"])) == [SetAside.NO_EXPANSION]
 
 
 def test_under_medals_a_log_that_does_not_say_is_used_and_an_unknown_expansion_is_not():
     plays = entry("a", "30", "21"), entry("b", "31", "22", expansionPlays=[{}])
     account = read(export("a.json", *plays), expansions=["medals"])
-    assert fates(account) == [None, Aside.EXPANSION]
+    assert fates(account) == [None, SetAside.EXPANSION]
     assert account.notices == ["Assumed Medals in 1 play with no sign of it."]
 
 

@@ -132,6 +132,6 @@ def test_changes_are_described_in_words():
     assert rules_text(rules, 9).startswith("with Medals, ")
     tables = evenhand.rules("architects", rules=rules).tables
     assert "4 VP for the first to have 3 blue cards." in set(tables["medals"]["goal"])
-    names, brief = rules.in_brief()
+    names, brief = rules.shortest_form()
     assert brief["wonders.giza.stages.2.abilities.trade"] == trade
     assert load_rules("architects", set=brief, with_=names) == rules

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
-from evenhand.sim.base.errors import folded, nearest, quoted
+from evenhand.sim.base.errors import nearest, normalized, quoted
 from evenhand.sim.games.architects.rules import layout
 from evenhand.sim.schema.model import MAX_VP, KeysFrom, Name, Number, RuleError, Table, Vp
 
@@ -93,7 +93,7 @@ def _spelled(word: Any) -> Any:
         return word
     if word.lower().startswith(ONE_KIND):
         return ONE_KIND + word[len(ONE_KIND) :]
-    return _SPELLINGS.get(folded(word), folded(word))
+    return _SPELLINGS.get(normalized(word), normalized(word))
 
 
 def _one_of(what: str, words: Any) -> BeforeValidator:

@@ -16,7 +16,7 @@ from evenhand.sim.games.architects.features.fields import PLAIN_USES
 from evenhand.sim.games.architects.rules import layout
 from evenhand.sim.games.architects.rules.layout import Origin, When
 from evenhand.sim.jit import Record, blank
-from evenhand.sim.rules.pairing import Counts, laid_out, placed
+from evenhand.sim.rules.pairing import Counts, aligned, aligned_with_gaps
 
 _NO_LAST_TURN = -1
 _FIRST_NUMBER = {
@@ -126,9 +126,11 @@ def _pack_pile(pile: Record, pieces: list[int]) -> None:
 
 
 def _pack_deck(deck: Record, cards: Counts, counts: Counts, baseline: Counts) -> None:
-    _pack_pile(deck, [cards[name] for name in laid_out(counts, baseline)])
+    _pack_pile(deck, [cards[name] for name in aligned(counts, baseline)])
     if (usual := sum(baseline.values())) != deck["size"]:
-        places = [cards[name] if name else layout.NO_CARD for name in placed(counts, baseline)]
+        places = [
+            cards[name] if name else layout.NO_CARD for name in aligned_with_gaps(counts, baseline)
+        ]
         deck["baseline_size"], deck["pieces"][: len(places)] = usual, places
 
 
@@ -205,7 +207,7 @@ def _pack_tokens(
         is_able = packer.pack(row["abilities"], rules.tokens[name], Origin.TOKEN, number)
         packed["able_tokens"] |= is_able << number
     stack, used = [], Counter[str]()
-    for name in laid_out(token_counts(rules), token_counts(baseline)):
+    for name in aligned(token_counts(rules), token_counts(baseline)):
         stack.append(names.index(name) + used[name])
         used[name] += 1
     _pack_pile(packed["stack"], stack)

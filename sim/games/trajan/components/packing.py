@@ -15,7 +15,7 @@ from evenhand.sim.games.trajan.rules import layout
 from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE, Action, Effect, PaysFor
 from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH, from_letters
 from evenhand.sim.jit import Record, blank
-from evenhand.sim.rules.pairing import laid_out
+from evenhand.sim.rules.pairing import aligned
 
 # Names, in the engine's order.
 FORUM_TILES = [*ForumTiles.model_fields, *(f"votes_{votes}" for votes in VOTES)]
@@ -165,5 +165,5 @@ def pack_rules(rules: TrajanRules, players: int, baseline: TrajanRules | None) -
     _pack_trajan_tiles(packed, rules)
     _pack_bonus_tiles(packed, rules)
     for bag, (counts, names) in _counted_bags(rules).items():
-        _fill(packed[bag], map(names.index, laid_out(counts, usual[bag][0])))
+        _fill(packed[bag], map(names.index, aligned(counts, usual[bag][0])))
     return packed

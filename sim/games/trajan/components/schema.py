@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from evenhand.sim.base.errors import quoted, unknown
 from evenhand.sim.games.trajan.rules import layout
-from evenhand.sim.schema.merging import slip_for
+from evenhand.sim.schema.merging import likely_typo_of
 from evenhand.sim.schema.model import (
     MAX_VP,
     AnyCase,
@@ -295,7 +295,7 @@ class TrajanRules(Table):
         stacks = Counter(tiles.stack for tiles in self.trajan_tiles.values())
         for name, tiles in self.trajan_tiles.items():
             larger = [stack for stack, groups in stacks.items() if groups >= stacks[tiles.stack]]
-            if twin := slip_for(tiles.stack, sorted(set(larger) - {tiles.stack})):
+            if twin := likely_typo_of(tiles.stack, sorted(set(larger) - {tiles.stack})):
                 key = dotted(["trajan_tiles", name, "stack"])
                 raise RuleError(key, f"{quoted(tiles.stack)} is nearly {twin!r}; is it a typo?")
         for name, tile in self.bonus_tiles.items():

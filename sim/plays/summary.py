@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from evenhand.sim.game import Game
-from evenhand.sim.plays.record import Account, Aside, Doubt, Play
+from evenhand.sim.plays.model import Doubt, LoadedPlays, Play, SetAside
 
 
 class Totals(NamedTuple):
@@ -17,14 +17,14 @@ class Totals(NamedTuple):
     mean_score: float | None
 
 
-def totals(account: Account) -> Totals:
+def totals(account: LoadedPlays) -> Totals:
     scores = [score for play in account.used for score in play.scores]
     mean = fmean(scores) if scores else None
     return Totals(len(account.plays), len(account.used), len(scores), mean)
 
 
-def ledger_tables(game: Game, account: Account, far_off: set[str]) -> dict[str, pd.DataFrame]:
-    def worded(cause: Aside | Doubt | None) -> str | None:
+def summary_tables(game: Game, account: LoadedPlays, far_off: set[str]) -> dict[str, pd.DataFrame]:
+    def worded(cause: SetAside | Doubt | None) -> str | None:
         return cause and cause.format(dealt=game.dealt)
 
     def doubts(play: Play) -> list[Doubt]:

@@ -11,7 +11,7 @@ from evenhand.sim.runs.logs import OFFER, POINTS
 
 def as_logged(run: Run) -> Run:
     """For reading only: its game has the score sources of the logs, and deals only if they did."""
-    if not (run.played_by.obstacle and run.games):
+    if not (run.provenance.mismatch and run.games):
         return run
     scenario, game = run.scenario, run.scenario.game
     _, seats, picks = (file.footer().schema.names for file in run.files(run.range_of(0)))

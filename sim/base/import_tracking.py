@@ -37,7 +37,7 @@ def _is_own(file: Path) -> bool:
 
 
 @contextmanager
-def watching_imports(package: str) -> Iterator[set[Path]]:
+def tracking_imports(package: str) -> Iterator[set[Path]]:
     """For what importing a package reads beyond itself: data files, and other modules.
 
     The set is filled once the block ends. Such modules are read afresh each time.

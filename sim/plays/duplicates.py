@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
-from evenhand.sim.plays.record import SPREADSHEET, Aside, Doubt, Play
+from evenhand.sim.plays.model import SPREADSHEET, Doubt, Play, SetAside
 
 # What one copy says of the play itself holds for all: BoardGameGeek has no mark for an expansion.
-_BINDING = {Aside.DELETED, Aside.IGNORED, Aside.INCOMPLETE, Aside.TEAMS}
-_BINDING |= {Aside.EXPANSION, Aside.NO_EXPANSION}
+_BINDING = {SetAside.DELETED, SetAside.IGNORED, SetAside.INCOMPLETE, SetAside.TEAMS}
+_BINDING |= {SetAside.EXPANSION, SetAside.NO_EXPANSION}
 
 _Copies = list[Play]
 
 
 def once_each(plays: list[Play]) -> list[Play]:
     """The same plays in the same order, with all but the best copy of each set aside."""
-    groups = [[play] for play in plays if play.aside != Aside.OTHER_GAME]
+    groups = [[play] for play in plays if play.aside != SetAside.OTHER_GAME]
     # Surest first, so that a weak likeness cannot take the partner of a strong one.
     groups = _joined(groups, lambda play: play.ids.items(), lambda one, other: True)
     groups = _joined(groups, _score_keys, _may_be_one)
@@ -25,7 +25,7 @@ def once_each(plays: list[Play]) -> list[Play]:
         best = _best(copies)
         for copy in copies:
             if copy is not best:
-                changed[copy.where] = replace(copy, aside=Aside.REPEAT, copy_of=best.where)
+                changed[copy.where] = replace(copy, aside=SetAside.REPEAT, copy_of=best.where)
     return _with_lookalikes([changed.get(play.where, play) for play in plays])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.sim.base.names import counted
-from evenhand.sim.plays.record import Log, Page
+from evenhand.sim.plays.model import Log, Page
 
 # A total can grow by this part while its pages are being saved.
 _DRIFT = 0.05

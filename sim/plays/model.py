@@ -21,7 +21,7 @@ def check_count(path: Path | str, plays: int) -> None:
         raise InputError(f"{path}: goes past the limit of {MAX_PLAYS:,} plays of one game")
 
 
-class Aside(StrEnum):
+class SetAside(StrEnum):
     """Why a play is not used."""
 
     OTHER_GAME = "another game"
@@ -77,7 +77,7 @@ class Play:
     ids: Mapping[str, str] = field(default_factory=dict, repr=False)
     # When it was last changed, as text that sorts.
     edited: str = ""
-    aside: Aside | None = None
+    aside: SetAside | None = None
     doubts: tuple[Doubt, ...] = ()
     # Those that the log names. "" stands for one that the game does not know.
     expansions: tuple[str, ...] = ()
@@ -123,7 +123,7 @@ class Log:
 
 
 @dataclass(frozen=True)
-class Account:
+class LoadedPlays:
     """Every play of every file, used or set aside."""
 
     kinds: list[str]

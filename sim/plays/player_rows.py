@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from evenhand.sim.base.errors import folded
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.plays import headings as h
 from evenhand.sim.plays.columns import Columns, Layout, Slot
 from evenhand.sim.plays.fields import RESULTS
@@ -28,7 +28,7 @@ class Line:
         return "" if is_blank(tidied(cell.typed)) else cell.text
 
     def is_marked(self, name: str) -> bool:
-        return RESULTS.get(folded(self.text(name)).removesuffix(".0"), False)
+        return RESULTS.get(normalized(self.text(name)).removesuffix(".0"), False)
 
     @property
     def has_player(self) -> bool:
@@ -43,9 +43,9 @@ class Line:
 
 def names_in(text: str, known: list[str]) -> list[str]:
     """Folded. A tie lists several."""
-    if folded(text) in known:
-        return [folded(text)]
-    return [folded(name) for name in _BETWEEN_NAMES.split(text) if name.strip()]
+    if normalized(text) in known:
+        return [normalized(text)]
+    return [normalized(name) for name in _BETWEEN_NAMES.split(text) if name.strip()]
 
 
 def lines_in(layout: Layout, row: Row) -> list[Line]:
@@ -74,7 +74,7 @@ def _is_taken(slot: Slot, row: Row) -> bool:
 
 def _meant(lines: list[Line], slots: list[Slot], name: str) -> set[int]:
     """Whom one cell names: by name, by what they were dealt, or as "player 2"."""
-    names, items = ([folded(line.text(key)) for line in lines] for key in (h.PLAYER, h.ITEM))
+    names, items = ([normalized(line.text(key)) for line in lines] for key in (h.PLAYER, h.ITEM))
     numbers, meant = [str(slot.number) for slot in slots], set()
     for given in names_in(lines[0].text(name), names):
         number = plain_seat(given, len(lines))

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import game_names
-from evenhand.sim.rules.ruleset import Rules, load_whole
+from evenhand.sim.rules.ruleset import Rules, load_complete
 
 
-class PlayedBy(NamedTuple):
+class Provenance(NamedTuple):
     rules: Rules
     behaviour: int
     # Why the game would not play them alike today, to follow "was played". Empty if it would.
-    obstacle: str
+    mismatch: str
 
 
 def is_as_written(contents: Mapping[str, Any]) -> bool:
@@ -20,20 +20,22 @@ def is_as_written(contents: Mapping[str, Any]) -> bool:
     return next(iter(contents)) == "format"
 
 
-def played_by(game: Game, tree: dict[str, Any], behaviour: int, is_in_order: bool) -> PlayedBy:
+def provenance_of(
+    game: Game, tree: dict[str, Any], behaviour: int, is_in_order: bool
+) -> Provenance:
     """From a file's `rules` and `behaviour`. Before 0.3, only its keys' order gave the entries'."""
     fitted = game.fit(game.with_order(tree) if is_in_order else tree)
-    rules, behaviour = load_whole(game, fitted.tree, fitted.notices), game.upgraded(behaviour)
+    rules, behaviour = load_complete(game, fitted.tree, fitted.notices), game.upgraded(behaviour)
     if behaviour == game.behaviour:
-        obstacle = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
+        mismatch = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
     elif game.name in game_names():
-        obstacle = f"by behaviour version {behaviour}, and this release has {game.behaviour}"
+        mismatch = f"by behaviour version {behaviour}, and this release has {game.behaviour}"
     else:
-        obstacle = f"before the code of {game.title} was changed"
-    return PlayedBy(rules, behaviour, obstacle)
+        mismatch = f"before the code of {game.title} was changed"
+    return Provenance(rules, behaviour, mismatch)
 
 
-def refusal(game: Game, obstacle: str, release: str) -> str:
+def refusal(game: Game, mismatch: str, release: str) -> str:
     """It follows the name of what was stored."""
     remedy = f"use evenhand {release}" if game.name in game_names() else "undo that edit"
-    return f"was played {obstacle}; to play it again, {remedy}"
+    return f"was played {mismatch}; to play it again, {remedy}"

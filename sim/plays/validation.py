@@ -3,26 +3,26 @@
 from dataclasses import replace
 
 from evenhand.sim.game import Game
-from evenhand.sim.plays.record import Aside, Doubt, Play
+from evenhand.sim.plays.model import Doubt, Play, SetAside
 
 
-def screened(game: Game, play: Play) -> Play:
-    if play.aside == Aside.OTHER_GAME:
+def validated(game: Game, play: Play) -> Play:
+    if play.aside == SetAside.OTHER_GAME:
         return play
     play = with_winner(_with_seats(_without_placeholders(game, play)))
     return replace(play, aside=play.aside or _fault(game, play))
 
 
-def _fault(game: Game, play: Play) -> Aside | None:
+def _fault(game: Game, play: Play) -> SetAside | None:
     items = [player.item for player in play.players if player.item]
     if not play.players:
-        return Aside.NO_PLAYERS
+        return SetAside.NO_PLAYERS
     if len(play.players) not in game.player_counts:
-        return Aside.PLAYER_COUNT
+        return SetAside.PLAYER_COUNT
     if len(set(items)) < len(items):
-        return Aside.ITEM_TWICE
+        return SetAside.ITEM_TWICE
     if not play.scores and not any(player.won for player in play.players):
-        return Aside.NO_RESULT
+        return SetAside.NO_RESULT
     return None
 
 
