@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evenhand.sim.core.records import Batch, Bots, Match, Rules
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
@@ -19,7 +20,7 @@ from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.units import ENGINE, Unit
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.rules.layout import Phase
-from evenhand.sim.jit import Record, compiled
+from evenhand.sim.jit import compiled
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
@@ -38,9 +39,7 @@ class Decision(NamedTuple):
 
 
 @compiled
-def appraise(
-    match: Record, rules: Record, bots: Any, batch: Record, tried: Any, table: Any
-) -> None:
+def appraise(match: Match, rules: Rules, bots: Bots, batch: Batch, tried: Any, table: Any) -> None:
     for world in range(table.shape[1]):
         imagine(
             match, rules, subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)

@@ -27,9 +27,9 @@ from evenhand.sim.authoring.tools import (
     score,
     some_of,
 )
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.game import Reading, Step, Weight
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 __all__ = [
     "NONE",

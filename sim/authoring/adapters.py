@@ -10,10 +10,11 @@ from evenhand.sim.authoring import hooks as own
 from evenhand.sim.authoring import tools
 from evenhand.sim.authoring.observation import list_sights
 from evenhand.sim.authoring.redrawing import redraw_secrets
-from evenhand.sim.core.bits import has
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share
+from evenhand.sim.core.records import Bot, Features, Moves, Rules, State
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.jit import Record, compiled, inlined, words_of
+from evenhand.sim.jit.bits import has
 
 MAX_SCORE = 2**31 - 1
 
@@ -67,13 +68,13 @@ def _cleared(whole: Record) -> Record:
 
 
 @inlined
-def _seed_luck(state: Record, rules: Record, key: Key) -> None:
+def _seed_luck(state: State, rules: Rules, key: Key) -> None:
     for seat in range(rules.players):
         seed(state._luck[seat], subkey(key, seat))
 
 
 @inlined
-def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     _cleared(state).turn = 1
     state._empty_seats = len(state._luck) - rules.players
     _seed_luck(state, rules, key)
@@ -86,7 +87,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
 
 
 @inlined
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     moves.count = 0
     own.list_moves(state, rules, moves)
     if not (state.over or 0 < moves.count <= len(moves.list)):
@@ -94,7 +95,7 @@ def list_moves(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def apply_move(state: Record, rules: Record, move: int) -> None:
+def apply_move(state: State, rules: Rules, move: int) -> None:
     """A turn ends when the author says so, or the seat changes."""
     seat, turn = state.seat, state.turn
     own.apply_move(state, rules, move)
@@ -112,7 +113,7 @@ def apply_move(state: Record, rules: Record, move: int) -> None:
 
 
 @inlined
-def score(state: Record, rules: Record, seat: int) -> int:
+def score(state: State, rules: Rules, seat: int) -> int:
     total = tools.score(state, rules, seat)
     if abs(total) > MAX_SCORE:
         raise OverflowError("apply_move gave a score beyond the limit of 2,147,483,647")
@@ -120,12 +121,12 @@ def score(state: Record, rules: Record, seat: int) -> int:
 
 
 @inlined
-def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
     state._head_start[seat] += vp
 
 
 @inlined
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: State, rules: Rules, seat: int) -> int:
     rank = own.tie_break(state, rules, seat) + TIE_BREAKS // 2
     if not 0 <= rank < TIE_BREAKS or rank != int(rank):
         raise OverflowError("tie_break must return a whole number from -32,768 to 32,767")
@@ -133,7 +134,7 @@ def tie_break(state: Record, rules: Record, seat: int) -> int:
 
 
 @compiled
-def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     _seed_luck(state, rules, key)
     if rules._shuffles:
         redraw_secrets(state, rules, seat)
@@ -142,12 +143,12 @@ def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
 
 
 @inlined
-def log_game(state: Record, rules: Record, row: Record) -> None:
+def log_game(state: State, rules: Rules, row: Record) -> None:
     row.ending = Ending.CAPPED.value if state._capped else Ending.REGULAR.value
 
 
 @inlined
-def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
     words, firsts = words_of(state), tools.point_words()
     for source in range(len(firsts)):
         row._sources[source] = words[firsts[source] + seat]
@@ -155,7 +156,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
 
 
 @inlined
-def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     move = own.script(state, rules, bot, moves.list[: moves.count]) + 0
     is_legal = False
     for index in range(moves.count):
@@ -166,7 +167,7 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
 
 
 @inlined
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     view = _cleared(new_view())
     own.observe(state, rules, seat, view)
     view._seat, view._players = seat, rules.players
@@ -183,7 +184,7 @@ def _used_luck(before: Record, after: Record) -> bool:
 
 
 @compiled
-def _try_move(state: Record, rules: Record, move: int, view: Record) -> None:
+def _try_move(state: State, rules: Rules, move: int, view: Record) -> None:
     """Play it on a copy, as anybody could in their head if nothing is hidden or left to chance."""
     trial, seat = new_state(), state.seat
     copied, words = words_of(trial), words_of(state)
@@ -200,7 +201,7 @@ def _try_move(state: Record, rules: Record, move: int, view: Record) -> None:
 
 
 @inlined
-def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     view, axes = _cleared(new_move_view()), move_axes()
     own.observe_move(state, rules, move, view)
     if is_open():
@@ -214,7 +215,7 @@ def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
 
 
 @inlined
-def on_offer(state: Record, rules: Record) -> int:
+def on_offer(state: State, rules: Rules) -> int:
     offer: int = own.on_offer(state, rules)
     if offer >> rules._picked_items > 0:
         raise IndexError("on_offer returned a set with an item that the rules do not have")
@@ -222,28 +223,28 @@ def on_offer(state: Record, rules: Record) -> int:
 
 
 @inlined
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     row.item, row.blind = move, False
     return move < rules._picked_items and has(row.offer, move)
 
 
 @inlined
-def in_supply(state: Record, rules: Record) -> int:
+def in_supply(state: State, rules: Rules) -> int:
     """At a pick only what is on offer can be taken, since nothing says how to bring up the rest."""
     return max(0, on_offer(state, rules))
 
 
 @inlined
-def withdraw(state: Record, rules: Record, item: int) -> int:
+def withdraw(state: State, rules: Rules, item: int) -> int:
     own.withdraw(state, rules, item)
     return item
 
 
 @inlined
-def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
+def grant(state: State, rules: Rules, seat: int, piece: int) -> None:
     own.grant(state, rules, seat, piece)
 
 
 @inlined
-def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
+def arrange_pick(state: State, rules: Rules, item: int, luck: int) -> int:
     return item

@@ -23,6 +23,7 @@ from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import label
 from evenhand.sim.core import engine
 from evenhand.sim.core.network.features import Fields
+from evenhand.sim.core.records import MAX_SEATS
 from evenhand.sim.jit import Layout, linking
 
 SCRIPT = "script"
@@ -85,9 +86,9 @@ class Declaration(base.Game):
         with self._declaring("players") as given:
             counts = range(given, given + 1) if type(given) is int else given
             is_span = isinstance(counts, range) and counts and counts.step == 1
-            if not (is_span and counts[0] >= 2 and counts[-1] <= engine.MAX_SEATS):
+            if not (is_span and counts[0] >= 2 and counts[-1] <= MAX_SEATS):
                 raise InputError(
-                    f"players is a number from 2 to {engine.MAX_SEATS}, or a range of them: "
+                    f"players is a number from 2 to {MAX_SEATS}, or a range of them: "
                     "range(3, 6) is 3 to 5"
                 )
         return range(counts.start, counts.stop)

@@ -5,46 +5,47 @@ given here stands in.
 from typing import Any
 
 from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.linking import Generic
 
 
-def set_up(state: Record, rules: Record) -> None:
+def set_up(state: State, rules: Rules) -> None:
     """Start a game. Every field is 0, and the first seat is to move."""
 
 
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     """Add each legal move of the seat to move: at least one."""
 
 
-def apply_move(state: Record, rules: Record, move: int) -> None:
+def apply_move(state: State, rules: Rules, move: int) -> None:
     """Play a move, and go on to the next decision or set `state.over`."""
 
 
 @inlined
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: State, rules: Rules, seat: int) -> int:
     """Among equal scores the highest wins."""
     return 0
 
 
 @inlined
-def script(state: Record, rules: Record, bot: Record, moves: Any) -> int:
+def script(state: State, rules: Rules, bot: Bot, moves: Any) -> int:
     """The move that `standard` makes, from the list of legal ones."""
     return int(moves[0])
 
 
 @inlined
-def redraw(state: Record, rules: Record, seat: int) -> None:
+def redraw(state: State, rules: Rules, seat: int) -> None:
     """Deal again all that the seat cannot see, where that takes more than a shuffle."""
 
 
 @inlined
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe(state: State, rules: Rules, seat: int, seen: Record) -> None:
     """Fill in the game's `features`, from what the seat can see."""
 
 
 @inlined
-def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+def observe_move(state: State, rules: Rules, move: int, seen: Record) -> None:
     """Fill in the game's `move_features`, from what the seat to move can see."""
 
 
@@ -52,18 +53,18 @@ def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
 
 
 @inlined
-def on_offer(state: Record, rules: Record) -> int:
+def on_offer(state: State, rules: Rules) -> int:
     """The set of items in view if the open decision picks one, else `NONE`."""
     return NOT_PICKING
 
 
 @inlined
-def withdraw(state: Record, rules: Record, item: int) -> None:
+def withdraw(state: State, rules: Rules, item: int) -> None:
     """Take an item out of the supply."""
 
 
 @inlined
-def grant(state: Record, rules: Record, seat: int, item: int) -> None:
+def grant(state: State, rules: Rules, seat: int, item: int) -> None:
     """Give a seat an item that was withdrawn."""
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.network.features import MAX_PART, entry_of
+from evenhand.sim.core.records import Features
 from evenhand.sim.jit import INT, Record, compiled, inlined, record, words_of
+from evenhand.sim.jit.bits import size_of
 
 SCALE_BITS = 24
 
@@ -51,7 +52,7 @@ def _within(value: int, least: int, most: int) -> int:
 
 @compiled
 def list_sights(
-    whole: Record, sights: Any, count: int, viewer: int, players: int, seen: Record
+    whole: Record, sights: Any, count: int, viewer: int, players: int, seen: Features
 ) -> None:
     words, entries, listed = words_of(whole), seen.entries, seen.count + 0
     for index in range(count):

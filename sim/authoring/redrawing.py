@@ -6,8 +6,9 @@ from typing import Any
 from evenhand.sim.authoring.fields import MAX_CARDS, MAX_ROW, NONE
 from evenhand.sim.authoring.observation import PLACE, word_at
 from evenhand.sim.authoring.tools import draw, roll
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, words_of
+from evenhand.sim.jit.bits import has
 
 # The count of secrets, until they are planned.
 UNPLANNED = -1
@@ -44,7 +45,7 @@ def _is_among(members: int, kind: int) -> bool:
 
 
 @inlined
-def _draw_card(state: Record, rules: Record, secret: Record, counts: Any, members: int) -> int:
+def _draw_card(state: State, rules: Rules, secret: Record, counts: Any, members: int) -> int:
     """One of those that are left, and not among a set's members. Failing that, any other kind."""
     odds, total = _new_pool().counts[: len(counts)], 0
     for kind in range(len(counts)):
@@ -64,7 +65,7 @@ def _draw_card(state: Record, rules: Record, secret: Record, counts: Any, member
 
 
 @inlined
-def _refill(state: Record, rules: Record, word: int, secret: Record, counts: Any) -> None:
+def _refill(state: State, rules: Rules, word: int, secret: Record, counts: Any) -> None:
     """With as many cards as it had."""
     words, held = words_of(state), 0
     for kind in range(secret.size):
@@ -85,7 +86,7 @@ def _refill(state: Record, rules: Record, word: int, secret: Record, counts: Any
 
 
 @compiled
-def _deal_pool(state: Record, rules: Record, secrets: Any, viewer: int) -> None:
+def _deal_pool(state: State, rules: Rules, secrets: Any, viewer: int) -> None:
     words, stock = words_of(state), secrets[0].stock
     counts = _new_pool().counts[: secrets[0].size]
     for kind in range(len(counts)):
@@ -102,7 +103,7 @@ def _deal_pool(state: Record, rules: Record, secrets: Any, viewer: int) -> None:
 
 
 @compiled
-def redraw_secrets(state: Record, rules: Record, viewer: int) -> None:
+def redraw_secrets(state: State, rules: Rules, viewer: int) -> None:
     if rules._secret_count == UNPLANNED:
         raise RuntimeError("these rules were packed without a plan for redrawing")
     words, secrets, first = words_of(state), rules._secrets[: rules._secret_count], 0

@@ -12,10 +12,10 @@ from typing import Any
 
 from numba.core.dispatcher import Dispatcher
 
-from evenhand.sim.authoring import guards
 from evenhand.sim.authoring.guarding import GUARDS, with_guards
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.tracebacks import at_line
+from evenhand.sim.jit import guards
 
 _FOR_DEBUGGING = ("print", "breakpoint")
 _CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.sim.authoring.guards import whole
-from evenhand.sim.core import bits
-from evenhand.sim.core.bits import WORD_BITS, bit_length, lowest, size_of, without_lowest
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.core.rng import below, next_key
-from evenhand.sim.jit import Record, inlined, words_of
+from evenhand.sim.jit import Record, bits, inlined, words_of
+from evenhand.sim.jit.bits import WORD_BITS, bit_length, lowest, size_of, without_lowest
+from evenhand.sim.jit.guards import whole
 
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
@@ -33,12 +33,12 @@ def has(members: int, member: int) -> bool:
 
 
 @inlined
-def _room(moves: Record) -> int:
+def _room(moves: Moves) -> int:
     return len(moves.list) - BLOCK
 
 
 @inlined
-def add_move(moves: Record, move: int) -> None:
+def add_move(moves: Moves, move: int) -> None:
     """In `list_moves`: add a legal move."""
     number = whole(move)
     if not 0 <= number < _room(moves):
@@ -50,7 +50,7 @@ def add_move(moves: Record, move: int) -> None:
 
 
 @inlined
-def add_moves(moves: Record, members: int) -> None:
+def add_moves(moves: Moves, members: int) -> None:
     """In `list_moves`: add a move for each member of a set, such as each card in a hand."""
     if bit_length(members) > _room(moves):
         raise IndexError("this move is not among the game's `moves`, which count from 0")
@@ -65,14 +65,14 @@ def add_moves(moves: Record, members: int) -> None:
 
 
 @inlined
-def end_turn(state: Record, rules: Record) -> None:
+def end_turn(state: State, rules: Rules) -> None:
     """Pass play to the left. For any other order, set `state.seat`."""
     state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
     state.turn += 1
 
 
 @inlined
-def score(state: Record, rules: Record, seat: int) -> int:
+def score(state: State, rules: Rules, seat: int) -> int:
     """The sum of the seat's `points` fields, and of any head start that a study gave it."""
     if not 0 <= seat < rules.players:
         raise IndexError("there is no such seat: they count from 0")
@@ -84,14 +84,14 @@ def score(state: Record, rules: Record, seat: int) -> int:
 
 
 @inlined
-def _luck(state: Record) -> Record:
+def _luck(state: State) -> Record:
     if not 0 <= state.seat < len(state._luck):
         raise IndexError("state.seat is not a seat: they count from 0")
     return state._luck[state.seat]
 
 
 @inlined
-def roll(state: Record, sides: int) -> int:
+def roll(state: State, sides: int) -> int:
     """A die: a random number from 1 to `sides`."""
     if not 0 < sides <= _MOST_SIDES:
         raise OverflowError("a die has from 1 to 16,777,216 sides")
@@ -99,7 +99,7 @@ def roll(state: Record, sides: int) -> int:
 
 
 @inlined
-def some_of(state: Record, members: int, count: int) -> int:
+def some_of(state: State, members: int, count: int) -> int:
     """A random set of so many of a set's members. It does not take them out."""
     count = whole(count)
     if not 0 <= count <= size_of(members):
@@ -116,13 +116,13 @@ def some_of(state: Record, members: int, count: int) -> int:
 
 
 @inlined
-def one_of(state: Record, members: int) -> int:
+def one_of(state: State, members: int) -> int:
     """A random member of a set. It does not take it out."""
     return lowest(some_of(state, members, 1))
 
 
 @inlined
-def draw(state: Record, counts: Any) -> int:
+def draw(state: State, counts: Any) -> int:
     """Take a random card out of a `pile`, and return its kind."""
     total = 0
     for count in counts:

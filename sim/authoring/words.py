@@ -11,8 +11,8 @@ from evenhand.sim.authoring.fields import NONE, Holds, Mark, Marks
 from evenhand.sim.authoring.knowing import copies_in
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.base.views import Panel, Row, panel, row
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 
 def _name(mark: Mark, number: int) -> str:

@@ -4,10 +4,10 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import has
-from evenhand.sim.core.records import ANY_SEAT
+from evenhand.sim.core.records import ANY_SEAT, Batch, Match, Rules
 from evenhand.sim.core.rng import Key, below, seed, subkey
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has
 
 
 class Purpose(IntEnum):
@@ -21,7 +21,7 @@ class Purpose(IntEnum):
 
 
 @inlined
-def game_key(batch: Record, game: int) -> Key:
+def game_key(batch: Batch, game: int) -> Key:
     return subkey(batch.seed, game)
 
 
@@ -34,7 +34,7 @@ def _shuffle(items: Any, start: int, stop: int, count: int, stream: Record) -> N
 
 
 @inlined
-def _deal(match: Record, batch: Record, players: int) -> None:
+def _deal(match: Match, batch: Batch, players: int) -> None:
     pool, pooled = match.undealt, 0
     fixed_pieces = taken_seats = 0
     for index in range(batch.fixed):
@@ -63,7 +63,7 @@ def _deal(match: Record, batch: Record, players: int) -> None:
 
 
 @compiled
-def _give(match: Record, rules: Record, batch: Record) -> None:
+def _give(match: Match, rules: Rules, batch: Batch) -> None:
     for gift in range(batch.gifts):
         seat = batch.gift_seat[gift]
         match.gift_at[gift] = below(match.dealer, rules.players) if seat == ANY_SEAT else seat
@@ -72,14 +72,14 @@ def _give(match: Record, rules: Record, batch: Record) -> None:
 
 
 @compiled
-def _give_head_start(match: Record, rules: Record, to: Record) -> None:
+def _give_head_start(match: Match, rules: Rules, to: Record) -> None:
     for seat in range(rules.players):
         if seat == to.seat or match.dealt[seat] == to.dealt or match.bot_at[seat] == to.bot:
             engine.add_vp(match.state, rules, seat, to.vp)
 
 
 @inlined
-def is_wanted(match: Record, rules: Record, batch: Record) -> bool:
+def is_wanted(match: Match, rules: Rules, batch: Batch) -> bool:
     wanted: bool = batch.only_with == 0
     for seat in range(0 if wanted else rules.players):
         wanted |= has(batch.only_with, match.dealt[seat])
@@ -87,7 +87,7 @@ def is_wanted(match: Record, rules: Record, batch: Record) -> bool:
 
 
 @compiled
-def begin(match: Record, rules: Record, batch: Record, game: int) -> None:
+def begin(match: Match, rules: Rules, batch: Batch, game: int) -> None:
     key = game_key(batch, game)
     if batch.pieces:
         seed(match.dealer, subkey(key, Purpose.DEAL.value))

@@ -13,11 +13,11 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
+from evenhand.sim.core.records import Bot, Features, Moves, Rules, State
 from evenhand.sim.core.rng import Key
 from evenhand.sim.jit import INDEX, INT, Layout, Record, inlined, record
 from evenhand.sim.jit.linking import Program
 
-MAX_SEATS = 8
 NOT_PICKING = -1
 
 
@@ -27,7 +27,7 @@ def move_list(most: int) -> Layout:
 
 
 @inlined
-def add_move(moves: Record, move: int) -> None:
+def add_move(moves: Moves, move: int) -> None:
     moves.list[moves.count] = move
     moves.count += 1
 
@@ -35,7 +35,7 @@ def add_move(moves: Record, move: int) -> None:
 # Required.
 
 
-def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     """Start a game in which seat i was dealt item `dealt[i]`. All chance follows from `key`.
 
     The state still holds the game before, so every field must be set.
@@ -43,37 +43,37 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
     raise NotImplementedError
 
 
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     """List the open decision's moves: at least one, unless the game is over."""
     raise NotImplementedError
 
 
-def apply_move(state: Record, rules: Record, move: int) -> None:
+def apply_move(state: State, rules: Rules, move: int) -> None:
     """Play a listed move, and go on to the next decision."""
     raise NotImplementedError
 
 
-def score(state: Record, rules: Record, seat: int) -> int:
+def score(state: State, rules: Rules, seat: int) -> int:
     """The seat's VP if the game ended now."""
     raise NotImplementedError
 
 
-def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
     """Change a seat's score, and nothing else."""
     raise NotImplementedError
 
 
-def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     """Replace all that `seat` cannot know, so that what remains depends only on what it can."""
     raise NotImplementedError
 
 
-def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
     """At the end: fill in the game's own fields of the row, its `vp_` fields among them."""
     raise NotImplementedError
 
 
-def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     """The move that a bot's script prefers, using only what its seat can know."""
     raise NotImplementedError
 
@@ -82,13 +82,13 @@ def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> i
 
 
 @inlined
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: State, rules: Rules, seat: int) -> int:
     """Among equal scores the highest wins; from 0 to 65,535."""
     return 0
 
 
 @inlined
-def log_game(state: Record, rules: Record, row: Record) -> None:
+def log_game(state: State, rules: Rules, row: Record) -> None:
     """At the end: fill in the game's own fields of the row, and `ending`."""
 
 
@@ -99,12 +99,12 @@ def counts_turns() -> bool:
 
 
 @inlined
-def blindfold(state: Record, rules: Record, bot: Record) -> None:
+def blindfold(state: State, rules: Rules, bot: Bot) -> None:
     """Before a restricted bot decides: take from it whatever it may not look at."""
 
 
 @inlined
-def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     """Whether a bot's restrictions rule a move out, so long as there is another."""
     return False
 
@@ -113,36 +113,36 @@ def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
 
 
 @inlined
-def on_offer(state: Record, rules: Record) -> int:
+def on_offer(state: State, rules: Rules) -> int:
     """The bit set of items in view if the open decision picks one, else `NOT_PICKING`."""
     return NOT_PICKING
 
 
 @inlined
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     """After a move at a pick: fill in the row's `item` and `blind`. False if it took nothing."""
     return False
 
 
 @inlined
-def in_supply(state: Record, rules: Record) -> int:
+def in_supply(state: State, rules: Rules) -> int:
     """The bit set of items that could still be picked, in view or not."""
     return 0
 
 
 @inlined
-def withdraw(state: Record, rules: Record, item: int) -> int:
+def withdraw(state: State, rules: Rules, item: int) -> int:
     """After `set_up`: take a copy of an item from the supply, and return that piece for `grant`."""
     return item
 
 
 @inlined
-def grant(state: Record, rules: Record, seat: int, piece: int) -> None:
+def grant(state: State, rules: Rules, seat: int, piece: int) -> None:
     """Give a seat a withdrawn piece, as a turn begins or straight after `set_up`."""
 
 
 @inlined
-def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
+def arrange_pick(state: State, rules: Rules, item: int, luck: int) -> int:
     """At a pick: swap an item of the supply into view if need be, and return the move taking it.
 
     `luck` is a large random number, for choosing what it displaces.
@@ -154,12 +154,12 @@ def arrange_pick(state: Record, rules: Record, item: int, luck: int) -> int:
 
 
 @inlined
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     """List the features of what a seat can know. It need not be the seat to move."""
 
 
 @inlined
-def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     """List the features of a legal move: what it is, and what the mover knows it to do at once."""
 
 

@@ -8,12 +8,13 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import play_until
+from evenhand.sim.core.records import Batch, Bots, Match, Rules, State
 from evenhand.sim.core.rng import below, seed, subkey
 from evenhand.sim.jit import INT, Record, compiled, halted, inlined, local, record
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 MAX_ARMS = 32
 MAX_GRANTED = 2
@@ -50,27 +51,27 @@ _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
 
 @inlined
-def _mark(match: Record) -> None:
+def _mark(match: Match) -> None:
     match.fork = match.state
     for seat in range(len(match.streams)):
         match.fork_streams[seat] = match.streams[seat]
 
 
 @inlined
-def _go_back(match: Record) -> None:
+def _go_back(match: Match) -> None:
     match.state = match.fork
     for seat in range(len(match.streams)):
         match.streams[seat] = match.fork_streams[seat]
 
 
 @inlined
-def _final_share(match: Record, rules: Record, bots: Any, seat: int) -> float:
+def _final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
     play_until(match, rules, bots, NEVER, False)
     return win_share(match.state, rules, seat)
 
 
 @inlined
-def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int) -> None:
+def _look_back(match: Match, rules: Rules, bots: Bots, shares: Any, index: int) -> None:
     """Play to the end, and then again as far as the whole round nearest the middle."""
     state, players = match.state, rules.players
     _mark(match)
@@ -84,7 +85,7 @@ def _look_back(match: Record, rules: Record, bots: Any, shares: Any, index: int)
 
 
 @inlined
-def _give(state: Record, rules: Record, seat: int, arm: Record, pieces: Record) -> None:
+def _give(state: State, rules: Rules, seat: int, arm: Record, pieces: Record) -> None:
     engine.add_vp(state, rules, seat, arm.vp)
     for place in range(MAX_GRANTED):
         if has(arm.gives, place):
@@ -93,7 +94,7 @@ def _give(state: Record, rules: Record, seat: int, arm: Record, pieces: Record) 
 
 @compiled
 def branch_batch(
-    match: Record, rules: Record, bots: Any, batch: Record, design: Record, shares: Any
+    match: Match, rules: Rules, bots: Bots, batch: Batch, design: Record, shares: Any
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 

@@ -3,21 +3,21 @@
 from typing import Any
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.dealing import begin, is_wanted
-from evenhand.sim.core.engine import MAX_SEATS
 from evenhand.sim.core.outcome import winners
+from evenhand.sim.core.records import MAX_SEATS, Batch, Bot, Bots, Logs, Match, Rules
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
 from evenhand.sim.jit import INT, Record, call_at, compiled, halted, inlined, local, record
+from evenhand.sim.jit.bits import has, size_of
 
 # Counting straight into the log's rows would wait on memory in every game.
 _new_counts = local(record(turns=(INT, MAX_SEATS)))
 
 
 @inlined
-def choose(match: Record, rules: Record, bot: Record) -> int:
+def choose(match: Match, rules: Rules, bot: Bot) -> int:
     """A bot's choice among `match.moves`."""
     state, moves, stream = match.state, match.moves, match.streams[match.state.seat]
     if bot.restrictions:
@@ -31,7 +31,7 @@ def choose(match: Record, rules: Record, bot: Record) -> int:
 
 
 @inlined
-def decide(match: Record, rules: Record, bots: Any) -> int:
+def decide(match: Match, rules: Rules, bots: Bots) -> int:
     """The next move. One that has no alternative is neither asked nor counted."""
     state, moves = match.state, match.moves
     engine.list_moves(state, rules, moves)
@@ -42,7 +42,7 @@ def decide(match: Record, rules: Record, bots: Any) -> int:
 
 
 @inlined
-def log_result(match: Record, rules: Record, logs: Any, index: int) -> None:
+def log_result(match: Match, rules: Rules, logs: Logs, index: int) -> None:
     state, game_row, seat_rows = match.state, logs[0][index], logs[1]
     game_row.turns = state.turn
     game_row.decisions = match.decisions
@@ -59,7 +59,7 @@ def log_result(match: Record, rules: Record, logs: Any, index: int) -> None:
 
 
 @inlined
-def _log_gifts(match: Record, batch: Record, pick_rows: Any, first: int) -> None:
+def _log_gifts(match: Match, batch: Batch, pick_rows: Any, first: int) -> None:
     """As picks before the first turn, with nothing on offer."""
     for gift in range(batch.gifts):
         row = pick_rows[first + gift]
@@ -74,7 +74,7 @@ def _check_room(pick_rows: Any, needed: int) -> None:
 
 
 @compiled
-def _play_pick(match: Record, rules: Record, bots: Any, row: Record) -> bool:
+def _play_pick(match: Match, rules: Rules, bots: Bots, row: Record) -> bool:
     """Apart, to keep the loop's registers for other moves. False if nothing was taken."""
     state = match.state
     row.game, row.offer = match.number, engine.on_offer(state, rules)
@@ -85,7 +85,7 @@ def _play_pick(match: Record, rules: Record, bots: Any, row: Record) -> bool:
 
 
 @compiled
-def play_until(match: Record, rules: Record, bots: Any, turn: int, at_pick: int) -> None:
+def play_until(match: Match, rules: Rules, bots: Bots, turn: int, at_pick: int) -> None:
     """Stop when that turn has begun, or at the first pick from then on."""
     state = match.state
     while not state.over:
@@ -97,7 +97,7 @@ def play_until(match: Record, rules: Record, bots: Any, turn: int, at_pick: int)
 
 
 @compiled
-def play_batch(match: Record, rules: Record, bots: Any, batch: Record, logs: Any) -> int:
+def play_batch(match: Match, rules: Rules, bots: Bots, batch: Batch, logs: Logs) -> int:
     """Play a batch into zeroed rows, and return the number of picks logged."""
     _, seat_rows, pick_rows = logs
     state, picks, counted = match.state, 0, _new_counts()

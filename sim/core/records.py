@@ -1,13 +1,14 @@
 """The records that game-blind code shares with every engine."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from evenhand.sim.core.engine import MAX_SEATS
 from evenhand.sim.core.rng import STREAM
-from evenhand.sim.jit import INDEX, INT, REAL, Layout, record
+from evenhand.sim.jit import INDEX, INT, REAL, Layout, Record, record
+from evenhand.sim.jit.annotations import Holds
 
+MAX_SEATS = 8
 MAX_DEALT = 64
 MAX_GIFTS = 8
 MAX_CANDIDATES = 32
@@ -54,6 +55,22 @@ VIEW = record(
     added=record(count=INDEX, entries=_ENTRIES),
     seen=FEATURES,
 )
+
+# Annotations for compiled functions. A layout in quotes differs from game to game.
+State: TypeAlias = Annotated[Record, Holds("state")]
+Rules: TypeAlias = Annotated[Record, Holds("rules", noalias=True)]
+Bot: TypeAlias = Annotated[Record, Holds("bot", noalias=True)]
+Moves: TypeAlias = Annotated[Record, Holds("moves", noalias=True)]
+Features: TypeAlias = Annotated[Record, Holds(FEATURES, noalias=True)]
+Match: TypeAlias = Annotated[Record, Holds("match")]
+Batch: TypeAlias = Annotated[Record, Holds(BATCH)]
+View: TypeAlias = Annotated[Record, Holds(VIEW)]
+Bots: TypeAlias = Annotated[Any, Holds("bot", axes=1)]
+Logs: TypeAlias = tuple[
+    Annotated[Any, Holds("game_row", axes=1)],
+    Annotated[Any, Holds("seat_row", axes=1)],
+    Annotated[Any, Holds(PICK_ROW, axes=1)],
+]
 
 
 def bot_layout(**own: Any) -> Layout:

@@ -1,11 +1,12 @@
 """Hold a bot to its restrictions."""
 
 from evenhand.sim.core import engine
-from evenhand.sim.jit import Record, compiled
+from evenhand.sim.core.records import Bot, Moves, Rules, State
+from evenhand.sim.jit import compiled
 
 
 @compiled
-def restrict(state: Record, rules: Record, bot: Record, moves: Record) -> None:
+def restrict(state: State, rules: Rules, bot: Bot, moves: Moves) -> None:
     """Drop the moves that the bot shuns, but never all of them."""
     engine.blindfold(state, rules, bot)
     kept = 0

@@ -10,7 +10,7 @@ from typing import Any
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.outcome import win_share
-from evenhand.sim.core.records import MAX_CANDIDATES
+from evenhand.sim.core.records import MAX_CANDIDATES, Bot, Match, Rules, State
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import Key, below, next_key
 from evenhand.sim.jit import Record, compiled, halted, inlined
@@ -34,7 +34,7 @@ def margin_reward(margin: Any, close_margin: float) -> Any:
 
 
 @inlined
-def _reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
+def _reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
     best_rival = -(1 << 62)
     for rival in range(rules.players):
         if rival != seat:
@@ -44,14 +44,14 @@ def _reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
 
 
 @inlined
-def imagine(match: Record, rules: Record, key: Key) -> None:
+def imagine(match: Match, rules: Rules, key: Key) -> None:
     """Make `match.world` a game that the seat to move cannot tell from the real one."""
     match.world = match.state
     engine.redraw(match.world, rules, match.state.seat, key)
 
 
 @compiled
-def rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+def rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
     """Play `move` in the imagined world, and return the mover's reward at its end."""
     match.rollout = match.world
     state, moves, seat = match.rollout, match.moves, match.state.seat
@@ -66,7 +66,7 @@ def rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
 
 
 @inlined
-def _shortlist(match: Record, favourite: int, stream: Record) -> int:
+def _shortlist(match: Match, favourite: int, stream: Record) -> int:
     """Make candidates of the script's choice and of the other moves, sampled if too many."""
     moves, candidates = match.moves, match.candidates
     candidates[0].move = favourite
@@ -95,7 +95,7 @@ def drop_laggards(candidates: Record, alive: int, gap: float) -> int:
 
 
 @compiled
-def searched_move(match: Record, rules: Record, bot: Record, favourite: int, stream: Record) -> int:
+def searched_move(match: Match, rules: Rules, bot: Bot, favourite: int, stream: Record) -> int:
     """The best of `match.moves`, in at most about `bot.budget` rollouts. Overwrites the list."""
     candidates, first_gap = match.candidates, max(LEAST_GAP, GAP_PER_ROOT * math.sqrt(bot.budget))
     alive, unspent = _shortlist(match, favourite, stream), bot.budget

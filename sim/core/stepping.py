@@ -1,14 +1,14 @@
 """One entry point for driving a game a step at a time."""
 
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.play import choose, log_result
-from evenhand.sim.jit import Record, compiled
+from evenhand.sim.core.records import Batch, Bots, Logs, Match, Rules
+from evenhand.sim.jit import compiled
 
 
 class Command(IntEnum):
@@ -23,7 +23,7 @@ class Command(IntEnum):
 
 @compiled
 def step(
-    match: Record, rules: Record, bots: Any, batch: Record, logs: Any, command: int, argument: int
+    match: Match, rules: Rules, bots: Bots, batch: Batch, logs: Logs, command: int, argument: int
 ) -> int:
     state = match.state
     if command == Command.BEGIN:

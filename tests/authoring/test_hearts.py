@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.jit.bits import members_of
 from tests.authoring.making import HEARTS
 from tests.support import scenario
 

@@ -12,9 +12,9 @@ import pytest
 import evenhand
 from evenhand.sim.authoring.trials import Trials
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game import Step
+from evenhand.sim.jit.bits import members_of
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.runs.manifest import Manifest
 from tests.authoring.making import CARDS, HEARTS, line_of, small_game

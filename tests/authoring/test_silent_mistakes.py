@@ -6,10 +6,10 @@ import numba
 import pytest
 
 import evenhand
-from evenhand.sim.authoring import guards
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.game.registry import find_game
+from evenhand.sim.jit import guards
 from tests.authoring.making import line_of, small_game
 from tests.support import scenario
 

@@ -7,10 +7,10 @@ import pytest
 
 import evenhand
 from evenhand.analysis.chances import shared_out
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.jit.bits import members_of
 from evenhand.study.story import Story
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario

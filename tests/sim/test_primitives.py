@@ -4,10 +4,10 @@ import numba
 import numpy as np
 import pytest
 
-from evenhand.sim.core.bits import one_if
 from evenhand.sim.core.network.memos import memo_as, watching
 from evenhand.sim.core.records import FEATURES
 from evenhand.sim.jit import record
+from evenhand.sim.jit.bits import one_if
 from evenhand.sim.jit.interpreted import live
 from evenhand.sim.jit.simd import WIDTH, count_among
 

@@ -13,13 +13,14 @@ from evenhand.sim.core.network.layers import (
     new_features,
 )
 from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.records import Batch, Bot, Bots, Match, Rules, State
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import imagine
-from evenhand.sim.jit import Record, compiled, halted
+from evenhand.sim.jit import compiled, halted
 
 
 @compiled
-def _chance(match: Record, state: Record, rules: Record, bot: Record, seat: int) -> float:
+def _chance(match: Match, state: State, rules: Rules, bot: Bot, seat: int) -> float:
     """The seat's chance to win as it sees the game, or at the end its share of the win."""
     if state.over:
         return win_share(state, rules, seat)
@@ -29,7 +30,7 @@ def _chance(match: Record, state: Record, rules: Record, bot: Record, seat: int)
 
 @compiled
 def consult(
-    match: Record, rules: Record, bots: Any, batch: Record, logits: Any, chances: Any
+    match: Match, rules: Rules, bots: Bots, batch: Batch, logits: Any, chances: Any
 ) -> None:
     """Fill in each seat's chance to win, and a logit for each listed move."""
     bot = bots[0]
@@ -43,7 +44,7 @@ def consult(
 
 @compiled
 def weigh_moves(
-    match: Record, rules: Record, bots: Any, batch: Record, tried: Any, table: Any
+    match: Match, rules: Rules, bots: Bots, batch: Batch, tried: Any, table: Any
 ) -> None:
     """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
     bot = bots[0]
@@ -56,7 +57,7 @@ def weigh_moves(
 
 
 @compiled
-def follow_games(match: Record, rules: Record, bots: Any, batch: Record, courses: Any) -> None:
+def follow_games(match: Match, rules: Rules, bots: Bots, batch: Batch, courses: Any) -> None:
     """Play a batch with the adviser in every seat.
 
     Fill in the chances by game, round and seat: as each round starts, and in the last place as the

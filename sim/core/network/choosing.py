@@ -16,10 +16,11 @@ from evenhand.sim.core.network.layers import (
     value_of,
 )
 from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.records import Bot, Match, Rules, State
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import drop_laggards, imagine
-from evenhand.sim.jit import Record, compiled, halted, inlined
+from evenhand.sim.jit import compiled, halted, inlined
 
 MOST_CANDIDATES = 4
 # A move whose logit is further than this behind the favourite's is not tried.
@@ -31,7 +32,7 @@ GAP_PER_ROOT = 0.25
 
 
 @compiled
-def favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
+def favourite(match: Match, state: State, rules: Rules, bot: Bot) -> int:
     view, moves, seen = match.views[state.seat], match.moves, new_features()
     look(view, state, rules, bot, state.seat + 0)
     best, best_logit = 0, -(1 << 62)
@@ -43,7 +44,7 @@ def favourite(match: Record, state: Record, rules: Record, bot: Record) -> int:
 
 
 @inlined
-def _shortlist(match: Record, rules: Record, bot: Record) -> int:
+def _shortlist(match: Match, rules: Rules, bot: Bot) -> int:
     """Make candidates of the best moves, best first, each with its handicap."""
     state, moves, candidates, count = match.state, match.moves, match.candidates, 0
     view, seen = match.views[state.seat], new_features()
@@ -62,7 +63,7 @@ def _shortlist(match: Record, rules: Record, bot: Record) -> int:
 
 
 @compiled
-def play_on(match: Record, rules: Record, bot: Record, move: int) -> None:
+def play_on(match: Match, rules: Rules, bot: Bot, move: int) -> None:
     """Play `move` in the imagined world, and on to the mover's first decision past the horizon."""
     match.rollout = match.world
     state, moves, seat = match.rollout, match.moves, match.state.seat + 0
@@ -78,7 +79,7 @@ def play_on(match: Record, rules: Record, bot: Record, move: int) -> None:
 
 
 @inlined
-def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
+def _rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
     play_on(match, rules, bot, move)
     state, seat = match.rollout, match.state.seat + 0
     if state.over:
@@ -88,7 +89,7 @@ def _rollout(match: Record, rules: Record, bot: Record, move: int) -> float:
 
 
 @inlined
-def _searched_move(match: Record, rules: Record, bot: Record) -> int:
+def _searched_move(match: Match, rules: Rules, bot: Bot) -> int:
     candidates, first_gap = match.candidates, GAP_PER_ROOT * math.sqrt(bot.budget)
     alive, unspent = _shortlist(match, rules, bot), bot.budget
     while alive > 1 and unspent > 0 and not halted(match):
@@ -102,7 +103,7 @@ def _searched_move(match: Record, rules: Record, bot: Record) -> int:
 
 
 @compiled
-def learned_move(match: Record, rules: Record, bot: Record) -> int:
+def learned_move(match: Match, rules: Rules, bot: Bot) -> int:
     """The best of `match.moves`. It is linked into the game loop, so it compiles only if needed."""
     if bot.budget:
         return _searched_move(match, rules, bot)

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.core.records import Features
+from evenhand.sim.jit import inlined
 
 
 class OwnRow(IntEnum):
@@ -103,31 +104,31 @@ def _entry(field: int, amount: int, first: int, second: int, third: int) -> int:
 
 
 @inlined
-def _append(seen: Record, entry: int, is_kept: bool) -> None:
+def _append(seen: Features, entry: int, is_kept: bool) -> None:
     """Written first and counted only if it is kept, which spares an unpredictable branch."""
     seen.entries[seen.count] = entry
     seen.count += is_kept
 
 
 @inlined
-def note(seen: Record, field: Any, first: int = 0, second: int = 0, third: int = 0) -> None:
+def note(seen: Features, field: Any, first: int = 0, second: int = 0, third: int = 0) -> None:
     """List one case of a field."""
     _append(seen, _entry(field.value, 1, first + 0, second + 0, third + 0), True)
 
 
 @inlined
-def weigh(seen: Record, field: Any, amount: int, first: int = 0, second: int = 0) -> None:
+def weigh(seen: Features, field: Any, amount: int, first: int = 0, second: int = 0) -> None:
     """List one case of a field, `amount` times."""
     _append(seen, _entry(field.value, amount + 0, first + 0, second + 0, 0), True)
 
 
 @inlined
-def note_if(seen: Record, is_so: bool, field: Any, first: int = 0, second: int = 0) -> None:
+def note_if(seen: Features, is_so: bool, field: Any, first: int = 0, second: int = 0) -> None:
     _append(seen, _entry(field.value, 1, first + 0, second + 0, 0), is_so)
 
 
 @inlined
-def weigh_if(seen: Record, is_so: bool, field: Any, amount: int, first: int = 0) -> None:
+def weigh_if(seen: Features, is_so: bool, field: Any, amount: int, first: int = 0) -> None:
     _append(seen, _entry(field.value, amount + 0, first + 0, 0, 0), is_so)
 
 

@@ -22,6 +22,7 @@ from evenhand.sim.core.network.layers import (
     weights_in,
 )
 from evenhand.sim.core.network.vectors import Row, as_floats, keep_between, load, store
+from evenhand.sim.core.records import Bot
 from evenhand.sim.jit import Record, compiled, inlined
 
 # Most moves are soon settled, and then add too little to be worth the time.
@@ -37,7 +38,7 @@ def _add_to_rows(slopes: Any, entries: Any, stretch: Record, slope: Row) -> None
 
 
 @inlined
-def _through_row(slopes: Any, bot: Record, row: int, units: Row, push: float) -> Row:
+def _through_row(slopes: Any, bot: Bot, row: int, units: Row, push: float) -> Row:
     """Push up the units times one row. Returns the units' slope, in `WEIGHT_ONE`s."""
     store(slopes[row], load(slopes[row]) + units * push)
     return as_floats(weights_in(bot, row)) * push
@@ -52,7 +53,7 @@ def _mean_logit(trace: Record, step: Record) -> float:
 
 
 @inlined
-def _learn_from_step(trace: Record, step: Record, lesson: Record, bot: Record, slopes: Any) -> None:
+def _learn_from_step(trace: Record, step: Record, lesson: Record, bot: Bot, slopes: Any) -> None:
     hindsight, units = trace.hindsight[step.seat], as_floats(load(step.units)) * (1 / UNIT_ONE)
     advantage, mean_logit = hindsight.target - step.value, _mean_logit(trace, step)
     value_push = lesson.value * advantage * (LOGIT_ONE / VALUE_ONE)
@@ -78,7 +79,7 @@ def _learn_from_step(trace: Record, step: Record, lesson: Record, bot: Record, s
 
 
 @compiled
-def add_slopes(trace: Record, players: int, lesson: Record, bot: Record, slopes: Any) -> None:
+def add_slopes(trace: Record, players: int, lesson: Record, bot: Bot, slopes: Any) -> None:
     """Each seat's hindsight must hold its reward as the target, its win share, and no slope."""
     for index in range(trace.step_count - 1, -1, -1):
         _learn_from_step(trace, trace.steps[index], lesson, bot, slopes)

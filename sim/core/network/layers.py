@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.network.features import OwnRow, amount_of, opposite, row_of
 from evenhand.sim.core.network.vectors import (
     BLOCK,
@@ -22,8 +21,18 @@ from evenhand.sim.core.network.vectors import (
     load,
     store,
 )
-from evenhand.sim.core.records import FEATURES, MAX_FEATURES, WIDTH
-from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, table_at
+from evenhand.sim.core.records import (
+    FEATURES,
+    MAX_FEATURES,
+    WIDTH,
+    Bot,
+    Features,
+    Rules,
+    State,
+    View,
+)
+from evenhand.sim.jit import INT, compiled, inlined, local, record, table_at
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 # What 1 is in a weight or a sum, and in a unit.
 WEIGHT_ONE, UNIT_SHIFT = 1024, 2
@@ -43,17 +52,17 @@ _LEAST_EXPONENT = -24.0
 
 
 @inlined
-def weights_in(bot: Record, row: int) -> Row:
+def weights_in(bot: Bot, row: int) -> Row:
     return load(_table_at(bot.network, bot.network_rows)[row])
 
 
 @inlined
-def _weighed(bot: Record, entry: int) -> Row:
+def _weighed(bot: Bot, entry: int) -> Row:
     return weights_in(bot, row_of(entry)) * amount_of(entry)
 
 
 @inlined
-def sum_of_rows(bot: Record, entries: Any, start: int, stop: int) -> Row:
+def sum_of_rows(bot: Bot, entries: Any, start: int, stop: int) -> Row:
     sums = integer_zeros()
     for index in range(start, stop):
         sums += _weighed(bot, entries[np.uint64(index)] + 0)
@@ -61,7 +70,7 @@ def sum_of_rows(bot: Record, entries: Any, start: int, stop: int) -> Row:
 
 
 @inlined
-def forget(view: Record, bot: Record) -> None:
+def forget(view: View, bot: Bot) -> None:
     """Make it the view of no features."""
     for index in range(view.added.count):
         view.added.entries[index] = view.seen.entries[index] = 0
@@ -70,7 +79,7 @@ def forget(view: Record, bot: Record) -> None:
 
 
 @compiled
-def notice(view: Record, state: Record, rules: Record, bot: Record, seat: int) -> None:
+def notice(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> None:
     """List what the seat sees now. In both of a view's lists, all entries past the last are 0."""
     if view.network != bot.network:
         forget(view, bot)
@@ -82,12 +91,12 @@ def notice(view: Record, state: Record, rules: Record, bot: Record, seat: int) -
 
 
 @inlined
-def longest_in(view: Record) -> int:
+def longest_in(view: View) -> int:
     return int(max(view.added.count, view.seen.count)) + 0
 
 
 @inlined
-def _updated_sums(view: Record, bot: Record, changed: Any) -> Row:
+def _updated_sums(view: View, bot: Bot, changed: Any) -> Row:
     sums = load(view.sums)
     for start in range(0, longest_in(view), BLOCK):
         places = changed[start // BLOCK]
@@ -100,7 +109,7 @@ def _updated_sums(view: Record, bot: Record, changed: Any) -> Row:
 
 
 @inlined
-def _fresh_sums(view: Record, bot: Record) -> Row:
+def _fresh_sums(view: View, bot: Bot) -> Row:
     for start in range(0, longest_in(view), BLOCK):
         copy_block(view.added.entries, view.seen.entries, start)
     rows = sum_of_rows(bot, view.seen.entries, 0, view.seen.count + 0)
@@ -108,7 +117,7 @@ def _fresh_sums(view: Record, bot: Record) -> Row:
 
 
 @compiled
-def add_up(view: Record, bot: Record) -> None:
+def add_up(view: View, bot: Bot) -> None:
     """Bring the sums up to what was noticed, by its changes or afresh: whichever is fewer rows."""
     changed, count = _new_places().by_block, 0
     for start in range(0, longest_in(view), BLOCK):
@@ -122,21 +131,19 @@ def add_up(view: Record, bot: Record) -> None:
 
 
 @inlined
-def look(view: Record, state: Record, rules: Record, bot: Record, seat: int) -> None:
+def look(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> None:
     """Bring a view up to what the seat sees now. Any earlier view will do as a start."""
     notice(view, state, rules, bot, seat)
     add_up(view, bot)
 
 
 @inlined
-def units_of(view: Record) -> Row:
+def units_of(view: View) -> Row:
     return load(view.units)
 
 
 @compiled
-def logit_of(
-    view: Record, state: Record, rules: Record, bot: Record, move: int, seen: Record
-) -> int:
+def logit_of(view: View, state: State, rules: Rules, bot: Bot, move: int, seen: Features) -> int:
     """In `LOGIT_ONE`s, from the mover's view. It leaves the move's features in `seen`."""
     seen.count = 0
     engine.observe_move(state, rules, move, seen)
@@ -157,7 +164,7 @@ def exponential(power: float) -> float:
 
 
 @inlined
-def chance_of(view: Record, bot: Record) -> float:
+def chance_of(view: View, bot: Bot) -> float:
     """The seat's chance to win, as it sees the game."""
     logit = dot(units_of(view), weights_in(bot, OwnRow.CHANCE.value)) / LOGIT_ONE
     odds = exponential(-abs(logit))
@@ -165,7 +172,7 @@ def chance_of(view: Record, bot: Record) -> float:
 
 
 @compiled
-def lead_reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
+def lead_reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
     """A game's reward is its win share, plus this for the lead over the average rival."""
     lead = 0
     for other in range(rules.players):
@@ -175,7 +182,7 @@ def lead_reward(state: Record, rules: Record, bot: Record, seat: int) -> float:
 
 
 @inlined
-def value_of(view: Record, state: Record, rules: Record, bot: Record, seat: int) -> float:
+def value_of(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> float:
     """The reward to expect: that of the present lead, and what the network adds."""
     added = dot(units_of(view), weights_in(bot, OwnRow.VALUE.value)) / VALUE_ONE
     return lead_reward(state, rules, bot, seat) + added

@@ -12,9 +12,9 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from evenhand.sim.core.bits import WORD_BITS
 from evenhand.sim.core.records import FEATURES
 from evenhand.sim.jit import Layout, Record, primitive
+from evenhand.sim.jit.bits import WORD_BITS
 from evenhand.sim.jit.interpreted import live
 
 _WORD_BYTES = WORD_BITS // 8

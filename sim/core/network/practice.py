@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.core import engine
-from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.network.features import amount_of, opposite, row_of
 from evenhand.sim.core.network.gradients import add_slopes
@@ -29,9 +28,10 @@ from evenhand.sim.core.network.trace import MAX_ENTRIES, MAX_MOVES, MAX_OPTIONS,
 from evenhand.sim.core.network.vectors import BLOCK, differing, float_zeros, store
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.play import choose
-from evenhand.sim.core.records import MAX_FEATURES
+from evenhand.sim.core.records import MAX_FEATURES, Bot, Bots, Match, Rules, View
 from evenhand.sim.core.rng import below, fraction
 from evenhand.sim.jit import Record, compiled, halted, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 LEARNER = 0
 # At one decision in so many, another seat looks too, and so learns its chances between turns.
@@ -55,7 +55,7 @@ def _add_change(trace: Record, entry: int) -> None:
 
 
 @inlined
-def _keep_changes(trace: Record, view: Record, stretch: Record) -> None:
+def _keep_changes(trace: Record, view: View, stretch: Record) -> None:
     """The entries that turn the view's sums into those of what it has noticed."""
     old, new, stretch.start = view.added.entries, view.seen.entries, trace.entry_count
     for start in range(0, longest_in(view), BLOCK):
@@ -71,7 +71,7 @@ def _keep_changes(trace: Record, view: Record, stretch: Record) -> None:
 
 
 @compiled
-def _add_step(trace: Record, match: Record, rules: Record, bot: Record, seat: int) -> None:
+def _add_step(trace: Record, match: Match, rules: Rules, bot: Bot, seat: int) -> None:
     view, step = match.views[seat], trace.steps[trace.step_count]
     notice(view, match.state, rules, bot, seat)
     _keep_changes(trace, view, step.changes)
@@ -84,7 +84,7 @@ def _add_step(trace: Record, match: Record, rules: Record, bot: Record, seat: in
 
 
 @inlined
-def _add_options(trace: Record, step: Record, match: Record, rules: Record, bot: Record) -> None:
+def _add_options(trace: Record, step: Record, match: Match, rules: Rules, bot: Bot) -> None:
     view, seen, best, odds = match.views[step.seat], new_features(), -math.inf, 0.0
     trace.option_count = step.options.stop = step.options.start + min(match.moves.count, MAX_MOVES)
     for index in range(step.options.start, step.options.stop):
@@ -109,7 +109,7 @@ def _has_room(trace: Record) -> bool:
 
 
 @inlined
-def _learners_move(trace: Record, match: Record, rules: Record, bot: Record) -> int:
+def _learners_move(trace: Record, match: Match, rules: Rules, bot: Bot) -> int:
     seat = match.state.seat + 0
     stream = match.streams[seat]
     if not _has_room(trace):
@@ -129,7 +129,7 @@ def _learners_move(trace: Record, match: Record, rules: Record, bot: Record) -> 
 
 
 @inlined
-def _play(trace: Record, match: Record, rules: Record, learner: Record, rival: Record) -> None:
+def _play(trace: Record, match: Match, rules: Rules, learner: Bot, rival: Bot) -> None:
     state, moves = match.state, match.moves
     trace.step_count = trace.option_count = trace.entry_count = 0
     for seat in range(rules.players):
@@ -152,9 +152,9 @@ def _play(trace: Record, match: Record, rules: Record, learner: Record, rival: R
 
 @compiled
 def practise(
-    match: Record,
+    match: Match,
     rulebooks: Any,
-    bots: Any,
+    bots: Bots,
     batches: Any,
     lesson: Record,
     trace: Record,

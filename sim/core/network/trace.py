@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand.sim.core.engine import MAX_SEATS
-from evenhand.sim.core.records import WIDTH
+from evenhand.sim.core.records import MAX_SEATS, WIDTH
 from evenhand.sim.jit import INT, REAL, record
 
 # Of a longer game only the start is learned from. Of a longer list of moves, only the first.

@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from evenhand.sim.core import bits
 from evenhand.sim.games.architects.components.packing import card_numbers, token_names
 from evenhand.sim.games.architects.rules import layout, moves
 from evenhand.sim.games.architects.rules.layout import Phase
 from evenhand.sim.games.architects.rules.moves import Action
+from evenhand.sim.jit import bits
 
 action_of, target_of = moves.action_of, moves.target_of
 gold_of, cards_of = moves.gold_of, moves.cards_of

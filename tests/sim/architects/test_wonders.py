@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.sim.core.bits import members_of
+from evenhand.sim.jit.bits import members_of
 from tests.sim.architects.table import END, THREE_DECKS, Table
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.trajan.rules.layout import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
+from evenhand.sim.jit.bits import members_of
 
 
 def inside(bag):

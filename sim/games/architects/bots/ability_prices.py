@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.architects.bots.layout import PRICES
 from evenhand.sim.games.architects.rules.counts import amount_now, count_of, meets
 from evenhand.sim.games.architects.rules.layout import CARD_KINDS, MAX_TOKENS, Count, Do, When
 from evenhand.sim.games.architects.rules.owning import ANY_MOMENT, find_owned, new_owned
 from evenhand.sim.jit import REAL, Record, compiled, inlined, local, record
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 _COUNTS = len(Count)
 # What one more of each kind of card, and of each other count, would add.
@@ -27,7 +28,7 @@ def _want(wants: Record, count: Record, worth: float) -> None:
 
 
 @compiled
-def _want_goal(state: Record, bot: Record, needs: Record, prize: float, wants: Record) -> None:
+def _want_goal(state: State, bot: Bot, needs: Record, prize: float, wants: Record) -> None:
     """Each step towards a goal is worth the rise in the chance of reaching it."""
     seat, steps = state.seat + 0, 0.0
     for index in range(needs.size):
@@ -41,20 +42,20 @@ def _want_goal(state: Record, bot: Record, needs: Record, prize: float, wants: R
 
 
 @inlined
-def _chance(bot: Record, steps: float) -> float:
+def _chance(bot: Bot, steps: float) -> float:
     chance: float = 1 / (1 + bot.weights.goal_doubt * steps * (1 + steps))
     return chance
 
 
 @inlined
-def _expected_count(state: Record, bot: Record, clock: int, row: int, ability: Record) -> float:
+def _expected_count(state: State, bot: Bot, clock: int, row: int, ability: Record) -> float:
     prices = bot.abilities[row].at[clock]
     count: float = prices.kept * count_of(state, state.seat + 0, ability.per) + prices.to_come
     return count
 
 
 @compiled
-def worth_of(state: Record, rules: Record, bot: Record, clock: int, span: Record) -> float:
+def worth_of(state: State, rules: Rules, bot: Bot, clock: int, span: Record) -> float:
     """What a component's abilities would bring in the rest of the game, folded ones aside."""
     worth = 0.0
     for row in range(span.first + 0, span.folded + 0):
@@ -69,7 +70,7 @@ def worth_of(state: Record, rules: Record, bot: Record, clock: int, span: Record
 
 
 @inlined
-def _want_firing(state: Record, ability: Record, once: float, wants: Record) -> None:
+def _want_firing(state: State, ability: Record, once: float, wants: Record) -> None:
     """What sets an ability off is worth a firing more."""
     worth = once * amount_now(state, state.seat + 0, ability) / ability.amount
     worth = max(worth, 0.0) if ability.optional else worth
@@ -88,7 +89,7 @@ def _want_firing(state: Record, ability: Record, once: float, wants: Record) -> 
 
 @inlined
 def _want_for_ability(
-    state: Record, rules: Record, bot: Record, clock: int, row: int, copies: int, wants: Record
+    state: State, rules: Rules, bot: Bot, clock: int, row: int, copies: int, wants: Record
 ) -> None:
     ability, prices = rules.abilities[row], bot.abilities[row].at[clock]
     spent = state.seats[state.seat].limits_used & ability.limit & ~rules.turn_limits
@@ -111,7 +112,7 @@ def _want_for_ability(
 
 
 @inlined
-def _want_able_cards(state: Record, rules: Record, bot: Record, clock: int, wants: Record) -> None:
+def _want_able_cards(state: State, rules: Rules, bot: Bot, clock: int, wants: Record) -> None:
     cards = rules.able_cards
     while cards:
         kind = lowest(cards)
@@ -125,7 +126,7 @@ def _want_able_cards(state: Record, rules: Record, bot: Record, clock: int, want
 
 
 @compiled
-def find_wants(state: Record, rules: Record, bot: Record, clock: int, wants: Record) -> None:
+def find_wants(state: State, rules: Rules, bot: Bot, clock: int, wants: Record) -> None:
     player, owned = state.seats[state.seat], new_owned()
     for kind in range(CARD_KINDS):
         wants.cards[kind] = 0
@@ -147,7 +148,7 @@ def find_wants(state: Record, rules: Record, bot: Record, clock: int, wants: Rec
 
 
 @compiled
-def vp_for_finishing(state: Record, rules: Record) -> int:
+def vp_for_finishing(state: State, rules: Rules) -> int:
     """What the seat's abilities would score for its last stage."""
     owned, vp = new_owned(), 0
     find_owned(state, rules, state.seat + 0, np.int64(ANY_MOMENT), owned)

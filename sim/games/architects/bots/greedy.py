@@ -6,7 +6,7 @@ puts no price on invented abilities or medals, and declines no ability.
 
 import math
 
-from evenhand.sim.core.bits import has, size_of
+from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
 from evenhand.sim.games.architects.rules.agenda import ability_in_hand
 from evenhand.sim.games.architects.rules.layout import NO_CARD, Do
@@ -19,7 +19,8 @@ from evenhand.sim.games.architects.rules.moves import (
     target_of,
 )
 from evenhand.sim.games.architects.rules.table import top_seen_by
-from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit import compiled, inlined
+from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import Lanes, lane, lanes, total, where
 
 # It trades first, then builds, then draws, and passes last.
@@ -28,7 +29,7 @@ _GOLD_COSTS = 10.0
 
 
 @inlined
-def _prices(state: Record, rules: Record, bot: Record) -> Lanes:
+def _prices(state: State, rules: Rules, bot: Bot) -> Lanes:
     player, weights = state.seats[state.seat], bot.greedy
     for_different, for_identical = useful_greys(player)
     return (
@@ -40,7 +41,7 @@ def _prices(state: Record, rules: Record, bot: Record) -> Lanes:
 
 
 @inlined
-def _token_rank(rules: Record, bot: Record, number: int) -> float:
+def _token_rank(rules: Rules, bot: Bot, number: int) -> float:
     token, weights = rules.tokens[number], bot.greedy
     rank: float = (
         token.vp
@@ -57,7 +58,7 @@ def _token_rank(rules: Record, bot: Record, number: int) -> float:
 
 
 @inlined
-def _value(state: Record, rules: Record, bot: Record, prices: Lanes, move: int) -> float:
+def _value(state: State, rules: Rules, bot: Bot, prices: Lanes, move: int) -> float:
     action, target = action_of(move), target_of(move)
     value: float = _PASS
     if action in (Action.TAKE.value, Action.SEARCH.value):
@@ -83,7 +84,7 @@ def _value(state: Record, rules: Record, bot: Record, prices: Lanes, move: int) 
 
 
 @compiled
-def greedy_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def greedy_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     prices = _prices(state, rules, bot)
     best: int = moves.list[0]
     best_value = -math.inf

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.battle import spoils
 from evenhand.sim.games.architects.rules.counts import amount_now
 from evenhand.sim.games.architects.rules.hands import kinds_in
@@ -19,6 +19,7 @@ from evenhand.sim.games.architects.rules.table import (
 from evenhand.sim.games.architects.rules.tally import with_one_more
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 class Gain(NamedTuple):
@@ -45,7 +46,7 @@ def _final_vp(player: Record, token: Record) -> int:
 
 
 @inlined
-def _last_effect(state: Record, rules: Record, tokens: int) -> tuple[int, int]:
+def _last_effect(state: State, rules: Rules, tokens: int) -> tuple[int, int]:
     """The VP and the shields that the wonder's power is sure to add, with these tokens on offer."""
     player, vp, shields = state.seats[state.seat], 0, 0
     wonder = rules.wonders[player.wonder]
@@ -63,7 +64,7 @@ def _last_effect(state: Record, rules: Record, tokens: int) -> tuple[int, int]:
 
 
 @inlined
-def _can_finish(state: Record, gain: Gain, card: int) -> bool:
+def _can_finish(state: State, gain: Gain, card: int) -> bool:
     player = state.seats[state.seat]
     plan, resources = player.plan, player.resources
     if plan.open == 0:
@@ -79,7 +80,7 @@ def _can_finish(state: Record, gain: Gain, card: int) -> bool:
 
 
 @inlined
-def _tokens_won(state: Record, rules: Record, seat: int, more_shields: int) -> int:
+def _tokens_won(state: State, rules: Rules, seat: int, more_shields: int) -> int:
     """By a seat in a battle now, if the mover had so many more shields."""
     own, won = state.seats[seat].shields + more_shields * (seat == state.seat), 0
     neighbours = seat_after(rules, seat), seat_before(rules, seat)
@@ -91,13 +92,13 @@ def _tokens_won(state: Record, rules: Record, seat: int, more_shields: int) -> i
 
 
 @inlined
-def _score_after(state: Record, rules: Record, seat: int, tokens_won: int) -> int:
+def _score_after(state: State, rules: Rules, seat: int, tokens_won: int) -> int:
     each: int = rules.military_vp + state.seats[seat].vp_per_military
     return score(state, rules, seat) + tokens_won * each
 
 
 @compiled
-def _wins(state: Record, rules: Record, gain: Gain, card: int) -> bool:
+def _wins(state: State, rules: Rules, gain: Gain, card: int) -> bool:
     """With that gain, and that card unless it is `NO_CARD`."""
     ends_at_once = not rules.finish_round or state.seat == rules.players - 1
     if state.seat != state.mover or not ends_at_once or not _can_finish(state, gain, card):
@@ -129,13 +130,13 @@ def is_nearly_finished(player: Record) -> bool:
 
 
 @inlined
-def wins_from_deck(state: Record, rules: Record, deck: int) -> bool:
+def wins_from_deck(state: State, rules: Rules, deck: int) -> bool:
     card = top_seen_by(state, state.seat, deck)
     return card != NO_CARD and _wins(state, rules, _no_gain(), card)
 
 
 @compiled
-def wins_with_token(state: Record, rules: Record, number: int) -> bool:
+def wins_with_token(state: State, rules: Rules, number: int) -> bool:
     """At once, or with a card that an extra draw can take."""
     token = rules.tokens[number]
     gain = Gain(
@@ -154,7 +155,7 @@ def wins_with_token(state: Record, rules: Record, number: int) -> bool:
 
 
 @inlined
-def _harms(state: Record, rules: Record, card: int) -> bool:
+def _harms(state: State, rules: Rules, card: int) -> bool:
     """It finishes the wonder without a win, or starts a battle that does more for a rival."""
     nothing = _no_gain()
     if state.seats[state.seat].plan.open and _can_finish(state, nothing, card):
@@ -168,7 +169,7 @@ def _harms(state: Record, rules: Record, card: int) -> bool:
 
 
 @inlined
-def could_harm(state: Record, rules: Record, deck: int) -> bool:
+def could_harm(state: State, rules: Rules, deck: int) -> bool:
     """Whether any card that may be on top of the deck harms the mover."""
     seen = top_seen_by(state, state.seat, deck)
     cards = kinds_in(state.decks[deck].left) if seen == NO_CARD else 1 << seen

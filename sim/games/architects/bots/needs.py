@@ -1,6 +1,6 @@
 """Which cards would help a seat, by the rules alone. Sets of cards are bit sets of kinds."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import FIRST_SYMBOL, UNPAYABLE
 from evenhand.sim.games.architects.rules.table import left_deck, right_deck
 from evenhand.sim.games.architects.rules.tally import (
@@ -10,6 +10,7 @@ from evenhand.sim.games.architects.rules.tally import (
     most_identical,
 )
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 @inlined
@@ -29,7 +30,7 @@ def useful_greys(player: Record) -> tuple[int, int]:
 
 
 @inlined
-def face_up_cards(state: Record, rules: Record) -> int:
+def face_up_cards(state: State, rules: Rules) -> int:
     """The cards on top of the mover's left and right decks."""
     left, right = state.decks[left_deck(state)], state.decks[right_deck(state, rules)]
     cards: int = 1 << left.top | 1 << right.top
@@ -37,7 +38,7 @@ def face_up_cards(state: Record, rules: Record) -> int:
 
 
 @inlined
-def token_buyers(rules: Record, player: Record) -> int:
+def token_buyers(rules: Rules, player: Record) -> int:
     """The green cards that would complete a set."""
     held = player.symbols
     unheld = ~held & ROW if most_different(held) + 1 >= rules.science_different else 0
@@ -45,7 +46,7 @@ def token_buyers(rules: Record, player: Record) -> int:
 
 
 @inlined
-def draw_earners(state: Record, rules: Record, player: Record) -> int:
+def draw_earners(state: State, rules: Rules, player: Record) -> int:
     """The cards that would earn an extra draw in this turn."""
     cards: int = player.draw_cards
     if player.tokens & state.drawn_tokens:

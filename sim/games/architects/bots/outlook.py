@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK
 from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.table import seat_after
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit import inlined
 
 
 class Outlook(NamedTuple):
@@ -27,14 +28,14 @@ def within(count: int, most: int) -> int:
 
 
 @inlined
-def score_if_finished(state: Record, rules: Record, seat: int) -> int:
+def score_if_finished(state: State, rules: Rules, seat: int) -> int:
     player = state.seats[seat]
     vp: int = score(state, rules, seat) + player.plan.vp_left + player.vp_if_finished
     return vp
 
 
 @inlined
-def survey(state: Record, rules: Record) -> Outlook:
+def survey(state: State, rules: Rules) -> Outlook:
     player, seat = state.seats[state.seat], seat_after(rules, state.seat)
     rival_vp, rival_lacks = state.seats[seat].vp, state.seats[seat].lacking
     seat = seat_after(rules, seat)
@@ -47,7 +48,7 @@ def survey(state: Record, rules: Record) -> Outlook:
 
 
 @inlined
-def exact_lead(state: Record, rules: Record) -> int:
+def exact_lead(state: State, rules: Rules) -> int:
     """The mover's lead over the best rival, were its wonder finished now."""
     seat = seat_after(rules, state.seat)
     rival_score = score(state, rules, seat)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import one_if, size_of
+from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.architects.bots.lookahead import (
     could_harm,
     is_nearly_finished,
@@ -45,6 +45,7 @@ from evenhand.sim.games.architects.rules.table import (
 )
 from evenhand.sim.games.architects.rules.tally import without
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import one_if, size_of
 from evenhand.sim.jit.simd import Lanes, lane, lanes, larger, total
 
 # Trades and builds are valued among themselves; this lifts them above passing and plain draws.
@@ -81,7 +82,7 @@ def _best_after_uncovering(prices: Lanes, deck: Record, fallback: float) -> floa
 
 
 @compiled
-def _harm_to_next_seat(state: Record, rules: Record, bot: Record, outlook: Outlook) -> Values:
+def _harm_to_next_seat(state: State, rules: Rules, bot: Bot, outlook: Outlook) -> Values:
     """How much each pick lowers the best that the next seat can get, by taking and uncovering."""
     clock, following = bot.clocks[outlook.clock], seat_after(rules, state.seat)
     shared_deck, own_deck = state.decks[left_deck(state)], state.decks[following]
@@ -101,7 +102,7 @@ def _harm_to_next_seat(state: Record, rules: Record, bot: Record, outlook: Outlo
 
 
 @inlined
-def _threatens(state: Record, rules: Record) -> bool:
+def _threatens(state: State, rules: Rules) -> bool:
     """Whether the next seat could finish with one card, and end up ahead of the mover."""
     following = seat_after(rules, state.seat)
     if state.seats[following].lacking > 1:
@@ -110,9 +111,7 @@ def _threatens(state: Record, rules: Record) -> bool:
 
 
 @inlined
-def _deck_values(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, prices: Lanes
-) -> Values:
+def _deck_values(state: State, rules: Rules, bot: Bot, outlook: Outlook, prices: Lanes) -> Values:
     weights, decks = bot.weights, state.decks
     seen = top_seen_by(state, state.seat, CENTRE)
     bias = bot.clocks[outlook.clock].centre
@@ -136,7 +135,7 @@ def _deck_values(
 
 @inlined
 def _best_deck(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
+    state: State, rules: Rules, bot: Bot, outlook: Outlook, moves: Moves
 ) -> tuple[int, float]:
     """The best listed TAKE, and its value."""
     token = token_guess(state, bot.clocks[outlook.clock])
@@ -162,9 +161,7 @@ def _best_deck(
 
 
 @compiled
-def _harmless_draw(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
-) -> int:
+def _harmless_draw(state: State, rules: Rules, bot: Bot, outlook: Outlook, moves: Moves) -> int:
     """The best TAKE that can do no harm, or else PASS. A price below 0 only ranks a card last."""
     prices = card_prices(state, rules, bot, outlook, token_guess(state, bot.clocks[outlook.clock]))
     best, best_value = PASS, -math.inf
@@ -182,7 +179,7 @@ def _harmless_draw(
 
 
 @inlined
-def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, move: int) -> float:
+def _build_value(state: State, rules: Rules, bot: Bot, outlook: Outlook, move: int) -> float:
     """A payment, by the stage it buys and by how well the cards kept fit the next one."""
     player, weights, number = state.seats[state.seat], bot.weights, target_of(move)
     plan = rules.wonders[player.wonder].plans[player.built | 1 << number]
@@ -210,7 +207,7 @@ def _build_value(state: Record, rules: Record, bot: Record, outlook: Outlook, mo
 
 @compiled
 def _best_step(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
+    state: State, rules: Rules, bot: Bot, outlook: Outlook, moves: Moves
 ) -> tuple[int, float]:
     """The best listed step other than a draw, and its value. Passing is worth 0."""
     best, best_value = 0, -math.inf
@@ -228,7 +225,7 @@ def _best_step(
 
 
 @compiled
-def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record) -> int:
+def _best_token(state: State, rules: Rules, bot: Bot, outlook: Outlook, moves: Moves) -> int:
     shield = shield_price(state, rules, bot, outlook)
     best, best_value = 0, -math.inf
     for index in range(moves.count):
@@ -244,7 +241,7 @@ def _best_token(state: Record, rules: Record, bot: Record, outlook: Outlook, mov
 
 
 @inlined
-def _search_value(state: Record, rules: Record, bot: Record, prices: Lanes, number: int) -> float:
+def _search_value(state: State, rules: Rules, bot: Bot, prices: Lanes, number: int) -> float:
     deck, seen = state.decks[number], top_seen_by(state, state.seat, number)
     value = found = _mean(prices, deck) if seen == NO_CARD else _top_price(prices, deck)
     for _card in range(min(deck.size, ability_in_hand(state, rules).look + 0) - 1):
@@ -256,7 +253,7 @@ def _search_value(state: Record, rules: Record, bot: Record, prices: Lanes, numb
 
 
 @inlined
-def _moving_value(state: Record, rules: Record, bot: Record, own: float, move: int) -> float:
+def _moving_value(state: State, rules: Rules, bot: Bot, own: float, move: int) -> float:
     """Stealing, giving or discarding a card whose price to the seat is `own`."""
     deed, other, card = ability_in_hand(state, rules).do, seat_of(move), target_of(move)
     if other == state.seat:
@@ -272,7 +269,7 @@ def _moving_value(state: Record, rules: Record, bot: Record, own: float, move: i
 
 
 @inlined
-def _use_value(state: Record, rules: Record, bot: Record, clock: int) -> float:
+def _use_value(state: State, rules: Rules, bot: Bot, clock: int) -> float:
     ability, shields = ability_in_hand(state, rules), state.seats[state.seat].shields
     if ability.do != Do.HORNS:
         return float(bot.abilities[state.agenda[state.waiting - 1].ability].at[clock].once)
@@ -282,9 +279,7 @@ def _use_value(state: Record, rules: Record, bot: Record, clock: int) -> float:
 
 
 @compiled
-def _best_for_ability(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, moves: Record
-) -> int:
+def _best_for_ability(state: State, rules: Rules, bot: Bot, outlook: Outlook, moves: Moves) -> int:
     """Which deck to search, which card to keep or move, or whether to use an ability at all."""
     token = token_guess(state, bot.clocks[outlook.clock])
     prices = card_prices(state, rules, bot, outlook, token)
@@ -305,7 +300,7 @@ def _best_for_ability(
 
 
 @inlined
-def _planned(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def _planned(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     outlook, phase = survey(state, rules), state.phase
     if phase == Phase.TOKEN:
         return _best_token(state, rules, bot, outlook, moves)
@@ -329,12 +324,12 @@ def _planned(state: Record, rules: Record, bot: Record, moves: Record) -> int:
 
 
 @compiled
-def _planned_with_abilities(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def _planned_with_abilities(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     return _planned(state, rules, bot, moves)
 
 
 @inlined
-def planned_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def planned_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     """In two copies, so that the one for plain rules has no code for abilities in its way."""
     if rules.eventful:
         return _planned_with_abilities(state, rules, bot, moves)

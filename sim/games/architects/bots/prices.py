@@ -1,6 +1,6 @@
 """What every kind of card is worth right now, in VP: to the seat to move, and to the next."""
 
-from evenhand.sim.core.bits import lowest, one_if, size_of
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.architects.bots.ability_prices import (
     find_wants,
     new_wants,
@@ -27,6 +27,7 @@ from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.table import seat_after, seat_before
 from evenhand.sim.games.architects.rules.tally import ROW
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, one_if, size_of
 from evenhand.sim.jit.simd import Lanes, lanes, where
 
 _GREYS = ROW
@@ -47,7 +48,7 @@ def stage_of(clock: Record, player: Record, number: int) -> Record:
 
 
 @compiled
-def finishing_worth(state: Record, rules: Record, bot: Record) -> float:
+def finishing_worth(state: State, rules: Rules, bot: Bot) -> float:
     """Ending the game now: good if that wins it, bad if not."""
     player, weights = state.seats[state.seat], bot.weights
     if state.finished:  # it ends anyway
@@ -64,7 +65,7 @@ def finishing_worth(state: Record, rules: Record, bot: Record) -> float:
 
 
 @inlined
-def _hurry(bot: Record, outlook: Outlook, player: Record) -> float:
+def _hurry(bot: Bot, outlook: Outlook, player: Record) -> float:
     """From -1 to 1: whether the seat would be ahead by the time it finished."""
     weights = bot.weights
     rival_gain = weights.rival_pace * player.lacking - weights.rival_nearness * outlook.rival_lacks
@@ -73,9 +74,7 @@ def _hurry(bot: Record, outlook: Outlook, player: Record) -> float:
 
 
 @inlined
-def _resource_prices(
-    state: Record, rules: Record, bot: Record, outlook: Outlook
-) -> tuple[Lanes, float]:
+def _resource_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook) -> tuple[Lanes, float]:
     """The prices of the grey cards, and of gold."""
     player, weights, clock = state.seats[state.seat], bot.weights, bot.clocks[outlook.clock]
     plan, held = player.plan, player.resources
@@ -106,13 +105,13 @@ def _resource_prices(
 
 
 @inlined
-def _green_prices(rules: Record, clock: Record, player: Record, token: float) -> Lanes:
+def _green_prices(rules: Rules, clock: Record, player: Record, token: float) -> Lanes:
     return where(token_buyers(rules, player), clock.token * token, clock.green * token)
 
 
 @inlined
 def battle_prices(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, seat: int, rival: int
+    state: State, rules: Rules, bot: Bot, outlook: Outlook, seat: int, rival: int
 ) -> Lanes:
     """What each red card would do for a seat against one neighbour, in military tokens."""
     shields = within(state.seats[seat].shields, MOST_SHIELDS)
@@ -122,7 +121,7 @@ def battle_prices(
 
 
 @inlined
-def _wanted(state: Record, rules: Record, bot: Record, clock: int, spoils: Lanes) -> Lanes:
+def _wanted(state: State, rules: Rules, bot: Bot, clock: int, spoils: Lanes) -> Lanes:
     """What abilities and medals add to each card, through all the counts that it raises."""
     wants = new_wants()
     find_wants(state, rules, bot, clock, wants)
@@ -146,7 +145,7 @@ def _wanted(state: Record, rules: Record, bot: Record, clock: int, spoils: Lanes
 
 
 @inlined
-def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, token: float) -> Lanes:
+def card_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook, token: float) -> Lanes:
     """The mover's prices, given what a token is worth."""
     player, clock = state.seats[state.seat], bot.clocks[outlook.clock]
     greys, gold = _resource_prices(state, rules, bot, outlook)
@@ -165,7 +164,7 @@ def card_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, tok
 
 
 @inlined
-def rival_prices(state: Record, rules: Record, bot: Record, outlook: Outlook, seat: int) -> Lanes:
+def rival_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook, seat: int) -> Lanes:
     """Rougher prices for another seat."""
     player, clock = state.seats[seat], bot.clocks[outlook.clock]
     for_different, for_identical = useful_greys(player)

@@ -2,12 +2,13 @@
 
 from enum import IntEnum
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.architects.rules.agenda import ability_in_hand
 from evenhand.sim.games.architects.rules.layout import CENTRE, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.rules.moves import Action, action_of, target_of
 from evenhand.sim.games.architects.rules.table import top_seen_by
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit import inlined
+from evenhand.sim.jit.bits import has
 
 
 class Restriction(IntEnum):
@@ -36,12 +37,12 @@ RESTRICTIONS = {
 
 
 @inlined
-def _under(bot: Record, restriction: Restriction) -> bool:
+def _under(bot: Bot, restriction: Restriction) -> bool:
     return has(bot.restrictions, restriction.value)
 
 
 @inlined
-def _shunned_cards(rules: Record, bot: Record) -> int:
+def _shunned_cards(rules: Rules, bot: Bot) -> int:
     cards: int = (
         rules.grey_cards * _under(bot, Restriction.NEVER_GREY)
         | rules.yellow_cards * _under(bot, Restriction.NEVER_YELLOW)
@@ -53,7 +54,7 @@ def _shunned_cards(rules: Record, bot: Record) -> int:
 
 
 @inlined
-def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     action, target = action_of(move), target_of(move)
     steals = action == Action.CHOOSE and ability_in_hand(state, rules).do == Do.STEAL
     if action == Action.KEEP or steals:
@@ -69,6 +70,6 @@ def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
 
 
 @inlined
-def blindfold(state: Record, rules: Record, bot: Record) -> None:
+def blindfold(state: State, rules: Rules, bot: Bot) -> None:
     if _under(bot, Restriction.NO_CAT_LOOK):
         state.centre_seen_by &= ~(1 << state.seat)

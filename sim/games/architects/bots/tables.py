@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.architects.bots.ability_table import AbilityTable, members
 from evenhand.sim.games.architects.bots.battle_table import pack_battles
 from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK, NO_STAGE, Cat
@@ -21,6 +20,7 @@ from evenhand.sim.games.architects.rules.layout import (
     When,
 )
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 Weights = Mapping[str, float]
 Numbers = NDArray[Any]

@@ -1,6 +1,6 @@
 """What progress tokens are worth to the seat to move, in VP."""
 
-from evenhand.sim.core.bits import has, lowest, one_if, size_of, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
 from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
 from evenhand.sim.games.architects.bots.lookahead import wins_with_token
@@ -12,11 +12,12 @@ from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfal
 from evenhand.sim.games.architects.rules.table import seat_after, seat_before
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has, lowest, one_if, size_of, without_lowest
 from evenhand.sim.jit.simd import lane
 
 
 @inlined
-def token_guess(state: Record, clock: Record) -> float:
+def token_guess(state: State, clock: Record) -> float:
     """Roughly what the best token to be had is worth, to anyone."""
     best: float = clock.blind_guess if state.supply else 0.0
     tokens = state.face_up
@@ -27,7 +28,7 @@ def token_guess(state: Record, clock: Record) -> float:
 
 
 @inlined
-def _paying_help(state: Record, rules: Record, bot: Record, token: Record) -> float:
+def _paying_help(state: State, rules: Rules, bot: Bot, token: Record) -> float:
     """What doubling gold or ignoring patterns does for the rest of the mover's wonder."""
     player, weights = state.seats[state.seat], bot.weights
     plan, doublings = player.plan, player.double_gold + token.double_gold
@@ -44,7 +45,7 @@ def _paying_help(state: Record, rules: Record, bot: Record, token: Record) -> fl
 
 @inlined
 def token_price(
-    state: Record, rules: Record, bot: Record, outlook: Outlook, shield: float, number: int
+    state: State, rules: Rules, bot: Bot, outlook: Outlook, shield: float, number: int
 ) -> float:
     """What a token is worth to the seat to move, given what a shield is."""
     player, token, clock = state.seats[state.seat], rules.tokens[number], bot.clocks[outlook.clock]
@@ -71,7 +72,7 @@ def token_price(
 
 
 @inlined
-def shield_price(state: Record, rules: Record, bot: Record, outlook: Outlook) -> float:
+def shield_price(state: State, rules: Rules, bot: Bot, outlook: Outlook) -> float:
     """What a shield on a token is worth to the seat to move."""
     seat, vp = state.seat, rules.military_vp + state.seats[state.seat].vp_per_military
     on_left = battle_prices(state, rules, bot, outlook, seat, seat_after(rules, seat))
@@ -88,7 +89,7 @@ def shield_price(state: Record, rules: Record, bot: Record, outlook: Outlook) ->
 
 
 @inlined
-def blind_token_price(state: Record, bot: Record, clock: Record) -> float:
+def blind_token_price(state: State, bot: Bot, clock: Record) -> float:
     """The average guess over the stack."""
     guesses, tokens = 0.0, state.supply & ~state.face_up
     while tokens:

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from evenhand.sim.core.bits import has, size_of
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
 from evenhand.sim.games.architects.features.wants import (
@@ -23,6 +23,7 @@ from evenhand.sim.games.architects.rules.payments import gold_to_spend
 from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
 from evenhand.sim.games.architects.rules.tally import most_different, with_one_more
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import count_among
 
 # The step in which the VP of a battle that an unseen card may start are counted.
@@ -44,17 +45,17 @@ class Chance(IntEnum):
 
 
 @inlined
-def _draws_earned(state: Record, rules: Record, me: Record, kind: int) -> int:
+def _draws_earned(state: State, rules: Rules, me: Record, kind: int) -> int:
     return int(size_of(me.tokens & rules.cards[kind].draw_tokens & ~state.drawn_tokens))
 
 
 @inlined
-def _lead_on_finishing(state: Record, rules: Record, me: Record) -> int:
+def _lead_on_finishing(state: State, rules: Rules, me: Record) -> int:
     return LEAD_GAP + lead_of(state, rules, state.seat + 0) + vp_to_come(me)
 
 
 @inlined
-def _note_resource(state: Record, rules: Record, wants: Wants, kind: int, seen: Record) -> None:
+def _note_resource(state: State, rules: Rules, wants: Wants, kind: int, seen: Features) -> None:
     me = state.seats[state.seat]
     greys = with_one_more(me.resources, rules.cards[kind].resource, me.held[kind] + 0)
     different, identical = shortfalls_of(me, me.plan, greys, gold_to_spend(me) + (kind == GOLD))
@@ -72,7 +73,7 @@ def _note_resource(state: Record, rules: Record, wants: Wants, kind: int, seen: 
 
 
 @inlined
-def _note_blue(state: Record, rules: Record, card: Record, seen: Record) -> None:
+def _note_blue(state: State, rules: Rules, card: Record, seen: Features) -> None:
     seat = state.seat + 0
     cat_vp = rules.cat_vp * (card.cats > 0) * (state.cat != seat)
     weigh(seen, Card.vp, card.vp + card.cats * state.seats[seat].vp_per_cat + cat_vp)
@@ -80,7 +81,7 @@ def _note_blue(state: Record, rules: Record, card: Record, seen: Record) -> None
 
 
 @inlined
-def _note_red(state: Record, rules: Record, card: Record, seen: Record) -> None:
+def _note_red(state: State, rules: Rules, card: Record, seen: Features) -> None:
     seat, to_go = state.seat + 0, horns_to_go(state, rules) - card.horns
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     centred = SHIELD_GAP + state.seats[seat].shields + card.shields
@@ -92,7 +93,7 @@ def _note_red(state: Record, rules: Record, card: Record, seen: Record) -> None:
 
 
 @compiled
-def note_card(state: Record, rules: Record, kind: int, side: int, seen: Record) -> None:
+def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) -> None:
     """A card that the mover knows."""
     me, card = state.seats[state.seat], rules.cards[kind]
     wants = wants_of(state, rules, me)
@@ -119,7 +120,7 @@ def _share(deck: Record, kinds: int) -> int:
 
 
 @compiled
-def note_unseen(state: Record, rules: Record, deck: Record, seen: Record) -> None:
+def note_unseen(state: State, rules: Rules, deck: Record, seen: Features) -> None:
     """The chances of a deck's cards, by counting what is left in it."""
     seat, me = state.seat + 0, state.seats[state.seat]
     wants, horned = wants_of(state, rules, me), _share(deck, rules.horned_cards)
@@ -140,7 +141,7 @@ def note_unseen(state: Record, rules: Record, deck: Record, seen: Record) -> Non
 
 
 @inlined
-def _note_denial(state: Record, rules: Record, deck: Record, side: int, seen: Record) -> None:
+def _note_denial(state: State, rules: Rules, deck: Record, side: int, seen: Features) -> None:
     """What the neighbour could have had, and may find beneath it."""
     seat, kind = state.seat + 0, deck.top + 0
     rival = seat_after(rules, seat) if side == Side.LEFT else seat_before(rules, seat)
@@ -159,7 +160,7 @@ def _note_denial(state: Record, rules: Record, deck: Record, side: int, seen: Re
 
 
 @inlined
-def note_deck(state: Record, rules: Record, number: int, seen: Record) -> None:
+def note_deck(state: State, rules: Rules, number: int, seen: Features) -> None:
     """Taking a deck's top card."""
     seat, deck = state.seat + 0, state.decks[number]
     kind, side = top_seen_by(state, seat, number) + 0, side_of_deck(rules, seat, number)

@@ -1,7 +1,7 @@
 """What each move does at once, as far as the mover can know."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.cards import note_card, note_deck, note_unseen
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act, Side
@@ -34,10 +34,11 @@ from evenhand.sim.games.architects.rules.table import seat_after, seat_before, t
 from evenhand.sim.games.architects.rules.tally import most_different, most_identical, without
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 
 @inlined
-def _note_leftovers(state: Record, rules: Record, plan: Record, move: int, seen: Record) -> None:
+def _note_leftovers(state: State, rules: Rules, plan: Record, move: int, seen: Features) -> None:
     """How well the cards that a payment leaves fit the next stage, and the cards in view."""
     seat, me = state.seat + 0, state.seats[state.seat]
     greys, gold = without(me.resources, cards_of(move)), gold_to_spend(me) - gold_of(move)
@@ -51,7 +52,7 @@ def _note_leftovers(state: Record, rules: Record, plan: Record, move: int, seen:
 
 
 @inlined
-def _note_build(state: Record, rules: Record, move: int, seen: Record) -> None:
+def _note_build(state: State, rules: Rules, move: int, seen: Features) -> None:
     me, number = state.seats[state.seat], target_of(move)
     wonder = rules.wonders[me.wonder]
     stage, plan = wonder.stages[number], wonder.plans[me.built | 1 << number]
@@ -71,7 +72,7 @@ def _note_build(state: Record, rules: Record, move: int, seen: Record) -> None:
 
 
 @inlined
-def _note_token(state: Record, rules: Record, token: Record, seen: Record) -> None:
+def _note_token(state: State, rules: Rules, token: Record, seen: Features) -> None:
     seat, me = state.seat + 0, state.seats[state.seat]
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     lacking, denied = me.lacking, 0
@@ -95,7 +96,7 @@ def _note_token(state: Record, rules: Record, token: Record, seen: Record) -> No
 
 
 @inlined
-def _note_blind_token(state: Record, rules: Record, seen: Record) -> None:
+def _note_blind_token(state: State, rules: Rules, seen: Features) -> None:
     tokens, vp = state.supply & ~state.face_up, 0
     count = size_of(tokens)
     while tokens:
@@ -106,7 +107,7 @@ def _note_blind_token(state: Record, rules: Record, seen: Record) -> None:
 
 
 @inlined
-def _note_card_moved(state: Record, rules: Record, other: int, kind: int, seen: Record) -> None:
+def _note_card_moved(state: State, rules: Rules, other: int, kind: int, seen: Features) -> None:
     seat, deed = state.seat + 0, ability_in_hand(state, rules).do + 0
     which = deed - Do.STEAL.value
     is_ahead = score(state, rules, other) > score(state, rules, seat)
@@ -122,7 +123,7 @@ def _note_card_moved(state: Record, rules: Record, other: int, kind: int, seen: 
 
 
 @compiled
-def _observe_other(state: Record, rules: Record, move: int, seen: Record) -> None:
+def _observe_other(state: State, rules: Rules, move: int, seen: Features) -> None:
     me, action, target = state.seats[state.seat], action_of(move), target_of(move)
     note(seen, Act.action, action, state.phase)
     if action == Action.BUILD:
@@ -149,7 +150,7 @@ def _observe_other(state: Record, rules: Record, move: int, seen: Record) -> Non
 
 
 @inlined
-def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     if action_of(move) == Action.TAKE:
         note_deck(state, rules, target_of(move), seen)
     else:

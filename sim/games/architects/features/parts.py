@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.features.fields import Act, Mine, Rate
 from evenhand.sim.games.architects.rules.counts import count_of
 from evenhand.sim.games.architects.rules.layout import FAMILY, MAX_NEEDS, NO_CARD, Count, Do, When
 from evenhand.sim.games.architects.rules.owning import ANY_MOMENT, find_owned, new_owned
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 # No more abilities or medals than this are listed at once, so that the features have room.
 _MOST_LISTED = 12
@@ -25,7 +26,7 @@ class Gain(NamedTuple):
 
 
 @inlined
-def _growth(state: Record, rules: Record, seat: int, count: Record, gain: Gain) -> int:
+def _growth(state: State, rules: Rules, seat: int, count: Record, gain: Gain) -> int:
     """How much a count would grow."""
     growth = int(count.kind == gain.counted)
     if count.kind == Count.CARDS:
@@ -42,7 +43,7 @@ def _growth(state: Record, rules: Record, seat: int, count: Record, gain: Gain) 
 
 
 @compiled
-def _steps_to(state: Record, rules: Record, seat: int, medal: Record, gain: Gain) -> int:
+def _steps_to(state: State, rules: Rules, seat: int, medal: Record, gain: Gain) -> int:
     steps = 0
     for index in range(min(medal.needs.size + 0, MAX_NEEDS)):
         need = medal.needs.counts[index]
@@ -57,7 +58,7 @@ def _no_gain() -> Gain:
 
 
 @compiled
-def _rivals_steps(state: Record, rules: Record, seat: int, number: int) -> int:
+def _rivals_steps(state: State, rules: Rules, seat: int, number: int) -> int:
     fewest = _OUT_OF_REACH
     for rival in range(rules.players):
         if rival != seat and has(state.seats[rival].medals_in_reach + 0, number):
@@ -66,7 +67,7 @@ def _rivals_steps(state: Record, rules: Record, seat: int, number: int) -> int:
 
 
 @compiled
-def observe_medals(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe_medals(state: State, rules: Rules, seat: int, seen: Features) -> None:
     medals = state.medals_left & state.seats[seat].medals_in_reach
     while medals:
         number, medals = lowest(medals), without_lowest(medals)
@@ -77,7 +78,7 @@ def observe_medals(state: Record, rules: Record, seat: int, seen: Record) -> Non
 
 
 @compiled
-def _note_medals(state: Record, rules: Record, seat: int, gain: Gain, seen: Record) -> None:
+def _note_medals(state: State, rules: Rules, seat: int, gain: Gain, seen: Features) -> None:
     medals = state.medals_left & state.seats[seat].medals_in_reach
     while medals:
         number, medals = lowest(medals), without_lowest(medals)
@@ -90,7 +91,7 @@ def _note_medals(state: Record, rules: Record, seat: int, gain: Gain, seen: Reco
 
 
 @inlined
-def _answer_to(state: Record, rules: Record, seat: int, ability: Record, gain: Gain) -> int:
+def _answer_to(state: State, rules: Rules, seat: int, ability: Record, gain: Gain) -> int:
     """How much more an owned ability would do, as it fires or as its count grows."""
     fires = ability.when == When.TAKE and has(ability.cards + 0, gain.card)
     fires |= ability.when == When.BUILD and gain.counted == Count.STAGES
@@ -104,7 +105,7 @@ def _answer_to(state: Record, rules: Record, seat: int, ability: Record, gain: G
 
 
 @compiled
-def note_effects(state: Record, rules: Record, gain: Gain, seen: Record) -> None:
+def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None:
     """What the mover's own abilities and medals make of a gain."""
     seat, owned, listed = state.seat + 0, new_owned(), 0
     find_owned(state, rules, seat, ANY_MOMENT + 0, owned)
@@ -121,7 +122,7 @@ def note_effects(state: Record, rules: Record, gain: Gain, seen: Record) -> None
 
 
 @compiled
-def note_abilities(state: Record, rules: Record, span: Record, seen: Record) -> None:
+def note_abilities(state: State, rules: Rules, span: Record, seen: Features) -> None:
     """Those of a component that a move would gain."""
     for row in range(span.first + 0, min(span.folded + 0, span.first + _MOST_LISTED)):
         ability = rules.abilities[row]
@@ -133,7 +134,7 @@ def note_abilities(state: Record, rules: Record, span: Record, seen: Record) -> 
 
 
 @compiled
-def observe_abilities(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe_abilities(state: State, rules: Rules, seat: int, seen: Features) -> None:
     owned, listed = new_owned(), 0
     find_owned(state, rules, seat, ANY_MOMENT + 0, owned)
     for index in range(owned.size):
@@ -145,7 +146,7 @@ def observe_abilities(state: Record, rules: Record, seat: int, seen: Record) -> 
 
 
 @inlined
-def observe_power(rules: Record, player: Record, seen: Record) -> None:
+def observe_power(rules: Rules, player: Record, seen: Features) -> None:
     """What the wonder's starred stages have yet to do, by its first ability."""
     wonder = rules.wonders[player.wonder]
     ability = rules.abilities[wonder.abilities.first]
@@ -155,7 +156,7 @@ def observe_power(rules: Record, player: Record, seen: Record) -> None:
 
 
 @inlined
-def note_rates(holder: Record, field: Any, urgency: int, seen: Record) -> None:
+def note_rates(holder: Record, field: Any, urgency: int, seen: Features) -> None:
     """Of one token, or of all that a seat holds: the two have the same fields."""
     when = urgency >> 1
     weigh(seen, field, size_of(holder.draw_cards), Rate.DRAWS.value, when)

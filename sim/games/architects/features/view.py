@@ -1,7 +1,7 @@
 """What a seat sees: the race, its own wonder and hand, the table, and up to three rivals."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.features import parts
 from evenhand.sim.games.architects.features.fields import (
     LEAD_GAP,
@@ -34,6 +34,7 @@ from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
 from evenhand.sim.games.architects.rules.tally import most_different, most_identical
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 # A rival that lacks no more than this many cards beyond the nearest is in the race.
 _CLOSE_BEHIND = 2
@@ -44,7 +45,7 @@ _MOST_TOKENS = 12
 
 
 @inlined
-def _observe_race(state: Record, rules: Record, seat: int, seen: Record) -> int:
+def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> int:
     """Returns the urgency."""
     me, own = state.seats[seat], score(state, rules, seat)
     best, nearest, finishers_vp, racing = FAR_BEHIND, UNPAYABLE + 0, 0, 0
@@ -66,7 +67,7 @@ def _observe_race(state: Record, rules: Record, seat: int, seen: Record) -> int:
 
 
 @inlined
-def _observe_time(state: Record, rules: Record, seat: int, urgency: int, seen: Record) -> None:
+def _observe_time(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
     wait = seat - max(0, state.mover)
     later_seats = (rules.players - 1 - seat) * rules.finish_round
     note(seen, Time.table, rules.players - 2, wait + rules.players * (wait < 0))
@@ -82,7 +83,7 @@ def _observe_time(state: Record, rules: Record, seat: int, urgency: int, seen: R
 
 
 @inlined
-def _observe_wonder(rules: Record, me: Record, wants: Wants, seen: Record) -> None:
+def _observe_wonder(rules: Rules, me: Record, wants: Wants, seen: Features) -> None:
     wonder, plan, greys = rules.wonders[me.wonder], me.plan, me.resources
     stage, gold = wonder.stages[wants.stage], gold_to_spend(me)
     different, identical = shortfalls_of(me, plan, greys, gold)
@@ -97,7 +98,7 @@ def _observe_wonder(rules: Record, me: Record, wants: Wants, seen: Record) -> No
 
 
 @inlined
-def _observe_arms(state: Record, rules: Record, seat: int, urgency: int, seen: Record) -> None:
+def _observe_arms(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
     me, to_go = state.seats[seat], horns_to_go(state, rules)
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     centred = SHIELD_GAP + me.shields
@@ -110,7 +111,7 @@ def _observe_arms(state: Record, rules: Record, seat: int, urgency: int, seen: R
 
 @inlined
 def _note_top(
-    state: Record, rules: Record, seat: int, wants: Wants, deck: int, side: Side, seen: Record
+    state: State, rules: Rules, seat: int, wants: Wants, deck: int, side: Side, seen: Features
 ) -> None:
     kind = top_seen_by(state, seat, deck) + 0
     use = max(use_of(state, rules, wants, kind), Use.UNSEEN.value * (state.decks[deck].size > 0))
@@ -119,7 +120,7 @@ def _note_top(
 
 @compiled
 def _observe_rival(
-    state: Record, rules: Record, own_vp: int, rival: int, side: int, seen: Record
+    state: State, rules: Rules, own_vp: int, rival: int, side: int, seen: Features
 ) -> None:
     player = state.seats[rival]
     wants = wants_of(state, rules, player)
@@ -136,7 +137,7 @@ def _observe_rival(
 
 
 @inlined
-def _best_far_rival(state: Record, rules: Record, seat: int) -> int:
+def _best_far_rival(state: State, rules: Rules, seat: int) -> int:
     rival = best = seat_after(rules, seat_after(rules, seat))
     best_standing = FAR_BEHIND
     for _ in range(rules.players - 3):
@@ -151,7 +152,7 @@ def _best_far_rival(state: Record, rules: Record, seat: int) -> int:
 
 
 @inlined
-def _observe_tokens(state: Record, rules: Record, seat: int, urgency: int, seen: Record) -> None:
+def _observe_tokens(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
     """These lists vary in length, so they come last."""
     me, tokens = state.seats[seat], state.face_up
     for _ in range(min(size_of(tokens), _MOST_TOKENS)):
@@ -170,7 +171,7 @@ def _observe_tokens(state: Record, rules: Record, seat: int, urgency: int, seen:
 
 
 @compiled
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     me, own_vp = state.seats[seat], score(state, rules, seat)
     urgency, wants = _observe_race(state, rules, seat, seen), wants_of(state, rules, me)
     _observe_time(state, rules, seat, urgency, seen)

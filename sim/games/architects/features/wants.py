@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import has, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.features.fields import Side
 from evenhand.sim.games.architects.rules.battle import spoils
 from evenhand.sim.games.architects.rules.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD
@@ -16,6 +16,7 @@ from evenhand.sim.games.architects.rules.tally import (
     most_identical,
 )
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, without_lowest
 
 FAR_BEHIND = -(1 << 62)
 # The urgency at each number of cards lacking, four bits each.
@@ -45,7 +46,7 @@ def shortfalls_of(player: Record, plan: Record, resources: int, gold: int) -> tu
 
 
 @inlined
-def advancing_greys(rules: Record, player: Record, resources: int, shorts: tuple[int, int]) -> int:
+def advancing_greys(rules: Rules, player: Record, resources: int, shorts: tuple[int, int]) -> int:
     deepest = most_identical(resources)
     alike = kinds_with(resources, max(1, deepest)) | ROW * (deepest == 0)
     kinds = ~resources * (shorts[0] <= shorts[1]) | alike * (shorts[1] <= shorts[0])
@@ -54,7 +55,7 @@ def advancing_greys(rules: Record, player: Record, resources: int, shorts: tuple
 
 
 @inlined
-def _trading(state: Record, rules: Record, player: Record) -> int:
+def _trading(state: State, rules: Rules, player: Record) -> int:
     needed = rules.science_identical - 1
     kinds = kinds_with(player.symbols, needed) if needed else ROW
     kinds |= ~player.symbols * (most_different(player.symbols) + 1 >= rules.science_different)
@@ -63,7 +64,7 @@ def _trading(state: Record, rules: Record, player: Record) -> int:
 
 
 @inlined
-def wants_of(state: Record, rules: Record, player: Record) -> Wants:
+def wants_of(state: State, rules: Rules, player: Record) -> Wants:
     plan, gold = player.plan, gold_to_spend(player)
     shorts = shortfalls_of(player, plan, player.resources, gold)
     short, greys = min(shorts), advancing_greys(rules, player, player.resources, shorts)
@@ -76,7 +77,7 @@ def wants_of(state: Record, rules: Record, player: Record) -> Wants:
 
 
 @inlined
-def use_of(state: Record, rules: Record, wants: Wants, kind: int) -> int:
+def use_of(state: State, rules: Rules, wants: Wants, kind: int) -> int:
     """Its plain use, and a step up for each thing more that it would do."""
     horns = rules.cards[min(kind, NO_CARD - 1)].horns * (kind != NO_CARD)
     use: int = (
@@ -90,26 +91,26 @@ def use_of(state: Record, rules: Record, wants: Wants, kind: int) -> int:
 
 
 @inlined
-def side_of_seat(rules: Record, seat: int, other: int) -> int:
+def side_of_seat(rules: Rules, seat: int, other: int) -> int:
     side = Side.RIGHT.value if other == seat_before(rules, seat) else Side.FAR.value
     side = Side.LEFT.value if other == seat_after(rules, seat) else side
     return Side.SELF.value if other == seat else side
 
 
 @inlined
-def side_of_cat(state: Record, rules: Record, seat: int) -> int:
+def side_of_cat(state: State, rules: Rules, seat: int) -> int:
     return Side.CENTRE.value if state.cat < 0 else side_of_seat(rules, seat, state.cat)
 
 
 @inlined
-def side_of_deck(rules: Record, seat: int, deck: int) -> int:
+def side_of_deck(rules: Rules, seat: int, deck: int) -> int:
     side = Side.RIGHT.value if deck == seat_before(rules, seat) else Side.FAR.value
     side = Side.LEFT.value if deck == seat else side
     return Side.CENTRE.value if deck == CENTRE else side
 
 
 @compiled
-def lead_of(state: Record, rules: Record, seat: int) -> int:
+def lead_of(state: State, rules: Rules, seat: int) -> int:
     best = FAR_BEHIND
     for rival in range(rules.players):
         best = max(best, FAR_BEHIND if rival == seat else score(state, rules, rival))
@@ -124,7 +125,7 @@ def vp_to_come(player: Record) -> int:
 
 
 @inlined
-def net_spoils(rules: Record, shields: int, left: int, right: int) -> int:
+def net_spoils(rules: Rules, shields: int, left: int, right: int) -> int:
     """The VP that a battle would give a seat with these shields, less its neighbours' mean."""
     players = rules.players
     won, lost = spoils(players, shields, left), spoils(players, left, shields)
@@ -136,7 +137,7 @@ def net_spoils(rules: Record, shields: int, left: int, right: int) -> int:
 
 
 @inlined
-def spoils_with(state: Record, rules: Record, seat: int, more_shields: int) -> int:
+def spoils_with(state: State, rules: Rules, seat: int, more_shields: int) -> int:
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     return net_spoils(rules, state.seats[seat].shields + more_shields, left.shields, right.shields)
 
@@ -148,6 +149,6 @@ def lasting_shields(player: Record) -> int:
 
 
 @inlined
-def horns_to_go(state: Record, rules: Record) -> int:
+def horns_to_go(state: State, rules: Rules) -> int:
     horns: int = rules.conflict_tokens - state.horns
     return horns

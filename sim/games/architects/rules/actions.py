@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.agenda import ability_in_hand, count_repeat
 from evenhand.sim.games.architects.rules.counts import amount_now, capped
 from evenhand.sim.games.architects.rules.hands import (
@@ -23,11 +24,11 @@ from evenhand.sim.games.architects.rules.moments import on_card_gained, on_card_
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
 from evenhand.sim.games.architects.rules.piles import bury, dig
 from evenhand.sim.games.architects.rules.standing import refresh
-from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit import compiled, inlined
 
 
 @compiled
-def _receive(state: Record, rules: Record, seat: int, kind: int, silent: bool | np.bool_) -> None:
+def _receive(state: State, rules: Rules, seat: int, kind: int, silent: bool | np.bool_) -> None:
     """A card that is gained, but not taken."""
     add_card(state, rules, seat, kind)
     state.horns -= rules.cards[kind].horns * silent
@@ -35,7 +36,7 @@ def _receive(state: Record, rules: Record, seat: int, kind: int, silent: bool | 
 
 
 @compiled
-def _take(state: Record, rules: Record, source: int, kind: int) -> None:
+def _take(state: State, rules: Rules, source: int, kind: int) -> None:
     take_card(state, rules, source, kind, state.seat == state.mover)
     note_shortfalls(state.seats[state.seat])
     if rules.eventful:
@@ -43,7 +44,7 @@ def _take(state: Record, rules: Record, source: int, kind: int) -> None:
 
 
 @inlined
-def _gain_new_card(state: Record, rules: Record, kind: int) -> None:
+def _gain_new_card(state: State, rules: Rules, kind: int) -> None:
     state.new_cards += 1
     state.cut_short |= state.new_cards > MAX_NEW_CARDS
     if not state.cut_short:
@@ -51,7 +52,7 @@ def _gain_new_card(state: Record, rules: Record, kind: int) -> None:
 
 
 @compiled
-def use_ability(state: Record, rules: Record) -> None:
+def use_ability(state: State, rules: Rules) -> None:
     seat, ability = state.seat + 0, ability_in_hand(state, rules)
     player, quantity = state.seats[seat], capped(amount_now(state, seat, ability), MAX_QUANTITY)
     count_repeat(state, rules)
@@ -75,7 +76,7 @@ def use_ability(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _refund(state: Record, rules: Record, victim: int) -> None:
+def _refund(state: State, rules: Rules, victim: int) -> None:
     kind = state.decks[CENTRE].top + 0
     count_from_deck(state, CENTRE, kind)
     restock_centre(state, rules)
@@ -83,7 +84,7 @@ def _refund(state: Record, rules: Record, victim: int) -> None:
 
 
 @compiled
-def move_card(state: Record, rules: Record, other: int, kind: int) -> None:
+def move_card(state: State, rules: Rules, other: int, kind: int) -> None:
     """Steal, give or discard a card."""
     ability = ability_in_hand(state, rules)
     holder = state.seat + 0 if ability.do == Do.GIVE else other
@@ -103,7 +104,7 @@ def move_card(state: Record, rules: Record, other: int, kind: int) -> None:
 
 
 @inlined
-def search(state: Record, rules: Record, number: int) -> None:
+def search(state: State, rules: Rules, number: int) -> None:
     deck = state.decks[number]
     state.searched = number
     state.seen_count = min(deck.size, ability_in_hand(state, rules).look + 0)
@@ -114,7 +115,7 @@ def search(state: Record, rules: Record, number: int) -> None:
 
 
 @inlined
-def _put_back_all_but(state: Record, kind: int) -> None:
+def _put_back_all_but(state: State, kind: int) -> None:
     kept = False
     for index in range(state.seen_count):
         if state.seen[index] == kind and not kept:
@@ -126,7 +127,7 @@ def _put_back_all_but(state: Record, kind: int) -> None:
 
 
 @inlined
-def keep(state: Record, rules: Record, kind: int) -> None:
+def keep(state: State, rules: Rules, kind: int) -> None:
     """Take one of the cards seen, or of the discards."""
     source = ELSEWHERE
     if state.phase == Phase.CARD_TO_KEEP:

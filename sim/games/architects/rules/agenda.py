@@ -1,6 +1,6 @@
 """The agenda: abilities that a moment has listed, and which of them is next to fire."""
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.counts import amount_now
 from evenhand.sim.games.architects.rules.hands import kinds_in
 from evenhand.sim.games.architects.rules.layout import (
@@ -17,6 +17,7 @@ from evenhand.sim.games.architects.rules.layout import (
 from evenhand.sim.games.architects.rules.owning import find_owned, new_owned
 from evenhand.sim.games.architects.rules.table import decks_in_reach, seats_in_reach, tokens_remain
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, without_lowest
 
 # For a moment that is not about a card.
 ANY_CARDS = -1
@@ -24,7 +25,7 @@ _NO_DECISION = -1
 
 
 @inlined
-def _earn_extra_draws(state: Record, seat: int, ability: Record) -> None:
+def _earn_extra_draws(state: State, seat: int, ability: Record) -> None:
     if seat == state.mover and state.period != Period.AFTER_BATTLE:
         draws = min(amount_now(state, seat, ability), MAX_REPEATS)
         state.draws += draws
@@ -33,7 +34,7 @@ def _earn_extra_draws(state: Record, seat: int, ability: Record) -> None:
 
 @compiled
 def _list_rows(
-    state: Record, rules: Record, seat: int, rows: tuple[int, int], when: int, cards: int
+    state: State, rules: Rules, seat: int, rows: tuple[int, int], when: int, cards: int
 ) -> None:
     """List those of one component's abilities that fire at this moment, for one of `cards`."""
     for row in range(rows[0], rows[1]):
@@ -52,7 +53,7 @@ def _list_rows(
 
 
 @compiled
-def _list_owned(state: Record, rules: Record, seat: int, when: int, cards: int) -> None:
+def _list_owned(state: State, rules: Rules, seat: int, when: int, cards: int) -> None:
     owned = new_owned()
     find_owned(state, rules, seat, 1 << when, owned)
     for index in range(owned.size):
@@ -62,14 +63,14 @@ def _list_owned(state: Record, rules: Record, seat: int, when: int, cards: int) 
 
 
 @inlined
-def list_moment(state: Record, rules: Record, seat: int, when: When, cards: int) -> None:
+def list_moment(state: State, rules: Rules, seat: int, when: When, cards: int) -> None:
     """List the abilities of all that a seat owns."""
     if has(state.seats[seat].triggers + 0, when.value):
         _list_owned(state, rules, seat, when.value + 0, cards + 0)
 
 
 @inlined
-def list_component(state: Record, rules: Record, seat: int, span: Record, when: When) -> None:
+def list_component(state: State, rules: Rules, seat: int, span: Record, when: When) -> None:
     """List the abilities of one component."""
     if has(span.triggers + 0, when.value):
         rows = span.first + 0, span.folded + 0
@@ -77,13 +78,13 @@ def list_component(state: Record, rules: Record, seat: int, span: Record, when: 
 
 
 @inlined
-def ability_in_hand(state: Record, rules: Record) -> Record:
+def ability_in_hand(state: State, rules: Rules) -> Record:
     """The ability that the open decision is for. There must be one."""
     return rules.abilities[state.agenda[state.waiting - 1].ability]
 
 
 @inlined
-def count_repeat(state: Record, rules: Record) -> None:
+def count_repeat(state: State, rules: Rules) -> None:
     """Note that the ability in hand is being carried out. It must come before any new moment."""
     firing = state.agenda[state.waiting - 1]
     firing.left -= 1
@@ -93,7 +94,7 @@ def count_repeat(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _stack_new(state: Record) -> None:
+def _stack_new(state: State) -> None:
     """Turn the new entries over, so that the first of them is on top."""
     low, high = state.stacked, state.waiting - 1
     while low < high:
@@ -104,7 +105,7 @@ def _stack_new(state: Record) -> None:
 
 
 @inlined
-def _can_draw(state: Record, rules: Record, seat: int, ability: Record) -> bool:
+def _can_draw(state: State, rules: Rules, seat: int, ability: Record) -> bool:
     decks = decks_in_reach(rules, seat, ability.reach + 0)
     while decks and state.decks[lowest(decks)].size == 0:
         decks = without_lowest(decks)
@@ -112,7 +113,7 @@ def _can_draw(state: Record, rules: Record, seat: int, ability: Record) -> bool:
 
 
 @compiled
-def _can_move_a_card(state: Record, rules: Record, seat: int, ability: Record) -> bool:
+def _can_move_a_card(state: State, rules: Rules, seat: int, ability: Record) -> bool:
     gives = ability.do == Do.GIVE
     holders = 1 << seat if gives else seats_in_reach(rules, seat, ability.reach + 0)
     while holders and not kinds_in(state.seats[lowest(holders)].held) & ability.cards:
@@ -121,7 +122,7 @@ def _can_move_a_card(state: Record, rules: Record, seat: int, ability: Record) -
 
 
 @inlined
-def _decision_for(state: Record, rules: Record, seat: int, ability: Record) -> int:
+def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int:
     """The phase in which an ability is carried out, if it has any option."""
     deed, phase, possible = ability.do, Phase.USE.value, True
     if has(ability.reach + 0, Reach.DISCARDS.value):
@@ -137,7 +138,7 @@ def _decision_for(state: Record, rules: Record, seat: int, ability: Record) -> i
 
 
 @compiled
-def open_next_ability(state: Record, rules: Record) -> bool:
+def open_next_ability(state: State, rules: Rules) -> bool:
     """Open the decision of the next ability that has something to do, if there is one."""
     _stack_new(state)
     while state.waiting:

@@ -1,11 +1,12 @@
 """Battles between neighbours."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import Period
 from evenhand.sim.games.architects.rules.moments import on_spoils
 from evenhand.sim.games.architects.rules.standing import refresh
 from evenhand.sim.games.architects.rules.table import seat_after, seat_before
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 @inlined
@@ -16,7 +17,7 @@ def spoils(players: int, shields: int, rival_shields: int) -> int:
 
 
 @inlined
-def _win_tokens(state: Record, rules: Record, seat: int) -> None:
+def _win_tokens(state: State, rules: Rules, seat: int) -> None:
     player, players = state.seats[seat], rules.players
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     won, lost = spoils(players, player.shields, left.shields), int(left.shields > player.shields)
@@ -29,7 +30,7 @@ def _win_tokens(state: Record, rules: Record, seat: int) -> None:
 
 
 @inlined
-def _discard_horned(state: Record, rules: Record, player: Record) -> None:
+def _discard_horned(state: State, rules: Rules, player: Record) -> None:
     player.shields -= player.horned_shields
     player.horned_shields = 0
     kinds = rules.horned_cards
@@ -41,7 +42,7 @@ def _discard_horned(state: Record, rules: Record, player: Record) -> None:
 
 
 @compiled
-def fight(state: Record, rules: Record) -> None:
+def fight(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         _win_tokens(state, rules, seat)
     if rules.eventful:

@@ -1,12 +1,13 @@
 """What abilities and medals count."""
 
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.records import State
 from evenhand.sim.games.architects.rules.layout import Count
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 
 @compiled
-def count_of(state: Record, seat: int, count: Record) -> int:
+def count_of(state: State, seat: int, count: Record) -> int:
     player, kind, found = state.seats[seat], count.kind, 1
     if kind == Count.CARDS:
         found, cards = 0, count.cards + 0
@@ -35,7 +36,7 @@ def count_of(state: Record, seat: int, count: Record) -> int:
 
 
 @compiled
-def meets(state: Record, seat: int, needs: Record) -> bool:
+def meets(state: State, seat: int, needs: Record) -> bool:
     index = 0
     while index < needs.size:
         need = needs.counts[index]
@@ -46,7 +47,7 @@ def meets(state: Record, seat: int, needs: Record) -> bool:
 
 
 @inlined
-def amount_now(state: Record, seat: int, ability: Record) -> int:
+def amount_now(state: State, seat: int, ability: Record) -> int:
     """An ability's `amount` times its `per`; 0 if its limit is used or a need is not met."""
     if state.seats[seat].limits_used & ability.limit:
         return 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import (
     CARD_KINDS,
     CENTRE,
@@ -17,6 +17,7 @@ from evenhand.sim.games.architects.rules.piles import bury, count_out, reveal
 from evenhand.sim.games.architects.rules.tally import with_one_more, with_only
 from evenhand.sim.games.architects.rules.tokens import earn_draws
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 @inlined
@@ -28,7 +29,7 @@ def kinds_in(copies: Any) -> int:
 
 
 @inlined
-def add_card(state: Record, rules: Record, seat: int, kind: int) -> None:
+def add_card(state: State, rules: Rules, seat: int, kind: int) -> None:
     """A card with its cat and horns. Adding zeros is quicker than asking its colour."""
     player, card = state.seats[seat], rules.cards[kind]
     held = player.held[kind] + 0
@@ -45,7 +46,7 @@ def add_card(state: Record, rules: Record, seat: int, kind: int) -> None:
 
 
 @inlined
-def take_card(state: Record, rules: Record, source: int, kind: int, is_mover: bool) -> None:
+def take_card(state: State, rules: Rules, source: int, kind: int, is_mover: bool) -> None:
     """The deciding seat takes a card, which has already left its source."""
     seat = state.seat + 0
     add_card(state, rules, seat, kind)
@@ -55,7 +56,7 @@ def take_card(state: Record, rules: Record, source: int, kind: int, is_mover: bo
 
 
 @inlined
-def count_from_deck(state: Record, number: int, kind: int) -> None:
+def count_from_deck(state: State, number: int, kind: int) -> None:
     """Note that a lifted card has left a deck, and turn up the next."""
     deck = state.decks[number]
     if not deck.buried:
@@ -67,7 +68,7 @@ def count_from_deck(state: Record, number: int, kind: int) -> None:
 
 
 @compiled
-def remove_card(state: Record, rules: Record, seat: int, kind: int) -> None:
+def remove_card(state: State, rules: Rules, seat: int, kind: int) -> None:
     player, card = state.seats[seat], rules.cards[kind]
     held = player.held[kind] - 1
     player.held[kind] = held
@@ -95,7 +96,7 @@ def spend(player: Record, first_kind: int, tally: int, cards: int) -> int:
 
 
 @compiled
-def prepare_to_spend(state: Record, first_kind: int, cards: int, gold: int) -> None:
+def prepare_to_spend(state: State, first_kind: int, cards: int, gold: int) -> None:
     """Lend the deciding seat what it produces of a payment, and count the rest as discarded."""
     player = state.seats[state.seat]
     while cards:
@@ -111,7 +112,7 @@ def prepare_to_spend(state: Record, first_kind: int, cards: int, gold: int) -> N
 
 
 @compiled
-def restock_centre(state: Record, rules: Record) -> None:
+def restock_centre(state: State, rules: Rules) -> None:
     """Where the rules say so, the discards become a new centre deck. Too many go in by turns."""
     centre = state.decks[CENTRE]
     if centre.size or not rules.reshuffles:

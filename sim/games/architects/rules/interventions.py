@@ -1,6 +1,6 @@
 """Reaching into a game for an experiment. An item is a kind of token; a piece is one copy."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import Period
 from evenhand.sim.games.architects.rules.moments import on_token
 from evenhand.sim.games.architects.rules.moves import Action, move_of
@@ -9,15 +9,16 @@ from evenhand.sim.games.architects.rules.piles import bury, count_out
 from evenhand.sim.games.architects.rules.tokens import gain_token, kinds_of, refill_tokens
 from evenhand.sim.games.architects.rules.turn import proceed
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 
 @inlined
-def in_supply(state: Record, rules: Record) -> int:
+def in_supply(state: State, rules: Rules) -> int:
     return kinds_of(rules, state.supply)
 
 
 @inlined
-def _copy_of(state: Record, rules: Record, kind: int, preferred: int) -> int:
+def _copy_of(state: State, rules: Rules, kind: int, preferred: int) -> int:
     """A copy from the supply, among the preferred tokens if possible. There must be one."""
     tokens = state.supply
     while rules.tokens[lowest(tokens)].kind != kind:
@@ -37,7 +38,7 @@ def _pull_from_stack(stack: Record, token: int) -> None:
 
 
 @compiled
-def withdraw(state: Record, rules: Record, kind: int) -> int:
+def withdraw(state: State, rules: Rules, kind: int) -> int:
     token = _copy_of(state, rules, kind, state.supply)
     if not has(state.face_up, token):
         _pull_from_stack(state.stack, token)
@@ -48,7 +49,7 @@ def withdraw(state: Record, rules: Record, kind: int) -> int:
 
 
 @compiled
-def grant(state: Record, rules: Record, seat: int, token: int) -> None:
+def grant(state: State, rules: Rules, seat: int, token: int) -> None:
     gain_token(state.seats[seat], rules, token)
     note_shortfalls(state.seats[seat])
     if rules.eventful:
@@ -59,13 +60,13 @@ def grant(state: Record, rules: Record, seat: int, token: int) -> None:
 
 
 @inlined
-def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
     state.seats[seat].vp += vp
     state.seats[seat].seat_vp += vp
 
 
 @compiled
-def arrange_pick(state: Record, rules: Record, kind: int, luck: int) -> int:
+def arrange_pick(state: State, rules: Rules, kind: int, luck: int) -> int:
     token, stack = _copy_of(state, rules, kind, state.face_up), state.stack
     if not has(state.face_up, token):
         _pull_from_stack(stack, token)

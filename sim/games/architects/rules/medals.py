@@ -1,19 +1,20 @@
 """Medals: where they lie, and who claims them."""
 
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import STREAM, Key, below, seed
 from evenhand.sim.games.architects.rules.agenda import list_component
 from evenhand.sim.games.architects.rules.counts import meets
 from evenhand.sim.games.architects.rules.layout import Origin, When
 from evenhand.sim.games.architects.rules.standing import refresh
 from evenhand.sim.games.architects.rules.table import seat_after
-from evenhand.sim.jit import Record, compiled, inlined, local
+from evenhand.sim.jit import compiled, inlined, local
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 _new_stream = local(STREAM)
 
 
 @inlined
-def lay_medals(state: Record, rules: Record, key: Key) -> None:
+def lay_medals(state: State, rules: Rules, key: Key) -> None:
     """One between each seat and the next, and then those that are open to all."""
     stream, box = _new_stream(), (1 << rules.medal_count) - 1
     seed(stream, key)
@@ -29,7 +30,7 @@ def lay_medals(state: Record, rules: Record, key: Key) -> None:
 
 
 @compiled
-def claim_medals(state: Record, rules: Record, seat: int, claimable: int) -> None:
+def claim_medals(state: State, rules: Rules, seat: int, claimable: int) -> None:
     player = state.seats[seat]
     medals, claimed = state.medals_left & player.medals_in_reach & claimable, False
     while medals:

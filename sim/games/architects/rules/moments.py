@@ -1,5 +1,6 @@
 """The moments at which medals are claimed and abilities are listed."""
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.agenda import ANY_CARDS, list_component, list_moment
 from evenhand.sim.games.architects.rules.hands import restock_centre
 from evenhand.sim.games.architects.rules.layout import When
@@ -10,7 +11,7 @@ from evenhand.sim.jit import Record, compiled, inlined
 
 
 @compiled
-def _take_stock(state: Record, rules: Record, seat: int) -> None:
+def _take_stock(state: State, rules: Rules, seat: int) -> None:
     note_shortfalls(state.seats[seat])
     refresh(state, rules)
     if seat == state.mover and state.medals_left:
@@ -18,14 +19,14 @@ def _take_stock(state: Record, rules: Record, seat: int) -> None:
 
 
 @inlined
-def on_setup(state: Record, rules: Record) -> None:
+def on_setup(state: State, rules: Rules) -> None:
     refresh(state, rules)
     for seat in range(rules.players):
         list_moment(state, rules, seat, When.SETUP, ANY_CARDS)
 
 
 @inlined
-def on_turn_start(state: Record, rules: Record) -> None:
+def on_turn_start(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         state.seats[seat].limits_used &= ~rules.turn_limits
     _take_stock(state, rules, state.mover)
@@ -33,28 +34,28 @@ def on_turn_start(state: Record, rules: Record) -> None:
 
 
 @compiled
-def on_card_gained(state: Record, rules: Record, seat: int, kind: int) -> None:
+def on_card_gained(state: State, rules: Rules, seat: int, kind: int) -> None:
     state.seats[seat].triggers |= rules.card_abilities[kind].triggers
     _take_stock(state, rules, seat)
     list_component(state, rules, seat, rules.card_abilities[kind], When.GAINED)
 
 
 @compiled
-def on_card_taken(state: Record, rules: Record, kind: int) -> None:
+def on_card_taken(state: State, rules: Rules, kind: int) -> None:
     restock_centre(state, rules)
     on_card_gained(state, rules, state.seat + 0, kind)
     list_moment(state, rules, state.seat + 0, When.TAKE, 1 << kind)
 
 
 @compiled
-def on_token(state: Record, rules: Record, seat: int, token: int) -> None:
+def on_token(state: State, rules: Rules, seat: int, token: int) -> None:
     _take_stock(state, rules, seat)
     list_component(state, rules, seat, rules.tokens[token].abilities, When.GAINED)
     list_moment(state, rules, seat, When.TOKEN, ANY_CARDS)
 
 
 @inlined
-def on_stage(state: Record, rules: Record, wonder: Record, stage: Record) -> None:
+def on_stage(state: State, rules: Rules, wonder: Record, stage: Record) -> None:
     seat = state.seat + 0
     if rules.eventful:
         player = state.seats[seat]
@@ -70,7 +71,7 @@ def on_stage(state: Record, rules: Record, wonder: Record, stage: Record) -> Non
 
 
 @compiled
-def on_spoils(state: Record, rules: Record) -> None:
+def on_spoils(state: State, rules: Rules) -> None:
     """Horned cards are still held, so their abilities are listed too."""
     refresh(state, rules)
     for step in range(rules.players):

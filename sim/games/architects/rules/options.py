@@ -1,7 +1,7 @@
 """The legal moves of each decision."""
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.architects.rules.agenda import ability_in_hand
 from evenhand.sim.games.architects.rules.hands import kinds_in
 from evenhand.sim.games.architects.rules.layout import CENTRE, Do, Phase, Reach
@@ -15,17 +15,18 @@ from evenhand.sim.games.architects.rules.payments import (
 )
 from evenhand.sim.games.architects.rules.table import left_deck, right_deck, seats_in_reach
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, without_lowest
 
 
 @inlined
-def _list_deck(state: Record, action: Action, deck: int, moves: Record) -> None:
+def _list_deck(state: State, action: Action, deck: int, moves: Moves) -> None:
     """List a deck unless it is empty."""
     moves.list[moves.count] = move_of(action, deck)
     moves.count += state.decks[deck].size > 0
 
 
 @inlined
-def _list_three_decks(state: Record, rules: Record, moves: Record) -> None:
+def _list_three_decks(state: State, rules: Rules, moves: Moves) -> None:
     decks = left_deck(state), right_deck(state, rules), CENTRE
     left, right, centre = state.decks[decks[0]], state.decks[decks[1]], state.decks[CENTRE]
     if min(left.size, right.size, centre.size) > 0:
@@ -38,7 +39,7 @@ def _list_three_decks(state: Record, rules: Record, moves: Record) -> None:
 
 
 @compiled
-def _list_steps(state: Record, rules: Record, moves: Record) -> None:
+def _list_steps(state: State, rules: Rules, moves: Moves) -> None:
     player = state.seats[state.seat]
     compulsory = False
     if within_reach(player):
@@ -54,7 +55,7 @@ def _list_steps(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def _list_tokens(state: Record, rules: Record, moves: Record) -> None:
+def _list_tokens(state: State, rules: Rules, moves: Moves) -> None:
     tokens = state.face_up
     while tokens:
         token = lowest(tokens)
@@ -65,7 +66,7 @@ def _list_tokens(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def _list_kinds(move: int, kinds: int, moves: Record) -> None:
+def _list_kinds(move: int, kinds: int, moves: Moves) -> None:
     """List a move once for each of these cards, as its target."""
     while kinds:
         add_move(moves, with_target(move, lowest(kinds)))
@@ -73,7 +74,7 @@ def _list_kinds(move: int, kinds: int, moves: Record) -> None:
 
 
 @inlined
-def _cards_seen(state: Record) -> int:
+def _cards_seen(state: State) -> int:
     kinds = 0
     for index in range(state.seen_count):
         kinds |= 1 << state.seen[index]
@@ -81,7 +82,7 @@ def _cards_seen(state: Record) -> int:
 
 
 @inlined
-def _list_decks(state: Record, rules: Record, action: Action, reach: int, moves: Record) -> None:
+def _list_decks(state: State, rules: Rules, action: Action, reach: int, moves: Moves) -> None:
     if has(reach, Reach.FAR.value):
         for deck in range(rules.players):
             _list_deck(state, action, deck, moves)
@@ -95,7 +96,7 @@ def _list_decks(state: Record, rules: Record, action: Action, reach: int, moves:
 
 
 @compiled
-def _list_cards_to_move(state: Record, rules: Record, ability: Record, moves: Record) -> None:
+def _list_cards_to_move(state: State, rules: Rules, ability: Record, moves: Moves) -> None:
     seats = seats_in_reach(rules, state.seat + 0, ability.reach + 0)
     while seats:
         other = lowest(seats)
@@ -106,7 +107,7 @@ def _list_cards_to_move(state: Record, rules: Record, ability: Record, moves: Re
 
 
 @compiled
-def _list_other(state: Record, rules: Record, moves: Record) -> None:
+def _list_other(state: State, rules: Rules, moves: Moves) -> None:
     phase = state.phase
     if phase == Phase.TOKEN:
         _list_tokens(state, rules, moves)
@@ -130,7 +131,7 @@ def _list_other(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def _list_rarer(state: Record, rules: Record, moves: Record) -> None:
+def _list_rarer(state: State, rules: Rules, moves: Moves) -> None:
     if state.phase == Phase.NEXT_STEP:
         _list_steps(state, rules, moves)
     else:
@@ -138,7 +139,7 @@ def _list_rarer(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     moves.count = 0
     if state.phase == Phase.TURN_CARD:
         _list_three_decks(state, rules, moves)

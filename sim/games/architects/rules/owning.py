@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import (
     CARD_KINDS,
     MAX_MEDALS,
@@ -10,6 +10,7 @@ from evenhand.sim.games.architects.rules.layout import (
     MAX_TOKENS,
 )
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 ANY_MOMENT = -1
 # With the seat and the wonder.
@@ -28,7 +29,7 @@ def _note(owned: Record, span: Record, moments: int, copies: int) -> None:
 
 
 @compiled
-def find_owned(state: Record, rules: Record, seat: int, moments: Any, owned: Record) -> None:
+def find_owned(state: State, rules: Rules, seat: int, moments: Any, owned: Record) -> None:
     """`moments` is a set of `When`."""
     player = state.seats[seat]
     wonder = rules.wonders[player.wonder]

@@ -1,7 +1,7 @@
 """Which cards can pay for a stage, or for a progress token."""
 
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.architects.rules.layout import GOLD
 from evenhand.sim.games.architects.rules.moves import (
     MIXED,
@@ -24,6 +24,7 @@ from evenhand.sim.games.architects.rules.tally import (
     next_choice,
 )
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 
 @inlined
@@ -74,14 +75,14 @@ def within_reach(player: Record) -> bool:
 
 
 @inlined
-def can_trade(state: Record, rules: Record, player: Record) -> bool:
+def can_trade(state: State, rules: Rules, player: Record) -> bool:
     identical = kinds_with(player.symbols, rules.science_identical) != 0
     different: bool = most_different(player.symbols) >= rules.science_different
     return (identical | different) & tokens_remain(state)
 
 
 @inlined
-def _list_identical(moves: Record, move: int, tally: int, count: int) -> None:
+def _list_identical(moves: Moves, move: int, tally: int, count: int) -> None:
     kinds = kinds_with(tally, count)
     while kinds:
         add_move(moves, with_cards(move, copies_of(lowest(kinds), count)))
@@ -89,7 +90,7 @@ def _list_identical(moves: Record, move: int, tally: int, count: int) -> None:
 
 
 @inlined
-def _list_different(moves: Record, move: int, tally: int, count: int) -> None:
+def _list_different(moves: Moves, move: int, tally: int, count: int) -> None:
     held = kinds = tally & ROW
     while kinds:
         # Written first and counted only if it fits, which spares an unpredictable branch.
@@ -99,7 +100,7 @@ def _list_different(moves: Record, move: int, tally: int, count: int) -> None:
 
 
 @compiled
-def _list_any(moves: Record, move: int, tally: int, count: int, identical: bool) -> None:
+def _list_any(moves: Moves, move: int, tally: int, count: int, identical: bool) -> None:
     cards = first_choice(tally, count)
     while cards != NO_MORE:
         fitting = most_identical(cards) if identical else most_different(cards)
@@ -108,7 +109,7 @@ def _list_any(moves: Record, move: int, tally: int, count: int, identical: bool)
 
 
 @inlined
-def _list_payments(state: Record, rules: Record, number: int, moves: Record) -> None:
+def _list_payments(state: State, rules: Rules, number: int, moves: Moves) -> None:
     """List one stage's payments, from the most grey cards to the fewest."""
     player = state.seats[state.seat]
     stage = rules.wonders[player.wonder].stages[number]
@@ -135,7 +136,7 @@ def _list_payments(state: Record, rules: Record, number: int, moves: Record) -> 
 
 
 @inlined
-def list_builds(state: Record, rules: Record, moves: Record) -> None:
+def list_builds(state: State, rules: Rules, moves: Moves) -> None:
     stages = state.seats[state.seat].plan.open
     while stages:
         _list_payments(state, rules, lowest(stages), moves)
@@ -143,7 +144,7 @@ def list_builds(state: Record, rules: Record, moves: Record) -> None:
 
 
 @inlined
-def must_build(rules: Record, builds: Record) -> bool:
+def must_build(rules: Rules, builds: Record) -> bool:
     """Whether any of the listed payments is compulsory."""
     for index in range(builds.count):
         move = builds.list[index]
@@ -153,7 +154,7 @@ def must_build(rules: Record, builds: Record) -> bool:
 
 
 @inlined
-def list_trades(rules: Record, player: Record, moves: Record) -> None:
+def list_trades(rules: Rules, player: Record, moves: Moves) -> None:
     trade = move_of(Action.TRADE, 0)
     _list_identical(moves, trade, player.symbols, rules.science_identical)
     if most_different(player.symbols) >= rules.science_different:

@@ -2,35 +2,36 @@
 
 import numpy as np
 
-from evenhand.sim.core.bits import size_of
 from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.layout import CENTRE, Ending, Origin, Phase
 from evenhand.sim.games.architects.rules.moves import Action, action_of
 from evenhand.sim.games.architects.rules.table import seat_before
 from evenhand.sim.games.architects.rules.tokens import kinds_of
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import size_of
 
 
 @inlined
-def _cat_vp(state: Record, rules: Record, seat: int) -> int:
+def _cat_vp(state: State, rules: Rules, seat: int) -> int:
     vp: int = rules.cat_vp * (state.cat == seat)
     return vp
 
 
 @inlined
-def score(state: Record, rules: Record, seat: int) -> int:
+def score(state: State, rules: Rules, seat: int) -> int:
     vp: int = state.seats[seat].vp
     return vp + _cat_vp(state, rules, seat)
 
 
 @inlined
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: State, rules: Rules, seat: int) -> int:
     stages: int = size_of(state.seats[seat].built)
     return stages
 
 
 @inlined
-def log_game(state: Record, rules: Record, row: Record) -> None:
+def log_game(state: State, rules: Rules, row: Record) -> None:
     row.battles = state.battles
     row.empty_decks = state.decks[CENTRE].size == 0
     for deck in range(rules.players):
@@ -57,14 +58,14 @@ def counts_turns() -> bool:
 
 
 @inlined
-def _turns_of(state: Record, rules: Record, seat: int) -> int:
+def _turns_of(state: State, rules: Rules, seat: int) -> int:
     """Only abilities can change the order of play."""
     in_order = np.uint32(state.turn + rules.players - 1 - seat) // np.uint32(rules.players)
     return int(state.seats[seat].turns if rules.eventful else in_order)
 
 
 @inlined
-def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
     player = state.seats[seat]
     wonder_vp = _ability_vp(player, Origin.WONDER) + _ability_vp(player, Origin.STAGE)
     row.vp_stages = player.stage_vp + wonder_vp
@@ -91,12 +92,12 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
 
 
 @inlined
-def on_offer(state: Record, rules: Record) -> int:
+def on_offer(state: State, rules: Rules) -> int:
     return kinds_of(rules, state.face_up) if state.phase == Phase.TOKEN else NOT_PICKING
 
 
 @inlined
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     row.item = rules.tokens[state.last_token].kind
     row.blind = action_of(move) == Action.BLIND_TOKEN
     return bool(action_of(move) != Action.PASS)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.counts import amount_now, capped
 from evenhand.sim.games.architects.rules.layout import (
     FAMILY,
@@ -20,6 +20,7 @@ from evenhand.sim.games.architects.rules.owning import find_owned, new_owned
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
 from evenhand.sim.games.architects.rules.tally import with_only
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
+from evenhand.sim.jit.bits import has, lowest, without_lowest
 
 # More doubled gold, or freed stages, than one turn could use.
 _PLENTY = MAX_STAGES * MAX_COST
@@ -31,7 +32,7 @@ _new_sums, _NO_SUMS = local(record(sums=_SUMS)), np.zeros(1, _SUMS)
 
 @inlined
 def _add_up(
-    state: Record, rules: Record, seat: int, owned: Record, shields: bool, sums: Record
+    state: State, rules: Rules, seat: int, owned: Record, shields: bool, sums: Record
 ) -> None:
     """Add up either the shields, or everything else."""
     for index in range(owned.size):
@@ -59,7 +60,7 @@ def _set_shields(player: Record, standing_shields: int) -> None:
 
 
 @inlined
-def _set_vp(player: Record, rules: Record, sums: Record) -> None:
+def _set_vp(player: Record, rules: Rules, sums: Record) -> None:
     cards = rules.able_cards
     while cards:
         kind = lowest(cards)
@@ -72,7 +73,7 @@ def _set_vp(player: Record, rules: Record, sums: Record) -> None:
 
 
 @inlined
-def _set_discount(player: Record, rules: Record, discount: int) -> None:
+def _set_discount(player: Record, rules: Rules, discount: int) -> None:
     wonder, plan = rules.wonders[player.wonder], player.plan
     player.standing.discount = discount
     player.plan = wonder.plans[player.built]
@@ -86,7 +87,7 @@ def _set_discount(player: Record, rules: Record, discount: int) -> None:
 
 
 @inlined
-def _set_means(player: Record, rules: Record, sums: Record) -> None:
+def _set_means(player: Record, rules: Rules, sums: Record) -> None:
     """All that helps to pay for stages."""
     standing = player.standing
     double_gold = min(sums.of[Do.DOUBLE_GOLD.value], _PLENTY)
@@ -106,7 +107,7 @@ def _set_means(player: Record, rules: Record, sums: Record) -> None:
 
 
 @compiled
-def _refresh_seat(state: Record, rules: Record, seat: int) -> None:
+def _refresh_seat(state: State, rules: Rules, seat: int) -> None:
     player, owned, scratch = state.seats[seat], new_owned(), _new_sums()
     find_owned(state, rules, seat, 1 << When.ALWAYS.value, owned)
     scratch.sums = _NO_SUMS[0]
@@ -121,7 +122,7 @@ def _refresh_seat(state: Record, rules: Record, seat: int) -> None:
 
 
 @compiled
-def refresh(state: Record, rules: Record) -> None:
+def refresh(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         if has(state.seats[seat].triggers + 0, When.ALWAYS.value):
             _refresh_seat(state, rules, seat)

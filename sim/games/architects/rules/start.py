@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.games.architects.components.pairing import follow_baseline
 from evenhand.sim.games.architects.rules.layout import CENTRE, NOBODY, SEAT, Period, Phase
@@ -15,6 +15,7 @@ from evenhand.sim.games.architects.rules.piles import bury, forget_order, reveal
 from evenhand.sim.games.architects.rules.tokens import refill_tokens
 from evenhand.sim.games.architects.rules.turn import ask_for_card, proceed, reset_turn
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has
 
 _STACK_STREAM = CENTRE + 1
 _MEDALS_STREAM = CENTRE + 2
@@ -22,7 +23,7 @@ _EMPTY_SEATS = np.zeros(1, SEAT)
 
 
 @inlined
-def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
+def _lay_deck(state: State, number: int, deck: Record, key: Key) -> None:
     state.decks[number] = deck
     if deck.baseline_size:
         follow_baseline(state.decks[number], subkey(key, number))
@@ -32,7 +33,7 @@ def _lay_deck(state: Record, number: int, deck: Record, key: Key) -> None:
 
 
 @compiled
-def _set_up_abilities(state: Record, rules: Record, key: Key) -> None:
+def _set_up_abilities(state: State, rules: Rules, key: Key) -> None:
     state.seat, state.mover, state.period = 0, NOBODY, Period.SETUP
     state.new_cards = state.listed = state.double_gold_used = state.any_resources_used = 0
     state.draws = state.drawn_tokens = 0
@@ -44,7 +45,7 @@ def _set_up_abilities(state: Record, rules: Record, key: Key) -> None:
 
 
 @compiled
-def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     state.over = state.finished = state.cut_short = False
     state.waiting = state.stacked = state.medals_left = 0
     state.turn = state.cards_left = state.horns = state.battles = 0
@@ -73,7 +74,7 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
 
 
 @inlined
-def _forget_search(state: Record, key: Key) -> None:
+def _forget_search(state: State, key: Key) -> None:
     """Reorder the searched deck, less the cards that its searcher is looking at."""
     deck = state.decks[state.searched]
     seed(deck.stream, key)
@@ -87,7 +88,7 @@ def _forget_search(state: Record, key: Key) -> None:
 
 
 @compiled
-def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     """`seat` must be the one to move: only it has seen the cards of a search in progress."""
     searched = state.searched if state.phase == Phase.CARD_TO_KEEP else NOBODY
     for place in range(rules.players + 1):

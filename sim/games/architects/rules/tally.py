@@ -5,9 +5,9 @@ at least twice, and so on up to the largest cost. So "three different?" and "two
 an instruction or two, and a payment fits inside a move.
 """
 
-from evenhand.sim.core.bits import bit_length, lowest, size_of, without_lowest
 from evenhand.sim.games.architects.rules.layout import FAMILY, MAX_COST
 from evenhand.sim.jit import inlined
+from evenhand.sim.jit.bits import bit_length, lowest, size_of, without_lowest
 
 ROW = (1 << FAMILY) - 1
 COLUMN = sum(1 << (FAMILY * depth) for depth in range(MAX_COST))

@@ -1,12 +1,13 @@
 """Progress tokens: the supply, and what a player gets from one."""
 
-from evenhand.sim.core.bits import lowest, size_of, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.piles import count_out, dig
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 
 
 @inlined
-def kinds_of(rules: Record, tokens: int) -> int:
+def kinds_of(rules: Rules, tokens: int) -> int:
     kinds = 0
     while tokens:
         kinds |= 1 << rules.tokens[lowest(tokens)].kind
@@ -15,14 +16,14 @@ def kinds_of(rules: Record, tokens: int) -> int:
 
 
 @inlined
-def draw_token(state: Record) -> int:
+def draw_token(state: State) -> int:
     token = dig(state.stack)
     count_out(state.stack, token)
     return token
 
 
 @inlined
-def refill_tokens(state: Record, rules: Record) -> None:
+def refill_tokens(state: State, rules: Rules) -> None:
     while state.stack.size and size_of(state.face_up) < rules.face_up_tokens:
         state.face_up |= 1 << draw_token(state)
 
@@ -43,7 +44,7 @@ def vp_on_taking(player: Record, token: Record) -> int:
 
 
 @inlined
-def gain_token(player: Record, rules: Record, number: int) -> None:
+def gain_token(player: Record, rules: Rules, number: int) -> None:
     token = rules.tokens[number]
     player.vp += vp_on_taking(player, token)
     player.tokens |= 1 << number
@@ -59,7 +60,7 @@ def gain_token(player: Record, rules: Record, number: int) -> None:
 
 
 @inlined
-def earn_draws(state: Record, player: Record, tokens: int) -> None:
+def earn_draws(state: State, player: Record, tokens: int) -> None:
     """Each of these tokens that the player holds gives a draw, once a turn."""
     firing = player.tokens & tokens & ~state.drawn_tokens
     state.draws += size_of(firing)

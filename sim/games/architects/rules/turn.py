@@ -3,6 +3,7 @@
 Rules that are not `eventful` skip all that only invented abilities and medals need.
 """
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.actions import keep, move_card, search, use_ability
 from evenhand.sim.games.architects.rules.agenda import count_repeat, open_next_ability
 from evenhand.sim.games.architects.rules.battle import fight
@@ -45,11 +46,11 @@ from evenhand.sim.games.architects.rules.tokens import (
     gain_token,
     refill_tokens,
 )
-from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit import compiled, inlined
 
 
 @inlined
-def reset_turn(state: Record, seat: int) -> None:
+def reset_turn(state: State, seat: int) -> None:
     state.seat = state.mover = seat
     state.turn += 1
     state.draws = state.drawn_tokens = 0
@@ -57,26 +58,26 @@ def reset_turn(state: Record, seat: int) -> None:
 
 
 @inlined
-def ask_for_card(state: Record) -> None:
+def ask_for_card(state: State) -> None:
     state.phase = Phase.TURN_CARD
     state.centre_seen_by |= int(state.cat == state.mover) << state.mover
 
 
 @inlined
-def _is_over(state: Record, rules: Record, ends_round: bool) -> bool:
+def _is_over(state: State, rules: Rules, ends_round: bool) -> bool:
     wonder_ends_it = state.finished and (ends_round or not rules.finish_round)
     return bool(wonder_ends_it or state.cards_left == 0)
 
 
 @inlined
-def _has_step(state: Record, rules: Record) -> bool:
+def _has_step(state: State, rules: Rules) -> bool:
     player = state.seats[state.seat]
     note_shortfalls(player)
     return bool(within_reach(player) | can_trade(state, rules, player) | (state.draws > 0))
 
 
 @inlined
-def _close_turn(state: Record, rules: Record) -> None:
+def _close_turn(state: State, rules: Rules) -> None:
     """Under eventful rules: end the game, or start the next turn."""
     restock_centre(state, rules)
     player, following = state.seats[state.mover], state.mover
@@ -91,7 +92,7 @@ def _close_turn(state: Record, rules: Record) -> None:
 
 
 @compiled
-def _start_turn(state: Record, rules: Record, seat: int) -> None:
+def _start_turn(state: State, rules: Rules, seat: int) -> None:
     reset_turn(state, seat)
     state.seats[seat].turns += 1
     state.period = Period.TURN_START
@@ -99,7 +100,7 @@ def _start_turn(state: Record, rules: Record, seat: int) -> None:
 
 
 @compiled
-def proceed(state: Record, rules: Record) -> None:
+def proceed(state: State, rules: Rules) -> None:
     """Under eventful rules: go on to the next decision, by way of any abilities that are listed."""
     while not (state.over or state.cut_short):
         if state.waiting and open_next_ability(state, rules):
@@ -124,7 +125,7 @@ def proceed(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _pass_play(state: Record, rules: Record) -> None:
+def _pass_play(state: State, rules: Rules) -> None:
     following = seat_after(rules, state.seat)
     if _is_over(state, rules, following == 0):
         state.over = True
@@ -134,7 +135,7 @@ def _pass_play(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _end_turn(state: Record, rules: Record) -> None:
+def _end_turn(state: State, rules: Rules) -> None:
     if state.horns >= rules.conflict_tokens:
         state.phase = Phase.BATTLE
     else:
@@ -142,7 +143,7 @@ def _end_turn(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _take_top(state: Record, rules: Record, number: int, is_mover: bool) -> int:
+def _take_top(state: State, rules: Rules, number: int, is_mover: bool) -> int:
     kind: int = state.decks[number].top + 0
     count_from_deck(state, number, kind)
     state.draws -= state.phase == Phase.NEXT_STEP
@@ -151,7 +152,7 @@ def _take_top(state: Record, rules: Record, number: int, is_mover: bool) -> int:
 
 
 @inlined
-def _draw(state: Record, rules: Record, number: int) -> None:
+def _draw(state: State, rules: Rules, number: int) -> None:
     kind = _take_top(state, rules, number, state.seat == state.mover)
     if state.waiting:
         count_repeat(state, rules)
@@ -160,7 +161,7 @@ def _draw(state: Record, rules: Record, number: int) -> None:
 
 
 @inlined
-def _build(state: Record, rules: Record, move: int) -> None:
+def _build(state: State, rules: Rules, move: int) -> None:
     player, number = state.seats[state.seat], target_of(move)
     wonder = rules.wonders[player.wonder]
     if rules.eventful:
@@ -181,7 +182,7 @@ def _build(state: Record, rules: Record, move: int) -> None:
 
 
 @inlined
-def _trade(state: Record, rules: Record, move: int) -> None:
+def _trade(state: State, rules: Rules, move: int) -> None:
     player = state.seats[state.seat]
     player.symbols = spend(player, FIRST_SYMBOL, player.symbols, cards_of(move))
     if rules.eventful:
@@ -191,7 +192,7 @@ def _trade(state: Record, rules: Record, move: int) -> None:
 
 
 @inlined
-def _take_token(state: Record, rules: Record, move: int) -> None:
+def _take_token(state: State, rules: Rules, move: int) -> None:
     token = target_of(move) if action_of(move) == Action.TOKEN else draw_token(state)
     state.face_up &= ~(1 << token)
     state.supply &= ~(1 << token)
@@ -205,7 +206,7 @@ def _take_token(state: Record, rules: Record, move: int) -> None:
 
 
 @inlined
-def _pass(state: Record, rules: Record) -> bool:
+def _pass(state: State, rules: Rules) -> bool:
     if state.waiting:
         state.agenda[state.waiting - 1].left = 0
     elif state.phase == Phase.BATTLE:
@@ -222,7 +223,7 @@ def _pass(state: Record, rules: Record) -> bool:
 
 
 @inlined
-def _carry_out(state: Record, rules: Record, move: int) -> bool:
+def _carry_out(state: State, rules: Rules, move: int) -> bool:
     """Returns whether the move settled what comes next."""
     action = action_of(move)
     if action == Action.BUILD:
@@ -247,7 +248,7 @@ def _carry_out(state: Record, rules: Record, move: int) -> bool:
 
 
 @inlined
-def _next_step(state: Record, rules: Record) -> None:
+def _next_step(state: State, rules: Rules) -> None:
     if _has_step(state, rules):
         state.phase = Phase.NEXT_STEP
     else:
@@ -255,7 +256,7 @@ def _next_step(state: Record, rules: Record) -> None:
 
 
 @compiled
-def _apply_any(state: Record, rules: Record, move: int) -> None:
+def _apply_any(state: State, rules: Rules, move: int) -> None:
     """Each branch gets its own copy of the move's code, without the other's tests."""
     if rules.eventful:
         if not _carry_out(state, rules, move):
@@ -267,7 +268,7 @@ def _apply_any(state: Record, rules: Record, move: int) -> None:
 
 
 @inlined
-def apply_move(state: Record, rules: Record, move: int) -> None:
+def apply_move(state: State, rules: Rules, move: int) -> None:
     if (action_of(move) ^ Action.TAKE.value) | state.waiting | rules.eventful == 0:
         # Most moves of the published game, spared every test for abilities.
         _take_top(state, rules, target_of(move), True)

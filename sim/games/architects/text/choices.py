@@ -1,7 +1,6 @@
 """A move in words, before it is made, and from only what the mover can know."""
 
 from evenhand.sim.base.names import label
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.rules import layout
 from evenhand.sim.games.architects.rules.layout import CENTRE, Phase
@@ -9,6 +8,7 @@ from evenhand.sim.games.architects.rules.moves import Action, action_of, seat_of
 from evenhand.sim.games.architects.text.narration import Narrator
 from evenhand.sim.games.architects.text.sentences import deed_text
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 
 def _take(words: Narrator, state: Record, deck: int) -> str:

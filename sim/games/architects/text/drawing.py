@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from evenhand.sim.base.names import counted, label
 from evenhand.sim.base.views import Panel, Piece, Row, panel, row
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.architects.rules.layout import CENTRE
 from evenhand.sim.games.architects.text.describing import NO_EFFECT
 from evenhand.sim.games.architects.text.narration import Narrator
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 
 def _card(words: Narrator, kind: int) -> Piece:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from evenhand.sim.base.names import counted, label, listed, plain
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.components.ability_schema import Ability
 from evenhand.sim.games.architects.components.packing import ability_rows, card_numbers, token_names
@@ -30,6 +29,7 @@ from evenhand.sim.games.architects.rules.moves import (
 from evenhand.sim.games.architects.text.describing import NO_EFFECT, component_text, name_of
 from evenhand.sim.games.architects.text.sentences import ability_text
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 
 def narrate(

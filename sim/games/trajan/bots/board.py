@@ -1,6 +1,6 @@
 """What each action can gain now."""
 
-from evenhand.sim.core.bits import has, lowest, one_if, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.bots.cards import IMPOSSIBLE, seaport_worth
 from evenhand.sim.games.trajan.bots.election import votes_worth
 from evenhand.sim.games.trajan.bots.outlook import (
@@ -28,10 +28,11 @@ from evenhand.sim.games.trajan.rules.scoring import set_vp, tiles_on_slots
 from evenhand.sim.games.trajan.rules.senate import can_advance
 from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, one_if, without_lowest
 
 
 @inlined
-def _forum_worth(outlook: Record, state: Record, bot: Record) -> float:
+def _forum_worth(outlook: Record, state: State, bot: Bot) -> float:
     best, tiles = 0.0, state.forum_kinds
     while tiles:
         best = max(best, forum_tile_worth(outlook, bot, lowest(tiles)))
@@ -40,7 +41,7 @@ def _forum_worth(outlook: Record, state: Record, bot: Record) -> float:
 
 
 @inlined
-def advance_worth(outlook: Record, rules: Record, bot: Record, me: Record) -> float:
+def advance_worth(outlook: Record, rules: Rules, bot: Bot, me: Record) -> float:
     if not can_advance(rules, me):
         return IMPOSSIBLE
     number = rules.senate_track[me.senate + 1]
@@ -49,14 +50,14 @@ def advance_worth(outlook: Record, rules: Record, bot: Record, me: Record) -> fl
 
 
 @inlined
-def _province_vp(outlook: Record, state: Record, rules: Record, province: int) -> float:
+def _province_vp(outlook: Record, state: State, rules: Rules, province: int) -> float:
     """For a station there, or nothing if the seat can have none."""
     vp: float = station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
     return vp * one_if(not has(state.seats[state.seat].provinces | 1 << CAMP, province))
 
 
 @compiled
-def _standing_in(outlook: Record, state: Record, rules: Record, bot: Record, place: int) -> float:
+def _standing_in(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
     """What it is worth to have the leader there."""
     free = rules.borders[place] & ~state.seats[state.seat].provinces
     next_vp = best_station_vp(state, rules, free) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
@@ -67,13 +68,13 @@ def _standing_in(outlook: Record, state: Record, rules: Record, bot: Record, pla
 
 
 @inlined
-def arrival_worth(outlook: Record, state: Record, rules: Record, bot: Record, place: int) -> float:
+def arrival_worth(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
     tile = forum_tile_worth(outlook, bot, state.province_tiles[place] + 0)
     return tile + _standing_in(outlook, state, rules, bot, place)
 
 
 @compiled
-def march_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def march_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     here = state.seats[state.seat].leader + 0
     best, provinces = IMPOSSIBLE, rules.borders[here]
     while provinces:
@@ -84,7 +85,7 @@ def march_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> f
 
 
 @inlined
-def station_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def station_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     me = state.seats[state.seat]
     if not can_station(me):
         return IMPOSSIBLE
@@ -94,7 +95,7 @@ def station_worth(outlook: Record, state: Record, rules: Record, bot: Record) ->
 
 
 @inlined
-def enlist_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def enlist_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     me = state.seats[state.seat]
     if not me.supply:
         return IMPOSSIBLE
@@ -105,7 +106,7 @@ def enlist_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> 
 
 @compiled
 def stack_worth(
-    outlook: Record, state: Record, rules: Record, bot: Record, stack: int, slot: int
+    outlook: Record, state: State, rules: Rules, bot: Bot, stack: int, slot: int
 ) -> float:
     """Of putting its top tile on that slot."""
     me, tile = state.seats[state.seat], rules.tiles[state.tops[stack]]
@@ -122,7 +123,7 @@ def stack_worth(
 
 
 @inlined
-def _twins_on_slots(rules: Record, me: Record, tile: Record) -> int:
+def _twins_on_slots(rules: Rules, me: Record, tile: Record) -> int:
     twins = 0
     for slot in range(TRAYS):
         twins += me.slots[slot] != NO_PIECE and rules.tiles[me.slots[slot]].effect == tile.effect
@@ -130,7 +131,7 @@ def _twins_on_slots(rules: Record, me: Record, tile: Record) -> int:
 
 
 @inlined
-def _trajan_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def _trajan_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     me = state.seats[state.seat]
     best, stacks = 0.0, stacks_on_offer(state, me)
     while stacks:
@@ -140,7 +141,7 @@ def _trajan_worth(outlook: Record, state: Record, rules: Record, bot: Record) ->
 
 
 @inlined
-def _building_worth(outlook: Record, state: Record, rules: Record, bot: Record, at: int) -> float:
+def _building_worth(outlook: Record, state: State, rules: Rules, bot: Bot, at: int) -> float:
     """Needs the worth of the actions, for the free one."""
     me, tile = state.seats[state.seat], rules.buildings[state.grid[at]]
     built, full_set = me.built[tile.type], rules.set_vp[rules.largest_set] * outlook.soon
@@ -155,9 +156,7 @@ def _building_worth(outlook: Record, state: Record, rules: Record, bot: Record, 
 
 
 @compiled
-def _best_building(
-    outlook: Record, state: Record, rules: Record, bot: Record, spaces: int
-) -> float:
+def _best_building(outlook: Record, state: State, rules: Rules, bot: Bot, spaces: int) -> float:
     best, spaces = 0.0, spaces & state.tiled_spaces
     while spaces:
         best = max(best, _building_worth(outlook, state, rules, bot, lowest(spaces)))
@@ -166,7 +165,7 @@ def _best_building(
 
 
 @inlined
-def space_worth(outlook: Record, state: Record, rules: Record, bot: Record, space: int) -> float:
+def space_worth(outlook: Record, state: State, rules: Rules, bot: Bot, space: int) -> float:
     opened = reach_after(rules, state.seats[state.seat], space) & rules.neighbours[space]
     further: float = (
         bot.build_next * outlook.soon * _best_building(outlook, state, rules, bot, opened)
@@ -175,9 +174,7 @@ def space_worth(outlook: Record, state: Record, rules: Record, bot: Record, spac
 
 
 @compiled
-def construction_ways(
-    outlook: Record, state: Record, rules: Record, bot: Record
-) -> tuple[float, float]:
+def construction_ways(outlook: Record, state: State, rules: Rules, bot: Bot) -> tuple[float, float]:
     """The worth of hiring, and of building."""
     me = state.seats[state.seat]
     best = _best_building(outlook, state, rules, bot, me.reach)
@@ -193,7 +190,7 @@ def construction_ways(
 
 
 @compiled
-def action_worth(outlook: Record, state: Record, rules: Record, bot: Record, action: int) -> float:
+def action_worth(outlook: Record, state: State, rules: Rules, bot: Bot, action: int) -> float:
     """For construction, the worth of the other actions must be in the outlook."""
     if shuns_action(bot, action):
         return 0.0
@@ -219,7 +216,7 @@ def action_worth(outlook: Record, state: Record, rules: Record, bot: Record, act
 
 
 @compiled
-def price_actions(outlook: Record, state: Record, rules: Record, bot: Record, wanted: int) -> None:
+def price_actions(outlook: Record, state: State, rules: Rules, bot: Bot, wanted: int) -> None:
     """The set of actions wanted gets its worth; the others count as usual ones."""
     for action in range(ACTIONS):
         outlook.actions[action] = bot.usual_action

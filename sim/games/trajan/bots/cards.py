@@ -1,43 +1,44 @@
 """What the seaport can gain: drawing, taking, displaying and shipping."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.rules.layout import PILES, WILD_COMMODITY, Cargo, Phase
 from evenhand.sim.games.trajan.rules.seaport import top_card
 from evenhand.sim.games.trajan.rules.ships import kinds_that_fit, load_size, ship_vp
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 IMPOSSIBLE = -1e9
 _ABOVE_ANY_BONUS = 1 << 16
 
 
 @inlined
-def card_worth(outlook: Record, bot: Record, me: Record, kind: int, others: int) -> float:
+def card_worth(outlook: Record, bot: Bot, me: Record, kind: int, others: int) -> float:
     """In hand, beside so many others of its kind."""
     use = bot.card_match * others + bot.card_bonus * me.card_bonus[kind]
     return float(outlook.card + use * outlook.soon)
 
 
 @inlined
-def _played(outlook: Record, bot: Record, me: Record, kind: int) -> float:
+def _played(outlook: Record, bot: Bot, me: Record, kind: int) -> float:
     """The gain when a card goes from the hand to the display, whatever goes with it."""
     shown = me.card_bonus[kind] + bot.displayed * outlook.early
     return float(shown - card_worth(outlook, bot, me, kind, 0))
 
 
 @inlined
-def _breaks_up(outlook: Record, bot: Record, me: Record, kind: int) -> float:
+def _breaks_up(outlook: Record, bot: Bot, me: Record, kind: int) -> float:
     return float(bot.card_match * outlook.soon * (me.hand[kind] - 1))
 
 
 @inlined
-def take_worth(outlook: Record, bot: Record, me: Record, pile: Record) -> float:
+def take_worth(outlook: Record, bot: Bot, me: Record, pile: Record) -> float:
     if not pile.size:
         return IMPOSSIBLE
     return card_worth(outlook, bot, me, top_card(pile), me.hand[top_card(pile)])
 
 
 @inlined
-def best_take(outlook: Record, state: Record, bot: Record, me: Record) -> float:
+def best_take(outlook: Record, state: State, bot: Bot, me: Record) -> float:
     best = IMPOSSIBLE
     for pile in range(PILES):
         best = max(best, take_worth(outlook, bot, me, state.piles[pile]))
@@ -45,7 +46,7 @@ def best_take(outlook: Record, state: Record, bot: Record, me: Record) -> float:
 
 
 @inlined
-def draw_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def draw_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     drawn = min(rules.cards_drawn, state.deck.size)
     if drawn > 1:
         return float((drawn - 1) * outlook.card + bot.draw * outlook.soon)
@@ -53,13 +54,13 @@ def draw_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> fl
 
 
 @inlined
-def lay_worth(outlook: Record, state: Record, bot: Record, me: Record, kind: int) -> float:
+def lay_worth(outlook: Record, state: State, bot: Bot, me: Record, kind: int) -> float:
     fresh: float = outlook.card * (state.deck.size > 0)
     return fresh + _played(outlook, bot, me, kind) - _breaks_up(outlook, bot, me, kind)
 
 
 @compiled
-def best_display(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def best_display(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     """Judged by the best two cards."""
     me = state.seats[state.seat]
     first, second, kinds = IMPOSSIBLE, 0.0, me.hand_kinds
@@ -72,7 +73,7 @@ def best_display(outlook: Record, state: Record, rules: Record, bot: Record) -> 
 
 
 @inlined
-def _load_gain(outlook: Record, bot: Record, me: Record, ship: int, kind: int, wilds: int) -> float:
+def _load_gain(outlook: Record, bot: Bot, me: Record, ship: int, kind: int, wilds: int) -> float:
     cards = load_size(ship) - wilds
     gain: float = -wilds * outlook.forum_tiles[WILD_COMMODITY]
     if cards:
@@ -84,7 +85,7 @@ def _load_gain(outlook: Record, bot: Record, me: Record, ship: int, kind: int, w
 
 @inlined
 def load_worth(
-    outlook: Record, state: Record, rules: Record, bot: Record, load: tuple[int, int, int]
+    outlook: Record, state: State, rules: Rules, bot: Bot, load: tuple[int, int, int]
 ) -> float:
     """Of a (ship, kind, wilds), if the best loads follow it and stop at the best time."""
     me, (ship, kind, wilds) = state.seats[state.seat], load
@@ -110,7 +111,7 @@ def load_worth(
 
 @inlined
 def _next_load(
-    outlook: Record, bot: Record, me: Record, ship: int, kinds: int, wilds_left: int
+    outlook: Record, bot: Bot, me: Record, ship: int, kinds: int, wilds_left: int
 ) -> tuple[int, int]:
     """The best kind and the wilds that it needs. With no kind to load, wilds alone."""
     size = load_size(ship)
@@ -139,7 +140,7 @@ def _commonest(me: Record) -> int:
 
 
 @inlined
-def ship_worth(outlook: Record, state: Record, rules: Record, bot: Record, ship: int) -> float:
+def ship_worth(outlook: Record, state: State, rules: Rules, bot: Bot, ship: int) -> float:
     me = state.seats[state.seat]
     wilds_held = me.held[WILD_COMMODITY] + 0
     kinds = 1 << _commonest(me) if ship == Cargo.IDENTICAL and me.hand_kinds else me.hand_kinds
@@ -150,7 +151,7 @@ def ship_worth(outlook: Record, state: Record, rules: Record, bot: Record, ship:
 
 
 @compiled
-def best_shipment(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def best_shipment(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     """Not a loop, so that each ship gets code of its own."""
     best = max(
         ship_worth(outlook, state, rules, bot, Cargo.IDENTICAL.value),
@@ -161,7 +162,7 @@ def best_shipment(outlook: Record, state: Record, rules: Record, bot: Record) ->
 
 
 @compiled
-def seaport_worth(outlook: Record, state: Record, rules: Record, bot: Record) -> float:
+def seaport_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     me = state.seats[state.seat]
     cards = max(draw_worth(outlook, state, rules, bot), best_take(outlook, state, bot, me))
     plays = max(best_display(outlook, state, rules, bot), best_shipment(outlook, state, rules, bot))

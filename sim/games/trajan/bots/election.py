@@ -1,17 +1,18 @@
 """What bonus tiles are worth to a seat, and so what votes are."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.rules.layout import NEEDS, PaysFor
 from evenhand.sim.games.trajan.rules.scoring import counted_by
 from evenhand.sim.games.trajan.rules.senate import votes
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 _LEAST_DOUBT = 0.5
 _NO_RIVAL = -100.0
 
 
 @inlined
-def read_bonus_tiles(outlook: Record, rules: Record, me: Record) -> None:
+def read_bonus_tiles(outlook: Record, rules: Rules, me: Record) -> None:
     for pays_for in range(len(outlook.bonus)):
         outlook.bonus[pays_for] = 0.0
     tiles = me.yellow | me.grey
@@ -23,7 +24,7 @@ def read_bonus_tiles(outlook: Record, rules: Record, me: Record) -> None:
 
 
 @compiled
-def expected_count(outlook: Record, bot: Record, player: Record, tile: Record) -> float:
+def expected_count(outlook: Record, bot: Bot, player: Record, tile: Record) -> float:
     """How many the player will have at the end, of what a bonus tile pays for."""
     count = counted_by(player, tile)
     if tile.pays_for < NEEDS:
@@ -63,7 +64,7 @@ def _election_worth(outlook: Record, more_votes: int) -> float:
 
 
 @inlined
-def read_election(outlook: Record, state: Record, rules: Record, bot: Record, me: Record) -> None:
+def read_election(outlook: Record, state: State, rules: Rules, bot: Bot, me: Record) -> None:
     """Rivals' votes are counted from the seat's own."""
     consul = greys = 0.0
     tiles = state.open_bonus
@@ -86,7 +87,7 @@ def read_election(outlook: Record, state: Record, rules: Record, bot: Record, me
 
 
 @inlined
-def votes_worth(outlook: Record, bot: Record, more_votes: int) -> float:
+def votes_worth(outlook: Record, bot: Bot, more_votes: int) -> float:
     return float(
         _election_worth(outlook, more_votes) - outlook.election_now + bot.vote * more_votes
     )

@@ -1,6 +1,6 @@
 """Which tray to empty and which colour to drop where: simulate each sowing, and the next turn."""
 
-from evenhand.sim.core.bits import lowest, one_if, without_lowest
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
 from evenhand.sim.games.trajan.bots.restrictions import Restriction, is_held_to
 from evenhand.sim.games.trajan.rules.agenda import can_repeat, repeats_of
@@ -15,16 +15,17 @@ from evenhand.sim.games.trajan.rules.markers import (
     tray_after,
 )
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, one_if, without_lowest
 
 
 @inlined
-def wanted_on(rules: Record, me: Record, tray: int) -> int:
+def wanted_on(rules: Rules, me: Record, tray: int) -> int:
     markers: int = rules.tiles[me.slots[tray]].markers
     return markers & -int(me.slots[tray] != NO_PIECE)
 
 
 @inlined
-def drops_are_alike(state: Record, rules: Record) -> bool:
+def drops_are_alike(state: State, rules: Rules) -> bool:
     """Whether no tile lacks a colour that is in hand."""
     me, lacked = state.seats[state.seat], 0
     for tray in range(TRAYS):
@@ -33,7 +34,7 @@ def drops_are_alike(state: Record, rules: Record) -> bool:
 
 
 @inlined
-def sketch_trays(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
+def sketch_trays(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     """Once the outlook has the worth of the actions and the slots."""
     me, sketch = state.seats[state.seat], outlook.sketch
     for tray in range(TRAYS):
@@ -79,7 +80,7 @@ def sow_in_mind(sketch: Record, last: int, in_hand: int) -> int:
 
 
 @inlined
-def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
+def _prospects(sketch: Record, outlook: Record, bot: Bot) -> float:
     """What the trays promise: tiles nearly complete, and good turns within one sowing."""
     standing = best = every = 0.0
     heaps = 0
@@ -98,7 +99,7 @@ def _prospects(sketch: Record, outlook: Record, bot: Record) -> float:
 
 
 @compiled
-def _sown(sketch: Record, outlook: Record, bot: Record, last: int, in_hand: int) -> float:
+def _sown(sketch: Record, outlook: Record, bot: Bot, last: int, in_hand: int) -> float:
     """The worth of the tile completed and of the trays left, once these markers are dropped."""
     target = sow_in_mind(sketch, last, in_hand)
     completed = sketch.tile[target] * one_if(sketch.lacks[target] == 0)
@@ -109,12 +110,12 @@ def _sown(sketch: Record, outlook: Record, bot: Record, last: int, in_hand: int)
 
 
 @inlined
-def repeat_gain(outlook: Record, rules: Record, bot: Record, me: Record, action: int) -> float:
+def repeat_gain(outlook: Record, rules: Rules, bot: Bot, me: Record, action: int) -> float:
     return float(bot.repeat * repeats_of(me, rules, action) * outlook.actions[action])
 
 
 @inlined
-def _turn_worth(outlook: Record, rules: Record, bot: Record, me: Record, action: int) -> float:
+def _turn_worth(outlook: Record, rules: Rules, bot: Bot, me: Record, action: int) -> float:
     worth: float = outlook.actions[action]
     if can_repeat(me, action) and not is_held_to(bot, Restriction.NO_EXTRA_ACTIONS):
         spent = outlook.forum_tiles[action if me.held[action] else WILD_EXTRA_ACTION]
@@ -123,7 +124,7 @@ def _turn_worth(outlook: Record, rules: Record, bot: Record, me: Record, action:
 
 
 @inlined
-def _penalty_lead(outlook: Record, state: Record, rules: Record) -> float:
+def _penalty_lead(outlook: Record, state: State, rules: Rules) -> float:
     """How much more the average rival would lose, were the quarter to end now."""
     penalties = 0
     for seat in range(rules.players):
@@ -133,7 +134,7 @@ def _penalty_lead(outlook: Record, state: Record, rules: Record) -> float:
 
 
 @inlined
-def tray_worth(outlook: Record, state: Record, rules: Record, bot: Record, tray: int) -> float:
+def tray_worth(outlook: Record, state: State, rules: Rules, bot: Bot, tray: int) -> float:
     me, sketch = state.seats[state.seat], _copy_of_sketch(outlook)
     sketch.trays[tray], sketch.lacks[tray] = 0, wanted_on(rules, me, tray)
     steps = total(me.trays[tray])
@@ -144,7 +145,7 @@ def tray_worth(outlook: Record, state: Record, rules: Record, bot: Record, tray:
 
 
 @inlined
-def drop_worth(outlook: Record, state: Record, rules: Record, bot: Record, colour: int) -> float:
+def drop_worth(outlook: Record, state: State, rules: Rules, bot: Bot, colour: int) -> float:
     sketch, tray = _copy_of_sketch(outlook), tray_after(state.tray + 0)
     sketch.trays[tray] += marker(colour)
     sketch.lacks[tray] = lacking(marker(colour), sketch.lacks[tray])

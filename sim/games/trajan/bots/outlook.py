@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.sim.core.bits import has, one_if, size_of
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.bots.election import read_bonus_tiles, read_election, votes_worth
 from evenhand.sim.games.trajan.bots.layout import MOST_HELD
 from evenhand.sim.games.trajan.bots.restrictions import (
@@ -30,6 +30,7 @@ from evenhand.sim.games.trajan.rules.layout import (
 from evenhand.sim.games.trajan.rules.quarter import open_demands
 from evenhand.sim.games.trajan.rules.scoring import best_card_bonus, set_vp
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, one_if, size_of
 
 # In a player's own turns, each of which takes about `_PACE` steps of time.
 _PACE = 2.5
@@ -52,7 +53,7 @@ def fading(shares: Any, held: int) -> float:
 
 
 @inlined
-def read_clock(outlook: Record, state: Record, rules: Record) -> None:
+def read_clock(outlook: Record, state: State, rules: Rules) -> None:
     quarter = rules.lap * rules.rounds
     outlook.steps_in_quarter = max(0, quarter - state.round * rules.lap - state.steps)
     outlook.quarters_after = rules.quarters - 1 - state.quarter
@@ -65,14 +66,14 @@ def read_clock(outlook: Record, state: Record, rules: Record) -> None:
 
 
 @inlined
-def _uncovered(state: Record, player: Record, need: int) -> int:
+def _uncovered(state: State, player: Record, need: int) -> int:
     """Below zero for tiles to spare."""
     tiles: int = player.held[FIRST_NEED + need]
     return open_demands(state, player, need) - tiles
 
 
 @inlined
-def unmet_demands(state: Record, player: Record) -> int:
+def unmet_demands(state: State, player: Record) -> int:
     unmet: int = -player.held[WILD_DEMAND]
     for need in range(NEEDS):
         unmet += max(0, _uncovered(state, player, need))
@@ -80,7 +81,7 @@ def unmet_demands(state: Record, player: Record) -> int:
 
 
 @inlined
-def _penalty_saved(outlook: Record, rules: Record, bot: Record) -> float:
+def _penalty_saved(outlook: Record, rules: Rules, bot: Bot) -> float:
     """By a tile for a demand that is on view and uncovered."""
     if outlook.unmet == 0:
         return float(bot.frees_wild * outlook.usual_penalty * outlook.soon)
@@ -90,7 +91,7 @@ def _penalty_saved(outlook: Record, rules: Record, bot: Record) -> float:
 
 
 @inlined
-def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me: Record) -> None:
+def _price_needs(outlook: Record, state: State, rules: Rules, bot: Bot, me: Record) -> None:
     hidden = max(0, rules.rounds - 1 - state.round) / max(1, rules.rounds - 1)
     is_last = outlook.quarters_after == 0
     reserve = outlook.usual_penalty * (bot.spare_now * hidden + bot.spare_later * (not is_last))
@@ -112,7 +113,7 @@ def _price_needs(outlook: Record, state: Record, rules: Record, bot: Record, me:
 
 
 @inlined
-def _price_extra_actions(outlook: Record, rules: Record, bot: Record, me: Record) -> None:
+def _price_extra_actions(outlook: Record, rules: Rules, bot: Bot, me: Record) -> None:
     held = me.held[WILD_EXTRA_ACTION] + 0
     for action in range(ACTIONS):
         held += me.held[action]
@@ -129,7 +130,7 @@ def _price_extra_actions(outlook: Record, rules: Record, bot: Record, me: Record
 
 
 @inlined
-def _price_wilds(outlook: Record, rules: Record, bot: Record, me: Record) -> None:
+def _price_wilds(outlook: Record, rules: Rules, bot: Bot, me: Record) -> None:
     outlook.forum_tiles[WILD_COMMODITY] = max(
         best_card_bonus(me), bot.wild_commodity * outlook.soon
     )
@@ -144,7 +145,7 @@ def _price_wilds(outlook: Record, rules: Record, bot: Record, me: Record) -> Non
 
 
 @inlined
-def forum_tile_worth(outlook: Record, bot: Record, tile: int) -> float:
+def forum_tile_worth(outlook: Record, bot: Bot, tile: int) -> float:
     if tile == NO_PIECE or shuns_forum_tile(bot, tile):
         return 0.0
     if tile >= ONE_VOTE:
@@ -153,21 +154,21 @@ def forum_tile_worth(outlook: Record, bot: Record, tile: int) -> float:
 
 
 @inlined
-def worker_worth(outlook: Record, rules: Record, bot: Record, camped: int) -> float:
+def worker_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
     """Of one more in a camp that holds so many."""
     use = bot.worker * fading(bot.worker_after, camped) + bot.favour_construction / (2 + camped)
     return float(rules.worker_vp + use * outlook.soon)
 
 
 @inlined
-def legionnaire_worth(outlook: Record, rules: Record, bot: Record, camped: int) -> float:
+def legionnaire_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
     use = bot.legionnaire * fading(bot.legionnaire_after, camped)
     use += bot.favour_military / (2 + camped)
     return float(rules.legionnaire_vp + use * outlook.soon)
 
 
 @inlined
-def _kept_worth(outlook: Record, state: Record, rules: Record, bot: Record, need: int) -> float:
+def _kept_worth(outlook: Record, state: State, rules: Rules, bot: Bot, need: int) -> float:
     me = state.seats[state.seat]
     quarters = outlook.quarters_after * outlook.usual_penalty * bot.kept_demand
     now = outlook.forum_tiles[FIRST_NEED + need] * one_if(state.demands[need] > me.kept[need])
@@ -176,9 +177,7 @@ def _kept_worth(outlook: Record, state: Record, rules: Record, bot: Record, need
 
 
 @compiled
-def trajan_tile_worth(
-    outlook: Record, state: Record, rules: Record, bot: Record, tile: Record
-) -> float:
+def trajan_tile_worth(outlook: Record, state: State, rules: Rules, bot: Bot, tile: Record) -> float:
     """Of completing it."""
     me, worth = state.seats[state.seat], float(tile.vp)
     if tile.effect < NEEDS:
@@ -198,7 +197,7 @@ def trajan_tile_worth(
 
 
 @inlined
-def price_slots(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
+def price_slots(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     for slot in range(TRAYS):
         tile = state.seats[state.seat].slots[slot]
         outlook.sketch.tile[slot] = (
@@ -209,7 +208,7 @@ def price_slots(outlook: Record, state: Record, rules: Record, bot: Record) -> N
 
 
 @compiled
-def look_around(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
+def look_around(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     """All that the open decision needs, but for the worth of the actions and of the slots."""
     me, demands = state.seats[state.seat], max(1, rules.rounds - 1)
     read_clock(outlook, state, rules)

@@ -1,6 +1,6 @@
 """A price in VP for each move. It reads only the seat's own hand and what lies open."""
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.trajan.bots import board, cards, mancala
 from evenhand.sim.games.trajan.bots.election import expected_count, grey_worth, yellow_worth
 from evenhand.sim.games.trajan.bots.layout import OUTLOOK
@@ -16,6 +16,7 @@ from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, ve
 from evenhand.sim.games.trajan.rules.ships import ship_vp
 from evenhand.sim.games.trajan.rules.start import tray_to_fill
 from evenhand.sim.jit import Record, compiled, inlined, local
+from evenhand.sim.jit.bits import has, lowest, without_lowest
 
 _outlook = local(OUTLOOK)
 # For a move that can only help: more than passing, which is worth nothing.
@@ -25,7 +26,7 @@ _WITHOUT_OUTLOOK = 1 << Phase.SENATE | 1 << Phase.EFFECT | 1 << Phase.FIRST_MARK
 
 
 @inlined
-def _free_actions_on(state: Record, rules: Record, spaces: int) -> int:
+def _free_actions_on(state: State, rules: Rules, spaces: int) -> int:
     me, actions, spaces = state.seats[state.seat], 0, spaces & state.tiled_spaces
     while spaces:
         kind = rules.buildings[state.grid[lowest(spaces)]].type
@@ -35,7 +36,7 @@ def _free_actions_on(state: Record, rules: Record, spaces: int) -> int:
 
 
 @inlined
-def _actions_that_matter(state: Record, rules: Record) -> int:
+def _actions_that_matter(state: State, rules: Rules) -> int:
     """Pricing an action is most of the script's work, so it is done only where it is needed."""
     phase, action = state.phase, state.action + 0
     if phase == Phase.TRAY:
@@ -49,7 +50,7 @@ def _actions_that_matter(state: Record, rules: Record) -> int:
 
 
 @inlined
-def _effect_worth(state: Record, rules: Record, bot: Record, me: Record, action: int) -> float:
+def _effect_worth(state: State, rules: Rules, bot: Bot, me: Record, action: int) -> float:
     if rules.tiles[state.completed].effect != Effect.PLUS_TWO:
         return _WELCOME
     if shuns_action(bot, action) or rules.repeats_with_marker < rules.repeats:
@@ -59,7 +60,7 @@ def _effect_worth(state: Record, rules: Record, bot: Record, me: Record, action:
 
 
 @inlined
-def _bonus_worth(outlook: Record, state: Record, rules: Record, bot: Record, number: int) -> float:
+def _bonus_worth(outlook: Record, state: State, rules: Rules, bot: Bot, number: int) -> float:
     tile, left = (
         rules.bonus_tiles[number],
         rules.bonus_tiles[lowest(state.open_bonus ^ 1 << number)],
@@ -70,13 +71,13 @@ def _bonus_worth(outlook: Record, state: Record, rules: Record, bot: Record, num
 
 
 @inlined
-def _first_marker_worth(state: Record, rules: Record, me: Record, colour: int) -> float:
+def _first_marker_worth(state: State, rules: Rules, me: Record, colour: int) -> float:
     """No tile is known yet. Most want two colours, so keep like markers apart."""
     return -float(count_of(me.trays[tray_to_fill(state, rules)], colour))
 
 
 @inlined
-def _seaport_move(outlook: Record, state: Record, rules: Record, bot: Record, move: int) -> float:
+def _seaport_move(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> float:
     me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
     if verb == Verb.DRAW:
         return cards.draw_worth(outlook, state, rules, bot)
@@ -103,7 +104,7 @@ def _seaport_move(outlook: Record, state: Record, rules: Record, bot: Record, mo
 
 
 @inlined
-def _worth(outlook: Record, state: Record, rules: Record, bot: Record, move: int) -> float:
+def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> float:
     me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
     if verb == Verb.EMPTY_TRAY:
         return mancala.tray_worth(outlook, state, rules, bot, target)
@@ -146,7 +147,7 @@ def _worth(outlook: Record, state: Record, rules: Record, bot: Record, move: int
 
 
 @inlined
-def _prepare(outlook: Record, state: Record, rules: Record, bot: Record) -> None:
+def _prepare(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     look_around(outlook, state, rules, bot)
     board.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
@@ -157,7 +158,7 @@ def _prepare(outlook: Record, state: Record, rules: Record, bot: Record) -> None
 
 
 @compiled
-def scripted_move(state: Record, rules: Record, bot: Record, moves: Record) -> int:
+def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     choice: int = moves.list[0]
     if state.phase == Phase.SOW and mancala.drops_are_alike(state, rules):
         return choice

@@ -2,10 +2,11 @@
 
 from enum import IntEnum
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.rules.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has
 
 
 class Restriction(IntEnum):
@@ -34,17 +35,17 @@ RESTRICTIONS = {
 
 
 @inlined
-def is_held_to(bot: Record, restriction: Restriction) -> bool:
+def is_held_to(bot: Bot, restriction: Restriction) -> bool:
     return has(bot.restrictions, restriction.value)
 
 
 @inlined
-def shuns_action(bot: Record, action: int) -> bool:
+def shuns_action(bot: Bot, action: int) -> bool:
     return has(bot.restrictions, action)
 
 
 @inlined
-def shuns_forum_tile(bot: Record, tile: int) -> bool:
+def shuns_forum_tile(bot: Bot, tile: int) -> bool:
     if tile >= ONE_VOTE:
         return is_held_to(bot, Restriction.NEVER_SENATE)
     meets_demands = FIRST_NEED <= tile < FIRST_NEED + NEEDS or tile == WILD_DEMAND
@@ -52,12 +53,12 @@ def shuns_forum_tile(bot: Record, tile: int) -> bool:
 
 
 @inlined
-def shuns_trajan_tile(bot: Record, tile: Record) -> bool:
+def shuns_trajan_tile(bot: Bot, tile: Record) -> bool:
     return tile.effect < NEEDS and is_held_to(bot, Restriction.IGNORE_DEMANDS)
 
 
 @inlined
-def shuns(state: Record, rules: Record, bot: Record, move: int) -> bool:
+def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     verb, target = verb_of(move), target_of(move)
     if state.phase < ACTIONS and shuns_action(bot, state.phase):
         return move != PASS

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.network.memos import memo_as, watching
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, SEAT, STATE
-from evenhand.sim.jit import INDEX, INT, Record, inlined, record
+from evenhand.sim.jit import INDEX, INT, inlined, record
 
 # Of one seat: where its stretch of the features ends, and what other features need of it.
 _GLANCE = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
@@ -27,7 +28,7 @@ class News(NamedTuple):
 
 
 @inlined
-def read_news(seen: Record, state: Record, rules: Record, viewer: int, urgency: int) -> News:
+def read_news(seen: Features, state: State, rules: Rules, viewer: int, urgency: int) -> News:
     memo = memo_in(seen)
     everything = (not seen.has_memo) | (memo.state.open_bonus != state.open_bonus)
     everything |= _calendar_changed(memo.state, state)

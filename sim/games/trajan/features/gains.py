@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
 from evenhand.sim.games.trajan.rules.construction import can_build
 from evenhand.sim.games.trajan.rules.layout import (
@@ -22,6 +22,7 @@ from evenhand.sim.games.trajan.rules.scoring import counted_by, payout, score, s
 from evenhand.sim.games.trajan.rules.senate import can_advance, position, votes
 from evenhand.sim.games.trajan.rules.ships import ship_vp
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 
 class Hand(NamedTuple):
@@ -33,26 +34,26 @@ class Hand(NamedTuple):
 
 
 @inlined
-def steps_in_quarter(state: Record, rules: Record) -> int:
+def steps_in_quarter(state: State, rules: Rules) -> int:
     steps: int = (rules.rounds - state.round) * rules.lap - state.steps
     return steps
 
 
 @inlined
-def quarters_after(state: Record, rules: Record) -> int:
+def quarters_after(state: State, rules: Rules) -> int:
     quarters: int = rules.quarters - 1 - state.quarter
     return quarters
 
 
 @inlined
-def rival_of(rules: Record, seat: int, number: int) -> int:
+def rival_of(rules: Rules, seat: int, number: int) -> int:
     """Rivals are numbered from 0, in the order in which they play after the seat."""
     rival = seat + 1 + number
     return int(rival - rules.players if rival >= rules.players else rival)
 
 
 @compiled
-def lead_of(state: Record, rules: Record, seat: int) -> int:
+def lead_of(state: State, rules: Rules, seat: int) -> int:
     best = -(1 << 62)
     for number in range(rules.players - 1):
         best = max(best, score(state, rules, rival_of(rules, seat, number)))
@@ -60,21 +61,21 @@ def lead_of(state: Record, rules: Record, seat: int) -> int:
 
 
 @inlined
-def penalty(state: Record, rules: Record, player: Record) -> int:
+def penalty(state: State, rules: Rules, player: Record) -> int:
     """Were the quarter to end now."""
     vp: int = rules.demand_penalty[unmet_demands(state, player)]
     return vp
 
 
 @inlined
-def short_of(state: Record, player: Record, need: int) -> int:
+def short_of(state: State, player: Record, need: int) -> int:
     """Negative if it has tiles to spare."""
     tiles: int = player.held[FIRST_NEED + need]
     return open_demands(state, player, need) - tiles
 
 
 @inlined
-def would_use(state: Record, player: Record, tile: int) -> bool:
+def would_use(state: State, player: Record, tile: int) -> bool:
     """Whether a forum tile would meet a demand that is showing."""
     if tile == WILD_DEMAND:
         return unmet_demands(state, player) > 0
@@ -84,7 +85,7 @@ def would_use(state: Record, player: Record, tile: int) -> bool:
 
 
 @compiled
-def place_with(state: Record, rules: Record, seat: int, more_votes: int) -> int:
+def place_with(state: State, rules: Rules, seat: int, more_votes: int) -> int:
     """The seat's place, from 0, in an election held now."""
     player, place = state.seats[seat], 0
     for number in range(rules.players - 1):
@@ -95,7 +96,7 @@ def place_with(state: Record, rules: Record, seat: int, more_votes: int) -> int:
 
 
 @inlined
-def open_bonus_vp(state: Record, rules: Record, player: Record, best: bool) -> int:
+def open_bonus_vp(state: State, rules: Rules, player: Record, best: bool) -> int:
     """What the better open bonus tile would pay now in yellow, or else the worse in grey."""
     vp, tiles = -1, state.open_bonus
     while tiles:
@@ -106,7 +107,7 @@ def open_bonus_vp(state: Record, rules: Record, player: Record, best: bool) -> i
 
 
 @compiled
-def bonus_tile_vp(rules: Record, player: Record, number: int, is_yellow: bool) -> int:
+def bonus_tile_vp(rules: Rules, player: Record, number: int, is_yellow: bool) -> int:
     tile = rules.bonus_tiles[number]
     itself = is_yellow and tile.pays_for == PaysFor.YELLOW_TILES
     return payout(tile, counted_by(player, tile) + itself, is_yellow)
@@ -124,7 +125,7 @@ def hand_of(player: Record) -> Hand:
 
 
 @inlined
-def loads_for(rules: Record, player: Record, hand: Hand, ship: int) -> int:
+def loads_for(rules: Rules, player: Record, hand: Hand, ship: int) -> int:
     wilds = player.held[WILD_COMMODITY] + 0
     loads = hand.pairs + min(wilds, hand.kinds - hand.pairs)
     if ship != Cargo.PAIRS:
@@ -133,22 +134,22 @@ def loads_for(rules: Record, player: Record, hand: Hand, ship: int) -> int:
 
 
 @inlined
-def shipping_vp(state: Record, rules: Record, player: Record, hand: Hand, ship: int) -> int:
+def shipping_vp(state: State, rules: Rules, player: Record, hand: Hand, ship: int) -> int:
     return ship_vp(state, rules, ship, loads_for(rules, player, hand, ship))
 
 
 @inlined
-def province_vp(state: Record, rules: Record, player: Record, province: int) -> int:
+def province_vp(state: State, rules: Rules, player: Record, province: int) -> int:
     return 0 if has(player.provinces, province) else station_vp(state, rules, province)
 
 
 @compiled
-def best_province_vp(state: Record, rules: Record, player: Record, provinces: int) -> int:
+def best_province_vp(state: State, rules: Rules, player: Record, provinces: int) -> int:
     return best_station_vp(state, rules, provinces & ~player.provinces)
 
 
 @inlined
-def building_vp(state: Record, rules: Record, player: Record, space: int) -> int:
+def building_vp(state: State, rules: Rules, player: Record, space: int) -> int:
     """With what it adds to a set. The space must have its tile."""
     tile = rules.buildings[state.grid[space]]
     held = player.built[tile.type] + 0
@@ -158,7 +159,7 @@ def building_vp(state: Record, rules: Record, player: Record, space: int) -> int
 
 
 @compiled
-def best_building_vp(state: Record, rules: Record, player: Record, spaces: int) -> int:
+def best_building_vp(state: State, rules: Rules, player: Record, spaces: int) -> int:
     best, spaces = 0, spaces & state.tiled_spaces
     while spaces:
         best = max(best, building_vp(state, rules, player, lowest(spaces)))
@@ -167,7 +168,7 @@ def best_building_vp(state: Record, rules: Record, player: Record, spaces: int) 
 
 
 @compiled
-def gain_of(state: Record, rules: Record, player: Record, action: int) -> int:
+def gain_of(state: State, rules: Rules, player: Record, action: int) -> int:
     """The most VP that the action scores or saves at once."""
     vp = 0
     if action == Action.SEAPORT:

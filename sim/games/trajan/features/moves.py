@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from evenhand.sim.core.bits import has, lowest, size_of
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.mancala import wanted_on
 from evenhand.sim.games.trajan.features import gains
 from evenhand.sim.games.trajan.features.fields import Act
@@ -36,6 +36,7 @@ from evenhand.sim.games.trajan.rules.seaport import top_card
 from evenhand.sim.games.trajan.rules.ships import ship_vp
 from evenhand.sim.games.trajan.rules.start import tray_to_fill
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of
 
 
 class Use(IntEnum):
@@ -48,13 +49,13 @@ class Use(IntEnum):
 
 
 @compiled
-def _note_card(me: Record, kind: int, use: int, seen: Record) -> None:
+def _note_card(me: Record, kind: int, use: int, seen: Features) -> None:
     note(seen, Act.card, use, me.hand[kind], me.display[kind] > 0)
     weigh(seen, Act.card_bonus, me.card_bonus[kind], use)
 
 
 @inlined
-def _note_seaport(state: Record, rules: Record, me: Record, move: int, seen: Record) -> None:
+def _note_seaport(state: State, rules: Rules, me: Record, move: int, seen: Features) -> None:
     verb, target = verb_of(move), target_of(move)
     if verb == Verb.DISCARD:
         _note_card(me, target, Use.DISCARD.value + 0, seen)
@@ -80,7 +81,7 @@ def _note_seaport(state: Record, rules: Record, me: Record, move: int, seen: Rec
 
 
 @inlined
-def _note_votes(state: Record, rules: Record, more: int, seen: Record) -> None:
+def _note_votes(state: State, rules: Rules, more: int, seen: Features) -> None:
     seat = state.seat + 0
     before, after = (
         gains.place_with(state, rules, seat, 0),
@@ -91,7 +92,7 @@ def _note_votes(state: Record, rules: Record, more: int, seen: Record) -> None:
 
 
 @compiled
-def _note_forum_tile(state: Record, rules: Record, me: Record, tile: int, seen: Record) -> None:
+def _note_forum_tile(state: State, rules: Rules, me: Record, tile: int, seen: Features) -> None:
     note(seen, Act.forum_tile, tile)
     if tile < ACTIONS:
         scores = gains.gain_of(state, rules, me, tile) > 0
@@ -110,7 +111,7 @@ def _note_forum_tile(state: Record, rules: Record, me: Record, tile: int, seen: 
 
 
 @inlined
-def _note_march(state: Record, rules: Record, me: Record, province: int, seen: Record) -> None:
+def _note_march(state: State, rules: Rules, me: Record, province: int, seen: Features) -> None:
     leaders = armed = False
     for number in range(rules.players - 1):
         rival = state.seats[gains.rival_of(rules, state.seat + 0, number)]
@@ -124,7 +125,7 @@ def _note_march(state: Record, rules: Record, me: Record, province: int, seen: R
 
 
 @inlined
-def _note_building(state: Record, rules: Record, me: Record, space: int, seen: Record) -> None:
+def _note_building(state: State, rules: Rules, me: Record, space: int, seen: Features) -> None:
     beyond = reach_after(rules, me, space)
     weigh(seen, Act.building_beyond, gains.best_building_vp(state, rules, me, beyond))
     note(seen, Act.buildings_beside, size_of(beyond & state.tiled_spaces))
@@ -137,7 +138,7 @@ def _note_building(state: Record, rules: Record, me: Record, space: int, seen: R
 
 
 @inlined
-def _note_tile(rules: Record, me: Record, tile: Record, slot: int, seen: Record) -> None:
+def _note_tile(rules: Rules, me: Record, tile: Record, slot: int, seen: Features) -> None:
     """A Trajan tile, for that slot."""
     lacks = lacking(me.trays[slot], tile.markers)
     owned = me.kept[tile.effect] + 0 if tile.effect < NEEDS else 0
@@ -158,7 +159,7 @@ def _note_tile(rules: Record, me: Record, tile: Record, slot: int, seen: Record)
 
 
 @inlined
-def _note_bonus_tile(state: Record, rules: Record, me: Record, number: int, seen: Record) -> None:
+def _note_bonus_tile(state: State, rules: Rules, me: Record, number: int, seen: Features) -> None:
     tile, others = rules.bonus_tiles[number], state.open_bonus & ~(1 << number)
     note(seen, Act.bonus_tile, tile.pays_for, 0)
     weigh(seen, Act.bonus_vp, gains.bonus_tile_vp(rules, me, number, True), 0)
@@ -169,7 +170,7 @@ def _note_bonus_tile(state: Record, rules: Record, me: Record, number: int, seen
 
 
 @inlined
-def _note_first_marker(state: Record, rules: Record, me: Record, colour: int, seen: Record) -> None:
+def _note_first_marker(state: State, rules: Rules, me: Record, colour: int, seen: Features) -> None:
     tray = tray_to_fill(state, rules)
     before, further = (
         me.trays[target_tray(tray, TRAYS - 1)],
@@ -180,7 +181,7 @@ def _note_first_marker(state: Record, rules: Record, me: Record, colour: int, se
 
 
 @compiled
-def observe_move(state: Record, rules: Record, move: int, seen: Record) -> None:
+def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
     if verb == Verb.EMPTY_TRAY:
         return observe_emptying(state, rules, target, seen)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.bits import has
 from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.layout import SKETCH
 from evenhand.sim.games.trajan.bots.mancala import sow_in_mind, wanted_on
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
@@ -28,6 +28,7 @@ from evenhand.sim.games.trajan.rules.markers import (
     tray_after,
 )
 from evenhand.sim.jit import Record, compiled, inlined, local
+from evenhand.sim.jit.bits import has
 
 new_sketch = local(SKETCH)
 
@@ -43,7 +44,7 @@ class Reach(NamedTuple):
 
 
 @inlined
-def draw_sketch(sketch: Record, rules: Record, player: Record) -> None:
+def draw_sketch(sketch: Record, rules: Rules, player: Record) -> None:
     for tray in range(TRAYS):
         sketch.trays[tray] = player.trays[tray]
         sketch.lacks[tray] = lacking(player.trays[tray], wanted_on(rules, player, tray))
@@ -64,7 +65,7 @@ def lacks_on(sketch: Record, tiled: int, tray: int) -> int:
 
 
 @inlined
-def reach_of(sketch: Record, rules: Record, player: Record, tiled: int) -> Reach:
+def reach_of(sketch: Record, rules: Rules, player: Record, tiled: int) -> Reach:
     trays, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
     for tray in range(TRAYS):
         markers = sketch.trays[tray]
@@ -85,7 +86,7 @@ def reach_for(reach: Reach, tray: int) -> int:
 
 @compiled
 def _note_outcome(
-    sketch: Record, rules: Record, me: Record, last: int, in_hand: int, seen: Record
+    sketch: Record, rules: Rules, me: Record, last: int, in_hand: int, seen: Features
 ) -> None:
     """Drop the markers in hand where they help, and note the trays that result."""
     tiled, heaps, empty = tiled_trays(me), 0, 0
@@ -110,7 +111,7 @@ def _note_outcome(
 
 
 @inlined
-def _note_quarters_end(state: Record, rules: Record, seen: Record) -> None:
+def _note_quarters_end(state: State, rules: Rules, seen: Features) -> None:
     seat, rivals_penalty = state.seat + 0, 0
     is_last, own = quarters_after(state, rules) == 0, penalty(state, rules, state.seats[seat])
     for number in range(rules.players - 1):
@@ -122,7 +123,7 @@ def _note_quarters_end(state: Record, rules: Record, seen: Record) -> None:
 
 
 @inlined
-def observe_emptying(state: Record, rules: Record, tray: int, seen: Record) -> None:
+def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> None:
     me, sketch = state.seats[state.seat], new_sketch()
     steps = total(me.trays[tray])
     action = rules.action_of_tray[target_tray(tray, steps)] + 0
@@ -139,7 +140,7 @@ def observe_emptying(state: Record, rules: Record, tray: int, seen: Record) -> N
 
 
 @inlined
-def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen: Record) -> None:
+def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen: Features) -> None:
     """Whether a later sowing from the tray could carry the marker to a tile that lacks it."""
     nearest, wanted = 0, 0
     for distance in range(TRAYS - 1, 0, -1):
@@ -150,7 +151,7 @@ def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen:
 
 
 @inlined
-def observe_drop(state: Record, rules: Record, colour: int, seen: Record) -> None:
+def observe_drop(state: State, rules: Rules, colour: int, seen: Features) -> None:
     me, sketch, tray = state.seats[state.seat], new_sketch(), tray_after(state.tray + 0)
     draw_sketch(sketch, rules, me)
     helps = count_of(sketch.lacks[tray], colour) > 0

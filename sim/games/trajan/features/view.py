@@ -1,7 +1,7 @@
 """What a seat sees: the time, its own board, the common board, and each rival's open pieces."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.outlook import unmet_demands
 from evenhand.sim.games.trajan.features import gains
 from evenhand.sim.games.trajan.features.changed_fields import memo_in, read_news
@@ -47,6 +47,7 @@ from evenhand.sim.games.trajan.rules.scoring import bonus_for_one, score, tiles_
 from evenhand.sim.games.trajan.rules.seaport import top_card
 from evenhand.sim.games.trajan.rules.senate import position, votes
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 _STEPS_A_TURN = 2
 _WILD_KINDS = ONE_VOTE - WILD_COMMODITY
@@ -54,26 +55,26 @@ _NO_EFFECT, _NO_BONUS = len(Effect), len(PaysFor)
 
 
 @inlined
-def _turns_left(state: Record, rules: Record) -> int:
+def _turns_left(state: State, rules: Rules) -> int:
     """Roughly the seat's own, in this quarter."""
     return int(max(0, gains.steps_in_quarter(state, rules)) // (_STEPS_A_TURN * rules.players))
 
 
 @inlined
-def _urgency(seen: Record) -> int:
+def _urgency(seen: Features) -> int:
     urgency: int = memo_in(seen).urgency
     return urgency
 
 
 @inlined
-def _vote_gap(rules: Record, me: Record, rival: Record) -> int:
+def _vote_gap(rules: Rules, me: Record, rival: Record) -> int:
     """A tie counts as one ahead or one behind, as it would fall."""
     gap = votes(rules, me) - votes(rules, rival)
     return gap + int(gap > 0 or (gap == 0 and position(me) > position(rival)))
 
 
 @inlined
-def _observe_time(state: Record, rules: Record, seat: int, turns: int, seen: Record) -> None:
+def _observe_time(state: State, rules: Rules, seat: int, turns: int, seen: Features) -> None:
     after, steps = gains.quarters_after(state, rules), gains.steps_in_quarter(state, rules)
     action = state.action + 0 if state.turn and state.phase != Phase.TRAY else 0
     if state.phase == Phase.SOW:
@@ -91,7 +92,7 @@ def _observe_time(state: Record, rules: Record, seat: int, turns: int, seen: Rec
 
 
 @inlined
-def _observe_turn(state: Record, me: Record, seen: Record) -> None:
+def _observe_turn(state: State, me: Record, seen: Features) -> None:
     for pile in range(PILES):
         kind = top_card(state.piles[pile]) if state.piles[pile].size else MAX_COMMODITIES - 1
         note(seen, Board.pile_match, me.hand[kind], me.card_bonus[kind] > 0)
@@ -100,7 +101,7 @@ def _observe_turn(state: Record, me: Record, seen: Record) -> None:
 
 
 @inlined
-def _observe_trays(rules: Record, me: Record, seen: Record) -> None:
+def _observe_trays(rules: Rules, me: Record, seen: Features) -> None:
     sketch, tiled = new_sketch(), tiled_trays(me)
     draw_sketch(sketch, rules, me)
     reach = reach_of(sketch, rules, me, tiled)
@@ -117,14 +118,14 @@ def _observe_trays(rules: Record, me: Record, seen: Record) -> None:
 
 
 @inlined
-def _observe_actions(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_actions(state: State, rules: Rules, me: Record, seen: Features) -> None:
     for action in range(ACTIONS):
         note(seen, Mine.extra_tiles, action, me.held[action], has(me.plus_two, action))
         weigh(seen, Board.gain, gains.gain_of(state, rules, me, action), action)
 
 
 @inlined
-def _observe_demands(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_demands(state: State, rules: Rules, me: Record, seen: Features) -> None:
     after, urgency = gains.quarters_after(state, rules), _urgency(seen)
     kinds_kept = kept = spare = on_offer = 0
     for need in range(NEEDS):
@@ -140,7 +141,7 @@ def _observe_demands(state: Record, rules: Record, me: Record, seen: Record) -> 
 
 
 @inlined
-def _observe_holdings(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_holdings(state: State, rules: Rules, me: Record, seen: Features) -> None:
     after = gains.quarters_after(state, rules)
     for wild in range(_WILD_KINDS):
         note(seen, Mine.wilds, wild, me.held[WILD_COMMODITY + wild], after)
@@ -156,7 +157,7 @@ def _observe_holdings(state: Record, rules: Record, me: Record, seen: Record) ->
 
 
 @inlined
-def _observe_seaport(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_seaport(state: State, rules: Rules, me: Record, seen: Features) -> None:
     after, hand, card_bonus = gains.quarters_after(state, rules), gains.hand_of(me), 0
     for kind in range(MAX_COMMODITIES):
         card_bonus += me.card_bonus[kind]
@@ -170,7 +171,7 @@ def _observe_seaport(state: Record, rules: Record, me: Record, seen: Record) -> 
 
 
 @inlined
-def _observe_map(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_map(state: State, rules: Rules, me: Record, seen: Features) -> None:
     beside = provinces = rules.borders[me.leader]
     tiled = useful = False
     while provinces:
@@ -187,7 +188,7 @@ def _observe_map(state: Record, rules: Record, me: Record, seen: Record) -> None
 
 
 @inlined
-def _observe_offers(state: Record, rules: Record, me: Record, seen: Record) -> None:
+def _observe_offers(state: State, rules: Rules, me: Record, seen: Features) -> None:
     for tile in range(ONE_VOTE):
         note(seen, Board.forum, tile, state.forum[tile])
     tiles, most_votes = state.forum_kinds >> ONE_VOTE, 0
@@ -205,7 +206,7 @@ def _observe_offers(state: Record, rules: Record, me: Record, seen: Record) -> N
 
 
 @inlined
-def _observe_standing(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def _observe_standing(state: State, rules: Rules, seat: int, seen: Features) -> None:
     me, urgency = state.seats[seat], _urgency(seen)
     closest = second = 1 << 30
     for number in range(rules.players - 1):
@@ -218,7 +219,7 @@ def _observe_standing(state: Record, rules: Record, seat: int, seen: Record) -> 
 
 
 @inlined
-def _observe_rival(state: Record, rules: Record, seat: int, number: int, seen: Record) -> None:
+def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Features) -> None:
     """All but its hand, of which only the size shows."""
     rival, glance = state.seats[seat], memo_in(seen).glances[seat]
     sketch, after = new_sketch(), gains.quarters_after(state, rules)
@@ -246,7 +247,7 @@ def _observe_rival(state: Record, rules: Record, seat: int, number: int, seen: R
 
 
 @inlined
-def _observe_race(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> None:
     me, after = state.seats[seat], gains.quarters_after(state, rules)
     own, lead = score(state, rules, seat), 1 << 30
     for number in range(rules.players - 1):
@@ -261,7 +262,7 @@ def _observe_race(state: Record, rules: Record, seat: int, seen: Record) -> None
 
 
 @inlined
-def _observe_position(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def _observe_position(state: State, rules: Rules, seat: int, seen: Features) -> None:
     me = state.seats[seat]
     _observe_actions(state, rules, me, seen)
     _observe_demands(state, rules, me, seen)
@@ -274,7 +275,7 @@ def _observe_position(state: Record, rules: Record, seat: int, seen: Record) -> 
 
 
 @compiled
-def observe(state: Record, rules: Record, seat: int, seen: Record) -> None:
+def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     """Each stretch that there is no news of stays as it was listed last."""
     memo, turns = memo_in(seen), _turns_left(state, rules)
     _observe_time(state, rules, seat, turns, seen)

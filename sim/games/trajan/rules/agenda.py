@@ -1,26 +1,27 @@
 """What a turn still has to do: actions, and offers to repeat them. The latest comes first."""
 
-from evenhand.sim.core.bits import has
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.layout import WILD_EXTRA_ACTION, Phase
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_if, move_of
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has
 
 
 @inlined
-def _push(state: Record, action: int, is_offer: bool) -> None:
+def _push(state: State, action: int, is_offer: bool) -> None:
     task = state.agenda[state.tasks]
     task.action, task.is_offer = action, is_offer
     state.tasks += 1
 
 
 @inlined
-def plan_action(state: Record, action: int) -> None:
+def plan_action(state: State, action: int) -> None:
     _push(state, action, False)
 
 
 @inlined
-def begin_action(state: Record, player: Record) -> None:
+def begin_action(state: State, player: Record) -> None:
     """The open action was not passed, so an offer to repeat it follows."""
     player.actions[state.action] += 1
     _push(state, state.action, True)
@@ -33,7 +34,7 @@ def can_repeat(player: Record, action: int) -> bool:
 
 
 @inlined
-def open_next_task(state: Record, player: Record) -> bool:
+def open_next_task(state: State, player: Record) -> bool:
     """False when the turn has nothing left to do."""
     while state.tasks:
         state.tasks -= 1
@@ -49,20 +50,20 @@ def open_next_task(state: Record, player: Record) -> bool:
 
 
 @inlined
-def list_extra_actions(state: Record, player: Record, moves: Record) -> None:
+def list_extra_actions(state: State, player: Record, moves: Moves) -> None:
     add_move(moves, PASS)
     add_if(moves, move_of(Verb.SPEND, state.action + 0), player.held[state.action] > 0)
     add_if(moves, move_of(Verb.SPEND, WILD_EXTRA_ACTION), player.held[WILD_EXTRA_ACTION] > 0)
 
 
 @inlined
-def repeats_of(player: Record, rules: Record, action: int) -> int:
+def repeats_of(player: Record, rules: Rules, action: int) -> int:
     repeats: int = rules.repeats_with_marker if has(player.plus_two, action) else rules.repeats
     return repeats
 
 
 @inlined
-def spend(state: Record, rules: Record, player: Record, tile: int) -> None:
+def spend(state: State, rules: Rules, player: Record, tile: int) -> None:
     player.held[tile] -= 1
     player.extra_actions += 1
     state.spent_extra = True

@@ -1,9 +1,10 @@
 """Workers, and the tiles of the construction site."""
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import plan_action
 from evenhand.sim.games.trajan.rules.moves import Verb, add_if
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has
 
 
 @inlined
@@ -12,7 +13,7 @@ def can_build(player: Record) -> bool:
 
 
 @inlined
-def list_construction(player: Record, moves: Record) -> None:
+def list_construction(player: Record, moves: Moves) -> None:
     add_if(moves, Verb.HIRE.value, player.supply > 0)
     add_if(moves, Verb.BUILD.value, can_build(player))
 
@@ -25,7 +26,7 @@ def hire(player: Record, count: int) -> None:
 
 
 @inlined
-def reach_after(rules: Record, player: Record, space: int) -> int:
+def reach_after(rules: Rules, player: Record, space: int) -> int:
     """The first worker may go anywhere; later ones next to an own worker."""
     beside = rules.neighbours[space] | (player.reach if player.spaces else 0)
     spaces: int = beside & ~(player.spaces | 1 << space)
@@ -33,7 +34,7 @@ def reach_after(rules: Record, player: Record, space: int) -> int:
 
 
 @inlined
-def build_on(state: Record, rules: Record, player: Record, space: int) -> None:
+def build_on(state: State, rules: Rules, player: Record, space: int) -> None:
     player.workers -= 1
     player.reach = reach_after(rules, player, space)
     player.spaces |= 1 << space

@@ -1,5 +1,6 @@
 """Forum tiles: in the forum, and in a player's hands."""
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.layout import FORUM_KINDS, ONE_VOTE
 from evenhand.sim.jit import Record, compiled, inlined
@@ -19,21 +20,21 @@ def gain_forum_tile(player: Record, tile: int) -> None:
 
 
 @inlined
-def take_forum_tile(state: Record, player: Record, tile: int) -> None:
+def take_forum_tile(state: State, player: Record, tile: int) -> None:
     state.forum[tile] -= 1
     state.forum_kinds ^= int(state.forum[tile] == 0) << tile
     gain_forum_tile(player, tile)
 
 
 @inlined
-def clear_forum(state: Record) -> None:
+def clear_forum(state: State) -> None:
     state.forum_kinds = 0
     for tile in range(FORUM_KINDS):
         state.forum[tile] = 0
 
 
 @inlined
-def _lay_out(state: Record, bag: Record, count: int) -> None:
+def _lay_out(state: State, bag: Record, count: int) -> None:
     for _ in range(min(count, bag.size)):
         tile = draw(bag)
         state.forum[tile] += 1
@@ -41,6 +42,6 @@ def _lay_out(state: Record, bag: Record, count: int) -> None:
 
 
 @compiled
-def fill_forum(state: Record, rules: Record) -> None:
+def fill_forum(state: State, rules: Rules) -> None:
     _lay_out(state, state.forum_bag, rules.forum_size)
     _lay_out(state, state.extra_bag, rules.forum_extra_actions)

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.games.trajan.rules.bags import draw, put_back
 from evenhand.sim.games.trajan.rules.layout import MAX_COMMODITIES, MAX_PIECES
@@ -20,7 +21,7 @@ class Stream(IntEnum):
 
 
 @inlined
-def key_bags(state: Record, rules: Record, key: Key) -> None:
+def key_bags(state: State, rules: Rules, key: Key) -> None:
     seed(state.deck.stream, subkey(key, Stream.DECK.value))
     seed(state.forum_bag.stream, subkey(key, Stream.FORUM.value))
     seed(state.extra_bag.stream, subkey(key, Stream.EXTRA_ACTIONS.value))
@@ -45,7 +46,7 @@ def _forget_order(bag: Record) -> None:
 
 
 @inlined
-def _return_unseen_cards(state: Record, player: Record) -> None:
+def _return_unseen_cards(state: State, player: Record) -> None:
     """Leaves `hand_size` as it was, for `_deal_again`."""
     player.hand_kinds = 0
     for kind in range(MAX_COMMODITIES):
@@ -56,7 +57,7 @@ def _return_unseen_cards(state: Record, player: Record) -> None:
 
 
 @inlined
-def _deal_again(state: Record, player: Record) -> None:
+def _deal_again(state: State, player: Record) -> None:
     size, player.hand_size = player.hand_size, 0
     for kind in range(MAX_COMMODITIES):
         player.hand_size += player.hand[kind]
@@ -65,7 +66,7 @@ def _deal_again(state: Record, player: Record) -> None:
 
 
 @compiled
-def redraw(state: Record, rules: Record, seat: int, key: Key) -> None:
+def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     for rival in range(rules.players):
         if rival != seat:
             _return_unseen_cards(state, state.seats[rival])

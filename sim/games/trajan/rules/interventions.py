@@ -1,26 +1,27 @@
 """Reaching into a game for an experiment. An item is a stack; a piece is its top tile."""
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.layout import NO_PIECE, NO_SLOT, TRAYS
 from evenhand.sim.games.trajan.rules.moves import Verb, move_of
 from evenhand.sim.games.trajan.rules.tiles import place_tile, take_top
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has
 
 
 @inlined
-def in_supply(state: Record, rules: Record) -> int:
+def in_supply(state: State, rules: Rules) -> int:
     stacks: int = state.open_stacks
     return stacks
 
 
 @inlined
-def withdraw(state: Record, rules: Record, stack: int) -> int:
+def withdraw(state: State, rules: Rules, stack: int) -> int:
     return take_top(state, stack) if state.laid_out else draw(state.stacks[stack])
 
 
 @inlined
-def _place_beside_first_tiles(rules: Record, player: Record, tile: int) -> None:
+def _place_beside_first_tiles(rules: Rules, player: Record, tile: int) -> None:
     for slot in range(TRAYS):
         if player.slots[slot] == NO_PIECE and not has(rules.starting_slots, slot):
             player.slots[slot] = tile
@@ -28,7 +29,7 @@ def _place_beside_first_tiles(rules: Record, player: Record, tile: int) -> None:
 
 
 @inlined
-def grant(state: Record, rules: Record, seat: int, tile: int) -> None:
+def grant(state: State, rules: Rules, seat: int, tile: int) -> None:
     """As the Trajan action would: the tile still has to be completed, and needs a free slot."""
     player = state.seats[seat]
     if state.turn == 0:
@@ -38,10 +39,10 @@ def grant(state: Record, rules: Record, seat: int, tile: int) -> None:
 
 
 @inlined
-def add_vp(state: Record, rules: Record, seat: int, vp: int) -> None:
+def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
     state.seats[seat].vp_seat += vp
 
 
 @inlined
-def arrange_pick(state: Record, rules: Record, stack: int, luck: int) -> int:
+def arrange_pick(state: State, rules: Rules, stack: int, luck: int) -> int:
     return move_of(Verb.TRAJAN_TILE, stack)

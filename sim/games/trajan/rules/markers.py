@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from evenhand.sim.core.bits import without_lowest
 from evenhand.sim.games.trajan.rules.layout import COLOURS, TRAYS
 from evenhand.sim.jit import inlined
+from evenhand.sim.jit.bits import without_lowest
 
 COLOUR_COUNT = len(COLOURS)
 _BYTE_BITS = 8

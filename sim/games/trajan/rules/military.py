@@ -1,11 +1,12 @@
 """The leader, legionnaires and provinces."""
 
-from evenhand.sim.core.bits import has, lowest, without_lowest
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.forum import gain_forum_tile
 from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE
 from evenhand.sim.games.trajan.rules.moves import Verb, add_if
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, without_lowest
 
 
 @inlined
@@ -15,7 +16,7 @@ def can_station(player: Record) -> bool:
 
 
 @inlined
-def list_military(rules: Record, player: Record, moves: Record) -> None:
+def list_military(rules: Rules, player: Record, moves: Moves) -> None:
     add_if(moves, Verb.ENLIST.value, player.supply > 0)
     add_if(moves, Verb.MARCH.value, rules.borders[player.leader] != 0)
     add_if(moves, Verb.STATION.value, can_station(player))
@@ -29,7 +30,7 @@ def enlist(player: Record, count: int) -> None:
 
 
 @inlined
-def march_to(state: Record, player: Record, province: int) -> None:
+def march_to(state: State, player: Record, province: int) -> None:
     player.leader = province
     if state.province_tiles[province] != NO_PIECE:
         gain_forum_tile(player, state.province_tiles[province] + 0)
@@ -37,14 +38,14 @@ def march_to(state: Record, player: Record, province: int) -> None:
 
 
 @inlined
-def station_vp(state: Record, rules: Record, province: int) -> int:
+def station_vp(state: State, rules: Rules, province: int) -> int:
     """For a player who has no legionnaire there yet."""
     vp: int = rules.province_vp[province] - rules.rival_penalty * state.stationed[province]
     return max(0, vp)
 
 
 @inlined
-def best_station_vp(state: Record, rules: Record, provinces: int) -> int:
+def best_station_vp(state: State, rules: Rules, provinces: int) -> int:
     best = 0
     while provinces:
         best = max(best, station_vp(state, rules, lowest(provinces)))
@@ -53,7 +54,7 @@ def best_station_vp(state: Record, rules: Record, provinces: int) -> int:
 
 
 @inlined
-def station(state: Record, rules: Record, player: Record) -> None:
+def station(state: State, rules: Rules, player: Record) -> None:
     province = player.leader + 0
     player.vp_provinces += station_vp(state, rules, province)
     player.legionnaires -= 1
@@ -62,7 +63,7 @@ def station(state: Record, rules: Record, player: Record) -> None:
 
 
 @compiled
-def supply_provinces(state: Record, rules: Record) -> None:
+def supply_provinces(state: State, rules: Rules) -> None:
     """A forum tile for each province without a tile, a leader or a legionnaire."""
     visited = 0
     for seat in range(rules.players):

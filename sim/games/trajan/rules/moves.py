@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.engine import add_move
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.core.records import Moves
+from evenhand.sim.jit import inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 class Verb(IntEnum):
@@ -73,14 +74,14 @@ def detail_of(move: int) -> int:
 
 
 @inlined
-def add_if(moves: Record, move: int, legal: bool) -> None:
+def add_if(moves: Moves, move: int, legal: bool) -> None:
     """Without a branch, which would often be mispredicted. The list has a spare place for it."""
     moves.list[moves.count] = move
     moves.count += legal
 
 
 @inlined
-def add_each(moves: Record, verb: Verb, targets: int) -> None:
+def add_each(moves: Moves, verb: Verb, targets: int) -> None:
     while targets:
         add_move(moves, move_of(verb, lowest(targets)))
         targets = without_lowest(targets)

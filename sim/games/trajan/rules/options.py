@@ -1,6 +1,7 @@
 """The legal moves of each decision."""
 
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import list_extra_actions
 from evenhand.sim.games.trajan.rules.construction import list_construction
 from evenhand.sim.games.trajan.rules.layout import ACTIONS, Phase
@@ -21,7 +22,7 @@ from evenhand.sim.jit import Record, inlined
 
 
 @inlined
-def _list_seaport(state: Record, player: Record, moves: Record) -> None:
+def _list_seaport(state: State, player: Record, moves: Moves) -> None:
     add_if(moves, Verb.DRAW.value, state.deck.size > 0)
     add_if(moves, Verb.TAKE.value, can_take(state))
     add_if(moves, Verb.DISPLAY.value, player.hand_size > 0)
@@ -29,7 +30,7 @@ def _list_seaport(state: Record, player: Record, moves: Record) -> None:
 
 
 @inlined
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     player, phase = state.seats[state.seat], state.phase
     moves.count = 0
     add_if(moves, PASS, phase < ACTIONS)

@@ -1,5 +1,6 @@
 """Time: laps reveal demands, and a quarter ends with those demands and an election."""
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.forum import clear_forum, fill_forum
 from evenhand.sim.games.trajan.rules.layout import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
@@ -15,14 +16,14 @@ from evenhand.sim.jit import Record, compiled, inlined
 
 
 @inlined
-def _last_lap_waits(state: Record, rules: Record) -> bool:
+def _last_lap_waits(state: State, rules: Rules) -> bool:
     """With equal turns, for the last seat to have moved."""
     is_last_lap = state.quarter == rules.quarters - 1 and state.round == rules.rounds - 1
     return bool(rules.equal_turns and is_last_lap and state.turn % rules.players != 0)
 
 
 @inlined
-def end_turn(state: Record, rules: Record) -> None:
+def end_turn(state: State, rules: Rules) -> None:
     """Resolve the laps completed, stopping at a quarter's end; then the next seat plays."""
     while state.steps >= rules.lap:
         if _last_lap_waits(state, rules):
@@ -39,14 +40,14 @@ def end_turn(state: Record, rules: Record) -> None:
 
 
 @inlined
-def open_demands(state: Record, player: Record, need: int) -> int:
+def open_demands(state: State, player: Record, need: int) -> int:
     """Those that its kept Trajan tiles do not cover."""
     demands: int = state.demands[need] - player.kept[need]
     return max(0, demands)
 
 
 @inlined
-def _meet_demands(state: Record, rules: Record, player: Record) -> None:
+def _meet_demands(state: State, rules: Rules, player: Record) -> None:
     unmet = 0
     for need in range(NEEDS):
         demands = open_demands(state, player, need)
@@ -60,7 +61,7 @@ def _meet_demands(state: Record, rules: Record, player: Record) -> None:
 
 
 @compiled
-def _next_quarter(state: Record, rules: Record) -> None:
+def _next_quarter(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         state.seats[seat].tile_votes = 0
     for need in range(NEEDS):
@@ -80,7 +81,7 @@ def _next_quarter(state: Record, rules: Record) -> None:
 
 
 @compiled
-def end_quarter(state: Record, rules: Record) -> None:
+def end_quarter(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         _meet_demands(state, rules, state.seats[seat])
     hold_election(state, rules)
@@ -92,6 +93,6 @@ def end_quarter(state: Record, rules: Record) -> None:
 
 
 @compiled
-def choose_bonus_tile(state: Record, rules: Record, tile: int) -> None:
+def choose_bonus_tile(state: State, rules: Rules, tile: int) -> None:
     award_bonus_tiles(state, rules, tile)
     _next_quarter(state, rules)

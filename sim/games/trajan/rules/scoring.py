@@ -1,7 +1,7 @@
 """Final scoring, with unused wilds placed for the best total, and the rows of the logs."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
 from evenhand.sim.core.engine import NOT_PICKING
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.layout import (
     ACTIONS,
     FIRST_NEED,
@@ -22,6 +22,7 @@ from evenhand.sim.games.trajan.rules.senate import position
 from evenhand.sim.games.trajan.rules.start import first_stacks
 from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 _totals = local(record(by_wilds=(INT, MAX_TYPES * MAX_SET + 1)))
 
@@ -35,7 +36,7 @@ def tiles_on_slots(player: Record) -> int:
 
 
 @inlined
-def leftovers_vp(rules: Record, player: Record) -> int:
+def leftovers_vp(rules: Rules, player: Record) -> int:
     vp: int = (
         player.hand_size * rules.card_vp
         + player.workers * rules.worker_vp
@@ -46,13 +47,13 @@ def leftovers_vp(rules: Record, player: Record) -> int:
 
 
 @inlined
-def set_vp(rules: Record, tiles: int) -> int:
+def set_vp(rules: Rules, tiles: int) -> int:
     vp: int = rules.set_vp[min(tiles, rules.largest_set)]
     return vp
 
 
 @inlined
-def _plain_sets_vp(rules: Record, player: Record) -> int:
+def _plain_sets_vp(rules: Rules, player: Record) -> int:
     vp = 0
     for kind in range(rules.type_count):
         vp += set_vp(rules, player.built[kind])
@@ -60,7 +61,7 @@ def _plain_sets_vp(rules: Record, player: Record) -> int:
 
 
 @compiled
-def sets_vp(rules: Record, player: Record) -> int:
+def sets_vp(rules: Rules, player: Record) -> int:
     """Type by type, the best total for each number of wilds."""
     wilds = min(player.held[WILD_CONSTRUCTION], rules.type_count * rules.largest_set)
     if not wilds:
@@ -102,7 +103,7 @@ def counted_by(player: Record, tile: Record) -> int:
 
 
 @compiled
-def bonus_for_one(rules: Record, player: Record, pays_for: int) -> int:
+def bonus_for_one(rules: Rules, player: Record, pays_for: int) -> int:
     """What the player's bonus tiles would pay for a single one of these."""
     vp, tiles = 0, player.yellow | player.grey
     while tiles:
@@ -122,7 +123,7 @@ def best_card_bonus(player: Record) -> int:
 
 
 @inlined
-def _wild_demands_vp(rules: Record, player: Record) -> int:
+def _wild_demands_vp(rules: Rules, player: Record) -> int:
     """Each stands for the best need that the player does not hold yet."""
     vp = placed = 0
     for _ in range(min(NEEDS, player.held[WILD_DEMAND])):
@@ -137,7 +138,7 @@ def _wild_demands_vp(rules: Record, player: Record) -> int:
 
 
 @compiled
-def bonus_vp(rules: Record, player: Record) -> int:
+def bonus_vp(rules: Rules, player: Record) -> int:
     vp = _wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0
     if player.held[WILD_COMMODITY]:
         vp += player.held[WILD_COMMODITY] * best_card_bonus(player)
@@ -150,7 +151,7 @@ def bonus_vp(rules: Record, player: Record) -> int:
 
 
 @compiled
-def score(state: Record, rules: Record, seat: int) -> int:
+def score(state: State, rules: Rules, seat: int) -> int:
     player = state.seats[seat]
     actions: int = player.vp_ships + player.vp_provinces + player.vp_senate + player.vp_construction
     in_play: int = actions + player.vp_trajan_tiles + player.vp_demands + player.vp_seat
@@ -158,17 +159,17 @@ def score(state: Record, rules: Record, seat: int) -> int:
 
 
 @inlined
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: State, rules: Rules, seat: int) -> int:
     return position(state.seats[seat])
 
 
 @inlined
-def log_game(state: Record, rules: Record, row: Record) -> None:
+def log_game(state: State, rules: Rules, row: Record) -> None:
     row.ending = 0  # there is only one
 
 
 @inlined
-def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
+def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
     player = state.seats[seat]
     row.vp_trajan_tiles = player.vp_trajan_tiles
     row.vp_ships = player.vp_ships
@@ -189,7 +190,7 @@ def log_seat(state: Record, rules: Record, seat: int, row: Record) -> None:
 
 
 @inlined
-def on_offer(state: Record, rules: Record) -> int:
+def on_offer(state: State, rules: Rules) -> int:
     if state.phase == Phase.FIRST_TILE:
         return first_stacks(state)
     if state.phase != Phase.TRAJAN:
@@ -198,6 +199,6 @@ def on_offer(state: Record, rules: Record) -> int:
 
 
 @inlined
-def log_pick(state: Record, rules: Record, move: int, row: Record) -> bool:
+def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     row.item, row.blind = target_of(move), False
     return move != PASS

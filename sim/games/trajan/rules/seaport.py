@@ -1,11 +1,12 @@
 """Commodity cards: the hand, the two discard piles, and the display. Ships are in ships.py."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.layout import PILES, Phase
 from evenhand.sim.games.trajan.rules.moves import Verb, add_each, add_if, detailed, move_of
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 
 @inlined
@@ -30,7 +31,7 @@ def display_card(player: Record, kind: int) -> None:
 
 
 @compiled
-def draw_cards(state: Record, player: Record, count: int) -> int:
+def draw_cards(state: State, player: Record, count: int) -> int:
     """Returns how many there were to draw."""
     drawn: int = min(count, state.deck.size)
     for _ in range(drawn):
@@ -45,7 +46,7 @@ def _cover(pile: Record, kind: int) -> None:
 
 
 @inlined
-def restart_pile(state: Record, pile: Record) -> None:
+def restart_pile(state: State, pile: Record) -> None:
     if not pile.size and state.deck.size:
         _cover(pile, draw(state.deck))
 
@@ -57,19 +58,19 @@ def top_card(pile: Record) -> int:
 
 
 @inlined
-def can_take(state: Record) -> bool:
+def can_take(state: State) -> bool:
     cards: int = state.piles[0].size + state.piles[1].size
     return cards > 0
 
 
 @inlined
-def list_piles(state: Record, moves: Record) -> None:
+def list_piles(state: State, moves: Moves) -> None:
     for pile in range(PILES):
         add_if(moves, move_of(Verb.TAKE_FROM, pile), state.piles[pile].size > 0)
 
 
 @inlined
-def take_from(state: Record, player: Record, pile: Record) -> None:
+def take_from(state: State, player: Record, pile: Record) -> None:
     gain_card(player, top_card(pile))
     player.shown[top_card(pile)] += 1
     pile.size -= 1
@@ -77,13 +78,13 @@ def take_from(state: Record, player: Record, pile: Record) -> None:
 
 
 @inlined
-def draw_to_discard(state: Record, rules: Record, player: Record) -> None:
+def draw_to_discard(state: State, rules: Rules, player: Record) -> None:
     if draw_cards(state, player, rules.cards_drawn) > 1:
         state.phase = Phase.DISCARD.value
 
 
 @inlined
-def list_discards(player: Record, moves: Record) -> None:
+def list_discards(player: Record, moves: Moves) -> None:
     kinds = player.hand_kinds
     while kinds:
         for pile in range(PILES):
@@ -98,24 +99,24 @@ def discard(player: Record, kind: int, pile: Record) -> None:
 
 
 @inlined
-def begin_display(state: Record) -> None:
+def begin_display(state: State) -> None:
     state.loads = 0
     state.phase = Phase.DISPLAY.value
 
 
 @inlined
-def list_displays(state: Record, player: Record, moves: Record) -> None:
+def list_displays(state: State, player: Record, moves: Moves) -> None:
     add_if(moves, Verb.STOP_LAYING.value, state.loads > 0)
     add_each(moves, Verb.LAY_DOWN, player.hand_kinds)
 
 
 @inlined
-def stop_laying(state: Record, player: Record) -> None:
+def stop_laying(state: State, player: Record) -> None:
     draw_cards(state, player, state.loads)
 
 
 @inlined
-def lay_down(state: Record, rules: Record, player: Record, kind: int) -> None:
+def lay_down(state: State, rules: Rules, player: Record, kind: int) -> None:
     display_card(player, kind)
     state.loads += 1
     if state.loads < rules.cards_displayed:

@@ -1,9 +1,10 @@
 """The senate track, elections, and the bonus tiles that they award."""
 
-from evenhand.sim.core.bits import lowest, without_lowest
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
 
 # More than any disc's height within a quarter.
 _HEIGHTS = MAX_PLAYERS * (MAX_SENATE + 1)
@@ -11,26 +12,26 @@ _POSITIONS = _HEIGHTS * (MAX_SENATE + 1)
 
 
 @inlined
-def can_advance(rules: Record, player: Record) -> bool:
+def can_advance(rules: Rules, player: Record) -> bool:
     spaces_left: int = rules.senate_top - player.senate
     return spaces_left > 0
 
 
 @inlined
-def _put_on_top(state: Record, player: Record) -> None:
+def _put_on_top(state: State, player: Record) -> None:
     player.height = state.arrivals
     state.arrivals += 1
 
 
 @inlined
-def advance(state: Record, rules: Record, player: Record) -> None:
+def advance(state: State, rules: Rules, player: Record) -> None:
     player.senate += 1
     player.vp_senate += rules.senate_track[player.senate]
     _put_on_top(state, player)
 
 
 @inlined
-def votes(rules: Record, player: Record) -> int:
+def votes(rules: Rules, player: Record) -> int:
     count: int = rules.senate_track[player.senate] + player.tile_votes
     return count
 
@@ -43,12 +44,12 @@ def position(player: Record) -> int:
 
 
 @inlined
-def _standing(rules: Record, player: Record) -> int:
+def _standing(rules: Rules, player: Record) -> int:
     return votes(rules, player) * _POSITIONS + position(player)
 
 
 @inlined
-def hold_election(state: Record, rules: Record) -> None:
+def hold_election(state: State, rules: Rules) -> None:
     """Fill in `state.ranking`, the consul first."""
     for seat in range(rules.players):
         own, rank = _standing(rules, state.seats[seat]), 0
@@ -58,7 +59,7 @@ def hold_election(state: Record, rules: Record) -> None:
 
 
 @inlined
-def return_discs(state: Record, rules: Record) -> None:
+def return_discs(state: State, rules: Rules) -> None:
     state.arrivals = 0
     for rank in range(rules.players - 1, -1, -1):
         player = state.seats[state.ranking[rank]]
@@ -67,7 +68,7 @@ def return_discs(state: Record, rules: Record) -> None:
 
 
 @inlined
-def gain_bonus_tile(rules: Record, player: Record, number: int, is_yellow: bool) -> None:
+def gain_bonus_tile(rules: Rules, player: Record, number: int, is_yellow: bool) -> None:
     tile = rules.bonus_tiles[number]
     player.yellow |= int(is_yellow) << number
     player.grey |= int(not is_yellow) << number
@@ -78,7 +79,7 @@ def gain_bonus_tile(rules: Record, player: Record, number: int, is_yellow: bool)
 
 
 @inlined
-def award_bonus_tiles(state: Record, rules: Record, chosen: int) -> None:
+def award_bonus_tiles(state: State, rules: Rules, chosen: int) -> None:
     others = state.open_bonus & ~(1 << chosen)
     gain_bonus_tile(rules, state.seats[state.ranking[0]], chosen, True)
     if others:
@@ -87,6 +88,6 @@ def award_bonus_tiles(state: Record, rules: Record, chosen: int) -> None:
 
 
 @inlined
-def open_bonus_tiles(state: Record) -> None:
+def open_bonus_tiles(state: State) -> None:
     for _ in range(min(OPEN_BONUS_TILES, state.bonus_bag.size)):
         state.open_bonus |= 1 << draw(state.bonus_bag)

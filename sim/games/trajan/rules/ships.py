@@ -1,10 +1,11 @@
 """Loading and scoring the three ships."""
 
-from evenhand.sim.core.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.layout import SHIPS, WILD_COMMODITY, Cargo, Phase
 from evenhand.sim.games.trajan.rules.moves import Verb, add_if, detailed, move_of
 from evenhand.sim.games.trajan.rules.seaport import display_card
 from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
 
 @inlined
@@ -32,13 +33,13 @@ def can_board(player: Record, ship: int) -> bool:
 
 
 @inlined
-def list_ships(player: Record, moves: Record) -> None:
+def list_ships(player: Record, moves: Moves) -> None:
     for ship in range(SHIPS):
         add_if(moves, move_of(Verb.BOARD, ship), can_board(player, ship))
 
 
 @inlined
-def board(state: Record, ship: int) -> None:
+def board(state: State, ship: int) -> None:
     state.ship, state.loads, state.loaded_kinds = ship, 0, 0
     state.phase = Phase.LOAD.value
 
@@ -51,7 +52,7 @@ def kinds_that_fit(player: Record, ship: int, loaded_kinds: int) -> int:
 
 
 @inlined
-def list_loads(state: Record, player: Record, moves: Record) -> None:
+def list_loads(state: State, player: Record, moves: Moves) -> None:
     size, wilds = load_size(state.ship), player.held[WILD_COMMODITY]
     add_if(moves, Verb.SAIL.value, state.loads > 0)
     add_if(moves, load_of(0, size), wilds >= size)
@@ -63,19 +64,19 @@ def list_loads(state: Record, player: Record, moves: Record) -> None:
 
 
 @inlined
-def ship_vp(state: Record, rules: Record, ship: int, loads: int) -> int:
+def ship_vp(state: State, rules: Rules, ship: int, loads: int) -> int:
     vp: int = rules.ships[ship].vp[int(has(state.grey_ships, ship)), loads]
     return vp
 
 
 @inlined
-def sail(state: Record, rules: Record, player: Record) -> None:
+def sail(state: State, rules: Rules, player: Record) -> None:
     player.vp_ships += ship_vp(state, rules, state.ship + 0, state.loads)
     state.grey_ships |= 1 << (state.ship + 0)
 
 
 @inlined
-def load(state: Record, rules: Record, player: Record, kind: int, wilds: int) -> None:
+def load(state: State, rules: Rules, player: Record, kind: int, wilds: int) -> None:
     player.held[WILD_COMMODITY] -= wilds
     for _ in range(load_size(state.ship) - wilds):
         display_card(player, kind)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from evenhand.sim.core.bits import has
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import Key
 from evenhand.sim.games.trajan.rules.bags import draw, lift
 from evenhand.sim.games.trajan.rules.construction import hire
@@ -17,6 +17,7 @@ from evenhand.sim.games.trajan.rules.senate import gain_bonus_tile, open_bonus_t
 from evenhand.sim.games.trajan.rules.sowing import start_turn
 from evenhand.sim.games.trajan.rules.tiles import move_arch, take_top
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has
 
 
 class Pass(IntEnum):
@@ -27,7 +28,7 @@ class Pass(IntEnum):
 
 
 @inlined
-def _fill_bags(state: Record, rules: Record) -> None:
+def _fill_bags(state: State, rules: Rules) -> None:
     state.deck = rules.deck
     state.forum_bag = rules.forum_bag
     state.extra_bag = rules.extra_bag
@@ -39,7 +40,7 @@ def _fill_bags(state: Record, rules: Record) -> None:
 
 
 @inlined
-def _seat_player(state: Record, rules: Record, seat: int, bonus_tile: int) -> None:
+def _seat_player(state: State, rules: Rules, seat: int, bonus_tile: int) -> None:
     state.seats[seat] = rules.newcomer
     player = state.seats[seat]
     player.vp_seat, player.height = rules.head_starts[seat].vp, seat
@@ -51,7 +52,7 @@ def _seat_player(state: Record, rules: Record, seat: int, bonus_tile: int) -> No
 
 
 @inlined
-def _lay_board(state: Record, rules: Record) -> None:
+def _lay_board(state: State, rules: Rules) -> None:
     for province in range(CAMP + 1):
         state.province_tiles[province], state.stationed[province] = NO_PIECE, 0
     supply_provinces(state, rules)
@@ -69,7 +70,7 @@ def _lay_board(state: Record, rules: Record) -> None:
 
 
 @compiled
-def _lay_out_tiles_and_cards(state: Record, rules: Record) -> None:
+def _lay_out_tiles_and_cards(state: State, rules: Rules) -> None:
     """All that the rulebook turns up only once the markers are in their trays."""
     state.laid_out = True
     state.open_stacks = (1 << rules.stack_count) - 1
@@ -83,7 +84,7 @@ def _lay_out_tiles_and_cards(state: Record, rules: Record) -> None:
 
 
 @compiled
-def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
+def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     state.over = state.spent_extra = False
     state.turn = state.steps = state.round = state.quarter = state.tasks = 0
     for need in range(NEEDS):
@@ -101,31 +102,31 @@ def set_up(state: Record, rules: Record, dealt: Any, key: Key) -> None:
 
 
 @inlined
-def tray_to_fill(state: Record, rules: Record) -> int:
+def tray_to_fill(state: State, rules: Rules) -> int:
     tray: int = state.setup_step // rules.markers_per_colour
     return tray
 
 
 @inlined
-def place_first_marker(state: Record, rules: Record, player: Record, colour: int) -> None:
+def place_first_marker(state: State, rules: Rules, player: Record, colour: int) -> None:
     state.in_hand -= marker(colour)
     player.trays[tray_to_fill(state, rules)] += marker(colour)
 
 
 @inlined
-def first_stacks(state: Record) -> int:
+def first_stacks(state: State) -> int:
     stacks: int = state.open_stacks & ~state.stacks_used
     return stacks
 
 
 @inlined
-def place_first_tile(state: Record, player: Record, stack: int) -> None:
+def place_first_tile(state: State, player: Record, stack: int) -> None:
     player.slots[state.setup_step] = take_top(state, stack)
     state.stacks_used |= 1 << stack
 
 
 @inlined
-def _opens_a_choice(state: Record, rules: Record) -> bool:
+def _opens_a_choice(state: State, rules: Rules) -> bool:
     """Whether the seat has more to do in this pass. Its step counts markers, cards or slots."""
     if state.setup_pass == Pass.MARKERS:
         state.phase = Phase.FIRST_MARKER.value
@@ -143,7 +144,7 @@ def _opens_a_choice(state: Record, rules: Record) -> bool:
 
 
 @inlined
-def _give_head_starts(state: Record, rules: Record) -> None:
+def _give_head_starts(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         player, more = state.seats[seat], rules.head_starts[seat]
         draw_cards(state, player, more.cards)
@@ -152,7 +153,7 @@ def _give_head_starts(state: Record, rules: Record) -> None:
 
 
 @compiled
-def continue_setup(state: Record, rules: Record) -> None:
+def continue_setup(state: State, rules: Rules) -> None:
     while not _opens_a_choice(state, rules):
         state.setup_step = state.stacks_used = 0
         state.seat += 1

@@ -1,6 +1,7 @@
 """Trajan tiles: taking one from a stack, completing it, and its effect."""
 
 from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.bags import draw
 from evenhand.sim.games.trajan.rules.construction import hire
 from evenhand.sim.games.trajan.rules.layout import (
@@ -20,7 +21,7 @@ from evenhand.sim.jit import Record, compiled, inlined
 
 
 @compiled
-def take_top(state: Record, stack: int) -> int:
+def take_top(state: State, stack: int) -> int:
     """Take a stack's top tile, and turn up the next."""
     tile: int = state.tops[stack] + 0
     if state.stacks[stack].size:
@@ -50,13 +51,13 @@ def place_tile(player: Record, tile: int) -> None:
 
 
 @inlined
-def stacks_on_offer(state: Record, player: Record) -> int:
+def stacks_on_offer(state: State, player: Record) -> int:
     stacks: int = state.open_stacks if player.arch != NO_SLOT else 0
     return stacks
 
 
 @compiled
-def complete_tile(state: Record, rules: Record, player: Record, slot: int) -> None:
+def complete_tile(state: State, rules: Rules, player: Record, slot: int) -> None:
     state.completed = player.slots[slot]
     tile = rules.tiles[state.completed]
     player.slots[slot] = NO_PIECE
@@ -71,7 +72,7 @@ def complete_tile(state: Record, rules: Record, player: Record, slot: int) -> No
 
 
 @inlined
-def list_effects(state: Record, rules: Record, player: Record, moves: Record) -> None:
+def list_effects(state: State, rules: Rules, player: Record, moves: Moves) -> None:
     add_move(moves, PASS)
     if rules.tiles[state.completed].effect == Effect.PLUS_TWO:
         add_each(moves, Verb.USE_EFFECT, EVERY_ACTION & ~player.plus_two)
@@ -80,7 +81,7 @@ def list_effects(state: Record, rules: Record, player: Record, moves: Record) ->
 
 
 @inlined
-def use_effect(state: Record, rules: Record, player: Record, action: int) -> None:
+def use_effect(state: State, rules: Rules, player: Record, action: int) -> None:
     tile = rules.tiles[state.completed]
     if tile.effect == Effect.CARDS:
         draw_cards(state, player, tile.amount)

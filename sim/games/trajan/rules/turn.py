@@ -1,5 +1,6 @@
 """What each move does, and which decision follows it."""
 
+from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules import (
     construction,
     military,
@@ -20,7 +21,7 @@ from evenhand.sim.jit import Record, inlined
 
 
 @inlined
-def _do(state: Record, rules: Record, player: Record, move: int) -> None:
+def _do(state: State, rules: Rules, player: Record, move: int) -> None:
     verb, target = verb_of(move), target_of(move)
     if verb == Verb.EMPTY_TRAY:
         sowing.empty_tray(state, player, target)
@@ -87,7 +88,7 @@ def _do(state: Record, rules: Record, player: Record, move: int) -> None:
 
 
 @inlined
-def apply_move(state: Record, rules: Record, move: int) -> None:
+def apply_move(state: State, rules: Rules, move: int) -> None:
     player = state.seats[state.seat]
     if state.phase < ACTIONS and move != PASS:
         begin_action(state, player)

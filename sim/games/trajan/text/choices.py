@@ -1,7 +1,6 @@
 """A move in words, before it is made, and from only what the mover can know."""
 
 from evenhand.sim.base.names import counted
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.trajan.components.packing import ACTIONS as ACTION_NAMES
 from evenhand.sim.games.trajan.rules.layout import ACTIONS, NO_PIECE, TRAYS, Cargo, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
@@ -9,6 +8,7 @@ from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, ve
 from evenhand.sim.games.trajan.text.describing import effect_text
 from evenhand.sim.games.trajan.text.wording import COLOUR_NAMES, NUMERALS, Wording
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 _PLAIN = {
     Verb.DRAW: "draw cards, and discard one",

@@ -5,13 +5,13 @@ from typing import Any
 
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.base.views import Colour, Panel, Piece, Row, Shape, panel, row
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.trajan.components.packing import ACTIONS, NEEDS
 from evenhand.sim.games.trajan.rules.layout import COLOURS, NO_PIECE, TRAYS, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.text.describing import paid_for
 from evenhand.sim.games.trajan.text.wording import COLOUR_NAMES, NUMERALS, Wording, vp_so_far
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 
 def _copies(

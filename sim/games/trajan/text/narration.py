@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from evenhand.sim.base.names import counted, listed, plain
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.game import Step
 from evenhand.sim.games.trajan.components.packing import ACTIONS as ACTION_NAMES
 from evenhand.sim.games.trajan.components.schema import Ships, TrajanRules
@@ -15,6 +14,7 @@ from evenhand.sim.games.trajan.rules.moves import Verb
 from evenhand.sim.games.trajan.text.describing import head_start
 from evenhand.sim.games.trajan.text.wording import NUMERALS, Wording, vp_so_far
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 Lines = Iterator[str]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.base.views import Colour
-from evenhand.sim.core.bits import members_of
 from evenhand.sim.games.trajan.components import packing
 from evenhand.sim.games.trajan.components.schema import TrajanRules
 from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE, SOURCES, TRAYS
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.text.describing import effect_text, forum_tile_text, paid_for
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
 
 NUMERALS = ("I", "II", "III", "IV", "V", "VI")
 COLOUR_NAMES: tuple[Colour, ...] = ("blue", "green", "orange", "pink", "white", "yellow")

@@ -13,8 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
 
-from evenhand.sim.core.bits import WORD_BITS
 from evenhand.sim.jit import Record, primitive
+from evenhand.sim.jit.bits import WORD_BITS
 from evenhand.sim.jit.interpreted import whole_number
 
 # In one call of a function. Uncompiled, so many would take far longer than anybody waits.
