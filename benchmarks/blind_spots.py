@@ -19,7 +19,7 @@ from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.units import ENGINE, Unit
 from evenhand.sim.game import Step
-from evenhand.sim.games.architects.rules.layout import Phase
+from evenhand.sim.games.architects.rules.constants import Phase
 from evenhand.sim.jit import compiled
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.scenario import Scenario

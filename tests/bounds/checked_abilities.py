@@ -15,7 +15,7 @@ from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.components import schema
-from evenhand.sim.games.architects.rules import layout
+from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
@@ -32,7 +32,7 @@ GAME = find_game("architects")
 def test_a_planted_overflow_of_the_table_of_abilities_raises():
     played = scenario(2, "random", rules=load_rules(GAME.name, with_="medals"))
     packed = played.pack(range(50))
-    packed.rules["wonders"]["abilities"]["folded"] = layout.ABILITY_ROWS + 1
+    packed.rules["wonders"]["abilities"]["folded"] = constants.ABILITY_ROWS + 1
     with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(50), packed)
 
@@ -77,8 +77,8 @@ def test_generated_abilities_on_rules_at_the_limits(rules, seed, players, bot):
 def test_the_most_vp_that_abilities_can_pile_up(bot, when, sign):
     vp = {"when": when, "do": "vp", "amount": sign * MAX_VP, "per": "cat_icons"}
     changes = {
-        "tokens.decor.abilities": {f"vp{n}": vp for n in range(layout.MAX_LISTED - 20)},
-        "cards.blue_cat.cats": layout.MAX_ICONS,
+        "tokens.decor.abilities": {f"vp{n}": vp for n in range(constants.MAX_LISTED - 20)},
+        "cards.blue_cat.cats": constants.MAX_ICONS,
         # So that no wonder is finished, and the decks last.
         "empty_centre": "reshuffle",
     }
@@ -94,7 +94,7 @@ def test_the_most_vp_that_abilities_can_pile_up(bot, when, sign):
 @pytest.mark.parametrize("bot", BOTS)
 def test_the_most_medals(bot):
     goal = {"needs": {"cards": 1}, "abilities": {"a": {"when": "gained", "do": "draw"}}}
-    medals = {f"m{n}": goal for n in range(layout.MAX_MEDALS)}
+    medals = {f"m{n}": goal for n in range(constants.MAX_MEDALS)}
     changes = {"medals": medals, "open_medals": schema.MAX_OPEN_MEDALS}
     seats = check(scenario(7, bot, set=changes), 20).seats
     assert seats["medals_held"].sum() == 20 * (7 + schema.MAX_OPEN_MEDALS)

@@ -17,7 +17,7 @@ from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.components import schema
-from evenhand.sim.games.architects.rules import layout
+from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
@@ -34,14 +34,16 @@ def test_a_planted_overflow_raises(plant):
     played = scenario(2, "random")
     packed = played.pack(range(50))
     if plant == "a pile longer than its array":
-        packed.rules["centre"]["buried"] = layout.MAX_DECK + 1
+        packed.rules["centre"]["buried"] = constants.MAX_DECK + 1
     else:
-        packed.batch["item_of"] = layout.MAX_WONDERS
+        packed.batch["item_of"] = constants.MAX_WONDERS
     with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(50), packed)
 
 
-@pytest.mark.parametrize("sizes", [(1, layout.MAX_DECK), (layout.MAX_DECK, 1), (5, 0), (0, 5)])
+@pytest.mark.parametrize(
+    "sizes", [(1, constants.MAX_DECK), (constants.MAX_DECK, 1), (5, 0), (0, 5)]
+)
 def test_a_deck_follows_a_baseline_of_any_size(sizes):
     empty = {f"centre.{card}": 0 for card in PUBLISHED["centre"]}
     baseline = scenario(4, "standard", set=empty | {"centre.wood": sizes[0]})
@@ -51,7 +53,7 @@ def test_a_deck_follows_a_baseline_of_any_size(sizes):
 def check(played, games):
     """Play and branch. A counter that wrapped would break one of these sums."""
     logs = play_chunk(played, range(games))
-    seats, cards = logs.seats, (played.players + 1) * layout.MAX_DECK
+    seats, cards = logs.seats, (played.players + 1) * constants.MAX_DECK
     sources = pl.sum_horizontal(pl.col("^vp_.*$").cast(pl.Int64))
     assert seats.select(sources == pl.col("score")).to_series().all()
     assert seats["cards_taken"].is_between(0, cards).all()
@@ -63,9 +65,9 @@ def check(played, games):
 
 @st.composite
 def rules_at_the_limits(draw):
-    vp, icons = extreme(-MAX_VP, MAX_VP), extreme(0, layout.MAX_ICONS)
+    vp, icons = extreme(-MAX_VP, MAX_VP), extreme(0, constants.MAX_ICONS)
     shields = extreme(0, schema.MAX_SHIELDS)
-    cards = {f"{c}{n}": {"colour": c} for c in ("grey", "green") for n in range(layout.FAMILY)}
+    cards = {f"{c}{n}": {"colour": c} for c in ("grey", "green") for n in range(constants.FAMILY)}
     cards["gold"] = {"colour": "yellow"}
     cards |= {f"blue{n}": {"colour": "blue", "vp": draw(vp), "cats": draw(icons)} for n in range(7)}
     cards |= {
@@ -77,16 +79,21 @@ def rules_at_the_limits(draw):
         kinds = draw(
             st.sampled_from([list(cards), [*list(cards)[:8], "gold"], *([card] for card in cards)])
         )
-        return dict.fromkeys(kinds, draw(extreme(0, layout.MAX_DECK // len(kinds))))
+        return dict.fromkeys(kinds, draw(extreme(0, constants.MAX_DECK // len(kinds))))
 
     def stage(number):
         needs = draw(st.sampled_from([[], list(range(1, number))]))
         pattern = draw(st.sampled_from(["different", "identical"]))
-        cost = draw(extreme(1, layout.MAX_COST))
+        cost = draw(extreme(1, constants.MAX_COST))
         return {"cost": cost, "pattern": pattern, "vp": draw(vp), "needs": needs, "star": True}
 
-    stages = {str(n): stage(n) for n in range(1, draw(extreme(1, layout.MAX_STAGES)) + 1)}
-    wonder = {"look": layout.MAX_LOOK, "shields": draw(shields), "stages": stages, "deck": deck()}
+    stages = {str(n): stage(n) for n in range(1, draw(extreme(1, constants.MAX_STAGES)) + 1)}
+    wonder = {
+        "look": constants.MAX_LOOK,
+        "shields": draw(shields),
+        "stages": stages,
+        "deck": deck(),
+    }
     token = {
         key: draw(vp)
         for key in ("vp", "vp_if_finished", "vp_per_cat", "vp_per_military", "vp_per_token")
@@ -94,10 +101,10 @@ def rules_at_the_limits(draw):
     token |= {key: draw(st.booleans()) for key in ("double_gold", "any_resources", "draw_on_stage")}
     token |= {
         "shields": draw(shields),
-        "vp_by_copies": [-MAX_VP, MAX_VP] * (layout.MAX_TOKENS // 2),
+        "vp_by_copies": [-MAX_VP, MAX_VP] * (constants.MAX_TOKENS // 2),
     }
     token["draw_on_cards"] = draw(st.sampled_from([[], list(cards)]))
-    kinds = draw(st.sampled_from([1, 30, layout.MAX_TOKEN_KINDS]))
+    kinds = draw(st.sampled_from([1, 30, constants.MAX_TOKEN_KINDS]))
     return {
         "complete": True,
         "end_of_game": draw(st.sampled_from(["turn", "round"])),
@@ -106,15 +113,19 @@ def rules_at_the_limits(draw):
         "cat_vp": draw(vp),
         "military_vp": draw(vp),
         "face_up_tokens": draw(extreme(0, schema.MAX_FACE_UP)),
-        "science": {key: draw(extreme(2, layout.MAX_COST)) for key in ("identical", "different")},
+        "science": {
+            key: draw(extreme(2, constants.MAX_COST)) for key in ("identical", "different")
+        },
         "conflict_tokens": dict.fromkeys("234567", draw(extreme(1, schema.MAX_CONFLICT_TOKENS))),
         "cards": cards,
         "centre": deck(),
         "wonders": {
             f"w{n}": wonder | {"effect": EFFECTS[n % len(EFFECTS)]}
-            for n in range(layout.MAX_WONDERS)
+            for n in range(constants.MAX_WONDERS)
         },
-        "tokens": {f"t{n}": token | {"copies": layout.MAX_TOKENS // kinds} for n in range(kinds)},
+        "tokens": {
+            f"t{n}": token | {"copies": constants.MAX_TOKENS // kinds} for n in range(kinds)
+        },
     }
 
 
@@ -151,4 +162,4 @@ def test_the_longest_possible_list_of_moves_fits():
     )
     table.give("wood stone clay papyrus glass grey0 grey1 grey2 gold " * 6).take("blue")
     moves = table.stepper.moves()
-    assert len(set(moves)) == len(moves) == 8 * 3544 < layout.MAX_MOVES
+    assert len(set(moves)) == len(moves) == 8 * 3544 < constants.MAX_MOVES

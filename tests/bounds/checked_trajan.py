@@ -14,7 +14,8 @@ from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.trajan.components import packing, schema
-from evenhand.sim.games.trajan.rules import layout
+from evenhand.sim.games.trajan.rules import constants
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
@@ -39,7 +40,7 @@ def trajan(*arguments, **options):
 def test_a_planted_overflow_raises():
     played = trajan(2, "random")
     packed = played.pack(range(5))
-    packed.rules["deck"]["size"] = layout.MAX_PIECES + 1
+    packed.rules["deck"]["size"] = constants.MAX_PIECES + 1
     with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(5), packed)
 
@@ -59,32 +60,32 @@ def check(played, games):
 
 @st.composite
 def rules_at_the_limits(draw):
-    vp, rate, most = extreme(-MAX_VP, MAX_VP), extreme(0, schema.MAX_RATE), layout.MAX_PIECES
+    vp, rate, most = extreme(-MAX_VP, MAX_VP), extreme(0, schema.MAX_RATE), constants.MAX_PIECES
 
     def pile(names):
         """Full: of one kind, or of all."""
         kinds = draw(st.sampled_from([names, *([name] for name in names)]))
         return dict.fromkeys(kinds, draw(extreme(0, most // len(kinds))))
 
-    cards = [f"c{n}" for n in range(layout.MAX_COMMODITIES)]
-    places = [f"p{n}" for n in range(layout.MAX_PROVINCES)]
+    cards = [f"c{n}" for n in range(constants.MAX_COMMODITIES)]
+    places = [f"p{n}" for n in range(constants.MAX_PROVINCES)]
     forum = pile(packing.FORUM_TILES)
-    loads = [draw(vp)] * draw(extreme(1, layout.MAX_LOADS))
-    free_action, size = draw(st.sampled_from(packing.ACTIONS)), draw(st.sampled_from([1, 7]))
+    loads = [draw(vp)] * draw(extreme(1, constants.MAX_LOADS))
+    free_action, size = draw(st.sampled_from(ACTION_NAMES)), draw(st.sampled_from([1, 7]))
     trajan_tiles, amount = {"vp": draw(vp)}, draw(extreme(1, schema.MAX_CARDS_AT_ONCE))
     trajan_tiles["colours"] = ["BG", "OO", "WY"] * draw(st.sampled_from([0, 1, 10]))
-    stacks = draw(st.sampled_from([1, layout.MAX_STACKS]))
+    stacks = draw(st.sampled_from([1, constants.MAX_STACKS]))
     bonus = {"yellow": draw(rate), "grey": draw(rate)}
     numbers = {
         "quarters": (1, schema.MAX_QUARTERS),
-        "rounds": (1, layout.MAX_ROUNDS),
+        "rounds": (1, constants.MAX_ROUNDS),
         "markers_per_colour": (1, schema.MAX_MARKERS),
         "starting_workers": (0, schema.MAX_TOKENS - 1),
         "starting_cards": (0, most),
         "demands_removed": (0, most),
         "forum_extra_actions": (0, schema.MAX_FORUM),
         **dict.fromkeys(["cards_drawn", "cards_displayed"], (1, schema.MAX_CARDS_AT_ONCE)),
-        **dict.fromkeys(["repeats", "repeats_with_marker"], (0, layout.MAX_REPEATS)),
+        **dict.fromkeys(["repeats", "repeats_with_marker"], (0, constants.MAX_REPEATS)),
     }
     numbers = {key: draw(extreme(*limits)) for key, limits in numbers.items()}
     supply = schema.MAX_TOKENS - numbers["starting_workers"] - PUBLISHED["starting_legionnaires"]
@@ -97,20 +98,21 @@ def rules_at_the_limits(draw):
         "seats": dict.fromkeys(draw(st.sampled_from(["1", "24", "1234"])), head_start),
         "tokens": schema.MAX_TOKENS,
         "starting_slots": draw(st.sampled_from([[], [1, 2, 3, 4, 5, 6]])),
-        "senate_track": [draw(rate)] * draw(extreme(0, layout.MAX_SENATE)),
-        "demand_penalties": [MAX_VP] * draw(extreme(1, layout.MAX_SET)),
-        "set_vp": [draw(extreme(0, MAX_VP))] * draw(extreme(1, layout.MAX_SET)),
+        "senate_track": [draw(rate)] * draw(extreme(0, constants.MAX_SENATE)),
+        "demand_penalties": [MAX_VP] * draw(extreme(1, constants.MAX_SET)),
+        "set_vp": [draw(extreme(0, MAX_VP))] * draw(extreme(1, constants.MAX_SET)),
         "time_track": dict.fromkeys("234", draw(st.sampled_from([1, 20, 20, schema.MAX_LAP]))),
         "forum_size": dict.fromkeys("234", draw(extreme(0, schema.MAX_FORUM))),
         "grid": {"rows": 5, "columns": schema.MAX_GRID_SIDE},
         "commodities": {card: {"copies": deck.get(card, 0)} for card in cards},
         "forum_tiles": {kind: n for kind, n in forum.items() if "votes" not in kind},
         "senate_tiles": {kind[len("votes_") :]: n for kind, n in forum.items() if "votes" in kind},
-        "extra_action_tiles": pile(packing.ACTIONS),
+        "extra_action_tiles": pile(ACTION_NAMES),
         "demand_tiles": pile(packing.NEEDS),
         "ships": {ship: {"coloured": loads, "grey": loads} for ship in PUBLISHED["ships"]},
         "construction_tiles": {
-            f"t{n}": {"action": free_action, "vp": [MAX_VP] * size} for n in range(layout.MAX_TYPES)
+            f"t{n}": {"action": free_action, "vp": [MAX_VP] * size}
+            for n in range(constants.MAX_TYPES)
         },
         "trajan_tiles": {
             f"g{n}": trajan_tiles
@@ -132,7 +134,7 @@ def rules_at_the_limits(draw):
         },
         "bonus_tiles": {
             f"b{n}": bonus | {"pays_for": pays, "cards": cards * (pays == "cards")}
-            for n, pays in zip(range(layout.MAX_BONUS_TILES), PAYS_FOR * 4, strict=True)
+            for n, pays in zip(range(constants.MAX_BONUS_TILES), PAYS_FOR * 4, strict=True)
         },
     }
 

@@ -10,19 +10,27 @@ from numpy.typing import NDArray
 from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step
-from evenhand.sim.games.architects.bots import restrictions, scripts, tables, weights
-from evenhand.sim.games.architects.bots.layout import BOT
+from evenhand.sim.games.architects.bots import restrictions, scripts, weights
+from evenhand.sim.games.architects.bots.packing import pack_bot
+from evenhand.sim.games.architects.bots.records import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
-from evenhand.sim.games.architects.components import ablation as ordinary
-from evenhand.sim.games.architects.components import counterfactuals as suspects
-from evenhand.sim.games.architects.components import packing
+from evenhand.sim.games.architects.components import ablation, counterfactuals, packing
 from evenhand.sim.games.architects.components.idle_keys import idle_keys
 from evenhand.sim.games.architects.components.schema import PLAYER_COUNTS, ArchitectsRules
-from evenhand.sim.games.architects.features import moves, view
+from evenhand.sim.games.architects.features import moves, observation
 from evenhand.sim.games.architects.features.fields import FIELDS
-from evenhand.sim.games.architects.rules import interventions, layout, options, scoring, start, turn
-from evenhand.sim.games.architects.text import describing, drawing, narration
-from evenhand.sim.games.architects.text.choices import choice_text
+from evenhand.sim.games.architects.rules import (
+    experiments,
+    hidden_information,
+    legal_moves,
+    logs,
+    records,
+    scoring,
+    setup,
+    turn,
+)
+from evenhand.sim.games.architects.text import descriptions, narration, table_view
+from evenhand.sim.games.architects.text.move_labels import choice_text
 from evenhand.sim.jit import Record
 from evenhand.sim.schema.keys import split_key
 
@@ -34,7 +42,7 @@ _COUNTS = (
     "centre_cards_taken",
 )
 _READINGS = {
-    value: Reading(describing.tell_change(key, value), {key: value})
+    value: Reading(descriptions.tell_change(key, value), {key: value})
     for key, values in {
         "end_of_game": ("round", "turn"),
         "gold_spending": ("missing_only", "free"),
@@ -69,8 +77,8 @@ class Architects(Game):
         "cut_short": "abilities ran on past a limit, so the game was cut short and scored",
     }
 
-    parts = ordinary.PARTS
-    without_parts = ordinary.WITHOUT_PARTS
+    parts = ablation.PARTS
+    without_parts = ablation.WITHOUT_PARTS
     row_sheets = {
         "cards": "cards.<card>",
         "wonders": "wonders.<wonder>",
@@ -85,13 +93,25 @@ class Architects(Game):
     switches = ("end_of_game", "empty_centre")
 
     program = engine.implement(
-        [start, options, turn, scoring, interventions, restrictions, scripts, view, moves]
+        [
+            setup,
+            hidden_information,
+            legal_moves,
+            turn,
+            scoring,
+            logs,
+            experiments,
+            restrictions,
+            scripts,
+            observation,
+            moves,
+        ]
     )
-    state_layout = layout.STATE
-    moves_layout = layout.MOVES
+    state_layout = records.STATE
+    moves_layout = records.MOVES
     bot_layout = BOT
-    game_row = layout.GAME_ROW
-    seat_row = layout.SEAT_ROW
+    game_row = logs.GAME_ROW
+    seat_row = logs.SEAT_ROW
 
     scripts = {"planner": weights.PLANNER, "greedy": weights.GREEDY}
     restrictions = RESTRICTIONS
@@ -143,10 +163,10 @@ class Architects(Game):
         return packing.token_counts(rules)
 
     def reliefs(self, rules: ArchitectsRules) -> dict[str, Relief]:
-        return suspects.reliefs(rules)
+        return counterfactuals.reliefs(rules)
 
     def counts(self, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        return suspects.counts(rows)
+        return counterfactuals.counts(rows)
 
     def confined_to(self, key: str) -> str | None:
         match split_key(key):
@@ -155,7 +175,7 @@ class Architects(Game):
         return None
 
     def without_each_part(self, rules: ArchitectsRules, item: str) -> dict[str, dict[str, Any]]:
-        return ordinary.without_each_part(rules, item)
+        return ablation.without_each_part(rules, item)
 
     def most_picks(self, rules: ArchitectsRules) -> int:
         return len(packing.token_names(rules))
@@ -171,7 +191,7 @@ class Architects(Game):
     def pack_bot(
         self, bot: Record, script: str, weights: Mapping[str, float], packed_rules: Record
     ) -> None:
-        tables.pack_bot(bot, script, weights, packed_rules)
+        pack_bot(bot, script, weights, packed_rules)
 
     def seat_columns(self, rules: ArchitectsRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
         columns = {name: rows[name] for name in _COUNTS}
@@ -198,22 +218,22 @@ class Architects(Game):
     def views(
         self, rules: ArchitectsRules, players: int
     ) -> Callable[[Record, int | None], list[Panel]]:
-        return partial(drawing.view, narration.Narrator(rules, players))
+        return partial(table_view.view, narration.Narrator(rules, players))
 
     def describe(self, rules: ArchitectsRules) -> list[Sheet]:
-        return describing.sheets(rules)
+        return descriptions.sheets(rules)
 
     def explain(self, rules: ArchitectsRules, key: str) -> str:
-        return describing.explain(rules, key)
+        return descriptions.explain(rules, key)
 
     def tell_change(self, key: str, value: Any) -> str:
-        return describing.tell_change(key, value)
+        return descriptions.tell_change(key, value)
 
     def idle_keys(self, rules: ArchitectsRules) -> dict[str, str]:
         return dict(idle_keys(rules))
 
     def rulings(self, rules: ArchitectsRules) -> list[str]:
-        return describing.rulings(rules)
+        return descriptions.rulings(rules)
 
     def other_readings(self, rules: ArchitectsRules) -> dict[str, Reading]:
         return {

@@ -10,25 +10,28 @@ from evenhand.sim.base.views import Panel
 from evenhand.sim.core import engine
 from evenhand.sim.game import Game, Habit, Reading, Relief, Sheet, Step, turns_evidence
 from evenhand.sim.games.trajan.bots import planner, restrictions
-from evenhand.sim.games.trajan.bots.layout import BOT, pack_bot
+from evenhand.sim.games.trajan.bots.packing import pack_bot
+from evenhand.sim.games.trajan.bots.records import BOT
 from evenhand.sim.games.trajan.bots.restrictions import RESTRICTIONS
 from evenhand.sim.games.trajan.bots.weights import PLANNER
 from evenhand.sim.games.trajan.components import packing
 from evenhand.sim.games.trajan.components.schema import PLAYER_COUNTS, TrajanRules
-from evenhand.sim.games.trajan.features import moves, view
+from evenhand.sim.games.trajan.features import moves, observation
 from evenhand.sim.games.trajan.features.fields import FIELDS
 from evenhand.sim.games.trajan.rules import (
-    hidden,
-    interventions,
-    layout,
-    options,
+    experiments,
+    hidden_information,
+    legal_moves,
+    logs,
+    records,
     scoring,
-    start,
+    setup,
     turn,
 )
-from evenhand.sim.games.trajan.text import describing, drawing, narration
-from evenhand.sim.games.trajan.text.choices import choice_text
-from evenhand.sim.games.trajan.text.wording import Wording
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
+from evenhand.sim.games.trajan.text import descriptions, narration, table_view
+from evenhand.sim.games.trajan.text.move_labels import choice_text
+from evenhand.sim.games.trajan.text.names import Wording
 from evenhand.sim.jit import Record
 from evenhand.sim.schema.model import dotted
 
@@ -60,7 +63,7 @@ class Trajan(Game):
     picked = "stack"
     dealt_phrase = "the “{}” tile"
     granted = "the stack's top tile, which it has still to complete"
-    sources = layout.SOURCES
+    sources = logs.SOURCES
     endings = {"time": "the last quarter ended"}
 
     parts = {"payout": "what it pays, against a blank tile"}
@@ -78,13 +81,25 @@ class Trajan(Game):
     reads_vp = False
 
     program = engine.implement(
-        [start, hidden, options, turn, scoring, interventions, restrictions, planner, view, moves]
+        [
+            setup,
+            hidden_information,
+            legal_moves,
+            turn,
+            scoring,
+            logs,
+            experiments,
+            restrictions,
+            planner,
+            observation,
+            moves,
+        ]
     )
-    state_layout = layout.STATE
-    moves_layout = layout.MOVES
+    state_layout = records.STATE
+    moves_layout = records.MOVES
     bot_layout = BOT
-    game_row = layout.GAME_ROW
-    seat_row = layout.SEAT_ROW
+    game_row = logs.GAME_ROW
+    seat_row = logs.SEAT_ROW
 
     scripts = {"planner": PLANNER}
     restrictions = RESTRICTIONS
@@ -126,7 +141,7 @@ class Trajan(Game):
         return {"extra_turn": equal} if rules.end_of_game == "turn" else {}
 
     def tell_change(self, key: str, value: Any) -> str:
-        return describing.tell_change(key, value)
+        return descriptions.tell_change(key, value)
 
     def without_each_part(self, rules: TrajanRules, item: str) -> dict[str, dict[str, Any]]:
         return {"payout": {dotted(["bonus_tiles", item, "yellow"]): 0}}
@@ -146,9 +161,9 @@ class Trajan(Game):
         pack_bot(bot, weights)
 
     def seat_columns(self, rules: TrajanRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        actions = zip(packing.ACTIONS, rows["actions"].T, strict=True)
+        actions = zip(ACTION_NAMES, rows["actions"].T, strict=True)
         columns = {f"{action}_actions": counts for action, counts in actions}
-        return columns | {name: rows[name] for name in layout.COUNTS}
+        return columns | {name: rows[name] for name in logs.COUNTS}
 
     def narrate(
         self, rules: TrajanRules, players: int, steps: Iterable[Step], viewer: int | None = None
@@ -161,13 +176,13 @@ class Trajan(Game):
     def views(
         self, rules: TrajanRules, players: int
     ) -> Callable[[Record, int | None], list[Panel]]:
-        return partial(drawing.view, Wording(rules), players)
+        return partial(table_view.view, Wording(rules), players)
 
     def describe(self, rules: TrajanRules) -> list[Sheet]:
-        return describing.sheets(rules)
+        return descriptions.sheets(rules)
 
     def rulings(self, rules: TrajanRules) -> list[str]:
-        return describing.rulings(rules)
+        return descriptions.rulings(rules)
 
     def other_readings(self, rules: TrajanRules) -> dict[str, Reading]:
-        return describing.other_readings(rules)
+        return descriptions.other_readings(rules)

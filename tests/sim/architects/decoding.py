@@ -3,8 +3,8 @@
 from functools import cache
 
 from evenhand.sim.games.architects.components.packing import card_numbers, token_names
-from evenhand.sim.games.architects.rules import layout, moves
-from evenhand.sim.games.architects.rules.layout import Phase
+from evenhand.sim.games.architects.rules import constants, moves
+from evenhand.sim.games.architects.rules.constants import Phase
 from evenhand.sim.games.architects.rules.moves import Action
 from evenhand.sim.jit import bits
 
@@ -14,11 +14,11 @@ seat_of, members_of = moves.seat_of, cache(bits.members_of)
 
 
 def deck_name(number):
-    return "centre" if number == layout.CENTRE else number
+    return "centre" if number == constants.CENTRE else number
 
 
 def deck_number(name):
-    return layout.CENTRE if name == "centre" else name
+    return constants.CENTRE if name == "centre" else name
 
 
 class Decoder:
@@ -35,7 +35,7 @@ class Decoder:
         return [self.medals[number] for number in members_of(members)]
 
     def _spent(self, move, first):
-        return [self.cards[first + bit % layout.FAMILY] for bit in members_of(cards_of(move))]
+        return [self.cards[first + bit % constants.FAMILY] for bit in members_of(cards_of(move))]
 
     def option(self, move, phase=Phase.NEXT_STEP):
         target = target_of(move)
@@ -43,11 +43,11 @@ class Decoder:
             case Action.TAKE:
                 return "take", deck_name(target)
             case Action.BUILD:
-                gold = [self.cards.get(layout.GOLD)] * gold_of(move)
-                paid = self._spent(move, layout.FIRST_RESOURCE) + gold
+                gold = [self.cards.get(constants.GOLD)] * gold_of(move)
+                paid = self._spent(move, constants.FIRST_RESOURCE) + gold
                 return "build", target + 1, tuple(sorted(paid))
             case Action.TRADE:
-                return "trade", tuple(sorted(self._spent(move, layout.FIRST_SYMBOL)))
+                return "trade", tuple(sorted(self._spent(move, constants.FIRST_SYMBOL)))
             case Action.TOKEN:
                 return "token", self.tokens[target]
             case Action.BLIND_TOKEN:

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.games.architects.rules import moves
-from evenhand.sim.games.architects.rules.layout import NO_CARD, Phase
+from evenhand.sim.games.architects.rules.constants import NO_CARD, Phase
 from evenhand.sim.games.architects.rules.moves import Action
 from evenhand.sim.jit.bits import members_of
 from tests.sim.architects.decoding import Decoder, deck_number

@@ -12,7 +12,7 @@ from evenhand.reports.changes import changes_tables, rules_text
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.components.ability_schema import Deed, Trigger
-from evenhand.sim.games.architects.text.describing import component_text
+from evenhand.sim.games.architects.text.descriptions import component_text
 from evenhand.sim.rules.ruleset import load_rules
 from tests.support import scenario
 

@@ -9,9 +9,9 @@ import pytest
 from evenhand.sim.core.rng import seed
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.components.packing import _pack_deck
-from evenhand.sim.games.architects.components.pairing import follow_baseline
-from evenhand.sim.games.architects.rules.layout import PILE
-from evenhand.sim.games.architects.rules.piles import bury, dig
+from evenhand.sim.games.architects.rules.draw_piles import bury, dig
+from evenhand.sim.games.architects.rules.paired_decks import follow_baseline
+from evenhand.sim.games.architects.rules.records import PILE
 from evenhand.sim.jit import blank
 from evenhand.sim.jit.interpreted import live
 from tests.support import scenario

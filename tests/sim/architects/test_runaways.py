@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.sim.games.architects.rules import layout
+from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import scenario
 
@@ -40,7 +40,7 @@ RUNAWAYS = {
 def test_it_is_cut_short_and_scored(name):
     games, seats, _ = play_chunk(scenario(4, "random", set=RUNAWAYS[name]), range(40))
     assert (games["ending"] == "cut_short").mean() > 0.5
-    assert games["turns"].max() <= layout.MAX_TURNS
+    assert games["turns"].max() <= constants.MAX_TURNS
     assert seats.select(pl.sum_horizontal("^vp_.*$") == pl.col("score")).to_series().all()
     assert seats["win_share"].sum() == pytest.approx(40)
 

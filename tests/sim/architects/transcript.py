@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 
-from evenhand.sim.games.architects.rules.layout import CENTRE, NOBODY
+from evenhand.sim.games.architects.rules.constants import CENTRE, NOBODY
 from evenhand.sim.games.architects.rules.moves import Action
 from tests.sim.architects.decoding import action_of, deck_name, members_of
 

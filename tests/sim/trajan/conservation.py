@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from evenhand.sim.games.trajan.rules.layout import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
+from evenhand.sim.games.trajan.rules.constants import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.jit.bits import members_of
 

@@ -2,7 +2,7 @@
 
 from evenhand.sim.games.trajan.components import packing
 from evenhand.sim.games.trajan.rules import moves
-from evenhand.sim.games.trajan.rules.layout import COLOURS, Cargo, Phase
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, COLOURS, Cargo, Phase
 from evenhand.sim.games.trajan.rules.moves import Verb
 
 verb_of, target_of, detail_of = moves.verb_of, moves.target_of, moves.detail_of
@@ -50,7 +50,7 @@ class Decoder:
         if verb == Verb.USE_EFFECT:
             assert state["phase"] == Phase.EFFECT
             effect = self.rules.trajan_tiles[self.tiles[state["completed"]].group].effect
-            return ("plus_two", packing.ACTIONS[target]) if effect == "plus_two" else ("use",)
+            return ("plus_two", ACTION_NAMES[target]) if effect == "plus_two" else ("use",)
         return (WORDS.get(verb, verb.name.lower()),)
 
     def bags(self, record):

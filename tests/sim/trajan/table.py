@@ -4,7 +4,7 @@ import numpy as np
 
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.games.trajan.components import packing
-from evenhand.sim.games.trajan.rules.layout import NO_PIECE, Phase
+from evenhand.sim.games.trajan.rules.constants import NO_PIECE, Phase
 from evenhand.sim.games.trajan.rules.markers import from_letters, letters
 from evenhand.sim.jit.bits import members_of
 from tests.sim.trajan.decoding import Decoder

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.sim.games.trajan.components.packing import FORUM_TILES
-from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE, Phase
+from evenhand.sim.games.trajan.rules.constants import CAMP, NO_PIECE, Phase
 from tests.sim.trajan.table import PASS, Table
 
 

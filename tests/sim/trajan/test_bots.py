@@ -6,7 +6,7 @@ import pytest
 
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.registry import find_game
-from evenhand.sim.games.trajan.rules.layout import Phase
+from evenhand.sim.games.trajan.rules.constants import Phase
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import bot_names
 from tests.sim.trajan.positions import LAST_QUARTER, demand_due, leads_after

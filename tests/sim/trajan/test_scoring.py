@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.sim.games.trajan.rules.layout import NO_PIECE
+from evenhand.sim.games.trajan.rules.constants import NO_PIECE
 from evenhand.sim.runs.logs import play_chunk
 from tests.sim.trajan.table import Table
 from tests.support import scenario

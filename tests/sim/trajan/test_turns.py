@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.rules.layout import NO_PIECE, NO_SLOT, Action, Phase
+from evenhand.sim.games.trajan.rules.constants import NO_PIECE, NO_SLOT, Action, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from tests.sim.trajan.table import PASS, Table
 from tests.support import scenario

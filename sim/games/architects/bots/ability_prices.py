@@ -3,10 +3,10 @@
 import numpy as np
 
 from evenhand.sim.core.records import Bot, Rules, State
-from evenhand.sim.games.architects.bots.layout import PRICES
-from evenhand.sim.games.architects.rules.counts import amount_now, count_of, meets
-from evenhand.sim.games.architects.rules.layout import CARD_KINDS, MAX_TOKENS, Count, Do, When
-from evenhand.sim.games.architects.rules.owning import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.games.architects.bots.records import PRICES
+from evenhand.sim.games.architects.rules.abilities.counts import amount_now, count_of, meets
+from evenhand.sim.games.architects.rules.abilities.owned import ANY_MOMENT, find_owned, new_owned
+from evenhand.sim.games.architects.rules.constants import CARD_KINDS, MAX_TOKENS, Count, Do, When
 from evenhand.sim.jit import REAL, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import lowest, without_lowest
 

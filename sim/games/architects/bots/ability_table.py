@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.games.architects.bots.layout import LATEST_CLOCK
-from evenhand.sim.games.architects.rules.layout import CARD_KINDS, GOLD, Count, Do, Reach, When
+from evenhand.sim.games.architects.bots.records import LATEST_CLOCK
+from evenhand.sim.games.architects.rules.constants import CARD_KINDS, GOLD, Count, Do, Reach, When
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 

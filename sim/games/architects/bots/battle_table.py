@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.games.architects.bots.layout import (
+from evenhand.sim.games.architects.bots.records import (
     BARE_SHIELD,
     FRONTS,
     LATEST_CLOCK,

@@ -7,9 +7,9 @@ puts no price on invented abilities or medals, and declines no ability.
 import math
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
-from evenhand.sim.games.architects.bots.needs import draw_earners, token_buyers, useful_greys
-from evenhand.sim.games.architects.rules.agenda import ability_in_hand
-from evenhand.sim.games.architects.rules.layout import NO_CARD, Do
+from evenhand.sim.games.architects.bots.useful_cards import draw_earners, token_buyers, useful_greys
+from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.constants import NO_CARD, Do
 from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
@@ -18,7 +18,7 @@ from evenhand.sim.games.architects.rules.moves import (
     seat_of,
     target_of,
 )
-from evenhand.sim.games.architects.rules.table import top_seen_by
+from evenhand.sim.games.architects.rules.seating import top_seen_by
 from evenhand.sim.jit import compiled, inlined
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import Lanes, lane, lanes, total, where

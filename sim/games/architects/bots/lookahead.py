@@ -3,20 +3,27 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.records import Rules, State
+from evenhand.sim.games.architects.rules.abilities.counts import amount_now
 from evenhand.sim.games.architects.rules.battle import spoils
-from evenhand.sim.games.architects.rules.counts import amount_now
+from evenhand.sim.games.architects.rules.constants import (
+    CENTRE,
+    FIRST_SYMBOL,
+    GOLD,
+    NO_CARD,
+    Do,
+    When,
+)
 from evenhand.sim.games.architects.rules.hands import kinds_in
-from evenhand.sim.games.architects.rules.layout import CENTRE, FIRST_SYMBOL, GOLD, NO_CARD, Do, When
+from evenhand.sim.games.architects.rules.multisets import with_one_more
 from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.rules.scoring import score
-from evenhand.sim.games.architects.rules.table import (
+from evenhand.sim.games.architects.rules.seating import (
     left_deck,
     right_deck,
     seat_after,
     seat_before,
     top_seen_by,
 )
-from evenhand.sim.games.architects.rules.tally import with_one_more
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest

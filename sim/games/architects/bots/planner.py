@@ -4,27 +4,27 @@ import math
 from typing import NamedTuple
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
-from evenhand.sim.games.architects.bots.lookahead import (
-    could_harm,
-    is_nearly_finished,
-    wins_from_deck,
-)
-from evenhand.sim.games.architects.bots.needs import face_up_cards, greys_wanted
-from evenhand.sim.games.architects.bots.outlook import Outlook, score_if_finished, survey
-from evenhand.sim.games.architects.bots.prices import (
+from evenhand.sim.games.architects.bots.card_prices import (
     card_prices,
     finishing_worth,
     rival_prices,
     stage_of,
 )
+from evenhand.sim.games.architects.bots.lookahead import (
+    could_harm,
+    is_nearly_finished,
+    wins_from_deck,
+)
+from evenhand.sim.games.architects.bots.race import Outlook, score_if_finished, survey
 from evenhand.sim.games.architects.bots.token_prices import (
     blind_token_price,
     shield_price,
     token_guess,
     token_price,
 )
-from evenhand.sim.games.architects.rules.agenda import ability_in_hand
-from evenhand.sim.games.architects.rules.layout import CENTRE, GOLD, MAX_COST, NO_CARD, Do, Phase
+from evenhand.sim.games.architects.bots.useful_cards import face_up_cards, greys_wanted
+from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.constants import CENTRE, GOLD, MAX_COST, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.rules.moves import (
     PASS,
     Action,
@@ -34,16 +34,16 @@ from evenhand.sim.games.architects.rules.moves import (
     seat_of,
     target_of,
 )
+from evenhand.sim.games.architects.rules.multisets import without
 from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
 from evenhand.sim.games.architects.rules.scoring import score
-from evenhand.sim.games.architects.rules.table import (
+from evenhand.sim.games.architects.rules.seating import (
     left_deck,
     right_deck,
     seat_after,
     seat_before,
     top_seen_by,
 )
-from evenhand.sim.games.architects.rules.tally import without
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import one_if, size_of
 from evenhand.sim.jit.simd import Lanes, lane, lanes, larger, total

@@ -3,10 +3,10 @@
 from enum import IntEnum
 
 from evenhand.sim.core.records import Bot, Rules, State
-from evenhand.sim.games.architects.rules.agenda import ability_in_hand
-from evenhand.sim.games.architects.rules.layout import CENTRE, NO_CARD, Do, Phase
+from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.constants import CENTRE, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.rules.moves import Action, action_of, target_of
-from evenhand.sim.games.architects.rules.table import top_seen_by
+from evenhand.sim.games.architects.rules.seating import top_seen_by
 from evenhand.sim.jit import inlined
 from evenhand.sim.jit.bits import has
 

@@ -2,14 +2,14 @@
 
 from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.architects.bots.ability_prices import find_wants, new_wants, worth_of
-from evenhand.sim.games.architects.bots.layout import BARE_SHIELD
+from evenhand.sim.games.architects.bots.card_prices import battle_prices, finishing_worth
 from evenhand.sim.games.architects.bots.lookahead import wins_with_token
-from evenhand.sim.games.architects.bots.needs import face_up_cards
-from evenhand.sim.games.architects.bots.outlook import Outlook
-from evenhand.sim.games.architects.bots.prices import battle_prices, finishing_worth
-from evenhand.sim.games.architects.rules.layout import Count
+from evenhand.sim.games.architects.bots.race import Outlook
+from evenhand.sim.games.architects.bots.records import BARE_SHIELD
+from evenhand.sim.games.architects.bots.useful_cards import face_up_cards
+from evenhand.sim.games.architects.rules.constants import Count
 from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls
-from evenhand.sim.games.architects.rules.table import seat_after, seat_before
+from evenhand.sim.games.architects.rules.seating import seat_after, seat_before
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has, lowest, one_if, size_of, without_lowest

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from evenhand.sim.base.errors import nearest, normalized, quoted
-from evenhand.sim.games.architects.rules import layout
+from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.schema.model import MAX_VP, KeysFrom, Name, Number, RuleError, Table, Vp
 
 MAX_SHIELDS = 100
@@ -139,8 +139,8 @@ class Needs(Table):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if (size := len(self.least)) > layout.MAX_NEEDS:
-            raise ValueError(f"{size} counts, but the limit is {layout.MAX_NEEDS}")
+        if (size := len(self.least)) > constants.MAX_NEEDS:
+            raise ValueError(f"{size} counts, but the limit is {constants.MAX_NEEDS}")
         return self
 
     def check_names(self, key: str, cards: Collection[str]) -> None:
@@ -158,7 +158,7 @@ class _Head(Table):
     of: Annotated[
         list[Word],
         BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-        Field(max_length=2 * layout.CARD_KINDS),
+        Field(max_length=2 * constants.CARD_KINDS),
     ] = []
     card: Annotated[str, KeysFrom("cards")] = ""
 
@@ -171,10 +171,10 @@ else:  # `from` cannot be written as a field of a class
 
 
 class Ability(_HeadAndFrom):
-    look: Annotated[int, Number, Field(ge=0, le=layout.MAX_LOOK)] = 0
+    look: Annotated[int, Number, Field(ge=0, le=constants.MAX_LOOK)] = 0
     whom: Annotated[Whom, _one_of("player", Whom)] = ""
     refund: bool = False
-    by_copies: Annotated[list[Vp], Field(max_length=layout.MAX_TOKENS)] = []
+    by_copies: Annotated[list[Vp], Field(max_length=constants.MAX_TOKENS)] = []
     optional: bool = False
     limit: Annotated[Limit, _one_of("limit", Limit)] = "none"
     needs: Needs = Needs()
@@ -226,7 +226,7 @@ class Ability(_HeadAndFrom):
                 raise RuleError(key, f"{problem}; it goes with {', '.join(deeds)}")
 
     def _check_amount(self) -> None:
-        most = _MOST_AMOUNT.get(self.do, layout.MAX_REPEATS)
+        most = _MOST_AMOUNT.get(self.do, constants.MAX_REPEATS)
         least = -most if self.do in QUANTITIES else 0
         if not least <= self.amount <= most:
             limits = f"must be from {least} to {most} with do = {self.do!r}"
@@ -284,4 +284,4 @@ def _check_among(key: str, what: str, words: Iterable[str], choices: Collection[
             raise RuleError(key, not_among(what, word, choices))
 
 
-Abilities = Annotated[dict[Name, Ability], Field(max_length=layout.MAX_ABILITIES)]
+Abilities = Annotated[dict[Name, Ability], Field(max_length=constants.MAX_ABILITIES)]

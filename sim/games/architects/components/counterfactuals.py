@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.game import Counts, Relief, turns_evidence
 from evenhand.sim.games.architects.components.schema import ArchitectsRules
-from evenhand.sim.games.architects.rules.layout import MAX_DECK
+from evenhand.sim.games.architects.rules.constants import MAX_DECK
 from evenhand.sim.schema.keys import dotted
 
 # A deck this many times as large all but never runs out.

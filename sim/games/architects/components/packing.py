@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from evenhand.sim.games.architects.components.ability_packing import AbilityPacker, bits
 from evenhand.sim.games.architects.components.ability_schema import Ability
-from evenhand.sim.games.architects.components.packing_abilities import AbilityPacker, bits
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
     Card,
@@ -13,18 +13,18 @@ from evenhand.sim.games.architects.components.schema import (
 )
 from evenhand.sim.games.architects.features import slots
 from evenhand.sim.games.architects.features.fields import PLAIN_USES
-from evenhand.sim.games.architects.rules import layout
-from evenhand.sim.games.architects.rules.layout import Origin, When
+from evenhand.sim.games.architects.rules import constants, records
+from evenhand.sim.games.architects.rules.constants import Origin, When
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.pairing import Counts, aligned, aligned_with_gaps
 
 _NO_LAST_TURN = -1
 _FIRST_NUMBER = {
-    "grey": layout.FIRST_RESOURCE,
-    "green": layout.FIRST_SYMBOL,
-    "yellow": layout.GOLD,
-    "blue": layout.FIRST_OTHER,
-    "red": layout.FIRST_OTHER,
+    "grey": constants.FIRST_RESOURCE,
+    "green": constants.FIRST_SYMBOL,
+    "yellow": constants.GOLD,
+    "blue": constants.FIRST_OTHER,
+    "red": constants.FIRST_OTHER,
 }
 
 
@@ -52,7 +52,7 @@ def token_copies(rules: ArchitectsRules, name: str) -> int:
 
 
 def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None) -> Record:
-    packed = blank(layout.RULES)
+    packed = blank(records.RULES)
     _pack(packed, rules, players, baseline or rules)
     _pack_slots(packed["wonders"], slots.WONDERS, list(rules.wonders))
     _pack_slots(packed["tokens"], slots.TOKENS, token_names(rules))
@@ -67,7 +67,7 @@ def _pack_slots(rows: Record, kind: slots.Slots, names: list[str]) -> None:
 
 def ability_rows(rules: ArchitectsRules, players: int) -> list[tuple[Component, Ability]]:
     """What each row of the packed table of abilities stands for."""
-    return _pack(blank(layout.RULES), rules, players, rules).rows
+    return _pack(blank(records.RULES), rules, players, rules).rows
 
 
 def _pack(
@@ -83,7 +83,7 @@ def _pack(
         grey_first=rules.gold_spending == "missing_only",
         reshuffles=reshuffles,
         eventful=reshuffles or bool(rules.medals),
-        last_turn=layout.MAX_TURNS if reshuffles else _NO_LAST_TURN,
+        last_turn=constants.MAX_TURNS if reshuffles else _NO_LAST_TURN,
         cat_vp=rules.cat_vp,
         military_vp=rules.military_vp,
         conflict_tokens=rules.conflict_tokens[str(players)],
@@ -91,8 +91,8 @@ def _pack(
         science_identical=rules.science.identical,
         science_different=rules.science.different,
         horned_cards=bits(cards[name] for name, card in rules.cards.items() if card.horns),
-        seat_after=[(seat + 1) % players for seat in range(layout.MAX_PLAYERS)],
-        seat_before=[(seat - 1) % players for seat in range(layout.MAX_PLAYERS)],
+        seat_after=[(seat + 1) % players for seat in range(constants.MAX_PLAYERS)],
+        seat_before=[(seat - 1) % players for seat in range(constants.MAX_PLAYERS)],
         seat_vp=[seat.vp for seat in rules.seats.values()],
     )
     for span, seat in zip(packed["seat_abilities"][:players], rules.seats.values(), strict=False):
@@ -119,7 +119,7 @@ def _fill(row: Record, **values: object) -> None:
 
 
 def _pack_pile(pile: Record, pieces: list[int]) -> None:
-    _fill(pile, size=len(pieces), buried=len(pieces), top=layout.NO_CARD)
+    _fill(pile, size=len(pieces), buried=len(pieces), top=constants.NO_CARD)
     pile["pieces"][: len(pieces)] = pieces
     for piece, copies in Counter(pieces).items():
         pile["left"][piece] = copies
@@ -129,7 +129,8 @@ def _pack_deck(deck: Record, cards: Counts, counts: Counts, baseline: Counts) ->
     _pack_pile(deck, [cards[name] for name in aligned(counts, baseline)])
     if (usual := sum(baseline.values())) != deck["size"]:
         places = [
-            cards[name] if name else layout.NO_CARD for name in aligned_with_gaps(counts, baseline)
+            cards[name] if name else constants.NO_CARD
+            for name in aligned_with_gaps(counts, baseline)
         ]
         deck["baseline_size"], deck["pieces"][: len(places)] = usual, places
 
@@ -137,8 +138,8 @@ def _pack_deck(deck: Record, cards: Counts, counts: Counts, baseline: Counts) ->
 def _pack_card(row: Record, number: int, card: Card) -> None:
     _fill(
         row,
-        resource=1 << (number - layout.FIRST_RESOURCE) if card.colour == "grey" else 0,
-        symbol=1 << (number - layout.FIRST_SYMBOL) if card.colour == "green" else 0,
+        resource=1 << (number - constants.FIRST_RESOURCE) if card.colour == "grey" else 0,
+        symbol=1 << (number - constants.FIRST_SYMBOL) if card.colour == "green" else 0,
         vp=card.vp,
         cats=card.cats,
         shields=card.shields,
@@ -182,7 +183,7 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     )
     for pattern in ("different", "identical"):
         costs = [(left[index].cost, index) for index in opened if left[index].pattern == pattern]
-        cost, stage = min(costs, default=(layout.UNPAYABLE, 0))
+        cost, stage = min(costs, default=(constants.UNPAYABLE, 0))
         plan[f"{pattern}_cost"], plan[f"{pattern}_stage"] = cost, stage
     return opened
 

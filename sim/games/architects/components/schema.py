@@ -17,7 +17,7 @@ from evenhand.sim.games.architects.components.ability_schema import (
     Ability,
     Needs,
 )
-from evenhand.sim.games.architects.rules import layout
+from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.schema.model import (
     AnyCase,
     KeysFrom,
@@ -41,21 +41,21 @@ Colour = Literal["grey", "yellow", "green", "blue", "red"]
 EffectName = Literal[
     "none", "take_any", "take_token", "take_centre", "search_side", "take_sides", "shields"
 ]
-Icons = Annotated[int, Number, Field(ge=0, le=layout.MAX_ICONS)]
+Icons = Annotated[int, Number, Field(ge=0, le=constants.MAX_ICONS)]
 Shields = Annotated[int, Number, Field(ge=0, le=MAX_SHIELDS)]
-SetSize = Annotated[int, Number, Field(ge=2, le=layout.MAX_COST)]
+SetSize = Annotated[int, Number, Field(ge=2, le=constants.MAX_COST)]
 Deck = Annotated[
-    dict[str, Annotated[int, Number, Field(ge=0, le=layout.MAX_DECK)]], KeysFrom("cards")
+    dict[str, Annotated[int, Number, Field(ge=0, le=constants.MAX_DECK)]], KeysFrom("cards")
 ]
 
-PLAYER_COUNTS = range(layout.MIN_PLAYERS, layout.MAX_PLAYERS + 1)
-_SEATS = range(1, layout.MAX_PLAYERS + 1)
+PLAYER_COUNTS = range(constants.MIN_PLAYERS, constants.MAX_PLAYERS + 1)
+_SEATS = range(1, constants.MAX_PLAYERS + 1)
 _PRINTED_ON = {"vp": "blue", "cats": "blue", "shields": "red", "horns": "red"}
 _MOST_KINDS = {
-    ("grey",): layout.FAMILY,
-    ("green",): layout.FAMILY,
+    ("grey",): constants.FAMILY,
+    ("green",): constants.FAMILY,
     ("yellow",): 1,
-    ("blue", "red"): layout.CARD_KINDS - layout.FIRST_OTHER,
+    ("blue", "red"): constants.CARD_KINDS - constants.FIRST_OTHER,
 }
 
 
@@ -76,20 +76,20 @@ class Card(Table):
 
 
 class Stage(Table):
-    cost: Annotated[int, Number, Field(ge=1, le=layout.MAX_COST)]
+    cost: Annotated[int, Number, Field(ge=1, le=constants.MAX_COST)]
     pattern: Annotated[Literal["different", "identical"], AnyCase]
     vp: Vp
-    needs: Annotated[list[Annotated[int, Number]], Field(max_length=layout.MAX_STAGES)]
+    needs: Annotated[list[Annotated[int, Number]], Field(max_length=constants.MAX_STAGES)]
     star: bool = False
     abilities: Abilities = {}
 
 
 class Wonder(Table):
     effect: Annotated[EffectName, AnyCase] = "none"
-    look: Annotated[int, Number, Field(ge=1, le=layout.MAX_LOOK)] = 5
+    look: Annotated[int, Number, Field(ge=1, le=constants.MAX_LOOK)] = 5
     shields: Shields = 1
     stages: Annotated[
-        dict[str, Stage], Numbered(range(1, layout.MAX_STAGES + 1)), Field(min_length=1)
+        dict[str, Stage], Numbered(range(1, constants.MAX_STAGES + 1)), Field(min_length=1)
     ]
     deck: Deck
     abilities: Abilities = {}
@@ -112,12 +112,12 @@ class Wonder(Table):
 
 
 class Token(Table):
-    copies: Annotated[int, Number, Field(ge=0, le=layout.MAX_TOKENS)]
+    copies: Annotated[int, Number, Field(ge=0, le=constants.MAX_TOKENS)]
     draw_on_cards: Annotated[
-        list[Annotated[str, KeysFrom("cards")]], Field(max_length=layout.CARD_KINDS)
+        list[Annotated[str, KeysFrom("cards")]], Field(max_length=constants.CARD_KINDS)
     ] = []
     draw_on_colours: Annotated[
-        list[Annotated[Colour, AnyCase]], Field(max_length=layout.CARD_KINDS)
+        list[Annotated[Colour, AnyCase]], Field(max_length=constants.CARD_KINDS)
     ] = []
     draw_on_horns: bool = False
     draw_on_stage: bool = False
@@ -129,7 +129,7 @@ class Token(Table):
     vp_per_cat: Vp = 0
     vp_per_military: Vp = 0
     vp_per_token: Vp = 0
-    vp_by_copies: Annotated[list[Vp], Field(max_length=layout.MAX_TOKENS)] = []
+    vp_by_copies: Annotated[list[Vp], Field(max_length=constants.MAX_TOKENS)] = []
     abilities: Abilities = {}
 
 
@@ -185,9 +185,9 @@ class ArchitectsRules(Table):
     seats: Annotated[dict[str, TableSeat], Numbered(_SEATS)] = {}
     cards: dict[Name, Card]
     centre: Deck
-    wonders: Annotated[dict[Name, Wonder], Field(min_length=1, max_length=layout.MAX_WONDERS)]
-    tokens: Annotated[dict[Name, Token], Field(max_length=layout.MAX_TOKEN_KINDS)]
-    medals: Annotated[dict[Name, Medal], Field(max_length=layout.MAX_MEDALS)] = {}
+    wonders: Annotated[dict[Name, Wonder], Field(min_length=1, max_length=constants.MAX_WONDERS)]
+    tokens: Annotated[dict[Name, Token], Field(max_length=constants.MAX_TOKEN_KINDS)]
+    medals: Annotated[dict[Name, Medal], Field(max_length=constants.MAX_MEDALS)] = {}
 
     def components(self) -> Iterator[tuple[str, Component]]:
         """All that can have abilities, by key."""
@@ -234,8 +234,10 @@ class ArchitectsRules(Table):
                 _check_owner(key, ability, component)
                 total += copies
                 limited += copies * (ability.limit != "none")
-                if total > layout.MAX_ABILITIES or limited > layout.MAX_LIMITS:
-                    most = f"{layout.MAX_ABILITIES}, of which {layout.MAX_LIMITS} with a limit"
+                if total > constants.MAX_ABILITIES or limited > constants.MAX_LIMITS:
+                    most = (
+                        f"{constants.MAX_ABILITIES}, of which {constants.MAX_LIMITS} with a limit"
+                    )
                     raise RuleError(key, f"too many abilities; the rules have room for {most}")
 
     def _check_counts(self) -> None:
@@ -246,13 +248,13 @@ class ArchitectsRules(Table):
                 what = " and ".join(colours)
                 raise RuleError("cards", f"{kinds} {what} kinds, but the limit is {most}")
         tokens = sum(token.copies for token in self.tokens.values())
-        if tokens > layout.MAX_TOKENS:
-            raise RuleError("tokens", f"{tokens} in all, but the limit is {layout.MAX_TOKENS}")
+        if tokens > constants.MAX_TOKENS:
+            raise RuleError("tokens", f"{tokens} in all, but the limit is {constants.MAX_TOKENS}")
 
     def _complete_deck(self, deck: dict[str, int], key: str) -> None:
         """List every kind of card in the deck, if only as 0, and none that was removed."""
         for card in deck.keys() - self.cards.keys():
             del deck[card]
         deck.update({card: deck.pop(card, 0) for card in self.cards})
-        if (size := sum(deck.values())) > layout.MAX_DECK:
-            raise RuleError(key, f"{size} cards, but the limit is {layout.MAX_DECK}")
+        if (size := sum(deck.values())) > constants.MAX_DECK:
+            raise RuleError(key, f"{size} cards, but the limit is {constants.MAX_DECK}")

@@ -4,9 +4,9 @@ from enum import IntEnum
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.architects.features import parts
+from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
-from evenhand.sim.games.architects.features.wants import (
+from evenhand.sim.games.architects.features.measures import (
     Wants,
     horns_to_go,
     lead_of,
@@ -18,10 +18,10 @@ from evenhand.sim.games.architects.features.wants import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.rules.layout import GOLD, NO_CARD, Count, Phase
+from evenhand.sim.games.architects.rules.constants import GOLD, NO_CARD, Count, Phase
+from evenhand.sim.games.architects.rules.multisets import most_different, with_one_more
 from evenhand.sim.games.architects.rules.payments import gold_to_spend
-from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
-from evenhand.sim.games.architects.rules.tally import most_different, with_one_more
+from evenhand.sim.games.architects.rules.seating import seat_after, seat_before, top_seen_by
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import count_among
@@ -110,8 +110,8 @@ def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) 
     else:
         _note_red(state, rules, card, seen)
     if rules.eventful:
-        parts.note_abilities(state, rules, rules.card_abilities[kind], seen)
-        parts.note_effects(state, rules, parts.Gain(kind, Count.CARDS.value + 0, 0), seen)
+        abilities.note_abilities(state, rules, rules.card_abilities[kind], seen)
+        abilities.note_effects(state, rules, abilities.Gain(kind, Count.CARDS.value + 0, 0), seen)
 
 
 @inlined

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from evenhand.sim.core.network.features import Fields, amounts, cases
 from evenhand.sim.games.architects.features.slots import MEDALS, TOKENS, WONDERS
-from evenhand.sim.games.architects.rules.layout import (
+from evenhand.sim.games.architects.rules.constants import (
     MAX_PLAYERS,
     MAX_STAGES,
     Count,

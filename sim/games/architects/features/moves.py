@@ -2,10 +2,10 @@
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.architects.features import parts
+from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.cards import note_card, note_deck, note_unseen
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act, Side
-from evenhand.sim.games.architects.features.wants import (
+from evenhand.sim.games.architects.features.measures import (
     advancing_greys,
     lead_of,
     shortfalls_of,
@@ -15,9 +15,9 @@ from evenhand.sim.games.architects.features.wants import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.rules.agenda import ability_in_hand
-from evenhand.sim.games.architects.rules.counts import amount_now
-from evenhand.sim.games.architects.rules.layout import CENTRE, NO_CARD, Count, Do
+from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.abilities.counts import amount_now
+from evenhand.sim.games.architects.rules.constants import CENTRE, NO_CARD, Count, Do
 from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
@@ -28,10 +28,10 @@ from evenhand.sim.games.architects.rules.moves import (
     seat_of,
     target_of,
 )
+from evenhand.sim.games.architects.rules.multisets import most_different, most_identical, without
 from evenhand.sim.games.architects.rules.payments import gold_to_spend, shortfalls, within_reach
 from evenhand.sim.games.architects.rules.scoring import score
-from evenhand.sim.games.architects.rules.table import seat_after, seat_before, top_seen_by
-from evenhand.sim.games.architects.rules.tally import most_different, most_identical, without
+from evenhand.sim.games.architects.rules.seating import seat_after, seat_before, top_seen_by
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
@@ -66,9 +66,9 @@ def _note_build(state: State, rules: Rules, move: int, seen: Features) -> None:
         lead = lead_of(state, rules, state.seat + 0) + vp_to_come(me)
         note(seen, Act.finishing, LEAD_GAP + lead, state.draws)
     if rules.eventful:
-        gain = parts.Gain(NO_CARD + 0, Count.STAGES.value + 0, cards_of(move))
-        parts.note_abilities(state, rules, stage.abilities, seen)
-        parts.note_effects(state, rules, gain, seen)
+        gain = abilities.Gain(NO_CARD + 0, Count.STAGES.value + 0, cards_of(move))
+        abilities.note_abilities(state, rules, stage.abilities, seen)
+        abilities.note_effects(state, rules, gain, seen)
 
 
 @inlined
@@ -83,7 +83,7 @@ def _note_token(state: State, rules: Rules, token: Record, seen: Features) -> No
     note(seen, Act.token_when, token.slot, urgency_of(lacking))
     weigh(seen, Act.vp, vp_on_taking(me, token))
     weigh(seen, Act.denied_vp, denied)
-    parts.note_rates(token, Act.rate, urgency_of(lacking), seen)
+    abilities.note_rates(token, Act.rate, urgency_of(lacking), seen)
     if token.shields:
         centred = SHIELD_GAP + me.shields + token.shields
         note(seen, Act.shields, centred - left.shields, centred - right.shields)
@@ -92,7 +92,7 @@ def _note_token(state: State, rules: Rules, token: Record, seen: Features) -> No
         doublings = me.double_gold + token.double_gold
         different, identical = shortfalls(me.plan, me.resources, gold, doublings, may_mix)
         note(seen, Act.short_after, different, identical, gold)
-    parts.note_abilities(state, rules, token.abilities, seen)
+    abilities.note_abilities(state, rules, token.abilities, seen)
 
 
 @inlined

@@ -1,10 +1,10 @@
 """Battles between neighbours."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.layout import Period
-from evenhand.sim.games.architects.rules.moments import on_spoils
-from evenhand.sim.games.architects.rules.standing import refresh
-from evenhand.sim.games.architects.rules.table import seat_after, seat_before
+from evenhand.sim.games.architects.rules.abilities.standing import refresh
+from evenhand.sim.games.architects.rules.abilities.triggers import on_spoils
+from evenhand.sim.games.architects.rules.constants import Period
+from evenhand.sim.games.architects.rules.seating import seat_after, seat_before
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.layout import (
+from evenhand.sim.games.architects.rules.constants import (
     CARD_KINDS,
     CENTRE,
     FAMILY,
@@ -12,9 +12,9 @@ from evenhand.sim.games.architects.rules.layout import (
     GOLD,
     MAX_DECK,
 )
+from evenhand.sim.games.architects.rules.draw_piles import bury, count_out, reveal
+from evenhand.sim.games.architects.rules.multisets import with_one_more, with_only
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
-from evenhand.sim.games.architects.rules.piles import bury, count_out, reveal
-from evenhand.sim.games.architects.rules.tally import with_one_more, with_only
 from evenhand.sim.games.architects.rules.tokens import earn_draws
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest

@@ -2,11 +2,11 @@
 
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import STREAM, Key, below, seed
-from evenhand.sim.games.architects.rules.agenda import list_component
-from evenhand.sim.games.architects.rules.counts import meets
-from evenhand.sim.games.architects.rules.layout import Origin, When
-from evenhand.sim.games.architects.rules.standing import refresh
-from evenhand.sim.games.architects.rules.table import seat_after
+from evenhand.sim.games.architects.rules.abilities.agenda import list_component
+from evenhand.sim.games.architects.rules.abilities.counts import meets
+from evenhand.sim.games.architects.rules.abilities.standing import refresh
+from evenhand.sim.games.architects.rules.constants import Origin, When
+from evenhand.sim.games.architects.rules.seating import seat_after
 from evenhand.sim.jit import compiled, inlined, local
 from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 

@@ -5,7 +5,7 @@ It uses all 64 bits, so it can be negative.
 
 from enum import IntEnum
 
-from evenhand.sim.games.architects.rules.tally import TALLY_BITS
+from evenhand.sim.games.architects.rules.multisets import TALLY_BITS
 from evenhand.sim.jit import inlined
 
 

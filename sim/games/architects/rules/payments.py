@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.architects.rules.layout import GOLD
+from evenhand.sim.games.architects.rules.constants import GOLD
 from evenhand.sim.games.architects.rules.moves import (
     MIXED,
     Action,
@@ -12,8 +12,7 @@ from evenhand.sim.games.architects.rules.moves import (
     with_cards,
     with_gold,
 )
-from evenhand.sim.games.architects.rules.table import tokens_remain
-from evenhand.sim.games.architects.rules.tally import (
+from evenhand.sim.games.architects.rules.multisets import (
     NO_MORE,
     ROW,
     copies_of,
@@ -23,6 +22,7 @@ from evenhand.sim.games.architects.rules.tally import (
     most_identical,
     next_choice,
 )
+from evenhand.sim.games.architects.rules.seating import tokens_remain
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 

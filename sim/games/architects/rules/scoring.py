@@ -1,19 +1,12 @@
-"""The score sheet, and the rows that a game adds to the logs."""
+"""The score, and the tie-break."""
 
-import numpy as np
-
-from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.layout import CENTRE, Ending, Origin, Phase
-from evenhand.sim.games.architects.rules.moves import Action, action_of
-from evenhand.sim.games.architects.rules.table import seat_before
-from evenhand.sim.games.architects.rules.tokens import kinds_of
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit import inlined
 from evenhand.sim.jit.bits import size_of
 
 
 @inlined
-def _cat_vp(state: State, rules: Rules, seat: int) -> int:
+def cat_vp(state: State, rules: Rules, seat: int) -> int:
     vp: int = rules.cat_vp * (state.cat == seat)
     return vp
 
@@ -21,83 +14,10 @@ def _cat_vp(state: State, rules: Rules, seat: int) -> int:
 @inlined
 def score(state: State, rules: Rules, seat: int) -> int:
     vp: int = state.seats[seat].vp
-    return vp + _cat_vp(state, rules, seat)
+    return vp + cat_vp(state, rules, seat)
 
 
 @inlined
 def tie_break(state: State, rules: Rules, seat: int) -> int:
     stages: int = size_of(state.seats[seat].built)
     return stages
-
-
-@inlined
-def log_game(state: State, rules: Rules, row: Record) -> None:
-    row.battles = state.battles
-    row.empty_decks = state.decks[CENTRE].size == 0
-    for deck in range(rules.players):
-        row.empty_decks += state.decks[deck].size == 0
-    row.ending = Ending.WONDER.value if state.finished else Ending.EXHAUSTED.value
-    if state.cut_short:
-        row.ending = Ending.CUT_SHORT.value
-
-
-@inlined
-def _ability_vp(player: Record, origin: Origin) -> int:
-    vp: int = player.earned_vp[origin.value] + player.standing.vp[origin.value]
-    return vp
-
-
-@inlined
-def _ran_out(deck: Record) -> int:
-    return 0 if deck.size else max(1, int(deck.ran_out))
-
-
-@inlined
-def counts_turns() -> bool:
-    return True
-
-
-@inlined
-def _turns_of(state: State, rules: Rules, seat: int) -> int:
-    """Only abilities can change the order of play."""
-    in_order = np.uint32(state.turn + rules.players - 1 - seat) // np.uint32(rules.players)
-    return int(state.seats[seat].turns if rules.eventful else in_order)
-
-
-@inlined
-def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
-    player = state.seats[seat]
-    wonder_vp = _ability_vp(player, Origin.WONDER) + _ability_vp(player, Origin.STAGE)
-    row.vp_stages = player.stage_vp + wonder_vp
-    row.vp_blue = player.blue_vp
-    row.vp_cat = _cat_vp(state, rules, seat)
-    row.vp_military = player.military * rules.military_vp
-    row.vp_medals = _ability_vp(player, Origin.MEDAL)
-    row.vp_cards = _ability_vp(player, Origin.CARD)
-    row.vp_seat = player.seat_vp + _ability_vp(player, Origin.SEAT)
-    others = row.vp_stages + row.vp_blue + row.vp_military + row.vp_medals + row.vp_cards
-    row.vp_tokens = player.vp - others - row.vp_seat
-    row.stages_built = size_of(player.built)
-    row.cards_taken = 0
-    for taken in player.taken_from:
-        row.cards_taken += taken
-    row.left_cards_taken = player.taken_from[seat]
-    row.right_cards_taken = player.taken_from[seat_before(rules, seat)]
-    row.centre_cards_taken = player.taken_from[CENTRE]
-    row.turns, row.tokens = _turns_of(state, rules, seat), player.tokens
-    row.medals = player.medals
-    row.powers, row.empty_powers = player.powers, player.empty_powers
-    row.centre_ran_out = _ran_out(state.decks[CENTRE])
-    row.own_deck_ran_out = _ran_out(state.decks[seat])
-
-
-@inlined
-def on_offer(state: State, rules: Rules) -> int:
-    return kinds_of(rules, state.face_up) if state.phase == Phase.TOKEN else NOT_PICKING
-
-
-@inlined
-def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
-    row.item = rules.tokens[state.last_token].kind
-    row.blind = action_of(move) == Action.BLIND_TOKEN
-    return bool(action_of(move) != Action.PASS)

@@ -1,7 +1,7 @@
 """Progress tokens: the supply, and what a player gets from one."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.piles import count_out, dig
+from evenhand.sim.games.architects.rules.draw_piles import count_out, dig
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 

@@ -4,28 +4,34 @@ Rules that are not `eventful` skip all that only invented abilities and medals n
 """
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.actions import keep, move_card, search, use_ability
-from evenhand.sim.games.architects.rules.agenda import count_repeat, open_next_ability
-from evenhand.sim.games.architects.rules.battle import fight
-from evenhand.sim.games.architects.rules.hands import (
-    count_from_deck,
-    prepare_to_spend,
-    restock_centre,
-    spend,
-    take_card,
+from evenhand.sim.games.architects.rules.abilities.agenda import count_repeat, open_next_ability
+from evenhand.sim.games.architects.rules.abilities.effects import (
+    keep,
+    move_card,
+    search,
+    use_ability,
 )
-from evenhand.sim.games.architects.rules.layout import (
+from evenhand.sim.games.architects.rules.abilities.standing import refresh
+from evenhand.sim.games.architects.rules.abilities.triggers import (
+    on_card_taken,
+    on_stage,
+    on_token,
+    on_turn_start,
+)
+from evenhand.sim.games.architects.rules.battle import fight
+from evenhand.sim.games.architects.rules.constants import (
     FIRST_RESOURCE,
     FIRST_SYMBOL,
     GOLD,
     Period,
     Phase,
 )
-from evenhand.sim.games.architects.rules.moments import (
-    on_card_taken,
-    on_stage,
-    on_token,
-    on_turn_start,
+from evenhand.sim.games.architects.rules.hands import (
+    count_from_deck,
+    prepare_to_spend,
+    restock_centre,
+    spend,
+    take_card,
 )
 from evenhand.sim.games.architects.rules.moves import (
     Action,
@@ -38,8 +44,7 @@ from evenhand.sim.games.architects.rules.moves import (
     target_of,
 )
 from evenhand.sim.games.architects.rules.payments import can_trade, note_shortfalls, within_reach
-from evenhand.sim.games.architects.rules.standing import refresh
-from evenhand.sim.games.architects.rules.table import seat_after
+from evenhand.sim.games.architects.rules.seating import seat_after
 from evenhand.sim.games.architects.rules.tokens import (
     draw_token,
     earn_draws,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.game import Step
 from evenhand.sim.games.architects.components.ability_schema import Ability
+from evenhand.sim.games.architects.components.ability_shorthand import abilities_of
 from evenhand.sim.games.architects.components.packing import ability_rows, card_numbers, token_names
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
@@ -13,9 +14,8 @@ from evenhand.sim.games.architects.components.schema import (
     Stage,
     Wonder,
 )
-from evenhand.sim.games.architects.components.shorthand import abilities_of
-from evenhand.sim.games.architects.rules import layout
-from evenhand.sim.games.architects.rules.layout import CENTRE, Phase
+from evenhand.sim.games.architects.rules import constants
+from evenhand.sim.games.architects.rules.constants import CENTRE, Phase
 from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
@@ -26,8 +26,8 @@ from evenhand.sim.games.architects.rules.moves import (
     seat_of,
     target_of,
 )
-from evenhand.sim.games.architects.text.describing import NO_EFFECT, component_text, name_of
-from evenhand.sim.games.architects.text.sentences import ability_text
+from evenhand.sim.games.architects.text.abilities import ability_text
+from evenhand.sim.games.architects.text.descriptions import NO_EFFECT, component_text, name_of
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
@@ -157,13 +157,13 @@ class Narrator:
         before, after = step.before, step.after
         # What the next seat claims as its turn starts is told in that turn.
         waits = after["mover"] != before["mover"] and not after["over"]
-        yield from self.claims(after, after["mover"] if waits else layout.NOBODY)
+        yield from self.claims(after, after["mover"] if waits else constants.NOBODY)
         if after["decks"][CENTRE]["size"] > before["decks"][CENTRE]["size"]:
             yield "The discards are shuffled into a new centre deck."
         if after["cut_short"]:
             yield "Abilities have run on past a limit, so the game is cut short."
 
-    def claims(self, state: Record, later: int = layout.NOBODY) -> Iterator[str]:
+    def claims(self, state: Record, later: int = constants.NOBODY) -> Iterator[str]:
         for number, (name, medal) in enumerate(self.rules.medals.items()):
             for seat in self.seats_with(state, "medals", number):
                 is_due = seat != later or medal.needs.battle_tokens
@@ -182,7 +182,7 @@ class Narrator:
         yield f"Turn {state['turn']}: {who}, {self.score(state, seat)} VP, {shields}"
         less = int(player["standing"]["discount"])
         needs = " or ".join(f"{max(1, stage.cost - less)} {stage.pattern}" for stage in stages)
-        hand = self.pile(enumerate(player["held"][: layout.FIRST_OTHER]))
+        hand = self.pile(enumerate(player["held"][: constants.FIRST_OTHER]))
         yield f"  Holds {hand}; needs {needs or 'nothing'}."
         if kept := self.token_names(player["tokens"]) + ["the cat"] * int(state["cat"] == seat):
             yield f"  Has {listed(kept)}."
@@ -205,7 +205,7 @@ class Narrator:
         if card.cats and before["cat"] != step.after["cat"] == before["seat"]:
             owner = (
                 ""
-                if before["cat"] == layout.NOBODY
+                if before["cat"] == constants.NOBODY
                 else f" from {self.name(before, before['cat'])}"
             )
             yield f"  Gets the cat{owner}."
@@ -227,8 +227,10 @@ class Narrator:
                 yield f"  Earns {counted(others, 'extra draw')}."
 
     def spent(self, step: Step, first_kind: int) -> str:
-        cards = Counter(first_kind + bit % layout.FAMILY for bit in members_of(cards_of(step.move)))
-        cards[layout.GOLD] = gold_of(step.move)
+        cards = Counter(
+            first_kind + bit % constants.FAMILY for bit in members_of(cards_of(step.move))
+        )
+        cards[constants.GOLD] = gold_of(step.move)
         held = step.before["seats"][step.before["seat"]]["standing"]["produced"]
         produced = {kind: min(count, held[kind]) for kind, count in cards.items()}
         free = f" ({self.pile(sorted(produced.items()))} produced)" * any(produced.values())
@@ -248,14 +250,14 @@ class Narrator:
         ]
         using = f", using {listed(helps)}" if helps else ""
         cost = f"{stage.cost} {stage.pattern}, {stage.vp} VP"
-        paid = self.spent(step, layout.FIRST_RESOURCE)
+        paid = self.spent(step, constants.FIRST_RESOURCE)
         yield f"Builds stage {number} ({cost}) with {paid}{using}."
         yield from self.draws_earned(step)
         if not player["plan"]["open"]:
             yield "  The wonder is finished."
 
     def trade(self, step: Step) -> Iterator[str]:
-        yield f"Trades {self.spent(step, layout.FIRST_SYMBOL)} for a progress token."
+        yield f"Trades {self.spent(step, constants.FIRST_SYMBOL)} for a progress token."
 
     def take_token(self, step: Step) -> Iterator[str]:
         name = self.tokens[step.after["last_token"]]

@@ -1,20 +1,16 @@
 """A price in VP for each move. It reads only the seat's own hand and what lies open."""
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
-from evenhand.sim.games.trajan.bots import board, cards, mancala
-from evenhand.sim.games.trajan.bots.election import expected_count, grey_worth, yellow_worth
-from evenhand.sim.games.trajan.bots.layout import OUTLOOK
-from evenhand.sim.games.trajan.bots.outlook import (
-    forum_tile_worth,
-    look_around,
-    price_slots,
-)
+from evenhand.sim.games.trajan.bots import action_prices, card_prices, sowing_prices
+from evenhand.sim.games.trajan.bots.piece_prices import forum_tile_worth, look_around, price_slots
+from evenhand.sim.games.trajan.bots.records import OUTLOOK
 from evenhand.sim.games.trajan.bots.restrictions import shuns_action
-from evenhand.sim.games.trajan.rules.layout import EVERY_ACTION, Action, Effect, Phase
+from evenhand.sim.games.trajan.bots.vote_prices import expected_count, grey_worth, yellow_worth
+from evenhand.sim.games.trajan.rules.constants import EVERY_ACTION, Action, Effect, Phase
 from evenhand.sim.games.trajan.rules.markers import count_of
 from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
+from evenhand.sim.games.trajan.rules.setup import tray_to_fill
 from evenhand.sim.games.trajan.rules.ships import ship_vp
-from evenhand.sim.games.trajan.rules.start import tray_to_fill
 from evenhand.sim.jit import Record, compiled, inlined, local
 from evenhand.sim.jit.bits import has, lowest, without_lowest
 
@@ -80,24 +76,24 @@ def _first_marker_worth(state: State, rules: Rules, me: Record, colour: int) -> 
 def _seaport_move(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> float:
     me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
     if verb == Verb.DRAW:
-        return cards.draw_worth(outlook, state, rules, bot)
+        return card_prices.draw_worth(outlook, state, rules, bot)
     if verb == Verb.DISCARD:
-        return -cards.card_worth(outlook, bot, me, target, me.hand[target] - 1)
+        return -card_prices.card_worth(outlook, bot, me, target, me.hand[target] - 1)
     if verb == Verb.TAKE:
-        return cards.best_take(outlook, state, bot, me)
+        return card_prices.best_take(outlook, state, bot, me)
     if verb == Verb.TAKE_FROM:
-        return cards.take_worth(outlook, bot, me, state.piles[target])
+        return card_prices.take_worth(outlook, bot, me, state.piles[target])
     if verb == Verb.DISPLAY:
-        return cards.best_display(outlook, state, rules, bot)
+        return card_prices.best_display(outlook, state, rules, bot)
     if verb == Verb.LAY_DOWN:
-        return cards.lay_worth(outlook, state, bot, me, target)
+        return card_prices.lay_worth(outlook, state, bot, me, target)
     if verb == Verb.SHIP:
-        return cards.best_shipment(outlook, state, rules, bot)
+        return card_prices.best_shipment(outlook, state, rules, bot)
     if verb == Verb.BOARD:
-        return cards.ship_worth(outlook, state, rules, bot, target)
+        return card_prices.ship_worth(outlook, state, rules, bot, target)
     if verb == Verb.LOAD:
         load = state.ship + 0, target, detail_of(move)
-        return cards.load_worth(outlook, state, rules, bot, load)
+        return card_prices.load_worth(outlook, state, rules, bot, load)
     if verb == Verb.SAIL:
         return float(bot.ship_share * ship_vp(state, rules, state.ship + 0, state.loads))
     return 0.0
@@ -107,36 +103,36 @@ def _seaport_move(outlook: Record, state: State, rules: Rules, bot: Bot, move: i
 def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> float:
     me, verb, target = state.seats[state.seat], verb_of(move), target_of(move)
     if verb == Verb.EMPTY_TRAY:
-        return mancala.tray_worth(outlook, state, rules, bot, target)
+        return sowing_prices.tray_worth(outlook, state, rules, bot, target)
     if verb == Verb.DROP:
-        return mancala.drop_worth(outlook, state, rules, bot, target)
+        return sowing_prices.drop_worth(outlook, state, rules, bot, target)
     if verb == Verb.USE_EFFECT:
         return _effect_worth(state, rules, bot, me, target)
     if verb == Verb.SPEND:
-        gain = mancala.repeat_gain(outlook, rules, bot, me, state.action + 0)
+        gain = sowing_prices.repeat_gain(outlook, rules, bot, me, state.action + 0)
         return float(gain - outlook.forum_tiles[target])
     if verb == Verb.FORUM_TILE:
         return _WELCOME + forum_tile_worth(outlook, bot, target)
     if verb == Verb.ENLIST:
-        return board.enlist_worth(outlook, state, rules, bot)
+        return action_prices.enlist_worth(outlook, state, rules, bot)
     if verb == Verb.MARCH:
-        return board.march_worth(outlook, state, rules, bot)
+        return action_prices.march_worth(outlook, state, rules, bot)
     if verb == Verb.MARCH_TO:
-        return board.arrival_worth(outlook, state, rules, bot, target)
+        return action_prices.arrival_worth(outlook, state, rules, bot, target)
     if verb == Verb.STATION:
-        return board.station_worth(outlook, state, rules, bot)
+        return action_prices.station_worth(outlook, state, rules, bot)
     if verb == Verb.ADVANCE:
         return _WELCOME
     if verb == Verb.TRAJAN_TILE:
-        return board.stack_worth(outlook, state, rules, bot, target, me.arch + 0)
+        return action_prices.stack_worth(outlook, state, rules, bot, target, me.arch + 0)
     if verb == Verb.FIRST_TILE:
-        return board.stack_worth(outlook, state, rules, bot, target, state.setup_step)
+        return action_prices.stack_worth(outlook, state, rules, bot, target, state.setup_step)
     if verb == Verb.HIRE:
         return float(outlook.hire)
     if verb == Verb.BUILD:
         return float(outlook.build)
     if verb == Verb.BUILD_ON:
-        return board.space_worth(outlook, state, rules, bot, target)
+        return action_prices.space_worth(outlook, state, rules, bot, target)
     if verb == Verb.BONUS_TILE:
         return _bonus_worth(outlook, state, rules, bot, target)
     if verb == Verb.FIRST_MARKER:
@@ -149,20 +145,20 @@ def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> 
 @inlined
 def _prepare(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     look_around(outlook, state, rules, bot)
-    board.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
+    action_prices.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
         price_slots(outlook, state, rules, bot)
-        mancala.sketch_trays(outlook, state, rules, bot)
+        sowing_prices.sketch_trays(outlook, state, rules, bot)
     elif state.phase == Phase.CONSTRUCTION:
-        outlook.hire, outlook.build = board.construction_ways(outlook, state, rules, bot)
+        outlook.hire, outlook.build = action_prices.construction_ways(outlook, state, rules, bot)
 
 
 @compiled
 def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     choice: int = moves.list[0]
-    if state.phase == Phase.SOW and mancala.drops_are_alike(state, rules):
+    if state.phase == Phase.SOW and sowing_prices.drops_are_alike(state, rules):
         return choice
-    outlook, best = _outlook(), cards.IMPOSSIBLE
+    outlook, best = _outlook(), card_prices.IMPOSSIBLE
     if not has(_WITHOUT_OUTLOOK, state.phase):
         _prepare(outlook, state, rules, bot)
     for index in range(moves.count):

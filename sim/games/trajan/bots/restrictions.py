@@ -3,7 +3,13 @@
 from enum import IntEnum
 
 from evenhand.sim.core.records import Bot, Rules, State
-from evenhand.sim.games.trajan.rules.layout import ACTIONS, FIRST_NEED, NEEDS, ONE_VOTE, WILD_DEMAND
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTIONS,
+    FIRST_NEED,
+    NEEDS,
+    ONE_VOTE,
+    WILD_DEMAND,
+)
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has

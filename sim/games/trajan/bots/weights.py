@@ -5,7 +5,7 @@ ends in `_early`, over most of the game.
 """
 
 from evenhand.sim.game import Weight
-from evenhand.sim.games.trajan.components.packing import ACTIONS
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 
 # name: default, step, meaning
 _TRAINED = {
@@ -96,13 +96,19 @@ _TRAINED = {
     "time": (0.1, 0.15, "less for each step of time"),
     "end_quarter": (0.3, 0.2, "share of the rivals' penalty less its own, for ending a quarter"),
     "repeat": (0.9, 0.15, "share of an action's worth, for repeating it"),
-    **{f"{action}_turn": (0.0, 0.4, f"any turn at the {action} action") for action in ACTIONS},
-    **{f"{action}_turn_early": (0.0, 0.5, "and more, early") for action in ACTIONS},
-    **{f"{action}_turn_fresh": (0.0, 0.5, "and more, as a quarter begins") for action in ACTIONS},
-    **{f"{action}_repeat": (0.0, 0.5, f"a tile or +2 marker for {action}") for action in ACTIONS},
+    **{f"{action}_turn": (0.0, 0.4, f"any turn at the {action} action") for action in ACTION_NAMES},
+    **{f"{action}_turn_early": (0.0, 0.5, "and more, early") for action in ACTION_NAMES},
+    **{
+        f"{action}_turn_fresh": (0.0, 0.5, "and more, as a quarter begins")
+        for action in ACTION_NAMES
+    },
+    **{
+        f"{action}_repeat": (0.0, 0.5, f"a tile or +2 marker for {action}")
+        for action in ACTION_NAMES
+    },
 }
 
 PLANNER = {name: Weight(*about) for name, about in _TRAINED.items()} | {
     f"favour_{action}": Weight(0.0, 0.0, f"a style's liking for the {action} action")
-    for action in ACTIONS
+    for action in ACTION_NAMES
 }

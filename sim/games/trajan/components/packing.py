@@ -11,8 +11,8 @@ from evenhand.sim.games.trajan.components.schema import (
     ForumTiles,
     TrajanRules,
 )
-from evenhand.sim.games.trajan.rules import layout
-from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE, Action, Effect, PaysFor
+from evenhand.sim.games.trajan.rules import constants, records
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, CAMP, NO_PIECE, Effect, PaysFor
 from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH, from_letters
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.pairing import aligned
@@ -20,7 +20,6 @@ from evenhand.sim.rules.pairing import aligned
 # Names, in the engine's order.
 FORUM_TILES = [*ForumTiles.model_fields, *(f"votes_{votes}" for votes in VOTES)]
 NEEDS = list(DemandTiles.model_fields)
-ACTIONS = [action.name.lower() for action in Action]
 
 _AS_THEY_ARE = (
     "rounds",
@@ -88,7 +87,7 @@ def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
         packed[f"{key}_vp"] = vp
     packed["players"], packed["lap"] = players, rules.time_track[str(players)]
     packed["forum_size"] = rules.forum_size[str(players)]
-    packed["action_of_tray"] = [ACTIONS.index(action) for action in rules.trays]
+    packed["action_of_tray"] = [ACTION_NAMES.index(action) for action in rules.trays]
     packed["starting_slots"] = sum(1 << slot - 1 for slot in rules.starting_slots)
     packed["equal_turns"] = rules.end_of_game == "round"
     packed["election_breaks_ties"] = rules.tie_break == "election"
@@ -97,8 +96,8 @@ def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
             row[key] = amount
     packed["senate_top"] = len(rules.senate_track)
     packed["senate_track"][1 : 1 + len(rules.senate_track)] = rules.senate_track
-    penalties = rules.demand_penalties + rules.demand_penalties[-1:] * layout.MAX_ROUNDS
-    packed["demand_penalty"][1:] = penalties[: layout.MAX_ROUNDS]
+    penalties = rules.demand_penalties + rules.demand_penalties[-1:] * constants.MAX_ROUNDS
+    packed["demand_penalty"][1:] = penalties[: constants.MAX_ROUNDS]
     for row, (_, ship) in zip(packed["ships"], rules.ships, strict=True):
         row["capacity"] = len(ship.grey)
         row["vp"][:, 1 : 1 + len(ship.grey)] = [ship.coloured, ship.grey]
@@ -130,7 +129,7 @@ def _pack_construction(packed: Record, rules: TrajanRules) -> None:
     packed["type_count"], packed["largest_set"] = len(types), len(rules.set_vp)
     packed["set_vp"][1 : 1 + len(rules.set_vp)] = rules.set_vp
     for number, kind in enumerate(rules.construction_tiles.values()):
-        packed["free_action"][number] = ACTIONS.index(kind.action)
+        packed["free_action"][number] = ACTION_NAMES.index(kind.action)
     for number, building in enumerate(buildings(rules)):
         packed["buildings"][number] = (types.index(building.type), building.vp)
     _fill(packed["building_bag"], range(len(buildings(rules))))
@@ -157,7 +156,7 @@ def _pack_bonus_tiles(packed: Record, rules: TrajanRules) -> None:
 
 
 def pack_rules(rules: TrajanRules, players: int, baseline: TrajanRules | None) -> Record:
-    packed, usual = blank(layout.RULES), _counted_bags(baseline or rules)
+    packed, usual = blank(records.RULES), _counted_bags(baseline or rules)
     _pack_numbers(packed, rules, players)
     _pack_newcomer(packed["newcomer"], rules)
     _pack_provinces(packed, rules)

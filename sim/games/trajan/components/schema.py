@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from evenhand.sim.base.errors import quoted, unknown
-from evenhand.sim.games.trajan.rules import layout
+from evenhand.sim.games.trajan.rules import constants
 from evenhand.sim.schema.merging import likely_typo_of
 from evenhand.sim.schema.model import (
     MAX_VP,
@@ -35,15 +35,15 @@ MAX_GRID_SIDE = 12
 MAX_RATE = 100
 MAX_GREY_PER = 10
 
-PLAYER_COUNTS = range(layout.MIN_PLAYERS, layout.MAX_PLAYERS + 1)
-_SEATS = range(1, layout.MAX_PLAYERS + 1)
-VOTES = range(1, layout.MAX_VOTES + 1)
+PLAYER_COUNTS = range(constants.MIN_PLAYERS, constants.MAX_PLAYERS + 1)
+_SEATS = range(1, constants.MAX_PLAYERS + 1)
+VOTES = range(1, constants.MAX_VOTES + 1)
 
 
 def _two_colours(text: str) -> str:
     colours = text.strip().upper()
-    if len(colours) != 2 or not set(colours) <= set(layout.COLOURS):
-        raise ValueError(f"{quoted(text)} is not two of the letters {' '.join(layout.COLOURS)}")
+    if len(colours) != 2 or not set(colours) <= set(constants.COLOURS):
+        raise ValueError(f"{quoted(text)} is not two of the letters {' '.join(constants.COLOURS)}")
     return colours
 
 
@@ -54,17 +54,17 @@ EffectName = Literal[
 PaysForName = Literal[
     "cards", "bread", "games", "religion", "workers", "legionnaires", "yellow_tiles"
 ]
-Count = Annotated[int, Number, Field(ge=0, le=layout.MAX_PIECES)]
+Count = Annotated[int, Number, Field(ge=0, le=constants.MAX_PIECES)]
 Tokens = Annotated[int, Number, Field(ge=0, le=MAX_TOKENS)]
 Cards = Annotated[int, Number, Field(ge=1, le=MAX_CARDS_AT_ONCE)]
-Repeats = Annotated[int, Number, Field(ge=0, le=layout.MAX_REPEATS)]
+Repeats = Annotated[int, Number, Field(ge=0, le=constants.MAX_REPEATS)]
 ForumSize = Annotated[int, Number, Field(ge=0, le=MAX_FORUM)]
 Rate = Annotated[int, Number, Field(ge=0, le=MAX_RATE)]
 Side = Annotated[int, Number, Field(ge=1, le=MAX_GRID_SIDE)]
-Loads = Annotated[list[Vp], Field(min_length=1, max_length=layout.MAX_LOADS)]
+Loads = Annotated[list[Vp], Field(min_length=1, max_length=constants.MAX_LOADS)]
 Scale = Annotated[
     list[Annotated[int, Number, Field(ge=0, le=MAX_VP)]],
-    Field(min_length=1, max_length=layout.MAX_SET),
+    Field(min_length=1, max_length=constants.MAX_SET),
 ]
 
 
@@ -136,7 +136,7 @@ class Ships(Table):
 
 class ConstructionTiles(Table):
     action: Annotated[ActionName, AnyCase]
-    vp: Annotated[list[Vp], Field(max_length=layout.MAX_SPACES)]
+    vp: Annotated[list[Vp], Field(max_length=constants.MAX_SPACES)]
 
 
 class TrajanTiles(Table):
@@ -145,7 +145,7 @@ class TrajanTiles(Table):
     effect: Annotated[EffectName, AnyCase]
     amount: Annotated[int, Number, Field(ge=0, le=MAX_CARDS_AT_ONCE)] = 0
     colours: Annotated[
-        list[Annotated[str, AfterValidator(_two_colours)]], Field(max_length=layout.MAX_PIECES)
+        list[Annotated[str, AfterValidator(_two_colours)]], Field(max_length=constants.MAX_PIECES)
     ]
 
     @model_validator(mode="after")
@@ -162,14 +162,14 @@ class Province(Table):
     vp: Vp
     borders_camp: bool = False
     borders: Annotated[
-        list[Annotated[str, KeysFrom("provinces")]], Field(max_length=layout.MAX_PROVINCES)
+        list[Annotated[str, KeysFrom("provinces")]], Field(max_length=constants.MAX_PROVINCES)
     ]
 
 
 class BonusTile(Table):
     pays_for: Annotated[PaysForName, AnyCase]
     cards: Annotated[
-        list[Annotated[str, KeysFrom("commodities")]], Field(max_length=layout.MAX_COMMODITIES)
+        list[Annotated[str, KeysFrom("commodities")]], Field(max_length=constants.MAX_COMMODITIES)
     ] = []
     yellow: Rate
     grey: Rate
@@ -186,22 +186,23 @@ class BonusTile(Table):
 
 class TrajanRules(Table):
     quarters: Annotated[int, Number, Field(ge=1, le=MAX_QUARTERS)]
-    rounds: Annotated[int, Number, Field(ge=1, le=layout.MAX_ROUNDS)]
-    trays: Annotated[list[Annotated[ActionName, AnyCase]], Field(max_length=layout.TRAYS)]
+    rounds: Annotated[int, Number, Field(ge=1, le=constants.MAX_ROUNDS)]
+    trays: Annotated[list[Annotated[ActionName, AnyCase]], Field(max_length=constants.TRAYS)]
     markers_per_colour: Annotated[int, Number, Field(ge=1, le=MAX_MARKERS)]
     tokens: Tokens
     starting_legionnaires: Tokens
     starting_workers: Tokens
     starting_cards: Count
     starting_slots: Annotated[
-        list[Annotated[int, Number, Field(ge=1, le=layout.TRAYS)]], Field(max_length=layout.TRAYS)
+        list[Annotated[int, Number, Field(ge=1, le=constants.TRAYS)]],
+        Field(max_length=constants.TRAYS),
     ]
     cards_drawn: Cards
     cards_displayed: Cards
     repeats: Repeats
     repeats_with_marker: Repeats
     rival_penalty: Rate
-    senate_track: Annotated[list[Rate], Field(max_length=layout.MAX_SENATE)]
+    senate_track: Annotated[list[Rate], Field(max_length=constants.MAX_SENATE)]
     demand_penalties: Scale
     demands_removed: Count
     set_vp: Scale
@@ -218,21 +219,21 @@ class TrajanRules(Table):
     seats: Annotated[dict[str, TrajanSeat], Numbered(_SEATS)] = {}
     leftover_vp: LeftoverVp
     grid: Grid
-    commodities: Annotated[dict[Name, Commodity], Field(max_length=layout.MAX_COMMODITIES)]
+    commodities: Annotated[dict[Name, Commodity], Field(max_length=constants.MAX_COMMODITIES)]
     forum_tiles: ForumTiles
     senate_tiles: Annotated[dict[str, Count], Numbered(VOTES)] = {}
     extra_action_tiles: ExtraActionTiles
     demand_tiles: DemandTiles
     ships: Ships
     construction_tiles: Annotated[
-        dict[Name, ConstructionTiles], Field(min_length=1, max_length=layout.MAX_TYPES)
+        dict[Name, ConstructionTiles], Field(min_length=1, max_length=constants.MAX_TYPES)
     ]
     trajan_tiles: Annotated[
-        dict[Name, TrajanTiles], Field(min_length=1, max_length=layout.MAX_PIECES)
+        dict[Name, TrajanTiles], Field(min_length=1, max_length=constants.MAX_PIECES)
     ]
-    provinces: Annotated[dict[Name, Province], Field(max_length=layout.MAX_PROVINCES)]
+    provinces: Annotated[dict[Name, Province], Field(max_length=constants.MAX_PROVINCES)]
     bonus_tiles: Annotated[
-        dict[Name, BonusTile], Field(min_length=1, max_length=layout.MAX_BONUS_TILES)
+        dict[Name, BonusTile], Field(min_length=1, max_length=constants.MAX_BONUS_TILES)
     ]
 
     @property
@@ -280,9 +281,9 @@ class TrajanRules(Table):
             "demand_tiles": pile(self.demand_tiles),
             "trajan_tiles": sum(len(tiles.colours) for tiles in self.trajan_tiles.values()),
         }
-        sizes = [(key, size, "in all", layout.MAX_PIECES) for key, size in pieces.items()]
-        sizes += [("grid", spaces, "spaces", layout.MAX_SPACES)]
-        sizes += [("trajan_tiles", len(self.stacks), "stacks", layout.MAX_STACKS)]
+        sizes = [(key, size, "in all", constants.MAX_PIECES) for key, size in pieces.items()]
+        sizes += [("grid", spaces, "spaces", constants.MAX_SPACES)]
+        sizes += [("trajan_tiles", len(self.stacks), "stacks", constants.MAX_STACKS)]
         for key, size, what, most in sizes:
             if size > most:
                 raise RuleError(key, f"{size} {what}, but the limit is {most}")

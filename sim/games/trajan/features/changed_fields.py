@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from evenhand.sim.core.network.memos import memo_as, watching
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, SEAT, STATE
+from evenhand.sim.games.trajan.rules.constants import MAX_PLAYERS
+from evenhand.sim.games.trajan.rules.records import SEAT, STATE
 from evenhand.sim.jit import INDEX, INT, inlined, record
 
 # Of one seat: where its stretch of the features ends, and what other features need of it.

@@ -1,7 +1,7 @@
 """The fields of Trajan's features. A stored network relies on each keeping its name and meaning."""
 
 from evenhand.sim.core.network.features import Fields, amounts, cases
-from evenhand.sim.games.trajan.rules.layout import (
+from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FORUM_KINDS,
     MAX_PLAYERS,

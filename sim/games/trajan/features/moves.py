@@ -4,14 +4,12 @@ from enum import IntEnum
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.mancala import wanted_on
-from evenhand.sim.games.trajan.features import gains
+from evenhand.sim.games.trajan.bots.sowing_prices import wanted_on
+from evenhand.sim.games.trajan.features import measures
 from evenhand.sim.games.trajan.features.fields import Act
-from evenhand.sim.games.trajan.features.trays import observe_drop, observe_emptying
+from evenhand.sim.games.trajan.features.sowing import observe_drop, observe_emptying
 from evenhand.sim.games.trajan.rules.agenda import repeats_of
-from evenhand.sim.games.trajan.rules.construction import reach_after
-from evenhand.sim.games.trajan.rules.forum import votes_on
-from evenhand.sim.games.trajan.rules.layout import (
+from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FIRST_NEED,
     NEEDS,
@@ -22,6 +20,8 @@ from evenhand.sim.games.trajan.rules.layout import (
     Action,
     Effect,
 )
+from evenhand.sim.games.trajan.rules.construction import reach_after
+from evenhand.sim.games.trajan.rules.forum import votes_on
 from evenhand.sim.games.trajan.rules.markers import (
     any_shared,
     count_of,
@@ -33,8 +33,8 @@ from evenhand.sim.games.trajan.rules.markers import (
 from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
 from evenhand.sim.games.trajan.rules.scoring import bonus_for_one
 from evenhand.sim.games.trajan.rules.seaport import top_card
+from evenhand.sim.games.trajan.rules.setup import tray_to_fill
 from evenhand.sim.games.trajan.rules.ships import ship_vp
-from evenhand.sim.games.trajan.rules.start import tray_to_fill
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, lowest, size_of
 
@@ -66,9 +66,9 @@ def _note_seaport(state: State, rules: Rules, me: Record, move: int, seen: Featu
     elif verb == Verb.LAY_DOWN:
         _note_card(me, target, Use.LAY_DOWN.value + 0, seen)
     elif verb == Verb.SHIP:
-        weigh(seen, Act.vp, gains.gain_of(state, rules, me, Action.SEAPORT.value + 0))
+        weigh(seen, Act.vp, measures.gain_of(state, rules, me, Action.SEAPORT.value + 0))
     elif verb == Verb.BOARD:
-        loads = gains.loads_for(rules, me, gains.hand_of(me), target)
+        loads = measures.loads_for(rules, me, measures.hand_of(me), target)
         note(seen, Act.ship, target, loads, has(state.grey_ships, target))
         weigh(seen, Act.vp, ship_vp(state, rules, target, loads))
     elif verb == Verb.LOAD:
@@ -84,8 +84,8 @@ def _note_seaport(state: State, rules: Rules, me: Record, move: int, seen: Featu
 def _note_votes(state: State, rules: Rules, more: int, seen: Features) -> None:
     seat = state.seat + 0
     before, after = (
-        gains.place_with(state, rules, seat, 0),
-        gains.place_with(state, rules, seat, more),
+        measures.place_with(state, rules, seat, 0),
+        measures.place_with(state, rules, seat, more),
     )
     weigh(seen, Act.votes, more)
     note(seen, Act.place_gained, before, after)
@@ -95,14 +95,14 @@ def _note_votes(state: State, rules: Rules, more: int, seen: Features) -> None:
 def _note_forum_tile(state: State, rules: Rules, me: Record, tile: int, seen: Features) -> None:
     note(seen, Act.forum_tile, tile)
     if tile < ACTIONS:
-        scores = gains.gain_of(state, rules, me, tile) > 0
+        scores = measures.gain_of(state, rules, me, tile) > 0
         note(seen, Act.extra_tile, me.held[tile], has(me.plus_two, tile), scores)
     elif tile < FIRST_NEED + NEEDS:
         need, wanting = tile - FIRST_NEED, 0
-        short = gains.short_of(state, me, need)
+        short = measures.short_of(state, me, need)
         for number in range(rules.players - 1):
-            rival = state.seats[gains.rival_of(rules, state.seat + 0, number)]
-            wanting += gains.short_of(state, rival, need) > 0
+            rival = state.seats[measures.rival_of(rules, state.seat + 0, number)]
+            wanting += measures.short_of(state, rival, need) > 0
         note(seen, Act.need, short + 2, me.kept[need] + me.held[tile], state.demands[need] > 0)
         note(seen, Act.need_left, state.forum[tile] - 1, wanting)
         weigh(seen, Act.need_bonus, bonus_for_one(rules, me, need), short == 0)
@@ -114,11 +114,11 @@ def _note_forum_tile(state: State, rules: Rules, me: Record, tile: int, seen: Fe
 def _note_march(state: State, rules: Rules, me: Record, province: int, seen: Features) -> None:
     leaders = armed = False
     for number in range(rules.players - 1):
-        rival = state.seats[gains.rival_of(rules, state.seat + 0, number)]
+        rival = state.seats[measures.rival_of(rules, state.seat + 0, number)]
         leaders |= rival.leader == province
         armed |= rival.leader == province and rival.legionnaires > 0
-    weigh(seen, Act.province_vp, gains.province_vp(state, rules, me, province), me.legionnaires)
-    weigh(seen, Act.beyond_vp, gains.best_province_vp(state, rules, me, rules.borders[province]))
+    weigh(seen, Act.province_vp, measures.province_vp(state, rules, me, province), me.legionnaires)
+    weigh(seen, Act.beyond_vp, measures.best_province_vp(state, rules, me, rules.borders[province]))
     note(seen, Act.leaders_there, leaders, armed)
     if state.province_tiles[province] != NO_PIECE:
         _note_forum_tile(state, rules, me, state.province_tiles[province] + 0, seen)
@@ -127,14 +127,16 @@ def _note_march(state: State, rules: Rules, me: Record, province: int, seen: Fea
 @inlined
 def _note_building(state: State, rules: Rules, me: Record, space: int, seen: Features) -> None:
     beyond = reach_after(rules, me, space)
-    weigh(seen, Act.building_beyond, gains.best_building_vp(state, rules, me, beyond))
+    weigh(seen, Act.building_beyond, measures.best_building_vp(state, rules, me, beyond))
     note(seen, Act.buildings_beside, size_of(beyond & state.tiled_spaces))
     if has(state.tiled_spaces, space):
         kind = rules.buildings[state.grid[space]].type
-        weigh(seen, Act.vp, gains.building_vp(state, rules, me, space))
+        weigh(seen, Act.vp, measures.building_vp(state, rules, me, space))
         note(seen, Act.building, rules.free_action[kind], me.built[kind])
         if me.built[kind] == 0:
-            weigh(seen, Act.free_gain, gains.gain_of(state, rules, me, rules.free_action[kind] + 0))
+            weigh(
+                seen, Act.free_gain, measures.gain_of(state, rules, me, rules.free_action[kind] + 0)
+            )
 
 
 @inlined
@@ -162,11 +164,13 @@ def _note_tile(rules: Rules, me: Record, tile: Record, slot: int, seen: Features
 def _note_bonus_tile(state: State, rules: Rules, me: Record, number: int, seen: Features) -> None:
     tile, others = rules.bonus_tiles[number], state.open_bonus & ~(1 << number)
     note(seen, Act.bonus_tile, tile.pays_for, 0)
-    weigh(seen, Act.bonus_vp, gains.bonus_tile_vp(rules, me, number, True), 0)
+    weigh(seen, Act.bonus_vp, measures.bonus_tile_vp(rules, me, number, True), 0)
     if others:
         vice_consul = state.seats[state.ranking[1]]
         note(seen, Act.bonus_tile, rules.bonus_tiles[lowest(others)].pays_for, 1)
-        weigh(seen, Act.bonus_vp, gains.bonus_tile_vp(rules, vice_consul, lowest(others), False), 1)
+        weigh(
+            seen, Act.bonus_vp, measures.bonus_tile_vp(rules, vice_consul, lowest(others), False), 1
+        )
 
 
 @inlined
@@ -193,14 +197,14 @@ def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     elif verb == Verb.SPEND:
         action = state.action + 0
         note(seen, Act.spend, action, target != action, has(me.plus_two, action))
-        gain = gains.gain_of(state, rules, me, action) * repeats_of(me, rules, action)
+        gain = measures.gain_of(state, rules, me, action) * repeats_of(me, rules, action)
         weigh(seen, Act.spend_gain, gain)
     elif verb == Verb.FORUM_TILE:
         _note_forum_tile(state, rules, me, target, seen)
     elif verb == Verb.MARCH_TO:
         _note_march(state, rules, me, target, seen)
     elif verb == Verb.STATION or verb == Verb.ADVANCE or verb == Verb.BUILD:
-        weigh(seen, Act.vp, gains.gain_of(state, rules, me, state.action + 0))
+        weigh(seen, Act.vp, measures.gain_of(state, rules, me, state.action + 0))
     elif verb == Verb.BUILD_ON:
         _note_building(state, rules, me, target, seen)
     elif verb == Verb.TRAJAN_TILE or verb == Verb.FIRST_TILE:

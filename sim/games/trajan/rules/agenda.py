@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.trajan.rules.layout import WILD_EXTRA_ACTION, Phase
+from evenhand.sim.games.trajan.rules.constants import WILD_EXTRA_ACTION, Phase
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_if, move_of
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has

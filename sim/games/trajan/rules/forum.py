@@ -1,8 +1,8 @@
 """Forum tiles: in the forum, and in a player's hands."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
-from evenhand.sim.games.trajan.rules.layout import FORUM_KINDS, ONE_VOTE
+from evenhand.sim.games.trajan.rules.constants import FORUM_KINDS, ONE_VOTE
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.jit import Record, compiled, inlined
 
 

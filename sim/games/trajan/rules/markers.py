@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.sim.games.trajan.rules.layout import COLOURS, TRAYS
+from evenhand.sim.games.trajan.rules.constants import COLOURS, TRAYS
 from evenhand.sim.jit import inlined
 from evenhand.sim.jit.bits import without_lowest
 

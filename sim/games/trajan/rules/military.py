@@ -1,9 +1,9 @@
 """The leader, legionnaires and provinces."""
 
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.constants import CAMP, NO_PIECE
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.forum import gain_forum_tile
-from evenhand.sim.games.trajan.rules.layout import CAMP, NO_PIECE
 from evenhand.sim.games.trajan.rules.moves import Verb, add_if
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, lowest, without_lowest

@@ -1,9 +1,9 @@
 """Time: laps reveal demands, and a quarter ends with those demands and an election."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.constants import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.forum import clear_forum, fill_forum
-from evenhand.sim.games.trajan.rules.layout import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
 from evenhand.sim.games.trajan.rules.military import supply_provinces
 from evenhand.sim.games.trajan.rules.senate import (
     award_bonus_tiles,

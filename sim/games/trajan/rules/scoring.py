@@ -1,9 +1,7 @@
-"""Final scoring, with unused wilds placed for the best total, and the rows of the logs."""
+"""Final scoring, with unused wilds placed for the best total."""
 
-from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.rules.layout import (
-    ACTIONS,
+from evenhand.sim.games.trajan.rules.constants import (
     FIRST_NEED,
     MAX_COMMODITIES,
     MAX_SET,
@@ -15,12 +13,8 @@ from evenhand.sim.games.trajan.rules.layout import (
     WILD_CONSTRUCTION,
     WILD_DEMAND,
     PaysFor,
-    Phase,
 )
-from evenhand.sim.games.trajan.rules.moves import PASS, target_of
 from evenhand.sim.games.trajan.rules.senate import position
-from evenhand.sim.games.trajan.rules.start import first_stacks
-from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
@@ -161,44 +155,3 @@ def score(state: State, rules: Rules, seat: int) -> int:
 @inlined
 def tie_break(state: State, rules: Rules, seat: int) -> int:
     return position(state.seats[seat])
-
-
-@inlined
-def log_game(state: State, rules: Rules, row: Record) -> None:
-    row.ending = 0  # there is only one
-
-
-@inlined
-def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
-    player = state.seats[seat]
-    row.vp_trajan_tiles = player.vp_trajan_tiles
-    row.vp_ships = player.vp_ships
-    row.vp_provinces = player.vp_provinces
-    row.vp_senate = player.vp_senate
-    row.vp_construction = player.vp_construction
-    row.vp_sets = sets_vp(rules, player)
-    row.vp_bonus = bonus_vp(rules, player)
-    row.vp_leftovers = leftovers_vp(rules, player)
-    row.vp_demands = player.vp_demands
-    row.vp_seat = player.vp_seat
-    row.tiles_completed = player.tiles_completed
-    row.extra_actions = player.extra_actions
-    row.demands_unmet = player.demands_unmet
-    row.yellow_tiles, row.grey_tiles = size_of(player.yellow), size_of(player.grey)
-    for action in range(ACTIONS):
-        row.actions[action] = player.actions[action]
-
-
-@inlined
-def on_offer(state: State, rules: Rules) -> int:
-    if state.phase == Phase.FIRST_TILE:
-        return first_stacks(state)
-    if state.phase != Phase.TRAJAN:
-        return NOT_PICKING
-    return stacks_on_offer(state, state.seats[state.seat]) or NOT_PICKING
-
-
-@inlined
-def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
-    row.item, row.blind = target_of(move), False
-    return move != PASS

@@ -2,8 +2,8 @@
 
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
-from evenhand.sim.games.trajan.rules.layout import PILES, Phase
+from evenhand.sim.games.trajan.rules.constants import PILES, Phase
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.moves import Verb, add_each, add_if, detailed, move_of
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest

@@ -1,8 +1,8 @@
 """The senate track, elections, and the bonus tiles that they award."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
-from evenhand.sim.games.trajan.rules.layout import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
+from evenhand.sim.games.trajan.rules.constants import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest
 

@@ -1,7 +1,7 @@
 """Loading and scoring the three ships."""
 
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.trajan.rules.layout import SHIPS, WILD_COMMODITY, Cargo, Phase
+from evenhand.sim.games.trajan.rules.constants import SHIPS, WILD_COMMODITY, Cargo, Phase
 from evenhand.sim.games.trajan.rules.moves import Verb, add_if, detailed, move_of
 from evenhand.sim.games.trajan.rules.seaport import display_card
 from evenhand.sim.jit import Record, inlined

@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import plan_action
-from evenhand.sim.games.trajan.rules.layout import TRAYS, Phase
+from evenhand.sim.games.trajan.rules.constants import TRAYS, Phase
 from evenhand.sim.games.trajan.rules.markers import (
     COLOUR_COUNT,
     colour_at,

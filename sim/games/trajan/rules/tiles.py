@@ -2,9 +2,7 @@
 
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.trajan.rules.bags import draw
-from evenhand.sim.games.trajan.rules.construction import hire
-from evenhand.sim.games.trajan.rules.layout import (
+from evenhand.sim.games.trajan.rules.constants import (
     EVERY_ACTION,
     NEEDS,
     NO_PIECE,
@@ -13,6 +11,8 @@ from evenhand.sim.games.trajan.rules.layout import (
     Effect,
     Phase,
 )
+from evenhand.sim.games.trajan.rules.construction import hire
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.markers import tray_after
 from evenhand.sim.games.trajan.rules.military import enlist
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_each

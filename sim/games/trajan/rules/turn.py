@@ -6,14 +6,14 @@ from evenhand.sim.games.trajan.rules import (
     military,
     quarter,
     seaport,
+    setup,
     ships,
     sowing,
-    start,
 )
 from evenhand.sim.games.trajan.rules.agenda import begin_action, open_next_task, spend
-from evenhand.sim.games.trajan.rules.bags import draw
+from evenhand.sim.games.trajan.rules.constants import ACTIONS, Phase
+from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.forum import take_forum_tile
-from evenhand.sim.games.trajan.rules.layout import ACTIONS, Phase
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, detail_of, target_of, verb_of
 from evenhand.sim.games.trajan.rules.senate import advance
 from evenhand.sim.games.trajan.rules.tiles import place_tile, take_top, use_effect
@@ -80,11 +80,11 @@ def _do(state: State, rules: Rules, player: Record, move: int) -> None:
     elif verb == Verb.BONUS_TILE:
         quarter.choose_bonus_tile(state, rules, target)
     elif verb == Verb.FIRST_MARKER:
-        start.place_first_marker(state, rules, player, target)
+        setup.place_first_marker(state, rules, player, target)
     elif verb == Verb.FROM_DECK:
         seaport.gain_card(player, draw(state.deck))
     elif verb == Verb.FIRST_TILE:
-        start.place_first_tile(state, player, target)
+        setup.place_first_tile(state, player, target)
 
 
 @inlined
@@ -98,6 +98,6 @@ def apply_move(state: State, rules: Rules, move: int) -> None:
         return
     if state.turn == 0:
         state.setup_step += 1
-        start.continue_setup(state, rules)
+        setup.continue_setup(state, rules)
     elif not open_next_task(state, player):
         quarter.end_turn(state, rules)

@@ -5,14 +5,13 @@ from functools import cached_property
 
 from evenhand.sim.base.names import counted, listed, plain
 from evenhand.sim.game import Step
-from evenhand.sim.games.trajan.components.packing import ACTIONS as ACTION_NAMES
 from evenhand.sim.games.trajan.components.schema import Ships, TrajanRules
 from evenhand.sim.games.trajan.rules import moves
-from evenhand.sim.games.trajan.rules.layout import ACTIONS, NO_PIECE, TRAYS, Phase
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, ACTIONS, NO_PIECE, TRAYS, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.rules.moves import Verb
-from evenhand.sim.games.trajan.text.describing import head_start
-from evenhand.sim.games.trajan.text.wording import NUMERALS, Wording, vp_so_far
+from evenhand.sim.games.trajan.text.descriptions import head_start
+from evenhand.sim.games.trajan.text.names import NUMERALS, Wording, vp_so_far
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 

@@ -1,0 +1,195 @@
+"""What a seat sees: the race, its own wonder and hand, the table, and up to three rivals."""
+
+from evenhand.sim.core.network.features import note, weigh
+from evenhand.sim.core.records import Features, Rules, State
+from evenhand.sim.games.architects.features import abilities
+from evenhand.sim.games.architects.features.fields import (
+    LEAD_GAP,
+    PLANS,
+    SHIELD_GAP,
+    Board,
+    Mine,
+    Rival,
+    Side,
+    Time,
+    Use,
+)
+from evenhand.sim.games.architects.features.measures import (
+    FAR_BEHIND,
+    Wants,
+    horns_to_go,
+    lasting_shields,
+    net_spoils,
+    shortfalls_of,
+    side_of_cat,
+    urgency_of,
+    use_of,
+    vp_to_come,
+    wants_of,
+)
+from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.constants import CENTRE, GOLD, UNPAYABLE
+from evenhand.sim.games.architects.rules.multisets import most_different, most_identical
+from evenhand.sim.games.architects.rules.payments import gold_to_spend
+from evenhand.sim.games.architects.rules.scoring import score
+from evenhand.sim.games.architects.rules.seating import seat_after, seat_before, top_seen_by
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+
+# A rival that lacks no more than this many cards beyond the nearest is in the race.
+_CLOSE_BEHIND = 2
+# Roughly what each card that a wonder lacks takes from its chances, in VP.
+_VP_A_CARD = 2
+_CARDS_A_STEP = 4
+_MOST_TOKENS = 12
+
+
+@inlined
+def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> int:
+    """Returns the urgency."""
+    me, own = state.seats[seat], score(state, rules, seat)
+    best, nearest, finishers_vp, racing = FAR_BEHIND, UNPAYABLE + 0, 0, 0
+    for rival in range(rules.players):
+        if rival != seat:
+            player, vp = state.seats[rival], score(state, rules, rival)
+            finishers_vp = vp + vp_to_come(player) if player.lacking < nearest else finishers_vp
+            best, nearest = max(best, vp), min(nearest, player.lacking)
+    for rival in range(rules.players):
+        racing += state.seats[rival].lacking <= min(nearest, me.lacking) + _CLOSE_BEHIND
+    urgency, lead = urgency_of(min(nearest, me.lacking)), own - best
+    note(seen, Time.race, me.lacking, nearest)
+    note(seen, Time.crowd, rules.players - 2, urgency, racing - 1)
+    weigh(seen, Time.lead, lead, urgency)
+    note(seen, Time.lead_gap, urgency, LEAD_GAP + lead)
+    note(seen, Time.lead_on_finishing, urgency_of(me.lacking), LEAD_GAP + lead + vp_to_come(me))
+    note(seen, Time.lead_over_finisher, urgency_of(nearest), LEAD_GAP + own - finishers_vp)
+    return urgency
+
+
+@inlined
+def _observe_time(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
+    wait = seat - max(0, state.mover)
+    later_seats = (rules.players - 1 - seat) * rules.finish_round
+    note(seen, Time.table, rules.players - 2, wait + rules.players * (wait < 0))
+    note(seen, Time.phase, state.phase, state.draws, state.seat == seat)
+    note(seen, Time.last_round, state.finished, rules.finish_round, later_seats)
+    note(seen, Time.horns, horns_to_go(state, rules), urgency)
+    note(seen, Time.centre, (state.decks[CENTRE].size + 3) // _CARDS_A_STEP, urgency)
+    if state.waiting:
+        repeats = state.agenda[state.waiting - 1].left
+        note(seen, Board.firing, 1 + ability_in_hand(state, rules).do, repeats + state.waiting - 2)
+    else:
+        note(seen, Board.firing)
+
+
+@inlined
+def _observe_wonder(rules: Rules, me: Record, wants: Wants, seen: Features) -> None:
+    wonder, plan, greys = rules.wonders[me.wonder], me.plan, me.resources
+    stage, gold = wonder.stages[wants.stage], gold_to_spend(me)
+    different, identical = shortfalls_of(me, plan, greys, gold)
+    note(seen, Mine.wonder, wonder.slot, me.built % PLANS)
+    note(seen, Mine.costs, plan.different_cost - 1, plan.identical_cost - 1, size_of(me.built))
+    note(seen, Mine.short, different, identical, gold)
+    note(seen, Mine.greys, size_of(greys), most_different(greys), most_identical(greys))
+    weigh(seen, Mine.next_vp, stage.vp, wants.short)
+    note(seen, Mine.next_effect, stage.has_effect, wants.short)
+    weigh(seen, Mine.vp_left, plan.vp_left, urgency_of(me.lacking))
+    abilities.observe_power(rules, me, seen)
+
+
+@inlined
+def _observe_arms(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
+    me, to_go = state.seats[seat], horns_to_go(state, rules)
+    left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
+    centred = SHIELD_GAP + me.shields
+    note(seen, Mine.shields, centred - left.shields, centred - right.shields, to_go - 1)
+    weigh(seen, Mine.spoils, net_spoils(rules, me.shields, left.shields, right.shields), to_go)
+    own, lefts, rights = lasting_shields(me), lasting_shields(left), lasting_shields(right)
+    note(seen, Mine.lasting_shields, SHIELD_GAP + own - lefts, SHIELD_GAP + own - rights)
+    weigh(seen, Mine.lasting_spoils, net_spoils(rules, own, lefts, rights), urgency)
+
+
+@inlined
+def _note_top(
+    state: State, rules: Rules, seat: int, wants: Wants, deck: int, side: Side, seen: Features
+) -> None:
+    kind = top_seen_by(state, seat, deck) + 0
+    use = max(use_of(state, rules, wants, kind), Use.UNSEEN.value * (state.decks[deck].size > 0))
+    note(seen, Board.top, side.value, use, has(state.seats[seat].draw_cards, kind))
+
+
+@compiled
+def _observe_rival(
+    state: State, rules: Rules, own_vp: int, rival: int, side: int, seen: Features
+) -> None:
+    player = state.seats[rival]
+    wants = wants_of(state, rules, player)
+    weigh(seen, Rival.lead, own_vp - score(state, rules, rival), side)
+    weigh(seen, Rival.vp_left, vp_to_come(player), side)
+    note(seen, Rival.wonder, side, rules.wonders[player.wonder].slot, size_of(player.built))
+    note(seen, Rival.lacking, side, player.lacking, wants.short - 1)
+    note(seen, Rival.hand, side, player.held[GOLD], most_different(player.symbols))
+    note(seen, Rival.horned, side, player.horned_shields, lasting_shields(player))
+    for deck in (rival, seat_before(rules, rival)):
+        kind = state.decks[deck].top + 0
+        use, draws = use_of(state, rules, wants, kind), has(player.draw_cards, kind)
+        note(seen, Board.top_for_rival, side, use, draws)
+
+
+@inlined
+def _best_far_rival(state: State, rules: Rules, seat: int) -> int:
+    rival = best = seat_after(rules, seat_after(rules, seat))
+    best_standing = FAR_BEHIND
+    for _ in range(rules.players - 3):
+        player = state.seats[rival]
+        standing = score(state, rules, rival) + vp_to_come(player) - _VP_A_CARD * player.lacking
+        best, best_standing = (
+            rival if standing > best_standing else best,
+            max(standing, best_standing),
+        )
+        rival = seat_after(rules, rival)
+    return best
+
+
+@inlined
+def _observe_tokens(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
+    """These lists vary in length, so they come last."""
+    me, tokens = state.seats[seat], state.face_up
+    for _ in range(min(size_of(tokens), _MOST_TOKENS)):
+        note(seen, Board.token, rules.tokens[lowest(tokens)].slot, urgency >> 1)
+        tokens = without_lowest(tokens)
+    tokens = me.tokens
+    for _ in range(min(size_of(tokens), _MOST_TOKENS)):
+        note(seen, Mine.token, rules.tokens[lowest(tokens)].slot, urgency)
+        tokens = without_lowest(tokens)
+    for side in range(min(rules.players - 1, Side.FAR.value)):
+        rival = seat_before(rules, seat) if side == Side.RIGHT else seat_after(rules, seat)
+        tokens = state.seats[rival].tokens
+        for _ in range(min(size_of(tokens), _MOST_TOKENS)):
+            note(seen, Rival.token, side, rules.tokens[lowest(tokens)].slot, urgency // 3)
+            tokens = without_lowest(tokens)
+
+
+@compiled
+def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
+    me, own_vp = state.seats[seat], score(state, rules, seat)
+    urgency, wants = _observe_race(state, rules, seat, seen), wants_of(state, rules, me)
+    _observe_time(state, rules, seat, urgency, seen)
+    _observe_wonder(rules, me, wants, seen)
+    _observe_arms(state, rules, seat, urgency, seen)
+    note(seen, Mine.symbols, most_different(me.symbols), urgency)
+    note(seen, Mine.cat, side_of_cat(state, rules, seat), urgency)
+    abilities.note_rates(me, Mine.rate, urgency, seen)
+    _note_top(state, rules, seat, wants, seat, Side.LEFT, seen)
+    _note_top(state, rules, seat, wants, seat_before(rules, seat), Side.RIGHT, seen)
+    _note_top(state, rules, seat, wants, CENTRE, Side.CENTRE, seen)
+    _observe_rival(state, rules, own_vp, seat_after(rules, seat), Side.LEFT.value + 0, seen)
+    if rules.players > 2:
+        _observe_rival(state, rules, own_vp, seat_before(rules, seat), Side.RIGHT.value + 0, seen)
+    if rules.players > 3:
+        far = _best_far_rival(state, rules, seat)
+        _observe_rival(state, rules, own_vp, far, Side.FAR.value + 0, seen)
+    _observe_tokens(state, rules, seat, urgency, seen)
+    if rules.eventful:
+        abilities.observe_medals(state, rules, seat, seen)
+        abilities.observe_abilities(state, rules, seat, seen)

@@ -1,0 +1,1 @@
+"""Abilities: what wonders do, and all that a designer can invent. See docs/abilities.md."""

@@ -1,0 +1,165 @@
+"""The agenda: abilities that a moment has listed, and which of them is next to fire."""
+
+from evenhand.sim.core.records import Rules, State
+from evenhand.sim.games.architects.rules.abilities.counts import amount_now
+from evenhand.sim.games.architects.rules.abilities.owned import find_owned, new_owned
+from evenhand.sim.games.architects.rules.constants import (
+    MAX_LISTED,
+    MAX_REPEATS,
+    UNREAD,
+    Do,
+    Origin,
+    Period,
+    Phase,
+    Reach,
+    When,
+)
+from evenhand.sim.games.architects.rules.hands import kinds_in
+from evenhand.sim.games.architects.rules.seating import (
+    decks_in_reach,
+    seats_in_reach,
+    tokens_remain,
+)
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, without_lowest
+
+# For a moment that is not about a card.
+ANY_CARDS = -1
+_NO_DECISION = -1
+
+
+@inlined
+def _earn_extra_draws(state: State, seat: int, ability: Record) -> None:
+    if seat == state.mover and state.period != Period.AFTER_BATTLE:
+        draws = min(amount_now(state, seat, ability), MAX_REPEATS)
+        state.draws += draws
+        state.seats[seat].limits_used |= ability.limit * (draws > 0)
+
+
+@compiled
+def _list_rows(
+    state: State, rules: Rules, seat: int, rows: tuple[int, int], when: int, cards: int
+) -> None:
+    """List those of one component's abilities that fire at this moment, for one of `cards`."""
+    for row in range(rows[0], rows[1]):
+        ability = rules.abilities[row]
+        if ability.when != when or not (cards == ANY_CARDS or ability.cards & cards):
+            continue
+        if ability.is_extra_draw:
+            _earn_extra_draws(state, seat, ability)
+        elif state.listed == MAX_LISTED:
+            state.cut_short = True
+        else:
+            firing = state.agenda[state.waiting]
+            firing.ability, firing.seat, firing.left = row, seat, UNREAD
+            state.waiting += 1
+            state.listed += 1
+
+
+@compiled
+def _list_owned(state: State, rules: Rules, seat: int, when: int, cards: int) -> None:
+    owned = new_owned()
+    find_owned(state, rules, seat, 1 << when, owned)
+    for index in range(owned.size):
+        entry = owned.list[index]
+        for _ in range(entry.copies):
+            _list_rows(state, rules, seat, (entry.first, entry.end), when, cards)
+
+
+@inlined
+def list_moment(state: State, rules: Rules, seat: int, when: When, cards: int) -> None:
+    """List the abilities of all that a seat owns."""
+    if has(state.seats[seat].triggers + 0, when.value):
+        _list_owned(state, rules, seat, when.value + 0, cards + 0)
+
+
+@inlined
+def list_component(state: State, rules: Rules, seat: int, span: Record, when: When) -> None:
+    """List the abilities of one component."""
+    if has(span.triggers + 0, when.value):
+        rows = span.first + 0, span.folded + 0
+        _list_rows(state, rules, seat, rows, when.value + 0, ANY_CARDS + 0)
+
+
+@inlined
+def ability_in_hand(state: State, rules: Rules) -> Record:
+    """The ability that the open decision is for. There must be one."""
+    return rules.abilities[state.agenda[state.waiting - 1].ability]
+
+
+@inlined
+def count_repeat(state: State, rules: Rules) -> None:
+    """Note that the ability in hand is being carried out. It must come before any new moment."""
+    firing = state.agenda[state.waiting - 1]
+    firing.left -= 1
+    state.seats[firing.seat].limits_used |= rules.abilities[firing.ability].limit
+    state.waiting -= firing.left == 0
+    state.stacked = state.waiting
+
+
+@inlined
+def _stack_new(state: State) -> None:
+    """Turn the new entries over, so that the first of them is on top."""
+    low, high = state.stacked, state.waiting - 1
+    while low < high:
+        first, last = state.agenda[low], state.agenda[high]
+        first.ability, last.ability = last.ability, first.ability
+        first.seat, last.seat = last.seat, first.seat
+        low, high = low + 1, high - 1
+
+
+@inlined
+def _can_draw(state: State, rules: Rules, seat: int, ability: Record) -> bool:
+    decks = decks_in_reach(rules, seat, ability.reach + 0)
+    while decks and state.decks[lowest(decks)].size == 0:
+        decks = without_lowest(decks)
+    return bool(decks)
+
+
+@compiled
+def _can_move_a_card(state: State, rules: Rules, seat: int, ability: Record) -> bool:
+    gives = ability.do == Do.GIVE
+    holders = 1 << seat if gives else seats_in_reach(rules, seat, ability.reach + 0)
+    while holders and not kinds_in(state.seats[lowest(holders)].held) & ability.cards:
+        holders = without_lowest(holders)
+    return bool(holders)
+
+
+@inlined
+def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int:
+    """The phase in which an ability is carried out, if it has any option."""
+    deed, phase, possible = ability.do, Phase.USE.value, True
+    if has(ability.reach + 0, Reach.DISCARDS.value):
+        phase, possible = Phase.DISCARD_TO_TAKE.value, kinds_in(state.discards) != 0
+    elif deed == Do.DRAW:
+        phase = Phase.DECK_TO_SEARCH.value if ability.look else Phase.DRAW.value
+        possible = _can_draw(state, rules, seat, ability)
+    elif deed == Do.TOKEN:
+        phase, possible = Phase.TOKEN.value, tokens_remain(state)
+    elif ability.reach:
+        phase, possible = Phase.CARD_TO_MOVE.value, _can_move_a_card(state, rules, seat, ability)
+    return phase if possible else _NO_DECISION
+
+
+@compiled
+def open_next_ability(state: State, rules: Rules) -> bool:
+    """Open the decision of the next ability that has something to do, if there is one."""
+    _stack_new(state)
+    while state.waiting:
+        firing = state.agenda[state.waiting - 1]
+        seat, ability = firing.seat + 0, rules.abilities[firing.ability]
+        is_new = firing.left == UNREAD
+        if is_new:
+            amount = amount_now(state, seat, ability)
+            is_quantity = ability.do <= Do.HORNS
+            firing.left = int(amount != 0) if is_quantity else min(amount, MAX_REPEATS)
+        phase = _decision_for(state, rules, seat, ability) if firing.left else _NO_DECISION
+        if is_new and firing.left and Origin.WONDER <= ability.origin <= Origin.STAGE:
+            state.seats[seat].powers += 1
+            state.seats[seat].empty_powers += phase == _NO_DECISION
+        if phase != _NO_DECISION:
+            state.seat, state.phase = seat, phase
+            break
+        state.waiting -= 1
+    state.stacked = state.waiting
+    return bool(state.waiting)

@@ -1,0 +1,40 @@
+"""What a seat cannot know, which a search draws anew: the face-down cards and tokens."""
+
+import numpy as np
+
+from evenhand.sim.core.records import Rules, State
+from evenhand.sim.core.rng import Key, seed, subkey
+from evenhand.sim.games.architects.rules.constants import CENTRE, NOBODY, STACK_STREAM, Phase
+from evenhand.sim.games.architects.rules.draw_piles import bury, forget_order, reveal
+from evenhand.sim.jit import compiled, inlined
+from evenhand.sim.jit.bits import has
+
+
+@inlined
+def _forget_search(state: State, key: Key) -> None:
+    """Reorder the searched deck, less the cards that its searcher is looking at."""
+    deck = state.decks[state.searched]
+    seed(deck.stream, key)
+    deck.buried = 0
+    for kind in range(len(deck.left)):
+        copies = deck.left[kind] + 0
+        for index in range(state.seen_count):
+            copies -= state.seen[index] == kind
+        for _ in range(copies):
+            bury(deck, kind)
+
+
+@compiled
+def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
+    """`seat` must be the one to move: only it has seen the cards of a search in progress."""
+    searched = state.searched if state.phase == Phase.CARD_TO_KEEP else NOBODY
+    for place in range(rules.players + 1):
+        deck = place if place < rules.players else CENTRE
+        knows_top = deck != CENTRE or has(state.centre_seen_by, seat)
+        if deck == searched:
+            _forget_search(state, subkey(key, deck))
+        else:
+            forget_order(state.decks[deck], knows_top, subkey(key, deck))
+            if not knows_top:
+                reveal(state.decks[deck])
+    forget_order(state.stack, np.bool_(False), subkey(key, STACK_STREAM))

@@ -1,0 +1,229 @@
+"""The clock and the demands, and from those what each piece is worth to a seat."""
+
+from typing import Any
+
+from evenhand.sim.core.records import Bot, Rules, State
+from evenhand.sim.games.trajan.bots.records import MOST_HELD
+from evenhand.sim.games.trajan.bots.restrictions import (
+    Restriction,
+    is_held_to,
+    shuns_action,
+    shuns_forum_tile,
+)
+from evenhand.sim.games.trajan.bots.vote_prices import read_bonus_tiles, read_election, votes_worth
+from evenhand.sim.games.trajan.rules.agenda import repeats_of
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTIONS,
+    FIRST_NEED,
+    NEEDS,
+    NO_PIECE,
+    ONE_VOTE,
+    TRAYS,
+    WILD_COMMODITY,
+    WILD_CONSTRUCTION,
+    WILD_DEMAND,
+    WILD_EXTRA_ACTION,
+    Effect,
+    Phase,
+)
+from evenhand.sim.games.trajan.rules.forum import votes_on
+from evenhand.sim.games.trajan.rules.quarter import open_demands
+from evenhand.sim.games.trajan.rules.scoring import best_card_bonus, set_vp
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, one_if, size_of
+
+# In a player's own turns, each of which takes about `_PACE` steps of time.
+_PACE = 2.5
+_LAST_CALL = 1.7
+_SOON_TURNS = 5.0
+_EARLY_TURNS = 25.0
+# Sets of decisions in which no tile is at stake, only wilds are, and only Trajan tiles are.
+_WITHOUT_TILES = sum(
+    1 << phase
+    for phase in (Phase.DISCARD, Phase.PILE, Phase.DISPLAY, Phase.BONUS_TILE, Phase.FIRST_CARD)
+)
+_WITH_WILDS_ALONE = 1 << Phase.SEAPORT | 1 << Phase.SHIP | 1 << Phase.LOAD
+_WITHOUT_FORUM_TILES = 1 << Phase.SOW | 1 << Phase.TRAJAN | 1 << Phase.FIRST_TILE
+
+
+@inlined
+def fading(shares: Any, held: int) -> float:
+    """The share of its worth that a piece keeps when so many are held already."""
+    return float(shares[min(held, MOST_HELD)])
+
+
+@inlined
+def read_clock(outlook: Record, state: State, rules: Rules) -> None:
+    quarter = rules.lap * rules.rounds
+    outlook.steps_in_quarter = max(0, quarter - state.round * rules.lap - state.steps)
+    outlook.quarters_after = rules.quarters - 1 - state.quarter
+    outlook.in_quarter = outlook.steps_in_quarter / quarter
+    turns_a_step = 1 / (rules.players * _PACE)
+    outlook.last_call = max(0.0, min(1.0, _LAST_CALL - outlook.steps_in_quarter * turns_a_step))
+    turns = (outlook.steps_in_quarter + outlook.quarters_after * quarter) * turns_a_step
+    outlook.soon = min(1.0, turns * (1 / _SOON_TURNS))
+    outlook.early = min(1.0, turns * (1 / _EARLY_TURNS))
+
+
+@inlined
+def _uncovered(state: State, player: Record, need: int) -> int:
+    """Below zero for tiles to spare."""
+    tiles: int = player.held[FIRST_NEED + need]
+    return open_demands(state, player, need) - tiles
+
+
+@inlined
+def unmet_demands(state: State, player: Record) -> int:
+    unmet: int = -player.held[WILD_DEMAND]
+    for need in range(NEEDS):
+        unmet += max(0, _uncovered(state, player, need))
+    return max(0, unmet)
+
+
+@inlined
+def _penalty_saved(outlook: Record, rules: Rules, bot: Bot) -> float:
+    """By a tile for a demand that is on view and uncovered."""
+    if outlook.unmet == 0:
+        return float(bot.frees_wild * outlook.usual_penalty * outlook.soon)
+    saved = rules.demand_penalty[outlook.unmet] - rules.demand_penalty[outlook.unmet - 1]
+    urgency = bot.demand_last * outlook.last_call - bot.demand_wait * outlook.in_quarter
+    return float(saved * (bot.demand_due + urgency))
+
+
+@inlined
+def _price_needs(outlook: Record, state: State, rules: Rules, bot: Bot, me: Record) -> None:
+    hidden = max(0, rules.rounds - 1 - state.round) / max(1, rules.rounds - 1)
+    is_last = outlook.quarters_after == 0
+    reserve = outlook.usual_penalty * (bot.spare_now * hidden + bot.spare_later * (not is_last))
+    saved, best, replaced = _penalty_saved(outlook, rules, bot), 0.0, 0.0
+    for need in range(NEEDS):
+        uncovered = _uncovered(state, me, need)
+        spare = reserve * fading(bot.spare_after, max(0, me.kept[need] - uncovered))
+        worth = saved * one_if(uncovered > 0) + spare * one_if(uncovered <= 0)
+        bonus = outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
+        bonus *= one_if(uncovered >= 0)
+        outlook.forum_tiles[FIRST_NEED + need] = worth + bonus
+        best = max(best, worth + bonus * rules.wild_demand_bonus)
+        # A wild does all that this tile would, unless the tile is left over to earn its bonus.
+        replaced = max(replaced, worth + bonus * one_if(uncovered > 0))
+    wild = best + bot.wild_demand * outlook.soon
+    if bot.wild_first > 0:
+        wild = max(wild, replaced + bot.wild_first)
+    outlook.forum_tiles[WILD_DEMAND] = wild
+
+
+@inlined
+def _price_extra_actions(outlook: Record, rules: Rules, bot: Bot, me: Record) -> None:
+    held = me.held[WILD_EXTRA_ACTION] + 0
+    for action in range(ACTIONS):
+        held += me.held[action]
+    usual = bot.extra_action + bot.extra_action_early * outlook.early - bot.extra_glut * held
+    chance = outlook.soon * (not is_held_to(bot, Restriction.NO_EXTRA_ACTIONS))
+    best = 0.0
+    for action in range(ACTIONS):
+        repeats = repeats_of(me, rules, action)
+        worth = usual + bot.repeat_liking[action] + bot.extra_with_marker * (repeats - 1)
+        worth = max(0.0, worth) * chance * (repeats > 0 and not shuns_action(bot, action))
+        outlook.forum_tiles[action] = worth
+        best = max(best, worth)
+    outlook.forum_tiles[WILD_EXTRA_ACTION] = best + bot.extra_wild * chance
+
+
+@inlined
+def _price_wilds(outlook: Record, rules: Rules, bot: Bot, me: Record) -> None:
+    outlook.forum_tiles[WILD_COMMODITY] = max(
+        best_card_bonus(me), bot.wild_commodity * outlook.soon
+    )
+    most = 0
+    for kind in range(rules.type_count):
+        most = max(most, me.built[kind])
+    most += me.held[WILD_CONSTRUCTION]
+    later = bot.wild_construction * outlook.early * rules.set_vp[rules.largest_set] / 2
+    outlook.forum_tiles[WILD_CONSTRUCTION] = max(
+        set_vp(rules, most + 1) - set_vp(rules, most), later
+    )
+
+
+@inlined
+def forum_tile_worth(outlook: Record, bot: Bot, tile: int) -> float:
+    if tile == NO_PIECE or shuns_forum_tile(bot, tile):
+        return 0.0
+    if tile >= ONE_VOTE:
+        return votes_worth(outlook, bot, votes_on(tile))
+    return float(outlook.forum_tiles[tile])
+
+
+@inlined
+def worker_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
+    """Of one more in a camp that holds so many."""
+    use = bot.worker * fading(bot.worker_after, camped) + bot.favour_construction / (2 + camped)
+    return float(rules.worker_vp + use * outlook.soon)
+
+
+@inlined
+def legionnaire_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
+    use = bot.legionnaire * fading(bot.legionnaire_after, camped)
+    use += bot.favour_military / (2 + camped)
+    return float(rules.legionnaire_vp + use * outlook.soon)
+
+
+@inlined
+def _kept_worth(outlook: Record, state: State, rules: Rules, bot: Bot, need: int) -> float:
+    me = state.seats[state.seat]
+    quarters = outlook.quarters_after * outlook.usual_penalty * bot.kept_demand
+    now = outlook.forum_tiles[FIRST_NEED + need] * one_if(state.demands[need] > me.kept[need])
+    worth: float = now + quarters * fading(bot.kept_after, me.kept[need])
+    return worth * (not is_held_to(bot, Restriction.IGNORE_DEMANDS))
+
+
+@compiled
+def trajan_tile_worth(outlook: Record, state: State, rules: Rules, bot: Bot, tile: Record) -> float:
+    """Of completing it."""
+    me, worth = state.seats[state.seat], float(tile.vp)
+    if tile.effect < NEEDS:
+        worth += _kept_worth(outlook, state, rules, bot, tile.effect)
+    elif tile.effect == Effect.CARDS:
+        worth += outlook.card * min(tile.amount, state.deck.size)
+    elif tile.effect == Effect.WORKERS:
+        for more in range(min(tile.amount, me.supply)):
+            worth += worker_worth(outlook, rules, bot, me.workers + more)
+    elif tile.effect == Effect.LEGIONNAIRES:
+        for more in range(min(tile.amount, me.supply)):
+            worth += legionnaire_worth(outlook, rules, bot, me.legionnaires + more)
+    elif tile.effect == Effect.PLUS_TWO:
+        marker = bot.plus_two * outlook.soon + bot.plus_two_early * outlook.early
+        worth += marker * (rules.repeats_with_marker - rules.repeats) / (1 + size_of(me.plus_two))
+    return worth
+
+
+@inlined
+def price_slots(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
+    for slot in range(TRAYS):
+        tile = state.seats[state.seat].slots[slot]
+        outlook.sketch.tile[slot] = (
+            0.0
+            if tile == NO_PIECE
+            else trajan_tile_worth(outlook, state, rules, bot, rules.tiles[tile])
+        )
+
+
+@compiled
+def look_around(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
+    """All that the open decision needs, but for the worth of the actions and of the slots."""
+    me, demands = state.seats[state.seat], max(1, rules.rounds - 1)
+    read_clock(outlook, state, rules)
+    read_bonus_tiles(outlook, rules, me)
+    outlook.usual_penalty = rules.demand_penalty[demands] / demands
+    outlook.unmet = unmet_demands(state, me)
+    use = bot.card + bot.favour_seaport / 4 - bot.card_glut * me.hand_size
+    outlook.card = rules.card_vp + use * outlook.soon
+    if has(_WITHOUT_TILES, state.phase):
+        return
+    if has(_WITH_WILDS_ALONE, state.phase):
+        _price_wilds(outlook, rules, bot, me)
+        return
+    _price_needs(outlook, state, rules, bot, me)
+    if not has(_WITHOUT_FORUM_TILES, state.phase):
+        _price_extra_actions(outlook, rules, bot, me)
+        _price_wilds(outlook, rules, bot, me)
+        read_election(outlook, state, rules, bot, me)

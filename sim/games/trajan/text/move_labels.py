@@ -1,0 +1,108 @@
+"""A move in words, before it is made, and from only what the mover can know."""
+
+from evenhand.sim.base.names import counted
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTION_NAMES,
+    ACTIONS,
+    NO_PIECE,
+    TRAYS,
+    Cargo,
+    Phase,
+)
+from evenhand.sim.games.trajan.rules.markers import letters
+from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
+from evenhand.sim.games.trajan.text.descriptions import effect_text
+from evenhand.sim.games.trajan.text.names import COLOUR_NAMES, NUMERALS, Wording
+from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import members_of
+
+_PLAIN = {
+    Verb.DRAW: "draw cards, and discard one",
+    Verb.TAKE: "take a card from a discard pile",
+    Verb.DISPLAY: "display cards, and draw as many",
+    Verb.STOP_LAYING: "display no more",
+    Verb.SHIP: "ship cards",
+    Verb.SAIL: "sail",
+    Verb.ENLIST: "recruit a legionnaire",
+    Verb.MARCH: "march",
+    Verb.STATION: "station a legionnaire",
+    Verb.ADVANCE: "advance in the senate",
+    Verb.HIRE: "recruit a worker",
+    Verb.BUILD: "build",
+    Verb.END_QUARTER: "end the quarter",
+    Verb.FROM_DECK: "draw a card from the deck",
+}
+
+
+def _pass(state: Record) -> str:
+    if state["phase"] < ACTIONS:
+        return f"pass the {ACTION_NAMES[state['phase']]} action"
+    return "decline the tile's effect" if state["phase"] == Phase.EFFECT else "spend no tile"
+
+
+def _effect(words: Wording, state: Record, target: int) -> str:
+    tiles = words.rules.trajan_tiles[words.tiles[state["completed"]].group]
+    if tiles.effect == "plus_two":
+        return f"put a +2 marker on the {ACTION_NAMES[target]} action"
+    return f"gain {effect_text(tiles)}"
+
+
+def _load(words: Wording, state: Record, kind: int, wilds: int) -> str:
+    cards = (2 if state["ship"] == Cargo.PAIRS else 1) - wilds
+    parts = [f"{cards} {words.commodities[kind]}"] * bool(cards)
+    return "load " + " and ".join(parts + [counted(wilds, "wild")] * bool(wilds))
+
+
+def _march(words: Wording, state: Record, province: int) -> str:
+    tile, vp = state["province_tiles"][province], list(words.rules.provinces.values())[province].vp
+    spoils = "" if tile == NO_PIECE else f", and take {words.forum_tiles[tile]}"
+    return f"march to {words.province(province)} ({vp} VP){spoils}"
+
+
+def _about_markers(words: Wording, state: Record, verb: Verb, target: int) -> str:
+    if verb == Verb.EMPTY_TRAY:
+        markers = letters(state["seats"][state["seat"]]["trays"][target])
+        end = words.tray((target + len(markers)) % TRAYS)
+        return f"empty {NUMERALS[target]} ({markers}), to end on {end}"
+    filled = state["setup_step"] // words.rules.markers_per_colour
+    tray = (state["tray"] + 1) % TRAYS if verb == Verb.DROP else filled
+    return f"put {COLOUR_NAMES[target]} in {words.tray(int(tray))}"
+
+
+def choice_text(words: Wording, state: Record, move: int) -> str:
+    verb, target, detail = Verb(verb_of(move)), target_of(move), detail_of(move)
+    match verb:
+        case Verb.PASS:
+            return _pass(state)
+        case Verb.EMPTY_TRAY | Verb.DROP | Verb.FIRST_MARKER:
+            return _about_markers(words, state, verb, target)
+        case Verb.USE_EFFECT:
+            return _effect(words, state, target)
+        case Verb.SPEND:
+            return f"spend a tile ({words.forum_tiles[target]})"
+        case Verb.DISCARD:
+            return f"discard {words.commodities[target]} on pile {detail + 1}"
+        case Verb.TAKE_FROM:
+            return f"take {words.top_of(state['piles'][target])} from pile {target + 1}"
+        case Verb.LAY_DOWN:
+            return f"display {words.commodities[target]}"
+        case Verb.BOARD:
+            side = "grey" if target in members_of(state["grey_ships"]) else "coloured"
+            return f"choose the {Cargo(target).name.lower()} ship, {side} side up"
+        case Verb.LOAD:
+            return _load(words, state, target, detail)
+        case Verb.FORUM_TILE:
+            return f"take {words.forum_tiles[target]}"
+        case Verb.MARCH_TO:
+            return _march(words, state, target)
+        case Verb.TRAJAN_TILE | Verb.FIRST_TILE:
+            arch = state["seats"][state["seat"]]["arch"]
+            slot = NUMERALS[arch if verb == Verb.TRAJAN_TILE else state["setup_step"]]
+            return f"put {words.trajan_tile(state['tops'][target])} on slot {slot}"
+        case Verb.BUILD_ON:
+            is_tiled = target in members_of(state["tiled_spaces"])
+            tile = words.building(state, target) if is_tiled else "no tile"
+            return f"build at {words.space(target)} ({tile})"
+        case Verb.BONUS_TILE:
+            return f"take {words.bonus_tile(target)}"
+    return _PLAIN[verb]
