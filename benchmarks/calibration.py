@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.chances import Numbers, shared_out
-from evenhand.analysis.intervals import means
+from evenhand.analysis.stats.intervals import means
+from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables import records
+from evenhand.analysis.tables.win_chances import normalised_chances
 from evenhand.reports.render import charts
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.game.registry import find_game, game_names
@@ -23,7 +24,7 @@ _TENTHS = 10
 def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
     """Chances by game, moment and seat; and shares of the win by game and seat."""
     followed = follow_games(scenario, range(games))
-    return shared_out(followed[:, :-1], scenario.game.modesty), followed[:, -1]
+    return normalised_chances(followed[:, :-1], scenario.game.modesty), followed[:, -1]
 
 
 def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:

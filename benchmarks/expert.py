@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Iterator
 
-from evenhand.analysis.ladder import strength_table
 from evenhand.analysis.tables import records
+from evenhand.analysis.tables.bots import strength_table
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.matches import play_match
-from evenhand.reports.words import with_margin
+from evenhand.reports.common.wording import with_margin
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files

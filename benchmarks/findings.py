@@ -28,7 +28,7 @@ def _short(section: Section) -> Section:
     text_tables = [
         g
         for g in section.text_tables
-        if len(g.rows) <= _MOST_ROWS or not (charts or section.folded)
+        if len(g.rows) <= _MOST_ROWS or not (charts or section.collapsed)
     ]
     return replace(section, charts=charts, text_tables=text_tables, commands=commands)
 

@@ -5,21 +5,21 @@ from itertools import pairwise
 
 import pandas as pd
 
-from evenhand.analysis.findings.answer import answer
-from evenhand.analysis.findings.doubts import Contrast
-from evenhand.analysis.findings.picks import VERDICTS
+from evenhand.analysis.findings.robustness import Contrast
+from evenhand.analysis.findings.starting_vp import answer
 from evenhand.analysis.findings.versions import Step, step, tables_of
-from evenhand.analysis.intervals import OFF
-from evenhand.analysis.nouns import seated
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS
+from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.balance.opening import yes_or_no
-from evenhand.reports.changes import edits_between, some_edits
-from evenhand.reports.pick_verdicts import worth_table
+from evenhand.reports.common.comparisons import share_chart, share_table, with_names
+from evenhand.reports.common.pick_verdicts import worth_table
+from evenhand.reports.common.rule_changes import edits_between, some_edits
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.win_shares import mentions
+from evenhand.reports.common.wording import at_players, figure_of, in_sentence, sentence, some_of
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.side_by_side import share_chart, share_table, with_names
-from evenhand.reports.verdict import mentions
-from evenhand.reports.words import at_players, figure_of, in_sentence, sentence, some_of
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.game import Game
 from evenhand.sim.rules.ruleset import Rules
@@ -69,7 +69,7 @@ def _overview(tables: AnyTables) -> TextTable:
     return TextTable("The worst gap to a fair share", header, rows, note)
 
 
-def _at_size(setting: Setting, tables: AnyTables, players: int) -> tuple[Chart, list[TextTable]]:
+def _at_size(setting: StudyInfo, tables: AnyTables, players: int) -> tuple[Chart, list[TextTable]]:
     def by_version(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
         own = table[table["players"] == players]
         return {str(name): rows for name, rows in own.groupby("version", sort=False)}
@@ -84,7 +84,7 @@ def _at_size(setting: Setting, tables: AnyTables, players: int) -> tuple[Chart, 
 
 
 def document(
-    setting: Setting, tables: AnyTables, rules: Mapping[str, Rules], next_steps: list[Command]
+    setting: StudyInfo, tables: AnyTables, rules: Mapping[str, Rules], next_steps: list[Command]
 ) -> Document:
     game, names, summary, sections = setting.game, list(rules), [], []
     for old, new in pairwise(names):
@@ -114,16 +114,18 @@ def document(
         played,
         notices=setting.notices,
         summary=[f"Is {names[-1]} balanced? {verdict}", *summary],
-        doubts=[setting.one_way_of_playing()],
+        caveats=[setting.one_way_of_playing()],
         commands=next_steps,
-        rulings=game.rulings(rules[names[-1]].model),
+        assumptions=game.rulings(rules[names[-1]].model),
         picture=picture,
-        headline=[_overview(tables), *main_tables],
+        terminal_tables=[_overview(tables), *main_tables],
         sections=[
             *sections,
             Section("All table sizes", text_tables=[_overview(tables)]),
             *(
-                Section(f"At {n} players", [], [chart] * (chart is not picture), own, folded=False)
+                Section(
+                    f"At {n} players", [], [chart] * (chart is not picture), own, collapsed=False
+                )
                 for n, (chart, own) in by_size.items()
             ),
             Section("Method", [played, method], commands=again),

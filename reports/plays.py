@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.findings.plays import Answer, Departure, Topic, topics
-from evenhand.analysis.nouns import Kind
 from evenhand.analysis.plays.comparison import (
     HIGHER,
     LOWER,
@@ -17,12 +16,13 @@ from evenhand.analysis.plays.comparison import (
     WINNING_SCORE,
     WITHIN_CHANCE,
 )
-from evenhand.analysis.plays.matched_tables import SCORE
+from evenhand.analysis.plays.seating import SCORE
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports import play_charts
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import percent
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent
 from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import Game
 from evenhand.sim.plays.model import SetAside
@@ -221,7 +221,7 @@ def _comparisons(sides: list[_Side]) -> list[Section]:
 
 
 def document(
-    game: Game, setting: Setting | None, totals: Totals, tables: AnyTables, notices: list[str]
+    game: Game, setting: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
 ) -> Document:
     """Without a play to use, nothing was simulated and there is no setting."""
     title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
@@ -246,7 +246,7 @@ def document(
         f"Beside {setting.subtitle()}",
         notices,
         summary + [said for topic in topics(game, tables) for said in _sentences(sides, topic)],
-        headline=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
+        terminal_tables=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
         sections=[
             *_comparisons(list(sides.values())),
             _needed_section(tables["needed"]),

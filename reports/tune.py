@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.findings.picks import VERDICTS
 from evenhand.analysis.findings.tune import (
     RECOMMENDED,
     Fairness,
@@ -14,16 +13,16 @@ from evenhand.analysis.findings.tune import (
     Trial,
     recommendation,
 )
-from evenhand.analysis.goals import ALLOWANCE
-from evenhand.analysis.nouns import Kind, seated
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS
+from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports.changes import edit_text
-from evenhand.reports.pick_verdicts import worth_table
-from evenhand.reports.render.document import Cell, Command, Document, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.side_by_side import share_chart, share_table, with_names
-from evenhand.reports.verdict import table_notices
-from evenhand.reports.words import (
+from evenhand.analysis.tuning.goals import ALLOWANCE
+from evenhand.reports.common.comparisons import share_chart, share_table, with_names
+from evenhand.reports.common.pick_verdicts import worth_table
+from evenhand.reports.common.rule_changes import edit_text
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.win_shares import table_notices
+from evenhand.reports.common.wording import (
     at_players,
     figure_of,
     in_sentence,
@@ -32,6 +31,7 @@ from evenhand.reports.words import (
     some_of,
     subject_name,
 )
+from evenhand.reports.render.document import Cell, Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.scenarios.bots import Bot
 
@@ -43,7 +43,7 @@ def _edits(tables: AnyTables, patch: int) -> list[str]:
     return [f"{row.key}: {row.before} to {row.after}" for row in records(own)]
 
 
-def _left(setting: Setting, trial: Trial) -> str:
+def _left(setting: StudyInfo, trial: Trial) -> str:
     several = len(setting.players) > 1
     names = [
         f"{subject_name(*each.subject)} ({figure_of(each)}"
@@ -54,7 +54,7 @@ def _left(setting: Setting, trial: Trial) -> str:
     return some_of(names, _MOST_NAMED)
 
 
-def outcome(setting: Setting, found: Recommendation, kinds: Sequence[Kind]) -> str:
+def outcome(setting: StudyInfo, found: Recommendation, kinds: Sequence[Kind]) -> str:
     after, everything = found.after, f"every {listed([k.noun(setting.game) for k in kinds])}"
     gap = (
         f": the worst gap to a fair share goes from {100 * found.before.worst:.1f} to "
@@ -74,12 +74,12 @@ def outcome(setting: Setting, found: Recommendation, kinds: Sequence[Kind]) -> s
     )
 
 
-def edits_in_words(setting: Setting, tables: AnyTables) -> list[str]:
+def edits_in_words(setting: StudyInfo, tables: AnyTables) -> list[str]:
     own = [row for row in records(tables["edits"]) if row.patch == RECOMMENDED]
     return [edit_text(setting.game, row.key, row.before, row.after) for row in own]
 
 
-def what_is_left(setting: Setting, found: Recommendation) -> list[str]:
+def what_is_left(setting: StudyInfo, found: Recommendation) -> list[str]:
     """What is still off, and what got worse."""
     worse = [
         f"{in_sentence(setting.game, new.subject)} at {new.players} players ({figure_of(old)} to "
@@ -99,7 +99,7 @@ def what_is_left(setting: Setting, found: Recommendation) -> list[str]:
 
 
 def _sentences(
-    setting: Setting, tables: AnyTables, kinds: Sequence[Kind], most_edits: int
+    setting: StudyInfo, tables: AnyTables, kinds: Sequence[Kind], most_edits: int
 ) -> list[str]:
     found, edits = recommendation(tables, kinds), edits_in_words(setting, tables)
     said = [outcome(setting, found, kinds), *[f"The edits: {'; '.join(edits)}."] * bool(edits)]
@@ -115,7 +115,7 @@ def _sentences(
     return said
 
 
-def rechecks(setting: Setting, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
+def rechecks(setting: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
     said, learned = [], [bot.name for bot in bots if bot.networks]
     for trial in found.rechecks:
         verdict = {
@@ -129,7 +129,7 @@ def rechecks(setting: Setting, found: Recommendation, bots: Sequence[Bot]) -> li
     return said
 
 
-def _doubts(setting: Setting, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
+def _doubts(setting: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
     only = f"Only tables of {at_players(setting.players)} were tuned."
     is_part = len(setting.players) < len(setting.game.player_counts)
     return rechecks(setting, found, bots) + [only] * is_part
@@ -171,7 +171,7 @@ def _columns(tables: AnyTables, players: int) -> dict[str, pd.DataFrame]:
     }
 
 
-def _pick_tables(setting: Setting, tables: AnyTables) -> list[TextTable]:
+def _pick_tables(setting: StudyInfo, tables: AnyTables) -> list[TextTable]:
     if VERDICTS not in tables:
         return []
     table, patches = tables[VERDICTS], tables["patches"]
@@ -183,7 +183,7 @@ def _pick_tables(setting: Setting, tables: AnyTables) -> list[TextTable]:
 
 
 def document(
-    setting: Setting,
+    setting: StudyInfo,
     tables: AnyTables,
     kinds: Sequence[Kind],
     most_edits: int,
@@ -211,11 +211,11 @@ def document(
         setting.subtitle(),
         notices=table_notices(setting, endings[endings["bots"] == found.after.bots]),
         summary=_sentences(setting, tables, kinds, most_edits),
-        doubts=_doubts(setting, found, other_bots),
+        caveats=_doubts(setting, found, other_bots),
         commands=next_steps,
-        rulings=setting.rulings(),
+        assumptions=setting.rulings(),
         picture=drawn.pop(setting.players.index(setting.main_players)),
-        headline=[
+        terminal_tables=[
             _patch_table(tables),
             text_tables[setting.players.index(setting.main_players)],
             *picks,

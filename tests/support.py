@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
-from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.tables import report_tables
+from evenhand.analysis.tables.balance import report_tables
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.executor import play_for_report
 from evenhand.sim.rules.ruleset import Rules, load_rules
 from evenhand.study import options

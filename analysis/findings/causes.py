@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.analysis.causes import subject_key
 from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables.causes import subject_key
 from evenhand.sim.game import POINTS, Game
 
 # A cause that the game suspects is named ahead of any part, if it explains this much of the gap.

@@ -1,14 +1,13 @@
 """A finding: a subject, its verdict, how large the effect is, how sure, and why."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.intervals import OFF, Verdict, z_for
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 
 
@@ -18,40 +17,6 @@ class Subject(NamedTuple):
     name: str | int
     # Whether it is known as the last seat, whose number changes with the table size.
     last: bool = False
-
-
-class Estimate(NamedTuple):
-    """A value and its interval. An end that could not be measured is NaN."""
-
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, row: Any) -> "Estimate":
-        return cls(row.estimate, row.low, row.high)
-
-    @classmethod
-    def in_vp(cls, row: Any) -> "Estimate":
-        return cls(*(getattr(row, name, math.nan) for name in ("vp", "vp_low", "vp_high")))
-
-    @property
-    def margin(self) -> float:
-        """The longer side of the interval."""
-        sides = (self.value - self.low, self.high - self.value)
-        return math.nan if any(map(math.isnan, sides)) else float(max(sides))
-
-    def among(self, count: int) -> "Estimate":
-        """Widen a 95% interval, so that this many hold at once (Bonferroni)."""
-        value, factor = self.value, z_for(count) / z_for()
-        return Estimate(value, *(value + (end - value) * factor for end in (self.low, self.high)))
-
-    def side_of(self, value: float) -> int:
-        """1 if the interval is wholly above the value, -1 if wholly below, and otherwise 0."""
-        return int(self.low > value) - int(self.high < value)
-
-    def is_above(self, other: "Estimate") -> bool:
-        return self.low > other.high
 
 
 @dataclass(frozen=True)
@@ -107,7 +72,7 @@ def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
 
     def finding(row: Any) -> Finding:
         size = Estimate.of(row)
-        simultaneous = size.among(len(rows))
+        simultaneous = size.bonferroni(len(rows))
         if "simultaneous_low" in table:
             simultaneous = Estimate(size.value, row.simultaneous_low, row.simultaneous_high)
         return Finding(

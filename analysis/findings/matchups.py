@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.findings.finding import Estimate
-from evenhand.analysis.matchups import ANYWHERE
+from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.tables import records
+from evenhand.analysis.tables.matchups import ANYWHERE
 
 
 class Matchup(NamedTuple):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.analysis.findings.finding import Estimate, Finding, Pattern, findings_in, patterns
-from evenhand.analysis.intervals import Verdict
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, patterns
+from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
+from evenhand.analysis.stats.intervals import Estimate, Verdict
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
 
-VERDICTS, RATES = "picked_verdicts", "picked_rates"
 # A smaller shift of a pick rate is not worth a sentence, however sure.
 _NOTABLE_RATE = 0.02
 
@@ -45,7 +45,7 @@ class PickChange:
 
 def _is_clear(table: pd.DataFrame) -> "pd.Series[bool]":
     """A change is clear, or only one side has the item."""
-    wide = [Estimate.of(row).among(len(table)) for row in records(table)]
+    wide = [Estimate.of(row).bonferroni(len(table)) for row in records(table)]
     return pd.Series([math.isnan(e.value) or bool(e.side_of(0)) for e in wide], table.index, bool)
 
 

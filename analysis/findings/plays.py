@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from evenhand.analysis.nouns import SEATED
 from evenhand.analysis.plays.comparison import WITHIN_CHANCE
-from evenhand.analysis.plays.matched_tables import SCORE
+from evenhand.analysis.plays.seating import SCORE
+from evenhand.analysis.subjects import SEATED
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.game import Game
 

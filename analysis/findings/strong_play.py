@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from evenhand.analysis.findings.doubts import Contrast, clear_shifts, panel_contrasts
 from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, patterns
-from evenhand.analysis.intervals import UNDECIDED
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.findings.robustness import Contrast, clear_shifts, panel_contrasts
+from evenhand.analysis.stats.intervals import UNDECIDED
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables
 from evenhand.sim.scenarios.bots import EXPERT
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from evenhand.analysis.findings.balance import count_undecided
-from evenhand.analysis.findings.doubts import Contrast
 from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.goals import table_of
-from evenhand.analysis.nouns import SEATED, Kind
+from evenhand.analysis.findings.robustness import Contrast
+from evenhand.analysis.findings.win_shares import count_undecided
+from evenhand.analysis.subjects import SEATED, Kind
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tuning.goals import table_of
 
 RECOMMENDED = 1
 _MOSTLY = 0.75

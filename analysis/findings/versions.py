@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from evenhand.analysis.findings.balance import share_findings
-from evenhand.analysis.findings.doubts import Contrast, clear_shifts
 from evenhand.analysis.findings.finding import Finding, Pattern, patterns
 from evenhand.analysis.findings.picks import pick_findings
-from evenhand.analysis.intervals import FAIR
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.findings.robustness import Contrast, clear_shifts
+from evenhand.analysis.findings.win_shares import share_findings
+from evenhand.analysis.stats.intervals import FAIR
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, Tables
 
 

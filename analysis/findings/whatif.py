@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.findings.balance import FREQUENT_ENDING
-from evenhand.analysis.findings.extremes import Extreme, extreme
-from evenhand.analysis.findings.finding import Estimate, Subject
+from evenhand.analysis.findings.best_and_worst import Extreme, extreme
+from evenhand.analysis.findings.finding import Subject
 from evenhand.analysis.findings.picks import PickChange, pick_changes
-from evenhand.analysis.intervals import OFF, Verdict
-from evenhand.analysis.nouns import Kind, seated
+from evenhand.analysis.findings.win_shares import FREQUENT_ENDING
+from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
+from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.analysis.findings.extremes import extreme
-from evenhand.analysis.findings.finding import Cause, Estimate, Finding, findings_in
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.findings.best_and_worst import extreme
+from evenhand.analysis.findings.finding import Cause, Finding, findings_in
+from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 
 
@@ -41,7 +42,7 @@ def _with_cause(edge: Finding, by_part: dict[str, list[Finding]]) -> Finding:
     if len(contenders) != 1:
         return edge
     ((cause, apart),) = contenders
-    clear = apart.among(len(causes)).side_of(0) == edge.direction
+    clear = apart.bonferroni(len(causes)).side_of(0) == edge.direction
     return replace(edge, causes=(cause,)) if clear else edge
 
 

@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evenhand.analysis.intervals import CONFIDENCE, wilson, z_for
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.plays.matched_tables import SCORE, WIN_SHARE, Outcomes, in_chair_order
+from evenhand.analysis.plays.seating import SCORE, WIN_SHARE, Outcomes, in_chair_order
+from evenhand.analysis.stats.intervals import CONFIDENCE, critical_z, wilson
+from evenhand.analysis.subjects import Kind
 from evenhand.sim.game import Game
 from evenhand.sim.plays.model import Play
 from evenhand.sim.runs.logs import POINTS
@@ -184,7 +184,9 @@ def plays_for_wins(gap: float, fair: NDArray[Any], present: NDArray[Any], subjec
 
 def _plays_for(gap: float, usual: float, with_gap: float, subjects: int) -> int:
     """From the variance of one play: as simulated, and with a real gap."""
-    reach = z_for(subjects) * math.sqrt(usual) + NormalDist().inv_cdf(POWER) * math.sqrt(with_gap)
+    reach = critical_z(subjects) * math.sqrt(usual) + NormalDist().inv_cdf(POWER) * math.sqrt(
+        with_gap
+    )
     plays = max(1.0, (reach / gap) ** 2)
     step = 10 ** max(0, math.floor(math.log10(plays)) - 1)
     return int(math.ceil(plays / step) * step)
@@ -195,11 +197,11 @@ def _compared(tally: _Tally, subjects: int, wins: bool) -> tuple[Any, ...]:
     plays, total, rows = len(logged), math.fsum(logged), weights.sum()
     estimate, drawn = total / rows, tally.drawn / rows
     if wins:
-        low, high = map(float, wilson(np.array(estimate), np.array(plays), z_for()))
+        low, high = map(float, wilson(np.array(estimate), np.array(plays), critical_z()))
     else:
         # A few plays can agree by luck, so never claim less spread than the simulation has.
         own = ((logged - estimate * weights) ** 2).sum() * plays / max(1, plays - 1) / rows**2
-        reach = z_for() * math.sqrt(max(own, drawn.var()))
+        reach = critical_z() * math.sqrt(max(own, drawn.var()))
         low, high = estimate - reach, estimate + reach
     tail = (1 - CONFIDENCE) / 2 / subjects
     least = np.quantile(drawn, tail, method="lower")

@@ -12,11 +12,12 @@ from more_itertools import collapse
 from numpy.typing import NDArray
 
 from evenhand.analysis.plays.comparison import GAMES_PER_PLAY, Comparison
-from evenhand.analysis.plays.matched_tables import Seating, play_twin, scores_in, seating_of, twin
 from evenhand.analysis.plays.scales import on_scale
+from evenhand.analysis.plays.seating import Seating, seating_of
 from evenhand.execution.executor import Workbench, work_in
+from evenhand.experiments.matched_tables import matched_scenario, play_matched, scores_in
 from evenhand.reports import plays as plays_report
-from evenhand.reports.setting import Setting
+from evenhand.reports.common.study_info import StudyInfo
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
@@ -98,7 +99,7 @@ def plays(
                 account = on_scale(account, simulated)
             played = _simulate(study.bench, bases, account.used, each, comparison)
             copy = study.keep_input(anonymous.FILE, nameless)
-            setting = Setting(bases, played, command=study.reproduction(copy))
+            setting = StudyInfo(bases, played, command=study.reproduction(copy))
         tables = comparison.tables() | summary_tables(found, account, comparison.far_off)
         counts, notices = totals(account), study.rules.notices + account.notices
         document = plays_report.document(found, setting, counts, tables, notices)
@@ -137,12 +138,12 @@ def _simulate(
     for play in sorted(used, key=seating_of):
         by_table[seating_of(play)].append(play)
     base = {scenario.players: scenario for scenario in bases}
-    twins = {seating: twin(base[len(seating)], seating) for seating in by_table}
+    twins = {seating: matched_scenario(base[len(seating)], seating) for seating in by_table}
     counts = {seating: max(each, GAMES_PER_PLAY * len(by_table[seating])) for seating in twins}
     parts = {
         seating: list(chunks(counts[seating], chunk_size(twins[seating]))) for seating in twins
     }
-    jobs = (partial(play_twin, twins[s], s, chunk) for s in twins for chunk in parts[s])
+    jobs = (partial(play_matched, twins[s], s, chunk) for s in twins for chunk in parts[s])
     with (
         bench.task("Simulating your tables", sum(work_in(twins[s], counts[s]) for s in twins)),
         closing(bench.in_order(jobs)) as results,

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from evenhand.analysis.examples import Wanted
-from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.game_filter import GameFilter
 from evenhand.analysis.tables import Tables
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.game_search import chunk_jobs, find_games, wanted_games
 from evenhand.reports import replay as replay_report
@@ -81,7 +81,7 @@ def _logged_story(
 
 def _wish(
     scenario: Scenario, count: int, number: int | str | None, find: str | Sequence[str] | None
-) -> Wanted | int:
+) -> GameFilter | int:
     if (number is None) == (not find):
         raise InputError("give either a game's number or --find, such as --find blowout")
     if find:
@@ -111,7 +111,12 @@ class _Showing:
         return Result(scenario.game.name, tables | found, document, scenario.seed, files)
 
     def numbered(
-        self, bench: Workbench, scenario: Scenario, count: int, wish: Wanted | int, run: Run | None
+        self,
+        bench: Workbench,
+        scenario: Scenario,
+        count: int,
+        wish: GameFilter | int,
+        run: Run | None,
     ) -> Result:
         listed = {}
         if isinstance(wish, int):

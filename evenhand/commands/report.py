@@ -6,16 +6,18 @@ from functools import reduce
 
 from more_itertools import collapse
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.panel import with_panel
-from evenhand.analysis.sums import Sums, merge
-from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.sums import Sums, merge
+from evenhand.analysis.tables import stack
+from evenhand.analysis.tables.balance import report_tables, win_tables
+from evenhand.analysis.tables.nouns import with_nouns
+from evenhand.analysis.tables.robustness import with_panel
 from evenhand.execution.executor import Workbench
 from evenhand.reports import balance as balance_report
-from evenhand.reports.changes import changes_text
+from evenhand.reports.common.rule_changes import changes_text
+from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.game.registry import GameSource, folder_of
@@ -107,7 +109,7 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
         game=folder_of(runs[0].scenario.game),
         tolerance=band,
     )
-    setting = Setting(
+    setting = StudyInfo(
         [r.scenario for r in main_runs],
         sum(r.games for r in main_runs),
         band,
@@ -115,8 +117,9 @@ def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: fl
         again,
         runs[0].folder.resolve().name,
     )
+    findings = BalanceFindings(setting.game, tables)
     document = balance_report.document(
-        setting, tables, *_commands(bench, setting, tables, main_runs)
+        setting, findings, *_commands(bench, setting, findings, main_runs)
     )
     game = setting.game
     return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
@@ -157,11 +160,11 @@ def report(
 
 
 def _commands(
-    bench: Workbench, setting: Setting, tables: Tables, runs: list[Run]
+    bench: Workbench, setting: StudyInfo, findings: BalanceFindings, runs: list[Run]
 ) -> tuple[list[Command], ...]:
     """A run does not record where a bot's file was, so only a named bot can be passed on."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
-    size = followed_size(setting, tables)
+    size = followed_size(setting, findings)
     followed = next(each for each in setting.scenarios if each.players == size)
     alike = [each for each in setting.scenarios if each.bots_label == followed.bots_label]
     named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
@@ -172,9 +175,9 @@ def _commands(
     recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
     caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
     steps = [
-        Command(step.about + caveat, step.words) for step in next_steps(setting, tables, recipe)
+        Command(step.about + caveat, step.words) for step in next_steps(setting, findings, recipe)
     ]
     if any(run.provenance.mismatch for run in runs):
         return steps, []
     pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
-    return steps, examples(setting, tables, replay, pages)
+    return steps, examples(setting, findings, replay, pages)

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.stopping import Stopping
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.stopping import Stopping
 from evenhand.execution.checkpoint import SUFFIX
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.sim.base.errors import InputError

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evenhand.reports import components
+from evenhand.reports import rules as rules_report
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_text
 from evenhand.sim.game.registry import GameSource
@@ -55,5 +55,5 @@ def rules(
         for path in files.values():
             _export(ruleset, path, overwrite)
         return Result(
-            found.name, tables, components.document(ruleset, [] if files else sheets), files=files
+            found.name, tables, rules_report.document(ruleset, [] if files else sheets), files=files
         )

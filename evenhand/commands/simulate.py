@@ -1,6 +1,6 @@
 """`simulate`: play a batch of games into a run folder."""
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.execution.executor import work_in
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size

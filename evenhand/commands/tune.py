@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from more_itertools import always_iterable
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import Kind, seated_in
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.experiments.tuning.search import DEFAULT_EDITS, Tuner
 from evenhand.reports import tune as tune_report
+from evenhand.reports.common.study_info import StudyInfo, conditions, unadapted_notices
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, conditions, unlearned
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
@@ -123,8 +123,8 @@ def tune(
             f"From `evenhand tune` at {counts} players; {conditions(scenarios)}\nIt edits: {edits}."
         )
         text = patch_text(tuner.rules(best), heading)
-        notices, again = unlearned(scenarios, "the edits"), study.reproduction(patch=None)
-        setting = Setting(
+        notices, again = unadapted_notices(scenarios, "the edits"), study.reproduction(patch=None)
+        setting = StudyInfo(
             scenarios,
             tuner.trials.games_played,
             band,

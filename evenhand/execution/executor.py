@@ -8,9 +8,9 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
 
-from evenhand.analysis.reducing import log_sums, report_sums
-from evenhand.analysis.stopping import Stopping, games_needed, is_precise
-from evenhand.analysis.sums import Sums, merge
+from evenhand.analysis.stats.stopping import Stopping, games_needed, is_precise
+from evenhand.analysis.stats.sums import Sums, merge
+from evenhand.analysis.tables.log_sums import log_sums, report_sums
 from evenhand.execution.checkpoint import Checkpoint, Step
 from evenhand.execution.progress import Meter, show_compile, show_meter
 from evenhand.sim.base.cache import CACHE_VARIABLE, cache_root, foreign_folder

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from evenhand.analysis.causes import cause_table, count_sums, count_table, off_subjects
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.paired import paired_sums, paired_tables
-from evenhand.analysis.stopping import side_games
-from evenhand.analysis.sums import Sums, nested, part_of
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.stopping import side_games
+from evenhand.analysis.stats.sums import Sums, nested, part_of
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, Tables, stack
+from evenhand.analysis.tables.causes import cause_table, count_sums, count_table, off_subjects
+from evenhand.analysis.tables.paired import paired_sums, paired_tables
 from evenhand.execution.executor import Workbench, batch_of
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games

@@ -4,20 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from evenhand.analysis.edges import (
-    UNKNOWN,
-    Edge,
+from evenhand.analysis.pricing.edges import (
+    EdgeSearch,
     Holder,
-    edges_in,
     lead_sums,
     seated_holders,
     shift_sums,
 )
-from evenhand.analysis.findings.finding import Estimate
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.reducing import report_sums
-from evenhand.analysis.stopping import side_games
-from evenhand.analysis.sums import Sums, nested, part_of
+from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.stats.stopping import side_games
+from evenhand.analysis.stats.sums import Sums, nested, part_of
+from evenhand.analysis.tables.log_sums import report_sums
 from evenhand.execution.executor import Workbench, batch_of, win_sums
 from evenhand.sim.driver.experiments import reads_vp
 from evenhand.sim.driver.head_starts import play_with_head_start
@@ -26,7 +23,6 @@ from evenhand.sim.runs.logs import logs_of, vocabularies
 from evenhand.sim.scenarios.scenario import Scenario
 
 _MOST_TRIES, _ENOUGH = 8, 50
-_FIRST_SEAT, _SECOND_SEAT = Holder(Kind.SEAT, 0), Holder(Kind.SEAT, 1)
 
 
 class Contest(NamedTuple):
@@ -57,45 +53,21 @@ def _play_tries(scenario: Scenario, games: range, tries: list[tuple[Holder, int]
     return nested(enumerate(sums))
 
 
-class _Search:
-    def __init__(self, contest: Contest) -> None:
-        self.scenario = contest.scenario
-        self.games = side_games(contest.games, contest.share, _ENOUGH)
-        self.edges = edges_in(contest.sums, self.scenario.players)
-        # With two seats, what one gives up the other gains.
-        self.is_mirrored = self.scenario.players == 2 and _FIRST_SEAT in self.edges
-        if self.is_mirrored:
-            del self.edges[_FIRST_SEAT]
-
-    def _next_try(self, edge: Edge) -> int | None:
-        return edge.next_try() if reads_vp(self.scenario) else None
-
-    def tries(self) -> list[tuple[Holder, int]]:
-        return [(holder, vp) for holder, edge in self.edges.items() if (vp := self._next_try(edge))]
-
-    def found(self) -> dict[Holder, Estimate]:
-        """An edge that no try came near is unknown."""
-        found = {holder: edge.estimate() for holder, edge in self.edges.items()}
-        found |= {holder: UNKNOWN for holder, _ in self.tries()}
-        if self.is_mirrored:
-            value, low, high = found[_SECOND_SEAT]
-            found[_FIRST_SEAT] = Estimate(-value, -high, -low)
-        return found
-
-
 def find_edges(bench: Workbench, contests: Sequence[Contest]) -> list[dict[Holder, Estimate]]:
     """Within a task, to whose work it adds."""
-    searches = list(map(_Search, contests))
+    searches = [EdgeSearch(c.sums, c.scenario.players, reads_vp(c.scenario)) for c in contests]
     for _ in range(_MOST_TRIES):
-        unsettled = [(search, tries) for search in searches if (tries := search.tries())]
-        batches = [
-            batch_of(partial(_play_tries, tries=tries), each.scenario, each.games, 1 + len(tries))
-            for each, tries in unsettled
-        ]
+        unsettled, batches = [], []
+        for contest, search in zip(contests, searches, strict=True):
+            if tries := search.tries():
+                games = side_games(contest.games, contest.share, _ENOUGH)
+                job = partial(_play_tries, tries=tries)
+                batches.append(batch_of(job, contest.scenario, games, 1 + len(tries)))
+                unsettled.append((search, tries))
         if not batches:
             break
         bench.meter.total += sum(batch.games * batch.work_each for batch in batches)
         for (search, tries), sums in zip(unsettled, bench.all_sums(batches), strict=True):
             for number, (holder, vp) in enumerate(tries):
                 search.edges[holder].add_shift(vp, part_of(sums, number))
-    return [search.found() for search in searches]
+    return [search.estimates() for search in searches]

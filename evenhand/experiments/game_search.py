@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 from more_itertools import always_iterable
 
-from evenhand.analysis.examples import ORDERS, Wanted, best, matches
+from evenhand.analysis.game_filter import ORDERS, GameFilter, first_games, matching_games
 from evenhand.execution.executor import Workbench
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.names import plain
@@ -29,9 +29,9 @@ def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> s
     return name
 
 
-def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
+def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> GameFilter:
     game = scenario.game
-    # What each condition is called in `Wanted`, and the names that it takes.
+    # What each condition is called in `GameFilter`, and the names that it takes.
     every = [
         (game.picked, "picked", game.picked, scenario.picked_items),
         (game.dealt, "item", game.dealt, scenario.dealt_items),
@@ -55,19 +55,19 @@ def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> Wanted:
             raise InputError(f"--find: {unknown('kind of game', entry, forms)}")
         if asked.setdefault(field, value) != value:
             raise InputError(f"--find: {asked[field]} and {value} cannot both be asked for")
-    return Wanted(**asked)
+    return GameFilter(**asked)
 
 
 def _look(
-    scenario: Scenario, wanted: Wanted, logs: Callable[[], Chunk]
+    scenario: Scenario, wanted: GameFilter, logs: Callable[[], Chunk]
 ) -> tuple[int, pl.DataFrame]:
     chunk = logs()
-    found = matches(wanted, chunk, scenario.game.dealt, scenario.players)
-    return len(chunk.games), best(wanted, found, _MOST_FOUND)
+    found = matching_games(wanted, chunk, scenario.game.dealt, scenario.players)
+    return len(chunk.games), first_games(wanted, found, _MOST_FOUND)
 
 
 def chunk_jobs(
-    scenario: Scenario, wanted: Wanted, count: int, run: Run | None
+    scenario: Scenario, wanted: GameFilter, count: int, run: Run | None
 ) -> Iterator[Callable[[], Chunk]]:
     """For each chunk, a job that gives its logs."""
     if run:
@@ -78,13 +78,13 @@ def chunk_jobs(
 
 
 def find_games(
-    bench: Workbench, scenario: Scenario, wanted: Wanted, logs: Iterable[Callable[[], Chunk]]
+    bench: Workbench, scenario: Scenario, wanted: GameFilter, logs: Iterable[Callable[[], Chunk]]
 ) -> pl.DataFrame:
     kept: list[pl.DataFrame] = []
     jobs = (partial(_look, scenario, wanted, each) for each in logs)
     with closing(bench.in_order(jobs)) as results:
         for games, found in results:
-            kept = [best(wanted, pl.concat([*kept, found]), _MOST_FOUND)]
+            kept = [first_games(wanted, pl.concat([*kept, found]), _MOST_FOUND)]
             bench.meter.advance(games)
             if wanted.order is None and len(kept[0]) == _MOST_FOUND:
                 break

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-
-from evenhand.analysis.compensation import Given, Try, best_try, levelling, next_try
+from evenhand.analysis.pricing.starting_vp import (
+    StartingVp,
+    Try,
+    best_try,
+    judge_try,
+    next_try,
+)
 from evenhand.execution.executor import Workbench, work_in
-from evenhand.sim.driver.head_starts import head_start_keys, head_starts, standings, win_shares
+from evenhand.sim.driver.head_starts import head_start_keys, head_starts
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.scenarios.scenario import Scenario
@@ -21,21 +25,22 @@ def has_starting_vp(scenario: Scenario) -> bool:
     return "vp" in scenario.rules.to_dict().get("seats", {}).get("1", {})
 
 
-def with_starting_vp(scenario: Scenario, given: Given) -> Scenario:
+def with_starting_vp(scenario: Scenario, given: StartingVp) -> Scenario:
     vp = (head_starts(scenario) + given).tolist()
     return scenario.changed(dict(zip(head_start_keys(scenario.players), vp, strict=True)))
 
 
 def _play_try(scenario: Scenario, games: int) -> Try:
     parts = (play_games(scenario, part) for part in chunks(games, chunk_size(scenario)))
-    standing = np.hstack([standings(rows, scenario.players) for rows in parts])
-    return Try(win_shares(standing).mean(axis=1), levelling(standing))
+    return judge_try(parts, scenario.players)
 
 
-def fairest_starting_vp(bench: Workbench, scenarios: Sequence[Scenario], games: int) -> list[Given]:
+def fairest_starting_vp(
+    bench: Workbench, scenarios: Sequence[Scenario], games: int
+) -> list[StartingVp]:
     """For each scenario, the best that was tried. Within a task, to whose work it adds."""
     games = min(games, _MOST_GAMES)
-    tried: list[dict[Given, Try]] = [{} for _ in scenarios]
+    tried: list[dict[StartingVp, Try]] = [{} for _ in scenarios]
     wanted = {place: (0,) * each.players for place, each in enumerate(scenarios)}
     for _ in range(_MOST_TRIES):
         tables = {

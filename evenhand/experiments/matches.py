@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from evenhand.analysis.ladder import ladder_sums
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.bots import ladder_sums
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import seat_log
 from evenhand.sim.scenarios.bots import Bot

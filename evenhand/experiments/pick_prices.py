@@ -3,23 +3,18 @@
 from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-import pandas as pd
-import polars as pl
-
-from evenhand.analysis.pick_verdicts import judge_prices, prices
-from evenhand.analysis.pricing import Curve
-from evenhand.analysis.reducing import pick_sums
-from evenhand.analysis.stopping import side_games
-from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import holders_table, label_rows
+from evenhand.analysis.pricing.grants import Terms, typical_pick_turns
+from evenhand.analysis.pricing.pick_verdicts import gain_sums
+from evenhand.analysis.stats.stopping import side_games
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.log_sums import pick_sums
 from evenhand.execution.executor import Batch, batch_of
-from evenhand.experiments.price_lab import Terms, curve_plays, play_curve, play_grant, terms_for
+from evenhand.experiments.price_lab import curve_plays, play_curve, play_grant, terms_for
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenarios.scenario import Scenario
 
-_PILOT_GAMES, _MOMENTS = 200, 16
+_PILOT_GAMES = 200
 # A study prices picks on this part of its games, but on so many if it has as many. On fewer than
 # the least it prices nothing.
 _SHARE, _ENOUGH, _LEAST = 0.04, 2000, 100
@@ -36,12 +31,7 @@ def can_price(scenario: Scenario, games: int) -> bool:
 
 
 def pick_moments(scenario: Scenario) -> list[int]:
-    """Turns that stand for equal parts of all picks; if nothing is ever picked, the middle one."""
-    rows = play_games(scenario, range(_PILOT_GAMES))
-    turns = rows.picks["turn"][rows.picks["turn"] > 0]
-    turns = turns if len(turns) else rows.games["turns"] / 2
-    places = (np.arange(_MOMENTS) + 0.5) / _MOMENTS
-    return [max(1, round(float(turn))) for turn in np.quantile(turns, places)]
+    return typical_pick_turns(play_games(scenario, range(_PILOT_GAMES)))
 
 
 def play_rates(scenario: Scenario, games: range) -> Sums:
@@ -53,14 +43,8 @@ def all_terms(scenario: Scenario, turns: list[int], items: Iterable[str]) -> dic
 
 
 def play_gains(scenario: Scenario, games: range, turns: list[int], terms: dict[str, Terms]) -> Sums:
-    """For each item, the rows of `play_grant`."""
-    frames = [
-        play_grant(scenario, games, turns, item, vp, paid=paid)["effects"].with_columns(
-            item=pl.lit(item), vp=pl.lit(vp, pl.Int64), paid=pl.lit(paid, pl.Int64)
-        )
-        for item, (vp, paid) in terms.items()
-    ]
-    return {"gains": pl.concat(frames)}
+    sums = {item: play_grant(scenario, games, turns, item, own) for item, own in terms.items()}
+    return gain_sums(sums, terms)
 
 
 def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[str, Terms]) -> Sums:
@@ -77,11 +61,3 @@ def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) 
     turns = turns or pick_moments(scenario)
     job = partial(_play_all, turns=turns, terms=all_terms(scenario, turns, scenario.supply))
     return batch_of(job, scenario, games, price_plays(scenario))
-
-
-def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
-    """From the sums of `price_batch`."""
-    table = judge_prices(prices(sums, Curve.through(sums), list(scenario.supply)))
-    held = holders_table(scenario, sums, games).reindex(table.index)
-    table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
-    return label_rows(table, scenario, "picked")

@@ -1,34 +1,37 @@
 """The experiments behind a price list, at one table size."""
 
 import math
-from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 from more_itertools import one, powerset
 
-from evenhand.analysis.edges import VP_COLUMNS, Holder, lead_sums, with_edges
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.pricing import (
-    VP_STEPS,
-    Curve,
-    against_the_mean,
-    curve_sums,
-    effect_sums,
+from evenhand.analysis.pricing.edges import seat_edges
+from evenhand.analysis.pricing.effects import (
     effects,
-    gains_by_vp,
-    parts_in_vp,
-    shapley_parts,
+    widest_effect,
 )
-from evenhand.analysis.stopping import Stopping, widest
-from evenhand.analysis.sums import WIN_PARTS, Sums, nested, part_of
-from evenhand.analysis.tables import Tables, label_rows, report_tables
+from evenhand.analysis.pricing.grants import (
+    Terms,
+    beside_holders,
+    choice_sums,
+    choice_table,
+    grant_arms,
+    grant_sums,
+    grant_table,
+    nearest_whole_price,
+    terms_from_pilot,
+)
+from evenhand.analysis.pricing.parts import part_sums, part_table
+from evenhand.analysis.pricing.vp_curve import VP_STEPS, Curve, curve_sums, curve_table
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.stopping import Stopping
+from evenhand.analysis.stats.sums import Sums, part_of
+from evenhand.analysis.tables import Tables
+from evenhand.analysis.tables.balance import report_tables
 from evenhand.execution.executor import Job, Workbench, last, work_in
 from evenhand.experiments.edges import Contest, find_edges, play_for_report_and_leads
 from evenhand.sim.driver.experiments import Arm, Turns, Window, choices, grants, reads_vp
@@ -39,12 +42,8 @@ from evenhand.sim.scenarios.scenario import Fixed, Scenario
 # When grants are made, and from when picks are sampled, as parts of the average game.
 _GRANT_AT = {"early": 0.15, "late": 0.65}
 _MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
-# An interval of ±1 percentage point takes about this many games.
-_GAMES_FOR_ONE_PP = 10_000
 _PILOT_SHARE = 0.1
-# In a pilot of so many games, a pick is decisive if it wins this share or none; and strong if it
-# takes a seat this part of the way from a fair share to always winning.
-_TERMS_GAMES, _TERMS_SEED, _DECISIVE, _STRONG = 60, 9, 0.95, 0.35
+_TERMS_GAMES, _TERMS_SEED = 60, 9
 # Of the games behind an edge in VP, for each head start that is tried.
 _EDGE_TRIES = 0.25
 # An item that is seldom still there would otherwise keep a choice experiment going for ever.
@@ -64,80 +63,35 @@ def curve_plays(scenario: Scenario) -> int:
     return len(VP_STEPS) if reads_vp(scenario) else 1
 
 
-class Terms(NamedTuple):
-    """An item, less the VP that are `paid` for it, is compared with a grant of `vp`."""
-
-    vp: int = 0
-    paid: int = 0
-
-
 def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:
-    """By a small pilot: terms that leave little of a large price to be read from the VP curve.
-
-    That curve is flat at its ends, and flatter all along while a strong item is in the supply.
-    """
-    pilot, step = scenario.on_fresh_seed(_TERMS_SEED), scenario.game.vp_step
-    fair = 1 / scenario.players
-
-    def share(arm: Arm) -> float:
-        return float(pd.Series(grants(pilot, turns, item, [arm], range(_TERMS_GAMES))[:, 0]).mean())
-
-    free = share(Arm(True))
-    if free > _DECISIVE or free == 0:
-        unit, most = (step if free else -step), scenario.game.most_head_start // step
-        steps = bisect_left(
-            range(most), True, key=lambda n: (share(Arm(True, -n * unit)) - fair) * unit <= 0
-        )
-        return Terms(paid=steps * unit)
-    if free > fair + _STRONG * (1 - fair):
-        steps = bisect_left(range(VP_STEPS[-1]), free, key=lambda n: share(Arm(vp=n * step)))
-        return Terms(vp=steps * step)
-    return Terms()
+    pilot, games = scenario.on_fresh_seed(_TERMS_SEED), range(_TERMS_GAMES)
+    return terms_from_pilot(scenario, lambda arm: grants(pilot, turns, item, [arm], games)[:, 0])
 
 
 def play_grant(
-    scenario: Scenario, games: range, turn: Turns, item: str, vp: int, seats: int = 1, paid: int = 0
+    scenario: Scenario, games: range, turn: Turns, item: str, terms: Terms, seats: int = 1
 ) -> Sums:
-    """The item against nothing; and, less what is `paid`, against `vp`, which should be as good.
+    """The item against nothing, and on its `terms`.
 
     So many `seats` take turns to get it. They branch from one game, and give one value together.
     """
-    compared = {"gain": (Arm(True), Arm()), "beyond": (Arm(True, -paid), Arm(vp=vp))}
-    kinds = sorted({kind for pair in compared.values() for kind in pair}, reverse=True)
+    kinds = grant_arms(terms)
     arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
     trunks = range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
-    shares = grants(scenario, turn, item, arms, trunks).reshape(-1, len(kinds), seats).mean(axis=2)
-    of = dict(zip(kinds, shares.T, strict=True))
-    return effect_sums({name: of[given] - of[other] for name, (given, other) in compared.items()})
-
-
-def priced_grant(item: str, sums: Sums, curve: Curve, vp: int, paid: int) -> pd.DataFrame:
-    """One row, or none, from the sums of `play_grant`."""
-    table = effects(sums)
-    prices = curve.price(table.reindex(["beyond"]), above=vp)[VP_COLUMNS].iloc[0] + paid
-    return table.reindex(["gain"]).dropna(how="all").assign(**prices).rename({"gain": item})
+    shares = grants(scenario, turn, item, arms, trunks)
+    return grant_sums(shares.reshape(-1, len(kinds), seats), terms)
 
 
 def _chosen(scenario: Scenario, window: Window, games: range) -> Sums:
-    return effect_sums(against_the_mean(choices(scenario, window, games), scenario.picked_items))
+    return choice_sums(choices(scenario, window, games), scenario.picked_items)
 
 
 def _taken_apart(
     mixes: dict[frozenset[str], Scenario], item: str, parts: list[str], games: range
 ) -> Sums:
     """`mixes` has a scenario for each set of the item's parts that is made ordinary."""
-    played, leads = {}, []
-    for without, scenario in mixes.items():
-        rows, number = play_games(scenario, games), scenario.dealt_items.index(item)
-        seats = rows.seats.reshape(len(games), -1)
-        played[without] = np.mean(seats["win_share"], axis=1, where=seats["dealt"] == number)
-        leads.append(lead_sums(rows, scenario.players, [Holder(Kind.DEALT, number)]))
-    gains = shapley_parts(played, parts)
-    edge = played[frozenset()] - 1 / mixes[frozenset()].players
-    # Sums are of whole numbers, so the rest takes up the parts' rounding too.
-    gains = {part: np.round(gain * WIN_PARTS) / WIN_PARTS for part, gain in gains.items()}
-    sums = effect_sums({"edge": edge} | gains | {"rest": edge - sum(gains.values())})
-    return {**sums, **nested(enumerate(leads))}
+    played = {mix: play_games(scenario, games) for mix, scenario in mixes.items()}
+    return part_sums(mixes[frozenset()], item, parts, played)
 
 
 @dataclass
@@ -151,11 +105,7 @@ class PriceLab:
     @property
     def usual(self) -> int:
         """The games that one experiment is likely to take."""
-        if self.stopping.precision is None:
-            return self.stopping.most
-        return min(
-            self.stopping.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.stopping.precision) ** 2)
-        )
+        return self.stopping.likely_games
 
     @property
     def _seats_granted(self) -> int:
@@ -187,39 +137,34 @@ class PriceLab:
         size = max(1, chunk_size(self.scenario) // _CHUNK_SHARE)
         running = self.bench.running_sums(job, stopping.most, size, 0)
         return self.bench.until_as_planned(
-            stopping, lambda sums: widest([effects(sums, watched)]), running, work
+            stopping, partial(widest_effect, names=watched), running, work
         )
-
-    def run(
-        self, job: Job, stopping: Stopping, work: float, watched: Sequence[str] | None = None
-    ) -> pd.DataFrame:
-        return effects(self.sums(job, stopping, work, watched))
 
     def curve(self, timing: str, turn: int) -> tuple[Curve, pd.DataFrame]:
         job = partial(play_curve, self.scenario, turn=turn)
         sums = self.sums(job, Stopping(max(1, self.usual // 2)), self._plays("curve", timing))
-        return Curve.through(sums), gains_by_vp(sums)
+        return Curve.through(sums), curve_table(self.scenario, sums, timing, turn)
 
     def grant(self, item: str, timing: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
         paid, step = terms_for(self.scenario, turn, item).paid, self.scenario.game.vp_step
-        play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted, paid=paid)
-        pilot = partial(play, self.scenario.on_fresh_seed(1), vp=0)
-        gains = self.run(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)["estimate"]
-        near = step * round(float(np.interp(gains.get("beyond", 0), curve.gain, curve.vp)) / step)
+        play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted)
+        pilot = partial(play, self.scenario.on_fresh_seed(1), terms=Terms(paid=paid))
+        sums = self.sums(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)
+        terms = Terms(nearest_whole_price(sums, curve, step), paid)
         # The price is read from `beyond`, in which less of the luck cancels between seats.
         watched = ["gain", "beyond"] if self._seats_granted > 1 else ["gain"]
-        job = partial(play, self.scenario, vp=near)
+        job = partial(play, self.scenario, terms=terms)
         sums = self.sums(job, self.stopping, self._plays("grant", timing), watched)
-        table = priced_grant(item, sums, curve, near, paid)
-        return table.assign(games=table["games"] * self._seats_granted)
+        return grant_table(self.scenario, item, timing, sums, curve, terms, self._seats_granted)
 
     def choice(self, timing: str, window: Window, curve: Curve) -> pd.DataFrame:
         stopping = self.stopping._replace(
             most=min(self.stopping.most, _CHOICE_CEILING * self.usual)
         )
         job = partial(_chosen, self.scenario, window)
-        return curve.price(self.run(job, stopping, self._plays("choice", timing)))
+        sums = self.sums(job, stopping, self._plays("choice", timing))
+        return choice_table(self.scenario, timing, sums, curve)
 
     def parts(self, item: str) -> pd.DataFrame:
         """Its edge, split among its parts, at tables that all have it."""
@@ -239,16 +184,13 @@ class PriceLab:
         names = ["edge", *changes]
         job = partial(_taken_apart, mixes, item, names[1:])
         sums = self.sums(job, self.stopping, self._plays("parts"), names)
-        table = effects(sums, [*names, "rest"])
+        games = int(effects(sums, ["edge"])["games"].item())
         contests = [
-            Contest(mix, int(table["games"].iloc[0]), part_of(sums, number), _EDGE_TRIES)
+            Contest(mix, games, part_of(sums, number), _EDGE_TRIES)
             for number, mix in enumerate(mixes.values())
         ]
         edges = [one(found.values()) for found in find_edges(self.bench, contests)]
-        in_vp = parts_in_vp(dict(zip(mixes, edges, strict=True)), names[1:])
-        table = label_rows(table.join(in_vp), scenario, "part")
-        table.insert(2, "dealt", item)
-        return table
+        return part_table(scenario, item, names[1:], sums, dict(zip(mixes, edges, strict=True)))
 
     def picks(self, turns: float, curves: dict[str, Curve]) -> Iterator[pd.DataFrame]:
         scenario, items = self.scenario, list(self.scenario.supply)
@@ -259,11 +201,9 @@ class PriceLab:
         }
         for timing, turn in grant_turns(scenario, turns).items():
             for item in items:
-                granted = self.grant(item, timing, turn, curves[timing])
-                yield pick_rows(scenario, granted, "grant", timing)
+                yield self.grant(item, timing, turn, curves[timing])
             if items:
-                chosen = self.choice(timing, windows[timing], curves[timing])
-                yield pick_rows(scenario, chosen, "choice", timing)
+                yield self.choice(timing, windows[timing], curves[timing])
 
     def price_list(self) -> tuple[Tables, Tables]:
         """With the tables of the plain games that it starts from."""
@@ -279,17 +219,13 @@ class PriceLab:
         curves, curve_tables = {}, []
         for timing, turn in moments.items():
             curves[timing], gains = self.curve(timing, turn)
-            curve_tables.append(label_rows(gains, scenario, "vp").assign(timing=timing, turn=turn))
+            curve_tables.append(gains)
         picks = list(self.picks(turns, curves))
         holders = observed["picked_holders"]
-        seats = observed["seats"][
-            ["players", "bots", "seat", "games", "estimate", "low", "high"]
-        ].copy()
-        seats[["estimate", "low", "high"]] -= 1 / scenario.players
         parts = [self.parts(item) for item in scenario.dealt_supply]
         return {
             "picked": beside_holders(picks, holders),
-            **with_edges({"seats": seats}, scenario, edges),
+            "seats": seat_edges(observed["seats"], scenario, edges),
             **({"dealt": pd.concat(parts)} if parts else {}),
             "vp": pd.concat(curve_tables),
             "picked_holders": holders,
@@ -304,32 +240,3 @@ def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
         timing: 1 + min(round(rounds * part), max(0, round(rounds) - 1)) * scenario.players
         for timing, part in _GRANT_AT.items()
     }
-
-
-def pick_rows(
-    scenario: Scenario, table: pd.DataFrame, experiment: str, timing: str
-) -> pd.DataFrame:
-    rows = label_rows(table, scenario, "picked")
-    rows.insert(3, "experiment", experiment)
-    rows.insert(4, "timing", timing)
-    return rows
-
-
-def beside_holders(picks: list[pd.DataFrame], holders: pd.DataFrame) -> pd.DataFrame:
-    columns = [
-        "players",
-        "bots",
-        "picked",
-        "experiment",
-        "timing",
-        "games",
-        "estimate",
-        "low",
-        "high",
-    ]
-    table = (
-        pd.concat(picks) if picks else pd.DataFrame(columns=[*columns, "vp", "vp_low", "vp_high"])
-    )
-    described = holders.set_index("picked")[["pick_rate", "estimate"]]
-    table = table.join(described.rename(columns={"estimate": "holders_win_share"}), on="picked")
-    return table.astype({"games": int})

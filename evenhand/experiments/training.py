@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from evenhand.analysis.findings.finding import Estimate
-from evenhand.analysis.ladder import strength_table
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.bots import beats_fair_share, strongest
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.experiments.matches import alone, play_match
 from evenhand.sim.base.errors import InputError
@@ -33,15 +33,15 @@ def trial_games(scenario: Scenario, games: int) -> int:
     return min(games, scenario.game.usual_games // 2)
 
 
-def _strength(bench: Workbench, table: Scenario, weights: Weights, games: int) -> Estimate:
-    """The win share of the table's bot with these weights, alone among itself as it is."""
+def _trial(
+    bench: Workbench, table: Scenario, weights: Weights, games: int
+) -> tuple[Scenario, Sums]:
+    """A match of the table's bot with these weights, alone among itself as it is."""
     (start,) = table.bots
     bot = replace(start, name=f"{start.name}, trained", weights=weights, players={})
     match = alone(table, bot, start)
     bench.meter.total += work_in(match, games)
-    return Estimate.of(
-        strength_table(match, bench.sums(play_match, match, games), [bot.name]).iloc[0]
-    )
+    return match, bench.sums(play_match, match, games)
 
 
 def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> Weights:
@@ -52,7 +52,7 @@ def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> Weights
 
     candidates = fitting.train(scenario, games, bench.in_order, advance)
     count, choosing = trial_games(scenario, games), scenario.on_fresh_seed(_CHOOSING_SEED)
-    best = max(candidates, key=lambda own: _strength(bench, choosing, own, count).value)
-    confirmed = _strength(bench, scenario.on_fresh_seed(_CONFIRMING_SEED), best, count)
-    is_better = confirmed.side_of(1 / scenario.players) > 0
+    best = candidates[strongest([[_trial(bench, choosing, own, count)] for own in candidates])]
+    confirming = scenario.on_fresh_seed(_CONFIRMING_SEED)
+    is_better = beats_fair_share(*_trial(bench, confirming, best, count))
     return best if is_better else scenario.bots[0].weights_at(scenario.players)

@@ -8,8 +8,8 @@ from typing import Any
 
 from more_itertools import always_iterable
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.reports.words import toml_value
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.reports.common.wording import toml_value
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs
 from evenhand.sim.base.reading import file_title

@@ -4,18 +4,15 @@ import math
 from collections.abc import Callable
 from itertools import starmap
 
-from evenhand.analysis.findings.answer import answer
-from evenhand.analysis.findings.balance import count_undecided, problems, share_findings
-from evenhand.analysis.findings.causes import explain
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding
-from evenhand.analysis.intervals import STRONG, WEAK
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.tables import AnyTables
+from evenhand.analysis.stats.intervals import STRONG, WEAK
+from evenhand.analysis.subjects import Kind
 from evenhand.experiments.tuning.cancelling import cancelling_change, is_own
-from evenhand.reports.changes import edit_text
+from evenhand.reports.common.rule_changes import edit_text
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import in_sentence
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import in_sentence
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed, plain, plural
 from evenhand.sim.rules.knobs import Knob, is_valid, is_vp, knobs_of
@@ -44,7 +41,7 @@ def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
     return [way * size for size in range(1, _MOST_STEPS + 1) if way * size in knob.changes]
 
 
-def _sweep(setting: Setting, finding: Finding) -> str | None:
+def _sweep(setting: StudyInfo, finding: Finding) -> str | None:
     """The first of `tune`'s knobs that is the subject's own, turned towards fair."""
     rules, (kind, name, _) = setting.scenarios[0].rules, finding.subject
     try:
@@ -58,7 +55,7 @@ def _sweep(setting: Setting, finding: Finding) -> str | None:
     return None
 
 
-def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, list[str]]:
+def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
     """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
     game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
     if relief := game.reliefs(rules.model).get(cause):
@@ -73,11 +70,11 @@ def _remedy(setting: Setting, finding: Finding, cause: str) -> tuple[str, list[s
     return f"see what it wins without {whole}", tries
 
 
-def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
+def _remedies(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
     """A what-if for each cause that has one, at the worst table size of its largest problem."""
     game, steps = setting.game, dict[str, Command]()
-    for finding in (problem.worst for problem in answer(tables).seated):
-        if (why := explain(game, tables, finding)) and why.cause not in steps:
+    for finding in (problem.worst for problem in findings.ranked_problems):
+        if (why := findings.explanation(finding)) and why.cause not in steps:
             words, tries = _remedy(setting, finding, why.cause)
             own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tries}
             about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
@@ -85,8 +82,8 @@ def _remedies(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comma
     return list(steps.values())
 
 
-def _for_picks(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
-    if not (found := answer(tables).picks):
+def _for_picks(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
+    if not (found := findings.ranked_pick_problems):
         return []
     game, worst = setting.game, found[0].worst
     keys = game.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
@@ -99,25 +96,25 @@ def _for_picks(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comm
     return [Command(f"Search for a fix to {name}", line)]
 
 
-def followed_size(setting: Setting, tables: AnyTables) -> int:
+def followed_size(setting: StudyInfo, findings: BalanceFindings) -> int:
     """The table size that the next steps look into."""
-    found = problems(tables)
+    found = findings.problems
     return found[0].nearest(setting.main_players).players if found else setting.main_players
 
 
-def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Command]:
-    game, found = setting.game, problems(tables)
+def next_steps(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
+    game, found = setting.game, findings.problems
     band, players = setting.tolerance, setting.main_players
     if not found:
-        if count_undecided(share_findings(tables)):
-            games = _MORE_GAMES * int(tables["seats"]["games"].max())
+        if findings.undecided:
+            games = _MORE_GAMES * int(findings.tables["seats"]["games"].max())
             if not any(bot.budget for bot in setting.scenarios[0].bots):
                 games = max(games, game.usual_games)
             line = recipe.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
         pricing = Command("Price every part of the game", recipe.line("worth", players=players))
-        return _for_picks(setting, tables, recipe) or [pricing]
-    first, steps = found[0].nearest(players), _remedies(setting, tables, recipe)
+        return _for_picks(setting, findings, recipe) or [pricing]
+    first, steps = found[0].nearest(players), _remedies(setting, findings, recipe)
     name = in_sentence(game, first.subject)
     if first.subject.kind is Kind.DEALT and game.parts:
         about = f"Learn why {name} is too {first.verdict}"
@@ -132,14 +129,14 @@ def next_steps(setting: Setting, tables: AnyTables, recipe: Recipe) -> list[Comm
 
 
 def examples(
-    setting: Setting,
-    tables: AnyTables,
+    setting: StudyInfo,
+    findings: BalanceFindings,
     replay: Callable[[int, str], list[str]],
     page_of: Callable[[int, str], bytes],
 ) -> list[Command]:
     """`replay` gives the line that finds something at a table size, and `page_of` a page of it."""
     wishes = []
-    for problem in problems(tables)[:2]:
+    for problem in findings.problems[:2]:
         finding = problem.nearest(setting.main_players)
         kind, name, _ = finding.subject
         lost = finding.verdict == WEAK and kind is not Kind.SEAT
@@ -149,7 +146,7 @@ def examples(
         wishes.append((about, finding.players, wanted))
     dealt, players = setting.game.dealt, setting.main_players
     if dealt and not wishes:
-        item = tables["dealt"].query("players == @players")["dealt"].iloc[0]
+        item = findings.tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"
         wishes.append((about, players, f"{dealt}={item}"))
     wishes += [

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from more_itertools import always_iterable, duplicates_everseen
 
-from evenhand.analysis.stopping import Stopping
+from evenhand.analysis.stats.stopping import Stopping
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input

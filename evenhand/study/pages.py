@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from evenhand.analysis.examples import best, matches
+from evenhand.analysis.game_filter import first_games, matching_games
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.game_search import wanted_games
-from evenhand.reports import game_page
 from evenhand.reports import replay as replay_report
 from evenhand.reports.render.document import Document
+from evenhand.reports.replay import game_page
 from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.runs.logs import Chunk, play_outcomes
@@ -65,7 +65,9 @@ class ExamplePages:
             games = range(min(self.games, _GAMES_LOOKED_AT, chunk_size(scenario)))
             self._logs[players] = self.bench.compiled(partial(play_outcomes, scenario, games))
         wanted = wanted_games(scenario, wish)
-        found = best(wanted, matches(wanted, self._logs[players], scenario.game.dealt, players), 1)
+        found = first_games(
+            wanted, matching_games(wanted, self._logs[players], scenario.game.dealt, players), 1
+        )
         if found.is_empty():
             return b""
         story = self.bench.compiled(partial(Story.of_game, scenario, found["game"][0]), "replays")

@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection, Mapping, Set
 from pathlib import Path, PureWindowsPath
 
-from evenhand.reports.render import data, markdown
+from evenhand.reports.render import data_files, markdown
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import check_target, remove, write_all, write_text
@@ -131,7 +131,9 @@ def write_report(
     within = [p for p in others if p.parent == folder or p.is_relative_to(folder / INPUTS)]
     contents = {
         **{path.relative_to(folder).as_posix(): others[path] for path in within},
-        **{f"{TABLES}/{n}.csv": _as_bytes(data.csv_text(t)) for n, t in result.tables.items()},
+        **{
+            f"{TABLES}/{n}.csv": _as_bytes(data_files.csv_text(t)) for n, t in result.tables.items()
+        },
         **markdown_files(MARKDOWN, result._document, command),
         **{c.link: c.page for s in result._document.sections for c in s.commands if c.link},
         JSON: _as_bytes(result._json() + "\n"),

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from evenhand.reports.render import data
+from evenhand.reports.render import data_files
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game.registry import GameSource
@@ -31,7 +31,7 @@ class Result:
     @property
     def summary(self) -> list[str]:
         said = self._document
-        return said.notices + said.summary + said.doubts + said.asides + said.rulings
+        return said.notices + said.summary + said.caveats + said.also_found + said.assumptions
 
     def __repr__(self) -> str:
         return "\n".join([self._document.title, *self.summary, f"tables: {', '.join(self.tables)}"])
@@ -42,7 +42,7 @@ class Result:
             "seed": self.seed,
             "summary": self.summary,
             "files": {kind: str(path) for kind, path in self.files.items()},
-            "tables": {name: data.json_rows(table) for name, table in self.tables.items()},
+            "tables": {name: data_files.json_rows(table) for name, table in self.tables.items()},
         }
 
     def _json(self) -> str:

@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.reducing import log_sums
-from evenhand.analysis.stopping import Stopping, games_needed, widest
-from evenhand.analysis.sums import Sums, merge
-from evenhand.analysis.tables import overview_tables, win_tables
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.stopping import Stopping, games_needed, widest_margin
+from evenhand.analysis.stats.sums import Sums, merge
+from evenhand.analysis.tables.balance import overview_tables, win_tables
+from evenhand.analysis.tables.log_sums import log_sums
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.executor import Running, Workbench, work_in
-from evenhand.reports import verdict
+from evenhand.reports import simulate as simulate_report
+from evenhand.reports.common.study_info import StudyInfo, precision_notices
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, precision_notices
 from evenhand.sim.base.shell import stored_words
 from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.game.registry import folder_of
@@ -59,7 +59,7 @@ def _kept(
 
 
 def _width(scenario: Scenario, sums: Sums) -> float:
-    return widest(win_tables(scenario, sums, DEFAULT_TOLERANCE).values())
+    return widest_margin(win_tables(scenario, sums, DEFAULT_TOLERANCE).values())
 
 
 def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[int, float]:
@@ -114,9 +114,9 @@ def fill(recorder: Recorder, bench: Workbench) -> tuple[Sums, list[Path]]:
 def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
     scenario = run.scenario
     tables = win_tables(scenario, sums, band)
-    notices = notices + precision_notices(run.manifest.precision, widest(tables.values()))
+    notices = notices + precision_notices(run.manifest.precision, widest_margin(tables.values()))
     tables |= overview_tables(scenario, sums)
-    document = verdict.document(Setting([scenario], run.games, band, notices), tables)
+    document = simulate_report.document(StudyInfo([scenario], run.games, band, notices), tables)
     reporting = stored_words("report", run.folder, folder_of(scenario.game))
     document = replace(document, commands=[Command("Write a report, with charts", reporting)])
     tables = with_nouns(scenario.game, tables)

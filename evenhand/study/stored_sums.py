@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from evenhand.analysis.reducing import report_sums
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.log_sums import report_sums
 from evenhand.execution.executor import Workbench, last
 from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.scenarios.scenario import Scenario

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from evenhand.analysis.chances import Numbers, cost_of_move, shared_out
+from evenhand.analysis.stats.sums import Numbers
+from evenhand.analysis.tables.win_chances import cost_of_move, normalised_chances
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.sim.base.names import label, plain
@@ -122,7 +123,7 @@ class Story:
 
     def chances(self, adviser: Adviser, ends: list[int]) -> Numbers:
         own = np.array([adviser.consult(state).chances for state in self.states(ends)])
-        return shared_out(own, self.scenario.game.modesty)
+        return normalised_chances(own, self.scenario.game.modesty)
 
     def scores(self, ends: list[int]) -> Numbers:
         scorer, seats, found = Stepper(self.scenario, 0), range(self.scenario.players), []

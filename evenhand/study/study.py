@@ -25,13 +25,13 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from evenhand import __version__
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.checkpoint import Checkpoint
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.adapting import prepare_bot
+from evenhand.reports.common.study_info import stale_notices
 from evenhand.reports.render.document import Document
-from evenhand.reports.setting import stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs, remembering

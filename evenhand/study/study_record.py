@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
-from evenhand.analysis.findings.picks import VERDICTS
-from evenhand.analysis.nouns import SEATED
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS
+from evenhand.analysis.subjects import SEATED
 from evenhand.analysis.tables import AnyTables, Tables
-from evenhand.reports.render.data import json_rows
+from evenhand.reports.render.data_files import json_rows
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import Game

@@ -5,23 +5,26 @@ A section's first paragraph is its answer.
 
 from dataclasses import replace
 
-from evenhand.analysis.findings.answer import answer
-from evenhand.analysis.findings.balance import has_verdict
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.starting_vp import answer
+from evenhand.analysis.findings.win_shares import has_verdict
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import pick_verdicts, verdict
+from evenhand.reports import simulate
 from evenhand.reports.balance import (
-    doubts,
     matchups,
     opening,
     pacing,
     picks,
     scoring,
-    shares,
     strategies,
     strong_play,
 )
+from evenhand.reports.balance import robustness as doubts
+from evenhand.reports.balance import win_shares as shares
+from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common import win_shares as verdict
+from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render.document import Command, Document, Section
-from evenhand.reports.setting import Setting
 from evenhand.sim.base.names import plain
 
 _EXAMPLES = (
@@ -30,7 +33,7 @@ _EXAMPLES = (
 )
 
 
-def _method(setting: Setting, tables: AnyTables) -> Section:
+def _method(setting: StudyInfo, tables: AnyTables) -> Section:
     dealt = f"{plain(setting.game.dealt)} and each " * bool(setting.game.dealt)
     paragraphs = [
         f"Each {dealt}bot is dealt to a seat at random in every "
@@ -47,29 +50,33 @@ def _method(setting: Setting, tables: AnyTables) -> Section:
     return setting.method(*paragraphs)
 
 
-def first_verdict(setting: Setting, tables: AnyTables) -> str:
+def first_verdict(setting: StudyInfo, findings: BalanceFindings) -> str:
     """From the main games alone, while the rest is played."""
-    said = [*setting.warnings, opening.yes_or_no(setting, answer(tables))]
+    said = [*setting.warnings, opening.yes_or_no(setting, answer(findings.tables))]
     return f"Is it balanced? {' '.join(said)} The rest of the study tests that, and finds why."
 
 
 def document(
-    setting: Setting, tables: AnyTables, next_steps: list[Command], examples: list[Command]
+    setting: StudyInfo,
+    findings: BalanceFindings,
+    next_steps: list[Command],
+    examples: list[Command],
 ) -> Document:
+    tables = findings.tables
     priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
     about = [_EXAMPLES]
-    judged, plain_verdict = has_verdict(tables), verdict.document(setting, tables)
+    judged, plain_verdict = has_verdict(tables), simulate.document(setting, tables)
     return replace(
         plain_verdict,
         subtitle=opening.subtitle(setting),
         conditions=setting.subtitle(),
-        rulings=opening.assumptions(setting),
-        headline=plain_verdict.headline + pick_verdicts.headline(setting, tables),
+        assumptions=opening.assumptions(setting),
+        terminal_tables=plain_verdict.terminal_tables + pick_verdicts.headline(setting, tables),
         summary=opening.sentences(setting, tables)
         + strong_play.sentences(setting, tables) * judged,
-        doubts=doubts.sentences(setting, tables) if judged else [],
+        caveats=doubts.sentences(setting, tables) if judged else [],
         commands=next_steps,
-        asides=[section.text[0] for section in priced + ways if judged],
+        also_found=[section.text[0] for section in priced + ways if judged],
         picture=shares.overview(setting, tables, setting.main_players),
         sections=[
             *shares.sections(setting, tables),

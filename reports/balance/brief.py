@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from evenhand.analysis.findings.answer import answer
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.starting_vp import answer
 from evenhand.analysis.findings.tune import recommendation
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import pick_verdicts, tune
-from evenhand.reports.balance import opening, shares, strong_play
+from evenhand.reports import tune
+from evenhand.reports.balance import opening, strong_play
+from evenhand.reports.balance import win_shares as shares
+from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.win_shares import ending_notices
+from evenhand.reports.common.wording import percent, sentence
 from evenhand.reports.render.document import Document, Section
-from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import ending_notices
-from evenhand.reports.words import percent, sentence
 from evenhand.sim.scenarios.bots import Bot
 
 _MOST_SEATED, _MOST_PICKS = 3, 1
@@ -28,7 +31,7 @@ class Fix(NamedTuple):
     checkers: Sequence[Bot]
 
 
-def _recommendation(setting: Setting, fix: Fix | None, has_problems: bool) -> Section:
+def _recommendation(setting: StudyInfo, fix: Fix | None, has_problems: bool) -> Section:
     if fix is None:
         return Section(
             _CHANGE,
@@ -48,7 +51,8 @@ def _recommendation(setting: Setting, fix: Fix | None, has_problems: bool) -> Se
     return Section(_CHANGE, [" ".join(text + checks * bool(edits))], bullets=edits)
 
 
-def document(setting: Setting, tables: AnyTables, fix: Fix | None) -> Document:
+def document(setting: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Document:
+    tables = findings.tables
     found = answer(tables)
     largest = found.seated[:_MOST_SEATED] + found.picks[:_MOST_PICKS]
     problems = [opening.problem_text(setting, tables, each) for each in largest]

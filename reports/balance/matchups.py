@@ -3,11 +3,11 @@
 import pandas as pd
 
 from evenhand.analysis.findings.matchups import Matchup, clear_matchups
-from evenhand.analysis.matchups import ANYWHERE, LEFT, RIGHT
+from evenhand.analysis.tables.matchups import ANYWHERE, LEFT, RIGHT
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import percent, percentage_points, phrase, pp
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, percentage_points, phrase, pp
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.game import Game
 
@@ -23,7 +23,7 @@ def _square(rows: pd.DataFrame, values: str) -> pd.DataFrame:
     return square.reindex(index=order, columns=order).rename(index=label, columns=label)
 
 
-def _chart(setting: Setting, place: str, rows: pd.DataFrame) -> Chart:
+def _chart(setting: StudyInfo, place: str, rows: pd.DataFrame) -> Chart:
     full = _FULL_SHADE * setting.tolerance / setting.main_players
     digits = int(rows["dealt"].nunique() <= _MOST_WITH_DECIMALS)
     text = [pp(left, digits) for left in rows["residual"]]
@@ -53,7 +53,7 @@ def _case(game: Game, place: str, matchup: Matchup) -> str:
     )
 
 
-def sections(setting: Setting, table: pd.DataFrame) -> list[Section]:
+def sections(setting: StudyInfo, table: pd.DataFrame) -> list[Section]:
     players, dealt = setting.main_players, plain(setting.game.dealt)
     clear = clear_matchups(table, players)
     cases = [_case(setting.game, place, found[0]) for place, found in clear.items()]

@@ -2,24 +2,25 @@
 
 from datetime import date
 
-from evenhand.analysis.findings.answer import Answer, Compensation, answer, compensations
 from evenhand.analysis.findings.finding import Pattern
-from evenhand.analysis.intervals import OFF
-from evenhand.analysis.nouns import Kind, seated_in
+from evenhand.analysis.findings.starting_vp import Answer, Compensation, answer, compensations
+from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import pick_verdicts, verdict
-from evenhand.reports.causes import cause_tables, why_text
-from evenhand.reports.changes import edits_between, some_edits
+from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common import win_shares as verdict
+from evenhand.reports.common.causes import cause_tables, why_text
+from evenhand.reports.common.rule_changes import edits_between, some_edits
+from evenhand.reports.common.study_info import StudyInfo, fixed_text
+from evenhand.reports.common.wording import at_players, in_sentence, percent, some_of
 from evenhand.reports.render.document import Cell, Section, TextTable
-from evenhand.reports.setting import Setting, fixed_text
-from evenhand.reports.words import at_players, in_sentence, percent, some_of
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.game import Game
 
 _MOST_NAMED, _MOST_CHANGES = 4, 6
 
 
-def subtitle(setting: Setting) -> str:
+def subtitle(setting: StudyInfo) -> str:
     today, first = date.today(), setting.scenarios[0]
     draft = (setting.draft or "A draft") if first.rules.changes() else "The published game"
     bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in setting.scenarios))
@@ -39,7 +40,7 @@ def _culprits(game: Game, found: list[Pattern]) -> str:
     return ", and ".join(parts)
 
 
-def yes_or_no(setting: Setting, found: Answer) -> str:
+def yes_or_no(setting: StudyInfo, found: Answer) -> str:
     game = setting.game
     both = listed([kind.noun(game) for kind in seated_in(game)])
     if found.seated:
@@ -62,14 +63,14 @@ def yes_or_no(setting: Setting, found: Answer) -> str:
     return f"Yes: every {both} is fair at {at_players(setting.players)}."
 
 
-def problem_text(setting: Setting, tables: AnyTables, problem: Pattern) -> str:
+def problem_text(setting: StudyInfo, tables: AnyTables, problem: Pattern) -> str:
     if problem.subject.kind is Kind.PICKED:
         return pick_verdicts.problem_text(setting.game, tables, problem)
     why = why_text(setting, tables, problem.worst)
     return " ".join(filter(None, [verdict.problem_text(setting.game, problem), why]))
 
 
-def _compensation(setting: Setting, found: Compensation) -> str:
+def _compensation(setting: StudyInfo, found: Compensation) -> str:
     shares = f"{percent(found.shares[0])} to {percent(found.shares[1])}"
     if found.is_fair:
         how = "makes the seats fair"
@@ -88,13 +89,13 @@ def _compensation(setting: Setting, found: Compensation) -> str:
     return f"At {found.players} players, {said}."
 
 
-def sentences(setting: Setting, tables: AnyTables) -> list[str]:
-    def with_defaults(problem: Pattern) -> str:
+def sentences(setting: StudyInfo, tables: AnyTables) -> list[str]:
+    def in_full(problem: Pattern) -> str:
         return problem_text(setting, tables, problem)
 
     solved = sorted(compensations(tables), key=lambda c: abs(c.players - setting.main_players))
     found = answer(tables)
-    shares = verdict.sentences(setting, tables, with_defaults)
+    shares = verdict.sentences(setting, tables, in_full)
     return [
         yes_or_no(setting, found),
         *shares,
@@ -103,7 +104,7 @@ def sentences(setting: Setting, tables: AnyTables) -> list[str]:
     ]
 
 
-def assumptions(setting: Setting) -> list[str]:
+def assumptions(setting: StudyInfo) -> list[str]:
     """What was played, in words."""
     first = setting.scenarios[0]
     edits, fixed = edits_between(first.rules), fixed_text(first)
@@ -111,7 +112,7 @@ def assumptions(setting: Setting) -> list[str]:
     return said + [f"Every game had {fixed}."] * bool(fixed) + setting.rulings()
 
 
-def cause_sections(setting: Setting, tables: AnyTables) -> list[Section]:
+def cause_sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     said = [problem_text(setting, tables, each) for each in answer(tables).seated]
     method = (
         "Each suspected cause is lifted in turn, and the same games are played again. A cause is "
@@ -120,10 +121,10 @@ def cause_sections(setting: Setting, tables: AnyTables) -> list[Section]:
         "subject's strength can be the cause of another's weakness."
     )
     tried = cause_tables(tables)
-    return [Section("Causes", [*said, method], text_tables=tried, folded=True)] * bool(tried)
+    return [Section("Causes", [*said, method], text_tables=tried, collapsed=True)] * bool(tried)
 
 
-def compensation_sections(setting: Setting, tables: AnyTables) -> list[Section]:
+def compensation_sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     if not (found := compensations(tables)):
         return []
     seats = range(1, max(each.players for each in found) + 1)

@@ -5,16 +5,16 @@ import math
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.chances import SETTLED
 from evenhand.analysis.findings.descriptions import pacing
-from evenhand.analysis.findings.finding import Estimate
-from evenhand.analysis.halfway import has_leader
+from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables.halfway import has_leader
+from evenhand.analysis.tables.win_chances import SETTLED
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import percent, roughly
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, roughly
 from evenhand.sim.base.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
@@ -46,7 +46,7 @@ def _halfway_chart(table: pd.DataFrame) -> Chart:
     )
 
 
-def _table(setting: Setting, tables: AnyTables, measures: dict[str, str]) -> TextTable:
+def _table(setting: StudyInfo, tables: AnyTables, measures: dict[str, str]) -> TextTable:
     means = tables["length"].set_index(["players", "measure"])["estimate"]
     endings = tables["endings"].set_index(["players", "ending"])["estimate"]
     irregular = dict(list(setting.game.endings.items())[1:])
@@ -108,7 +108,7 @@ def _suspense_table(table: pd.DataFrame) -> TextTable:
     return TextTable(f"Suspense, among {table['bots'].iloc[0]} bots", header, rows)
 
 
-def section(setting: Setting, tables: AnyTables) -> Section:
+def section(setting: StudyInfo, tables: AnyTables) -> Section:
     players = setting.main_players
     pace = pacing(tables, players)
     means = pace.means

@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from evenhand.analysis.findings.balance import most_picked
+from evenhand.analysis.findings.win_shares import most_picked
 from evenhand.analysis.findings.worth import grants_at
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports.prices import as_prices, grant_design, grant_extremes, pick_table
+from evenhand.reports.common.prices import as_prices, grant_design, grant_extremes, pick_table
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import percent, share_interval, subject_name
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import percent, share_interval, subject_name
 from evenhand.sim.base.names import label, plain, plural
 
 
@@ -49,7 +49,7 @@ def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
     return _chart(f"What the bots did, at {players} players", holders.index, *panels)
 
 
-def sections(setting: Setting, tables: AnyTables) -> list[Section]:
+def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     picked, players = setting.game.picked, setting.main_players
     table, what = tables["picked_holders"], plain(picked)
     holders = table[table["players"] == players].set_index("picked")

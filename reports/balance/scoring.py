@@ -4,10 +4,10 @@ import pandas as pd
 
 from evenhand.analysis.findings.descriptions import Scoring, scoring
 from evenhand.analysis.tables import AnyTables
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import signed
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import signed
 from evenhand.sim.base.names import label, listed, plain
 from evenhand.sim.game import Game
 from evenhand.sim.runs.logs import POINTS
@@ -30,7 +30,7 @@ def _answer(game: Game, players: int, found: Scoring) -> str:
     )
 
 
-def _by_dealt(setting: Setting, table: pd.DataFrame, found: Scoring) -> tuple[Chart, TextTable]:
+def _by_dealt(setting: StudyInfo, table: pd.DataFrame, found: Scoring) -> tuple[Chart, TextTable]:
     game, names = setting.game, list(found.sources.index)
     gaps = found.gaps.rename(index=label, columns=dict(game.sources))
     depth = gaps / max([1, *gaps.abs().to_numpy().flat])
@@ -51,7 +51,7 @@ def _by_dealt(setting: Setting, table: pd.DataFrame, found: Scoring) -> tuple[Ch
     return chart, TextTable("Average VP", header, rows, labels=2)
 
 
-def section(setting: Setting, tables: AnyTables) -> Section:
+def section(setting: StudyInfo, tables: AnyTables) -> Section:
     game, players = setting.game, setting.main_players
     found = scoring(tables, players)
     bars = found.sources.rename(index=dict(game.sources))[["estimate", "winners"]]

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from evenhand.analysis.findings.balance import styles
-from evenhand.analysis.findings.finding import Estimate, findings_in
-from evenhand.analysis.intervals import UNDECIDED
-from evenhand.analysis.nouns import Kind
+from evenhand.analysis.findings.finding import findings_in
+from evenhand.analysis.findings.win_shares import styles
+from evenhand.analysis.stats.intervals import UNDECIDED, Estimate
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports.balance.shares import dots_chart
+from evenhand.reports.balance.win_shares import dots_chart
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.win_shares import DOTS_KEY, head_start
+from evenhand.reports.common.wording import at_players, in_vp, percent, roughly, share_interval
 from evenhand.reports.render.document import Cell, Section, TextTable
-from evenhand.reports.setting import Setting
-from evenhand.reports.verdict import DOTS_KEY, head_start
-from evenhand.reports.words import at_players, in_vp, percent, roughly, share_interval
 from evenhand.sim.base.names import label, listed
 
 _CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
 
 
 def _section(
-    setting: Setting, heading: str, text: list[str], table: pd.DataFrame, names: Iterable[str]
+    setting: StudyInfo, heading: str, text: list[str], table: pd.DataFrame, names: Iterable[str]
 ) -> Section:
     table, priced, judged = table.assign(name=list(names)), "vp" in table, "verdict" in table
     rows: list[list[str | Cell]] = [
@@ -40,7 +40,7 @@ def _section(
     )
 
 
-def _styles(setting: Setting, table: pd.DataFrame) -> Section:
+def _styles(setting: StudyInfo, table: pd.DataFrame) -> Section:
     players = setting.main_players
     found = styles(table, players, setting.tolerance)
     if found.too_strong:
@@ -67,7 +67,7 @@ def _styles(setting: Setting, table: pd.DataFrame) -> Section:
     return _section(setting, "Styles of play", [answer, caveat], table, map(label, table["bot"]))
 
 
-def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
+def _neglects(setting: StudyInfo, table: pd.DataFrame) -> Section:
     rows = table[table["players"] == setting.main_players]
     own = records(rows)
     cases, unsure = [], []
@@ -89,7 +89,7 @@ def _neglects(setting: Setting, table: pd.DataFrame) -> Section:
     return _section(setting, "What can be ignored", text, table, names)
 
 
-def _skill(setting: Setting, table: pd.DataFrame) -> Section:
+def _skill(setting: StudyInfo, table: pd.DataFrame) -> Section:
     own = records(table[table["players"] == setting.main_players])
     cases = [f"one {r.bot} bot among {r.against} bots wins {roughly(Estimate.of(r))}" for r in own]
     answer = (
@@ -100,6 +100,6 @@ def _skill(setting: Setting, table: pd.DataFrame) -> Section:
     return _section(setting, "How much skill pays", [answer], table, names)
 
 
-def sections(setting: Setting, tables: AnyTables) -> list[Section]:
+def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     makers = {"styles": _styles, "neglects": _neglects, "skill": _skill}
     return [make(setting, tables[name]) for name, make in makers.items() if name in tables]

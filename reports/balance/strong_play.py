@@ -1,19 +1,16 @@
 """What strong play changes: the verdicts and prices among `expert` bots."""
 
-from evenhand.analysis.findings.doubts import Contrast, clear_shifts
 from evenhand.analysis.findings.finding import Pattern
+from evenhand.analysis.findings.robustness import Contrast, clear_shifts
 from evenhand.analysis.findings.strong_play import StrongPlay, price_contrasts, strong_play
-from evenhand.analysis.nouns import seated
+from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import verdict
-from evenhand.reports.balance import shares
-from evenhand.reports.balance.doubts import case_of, side_by_side
-from evenhand.reports.prices import TIMINGS, as_prices, pick_table, price
-from evenhand.reports.render import charts
-from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Chart, Section
-from evenhand.reports.setting import Setting
-from evenhand.reports.words import (
+from evenhand.reports.balance import win_shares as shares
+from evenhand.reports.balance.robustness import case_of, side_by_side
+from evenhand.reports.common import win_shares as verdict
+from evenhand.reports.common.prices import TIMINGS, as_prices, pick_table, price
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import (
     at_players,
     in_sentence,
     percent,
@@ -21,6 +18,9 @@ from evenhand.reports.words import (
     some_of,
     subject_name,
 )
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import WIDE, Dots
+from evenhand.reports.render.document import Chart, Section
 from evenhand.sim.base.names import label, listed, plain, plural
 from evenhand.sim.game import Game
 from evenhand.sim.scenarios.bots import EXPERT
@@ -47,7 +47,7 @@ def _on_problems(game: Game, found: StrongPlay) -> str:
     return f"{_START}, {'; '.join(said)}."
 
 
-def _answer(setting: Setting, found: StrongPlay) -> str:
+def _answer(setting: StudyInfo, found: StrongPlay) -> str:
     game = setting.game
     new = some_of([case_of(game, each) for each in found.new], _MOST_NAMED)
     if found.held or found.overturned or found.unsettled:
@@ -59,7 +59,7 @@ def _answer(setting: Setting, found: StrongPlay) -> str:
     return said + doubt * bool(weak)
 
 
-def sentences(setting: Setting, tables: AnyTables) -> list[str]:
+def sentences(setting: StudyInfo, tables: AnyTables) -> list[str]:
     found = strong_play(tables)
     return [_answer(setting, found)] if found else []
 
@@ -73,7 +73,7 @@ def _shifts(game: Game, shifts: list[Contrast]) -> str:
     return f"It moves most: {'; '.join(cases)}." if cases else "It moves no win share clearly."
 
 
-def _shares(setting: Setting, tables: AnyTables, found: StrongPlay) -> Section:
+def _shares(setting: StudyInfo, tables: AnyTables, found: StrongPlay) -> Section:
     players, panel = (
         setting.main_players,
         {k.table: tables[f"panel_{k.table}"] for k in seated(tables)},
@@ -95,7 +95,7 @@ def _shares(setting: Setting, tables: AnyTables, found: StrongPlay) -> Section:
     )
 
 
-def _prices(setting: Setting, tables: AnyTables) -> Section:
+def _prices(setting: StudyInfo, tables: AnyTables) -> Section:
     picked, timing = setting.game.picked, TIMINGS[0]
     contrasts = sorted(price_contrasts(tables, timing), key=lambda each: -each.theirs.size.value)
     cases = [
@@ -125,7 +125,7 @@ def _prices(setting: Setting, tables: AnyTables) -> Section:
     return Section(heading, [answer], [chart] * bool(order), [table])
 
 
-def sections(setting: Setting, tables: AnyTables) -> list[Section]:
+def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     found = strong_play(tables)
     priced = [_prices(setting, tables)] if "expert_picked" in tables else []
     return [_shares(setting, tables, found), *priced] if found else []

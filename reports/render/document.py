@@ -70,7 +70,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Its tables are folded away if it has charts, unless `folded` says otherwise."""
+    """Its tables are collapsed away if it has charts, unless `collapsed` says otherwise."""
 
     heading: str
     text: list[str] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Section:
     commands: list[Command] = field(default_factory=list)
     # A list, which comes before the text.
     bullets: list[str] = field(default_factory=list)
-    folded: bool | None = None
+    collapsed: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -91,15 +91,15 @@ class Document:
     summary: list[str] = field(default_factory=list)
     # The rest of the first screen: what could overturn the summary, what to run next, lesser
     # findings, what was assumed, and one chart.
-    doubts: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)
-    rulings: list[str] = field(default_factory=list)
+    also_found: list[str] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
     picture: Chart | None = None
     # For whoever ran it, if the subtitle leaves them out: the seed, the bots and the changed keys.
     conditions: str = ""
     # The tables that the terminal shows. A page shows the sections instead.
-    headline: list[TextTable] = field(default_factory=list)
+    terminal_tables: list[TextTable] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     # Lines to print as they are, such as a replay.
     transcript: list[str] = field(default_factory=list)
@@ -107,9 +107,9 @@ class Document:
     def opening(self) -> list[Section]:
         """What follows the summary, in every renderer's order. Each text is a list of bullets."""
         parts = [
-            Section("What could overturn this", self.doubts),
-            Section("Also found", self.asides),
-            Section("What was assumed", self.rulings),
+            Section("What could overturn this", self.caveats),
+            Section("Also found", self.also_found),
+            Section("What was assumed", self.assumptions),
             Section("Try next", commands=self.commands),
             Section("How it was run", [self.conditions] * bool(self.conditions)),
         ]

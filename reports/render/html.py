@@ -7,8 +7,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from evenhand.reports.common.wording import FOOTER
 from evenhand.reports.render.document import Chart, Document
-from evenhand.reports.words import FOOTER
 
 
 def generator(command: str) -> str:

@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
+from evenhand.reports.common.wording import FOOTER
 from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
-from evenhand.reports.words import FOOTER
 
 # Whatever could open markup, a link or a formula. An underscore inside a word cannot.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&$~#{]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z/])|(?<=www)\.|@")
@@ -37,12 +37,14 @@ def _table(text_table: TextTable) -> str:
     return "\n".join(map(line, [list(map(_inline, text_table.header)), rule, *rows]))
 
 
-def _titled_table(text_table: TextTable, folded: bool) -> Iterator[str]:
+def _titled_table(text_table: TextTable, collapsed: bool) -> Iterator[str]:
     title = html.escape(" ".join(text_table.title.split()))
-    yield f"<details><summary>{title}</summary>" if folded else f"**{_inline(text_table.title)}**"
+    yield (
+        f"<details><summary>{title}</summary>" if collapsed else f"**{_inline(text_table.title)}**"
+    )
     yield _table(text_table)
     yield _text(text_table.note)
-    yield "</details>" * folded
+    yield "</details>" * collapsed
 
 
 def _command(command: Command) -> Iterator[str]:
@@ -85,7 +87,9 @@ class Markdown:
         for command in section.commands:
             yield from _command(command)
         for text_table in section.text_tables:
-            yield from _titled_table(text_table, folded=section.folded or bool(section.charts))
+            yield from _titled_table(
+                text_table, collapsed=section.collapsed or bool(section.charts)
+            )
 
     def _blocks(self, document: Document) -> Iterator[str]:
         yield f"# {_inline(document.title)}"

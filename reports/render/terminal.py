@@ -110,7 +110,7 @@ def show(document: Document, console: Console | None = None) -> None:
     _show_list(console, document.notices, "!", "bold yellow")
     _show_transcript(console, document.transcript)
     _show_list(console, document.summary, "-")
-    for text_table in document.headline:
+    for text_table in document.terminal_tables:
         _show_table(console, text_table)
     # Commands come last, where the eye ends up.
     for part in sorted(document.opening(), key=lambda part: bool(part.commands)):

@@ -8,10 +8,10 @@ import statsmodels.api as sm
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
-from evenhand.analysis.intervals import judge, means
-from evenhand.analysis.paired import paired_sums, paired_tables
-from evenhand.analysis.pricing import VP_STEPS, Curve, curve_sums
-from evenhand.analysis.sums import collect, merge, moments
+from evenhand.analysis.pricing.vp_curve import VP_STEPS, Curve, curve_sums
+from evenhand.analysis.stats.intervals import judge, means
+from evenhand.analysis.stats.sums import collect, merge, moments
+from evenhand.analysis.tables.paired import paired_sums, paired_tables
 from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.runs.logs import play_outcomes
 from tests.support import inner_tables, scenario

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
-from evenhand.analysis.chances import cost_of_move, suspense_sums, suspense_tables, turning_points
+from evenhand.analysis.tables.win_chances import (
+    cost_of_move,
+    suspense_sums,
+    suspense_tables,
+    turning_points,
+)
 from tests.support import column, scenario
 
 

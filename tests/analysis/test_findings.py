@@ -5,16 +5,15 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from evenhand.analysis.findings.doubts import by_reading
-from evenhand.analysis.findings.extremes import extreme
-from evenhand.analysis.findings.finding import Estimate
+from evenhand.analysis.findings.best_and_worst import extreme
+from evenhand.analysis.findings.robustness import by_reading
 from evenhand.analysis.findings.tune import Fairness, recommendation
 from evenhand.analysis.findings.worth import clear_edges
-from evenhand.analysis.intervals import judge
-from evenhand.analysis.matchups import matchup_sums, matchup_table
-from evenhand.analysis.nouns import SEATED
-from evenhand.analysis.paired import _gap_interval
-from evenhand.analysis.sums import WIN_PARTS
+from evenhand.analysis.stats.intervals import Estimate, judge
+from evenhand.analysis.stats.sums import WIN_PARTS
+from evenhand.analysis.subjects import SEATED
+from evenhand.analysis.tables.matchups import matchup_sums, matchup_table
+from evenhand.analysis.tables.paired import _gap_interval
 
 PARTS = ["deck", "vp", "power"]
 

@@ -5,12 +5,12 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.analysis.findings.extremes import ends
+from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import findings_in
 from evenhand.analysis.findings.matchups import clear_matchups
-from evenhand.analysis.intervals import means
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.sums import collect, moments
+from evenhand.analysis.stats.intervals import means
+from evenhand.analysis.stats.sums import collect, moments
+from evenhand.analysis.subjects import Kind
 from evenhand.sim.runs.logs import Chunk, play_chunk
 from tests.support import clones, column, inner_tables, scenario, tables_of, without_resources
 

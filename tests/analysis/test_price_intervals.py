@@ -5,12 +5,15 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.analysis.findings.finding import Estimate, findings_in
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.pricing import Curve, effects
+from evenhand.analysis.findings.finding import findings_in
+from evenhand.analysis.pricing.effects import effects
+from evenhand.analysis.pricing.grants import Terms
+from evenhand.analysis.pricing.vp_curve import Curve
+from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 from evenhand.experiments.price_lab import play_curve, play_grant
-from evenhand.reports.prices import grant_extremes, price
+from evenhand.reports.common.prices import grant_extremes, price
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -23,7 +26,7 @@ def test_intervals_cover_a_flat_lures_vp_though_the_curve_has_few_games():
         played = scenario(3, seed=seed, game="trawl")
         curve = Curve.through(play_curve(played, range(800), 4))
         for lure, vp in {"shell": 3, "pearl": 6}.items():
-            gain = effects(play_grant(played, range(3000), 4, lure, 0), ["gain"])
+            gain = effects(play_grant(played, range(3000), 4, lure, Terms()), ["gain"])
             rows.append(curve.price(gain).assign(truth=vp))
     prices = pd.concat(rows)
     assert prices["truth"].between(prices["vp_low"], prices["vp_high"]).mean() >= 0.9

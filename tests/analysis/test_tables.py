@@ -6,10 +6,10 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from evenhand.analysis.intervals import judge, shares, wilson
-from evenhand.analysis.nouns import with_nouns
-from evenhand.analysis.sums import merge
-from evenhand.analysis.tables import report_tables
+from evenhand.analysis.stats.intervals import judge, shares, wilson
+from evenhand.analysis.stats.sums import merge
+from evenhand.analysis.tables.balance import report_tables
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.executor import play_for_report
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.runs.logs import play_chunk

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.analysis.nouns import with_nouns
+from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.sim.base.names import plural
 from evenhand.sim.game.registry import find_game
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.analysis.plays.matched_tables import Chair, play_twin, twin
+from evenhand.analysis.plays.seating import Chair
+from evenhand.experiments.matched_tables import matched_scenario, play_matched
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.plays.anonymous import FILE, anonymous_copy
 from evenhand.sim.plays.fields import TargetGame
@@ -70,7 +71,7 @@ def test_a_planted_house_rule_shows(no_pages):
     }
     assert column(result.tables["scores"], "measure", "agreement")["score"] == "higher"
     assert any(line.startswith("Wins by wonder, Giza") for line in result.summary)
-    assert "Wonder" in [table.header[0] for table in result._document.headline]
+    assert "Wonder" in [table.header[0] for table in result._document.terminal_tables]
 
 
 def test_a_few_plays_either_show_a_gap_or_are_too_few(no_pages):
@@ -86,12 +87,12 @@ def test_a_few_plays_either_show_a_gap_or_are_too_few(no_pages):
 def test_each_player_follows_their_wonder_or_seat():
     base = scenario(3, set={"seats.2.vp": 20, "wonders.giza.stages.1.vp": 0})
     seating = (Chair("giza", 3), Chair("", 2), Chair("", 0))
-    games = play_twin(twin(base, seating), seating, range(50))
+    games = play_matched(matched_scenario(base, seating), seating, range(50))
     assert games["vp_seat"].tolist() == [[0, 20, 0]] * 50
     seating = (Chair("giza", 0), Chair("", 0), Chair("", 0))
-    scenario_ = twin(base, seating)
+    scenario_ = matched_scenario(base, seating)
     giza = play_outcomes(scenario_, range(50)).seats.filter(wonder="giza")["score"]
-    assert play_twin(scenario_, seating, range(50))["score"][:, 0].tolist() == giza.to_list()
+    assert play_matched(scenario_, seating, range(50))["score"][:, 0].tolist() == giza.to_list()
 
 
 def test_the_example_whatever_the_order_of_rows_and_the_workers(no_pages):

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import evenhand
+from evenhand.analysis.pricing.pick_verdicts import verdict_table
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.execution.executor import Workbench
-from evenhand.experiments.pick_prices import price_batch, verdict_table
+from evenhand.experiments.pick_prices import price_batch
 from tests.support import clones, column, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")

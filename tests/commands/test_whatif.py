@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.analysis.paired import paired_sums, paired_tables
+from evenhand.analysis.tables.paired import paired_sums, paired_tables
 from evenhand.commands.whatif.variants import variants_of
 from evenhand.sim.driver import runner
 from evenhand.sim.driver.playing import play_games

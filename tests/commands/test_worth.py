@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.analysis.stopping import Stopping
+from evenhand.analysis.stats.stopping import Stopping
 from evenhand.execution.executor import Workbench
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from tests.support import clones, scenario

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.analysis.pricing import shapley_parts
+from evenhand.analysis.pricing.parts import shapley_parts
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.causes import find_causes
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evenhand.analysis.pricing import effects
-from evenhand.analysis.sums import merge
-from evenhand.analysis.tables import win_tables
+from evenhand.analysis.pricing.effects import effects
+from evenhand.analysis.pricing.grants import Terms
+from evenhand.analysis.stats.sums import merge
+from evenhand.analysis.tables.balance import win_tables
 from evenhand.execution.executor import Workbench, play_for_wins
 from evenhand.experiments.price_lab import play_grant
 from evenhand.experiments.tuning.trials import Trials
@@ -46,7 +47,7 @@ def test_a_search_plays_patches_together_only_if_their_games_are_the_same(bots, 
 
 
 def gain(seats, games):
-    return effects(play_grant(short(), games, 5, "points", 0, seats)).loc["gain"]
+    return effects(play_grant(short(), games, 5, "points", Terms(), seats)).loc["gain"]
 
 
 def test_a_grant_to_each_seat_in_turn_has_the_same_effect_and_less_noise():
@@ -58,7 +59,7 @@ def test_a_grant_to_each_seat_in_turn_has_the_same_effect_and_less_noise():
 
 def test_grants_to_each_seat_do_not_depend_on_where_chunks_end():
     def play(games):
-        return play_grant(short(), games, 5, "points", 3, 4)
+        return play_grant(short(), games, 5, "points", Terms(3), 4)
 
     parts = merge(merge(play(range(41)), play(range(41, 43))), play(range(43, 90)))
     pd.testing.assert_frame_equal(

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from evenhand import authoring
-from evenhand.analysis.intervals import judge
+from evenhand.analysis.stats.intervals import judge
 from tests.manual.pages import PAGES, ROOT
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from evenhand.analysis.findings.answer import Answer
-from evenhand.analysis.nouns import Kind, seated_in
-from evenhand.analysis.stopping import side_games
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.stats.stopping import side_games
+from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.tuning.search import DEFAULT_EDITS, Tuner
 from evenhand.reports.balance.brief import Fix
@@ -20,10 +20,10 @@ from evenhand.sim.schema.keys import typed_key
 _SHARE, _ENOUGH = 0.1, 10_000
 
 
-def _knobs(scenarios: list[Scenario], found: Answer) -> list[Knob]:
+def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
     """The game's usual ones and its switches, and the numbers of each pick that is off."""
     game, rules, knobs = scenarios[0].game, scenarios[0].rules, []
-    picks = dict.fromkeys(str(problem.subject.name) for problem in found.picks)
+    picks = dict.fromkeys(str(problem.subject.name) for problem in found.ranked_pick_problems)
     own = [typed_key(key) for item in picks for key in game.keys_of(rules.model, item)]
     for pattern in [*game.knobs, *game.switches, *own]:
         with suppress(InputError):  # it covers nothing that can be turned
@@ -34,16 +34,18 @@ def _knobs(scenarios: list[Scenario], found: Answer) -> list[Knob]:
 def find_fix(
     bench: Workbench,
     scenarios: list[Scenario],
-    found: Answer,
+    found: BalanceFindings,
     checkers: Sequence[Bot],
     games: int,
     tolerance: float,
 ) -> tuple[Fix | None, Rules]:
     """With the rules that it recommends. None if there is nothing to fix, or nothing to edit."""
-    if not (found.seated or found.picks) or not (knobs := _knobs(scenarios, found)):
+    if not (found.problems or found.ranked_pick_problems) or not (
+        knobs := _knobs(scenarios, found)
+    ):
         return None, scenarios[0].rules
     kinds, count = (
-        [*seated_in(scenarios[0].game), *[Kind.PICKED] * bool(found.picks)],
+        [*seated_in(scenarios[0].game), *[Kind.PICKED] * bool(found.ranked_pick_problems)],
         side_games(games, _SHARE, _ENOUGH),
     )
     tuner = Tuner(bench, scenarios, knobs, count, tolerance, kinds, checkers=checkers)

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from evenhand.analysis.findings.answer import answer
-from evenhand.analysis.findings.balance import problems
-from evenhand.analysis.findings.picks import pick_problems
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.commands.balance.brief import find_fix
 from evenhand.commands.balance.plan import BalancePlan, play_main
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.reports import balance as balance_report
 from evenhand.reports.balance import brief as brief_report
 from evenhand.reports.balance import strong_play
+from evenhand.reports.common.study_info import StudyInfo, unadapted_notices
 from evenhand.reports.render import html
-from evenhand.reports.setting import Setting, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import GameSource
@@ -117,7 +115,7 @@ def balance(
         others = options.panel(mains[0], usual_panel if panel is None else panel)
         yardstick = _yardstick(mains, others, thorough)
         if found.other_readings(study.rules.model):
-            notices += unlearned(mains, "the other readings of the rules")
+            notices += unadapted_notices(mains, "the other readings of the rules")
         folder = study.claim_report()
         extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
         mains = study.prepare(mains)
@@ -125,7 +123,7 @@ def balance(
         same_games = None if count == found.usual_games else count
         skipped = strong_play.SKIPPED in notices
         again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
-        setting = Setting(
+        setting = StudyInfo(
             mains,
             count * len(mains),
             band,
@@ -135,26 +133,27 @@ def balance(
             weak_bot_warnings(mains),
         )
         main = play_main(study.bench, mains, count, band)
-        study.bench.say(balance_report.first_verdict(setting, main.tables))
+        study.bench.say(balance_report.first_verdict(setting, BalanceFindings(found, main.tables)))
         *others, standard = study.prepare_bots([*others, yardstick])
         study.bench.warm_up_experiments(mains[0])
         usual = mains[counts.index(setting.main_players)]
         plan = BalancePlan(mains, usual, standard, others, count, band, thorough)
         tables = plan.play(study.bench, main)
+        findings = BalanceFindings(found, tables)
 
         def replay(size: int, wanted: str) -> list[str]:
             return study.exact_line("replay", players=size, games=same_games, find=wanted)
 
-        shown = examples(setting, tables, replay, ExamplePages(study.bench, mains, count, others))
-        commands = next_steps(setting, tables, study.recipe), shown
-        document = balance_report.document(setting, tables, *commands)
-        is_off = problems(tables) or (check_tokens and pick_problems(tables))
+        shown = examples(setting, findings, replay, ExamplePages(study.bench, mains, count, others))
+        commands = next_steps(setting, findings, study.recipe), shown
+        document = balance_report.document(setting, findings, *commands)
+        is_off = findings.problems or (check_tokens and findings.pick_problems)
         status, files = CHECK_FAILED if (check or check_tokens) and is_off else 0, {}
         study.keep_input(RECORD, record_of(mains, tables))
         if brief:
             checkers = [bot for bot in others if bot.name == EXPERT]
-            fix, fixed = find_fix(study.bench, mains, answer(tables), checkers, count, band)
-            page = brief_report.document(setting, tables, fix)
+            fix, fixed = find_fix(study.bench, mains, findings, checkers, count, band)
+            page = brief_report.document(setting, findings, fix)
             edited = ", ".join(fixed.changes(study.rules))
             patch = patch_text(
                 fixed, f"What the brief recommends. It edits: {edited or 'nothing'}."

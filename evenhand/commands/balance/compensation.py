@@ -4,12 +4,13 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.analysis.compensation import Given, compensation_table
-from evenhand.analysis.edges import Holder, with_edges
-from evenhand.analysis.intervals import OFF
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.stopping import side_games
-from evenhand.analysis.tables import Tables, stack, win_tables
+from evenhand.analysis.pricing.edges import Holder, with_edges
+from evenhand.analysis.pricing.starting_vp import StartingVp, compensation_table
+from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.stats.stopping import side_games
+from evenhand.analysis.subjects import Kind
+from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.balance import win_tables
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
 from evenhand.experiments.levelling import fairest_starting_vp, has_starting_vp, with_starting_vp
@@ -21,7 +22,7 @@ _EDGE_TRIES, _FRESH_SEED = 0.05, 5
 
 
 def _confirmed(
-    bench: Workbench, main: Scenario, given: Given, games: int, tolerance: float
+    bench: Workbench, main: Scenario, given: StartingVp, games: int, tolerance: float
 ) -> pd.DataFrame:
     table = with_starting_vp(main.on_fresh_seed(_FRESH_SEED), given)
     seats = [Holder(Kind.SEAT, number) for number in range(table.players)]

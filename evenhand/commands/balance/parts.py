@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables
 from evenhand.execution.executor import Batch
 from evenhand.sim.scenarios.scenario import Scenario

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from evenhand.analysis.chances import suspense_sums, suspense_tables
-from evenhand.analysis.edges import VP_COLUMNS, Holder, with_edges
-from evenhand.analysis.findings.picks import VERDICTS
-from evenhand.analysis.halfway import halfway_sums, halfway_tables
-from evenhand.analysis.ladder import lone_verdict, strength_table
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.panel import with_panel, with_readings
-from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, report_tables, stack, win_tables
+from evenhand.analysis.pricing.edges import VP_COLUMNS, Holder, with_edges
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.subjects import Kind
+from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.balance import report_tables, win_tables
+from evenhand.analysis.tables.bots import lone_verdict, strength_table
+from evenhand.analysis.tables.halfway import halfway_sums, halfway_tables
+from evenhand.analysis.tables.robustness import with_panel, with_readings
+from evenhand.analysis.tables.win_chances import suspense_sums, suspense_tables
 from evenhand.commands.balance.compensation import find_compensation
 from evenhand.commands.balance.parts import Part, share_of
 from evenhand.commands.balance.prices import Pricer
@@ -26,7 +27,7 @@ from evenhand.experiments.edges import (
     play_for_wins_and_leads,
 )
 from evenhand.experiments.matches import alone
-from evenhand.experiments.pick_prices import can_price, price_batch, price_games, verdict_table
+from evenhand.experiments.pick_prices import can_price, price_batch, price_games
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of

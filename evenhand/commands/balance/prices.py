@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from evenhand.analysis.pricing import Curve, gains_by_vp
-from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, label_rows
+from evenhand.analysis.pricing.grants import Terms, beside_holders, grant_table
+from evenhand.analysis.pricing.vp_curve import Curve, curve_table
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables import Tables
 from evenhand.commands.balance.parts import Part, share_of
 from evenhand.execution.executor import batch_of
 from evenhand.experiments import price_lab
@@ -34,8 +35,7 @@ class Pricer:
 
         def tables(sums: Sums) -> Tables:
             self.curves[scenario.players, timing] = Curve.through(sums)
-            rows = label_rows(gains_by_vp(sums), scenario, "vp")
-            return {f"{self.prefix}vp": rows.assign(timing=timing, turn=turn)}
+            return {f"{self.prefix}vp": curve_table(scenario, sums, timing, turn)}
 
         if games >= _LEAST_CURVE_GAMES:
             job = partial(price_lab.play_curve, turn=turn)
@@ -44,9 +44,9 @@ class Pricer:
             )
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
-        def tables(item: str, timing: str, terms: price_lab.Terms, sums: Sums) -> Tables:
-            gain = price_lab.priced_grant(item, sums, self.curves[scenario.players, timing], *terms)
-            return {f"{self.prefix}picked": price_lab.pick_rows(scenario, gain, "grant", timing)}
+        def tables(item: str, timing: str, terms: Terms, sums: Sums) -> Tables:
+            curve = self.curves[scenario.players, timing]
+            return {f"{self.prefix}picked": grant_table(scenario, item, timing, sums, curve, terms)}
 
         items = list(scenario.supply)
         turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
@@ -55,7 +55,7 @@ class Pricer:
                 yield curve
                 for item in items:
                     terms = price_lab.terms_for(scenario, turn, item)
-                    job = partial(price_lab.play_grant, turn=turn, item=item, **terms._asdict())
+                    job = partial(price_lab.play_grant, turn=turn, item=item, terms=terms)
                     batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
                     yield Part("side", batch, partial(tables, item, timing, terms))
 
@@ -64,6 +64,4 @@ class Pricer:
         if (name := f"{self.prefix}picked") not in tables:
             return {}
         players, holders = tables[name]["players"].iloc[0], tables[f"{name}_holders"]
-        return {
-            name: price_lab.beside_holders([tables[name]], holders[holders["players"] == players])
-        }
+        return {name: beside_holders([tables[name]], holders[holders["players"] == players])}

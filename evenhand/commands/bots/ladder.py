@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations, cycle, islice
 
-from evenhand.analysis.ladder import habit_table, strength_table
-from evenhand.analysis.sums import merge
+from evenhand.analysis.stats.sums import merge
 from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.bots import habit_table, strength_table
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.experiments.matches import alone, play_match
 from evenhand.reports import bots as bots_report
-from evenhand.reports.setting import Setting
+from evenhand.reports.common.study_info import StudyInfo
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import GameSource
@@ -172,5 +172,7 @@ def ladder(
         with study.bench.task("Playing", sum(each.work() for each in ladders)):
             tables = stack(part for each in ladders for part in each.play(study.bench))
         bases = [replace(base, bots=rivals[-1:]) for base in bases]
-        setting = Setting(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
+        setting = StudyInfo(
+            bases, int(tables["ladder"]["games"].sum()), command=study.reproduction()
+        )
         return study.finish(tables, bots_report.ladder(setting, tables))

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import pandas as pd
 from more_itertools import first
 
-from evenhand.analysis.ladder import strength_table
-from evenhand.analysis.sums import Sums, merge
+from evenhand.analysis.stats.sums import Sums, merge
+from evenhand.analysis.tables.bots import strength_table, strongest
 from evenhand.execution.executor import Workbench, batch_of
 from evenhand.experiments.adapting import taught
 from evenhand.experiments.learning import CURVE, Allowance, Schooling, practice_table
 from evenhand.experiments.matches import alone, play_match
-from evenhand.reports import learning as learning_report
-from evenhand.reports.setting import Setting, conditions
-from evenhand.reports.words import at_players
+from evenhand.reports.bots import learn as learning_report
+from evenhand.reports.common.study_info import StudyInfo, conditions
+from evenhand.reports.common.wording import at_players
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
 from evenhand.sim.game import Game
@@ -129,9 +129,8 @@ class _Examiner:
             batch_of(play_match, each, self.games(each, _TRIAL_SHARE, _CHOOSING_GAMES))
             for each in matches
         ]
-        rows = pd.concat(map(_row, matches, self.bench.play_all("Comparing", batches)))
-        before, after = rows["estimate"].to_numpy().reshape(2, -1).sum(axis=1)
-        return new if after >= before else old
+        played = list(zip(matches, self.bench.play_all("Comparing", batches), strict=True))
+        return (new, old)[strongest([played[len(bases) :], played[: len(bases)]])]
 
     def trial(self, bases: list[Scenario], bot: Bot, rivals: list[Bot]) -> pd.DataFrame:
         matches = [_match(base, bot, rival, _TRIAL_SEED) for rival in rivals for base in bases]
@@ -245,7 +244,7 @@ def learn(
         trial = examiner.trial(bases, bot, rivals)
         trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
         document = learning_report.document(
-            Setting(bases, played), curve, trial, start, named, unimproved
+            StudyInfo(bases, played), curve, trial, start, named, unimproved
         )
         heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
         *networks, own = bot_files(found, bot, path, heading).items()

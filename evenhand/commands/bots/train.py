@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.analysis.ladder import strength_table
+from evenhand.analysis.tables.bots import strength_table
 from evenhand.execution.executor import work_in
 from evenhand.experiments.matches import alone, play_match
 from evenhand.experiments.training import check_trainable, trained_weights, trial_games
 from evenhand.reports import bots as bots_report
-from evenhand.reports.setting import Setting, conditions
+from evenhand.reports.common.study_info import StudyInfo, conditions
 from evenhand.sim.game.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
@@ -79,7 +79,7 @@ def train(
             "trial": pd.concat(trial, ignore_index=True).assign(against=start.name),
             "weights": pd.DataFrame(moved, columns=["players", "weight", "before", "after"]),
         }
-        document = bots_report.training(Setting(scenarios, count * len(scenarios)), tables)
+        document = bots_report.training(StudyInfo(scenarios, count * len(scenarios)), tables)
         heading = (
             f"Trained on {count:,} games a table size, at {counts} players; {conditions(scenarios)}"
         )

@@ -6,19 +6,20 @@ from itertools import pairwise
 
 import pandas as pd
 
-from evenhand.analysis.findings.picks import VERDICTS
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.tables import Tables, stack, win_tables
-from evenhand.analysis.versions import judged_again, version_row
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.balance import win_tables
+from evenhand.analysis.tables.versions import judged_again, version_row
 from evenhand.commands.compare.versions import Source, Version, versions_of
 from evenhand.execution.executor import Workbench, batch_of, play_for_wins
 from evenhand.experiments import pick_prices
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.reports import compare as compare_report
-from evenhand.reports.changes import edit_text, value_in
+from evenhand.reports.common.rule_changes import edit_text, value_in
+from evenhand.reports.common.study_info import StudyInfo, stale_notices
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, stale_notices
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import Game
 from evenhand.sim.game.registry import GameSource, typed_game
@@ -126,7 +127,7 @@ def _fill(
     for n in unplayed:
         found[n] |= win_tables(scenarios[n], next(played), tolerance)
     for n in unpriced:
-        found[n][VERDICTS] = pick_prices.verdict_table(scenarios[n], count, next(played))
+        found[n][VERDICTS] = verdict_table(scenarios[n], count, next(played))
     for table, tables in zip(own, found, strict=True):
         tables["versions"] = version_row(tables).assign(stored=table.is_stored)
     tables = stack(found)
@@ -205,7 +206,7 @@ def compare(
         }
         again = command_line("compare", typed_game(found), *places, **given)
         played = sum(count for _, count, _ in filled)
-        setting = Setting([table.scenario for table in every[0]], played, band, notices, again)
+        setting = StudyInfo([table.scenario for table in every[0]], played, band, notices, again)
         last = drafts[-1]
         line = command_line(
             "balance", typed_game(found), rules=places[-1], tolerance=band, brief=True

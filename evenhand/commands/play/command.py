@@ -10,7 +10,7 @@ from more_itertools import always_iterable
 
 from evenhand.commands.play.sitting import Sitting
 from evenhand.execution.executor import Workbench
-from evenhand.reports import playing as playing_report
+from evenhand.reports import play as playing_report
 from evenhand.reports.render.terminal import Screen
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from evenhand.analysis.chances import cost_of_move
-from evenhand.reports import playing as words
+from evenhand.analysis.tables.win_chances import cost_of_move
+from evenhand.reports import play as words
 from evenhand.reports.render.terminal import Screen
 from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.runs.saved_games import SavedGame

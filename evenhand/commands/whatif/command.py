@@ -10,12 +10,16 @@ from typing import Any
 from more_itertools import always_iterable, nth
 
 from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
-from evenhand.analysis.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.nouns import seated
-from evenhand.analysis.paired import paired_sums, paired_tables, widest_change
-from evenhand.analysis.stopping import Stopping, widest
-from evenhand.analysis.sums import Sums, nested, part_of
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.stopping import Stopping
+from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.paired import (
+    paired_sums,
+    paired_tables,
+    widest_change,
+    widest_in_tables,
+)
 from evenhand.commands.whatif.picks import compare_picks
 from evenhand.commands.whatif.retraining import Retraining, luck_row
 from evenhand.commands.whatif.variants import (
@@ -29,8 +33,8 @@ from evenhand.commands.whatif.variants import (
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.reports import whatif as whatif_report
+from evenhand.reports.common.study_info import StudyInfo, precision_notices, unadapted_notices
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
@@ -128,11 +132,6 @@ def _play(
     return stack(parts) | compare_picks(bench, by_size, names, games, always_price)
 
 
-def _width(tables: Tables) -> float:
-    """What is in one arm only has no change to measure."""
-    return widest(tables[kind.table].dropna(subset="estimate") for kind in seated(tables))
-
-
 def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
     return without_defaults(variant.rules, variant.rules.changes(baseline))
 
@@ -218,13 +217,13 @@ def whatif(
         )
 
         played = int(tables["variants"].groupby("players")["games"].first().sum())
-        notices = precision_notices(stopping.precision, _width(tables))
+        notices = precision_notices(stopping.precision, widest_in_tables(tables))
         named = {each.name: each.rules for each in variants}
         notices += [said for one in variants for said in file_notices(ruleset, one, rules, with_)]
         notices += variant_notices(ruleset, variants)
-        notices += [] if retrain else unlearned(prepared, "the variants; --retrain lets it")
+        notices += [] if retrain else unadapted_notices(prepared, "the variants; --retrain lets it")
         typed = _as_typed(ruleset, variants, variant, try_)
-        setting = Setting(
+        setting = StudyInfo(
             prepared,
             played,
             band,

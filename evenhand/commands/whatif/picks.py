@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.findings.picks import RATES, VERDICTS
-from evenhand.analysis.intervals import shares
-from evenhand.analysis.pick_verdicts import difference
-from evenhand.analysis.sums import Sums
-from evenhand.analysis.tables import Tables, by_subject, label_rows, stack
+from evenhand.analysis.pricing.pick_verdicts import (
+    RATES,
+    VERDICTS,
+    difference,
+    pick_rates,
+    verdict_table,
+)
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables import Tables, label_rows, stack
 from evenhand.execution.executor import Batch, Workbench, batch_of
 from evenhand.experiments import pick_prices
 from evenhand.sim.rules.knobs import picks_touched
@@ -30,14 +34,12 @@ class _Side(NamedTuple):
 def _rates(side: Scenario, games: int) -> _Side:
     count = max(1, min(games, round(_RATE_GAMES / side.game.cost**0.5)))
     batch = batch_of(pick_prices.play_rates, side, count)
-    return _Side(batch, lambda sums: shares(by_subject(sums, "offers", "item", side.picked_items)))
+    return _Side(batch, lambda sums: pick_rates(side, sums))
 
 
 def _worth(side: Scenario, games: int, turns: list[int]) -> _Side:
     batch = pick_prices.price_batch(side, games, turns)
-    return _Side(
-        batch, lambda sums: pick_prices.verdict_table(side, games, sums).set_index("picked")
-    )
+    return _Side(batch, lambda sums: verdict_table(side, games, sums).set_index("picked"))
 
 
 def _plan(sides: list[Scenario], games: int, always: bool) -> dict[str, dict[int, _Side]]:

@@ -6,10 +6,9 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.analysis.findings.training import training_luck
-from evenhand.analysis.nouns import seated
-from evenhand.analysis.paired import paired_sums, paired_tables
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.paired import paired_sums, paired_tables
+from evenhand.analysis.tables.training_luck import training_luck
 from evenhand.execution.executor import Workbench, batch_of, work_in
 from evenhand.experiments.adapting import adapt, taught
 from evenhand.experiments.training import check_trainable, trained_weights
@@ -62,7 +61,4 @@ def luck_row(
     bench: Workbench, baseline: Scenario, twin: Scenario, games: int, band: float
 ) -> pd.DataFrame:
     (sums,) = bench.all_sums([batch_of(partial(_play_twins, twin), baseline, games, 2)])
-    tables = paired_tables(baseline, twin, sums, band)
-    luck = training_luck(pd.concat(tables[kind.table] for kind in seated(tables)))
-    row = {"players": baseline.players, "bots": baseline.bots_label, "games": games}
-    return pd.DataFrame([row | {"estimate": luck.typical, "reach": luck.reach}])
+    return training_luck(paired_tables(baseline, twin, sums, band))

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 
 from more_itertools import always_iterable
 
-from evenhand.reports.changes import change_text
-from evenhand.reports.words import toml_value
+from evenhand.reports.common.rule_changes import change_text
+from evenhand.reports.common.wording import toml_value
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import listed, number_repeats
 from evenhand.sim.base.reading import file_title

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations_with_replacement
 
-import numpy as np
 import pandas as pd
 
-from evenhand.analysis import combos
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.sums import Sums
+from evenhand.analysis.pricing import combos
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.subjects import Kind
 from evenhand.execution.executor import Workbench, batch_of
 from evenhand.experiments.pick_prices import BRANCH, pick_moments
 from evenhand.sim.driver.experiments import Arm, grants_by_dealt
@@ -20,7 +19,6 @@ from evenhand.sim.scenarios.scenario import Scenario
 _SCREEN, _CONFIRM = 0.1, 1.0
 _SCREEN_SEED, _FRESH_SEED = 6, 7
 _FIRST, _SECOND, _BOTH = 1, 2, 3
-_PAIR = ["first", "second", "kind"]
 
 
 @dataclass(frozen=True)
@@ -79,26 +77,6 @@ def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experi
     ]
 
 
-def _table(scenario: Scenario, tried: list[_Experiment], sums: Sums) -> pd.DataFrame:
-    measured, rows = combos.arms_in(sums), []
-    for number, each in enumerate(tried):
-        own = {
-            dealt: arms for (experiment, dealt), arms in measured.items() if experiment == number
-        }
-        ladder = np.array(each.ladder)
-        if len(each.items) > 1:
-            for arms in own.values():
-                found = combos.pair_interaction(arms, ladder)
-                rows.append((*each.items, Kind.PICKED.value, arms.games, *found, arms.open_side))
-        elif own:
-            apart = combos.dealt_interactions(list(own.values()), ladder)
-            for (dealt, arms), found in zip(own.items(), apart, strict=True):
-                pair = each.items[0], scenario.dealt_items[dealt], Kind.DEALT.value
-                rows.append((*pair, arms.games, *found, arms.open_side))
-    table = pd.DataFrame(rows, columns=[*_PAIR, "games", "estimate", "error", "open_side"])
-    return combos.with_intervals(table.astype({"estimate": float, "error": float}).set_index(_PAIR))
-
-
 def find_combos(
     bench: Workbench, scenario: Scenario, worth: Mapping[str, float], games: int
 ) -> pd.DataFrame:
@@ -113,16 +91,13 @@ def find_combos(
         # A job calls the engine once for each experiment, so it needs a few games in each.
         batch = batch_of(job, table, count, plays)
         (sums,) = bench.play_all(label, [batch._replace(size=batch.size * len(tried) // 8 + 1)])
-        return _table(scenario, tried, sums)
+        return combos.interaction_table(scenario, {each.items: each.ladder for each in tried}, sums)
 
-    validated = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
+    screened = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
     chosen: dict[tuple[str, ...], list[int]] = {}
-    for first, second, kind in combos.suspects(validated, step):
-        vp = _in_steps(validated["estimate"][first, second, kind], step)
+    for first, second, kind in combos.suspects(screened, step):
+        vp = _in_steps(screened["estimate"][first, second, kind], step)
         chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
     if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
         fresh = play("Confirming combinations", again, _CONFIRM, _FRESH_SEED)
-    table = combos.with_confirmed(validated, fresh, step).reset_index()
-    table.insert(0, "bots", scenario.bots_label)
-    table.insert(0, "players", scenario.players)
-    return table
+    return combos.combo_table(scenario, screened, fresh)

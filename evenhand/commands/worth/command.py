@@ -1,16 +1,16 @@
 """`worth`: a price list, by experiment."""
 
-from evenhand.analysis.findings.picks import VERDICTS
-from evenhand.analysis.stopping import widest
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.stats.stopping import widest_margin
 from evenhand.analysis.tables import Tables, stack
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.competence import weak_bot_warnings
-from evenhand.experiments.pick_prices import can_price, price_batch, price_games, verdict_table
+from evenhand.experiments.pick_prices import can_price, price_batch, price_games
 from evenhand.experiments.price_lab import PriceLab
 from evenhand.reports import worth as worth_report
+from evenhand.reports.common.study_info import StudyInfo, precision_notices, unadapted_notices
 from evenhand.reports.render.document import Command
-from evenhand.reports.setting import Setting, precision_notices, unlearned
 from evenhand.sim.base.names import plain
 from evenhand.sim.game.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
@@ -86,11 +86,13 @@ def worth(
             tables["dealt"].query("part == 'edge'") if "dealt" in tables else tables["seats"][:1]
         )
         played = int(granted["games"].sum() + edges["games"].sum())
-        notices = precision_notices(stopping.precision, widest([granted]) if len(granted) else 0)
+        notices = precision_notices(
+            stopping.precision, widest_margin([granted]) if len(granted) else 0
+        )
         if study.game.parts:
             what = plain(study.game.dealt)
-            notices += unlearned(scenarios, f"a {what} with one part made ordinary")
-        setting = Setting(
+            notices += unadapted_notices(scenarios, f"a {what} with one part made ordinary")
+        setting = StudyInfo(
             scenarios,
             played,
             notices=notices,

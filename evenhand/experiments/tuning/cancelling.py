@@ -7,11 +7,9 @@ fitted to them sees no way forward. An edge in VP says how far to go.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from more_itertools import map_reduce
-
-from evenhand.analysis.edges import seated_holders
-from evenhand.analysis.nouns import Kind
-from evenhand.analysis.patches import Patch
+from evenhand.analysis.pricing.edges import mean_clear_edges, seated_holders
+from evenhand.analysis.subjects import Kind
+from evenhand.analysis.tuning.surrogate import Patch
 from evenhand.execution.executor import Workbench, batch_of
 from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
 from evenhand.sim.rules.knobs import Knob
@@ -46,14 +44,7 @@ def clear_edges(bench: Workbench, tables: Sequence[Scenario], games: int) -> Edg
     bench.meter.total += sum(games * batch.work_each for batch in batches)
     played = zip(tables, bench.all_sums(batches), strict=True)
     contests = [Contest(table, games, sums, _TRIES) for table, sums in played]
-    found = [
-        ((holder.kind, holder.name(table)), edge.value)
-        for table, edges in zip(tables, find_edges(bench, contests), strict=True)
-        for holder, edge in edges.items()
-        if edge.among(len(edges)).side_of(0)
-    ]
-    by_subject = map_reduce(found, lambda each: each[0], lambda each: each[1])
-    return {subject: sum(own) / len(own) for subject, own in by_subject.items()}
+    return mean_clear_edges(tables, find_edges(bench, contests))
 
 
 def next_patches(patch: Patch, knobs: Sequence[Knob], edges: Edges) -> Iterator[Patch]:

@@ -5,18 +5,20 @@ survivors, and drop any edit that does nothing; then measure the finalists afres
 too. Only that last step is reported.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 import pandas as pd
+from more_itertools import first
 
-from evenhand.analysis.goals import Aim
-from evenhand.analysis.nouns import SEATED, Kind, seated
-from evenhand.analysis.patches import Model, Numbers, Patch, edits_in, size_of
+from evenhand.analysis.stats.sums import Numbers
+from evenhand.analysis.subjects import SEATED, Kind, seated
 from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tuning.goals import Goal
+from evenhand.analysis.tuning.surrogate import Patch, Surrogate, edits_in
 from evenhand.execution.executor import Workbench, work_in
 from evenhand.experiments.pick_prices import price_games
 from evenhand.experiments.tuning.cancelling import clear_edges, next_patches
@@ -88,19 +90,21 @@ class Tuner:
         return tables
 
     @cached_property
-    def _aim(self) -> Aim:
+    def _goal(self) -> Goal:
         baseline = self._play(self.nothing, _SECOND_LOOK, _SECOND_SEED)
-        return Aim.of(baseline, self._count(_SECOND_LOOK), self.kinds, self.tolerance)
+        return Goal.of(baseline, self._count(_SECOND_LOOK), self.kinds, self.tolerance)
 
-    def _cost(self, patch: Patch, cells: Numbers) -> float:
+    def _ranked(self, cells: Mapping[Patch, Numbers]) -> dict[Patch, float]:
         """Always at the noise of the last step, which is where an edit must prove itself."""
-        return self._aim.goal.cost(patch, cells, self._count(_CONFIRM))
+        return self._goal.objective.ranked(cells, self._count(_CONFIRM))
 
-    def _second_look(self, patch: Patch) -> float:
-        return self._cost(patch, self._aim.cells(self._play(patch, _SECOND_LOOK, _SECOND_SEED)))
+    def _second_look(self, patches: Sequence[Patch]) -> list[Patch]:
+        """The best first."""
+        cells = {p: self._goal.cells(self._play(p, _SECOND_LOOK, _SECOND_SEED)) for p in patches}
+        return list(self._ranked(cells))
 
     def _screened(self, patch: Patch, by_all: bool = True) -> Numbers:
-        return self._aim.cells(self._play(patch, _SCREEN, by_all=by_all))
+        return self._goal.cells(self._play(patch, _SCREEN, by_all=by_all))
 
     def _probes(self) -> list[Patch]:
         """VP act alike either way, so one probe will do for them."""
@@ -113,7 +117,7 @@ class Tuner:
     def _cancelling(self, most_edits: int) -> list[Patch]:
         """If something is far from fair: patches that each cancel the largest edge left."""
         path = [self.nothing]
-        for _ in range(2 * most_edits if self._aim.is_far_off else 0):
+        for _ in range(2 * most_edits if self._goal.is_far_off else 0):
             rules = self.rules(path[-1])
             tables = [replace(base, rules=rules, baseline=base.rules) for base in self.scenarios]
             edges = clear_edges(self.bench, tables, self._count(_SCREEN))
@@ -125,14 +129,16 @@ class Tuner:
             path.append(patch)
         return path[1:]
 
-    def _probed_model(self, most_edits: int) -> Model:
-        model = Model(self._aim.goal, [not knob.is_vp for knob in self.knobs])
+    def _probed_model(self, most_edits: int) -> Surrogate:
+        model = Surrogate(self._goal.objective, [not knob.is_vp for knob in self.knobs])
         probes = list(filter(self._is_valid, self._probes()))
         self._play_ahead([self.nothing, *probes], self.scenarios, _SCREEN)
         unchanged = model.seen[self.nothing] = self._screened(self.nothing)
         for patch in probes:
             cells = self._screened(patch, by_all=False)
-            model.seen[patch] = self._aim.borrowed(cells, unchanged, self.scenarios[0].bots_label)
+            model.seen[patch] = self._goal.with_others_imputed(
+                cells, unchanged, self.scenarios[0].bots_label
+            )
         model.seen |= {patch: self._screened(patch) for patch in self._cancelling(most_edits)}
         ranges = [knob.changes for knob in self.knobs]
         for _ in range(_ROUNDS):
@@ -148,32 +154,32 @@ class Tuner:
         for index in [index for index, by in enumerate(patch) if by]:
             shorter = (*patch[:index], 0, *patch[index + 1 :])
             if self._is_valid(shorter):
-                patch = min(shorter, patch, key=lambda own: self._cost(own, self._screened(own)))
+                patch = first(self._ranked({own: self._screened(own) for own in (shorter, patch)}))
         return patch
 
     def _finalists(self, most_edits: int) -> list[Patch]:
         """None if the game is fair as it is."""
         baseline = self._play(self.nothing, _SECOND_LOOK, _SECOND_SEED)
-        if self._aim.summary(baseline, self.tolerance)["all_fair"]:
+        if self._goal.is_met(baseline):
             return []
         seen = self._probed_model(most_edits).seen
-        ranked = sorted(filter(any, seen), key=lambda patch: self._cost(patch, seen[patch]))
+        ranked = list(filter(any, self._ranked(seen)))
         self._play_ahead(ranked[:_SURVIVORS], self._searchers(_SECOND_SEED), _SECOND_LOOK)
-        survivors = sorted(ranked[:_SURVIVORS], key=self._second_look)
-        best = sorted([*map(self._pruned, survivors[:1]), *survivors], key=self._second_look)
-        return list(filter(any, dict.fromkeys(best)))[:_FINALISTS]
+        survivors = self._second_look(ranked[:_SURVIVORS])
+        best = self._second_look([*map(self._pruned, survivors[:1]), *survivors])
+        return list(filter(any, best))[:_FINALISTS]
 
     def _planned_work(self, most_edits: int) -> float:
         def work(tables: list[Scenario], effort: float) -> float:
             return sum(work_in(table, self._count(effort)) for table in tables)
 
-        validated = 1 + _ROUNDS * _PER_ROUND + most_edits
+        screened = 1 + _ROUNDS * _PER_ROUND + most_edits
         looks = (1 + _SURVIVORS) * _SECOND_LOOK + (1 + _FINALISTS) * _CONFIRM
         checks = (
             work(self._tables(0, [b]), _effort_of(b) * (1 + _FINALISTS)) for b in self.checkers
         )
         probes = work(self.scenarios, len(self._probes()) * _SCREEN)
-        return probes + work(self._searchers(0), validated * _SCREEN + looks) + sum(checks)
+        return probes + work(self._searchers(0), screened * _SCREEN + looks) + sum(checks)
 
     def _afresh(self, patch: Patch, with_picks: bool) -> list[Tables]:
         """For the main bots, and then for each of `also_for`."""
@@ -183,28 +189,12 @@ class Tuner:
         main, *rest = (self.trials.wins(own, rules, games) for own in (mains, *others))
         return [main | picks, *rest]
 
-    def _describe(self, number: int, patch: Patch, tables: Tables, cost: float | None) -> Tables:
-        edits, total = size_of(patch)
-        summary = {
-            "bots": tables["seats"]["bots"].iloc[0],
-            "games": int(tables["seats"]["games"].iloc[0]),
-            "edits": edits,
-            "total_change": total,
-            **self._aim.summary(tables, self.tolerance),
-            "cost": float("nan") if cost is None else cost,
-        }
-        described = tables | {"patches": pd.DataFrame([summary])}
-        for table in described.values():
-            table.insert(0, "patch", number)
-            table["used_in_search"] = cost is not None
-        return described
-
     def _untuned(self, order: list[Patch]) -> Tables:
         """The other table sizes, before and after the best patch."""
-        first, rules, bases = self._tables(_FRESH_SEED)[0], self.rules(order[0]), []
-        for size in sorted({*first.game.player_counts} - {s.players for s in self.scenarios}):
+        usual, rules, bases = self._tables(_FRESH_SEED)[0], self.rules(order[0]), []
+        for size in sorted({*usual.game.player_counts} - {s.players for s in self.scenarios}):
             with suppress(InputError):
-                base = replace(first, players=size)
+                base = replace(usual, players=size)
                 bases += [base] * bool(replace(base, rules=rules) and any(order[0]))
         return stack(
             {
@@ -224,14 +214,16 @@ class Tuner:
         for bot in self.checkers:
             self._play_ahead(patches, self._tables(_FRESH_SEED, [bot]), _effort_of(bot))
         fresh = {patch: self._afresh(patch, with_picks) for patch in patches}
-        costs = {p: self._cost(p, self._aim.cells(stack(own))) for p, own in fresh.items()}
-        order, parts = sorted(costs, key=costs.__getitem__), []
+        costs = self._ranked({p: self._goal.cells(stack(own)) for p, own in fresh.items()})
+        order, parts = list(costs), []
         for number, patch in enumerate(order, 1):
-            parts += [self._describe(number, patch, own, costs[patch]) for own in fresh[patch]]
+            parts += [
+                self._goal.patch_tables(number, patch, own, costs[patch]) for own in fresh[patch]
+            ]
             for bot in self.checkers:
                 bases, games = self._tables(_FRESH_SEED, [bot]), self._count(_effort_of(bot))
                 tried = self.trials.wins(bases, self.rules(patch), games)
-                parts.append(self._describe(number, patch, tried, None))
+                parts.append(self._goal.patch_tables(number, patch, tried, None))
         edits = [
             (number, key, baseline[key], value)
             for number, patch in enumerate(order, 1)

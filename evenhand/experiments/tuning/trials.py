@@ -8,11 +8,11 @@ from itertools import chain
 import pandas as pd
 from more_itertools import map_reduce
 
-from evenhand.analysis.findings.picks import VERDICTS
-from evenhand.analysis.pick_verdicts import prices
-from evenhand.analysis.pricing import Curve
-from evenhand.analysis.sums import Sums, nested, part_of
-from evenhand.analysis.tables import Tables, label_rows, overview_tables, stack, win_tables
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, repriced, verdict_table
+from evenhand.analysis.pricing.vp_curve import Curve
+from evenhand.analysis.stats.sums import Sums, nested, part_of
+from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.balance import overview_tables, win_tables
 from evenhand.execution.executor import Workbench, batch_of, win_sums, work_in
 from evenhand.experiments import pick_prices
 from evenhand.sim.driver.head_starts import changes_in_play, rescored
@@ -91,7 +91,7 @@ class Trials:
         if (key := _key(table, games)) not in self._prices:
             batch = pick_prices.price_batch(table, games, self._turns(base))
             (sums,) = self.bench.all_sums([batch._replace(work_each=0)])
-            self._prices[key] = pick_prices.verdict_table(table, games, sums), Curve.through(sums)
+            self._prices[key] = verdict_table(table, games, sums), Curve.through(sums)
         return self._prices[key]
 
     def verdicts(self, bases: Sequence[Scenario], rules: Rules, games: int) -> Tables:
@@ -109,8 +109,7 @@ class Trials:
         )
         batch = batch_of(job, table, games, 2 * len(items))
         (sums,) = self.bench.all_sums([batch._replace(work_each=0)])
-        own = label_rows(prices(sums, curve, items), table, "picked")
-        return pd.concat([usual[~usual["picked"].isin(items)], own])
+        return repriced(usual, table, sums, curve, items)
 
     def worth(self, bases: Sequence[Scenario], rules: Rules, games: int) -> Tables:
         """Quicker than `verdicts`: only the picks that `rules` change are priced again."""

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 import evenhand
-from evenhand.reports.changes import changes_tables, rules_text
+from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.components.ability_schema import Deed, Trigger

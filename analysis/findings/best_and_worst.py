@@ -1,0 +1,61 @@
+"""The one rule for "the best", "the worst", "helps most" and "nearest to fair".
+
+Among many estimates one is the highest by luck alone. So all get intervals that hold at once, and
+only those that lie wholly below another's are ruled out. If all are truly equal, an extreme is then
+named in at most 1 study of 20, however the estimates are correlated.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.stats.intervals import Estimate
+
+Candidate = TypeVar("Candidate")
+
+_MOST_TIED = 3
+
+
+@dataclass(frozen=True)
+class Extreme(Generic[Candidate]):
+    # Those that could be the extreme, the likeliest first, and how many were compared.
+    contenders: list[Candidate]
+    field: int
+
+    @property
+    def named(self) -> list[Candidate]:
+        """The contenders, if they are few enough to mean something: three, and half the field."""
+        return self.contenders if len(self.contenders) <= min(_MOST_TIED, self.field / 2) else []
+
+    @property
+    def sole(self) -> Candidate | None:
+        return self.named[0] if len(self.named) == 1 else None
+
+
+def extreme(
+    candidates: Iterable[Candidate], size: Callable[[Candidate], Estimate], direction: int
+) -> Extreme[Candidate]:
+    """The highest, or with a `direction` of -1 the lowest. `size` has a 95% interval."""
+    field = [each for each in candidates if not math.isnan(size(each).value)]
+    field.sort(key=lambda each: -direction * size(each).value)
+    wide = [size(each).bonferroni(len(field)) for each in field]
+
+    def is_beaten(own: Estimate) -> bool:
+        return any(other.is_above(own) if direction > 0 else own.is_above(other) for other in wide)
+
+    contenders = [each for each, own in zip(field, wide, strict=True) if not is_beaten(own)]
+    return Extreme(contenders, len(field))
+
+
+@dataclass(frozen=True)
+class Ends:
+    """The best and the worst of a table. Either is empty if it cannot be named."""
+
+    best: list[Finding]
+    worst: list[Finding]
+
+
+def ends(findings: list[Finding]) -> Ends:
+    return Ends(*(extreme(findings, lambda each: each.size, way).named for way in (1, -1)))

@@ -1,0 +1,1 @@
+"""What things are worth in VP: picks, combinations, seats and dealt items."""

@@ -1,0 +1,32 @@
+"""Paired differences of win share, between branches of the same games."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from evenhand.analysis.stats.intervals import means
+from evenhand.analysis.stats.stopping import widest_margin
+from evenhand.analysis.stats.sums import WIN_PARTS, Numbers, Sums
+from evenhand.analysis.tables import by_subject
+
+
+def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
+    """Sum named differences of win share: one value a game, NaN where a game gives none."""
+    values = np.round(np.array(list(effects.values())) * WIN_PARTS)
+    games, y = np.isfinite(values).sum(axis=1).astype(float), np.nansum(values, axis=1)
+    sums = {"y": y, "ny": y, "yy": np.nansum(values**2, axis=1), "n": games, "nn": games}
+    return {"effects": pl.DataFrame({"name": list(effects), "games": games} | sums)}
+
+
+def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
+    # One more change of winner, so that a few games in which none changed cannot look exact.
+    in_shares = pl.col("y", "ny") / WIN_PARTS, pl.col("yy") / WIN_PARTS**2 + 1
+    own = sums["effects"].filter(pl.col("games") > 0).with_columns(in_shares)
+    return means(by_subject({"effects": own}, "effects", "name", order))
+
+
+def widest_effect(sums: Sums, names: Sequence[str] | None = None) -> float:
+    """The largest half-width among these `effects`, or among all."""
+    return widest_margin([effects(sums, names)])

@@ -1,0 +1,120 @@
+"""Judge what is picked, such as tokens: each one's worth in VP, against that of the median one."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from evenhand.analysis.pricing.effects import effects
+from evenhand.analysis.pricing.grants import Terms
+from evenhand.analysis.pricing.vp_curve import Curve
+from evenhand.analysis.stats.intervals import critical_z, decide, shares
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables import by_subject, label_rows
+from evenhand.analysis.tables.balance import holders_table
+from evenhand.sim.scenarios.scenario import Scenario
+
+# The names of the tables.
+VERDICTS, RATES = "picked_verdicts", "picked_rates"
+# A pick is fair if its worth is within this part of the median's, either way.
+REACH = 0.5
+
+
+def band_round(median: float) -> tuple[float, float]:
+    return median - REACH * abs(median), median + REACH * abs(median)
+
+
+def gain_sums(by_item: Mapping[str, Sums], terms: Mapping[str, Terms]) -> Sums:
+    """Each item's `grant_sums` in one frame, with the terms on which it was played."""
+    frames = [
+        by_item[item]["effects"].with_columns(
+            item=pl.lit(item), vp=pl.lit(vp, pl.Int64), paid=pl.lit(paid, pl.Int64)
+        )
+        for item, (vp, paid) in terms.items()
+    ]
+    return {"gains": pl.concat(frames)}
+
+
+def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
+    vp, paid = sums.select("vp", "paid").row(0)
+    table = effects({"effects": sums.drop("item", "vp", "paid")})
+    rest = curve.price(table[table.index == "beyond"], above=vp)
+    gain = curve.gain_of(vp) + rest[["estimate", "low", "high"]]
+    return pd.DataFrame(
+        {
+            "games": rest["games"],
+            "estimate": paid + np.interp(gain["estimate"], curve.gain, curve.vp),
+            "low": paid + rest["vp_low"].mask(gain["low"] > curve.gain[-1], curve.vp[-1]),
+            "high": paid + rest["vp_high"].mask(gain["high"] < curve.gain[0], curve.vp[0]),
+            "win_share_gain": table["estimate"].get("gain"),
+        }
+    )
+
+
+def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
+    """In VP: those that each was paid for or played against, and the rest from the curve.
+
+    A worth beyond the curve is given as the curve's end, with no bound on that side.
+    """
+    rows = {item: _price(gains["gains"].filter(item=item), curve) for item in items}
+    return pd.concat(rows).droplevel(1)
+
+
+def judge_prices(table: pd.DataFrame) -> pd.DataFrame:
+    """The simultaneous intervals allow for the error of the median too."""
+    worth, median = table["estimate"], float(table["estimate"].median())
+    medians_margin = (table["high"].median() - table["low"].median()) / 2
+    shared = medians_margin * (worth / (median or 1)).clip(1 - REACH, 1 + REACH)
+    factor = critical_z(len(table)) / critical_z()
+    low = worth - factor * np.hypot(worth - table["low"], shared)
+    high = worth + factor * np.hypot(table["high"] - worth, shared)
+    return table.assign(
+        median_vp=median,
+        simultaneous_low=low,
+        simultaneous_high=high,
+        verdict=decide(low.to_numpy(), high.to_numpy(), band_round(median)),
+    )
+
+
+def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
+    """From the `curve_sums`, `gain_sums` and `pick_sums` of so many games."""
+    table = judge_prices(prices(sums, Curve.through(sums), list(scenario.supply)))
+    held = holders_table(scenario, sums, games).reindex(table.index)
+    table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
+    return label_rows(table, scenario, "picked")
+
+
+def repriced(
+    usual: pd.DataFrame, scenario: Scenario, gains: Sums, curve: Curve, items: Sequence[str]
+) -> pd.DataFrame:
+    """A `verdict_table`, with new prices and no verdicts for these items."""
+    new = label_rows(prices(gains, curve, items), scenario, "picked")
+    return pd.concat([usual[~usual["picked"].isin(items)], new])
+
+
+def pick_rates(scenario: Scenario, sums: Sums) -> pd.DataFrame:
+    """From `pick_sums`, by item: how often it is taken when in view."""
+    return shares(by_subject(sums, "offers", "item", scenario.picked_items))
+
+
+def difference(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """Of two tables with the same kind of index. Shared luck is ignored, so intervals err wide."""
+    before, after = before.align(after, axis=0)
+    change = after["estimate"] - before["estimate"]
+    down = np.hypot(after["estimate"] - after["low"], before["high"] - before["estimate"])
+    up = np.hypot(after["high"] - after["estimate"], before["estimate"] - before["low"])
+    table = pd.DataFrame(
+        {
+            "games": np.fmax(before["games"], after["games"]).astype(int),
+            "estimate": change,
+            "low": change - down,
+            "high": change + up,
+            "before": before["estimate"],
+            "after": after["estimate"],
+        }
+    )
+    if "verdict" not in after:
+        return table
+    verdicts = {"verdict_before": before["verdict"], "verdict_after": after["verdict"]}
+    return table.assign(**verdicts, verdict=after["verdict"])

@@ -1,0 +1,146 @@
+"""Estimates, intervals and verdicts from summed moments."""
+
+import math
+from enum import StrEnum
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis.stats.sums import Numbers
+
+CONFIDENCE = 0.95
+DEFAULT_TOLERANCE = 0.1
+
+
+class Verdict(StrEnum):
+    FAIR = "fair"
+    STRONG = "strong"
+    WEAK = "weak"
+    UNDECIDED = "undecided"
+
+
+FAIR, STRONG, WEAK, UNDECIDED = Verdict
+OFF = (STRONG, WEAK)
+
+# The spread seen in a handful of games is pulled towards that of independent wins and losses, as
+# if this many such games had been seen too. It keeps a run of ties from looking exact.
+_PRIOR_GAMES = 2
+
+
+def critical_z(subjects: int = 1) -> float:
+    """The normal quantile at which that many intervals all hold together (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, subjects))
+
+
+class Estimate(NamedTuple):
+    """A value and its interval. An end that could not be measured is NaN."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, row: Any) -> "Estimate":
+        return cls(row.estimate, row.low, row.high)
+
+    @classmethod
+    def in_vp(cls, row: Any) -> "Estimate":
+        return cls(*(getattr(row, name, math.nan) for name in ("vp", "vp_low", "vp_high")))
+
+    @property
+    def margin(self) -> float:
+        """The longer side of the interval."""
+        sides = (self.value - self.low, self.high - self.value)
+        return math.nan if any(map(math.isnan, sides)) else float(max(sides))
+
+    def bonferroni(self, count: int) -> "Estimate":
+        """Widen a 95% interval, so that this many hold at once (Bonferroni)."""
+        value, factor = self.value, critical_z(count) / critical_z()
+        return Estimate(value, *(value + (end - value) * factor for end in (self.low, self.high)))
+
+    def negated(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low)
+
+    def side_of(self, value: float) -> int:
+        """1 if the interval is wholly above the value, -1 if wholly below, and otherwise 0."""
+        return int(self.low > value) - int(self.high < value)
+
+    def is_above(self, other: "Estimate") -> bool:
+        return self.low > other.high
+
+
+def _columns(sums: pd.DataFrame, *names: str) -> list[Numbers]:
+    """As bare arrays, which are many times quicker than a small frame's columns."""
+    return [sums[name].to_numpy(float) for name in names]
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def _squared_residuals(sums: pd.DataFrame) -> Numbers:
+    y, n, yy, ny, nn = _columns(sums, "y", "n", "yy", "ny", "nn")
+    return np.asarray(np.maximum(yy - 2 * (y / n) * ny + (y / n) ** 2 * nn, 0))
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def means(sums: pd.DataFrame) -> pd.DataFrame:
+    """Means with normal intervals. One game gives no interval."""
+    y, n, games = _columns(sums, "y", "n", "games")
+    variance = _squared_residuals(sums) * games / np.where(games > 1, games - 1, np.nan)
+    margin = critical_z() * (np.sqrt(variance) / n)
+    ends = {"low": y / n - margin, "high": y / n + margin}
+    return pd.DataFrame({"games": games.astype(int), "estimate": y / n} | ends, sums.index)
+
+
+def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
+    pull = z * z / size
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
+    """How many independent wins and losses would pin a share as well as these games do."""
+    rows, games = sums["n"].to_numpy(), sums["games"].to_numpy()
+    share = sums["y"].to_numpy() / rows / parts
+    spread = share * (1 - share)
+    seen = _squared_residuals(sums) / parts**2
+    with np.errstate(invalid="ignore", divide="ignore"):
+        design_effect = (seen / (rows * spread) * games + _PRIOR_GAMES) / (games + _PRIOR_GAMES)
+    return np.asarray(np.where(spread > 0, rows / design_effect, games))
+
+
+def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
+    """Shares with Wilson intervals. `y` counts in `parts` of one."""
+    share = (sums["y"] / sums["n"] / parts).to_numpy()
+    low, high = wilson(share, effective_size(sums, parts), critical_z())
+    columns = {"games": sums["games"].astype(int), "estimate": share, "low": low, "high": high}
+    return pd.DataFrame(columns, index=sums.index)
+
+
+def fair_band(fair: float, tolerance: float) -> tuple[float, float]:
+    return fair * (1 - tolerance), fair * (1 + tolerance)
+
+
+def decide(low: Numbers, high: Numbers, band: tuple[float, float]) -> Numbers:
+    """Every verdict is decided here, by an equivalence test on simultaneous intervals."""
+    floor, ceiling = band
+    cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
+    return np.select(cases, [STRONG.value, WEAK.value, FAIR.value], UNDECIDED.value)
+
+
+def judge(
+    sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0
+) -> pd.DataFrame:
+    """`shares`, each with a verdict that rests on intervals that hold for the whole table.
+
+    `rows` is that table's length, if these are only some of them.
+    """
+    table, z = shares(sums, parts), critical_z(rows or len(sums))
+    low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z)
+    return table.assign(
+        fair_share=fair,
+        simultaneous_low=low,
+        simultaneous_high=high,
+        verdict=decide(low, high, fair_band(fair, tolerance)),
+    )

@@ -1,0 +1,50 @@
+"""When to stop playing: on a count, or on the intervals' width, and never on significance."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pandas as pd
+
+# An interval of ±1 percentage point takes about this many games.
+_GAMES_FOR_ONE_PP = 10_000
+
+
+class Stopping(NamedTuple):
+    most: int
+    # The widest half-width allowed, as a share; None to play all the games.
+    precision: float | None = None
+
+    @property
+    def likely_games(self) -> int:
+        """A guess, before any are played."""
+        if self.precision is None:
+            return self.most
+        return min(self.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.precision) ** 2))
+
+
+def side_games(games: int, share: float, enough: int) -> int:
+    """For a side experiment: a share of a study's games, but `enough` if it has as many."""
+    return max(round(games * share), min(enough, games))
+
+
+def widest_margin(tables: Iterable[pd.DataFrame]) -> float:
+    """The largest half-width. An estimate without an interval is infinitely wide."""
+    reaches = [
+        ((table["high"] - table["low"]) / 2).fillna(math.inf).max()
+        for table in tables
+        if len(table)
+    ]
+    return float(max(reaches, default=math.inf))
+
+
+def games_needed(stopping: Stopping, played: int, width: float) -> float:
+    """How many games it will probably take in all, given the width so far."""
+    if stopping.precision is None:
+        return stopping.most
+    return min(stopping.most, played * (width / stopping.precision) ** 2)
+
+
+def is_precise(stopping: Stopping, played: int, width: float) -> bool:
+    """A few games can look exact by luck: n games without a change only bound it by about 3 / n."""
+    return stopping.precision is not None and max(width, 3 / played) <= stopping.precision

@@ -1,0 +1,45 @@
+"""Sums into tables of estimates. Each topic is a module; these are the helpers that all share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.stats.sums import Sums
+from evenhand.sim.scenarios.scenario import Scenario
+
+Tables = dict[str, pd.DataFrame]
+AnyTables = Mapping[str, pd.DataFrame]
+
+
+def records(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with its columns as attributes."""
+    return list(table.itertuples(index=False))
+
+
+def by_subject(
+    sums: Sums, name: str, key: str, order: Sequence[object] | None = None
+) -> pd.DataFrame:
+    """One frame of sums, by subject. Subjects that never came up have no row."""
+    columns = {column.name: column.to_numpy() for column in sums[name] if column.name != key}
+    frame = pd.DataFrame(columns, pd.Index(sums[name][key].to_list(), name=key))
+    if order is None:
+        return frame.sort_index().rename_axis(None)
+    return frame.reindex([subject for subject in order if subject in frame.index])
+
+
+def label_rows(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
+    """Make the index a column, after those that say which games these were."""
+    table = table.rename_axis(str(subject)).reset_index()
+    table.insert(0, "bots", scenario.bots_label)
+    table.insert(0, "players", scenario.players)
+    return table
+
+
+def stack(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:
+    """Join like-named tables, such as those of several table sizes."""
+    pieces: dict[str, list[pd.DataFrame]] = {}
+    for part in parts:
+        for name, table in part.items():
+            pieces.setdefault(name, []).append(table)
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in pieces.items()}

@@ -1,0 +1,55 @@
+"""Bots' strength and habits."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+import polars as pl
+
+from evenhand.analysis.stats.intervals import Estimate, judge, means, shares
+from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Sums, collect, moments
+from evenhand.analysis.tables import by_subject, label_rows
+from evenhand.sim.game import Game
+from evenhand.sim.scenarios.scenario import Scenario
+
+
+def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:
+    habits = [
+        moments(seats.lazy(), ["bot"], pl.col(habit)).with_columns(habit=pl.lit(habit))
+        for habit in game.habits
+    ]
+    return collect({"bots": moments(seats.lazy(), ["bot"], WINS), "habits": pl.concat(habits)})
+
+
+def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.DataFrame:
+    table = shares(by_subject(sums, "bots", "bot", bots), WIN_PARTS)
+    return label_rows(table.assign(fair_share=1 / scenario.players), scenario, "bot")
+
+
+def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) -> pd.DataFrame:
+    """The first bot's strength, judged as one of that many `rows`."""
+    own = by_subject(sums, "bots", "bot", scenario.bot_names[:1])
+    return label_rows(judge(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
+
+
+def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:
+    habits = scenario.game.habits
+    own = {"habits": sums["habits"].filter(pl.col("bot") == bot)}
+    table = means(by_subject(own, "habits", "habit", list(habits)))
+    people = pd.Series({name: habit.people for name, habit in habits.items()}, dtype=float)
+    return label_rows(table.assign(bot=bot, people=people), scenario, "habit")
+
+
+def lone_share(match: Scenario, sums: Sums) -> Estimate:
+    """The first bot's win share."""
+    return Estimate.of(strength_table(match, sums, match.bot_names[:1]).iloc[0])
+
+
+def beats_fair_share(match: Scenario, sums: Sums, looks: int = 1) -> bool:
+    """Whether the first bot clearly does, at one of so many `looks` at the games (Bonferroni)."""
+    return lone_share(match, sums).bonferroni(looks).side_of(1 / match.players) > 0
+
+
+def strongest(trials: Sequence[Iterable[tuple[Scenario, Sums]]]) -> int:
+    """The place of the bot whose matches add up to the highest win share; of equals, the first."""
+    totals = [sum(lone_share(*match).value for match in matches) for matches in trials]
+    return totals.index(max(totals))

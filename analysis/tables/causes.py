@@ -1,0 +1,91 @@
+"""Why a subject is off: what its games show, and where each relief leaves it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.analysis.stats.intervals import OFF, STRONG, critical_z
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.subjects import Kind, seated, seated_in
+from evenhand.analysis.tables import AnyTables, records
+from evenhand.sim.driver.playing import Rows
+from evenhand.sim.game import POINTS
+from evenhand.sim.scenarios.scenario import Scenario
+
+CAUSE_COLUMNS = ["players", "bots", "subject", "cause", "games", "estimate", "low", "high"]
+CAUSE_COLUMNS += ["before", "after", "clear", "kind"]
+COUNT_COLUMNS = ["players", "bots", "subject", "count", "estimate", "usual", "kind"]
+
+
+def subject_key(kind: Kind, name: object) -> str:
+    """As the column `subject` has it."""
+    return f"seat {name}" if kind is Kind.SEAT else str(name)
+
+
+def off_subjects(tables: AnyTables, players: int) -> dict[tuple[Kind, object], int]:
+    """With the way that each must move to become fair."""
+    return {
+        (kind, getattr(row, kind)): -1 if row.verdict == STRONG else 1
+        for kind in seated(tables)
+        for row in records(tables[kind.table])
+        if row.players == players and row.verdict in OFF
+    }
+
+
+def count_sums(scenario: Scenario, rows: Rows) -> Sums:
+    game, seats, players = scenario.game, rows.seats, scenario.players
+    counts: dict[str, NDArray[Any]] = {
+        "turns": seats["turns"],
+        "game_turns": rows.games["turns"].repeat(players),
+        **{POINTS + source: seats[POINTS + source] for source in game.sources},
+        **game.counts(seats),
+    }
+    groups = {Kind.DEALT: seats["dealt"], Kind.SEAT: np.arange(len(seats)) % players}
+    names = {Kind.DEALT: scenario.dealt_items, Kind.SEAT: range(1, players + 1)}
+    lines = []
+    for count, values in counts.items():
+        known = np.isfinite(values)
+        for kind in seated_in(game):
+            y, n = (
+                np.bincount(groups[kind][known], w, len(names[kind])) for w in (values[known], None)
+            )
+            own = zip(names[kind], map(float, y), map(float, n), strict=True)
+            lines += [(kind.value, subject_key(kind, name), count, *sums) for name, *sums in own]
+    return {"counts": pl.DataFrame(lines, ["kind", "subject", "count", "y", "n"], orient="row")}
+
+
+def count_table(scenario: Scenario, sums: Sums, off: Mapping[tuple[Kind, object], int]) -> Any:
+    table = sums["counts"].sort("kind", "subject", "count").to_pandas()
+    totals = table.groupby(["kind", "count"])[["y", "n"]].transform("sum")
+    table = table.assign(estimate=table["y"] / table["n"], usual=totals["y"] / totals["n"])
+    wanted = [(kind.value, subject_key(kind, name)) for kind, name in off]
+    table = table[pd.MultiIndex.from_frame(table[["kind", "subject"]]).isin(wanted)]
+    return table.assign(players=scenario.players, bots=scenario.bots_label)[COUNT_COLUMNS]
+
+
+def cause_table(
+    scenario: Scenario, relieved: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
+) -> pd.DataFrame:
+    """From each relief's `paired_tables`. A dealt item's parts are not tried for a seat.
+
+    The estimate is how much nearer to fair it ends up: its move, less twice any overshoot.
+    """
+    lines, fair = [], 1 / scenario.players
+    for (kind, name), way in off.items():
+        for cause, tables in relieved.items():
+            if kind is Kind.SEAT and cause in scenario.game.parts:
+                continue
+            table = tables[kind.table]
+            for row in records(table[table[kind] == name].dropna(subset="estimate")):
+                nearer = min(way * row.estimate, way * (2 * fair - row.before - row.after)) + 0.0
+                reach = row.high - row.estimate
+                figures = row.games, nearer, nearer - reach, nearer + reach, row.before, row.after
+                start = scenario.players, scenario.bots_label, subject_key(kind, name), cause
+                lines.append((*start, *figures, False, kind.value))
+    table = pd.DataFrame(lines, columns=CAUSE_COLUMNS)
+    margin = (table["estimate"] - table["low"]) * critical_z(len(table)) / critical_z()
+    return table.assign(clear=table["estimate"] > margin)

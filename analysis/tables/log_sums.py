@@ -1,0 +1,130 @@
+"""Reduce a chunk of logs to the sums behind a balance report."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from evenhand.analysis.game_filter import margins
+from evenhand.analysis.stats.sums import WIN_PARTS, Sums, dense_moments, per_game
+from evenhand.analysis.tables.matchups import matchup_sums, repeated_matchup_sums
+from evenhand.sim.game import Game
+from evenhand.sim.runs.logs import OFFER, POINTS, Columns, Logs, Vocabularies
+
+
+def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
+    """`moments` of subjects that no game has twice, from their games, sums of y and sums of yy."""
+    games, y, yy = totals[:, totals[0] > 0]
+    sums = {"y": y, "n": games, "games": games, "yy": yy, "ny": y, "nn": games}
+    return pl.DataFrame({subjects.name: subjects.filter(totals[0] > 0)} | sums)
+
+
+def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.DataFrame:
+    """`moments` of wins, where seats can share a name. Arrays go by seat, then by game."""
+    sits = codes == np.arange(len(names))[:, None, None]
+    return dense_moments(names, np.einsum("nsg,sg->ng", sits, wins), sits.sum(axis=1))
+
+
+def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
+    """Who wins, also by bot, and how games end. Every game of a run pays for this."""
+    seats, players = logs.seats, logs.players
+    items = pl.Series("dealt", names[game.dealt] if game.dealt else [""])
+    wins, endings = _wins(seats), pl.Series("ending", names["ending"])
+    # Counting by item and seat at once is many times quicker than grouping rows.
+    cells = (seats[game.dealt].astype(np.intp) * players if game.dealt else 0) + (seats["seat"] - 1)
+    totals = np.array(
+        [np.bincount(cells, y, len(items) * players) for y in (None, wins, wins * wins)], float
+    ).reshape(3, len(items), players)
+    ended = np.bincount(logs.games["ending"], minlength=len(endings)).astype(float)
+
+    def by_name(column: str, own: pl.Series) -> pl.DataFrame:
+        return _by_name(
+            seats[column].reshape(-1, players).T.copy(), own, wins.reshape(-1, players).T
+        )
+
+    sums = {
+        "seats": _moments_of(
+            pl.Series("seat", range(1, players + 1), pl.Int32), totals.sum(axis=1)
+        ),
+        "bots": by_name("bot", pl.Series("bot", names["bot"])),
+        "endings": pl.DataFrame({"ending": endings, "games": ended}).filter(ended > 0),
+    }
+    if game.dealt and game.deals_copies:
+        return sums | {"dealt": by_name(game.dealt, items).filter(pl.col("n") > 0)}
+    return sums | ({"dealt": _moments_of(items, totals.sum(axis=2))} if game.dealt else {})
+
+
+def _wins(seats: Columns) -> NDArray[np.float64]:
+    return np.asarray(np.rint(seats["win_share"] * WIN_PARTS))
+
+
+def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
+    """Who holds each item, however many copies; and how often it is taken when in view."""
+    picks, items = logs.picks, pl.Series("item", names["item"], pl.String)
+    games, players = len(logs.games["game"]), logs.players
+    game, taken = picks["game"] - logs.games["game"][0], picks["item"].astype(np.intp)
+    seats, cells = game * players + picks["seat"] - 1, taken * games + game
+
+    def counted(at: NDArray[Any], weights: NDArray[Any] | None = None) -> NDArray[Any]:
+        return np.bincount(at, weights, (len(items) + 1) * games).reshape(-1, games)[:-1]
+
+    def seen(y: NDArray[Any], n: NDArray[Any]) -> pl.DataFrame:
+        return dense_moments(items, y, n).filter(pl.col("n") > 0)
+
+    # Of a seat's picks of one item, only the one that is written last counts.
+    places, holding = np.arange(len(game), dtype=np.int32), seats * len(items) + taken
+    written = np.empty(games * players * len(items), np.int32)
+    written[holding] = places
+    counts = written[holding] == places
+    holders = seen(counted(cells, _wins(logs.seats)[seats] * counts), counted(cells, counts))
+    offers = [picks[name] for name in picks if name.startswith(OFFER)]
+    in_view = np.array(offers, np.intp).reshape(len(offers), len(game))
+    chosen = (in_view == taken).any(axis=0) & ~picks["blind"]
+    in_view *= games
+    in_view += game
+    return {"holders": holders, "offers": seen(counted(cells, chosen), counted(in_view.ravel()))}
+
+
+def _dealt_sums(game: Game, logs: Logs, scores: Columns, names: Vocabularies) -> Sums:
+    if not game.dealt:
+        return {}
+    items, codes = pl.Series("dealt", names[game.dealt]), logs.seats[game.dealt].astype(np.intp)
+    totals = {
+        name: np.bincount(codes, own, len(items)).astype(float)
+        for name, own in {"games": None, **scores}.items()
+    }
+    pairs = repeated_matchup_sums if game.deals_copies else matchup_sums
+    by_game = codes.reshape(-1, logs.players)
+    points = pl.DataFrame({"dealt": items} | totals).filter(pl.col("games") > 0)
+    return {"points_by_dealt": points, "matchups": pairs(items, by_game, _wins(logs.seats))}
+
+
+def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
+    found, counts = np.unique(values, return_counts=True)
+    return pl.DataFrame({name: found, "games": counts.astype(float)})
+
+
+def report_sums(game: Game, logs: Logs, names: Vocabularies) -> Sums:
+    seats, players = logs.seats, logs.players
+    # A run that was stored before the game had a source scored nothing from it.
+    scores = {
+        name: seats[name].astype(float) if name in seats else np.zeros(len(seats["seat"]))
+        for name in [*(POINTS + source for source in game.sources), "score"]
+    }
+    wins, lead = _wins(seats), margins(seats["score"], players)
+    won = [np.einsum("s,s", own, wins) for own in scores.values()]
+    # A game's seats are consecutive rows.
+    totals = {name: sum(own[s::players] for s in range(players)) for name, own in scores.items()}
+    lengths = {name: own for name, own in logs.games.items() if name not in ("game", "ending")}
+    return {
+        **log_sums(game, logs, names),
+        **pick_sums(logs, names),
+        **_dealt_sums(game, logs, scores, names),
+        "points": per_game(totals, "source", players),
+        "winners_points": pl.DataFrame({"source": list(scores), "value": won}),
+        "length": per_game(lengths, "measure"),
+        "mean_margin": per_game({"margin": lead}, "measure"),
+        "margins": _frequencies("margin", lead),
+        "turns": _frequencies("turns", lengths["turns"]),
+    }

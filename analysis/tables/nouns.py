@@ -1,0 +1,43 @@
+"""Tables have fixed names inside evenhand, and take a game's nouns once, on the way out."""
+
+from collections.abc import Container, Mapping
+
+import pandas as pd
+
+from evenhand.analysis.subjects import NAMED_BY_GAME, Kind
+from evenhand.sim.base.names import plural
+from evenhand.sim.game import Game
+
+
+def _table_name(game: Game, name: str, taken: Container[str]) -> str:
+    """`dealt` becomes `wonders`, `panel_dealt` `panel_wonders`, `dealt_points` `wonder_points`."""
+    for kind in NAMED_BY_GAME:
+        start, found, end = name.partition(kind)
+        if found:
+            noun = kind.key(game) if end else plural(kind.key(game))
+            clash = start + noun + end in taken or (name == Kind.PICKED and _one_noun(game))
+            return start + f"{kind}_" * clash + noun + end
+    return name
+
+
+def _one_noun(game: Game) -> bool:
+    return game.dealt == game.picked
+
+
+def _columns(game: Game, table: pd.DataFrame) -> list[str]:
+    names = [str(name) for name in table.columns]
+    for kind in NAMED_BY_GAME:
+        if kind in names and (key := kind.key(game)) != kind:
+            names[names.index(kind)] = f"{kind}_{key}" if key in names else key
+    return names
+
+
+def with_nouns(game: Game, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """The tables as users get them. A name that is taken gets `dealt_` or `picked_` in front."""
+    return {
+        _table_name(game, name, tables.keys() - {name}): table.set_axis(
+            _columns(game, table), axis=1
+        )
+        for name, table in tables.items()
+        if game.picked or Kind.PICKED not in name
+    }

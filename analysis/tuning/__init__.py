@@ -1,0 +1,1 @@
+"""What a search for patches must make fair, and the model that guides it."""

@@ -1,0 +1,124 @@
+"""Prices of picks in words and tables, for `worth` and `balance` alike."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.findings.best_and_worst import Ends, ends
+from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.tables import records
+from evenhand.reports.common.wording import at_players, in_vp, percent, pp, subject_name, vp_amount
+from evenhand.reports.render.document import Cell, TextTable
+from evenhand.sim.base.names import label, plain, plural
+from evenhand.sim.game import Game
+
+Rows = list[list[str | Cell]]
+
+TIMINGS = ("early", "late")
+
+
+def price(vp: Estimate) -> str:
+    if not math.isnan(vp.margin):
+        return vp_amount(vp)
+    if not math.isnan(vp.low):
+        return f"at least {math.floor(vp.low)} VP"
+    if not math.isnan(vp.high):
+        return f"at most {math.ceil(vp.high)} VP"
+    return "off the VP scale" if math.isnan(vp.value) else "too unsure to put in VP"
+
+
+def as_prices(table: pd.DataFrame) -> pd.DataFrame:
+    """With VP in place of win share, for a chart."""
+    return table.assign(estimate=table["vp"], low=table["vp_low"], high=table["vp_high"])
+
+
+def both_units(row: Any) -> str:
+    """An effect in percentage points, then in VP."""
+    if math.isnan(row.estimate):
+        return ""
+    return pp(row.estimate) + ("" if math.isnan(row.vp) else f" ({in_vp(Estimate.in_vp(row))})")
+
+
+def margin_of(table: pd.DataFrame) -> str:
+    widest = ((table["high"] - table["low"]) / 2).max()
+    return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} pp or better"
+
+
+def best_and_worst(noun: str, found: Ends, name: Callable[[Finding], str]) -> str:
+    both = {"best": found.best, "worst": found.worst}
+    clear = {end: own for end, own in both.items() if own}
+    if not clear:
+        return f"no {noun} is clearly the best or the worst"
+    said = [
+        f"the {end}{f' {noun}' * (index == 0)} is {' or '.join(map(name, own))}"
+        for index, (end, own) in enumerate(clear.items())
+    ]
+    return ", and ".join(said + [f"none is clearly the {end}" for end in both if end not in clear])
+
+
+def grant_extremes(picked: str, timing: str, grants: list[Finding]) -> str:
+    def name(grant: Finding) -> str:
+        effect = f", or {pp(grant.size.value)} percentage points" * math.isnan(grant.vp.margin)
+        return f"{subject_name(*grant.subject)} ({price(grant.vp)}{effect})"
+
+    if not grants:
+        return ""
+    if len(grants) == 1:
+        said = f"the only {plain(picked)} is {name(grants[0])}"
+    else:
+        said = best_and_worst(plain(picked), ends(grants), name)
+    return f"Given free {timing} in the game, {said}."
+
+
+def grant_design(game: Game, gains: pd.DataFrame) -> str:
+    turns = gains.groupby("timing")["turn"].first()
+    granted = game.granted or f"the {plain(game.picked)}"
+    when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
+    return (
+        f"At {when} a random seat gets nothing, or is given {granted}. It is out of the supply "
+        "either way. Its price is the number of VP, given at the same moment, that would win as "
+        "many more games."
+    )
+
+
+def ranked_items(picks: pd.DataFrame) -> list[str]:
+    by_grant = picks[picks["experiment"] == "grant"].sort_values("timing", kind="stable")
+    return list(
+        by_grant.drop_duplicates("picked").sort_values("estimate", ascending=False)["picked"]
+    )
+
+
+def experiment_rows(picks: pd.DataFrame, experiment: str, timing: str) -> pd.DataFrame:
+    rows = picks[(picks["experiment"] == experiment) & (picks["timing"] == timing)]
+    return rows.set_index("picked").reindex(ranked_items(picks))
+
+
+def pick_table(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> TextTable:
+    """Of one table size."""
+    early, late = (experiment_rows(picks, experiment, timing) for timing in TIMINGS)
+    grant = experiment == "grant"
+    rows: Rows = [
+        [
+            label(item),
+            both_units(e),
+            both_units(later),
+            *[percent(e.pick_rate), percent(e.holders_win_share)] * grant,
+        ]
+        for item, e, later in zip(early.index, records(early), records(late), strict=True)
+    ]
+    if grant:
+        title, note = "granted free", "Picked and Holders win only describe what bots did."
+    else:
+        title, note = (
+            "chosen",
+            f"Relative: against the average {plain(picked)} still in the supply.",
+        )
+    return TextTable(
+        f"{label(plural(picked))}, {title}, at {at_players(picks['players'])}",
+        [label(picked), "Early", "Late", *["Picked", "Holders win"] * grant],
+        rows,
+        f"Change of win rate in pp (VP){margin_of(pd.concat([early, late]))}. {note}",
+    )

@@ -1,0 +1,163 @@
+"""What a study played, as every report states it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from more_itertools import unique_everseen
+
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE, Estimate, fair_band
+from evenhand.reports.common.rule_changes import changes_tables, rules_text
+from evenhand.reports.common.wording import at_players, percent, roughly
+from evenhand.reports.render.document import Command, Section
+from evenhand.sim.base.names import counted, label, plain
+from evenhand.sim.game import Game, Reading
+from evenhand.sim.scenarios.bots import STANDARD, Bot, teaches_itself
+from evenhand.sim.scenarios.scenario import Scenario
+
+RANDOM_BOTS_WARNING = (
+    "These bots play at random, so the findings may not hold for anyone who tries to win."
+)
+
+
+def fixed_text(scenario: Scenario) -> str:
+    fixed = (*scenario.deal, *scenario.gifts)
+    return ", ".join(label(item) + (f" in seat {seat}" if seat else "") for item, seat in fixed)
+
+
+def conditions(scenarios: list[Scenario], with_bots: bool = True) -> str:
+    """All that it takes to play the same games again."""
+    changes = rules_text(scenarios[0].rules, 4)
+    bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in scenarios))
+    seeds = ", ".join(dict.fromkeys(str(scenario.seed) for scenario in scenarios))
+    fixed = fixed_text(scenarios[0])
+    parts = [
+        f"bots: {bots}" if with_bots else "",
+        f"seed {seeds}",
+        f"rules changed: {changes}" if changes else "published rules",
+        f"always dealt: {fixed}" if fixed else "",
+    ]
+    return "; ".join(filter(None, parts)) + "."
+
+
+def precision_notices(asked: float | None, reached: float) -> list[str]:
+    if asked is None or reached <= asked:
+        return []
+    return [
+        f"The limit on games came first: intervals are ±{100 * reached:.2f} percentage points, "
+        f"not the ±{100 * asked:g} asked for."
+    ]
+
+
+def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[str]:
+    """For learned bots that play rules or table sizes that they have not met."""
+    return [
+        f"{bot.name} has not learned these rules at {at_players(sizes)}, and may play them badly. "
+        "`evenhand bots learn --from` teaches it."
+        for bot in unique_everseen(bots, lambda bot: bot.name)
+        if (sizes := [s.players for s in scenarios if bot.is_stale(s.rules, s.players)])
+    ]
+
+
+def weak_bot_warning(bot: str, share: Estimate, players: int) -> str:
+    """From its win share alone among random bots."""
+    return (
+        f"{bot} does not clearly beat random play: alone among random bots it wins "
+        f"{roughly(share)}, where {percent(1 / players)} is a fair share. Either it "
+        "plays badly, and the findings may not hold for people, or the game's choices hardly "
+        "matter."
+    )
+
+
+def taught_notices(scenario: Scenario) -> list[str]:
+    game = scenario.game
+    return [
+        f"{game.title} has no script, so its bot ({STANDARD}) taught itself, in "
+        f"{counted(bot.network_at(scenario.players).history.games, 'game')}. It is kept until the "
+        "game changes."
+        for bot in scenario.bots[:1]
+        if bot.name == STANDARD and bot.networks and teaches_itself(game)
+    ]
+
+
+def unadapted_notices(scenarios: Sequence[Scenario], what: str) -> list[str]:
+    """For a study that plays other rules than its baseline's."""
+    names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untrained)
+    return [f"{name} has not adapted to {what}." for name in names]
+
+
+@dataclass(frozen=True)
+class StudyInfo:
+    # The main bots' scenario at each table size.
+    scenarios: list[Scenario]
+    games: int
+    tolerance: float = DEFAULT_TOLERANCE
+    notices: list[str] = field(default_factory=list)
+    # The command line that gives the same report.
+    command: list[str] = field(default_factory=list)
+    # What the changed rules are called.
+    draft: str = ""
+    # What must be said before all else.
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def game(self) -> Game:
+        return self.scenarios[0].game
+
+    @property
+    def players(self) -> list[int]:
+        return sorted({scenario.players for scenario in self.scenarios})
+
+    @property
+    def main_players(self) -> int:
+        """The table size that sentences quote."""
+        return min(self.players, key=lambda count: abs(count - self.game.usual_players))
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        return self.game.other_readings(self.scenarios[0].rules.model)
+
+    @property
+    def band(self) -> str:
+        return f"within {100 * self.tolerance:g}% of a fair share"
+
+    def all_notices(self) -> list[str]:
+        first = self.scenarios[0]
+        notices = [*self.warnings, *self.game.notices, *taught_notices(first)]
+        notices += [*first.rules.notices, *self.notices]
+        for _, own in groupby(self.scenarios, lambda scenario: scenario.bots):
+            alike = list(own)
+            notices += stale_notices(alike[0].bots, alike)
+        if all(seat is None for _, seat in self.scenarios[0].deal):
+            return notices
+        dealt = plain(self.game.dealt)
+        tied = f"--deal ties a {dealt} to a seat, so their edges cannot be separated."
+        return [*notices, tied]
+
+    def fair_band(self, players: int) -> tuple[float, float]:
+        return fair_band(1 / players, self.tolerance)
+
+    def rulings(self) -> list[str]:
+        return self.game.rulings(self.scenarios[0].rules.model)
+
+    def one_way_of_playing(self) -> str:
+        return (
+            f"These figures are for {self.scenarios[0].bots_label} bots, and other players may "
+            "value things otherwise. To check, run this again with other --bots."
+        )
+
+    def subtitle(self, with_bots: bool = True) -> str:
+        played = f"{counted(self.games, 'game')} at {at_players(self.players)}"
+        return f"{played}; {conditions(self.scenarios, with_bots)}"
+
+    def method(self, *paragraphs: str, with_bots: bool = True) -> Section:
+        changes = changes_tables("Changes from the published rules", self.scenarios[0].rules)
+        terms = (
+            "A win shared by k players counts 1/k for each. A percentage point (pp) is a step of "
+            "win rate, as from 25% to 26%; VP are victory points. Intervals are 95%, and cover "
+            "sampling error only: other players, or another reading of the rules, can move a "
+            "result by more."
+        )
+        text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
+        again = [Command("To reproduce this report", self.command)] if self.command else []
+        return Section("Method", text, text_tables=changes, commands=again)

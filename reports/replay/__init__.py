@@ -1,0 +1,106 @@
+"""One game, shown in full, and its score sheet."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.tables import records
+from evenhand.reports.common.study_info import conditions, stale_notices
+from evenhand.reports.common.wording import percentage_points
+from evenhand.reports.render.document import Cell, Document, TextTable
+from evenhand.sim.base.names import label, listed
+from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.runs.saved_games import PERSON
+from evenhand.sim.scenarios.scenario import Scenario
+
+_MOST_SOURCES_ACROSS = 6
+_ASIDE = " " * 6
+
+
+def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
+    game = scenario.game
+    scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
+    sources = [source for source in game.sources if POINTS + source in scored]
+    mixed = len(scenario.bot_names) > 1
+    lines = [["Seat", *(game.short_sources.get(s) or label(s) for s in sources), "Total"]] + [
+        [
+            f"{row['seat']} {label(row.get(game.dealt, ''))}".strip() + f" ({row['bot']})" * mixed,
+            *(str(row[POINTS + source]) for source in sources),
+            str(row["score"]),
+        ]
+        for _, row in seats.iterrows()
+    ]
+    if len(sources) > _MOST_SOURCES_ACROSS:
+        lines = [list(column) for column in zip(*lines, strict=True)]
+    return TextTable("Score sheet", lines[0], [[*line] for line in lines[1:]])
+
+
+def outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
+    winners, best = seats[seats["win_share"] > 0], seats["score"].max()
+    names = listed(seat_names(scenario, winners))
+    if len(winners) > 1:
+        return f"{names} share the win with {best} VP."
+    return f"{names} wins with {best} VP" + (
+        ", on the tie-break." if (seats["score"] == best).sum() > 1 else "."
+    )
+
+
+def _found_table(found: pd.DataFrame) -> TextTable:
+    rows: list[list[str | Cell]] = [
+        [
+            str(r.game),
+            f"{r.seat} {label(getattr(r, 'dealt', ''))}".strip(),
+            *map(str, (r.score, r.margin, r.turns)),
+        ]
+        for r in records(found)
+    ]
+    header = ["Game", "Winner", "Score", "Margin", "Turns"]
+    note = "The first is shown above. For another, give its number in place of --find."
+    return TextTable("Games found", header, rows, note, labels=2)
+
+
+def seat_names(scenario: Scenario, seats: pd.DataFrame) -> list[str]:
+    if not scenario.game.dealt:
+        return [f"Seat {seat}" for seat in seats["seat"]]
+    dealt = zip(seats["seat"], seats[scenario.game.dealt], strict=True)
+    return [f"Seat {seat} ({label(name)})" for seat, name in dealt]
+
+
+def _ranked(row: Any) -> list[str]:
+    if not row.ranking:
+        return [] if row.bot == PERSON.name else [f"{row.bot} picked at random: {row.move}."]
+    ranking = [f"  {place}. {move}" for place, move in enumerate(row.ranking, 1)]
+    slip = [f"But it slipped, and chose to {row.move}."] * (row.ranking[0] != row.move)
+    return [f"{row.bot} ranked:", *ranking, *slip]
+
+
+def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:
+    """By step, the lines that `--why` adds."""
+    lines = {}
+    for row in records(decisions):
+        said = _ranked(row)
+        if isinstance(row.better, str):
+            said.append(
+                f"{adviser} would {row.better}. It thinks that this cost seat {row.seat} about "
+                f"{percentage_points(row.estimate)} of its chance to win."
+            )
+        lines[row.step] = [_ASIDE + line for line in said]
+    return lines
+
+
+def document(
+    scenario: Scenario, name: str, tables: Mapping[str, pd.DataFrame], is_over: bool = True
+) -> Document:
+    transcript = []
+    for _, turn in tables["moves"].groupby("turn"):
+        transcript += ["", *turn["text"]]
+    return Document(
+        f"{scenario.game.title}, {name}",
+        f"{scenario.players} players; {conditions([scenario])}",
+        notices=scenario.rules.notices + stale_notices(scenario.bots, [scenario]),
+        transcript=transcript,
+        summary=[outcome(scenario, tables["seats"]) if is_over else "The game is not finished."],
+        terminal_tables=[score_sheet(scenario, tables["seats"])]
+        + ([_found_table(tables["found"])] if "found" in tables else []),
+    )

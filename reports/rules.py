@@ -1,0 +1,41 @@
+"""A game's rules, laid out for reading."""
+
+from evenhand.reports.common.rule_changes import changes_tables, rules_text
+from evenhand.reports.render.document import Cell, Document, TextTable
+from evenhand.sim.base.names import label
+from evenhand.sim.game import Sheet
+from evenhand.sim.rules.ruleset import Rules, game_of
+
+# Columns of numbers are headed by names, of which about this many characters fit on a line.
+_HEADER_ROOM = 60
+
+
+def _tables(sheet: Sheet) -> list[TextTable]:
+    rows: list[list[str | Cell]] = [[str(value) for value in row] for row in sheet.rows]
+    if any(not isinstance(value, int) for row in sheet.rows for value in row[1:]):
+        return [TextTable(label(sheet.title), sheet.header, rows, labels=len(sheet.header))]
+    blocks: list[list[int]] = [[0]]
+    for column, name in enumerate(sheet.header[1:], 1):
+        if sum(len(sheet.header[c]) + 2 for c in blocks[-1][1:]) + len(name) > _HEADER_ROOM:
+            blocks.append([0])
+        blocks[-1].append(column)
+    return [
+        TextTable(
+            label(sheet.title),
+            [sheet.header[c] for c in block],
+            [[r[c] for c in block] for r in rows],
+        )
+        for block in blocks
+    ]
+
+
+def document(rules: Rules, sheets: list[Sheet]) -> Document:
+    game, changes = game_of(rules), rules_text(rules, 20)
+    return Document(
+        f"The rules of {game.title}",
+        f"Valid, and changed: {changes}." if changes else "As published.",
+        notices=rules.notices,
+        summary=game.rulings(rules.model),
+        terminal_tables=[text_table for sheet in sheets for text_table in _tables(sheet)]
+        + changes_tables("Changes from the published rules", rules),
+    )
