@@ -21,8 +21,8 @@ from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.checked_architects import BOTS, PUBLISHED, rules_at_the_limits
 from tests.bounds.further import branch_deal_and_learn
-from tests.referee.architects_changes import changed_rules
-from tests.referee.architects_inventions import with_inventions
+from tests.referee.architects.changes import changed_rules
+from tests.referee.architects.inventions import with_inventions
 from tests.sim.architects.test_runaways import RUNAWAYS, for_every_seat
 from tests.support import scenario
 

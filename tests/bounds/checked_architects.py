@@ -21,7 +21,7 @@ from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
-from tests.referee.architects_changes import EFFECTS, changed_rules
+from tests.referee.architects.changes import EFFECTS, changed_rules
 from tests.support import extreme, scenario
 
 GAME = find_game("architects")

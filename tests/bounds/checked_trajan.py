@@ -19,7 +19,7 @@ from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
-from tests.referee.trajan_changes import (
+from tests.referee.trajan.changes import (
     EFFECTS,
     EFFECTS_WITH_AMOUNT,
     PAYS_FOR,

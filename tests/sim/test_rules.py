@@ -14,7 +14,7 @@ from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.keys import route_to
-from tests.referee.architects_changes import changed_rules
+from tests.referee.architects.changes import changed_rules
 from tests.support import WONDERS, scenario
 
 GAME = find_game("architects")

@@ -10,10 +10,10 @@ from evenhand import load_rules
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
-from tests.referee import architects as referee
-from tests.referee import architects_inventions as language
-from tests.referee.architects_changes import changed_rules
-from tests.referee.architects_inventions import with_expansion, with_inventions
+from tests.referee.architects import game as referee
+from tests.referee.architects import inventions as language
+from tests.referee.architects.changes import changed_rules
+from tests.referee.architects.inventions import with_expansion, with_inventions
 from tests.sim.architects.decoding import Decoder
 from tests.sim.architects.transcript import Transcript, assert_same_view
 from tests.support import scenario

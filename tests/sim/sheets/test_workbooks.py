@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from evenhand import load_rules
 from evenhand.sim.rules.export import write_xlsx
 from evenhand.sim.rules.ruleset import change_rules
-from tests.referee.architects_changes import changed_rules
+from tests.referee.architects.changes import changed_rules
 from tests.sim.sheets.making import (
     BOOK,
     FILE,

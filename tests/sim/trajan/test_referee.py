@@ -12,8 +12,8 @@ from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.keys import leaves
-from tests.referee import trajan as referee
-from tests.referee.trajan_changes import changed_rules
+from tests.referee.trajan import game as referee
+from tests.referee.trajan.changes import changed_rules
 from tests.sim.trajan.conservation import check_step
 from tests.sim.trajan.decoding import Decoder
 from tests.support import RELEASED_TRAJAN, scenario

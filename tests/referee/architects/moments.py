@@ -1,6 +1,6 @@
 """The moments that set abilities off. Each does what it must, and returns those to be fired."""
 
-from tests.referee.architects_holdings import (
+from tests.referee.architects.holdings import (
     amount_of,
     matches,
     meets,
@@ -10,9 +10,9 @@ from tests.referee.architects_holdings import (
     standing,
     use_up,
 )
-from tests.referee.architects_language import read_needs
-from tests.referee.architects_payments import pay
-from tests.referee.architects_position import CENTRE, CutShort
+from tests.referee.architects.language import read_needs
+from tests.referee.architects.payments import pay
+from tests.referee.architects.position import CENTRE, CutShort
 
 MOST_LISTED = 200
 MOST_REPEATS = 20

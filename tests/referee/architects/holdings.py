@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tests.referee.architects_language import COLOURS, Ability
-from tests.referee.architects_position import Player
+from tests.referee.architects.language import COLOURS, Ability
+from tests.referee.architects.position import Player
 
 MOST_STANDING = 10_000_000
 

@@ -1,7 +1,7 @@
 """A slow, obvious referee for 7 Wonders Architects, written from the rules alone.
 
 It shares no code with the engine, so that comparing the two move by move means something.
-This file plays the turns; the `architects_*` files beside it hold the other rules.
+This file plays the turns; the files beside it hold the other rules.
 
 `play(rules, wonders, table)` takes a rules file as tomllib reads it and one wonder name per seat.
 Seats count from 0, and a deck is named by its owner's seat or "centre". The referee has no
@@ -21,14 +21,14 @@ or discard, ("use",) and ("decline",), where `cards` is a sorted tuple of names.
 
 from dataclasses import dataclass
 
-from tests.referee import architects_moments as moments
-from tests.referee.architects_actions import fire
-from tests.referee.architects_decisions import decide, deck_options, token_options, view
-from tests.referee.architects_holdings import standing
-from tests.referee.architects_language import has_action
-from tests.referee.architects_payments import open_stages, payments, science_sets
-from tests.referee.architects_position import CutShort, Player, Position, Turn
-from tests.referee.architects_scoring import points, win_shares
+from tests.referee.architects import moments
+from tests.referee.architects.actions import fire
+from tests.referee.architects.decisions import decide, deck_options, token_options, view
+from tests.referee.architects.holdings import standing
+from tests.referee.architects.language import has_action
+from tests.referee.architects.payments import open_stages, payments, science_sets
+from tests.referee.architects.position import CutShort, Player, Position, Turn
+from tests.referee.architects.scoring import points, win_shares
 
 MOST_TURNS = 1000
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.referee.architects_holdings import (
+from tests.referee.architects.holdings import (
     MOST_STANDING,
     amount_of,
     card_total,

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.referee.architects_language import abilities_by_trigger
+from tests.referee.architects.language import abilities_by_trigger
 
 CENTRE = "centre"
 MOST_RESHUFFLED = 250

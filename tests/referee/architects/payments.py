@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from tests.referee.architects_holdings import standing, standing_total, use_up
+from tests.referee.architects.holdings import standing, standing_total, use_up
 
 
 @dataclass(frozen=True)

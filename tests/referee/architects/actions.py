@@ -1,9 +1,9 @@
 """Fire listed abilities, one at a time: the options of each action, and what it does."""
 
-from tests.referee import architects_moments as moments
-from tests.referee.architects_decisions import decide, deck_options, token_options
-from tests.referee.architects_holdings import amount_of, matches, standing, use_up, within
-from tests.referee.architects_position import CENTRE, CutShort
+from tests.referee.architects import moments
+from tests.referee.architects.decisions import decide, deck_options, token_options
+from tests.referee.architects.holdings import amount_of, matches, standing, use_up, within
+from tests.referee.architects.position import CENTRE, CutShort
 
 QUANTITIES = ("vp", "shields", "horns")
 MOST_IN_A_FIRING = 1000

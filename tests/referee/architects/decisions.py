@@ -1,8 +1,8 @@
 """How the referee asks for a choice, and shows the position in which it is made."""
 
-from tests.referee.architects_holdings import shields
-from tests.referee.architects_position import CENTRE
-from tests.referee.architects_scoring import score
+from tests.referee.architects.holdings import shields
+from tests.referee.architects.position import CENTRE
+from tests.referee.architects.scoring import score
 
 
 def view(game):

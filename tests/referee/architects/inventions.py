@@ -2,7 +2,7 @@
 
 import copy
 
-from tests.referee.architects_changes import COLOURS, kinds_of, some
+from tests.referee.architects.changes import COLOURS, kinds_of, some
 
 KINDS = ["seat", "wonder", "stage", "token", "card", "medal"]
 EVENTS = ["starred", "build", "token", "take", "turn_start", "battle_won", "battle_lost"]
