@@ -4,7 +4,7 @@ from collections.abc import Container
 from enum import StrEnum
 
 from evenhand.sim.base.names import plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 
 class Kind(StrEnum):
@@ -19,11 +19,11 @@ class Kind(StrEnum):
     def table(self) -> str:
         return self.value if self in NAMED_BY_GAME else plural(self.value)
 
-    def key(self, game: Game) -> str:
+    def key(self, game: GameSpec) -> str:
         """As in column names and options: "bonus_tile"."""
-        return {Kind.DEALT: game.dealt, Kind.PICKED: game.picked}.get(self, self.value)
+        return {Kind.DEALT: game.rules.dealt, Kind.PICKED: game.rules.picked}.get(self, self.value)
 
-    def noun(self, game: Game) -> str:
+    def noun(self, game: GameSpec) -> str:
         """As in a sentence: "bonus tile"."""
         return plain(self.key(game))
 
@@ -34,7 +34,7 @@ SEATED = (Kind.DEALT, Kind.SEAT)
 NAMED_BY_GAME = (Kind.DEALT, Kind.PICKED)
 
 
-def seated_in(game: Game) -> list[Kind]:
+def seated_in(game: GameSpec) -> list[Kind]:
     """Those of `SEATED` that a game has."""
     return [kind for kind in SEATED if kind.key(game)]
 

@@ -18,7 +18,7 @@ from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.driver.units import ENGINE, Unit
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.games.architects.rules.constants import Phase
 from evenhand.sim.jit import compiled
 from evenhand.sim.rules.ruleset import load_rules
@@ -56,7 +56,7 @@ def _told(scenario: Scenario, stepper: Stepper, move: int) -> str:
     stepper.apply(move)
     step = Step(before, move, stepper.state.copy(), asked=True)
     stepper.packed.match["state"] = before
-    lines = scenario.game.narrate(scenario.rules.model, scenario.players, [step])
+    lines = scenario.game.text.narrate(scenario.rules.model, scenario.players, [step], None)
     return "\n".join(line for turn, line in lines if turn)
 
 

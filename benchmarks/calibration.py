@@ -12,7 +12,7 @@ from evenhand.analysis.tables import records
 from evenhand.analysis.tables.win_chances import normalised_chances
 from evenhand.reports.render import charts
 from evenhand.sim.driver.advising import follow_games
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import EXPERT, bot_names, load_bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -24,7 +24,7 @@ _TENTHS = 10
 def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
     """Chances by game, moment and seat; and shares of the win by game and seat."""
     followed = follow_games(scenario, range(games))
-    return normalised_chances(followed[:, :-1], scenario.game.modesty), followed[:, -1]
+    return normalised_chances(followed[:, :-1], scenario.game.learning.sharpening), followed[:, -1]
 
 
 def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
@@ -44,9 +44,11 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/reference/calibration.svg"))
     given, series = parser.parse_args(), {}
     for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
-        for players in sorted({game.player_counts[0], game.usual_players, game.player_counts[-1]}):
+        for players in sorted(
+            {game.rules.player_counts[0], game.rules.usual_players, game.rules.player_counts[-1]}
+        ):
             scenario = Scenario(load_rules(game.name), players, [load_bot(game, EXPERT)], SEED)
-            table = calibration(*_learned(scenario, round(given.games / game.cost**0.5)))
+            table = calibration(*_learned(scenario, round(given.games / game.scale.cost**0.5)))
             shown = records(table[table["x"].isin([20, 50, 80])])
             errors = [f"{100 * r.estimate:+.1f} ±{50 * (r.high - r.low):.1f}" for r in shown]
             print(game.name, players, *errors, sep=" | ", flush=True)

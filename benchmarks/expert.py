@@ -8,8 +8,8 @@ from evenhand.analysis.tables.bots import strength_table
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.matches import play_match
 from evenhand.reports.common.wording import with_margin
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD, bot_names, load_bot
@@ -22,18 +22,18 @@ BUDGETS = (16, 128)
 Match = tuple[str, str, int, str | None, float]
 
 
-def _scripts(game: Game) -> Iterator[Match]:
-    expert, sizes = load_bot(game, EXPERT), game.player_counts
+def _scripts(game: GameSpec) -> Iterator[Match]:
+    expert, sizes = load_bot(game, EXPERT), game.rules.player_counts
     yield from ((EXPERT, STANDARD, size, None, 0.25) for size in sizes)
-    for size in (sizes[0], game.usual_players):
-        yield from ((EXPERT, style, size, None, 0.05) for style in game.panel)
+    for size in (sizes[0], game.rules.usual_players):
+        yield from ((EXPERT, style, size, None, 0.05) for style in game.bots.panel)
         for name in set_files(game):
             if not expert.is_stale(load_rules(game.name, with_=name), size):
                 yield EXPERT, STANDARD, size, name, 0.05
 
 
-def _searches(game: Game) -> Iterator[Match]:
-    size = game.player_counts[0]
+def _searches(game: GameSpec) -> Iterator[Match]:
+    size = game.rules.player_counts[0]
     yield SEARCH, EXPERT, size, None, 0.005
     yield from ((f"{EXPERT}:{budget}", EXPERT, size, None, 0.02) for budget in BUDGETS)
 
@@ -52,7 +52,7 @@ def main() -> None:
         ):
             bots = [load_bot(game, name) for name in [bot, *[rival] * (size - 1)]]
             match = Scenario(load_rules(game.name, with_=with_), size, bots, SEED)
-            sums = bench.sums(play_match, match, round(game.usual_games * share))
+            sums = bench.sums(play_match, match, round(game.scale.usual_games * share))
             (row,) = records(strength_table(match, sums, [bot]))
             cells = game.name, with_ or "", bot, rival, size, row.games, with_margin(row)
             print(*cells, sep=" | ", flush=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 import evenhand
 from evenhand.reports.render.document import Document, Section
 from evenhand.sim.base.files import make_folder, write_all, write_text
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.scenarios.bots import EXPERT, bot_names
 from evenhand.study.report_files import CHARTS, markdown_files
@@ -33,13 +33,13 @@ def _short(section: Section) -> Section:
     return replace(section, charts=charts, text_tables=text_tables, commands=commands)
 
 
-def _editions(game: Game) -> dict[str, str | None]:
+def _editions(game: GameSpec) -> dict[str, str | None]:
     """By its folder, each named set of changes; the published game has none."""
     return {game.name: None} | {f"{game.name}-{name}": name for name in set_files(game)}
 
 
-def _study(game: Game, edition: str | None, scale: float) -> Document:
-    games = max(1, round(game.usual_games * scale))
+def _study(game: GameSpec, edition: str | None, scale: float) -> Document:
+    games = max(1, round(game.scale.usual_games * scale))
     # The styles add little to `expert` for a second study of one game.
     panel = [EXPERT] if edition and EXPERT in bot_names(game) else None
     whole = evenhand.balance(

@@ -12,8 +12,8 @@ from evenhand.execution.executor import Workbench
 from evenhand.experiments.learning import Allowance, Schooling
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_toml
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files
 from evenhand.sim.scenarios.networks import SUFFIX, Network
@@ -25,7 +25,7 @@ _ABOUT = "taught itself by playing only itself, and adapts to changed rules"
 _HEADING = f"Written by `make expert`, from {STAGES}."
 
 
-def _tables(game: Game, stage: dict[str, Any]) -> list[Scenario]:
+def _tables(game: GameSpec, stage: dict[str, Any]) -> list[Scenario]:
     return [
         Scenario(
             load_rules(game.name, set=table.get("set"), with_=table.get("with")),
@@ -38,7 +38,7 @@ def _tables(game: Game, stage: dict[str, Any]) -> list[Scenario]:
     ]
 
 
-def learn_stage(bench: Workbench, game: Game, name: str, folder: Path, scale: float) -> Network:
+def learn_stage(bench: Workbench, game: GameSpec, name: str, folder: Path, scale: float) -> Network:
     path = folder / f"{game.name}-{name}{SUFFIX}"
     if not path.exists():
         stage = read_toml(game.folder / STAGES)[name]
@@ -52,7 +52,7 @@ def learn_stage(bench: Workbench, game: Game, name: str, folder: Path, scale: fl
     return Network.in_bytes(path.read_bytes())
 
 
-def learn_expert(game: Game, folder: Path, scale: float, workers: int | None) -> None:
+def learn_expert(game: GameSpec, folder: Path, scale: float, workers: int | None) -> None:
     bench, stages = Workbench(game, workers, None, True), read_toml(game.folder / STAGES)
     shipped = [name for name, stage in stages.items() if stage.get("ships")]
     networks = [learn_stage(bench, game, name, folder, scale) for name in shipped]

@@ -1,5 +1,6 @@
 """All that a game needs, and all of it stable. docs/reference/authoring.md describes it."""
 
+from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.fields import (
     NONE,
     card,
@@ -15,7 +16,6 @@ from evenhand.sim.authoring.fields import (
     private,
     row,
 )
-from evenhand.sim.authoring.game import Game
 from evenhand.sim.authoring.tools import (
     add_move,
     add_moves,
@@ -27,7 +27,9 @@ from evenhand.sim.authoring.tools import (
     score,
     some_of,
 )
-from evenhand.sim.game import Reading, Step, Weight
+from evenhand.sim.game.bots import Weight
+from evenhand.sim.game.experiments import Reading
+from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 

@@ -21,13 +21,13 @@ from evenhand.reports.common.win_shares import mentions
 from evenhand.reports.common.wording import at_players, figure_of, in_sentence, sentence, some_of
 from evenhand.reports.render.document import Cell, Chart, Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules
 
 _MOST_EDITS, _MOST_NAMED, _MOST_PANELS = 6, 3, 4
 
 
-def _moves(game: Game, shifts: list[Contrast]) -> list[str]:
+def _moves(game: GameSpec, shifts: list[Contrast]) -> list[str]:
     return [
         f"{in_sentence(game, new.subject)} goes from {figure_of(old)} to {figure_of(new)} at "
         f"{new.players} players"
@@ -35,7 +35,7 @@ def _moves(game: Game, shifts: list[Contrast]) -> list[str]:
     ]
 
 
-def _effects(game: Game, found: Step) -> list[str]:
+def _effects(game: GameSpec, found: Step) -> list[str]:
     new = [f"{in_sentence(game, f.subject)} ({figure_of(f)}, {f.verdict})" for f in found.new]
     said = [
         sentence("; ".join(own))
@@ -116,7 +116,7 @@ def document(
         summary=[f"Is {names[-1]} balanced? {verdict}", *summary],
         caveats=[setting.one_way_of_playing()],
         commands=next_steps,
-        assumptions=game.rulings(rules[names[-1]].model),
+        assumptions=game.text.rulings(rules[names[-1]].model),
         picture=picture,
         terminal_tables=[_overview(tables), *main_tables],
         sections=[

@@ -17,8 +17,8 @@ from evenhand.sim.base.errors import quoted
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line, stored_words
 from evenhand.sim.base.views import Panel, Row
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import folder_of
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import folder_of
 from evenhand.sim.scenarios.scenario import Scenario
 
 HELP = (
@@ -93,11 +93,11 @@ def hint(adviser: str, options: Sequence[tuple[int, str]], cost: Cost, chance: f
     )
 
 
-def how_to_go_on(game: Game, folder: Path) -> str:
+def how_to_go_on(game: GameSpec, folder: Path) -> str:
     return f"the game is saved; go on with `{resume_line(folder, folder_of(game), 'play')}`"
 
 
-def stopped(game: Game, folder: Path) -> Document:
+def stopped(game: GameSpec, folder: Path) -> Document:
     again = Command("Take it up again", stored_words("play", folder, folder_of(game)))
     return Document("The game is saved", "It is not finished.", commands=[again])
 

@@ -24,7 +24,7 @@ from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import percent
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.sim.base.names import counted, label, listed, plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import SetAside
 from evenhand.sim.plays.summary import Totals
 
@@ -80,19 +80,19 @@ class _Side:
         )
 
 
-def _sides(game: Game, tables: AnyTables) -> dict[str, _Side]:
+def _sides(game: GameSpec, tables: AnyTables) -> dict[str, _Side]:
     """Those with something to show, by table."""
     kinds: dict[str, tuple[str, Any, bool]] = {
         "scores": ("Scores", _MEASURES.get, False),
         "sizes": ("Mean score by table size", "{} players".format, False),
-        "dealt_scores": (f"Mean score by {plain(game.dealt)}", label, False),
-        "points": ("VP a player by source", game.sources.get, False),
-        "dealt": (f"Wins by {plain(game.dealt)}", label, True),
+        "dealt_scores": (f"Mean score by {plain(game.rules.dealt)}", label, False),
+        "points": ("VP a player by source", game.logs.sources.get, False),
+        "dealt": (f"Wins by {plain(game.rules.dealt)}", label, True),
         "seats": ("Wins by seat", "Seat {}".format, True),
     }
 
     def subject(table: pd.DataFrame) -> str:
-        return game.dealt if table.columns[0] == "dealt" else str(table.columns[0])
+        return game.rules.dealt if table.columns[0] == "dealt" else str(table.columns[0])
 
     return {
         name: _Side(
@@ -221,7 +221,7 @@ def _comparisons(sides: list[_Side]) -> list[Section]:
 
 
 def document(
-    game: Game, setting: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
+    game: GameSpec, setting: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
 ) -> Document:
     """Without a play to use, nothing was simulated and there is no setting."""
     title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
@@ -233,7 +233,7 @@ def document(
             title, f"Read: {files}.", notices, summary, sections=[_ledger_section(tables)]
         )
     sides = _sides(game, tables)
-    known = f"seats and {plural(Kind.DEALT.noun(game))}" if game.dealt_is_logged else "seats"
+    known = f"seats and {plural(Kind.DEALT.noun(game))}" if game.plays.dealt_is_logged else "seats"
     method = setting.method(
         "Each play is simulated at its own table: the same number of players, and whatever the log "
         f"says of {known}. The log is then drawn {SIMULATED_LOGS:,} times from "

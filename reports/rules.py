@@ -3,7 +3,7 @@
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.reports.render.document import Cell, Document, TextTable
 from evenhand.sim.base.names import label
-from evenhand.sim.game import Sheet
+from evenhand.sim.game.text import Sheet
 from evenhand.sim.rules.ruleset import Rules, game_of
 
 # Columns of numbers are headed by names, of which about this many characters fit on a line.
@@ -35,7 +35,7 @@ def document(rules: Rules, sheets: list[Sheet]) -> Document:
         f"The rules of {game.title}",
         f"Valid, and changed: {changes}." if changes else "As published.",
         notices=rules.notices,
-        summary=game.rulings(rules.model),
+        summary=game.text.rulings(rules.model),
         terminal_tables=[text_table for sheet in sheets for text_table in _tables(sheet)]
         + changes_tables("Changes from the published rules", rules),
     )

@@ -131,7 +131,7 @@ def rechecks(setting: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> 
 
 def _doubts(setting: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
     only = f"Only tables of {at_players(setting.players)} were tuned."
-    is_part = len(setting.players) < len(setting.game.player_counts)
+    is_part = len(setting.players) < len(setting.game.rules.player_counts)
     return rechecks(setting, found, bots) + [only] * is_part
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from evenhand.sim.driver import loader as machine
 from evenhand.sim.driver.units import UNITS
-from evenhand.sim.game.registry import game_names
+from evenhand.sim.registry import game_names
 from tests.support import scenario
 
 

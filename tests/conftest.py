@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import evenhand
 from evenhand import cli
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -34,7 +34,7 @@ def _adapting_briefly():
     """Every study under changed rules lets `expert` adapt, which would take a minute each time."""
     with pytest.MonkeyPatch.context() as patch:
         for game in map(find_game, game_names()):
-            patch.setattr(game, "adapting_seats", game.adapting_seats // 2000)
+            patch.setattr(game.scale, "adapting_seats", game.scale.adapting_seats // 2000)
         yield
 
 

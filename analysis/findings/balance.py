@@ -6,12 +6,12 @@ from functools import cached_property
 from evenhand.analysis.findings import causes, picks, starting_vp, win_shares
 from evenhand.analysis.findings.finding import Finding, Pattern
 from evenhand.analysis.tables import AnyTables
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 
 @dataclass(frozen=True)
 class BalanceFindings:
-    game: Game
+    game: GameSpec
     tables: AnyTables
 
     @cached_property

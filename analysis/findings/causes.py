@@ -6,7 +6,8 @@ from typing import Any
 from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.analysis.tables.causes import subject_key
-from evenhand.sim.game import POINTS, Game
+from evenhand.sim.game import GameSpec
+from evenhand.sim.game.logs import POINTS
 
 # A cause that the game suspects is named ahead of any part, if it explains this much of the gap.
 _TELLING = 1 / 3
@@ -33,7 +34,7 @@ def _rows(tables: AnyTables, name: str, finding: Finding) -> list[Any]:
     return records(table[own & (table["players"] == finding.players)])
 
 
-def explain(game: Game, tables: AnyTables, finding: Finding) -> Explanation | None:
+def explain(game: GameSpec, tables: AnyTables, finding: Finding) -> Explanation | None:
     clear = (
         [row for row in _rows(tables, "causes", finding) if row.clear] if "causes" in tables else []
     )
@@ -42,12 +43,15 @@ def explain(game: Game, tables: AnyTables, finding: Finding) -> Explanation | No
     gap = abs(clear[0].before - finding.fair)
     best = max(
         clear,
-        key=lambda r: (r.cause not in game.parts and r.estimate >= _TELLING * gap, r.estimate),
+        key=lambda r: (
+            r.cause not in game.experiments.parts and r.estimate >= _TELLING * gap,
+            r.estimate,
+        ),
     )
     counts: dict[str, float] = {}
     for _, _, _, count, own, usual, _ in _rows(tables, "counts", finding):
         counts |= {count: own, f"usual_{count}": usual}
-    sources = game.part_sources.get(best.cause, game.sources)
+    sources = game.experiments.part_sources.get(best.cause, game.logs.sources)
     apart = {s: counts[POINTS + s] - counts[f"usual_{POINTS}{s}"] for s in sources}
     source = max(apart.items(), key=lambda each: each[1] * finding.gap)
     return Explanation(best.cause, best.before, best.after, counts, source)

@@ -8,7 +8,7 @@ from evenhand.analysis.plays.comparison import WITHIN_CHANCE
 from evenhand.analysis.plays.seating import SCORE
 from evenhand.analysis.subjects import SEATED
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _SCORE_TABLES = ("scores", "sizes", "dealt_scores", "points")
 
@@ -53,7 +53,7 @@ def _departures(tables: AnyTables, *names: str) -> list[Departure]:
     ]
 
 
-def _topic(game: Game, tables: AnyTables, need: Any) -> Topic:
+def _topic(game: GameSpec, tables: AnyTables, need: Any) -> Topic:
     if need.subject != SCORE:
         (kind,) = (kind for kind in SEATED if kind.key(game) == need.subject)
         found = _departures(tables, kind.table)
@@ -67,7 +67,7 @@ def _topic(game: Game, tables: AnyTables, need: Any) -> Topic:
     return Topic(need.subject, answer, found, need.plays, need.needed, need.gap)
 
 
-def topics(game: Game, tables: AnyTables) -> list[Topic]:
+def topics(game: GameSpec, tables: AnyTables) -> list[Topic]:
     """Scores first. Each is judged by the largest of its gaps in `needed`."""
     needs = records(tables["needed"].drop_duplicates("subject"))
     return [_topic(game, tables, need) for need in needs]

@@ -10,7 +10,7 @@ from evenhand.analysis.stats.intervals import UNDECIDED
 from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import AnyTables
 from evenhand.analysis.tables.robustness import COMPETENT
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD
 
 
@@ -133,7 +133,7 @@ def poor_bots(tables: AnyTables, bots: list[str]) -> list[str]:
     return [bot for bot in bots if bot in poor]
 
 
-def untested_bots(game: Game, tables: AnyTables, bots: list[str]) -> list[str]:
+def untested_bots(game: GameSpec, tables: AnyTables, bots: list[str]) -> list[str]:
     tested = tables["styles"]["bot"] if "styles" in tables else ()
-    known = {*game.panel, *tested, STANDARD, EXPERT, SEARCH}
+    known = {*game.bots.panel, *tested, STANDARD, EXPERT, SEARCH}
     return [bot for bot in bots if bot.partition(":")[0] not in known]

@@ -13,7 +13,8 @@ from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, pa
 from evenhand.analysis.stats.intervals import FAIR, OFF, STRONG, UNDECIDED, fair_band
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.sim.game import CAPPED, Game
+from evenhand.sim.game import GameSpec
+from evenhand.sim.game.logs import CAPPED
 
 # From this share of games on, an irregular ending is announced. A capped game always is.
 FREQUENT_ENDING = 0.01
@@ -116,11 +117,11 @@ class FrequentEnding:
     also_at: list[int]
 
 
-def frequent_endings(game: Game, endings: pd.DataFrame) -> list[FrequentEnding]:
+def frequent_endings(game: GameSpec, endings: pd.DataFrame) -> list[FrequentEnding]:
     found = []
     is_capped = (endings["ending"] == CAPPED) & (endings["count"] > 0)
     often = endings[(endings["estimate"] >= FREQUENT_ENDING) | is_capped]
-    for ending in list(game.endings)[1:]:
+    for ending in list(game.logs.endings)[1:]:
         if rows := records(often[often["ending"] == ending]):
             top = max(rows, key=lambda row: row.estimate)
             others = [row.players for row in rows if row.players != top.players]

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from evenhand.analysis.plays.seating import SCORE, WIN_SHARE, Outcomes, in_chair_order
 from evenhand.analysis.stats.intervals import CONFIDENCE, critical_z, wilson
 from evenhand.analysis.subjects import Kind
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import Play
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
@@ -50,17 +50,17 @@ class _Tally:
     weights: list[int] = field(default_factory=list)
 
 
-def _as_outcomes(game: Game, play: Play) -> Outcomes:
+def _as_outcomes(game: GameSpec, play: Play) -> Outcomes:
     players = in_chair_order(play)
     winners = max(1, sum(player.won for player in players))
     columns = {
         SCORE: [player.score for player in players],
         WIN_SHARE: [player.won / winners for player in players],
-    } | {POINTS + s: [player.points.get(s, 0) for player in players] for s in game.sources}
+    } | {POINTS + s: [player.points.get(s, 0) for player in players] for s in game.logs.sources}
     return {name: np.array([values], dtype=float) for name, values in columns.items()}
 
 
-def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, Any, int]]:
+def _terms(game: GameSpec, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, Any, int]]:
     """What the play can show: for each subject, every game's total over so many players."""
     players, scores = in_chair_order(play), games[SCORE]
     count = len(players)
@@ -74,8 +74,8 @@ def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, 
         yield ("sizes", count), scores.sum(axis=1), count
     if all(player.points for player in players):
         # An expansion's row stays empty without it.
-        absent = game.expansions.keys() - play.expansions
-        for source in (one for one in game.score_sheet_rows.values() if one not in absent):
+        absent = game.plays.expansions.keys() - play.expansions
+        for source in (one for one in game.plays.score_sheet_rows.values() if one not in absent):
             yield ("points", source), games[POINTS + source].sum(axis=1), count
     decided = any(player.won for player in players)
     for chair, player in enumerate(players):
@@ -90,7 +90,7 @@ def _terms(game: Game, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, 
 class Comparison:
     """Takes the plays a table at a time, so that only one table's games are ever in memory."""
 
-    def __init__(self, game: Game, items: list[str]) -> None:
+    def __init__(self, game: GameSpec, items: list[str]) -> None:
         self._game, self._items = game, items
         self._tallies: dict[_Subject, _Tally] = defaultdict(_Tally)
         # For each play: its table size, and the simulated mean and variance of its mean score.
@@ -124,11 +124,13 @@ class Comparison:
         game = self._game
         tables = {
             "scores": self._table("scores", "measure", [SCORE, WINNING_SCORE, MARGIN]),
-            "sizes": self._table("sizes", "players", list(game.player_counts)),
-            "points": self._table("points", "source", list(game.sources)),
-            "seats": self._table("seats", "seat", [*range(1, game.player_counts.stop)], wins=True),
+            "sizes": self._table("sizes", "players", list(game.rules.player_counts)),
+            "points": self._table("points", "source", list(game.logs.sources)),
+            "seats": self._table(
+                "seats", "seat", [*range(1, game.rules.player_counts.stop)], wins=True
+            ),
         }
-        if game.dealt_is_logged:
+        if game.plays.dealt_is_logged:
             for name, wins in (("dealt", True), ("dealt_scores", False)):
                 tables[name] = self._table(name, "dealt", self._items, wins)
         return tables | {"needed": self._needed()}
@@ -150,7 +152,7 @@ class Comparison:
         variance = np.mean(sizes**2 * variances) / sizes.mean() ** 2
         rows = [(SCORE, gap, len(scored.logged), _plays_for(gap, variance, variance, 3))]
         subjects = {Kind.SEAT: (np.ones_like(sizes), int(sizes.max()))}
-        if game.dealt_is_logged:
+        if game.plays.dealt_is_logged:
             subjects = {Kind.DEALT: (sizes / len(self._items), len(self._items))} | subjects
         for subject, (present, count) in subjects.items():
             seen = [

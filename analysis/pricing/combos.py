@@ -154,7 +154,7 @@ def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
 
 def combo_table(scenario: Scenario, screened: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
     """The suspects' figures are replaced by fresh ones, and only those can be clear."""
-    step = scenario.game.vp_step
+    step = scenario.game.scale.vp_step
     chosen = suspects(screened, step)
     fresh = fresh[fresh.index.isin(chosen)]
     margin = _margins(fresh) * critical_z(len(chosen)) / critical_z()

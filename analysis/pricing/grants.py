@@ -36,14 +36,14 @@ def terms_from_pilot(scenario: Scenario, pilot: Callable[[Arm], Numbers]) -> Ter
     That curve is flat at its ends, and flatter all along while a strong item is in the supply.
     `pilot` gives an arm's win share in each of a few games.
     """
-    step, fair = scenario.game.vp_step, 1 / scenario.players
+    step, fair = scenario.game.scale.vp_step, 1 / scenario.players
 
     def share(arm: Arm) -> float:
         return float(pd.Series(pilot(arm)).mean())
 
     free = share(Arm(True))
     if free > _DECISIVE or free == 0:
-        unit, most = (step if free else -step), scenario.game.most_head_start // step
+        unit, most = (step if free else -step), scenario.game.experiments.most_head_start // step
         steps = bisect_left(
             range(most), True, key=lambda n: (share(Arm(True, -n * unit)) - fair) * unit <= 0
         )

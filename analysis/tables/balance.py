@@ -52,7 +52,7 @@ def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
 
 def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
     endings = by_subject(sums, "endings", "ending")["games"]
-    endings = endings.reindex(list(scenario.game.endings), fill_value=0)
+    endings = endings.reindex(list(scenario.game.logs.endings), fill_value=0)
     bots = shares(by_subject(sums, "bots", "bot", scenario.bot_names), WIN_PARTS)
     return {
         "endings": label_rows(_counts_as_shares(endings, int(endings.sum())), scenario, "ending"),
@@ -61,7 +61,7 @@ def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
 
 
 def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
-    sources = scenario.game.sources
+    sources = scenario.game.logs.sources
     columns = [*(POINTS + source for source in sources), "score"]
     table = means(by_subject(sums, "points", "source", columns))
     table["winners"] = by_subject(sums, "winners_points", "source")["value"] / WIN_PARTS / games
@@ -91,7 +91,7 @@ def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     }
     wins = win_tables(scenario, sums, tolerance)
     details = {name: label_rows(table, scenario, key) for name, (table, key) in tables.items()}
-    if scenario.game.dealt:
+    if scenario.game.rules.dealt:
         details["dealt_points"] = label_rows(_points_by_dealt(scenario, sums), scenario, "dealt")
         details["matchups"] = _matchups(scenario, sums, wins["dealt"])
     return wins | details | overview_tables(scenario, sums)

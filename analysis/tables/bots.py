@@ -8,14 +8,14 @@ import polars as pl
 from evenhand.analysis.stats.intervals import Estimate, judge, means, shares
 from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Sums, collect, moments
 from evenhand.analysis.tables import by_subject, label_rows
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.scenario import Scenario
 
 
-def ladder_sums(game: Game, seats: pl.DataFrame) -> Sums:
+def ladder_sums(game: GameSpec, seats: pl.DataFrame) -> Sums:
     habits = [
         moments(seats.lazy(), ["bot"], pl.col(habit)).with_columns(habit=pl.lit(habit))
-        for habit in game.habits
+        for habit in game.bots.habits
     ]
     return collect({"bots": moments(seats.lazy(), ["bot"], WINS), "habits": pl.concat(habits)})
 
@@ -32,7 +32,7 @@ def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) ->
 
 
 def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:
-    habits = scenario.game.habits
+    habits = scenario.game.bots.habits
     own = {"habits": sums["habits"].filter(pl.col("bot") == bot)}
     table = means(by_subject(own, "habits", "habit", list(habits)))
     people = pd.Series({name: habit.people for name, habit in habits.items()}, dtype=float)

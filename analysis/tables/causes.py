@@ -13,7 +13,7 @@ from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind, seated, seated_in
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.driver.playing import Rows
-from evenhand.sim.game import POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 
 CAUSE_COLUMNS = ["players", "bots", "subject", "cause", "games", "estimate", "low", "high"]
@@ -41,8 +41,8 @@ def count_sums(scenario: Scenario, rows: Rows) -> Sums:
     counts: dict[str, NDArray[Any]] = {
         "turns": seats["turns"],
         "game_turns": rows.games["turns"].repeat(players),
-        **{POINTS + source: seats[POINTS + source] for source in game.sources},
-        **game.counts(seats),
+        **{POINTS + source: seats[POINTS + source] for source in game.logs.sources},
+        **game.experiments.counts(seats),
     }
     groups = {Kind.DEALT: seats["dealt"], Kind.SEAT: np.arange(len(seats)) % players}
     names = {Kind.DEALT: scenario.dealt_items, Kind.SEAT: range(1, players + 1)}
@@ -77,7 +77,7 @@ def cause_table(
     lines, fair = [], 1 / scenario.players
     for (kind, name), way in off.items():
         for cause, tables in relieved.items():
-            if kind is Kind.SEAT and cause in scenario.game.parts:
+            if kind is Kind.SEAT and cause in scenario.game.experiments.parts:
                 continue
             table = tables[kind.table]
             for row in records(table[table[kind] == name].dropna(subset="estimate")):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evenhand.analysis.game_filter import margins
 from evenhand.analysis.stats.sums import WIN_PARTS, Sums, dense_moments, per_game
 from evenhand.analysis.tables.matchups import matchup_sums, repeated_matchup_sums
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.runs.logs import OFFER, POINTS, Columns, Logs, Vocabularies
 
 
@@ -26,13 +26,15 @@ def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.Da
     return dense_moments(names, np.einsum("nsg,sg->ng", sits, wins), sits.sum(axis=1))
 
 
-def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
+def log_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
     """Who wins, also by bot, and how games end. Every game of a run pays for this."""
     seats, players = logs.seats, logs.players
-    items = pl.Series("dealt", names[game.dealt] if game.dealt else [""])
+    items = pl.Series("dealt", names[game.rules.dealt] if game.rules.dealt else [""])
     wins, endings = _wins(seats), pl.Series("ending", names["ending"])
     # Counting by item and seat at once is many times quicker than grouping rows.
-    cells = (seats[game.dealt].astype(np.intp) * players if game.dealt else 0) + (seats["seat"] - 1)
+    cells = (seats[game.rules.dealt].astype(np.intp) * players if game.rules.dealt else 0) + (
+        seats["seat"] - 1
+    )
     totals = np.array(
         [np.bincount(cells, y, len(items) * players) for y in (None, wins, wins * wins)], float
     ).reshape(3, len(items), players)
@@ -50,9 +52,9 @@ def log_sums(game: Game, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFr
         "bots": by_name("bot", pl.Series("bot", names["bot"])),
         "endings": pl.DataFrame({"ending": endings, "games": ended}).filter(ended > 0),
     }
-    if game.dealt and game.deals_copies:
-        return sums | {"dealt": by_name(game.dealt, items).filter(pl.col("n") > 0)}
-    return sums | ({"dealt": _moments_of(items, totals.sum(axis=2))} if game.dealt else {})
+    if game.rules.dealt and game.rules.deals_copies:
+        return sums | {"dealt": by_name(game.rules.dealt, items).filter(pl.col("n") > 0)}
+    return sums | ({"dealt": _moments_of(items, totals.sum(axis=2))} if game.rules.dealt else {})
 
 
 def _wins(seats: Columns) -> NDArray[np.float64]:
@@ -86,15 +88,18 @@ def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
     return {"holders": holders, "offers": seen(counted(cells, chosen), counted(in_view.ravel()))}
 
 
-def _dealt_sums(game: Game, logs: Logs, scores: Columns, names: Vocabularies) -> Sums:
-    if not game.dealt:
+def _dealt_sums(game: GameSpec, logs: Logs, scores: Columns, names: Vocabularies) -> Sums:
+    if not game.rules.dealt:
         return {}
-    items, codes = pl.Series("dealt", names[game.dealt]), logs.seats[game.dealt].astype(np.intp)
+    items, codes = (
+        pl.Series("dealt", names[game.rules.dealt]),
+        logs.seats[game.rules.dealt].astype(np.intp),
+    )
     totals = {
         name: np.bincount(codes, own, len(items)).astype(float)
         for name, own in {"games": None, **scores}.items()
     }
-    pairs = repeated_matchup_sums if game.deals_copies else matchup_sums
+    pairs = repeated_matchup_sums if game.rules.deals_copies else matchup_sums
     by_game = codes.reshape(-1, logs.players)
     points = pl.DataFrame({"dealt": items} | totals).filter(pl.col("games") > 0)
     return {"points_by_dealt": points, "matchups": pairs(items, by_game, _wins(logs.seats))}
@@ -105,12 +110,12 @@ def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
     return pl.DataFrame({name: found, "games": counts.astype(float)})
 
 
-def report_sums(game: Game, logs: Logs, names: Vocabularies) -> Sums:
+def report_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> Sums:
     seats, players = logs.seats, logs.players
     # A run that was stored before the game had a source scored nothing from it.
     scores = {
         name: seats[name].astype(float) if name in seats else np.zeros(len(seats["seat"]))
-        for name in [*(POINTS + source for source in game.sources), "score"]
+        for name in [*(POINTS + source for source in game.logs.sources), "score"]
     }
     wins, lead = _wins(seats), margins(seats["score"], players)
     won = [np.einsum("s,s", own, wins) for own in scores.values()]

@@ -6,10 +6,10 @@ import pandas as pd
 
 from evenhand.analysis.subjects import NAMED_BY_GAME, Kind
 from evenhand.sim.base.names import plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 
-def _table_name(game: Game, name: str, taken: Container[str]) -> str:
+def _table_name(game: GameSpec, name: str, taken: Container[str]) -> str:
     """`dealt` becomes `wonders`, `panel_dealt` `panel_wonders`, `dealt_points` `wonder_points`."""
     for kind in NAMED_BY_GAME:
         start, found, end = name.partition(kind)
@@ -20,11 +20,11 @@ def _table_name(game: Game, name: str, taken: Container[str]) -> str:
     return name
 
 
-def _one_noun(game: Game) -> bool:
-    return game.dealt == game.picked
+def _one_noun(game: GameSpec) -> bool:
+    return game.rules.dealt == game.rules.picked
 
 
-def _columns(game: Game, table: pd.DataFrame) -> list[str]:
+def _columns(game: GameSpec, table: pd.DataFrame) -> list[str]:
     names = [str(name) for name in table.columns]
     for kind in NAMED_BY_GAME:
         if kind in names and (key := kind.key(game)) != kind:
@@ -32,12 +32,12 @@ def _columns(game: Game, table: pd.DataFrame) -> list[str]:
     return names
 
 
-def with_nouns(game: Game, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+def with_nouns(game: GameSpec, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """The tables as users get them. A name that is taken gets `dealt_` or `picked_` in front."""
     return {
         _table_name(game, name, tables.keys() - {name}): table.set_axis(
             _columns(game, table), axis=1
         )
         for name, table in tables.items()
-        if game.picked or Kind.PICKED not in name
+        if game.rules.picked or Kind.PICKED not in name
     }

@@ -74,7 +74,7 @@ def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chu
     (measures, old), (_, new) = _measures(before.games), _measures(after.games)
     scores = (before.seats["score"] != after.seats["score"]).to_numpy()
     differs |= (old.values != new.values).any(axis=1) | scores.reshape(len(differs), -1).any(axis=1)
-    regular = next(iter(baseline.game.endings))
+    regular = next(iter(baseline.game.logs.endings))
     counts = {
         "games": len(differs),
         "differing": differs.sum(),

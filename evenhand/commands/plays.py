@@ -21,12 +21,12 @@ from evenhand.reports.common.study_info import StudyInfo
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
-from evenhand.sim.game.registry import GameSource
 from evenhand.sim.plays import anonymous
 from evenhand.sim.plays.fields import TargetGame
 from evenhand.sim.plays.model import Play
 from evenhand.sim.plays.reading import read_plays
 from evenhand.sim.plays.summary import summary_tables, totals
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.scenario import Scenario
@@ -76,8 +76,8 @@ def plays(
         games: Games for each different table.
     """
     with Study("plays", locals()) as study:
-        found, items = study.game, study.game.dealt_items(study.rules.model)
-        subject = TargetGame(found, items, found.expansions_in(study.rules.model))
+        found, items = study.game, study.game.rules.dealt_items(study.rules.model)
+        subject = TargetGame(found, items, found.plays.expansions_in(study.rules.model))
         paths = [as_path(file) for file in collapse(files)]
         # The logs hold names, and so may their paths.
         with study.forgetting_files():
@@ -110,7 +110,7 @@ def _usual_games(bases: list[Scenario], tables: int) -> int:
     """Many tables share the work of one table size in `balance`: their errors average out."""
     if not bases:
         return _USUAL_GAMES
-    affordable = bases[0].game.usual_games / tables / cost_of(bases[-1])
+    affordable = bases[0].game.scale.usual_games / tables / cost_of(bases[-1])
     return max(_FEWEST_GAMES, min(_USUAL_GAMES, int(affordable)))
 
 

@@ -19,7 +19,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_all
 from evenhand.sim.base.names import counted
 from evenhand.sim.driver.runner import interruptibly
-from evenhand.sim.game.registry import GameSource, is_game
+from evenhand.sim.registry import GameSource, is_game
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.folder import Run
@@ -191,6 +191,6 @@ def replay(
         return showing.numbered(bench, opened.scenario, opened.games, wish, opened)
     with Study("replay", given | {"game": run}) as study:
         scenarios = study.scenarios(study.one_size("a game has"), bots or STANDARD)
-        count = options.games(games, study.game.usual_games if find else MAX_GAMES)
+        count = options.games(games, study.game.scale.usual_games if find else MAX_GAMES)
         wish = _wish(scenarios[0], count, number, find)
         return showing.numbered(study.bench, study.prepare(scenarios)[0], count, wish, None)

@@ -20,7 +20,7 @@ from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render.document import Command
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.game.registry import GameSource, folder_of
+from evenhand.sim.registry import GameSource, folder_of
 from evenhand.sim.runs.edited_games import as_logged
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.scenarios.bots import STANDARD, Bot, bot_names

@@ -11,7 +11,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.base.shell import shell_word
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.recording import (

@@ -7,7 +7,7 @@ import pandas as pd
 from evenhand.reports import rules as rules_report
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target, write_text
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import complete_text, write_xlsx
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, flat
@@ -47,8 +47,8 @@ def rules(
     """
     with Study("rules", locals()) as study:
         found, ruleset = study.game, study.rules
-        study.scenarios(study.sizes(found.player_counts[:1]), "random")
-        sheets = found.describe(ruleset.model)
+        study.scenarios(study.sizes(found.rules.player_counts[:1]), "random")
+        sheets = found.text.describe(ruleset.model)
         tables = {sheet.title: pd.DataFrame(sheet.rows, columns=sheet.header) for sheet in sheets}
         tables["keys"] = pd.DataFrame(flat(ruleset).items(), columns=["key", "value"])
         files = {} if export is None else {"rules": as_path(export)}

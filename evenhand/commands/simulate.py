@@ -4,7 +4,7 @@ from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.execution.executor import work_in
 from evenhand.sim.base.files import as_path
 from evenhand.sim.driver.runner import chunk_size
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.recording import (
@@ -50,7 +50,10 @@ def simulate(
     """
     with Study("simulate", locals()) as study:
         scenarios = study.scenarios(study.one_size("a run holds"))
-        stopping, bench = options.stopping(games, precision, study.game.usual_games), study.bench
+        stopping, bench = (
+            options.stopping(games, precision, study.game.scale.usual_games),
+            study.bench,
+        )
         place = DEFAULT_ROOT if out is None else as_path(out)
         if out is not None:
             check_free(place, overwrite)

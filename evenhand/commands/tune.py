@@ -14,7 +14,7 @@ from evenhand.reports.render.document import Command
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.knobs import Knob, Patterns, knobs_of, picks_of
 from evenhand.sim.rules.named_sets import SetNames
@@ -45,7 +45,7 @@ def _goals(scenario: Scenario, goal: Patterns, knobs: list[Knob]) -> list[Kind]:
 def _checkers(main: Scenario, panel: options.Bots | None, searchers: list[Bot]) -> list[Bot]:
     """By default one style, and `expert`, which adapts only for a study of `standard`."""
     taken = [*main.bot_names, *(bot.name for bot in searchers)]
-    style = [name for name in main.game.panel if name not in taken][:1]
+    style = [name for name in main.game.bots.panel if name not in taken][:1]
     usual = style + [EXPERT] * (EXPERT in bot_names(main.game))
     bots = options.panel(main, usual if panel is None else panel)
     if panel is None and main.bots_label != STANDARD:
@@ -98,7 +98,7 @@ def tune(
     """
     with Study("tune", locals()) as study:
         counts, band = study.sizes(), study.tolerance
-        scenarios, count = study.scenarios(), options.games(games, study.game.usual_games)
+        scenarios, count = study.scenarios(), options.games(games, study.game.scale.usual_games)
         most_edits = options.whole(max_edits, "--max-edits", 1, MAX_EDITS)
         knobs = knobs_of(study.rules, knob, lock, counts)
         kinds, searchers = (

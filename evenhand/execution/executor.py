@@ -19,7 +19,7 @@ from evenhand.sim.driver.kernels import is_uncompiled
 from evenhand.sim.driver.playing import Rows, play_games
 from evenhand.sim.driver.precompiling import compile_ahead
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.runs.logs import outcome_logs, play_logs, vocabularies
 from evenhand.sim.scenarios.bots import RANDOM, Bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -83,7 +83,7 @@ class _Tally:
 
 class Workbench:
     def __init__(
-        self, game: Game, workers: int | str | None, cluster: str | None, progress: bool
+        self, game: GameSpec, workers: int | str | None, cluster: str | None, progress: bool
     ) -> None:
         self._game, self._shown = game, progress
         self._workers, self._cluster = options.workers(workers), options.cluster(cluster)

@@ -17,7 +17,7 @@ import msgpack
 import numpy as np
 import polars as pl
 
-from evenhand.sim.game.registry import stored_game
+from evenhand.sim.registry import stored_game
 from evenhand.sim.rules.ruleset import Rules, load_complete, stored_form
 
 # File names need not be valid Unicode.

@@ -19,7 +19,7 @@ from evenhand.sim.base.cache import cache_root
 from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core.network.practice import practise
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit.fingerprint import machine_code_digest
 from evenhand.sim.rules.ruleset import Rules, published, rules_digest
 from evenhand.sim.scenarios.bots import Bot
@@ -53,8 +53,13 @@ def _cache_file(schooling: Schooling) -> Path:
     tables, start = schooling.tables, schooling.start
     game = tables[0].game
     plan = [table.players for table in tables], schooling.allowance, schooling.course
-    code = machine_code_digest(game.program, [practise], frozenset())
-    studied = game.edition, rules_digest(tables[0].rules), game.cost, game.reward_per_vp
+    code = machine_code_digest(game.rules.program, [practise], frozenset())
+    studied = (
+        game.learning.edition,
+        rules_digest(tables[0].rules),
+        game.scale.cost,
+        game.scale.reward_per_vp,
+    )
     key = digest(__version__, start and start.sha256, tables[0].seed, plan, code, studied)
     return cache_root() / game.name / f"learned-{key}.network"
 
@@ -79,19 +84,19 @@ def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attemp
         own = [size for size in sizes if bot.network_at(size) == network]
         # At all the network's table sizes, whichever are being studied.
         tables = _tables(rules, {*network.history.players, *own}, attempt)
-        schooling = _schooling(network, tables, tables[0].game.adapting_seats)
+        schooling = _schooling(network, tables, tables[0].game.scale.adapting_seats)
         adapted[network] = _learned(bench, f"Adapting {name} to these rules", schooling)
     return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
 
 
-def taught(bench: Workbench, bot: Bot, game: Game) -> Bot:
+def taught(bench: Workbench, bot: Bot, game: GameSpec) -> Bot:
     """With the network that learned the published rules, if it had yet to get one."""
     if not bot.is_untrained:
         return bot
-    tables = _tables(published(game), game.player_counts, 0)
+    tables = _tables(published(game), game.rules.player_counts, 0)
     doing = f"{game.title} has no script, so a bot is learning it"
     return replace(
-        bot, networks=[_learned(bench, doing, _schooling(None, tables, game.learning_seats))]
+        bot, networks=[_learned(bench, doing, _schooling(None, tables, game.scale.learning_seats))]
     )
 
 

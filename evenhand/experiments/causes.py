@@ -28,7 +28,9 @@ def _without_parts(scenario: Scenario) -> dict[str, dict[str, Any]]:
     """Each part made ordinary for all dealt items at once."""
     changes: dict[str, dict[str, Any]] = {}
     for item in scenario.dealt_items:
-        for part, own in scenario.game.without_each_part(scenario.rules.model, item).items():
+        for part, own in scenario.game.experiments.without_each_part(
+            scenario.rules.model, item
+        ).items():
             changes.setdefault(part, {}).update(own)
     return changes
 
@@ -52,7 +54,9 @@ class _Inquiry:
 
     def __post_init__(self) -> None:
         scenario, self.arms = self.scenario, dict[str, Scenario]()
-        reliefs = scenario.game.reliefs(scenario.rules.model) if self.off else {}
+        reliefs = (
+            scenario.game.experiments.counterfactuals(scenario.rules.model) if self.off else {}
+        )
         changes = {cause: relief.changes for cause, relief in reliefs.items()}
         if any(kind is Kind.DEALT for kind, _ in self.off):
             changes |= _without_parts(scenario)

@@ -27,7 +27,7 @@ def _warning(table: Scenario, bot: Bot) -> str:
 
 def weak_bot_warnings(scenarios: list[Scenario]) -> list[str]:
     """At the table size nearest the usual one, if none of its bots clearly beats `random`."""
-    table = min(scenarios, key=lambda each: abs(each.players - each.game.usual_players))
+    table = min(scenarios, key=lambda each: abs(each.players - each.game.rules.usual_players))
     warnings = [_warning(table, bot) for bot in distinct(table.bots) if not bot.is_random]
     if not warnings:
         return [RANDOM_BOTS_WARNING]

@@ -33,10 +33,10 @@ def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> GameFilter:
     game = scenario.game
     # What each condition is called in `GameFilter`, and the names that it takes.
     every = [
-        (game.picked, "picked", game.picked, scenario.picked_items),
-        (game.dealt, "item", game.dealt, scenario.dealt_items),
-        ("loser", "loser", game.dealt, scenario.dealt_items),
-        ("ending", "ending", "ending", list(game.endings)),
+        (game.rules.picked, "picked", game.rules.picked, scenario.picked_items),
+        (game.rules.dealt, "item", game.rules.dealt, scenario.dealt_items),
+        ("loser", "loser", game.rules.dealt, scenario.dealt_items),
+        ("ending", "ending", "ending", list(game.logs.endings)),
     ]
     conditions = {key: (field, what, valid) for key, field, what, valid in every if valid}
     asked: dict[str, Any] = {}
@@ -62,7 +62,7 @@ def _look(
     scenario: Scenario, wanted: GameFilter, logs: Callable[[], Chunk]
 ) -> tuple[int, pl.DataFrame]:
     chunk = logs()
-    found = matching_games(wanted, chunk, scenario.game.dealt, scenario.players)
+    found = matching_games(wanted, chunk, scenario.game.rules.dealt, scenario.players)
     return len(chunk.games), first_games(wanted, found, _MOST_FOUND)
 
 

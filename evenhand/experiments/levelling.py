@@ -52,7 +52,7 @@ def fairest_starting_vp(
         for (place, table), result in zip(tables.items(), results, strict=True):
             bench.meter.advance(work_in(table, games))
             tried[place][wanted.pop(place)] = result
-            room = table.game.most_head_start - head_starts(scenarios[place])
+            room = table.game.experiments.most_head_start - head_starts(scenarios[place])
             if given := next_try(tried[place], room):
                 wanted[place] = given
         if not wanted:

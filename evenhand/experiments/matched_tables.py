@@ -53,6 +53,6 @@ def play_matched(scenario: Scenario, seating: Seating, games: range) -> Outcomes
             fits = np.arange(1, scenario.players + 1) == seat
         chosen.append((appeal + fits).argmax(axis=1))
         appeal[every, chosen[-1]] = -np.inf
-    columns = [SCORE, WIN_SHARE, *(POINTS + source for source in scenario.game.sources)]
+    columns = [SCORE, WIN_SHARE, *(POINTS + source for source in scenario.game.logs.sources)]
     order = np.stack(chosen, axis=1)
     return {name: np.take_along_axis(seats[name], order, axis=1) for name in columns}

@@ -55,7 +55,7 @@ _GRANT_PLAYS, _CHOICE_PLAYS, _PART_PLAYS = 3, 1.5, 0.75
 
 
 def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
-    steps = [vp * scenario.game.vp_step for vp in VP_STEPS]
+    steps = [vp * scenario.game.scale.vp_step for vp in VP_STEPS]
     return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in steps], games), steps)
 
 
@@ -119,7 +119,7 @@ class PriceLab:
             "curve": curve_plays(scenario) / 2,
             "grant": _GRANT_PLAYS if reads_vp(scenario) else 1,
             "choice": _CHOICE_PLAYS * len(scenario.supply),
-            "parts": _PART_PLAYS * 2 ** len(scenario.game.parts),
+            "parts": _PART_PLAYS * 2 ** len(scenario.game.experiments.parts),
         }
         return work_in(scenario, 1) * plays.get(step, 1) * left
 
@@ -147,7 +147,7 @@ class PriceLab:
 
     def grant(self, item: str, timing: str, turn: int, curve: Curve) -> pd.DataFrame:
         """A pilot on other games finds the whole VP nearest the price, which is read from there."""
-        paid, step = terms_for(self.scenario, turn, item).paid, self.scenario.game.vp_step
+        paid, step = terms_for(self.scenario, turn, item).paid, self.scenario.game.scale.vp_step
         play = partial(play_grant, turn=turn, item=item, seats=self._seats_granted)
         pilot = partial(play, self.scenario.on_fresh_seed(1), terms=Terms(paid=paid))
         sums = self.sums(pilot, Stopping(max(1, round(self.usual * _PILOT_SHARE))), 0)
@@ -176,7 +176,7 @@ class PriceLab:
             self.bench.meter.total -= self._plays("parts")
             return pd.DataFrame()
         whole = replace(scenario, deal=deal)
-        changes = game.without_each_part(whole.rules.model, item)
+        changes = game.experiments.without_each_part(whole.rules.model, item)
         mixes = {
             frozenset(own): whole.changed(dict(ChainMap(*map(changes.__getitem__, own))))
             for own in powerset(changes)

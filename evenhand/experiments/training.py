@@ -18,19 +18,19 @@ _CHOOSING_SEED, _CONFIRMING_SEED = 2, 3
 
 def check_trainable(scenario: Scenario) -> None:
     bot = scenario.bots[0]
-    if not scenario.game.scripts:
+    if not scenario.game.bots.scripts:
         raise InputError(f"{scenario.game.title} has no script to train; try `bots learn`")
     if len(scenario.bots) > 1 or bot.script is None or bot.budget:
         raise InputError(
             f"training takes one scripted bot, such as {STANDARD}; not {scenario.bots_label}"
         )
-    if not any(weight.step for weight in scenario.game.scripts[bot.script].values()):
+    if not any(weight.step for weight in scenario.game.bots.scripts[bot.script].values()):
         raise InputError(f"{bot.name} has no weights that training can move")
 
 
 def trial_games(scenario: Scenario, games: int) -> int:
     """For trying a bot that was trained on so many `games`."""
-    return min(games, scenario.game.usual_games // 2)
+    return min(games, scenario.game.scale.usual_games // 2)
 
 
 def _trial(

@@ -13,7 +13,7 @@ from evenhand.reports.common.wording import toml_value
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import Inputs
 from evenhand.sim.base.reading import file_title
-from evenhand.sim.game.registry import typed_game
+from evenhand.sim.registry import typed_game
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings, settings_of
 from evenhand.sim.scenarios import networks
@@ -125,7 +125,10 @@ class Recipe:
         first = self.scenarios[0]
         deals = [
             f"{noun}=" + ",".join(typed_name(item) + f"@{seat}" * bool(seat) for item, seat in own)
-            for noun, own in ((first.game.dealt, first.deal), (first.game.picked, first.gifts))
+            for noun, own in (
+                (first.game.rules.dealt, first.deal),
+                (first.game.rules.picked, first.gifts),
+            )
             if own
         ]
         own = self._baseline() | {

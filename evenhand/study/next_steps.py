@@ -58,11 +58,11 @@ def _sweep(setting: StudyInfo, finding: Finding) -> str | None:
 def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
     """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
     game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
-    if relief := game.reliefs(rules.model).get(cause):
+    if relief := game.experiments.counterfactuals(rules.model).get(cause):
         changes = relief.remedy or {}
         words = listed([edit_text(game, key, None, value) for key, value in changes.items()])
         return words, [" ".join(starmap(setting_text, changes.items()))] * bool(changes)
-    changes = game.without_each_part(rules.model, str(finding.subject.name))[cause]
+    changes = game.experiments.without_each_part(rules.model, str(finding.subject.name))[cause]
     if len(changes) > _MOST_STEPS or any(map(is_vp, changes)) or finding.gap < 0:
         return "", []
     tries = [setting_text(key, value) for key, value in changes.items() if rules[key] != value]
@@ -86,13 +86,13 @@ def _for_picks(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) ->
     if not (found := findings.ranked_pick_problems):
         return []
     game, worst = setting.game, found[0].worst
-    keys = game.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
+    keys = game.experiments.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
     name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
     if worst.verdict == STRONG:
         return [
             Command(f"See what {name} combines with", recipe.line("worth", players=worst.players))
         ]
-    line = recipe.line("tune", players=worst.players, knob=knobs, goal=plural(game.picked))
+    line = recipe.line("tune", players=worst.players, knob=knobs, goal=plural(game.rules.picked))
     return [Command(f"Search for a fix to {name}", line)]
 
 
@@ -109,14 +109,14 @@ def next_steps(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) ->
         if findings.undecided:
             games = _MORE_GAMES * int(findings.tables["seats"]["games"].max())
             if not any(bot.budget for bot in setting.scenarios[0].bots):
-                games = max(games, game.usual_games)
+                games = max(games, game.scale.usual_games)
             line = recipe.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
         pricing = Command("Price every part of the game", recipe.line("worth", players=players))
         return _for_picks(setting, findings, recipe) or [pricing]
     first, steps = found[0].nearest(players), _remedies(setting, findings, recipe)
     name = in_sentence(game, first.subject)
-    if first.subject.kind is Kind.DEALT and game.parts:
+    if first.subject.kind is Kind.DEALT and game.experiments.parts:
         about = f"Learn why {name} is too {first.verdict}"
         steps.append(Command(about, recipe.line("worth", players=first.players)))
     if sweep := _sweep(setting, first):
@@ -125,7 +125,7 @@ def next_steps(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) ->
         line = recipe.line("whatif", players=first.players, tolerance=band, try_=sweep)
         steps.append(Command(about, line))
     line = recipe.line("tune", players=first.players, tolerance=band)
-    return steps + [Command("Search for the smallest fix", line)] * bool(game.knobs)
+    return steps + [Command("Search for the smallest fix", line)] * bool(game.experiments.knobs)
 
 
 def examples(
@@ -144,7 +144,7 @@ def examples(
         about = f"Games that {who} {'loses' if lost else 'wins'}"
         wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
         wishes.append((about, finding.players, wanted))
-    dealt, players = setting.game.dealt, setting.main_players
+    dealt, players = setting.game.rules.dealt, setting.main_players
     if dealt and not wishes:
         item = findings.tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"

@@ -16,7 +16,7 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.names import plain, plural
 from evenhand.sim.driver.runner import cost_of, usable_cores
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, game_of
 from evenhand.sim.scenarios.bots import Bot, BotSource, distinct, load_bot
 from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
@@ -69,19 +69,18 @@ def games(value: Count | None, default: int, option: str = "--games") -> int:
     return int(count)
 
 
-def players(game: Game, value: Players, default: Iterable[int] | None = None) -> list[int]:
+def players(game: GameSpec, value: Players, default: Iterable[int] | None = None) -> list[int]:
     """4, 2-7 or 2,4. The default is the game's usual table."""
     if value is None:
-        return list(default or [game.usual_players])
+        return list(default or [game.rules.usual_players])
     single = isinstance(value, str) or not isinstance(value, Iterable)
     counts: set[int] = set()
     for part in (str(value).split(",") if single else map(str, value)) or [""]:  # type: ignore[arg-type]
         match = _SPAN.fullmatch(part.strip())
         if not match:
-            span = f"{game.player_counts[0]}-{game.player_counts[-1]}"
-            raise InputError(
-                f"--players: {quoted(value)} is not a count such as {game.usual_players} or {span}"
-            )
+            sizes, usual = game.rules.player_counts, game.rules.usual_players
+            span = f"{sizes[0]}-{sizes[-1]}"
+            raise InputError(f"--players: {quoted(value)} is not a count such as {usual} or {span}")
         ends = sorted(int(end) for end in match.groups() if end)
         for end in ends:
             check_players(game, end)
@@ -173,7 +172,7 @@ def panel(main: Scenario, value: Bots) -> list[Bot]:
     return [bot for bot in distinct(named) if bot.name != main.bots_label]
 
 
-def bots(game: Game, value: Bots) -> list[Bot]:
+def bots(game: GameSpec, value: Bots) -> list[Bot]:
     if isinstance(value, str):
         value = [value] if is_input(as_path(value)) else value.split(",")
     sources: list[BotSource] = list(always_iterable(value))
@@ -182,14 +181,14 @@ def bots(game: Game, value: Bots) -> list[Bot]:
     return [load_bot(game, source) for source in sources]
 
 
-def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
+def _deal_settings(game: GameSpec, value: Deal) -> Iterator[tuple[str, str]]:
     """Each noun, and the names that follow it."""
     if isinstance(value, Mapping):
         value = [
             f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
             for noun, names in value.items()
         ]
-    nouns = [noun for noun in (game.dealt, game.picked) if noun]
+    nouns = [noun for noun in (game.rules.dealt, game.rules.picked) if noun]
     for setting in always_iterable(value):
         if not nouns:
             raise InputError(f"--deal: {game.title} deals nothing")
@@ -204,9 +203,9 @@ def _deal_settings(game: Game, value: Deal) -> Iterator[tuple[str, str]]:
 def deal(rules: Rules, value: Deal) -> list[Fixed]:
     """wonder=giza,rhodes puts both at every table; giza@1 also fixes the seat."""
     game = game_of(rules)
-    texts = [names for noun, names in _deal_settings(game, value) if noun == game.dealt]
-    items = game.dealt_items(rules.model)
-    fixed = [each for text in texts for each in _fixed_in(game, game.dealt, items, text)]
+    texts = [names for noun, names in _deal_settings(game, value) if noun == game.rules.dealt]
+    items = game.rules.dealt_items(rules.model)
+    fixed = [each for text in texts for each in _fixed_in(game, game.rules.dealt, items, text)]
     for seat in duplicates_everseen(each.seat for each in fixed if each.seat):
         raise InputError(f"--deal: seat {seat} is named twice")
     return fixed
@@ -215,12 +214,12 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
 def gifts(rules: Rules, value: Deal) -> list[Fixed]:
     """token=science gives one to a random seat from the start; science@1 to the first."""
     game = game_of(rules)
-    texts = [names for noun, names in _deal_settings(game, value) if noun != game.dealt]
-    items = game.picked_items(rules.model)
-    return [each for text in texts for each in _fixed_in(game, game.picked, items, text)]
+    texts = [names for noun, names in _deal_settings(game, value) if noun != game.rules.dealt]
+    items = game.rules.picked_items(rules.model)
+    return [each for text in texts for each in _fixed_in(game, game.rules.picked, items, text)]
 
 
-def _fixed_in(game: Game, noun: str, items: list[str], text: str) -> Iterator[Fixed]:
+def _fixed_in(game: GameSpec, noun: str, items: list[str], text: str) -> Iterator[Fixed]:
     """A name with a comma in it needs quotes only if its parts are names too."""
     parts = split_at(",", text)
     most = 1 + max((item.count(",") for item in items), default=0)
@@ -234,7 +233,7 @@ def _fixed_in(game: Game, noun: str, items: list[str], text: str) -> Iterator[Fi
         del parts[:size]
 
 
-def _fixed(game: Game, items: list[str], entry: str) -> Fixed | None:
+def _fixed(game: GameSpec, items: list[str], entry: str) -> Fixed | None:
     def with_seat(text: str) -> list[tuple[str, int | None]]:
         seat = _SEAT.search(text)
         return [(text[: seat.start()], int(seat[1]))] if seat else []

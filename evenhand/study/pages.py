@@ -25,7 +25,7 @@ def page_of(
 ) -> bytes:
     """`told` is the game's replay, and `reasons` further lines by step."""
     scenario, ends = story.scenario, story.turn_ends()
-    view = scenario.game.views(scenario.rules.model, scenario.players)
+    view = scenario.game.text.views(scenario.rules.model, scenario.players)
     frames = [game_page.Frame(-1, ["The table is set."], view(story.steps[0].before, None), None)]
     for number, (step, lines) in enumerate(zip(story.steps, story.lines, strict=True)):
         said = [text for _, text in lines] + reasons.get(number, [])
@@ -66,7 +66,9 @@ class ExamplePages:
             self._logs[players] = self.bench.compiled(partial(play_outcomes, scenario, games))
         wanted = wanted_games(scenario, wish)
         found = first_games(
-            wanted, matching_games(wanted, self._logs[players], scenario.game.dealt, players), 1
+            wanted,
+            matching_games(wanted, self._logs[players], scenario.game.rules.dealt, players),
+            1,
         )
         if found.is_empty():
             return b""

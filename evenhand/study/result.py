@@ -10,7 +10,7 @@ import pandas as pd
 from evenhand.reports.render import data_files
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.study.options import Place
 

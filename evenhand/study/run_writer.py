@@ -19,7 +19,7 @@ from evenhand.reports.common.study_info import StudyInfo, precision_notices
 from evenhand.reports.render.document import Command
 from evenhand.sim.base.shell import stored_words
 from evenhand.sim.driver.runner import chunk_size, chunks
-from evenhand.sim.game.registry import folder_of
+from evenhand.sim.registry import folder_of
 from evenhand.sim.runs.chunk_files import LostChunk
 from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.runs.logs import Logs, play_logs, vocabularies

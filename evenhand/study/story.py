@@ -15,7 +15,7 @@ from evenhand.experiments.adapting import prepare_bot
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.runs.logs import seat_log
 from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_names, distinct, load_bot
@@ -47,7 +47,7 @@ def find_adviser(bench: Workbench, scenario: Scenario, bot: Bot | None) -> Advis
 
 def _gift_lines(stepper: Stepper) -> list[tuple[int, str]]:
     scenario, seats = stepper.scenario, stepper.packed.match["gift_at"]
-    noun = plain(scenario.game.picked)
+    noun = plain(scenario.game.rules.picked)
     return [
         (0, f"Seat {seat + 1} starts with {label(gift.item)} ({noun}), by --deal")
         for gift, seat in zip(scenario.gifts, seats, strict=False)
@@ -64,7 +64,9 @@ def tell(stepper: Stepper, steps: list[Step], viewer: int | None) -> list[list[t
             lines.append([] if lines else _gift_lines(stepper))
             yield step
 
-    for line in scenario.game.narrate(scenario.rules.model, scenario.players, reading(), viewer):
+    for line in scenario.game.text.narrate(
+        scenario.rules.model, scenario.players, reading(), viewer
+    ):
         lines[-1].append(line)
     return lines
 
@@ -123,7 +125,7 @@ class Story:
 
     def chances(self, adviser: Adviser, ends: list[int]) -> Numbers:
         own = np.array([adviser.consult(state).chances for state in self.states(ends)])
-        return normalised_chances(own, self.scenario.game.modesty)
+        return normalised_chances(own, self.scenario.game.learning.sharpening)
 
     def scores(self, ends: list[int]) -> Numbers:
         scorer, seats, found = Stepper(self.scenario, 0), range(self.scenario.players), []
@@ -153,7 +155,7 @@ class Story:
     def decisions(self, adviser: Adviser | None, seats: list[int] | None = None) -> pd.DataFrame:
         """A row for each choice, by these seats or by all. `better` is given where it is clear."""
         words, rows = (
-            self.scenario.game.choices(self.scenario.rules.model, self.scenario.players),
+            self.scenario.game.text.choices(self.scenario.rules.model, self.scenario.players),
             [],
         )
         for number, step in enumerate(self.steps):

@@ -38,8 +38,8 @@ from evenhand.sim.base.inputs import Inputs, remembering
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource, find_game, folder_of, stored_game
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource, find_game, folder_of, stored_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -71,9 +71,9 @@ class _Call(NamedTuple):
 _resumed: ContextVar[_Call | None] = ContextVar("resumed", default=None)
 
 
-def _source_of(game: Game) -> list[object]:
+def _source_of(game: GameSpec) -> list[object]:
     """Every other file that a study reads is remembered."""
-    return [game.behaviour, game.source_digest]
+    return [game.rules.behaviour, game.source_digest]
 
 
 def resume_study(out: Path, game: GameSource | None, **machine: Any) -> Result:
@@ -319,7 +319,7 @@ class Study(ExitStack):
 
 
 @contextmanager
-def _advice(checkpoint: Checkpoint, place: Path, game: Game) -> Iterator[None]:
+def _advice(checkpoint: Checkpoint, place: Path, game: GameSpec) -> Iterator[None]:
     try:
         yield
     except BaseException as error:

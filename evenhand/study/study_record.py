@@ -13,7 +13,7 @@ from evenhand.analysis.tables import AnyTables, Tables
 from evenhand.reports.render.data_files import json_rows
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_text
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.provenance import Provenance, provenance_of
 from evenhand.sim.scenarios.scenario import Scenario
@@ -71,7 +71,7 @@ def record_of(scenarios: Sequence[Scenario], tables: AnyTables) -> bytes:
     rows: dict[str, Any] = {name: json_rows(tables[name]) for name in _TABLES if name in tables}
     record = _Record(
         game=scenario.game.name,
-        behaviour=scenario.game.behaviour,
+        behaviour=scenario.game.rules.behaviour,
         has_deal=bool(scenario.deal or scenario.gifts),
         bots={each.players: each.bots_digest for each in scenarios},
         rules=stored_form(scenario.rules),
@@ -92,7 +92,7 @@ class StoredStudy(NamedTuple):
     tables: Tables
 
 
-def read_record(folder: Path, game: Game) -> StoredStudy:
+def read_record(folder: Path, game: GameSpec) -> StoredStudy:
     path = folder / INPUTS / RECORD
     try:
         record = _Record.model_validate_json(read_text(path))

@@ -34,7 +34,7 @@ _EXAMPLES = (
 
 
 def _method(setting: StudyInfo, tables: AnyTables) -> Section:
-    dealt = f"{plain(setting.game.dealt)} and each " * bool(setting.game.dealt)
+    dealt = f"{plain(setting.game.rules.dealt)} and each " * bool(setting.game.rules.dealt)
     paragraphs = [
         f"Each {dealt}bot is dealt to a seat at random in every "
         f"game. Fair means {setting.band}, with an interval wholly inside that band; strong or "
@@ -85,7 +85,7 @@ def document(
             *pick_verdicts.sections(setting, tables),
             *strong_play.sections(setting, tables),
             *doubts.sections(setting, tables),
-            *(matchups.sections(setting, tables["matchups"]) if setting.game.dealt else ()),
+            *(matchups.sections(setting, tables["matchups"]) if setting.game.rules.dealt else ()),
             *priced,
             scoring.section(setting, tables),
             pacing.section(setting, tables),

@@ -9,7 +9,7 @@ from evenhand.reports.common.wording import percent, percentage_points, phrase, 
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _PLACES = {ANYWHERE: "at the table", LEFT: "on its left", RIGHT: "on its right"}
 # The deepest shade, in tolerances.
@@ -45,7 +45,7 @@ def _share_table(place: str, rows: pd.DataFrame) -> TextTable:
     return TextTable(f"Win share with each rival {_PLACES[place]}", ["", *square.columns], cells)
 
 
-def _case(game: Game, place: str, matchup: Matchup) -> str:
+def _case(game: GameSpec, place: str, matchup: Matchup) -> str:
     size = matchup.size.value
     return (
         f"{phrase(game, matchup.item)} {'gains' if size > 0 else 'loses'} "
@@ -54,7 +54,7 @@ def _case(game: Game, place: str, matchup: Matchup) -> str:
 
 
 def sections(setting: StudyInfo, table: pd.DataFrame) -> list[Section]:
-    players, dealt = setting.main_players, plain(setting.game.dealt)
+    players, dealt = setting.main_players, plain(setting.game.rules.dealt)
     clear = clear_matchups(table, players)
     cases = [_case(setting.game, place, found[0]) for place, found in clear.items()]
     text = [

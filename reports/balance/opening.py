@@ -15,7 +15,7 @@ from evenhand.reports.common.study_info import StudyInfo, fixed_text
 from evenhand.reports.common.wording import at_players, in_sentence, percent, some_of
 from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.sim.base.names import counted, listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _MOST_NAMED, _MOST_CHANGES = 4, 6
 
@@ -30,7 +30,7 @@ def subtitle(setting: StudyInfo) -> str:
     )
 
 
-def _culprits(game: Game, found: list[Pattern]) -> str:
+def _culprits(game: GameSpec, found: list[Pattern]) -> str:
     """As "Giza and seat 4 are too weak"."""
     parts = []
     for way in OFF:

@@ -49,7 +49,7 @@ def _halfway_chart(table: pd.DataFrame) -> Chart:
 def _table(setting: StudyInfo, tables: AnyTables, measures: dict[str, str]) -> TextTable:
     means = tables["length"].set_index(["players", "measure"])["estimate"]
     endings = tables["endings"].set_index(["players", "ending"])["estimate"]
-    irregular = dict(list(setting.game.endings.items())[1:])
+    irregular = dict(list(setting.game.logs.endings.items())[1:])
     leads = [tables["halfway"].set_index("players")["estimate"]] if _is_led(tables) else []
     rows: list[list[str | Cell]] = [
         [

@@ -50,7 +50,7 @@ def _described_chart(players: int, holders: pd.DataFrame) -> Chart:
 
 
 def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
-    picked, players = setting.game.picked, setting.main_players
+    picked, players = setting.game.rules.picked, setting.main_players
     table, what = tables["picked_holders"], plain(picked)
     holders = table[table["players"] == players].set_index("picked")
     holders = holders.sort_values("pick_rate", ascending=False)

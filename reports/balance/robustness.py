@@ -29,12 +29,12 @@ from evenhand.reports.common.wording import (
 )
 from evenhand.reports.render.document import Cell, Section, TextTable
 from evenhand.sim.base.names import counted, listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _EXAMPLES = 2
 
 
-def case_of(game: Game, pattern: Pattern) -> str:
+def case_of(game: GameSpec, pattern: Pattern) -> str:
     verdict = f"too {pattern.verdict}" if pattern.verdict in OFF else pattern.verdict
     return f"{in_sentence(game, pattern.subject)} is {verdict} at {at_players(pattern.sizes)}"
 
@@ -43,7 +43,7 @@ def _among(contrast: Contrast) -> str:
     return f" among {contrast.theirs.bots} bots" * (contrast.theirs.bots != contrast.ours.bots)
 
 
-def _no_change(game: Game, recheck: Recheck) -> str:
+def _no_change(game: GameSpec, recheck: Recheck) -> str:
     if recheck.settled:
         first = recheck.settled[0]
         (contrast,) = (each for each in recheck.contrasts if each.theirs is first.findings[0])
@@ -62,14 +62,14 @@ def _no_change(game: Game, recheck: Recheck) -> str:
     return said
 
 
-def _caveat(game: Game, tables: AnyTables, bots: list[str]) -> str:
+def _caveat(game: GameSpec, tables: AnyTables, bots: list[str]) -> str:
     if poor := poor_bots(tables, bots):
         return f" But {listed(poor)} played these rules poorly."
     untested = untested_bots(game, tables, bots)
     return f" Check with the bots ladder that {listed(untested)} can play." if untested else ""
 
 
-def _on_play(game: Game, tables: AnyTables) -> str:
+def _on_play(game: GameSpec, tables: AnyTables) -> str:
     recheck = by_panel(tables)
     if recheck is None:
         return "No other bots were compared, and another way of playing may give other verdicts."

@@ -9,7 +9,7 @@ from evenhand.reports.common.wording import signed
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.runs.logs import POINTS
 
 _LARGEST_NAMED = 3
@@ -17,9 +17,11 @@ _LARGEST_NAMED = 3
 _FAINTEST = 0.1
 
 
-def _answer(game: Game, players: int, found: Scoring) -> str:
+def _answer(game: GameSpec, players: int, found: Scoring) -> str:
     def amounts(values: "pd.Series[float]") -> str:
-        return listed([f"“{game.sources[str(name)]}” ({vp:.1f})" for name, vp in values.items()])
+        return listed(
+            [f"“{game.logs.sources[str(name)]}” ({vp:.1f})" for name, vp in values.items()]
+        )
 
     return (
         f"At {players} players the average score is {found.total:.1f} VP, and a winner's "
@@ -32,11 +34,11 @@ def _answer(game: Game, players: int, found: Scoring) -> str:
 
 def _by_dealt(setting: StudyInfo, table: pd.DataFrame, found: Scoring) -> tuple[Chart, TextTable]:
     game, names = setting.game, list(found.sources.index)
-    gaps = found.gaps.rename(index=label, columns=dict(game.sources))
+    gaps = found.gaps.rename(index=label, columns=dict(game.logs.sources))
     depth = gaps / max([1, *gaps.abs().to_numpy().flat])
     text = gaps.map(signed).where(depth.abs() >= _FAINTEST, "")
     chart = Chart(
-        f"Where each {plain(game.dealt)} gains and loses",
+        f"Where each {plain(game.rules.dealt)} gains and loses",
         lambda: charts.heat_map(depth, text),
         True,
         f"VP more than the average player's, at {setting.main_players} players. Small gaps are "
@@ -47,17 +49,22 @@ def _by_dealt(setting: StudyInfo, table: pd.DataFrame, found: Scoring) -> tuple[
         [str(row["players"]), label(row["dealt"]), *(f"{row[each]:.1f}" for each in columns)]
         for _, row in table.iterrows()
     ]
-    header = ["Players", label(game.dealt), *(game.sources[name] for name in names), "Total"]
+    header = [
+        "Players",
+        label(game.rules.dealt),
+        *(game.logs.sources[name] for name in names),
+        "Total",
+    ]
     return chart, TextTable("Average VP", header, rows, labels=2)
 
 
 def section(setting: StudyInfo, tables: AnyTables) -> Section:
     game, players = setting.game, setting.main_players
     found = scoring(tables, players)
-    bars = found.sources.rename(index=dict(game.sources))[["estimate", "winners"]]
+    bars = found.sources.rename(index=dict(game.logs.sources))[["estimate", "winners"]]
     bars = bars.set_axis(["Average player", "Winner"], axis=1)
     drawn = [Chart(f"By source, at {players} players", lambda: charts.bars(bars, "VP"), True)]
-    by_dealt = [_by_dealt(setting, tables["dealt_points"], found)] if game.dealt else []
+    by_dealt = [_by_dealt(setting, tables["dealt_points"], found)] if game.rules.dealt else []
     return Section(
         "Where the VP come from",
         [_answer(game, players, found)],

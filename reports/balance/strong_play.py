@@ -22,7 +22,7 @@ from evenhand.reports.render import charts
 from evenhand.reports.render.charts import WIDE, Dots
 from evenhand.reports.render.document import Chart, Section
 from evenhand.sim.base.names import label, listed, plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import EXPERT
 
 _MOST_NAMED, _MOST_SHIFTS = 4, 3
@@ -30,12 +30,12 @@ _START = f"With strong play ({EXPERT} bots)"
 SKIPPED = "Strong play was not tried: a quick study does not teach expert these rules."
 
 
-def _names(game: Game, found: list[Pattern]) -> str:
+def _names(game: GameSpec, found: list[Pattern]) -> str:
     names = [f"{in_sentence(game, each.subject)} ({at_players(each.sizes)})" for each in found]
     return some_of(names, _MOST_NAMED)
 
 
-def _on_problems(game: Game, found: StrongPlay) -> str:
+def _on_problems(game: GameSpec, found: StrongPlay) -> str:
     if not (found.overturned or found.unsettled):
         return f"{_START}, all of that holds."
     parts = {
@@ -64,7 +64,7 @@ def sentences(setting: StudyInfo, tables: AnyTables) -> list[str]:
     return [_answer(setting, found)] if found else []
 
 
-def _shifts(game: Game, shifts: list[Contrast]) -> str:
+def _shifts(game: GameSpec, shifts: list[Contrast]) -> str:
     cases = [
         f"{in_sentence(game, ours.subject)} at {ours.players} players, from "
         f"{percent(ours.size.value)} to {percent(theirs.size.value)}"
@@ -96,7 +96,7 @@ def _shares(setting: StudyInfo, tables: AnyTables, found: StrongPlay) -> Section
 
 
 def _prices(setting: StudyInfo, tables: AnyTables) -> Section:
-    picked, timing = setting.game.picked, TIMINGS[0]
+    picked, timing = setting.game.rules.picked, TIMINGS[0]
     contrasts = sorted(price_contrasts(tables, timing), key=lambda each: -each.theirs.size.value)
     cases = [
         f"{subject_name(*ours.subject)} ({price(theirs.size)}, against {price(ours.size)})"

@@ -13,10 +13,10 @@ from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
 from evenhand.sim.base.names import listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 
-def listing(game: Game, tables: AnyTables, with_weights: bool) -> Document:
+def listing(game: GameSpec, tables: AnyTables, with_weights: bool) -> Document:
     def text_table(title: str, name: str) -> TextTable:
         table = tables[name]
         return TextTable(
@@ -25,7 +25,7 @@ def listing(game: Game, tables: AnyTables, with_weights: bool) -> Document:
 
     weights = [
         TextTable(
-            f"Weights of {bot}, at {game.usual_players} players",
+            f"Weights of {bot}, at {game.rules.usual_players} players",
             ["weight", "value", "about"],
             [[row.weight, f"{row.value:g}", row.about] for row in records(own)],
             labels=3,
@@ -33,7 +33,7 @@ def listing(game: Game, tables: AnyTables, with_weights: bool) -> Document:
         for bot, own in tables["weights"].groupby("bot", sort=False)
     ]
     restrictions = [text_table("Restrictions for bot files", "restrictions")] * bool(
-        game.restrictions
+        game.bots.restrictions
     )
     return Document(
         f"The bots of {game.title}",
@@ -64,20 +64,20 @@ def _by_strength(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("estimate", ascending=False)
 
 
-def _habit_table(game: Game, players: Any, habits: pd.DataFrame) -> TextTable:
+def _habit_table(game: GameSpec, players: Any, habits: pd.DataFrame) -> TextTable:
     rows: list[list[str | Cell]] = [
         [str(bot), *(f"{value:.1f}" for value in own["estimate"])]
         for bot, own in habits.groupby("bot", sort=False)
     ]
-    people = ["" if h.people is None else f"{h.people:.1f}" for h in game.habits.values()]
+    people = ["" if h.people is None else f"{h.people:.1f}" for h in game.bots.habits.values()]
     if any(people):
         rows.append(["people", *people])
-    header = ["Bot", *(habit.label for habit in game.habits.values())]
+    header = ["Bot", *(habit.label for habit in game.bots.habits.values())]
     return TextTable(
         f"Habits at {players} players, a game, alone among {habits['bot'].iloc[-1]}",
         header,
         rows,
-        game.habits_note,
+        game.bots.habits_note,
     )
 
 

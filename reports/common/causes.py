@@ -14,16 +14,18 @@ _NOTABLE_VP, _NOTABLE_PART = 0.5, 0.5
 
 def _evidence_and_relief(setting: StudyInfo, finding: Finding, why: Explanation) -> tuple[str, str]:
     game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
-    if relief := game.reliefs(rules.model).get(why.cause):
+    if relief := game.experiments.counterfactuals(rules.model).get(why.cause):
         return relief.evidence(why.counts), relief.about
     source, vp = why.source
     scores = (
         f"it scores {abs(vp):.1f} VP {'more' if vp > 0 else 'less'} than the average from "
-        f"{game.sources[source][0].lower()}{game.sources[source][1:]}"
+        f"{game.logs.sources[source][0].lower()}{game.logs.sources[source][1:]}"
     )
-    about = f"no {game.dealt} stood out by its {plain_vp(why.cause)}"
+    about = f"no {game.rules.dealt} stood out by its {plain_vp(why.cause)}"
     least = max(_NOTABLE_VP, _NOTABLE_PART * abs(finding.vp.value))
-    return scores * (vp * finding.direction >= least), game.without_parts.get(why.cause, about)
+    return scores * (vp * finding.direction >= least), game.experiments.without_parts.get(
+        why.cause, about
+    )
 
 
 def why_text(setting: StudyInfo, tables: AnyTables, finding: Finding) -> str:

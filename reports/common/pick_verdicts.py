@@ -20,7 +20,7 @@ from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 BAND = "half to one and a half times the worth of the median one"
 # The heat map's deepest shade, in widths of the band.
@@ -28,22 +28,23 @@ _FULL_SHADE = 3
 _MOST_CHANGES = 3
 
 
-def problem_text(game: Game, tables: AnyTables, problem: Pattern) -> str:
+def problem_text(game: GameSpec, tables: AnyTables, problem: Pattern) -> str:
     worst = problem.worst
     worth = price(worst.size)
     return (
         f"{in_sentence(game, problem.subject, opens=True)} is too {problem.verdict} at "
         f"{at_players(problem.sizes)}. "
         + (f"At {worst.players} players it" if len(problem.sizes) > 1 else "It")
-        + f" is worth {worth}, against {worst.fair:z.1f} for the median {plain(game.picked)}, "
-        f"and is taken in {percent(in_play(tables, worst), 0)} of games."
+        + f" is worth {worth}, against {worst.fair:z.1f} for the median "
+        f"{plain(game.rules.picked)}, and is taken in "
+        f"{percent(in_play(tables, worst), 0)} of games."
     )
 
 
 def sentences(setting: StudyInfo, tables: AnyTables) -> list[str]:
     """The largest problem of each sort in full, and then the rest."""
     game, found, every = setting.game, pick_problems(tables), pick_findings(tables)
-    what, undecided = plain(game.picked), count_undecided(every)
+    what, undecided = plain(game.rules.picked), count_undecided(every)
     if not found:
         if undecided == len(every):
             return [f"No {what} can be judged yet: play more games."] * bool(every)
@@ -56,7 +57,7 @@ def sentences(setting: StudyInfo, tables: AnyTables) -> list[str]:
     return said
 
 
-def worth_table(game: Game, title: str, columns: Mapping[str, pd.DataFrame]) -> TextTable:
+def worth_table(game: GameSpec, title: str, columns: Mapping[str, pd.DataFrame]) -> TextTable:
     """A column for each table of verdicts, and the picks from the best down."""
     cells = [
         {r.picked: Cell(f"{r.estimate:z.1f}{MARKS[r.verdict]}", r.verdict) for r in records(own)}
@@ -67,15 +68,17 @@ def worth_table(game: Game, title: str, columns: Mapping[str, pd.DataFrame]) -> 
         [label(item), *(own.get(item, "") for own in cells)] for item in order.index[::-1]
     ]
     medians = (f"{own['median_vp'].iloc[0]:z.1f}=" if len(own) else "" for own in columns.values())
-    note = f"{LEGEND} A fair {plain(game.picked)} has {BAND}."
-    return TextTable(title, [label(game.picked), *columns], [*rows, ["Median", *medians]], note)
+    note = f"{LEGEND} A fair {plain(game.rules.picked)} has {BAND}."
+    return TextTable(
+        title, [label(game.rules.picked), *columns], [*rows, ["Median", *medians]], note
+    )
 
 
 def headline(setting: StudyInfo, tables: AnyTables) -> list[TextTable]:
     if VERDICTS not in tables or tables[VERDICTS].empty:
         return []
     columns = {str(players): own for players, own in tables[VERDICTS].groupby("players")}
-    title = f"Worth of each {plain(setting.game.picked)} in VP, by the number of players"
+    title = f"Worth of each {plain(setting.game.rules.picked)} in VP, by the number of players"
     return [worth_table(setting.game, title, columns)]
 
 
@@ -100,7 +103,7 @@ def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     own = table[table["players"] == players].sort_values("estimate", ascending=False)
     if own.empty:
         return []
-    median, what = own["median_vp"].iloc[0], plain(game.picked)
+    median, what = own["median_vp"].iloc[0], plain(game.rules.picked)
     panel, names = Dots(own, "Worth, VP", median, band_round(median), 1), list(own["picked"])
     drawn = [
         Chart(f"{players} players", lambda: charts.dots([*map(label, names)], panel), note=DOTS_KEY)
@@ -115,15 +118,24 @@ def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
         ]
         for r in records(table)
     ]
-    header = ["Players", label(game.picked), "VP", "95% interval", "In play", "Picked", "Verdict"]
+    header = [
+        "Players",
+        label(game.rules.picked),
+        "VP",
+        "95% interval",
+        "In play",
+        "Picked",
+        "Verdict",
+    ]
     method = (
-        f"A random seat is given {game.granted or f'the {what}'}, or nothing, at a moment drawn "
-        f"from when {table['bots'].iloc[0]} bots really gain one. Its worth is the VP that do as "
-        f"much. A fair {what} has {BAND}. In play is the share of games in which somebody takes it."
+        f"A random seat is given {game.text.granted or f'the {what}'}, or nothing, at a moment "
+        f"drawn from when {table['bots'].iloc[0]} bots really gain one. Its worth is the VP that "
+        f"do as much. A fair {what} has {BAND}. In play is the share of games in which somebody "
+        "takes it."
     )
     return [
         Section(
-            f"{label(game.picked)} verdicts",
+            f"{label(game.rules.picked)} verdicts",
             [" ".join(sentences(setting, tables)), method],
             drawn,
             [TextTable(f"Every {what}'s worth", header, rows, labels=2)],
@@ -131,7 +143,7 @@ def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
     ]
 
 
-def _change_text(game: Game, change: PickChange) -> str:
+def _change_text(game: GameSpec, change: PickChange) -> str:
     (old, new), (was, now), (seldom, often) = change.worth, change.verdicts, change.rates
     parts = []
     if change.worth_moves:
@@ -145,9 +157,9 @@ def _change_text(game: Game, change: PickChange) -> str:
     if not math.isnan(often) and (change.rate_moves or math.isnan(seldom)):
         before = "" if math.isnan(seldom) else f" instead of {percent(seldom, 0)}"
         parts.append(f"is picked {percent(often, 0)} of the times that it is in view{before}")
-    name = f"The {label(change.item)} {plain(game.picked)}"
+    name = f"The {label(change.item)} {plain(game.rules.picked)}"
     return f"{name} {'; it '.join(parts or ['is out'])}."
 
 
-def change_sentences(game: Game, changes: list[PickChange]) -> list[str]:
+def change_sentences(game: GameSpec, changes: list[PickChange]) -> list[str]:
     return [" ".join(_change_text(game, each) for each in changes[:_MOST_CHANGES])] * bool(changes)

@@ -13,7 +13,7 @@ from evenhand.analysis.tables import records
 from evenhand.reports.common.wording import at_players, in_vp, percent, pp, subject_name, vp_amount
 from evenhand.reports.render.document import Cell, TextTable
 from evenhand.sim.base.names import label, plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 Rows = list[list[str | Cell]]
 
@@ -73,9 +73,9 @@ def grant_extremes(picked: str, timing: str, grants: list[Finding]) -> str:
     return f"Given free {timing} in the game, {said}."
 
 
-def grant_design(game: Game, gains: pd.DataFrame) -> str:
+def grant_design(game: GameSpec, gains: pd.DataFrame) -> str:
     turns = gains.groupby("timing")["turn"].first()
-    granted = game.granted or f"the {plain(game.picked)}"
+    granted = game.text.granted or f"the {plain(game.rules.picked)}"
     when = " or ".join(f"turn {turns[t]} ({t})" for t in TIMINGS if t in turns)
     return (
         f"At {when} a random seat gets nothing, or is given {granted}. It is out of the supply "

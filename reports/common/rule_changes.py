@@ -10,11 +10,11 @@ from evenhand.reports.common.wording import at_players, plain_vp, toml_value
 from evenhand.reports.render.document import TextTable
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import label, listed, plain
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.named_sets import about_sets
 from evenhand.sim.rules.ruleset import Rules, game_of, load_rules
-from evenhand.sim.rules.table_sizes import is_sizes_key, sizes_in
-from evenhand.sim.schema.keys import dotted, split_key
+from evenhand.sim.rules.table_sizes import is_sizes_key
+from evenhand.sim.schema.keys import dotted, sizes_in, split_key
 from evenhand.sim.schema.merging import says_remove
 
 Changes = Mapping[str, Any]
@@ -22,7 +22,7 @@ Changes = Mapping[str, Any]
 _SHALLOW_PARTS = 3
 
 
-def _by_size(game: Game, key: str) -> tuple[list[int], list[str]]:
+def _by_size(game: GameSpec, key: str) -> tuple[list[int], list[str]]:
     """The table sizes that a key is limited to, if any, and the rest of it."""
     parts = split_key(key)
     if len(parts) > 1 and is_sizes_key(game, parts[0]):
@@ -34,7 +34,7 @@ def _entry(table: str, name: str) -> str:
     return f"{plain(table).removesuffix('s')} {name}" if name.isdigit() else label(name)
 
 
-def change_text(game: Game, key: str, value: Any) -> str:
+def change_text(game: GameSpec, key: str, value: Any) -> str:
     """As "cat_vp=3", or "Petra added to the wonders"."""
     is_new = isinstance(value, Mapping)
     if not (is_new or says_remove(value)):
@@ -55,9 +55,9 @@ def _value_text(value: Any) -> str:
     return plain(str(value))
 
 
-def _edit_at_all_sizes(game: Game, parts: list[str], before: Any, after: Any) -> str:
+def _edit_at_all_sizes(game: GameSpec, parts: list[str], before: Any, after: Any) -> str:
     *above, last = parts
-    if own := game.tell_change(dotted(parts), after):
+    if own := game.text.tell_change(dotted(parts), after):
         return own
     if len(parts) == 3 and (parts[0], last) == ("seats", "vp"):
         return f"seat {parts[1]} starts with {after} VP"
@@ -69,7 +69,7 @@ def _edit_at_all_sizes(game: Game, parts: list[str], before: Any, after: Any) ->
     return ": ".join(filter(None, [", ".join(owners), new + old]))
 
 
-def edit_text(game: Game, key: str, before: Any, after: Any) -> str:
+def edit_text(game: GameSpec, key: str, before: Any, after: Any) -> str:
     """With no key in it, as "Ephesus, stage 1: 4 VP instead of 3"."""
     if isinstance(after, Mapping) or says_remove(after):
         return change_text(game, key, after)
@@ -109,7 +109,7 @@ def some_edits(edits: list[str], most: int) -> str:
     return "; ".join(edits[:most] + [f"and {len(edits) - most} more"] * (len(edits) > most))
 
 
-def changes_text(game: Game, changes: Changes, most: int = 8) -> str:
+def changes_text(game: GameSpec, changes: Changes, most: int = 8) -> str:
     shown = [change_text(game, *change) for change in list(changes.items())[:most]]
     return ", ".join(shown) + (f" and {len(changes) - most} more" if len(changes) > most else "")
 
@@ -126,7 +126,7 @@ def _meaning(rules: Rules, key: str, value: Any) -> str:
     sizes, parts = _by_size(game, key)
     if says_remove(value) or not parts:
         return ""
-    return game.explain((rules.at(sizes[0]) if sizes else rules.common).model, dotted(parts))
+    return game.text.explain((rules.at(sizes[0]) if sizes else rules.common).model, dotted(parts))
 
 
 def changes_tables(title: str, rules: Rules, baseline: Rules | None = None) -> list[TextTable]:

@@ -11,7 +11,8 @@ from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.reports.common.wording import at_players, percent, roughly
 from evenhand.reports.render.document import Command, Section
 from evenhand.sim.base.names import counted, label, plain
-from evenhand.sim.game import Game, Reading
+from evenhand.sim.game import GameSpec
+from evenhand.sim.game.experiments import Reading
 from evenhand.sim.scenarios.bots import STANDARD, Bot, teaches_itself
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -101,7 +102,7 @@ class StudyInfo:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return self.scenarios[0].game
 
     @property
@@ -111,11 +112,11 @@ class StudyInfo:
     @property
     def main_players(self) -> int:
         """The table size that sentences quote."""
-        return min(self.players, key=lambda count: abs(count - self.game.usual_players))
+        return min(self.players, key=lambda count: abs(count - self.game.rules.usual_players))
 
     @property
     def readings(self) -> dict[str, Reading]:
-        return self.game.other_readings(self.scenarios[0].rules.model)
+        return self.game.experiments.other_readings(self.scenarios[0].rules.model)
 
     @property
     def band(self) -> str:
@@ -130,7 +131,7 @@ class StudyInfo:
             notices += stale_notices(alike[0].bots, alike)
         if all(seat is None for _, seat in self.scenarios[0].deal):
             return notices
-        dealt = plain(self.game.dealt)
+        dealt = plain(self.game.rules.dealt)
         tied = f"--deal ties a {dealt} to a seat, so their edges cannot be separated."
         return [*notices, tied]
 
@@ -138,7 +139,7 @@ class StudyInfo:
         return fair_band(1 / players, self.tolerance)
 
     def rulings(self) -> list[str]:
-        return self.game.rulings(self.scenarios[0].rules.model)
+        return self.game.text.rulings(self.scenarios[0].rules.model)
 
     def one_way_of_playing(self) -> str:
         return (

@@ -32,7 +32,7 @@ from evenhand.reports.common.wording import (
 )
 from evenhand.reports.render.document import Cell, TextTable
 from evenhand.sim.base.names import label, listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
 LEGEND = "= fair, + too strong, - too weak, ? undecided."
@@ -43,13 +43,13 @@ DOTS_KEY = f"The shaded band is fair. {OFF_KEY}, ●\xa0fair, ○\xa0undecided."
 _MOST_NAMED, _MOST_WATCHED = 4, 2
 
 
-def _ending_notice(game: Game, found: FrequentEnding) -> str:
+def _ending_notice(game: GameSpec, found: FrequentEnding) -> str:
     count = round(found.share * found.games)
     part = percent(found.share) if found.share >= FREQUENT_ENDING else f"{count:,}"
     whole = "" if found.share >= FREQUENT_ENDING else f"{found.games:,} "
     return (
         f"In {part} of {whole}games at {found.players} players, "
-        + game.endings[found.ending]
+        + game.logs.endings[found.ending]
         + (f" (also at {at_players(found.also_at)})" if found.also_at else "")
         + ". These games are scored and counted like the rest."
     )
@@ -73,7 +73,7 @@ def head_start(vp: Estimate) -> str:
     return f", like starting {vp_amount(vp, way)} {words}"
 
 
-def problem_text(game: Game, problem: Pattern) -> str:
+def problem_text(game: GameSpec, problem: Pattern) -> str:
     """At its worst table size."""
     finding, name = problem.worst, in_sentence(game, problem.subject, opens=True)
     return (
@@ -85,7 +85,7 @@ def problem_text(game: Game, problem: Pattern) -> str:
     )
 
 
-def mentions(game: Game, found: list[Pattern]) -> str:
+def mentions(game: GameSpec, found: list[Pattern]) -> str:
     """As "seat 1 (2 and 3 players) and seat 2 (4 players)"."""
     names = [f"{in_sentence(game, each.subject)} ({at_players(each.sizes)})" for each in found]
     return some_of(names, _MOST_NAMED)

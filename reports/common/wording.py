@@ -10,7 +10,7 @@ from evenhand.analysis.findings.finding import Finding, Subject
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.sim.base.names import label, listed, plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 NOTHING = "n/a"
 FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
@@ -100,13 +100,13 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def phrase(game: Game, item: str, opens: bool = False) -> str:
+def phrase(game: GameSpec, item: str, opens: bool = False) -> str:
     """A dealt item in a sentence, or where it `opens` one."""
-    words = game.dealt_phrase
+    words = game.text.dealt_phrase
     return (words[0].upper() + words[1:] if opens else words).format(label(item))
 
 
-def heading(game: Game, kind: Kind) -> str:
+def heading(game: GameSpec, kind: Kind) -> str:
     """As "Bonus tiles"."""
     return label(plural(kind.key(game)))
 
@@ -118,13 +118,13 @@ def subject_name(kind: Kind, name: object, last: bool = False) -> str:
     return "The last seat" if last else f"Seat {name}"
 
 
-def in_sentence(game: Game, subject: Subject, opens: bool = False) -> str:
+def in_sentence(game: GameSpec, subject: Subject, opens: bool = False) -> str:
     """A subject in a sentence, or where it `opens` one."""
     if subject.kind is Kind.DEALT:
         return phrase(game, str(subject.name), opens)
     name = subject_name(*subject)
     if subject.kind is Kind.PICKED:
-        return f"{'The' if opens else 'the'} {name} {plain(game.picked)}"
+        return f"{'The' if opens else 'the'} {name} {plain(game.rules.picked)}"
     return name.lower() if subject.kind is Kind.SEAT and not opens else name
 
 

@@ -21,11 +21,12 @@ _ASIDE = " " * 6
 def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
     scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
-    sources = [source for source in game.sources if POINTS + source in scored]
+    sources = [source for source in game.logs.sources if POINTS + source in scored]
     mixed = len(scenario.bot_names) > 1
-    lines = [["Seat", *(game.short_sources.get(s) or label(s) for s in sources), "Total"]] + [
+    lines = [["Seat", *(game.text.short_sources.get(s) or label(s) for s in sources), "Total"]] + [
         [
-            f"{row['seat']} {label(row.get(game.dealt, ''))}".strip() + f" ({row['bot']})" * mixed,
+            f"{row['seat']} {label(row.get(game.rules.dealt, ''))}".strip()
+            + f" ({row['bot']})" * mixed,
             *(str(row[POINTS + source]) for source in sources),
             str(row["score"]),
         ]
@@ -61,9 +62,9 @@ def _found_table(found: pd.DataFrame) -> TextTable:
 
 
 def seat_names(scenario: Scenario, seats: pd.DataFrame) -> list[str]:
-    if not scenario.game.dealt:
+    if not scenario.game.rules.dealt:
         return [f"Seat {seat}" for seat in seats["seat"]]
-    dealt = zip(seats["seat"], seats[scenario.game.dealt], strict=True)
+    dealt = zip(seats["seat"], seats[scenario.game.rules.dealt], strict=True)
     return [f"Seat {seat} ({label(name)})" for seat, name in dealt]
 
 

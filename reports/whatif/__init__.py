@@ -91,7 +91,7 @@ def _pick_tables(setting: StudyInfo, tables: AnyTables, row: Outcome) -> list[Te
         ]
         for item in dict.fromkeys([*rates.index, *worth])
     ]
-    header = [label(setting.game.picked), "Picked before", "After"]
+    header = [label(setting.game.rules.picked), "Picked before", "After"]
     header += ["VP before", "After"] * is_priced
     note = "Picked is how often it is taken when in view." + f" {LEGEND}" * is_priced
     title = f"{heading(setting.game, Kind.PICKED)}: {title_of(setting, row)}"
@@ -181,7 +181,7 @@ def _sweep_table(setting: StudyInfo, tables: AnyTables, steps: pd.DataFrame) -> 
 
 
 def _notices(setting: StudyInfo, found: list[Outcome]) -> list[str]:
-    what = " or ".join(list(setting.game.endings.values())[1:])
+    what = " or ".join(list(setting.game.logs.endings.values())[1:])
     return setting.all_notices() + [
         f"{title_of(setting, outcome)}: in {percent(outcome.irregular[1])} of games "
         f"({percent(outcome.irregular[0])} in the baseline), {what}. They are scored like the rest."

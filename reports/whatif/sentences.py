@@ -14,7 +14,7 @@ from evenhand.reports.common.wording import (
     subject_name,
 )
 from evenhand.sim.base.names import counted
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
 
@@ -23,7 +23,7 @@ def title_of(setting: StudyInfo, outcome: Outcome) -> str:
     return outcome.variant + f", at {outcome.players} players" * (len(setting.players) > 1)
 
 
-def _movers(game: Game, outcome: Outcome, kind: Kind) -> str:
+def _movers(game: GameSpec, outcome: Outcome, kind: Kind) -> str:
     parts, unit = [], " percentage points"
     for direction, verb in ((1, "gain"), (-1, "lose")):
         names = []
@@ -36,7 +36,7 @@ def _movers(game: Game, outcome: Outcome, kind: Kind) -> str:
     return "; ".join(parts) + "." if parts else f"No {kind.noun(game)} clearly moves."
 
 
-def _verdict_changes(game: Game, outcome: Outcome) -> str:
+def _verdict_changes(game: GameSpec, outcome: Outcome) -> str:
     """What comes and goes, the largest clear shift, and the verdicts whose shares moved most."""
     said: list[str] = []
     for change in outcome.one_sided:
@@ -65,7 +65,7 @@ def _length(outcome: Outcome) -> str:
     return f"Games are {abs(more.value):.2f} turns {way} ({outcome.turns_before:.1f} before)."
 
 
-def sentences(game: Game, outcome: Outcome) -> list[str]:
+def sentences(game: GameSpec, outcome: Outcome) -> list[str]:
     if not outcome.games_differing:
         return [f"None of the {outcome.games:,} games differs from the baseline's."]
     picks = change_sentences(game, outcome.picks)

@@ -67,16 +67,16 @@ class _Prices:
         gain = percentage_points(added.value)
         some = "one VP adds" if step == 1 else f"{step:,} VP add"
         said = [f"At {self.players} players, {some} about {gain} of win rate."]
-        said += self._edges() if game.dealt else []
-        said += [grant_extremes(game.picked, t, grants_at(self.picks, t)) for t in TIMINGS]
+        said += self._edges() if game.rules.dealt else []
+        said += [grant_extremes(game.rules.picked, t, grants_at(self.picks, t)) for t in TIMINGS]
         seats = ends(findings_in(self.tables["seats"], Kind.SEAT))
         ranks = best_and_worst("seat", seats, lambda s: f"seat {s.subject.name} ({price(s.vp)})")
         return [*filter(None, said), sentence(ranks)]
 
     def _edges(self) -> list[str]:
-        clear = clear_edges(self.parts, list(self.game.parts))
+        clear = clear_edges(self.parts, list(self.game.experiments.parts))
         sides = ([edge for edge in clear if edge.direction == way] for way in (-1, 1))
-        none = f"No {plain(self.game.dealt)} is clearly above or below a fair share."
+        none = f"No {plain(self.game.rules.dealt)} is clearly above or below a fair share."
         return [self._why(edge) for side in sides for edge in side[:_MOST_EXPLAINED]] or [none]
 
     def _why(self, edge: Finding) -> str:
@@ -87,7 +87,7 @@ class _Prices:
         )
         for cause in edge.causes:
             name = plain_vp(cause.name)
-            several = len(self.game.parts) > 1
+            several = len(self.game.experiments.parts) > 1
             start = (
                 f"What {verb} most is its {name}, which is worth"
                 if several
@@ -95,9 +95,9 @@ class _Prices:
             )
             said += (
                 f" {start} {pp(cause.effect.value)} percentage points, against "
-                f"{pp(cause.usual)} for the average {plain(self.game.dealt)}."
+                f"{pp(cause.usual)} for the average {plain(self.game.rules.dealt)}."
             )
-        if self.game.parts and not edge.causes:
+        if self.game.experiments.parts and not edge.causes:
             said += f" No one part clearly {verb} most."
         return said
 
@@ -107,7 +107,7 @@ class _Prices:
 
     def pick_tables(self) -> list[TextTable]:
         experiments = ("grant", "choice") if self.items else ()
-        return [pick_table(self.game.picked, self.picks, each) for each in experiments]
+        return [pick_table(self.game.rules.picked, self.picks, each) for each in experiments]
 
     def pick_chart(self, experiment: str) -> Chart:
         panels = [Dots(self.experiment(experiment, t), f"{t.capitalize()}, pp", 0) for t in TIMINGS]
@@ -130,19 +130,19 @@ class _Prices:
         )
 
     def part_tables(self) -> list[TextTable]:
-        if not self.game.dealt:
+        if not self.game.rules.dealt:
             return []
-        parts = self.parts if self.game.parts else self.part("edge")
+        parts = self.parts if self.game.experiments.parts else self.part("edge")
         rows: Rows = [
             [label(str(name)), *map(both_units, records(own))]
             for name, own in parts.groupby("dealt", sort=False)
         ]
         table = TextTable(
             f"{heading(self.game, Kind.DEALT)}, at {self.players} players",
-            [label(self.game.dealt), *map(_part_label, parts["part"].unique())],
+            [label(self.game.rules.dealt), *map(_part_label, parts["part"].unique())],
             rows,
             f"Change of win rate in pp (VP){margin_of(parts[parts['part'] != 'rest'])}."
-            + " The parts and the rest add up to the edge." * bool(self.game.parts),
+            + " The parts and the rest add up to the edge." * bool(self.game.experiments.parts),
         )
         return [table]
 
@@ -153,9 +153,9 @@ class _Prices:
         return Chart("Each seat, above a fair share", lambda: charts.dots(names, panel))
 
     def part_chart(self) -> Chart:
-        caption = f"Each {plain(self.game.dealt)}'s edge at {self.players} players"
+        caption = f"Each {plain(self.game.rules.dealt)}'s edge at {self.players} players"
         effects = self._square("estimate").rename(index=label, columns=_part_label)
-        if not self.game.parts:
+        if not self.game.experiments.parts:
             panel = Dots(self.part("edge"), "pp above a fair share", 0)
             return Chart(caption, lambda: charts.dots(list(effects.index), panel))
         apart = effects - effects.mean()
@@ -173,13 +173,15 @@ class _Prices:
             str(t): own.assign(x=own["vp"])
             for t, own in self.tables["vp"].groupby("timing", sort=False)
         }
-        parts = "; ".join(f"{_part_label(part)}: {about}" for part, about in game.parts.items())
+        parts = "; ".join(
+            f"{_part_label(part)}: {about}" for part, about in game.experiments.parts.items()
+        )
         picks = Section(
             f"{heading(game, Kind.PICKED)}{suffix}",
             [
                 f"By grant: {grant_design(game, self.tables['vp'])}",
                 "By choice: At a real pick, the game is played on once for every "
-                f"{plain(game.picked)} still in the supply.",
+                f"{plain(game.rules.picked)} still in the supply.",
             ],
             [self.pick_chart("grant"), self.pick_chart("choice")],
             self.pick_tables(),
@@ -245,7 +247,7 @@ def document(
         caveats=[setting.one_way_of_playing()],
         commands=next_steps,
         assumptions=setting.rulings(),
-        picture=main.part_chart() if setting.game.dealt else main.seat_chart(),
+        picture=main.part_chart() if setting.game.rules.dealt else main.seat_chart(),
         terminal_tables=[
             text_table
             for p in lists

@@ -10,7 +10,7 @@ from evenhand.reports.common.wording import phrase, signed
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Cell, Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain, plural
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 _MOST_NAMED = 4
 # The deepest shade, in steps of VP.
@@ -23,13 +23,13 @@ def _clear(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["clear"].astype(bool)].sort_values("estimate", key=abs, ascending=False)
 
 
-def _pair(game: Game, first: str, second: str, kind: str) -> str:
+def _pair(game: GameSpec, first: str, second: str, kind: str) -> str:
     if kind == Kind.DEALT:
         return f"{label(first)} with {phrase(game, second)}"
     return f"Two of {label(first)}" if first == second else f"{label(first)} with {label(second)}"
 
 
-def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
+def sentences(game: GameSpec, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
     """The largest first."""
     said = []
     for row in records(_clear(table)):
@@ -38,14 +38,14 @@ def sentences(game: Game, table: pd.DataFrame, most: int | None = _MOST_NAMED) -
             vp, way = Estimate(-vp.value, -vp.high, -vp.low), "less"
         pair = _pair(game, row.first, row.second, row.kind)
         said.append(f"{pair} is worth {price(vp)} {way} than its parts.")
-    with_dealt = f", and none with a {plain(game.dealt)}," * bool(game.dealt)
-    none = f"No pair of {plain(plural(game.picked))}{with_dealt} is "
+    with_dealt = f", and none with a {plain(game.rules.dealt)}," * bool(game.rules.dealt)
+    none = f"No pair of {plain(plural(game.rules.picked))}{with_dealt} is "
     return said[:most] or [none + "clearly worth more or less than its parts."] * bool(len(table))
 
 
-def _heat_map(game: Game, caption: str, table: pd.DataFrame) -> Chart:
+def _heat_map(game: GameSpec, caption: str, table: pd.DataFrame) -> Chart:
     """Figures are only written where they were confirmed, so that noise is not read."""
-    shade = (table["estimate"] / (_FULL_SHADE * game.vp_step)).clip(-1, 1)
+    shade = (table["estimate"] / (_FULL_SHADE * game.scale.vp_step)).clip(-1, 1)
     cells = table.assign(
         depth=shade.where(table["clear"].astype(bool), shade * _FAINT),
         text=[signed(r.estimate, 0) * r.clear for r in records(table)],
@@ -61,14 +61,14 @@ def _heat_map(game: Game, caption: str, table: pd.DataFrame) -> Chart:
     return Chart(caption, lambda: charts.heat_map(depth, text), True, note)
 
 
-def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
+def sections(game: GameSpec, table: pd.DataFrame, suffix: str) -> list[Section]:
     if table.empty:
         return []
     pairs, dealt = (table[table["kind"] == kind] for kind in (Kind.PICKED, Kind.DEALT))
     mirrored = pairs.rename(columns={"first": "second", "second": "first"})
     square = pd.concat([pairs, mirrored]).drop_duplicates(["first", "second"])
-    what = label(game.picked)
-    maps = {f"{what} with {plain(game.dealt)}": dealt, f"{what} with {what.lower()}": square}
+    what = label(game.rules.picked)
+    maps = {f"{what} with {plain(game.rules.dealt)}": dealt, f"{what} with {what.lower()}": square}
     rows: list[list[str | Cell]] = [
         [
             _pair(game, r.first, r.second, r.kind),
@@ -78,10 +78,10 @@ def sections(game: Game, table: pd.DataFrame, suffix: str) -> list[Section]:
     ]
     confirmed = TextTable("Played again on fresh games", ["Pair", "VP", "95% interval", ""], rows)
     with_dealt = ""
-    if game.dealt:
+    if game.rules.dealt:
         with_dealt = (
-            f" With a {plain(game.dealt)}, the figure is how far the {what.lower()}'s worth lies "
-            "from its average."
+            f" With a {plain(game.rules.dealt)}, the figure is how far the {what.lower()}'s "
+            "worth lies from its average."
         )
     method = (
         "A random seat buys neither, each and both at their usual worth, in the same games, and "

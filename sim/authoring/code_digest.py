@@ -1,14 +1,14 @@
 """A digest of an author's functions, the same in every release and version of Python."""
 
 import ast
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from types import CodeType
 from typing import Any
 
 from evenhand.sim.authoring.source import Source, plain_tree
 from evenhand.sim.base.digests import digest
 from evenhand.sim.jit.fingerprint import LIBRARIES, Freezer
-from evenhand.sim.jit.linking import Generic
+from evenhand.sim.jit.linking import Generic, names_in
 
 _PACKAGE = __name__.partition(".")[0]
 
@@ -16,6 +16,12 @@ _PACKAGE = __name__.partition(".")[0]
 def code_of(tree: ast.FunctionDef) -> CodeType:
     module = compile(ast.Module([tree], []), "", "exec")
     return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
+
+
+def names_used(source: Source, functions: Iterable[Any]) -> frozenset[str]:
+    """Of the globals and attributes in these functions."""
+    codes = (code_of(plain_tree(source.tree(function))) for function in functions)
+    return frozenset(name for code in codes for name in names_in(code))
 
 
 def _text(tree: ast.FunctionDef) -> list[str]:

@@ -6,10 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.trials import Trials
+from evenhand.sim.game.rules import RulesSpec
+from evenhand.sim.game.scale import Scale
 from evenhand.sim.jit import Record
 
 _FEWEST_GAMES, _MOST_GAMES, _ENOUGH_MOVES = 10, 40, 3000
+# Of the spread of scores: a close margin, a step in pricing them, and what a spread adds to a win.
+_CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
+# With two players only the win need count. With more, a seat that cannot win would have no reason
+# to stop a leader.
+_DUEL_REWARD = 0.03
+# Moves that are made, or else that are listed, in one unit of cost.
+_MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
+_LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
 
 
 class Played(NamedTuple):
@@ -19,15 +30,6 @@ class Played(NamedTuple):
     # How many moves were legal, and one of them that was not made if there is any.
     width: int
     other: int
-
-
-class Measures(NamedTuple):
-    moves_a_seat: float
-    listed_a_seat: float
-    # The standard deviation of a seat's lead over its average rival.
-    spread: float
-    # What every lead is a multiple of.
-    grain: int
 
 
 def random_games(trials: Trials, most_games: int, enough_moves: int) -> Iterator[list[Played]]:
@@ -46,13 +48,35 @@ def random_games(trials: Trials, most_games: int, enough_moves: int) -> Iterator
             return
 
 
-def measure(trials: Trials) -> Measures:
-    games = list(random_games(trials, _MOST_GAMES, _ENOUGH_MOVES))
+def rounded(number: float) -> int:
+    """To one significant digit, and at least 1."""
+    return max(1, int(float(f"{number:.1g}")))
+
+
+def measure_scale(game: AuthoredGame, spec: RulesSpec) -> Scale:
+    players = game.declared.usual_players
+    trials = Trials(spec, game.published, players)
+    with game.naming_lines():
+        games = list(random_games(trials, _MOST_GAMES, _ENOUGH_MOVES))
+        scores = np.array([trials.scores(steps[-1].after) for steps in games], float)
+
     widths = [step.width for steps in games for step in steps]
-    table = np.array([trials.scores(steps[-1].after) for steps in games], float)
-    leads = (table - table.mean(axis=1, keepdims=True)) * trials.players / (trials.players - 1)
+    moves_a_seat, listed_a_seat = len(widths) / scores.size, sum(widths) / scores.size
+    cost = max(_LEAST_COST, moves_a_seat / _MOVES_A_COST, listed_a_seat / _LISTED_A_COST)
+
+    # The spread is the standard deviation of a seat's lead over its average rival.
+    leads = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
     spread = float(np.sqrt(np.mean(leads**2))) or 1.0
-    gaps = np.diff(table).astype(int)
-    # A few long games could share a factor by chance.
-    grain = np.gcd.reduce(gaps, axis=None) if len(games) >= _FEWEST_GAMES else 1
-    return Measures(len(widths) / table.size, sum(widths) / table.size, spread, int(grain) or 1)
+    # What every lead is a multiple of. A few long games could share a factor by chance.
+    unit = 1
+    if len(games) >= _FEWEST_GAMES:
+        unit = int(np.gcd.reduce(np.diff(scores).astype(int), axis=None)) or 1
+    return Scale(
+        cost=cost,
+        usual_games=rounded(Scale.usual_games / max(1, cost / 2)),
+        adapting_seats=round(_ADAPTING_MOVES / moves_a_seat),
+        learning_seats=round(_LEARNING_MOVES / moves_a_seat),
+        close_margin=_CLOSE * spread,
+        vp_step=unit * rounded(_STEP * spread / unit),
+        reward_per_vp=(_REWARD if game.player_counts[-1] > 2 else _DUEL_REWARD) / spread,
+    )

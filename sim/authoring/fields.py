@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, EnumMeta, IntEnum, auto
-from itertools import product
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import plain
@@ -51,8 +52,9 @@ class Names:
     def __len__(self) -> int:
         return math.prod(map(len, self.axes))
 
-    def all(self) -> list[str]:
-        return [" ".join(parts) for parts in product(*self.axes)]
+    def name(self, number: int) -> str:
+        places = np.unravel_index(number, [len(axis) for axis in self.axes])
+        return " ".join(axis[place] for axis, place in zip(self.axes, places, strict=True))
 
 
 class Holds(Enum):

@@ -1,7 +1,5 @@
 """What the whole table knows of a state and of a move. Each seat also knows its private fields."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -11,14 +9,7 @@ from numpy.typing import NDArray
 from evenhand.sim.authoring.fields import Holds, Mark, Marks, SeenBy
 from evenhand.sim.authoring.shape import GIVEN
 from evenhand.sim.authoring.trials import Trials
-from evenhand.sim.game import Step
 from evenhand.sim.jit import Record
-
-
-@dataclass(frozen=True)
-class MarkedStep(Step):
-    # Whether the marks make its move a secret. It takes some work, so it is found only if asked.
-    is_secret: Callable[[], bool]
 
 
 def copies_in(mark: Mark, value: Any) -> NDArray[np.int64]:

@@ -17,7 +17,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.core import engine, records
 from evenhand.sim.core.network.features import Fields
 from evenhand.sim.core.rng import STREAM
-from evenhand.sim.game import POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.jit import INT, Layout, Record, inlined, local, record
 from evenhand.sim.jit.linking import Generic
 
@@ -62,6 +62,10 @@ class Shape:
         return record(
             **single, **each, _luck=(STREAM, self.seats), **as_fields(self.state, self.seats)
         )
+
+    @cached_property
+    def moves_layout(self) -> Layout:
+        return engine.move_list(len(self.moves) + tools.BLOCK)
 
     @cached_property
     def seat_row(self) -> Layout:

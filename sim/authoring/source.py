@@ -144,12 +144,13 @@ class Source:
         nodes: list[Any] = list(filter(_is_for_debugging, ast.walk(self.tree(function))))
         return [node.lineno for node in nodes]
 
-    def mentions(self, function: Any, field: str, is_stored: bool = False) -> tuple[Any, Any]:
-        """The first function that reads a field, or sets it, and the node; else the def."""
+    def first_mention(self, function: Any, field: str, is_stored: bool) -> tuple[str, int]:
+        """The file and line at which it or a callee reads a field, or sets it; else of its def."""
         for each in self.reach(function):
             for node in ast.walk(self.tree(each)):
-                is_access = isinstance(node, ast.Attribute | ast.Subscript)
-                is_match = is_access and isinstance(node.ctx, ast.Store) == is_stored  # type: ignore[attr-defined]
-                if is_match and field in (getattr(part, "attr", None) for part in ast.walk(node)):
-                    return each, node
-        return function, None
+                if not isinstance(node, ast.Attribute | ast.Subscript):
+                    continue
+                names = [getattr(part, "attr", None) for part in ast.walk(node)]
+                if field in names and isinstance(node.ctx, ast.Store) == is_stored:
+                    return each.__code__.co_filename, node.lineno
+        return function.__code__.co_filename, function.__code__.co_firstlineno

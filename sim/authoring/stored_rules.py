@@ -7,9 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from evenhand.sim.authoring.components import COPIES, SEATS, is_entries
-from evenhand.sim.game import Fitted
-from evenhand.sim.rules.table_sizes import PLAYERS, sizes_in
-from evenhand.sim.schema.keys import dotted, toml_text
+from evenhand.sim.game.rules import Fitted
+from evenhand.sim.schema.keys import PLAYERS, dotted, sizes_in, table_at, toml_text
 from evenhand.sim.schema.model import ORDER, Table
 
 Tree = dict[str, Any]
@@ -30,10 +29,8 @@ def entry_orders(tree: Tree) -> dict[str, list[str]]:
     return dict(_orders(tree, ()))
 
 
-def _table_at(tree: Tree, key: Key) -> Tree:
-    for name in key:
-        tree = tree.get(name, {})
-    return tree
+def with_order(tree: Tree) -> Tree:
+    return tree | {ORDER: entry_orders(tree) | tree.get(ORDER, {})}
 
 
 def _usual_value(usual: Tree, key: Key) -> Any:
@@ -70,7 +67,7 @@ def _fit_copies(tree: Tree, usual: Tree, tables: Iterable[str]) -> str:
 
 def _drop_from_sections(tree: Tree, key: Key) -> None:
     for section in tree.get(PLAYERS, {}).values():
-        _table_at(section, key[:-1]).pop(key[-1], None)
+        table_at(section, key[:-1]).pop(key[-1], None)
 
 
 def _fit_sizes(tree: Tree, usual: Tree, sizes: range) -> None:
@@ -88,7 +85,8 @@ def _gained(name: str) -> str:
     return f"These rules lack the key {name}, so it is taken as the game has it now."
 
 
-def fill(tree: Tree, schema: type[Table], usual: Tree) -> Fitted:
+def fill(tree: Tree, published: Table) -> Fitted:
+    schema, usual = type(published), published.model_dump()
     needed = (name for name, field in schema.model_fields.items() if field.is_required())
     lacking = {name: usual[name] for name in needed if name not in tree}
     notices = list(map(_gained, lacking))
@@ -103,15 +101,14 @@ def fill(tree: Tree, schema: type[Table], usual: Tree) -> Fitted:
     return Fitted(tree | lacking, notices)
 
 
-def fit(
-    stored: Tree, schema: type[Table], usual: Tree, item_tables: Iterable[str], sizes: range
-) -> Fitted:
+def fit(stored: Tree, published: Table, item_tables: Iterable[str], sizes: range) -> Fitted:
     """A key that was added or dropped since cannot matter to the same code. A value can."""
+    schema, usual = type(published), published.model_dump()
     tree, notices = deepcopy(stored), {}
     _fit_sizes(tree, usual, sizes)
     misfit = _fit_copies(tree, usual, item_tables)
     for key, problem in _problems(schema, tree).items():
-        table, name = _table_at(tree, key[:-1]), key[-1]
+        table, name = table_at(tree, key[:-1]), key[-1]
         if problem == "extra_forbidden":
             del table[name]
             _drop_from_sections(tree, key)

@@ -2,31 +2,32 @@
 
 from collections.abc import Sequence
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
 from evenhand.sim.core import engine
-from evenhand.sim.game import Game
+from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.jit.interpreted import live
 from evenhand.sim.jit.linking import Generic, Linker
 
 
 class Trials:
-    def __init__(self, game: Game, packed: Record, items: int) -> None:
-        """`items` is how many there are to deal."""
-        self.players, self._items = int(packed["players"]), max(1, items)
-        self._game, self.packed, self._rules = game, packed, live(packed)
+    def __init__(self, spec: RulesSpec, rules: Any, players: int) -> None:
+        self.players, self.packed = players, spec.pack(rules, players, None)
+        self._rules, self._state_layout = live(self.packed), spec.state_layout
+        self._items = max(1, len(spec.dealt_items(rules)))
         # As for compiling, so that an author's prints and breakpoints are skipped.
-        self._link = Linker(game.program, lambda copy, _: copy).link
-        self._room = game.moves_layout["list"].shape[0]
+        self._link = Linker(spec.program, lambda copy, _: copy).link
+        self._room = spec.moves_layout["list"].shape[0]
 
     def _run(self, function: Generic, state: Record, *further: object) -> object:
         with np.errstate(over="ignore"):
             return self._link(function)(live(state), self._rules, *further)
 
     def start(self, deal: int, key: int) -> Record:
-        state = blank(self._game.state_layout)
+        state = blank(self._state_layout)
         dealt = [(deal + seat) % self._items for seat in range(self.players)]
         self._run(engine.set_up, state, dealt, np.uint64(key))
         return state

@@ -1,23 +1,28 @@
 """A declared game's state and moves in words, as one seat sees them, or with None an onlooker."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from evenhand.sim.authoring.components import COPIES
+from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.fields import NONE, Holds, Mark, Marks
 from evenhand.sim.authoring.knowing import copies_in
-from evenhand.sim.base.names import counted, label, plain
+from evenhand.sim.authoring.secrecy import Secrecy
+from evenhand.sim.base.names import counted, label, plain, plural
 from evenhand.sim.base.views import Panel, Row, panel, row
+from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
 
 def _name(mark: Mark, number: int) -> str:
-    names = mark.names.all()
-    return "none" if number == NONE else names[number] if 0 <= number < len(names) else str(number)
+    if number == NONE:
+        return "none"
+    return mark.names.name(number) if 0 <= number < len(mark.names) else str(number)
 
 
 def _kinds(mark: Mark, value: Any) -> Counter[int]:
@@ -137,3 +142,42 @@ class Teller:
     def panels(self, state: Record) -> list[Panel]:
         seats = [panel(f"Seat {n + 1}", self._rows(state, n), n) for n in range(self.players)]
         return [panel("The table", self._rows(state, None)), *seats]
+
+
+def _teller(game: Game, rules: Any, players: int, viewer: int | None) -> Teller:
+    entries = getattr(rules, plural(game.dealt)) if game.dealt else {}
+    dealt = [(name, entry.model_dump(exclude={COPIES})) for name, entry in entries.items()]
+    return Teller(game.state, players, viewer, game.dealt, dealt)
+
+
+def views(game: Game, rules: Any, players: int) -> Callable[[Record, int | None], list[Panel]]:
+    return lambda state, viewer: _teller(game, rules, players, viewer).panels(state)
+
+
+def narrate(
+    game: Game,
+    secrecy: Secrecy,
+    rules: Any,
+    players: int,
+    steps: Iterable[Step],
+    viewer: int | None,
+) -> Iterator[tuple[int, str]]:
+    teller, onlooker = _teller(game, rules, players, viewer), secrecy.onlooker(rules, players)
+
+    def told(step: Step) -> str:
+        changes = teller.changes(step.before, step.after)
+        rest = f" ({'; '.join(changes)})." if changes else "."
+        step = secrecy.for_author(onlooker, step)
+        if viewer not in (None, step.before.seat) and game.is_secret(rules, step):
+            return f"Moves in secret{rest}"
+        return game.tell(rules, step) or _opening(game.move_name(rules, step.move)) + rest
+
+    heading = None
+    for step in steps:
+        if heading is None:
+            yield from ((0, line) for line in teller.setup(step.before))
+        turn, seat = int(step.before["turn"]), int(step.before["seat"])
+        if heading != (turn, seat):
+            heading = turn, seat
+            yield turn, f"Turn {turn}: seat {seat + 1}"
+        yield turn, f"  {told(step)}"

@@ -55,7 +55,7 @@ class Adviser:
     def weigh(self, state: Record, moves: list[int]) -> Numbers:
         """The mover's chance to win after each move, with a row for each redrawn world."""
         game = self._scenario.game
-        chances = np.zeros((max(_FEWEST_WORLDS, round(_WORLDS / game.cost**0.5)), len(moves)))
+        chances = np.zeros((max(_FEWEST_WORLDS, round(_WORLDS / game.scale.cost**0.5)), len(moves)))
         self._sit_at(state)
         packed = self._stepper.packed._replace(rules=self._scenario.redrawing_rules)
         kernels.play(self._scenario, advice.weigh_moves, packed, np.array(moves), chances)

@@ -45,7 +45,9 @@ def _design(kind: Kind, window: Window) -> Record:
 
 def reads_vp(scenario: Scenario) -> bool:
     """Whether a grant of VP can change how a game goes on."""
-    return scenario.game.reads_vp or any(bot.budget or bot.networks for bot in scenario.bots)
+    return scenario.game.experiments.reads_vp or any(
+        bot.budget or bot.networks for bot in scenario.bots
+    )
 
 
 def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, int, bool]]:

@@ -17,7 +17,7 @@ from evenhand.sim.core.network.practice import practise
 from evenhand.sim.driver import loader as machine
 from evenhand.sim.driver.halting import haltable
 from evenhand.sim.driver.units import NETWORK, UNIT_OF, Unit
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.game.faults import play_error
 from evenhand.sim.jit.interpreted import live
 from evenhand.sim.jit.linking import Generic, Linker
@@ -45,11 +45,11 @@ def uncompiled() -> Iterator[None]:
 
 
 @cache
-def _linked(game: Game, function: Generic, is_debugging: bool) -> Any:
-    return Linker(game.program, None if is_debugging else lambda copy, _: copy).link(function)
+def _linked(game: GameSpec, function: Generic, is_debugging: bool) -> Any:
+    return Linker(game.rules.program, None if is_debugging else lambda copy, _: copy).link(function)
 
 
-def interpreted(game: Game, function: Generic) -> Any:
+def interpreted(game: GameSpec, function: Generic) -> Any:
     """An author's prints and breakpoints only run if they asked for uncompiled code."""
     return _linked(game, function, bool(numba.config.DISABLE_JIT))
 

@@ -17,7 +17,7 @@ from evenhand.sim import jit
 from evenhand.sim.base.cache import cache_root, cached
 from evenhand.sim.base.digests import digest
 from evenhand.sim.driver.units import Unit, signatures
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.game.faults import compile_error
 from evenhand.sim.jit import Layout, linking
 from evenhand.sim.jit import codegen as parts
@@ -25,7 +25,7 @@ from evenhand.sim.jit.fingerprint import file_digest, machine_code_digest
 from evenhand.sim.jit.linking import Generic
 
 _lock = threading.RLock()
-_loaded: dict[tuple[Game, Layout, Unit], parts.Loaded] = {}
+_loaded: dict[tuple[GameSpec, Layout, Unit], parts.Loaded] = {}
 # What numba's convention returns for a result, and for None.
 _RETURNED = (0, -2)
 
@@ -38,27 +38,27 @@ class _Raised(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-def path_of(game: Game, rules: Layout, unit: Unit) -> Path:
+def path_of(game: GameSpec, rules: Layout, unit: Unit) -> Path:
     """By all that goes into the code. numba's own cache would miss a change in a callee's file."""
     tools = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK
     compiler = [file_digest(str(module.__file__)) for module in (jit, linking, parts)]
-    source = machine_code_digest(game.program, list(unit.exports), frozenset(unit.imports))
+    source = machine_code_digest(game.rules.program, list(unit.exports), frozenset(unit.imports))
     kinds = list(signatures(game, rules, [*unit.exports, *unit.imports]).values())
     name = digest(tools, parts.code_generator().magic_tuple(), compiler, source, kinds)
     return cache_root() / game.name / f"{unit.name}-{name}.code"
 
 
-def code_of(game: Game, rules: Layout, unit: Unit) -> bytes:
+def code_of(game: GameSpec, rules: Layout, unit: Unit) -> bytes:
     """It needs no other unit's code, so units can be compiled side by side."""
     exports, imports = (signatures(game, rules, each) for each in (unit.exports, unit.imports))
     try:
-        make = partial(parts.machine_code, game.program, exports, imports)
+        make = partial(parts.machine_code, game.rules.program, exports, imports)
         return cached(path_of(game, rules, unit), make)
     except parts.CompileError as error:
         raise compile_error(game, error) from None
 
 
-def load(game: Game, rules: Layout, unit: Unit) -> parts.Loaded:
+def load(game: GameSpec, rules: Layout, unit: Unit) -> parts.Loaded:
     if (game, rules, unit) not in _loaded:
         with _lock:
             if (game, rules, unit) not in _loaded:
@@ -97,7 +97,7 @@ def _words(kind: Any, value: Any) -> Iterator[int]:
 
 
 @cache
-def entry(game: Game, rules: Layout, unit: Unit, function: Generic) -> Callable[..., int]:
+def entry(game: GameSpec, rules: Layout, unit: Unit, function: Generic) -> Callable[..., int]:
     kinds = signatures(game, rules, [function])[function].args
     native = ctypes.CFUNCTYPE(ctypes.c_int32)(load(game, rules, unit).address_of(function))
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evenhand.sim.core import play, stepping
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.driver import kernels
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.scenarios.scenario import Packed, Scenario
 
@@ -25,10 +25,10 @@ class Rows(NamedTuple):
 def play_games(scenario: Scenario, games: range, packed: Packed | None = None) -> Rows:
     game, count = scenario.game, len(games)
     rows = Rows(
-        np.zeros(count, game.game_row),
-        np.zeros(count * scenario.players, game.seat_row),
+        np.zeros(count, game.logs.game_row),
+        np.zeros(count * scenario.players, game.logs.seat_row),
         # With a spare row, for a pick that is passed.
-        np.empty(count * game.most_picks(scenario.rules.model) + 1, PICK_ROW),
+        np.empty(count * game.logs.most_picks(scenario.rules.model) + 1, PICK_ROW),
     )
     picks = kernels.play(scenario, play.play_batch, packed or scenario.pack(games), tuple(rows))
     return rows._replace(picks=rows.picks[:picks])
@@ -43,8 +43,8 @@ class Stepper:
         self.packed = scenario.pack(range(number, number + 1))
         self.state: Record = self.packed.match["state"]
         self._logs = (
-            np.zeros(1, self._game.game_row),
-            np.zeros(scenario.players, self._game.seat_row),
+            np.zeros(1, self._game.logs.game_row),
+            np.zeros(scenario.players, self._game.logs.seat_row),
             np.empty(0, PICK_ROW),
         )
         self.begin(number)

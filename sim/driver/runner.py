@@ -86,10 +86,10 @@ def interruptibly(job: Callable[[], Value]) -> Value:
 def cost_of(scenario: Scenario) -> float:
     """Roughly what one seat of one game takes, in the units of `Game.cost`."""
     game, bots = scenario.game, scenario.bots
-    plain = sum(game.learned_cost if bot.networks or bot.adapts else 1 for bot in bots)
-    rollout = {True: game.learned_search_cost, False: game.search_cost}
+    plain = sum(game.bots.learned_cost if bot.networks or bot.adapts else 1 for bot in bots)
+    rollout = {True: game.bots.learned_search_cost, False: game.bots.search_cost}
     searching = sum(bot.budget * rollout[bool(bot.networks)] for bot in bots)
-    return game.cost * (plain + searching * scenario.players) / len(bots)
+    return game.scale.cost * (plain + searching * scenario.players) / len(bots)
 
 
 def chunk_size(scenario: Scenario) -> int:

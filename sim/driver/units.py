@@ -13,7 +13,7 @@ import numpy as np
 
 from evenhand.sim.core import dealing, engine, experiments, play, records, restricting, stepping
 from evenhand.sim.core.network import advice, choosing, layers, practice, trace
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Layout
 from evenhand.sim.jit.linking import Generic
 
@@ -73,14 +73,14 @@ UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 _RESULTS = {None: numba.void, int: numba.int64}
 
 
-def _kinds(game: Game, rules: Layout) -> dict[str, Any]:
+def _kinds(game: GameSpec, rules: Layout) -> dict[str, Any]:
     """Any other parameter is a whole number."""
     single = {
-        "match": records.match_layout(game.state_layout, game.moves_layout),
-        "state": game.state_layout,
+        "match": records.match_layout(game.rules.state_layout, game.rules.moves_layout),
+        "state": game.rules.state_layout,
         "rules": rules,
-        "bot": game.bot_layout,
-        "moves": game.moves_layout,
+        "bot": game.bots.layout,
+        "moves": game.rules.moves_layout,
         "batch": records.BATCH,
         "view": records.VIEW,
         "seen": records.FEATURES,
@@ -92,10 +92,12 @@ def _kinds(game: Game, rules: Layout) -> dict[str, Any]:
     floats, reals = _rows(np.float32, 2), _rows(float)
     student = floats, _rows(np.int16, 2), floats, reals, reals
     return {name: numba.from_dtype(layout) for name, layout in single.items()} | {
-        "bots": _rows(game.bot_layout),
+        "bots": _rows(game.bots.layout),
         "rulebooks": _rows(rules),
         "batches": _rows(records.BATCH),
-        "logs": numba.types.Tuple([*map(_rows, (game.game_row, game.seat_row, records.PICK_ROW))]),
+        "logs": numba.types.Tuple(
+            [*map(_rows, (game.logs.game_row, game.logs.seat_row, records.PICK_ROW))]
+        ),
         "student": numba.types.NamedTuple(student, trace.Student),
         "tried": _rows(np.int64),
         **dict.fromkeys(["logits", "chances"], reals),
@@ -104,7 +106,7 @@ def _kinds(game: Game, rules: Layout) -> dict[str, Any]:
     }
 
 
-def signatures(game: Game, rules: Layout, functions: Iterable[Generic]) -> dict[Generic, Any]:
+def signatures(game: GameSpec, rules: Layout, functions: Iterable[Generic]) -> dict[Generic, Any]:
     kinds = _kinds(game, rules)
 
     def signature(function: Generic) -> Any:

@@ -12,7 +12,7 @@ def touched_items(baseline: Scenario, variant: Scenario) -> list[int]:
     if variant.bots != baseline.bots or variant.dealt_items != items:
         return []
     keys = variant.rules.at(variant.players).changes(baseline.rules.at(baseline.players))
-    owners = set(map(baseline.game.confined_to, keys))
+    owners = set(map(baseline.game.experiments.confined_to, keys))
     return [] if None in owners else [n for n, item in enumerate(items) if item in owners]
 
 

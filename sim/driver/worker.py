@@ -9,7 +9,7 @@ from typing import Any
 from evenhand import __version__
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.halting import Halt, Halted
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 
 # By the stream of jobs. They are kept, since a job can start after its stream is halted.
 _halts: dict[str, Halt] = {}
@@ -22,7 +22,7 @@ def identity(game: str) -> str:
     except InputError as error:
         return f"evenhand {__version__} without {game} ({error})"
     return (
-        f"evenhand {__version__} with behaviour version {found.behaviour} and source "
+        f"evenhand {__version__} with behaviour version {found.rules.behaviour} and source "
         f"{found.source_digest}"
     )
 

@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.tracebacks import at_line, cause_of, last_line_in
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit.codegen import CompileError
+from evenhand.sim.jit.linking import Program
 
 _NO_FIELD = re.compile(r"Field '(\w+)' was not found in record with fields \((.*?)\)", re.S)
 # How numba words some common causes, and how we do.
@@ -23,26 +23,23 @@ _CAUSES = {
 }
 
 
-def play_error(game: Game, error: Exception, where: str = "") -> InputError:
-    """`where` names the game in which it was raised."""
-    cause = cause_of(error) + f" ({where})" * bool(where)
-    if place := last_line_in(game.folder, error):
+def error_at_line(
+    folder: Path, program: Program, error: Exception, cause: str
+) -> InputError | None:
+    """At the last line of the game's that it passed, or at the function that its cause names."""
+    if place := last_line_in(folder, error):
         return at_line(*place, cause)
-    for function in game.program.bindings.values():
-        if cause.startswith(f"{function.__name__} ") and game.program.authored(function, False):
+    for function in program.bindings.values():
+        if cause.startswith(f"{function.__name__} ") and program.authored(function, False):
             return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, cause)
-    return InputError(f"{game.title}: {cause}")
+    return None
 
 
-@contextmanager
-def naming_lines(game: Game) -> Iterator[None]:
-    """Around uncompiled play that is no numbered game."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        raise play_error(game, error) from error
+def play_error(game: GameSpec, error: Exception, where: str = "") -> InputError:
+    """`where` names the game in which it was raised."""
+    cause = f"{cause_of(error)} ({where})" if where else cause_of(error)
+    located = error_at_line(game.folder, game.rules.program, error, cause)
+    return located or InputError(f"{game.title}: {cause}")
 
 
 def _cause_in(text: str) -> str:
@@ -58,9 +55,9 @@ def _cause_in(text: str) -> str:
     return f"this cannot be compiled: {next(lines, '')}"
 
 
-def compile_error(game: Game, error: CompileError) -> Exception:
+def compile_error(game: GameSpec, error: CompileError) -> Exception:
     """Errors in evenhand's own code stay as they are."""
-    places = [(file, line) for file, line in error.places if game.owns(file)]
+    places = [(file, line) for file, line in error.places if Path(file).is_relative_to(game.folder)]
     if not places:
         return error
     return at_line(*places[0], _cause_in(re.sub(r"\x1b\[\d*m", "", str(error.cause))))

@@ -191,7 +191,7 @@ def _won_by_the_lowest(play: Play) -> Play:
 
 
 def _add_points(reader: PlayReader, scores: list[_Score], rows: list[_SheetRow]) -> None:
-    sources, filled = reader.subject.game.score_sheet_rows, []
+    sources, filled = reader.subject.game.plays.score_sheet_rows, []
     for player, score in zip(reader.players, scores, strict=True):
         column = str(_META_DATA.validate_python(score.meta_data or {}).get("scoreUuid"))
         points: dict[str, float] = {}

@@ -49,7 +49,7 @@ class Layout:
 
 
 def advice(headings: h.Headings) -> str:
-    names = [name for name in _USUAL if name != h.ITEM or headings.game.dealt_is_logged]
+    names = [name for name in _USUAL if name != h.ITEM or headings.game.plays.dealt_is_logged]
     return (
         f"write a row for each player, under {listed(list(map(headings.shown, names)))}; or a row "
         "for each play, under player 1, player 1 score and so on"
@@ -109,7 +109,7 @@ class _Chooser:
         runs, is_dated = {}, any(one.name == h.DATE for one in found.values())
         for column, heading in found.items():
             # The game's own id tells plays apart only by their days.
-            is_the_games = str(self.subject.game.bgg_id) in self.table.told(column).values()
+            is_the_games = str(self.subject.game.plays.bgg_id) in self.table.told(column).values()
             if heading.name in (h.PLAY, h.GAME_ID) and (is_dated or not is_the_games):
                 runs[column] = len(list(groupby(c.text for c in self.table.below(column))))
         grouping = [column for column in runs if 0 < runs[column] <= len(self.table.rows) / 2]

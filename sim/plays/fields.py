@@ -12,7 +12,7 @@ from typing import TypeVar
 from simpleeval import InvalidExpression, SimpleEval
 
 from evenhand.sim.base.errors import normalized
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import Days, Doubt, Play, Player, SetAside
 from evenhand.sim.plays.seats import LAST, seat_in
 from evenhand.sim.schema.merging import find_name
@@ -85,20 +85,20 @@ def _words(text: str) -> list[str]:
 class TargetGame:
     """The game whose plays are wanted. The rules in force give its items and its expansions."""
 
-    game: Game
+    game: GameSpec
     items: list[str]
     expansions: Collection[str] = ()
 
     @cached_property
     def _titles(self) -> list[str]:
         """The longest first, since one can be the start of another."""
-        titles = (self.game.name, self.game.title, *self.game.other_titles)
+        titles = (self.game.name, self.game.title, *self.game.plays.other_titles)
         return sorted(("".join(_words(title)) for title in titles), key=len, reverse=True)
 
     def is_game(self, bgg_id: int, *titles: str) -> bool:
         """By BoardGameGeek's id where both have one, and otherwise by title."""
-        if bgg_id and self.game.bgg_id:
-            return bgg_id == self.game.bgg_id
+        if bgg_id and self.game.plays.bgg_id:
+            return bgg_id == self.game.plays.bgg_id
         return any("".join(_words(title)) in self._titles for title in titles)
 
     def item_in(self, role: str) -> str | None:
@@ -111,7 +111,7 @@ class TargetGame:
         return None
 
     def expansions_named(self, text: str) -> set[str]:
-        known = self.game.expansions.items()
+        known = self.game.plays.expansions.items()
         return {
             name
             for name, words in known
@@ -121,7 +121,7 @@ class TargetGame:
     def expansions_of(self, text: str) -> set[str]:
         """Those named right after the game's title, as on their box."""
         _, *rests = re.split("|".join(self._titles), "".join(_words(text)))
-        known = self.game.expansions.items()
+        known = self.game.plays.expansions.items()
         return {n for n, words in known for r in rests if r.startswith((*map(normalized, words),))}
 
 
@@ -173,11 +173,11 @@ class PlayReader:
 
     def _item(self, role: str) -> str | None:
         game, role = self.subject.game, role[:MAX_FIELD_CHARACTERS]
-        if not game.dealt_is_logged or is_blank(role):
+        if not game.plays.dealt_is_logged or is_blank(role):
             return None
         if item := self.subject.item_in(role):
             return item
-        if any(find_name(word, game.expansion_items, {}) for word in _words(role)):
+        if any(find_name(word, game.plays.expansion_items, {}) for word in _words(role)):
             self.expansions.add("")
         self.doubts.append(Doubt.UNKNOWN_ITEM)
         return None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.tabular.headings import Vocabulary, words_of
 
 PLAY, DATE, GAME, GAME_ID, EXPANSION = "play", "date", "game", "game id", "expansion"
@@ -71,13 +71,16 @@ class Heading(NamedTuple):
 
 
 class Headings:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameSpec) -> None:
         self.game = game
-        dealt = [game.dealt, *(other for other, name in game.aliases.items() if name == game.dealt)]
+        dealt = [
+            game.rules.dealt,
+            *(other for other, name in game.aliases.items() if name == game.rules.dealt),
+        ]
         spellings = {name: tiers for name, tiers in _SPELLINGS.items() if name != ITEM}
         # Last, so that the game's own words win.
         spellings[ITEM] = ",".join(dealt) + _SPELLINGS[ITEM]
-        spellings |= {name: ",".join(words) for name, words in game.expansions.items()}
+        spellings |= {name: ",".join(words) for name, words in game.plays.expansions.items()}
         self._clear, self._vague = Vocabulary(spellings, _FILLERS), Vocabulary(_VAGUE, _FILLERS)
 
     def of(self, text: str) -> Heading | None:
@@ -98,7 +101,7 @@ class Headings:
         return heading.name if heading.number is None else f"{heading.name} {heading.number}"
 
     def shown(self, name: str) -> str:
-        return (self.game.dealt or name) if name == ITEM else name
+        return (self.game.rules.dealt or name) if name == ITEM else name
 
     def _numbered(self, words: list[str]) -> Heading | None:
         """As "player 2 score", "P2", "Score B" or "seat 2 name"."""

@@ -70,7 +70,7 @@ def _read(subject: TargetGame, path: Path) -> Log:
 
 
 def _on_expansions(subject: TargetGame, plays: list[Play]) -> Iterator[str]:
-    for name in subject.game.expansions:
+    for name in subject.game.plays.expansions:
         if name in subject.expansions:
             if count := sum(not play.aside and name not in play.expansions for play in plays):
                 yield f"Assumed {label(name)} in {counted(count, 'play')} with no sign of it."

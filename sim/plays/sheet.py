@@ -120,7 +120,7 @@ class _Sheet:
         return groups
 
     def _has_our_id(self, line: Line) -> bool:
-        bgg_id = self.subject.game.bgg_id
+        bgg_id = self.subject.game.plays.bgg_id
         return bgg_id is not None and number_in(line.cell(h.GAME_ID).text) == bgg_id
 
     def _is_ours(self, line: Line) -> bool:
@@ -154,7 +154,7 @@ class _Sheet:
 
     def _expansions(self, line: Line) -> set[str]:
         """Named in the title or in a column for them, or marked in a column of their own."""
-        columns = (h.EXPANSION, *self.subject.game.expansions)
+        columns = (h.EXPANSION, *self.subject.game.plays.expansions)
         found = {name for name in columns if normalized(line.text(name)) not in _NO_EXPANSION}
         if h.EXPANSION in found:
             found |= self.subject.expansions_named(line.text(h.EXPANSION)) or {""}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import Doubt, LoadedPlays, Play, SetAside
 
 
@@ -23,9 +23,11 @@ def totals(account: LoadedPlays) -> Totals:
     return Totals(len(account.plays), len(account.used), len(scores), mean)
 
 
-def summary_tables(game: Game, account: LoadedPlays, far_off: set[str]) -> dict[str, pd.DataFrame]:
+def summary_tables(
+    game: GameSpec, account: LoadedPlays, far_off: set[str]
+) -> dict[str, pd.DataFrame]:
     def worded(cause: SetAside | Doubt | None) -> str | None:
-        return cause and cause.format(dealt=game.dealt)
+        return cause and cause.format(dealt=game.rules.dealt)
 
     def doubts(play: Play) -> list[Doubt]:
         own = list(dict.fromkeys(play.doubts))

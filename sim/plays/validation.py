@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import Doubt, Play, SetAside
 
 
-def validated(game: Game, play: Play) -> Play:
+def validated(game: GameSpec, play: Play) -> Play:
     if play.aside == SetAside.OTHER_GAME:
         return play
     play = with_winner(_with_seats(_without_placeholders(game, play)))
     return replace(play, aside=play.aside or _fault(game, play))
 
 
-def _fault(game: Game, play: Play) -> SetAside | None:
+def _fault(game: GameSpec, play: Play) -> SetAside | None:
     items = [player.item for player in play.players if player.item]
     if not play.players:
         return SetAside.NO_PLAYERS
-    if len(play.players) not in game.player_counts:
+    if len(play.players) not in game.rules.player_counts:
         return SetAside.PLAYER_COUNT
     if len(set(items)) < len(items):
         return SetAside.ITEM_TWICE
@@ -26,14 +26,14 @@ def _fault(game: Game, play: Play) -> SetAside | None:
     return None
 
 
-def _without_placeholders(game: Game, play: Play) -> Play:
+def _without_placeholders(game: GameSpec, play: Play) -> Play:
     """In place of VP, logs have 0 for all, 1 and 0, places, or 0 for all but the winner."""
     scores, top = play.scores, max(play.scores, default=0)
     if set(scores) == {0}:
         return _without(play, scores, Doubt.ZEROS)
-    if not scores or not game.least_winning_score:
+    if not scores or not game.plays.least_winning_score:
         return play
-    if top < game.least_winning_score and not any(player.points for player in play.players):
+    if top < game.plays.least_winning_score and not any(player.points for player in play.players):
         # Among places, the highest number is no winner.
         is_marked = any(player.won for player in play.players)
         play = with_winner(play) if set(scores) <= {-1, 0, top} and not is_marked else play

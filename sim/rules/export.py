@@ -8,11 +8,10 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from evenhand.sim.base.reading import parse_toml, read_text
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, game_of, published, stored_form
 from evenhand.sim.rules.sheets.layout import pages
-from evenhand.sim.rules.table_sizes import PLAYERS
-from evenhand.sim.schema.keys import leaves, split_key, toml_text
+from evenhand.sim.schema.keys import PLAYERS, leaves, split_key, toml_text
 from evenhand.sim.schema.merging import REMOVE, Tree
 from evenhand.sim.schema.model import ORDER
 
@@ -57,7 +56,7 @@ def _lines(settings: Iterable[tuple[str, Any]]) -> str:
     return text
 
 
-def _template(game: Game) -> tomlkit.TOMLDocument:
+def _template(game: GameSpec) -> tomlkit.TOMLDocument:
     """An author need not say what their components.toml is, but a copy of it must."""
     text = read_text(game.components) if game.components.exists() else ""
     said = {"game": game.name, "complete": True}

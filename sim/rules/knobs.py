@@ -8,10 +8,10 @@ from functools import reduce
 from typing import Any
 
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
-from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, sizes_in, span_of
-from evenhand.sim.schema.keys import split_at, split_key
+from evenhand.sim.rules.table_sizes import is_sizes_key, span_of
+from evenhand.sim.schema.keys import PLAYERS, sizes_in, split_at, split_key
 from evenhand.sim.schema.merging import Shape, find_name
 from evenhand.sim.schema.model import dotted
 
@@ -66,8 +66,10 @@ def picks_of(rules: Rules, keys: Iterable[str]) -> list[str]:
     """The picked items that any of these keys belongs to."""
     game, model = game_of(rules), rules.model
     inner = [_at_any_size(game, key) for key in keys]
-    items = game.picked_items(model)
-    return [i for i in items if any(_is_below(key, game.keys_of(model, i)) for key in inner)]
+    items = game.rules.picked_items(model)
+    return [
+        i for i in items if any(_is_below(key, game.experiments.keys_of(model, i)) for key in inner)
+    ]
 
 
 def picks_touched(rules: Rules, baseline: Rules) -> list[str]:
@@ -80,7 +82,7 @@ def is_vp(key: str) -> bool:
     return "vp" in split_key(key)[-1].split("_")
 
 
-def _covers(game: Game, typed: list[str], key: str) -> bool:
+def _covers(game: GameSpec, typed: list[str], key: str) -> bool:
     """A pattern also covers all that is below it; * stands for any name."""
     parts = split_key(key)
     return len(typed) <= len(parts) and all(
@@ -93,11 +95,11 @@ def _numbers(rules: Rules) -> list[str]:
     return [key for key, value in flat(rules).items() if type(value) is int]
 
 
-def _other_values(game: Game, key: str, value: Any) -> list[Any]:
+def _other_values(game: GameSpec, key: str, value: Any) -> list[Any]:
     """What a switch could be instead."""
     if not isinstance(value, str):
         return [not value] if isinstance(value, bool) else []
-    shape = reduce(Shape.child, split_key(_at_any_size(game, key)), Shape.of(game.schema))
+    shape = reduce(Shape.child, split_key(_at_any_size(game, key)), Shape.of(game.rules.schema))
     return [choice for choice in shape.choices if choice != value]
 
 
@@ -108,7 +110,9 @@ def _turnable(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
     """
     game = game_of(rules)
     picks = [
-        key for item in game.picked_items(rules.model) for key in game.keys_of(rules.model, item)
+        key
+        for item in game.rules.picked_items(rules.model)
+        for key in game.experiments.keys_of(rules.model, item)
     ]
 
     def counts(key: str, value: Any) -> bool:
@@ -158,11 +162,11 @@ def _all_matches(rules: Rules, patterns: Patterns, counts: Sequence[int], option
     return list(dict.fromkeys(k for one in each for k in _matches(rules, one, counts, option)))
 
 
-def _is_sized(game: Game, key: str) -> bool:
+def _is_sized(game: GameSpec, key: str) -> bool:
     return is_sizes_key(game, split_key(key)[0])
 
 
-def _at_any_size(game: Game, key: str) -> str:
+def _at_any_size(game: GameSpec, key: str) -> str:
     return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
@@ -187,7 +191,7 @@ def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
 
 def _knob(rules: Rules, key: str, value: int) -> Knob:
     inner = _at_any_size(game_of(rules), key)
-    own_step = game_of(rules).knob_step(inner)
+    own_step = game_of(rules).experiments.knob_step(inner)
     step, is_wide = own_step or 1, bool(own_step) or is_vp(key)
     steps = abs(value) // step
     reach, probe = (max(_VP_REACH, steps), _VP_PROBE) if is_wide else (_OTHER_REACH, _OTHER_PROBE)
@@ -211,9 +215,9 @@ def knobs_of(
 ) -> list[Knob]:
     """For tuning at one table size, or at several."""
     game, counts = game_of(rules), [players] if isinstance(players, int) else players
-    if not named and not game.knobs:
+    if not named and not game.experiments.knobs:
         raise InputError(f"{game.title} has no usual knobs; name the keys to edit with --knob")
-    wanted = _all_matches(rules, named or game.knobs, counts, "--knob")
+    wanted = _all_matches(rules, named or game.experiments.knobs, counts, "--knob")
     frozen = set(_all_matches(rules, locked, counts, "--lock"))
 
     def is_free(key: str) -> bool:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.base.reading import read_text
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.schema.merging import Tree, find_name
 
 FOLDER = "with"
@@ -14,17 +14,17 @@ FOLDER = "with"
 SetNames: TypeAlias = str | Iterable[str] | None
 
 
-def set_files(game: Game) -> dict[str, Path]:
+def set_files(game: GameSpec) -> dict[str, Path]:
     return {path.stem: path for path in sorted((game.folder / FOLDER).glob("*.toml"))}
 
 
-def about_sets(game: Game) -> dict[str, str]:
+def about_sets(game: GameSpec) -> dict[str, str]:
     """What each set is: the comment on its file's first line."""
     lines = {name: read_text(path).partition("\n")[0] for name, path in set_files(game).items()}
     return {name: line[1:].strip() if line[:1] == "#" else "" for name, line in lines.items()}
 
 
-def find_sets(game: Game, names: SetNames) -> dict[str, Path]:
+def find_sets(game: GameSpec, names: SetNames) -> dict[str, Path]:
     """In the order given, each once. Names may be joined by commas."""
     files, found = set_files(game), {}
     for text in [names] if isinstance(names, str) else names or []:

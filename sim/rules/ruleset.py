@@ -16,20 +16,20 @@ from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource, find_game
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource, find_game
 from evenhand.sim.rules.named_sets import SetNames, find_sets, restore_own, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
-from evenhand.sim.rules.table_sizes import (
+from evenhand.sim.rules.table_sizes import BySize, Sections, is_sizes_key, section_changes, span_of
+from evenhand.sim.schema.keys import (
     PLAYERS,
-    BySize,
-    Sections,
-    is_sizes_key,
-    section_changes,
+    leaves,
+    parse_value,
+    route_to,
     sizes_in,
-    span_of,
+    split_key,
+    split_setting,
 )
-from evenhand.sim.schema.keys import leaves, parse_value, route_to, split_key, split_setting
 from evenhand.sim.schema.merging import REMOVE, Merger, Tree
 from evenhand.sim.schema.model import dotted, first_problem
 
@@ -40,7 +40,7 @@ Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 class Rules:
     """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
 
-    _game: Game
+    _game: GameSpec
     # What all table sizes share; in a scenario, what holds at its own.
     model: Any
     # What was passed over in the files that they were read from.
@@ -134,7 +134,7 @@ RulesSource: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any] | No
 
 def stored_form(rules: Rules) -> Tree:
     """As runs, saved games and studies keep them: whole, and with the order of their entries."""
-    return rules._game.with_order(rules.to_dict())
+    return rules._game.rules.with_order(rules.to_dict())
 
 
 def rules_digest(rules: Rules) -> str:
@@ -170,10 +170,10 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
 def _idle_changes(rules: Rules) -> Iterable[str]:
     """Those that do nothing at every table size where they differ from the published rules."""
     game, sizes = rules._game, []
-    for size in game.player_counts if rules.sections else game.player_counts[:1]:
+    for size in game.rules.player_counts if rules.sections else game.rules.player_counts[:1]:
         here, usual = rules.at(size), flat(published(game).at(size))
         changed = [f"{key}." for key, value in flat(here).items() if value != usual.get(key)]
-        sizes.append((game.idle_keys(here.model), changed))
+        sizes.append((game.text.idle_keys(here.model), changed))
     for key, why in (pair for idle, _ in sizes for pair in idle.items()):
         found = [key in idle for idle, keys in sizes if any(k.startswith(f"{key}.") for k in keys)]
         if found and all(found):
@@ -194,14 +194,14 @@ def published(game: GameSource) -> Rules:
 
 
 @cache
-def _published(game: Game) -> Rules:
+def _published(game: GameSpec) -> Rules:
     return _assemble(
         game, {}, _read(game, game.components if game.components.exists() else {}, None)
     )
 
 
 @cache
-def _with_sets(game: Game, *names: str) -> Rules:
+def _with_sets(game: GameSpec, *names: str) -> Rules:
     return _add_sets(published(game), names)
 
 
@@ -247,12 +247,12 @@ def load_rules(
     return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
-def load_complete(game: Game, tree: Tree, notices: Sequence[str] = ()) -> Rules:
+def load_complete(game: GameSpec, tree: Tree, notices: Sequence[str] = ()) -> Rules:
     """The reverse of `stored_form`."""
     return _assemble(game, {}, _File(tree, "rules", True, {}, notices))
 
 
-def game_of(rules: Rules) -> Game:
+def game_of(rules: Rules) -> GameSpec:
     return rules._game
 
 
@@ -276,7 +276,7 @@ def _change(
 
 
 def _read(
-    game: Game, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
+    game: GameSpec, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
 ) -> _File:
     if file is None or isinstance(file, Mapping):
         read = _File(dict(file or {}), "rules")
@@ -298,7 +298,7 @@ def _read(
     return read._replace(is_complete=complete)
 
 
-def _check_game(game: Game, named: object, source: str) -> None:
+def _check_game(game: GameSpec, named: object, source: str) -> None:
     if not isinstance(named, str) or normalized(named) != game.name:
         raise InputError(f"{source}: these are rules for {quoted(named)}, not {game.name!r}")
 
@@ -313,16 +313,19 @@ def settings_of(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _assemble(
-    game: Game, tree: Tree, file: _File, settings: Settings = None, option: str = "--set"
+    game: GameSpec, tree: Tree, file: _File, settings: Settings = None, option: str = "--set"
 ) -> Rules:
-    sections, merger = Sections.taken_from(game, tree), Merger(game.schema, game.aliases, tree)
+    sections, merger = (
+        Sections.taken_from(game, tree),
+        Merger(game.rules.schema, game.aliases, tree),
+    )
     layers = [(file.changes, file.source, file.places)]
     layers += [(route_to(key, value), option, {}) for key, value in settings_of(settings)]
     for changes, source, places in layers:
         merger.apply(sections.take(changes, source, places), source, places)
-    filled = game.fill(merger.root)  # a whole file can be older than some of the game's keys
+    filled = game.rules.fill(merger.root)  # a whole file can be older than some of the game's keys
     try:
-        model = game.schema.model_validate(filled.tree)
+        model = game.rules.schema.model_validate(filled.tree)
     except ValidationError as error:
         key, problem = first_problem(error)
         if problem == "is missing" and "." not in key:

@@ -14,24 +14,17 @@ from pydantic import ValidationError
 
 from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.names import counted, plain
-from evenhand.sim.game import Game
-from evenhand.sim.schema.keys import leaves, split_key
+from evenhand.sim.game import GameSpec
+from evenhand.sim.schema.keys import PLAYERS, leaves, sizes_in, split_key
 from evenhand.sim.schema.merging import LIKE, REMOVE, KeyPath, Merger, Tree, says_remove
 from evenhand.sim.schema.model import dotted, first_problem
 
-PLAYERS = "players"
 _SPAN = re.compile(r"([0-9]{1,3})(?:\s*[-–]\s*([0-9]{1,3}))?")
 
 
-def sizes_in(span: str) -> range:
-    """Of a span as `span_of` spells it."""
-    first, _, last = span.partition("-")
-    return range(int(first), int(last or first) + 1)
-
-
-def span_of(game: Game, typed: object) -> str:
+def span_of(game: GameSpec, typed: object) -> str:
     """As "7" or "5-7"."""
-    counts, match = game.player_counts, _SPAN.fullmatch(str(typed).strip())
+    counts, match = game.rules.player_counts, _SPAN.fullmatch(str(typed).strip())
     ends = sorted({int(end) for end in match.groups() if end}) if match else []
     if not ends or not set(ends) <= set(counts):
         every = "-".join(map(str, sorted({counts[0], counts[-1]})))
@@ -42,9 +35,9 @@ def span_of(game: Game, typed: object) -> str:
     return "-".join(map(str, ends))
 
 
-def is_sizes_key(game: Game, name: object) -> bool:
+def is_sizes_key(game: GameSpec, name: object) -> bool:
     """Whether a key at the top leads to the sections. A game's own key of that name comes first."""
-    return normalized(str(name)) == PLAYERS and PLAYERS not in game.schema.model_fields
+    return normalized(str(name)) == PLAYERS and PLAYERS not in game.rules.schema.model_fields
 
 
 @dataclass(frozen=True)
@@ -95,13 +88,13 @@ class _Layer(NamedTuple):
 class Sections:
     """Collects the sections of each source, and merges them once the common rules are known."""
 
-    game: Game
+    game: GameSpec
     _sections: Tree = field(default_factory=dict)
     _layers: dict[str, list[_Layer]] = field(default_factory=dict)
     _sources: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def taken_from(cls, game: Game, tree: Tree) -> "Sections":
+    def taken_from(cls, game: GameSpec, tree: Tree) -> "Sections":
         """Those of checked rules, which leave their tree."""
         return cls(game, tree.pop(PLAYERS, {}) if is_sizes_key(game, PLAYERS) else {})
 
@@ -119,7 +112,7 @@ class Sections:
         return rest
 
     def _note(self, spans: Any, source: str, places: Mapping[str, str]) -> None:
-        example = f"{PLAYERS}.{self.game.player_counts[-1]}.KEY"
+        example = f"{PLAYERS}.{self.game.rules.player_counts[-1]}.KEY"
         if says_remove(spans):
             self._sections, self._layers = {}, {}
             return
@@ -152,7 +145,7 @@ class Sections:
         spans = sorted((span for span, own in self._sections.items() if own), key=_precedence)
         self._sections = {span: self._sections[span] for span in spans}
         by_spans, models = {}, {}
-        for players in self.game.player_counts:
+        for players in self.game.rules.player_counts:
             if covering := tuple(_covering(self._sections, players)):
                 if covering not in by_spans:
                     by_spans[covering] = self._check(common, list(covering), source)
@@ -162,7 +155,7 @@ class Sections:
         return BySize(common, self._sections, models) if spans else None
 
     def _merge(self, common: Any, spans: list[str], source: str) -> Merger:
-        merger = Merger(self.game.schema, self.game.aliases, common.model_dump())
+        merger = Merger(self.game.rules.schema, self.game.aliases, common.model_dump())
         for span in spans:
             merger.apply(deepcopy(self._sections[span]), source, self._sources, (PLAYERS, span))
         return merger
@@ -185,7 +178,7 @@ class Sections:
         merger = self._merge(common, spans, source)
         given = deepcopy(merger.root)
         try:
-            model = self.game.schema.model_validate(merger.root)
+            model = self.game.rules.schema.model_validate(merger.root)
         except ValidationError as error:
             key, problem = first_problem(error)
             touched = [f"{PLAYERS}.{span}.{key}" for span in spans]
@@ -200,10 +193,10 @@ class Sections:
     def _check_seats(self, common: Any, span: str, models: Mapping[int, Any], source: str) -> None:
         """Refuse a section that leaves too few things to deal at every one of its own sizes."""
         sizes = sizes_in(span)
-        items = [self.game.most_seats(models[players]) for players in sizes]
+        items = [self.game.rules.most_seats(models[players]) for players in sizes]
         too_few = all(count < players for count, players in zip(items, sizes, strict=True))
-        if too_few and self.game.most_seats(common) >= sizes[0]:
-            key, left = f"{PLAYERS}.{span}", counted(items[0], plain(self.game.dealt))
+        if too_few and self.game.rules.most_seats(common) >= sizes[0]:
+            key, left = f"{PLAYERS}.{span}", counted(items[0], plain(self.game.rules.dealt))
             raise InputError(
                 f"{self._sources.get(key, source)}: {key}: leaves {left}, too few for "
                 f"{counted(sizes[0], 'player')}"

@@ -17,7 +17,7 @@ from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.driver.runner import chunks
-from evenhand.sim.game.registry import GameSource, stored_game
+from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest

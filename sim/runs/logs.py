@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.sim.driver.playing import Rows, play_games
-from evenhand.sim.game import POINTS as POINTS
+from evenhand.sim.game.logs import POINTS as POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")
@@ -78,11 +78,11 @@ def seat_log(scenario: Scenario, games: range, rows: Rows) -> pl.DataFrame:
 def vocabularies(scenario: Scenario) -> dict[str, list[str]]:
     """Each column of names, and the names that it can hold."""
     game, picked = scenario.game, scenario.picked_items
-    offers = range(1, game.offer_size(scenario.rules.model) + 1)
+    offers = range(1, game.logs.offer_size(scenario.rules.model) + 1)
     return {
-        "ending": list(game.endings),
+        "ending": list(game.logs.endings),
         "bot": scenario.bot_names,
-        **({game.dealt: scenario.dealt_items} if game.dealt else {}),
+        **({game.rules.dealt: scenario.dealt_items} if game.rules.dealt else {}),
         "item": picked,
     } | {f"{OFFER}{number}": picked for number in offers}
 
@@ -124,7 +124,7 @@ def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
         "game": np.repeat(np.arange(games.start, games.stop, dtype=np.int64), scenario.players),
         "seat": np.tile(np.arange(1, scenario.players + 1, dtype=np.int32), len(games)),
         "bot": rows.seats["bot"],
-        **({scenario.game.dealt: rows.seats["dealt"]} if scenario.game.dealt else {}),
+        **({scenario.game.rules.dealt: rows.seats["dealt"]} if scenario.game.rules.dealt else {}),
         "score": rows.seats["score"],
         "win_share": rows.seats["win_share"],
     }
@@ -133,8 +133,8 @@ def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
 def _seats(scenario: Scenario, games: range, rows: Rows) -> Columns:
     game, seats, columns = scenario.game, rows.seats, _outcomes(scenario, games, rows)
     columns |= {"turns": seats["turns"]}
-    columns |= {POINTS + source: seats[POINTS + source] for source in game.sources}
-    return _contiguous(columns | game.seat_columns(scenario.rules.model, seats))
+    columns |= {POINTS + source: seats[POINTS + source] for source in game.logs.sources}
+    return _contiguous(columns | game.logs.seat_columns(scenario.rules.model, seats))
 
 
 def _picks(scenario: Scenario, rows: Rows) -> Columns:
@@ -143,7 +143,7 @@ def _picks(scenario: Scenario, rows: Rows) -> Columns:
     columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
     # In the narrowest type that holds them, the sets are taken apart several times as fast.
     offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))
-    for number in range(1, scenario.game.offer_size(scenario.rules.model) + 1):
+    for number in range(1, scenario.game.logs.offer_size(scenario.rules.model) + 1):
         below = offer - 1
         columns[f"{OFFER}{number}"] = np.minimum(np.bitwise_count(below & ~offer), items)
         offer &= below

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import game_names
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import game_names
 from evenhand.sim.rules.ruleset import Rules, load_complete
 
 
@@ -21,21 +21,24 @@ def is_as_written(contents: Mapping[str, Any]) -> bool:
 
 
 def provenance_of(
-    game: Game, tree: dict[str, Any], behaviour: int, is_in_order: bool
+    game: GameSpec, tree: dict[str, Any], behaviour: int, is_in_order: bool
 ) -> Provenance:
     """From a file's `rules` and `behaviour`. Before 0.3, only its keys' order gave the entries'."""
-    fitted = game.fit(game.with_order(tree) if is_in_order else tree)
-    rules, behaviour = load_complete(game, fitted.tree, fitted.notices), game.upgraded(behaviour)
-    if behaviour == game.behaviour:
+    fitted = game.rules.fit(game.rules.with_order(tree) if is_in_order else tree)
+    rules, behaviour = (
+        load_complete(game, fitted.tree, fitted.notices),
+        game.rules.upgraded(behaviour),
+    )
+    if behaviour == game.rules.behaviour:
         mismatch = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
     elif game.name in game_names():
-        mismatch = f"by behaviour version {behaviour}, and this release has {game.behaviour}"
+        mismatch = f"by behaviour version {behaviour}, and this release has {game.rules.behaviour}"
     else:
         mismatch = f"before the code of {game.title} was changed"
     return Provenance(rules, behaviour, mismatch)
 
 
-def refusal(game: Game, mismatch: str, release: str) -> str:
+def refusal(game: GameSpec, mismatch: str, release: str) -> str:
     """It follows the name of what was stored."""
     remedy = f"use evenhand {release}" if game.name in game_names() else "undo that edit"
     return f"was played {mismatch}; to play it again, {remedy}"

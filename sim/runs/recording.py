@@ -20,7 +20,7 @@ from evenhand.sim.base.files import TEMP_FILES, free_bytes, remove, write_bytes,
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line
 from evenhand.sim.driver.runner import chunk_size
-from evenhand.sim.game.registry import folder_of
+from evenhand.sim.registry import folder_of
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
@@ -110,7 +110,7 @@ def create_run(folder: Path, scenario: Scenario, games: int, precision: float | 
         format=FORMAT,
         game=scenario.game.name,
         release=__version__,
-        behaviour=scenario.game.behaviour,
+        behaviour=scenario.game.rules.behaviour,
         players=scenario.players,
         stamp="",
         seed=scenario.seed,

@@ -12,8 +12,8 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game import Step
-from evenhand.sim.game.registry import GameSource, stored_game
+from evenhand.sim.game.text import Step
+from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
 from evenhand.sim.runs.provenance import is_as_written, provenance_of, refusal
@@ -62,7 +62,7 @@ class SavedGame:
             format=FORMAT,
             game=scenario.game.name,
             release=__version__,
-            behaviour=scenario.game.behaviour,
+            behaviour=scenario.game.rules.behaviour,
             seed=scenario.seed,
             deal=list(scenario.deal),
             gifts=list(scenario.gifts),

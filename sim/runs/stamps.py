@@ -72,7 +72,7 @@ def _orders(table: dict[str, Any], *models: Mapping[str, Any]) -> list[dict[str,
 
 def _bot_orders(scenario: Scenario, bot: Bot, stored: Any) -> Iterator[dict[str, Any]]:
     game = scenario.game
-    declared = dict.fromkeys(game.scripts.get(bot.script or "", ()), 0.0)
+    declared = dict.fromkeys(game.bots.scripts.get(bot.script or "", ()), 0.0)
     shipped = load_bot(game, STANDARD).players
     whole = _like(asdict(bot) | {"weights": declared}, stored)
     for sizes in _orders(bot.players, shipped):

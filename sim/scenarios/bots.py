@@ -21,7 +21,7 @@ from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.inputs import is_input
 from evenhand.sim.base.reading import file_title, read_toml
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.networks import Network, Sha256, attach_weights, playable_network
@@ -90,24 +90,28 @@ class Bot:
 RANDOM = Bot("random", "picks uniformly among the legal moves")
 
 
-def _scale_of(game: Game) -> dict[str, float]:
-    return {name: getattr(game, name) for name in ("close_margin", "reward_per_vp", "horizon")}
+def _scale_of(game: GameSpec) -> dict[str, float]:
+    return {
+        "close_margin": game.scale.close_margin,
+        "reward_per_vp": game.scale.reward_per_vp,
+        "horizon": game.bots.horizon,
+    }
 
 
-def with_defaults(game: Game, bot: Bot) -> Bot:
+def with_defaults(game: GameSpec, bot: Bot) -> Bot:
     """With all that it would take from the game. A stored bot lacks the weights added since."""
-    declared = game.scripts.get(bot.script or "", {})
+    declared = game.bots.scripts.get(bot.script or "", {})
     weights = {name: bot.weights.get(name, each.default) for name, each in declared.items()}
     players = {
         size: {name: value for name, value in own.items() if name in declared}
         for size, own in bot.players.items()
     }
     scale = _scale_of(game) | bot.scale if bot.budget else {}
-    peeks = bot.peeks and game.needs_redraw_plan
+    peeks = bot.peeks and game.bots.needs_redraw_plan
     return replace(bot, weights=weights, players=players, scale=scale, peeks=peeks)
 
 
-def bot_digest(game: Game, bot: Bot, players: int) -> str:
+def bot_digest(game: GameSpec, bot: Bot, players: int) -> str:
     """What a bot is known by, wherever two must be the same: how it plays at a table size."""
     full = with_defaults(game, bot)
     plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
@@ -132,35 +136,35 @@ class _BotFile(Table):
     adapts: bool | None = None
 
 
-def _shipped_files(game: Game) -> dict[str, Path]:
+def _shipped_files(game: GameSpec) -> dict[str, Path]:
     return {normalized(path.stem): path for path in game.folder.glob("bots/*.toml")}
 
 
-def teaches_itself(game: Game) -> bool:
+def teaches_itself(game: GameSpec) -> bool:
     """Whether `standard` has to learn the game."""
-    return not game.scripts and STANDARD not in _shipped_files(game)
+    return not game.bots.scripts and STANDARD not in _shipped_files(game)
 
 
-def _by_script(game: Game, script: str) -> Bot:
-    defaults = {name: weight.default for name, weight in game.scripts[script].items()}
+def _by_script(game: GameSpec, script: str) -> Bot:
+    defaults = {name: weight.default for name, weight in game.bots.scripts[script].items()}
     return Bot(script, script=script, weights=defaults)
 
 
-def _default(game: Game) -> Bot:
-    if not game.scripts:
+def _default(game: GameSpec) -> Bot:
+    if not game.bots.scripts:
         return Bot(
             STANDARD, "teaches itself the game, the first time that it is needed", adapts=True
         )
     return replace(
-        _by_script(game, *game.scripts), name=STANDARD, about="plays by the game's script"
+        _by_script(game, *game.bots.scripts), name=STANDARD, about="plays by the game's script"
     )
 
 
-def bot_names(game: Game) -> list[str]:
+def bot_names(game: GameSpec) -> list[str]:
     return [RANDOM.name, *sorted({STANDARD, *_shipped_files(game)}), SEARCH]
 
 
-def load_bot(game: Game, source: BotSource) -> Bot:
+def load_bot(game: GameSpec, source: BotSource) -> Bot:
     """A named bot, `search:BUDGET`, `expert:BUDGET`, or a bot file."""
     text = os.fspath(source).strip()
     name = normalized(text.partition(":")[0])
@@ -178,7 +182,7 @@ def load_bot(game: Game, source: BotSource) -> Bot:
 
 
 @cache
-def _named(game: Game, text: str) -> Bot:
+def _named(game: GameSpec, text: str) -> Bot:
     name, colon, budget = (part.strip() for part in text.partition(":"))
     name = normalized(name)
     if name not in bot_names(game) or (colon and name not in (SEARCH, EXPERT)):
@@ -194,10 +198,10 @@ def _named(game: Game, text: str) -> Bot:
     if name == STANDARD:
         return _default(game)
     about = "plays each option out many times, redrawing what it cannot see"
-    return replace(_named(game, STANDARD), name=name, about=about, budget=game.search_budget)
+    return replace(_named(game, STANDARD), name=name, about=about, budget=game.bots.search_budget)
 
 
-def _from_file(game: Game, path: Path) -> Bot:
+def _from_file(game: GameSpec, path: Path) -> Bot:
     contents = read_toml(path)
     try:
         file = _BotFile.model_validate(_resolved("key", contents, list(_BotFile.model_fields)))
@@ -220,7 +224,7 @@ def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[st
     return named
 
 
-def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
+def _base_of(game: GameSpec, file: _BotFile, path: Path) -> Bot:
     if file.networks and (file.base or file.script):
         raise InputError("a bot with networks has no base and no script")
     if file.networks:
@@ -232,14 +236,14 @@ def _base_of(game: Game, file: _BotFile, path: Path) -> Bot:
         return _default(game) if is_its_own_base else _named(game, file.base or STANDARD)
     if file.base is not None:
         raise InputError("give either base or script, not both")
-    (script,) = _resolved("script", {file.script: None}, list(game.scripts))
+    (script,) = _resolved("script", {file.script: None}, list(game.bots.scripts))
     return _by_script(game, script)
 
 
-def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
+def _on_its_base(game: GameSpec, file: _BotFile, path: Path) -> Bot:
     if file.game is not None and normalized(file.game) != game.name:
         raise InputError(f"this is a bot for {quoted(file.game)}, not {game.name!r}")
-    base, counts = _base_of(game, file, path), list(map(str, game.player_counts))
+    base, counts = _base_of(game, file, path), list(map(str, game.rules.player_counts))
     if base.is_random and (file.weights or file.players or file.budget):
         raise InputError(f"{base.name} has no weights and no budget")
     if base.networks and (file.weights or file.players):
@@ -253,7 +257,7 @@ def _on_its_base(game: Game, file: _BotFile, path: Path) -> Bot:
     }
     for count, own in _resolved("player count", file.players, counts).items():
         players[count] = players.get(count, {}) | _resolved("weight", own, list(base.weights))
-    added = _resolved("restriction", dict.fromkeys(file.restrictions), list(game.restrictions))
+    added = _resolved("restriction", dict.fromkeys(file.restrictions), list(game.bots.restrictions))
     return replace(
         base,
         name=file.name or file_title(path),
@@ -276,7 +280,7 @@ def distinct(bots: Sequence[Bot]) -> list[Bot]:
     return list(by_name.values())
 
 
-def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
+def bot_files(game: GameSpec, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
     """Its file, and any networks. They stand alone, so no later release shifts its weights."""
     keys = "script", "slip", "budget", "restrictions", "adapts", "networks", "weights", "players"
     values = vars(bot) | {"networks": [network.sha256 for network in bot.networks]}
@@ -286,8 +290,8 @@ def bot_files(game: Game, bot: Bot, path: Path, heading: str) -> dict[Path, byte
     return networks | {path: text.encode(errors="replace")}
 
 
-def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
-    rows = np.zeros(len(bots), game.bot_layout)
+def pack_bots(game: GameSpec, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
+    rows = np.zeros(len(bots), game.bots.layout)
     for row, given in zip(rows, bots, strict=True):
         bot = with_defaults(game, given)
         assert not bot.is_untrained, "a study must prepare its bots"
@@ -296,9 +300,9 @@ def pack_bots(game: Game, bots: Sequence[Bot], packed_rules: Record) -> NDArray[
             row[name] = value
         if bot.networks:
             attach_weights(row, bot.network_at(int(packed_rules["players"])).table(game))
-        bits = enumerate(game.restrictions)
+        bits = enumerate(game.bots.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
         if bot.script is not None:
             weights = bot.weights_at(int(packed_rules["players"]))
-            game.pack_bot(row, bot.script, weights, packed_rules)
+            game.bots.pack(row, bot.script, weights, packed_rules)
     return rows

@@ -21,7 +21,7 @@ from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.reading import read_bytes
 from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
 from evenhand.sim.core.records import WIDTH
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record
 from evenhand.sim.rules.ruleset import Rules, game_of
 
@@ -47,17 +47,17 @@ class TrainingHistory(BaseModel):
 
     def includes(self, rules: Rules, players: int) -> bool:
         game = game_of(rules)
-        is_current = game.upgraded(self.edition) == game.edition
+        is_current = game.rules.upgraded(self.edition) == game.learning.edition
         return is_current and players in self.players and rules.at(players).changes() in self.rules
 
 
-def fields_of(game: Game) -> Fields:
-    if game.fields is None:
+def fields_of(game: GameSpec) -> Fields:
+    if game.learning.fields is None:
         raise InputError(f"{game.title} lists no features, so no bot can learn it")
-    return game.fields
+    return game.learning.fields
 
 
-def empty_table(game: Game, kind: Any = np.int16) -> NDArray[Any]:
+def empty_table(game: GameSpec, kind: Any = np.int16) -> NDArray[Any]:
     """A zero for each weight. Rows start on cache lines, which makes them quicker to add."""
     rows, size = fields_of(game).rows, np.dtype(kind).itemsize
     room = np.zeros(rows * WIDTH + _CACHE_LINE // size, kind)
@@ -70,7 +70,7 @@ def attach_weights(bot: Record, table: NDArray[np.int16]) -> None:
     bot["network"], bot["network_rows"] = table.ctypes.data, len(table)
 
 
-def _parts(game: Game, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
+def _parts(game: GameSpec, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """Views of a table, a field each."""
     return {_OWN: table[: len(OwnRow)]} | {
         name: table[first : first + own.rows].reshape(*own.shape, WIDTH)
@@ -96,7 +96,7 @@ class Network:
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
 
     @classmethod
-    def of(cls, game: Game, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
+    def of(cls, game: GameSpec, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
         file, about = io.BytesIO(), np.frombuffer(history.model_dump_json().encode(), np.uint8)
         arrays: dict[str, Any] = {_PAST: about} | _parts(game, table)
         np.savez_compressed(file, **arrays)
@@ -118,14 +118,14 @@ class Network:
     def history(self) -> TrainingHistory:
         return TrainingHistory.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
 
-    def table(self, game: Game) -> NDArray[np.int16]:
+    def table(self, game: GameSpec) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
         if _TABLE not in vars(self):
             vars(self).setdefault(_TABLE, self._read_table(game))
         table: NDArray[np.int16] = vars(self)[_TABLE]
         return table
 
-    def _read_table(self, game: Game) -> NDArray[np.int16]:
+    def _read_table(self, game: GameSpec) -> NDArray[np.int16]:
         stored, table = _arrays_in(self.data), empty_table(game)
         parts = _parts(game, table)
         for name in set(stored) - {_PAST}:
@@ -159,7 +159,7 @@ def read_network(folder: Path, named: Network) -> Network:
     return network
 
 
-def playable_network(game: Game, folder: Path, named: Network) -> Network:
+def playable_network(game: GameSpec, folder: Path, named: Network) -> Network:
     """As `read_network`, with any fault that would stop play found now."""
     path, network = folder / named.file_name, read_network(folder, named)
     if network.history.game != game.name:

@@ -13,7 +13,7 @@ from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, match_layout
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
 from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct, pack_bots
@@ -38,8 +38,8 @@ class Packed(NamedTuple):
     batch: Record
 
 
-def check_players(game: Game, players: int) -> None:
-    counts = game.player_counts
+def check_players(game: GameSpec, players: int) -> None:
+    counts = game.rules.player_counts
     if players not in counts:
         closest = min(max(players, counts[0]), counts[-1])
         span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
@@ -65,7 +65,7 @@ class Scenario:
     gifts: Sequence[Fixed] = ()
 
     def __post_init__(self) -> None:
-        game, table, noun = self.game, counted(self.players, "player"), plain(self.game.dealt)
+        game, table, noun = self.game, counted(self.players, "player"), plain(self.game.rules.dealt)
         object.__setattr__(self, "rules", self.rules.for_table(self.players))
         if self.baseline:
             object.__setattr__(self, "baseline", self.baseline.for_table(self.players))
@@ -73,7 +73,7 @@ class Scenario:
             raise InputError(
                 f"{len(self.bots)} bots for {table}: name one for all, or one for each"
             )
-        if (pieces := game.most_seats(self.rules.model)) < self.players and game.dealt:
+        if (pieces := game.rules.most_seats(self.rules.model)) < self.players and game.rules.dealt:
             raise InputError(f"the rules have {counted(pieces, noun)}, too few for {table}")
         if pieces > MAX_DEALT:
             raise InputError(f"the rules have {counted(pieces, noun)}; the limit is {MAX_DEALT}")
@@ -93,33 +93,37 @@ class Scenario:
 
     def _check_gifts(self) -> None:
         if len(self.gifts) > MAX_GIFTS:
-            raise InputError(f"--deal can give at most {counted(MAX_GIFTS, self.game.picked)}")
+            raise InputError(
+                f"--deal can give at most {counted(MAX_GIFTS, self.game.rules.picked)}"
+            )
         for item, wanted in Counter(gift.item for gift in self.gifts).items():
-            if wanted > (have := self.game.copies(self.rules.model).get(item, 0)):
-                what = f"{plain(self.game.picked)} {item!r}"
+            if wanted > (have := self.game.rules.picked_copies(self.rules.model).get(item, 0)):
+                what = f"{plain(self.game.rules.picked)} {item!r}"
                 raise InputError(f"--deal gives {wanted} of the {what}, but the rules have {have}")
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return game_of(self.rules)
 
     @property
     def dealt_items(self) -> list[str]:
-        return self.game.dealt_items(self.rules.model)
+        return self.game.rules.dealt_items(self.rules.model)
 
     @property
     def dealt_supply(self) -> Counter[str]:
         """The copies of each item that can be dealt. None has 0."""
-        return +Counter(self.game.dealt_copies(self.rules.model))
+        return +Counter(self.game.rules.dealt_copies(self.rules.model))
 
     @property
     def picked_items(self) -> list[str]:
-        return self.game.picked_items(self.rules.model)
+        return self.game.rules.picked_items(self.rules.model)
 
     @property
     def supply(self) -> Counter[str]:
         """The copies of each item that can be picked or granted. None has 0."""
-        return Counter(self.game.copies(self.rules.model)) - Counter(g.item for g in self.gifts)
+        return Counter(self.game.rules.picked_copies(self.rules.model)) - Counter(
+            g.item for g in self.gifts
+        )
 
     @property
     def bot_names(self) -> list[str]:
@@ -149,23 +153,25 @@ class Scenario:
 
     def pack_rules(self) -> Record:
         baseline = self.baseline.model if self.baseline else None
-        return self.game.pack_rules(self.rules.model, self.players, baseline)
+        return self.game.rules.pack(self.rules.model, self.players, baseline)
 
     @cached_property
     def _packed(self) -> tuple[Record, NDArray[Any]]:
         """The rules and bots, which the engine only reads, so that all chunks can share them."""
         check_players(self.game, self.players)  # a stored run's size may since have been dropped
         rules = self.pack_rules()
-        if self.game.needs_redraw_plan and any(bot.budget for bot in self.bots):
-            self.game.plan_redraws(self.rules.model, rules, any(bot.peeks for bot in self.bots))
+        if self.game.bots.needs_redraw_plan and any(bot.budget for bot in self.bots):
+            self.game.bots.plan_redraws(
+                self.rules.model, rules, any(bot.peeks for bot in self.bots)
+            )
         return rules, pack_bots(self.game, distinct(self.bots), rules)
 
     @cached_property
     def redrawing_rules(self) -> Record:
         """Packed rules under which the engine can redraw, whether or not a bot here searches."""
         rules = self.pack_rules()
-        if self.game.needs_redraw_plan:
-            self.game.plan_redraws(self.rules.model, rules)
+        if self.game.bots.needs_redraw_plan:
+            self.game.bots.plan_redraws(self.rules.model, rules, False)
         return rules
 
     def __getstate__(self) -> dict[str, Any]:
@@ -175,7 +181,7 @@ class Scenario:
     def pack(self, games: range, own: tuple[Record, NDArray[Any]] | None = None) -> Packed:
         """Fresh working space for these games. `own` is other packed rules and bots to play."""
         game, (rules, bots) = self.game, own or self._packed
-        match = blank(match_layout(game.state_layout, game.moves_layout))
+        match = blank(match_layout(game.rules.state_layout, game.rules.moves_layout))
         return Packed(match, rules, bots, self._batch(games))
 
     def _batch(self, games: range) -> Record:

@@ -10,6 +10,9 @@ import tomlkit
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.reading import MAX_KEY_PARTS, parse_toml
 
+# The table of changes that hold at some table sizes only, as in `players.5-7.KEY`.
+PLAYERS = "players"
+
 # Quotes count only round a whole name, so that king's needs none.
 QUOTED = r"""(?<![^\s.,;=\[{])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')(?![^\s.,;=@\]}])"""
 _PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
@@ -108,3 +111,16 @@ def leaves(tree: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator[tup
             yield from leaves(value, (*above, name))
         else:
             yield dotted((*above, name)), value
+
+
+def sizes_in(span: str) -> range:
+    """The table sizes of a span such as "7" or "5-7"."""
+    first, _, last = span.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+def table_at(tree: dict[str, Any], path: Iterable[str]) -> dict[str, Any]:
+    """The table at `path`, or an empty one if there is none."""
+    for name in path:
+        tree = tree[name] if type(tree.get(name)) is dict else {}
+    return tree

@@ -20,7 +20,7 @@ from evenhand.sim.core.network.practice import practise
 from evenhand.sim.core.network.trace import LESSON, TRACE, Student
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.runner import InOrder
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.networks import (
@@ -70,10 +70,16 @@ class Course:
         return lesson
 
 
-def usual_course(game: Game, start: Network | None) -> Course:
+def usual_course(game: GameSpec, start: Network | None) -> Course:
     """Going on from a network is gentler, so that what it knows already is kept."""
-    first, last = game.exploration, game.exploration * _LAST_EXPLORATION
-    new = Course(Course.rate, first, last, foresight=game.foresight, revival=game.revival)
+    first, last = game.learning.exploration, game.learning.exploration * _LAST_EXPLORATION
+    new = Course(
+        Course.rate,
+        first,
+        last,
+        foresight=game.learning.td_lambda,
+        revival=game.learning.log_barrier,
+    )
     gentle = replace(new, rate=_GENTLE_RATE, first_entropy=first * _GENTLE_EXPLORATION)
     return new if start is None else gentle
 
@@ -88,7 +94,7 @@ class Knowledge(NamedTuple):
         return (self.weights * np.float32(WEIGHT_ONE)).astype(np.int16)
 
 
-def first_knowledge(game: Game, start: Network | None, seed: int) -> Knowledge:
+def first_knowledge(game: GameSpec, start: Network | None, seed: int) -> Knowledge:
     weights = empty_table(game, np.float32)
     if start is None:
         weights[:] = np.random.default_rng(seed).uniform(-1, 1, weights.shape) * _FIRST_WEIGHTS
@@ -99,14 +105,14 @@ def first_knowledge(game: Game, start: Network | None, seed: int) -> Knowledge:
     return Knowledge(weights, np.zeros(len(weights)))
 
 
-def _rates(game: Game) -> NDArray[np.float64]:
+def _rates(game: GameSpec) -> NDArray[np.float64]:
     rates = np.ones(fields_of(game).rows)
     for first, field in fields_of(game).declared.values():
         rates[first : first + field.rows] = 1 / max(1, field.most * _USUAL_AMOUNT)
     return rates
 
 
-def new_student(game: Game, known: Knowledge) -> Student:
+def new_student(game: GameSpec, known: Knowledge) -> Student:
     weights, slopes = empty_table(game, np.float32), empty_table(game, np.float32)
     network = empty_table(game)
     weights[:], network[:] = known.weights, known.in_integers()
@@ -116,7 +122,7 @@ def new_student(game: Game, known: Knowledge) -> Student:
 def play_lesson(tables: Sequence[Scenario], student: Student, lesson: Record, games: range) -> Any:
     """Teach the student these games, and return the trace of the last."""
     game, packed = tables[0].game, [table.pack(games) for table in tables]
-    bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bot_layout)
+    bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bots.layout)
     for learner in bots[::2]:
         attach_weights(learner, student.network)
     rulebooks = np.concatenate([each.rules.base for each in packed], dtype=packed[0].rules.dtype)
@@ -140,7 +146,7 @@ def warm_up(tables: Sequence[Scenario]) -> None:
 
 def round_games(tables: Sequence[Scenario]) -> int:
     """Whole turns of the tables, for each student."""
-    turn = tables[0].game.cost * sum(table.players for table in tables)
+    turn = tables[0].game.scale.cost * sum(table.players for table in tables)
     return STUDENTS * len(tables) * max(1, round(_ROUND_SEATS / turn))
 
 
@@ -171,7 +177,7 @@ def as_network(
     history = TrainingHistory(
         game=game.name,
         feature_version=fields_of(game).version,
-        edition=game.edition,
+        edition=game.learning.edition,
         players=sorted({table.players for table in tables}),
         rules=list(unique_everseen(changes, repr)),
         games=games + (start.history.games if start else 0),

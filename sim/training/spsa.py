@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from evenhand.sim.core.search import margin_reward
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import Bot, pack_bots
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -55,24 +55,24 @@ def _advantage(scenario: Scenario, rulebooks: NDArray[Any], pair: list[Bot], gam
     for swap in (0, 1):
         packed.batch["lineup"] = (np.arange(len(packed.batch["lineup"])) + swap) % 2
         seats = play_games(scenario, games, packed).seats.reshape(len(games), -1)
-        rewards = _rewards(seats, scenario.game.close_margin)
+        rewards = _rewards(seats, scenario.game.scale.close_margin)
         lead += float((np.where(seats["bot"] == 0, 1, -1) * rewards).sum())
     return lead / (2 * len(games)) / 2
 
 
-def _pairs_per_trial(game: Game) -> int:
-    return max(1, round(_PAIRS_PER_TRIAL / game.cost))
+def _pairs_per_trial(game: GameSpec) -> int:
+    return max(1, round(_PAIRS_PER_TRIAL / game.scale.cost))
 
 
-def _round_games(game: Game) -> int:
+def _round_games(game: GameSpec) -> int:
     return 2 * _pairs_per_trial(game) * _TRIALS_PER_ROUND
 
 
-def usual_games(game: Game) -> int:
-    return _STUDIES_WORTH * game.usual_games
+def usual_games(game: GameSpec) -> int:
+    return _STUDIES_WORTH * game.scale.usual_games
 
 
-def in_whole_rounds(game: Game, games: int) -> int:
+def in_whole_rounds(game: GameSpec, games: int) -> int:
     """How many games training will really play."""
     return max(1, games // _round_games(game)) * _round_games(game)
 
@@ -83,7 +83,7 @@ def train(
     """Weights to try for the scenario's bot, in its rules and at its table size."""
     (bot,) = scenario.bots
     assert bot.script is not None
-    start, declared = bot.weights_at(scenario.players), scenario.game.scripts[bot.script]
+    start, declared = bot.weights_at(scenario.players), scenario.game.bots.scripts[bot.script]
     steps = np.array([declared[name].step for name in start])
     weights, path = np.array(list(start.values())), []
     rulebooks, rng = scenario.pack_rules().base, np.random.default_rng(scenario.seed)
@@ -106,7 +106,7 @@ def train(
             for trial, nudge in enumerate(signs * steps, number * _TRIALS_PER_ROUND)
         ]
         rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds
-        move = rate / math.sqrt(game.cost) * (np.array(list(in_order(trials))) @ signs)
+        move = rate / math.sqrt(game.scale.cost) * (np.array(list(in_order(trials))) @ signs)
         # The trials say nothing of weights beyond the nudges, and a threshold makes a huge slope.
         reach = _NUDGE * rate / _FIRST_RATE
         weights = weights + steps * move * reach / max(reach, np.abs(move).max())

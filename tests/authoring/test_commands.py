@@ -9,7 +9,7 @@ import pytest
 
 import evenhand
 from evenhand.experiments import adapting
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.study.story import Story, tell
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
 from tests.support import column, scenario
@@ -17,8 +17,8 @@ from tests.support import column, scenario
 
 @pytest.fixture(autouse=True)
 def _learning_briefly(monkeypatch):
-    monkeypatch.setitem(vars(find_game(DUEL)), "learning_seats", 200_000)
-    monkeypatch.setitem(vars(find_game(DUEL)), "adapting_seats", 2000)
+    monkeypatch.setattr(find_game(DUEL).scale, "learning_seats", 200_000)
+    monkeypatch.setattr(find_game(DUEL).scale, "adapting_seats", 2000)
 
 
 @pytest.mark.parametrize(

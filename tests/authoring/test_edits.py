@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 import evenhand
 from evenhand import InputError, authoring
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from tests.authoring.making import edit
 from tests.sim.test_kernels import path_of
 from tests.sim.test_runs import reformat
@@ -80,9 +80,9 @@ def without_any_cache(number):
 
 @pytest.mark.parametrize("name", EDITS)
 def test_machine_code_and_behaviour_change_with_the_code_alone(name):
-    before = path_of("game"), find_game("game").behaviour
+    before = path_of("game"), find_game("game").rules.behaviour
     edit(*EDITS[name])
-    assert (find_game("game").behaviour != before[1]) == (name in CODE_EDITS)
+    assert (find_game("game").rules.behaviour != before[1]) == (name in CODE_EDITS)
     assert path_of("game") != before[0] or name not in CODE_EDITS
 
 
@@ -114,9 +114,9 @@ def test_the_authoring_functions_are_digested_under_their_public_names():
 
 
 def test_a_print_changes_no_behaviour():
-    before = find_game("game").behaviour
+    before = find_game("game").rules.behaviour
     edit(CODE, "    add_move(moves, 0)", "    print(FROST, state.turn)\n    add_move(moves, 0)")
-    assert find_game("game").behaviour == before
+    assert find_game("game").rules.behaviour == before
 
 
 @pytest.mark.parametrize("is_reformatted", [False, True])
@@ -253,7 +253,7 @@ def test_a_run_is_not_extended_by_code_that_plays_otherwise_under_the_same_diges
     simulate("run")
     edit(*EDITS["rule"])
     stored = json.loads(Path("run/run.json").read_text())["behaviour"]
-    monkeypatch.setattr(find_game("game"), "behaviour", stored)
+    monkeypatch.setattr(find_game("game").rules, "behaviour", stored)
     with pytest.raises(InputError, match="do not play as logged"):
         evenhand.resume("run", game="game", games=120)
     assert len(seats_of("run")) == 120

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.sim import registry
 from evenhand.sim.driver import worker as remote
-from evenhand.sim.game import registry
 from tests.authoring.making import PIG, copy_of, edit
 
 TRAP = "from pathlib import Path\nPath('sprung').touch()\n"

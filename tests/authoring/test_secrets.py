@@ -13,7 +13,7 @@ import evenhand
 from evenhand.sim.authoring.trials import Trials
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.jit.bits import members_of
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.runs.manifest import Manifest
@@ -50,7 +50,10 @@ def guessing(secret, is_rolled=False, **code):
 
 def uncompiled(folder, players=2):
     table = scenario(players, "random", game=folder)
-    return Trials(table.game, table.redrawing_rules, len(table.dealt_items))
+    trials = Trials(table.game.rules, table.rules.model, players)
+    if table.game.bots.needs_redraw_plan:
+        table.game.bots.plan_redraws(table.rules.model, trials.packed, False)
+    return trials
 
 
 def told(folder, viewer, moves, key=0):
@@ -59,8 +62,8 @@ def told(folder, viewer, moves, key=0):
     state, given = trials.start(0, key), (table.rules.model, 2)
     for move in moves:
         steps.append(Step(state, move, state := trials.after(state, move), True))
-    lines = [line for _, line in table.game.narrate(*given, steps, viewer)]
-    return lines, table.game.views(*given)(state, viewer)
+    lines = [line for _, line in table.game.text.narrate(*given, steps, viewer)]
+    return lines, table.game.text.views(*given)(state, viewer)
 
 
 @pytest.mark.parametrize("is_rolled", [False, True], ids=["chosen", "rolled"])
@@ -138,10 +141,10 @@ def test_a_move_that_sets_nothing_is_secret_if_its_twin_is():
 def test_a_fault_in_a_move_that_was_only_tried_is_named_with_its_line():
     folder = small_game(fields='"it": hidden(flag())', apply_move="state.vp[move] += 1")
     table = scenario(2, "random", game=folder)
-    trials = Trials(table.game, table.pack_rules(), 0)
+    trials = Trials(table.game.rules, table.rules.model, 2)
     step = Step(start := trials.start(0, 0), 0, trials.after(start, 0), True)
     with pytest.raises(InputError, match=f"line {line_of(folder, 'vp[move]')}: .*out of bounds"):
-        list(table.game.narrate(table.rules.model, 2, [step], 1))
+        list(table.game.text.narrate(table.rules.model, 2, [step], 1))
 
 
 def test_a_draw_from_a_hidden_bag_is_told_and_the_bag_is_known():

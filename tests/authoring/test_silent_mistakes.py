@@ -8,8 +8,8 @@ import pytest
 import evenhand
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.jit import guards
+from evenhand.sim.registry import find_game
 from tests.authoring.making import line_of, small_game
 from tests.support import scenario
 
@@ -199,7 +199,7 @@ def test_a_helper_under_njit_is_a_plain_function(monkeypatch):
     code = {"apply_move": "state.vp[seat] += gain(state, move)"}
     marked = small_game("marked", top=top.format("@njit(cache=True)\n"), **code)
     plain = small_game("plain", top=top.format(""), **code)
-    assert find_game(marked).behaviour == find_game(plain).behaviour
+    assert find_game(marked).rules.behaviour == find_game(plain).rules.behaviour
     evenhand.simulate(marked, games=20, seed=1, out="run")
     compiled = evenhand.replay("run", 3, game=marked).tables["moves"]
     monkeypatch.setattr(numba.config, "DISABLE_JIT", 1)
@@ -208,4 +208,4 @@ def test_a_helper_under_njit_is_a_plain_function(monkeypatch):
 
 def test_long_lists_of_moves_count_towards_a_games_cost():
     narrow, wide = (find_game(small_game(f"of_{n}", moves=n, turns=4)) for n in (3, 4000))
-    assert wide.usual_games < narrow.usual_games
+    assert wide.scale.usual_games < narrow.scale.usual_games

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.components import schema
 from evenhand.sim.games.architects.rules import constants
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP

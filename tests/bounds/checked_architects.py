@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.components import schema
 from evenhand.sim.games.architects.rules import constants
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from evenhand import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.trajan.components import packing, schema
 from evenhand.sim.games.trajan.rules import constants
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.model import MAX_VP
 from tests.bounds.further import branch_deal_and_learn
@@ -53,7 +53,11 @@ def check(played, games):
     steps = rules.quarters * rules.rounds * rules.time_track[str(played.players)]
     played_out = (played.players - 1) * (rules.end_of_game == "round")
     assert logs.games["turns"].is_between(1, steps + played_out).all()
-    assert logs.seats["tiles_completed"].sum() <= len(logs.picks) <= games * GAME.most_picks(rules)
+    assert (
+        logs.seats["tiles_completed"].sum()
+        <= len(logs.picks)
+        <= games * GAME.logs.most_picks(rules)
+    )
     assert logs.seats["win_share"].sum() == games
     branch_deal_and_learn(played, 3)
 

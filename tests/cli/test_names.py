@@ -37,7 +37,7 @@ def test_a_name_in_any_option(name):
     key = f"wonders.{typed}.stages.1.vp"
     assert [one.rules[key] for one in variants_of(rules, None, f"{key}=7,8 cat_vp=1")] == [7, 8]
     assert len(knobs_of(rules, f"{key},cat_vp", None, 4)) == 2
-    for changes in played.game.without_each_part(rules.model, name).values():
+    for changes in played.game.experiments.without_each_part(rules.model, name).values():
         change_rules(rules, set=changes)
 
 

@@ -16,7 +16,7 @@ from evenhand.execution.executor import Workbench
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render import charts
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
 from evenhand.study.command_lines import Recipe
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
@@ -152,14 +152,15 @@ def test_thorough_adds_search_at_the_usual_table():
 
 
 def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn):
-    for name, nothing in {"panel": (), "neglects": {}, "parts": {}}.items():
-        monkeypatch.setattr(GAME, name, nothing)
-    monkeypatch.setattr(GAME, "other_readings", lambda rules: {})
+    monkeypatch.setattr(GAME.bots, "panel", ())
+    monkeypatch.setattr(GAME.bots, "neglects", {})
+    monkeypatch.setattr(GAME.experiments, "parts", {})
+    monkeypatch.setattr(GAME.experiments, "other_readings", lambda rules: {})
     tokens = evenhand.load_rules("architects")["tokens"]
     bare = {f"tokens.{name}": "remove" for name in tokens} | {"face_up_tokens": 0}
     options = {"set": bare, "players": 2, "games": 200, "seed": 1}
-    monkeypatch.setattr(GAME, "reliefs", lambda rules: {})
-    monkeypatch.setattr(GAME, "without_each_part", lambda rules, item: {})
+    monkeypatch.setattr(GAME.experiments, "counterfactuals", lambda rules: {})
+    monkeypatch.setattr(GAME.experiments, "without_each_part", lambda rules, item: {})
     assert headings_of(evenhand.balance("architects", panel="none", **options)) == [
         "Wonders",
         "Seats",

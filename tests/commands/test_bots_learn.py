@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 import evenhand
 from evenhand.execution import checkpoint
 from evenhand.experiments import adapting
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.training import self_play as learning

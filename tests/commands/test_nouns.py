@@ -6,7 +6,7 @@ import pytest
 import evenhand
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.sim.base.names import plural
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 
 GAME = find_game("trawl")
 SMALL = {"players": 2, "games": 200, "seed": 1}
@@ -15,13 +15,15 @@ SMALL = {"players": 2, "games": 200, "seed": 1}
 @pytest.fixture
 def rename(monkeypatch):
     def trawl_with(dealt, picked):
-        monkeypatch.setattr(GAME, "dealt_copies", lambda rules: dict.fromkeys(rules.boats, 1))
-        monkeypatch.setattr(GAME, "copies", lambda rules: dict.fromkeys(rules.lures, 1))
+        monkeypatch.setattr(GAME.rules, "dealt_copies", lambda rules: dict.fromkeys(rules.boats, 1))
+        monkeypatch.setattr(
+            GAME.rules, "picked_copies", lambda rules: dict.fromkeys(rules.lures, 1)
+        )
         boats = property(lambda rules: rules.boats)
-        monkeypatch.setattr(GAME.schema, plural(dealt), boats, raising=False)
-        monkeypatch.setattr(type(GAME), "dealt", dealt)
-        monkeypatch.setattr(type(GAME), "picked", picked)
-        monkeypatch.setattr(type(GAME), "dealt_is_logged", True)
+        monkeypatch.setattr(GAME.rules.schema, plural(dealt), boats, raising=False)
+        monkeypatch.setattr(GAME.rules, "dealt", dealt)
+        monkeypatch.setattr(GAME.rules, "picked", picked)
+        monkeypatch.setattr(GAME.plays, "dealt_is_logged", True)
 
     return trawl_with
 

@@ -9,7 +9,7 @@ import evenhand
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.execution.executor import Workbench
 from evenhand.experiments import adapting
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from tests.authoring.making import DUEL, HIKE, PIG
 from tests.support import column, scenario
@@ -105,7 +105,7 @@ def test_worth_says_what_the_first_vp_adds_not_an_average_slope():
 
 
 def test_a_step_of_vp_keeps_to_the_multiples_that_scores_come_in():
-    assert find_game(DUEL).vp_step == 1000
+    assert find_game(DUEL).scale.vp_step == 1000
 
 
 def combos_of(changes, worth):

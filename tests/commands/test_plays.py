@@ -8,9 +8,9 @@ import pytest
 import evenhand
 from evenhand.analysis.plays.seating import Chair
 from evenhand.experiments.matched_tables import matched_scenario, play_matched
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.plays.anonymous import FILE, anonymous_copy
 from evenhand.sim.plays.fields import TargetGame
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_outcomes
 from tests.analysis.plays.making import entry, export, read
 from tests.support import WONDERS, column, scenario
@@ -106,7 +106,7 @@ def test_the_example_whatever_the_order_of_rows_and_the_workers(no_pages):
 
 
 def test_a_game_whose_deal_people_do_not_log(monkeypatch):
-    monkeypatch.setattr(find_game("architects"), "dealt_is_logged", False)
+    monkeypatch.setattr(find_game("architects").plays, "dealt_is_logged", False)
     Path("log.csv").write_text("play,seat,role,score\n1,1,Red,-6\n1,2,Red,20-4\n")
     result = evenhand.plays("architects", "log.csv", games=50, seed=1)
     assert result.mean_score == 5

@@ -9,8 +9,8 @@ import evenhand
 from evenhand.analysis.tables.win_chances import normalised_chances
 from evenhand.sim.driver.advising import follow_games
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game, game_names
 from evenhand.sim.jit.bits import members_of
+from evenhand.sim.registry import find_game, game_names
 from evenhand.study.story import Story
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario
@@ -49,8 +49,10 @@ def test_why_changes_no_game_and_shows_slips():
 
 @pytest.mark.parametrize("game", [*map(find_game, game_names())], ids=game_names())
 def test_a_seat_is_shown_nothing_that_it_cannot_know(game):
-    played = scenario(game.usual_players, "random", game=game.name)
-    view, word = (make(played.rules.model, played.players) for make in (game.views, game.choices))
+    played = scenario(game.rules.usual_players, "random", game=game.name)
+    view, word = (
+        make(played.rules.model, played.players) for make in (game.text.views, game.text.choices)
+    )
     stepper = Stepper(played, 0)
     for key, step in enumerate([step for step in stepper.steps() if step.asked][::3]):
         stepper.packed.match["state"] = step.before
@@ -66,7 +68,9 @@ def test_trajans_table_shows_whose_workers_are_on_the_site():
     played = scenario(3, "random", game="trajan")
     state = Story.of_game(played, 0).stepper.state
     rows = [
-        row for panel in played.game.views(played.rules.model, 3)(state, 0) for row in panel.rows
+        row
+        for panel in played.game.text.views(played.rules.model, 3)(state, 0)
+        for row in panel.rows
     ]
     site = [piece.text for row in rows if row.label.startswith("Site") for piece in row.pieces]
     built = {space: text.split() for space, text in enumerate(site) if text.startswith("built")}
@@ -81,7 +85,7 @@ def test_trajans_table_shows_whose_workers_are_on_the_site():
 @pytest.mark.parametrize(("game", "games"), [("architects", 6000), ("trajan", 1500)])
 def test_chances_are_calibrated(game, games):
     followed = follow_games(scenario(2, "expert", seed=77, game=game), range(games))
-    chances = normalised_chances(followed[:, :-1], find_game(game).modesty)
+    chances = normalised_chances(followed[:, :-1], find_game(game).learning.sharpening)
     wins = np.broadcast_to(followed[:, -1:], chances.shape)
     for given in (0.2, 0.5, 0.8):
         near = np.abs(chances - given) < 0.05

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import evenhand
-from evenhand.sim.game.registry import game_names
+from evenhand.sim.registry import game_names
 
 HERE = Path(__file__).parent
 

@@ -4,7 +4,7 @@ from difflib import unified_diff
 
 import pytest
 
-from evenhand.sim.game.registry import game_names
+from evenhand.sim.registry import game_names
 from tests.replays.store import path_of, story
 
 HOW_TO_ACCEPT = "If this change is meant, run `python -m tests.replays.store` and commit the diff."

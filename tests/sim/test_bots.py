@@ -6,7 +6,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from tests.support import column
 

@@ -5,7 +5,7 @@ import pytest
 
 import evenhand
 from evenhand.sim.driver import runner
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import RELEASED_TRAJAN, scenario
 
@@ -50,7 +50,7 @@ def as_stored(bot):
 def signature(game, bots, changes=None, stored=False):
     digest, lineup = hashlib.sha256(), len(bots.split(","))
     count, of_games, of_seats = SIGNED[game]
-    for players in [lineup] if lineup > 1 else find_game(game).player_counts:
+    for players in [lineup] if lineup > 1 else find_game(game).rules.player_counts:
         played = scenario(players, bots, 2024, set=changes, game=game)
         if stored:
             played = replace(played, bots=list(map(as_stored, played.bots)))
@@ -66,10 +66,10 @@ def signature(game, bots, changes=None, stored=False):
 
 @pytest.mark.parametrize(
     ("game", "bots"),
-    [(game, bots) for game in SIGNED for bots in SIGNATURES[game, find_game(game).behaviour]],
+    [(game, bots) for game in SIGNED for bots in SIGNATURES[game, find_game(game).rules.behaviour]],
 )
 def test_signature(game, bots):
-    signed = SIGNATURES[game, find_game(game).behaviour][bots]
+    signed = SIGNATURES[game, find_game(game).rules.behaviour][bots]
     changes = RELEASED_TRAJAN if game == "trajan" else None
     assert signature(game, bots, changes, stored=True) == signed
 

@@ -8,7 +8,7 @@ import evenhand
 from evenhand.sim.authoring import adapters
 from evenhand.sim.core import engine
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.scenarios.bots import bot_names, load_bot
 from tests.support import scenario
 
@@ -24,14 +24,14 @@ def test_it_passes_every_check(game):
 @every_game
 def test_a_redrawn_game_can_end_otherwise(game):
     """Or else search would play out the real future."""
-    stepper = Stepper(scenario(game.usual_players, game=game.name), 0)
+    stepper = Stepper(scenario(game.rules.usual_players, game=game.name), 0)
     ends = set()
     for key in range(8):
         stepper.begin(0)
         stepper.redraw(key)
         while not stepper.state["over"]:
             stepper.apply(stepper.decide())
-        ends.add(tuple(stepper.score(seat) for seat in range(game.usual_players)))
+        ends.add(tuple(stepper.score(seat) for seat in range(game.rules.usual_players)))
     assert len(ends) > 1
 
 
@@ -39,7 +39,7 @@ def test_a_redrawn_game_can_end_otherwise(game):
 def test_its_rules_and_a_replay_at_each_size_fit_80_columns(game, command):
     replays = [
         f"replay {game.name} 0 --seed 1 --players {players} --bots {bots}"
-        for players in game.player_counts
+        for players in game.rules.player_counts
         for bots in ("random", "standard")
     ]
     for line in [f"rules {game.name}", *replays]:

@@ -6,7 +6,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules import named_sets, ruleset
 
 SETS = {

@@ -16,7 +16,7 @@ from pathlib import Path
 from evenhand import InputError, load_rules
 from evenhand.sim.plays.fields import TargetGame
 from evenhand.sim.plays.reading import read_plays
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.tabular import xlsx
 
 subject = TargetGame(find_game("architects"), [])

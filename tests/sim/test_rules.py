@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from evenhand import InputError, load_rules
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk

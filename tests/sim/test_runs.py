@@ -129,7 +129,7 @@ def test_a_file_that_the_run_does_not_count_is_named_and_left(run, name, no_page
 
 def test_another_behaviour_is_reported_but_neither_replayed_nor_resumed(run, monkeypatch, no_pages):
     edit_manifest(run, release="0.0.9")
-    monkeypatch.setattr(evenhand.open_run(run).scenario.game, "behaviour", 2)
+    monkeypatch.setattr(evenhand.open_run(run).scenario.game.rules, "behaviour", 2)
     assert evenhand.report(run).tables["seats"]["games"].tolist() == [600] * 3
     with pytest.raises(InputError, match=r"use evenhand 0\.0\.9"):
         evenhand.replay(run, 0)

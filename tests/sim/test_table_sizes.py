@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.runs.logs import play_chunk
@@ -149,7 +149,7 @@ def test_a_table_plays_the_rules_of_its_own_size(game):
         played = pickle.loads(pickle.dumps(scenario(size, "random", set=changes, game=game)))
         return play_chunk(replace(played, players=players), range(20)).seats
 
-    size, other = find_game(game).player_counts[:2]
+    size, other = find_game(game).rules.player_counts[:2]
     sized = {f"players.{size}.seats.2.vp": 7}
     assert_frame_equal(seats(size, sized), seats(size, {"seats.2.vp": 7}))
     assert_frame_equal(seats(other, sized), seats(other, {}))

@@ -22,7 +22,7 @@ from evenhand.execution import checkpoint, stored_values
 from evenhand.execution import executor as workbench
 from evenhand.execution.checkpoint import Checkpoint
 from evenhand.sim.driver import runner
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.training import spsa as fitting
 from tests.support import files_in
 
@@ -153,7 +153,7 @@ def test_unfinished_work_is_neither_started_over_nor_changed_unasked(jobs, refus
     assert "`evenhand resume new.toml`" in refused("bots train trawl --out new.toml")
     assert "goes on as it began" in refused("resume new.toml --games 5")
     with monkeypatch.context() as changed:
-        changed.setattr(find_game("trawl"), "behaviour", 2)
+        changed.setattr(find_game("trawl").rules, "behaviour", 2)
         assert "have changed since" in refused("resume new.toml")
     with monkeypatch.context() as changed:
         changed.setattr("evenhand.study.study.__version__", "9.0")

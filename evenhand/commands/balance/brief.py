@@ -24,8 +24,8 @@ def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
     """The game's usual ones and its switches, and the numbers of each pick that is off."""
     game, rules, knobs = scenarios[0].game, scenarios[0].rules, []
     picks = dict.fromkeys(str(problem.subject.name) for problem in found.ranked_pick_problems)
-    own = [typed_key(key) for item in picks for key in game.keys_of(rules.model, item)]
-    for pattern in [*game.knobs, *game.switches, *own]:
+    own = [typed_key(key) for item in picks for key in game.experiments.keys_of(rules.model, item)]
+    for pattern in [*game.experiments.knobs, *game.experiments.switches, *own]:
         with suppress(InputError):  # it covers nothing that can be turned
             knobs += knobs_of(rules, pattern, None, [each.players for each in scenarios])
     return list(dict.fromkeys(knobs))

@@ -13,8 +13,8 @@ from evenhand.reports.balance import strong_play
 from evenhand.reports.common.study_info import StudyInfo, unadapted_notices
 from evenhand.reports.render import html
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
@@ -33,14 +33,16 @@ BRIEF, PATCH = "brief.html", "brief-patch.toml"
 _QUICK_SHARE = 0.1
 
 
-def _table_sizes(game: Game, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
+def _table_sizes(game: GameSpec, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
     """Every size that the rules, the bots and the deal allow; failing that, the usual one."""
     lineup, fixed = len(options.bots(game, bots)), options.deal(rules, deal)
     fewest = max([len(fixed), *(seat or 0 for _, seat in fixed + options.gifts(rules, deal))])
-    most = game.most_seats(rules.model)
+    most = game.rules.most_seats(rules.model)
     if lineup > 1:
         return [lineup]
-    return [n for n in game.player_counts if fewest <= n <= most] or [game.usual_players]
+    return [n for n in game.rules.player_counts if fewest <= n <= most] or [
+        game.rules.usual_players
+    ]
 
 
 def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[str]]:
@@ -49,10 +51,10 @@ def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[st
     if mains[0].bots_label != STANDARD:
         return [], []
     if EXPERT not in bot_names(game):
-        return list(game.panel), []
+        return list(game.bots.panel), []
     if quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
-        return list(game.panel), [strong_play.SKIPPED]
-    return [*game.panel, EXPERT], []
+        return list(game.bots.panel), [strong_play.SKIPPED]
+    return [*game.bots.panel, EXPERT], []
 
 
 def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
@@ -110,17 +112,19 @@ def balance(
         found, band = study.game, study.tolerance
         counts = study.sizes(_table_sizes(found, study.rules, bots, deal))
         mains = study.scenarios(counts)
-        count = options.games(games, round(found.usual_games * (_QUICK_SHARE if quick else 1)))
+        count = options.games(
+            games, round(found.scale.usual_games * (_QUICK_SHARE if quick else 1))
+        )
         usual_panel, notices = _usual_panel(mains, quick) if panel is None else ([], [])
         others = options.panel(mains[0], usual_panel if panel is None else panel)
         yardstick = _yardstick(mains, others, thorough)
-        if found.other_readings(study.rules.model):
+        if found.experiments.other_readings(study.rules.model):
             notices += unadapted_notices(mains, "the other readings of the rules")
         folder = study.claim_report()
         extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
         mains = study.prepare(mains)
 
-        same_games = None if count == found.usual_games else count
+        same_games = None if count == found.scale.usual_games else count
         skipped = strong_play.SKIPPED in notices
         again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
         setting = StudyInfo(

@@ -57,7 +57,7 @@ def _play_halfway(scenario: Scenario, games: range) -> Sums:
 
 
 def _play_suspense(scenario: Scenario, games: range) -> Sums:
-    return suspense_sums(follow_games(scenario, games), scenario.game.modesty)
+    return suspense_sums(follow_games(scenario, games), scenario.game.learning.sharpening)
 
 
 class MainGames(NamedTuple):
@@ -106,11 +106,13 @@ class BalancePlan:
 
     def _scripted_games(self, share: float) -> int:
         """Where `standard` stands in for slow bots, it plays for as long as they would."""
-        affordable = min(self.usual.game.usual_games, int(self.games * self._slowness(self.usual)))
+        affordable = min(
+            self.usual.game.scale.usual_games, int(self.games * self._slowness(self.usual))
+        )
         return share_of(max(self.games, affordable), share)
 
     def _searcher(self) -> Bot:
-        budget = max(_LEAST_BUDGET, self.usual.game.search_budget // _SEARCH_DIVISOR)
+        budget = max(_LEAST_BUDGET, self.usual.game.bots.search_budget // _SEARCH_DIVISOR)
         search = self._bot(f"search:{budget}")
         return replace(search, networks=self.standard.networks)
 
@@ -122,7 +124,7 @@ class BalancePlan:
         return Part(group, batch_of(play_for_wins, scenario, games), tables)
 
     def _other_tables(self, main: Scenario) -> Iterator[Part]:
-        share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.player_counts))
+        share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.rules.player_counts))
         adds_search = self.thorough and main is self.usual and not _searches(main)
         for bot in distinct(self.panel + [self._searcher()] * adds_search):
             scenario = replace(main, bots=[bot])
@@ -130,7 +132,7 @@ class BalancePlan:
             if bot == self._expert:  # a small table needs fewer games to be judged as closely
                 own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) * (1 - 1 / main.players)
             yield self._wins("panel", scenario, self._scripted_games(own))
-        for name, reading in main.game.other_readings(main.rules.model).items():
+        for name, reading in main.game.experiments.other_readings(main.rules.model).items():
             read = change_rules(main.rules, set=reading.changes)
             scenario = replace(main, rules=read, baseline=main.rules)
             yield self._wins("readings", scenario, share_of(self.games, share), reading=name)
@@ -156,11 +158,13 @@ class BalancePlan:
         styles = [bot for bot in self.panel if not bot.budget and bot not in (rival, self._expert)]
         for bot in styles:
             yield self._lone("styles", alone(main, bot, rival), len(styles))
-        for name, part in game.neglects.items():
+        for name, part in game.bots.neglects.items():
             bot = replace(
                 rival, name=f"{rival.name}+{name}", restrictions=[*rival.restrictions, name]
             )
-            yield self._lone("neglects", alone(main, bot, rival), len(game.neglects), ignores=part)
+            yield self._lone(
+                "neglects", alone(main, bot, rival), len(game.bots.neglects), ignores=part
+            )
         novice = self._bot("novice" if "novice" in bot_names(game) else "random")
         if novice.name != standard.name:
             yield self._lone("skill", alone(main, novice, standard))

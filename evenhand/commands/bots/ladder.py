@@ -14,8 +14,8 @@ from evenhand.experiments.matches import alone, play_match
 from evenhand.reports import bots as bots_report
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.bots import (
@@ -106,9 +106,13 @@ class _Ladder:
             yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
 
 
-def _search_bots(game: Game, budgets: int | str | Sequence[int] | None, wanted: bool) -> list[str]:
+def _search_bots(
+    game: GameSpec, budgets: int | str | Sequence[int] | None, wanted: bool
+) -> list[str]:
     if budgets is None:
-        budgets = [game.search_budget // divisor for divisor in _BUDGET_DIVISORS] if wanted else ()
+        budgets = (
+            [game.bots.search_budget // divisor for divisor in _BUDGET_DIVISORS] if wanted else ()
+        )
     typed = str(budgets).split(",") if isinstance(budgets, int | str) else list(map(str, budgets))
     typed = [budget for budget in typed if budget not in ("", "none")]
     return [f"search:{options.whole(budget, '--budgets', 1, MAX_BUDGET)}" for budget in typed]
@@ -159,9 +163,9 @@ def ladder(
         distinct([*entrants, *rivals])
         if not _pairs(entrants, rivals):
             raise InputError("a ladder needs two different bots")
-        counts = study.sizes(sorted({found.player_counts[0], found.usual_players}))
+        counts = study.sizes(sorted({found.rules.player_counts[0], found.rules.usual_players}))
         bases = study.scenarios(counts, RANDOM.name)
-        count = options.games(games, found.usual_games // _LADDER_DIVISOR)
+        count = options.games(games, found.scale.usual_games // _LADDER_DIVISOR)
         searched = options.games(
             search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games"
         )

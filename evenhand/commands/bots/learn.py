@@ -18,8 +18,8 @@ from evenhand.reports.common.study_info import StudyInfo, conditions
 from evenhand.reports.common.wording import at_players
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.bots import (
@@ -53,15 +53,17 @@ _FEWEST_GAMES = 20
 _CHOOSING_GAMES = 4000
 
 
-def _allowance(game: Game, minutes: float | str | None, games: options.Count | None) -> Allowance:
+def _allowance(
+    game: GameSpec, minutes: float | str | None, games: options.Count | None
+) -> Allowance:
     if minutes is not None and games is not None:
         raise InputError("give either --minutes or --games, not both")
     if games is not None:
         return Allowance(games=options.games(games, 0))
-    return Allowance(seconds=60 * options.minutes(minutes, game.learning_minutes))
+    return Allowance(seconds=60 * options.minutes(minutes, game.learning.minutes))
 
 
-def _start(game: Game, source: BotSource | None) -> Bot | None:
+def _start(game: GameSpec, source: BotSource | None) -> Bot | None:
     start = None if source is None else load_bot(game, source)
     if start and not (start.networks or start.is_untrained):
         raise InputError(
@@ -92,13 +94,14 @@ class _Examiner:
     def games(self, match: Scenario, share: float, least: int = 0) -> int:
         """At one table size. Slow rivals get fewer."""
         game = match.game
-        usual = game.cost * game.learned_cost
+        usual = game.scale.cost * game.bots.learned_cost
         practice = (
             self.allowance.seconds * _WORK_A_SECOND / (_PRACTICE_COST * usual * match.players)
         )
         games = max(least, (self.allowance.games or practice) * share / self.sizes)
         return max(
-            _FEWEST_GAMES, round(min(games, game.usual_games) * min(1, usual / cost_of(match)))
+            _FEWEST_GAMES,
+            round(min(games, game.scale.usual_games) * min(1, usual / cost_of(match))),
         )
 
     def point(

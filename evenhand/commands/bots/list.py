@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.reports import bots as bots_report
-from evenhand.sim.game.registry import GameSource, find_game
+from evenhand.sim.registry import GameSource, find_game
 from evenhand.sim.scenarios.bots import bot_names
 from evenhand.study import options
 from evenhand.study.public import public_command
@@ -20,14 +20,16 @@ def list_bots(game: GameSource, *, bots: options.Bots | None = None) -> Result:
     found = find_game(game)
     shown = options.bots(found, bot_names(found) if bots is None else bots)
     weights = [
-        (bot.name, name, value, found.scripts[bot.script][name].about)
+        (bot.name, name, value, found.bots.scripts[bot.script][name].about)
         for bot in shown
         if bot.script
-        for name, value in bot.weights_at(found.usual_players).items()
+        for name, value in bot.weights_at(found.rules.usual_players).items()
     ]
     tables = {
         "bots": pd.DataFrame([(bot.name, bot.about) for bot in shown], columns=["bot", "about"]),
-        "restrictions": pd.DataFrame(found.restrictions.items(), columns=["restriction", "about"]),
+        "restrictions": pd.DataFrame(
+            found.bots.restrictions.items(), columns=["restriction", "about"]
+        ),
         "weights": pd.DataFrame(weights, columns=["bot", "weight", "value", "about"]),
     }
     return Result(found.name, tables, bots_report.listing(found, tables, bots is not None))

@@ -10,7 +10,7 @@ from evenhand.experiments.matches import alone, play_match
 from evenhand.experiments.training import check_trainable, trained_weights, trial_games
 from evenhand.reports import bots as bots_report
 from evenhand.reports.common.study_info import StudyInfo, conditions
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.bots import STANDARD, Bot, bot_files

@@ -9,7 +9,7 @@ from evenhand.commands.check.subject import Subject
 from evenhand.reports.render.document import Command, Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import interruptibly
-from evenhand.sim.game.registry import GameSource, typed_game
+from evenhand.sim.registry import GameSource, typed_game
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.study.public import public_command

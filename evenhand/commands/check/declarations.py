@@ -18,23 +18,26 @@ from evenhand.study.story import Story, tell
 def all_exists(subject: Subject) -> None:
     """Every bot, knob, named set and other reading that it declares can be used."""
     game, rules = subject.game, subject.rules
-    subject.require(set(game.panel) <= set(bot_names(game)), "its panel names an unknown bot")
+    subject.require(set(game.bots.panel) <= set(bot_names(game)), "its panel names an unknown bot")
     subject.require(
-        set(game.neglects) <= set(game.restrictions), "it neglects an unknown restriction"
+        set(game.bots.neglects) <= set(game.bots.restrictions), "it neglects an unknown restriction"
     )
     subject.require(
-        bool(game.restrictions) == game.defines(engine.shuns), "no restriction is enforced"
+        bool(game.bots.restrictions) == (engine.shuns in game.rules.program.bindings),
+        "no restriction is enforced",
     )
-    if game.knobs:
-        knobs_of(rules, None, None, game.usual_players)
+    if game.experiments.knobs:
+        knobs_of(rules, None, None, game.rules.usual_players)
     for name in set_files(game):
         load_rules(game, with_=name)
-    for item in game.dealt_items(rules.model):
-        parts = game.without_each_part(rules.model, item)
-        subject.require(list(parts) == list(game.parts), f"{item} has other parts than the game")
+    for item in game.rules.dealt_items(rules.model):
+        parts = game.experiments.without_each_part(rules.model, item)
+        subject.require(
+            list(parts) == list(game.experiments.parts), f"{item} has other parts than the game"
+        )
         for changes in parts.values():
             change_rules(rules, set=changes)
-    for name, reading in game.other_readings(rules.model).items():
+    for name, reading in game.experiments.other_readings(rules.model).items():
         changed = change_rules(rules, set=reading.changes, option=f"the reading {name}")
         subject.require(changed != rules, f"the reading {name} changes nothing")
 
@@ -43,7 +46,7 @@ def games_can_be_told(subject: Subject) -> None:
     """A game can be told and shown, to an onlooker and to a player."""
     for table in subject.tables:
         story, given = Story.of_game(table, 0), (table.rules.model, table.players)
-        words, view = subject.game.choices(*given), subject.game.views(*given)
+        words, view = subject.game.text.choices(*given), subject.game.text.views(*given)
         for viewer in (None, 0):
             subject.require(any(tell(story.stepper, story.steps, viewer)), "nothing is told", table)
             for step in story.steps:

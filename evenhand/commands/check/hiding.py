@@ -51,7 +51,7 @@ def _looks(
     yield "list_moves", partial(_moves, first)
     for stepper in steppers:
         yield "script", partial(_choice, stepper, stepper.packed.match["streams"].copy())
-    if has_features and first.scenario.game.fields:
+    if has_features and first.scenario.game.learning.fields:
         yield "observe", partial(_features, first, engine.observe, int(state["seat"]))
         for move in _moves(first, state)[:_FEATURED_MOVES]:
             yield "observe_move", partial(_features, first, engine.observe_move, move)
@@ -64,7 +64,7 @@ def _redrawn(stepper: Stepper, rules: Record, state: Record, key: int) -> Record
 
 
 def _ways(table: Scenario) -> list[Record]:
-    return table.game.ways_to_redraw(table.rules.model, table.redrawing_rules)
+    return table.game.checks.ways_to_redraw(table.rules.model, table.redrawing_rules)
 
 
 def _leak(subject: Subject, name: str, look: Look, state: Record, world: Record) -> InputError:
@@ -74,8 +74,8 @@ def _leak(subject: Subject, name: str, look: Look, state: Record, world: Record)
         mixed = state.copy()
         mixed[field] = world[field]
         if look(mixed) != usual:
-            return subject.game.blame_for_leak(name, field)
-    return subject.game.blame(name, f"{name} depends on something that its seat cannot see")
+            return subject.game.checks.blame_for_leak(name, field)
+    return subject.game.checks.blame(name, f"{name} depends on something that its seat cannot see")
 
 
 def nothing_hidden_is_used(subject: Subject) -> None:
@@ -103,7 +103,7 @@ def all_hidden_is_redrawn(subject: Subject) -> None:
                 changed[way].update(f for f in state.dtype.names if np.any(state[f] != world[f]))
     for field in sorted(set().union(*changed.values()) - changed[0]):
         cause = f"redraw never changes state.{field}, so search would see it; deal it again too"
-        raise subject.game.blame("redraw", cause)
+        raise subject.game.checks.blame("redraw", cause)
 
 
 def redrawn_games_end(subject: Subject) -> None:

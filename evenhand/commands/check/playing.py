@@ -12,7 +12,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants, halfway
 from evenhand.sim.driver.playing import Stepper, play_games
-from evenhand.sim.game import CAPPED, POINTS
+from evenhand.sim.game.logs import CAPPED, POINTS
 from evenhand.sim.rules.ruleset import Rules, change_rules
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import RANDOM
@@ -22,7 +22,7 @@ _MOST_LIMITS = 40
 
 
 def _games(subject: Subject, usual: int) -> range:
-    return range(max(_FEW, round(usual / max(1, subject.game.cost))))
+    return range(max(_FEW, round(usual / max(1, subject.game.scale.cost))))
 
 
 def games_end(subject: Subject) -> None:
@@ -30,7 +30,7 @@ def games_end(subject: Subject) -> None:
     for table in subject.tables:
         games = play_chunk(table, _games(subject, _MANY)).games
         for number in games.filter(pl.col("ending").cast(str) == CAPPED)["game"].head(1):
-            cause = f"in game {number}, {subject.game.endings[CAPPED]}"
+            cause = f"in game {number}, {subject.game.logs.endings[CAPPED]}"
             hint = "; set state.over, or raise longest_game if games are that long"
             subject.require(False, cause + hint, table)
 
@@ -45,7 +45,7 @@ def steps_are_legal(subject: Subject) -> None:
             while not stepper.state["over"]:
                 moves, move = stepper.moves(), stepper.decide()
                 if len(set(moves)) < len(moves):
-                    raise subject.game.blame("list_moves", "list_moves lists a move twice")
+                    raise subject.game.checks.blame("list_moves", "list_moves lists a move twice")
                 subject.require(move in moves, "a bot made a move that is not listed", table)
                 stepper.apply(move)
                 asked += len(moves) > 1
@@ -67,7 +67,9 @@ def looking_changes_nothing(subject: Subject) -> None:
                 look()
                 for field in (f for f in state.dtype.names if not _same(state, stepper.state, f)):
                     what = "use up luck" if field.startswith("_") else f"change state.{field}"
-                    raise subject.game.blame(name, f"{name} must not {what}", field, is_stored=True)
+                    raise subject.game.checks.blame(
+                        name, f"{name} must not {what}", field, is_stored=True
+                    )
         is_kept = stepper.packed.rules == Stepper(replace(table), 0).packed.rules
         subject.require(is_kept, "the rules were changed in play", table)
 
@@ -83,7 +85,7 @@ def logs_add_up(subject: Subject) -> None:
         by_game = seats.group_by("game", maintain_order=True).agg(pl.sum("win_share", "turns"))
         is_behind = pl.col("score") < pl.max("score").over("game")
         sources = seats.select(pl.sum_horizontal(pl.col(f"^{POINTS}.*$"))).to_series()
-        room = subject.game.most_picks(table.rules.model)
+        room = subject.game.logs.most_picks(table.rules.model)
         facts = {
             "an ending has no name": not games["ending"].null_count(),
             "a game's win shares are not one in all": np.allclose(by_game["win_share"], 1),
@@ -94,7 +96,7 @@ def logs_add_up(subject: Subject) -> None:
             "the seats' turns do not add up to the game's": (
                 by_game["turns"] == games["turns"]
             ).all(),
-            "a habit is not a column": set(subject.game.habits) <= set(seats.columns),
+            "a habit is not a column": set(subject.game.bots.habits) <= set(seats.columns),
             "a pick has no item": not picks["item"].null_count(),
             "nothing is ever picked": picks.is_empty() == (not table.supply),
             "a game has more than most_picks": max(picks["game"].unique_counts(), default=0)
@@ -119,7 +121,7 @@ def games_are_independent(subject: Subject) -> None:
 def runs_uncompiled(subject: Subject) -> None:
     """Uncompiled, the same source plays the same games."""
     for table in subject.tables:
-        compiled = play_games(table, games := range(1 + (subject.game.cost < _FEW)))
+        compiled = play_games(table, games := range(1 + (subject.game.scale.cost < _FEW)))
         with kernels.uncompiled():
             plain = play_games(table, games)
         subject.require(
@@ -130,7 +132,7 @@ def runs_uncompiled(subject: Subject) -> None:
 
 
 def _at_limits(subject: Subject) -> Iterator[Rules]:
-    for key, value in subject.game.extremes(subject.rules.to_dict())[:_MOST_LIMITS]:
+    for key, value in subject.game.checks.extremes(subject.rules.to_dict())[:_MOST_LIMITS]:
         with suppress(InputError):
             yield change_rules(subject.rules, set={key: value})
 
@@ -159,5 +161,5 @@ def experiments_run(subject: Subject) -> None:
 
 
 def _lead(subject: Subject) -> tuple[int, int]:
-    lead = max(1, round(_FEW * subject.game.close_margin))
+    lead = max(1, round(_FEW * subject.game.scale.close_margin))
     return -lead, lead

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.game.faults import play_error
 from evenhand.sim.jit import Record
 from evenhand.sim.rules.ruleset import Rules, game_of
@@ -24,7 +24,7 @@ class Subject:
     rules: Rules
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return game_of(self.rules)
 
     @cached_property
@@ -36,7 +36,7 @@ class Subject:
 
     def tables_of(self, rules: Rules) -> Iterator[Scenario]:
         """Of `random` and of `standard`, at each size that the rules can seat."""
-        for players in self.game.player_counts:
+        for players in self.game.rules.player_counts:
             for bot in (bot for bot in self.bots if bot.name in (RANDOM.name, STANDARD)):
                 with suppress(InputError):
                     yield Scenario(rules, players, [bot], SEED)
@@ -44,11 +44,13 @@ class Subject:
     @cached_property
     def tables(self) -> list[Scenario]:
         seated = list(self.tables_of(self.rules))
-        return seated or [Scenario(self.rules, self.game.player_counts[0], [RANDOM], SEED)]
+        return seated or [Scenario(self.rules, self.game.rules.player_counts[0], [RANDOM], SEED)]
 
     @cached_property
     def usual(self) -> Scenario:
-        return min(self.tables, key=lambda table: abs(table.players - self.game.usual_players))
+        return min(
+            self.tables, key=lambda table: abs(table.players - self.game.rules.usual_players)
+        )
 
     @cached_property
     def positions(self) -> list[tuple[Scenario, list[Record]]]:

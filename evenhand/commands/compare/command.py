@@ -21,8 +21,8 @@ from evenhand.reports.common.rule_changes import edit_text, value_in
 from evenhand.reports.common.study_info import StudyInfo, stale_notices
 from evenhand.reports.render.document import Command
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game import Game
-from evenhand.sim.game.registry import GameSource, typed_game
+from evenhand.sim.game import GameSpec
+from evenhand.sim.registry import GameSource, typed_game
 from evenhand.sim.rules.export import complete_text
 from evenhand.sim.rules.ruleset import without_defaults
 from evenhand.sim.scenarios.bots import RANDOM, STANDARD, bot_names
@@ -78,14 +78,16 @@ class _Table:
         return judged_again({name: table for name, table in own.items() if len(table)}, tolerance)
 
 
-def _sizes(game: Game, versions: list[Version]) -> list[int]:
+def _sizes(game: GameSpec, versions: list[Version]) -> list[int]:
     """Those that are stored; failing that, all that every version can seat."""
-    most = min(game.most_seats(version.rules.model) for version in versions)
-    stored = [n for n in game.player_counts if any(n in version.stored for version in versions)]
-    return [size for size in stored or game.player_counts if size <= most]
+    most = min(game.rules.most_seats(version.rules.model) for version in versions)
+    stored = [
+        n for n in game.rules.player_counts if any(n in version.stored for version in versions)
+    ]
+    return [size for size in stored or game.rules.player_counts if size <= most]
 
 
-def _usual_bots(game: Game, versions: list[Version]) -> str:
+def _usual_bots(game: GameSpec, versions: list[Version]) -> str:
     """Those of the stored games, if all have the same and it is one of the game's own."""
     labels = {each.bots_label for version in versions for each in version.stored.values()}
     return labels.pop() if len(labels) == 1 and labels <= set(bot_names(game)) else STANDARD
@@ -136,7 +138,7 @@ def _fill(
     return tables, games * len(unplayed), [scenarios[n] for n in unplayed]
 
 
-def _changes(game: Game, versions: list[Version]) -> pd.DataFrame:
+def _changes(game: GameSpec, versions: list[Version]) -> pd.DataFrame:
     rows = []
     for old, new in pairwise(versions):
         for key, value in without_defaults(new.rules, new.rules.changes(old.rules)).items():
@@ -176,7 +178,7 @@ def compare(
         found, band = study.game, study.tolerance
         drafts = versions_of(found, versions)
         sizes, lineup = study.sizes(_sizes(found, drafts)), bots or _usual_bots(found, drafts)
-        count = options.games(games, round(_SHARE * found.usual_games))
+        count = options.games(games, round(_SHARE * found.scale.usual_games))
         every = [_tables_of(study, each, lineup, sizes, count * bool(games)) for each in drafts]
         study.claim_report()
         filled = [_fill(study.bench, own, count, band) for own in every]

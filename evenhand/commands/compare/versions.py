@@ -13,7 +13,7 @@ from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import number_repeats
 from evenhand.sim.base.reading import file_title
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, load_rules, published
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
@@ -56,7 +56,7 @@ def _objection(provenance: Provenance, has_deal: bool) -> str:
     return f"were played {provenance.mismatch}" if provenance.mismatch else ""
 
 
-def _in_run(game: Game, folder: Path) -> Version:
+def _in_run(game: GameSpec, folder: Path) -> Version:
     run = open_run(folder, game)
     run.check_listing()
     table = run.scenario
@@ -66,7 +66,7 @@ def _in_run(game: Game, folder: Path) -> Version:
     return Version(folder.resolve().name, table.rules, folder, stored, run, objection=objection)
 
 
-def _in_study(game: Game, folder: Path) -> Version:
+def _in_study(game: GameSpec, folder: Path) -> Version:
     provenance, has_deal, bots, tables = read_record(folder, game)
     stored = {
         row.players: Stored(row.bots, bots.get(row.players), row.games)
@@ -76,7 +76,7 @@ def _in_study(game: Game, folder: Path) -> Version:
     return Version(folder.resolve().name, provenance.rules, folder, stored, None, tables, objection)
 
 
-def _in_folder(game: Game, folder: Path) -> Version:
+def _in_folder(game: GameSpec, folder: Path) -> Version:
     if (folder / MANIFEST).is_file():
         return _in_run(game, folder)
     if holds_record(folder):
@@ -87,7 +87,7 @@ def _in_folder(game: Game, folder: Path) -> Version:
     )
 
 
-def _version(game: Game, source: Source, number: int) -> Version:
+def _version(game: GameSpec, source: Source, number: int) -> Version:
     if isinstance(source, Rules | Mapping):
         return Version(f"version {number}", load_rules(game, source))
     if isinstance(source, Result):
@@ -112,7 +112,7 @@ def _respelt(tree: Any, others: list[Any]) -> Any:
     return {new: _respelt(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
 
 
-def _spelt_alike(game: Game, versions: list[Version]) -> Iterator[Version]:
+def _spelt_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]:
     """So that `angkor_wat` in one draft is "Angkor Wat" in the next. Stored games cannot change."""
     trees = [each.rules.to_dict() for each in sorted(versions, key=lambda each: not each.stored)]
     for version in versions:
@@ -122,7 +122,7 @@ def _spelt_alike(game: Game, versions: list[Version]) -> Iterator[Version]:
         yield version if is_kept else replace(version, rules=load_rules(game, whole))
 
 
-def versions_of(game: Game, sources: Iterable[Any]) -> list[Version]:
+def versions_of(game: GameSpec, sources: Iterable[Any]) -> list[Version]:
     """Names that repeat are numbered."""
     given = list(collapse(sources, (Rules, Mapping)))
     if not 2 <= len(given) <= MAX_VERSIONS:

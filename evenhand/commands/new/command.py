@@ -5,7 +5,7 @@ from pathlib import Path
 from evenhand.reports.render.document import Command, Document
 from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.files import as_path, write_all
-from evenhand.sim.game.registry import game_names
+from evenhand.sim.registry import game_names
 from evenhand.study import options
 from evenhand.study.public import public_command
 from evenhand.study.result import Result

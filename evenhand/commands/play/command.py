@@ -15,7 +15,7 @@ from evenhand.reports.render.terminal import Screen
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import as_path, check_target
 from evenhand.sim.base.names import counted
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.runs.recording import run_lock

@@ -33,8 +33,8 @@ class Sitting:
         self._saved, self._adviser, self._screen = saved, adviser, Screen()
         scenario = saved.scenario
         self._stepper, self._steps = saved.play_again()
-        self._word = scenario.game.choices(scenario.rules.model, scenario.players)
-        self._view = scenario.game.views(scenario.rules.model, scenario.players)
+        self._word = scenario.game.text.choices(scenario.rules.model, scenario.players)
+        self._view = scenario.game.text.views(scenario.rules.model, scenario.players)
         # The steps that each person has been told of, and whose cards are on the screen.
         self._told = {seat: self._last_choice([seat]) or 0 for seat in saved.people}
         self._looking: int | None = None

@@ -39,7 +39,7 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.driver.variants import play_variant, touched_items
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings, without_defaults
 from evenhand.sim.runs.logs import outcomes_of

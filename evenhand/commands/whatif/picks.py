@@ -32,7 +32,7 @@ class _Side(NamedTuple):
 
 
 def _rates(side: Scenario, games: int) -> _Side:
-    count = max(1, min(games, round(_RATE_GAMES / side.game.cost**0.5)))
+    count = max(1, min(games, round(_RATE_GAMES / side.game.scale.cost**0.5)))
     batch = batch_of(pick_prices.play_rates, side, count)
     return _Side(batch, lambda sums: pick_rates(side, sums))
 

@@ -64,12 +64,12 @@ def _in_steps(vp: float, step: int) -> int:
 
 
 def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experiment]:
-    step = scenario.game.vp_step
-    rung = max(step, _in_steps(scenario.game.close_margin / 2, step))
+    step = scenario.game.scale.vp_step
+    rung = max(step, _in_steps(scenario.game.scale.close_margin / 2, step))
     prices = {item: _in_steps(vp, step) for item, vp in worth.items()}
     pairs = combinations_with_replacement(worth, 2)
     groups = [
-        *((item,) for item in worth if scenario.game.dealt),
+        *((item,) for item in worth if scenario.game.rules.dealt),
         *(p for p in pairs if p[0] != p[1] or scenario.supply[p[0]] > 1),
     ]
     return [
@@ -82,10 +82,10 @@ def find_combos(
 ) -> pd.DataFrame:
     """`worth` has each pick's rough price. `games` are those of one of the study's experiments."""
     turns, every = pick_moments(scenario), _experiments(scenario, worth)
-    step = scenario.game.vp_step
+    step = scenario.game.scale.vp_step
 
     def play(label: str, tried: list[_Experiment], share: float, seed: int) -> pd.DataFrame:
-        count = max(1, round(games * share / scenario.game.cost**0.5))
+        count = max(1, round(games * share / scenario.game.scale.cost**0.5))
         plays = BRANCH * sum(len(each.arms) * each.times(scenario) for each in tried)
         job, table = partial(_play, turns=turns, tried=tried), scenario.on_fresh_seed(seed)
         # A job calls the engine once for each experiment, so it needs a few games in each.

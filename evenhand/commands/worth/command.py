@@ -12,7 +12,7 @@ from evenhand.reports import worth as worth_report
 from evenhand.reports.common.study_info import StudyInfo, precision_notices, unadapted_notices
 from evenhand.reports.render.document import Command
 from evenhand.sim.base.names import plain
-from evenhand.sim.game.registry import GameSource
+from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.study import options
@@ -30,13 +30,13 @@ def _picks_compared(lab: PriceLab) -> Tables:
     bench, scenario, games = lab.bench, lab.scenario, lab.usual
     if not can_price(scenario, games):
         return {}
-    count = max(price_games(games), round(games / scenario.game.cost**0.5))
+    count = max(price_games(games), round(games / scenario.game.scale.cost**0.5))
     (sums,) = bench.play_all("Judging", [price_batch(scenario, count)])
     verdicts = verdict_table(scenario, count, sums)
     worth = dict(zip(verdicts["picked"], verdicts["estimate"], strict=True))
     combos = (
         {"combos": find_combos(bench, scenario, worth, games)}
-        if len(worth) > (not scenario.game.dealt)
+        if len(worth) > (not scenario.game.rules.dealt)
         else {}
     )
     return {VERDICTS: verdicts} | combos
@@ -89,8 +89,8 @@ def worth(
         notices = precision_notices(
             stopping.precision, widest_margin([granted]) if len(granted) else 0
         )
-        if study.game.parts:
-            what = plain(study.game.dealt)
+        if study.game.experiments.parts:
+            what = plain(study.game.rules.dealt)
             notices += unadapted_notices(scenarios, f"a {what} with one part made ordinary")
         setting = StudyInfo(
             scenarios,
@@ -100,5 +100,7 @@ def worth(
             warnings=weak_bot_warnings(scenarios),
         )
         fix = Command("Search for the smallest fix", study.recipe.line("tune"))
-        document = worth_report.document(setting, tables, observed, [fix] * bool(study.game.knobs))
+        document = worth_report.document(
+            setting, tables, observed, [fix] * bool(study.game.experiments.knobs)
+        )
         return study.finish(tables, document)

@@ -192,7 +192,7 @@ class Tuner:
     def _untuned(self, order: list[Patch]) -> Tables:
         """The other table sizes, before and after the best patch."""
         usual, rules, bases = self._tables(_FRESH_SEED)[0], self.rules(order[0]), []
-        for size in sorted({*usual.game.player_counts} - {s.players for s in self.scenarios}):
+        for size in sorted({*usual.game.rules.player_counts} - {s.players for s in self.scenarios}):
             with suppress(InputError):
                 base = replace(usual, players=size)
                 bases += [base] * bool(replace(base, rules=rules) and any(order[0]))

@@ -1,5 +1,7 @@
 """Trawl's state, rules and script. The numbers are in components.toml."""
 
+from dataclasses import replace
+
 from evenhand.authoring import (
     NONE,
     Game,
@@ -59,9 +61,15 @@ class Trawl(Game):
     knobs = ("boats.*.vp", "seats.*.vp")
 
     # As released, so that stored runs and bot files play as they did. A new game needs none of it.
-    behaviour, scripts, _is_alphabetical = 1, {"odds": weights}, True
-    usual_games, cost, close_margin, search_budget, search_cost = 100_000, 1, 6, 1600, 3
-    reward_per_vp, vp_step, least_winning_score = 0.01, 1, 8
+    _is_alphabetical = True
+
+    def _as_released(self, spec: Record) -> None:
+        spec.bots.scripts = {"odds": self.weights}
+        spec.bots.search_budget, spec.bots.search_cost = 1600, 3
+        spec.plays.least_winning_score = 8
+        scale = spec.find_scale
+        released = {"usual_games": 100_000, "cost": 1, "close_margin": 6, "reward_per_vp": 0.01}
+        spec.find_scale = lambda: replace(scale(), **released, vp_step=1)
 
     def move_name(self, rules: Record, move: int) -> str:
         if move < MAX_LURES:

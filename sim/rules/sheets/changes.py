@@ -6,10 +6,10 @@ from typing import Any
 
 from evenhand.sim.base.errors import nearest, printable, quoted, unknown
 from evenhand.sim.base.names import listed
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.sheets.cells import bare
-from evenhand.sim.rules.sheets.patterns import cards_key, own_cards, table_at
-from evenhand.sim.schema.keys import dotted
+from evenhand.sim.rules.sheets.patterns import cards_key, own_cards
+from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import KeyPath, Tree, find_name
 from evenhand.sim.tabular.grid import Cell, column_letters
 from evenhand.sim.tabular.headings import words_of
@@ -22,7 +22,7 @@ _NEAR_MISS = 0.8
 class Draft:
     """`baseline` is what the changes will be laid on; it is empty for a complete workbook."""
 
-    game: Game
+    game: GameSpec
     published: Tree
     baseline: Tree
     changes: Tree = field(default_factory=dict)
@@ -73,7 +73,9 @@ class Draft:
 
     def listed_on(self, table: KeyPath) -> str:
         """A hint for an unknown name, where another sheet of the workbook decides the names."""
-        titles = (t for t, key in self.game.row_sheets.items() if (key.split(".")[0],) == table[:1])
+        titles = (
+            t for t, key in self.game.text.row_sheets.items() if (key.split(".")[0],) == table[:1]
+        )
         title = None if self.baseline else next(titles, None)
         return f" (it is not on the {title.capitalize()} sheet)" if title else ""
 

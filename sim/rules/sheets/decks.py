@@ -15,9 +15,8 @@ from evenhand.sim.rules.sheets.patterns import (
     deck_patterns,
     own_cards,
     shape_at,
-    table_at,
 )
-from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import KeyPath
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, Row
 from evenhand.sim.tabular.headings import words_of

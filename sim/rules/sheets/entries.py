@@ -5,9 +5,9 @@ from typing import Any
 from evenhand.sim.base.errors import unknown
 from evenhand.sim.rules.sheets.cells import bare, value_of, whole_number
 from evenhand.sim.rules.sheets.changes import Draft
-from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, shape_at, table_at
+from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, shape_at
 from evenhand.sim.rules.sheets.settings import key_in
-from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import MAX_ENTRIES, KeyPath, Shape
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
@@ -75,7 +75,7 @@ def _path(draft: Draft, pattern: Pattern, cells: dict[str, Cell]) -> KeyPath:
             path, shape = key_in(draft, cells[noun], noun)
             if not shape.is_model or pattern.parts[1] not in shape.kind.model_fields:
                 raise cells[noun].refuse(f"{dotted(path)} cannot have {pattern.parts[1]}")
-            if path[0] not in draft.game.schema.model_fields:
+            if path[0] not in draft.game.rules.schema.model_fields:
                 raise cells[noun].refuse("changes by table size go on the Settings sheet")
     return path
 

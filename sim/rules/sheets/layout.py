@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.sheets.cells import cell_value, written
 from evenhand.sim.rules.sheets.patterns import (
     Pattern,
@@ -14,10 +14,9 @@ from evenhand.sim.rules.sheets.patterns import (
     own_cards,
     row_sheets,
     shape_at,
-    table_at,
 )
 from evenhand.sim.rules.sheets.settings import COMPLETE, GAME
-from evenhand.sim.schema.keys import dotted
+from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import KeyPath, Shape, Tree
 from evenhand.sim.tabular.grid import Value
 from evenhand.sim.tabular.words import CARD, KEY, SETTINGS, VALUE
@@ -44,13 +43,13 @@ class Page:
     has_totals: bool = False
 
 
-def pages(game: Game, tree: Tree, published: Tree) -> list[Page]:
+def pages(game: GameSpec, tree: Tree, published: Tree) -> list[Page]:
     entries = (_entries(game, tree, published, *sheet) for sheet in row_sheets(game).items())
-    decks = [_decks(game, tree)] if game.deck_keys else []
+    decks = [_decks(game, tree)] if game.text.deck_keys else []
     return [*decks, *entries, _settings(game, tree)]
 
 
-def _decks(game: Game, tree: Tree) -> Page:
+def _decks(game: GameSpec, tree: Tree) -> Page:
     decks = deck_names(game, tree)
     columns = [Column(written(name)) for name in decks]
     rows = [
@@ -61,7 +60,7 @@ def _decks(game: Game, tree: Tree) -> Page:
     return Page("decks", how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)
 
 
-def _entries(game: Game, tree: Tree, published: Tree, title: str, pattern: Pattern) -> Page:
+def _entries(game: GameSpec, tree: Tree, published: Tree, title: str, pattern: Pattern) -> Page:
     fields, entry = pattern.fields, pattern.entry
     columns = [Column(noun, is_text=True) for noun in pattern.nouns]
     columns += [Column(name, bool(s.item) or s.is_table, _choices(s)) for name, s in fields.items()]
@@ -83,7 +82,7 @@ def _entries(game: Game, tree: Tree, published: Tree, title: str, pattern: Patte
     return Page(title, how_to, columns, rows, labels=len(pattern.nouns))
 
 
-def _labels(game: Game, published: Tree, pattern: Pattern, path: KeyPath) -> Iterator[Value]:
+def _labels(game: GameSpec, published: Tree, pattern: Pattern, path: KeyPath) -> Iterator[Value]:
     start = len(path) - len(pattern.parts) + 1
     if noun_of(pattern.parts[0]):
         yield dotted(path[:start])
@@ -108,7 +107,7 @@ def _field(entry: Shape, name: str, value: Any) -> Value:
     return None if is_usual and (not value or isinstance(value, str)) else cell_value(value)
 
 
-def _settings(game: Game, tree: Tree) -> Page:
+def _settings(game: GameSpec, tree: Tree) -> Page:
     elsewhere = set(deck_names(game, tree).values())
     for pattern in row_sheets(game).values():
         fields = pattern.fields
@@ -117,7 +116,7 @@ def _settings(game: Game, tree: Tree) -> Page:
     rows += _other_values(tree, (), elsewhere)
     how_to = (
         "Everything else. While complete is TRUE, what you delete from any sheet is gone. "
-        f"For one table size, start a key with players.{game.player_counts[-1]}."
+        f"For one table size, start a key with players.{game.rules.player_counts[-1]}."
     )
     return Page(SETTINGS, how_to, [Column(KEY, is_text=True), Column(VALUE)], rows)
 

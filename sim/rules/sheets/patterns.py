@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 from evenhand.sim.base.errors import normalized
-from evenhand.sim.game import Game
-from evenhand.sim.schema.keys import dotted
+from evenhand.sim.game import GameSpec
+from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import KeyPath, Shape, Tree
 from evenhand.sim.schema.model import KeysFrom
 
@@ -15,13 +15,8 @@ def noun_of(part: str) -> str | None:
     return part[1:-1] if part.startswith("<") else None
 
 
-def shape_at(game: Game, path: KeyPath) -> Shape:
-    return reduce(Shape.child, path, Shape.of(game.schema))
-
-
-def table_at(tree: Tree, path: KeyPath) -> Tree:
-    """The table at `path`, or an empty one if there is none."""
-    return reduce(lambda node, key: node[key] if type(node.get(key)) is dict else {}, path, tree)
+def shape_at(game: GameSpec, path: KeyPath) -> Shape:
+    return reduce(Shape.child, path, Shape.of(game.rules.schema))
 
 
 def _keys(shape: Shape, key: KeyPath = ()) -> Iterator[KeyPath]:
@@ -42,7 +37,7 @@ def _paths(tree: Tree, key: KeyPath) -> list[KeyPath]:
 class Pattern:
     """A noun at the start stands for a whole key: that of any table that has the rest."""
 
-    game: Game
+    game: GameSpec
     parts: KeyPath
 
     @property
@@ -53,7 +48,7 @@ class Pattern:
     def keys(self) -> list[KeyPath]:
         if not noun_of(self.parts[0]):
             return [self.parts]
-        owners = (k for k in _keys(Shape.of(self.game.schema)) if k[-1:] == self.parts[1:2])
+        owners = (k for k in _keys(Shape.of(self.game.rules.schema)) if k[-1:] == self.parts[1:2])
         return [(*key, *self.parts[2:]) for key in owners]
 
     @property
@@ -83,27 +78,27 @@ def is_counts(shape: Shape) -> bool:
     return all(part.kind is int or (not part.is_model and is_counts(part)) for part in parts)
 
 
-def row_sheets(game: Game) -> dict[str, Pattern]:
-    return {title: Pattern(game, (*key.split("."),)) for title, key in game.row_sheets.items()}
+def row_sheets(game: GameSpec) -> dict[str, Pattern]:
+    return {title: Pattern(game, (*key.split("."),)) for title, key in game.text.row_sheets.items()}
 
 
-def deck_patterns(game: Game) -> list[Pattern]:
-    return [Pattern(game, (*key.split("."),)) for key in game.deck_keys]
+def deck_patterns(game: GameSpec) -> list[Pattern]:
+    return [Pattern(game, (*key.split("."),)) for key in game.text.deck_keys]
 
 
-def cards_key(game: Game) -> KeyPath:
+def cards_key(game: GameSpec) -> KeyPath:
     """The table whose entries the decks count."""
     marks = (mark for deck in deck_patterns(game) for mark in deck.entry.marks)
     return next(((mark.table,) for mark in marks if isinstance(mark, KeysFrom)), ("cards",))
 
 
-def own_cards(game: Game) -> list[str]:
+def own_cards(game: GameSpec) -> list[str]:
     """The cards of those decks whose kinds the schema fixes."""
     cards = (card for deck in deck_patterns(game) for card in deck.entry.fixed_names({}) or [])
     return list(dict.fromkeys(cards))
 
 
-def deck_names(game: Game, tree: Tree) -> dict[str, KeyPath]:
+def deck_names(game: GameSpec, tree: Tree) -> dict[str, KeyPath]:
     """Every deck by its heading. A name that another deck shares gives way to the whole key."""
     decks = {
         path: " ".join(name for part, name in zip(deck.parts, path, strict=True) if noun_of(part))

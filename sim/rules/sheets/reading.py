@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evenhand.sim.base.errors import InputError, printable
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.sheets.cells import value_of
 from evenhand.sim.rules.sheets.changes import Draft
 from evenhand.sim.rules.sheets.decks import NO_TABLE, DeckReader
@@ -22,7 +22,7 @@ def is_spreadsheet(path: Path) -> bool:
     return path.suffix.lower() in SPREADSHEETS
 
 
-def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) -> Draft:
+def read_spreadsheet(game: GameSpec, path: Path, published: Tree, baseline: Tree) -> Draft:
     draft = Draft(game, published, baseline)
     grids = read_grids(path, DeckReader(draft).meaning)
     sheets = _by_title(draft, grids) if path.suffix.lower() in WORKBOOKS else {DECK: grids[0]}
@@ -51,7 +51,7 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
         lacking = [
             t for t, p in row_sheets(game).items() if t not in sheets and p.parts[0] in needed
         ]
-        if game.deck_keys and not decks:
+        if game.text.deck_keys and not decks:
             lacking.insert(0, "decks")
         if lacking:
             raise InputError(f"{path}: no {lacking[0].capitalize()} sheet, but complete is true")
@@ -71,7 +71,7 @@ def read_spreadsheet(game: Game, path: Path, published: Tree, baseline: Tree) ->
 
 def _title_in(draft: Draft, text: str) -> str | None:
     word = word_in(text)
-    return word if word in (DECK, SETTINGS) else draft.find(text, draft.game.row_sheets)
+    return word if word in (DECK, SETTINGS) else draft.find(text, draft.game.text.row_sheets)
 
 
 def _by_title(draft: Draft, grids: list[Grid]) -> dict[str, Grid]:

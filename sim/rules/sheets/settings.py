@@ -3,8 +3,8 @@
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.rules.sheets.cells import flag
 from evenhand.sim.rules.sheets.changes import Draft
-from evenhand.sim.rules.table_sizes import PLAYERS, is_sizes_key, span_of
-from evenhand.sim.schema.keys import dotted, split_key
+from evenhand.sim.rules.table_sizes import is_sizes_key, span_of
+from evenhand.sim.schema.keys import PLAYERS, dotted, split_key
 from evenhand.sim.schema.merging import LIKE, KeyPath, Shape, find_name
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
@@ -51,7 +51,7 @@ def key_in(draft: Draft, cell: Cell, noun: str = KEY) -> tuple[KeyPath, Shape]:
 
 def _follow(draft: Draft, parts: list[str], by_size: bool) -> tuple[KeyPath, Shape]:
     path: KeyPath = ()
-    shape, game = Shape.of(draft.game.schema), draft.game
+    shape, game = Shape.of(draft.game.rules.schema), draft.game
     for part in parts:
         if not shape.is_table:
             raise InputError(f"{dotted(path)} is a single value, with no keys below it")
@@ -60,7 +60,9 @@ def _follow(draft: Draft, parts: list[str], by_size: bool) -> tuple[KeyPath, Sha
         fixed = shape.fixed_names({})
         valid = fixed or draft.names(path)
         # The entries of a table that has a sheet are named there.
-        tables = [key.split(".")[:1] for key in (*game.row_sheets.values(), *game.deck_keys)]
+        tables = [
+            key.split(".")[:1] for key in (*game.text.row_sheets.values(), *game.text.deck_keys)
+        ]
         is_open = not fixed and (by_size or bool(path[1:]) or [*path] not in tables)
         if not (name := find_name(part, valid, game.aliases) or (part if is_open else "")):
             raise InputError(unknown(KEY, part, valid if path else [*valid, *_FILE_KEYS]))

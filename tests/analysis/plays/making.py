@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.plays import reading
 from evenhand.sim.plays.fields import TargetGame
+from evenhand.sim.registry import find_game
 from tests.support import WONDERS
 
 SAMPLES = Path(__file__).parent / "samples"

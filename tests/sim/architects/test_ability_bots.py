@@ -7,8 +7,8 @@ import pytest
 
 import evenhand
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.bots.ability_table import members
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.ruleset import change_rules, load_rules
 from evenhand.sim.runs.logs import play_chunk
@@ -27,7 +27,7 @@ def reds_of_holders(played, token, games=400):
     for game in range(games):
         packed.batch["first"] = game
         rows = play_games(played, range(game, game + 1), packed).seats
-        holds = GAME.seat_columns(played.rules.model, rows)[f"token_{token}"] > 0
+        holds = GAME.logs.seat_columns(played.rules.model, rows)[f"token_{token}"] > 0
         reds += list(packed.match["state"]["seats"]["held"][: played.players][holds] @ is_red)
     return sum(reds) / len(reds)
 
@@ -62,7 +62,7 @@ def test_standard_wins_more_medals_and_games_than_a_bot_that_is_blind_to_them(pl
 
 @pytest.mark.parametrize("path", EXPANSIONS, ids=lambda path: path.stem)
 def test_the_styles_beat_a_script_that_prices_no_ability(path):
-    for bot in ("standard", *GAME.panel):
+    for bot in ("standard", *GAME.bots.panel):
         played = scenario(2, [bot, "greedy"], rules=load_rules(GAME.name, path))
         assert tables_of(played, 1500)["bots"].iloc[0].low > 0.65
 
@@ -96,5 +96,7 @@ def test_knobs_reach_abilities_and_medals():
 def test_a_wonders_power_includes_its_abilities_and_those_of_its_stages():
     changes = {f"wonders.giza.{at}abilities.reds": FOR_REDS for at in ("", "stages.2.")}
     rules = load_rules(GAME.name, set=changes)
-    without = change_rules(rules, set=GAME.without_each_part(rules.model, "giza")["power"])
+    without = change_rules(
+        rules, set=GAME.experiments.without_each_part(rules.model, "giza")["power"]
+    )
     assert without == load_rules(GAME.name)

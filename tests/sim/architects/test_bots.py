@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.architects.rules.constants import CENTRE, Phase
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import bot_names
 from tests.sim.architects.table import END, Table, build

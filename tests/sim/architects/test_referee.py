@@ -8,7 +8,7 @@ import pytest
 
 from evenhand import load_rules
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from tests.referee.architects import game as referee
 from tests.referee.architects import inventions as language

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import load_bot
 from tests.sim.architects import table as architects
@@ -34,7 +34,7 @@ def test_it_knows_every_table_size_and_is_small(name, sets):
     expert = load_bot(game, "expert")
     for with_ in sets:
         assert not any(
-            expert.is_stale(load_rules(name, with_=with_), n) for n in game.player_counts
+            expert.is_stale(load_rules(name, with_=with_), n) for n in game.rules.player_counts
         )
     assert sum(len(network.data) for network in expert.networks) < 5_000_000
 

@@ -9,19 +9,19 @@ import pytest
 from evenhand.sim.core.network.features import Fields, amounts, cases
 from evenhand.sim.driver.advising import Adviser
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game, game_names
+from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.training import self_play as learning
 from tests.support import scenario
 
-GAMES = [game for game in map(find_game, game_names()) if game.fields]
+GAMES = [game for game in map(find_game, game_names()) if game.learning.fields]
 TABLES = [
     pytest.param(game, sets, players, id=f"{game.name}-{sets}-{players}")
     for game in GAMES
     for sets in [None, *set_files(game)]
-    for players in game.player_counts
+    for players in game.rules.player_counts
 ]
 
 
@@ -59,7 +59,7 @@ def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 @pytest.mark.parametrize("order", ["as played", "shuffled"])
 def test_sums_that_follow_the_changes_equal_sums_from_nothing(game, order):
-    played = scenario(game.usual_players, game=game.name)
+    played = scenario(game.rules.usual_players, game=game.name)
     following, fresh = (Adviser(played, hearing_all(game)) for _ in range(2))
     states = [step.before for number in range(2) for step in Stepper(played, number).steps()]
     if order == "shuffled":

@@ -71,7 +71,7 @@ def test_slopes_match_numerical_ones(players):
     student = learning.new_student(game, known._replace(weights=weights))
     # With the win as the only reward, the trace holds all that the objective needs.
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(game, "reward_per_vp", 0.0)
+        patch.setattr(game.scale, "reward_per_vp", 0.0)
         trace = learning.play_lesson([table], student, COURSE.lesson(0), range(1))
     weights = weights.astype(float)
     weights[OwnRow.BIAS] -= 1e-5  # a sum of exactly 0 is a kink, and counts as off

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from evenhand import InputError, load_rules
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import write_xlsx
 
 GAME = find_game("architects")

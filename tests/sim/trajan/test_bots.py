@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.trajan.rules.constants import Phase
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import bot_names
 from tests.sim.trajan.positions import LAST_QUARTER, demand_due, leads_after

@@ -8,8 +8,8 @@ from collections import Counter, deque
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.game.registry import find_game
 from evenhand.sim.games.trajan.rules.markers import letters
+from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.schema.keys import leaves
 from tests.referee.trajan import game as referee
@@ -66,7 +66,7 @@ def compare(rules, played, games):
         outcome = referee.play(rules, transcript.dealt, transcript)
         assert not transcript.decisions and not any(transcript.draws.values())
         assert (game["turns"], game["decisions"]) == (outcome.turns, outcome.decisions)
-        assert [{s: seat[f"vp_{s}"] for s in GAME.sources} for seat in seats] == outcome.points
+        assert [{s: seat[f"vp_{s}"] for s in GAME.logs.sources} for seat in seats] == outcome.points
         assert [seat["score"] for seat in seats] == outcome.scores
         assert [seat["win_share"] for seat in seats] == outcome.win_shares
         seen += outcome.seen

@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
-from evenhand.sim.game.registry import find_game
+from evenhand.sim.registry import find_game
 from tests.support import RELEASED_TRAJAN
 
 GAME = find_game("trajan")
@@ -94,7 +94,7 @@ def test_a_pile_cannot_hold_another_piles_tiles():
 
 def test_the_other_readings_are_the_other_sources_time_track_and_equal_turns():
     def readings(changes=None):
-        found = GAME.other_readings(load_rules("trajan", set=changes).model)
+        found = GAME.experiments.other_readings(load_rules("trajan", set=changes).model)
         return {name: reading.changes for name, reading in found.items()}
 
     longer = {"time_track.2": 12, "time_track.3": 17, "time_track.4": 22}
@@ -109,7 +109,7 @@ def test_complete_rules_that_lack_the_switches_keep_the_released_readings():
         del whole[key]
     released = load_rules("trajan", whole)
     assert released.changes() == RELEASED_TRAJAN
-    assert "Unlike in the rulebook" in GAME.rulings(released.model)[-1]
+    assert "Unlike in the rulebook" in GAME.text.rulings(released.model)[-1]
     assert not load_rules("trajan", {"rival_penalty": 3}).changes()
 
 

@@ -4,7 +4,7 @@ A timed weight has three values, named `_last`, `_late` and `_early`, for when t
 lacks 1, 5, and 12 or more resources. It slides between them.
 """
 
-from evenhand.sim.game import Weight
+from evenhand.sim.game.bots import Weight
 
 KNOTS = {"last": 1, "late": 5, "early": 12}
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.game import Counts, Relief, turns_evidence
+from evenhand.sim.game.experiments import Counterfactual, Counts, turns_evidence
 from evenhand.sim.games.architects.components.schema import ArchitectsRules
 from evenhand.sim.games.architects.rules.constants import MAX_DECK
 from evenhand.sim.schema.keys import dotted
@@ -42,20 +42,20 @@ def _deeper(key: list[str], deck: Mapping[str, int]) -> dict[str, int]:
     return {dotted([*key, card]): times * count for card, count in deck.items() if count}
 
 
-def reliefs(rules: ArchitectsRules) -> dict[str, Relief]:
+def counterfactuals(rules: ArchitectsRules) -> dict[str, Counterfactual]:
     found = {}
     if rules.end_of_game == "turn":
         about = "the last round were played out, so that nobody had an extra turn"
-        found["extra_turn"] = Relief(about, _ROUND, turns_evidence, _ROUND)
+        found["extra_turn"] = Counterfactual(about, _ROUND, turns_evidence, _ROUND)
     if rules.empty_centre == "stay":
-        found["centre_deck"] = Relief(
+        found["centre_deck"] = Counterfactual(
             "the centre deck never ran out",
             _deeper(["centre"], rules.centre),
             lambda counted: _running_out(counted, "centre", "the centre deck"),
             {"empty_centre": "reshuffle"},
         )
     decks = (_deeper(["wonders", name, "deck"], w.deck) for name, w in rules.wonders.items())
-    found["side_decks"] = Relief(
+    found["side_decks"] = Counterfactual(
         "the wonders' decks never ran out",
         {key: count for deck in decks for key, count in deck.items()},
         lambda counted: _running_out(counted, "own_deck", "its own deck"),

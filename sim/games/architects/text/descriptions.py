@@ -1,7 +1,7 @@
 """Components and rulings in words, made from the rules in force."""
 
 from evenhand.sim.base.names import counted, label, listed
-from evenhand.sim.game import Sheet, settings_sheet
+from evenhand.sim.game.text import Sheet, settings_sheet
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
     Card,

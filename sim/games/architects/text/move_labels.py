@@ -1,7 +1,7 @@
 """A move in words, before it is made, and from only what the mover can know."""
 
 from evenhand.sim.base.names import label
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.games.architects.rules.constants import CENTRE, Phase
 from evenhand.sim.games.architects.rules.moves import Action, action_of, seat_of, target_of

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from evenhand.sim.base.names import counted, label, listed, plain
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.games.architects.components.ability_schema import Ability
 from evenhand.sim.games.architects.components.ability_shorthand import abilities_of
 from evenhand.sim.games.architects.components.packing import ability_rows, card_numbers, token_names

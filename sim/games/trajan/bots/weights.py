@@ -4,7 +4,7 @@ What only pays later fades as the game ends: over a player's last few turns, or,
 ends in `_early`, over most of the game.
 """
 
-from evenhand.sim.game import Weight
+from evenhand.sim.game.bots import Weight
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 
 # name: default, step, meaning

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from evenhand.sim.base.names import counted, label, listed, plain
-from evenhand.sim.game import Reading, Sheet, settings_sheet
+from evenhand.sim.game.experiments import Reading
+from evenhand.sim.game.text import Sheet, settings_sheet
 from evenhand.sim.games.trajan.components.packing import FORUM_TILES, NEEDS
 from evenhand.sim.games.trajan.components.schema import (
     BonusTile,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from evenhand.sim.base.names import counted, listed, plain
-from evenhand.sim.game import Step
+from evenhand.sim.game.text import Step
 from evenhand.sim.games.trajan.components.schema import Ships, TrajanRules
 from evenhand.sim.games.trajan.rules import moves
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, ACTIONS, NO_PIECE, TRAYS, Phase

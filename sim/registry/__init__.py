@@ -3,23 +3,25 @@
 import copyreg
 import importlib
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import similar_path
-from evenhand.sim.game import COMPONENTS, Game, importing
+from evenhand.sim.game import COMPONENTS, GameSpec
+from evenhand.sim.registry import importing
 
 GROUP = "evenhand.games"
-_CHANGES = "_redeclared"
 
-GameSource: TypeAlias = str | os.PathLike[str] | Game
+GameSource: TypeAlias = str | os.PathLike[str] | GameSpec
 
 # The games of folders that this process was given, the latest last.
-_folders: dict[Path, Game] = {}
+_folders: dict[Path, GameSpec] = {}
 
 
 def game_names() -> list[str]:
@@ -33,24 +35,18 @@ def _plug_ins() -> dict[str, EntryPoint]:
     return {normalized(point.name): point for point in entry_points(group=GROUP)}
 
 
-def _portable(game: Game) -> Game:
-    """A job for a cluster says only where its game is to be found."""
-    copyreg.pickle(type(game), lambda own: (redeclared, (own.address, vars(own).get(_CHANGES))))
-    return game
-
-
 @cache
-def _shipped(name: str) -> Game:
+def _shipped(name: str) -> GameSpec:
     module = importlib.import_module(f"evenhand.sim.games.{name}.game")
-    return _portable(importing.game_in(module, name, name))
+    return importing.game_in(module, name, name)
 
 
 @cache
-def _plug_in(name: str) -> Game:
-    return _portable(importing.from_entry_point(_plug_ins()[name], name))
+def _plug_in(name: str) -> GameSpec:
+    return importing.from_entry_point(_plug_ins()[name], name)
 
 
-def _installed(name: str) -> Game | None:
+def _installed(name: str) -> GameSpec | None:
     if name in game_names():
         return _shipped(name)
     return _plug_in(name) if name in _plug_ins() else None
@@ -68,11 +64,11 @@ def is_game(source: str | os.PathLike[str]) -> bool:
     )
 
 
-def _in_folder(folder: Path) -> Game:
+def _in_folder(folder: Path) -> GameSpec:
     """Read again if it was edited."""
     game = _folders.pop(folder, None)
     if game is None or game.source_digest != game.read_source_digest():
-        game = _portable(importing.from_folder(folder))
+        game = importing.from_folder(folder)
         if game.name in game_names():
             raise InputError(
                 f"{folder}: {game.name!r} is a game that ships; give yours another name"
@@ -81,9 +77,9 @@ def _in_folder(folder: Path) -> Game:
     return game
 
 
-def find_game(source: GameSource) -> Game:
+def find_game(source: GameSource) -> GameSpec:
     """As a user names it. A folder's code is run."""
-    if isinstance(source, Game):
+    if isinstance(source, GameSpec):
         return source
     if isinstance(source, str) and (game := _installed(normalized(source))):
         return game
@@ -96,17 +92,22 @@ def find_game(source: GameSource) -> Game:
     raise InputError(f"{source}: no such folder{similar_path(as_path(source))}")
 
 
-def redeclared(source: GameSource, changes: dict[str, Any] | None) -> Game:
-    """The game, or a copy of it with these attributes."""
+def with_columns(source: GameSource, sources: Mapping[str, str], dealt: str) -> GameSpec:
+    """The game, or else a copy that has the score sources and the dealt noun of its older logs."""
     game = find_game(source)
-    if not changes:
+    if (list(sources), dealt) == (list(game.logs.sources), game.rules.dealt):
         return game
-    copy = object.__new__(type(game))
-    vars(copy).update(vars(game) | changes | {_CHANGES: changes})
-    return copy
+    logs, rules = replace(game.logs, sources=sources), replace(game.rules, dealt=dealt)
+    return replace(game, logs=logs, rules=rules)
 
 
-def stored_game(name: str, given: GameSource | None = None) -> Game:
+# A job for a cluster holds none of its game's code, and says only where that is to be found.
+copyreg.pickle(
+    GameSpec, lambda game: (with_columns, (game.address, game.logs.sources, game.rules.dealt))
+)
+
+
+def stored_game(name: str, given: GameSource | None = None) -> GameSpec:
     """The game that a file names. The name is never taken for a path, so a file can run no code."""
     if given is not None:
         if (game := find_game(given)).name != name:
@@ -123,7 +124,7 @@ def stored_game(name: str, given: GameSource | None = None) -> Game:
     )
 
 
-def folder_of(game: Game) -> str | None:
+def folder_of(game: GameSpec) -> str | None:
     """As a command must be given it; None for a game that is found by its name."""
     if game.address == game.name:
         return None
@@ -132,5 +133,5 @@ def folder_of(game: Game) -> str | None:
     return os.path.join(os.curdir, typed) if _installed(normalized(typed)) else typed  # noqa: PTH118 (keeps the dot)
 
 
-def typed_game(game: Game) -> str:
+def typed_game(game: GameSpec) -> str:
     return folder_of(game) or game.name

@@ -13,19 +13,21 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from evenhand.sim.authoring.building import build
+from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.import_tracking import tracking_imports
 from evenhand.sim.base.names import label
 from evenhand.sim.base.tracebacks import at_line, cause_of, last_line_in
-from evenhand.sim.game import Game
+from evenhand.sim.game import GameSpec
 
 MAIN = "game.py"
 _lock = threading.RLock()
 
 
-def game_in(module: ModuleType, name: str, address: str, files: Collection[Path] = ()) -> Game:
-    """`address` finds it again, and `name` is for a game that does not give its own."""
+def _declared_in(module: ModuleType, name: str) -> Game:
+    """An instance of the author's class. `name` is for a game that does not give its own."""
     top = module.__name__.partition(".")[0]
     kinds = [v for v in vars(module).values() if inspect.isclass(v) and issubclass(v, Game)]
     own = [k for k in kinds if k.__module__.partition(".")[0] == top and not k.__subclasses__()]
@@ -34,14 +36,24 @@ def game_in(module: ModuleType, name: str, address: str, files: Collection[Path]
             f"{module.__file__} must have one class that derives from evenhand.authoring.Game, and "
             f"has {len(own)}"
         )
-    game: Game = own[0]()
-    game.name, game.address = normalized(getattr(game, "name", name)), address
-    if not game.name.replace("_", "").isalnum():
+    declared: Game = own[0]()
+    declared.name = normalized(getattr(declared, "name", name))
+    if not declared.name.replace("_", "").isalnum():
         raise InputError(f"{module.__file__}: give the game a `name` of letters and digits")
-    game.title = getattr(game, "title", label(game.name))
-    game.files_read = files
-    game.verify()
-    assert game.source_digest  # now, while its files are as they were read
+    declared.title = getattr(declared, "title", label(declared.name))
+    return declared
+
+
+def game_in(module: ModuleType, name: str, address: str, files: Collection[Path] = ()) -> GameSpec:
+    """`address` finds it again, and `files` are those beyond its package that importing read."""
+    game = getattr(module, "GAME", None)
+    if not isinstance(game, GameSpec):
+        game = build(_declared_in(module, name), files)
+    inside = f"{module.__package__}."
+    modules = [each for key, each in list(sys.modules.items()) if key.startswith(inside)]
+    game.address = address
+    game.source_files = {*files, *(Path(each.__file__) for each in modules if each.__file__)}
+    game.source_digest = game.read_source_digest()
     return game
 
 
@@ -58,7 +70,7 @@ def _blaming(folder: Path | None) -> Iterator[None]:
         raise at_line(*place, cause) from error
 
 
-def from_folder(folder: Path) -> Game:
+def from_folder(folder: Path) -> GameSpec:
     """As a package whose name follows from its path, so that its rules can be pickled."""
     package = f"evenhand_game_{digest(bytes(folder))}"
     with _lock, _blaming(folder):
@@ -79,7 +91,7 @@ def from_folder(folder: Path) -> Game:
         return game_in(module, folder.name, str(folder), files)
 
 
-def from_entry_point(point: Any, name: str) -> Game:
+def from_entry_point(point: Any, name: str) -> GameSpec:
     """It names a package that has a game.py, or that module, or the class in it."""
     try:
         spec = importlib.util.find_spec(point.module.partition(".")[0])

@@ -1,0 +1,168 @@
+"""An author's game, read and checked: all that the parts of its `GameSpec` are built from."""
+
+import inspect
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import ValidationError
+
+from evenhand.sim.authoring import hooks, outside_luck, validation
+from evenhand.sim.authoring.code_digest import names_used
+from evenhand.sim.authoring.components import COPIES, Components
+from evenhand.sim.authoring.declaration import Game
+from evenhand.sim.authoring.fields import Names
+from evenhand.sim.authoring.shape import Shape
+from evenhand.sim.authoring.source import Source
+from evenhand.sim.base.digests import digest_number
+from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.names import plural
+from evenhand.sim.base.reading import read_toml
+from evenhand.sim.base.tracebacks import cause_of
+from evenhand.sim.game import COMPONENTS
+from evenhand.sim.game.faults import error_at_line
+from evenhand.sim.jit import INT, Record, blank, record
+from evenhand.sim.jit.linking import Program
+from evenhand.sim.schema.model import Table, first_problem
+
+_NOT_COMPONENTS = ("game", "complete", "players")
+_USUAL_PLAYERS = 4
+
+
+class AuthoredGame:
+    def __init__(self, declared: Game, files_read: Collection[Path]) -> None:
+        """`files_read` are those outside its folder that importing it read."""
+        validation.check_spelling(declared)
+        self.declared = declared
+        self.folder = Path(inspect.getfile(type(declared))).parent
+        self.player_counts = validation.player_counts(declared)
+        if not hasattr(declared, "usual_players"):
+            declared.usual_players = min(self.player_counts, key=lambda n: abs(n - _USUAL_PLAYERS))
+        self.shape = self._read_shape()
+
+        self.source = Source(self.folder, list(self._modules(files_read)), self._seat_fields())
+        # By the hook that each stands for.
+        self.functions = validation.functions(declared, self.source)
+        reached = (callee for each in self.functions.values() for callee in self.source.reach(each))
+        # Every function of the author's that a game can run.
+        self.reached = list(dict.fromkeys(reached))
+        names = names_used(self.source, self.reached)
+        self.program = Program(self.shape.bindings(self.functions), self.source.code, names)
+
+        path = self.folder / COMPONENTS
+        whole = read_toml(path) if path.exists() else {}
+        # The published rules, as components.toml has them, and as an instance of the schema.
+        self.tree = {key: value for key, value in whole.items() if key not in _NOT_COMPONENTS}
+        validation.check_options(declared, self.tree, self.functions)
+        self.item_tables = [plural(noun) for noun in (declared.dealt, declared.picked) if noun]
+        home = sys.modules[type(declared).__module__]
+        alphabetical = getattr(declared, "_is_alphabetical", False)
+        self._components = Components(declared.limits, home, self.item_tables, alphabetical)
+        self.published = self._read_published(path)
+        self._check_code()
+
+    def _read_shape(self) -> Shape:
+        declared = self.declared
+        with validation.attribute(declared, "moves") as options:
+            moves = Names.of(options)
+        marks = [validation.fields(declared, n) for n in ("state", "features", "move_features")]
+        seats, version = self.player_counts[-1], digest_number(marks, moves, self.player_counts)
+        shape = Shape(marks[0], marks[1], marks[2], moves, seats, bool(declared.dealt), version)
+        with validation.attribute(declared, "state"):
+            if not shape.points:
+                raise InputError("the state needs a points(...) field, to say who wins")
+            assert shape.fields
+        return shape
+
+    def _modules(self, files_read: Collection[Path]) -> Iterator[ModuleType]:
+        """Those in the game's folder, and any others of the author's that they brought in."""
+        package = type(self.declared).__module__.partition(".")[0]
+        for name, module in list(sys.modules.items()):
+            file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+            is_inside = name.partition(".")[0] == package and file.is_relative_to(self.folder)
+            if is_inside or (files_read and file.resolve() in files_read):
+                yield module
+
+    def _seat_fields(self) -> list[str]:
+        """Those with a place for each seat, if some tables leave places empty."""
+        if len(self.player_counts) == 1:
+            return []
+        return ["dealt", *(name for name, field in self.shape.state.items() if field.is_per_seat)]
+
+    def _read_published(self, path: Path) -> Table:
+        try:
+            schema = self._components.schema(self.tree, range(1, self.player_counts[-1] + 1))
+        except InputError as error:
+            if str(error).startswith("limits"):
+                raise validation.error_in_class(self.declared, "limits", str(error)) from None
+            raise InputError(f"{path}: {error}") from None
+        try:
+            return schema.model_validate(self.tree)
+        except ValidationError as error:
+            raise InputError(": ".join([str(path), *first_problem(error)])) from None
+
+    def _check_code(self) -> None:
+        packed = self.pack(self.published, self.declared.usual_players)
+        records = {"state": self.shape.state_layout, "rules": packed.dtype}
+        fields = {
+            key: [n for n in each.names or () if n[0] != "_"] for key, each in records.items()
+        }
+        fields["bot"] = list(self.declared.weights) if hooks.script in self.functions else []
+        outside_luck.refuse(self.source.modules, self.reached)
+        for function in self.reached:
+            self.source.check(function, fields)
+
+    def dealt_copies(self, rules: Any) -> dict[str, int]:
+        return _copies(rules, self.declared.dealt)
+
+    def picked_copies(self, rules: Any) -> dict[str, int]:
+        return _copies(rules, self.declared.picked)
+
+    def most(self, rules: Any, most: int | str) -> int:
+        """A field's `most`, which can be a key of the rules, as a number."""
+        if isinstance(most, int):
+            return most
+        value = reduce(lambda node, key: getattr(node, key, None), most.split("."), rules)
+        if type(value) is not int:
+            keys = [key for key, each in rules if type(each) is int]
+            cause = unknown("key of the rules", most, keys)
+            raise validation.error_in_class(self.declared, "state", cause)
+        return max(1, abs(value))
+
+    def pack(self, rules: Any, players: int) -> Record:
+        """The record that the game's code reads as `rules`."""
+        layout = record(
+            **self._components.fields_of(rules),
+            **dict.fromkeys(["players", "_longest_game", "_picked_items", "_shuffles"], INT),
+            _head_start=(INT, self.player_counts[-1]),
+            **self.shape.plan_fields,
+        )
+        packed = blank(layout)
+        self._components.pack(packed, rules)
+        packed["players"], packed["_longest_game"] = players, self.declared.longest_game
+        packed["_picked_items"] = len(self.picked_copies(rules))
+        packed["_shuffles"] = hooks.redraw not in self.functions
+        packed["_head_start"] = [seat.vp for seat in rules.seats.values()]
+        self.shape.plan(packed, players, lambda most: self.most(rules, most))
+        return packed
+
+    @contextmanager
+    def naming_lines(self) -> Iterator[None]:
+        """Around uncompiled play, so that an error names the author's line."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            cause = cause_of(error)
+            at_line = error_at_line(self.folder, self.program, error, cause)
+            raise at_line or InputError(f"{self.declared.title}: {cause}") from error
+
+
+def _copies(rules: Any, noun: str) -> dict[str, int]:
+    entries = getattr(rules, plural(noun)) if noun else {}
+    return {name: max(0, getattr(entry, COPIES, 1)) for name, entry in entries.items()}

@@ -1,0 +1,224 @@
+"""Build each part of a `GameSpec` from an author's class."""
+
+from collections.abc import Callable, Collection, Mapping
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from evenhand.sim.authoring import hooks, migrations, stored_rules
+from evenhand.sim.authoring.authored_game import AuthoredGame
+from evenhand.sim.authoring.code_digest import code_digest
+from evenhand.sim.authoring.components import MAX_HEAD_START, SEATS, is_entries
+from evenhand.sim.authoring.declaration import Game
+from evenhand.sim.authoring.describing import sheets, tell_change
+from evenhand.sim.authoring.dry_run import measure_scale, rounded
+from evenhand.sim.authoring.secrecy import Secrecy
+from evenhand.sim.authoring.shape import HEAD_START
+from evenhand.sim.authoring.words import narrate, views
+from evenhand.sim.base.digests import digest_number
+from evenhand.sim.base.names import label, plural
+from evenhand.sim.core import records
+from evenhand.sim.game import GameSpec
+from evenhand.sim.game.bots import BotsSpec
+from evenhand.sim.game.checks import ChecksSpec
+from evenhand.sim.game.experiments import ExperimentsSpec
+from evenhand.sim.game.learning import LearningSpec
+from evenhand.sim.game.logs import CAPPED, LogsSpec
+from evenhand.sim.game.rules import RulesSpec
+from evenhand.sim.game.scale import Scale
+from evenhand.sim.game.text import TextSpec
+from evenhand.sim.jit import REAL, Record
+from evenhand.sim.schema.keys import leaves, split_key
+from evenhand.sim.schema.model import dotted
+
+SCRIPT = "script"
+_PICKS_A_GAME = 200
+# `tune` takes about so many steps from 0 to a number's largest value.
+_KNOB_STEPS = 20
+
+
+def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
+    """It must have its `name` and `title`. Raises an error for whatever it declares wrongly."""
+    game = AuthoredGame(declared, files_read)
+    behaviour = 1 if hasattr(declared, "_as_released") else _behaviour(game)
+    edition = digest_number(behaviour, game.tree)
+    rules = _rules(game, behaviour, edition)
+    secrecy = Secrecy(game, rules)
+    spec = GameSpec(
+        name=declared.name,
+        title=declared.title,
+        folder=game.folder,
+        rules=rules,
+        logs=_logs(game),
+        bots=_bots(game, secrecy),
+        text=_text(game, secrecy),
+        learning=LearningSpec(fields=game.shape.fields, log_barrier=0.03, edition=edition),
+        experiments=_experiments(game, lambda: spec.scale),
+        checks=_checks(game, secrecy),
+        find_scale=partial(measure_scale, game, rules),
+        notices=_notices(game),
+    )
+    getattr(declared, "_as_released", lambda spec: None)(spec)
+    return spec
+
+
+def _behaviour(game: AuthoredGame) -> int:
+    """A digest of the author's code, so that nobody has to remember to raise a number."""
+    declared = game.declared
+    words = {
+        key: sorted((name, int(number)) for name, number in choices.__members__.items())
+        for key, choices in sorted(declared.limits.items())
+        if not isinstance(choices, range)
+    }
+    code = code_digest(game.source, game.functions, game.program.attributes)
+    features = game.shape.feature_version
+    return digest_number(
+        code, (features, declared.longest_game, declared.dealt, declared.picked, words)
+    )
+
+
+def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
+    @cache
+    def former_digests() -> dict[int, int]:
+        features, longest = game.shape.feature_version, game.declared.longest_game
+        former = migrations.behaviour_in_0_2(
+            game.source, game.functions.values(), features, longest
+        )
+        return {former: behaviour, digest_number(former, game.tree): edition}
+
+    def upgraded(stored: int) -> int:
+        return stored if stored in (behaviour, edition) else former_digests().get(stored, stored)
+
+    published = game.published
+    return RulesSpec(
+        schema=type(published),
+        player_counts=game.player_counts,
+        usual_players=game.declared.usual_players,
+        program=game.program,
+        state_layout=game.shape.state_layout,
+        moves_layout=game.shape.moves_layout,
+        pack=lambda rules, players, baseline: game.pack(rules, players),
+        behaviour=behaviour,
+        dealt=game.declared.dealt,
+        picked=game.declared.picked,
+        dealt_copies=game.dealt_copies,
+        picked_copies=game.picked_copies,
+        deals_copies=True,
+        fit=lambda tree: stored_rules.fit(tree, published, game.item_tables, game.player_counts),
+        fill=lambda tree: stored_rules.fill(tree, published),
+        with_order=stored_rules.with_order,
+        upgraded=upgraded,
+    )
+
+
+def _source_labels(game: AuthoredGame) -> dict[str, str]:
+    return {name: game.shape.state[name].about or label(name) for name in game.shape.points}
+
+
+def _logs(game: AuthoredGame) -> LogsSpec:
+    def most_picks(rules: Any) -> int:
+        if not game.declared.picked:
+            return 0
+        return max(_PICKS_A_GAME, sum(game.picked_copies(rules).values()))
+
+    capped = f"the game was stopped at its longest_game of {game.declared.longest_game:,} moves"
+    return LogsSpec(
+        sources=_source_labels(game) | {HEAD_START: "Starting VP"},
+        endings={"regular": "the game ran its course", CAPPED: capped},
+        game_row=records.game_row(),
+        seat_row=game.shape.seat_row,
+        most_picks=most_picks,
+        offer_size=lambda rules: len(game.picked_copies(rules)),
+    )
+
+
+def _pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Record) -> None:
+    for name, value in weights.items():
+        bot[name] = value
+
+
+def _bots(game: AuthoredGame, secrecy: Secrecy) -> BotsSpec:
+    scripts = {SCRIPT: game.declared.weights} if hooks.script in game.functions else {}
+    return BotsSpec(
+        scripts=scripts,
+        layout=records.bot_layout(**dict.fromkeys(scripts.get(SCRIPT, ()), REAL)),
+        pack=_pack_bot,
+        search_budget=200,
+        search_cost=15,
+        learned_cost=15,
+        learned_search_cost=30,
+        needs_redraw_plan=not game.shape.is_open and hooks.redraw not in game.functions,
+        plan_redraws=secrecy.plan_redraws,
+    )
+
+
+def _text(game: AuthoredGame, secrecy: Secrecy) -> TextSpec:
+    declared = game.declared
+    nouns = {plural(noun): noun for noun in (declared.dealt, declared.picked)}
+    tables = [key for key, value in game.tree.items() if value and is_entries(value)]
+    return TextSpec(
+        narrate=partial(narrate, declared, secrecy),
+        choices=lambda rules, players: lambda state, move: declared.move_name(rules, move),
+        views=partial(views, declared),
+        describe=sheets,
+        tell_change=tell_change,
+        short_sources=_source_labels(game),
+        row_sheets={key: f"{key}.<{nouns.get(key, 'name')}>" for key in tables if key != SEATS},
+    )
+
+
+def _experiments(game: AuthoredGame, scale: Callable[[], Scale]) -> ExperimentsSpec:
+    def knob_step(key: str) -> int:
+        """By the largest value that the key has in any entry."""
+        parts = split_key(key)
+        if parts[0] == SEATS:
+            return scale().vp_step
+        alike = (value for other, value in leaves(game.tree) if split_key(other)[-1] == parts[-1])
+        largest = max((abs(value) for value in alike if type(value) is int), default=0)
+        return rounded(largest / _KNOB_STEPS)
+
+    return ExperimentsSpec(
+        knobs=game.declared.knobs,
+        knob_step=knob_step,
+        keys_of=lambda rules, item: [dotted([plural(game.declared.picked), item])],
+        most_head_start=MAX_HEAD_START,
+        other_readings=game.declared.other_readings,
+    )
+
+
+def _checks(game: AuthoredGame, secrecy: Secrecy) -> ChecksSpec:
+    def extremes(tree: Mapping[str, Any]) -> list[tuple[str, int]]:
+        found = []
+        for key, value in leaves(tree):
+            for pattern, span in game.declared.limits.items():
+                if type(value) is int and isinstance(span, range) and fnmatchcase(key, pattern):
+                    found += [(key, span[0]), (key, span[-1])]
+        return found
+
+    def find_line(hook: str, field: str, is_stored: bool) -> tuple[str, int] | None:
+        function = game.functions.get(getattr(hooks, hook))
+        return game.source.first_mention(function, field, is_stored) if function else None
+
+    def may_read(hook: str, field: str) -> bool:
+        """Only the author's own functions can read what is hidden."""
+        is_hidden = field in game.shape.state and not game.shape.state[field].is_seen()
+        return field != "_luck" and not (is_hidden and getattr(hooks, hook) in game.functions)
+
+    return ChecksSpec(
+        extremes=extremes,
+        ways_to_redraw=secrecy.ways_to_redraw,
+        find_line=find_line,
+        may_read=may_read,
+    )
+
+
+def _notices(game: AuthoredGame) -> list[str]:
+    """One is enough."""
+    for function in game.reached:
+        for line in game.source.debugging_lines(function):
+            return [
+                f"{function.__name__} has a print or a breakpoint on line {line}, which compiled "
+                "code skips. To run it, set NUMBA_DISABLE_JIT=1."
+            ]
+    return []

@@ -1,0 +1,35 @@
+"""An authored game's components, and changes to them, in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evenhand.sim.base.names import plain
+from evenhand.sim.game.text import Sheet, settings_sheet
+from evenhand.sim.schema.keys import split_key
+from evenhand.sim.schema.model import ORDER, Table
+
+
+def _has_entries(value: object) -> bool:
+    return isinstance(value, dict) and any(isinstance(entry, dict) for entry in value.values())
+
+
+def _entries_sheet(title: str, entries: Mapping[str, Any]) -> Sheet:
+    tables = [each if isinstance(each, dict) else {"value": each} for each in entries.values()]
+    keys = list(dict.fromkeys(key for table in tables for key in table))
+    rows = [[name, *(t.get(k, "") for k in keys)] for name, t in zip(entries, tables, strict=True)]
+    return Sheet(title, ["name", *keys], rows)
+
+
+def sheets(rules: Table) -> list[Sheet]:
+    tree = rules.model_dump()
+    settings = {key: value for key, value in tree.items() if not _has_entries(value)}
+    lists = [_entries_sheet(key, value) for key, value in tree.items() if key not in settings]
+    return [sheet for sheet in (settings_sheet(settings), *lists) if sheet.rows]
+
+
+def tell_change(key: str, value: Any) -> str:
+    first, *rest = split_key(key)
+    if first != ORDER:
+        return ""
+    order = f"the order {', '.join(value)}" if value else "the order of components.toml"
+    return f"the {plain(rest[0])} come in {order}"

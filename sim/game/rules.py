@@ -1,0 +1,72 @@
+"""The part of a game that plays it: its schema, its engine, and what it deals and picks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.sim.jit import Layout, Record
+from evenhand.sim.jit.linking import Program
+from evenhand.sim.schema.model import Table
+
+Tree = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Stored rules, as the game takes them today."""
+
+    tree: Tree
+    # Sentences on what had to be changed.
+    notices: Sequence[str] = ()
+    # A setting, such as "goal = 100", without which they do not play as they did.
+    misfit: str = ""
+
+
+@dataclass(kw_only=True)
+class RulesSpec:
+    # The model that components.toml, and every change to it, is checked against.
+    schema: type[Table]
+    player_counts: range
+    usual_players: int
+    # From `engine.implement`.
+    program: Program
+    state_layout: Layout
+    moves_layout: Layout
+    # (rules, players, baseline rules or None) -> the record that the engine reads. Pieces that are
+    # shared with the baseline keep their places in it.
+    pack: Callable[[Any, int, Any | None], Record]
+    # What the game's code is known by: stored games are played again only by the same. An author's
+    # game has a digest. Ours have a number, raised when a stored bot would play differently.
+    behaviour: int
+
+    # The nouns for what each seat is dealt, and for what seats pick in play, if anything is. Log
+    # columns and result tables are named after them.
+    dealt: str = ""
+    picked: str = ""
+    # (rules) -> how many there are of each item, by name, in the engine's order.
+    dealt_copies: Callable[[Any], Mapping[str, int]] = lambda rules: {}
+    picked_copies: Callable[[Any], Mapping[str, int]] = lambda rules: {}
+    # Whether two seats could be dealt the same item.
+    deals_copies: bool = False
+
+    # The rest is for a game whose author can edit its schema. Our own games give each new key a
+    # default that keeps the old play, and need none of it.
+
+    # Fits stored rules to today's schema.
+    fit: Callable[[Tree], Fitted] = Fitted
+    # The same for a whole rules file. That may be mistyped, so it only gains what it lacks.
+    fill: Callable[[Tree], Fitted] = Fitted
+    # Spells out the order of a whole tree's entries, if an edit could change it.
+    with_order: Callable[[Tree], Tree] = lambda tree: tree
+    # Gives a stored `behaviour` or `edition` as this release would have written it.
+    upgraded: Callable[[int], int] = lambda stored: stored
+
+    def dealt_items(self, rules: Any) -> list[str]:
+        return list(self.dealt_copies(rules))
+
+    def picked_items(self, rules: Any) -> list[str]:
+        return list(self.picked_copies(rules))
+
+    def most_seats(self, rules: Any) -> int:
+        """How many seats there is enough to deal to."""
+        return sum(self.dealt_copies(rules).values()) if self.dealt else self.player_counts[-1]

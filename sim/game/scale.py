@@ -1,0 +1,23 @@
+"""How much work a game is, and how large its scores are."""
+
+from dataclasses import dataclass
+
+
+@dataclass(kw_only=True)
+class Scale:
+    # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
+    # work and the default budgets of studies.
+    cost: float = 1
+    # Per table size, in a study.
+    usual_games: int = 100_000
+    # The seats of practice in which one network adapts to changed rules; and in which `standard`
+    # learns a game that has no script.
+    adapting_seats: int = 500_000
+    learning_seats: int = 1_500_000
+
+    # A winning margin that is neither close nor a rout. Search and training weigh margins by it.
+    close_margin: float = 6
+    # The VP that count as one small step, in pricing them and in tuning.
+    vp_step: int = 1
+    # What a VP of lead over the average rival adds to a learning bot's reward, in which a win is 1.
+    reward_per_vp: float = 0.01
