@@ -29,7 +29,6 @@ lint: $(VENV)/.has-lint
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.commands $(ARGS)
-	$(BIN)/python -m benchmarks.release
 
 bench-studies: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.studies $(ARGS)

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping, Set
-from pathlib import Path, PureWindowsPath
+from collections.abc import Mapping, Set
+from pathlib import Path
 
 from evenhand.reports.render import data_files, markdown
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import check_target, remove, write_all, write_text
 from evenhand.sim.base.inputs import was_read
+from evenhand.sim.migrations import upgrade_report_digests
 from evenhand.study.result import Result
 
 PAGE, MARKDOWN, JSON = "report.html", "report.md", "report.json"
@@ -18,7 +19,6 @@ GAMES = "report-games"
 _CONTENTS = {GAMES: "*.html", CHARTS: "*.svg", TABLES: "*.csv", INPUTS: "**/*"}
 # Which command wrote the report, and a digest of each of its files.
 _RECORD = ".report-files.json"
-_WRITING_SECONDS = 5
 
 
 def paths_in(folder: Path) -> dict[str, Path]:
@@ -58,27 +58,17 @@ def author_of(folder: Path) -> str | None:
     return _read_record(folder)[0]
 
 
-def _unrecorded_files(folder: Path, recorded: Collection[str]) -> set[Path]:
-    """0.2 left a brief and a patch out of the record. If as old as it, they are unedited."""
-    page = folder / JSON
-    named = json.loads(page.read_bytes())["files"]
-    names = (PureWindowsPath(named[kind]).name for kind in ("brief", "patch") if kind in named)
-    paths = (folder / name for name in names if name not in recorded)
-    written = page.stat().st_mtime
-    return {p for p in paths if p.is_file() and abs(p.stat().st_mtime - written) < _WRITING_SECONDS}
-
-
 def _untouched_files(folder: Path) -> set[Path]:
     """The files of a report, such as its brief too, that are still as they were written."""
     _, digests = _read_record(folder)
-    untouched = {
-        path
-        for name, path in ({p.name: p for p in folder.iterdir()} | _candidates(folder)).items()
-        if name in digests and path.is_file() and _digest(path.read_bytes()) == digests[name]
-    }
-    if folder / JSON in untouched:
-        untouched |= _unrecorded_files(folder, digests)
-    return untouched
+
+    def is_untouched(name: str, path: Path) -> bool:
+        return name in digests and path.is_file() and _digest(path.read_bytes()) == digests[name]
+
+    if is_untouched(JSON, folder / JSON):
+        digests = upgrade_report_digests(folder / JSON, digests)
+    named = {path.name: path for path in folder.iterdir()} | _candidates(folder)
+    return {path for name, path in named.items() if is_untouched(name, path)}
 
 
 def check_free(folder: Path, command: str, overwrite: bool, renew: bool) -> None:

@@ -12,8 +12,9 @@ from evenhand.analysis.subjects import SEATED
 from evenhand.analysis.tables import AnyTables, Tables
 from evenhand.reports.render.data_files import json_rows
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.reading import read_text
+from evenhand.sim.base.reading import read_json
 from evenhand.sim.game import GameSpec
+from evenhand.sim.migrations import upgrade_study
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.provenance import Provenance, provenance_of
 from evenhand.sim.scenarios.scenario import Scenario
@@ -55,8 +56,8 @@ class _Record(BaseModel):
     behaviour: int
     # Whether --deal fixed anything.
     has_deal: bool
-    # Their digest at each table size. Studies from 0.2 have only their names.
-    bots: dict[int, str] = {}
+    # Their digest at each table size.
+    bots: dict[int, str]
     rules: dict[str, Any]
     dealt: list[_Dealt] = []
     seats: list[_Seat]
@@ -95,8 +96,9 @@ class StoredStudy(NamedTuple):
 def read_record(folder: Path, game: GameSpec) -> StoredStudy:
     path = folder / INPUTS / RECORD
     try:
-        record = _Record.model_validate_json(read_text(path))
-    except ValidationError:
+        contents = upgrade_study(read_json(path))
+        record = _Record.model_validate(contents)
+    except (InputError, ValidationError):
         raise InputError(f"{path} is damaged; give that study's rules file instead") from None
     if record.game != game.name:
         raise InputError(f"{folder} holds games of {record.game}, not {game.name}")
@@ -104,7 +106,7 @@ def read_record(folder: Path, game: GameSpec) -> StoredStudy:
     ends = dict.fromkeys(["low", "high", "simultaneous_low", "simultaneous_high"], float)
     tables = {name: pd.DataFrame(rows).astype(ends) for name, rows in stored.items() if rows}
     try:
-        played = provenance_of(game, record.rules, record.behaviour, is_in_order=True)
+        played = provenance_of(game, contents)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return StoredStudy(played, record.has_deal, record.bots, tables)

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from evenhand.sim.authoring import hooks, migrations, stored_rules
+from evenhand.sim.authoring import hooks, stored_rules
 from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.code_digest import code_digest
 from evenhand.sim.authoring.components import MAX_HEAD_START, SEATS, is_entries
@@ -15,6 +15,7 @@ from evenhand.sim.authoring.describing import sheets, tell_change
 from evenhand.sim.authoring.dry_run import measure_scale, rounded
 from evenhand.sim.authoring.secrecy import Secrecy
 from evenhand.sim.authoring.shape import HEAD_START
+from evenhand.sim.authoring.source import plain_tree
 from evenhand.sim.authoring.words import narrate, views
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.names import label, plural
@@ -29,6 +30,7 @@ from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.scale import Scale
 from evenhand.sim.game.text import TextSpec
 from evenhand.sim.jit import REAL, Record
+from evenhand.sim.migrations.code_digest import AuthorsCode, digests_in_0_2
 from evenhand.sim.schema.keys import leaves, split_key
 from evenhand.sim.schema.model import dotted
 
@@ -82,13 +84,9 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
     @cache
     def former_digests() -> dict[int, int]:
         features, longest = game.shape.feature_version, game.declared.longest_game
-        former = migrations.behaviour_in_0_2(
-            game.source, game.functions.values(), features, longest
-        )
-        return {former: behaviour, digest_number(former, game.tree): edition}
-
-    def upgraded(stored: int) -> int:
-        return stored if stored in (behaviour, edition) else former_digests().get(stored, stored)
+        code = AuthorsCode(game.source.owns, lambda own: plain_tree(game.source.tree(own)))
+        former = digests_in_0_2(code, game.functions.values(), features, longest, game.tree)
+        return dict(zip(former, (behaviour, edition), strict=True))
 
     published = game.published
     return RulesSpec(
@@ -108,7 +106,7 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
         fit=lambda tree: stored_rules.fit(tree, published, game.item_tables, game.player_counts),
         fill=lambda tree: stored_rules.fill(tree, published),
         with_order=stored_rules.with_order,
-        upgraded=upgraded,
+        former_digests=former_digests,
     )
 
 

@@ -1,6 +1,7 @@
 """Reading the files that people save."""
 
 import errno
+import json
 import os
 import re
 import tomllib
@@ -101,6 +102,16 @@ def read_toml(path: Path) -> dict[str, Any]:
         return parse_toml(_CODE_FENCE.sub("", text).replace("\xa0", " "))
     except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
+
+
+def read_json(path: Path) -> Any:
+    """A file that we wrote, and that an editor or a formatter may have saved since."""
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = error if isinstance(error, json.JSONDecodeError) else "it cannot be read"
+        raise InputError(f"{path} is damaged ({cause})") from None
 
 
 def file_title(path: Path) -> str:

@@ -49,8 +49,8 @@ class RulesSpec:
     # Whether two seats could be dealt the same item.
     deals_copies: bool = False
 
-    # The rest is for a game whose author can edit its schema. Our own games give each new key a
-    # default that keeps the old play, and need none of it.
+    # The rest is for a game whose author can edit its schema. Our own games list each new
+    # key in their migrations.toml, and need none of it.
 
     # Fits stored rules to today's schema.
     fit: Callable[[Tree], Fitted] = Fitted
@@ -58,8 +58,8 @@ class RulesSpec:
     fill: Callable[[Tree], Fitted] = Fitted
     # Spells out the order of a whole tree's entries, if an edit could change it.
     with_order: Callable[[Tree], Tree] = lambda tree: tree
-    # Gives a stored `behaviour` or `edition` as this release would have written it.
-    upgraded: Callable[[int], int] = lambda stored: stored
+    # For `sim.migrations`: today's `behaviour` and `edition`, by the values that 0.2 stored.
+    former_digests: Callable[[], Mapping[int, int]] = dict
 
     def dealt_items(self, rules: Any) -> list[str]:
         return list(self.dealt_copies(rules))

@@ -17,6 +17,7 @@ from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
+from evenhand.sim.migrations import upgrade_rules
 from evenhand.sim.registry import GameSource, find_game
 from evenhand.sim.rules.named_sets import SetNames, find_sets, restore_own, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
@@ -323,7 +324,8 @@ def _assemble(
     layers += [(route_to(key, value), option, {}) for key, value in settings_of(settings)]
     for changes, source, places in layers:
         merger.apply(sections.take(changes, source, places), source, places)
-    filled = game.rules.fill(merger.root)  # a whole file can be older than some of the game's keys
+    # A complete file can be older than some of the game's keys.
+    filled = game.rules.fill(upgrade_rules(game, merger.root) if file.is_complete else merger.root)
     try:
         model = game.rules.schema.model_validate(filled.tree)
     except ValidationError as error:

@@ -20,9 +20,8 @@ from evenhand.sim.driver.runner import chunks
 from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
-from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, read_manifest
-from evenhand.sim.runs.provenance import Provenance, is_as_written, provenance_of, refusal
-from evenhand.sim.runs.stamps import has_its_stamp
+from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, is_unedited, read_manifest
+from evenhand.sim.runs.provenance import Provenance, provenance_of, refusal
 from evenhand.sim.scenarios.networks import playable_network, read_network
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -197,8 +196,8 @@ def _count_games(run: Run) -> Run:
 
 def with_networks(scenario: Scenario, folder: Path, is_playable: bool = True) -> Scenario:
     """run.json names a learned bot's networks, and their files lie beside it."""
-    reader = partial(playable_network, scenario.game) if is_playable else read_network
-    read = cache(partial(reader, folder))
+    reader = playable_network if is_playable else read_network
+    read = cache(partial(reader, scenario.game, folder))
     bots = [replace(bot, networks=list(map(read, bot.networks))) for bot in scenario.bots]
     return replace(scenario, bots=bots)
 
@@ -215,7 +214,7 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
     manifest, contents, is_spare = read_manifest(path)
     try:
         found = stored_game(manifest.game, game)
-        played = provenance_of(found, manifest.rules, manifest.behaviour, is_as_written(contents))
+        played = provenance_of(found, contents)
         scenario = Scenario(
             played.rules,
             manifest.players,
@@ -227,8 +226,8 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
     except InputError as error:
         raise InputError(f"{path / MANIFEST}: {error}") from None
     scenario = with_networks(scenario, path, not played.mismatch)
-    if not has_its_stamp(contents, scenario):
-        remedy = f", or copy {SPARE} over it" * (path / SPARE).is_file()
+    if not is_unedited(contents, scenario):
+        remedy = f", or copy {SPARE} over it" if (path / SPARE).is_file() else ""
         raise InputError(
             f"{path / MANIFEST} was edited, and no longer describes the games in the logs; undo "
             f"the edit{remedy}"

@@ -1,21 +1,24 @@
 """run.json: all that decides a run's games, and how far it has come."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from evenhand.sim import migrations
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.base.reading import read_text, similar_path
+from evenhand.sim.base.reading import read_json, similar_path
 from evenhand.sim.scenarios.bots import Bot
-from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed
+from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario
 from evenhand.sim.schema.model import first_problem
 
 FORMAT = 1
 MANIFEST = "run.json"
 # A second copy, from when the run was last planned, for when the first is damaged.
 SPARE = ".run-spare.json"
+_NOT_SETTINGS = ("release", "stamp", "games", "precision", "games_done")
 
 
 class Manifest(BaseModel):
@@ -37,14 +40,6 @@ class Manifest(BaseModel):
     bots: list[Bot]
     rules: dict[str, Any]
 
-    @field_validator("bots", mode="before")
-    @classmethod
-    def _searching_as_they_did(cls, bots: Any) -> Any:
-        """A search that was stored without `peeks` did peek."""
-        if not (isinstance(bots, list) and all(isinstance(bot, dict) for bot in bots)):
-            return bots
-        return [{"peeks": bool(bot.get("budget"))} | bot for bot in bots]
-
     @model_validator(mode="after")
     def _within_its_plan(self) -> Self:
         if self.games_done > self.games:
@@ -59,12 +54,26 @@ class Stored(NamedTuple):
     is_spare: bool
 
 
-def _read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        cause = error if isinstance(error, json.JSONDecodeError) else "it cannot be read"
-        raise InputError(f"{path} is damaged ({cause}); the logs beside it are unharmed") from None
+def _settings(contents: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in contents.items() if key not in _NOT_SETTINGS}
+
+
+def stamp_of(contents: dict[str, Any]) -> str:
+    """A digest of all that decides the games. A formatter may sort keys, and write 2.0 as 2."""
+
+    def number(text: str) -> float:
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    settings = json.loads(json.dumps(_settings(contents)), parse_float=number)
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def is_unedited(contents: dict[str, Any], scenario: Scenario) -> bool:
+    """Whether the settings in run.json are still those that its stamp was made from."""
+    if contents["stamp"] == stamp_of(contents):
+        return True
+    former = migrations.stamps_in_0_1(scenario.game, _settings(contents), scenario.rules.to_dict())
+    return contents["stamp"] in former
 
 
 def read_manifest(folder: Path) -> Stored:
@@ -77,16 +86,16 @@ def read_manifest(folder: Path) -> Stored:
         hint = f"; did you mean {runs[0]}?" if runs else "; `evenhand simulate` makes one"
         raise InputError(f"{folder} is not a run folder (it has no {MANIFEST}){hint}")
     try:
-        contents, is_spare = _read_json(path), False
-    except InputError:
+        contents, is_spare = read_json(path), False
+    except InputError as error:
         if not (folder / SPARE).is_file():
-            raise
-        contents, is_spare = _read_json(folder / SPARE), True
+            raise InputError(f"{error}; the logs beside it are unharmed") from None
+        contents, is_spare = read_json(folder / SPARE), True
     if isinstance(contents, dict) and contents.get("format") in range(FORMAT + 1, 1000):
         release = contents.get("release")
         raise InputError(f"{folder} is in a newer format; it needs evenhand {release} or later")
     try:
-        return Stored(Manifest.model_validate(contents), contents, is_spare)
+        return Stored(Manifest.model_validate(migrations.upgrade_run(contents)), contents, is_spare)
     except ValidationError as error:
         problem = " ".join(first_problem(error)).strip()
         raise InputError(f"{path} does not describe a run: {problem}") from None

@@ -1,8 +1,8 @@
 """The rules and code that stored games were played by, and whether they can be played again."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from evenhand.sim import migrations
 from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import game_names
 from evenhand.sim.rules.ruleset import Rules, load_complete
@@ -15,20 +15,11 @@ class Provenance(NamedTuple):
     mismatch: str
 
 
-def is_as_written(contents: Mapping[str, Any]) -> bool:
-    """Whether a file's keys have their first order, which a JSON formatter may have changed."""
-    return next(iter(contents)) == "format"
-
-
-def provenance_of(
-    game: GameSpec, tree: dict[str, Any], behaviour: int, is_in_order: bool
-) -> Provenance:
-    """From a file's `rules` and `behaviour`. Before 0.3, only its keys' order gave the entries'."""
-    fitted = game.rules.fit(game.rules.with_order(tree) if is_in_order else tree)
-    rules, behaviour = (
-        load_complete(game, fitted.tree, fitted.notices),
-        game.rules.upgraded(behaviour),
-    )
+def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
+    """From the `rules` and `behaviour` in the JSON of a run, a saved game or a study."""
+    fitted = game.rules.fit(migrations.upgrade_stored_rules(game, contents))
+    rules = load_complete(game, fitted.tree, fitted.notices)
+    behaviour = migrations.upgrade_digest(game, int(contents["behaviour"]))
     if behaviour == game.rules.behaviour:
         mismatch = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
     elif game.name in game_names():

@@ -25,9 +25,8 @@ from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.chunk_files import LostChunk, encoded
 from evenhand.sim.runs.folder import Run, check_belongs, open_run, parquet_files
 from evenhand.sim.runs.logs import TABLES, Logs, play_logs, vocabularies
-from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest
+from evenhand.sim.runs.manifest import FORMAT, MANIFEST, SPARE, Manifest, read_manifest, stamp_of
 from evenhand.sim.runs.provenance import Provenance
-from evenhand.sim.runs.stamps import stamp_of
 from evenhand.sim.scenarios.bots import Bot, with_defaults
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario

@@ -1,6 +1,5 @@
 """A game that people play: its table and its moves, in a folder."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,13 +9,13 @@ from pydantic import BaseModel, Field, ValidationError
 from evenhand import __version__
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import write_all
-from evenhand.sim.base.reading import read_text
+from evenhand.sim.base.reading import read_json
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step
 from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
-from evenhand.sim.runs.provenance import is_as_written, provenance_of, refusal
+from evenhand.sim.runs.provenance import provenance_of, refusal
 from evenhand.sim.scenarios.bots import Bot, with_defaults
 from evenhand.sim.scenarios.scenario import MAX_SEED, Fixed, Scenario
 from evenhand.sim.schema.model import first_problem
@@ -90,13 +89,13 @@ class SavedGame:
 
 def open_saved_game(folder: Path, game: GameSource | None) -> SavedGame:
     path = folder / FILE
-    text = read_text(path)
+    contents = read_json(path)
     try:
-        stored = _Stored.model_validate_json(text)
+        stored = _Stored.model_validate(contents)
         if stored.format > FORMAT:
             raise InputError(f"it is in a newer format, and needs evenhand {stored.release}")
-        found, is_in_order = stored_game(stored.game, game), is_as_written(json.loads(text))
-        rules, _, mismatch = provenance_of(found, stored.rules, stored.behaviour, is_in_order)
+        found = stored_game(stored.game, game)
+        rules, _, mismatch = provenance_of(found, contents)
         if mismatch:
             raise InputError(f"it {refusal(found, mismatch, stored.release)}")
         scenario = Scenario(

@@ -54,7 +54,8 @@ class Bot:
     players: dict[str, dict[str, float]] = field(default_factory=dict)
     slip: float = 0.0
     budget: int = 0
-    # In runs of release 0.2: its search knows which cards are unseen, even if its seat cannot.
+    # Whether its search knows which cards are unseen, even where its seat cannot. Only a stored
+    # run can ask for this; see `migrations.upgrade_run`.
     peeks: bool = False
     restrictions: list[str] = field(default_factory=list)
     # A learned bot has these in place of a script.

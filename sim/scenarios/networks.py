@@ -8,8 +8,7 @@ import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
+from evenhand.sim import migrations
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.reading import read_bytes
 from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
@@ -27,7 +27,7 @@ from evenhand.sim.rules.ruleset import Rules, game_of
 
 SUFFIX = ".npz"
 MAX_BYTES = 2 * MAX_ROWS * WIDTH * np.dtype(np.int16).itemsize
-_PAST, _OWN, _TABLE = "past", "own", "_table"
+_HISTORY, _OWN, _TABLE = "past", "own", "_table"
 _CACHE_LINE = 64
 _HASH_IN_NAME = 12
 
@@ -46,9 +46,12 @@ class TrainingHistory(BaseModel):
     edition: int = 0
 
     def includes(self, rules: Rules, players: int) -> bool:
-        game = game_of(rules)
-        is_current = game.rules.upgraded(self.edition) == game.learning.edition
+        is_current = self.edition == game_of(rules).learning.edition
         return is_current and players in self.players and rules.at(players).changes() in self.rules
+
+
+# The history of a network that is known only by its hash, until its file is read.
+_UNREAD = TrainingHistory(game="", feature_version=0, players=[0], rules=[], games=0)
 
 
 def fields_of(game: GameSpec) -> Fields:
@@ -94,11 +97,14 @@ class Network:
 
     sha256: Sha256
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
+    history: Annotated[TrainingHistory, Field(exclude=True)] = field(
+        default_factory=lambda: _UNREAD, compare=False, repr=False
+    )
 
     @classmethod
     def of(cls, game: GameSpec, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
         file, about = io.BytesIO(), np.frombuffer(history.model_dump_json().encode(), np.uint8)
-        arrays: dict[str, Any] = {_PAST: about} | _parts(game, table)
+        arrays: dict[str, Any] = {_HISTORY: about} | _parts(game, table)
         np.savez_compressed(file, **arrays)
         return cls.in_bytes(file.getvalue())
 
@@ -108,15 +114,12 @@ class Network:
         for name in sorted(arrays):
             array = arrays[name]
             hashed.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
-        return cls(hashed.hexdigest(), data)
+        history = TrainingHistory.model_validate_json(arrays[_HISTORY].tobytes())
+        return cls(hashed.hexdigest(), data, history)
 
     @property
     def file_name(self) -> str:
         return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
-
-    @cached_property
-    def history(self) -> TrainingHistory:
-        return TrainingHistory.model_validate_json(_arrays_in(self.data)[_PAST].tobytes())
 
     def table(self, game: GameSpec) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
@@ -128,14 +131,14 @@ class Network:
     def _read_table(self, game: GameSpec) -> NDArray[np.int16]:
         stored, table = _arrays_in(self.data), empty_table(game)
         parts = _parts(game, table)
-        for name in set(stored) - {_PAST}:
+        for name in set(stored) - {_HISTORY}:
             if stored[name].shape != parts[name].shape:
                 raise ValueError(name)
             np.copyto(parts[name], stored[name], casting="equiv")
         return table
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"sha256": self.sha256, "data": self.data}
+        return {"sha256": self.sha256, "data": self.data, "history": self.history}
 
 
 @contextmanager
@@ -146,22 +149,21 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is damaged, or not a network that this release reads") from None
 
 
-def read_network(folder: Path, named: Network) -> Network:
+def read_network(game: GameSpec, folder: Path, named: Network) -> Network:
     """The network whose hash is given, from its file in `folder`."""
     path = folder / named.file_name
     data = read_bytes(path, MAX_BYTES)
     with _reading(path):
         network = Network.in_bytes(data)
-        assert network.history
-    # Files from 0.2 are named by the hash of their bytes.
-    if named.sha256 not in (network.sha256, hashlib.sha256(data).hexdigest()):
+    if named.sha256 not in (network.sha256, migrations.network_hash_in_0_2(data)):
         raise InputError(f"{path} is damaged: it is not the network that was saved")
-    return network
+    edition = migrations.upgrade_digest(game, network.history.edition)
+    return replace(network, history=network.history.model_copy(update={"edition": edition}))
 
 
 def playable_network(game: GameSpec, folder: Path, named: Network) -> Network:
     """As `read_network`, with any fault that would stop play found now."""
-    path, network = folder / named.file_name, read_network(folder, named)
+    path, network = folder / named.file_name, read_network(game, folder, named)
     if network.history.game != game.name:
         raise InputError(
             f"{path} is a network for {quoted(network.history.game)}, not {game.name!r}"

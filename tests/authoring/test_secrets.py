@@ -1,10 +1,7 @@
 """Search, `check` and `play` know what a seat does, and no more."""
 
 import io
-import json
-from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +13,6 @@ from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit.bits import members_of
 from evenhand.sim.runs.logs import play_chunk
-from evenhand.sim.runs.manifest import Manifest
 from tests.authoring.making import CARDS, HEARTS, line_of, small_game
 from tests.support import scenario
 
@@ -88,15 +84,10 @@ def second_seats_share(table, games):
     return seats.filter(seat=2, bot="search:200")["win_share"].mean()
 
 
-def test_search_wins_by_chance_alone_and_a_run_of_0_2_is_played_as_it_was():
+def test_search_wins_by_chance_alone():
     folder = guessing("a private card")
     table = scenario(2, ["search:200", "random"], game=folder)
     assert second_seats_share(table, 2000) == pytest.approx(1 / 3, abs=0.05)
-    evenhand.simulate(folder, bots=["search:200", "random"], games=1, seed=1, out="run")
-    stored = json.loads(Path("run/run.json").read_text())
-    assert [bot.pop("peeks") for bot in stored["bots"]] == [False, False]
-    as_it_was = replace(table, bots=Manifest.model_validate(stored).bots)
-    assert second_seats_share(as_it_was, 200) == 1
 
 
 def test_check_refuses_a_script_that_reads_a_lone_secret(refused):

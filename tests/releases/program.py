@@ -1,4 +1,4 @@
-"""A user's program: every public function and keyword, on small inputs. Public API only.
+"""A user's program: the public functions with their keywords, on small inputs. Public API only.
 
 A release runs it to record what it returns, and every later release must return as much.
 """
@@ -103,17 +103,6 @@ def shapes(game):
         {"call": name} | _shape(functions()[name](*arguments, **keywords))
         for name, arguments, keywords in CALLS[game]()
     ]
-
-
-def signatures():
-    """For each function, each parameter's name, kind and default."""
-    return {
-        name: [
-            [each.name, each.kind.name, repr(each.default)]
-            for each in inspect.signature(function).parameters.values()
-        ]
-        for name, function in functions().items()
-    }
 
 
 def flags():

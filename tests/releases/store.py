@@ -76,7 +76,7 @@ def _store_files(game, folder):
 def main():
     folder = HERE / evenhand.__version__
     folder.mkdir()
-    record = {"signatures": program.signatures(), "flags": program.flags(), "results": {}}
+    record = {"flags": program.flags(), "results": {}}
     for game in program.CALLS:
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             record["results"][game] = program.shapes(game)

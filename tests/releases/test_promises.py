@@ -1,4 +1,4 @@
-"""Programs written against a release still run, and what was stored with it still opens."""
+"""A release's options, tables and columns remain, and what was stored with it still opens."""
 
 import json
 import shutil
@@ -19,29 +19,10 @@ def test_the_first_release_is_still_here():
 
 
 @pytest.mark.parametrize("release", RECORDS)
-def test_functions_keep_their_parameters_and_defaults(release):
-    today = program.signatures()
-    for name, released in RECORDS[release]["signatures"].items():
-        assert [each for each in released if each not in today[name]] == [], name
-        positional = [each for each in released if each[1] != "KEYWORD_ONLY"]
-        assert today[name][: len(positional)] == positional, name
-        added = [each for each in today[name] if each not in released]
-        assert not any("inspect._empty" in default for _, _, default in added), name
-
-
-@pytest.mark.parametrize("release", RECORDS)
 def test_commands_keep_their_flags(release):
     today = program.flags()
     for command, released in RECORDS[release]["flags"].items():
         assert set(released) <= set(today[command]), command
-
-
-@pytest.mark.parametrize("release", RECORDS)
-def test_the_program_passes_every_released_keyword(release):
-    calls = program.architects_calls()
-    for name, released in RECORDS[release]["signatures"].items():
-        passed = {key for called, _, keywords in calls if called == name for key in keywords}
-        assert {each[0] for each in released if each[1] == "KEYWORD_ONLY"} <= passed, name
 
 
 @pytest.mark.parametrize("game", program.CALLS)

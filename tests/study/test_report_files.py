@@ -1,7 +1,5 @@
 """A report deletes only what it wrote, and replaces an edited file only if asked."""
 
-import json
-import os
 from pathlib import Path
 
 import pytest
@@ -73,17 +71,6 @@ def test_a_patch_stays_if_it_was_edited_or_is_being_studied(brief):
     PATCH.write_text("rounds = 2")
     evenhand.balance("trawl", **STUDY)
     assert PATCH.read_text() == "rounds = 2"
-
-
-def test_a_brief_that_0_2_left_out_of_its_record_goes_too(brief):
-    path = Path("study/.report-files.json")
-    record = json.loads(path.read_text())
-    del record["files"][BRIEF.name], record["files"][PATCH.name]
-    path.write_text(json.dumps(record))
-    later = PATCH.stat().st_mtime + 60
-    os.utime(PATCH, (later, later))
-    evenhand.balance("trawl", **STUDY)
-    assert PATCH.exists() and not BRIEF.exists()
 
 
 def test_a_run_that_overwrites_a_study_leaves_none_of_its_report(brief):

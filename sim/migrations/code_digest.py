@@ -1,17 +1,16 @@
-"""Release 0.2 stored another digest of an author's code. It is worked out again here, so that its
-runs, saved games and networks are known for the game that made them. None of this may change.
+"""The digest that release 0.2 took of an author's code.
+
+Its runs, saved games and networks hold that digest, so nothing here may change its value.
 """
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, EnumMeta
-from types import FunctionType, ModuleType
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand.sim.authoring.code_digest import code_of
-from evenhand.sim.authoring.source import Source, plain_tree
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.jit.linking import used_globals
 
@@ -20,6 +19,13 @@ _GUARD = """
 if {0} > 100000:
     raise RuntimeError("this loop went round 100,000 times, and seems endless")
 """
+
+
+class AuthorsCode(NamedTuple):
+    # Whether a value is one of the author's functions.
+    owns: Callable[[Any], bool]
+    # A new copy of such a function's syntax tree, without decorators, docstrings and prints.
+    tree_of: Callable[[Any], ast.FunctionDef]
 
 
 class _Guarded(ast.NodeTransformer):
@@ -34,12 +40,12 @@ class _Guarded(ast.NodeTransformer):
         return [*ast.parse(f"{passes} = 0").body, node]
 
 
-def _tree(source: Source, function: Any) -> ast.FunctionDef:
-    tree: ast.FunctionDef = _Guarded().visit(plain_tree(source.tree(function)))
+def _tree(source: AuthorsCode, function: Any) -> ast.FunctionDef:
+    tree: ast.FunctionDef = _Guarded().visit(source.tree_of(function))
     return tree
 
 
-def _reach(source: Source, function: Any) -> Iterator[Any]:
+def _reach(source: AuthorsCode, function: Any) -> Iterator[Any]:
     yield function
     names, called = function.__globals__, []
     for node in ast.walk(_tree(source, function)):
@@ -69,8 +75,9 @@ def _text(value: Any) -> str:
     return repr(value)
 
 
-def _constants(source: Source, function: Any) -> list[tuple[str, str]]:
-    code = code_of(_tree(source, function))
+def _constants(source: AuthorsCode, function: Any) -> list[tuple[str, str]]:
+    compiled = compile(ast.Module([_tree(source, function)], []), "", "exec")
+    code = [each for each in compiled.co_consts if isinstance(each, CodeType)][-1]
     used = list(used_globals(code, function.__globals__))
     packages = "evenhand", function.__module__.partition(".")[0]
     for _, module in list(used):
@@ -79,7 +86,16 @@ def _constants(source: Source, function: Any) -> list[tuple[str, str]]:
     return [(name, _text(v)) for name, v in used if not isinstance(v, FunctionType | ModuleType)]
 
 
-def behaviour_in_0_2(source: Source, hooks: Iterable[Any], features: int, longest: int) -> int:
+def digests_in_0_2(
+    source: AuthorsCode,
+    hooks: Iterable[Any],
+    feature_version: int,
+    longest_game: int,
+    components: dict[str, Any],
+) -> tuple[int, int]:
+    """The game's `behaviour` and its `edition`."""
     reached = dict.fromkeys(each for hook in hooks for each in _reach(source, hook))
     code = [ast.unparse(_tree(source, function)) for function in reached]
-    return digest_number(code, [_constants(source, each) for each in reached], features, longest)
+    constants = [_constants(source, function) for function in reached]
+    behaviour = digest_number(code, constants, feature_version, longest_game)
+    return behaviour, digest_number(behaviour, components)
