@@ -7,83 +7,68 @@ import evenhand
 from evenhand.sim.driver import runner
 from evenhand.sim.registry import find_game
 from evenhand.sim.runs.logs import play_chunk
-from tests.support import RELEASED_TRAJAN, scenario
+from tests.releases import store
+from tests.support import scenario
 
-# Weights that bots stored by releases 0.1.0 and 0.2.0 lack.
-LATER_WEIGHTS = ("sure_win", "free_draw", "wild_first")
-# Of those stored bots. These change only with the behaviour version, and greedy's never does.
-SIGNATURES = {
-    ("architects", 1): {
-        "random": "805f9c7ad37f4015",
-        "greedy": "32e45b0a98bc9bbe",
-        "standard": "13d7819d7a6f3b15",
-        "novice,builder,scientist,warlord,collector": "34367cf349f20925",
-        "search:20": "07065d5ae37be58a",
-    },
-    ("trajan", 1): {
-        "random": "c8567132a4c92d34",
-        "standard": "bf38d739247555a6",
-        "novice,merchant,general": "a3c1a6ec82d57ac3",
-        "senator,builder": "3f03232012711d8a",
-        "search:30,standard": "ba3578d351abf57b",
-    },
-}
-# Trajan's above are for the readings of release 0.1.0.
-TRAJAN_BY_THE_BOOK = {
-    "random": "c8567132a4c92d34",
-    "standard": "3fa864e62335eeae",
-    "novice,merchant,general": "0969b294c35ccd16",
-    "senator,builder": "548086ee69e350a5",
-    "search:30,standard": "ba3578d351abf57b",
-}
 # Games at each table size, and the columns of the games and seats logs that are signed.
 SIGNED = {
     "architects": (500, ["battles"], ["wonder", "score", "cards_taken", "centre_cards_taken"]),
     "trajan": (200, [], ["bonus_tile", "score", "vp_ships", "vp_bonus", "tiles_completed"]),
+    "trawl": (500, [], ["boat", "score"]),
+}
+# These change only when a game or a shipped bot is meant to play otherwise.
+SIGNATURES = {
+    ("architects", "random"): "0de820de2f292995",
+    ("architects", "greedy"): "ab340cbbdc19d4b8",
+    ("architects", "standard"): "a460369155243a6a",
+    ("architects", "novice,builder,scientist,warlord,collector"): "2d909ecec46c1658",
+    ("architects", "search:20"): "12c64b002ae64851",
+    ("architects", "expert"): "ed117f5b3c7ca288",
+    ("trajan", "random"): "881789958bc59b39",
+    ("trajan", "standard"): "4c9d29db84dda64c",
+    ("trajan", "novice,merchant,general"): "8cf34e223928ec2e",
+    ("trajan", "senator,builder"): "d6702a63704d79fb",
+    ("trajan", "search:30,standard"): "b5f70d5a8cfc45a1",
+    ("trajan", "expert"): "40c53e43519295ea",
+    ("trawl", "standard"): "2a5110aecb0449ff",
+}
+# These never change, or the runs of release 0.1.0 would not replay at every table size.
+SIGNATURES_OF_0_1 = {
+    "architects": "16accef4c17f732b",
+    "trajan": "5d403ba65ac9277a",
+    "trawl": "e386daf6d549393c",
 }
 
 
-def as_stored(bot):
-    return replace(bot, weights={k: v for k, v in bot.weights.items() if k not in LATER_WEIGHTS})
-
-
-def signature(game, bots, changes=None, stored=False):
-    digest, lineup = hashlib.sha256(), len(bots.split(","))
+def signature(game, tables):
+    digest = hashlib.sha256()
     count, of_games, of_seats = SIGNED[game]
-    for players in [lineup] if lineup > 1 else find_game(game).rules.player_counts:
-        played = scenario(players, bots, 2024, set=changes, game=game)
-        if stored:
-            played = replace(played, bots=list(map(as_stored, played.bots)))
-        games, seats, picks = play_chunk(played, range(2 if "search" in bots else count))
+    for table in tables:
+        is_slow = any(bot.budget for bot in table.bots)
+        games, seats, picks = play_chunk(table, range(2 if is_slow else count))
         kept = [
             games.select("turns", "decisions", *of_games, "ending"),
-            seats.select("bot", *of_seats),
+            seats.select("bot", "win_share", *of_seats),
             picks.select("game", "turn", "seat", "item"),
         ]
         digest.update(repr([frame.rows() for frame in kept]).encode())
     return digest.hexdigest()[:16]
 
 
-@pytest.mark.parametrize(
-    ("game", "bots"),
-    [(game, bots) for game in SIGNED for bots in SIGNATURES[game, find_game(game).rules.behaviour]],
-)
+@pytest.mark.parametrize(("game", "bots"), SIGNATURES)
 def test_signature(game, bots):
-    signed = SIGNATURES[game, find_game(game).rules.behaviour][bots]
-    changes = RELEASED_TRAJAN if game == "trajan" else None
-    assert signature(game, bots, changes, stored=True) == signed
+    sizes = [len(bots.split(","))] if "," in bots else find_game(game).rules.player_counts
+    tables = [scenario(players, bots, 2024, game=game) for players in sizes]
+    assert signature(game, tables) == SIGNATURES[game, bots]
 
 
-@pytest.mark.parametrize("bots", TRAJAN_BY_THE_BOOK)
-def test_signature_of_trajan_by_its_rulebook(bots):
-    assert signature("trajan", bots, stored=True) == TRAJAN_BY_THE_BOOK[bots]
-
-
-@pytest.mark.parametrize(
-    ("game", "signed"), [("architects", "504e1c1fbbe473a6"), ("trajan", "178d7ca521ddd7e2")]
-)
-def test_signature_of_the_shipped_standard(game, signed):
-    assert signature(game, "standard") == signed
+@pytest.mark.parametrize("game", SIGNATURES_OF_0_1)
+def test_signature_of_the_rules_and_standard_that_0_1_stored(game):
+    stored = evenhand.open_run(store.HERE / "0.1.0" / game / "run").scenario
+    _, standard = stored.bots
+    sizes = stored.game.rules.player_counts
+    tables = [replace(stored, players=players, bots=[standard]) for players in sizes]
+    assert signature(game, tables) == SIGNATURES_OF_0_1[game]
 
 
 def test_workers_change_no_byte_of_the_logs(monkeypatch, tmp_path):
@@ -103,11 +88,3 @@ def test_games_differ_from_one_another_and_from_the_next_seeds():
         return seats.drop("game").to_struct().hash().to_numpy().reshape(5000, 4)
 
     assert len({tuple(game) for seed in (7, 8) for game in fingerprints(seed)}) == 10_000
-
-
-# Learning it again changes these, but no stored run, which keeps its own networks.
-@pytest.mark.parametrize(
-    ("game", "signed"), [("architects", "287c50d128b726bc"), ("trajan", "a85b6e28b8ee8d69")]
-)
-def test_signature_of_the_shipped_expert(game, signed):
-    assert signature(game, "expert") == signed
