@@ -7,20 +7,22 @@ Arguments: games, and a rules file.
 
 import sys
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from evenhand.sim.core.records import Batch, Bots, Match, Rules
+from evenhand.sim.core.network.evaluation import MoveArray
+from evenhand.sim.core.records import Batch, Bots, Match, Rules, Table
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.driver.units import ENGINE, Unit
+from evenhand.sim.driver.units import ENGINE
 from evenhand.sim.game.text import Step
 from evenhand.sim.games.architects.rules.constants import Phase
 from evenhand.sim.jit import compiled
+from evenhand.sim.jit.loader import Unit
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
@@ -39,7 +41,9 @@ class Decision(NamedTuple):
 
 
 @compiled
-def appraise(match: Match, rules: Rules, bots: Bots, batch: Batch, tried: Any, table: Any) -> None:
+def appraise(
+    match: Match, rules: Rules, bots: Bots, batch: Batch, tried: MoveArray, table: Table
+) -> None:
     for world in range(table.shape[1]):
         imagine(
             match, rules, subkey(subkey(subkey(batch.seed, batch.first), match.decisions), world)
@@ -67,8 +71,8 @@ def decisions(scenario: Scenario, game: int) -> Iterator[Decision]:
         moves, played = stepper.moves(), stepper.decide()
         if len(moves) > 1:
             rewards = np.zeros((len(moves), ROLLOUTS))
-            given = stepper.packed, np.array(moves), rewards
-            kernels.play(scenario, appraise, *given, unit=APPRAISING)
+            arguments = *stepper.packed, np.array(moves), rewards
+            kernels.call(scenario, stepper.packed, appraise, *arguments, unit=APPRAISING)
             choosing, valuing = rewards[:, ::2].mean(axis=1), rewards[:, 1::2].mean(axis=1)
             best = int(choosing.argmax())
             loss = valuing[best] - valuing[moves.index(played)]

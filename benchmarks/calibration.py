@@ -11,7 +11,7 @@ from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables import records
 from evenhand.analysis.tables.win_chances import normalised_chances
 from evenhand.reports.render import charts
-from evenhand.sim.driver.advising import follow_games
+from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import EXPERT, bot_names, load_bot
@@ -23,7 +23,7 @@ _TENTHS = 10
 
 def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
     """Chances by game, moment and seat; and shares of the win by game and seat."""
-    followed = follow_games(scenario, range(games))
+    followed = evaluate_games(scenario, range(games))
     return normalised_chances(followed[:, :-1], scenario.game.learning.sharpening), followed[:, -1]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.execution.executor import Workbench
-from evenhand.experiments.learning import Allowance, Schooling
+from evenhand.experiments.learning import Allowance, TrainingConfig
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
@@ -18,7 +18,7 @@ from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files
 from evenhand.sim.scenarios.networks import SUFFIX, Network
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.training.self_play import LEARNER, usual_course
+from evenhand.sim.training.self_play import LEARNER, default_schedule
 
 STAGES = "expert_stages.toml"
 _ABOUT = "taught itself by playing only itself, and adapts to changed rules"
@@ -43,12 +43,12 @@ def learn_stage(bench: Workbench, game: GameSpec, name: str, folder: Path, scale
     if not path.exists():
         stage = read_toml(game.folder / STAGES)[name]
         start = learn_stage(bench, game, stage["from"], folder, scale) if "from" in stage else None
-        course = replace(usual_course(game, start), **stage.get("course", {}))
+        schedule = replace(default_schedule(game, start), **stage.get("schedule", {}))
         allowance = Allowance(stage["games"]).part(scale)
-        schooling = Schooling(_tables(game, stage), start, allowance, course)
-        schooling.warm_up(bench)
+        config = TrainingConfig(_tables(game, stage), start, allowance, schedule)
+        config.warm_up(bench)
         with bench.task(f"{game.title}, {name}", 1):
-            write_all({path: schooling.run(bench, 1).data})
+            write_all({path: config.run(bench, 1).data})
     return Network.in_bytes(path.read_bytes())
 
 

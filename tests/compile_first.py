@@ -2,8 +2,7 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from evenhand.sim.driver import loader as machine
-from evenhand.sim.driver.units import UNITS
+from evenhand.sim.driver.units import UNITS, loader_for
 from evenhand.sim.registry import game_names
 from tests.support import scenario
 
@@ -11,7 +10,7 @@ from tests.support import scenario
 def compile_game(game):
     played = scenario(2, "random", game=game)
     for unit in UNITS:
-        machine.code_of(played.game, played.pack_rules().dtype, unit)
+        loader_for(played.game, played.pack_rules().dtype).compile(unit)
 
 
 if __name__ == "__main__":

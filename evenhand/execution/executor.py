@@ -15,11 +15,11 @@ from evenhand.execution.checkpoint import Checkpoint, Step
 from evenhand.execution.progress import Meter, show_compile, show_meter
 from evenhand.sim.base.cache import CACHE_VARIABLE, cache_root, foreign_folder
 from evenhand.sim.driver.experiments import halfway
-from evenhand.sim.driver.kernels import is_uncompiled
 from evenhand.sim.driver.playing import Rows, play_games
 from evenhand.sim.driver.precompiling import compile_ahead
 from evenhand.sim.driver.runner import InOrder, chunk_size, chunks, cost_of, in_order, interruptibly
 from evenhand.sim.game import GameSpec
+from evenhand.sim.jit.interpreted import is_jit_disabled
 from evenhand.sim.runs.logs import outcome_logs, play_logs, vocabularies
 from evenhand.sim.scenarios.bots import RANDOM, Bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -87,7 +87,7 @@ class Workbench:
     ) -> None:
         self._game, self._shown = game, progress
         self._workers, self._cluster = options.workers(workers), options.cluster(cluster)
-        if is_uncompiled():  # threads would gain nothing, and would confuse a debugger
+        if is_jit_disabled():  # threads would gain nothing, and would confuse a debugger
             self._workers = 1
         # A cluster that is already running is used in full, unless told otherwise.
         self._most = None if workers is None or self._cluster == options.LOCAL else self._workers

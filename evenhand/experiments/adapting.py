@@ -13,19 +13,19 @@ from pathlib import Path
 
 from evenhand import __version__
 from evenhand.execution.executor import Workbench
-from evenhand.experiments.learning import Allowance, Schooling
+from evenhand.experiments.learning import Allowance, TrainingConfig
 from evenhand.sim.base import cache
 from evenhand.sim.base.cache import cache_root
 from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.core.network.practice import practise
+from evenhand.sim.core.network.self_play import self_play_batch
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit.fingerprint import machine_code_digest
 from evenhand.sim.rules.ruleset import Rules, published, rules_digest
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.training.self_play import LEARNER, usual_course
+from evenhand.sim.training.self_play import LEARNER, default_schedule
 
 _SEED_DIGITS = 15
 
@@ -44,16 +44,16 @@ def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
     return tables
 
 
-def _schooling(start: Network | None, tables: list[Scenario], seats: int) -> Schooling:
+def _config(start: Network | None, tables: list[Scenario], seats: int) -> TrainingConfig:
     games = max(1, round(seats * len(tables) / sum(table.players for table in tables)))
-    return Schooling(tables, start, Allowance(games), usual_course(tables[0].game, start))
+    return TrainingConfig(tables, start, Allowance(games), default_schedule(tables[0].game, start))
 
 
-def _cache_file(schooling: Schooling) -> Path:
-    tables, start = schooling.tables, schooling.start
+def _cache_file(config: TrainingConfig) -> Path:
+    tables, start = config.tables, config.start
     game = tables[0].game
-    plan = [table.players for table in tables], schooling.allowance, schooling.course
-    code = machine_code_digest(game.rules.program, [practise], frozenset())
+    plan = [table.players for table in tables], config.allowance, config.schedule
+    code = machine_code_digest(game.rules.program, [self_play_batch], frozenset())
     studied = (
         game.learning.edition,
         rules_digest(tables[0].rules),
@@ -64,15 +64,15 @@ def _cache_file(schooling: Schooling) -> Path:
     return cache_root() / game.name / f"learned-{key}.network"
 
 
-def _learned(bench: Workbench, doing: str, schooling: Schooling) -> Network:
-    path, tables = _cache_file(schooling), schooling.tables
+def _learned(bench: Workbench, doing: str, config: TrainingConfig) -> Network:
+    path, tables = _cache_file(config), config.tables
     if kept := cache.read(path):
         bench.next_step()  # a resumed study must take the same steps, with the file or without
         return Network.in_bytes(kept)
-    schooling.warm_up(bench)
+    config.warm_up(bench)
     sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
     with bench.task(f"{doing} at {sizes} players (once only)", 1):
-        network = schooling.run(bench, 1)
+        network = config.run(bench, 1)
     cache.write(path, network.data)
     return network
 
@@ -84,8 +84,8 @@ def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attemp
         own = [size for size in sizes if bot.network_at(size) == network]
         # At all the network's table sizes, whichever are being studied.
         tables = _tables(rules, {*network.history.players, *own}, attempt)
-        schooling = _schooling(network, tables, tables[0].game.scale.adapting_seats)
-        adapted[network] = _learned(bench, f"Adapting {name} to these rules", schooling)
+        config = _config(network, tables, tables[0].game.scale.adapting_seats)
+        adapted[network] = _learned(bench, f"Adapting {name} to these rules", config)
     return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
 
 
@@ -96,7 +96,7 @@ def taught(bench: Workbench, bot: Bot, game: GameSpec) -> Bot:
     tables = _tables(published(game), game.rules.player_counts, 0)
     doing = f"{game.title} has no script, so a bot is learning it"
     return replace(
-        bot, networks=[_learned(bench, doing, _schooling(None, tables, game.scale.learning_seats))]
+        bot, networks=[_learned(bench, doing, _config(None, tables, game.scale.learning_seats))]
     )
 
 

@@ -10,7 +10,7 @@ from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.training import self_play as learning
-from evenhand.sim.training.self_play import LEARNER, Course, Knowledge
+from evenhand.sim.training.self_play import LEARNER, Parameters, Schedule
 
 # The parts of the way at which a learning curve has a point: closer where it is steep.
 CURVE = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -36,13 +36,13 @@ def practice_table(scenario: Scenario, rival: Bot | None = None) -> Scenario:
 
 
 @dataclass
-class Schooling:
+class TrainingConfig:
     """One network's way from `start`, or from random weights. `tables` take turns."""
 
     tables: Sequence[Scenario]
     start: Network | None
     allowance: Allowance
-    course: Course | None = None
+    schedule: Schedule | None = None
     # Called at each point of `CURVE`, with the network and its games so far. `curve` keeps what it
     # returns.
     examine: Callable[[Network, int], Any] | None = None
@@ -52,29 +52,31 @@ class Schooling:
     def warm_up(self, bench: Workbench) -> None:
         bench.compiled(lambda: learning.warm_up(self.tables), "the learner")
 
-    def _network(self, known: Knowledge) -> Network:
-        return learning.as_network(self.tables, self.start, known, self.games)
+    def _network(self, parameters: Parameters) -> Network:
+        return learning.as_network(self.tables, self.start, parameters, self.games)
 
-    def _round(self, bench: Workbench, known: Knowledge, progress: float) -> Knowledge:
+    def _round(self, bench: Workbench, parameters: Parameters, progress: float) -> Parameters:
         game = self.tables[0].game
         stop = self.games + learning.round_games(self.tables)
         games = range(self.games, min(stop, self.allowance.games or stop))
-        course = self.course or learning.usual_course(game, self.start)
+        schedule = self.schedule or learning.default_schedule(game, self.start)
         self.games = games.stop
-        return learning.learn_round(self.tables, known, course, progress, games, bench.in_order)
+        return learning.train_round(
+            self.tables, parameters, schedule, progress, games, bench.in_order
+        )
 
     def run(self, bench: Workbench, work: float) -> Network:
         """Within a task, whose meter it advances by `work`."""
-        first = learning.first_knowledge(self.tables[0].game, self.start, self.tables[0].seed)
+        first = learning.initial_parameters(self.tables[0].game, self.start, self.tables[0].seed)
         with bench.latest_state() as step:
-            self.games, spent, known, self.curve = step.restore((0, 0.0, first, []))
+            self.games, spent, parameters, self.curve = step.restore((0, 0.0, first, []))
             began, done = time.monotonic() - spent, self.allowance.used(self.games, spent)
             bench.meter.skip(work * done)
             while done < 1:
                 if self.examine and sum(done >= point for point in CURVE) > len(self.curve):
-                    self.curve.append(self.examine(self._network(known), self.games))
-                known, spent = self._round(bench, known, done), time.monotonic() - began
+                    self.curve.append(self.examine(self._network(parameters), self.games))
+                parameters, spent = self._round(bench, parameters, done), time.monotonic() - began
                 before, done = done, self.allowance.used(self.games, spent)
                 bench.meter.advance(work * (done - before))
-                step.keep((self.games, spent, known, self.curve))
-        return self._network(known)
+                step.keep((self.games, spent, parameters, self.curve))
+        return self._network(parameters)

@@ -10,7 +10,7 @@ from evenhand.experiments.game_search import wanted_games
 from evenhand.reports import replay as replay_report
 from evenhand.reports.render.document import Document
 from evenhand.reports.replay import game_page
-from evenhand.sim.driver.advising import Adviser
+from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.runs.logs import Chunk, play_outcomes
 from evenhand.sim.scenarios.bots import Bot
@@ -21,7 +21,7 @@ _GAMES_LOOKED_AT = 2000
 
 
 def page_of(
-    story: Story, told: Document, adviser: Adviser | None, reasons: Mapping[int, list[str]]
+    story: Story, told: Document, adviser: Evaluator | None, reasons: Mapping[int, list[str]]
 ) -> bytes:
     """`told` is the game's replay, and `reasons` further lines by step."""
     scenario, ends = story.scenario, story.turn_ends()
@@ -52,7 +52,7 @@ class ExamplePages:
     prepared: Sequence[Bot] = ()
     _logs: dict[int, Chunk] = field(default_factory=dict)
 
-    def _adviser(self, scenario: Scenario) -> Adviser | None:
+    def _adviser(self, scenario: Scenario) -> Evaluator | None:
         """A report does not wait for one to adapt."""
         bots = [*self.prepared, *filter(None, [advising_bot(scenario)]), *scenario.bots]
         ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))

@@ -13,7 +13,7 @@ from evenhand.analysis.tables.win_chances import cost_of_move, normalised_chance
 from evenhand.execution.executor import Workbench
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.sim.base.names import label, plain
-from evenhand.sim.driver.advising import Adviser
+from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
@@ -32,14 +32,14 @@ def advising_bot(scenario: Scenario) -> Bot | None:
     return next((bot for bot in scenario.bots if bot.networks), None)
 
 
-def find_adviser(bench: Workbench, scenario: Scenario, bot: Bot | None) -> Adviser | None:
+def find_adviser(bench: Workbench, scenario: Scenario, bot: Bot | None) -> Evaluator | None:
     if bot is None:
         return None
     ready = prepare_bot(bench, bot, [scenario])
 
-    def first_use() -> Adviser:
-        adviser = Adviser(scenario, ready)
-        adviser.consult(Stepper(scenario, 0).state)
+    def first_use() -> Evaluator:
+        adviser = Evaluator(scenario, ready)
+        adviser.evaluate(Stepper(scenario, 0).state)
         return adviser
 
     return bench.compiled(first_use, f"{bot.name}'s advice")
@@ -123,8 +123,8 @@ class Story:
         """At the start, and after each of these steps."""
         return [self.steps[0].before, *(self.steps[end].after for end in ends)]
 
-    def chances(self, adviser: Adviser, ends: list[int]) -> Numbers:
-        own = np.array([adviser.consult(state).chances for state in self.states(ends)])
+    def chances(self, adviser: Evaluator, ends: list[int]) -> Numbers:
+        own = np.array([adviser.evaluate(state).chances for state in self.states(ends)])
         return normalised_chances(own, self.scenario.game.learning.sharpening)
 
     def scores(self, ends: list[int]) -> Numbers:
@@ -152,7 +152,7 @@ class Story:
         others = [move for move in self._ranker.moves() if move not in first]
         return first + self._ranker.rank(others, MOST_RANKED - len(first))
 
-    def decisions(self, adviser: Adviser | None, seats: list[int] | None = None) -> pd.DataFrame:
+    def decisions(self, adviser: Evaluator | None, seats: list[int] | None = None) -> pd.DataFrame:
         """A row for each choice, by these seats or by all. `better` is given where it is clear."""
         words, rows = (
             self.scenario.game.text.choices(self.scenario.rules.model, self.scenario.players),
@@ -171,8 +171,8 @@ class Story:
                 words(state, step.move),
             ]
             advised: list[object] = [None, np.nan, np.nan, np.nan]
-            if adviser and (best := adviser.consult(state).ranking[0]) != step.move:
-                cost = cost_of_move(adviser.weigh(state, [best, step.move]))
+            if adviser and (best := adviser.evaluate(state).ranking[0]) != step.move:
+                cost = cost_of_move(adviser.evaluate_moves(state, [best, step.move]))
                 advised = [words(state, best), *cost[:3]] if cost.clear else advised
             rows.append([*row, ranking, *advised])
         return pd.DataFrame(rows, columns=[*DECISION_COLUMNS, "estimate", "low", "high"])

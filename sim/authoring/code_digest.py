@@ -8,7 +8,7 @@ from typing import Any
 from evenhand.sim.authoring.source import Source, plain_tree
 from evenhand.sim.base.digests import digest
 from evenhand.sim.jit.fingerprint import LIBRARIES, Freezer
-from evenhand.sim.jit.linking import Generic, names_in
+from evenhand.sim.jit.linking import AnyFunction, names_in
 
 _PACKAGE = __name__.partition(".")[0]
 
@@ -29,7 +29,7 @@ def _text(tree: ast.FunctionDef) -> list[str]:
     return [line for line in ast.unparse(tree).splitlines() if line.strip() != "pass"]
 
 
-def code_digest(source: Source, hooks: Mapping[Generic, Any], names: Collection[str]) -> str:
+def code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collection[str]) -> str:
     """Of each function that the hooks reach, and every value that those read."""
     by_name = sorted((hook.__name__, own) for hook, own in hooks.items())
     reached: list[Any] = []

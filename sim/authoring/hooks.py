@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.linking import Generic
+from evenhand.sim.jit.linking import AnyFunction
 
 
 def set_up(state: State, rules: Rules) -> None:
@@ -68,7 +68,7 @@ def grant(state: State, rules: Rules, seat: int, item: int) -> None:
     """Give a seat an item that was withdrawn."""
 
 
-REQUIRED: tuple[Generic, ...] = (set_up, list_moves, apply_move)
-PICKING: tuple[Generic, ...] = (on_offer, withdraw, grant)
-_OPTIONAL: tuple[Generic, ...] = (tie_break, script, redraw, observe, observe_move)
+REQUIRED: tuple[AnyFunction, ...] = (set_up, list_moves, apply_move)
+PICKING: tuple[AnyFunction, ...] = (on_offer, withdraw, grant)
+_OPTIONAL: tuple[AnyFunction, ...] = (tie_break, script, redraw, observe, observe_move)
 ALL = REQUIRED + _OPTIONAL + PICKING

@@ -18,11 +18,10 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
-from numba.np.ufunc.dufunc import DUFunc
 
 from evenhand.sim.authoring.guarding import own_names
 from evenhand.sim.base.tracebacks import at_line
+from evenhand.sim.jit.decorators import is_numba_function
 
 # The generator whose methods are each library's functions.
 _SHARED_GENERATORS = {
@@ -54,11 +53,6 @@ def _library_of(value: Any) -> str | None:
     if kind.__name__ == "SystemRandom":
         return "os"
     return _library_named(getattr(kind, "__module__", None) or "")
-
-
-def _is_wrapped(value: Any) -> bool:
-    """Whether numba compiles it by itself."""
-    return isinstance(value, Dispatcher | DUFunc)
 
 
 def _is_seeded(call: ast.Call) -> bool:
@@ -183,7 +177,7 @@ def refuse(modules: Iterable[ModuleType], in_play: Collection[Any]) -> None:
     """`modules` are the game's, and `in_play` are its functions that a game can run."""
     modules = list(modules)
     # numba's wrappers can bring in code from elsewhere.
-    wrapped = (v for m in modules for v in vars(m).values() if _is_wrapped(v))
+    wrapped = (v for m in modules for v in vars(m).values() if is_numba_function(v))
     modules += filter(None, (sys.modules.get(each.__wrapped__.__module__) for each in wrapped))
     statements = {module: _statements(module) for module in modules}
     names = {(sys.modules[function.__module__], function.__name__) for function in in_play}
@@ -191,7 +185,7 @@ def refuse(modules: Iterable[ModuleType], in_play: Collection[Any]) -> None:
     seeded = {library for each in needed for library in each.seeds}
     for each in needed:
         name = each.node.name if isinstance(each.node, ast.FunctionDef) else ""
-        is_in_play = (each.module, name) in names or _is_wrapped(vars(each.module).get(name))
+        is_in_play = (each.module, name) in names or is_numba_function(vars(each.module).get(name))
         for node, library in each.luck():
             if is_in_play or not each.is_repeatable(node, library, seeded):
                 cause = _IN_PLAY if is_in_play else _IN_A_CONSTANT

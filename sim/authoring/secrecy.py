@@ -13,7 +13,7 @@ from evenhand.sim.authoring.trials import Trials
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
-from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.interpreted import proxy
 
 # A survey changes the rules that it plays by, and threads would only repeat it.
 _surveying = threading.Lock()
@@ -37,7 +37,7 @@ class Secrecy:
             with self._game.naming_lines():  # it tries moves that were not made
                 return onlooker.is_secret(step.before, step.move)
 
-        return AuthorsStep(live(step.before), step.move, live(step.after), step.asked, is_secret)
+        return AuthorsStep(proxy(step.before), step.move, proxy(step.after), step.asked, is_secret)
 
     def _survey(self, rules: Any, onlooker: Onlooker) -> plans.Inferences:
         game = self._game

@@ -19,7 +19,7 @@ from evenhand.sim.core.network.features import Fields
 from evenhand.sim.core.rng import STREAM
 from evenhand.sim.game.logs import POINTS
 from evenhand.sim.jit import INT, Layout, Record, inlined, local, record
-from evenhand.sim.jit.linking import Generic
+from evenhand.sim.jit.linking import AnyFunction
 
 # Every state has these, besides the author's fields.
 GIVEN = ("seat", "turn", "over", "dealt")
@@ -138,7 +138,9 @@ class Shape:
             kinds = len(pool.most)
             stock["weights"][:kinds], stock["most"][:kinds] = pool.weights, pool.most
 
-    def bindings(self, authors: Mapping[Generic, Generic]) -> dict[Generic, Generic]:
+    def bindings(
+        self, authors: Mapping[AnyFunction, AnyFunction]
+    ) -> dict[AnyFunction, AnyFunction]:
         skipped = () if own.on_offer in authors else engine.PICKING
         firsts = tuple(plans.word_of(self.state_layout, name) for name in self.points)
         return {

@@ -10,12 +10,11 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from numba.core.dispatcher import Dispatcher
-
 from evenhand.sim.authoring.guarding import GUARDS, with_guards
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.jit import guards
+from evenhand.sim.jit.decorators import is_njit
 
 _FOR_DEBUGGING = ("print", "breakpoint")
 _CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"
@@ -67,7 +66,7 @@ class Source:
         """A function under `@njit` is taken as it was written, and compiled with the rest."""
         for names in map(vars, self.modules):
             for name, value in list(names.items()):
-                function = value.py_func if isinstance(value, Dispatcher) else None
+                function = value.py_func if is_njit(value) else None
                 if function and self.owns(function) and function.__qualname__.isidentifier():
                     names[name] = function
 

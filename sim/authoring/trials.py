@@ -9,22 +9,22 @@ import numpy as np
 from evenhand.sim.core import engine
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.jit import Record, blank
-from evenhand.sim.jit.interpreted import live
-from evenhand.sim.jit.linking import Generic, Linker
+from evenhand.sim.jit.interpreted import proxy
+from evenhand.sim.jit.linking import AnyFunction, Linker
 
 
 class Trials:
     def __init__(self, spec: RulesSpec, rules: Any, players: int) -> None:
         self.players, self.packed = players, spec.pack(rules, players, None)
-        self._rules, self._state_layout = live(self.packed), spec.state_layout
+        self._rules, self._state_layout = proxy(self.packed), spec.state_layout
         self._items = max(1, len(spec.dealt_items(rules)))
         # As for compiling, so that an author's prints and breakpoints are skipped.
         self._link = Linker(spec.program, lambda copy, _: copy).link
         self._room = spec.moves_layout["list"].shape[0]
 
-    def _run(self, function: Generic, state: Record, *further: object) -> object:
+    def _run(self, function: AnyFunction, state: Record, *further: object) -> object:
         with np.errstate(over="ignore"):
-            return self._link(function)(live(state), self._rules, *further)
+            return self._link(function)(proxy(state), self._rules, *further)
 
     def start(self, deal: int, key: int) -> Record:
         state = blank(self._state_layout)
@@ -54,7 +54,7 @@ class Trials:
 
     def sets_any(self, state: Record, move: int, fields: Sequence[str]) -> bool:
         """Whether a move stores anything in these arrays, even what was there already."""
-        watched = live(after := state.copy())
+        watched = proxy(after := state.copy())
         for name in fields:
             getattr(watched, name).flags.writeable = False
         try:

@@ -20,7 +20,7 @@ from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.core.records import MAX_SEATS
 from evenhand.sim.game import COMPONENTS
 from evenhand.sim.game.bots import Weight
-from evenhand.sim.jit.linking import Generic
+from evenhand.sim.jit.linking import AnyFunction
 
 MAX_LONGEST_GAME = 1_000_000
 # How alike two names must be for one to be taken as a misspelling of the other.
@@ -82,7 +82,7 @@ def fields(game: Game, name: str) -> Marks:
     return dict(given)
 
 
-def functions(game: Game, source: Source) -> dict[Generic, Any]:
+def functions(game: Game, source: Source) -> dict[AnyFunction, Any]:
     """The author's, by the hook that each stands for. They are in the module of the class."""
     names = vars(sys.modules[type(game).__module__])
     found = {f: names[f.__name__] for f in hooks.ALL if source.owns(names.get(f.__name__))}
@@ -102,11 +102,11 @@ def functions(game: Game, source: Source) -> dict[Generic, Any]:
     return found
 
 
-def _heading(hook: Generic) -> str:
+def _heading(hook: AnyFunction) -> str:
     return f"{hook.__name__}({', '.join(inspect.signature(hook).parameters)})"
 
 
-def check_options(game: Game, tree: dict[str, Any], written: Mapping[Generic, Any]) -> None:
+def check_options(game: Game, tree: dict[str, Any], written: Mapping[AnyFunction, Any]) -> None:
     """`tree` is its components.toml, and `written` are its functions."""
     with attribute(game, "longest_game") as moves:
         if type(moves) is not int or not 0 < moves <= MAX_LONGEST_GAME:

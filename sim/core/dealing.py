@@ -80,8 +80,10 @@ def _give_head_start(match: Match, rules: Rules, to: Record) -> None:
 
 @inlined
 def is_wanted(match: Match, rules: Rules, batch: Batch) -> bool:
-    wanted: bool = batch.only_with == 0
-    for seat in range(0 if wanted else rules.players):
+    if batch.only_with == 0:
+        return True
+    wanted = False
+    for seat in range(rules.players):
         wanted |= has(batch.only_with, match.dealt[seat])
     return wanted
 

@@ -1,6 +1,6 @@
 """What a game's engine must provide. Game-blind compiled code calls only these functions.
 
-A game's own functions stand in for them, by way of `implement` and linking.py. Besides:
+A game's own functions stand in for them, by way of `implement` and jit/linking.py. Besides:
 
 - the state has `seat` (whose move it is, from 0), `turn` (from 1) and `over`;
 - the rules have `players`;

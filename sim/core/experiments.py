@@ -5,16 +5,17 @@ what happened before it branched.
 """
 
 from enum import IntEnum
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import play_until
-from evenhand.sim.core.records import Batch, Bots, Match, Rules, State
+from evenhand.sim.core.records import Batch, Bots, Match, Rules, State, Table
 from evenhand.sim.core.rng import below, seed, subkey
-from evenhand.sim.jit import INT, Record, compiled, halted, inlined, local, record
+from evenhand.sim.jit import INT, Holds, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.intrinsics import halted
 
 MAX_ARMS = 32
 MAX_GRANTED = 2
@@ -47,18 +48,19 @@ DESIGN = record(
     # With `same_play`, only its VP differ from the arm before, and nothing in play reads them.
     arms=(record(gives=INT, vp=INT, further=INT, same_play=INT), MAX_ARMS),
 )
+Design: TypeAlias = Annotated[Record, Holds(DESIGN)]
 _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
 
 @inlined
-def _mark(match: Match) -> None:
+def _save_fork(match: Match) -> None:
     match.fork = match.state
     for seat in range(len(match.streams)):
         match.fork_streams[seat] = match.streams[seat]
 
 
 @inlined
-def _go_back(match: Match) -> None:
+def _restore_fork(match: Match) -> None:
     match.state = match.fork
     for seat in range(len(match.streams)):
         match.streams[seat] = match.fork_streams[seat]
@@ -71,13 +73,13 @@ def _final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
 
 
 @inlined
-def _look_back(match: Match, rules: Rules, bots: Bots, shares: Any, index: int) -> None:
+def _halfway_scores(match: Match, rules: Rules, bots: Bots, shares: Any, index: int) -> None:
     """Play to the end, and then again as far as the whole round nearest the middle."""
     state, players = match.state, rules.players
-    _mark(match)
+    _save_fork(match)
     play_until(match, rules, bots, NEVER, False)
     leaders, rounds = winners(state, rules), (state.turn + players) // (2 * players)
-    _go_back(match)
+    _restore_fork(match)
     play_until(match, rules, bots, 1 + rounds * players, False)
     for seat in range(players):
         shares[index, seat] = engine.score(state, rules, seat)
@@ -94,7 +96,7 @@ def _give(state: State, rules: Rules, seat: int, arm: Record, pieces: Record) ->
 
 @compiled
 def branch_batch(
-    match: Match, rules: Rules, bots: Bots, batch: Batch, design: Record, shares: Any
+    match: Match, rules: Rules, bots: Bots, batch: Batch, design: Design, shares: Table
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 
@@ -108,7 +110,7 @@ def branch_batch(
             break
         begin(match, rules, batch, batch.first + index)
         if design.kind == Kind.HALFWAY:
-            _look_back(match, rules, bots, shares, index)
+            _halfway_scores(match, rules, bots, shares, index)
             continue
         seed(luck, subkey(game_key(batch, batch.first + index), Purpose.EXPERIMENT.value))
         chosen = below(luck, rules.players)
@@ -119,20 +121,20 @@ def branch_batch(
         play_until(match, rules, bots, start, choosing)
         if state.over or state.turn > design.last_turn:
             continue
-        _mark(match)
+        _save_fork(match)
         arms = engine.in_supply(state, rules) if choosing else (1 << design.arm_count) - 1
         seat, swap = state.seat + 0 if choosing else chosen, below(luck, _SWAPS)
         while arms:
             arm = lowest(arms)
             if choosing:
-                _go_back(match)
+                _restore_fork(match)
                 engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
             elif design.arms[arm].same_play:
                 engine.add_vp(state, rules, seat, -design.arms[arm - 1].vp)
                 seat = (chosen + design.arms[arm].further) % rules.players
                 engine.add_vp(state, rules, seat, design.arms[arm].vp)
             else:
-                _go_back(match)
+                _restore_fork(match)
                 seat = (chosen + design.arms[arm].further) % rules.players
                 _give(state, rules, seat, design.arms[arm], pieces)
                 shares[index, design.arm_count] = match.dealt[seat]

@@ -9,8 +9,9 @@ from evenhand.sim.core.records import MAX_SEATS, Batch, Bot, Bots, Logs, Match, 
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, happens
 from evenhand.sim.core.search import searched_move
-from evenhand.sim.jit import INT, Record, call_at, compiled, halted, inlined, local, record
+from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, size_of
+from evenhand.sim.jit.intrinsics import call_at, halted
 
 # Counting straight into the log's rows would wait on memory in every game.
 _new_counts = local(record(turns=(INT, MAX_SEATS)))
@@ -32,7 +33,7 @@ def choose(match: Match, rules: Rules, bot: Bot) -> int:
 
 @inlined
 def decide(match: Match, rules: Rules, bots: Bots) -> int:
-    """The next move. One that has no alternative is neither asked nor counted."""
+    """The next move. If only one is legal, it is played automatically and is no decision."""
     state, moves = match.state, match.moves
     engine.list_moves(state, rules, moves)
     if moves.count == 1:
@@ -60,7 +61,7 @@ def log_result(match: Match, rules: Rules, logs: Logs, index: int) -> None:
 
 @inlined
 def _log_gifts(match: Match, batch: Batch, pick_rows: Any, first: int) -> None:
-    """As picks before the first turn, with nothing on offer."""
+    """Log them as picks before the first turn, with nothing on offer."""
     for gift in range(batch.gifts):
         row = pick_rows[first + gift]
         row.game, row.offer, row.turn, row.blind = match.number, 0, 0, True
@@ -75,7 +76,7 @@ def _check_room(pick_rows: Any, needed: int) -> None:
 
 @compiled
 def _play_pick(match: Match, rules: Rules, bots: Bots, row: Record) -> bool:
-    """Apart, to keep the loop's registers for other moves. False if nothing was taken."""
+    """False if nothing was taken. Not inlined, to keep the loop's registers for other moves."""
     state = match.state
     row.game, row.offer = match.number, engine.on_offer(state, rules)
     row.turn, row.seat = state.turn, state.seat
@@ -123,6 +124,7 @@ def play_batch(match: Match, rules: Rules, bots: Bots, batch: Batch, logs: Logs)
                 _check_room(pick_rows, picks + 1)
                 picks += _play_pick(match, rules, bots, pick_rows[picks])
         log_result(match, rules, logs, index)
-        for seat in range(0 if engine.counts_turns() else rules.players):
-            seat_rows[index * rules.players + seat].turns = counted.turns[seat]
+        if not engine.counts_turns():
+            for seat in range(rules.players):
+                seat_rows[index * rules.players + seat].turns = counted.turns[seat]
     return picks

@@ -5,15 +5,14 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from evenhand.sim.core.rng import STREAM
-from evenhand.sim.jit import INDEX, INT, REAL, Layout, Record, record
-from evenhand.sim.jit.annotations import Holds
+from evenhand.sim.jit import INDEX, INT, REAL, Holds, Layout, Record, record
 
 MAX_SEATS = 8
 MAX_DEALT = 64
 MAX_GIFTS = 8
 MAX_CANDIDATES = 32
 ANY_SEAT = -1
-# The network's units, and the features that one view or one move can list.
+# The width of the network's hidden layer, and the features that one view or one move can list.
 WIDTH = 128
 MAX_FEATURES = 1024
 
@@ -43,20 +42,21 @@ PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uin
 
 CANDIDATE = record(move=INT, reward=np.float64)
 
-_MEMO_WORDS = 1024
+_CACHE_WORDS = 1024
 _ENTRIES = (np.int32, MAX_FEATURES)
-# Only a view's features use their memo: see network/memos.py.
-FEATURES = record(count=INDEX, entries=_ENTRIES, has_memo=np.bool_, memo=(INT, _MEMO_WORDS))
-# What a seat sees. `sums` are of the rows of the entries `added`, in the network at that address.
+# See network/features.py. Only a view's features use their cache.
+FEATURES = record(count=INDEX, entries=_ENTRIES, has_cache=np.bool_, cache=(INT, _CACHE_WORDS))
+# What a seat sees, and the network's hidden layer for it: see network/layers.py.
 VIEW = record(
-    sums=(np.int16, WIDTH),
-    units=(np.int16, WIDTH),
+    accumulator=(np.int16, WIDTH),
+    activations=(np.int16, WIDTH),
+    # The address of the weights, and the features, that the accumulator was added up from.
     network=INT,
-    added=record(count=INDEX, entries=_ENTRIES),
+    accumulated=record(count=INDEX, entries=_ENTRIES),
     seen=FEATURES,
 )
 
-# Annotations for compiled functions. A layout in quotes differs from game to game.
+# Annotations for compiled functions. A layout in quotes is each game's own: see driver/units.py.
 State: TypeAlias = Annotated[Record, Holds("state")]
 Rules: TypeAlias = Annotated[Record, Holds("rules", noalias=True)]
 Bot: TypeAlias = Annotated[Record, Holds("bot", noalias=True)]
@@ -66,6 +66,7 @@ Match: TypeAlias = Annotated[Record, Holds("match")]
 Batch: TypeAlias = Annotated[Record, Holds(BATCH)]
 View: TypeAlias = Annotated[Record, Holds(VIEW)]
 Bots: TypeAlias = Annotated[Any, Holds("bot", axes=1)]
+Table: TypeAlias = Annotated[Any, Holds(REAL, axes=2)]
 Logs: TypeAlias = tuple[
     Annotated[Any, Holds("game_row", axes=1)],
     Annotated[Any, Holds("seat_row", axes=1)],
@@ -112,7 +113,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         state=state,
         number=INT,
         decisions=INT,
-        # Set by another thread, to abandon the call in progress. Read it with `jit.halted`.
+        # Set by another thread, to abandon the call in progress. Read it with `halted`.
         halt=np.bool_,
         dealt=(INT, MAX_SEATS),
         bot_at=(INDEX, MAX_SEATS),
@@ -127,7 +128,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         # Where an experiment branches.
         fork=state,
         fork_streams=(STREAM, MAX_SEATS),
-        # An address for `jit.call_at`, filled in if a bot has a network.
+        # An address for `call_at`, filled in if a bot has a network.
         learned_move=INT,
         views=(VIEW, MAX_SEATS),
         moves=moves,

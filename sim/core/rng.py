@@ -1,12 +1,12 @@
 """The engines' own randomness: SplitMix64 streams, keyed by seed, game number and purpose."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from evenhand.sim.jit import Record, inlined, record
+from evenhand.sim.jit import Holds, Record, inlined, record
 
-Key: TypeAlias = Any  # numpy.uint64
+Key: TypeAlias = Annotated[Any, Holds(np.uint64)]
 
 # The next number is mixed in advance, so that a draw need not wait for it.
 STREAM = record(position=np.uint64, ready=np.uint64)

@@ -13,7 +13,8 @@ from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import MAX_CANDIDATES, Bot, Match, Rules, State
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import Key, below, next_key
-from evenhand.sim.jit import Record, compiled, halted, inlined
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.intrinsics import halted
 
 # Reward is the win share, plus a little for the margin: it tells equal win counts apart, and
 # is less noisy than winning itself.
@@ -66,13 +67,13 @@ def rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
 
 
 @inlined
-def _shortlist(match: Match, favourite: int, stream: Record) -> int:
+def _shortlist(match: Match, scripted: int, stream: Record) -> int:
     """Make candidates of the script's choice and of the other moves, sampled if too many."""
     moves, candidates = match.moves, match.candidates
-    candidates[0].move = favourite
+    candidates[0].move = scripted
     count = 1
     for index in range(moves.count):
-        if moves.list[index] != favourite:
+        if moves.list[index] != scripted:
             place = count if count < MAX_CANDIDATES else 1 + below(stream, count)
             if place < MAX_CANDIDATES:
                 candidates[place].move = moves.list[index]
@@ -95,10 +96,10 @@ def drop_laggards(candidates: Record, alive: int, gap: float) -> int:
 
 
 @compiled
-def searched_move(match: Match, rules: Rules, bot: Bot, favourite: int, stream: Record) -> int:
+def searched_move(match: Match, rules: Rules, bot: Bot, scripted: int, stream: Record) -> int:
     """The best of `match.moves`, in at most about `bot.budget` rollouts. Overwrites the list."""
     candidates, first_gap = match.candidates, max(LEAST_GAP, GAP_PER_ROOT * math.sqrt(bot.budget))
-    alive, unspent = _shortlist(match, favourite, stream), bot.budget
+    alive, unspent = _shortlist(match, scripted, stream), bot.budget
     for index in range(alive):
         candidates[index].reward = 0.0
     while alive > 1 and unspent > 0 and not halted(match):

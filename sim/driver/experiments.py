@@ -51,6 +51,7 @@ def reads_vp(scenario: Scenario) -> bool:
 
 
 def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, int, bool]]:
+    """Each arm, and whether it can reuse the play of the arm before it."""
     gifts = [(arm.gives, arm.further if arm.gives else 0) for arm in arms]
     return [
         (*arm, gift == last and not reads_vp(scenario))
@@ -60,7 +61,8 @@ def _packed(scenario: Scenario, arms: Sequence[Arm]) -> list[tuple[int, int, int
 
 def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> Shares:
     shares = np.full((len(games), columns), np.nan)
-    kernels.play(scenario, branch_batch, scenario.pack(games), design, shares)
+    packed = scenario.pack(games)
+    kernels.call(scenario, packed, branch_batch, *packed, design, shares)
     return shares
 
 

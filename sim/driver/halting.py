@@ -1,14 +1,19 @@
-"""Abandon jobs that are deep in compiled code, which neither signals nor exceptions reach."""
+"""Abandon jobs that are deep in compiled code, which neither signals nor exceptions reach.
+
+That code polls the `halt` flag of its match. A job takes no arguments, so it finds the `Halt` that
+is to set the flag by the thread that it runs on.
+"""
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 from evenhand.sim.jit import Record
 
 Value = TypeVar("Value")
+
+_this_thread = threading.local()
 
 
 class Halted(Exception):
@@ -16,18 +21,18 @@ class Halted(Exception):
 
 
 class Halt:
-    """One switch for several jobs, on any threads."""
+    """One switch for several jobs, each on a thread of its own."""
 
     def __init__(self) -> None:
         self._lock, self._is_set = threading.Lock(), False
         self._playing: dict[int, Record] = {}
 
     def run(self, job: Callable[[], Value]) -> Value:
-        token = _current.set(self)
+        _this_thread.halt = self
         try:
             return job()
         finally:
-            _current.reset(token)
+            _this_thread.halt = None
 
     def set(self) -> None:
         with self._lock:
@@ -36,7 +41,7 @@ class Halt:
                 match["halt"] = True
 
     @contextmanager
-    def over(self, match: Record) -> Iterator[None]:
+    def watching(self, match: Record) -> Iterator[None]:
         with self._lock:
             match["halt"], self._playing[id(match)] = self._is_set, match
         try:
@@ -48,9 +53,7 @@ class Halt:
             raise Halted
 
 
-_current: ContextVar[Halt] = ContextVar("halt", default=Halt())  # noqa: B039 (never set)
-
-
 def haltable(match: Record) -> AbstractContextManager[None]:
     """Around a compiled call: let the `Halt` that runs this job, if any, reach its match."""
-    return _current.get().over(match)
+    halt: Halt | None = getattr(_this_thread, "halt", None)
+    return halt.watching(match) if halt else nullcontext()

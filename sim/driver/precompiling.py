@@ -11,8 +11,7 @@ import tempfile
 from contextlib import suppress
 
 from evenhand.sim.base import cache
-from evenhand.sim.driver import loader as machine
-from evenhand.sim.driver.units import ENGINE, UNITS
+from evenhand.sim.driver.units import ENGINE, UNITS, loader_for
 from evenhand.sim.scenarios.scenario import Scenario
 
 
@@ -22,21 +21,21 @@ def _stop(helper: "subprocess.Popen[bytes]") -> None:
 
 
 def compile_ahead(scenario: Scenario) -> None:
-    """It is only a help: whatever goes wrong there is found again, and reported, when needed."""
+    """An error in the other process is ignored: it is met again here, if that code is needed."""
     game, rules = scenario.game, scenario.pack_rules().dtype
     with suppress(OSError):
-        engine = machine.path_of(game, rules, ENGINE)
+        engine = loader_for(game, rules).cache_file(ENGINE)
         if cache.open_folder(engine.parent) and not engine.exists():
-            with tempfile.TemporaryFile(dir=engine.parent) as order:
-                pickle.dump((game, rules), order)
-                order.seek(0)
-                words, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-                helper = subprocess.Popen(words, stdin=order, stdout=quiet, stderr=quiet)
+            with tempfile.TemporaryFile(dir=engine.parent) as request:
+                pickle.dump((game, rules), request)
+                request.seek(0)
+                command, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+                helper = subprocess.Popen(command, stdin=request, stdout=quiet, stderr=quiet)
             atexit.register(_stop, helper)
 
 
 if __name__ == "__main__":
-    ordered_game, layout = pickle.load(sys.stdin.buffer)
+    loader = loader_for(*pickle.load(sys.stdin.buffer))
     for unit in UNITS:
         if unit is not ENGINE:
-            machine.code_of(ordered_game, layout, unit)
+            loader.compile(unit)

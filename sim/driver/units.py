@@ -1,37 +1,11 @@
-"""The pieces in which a game is compiled. Each is compiled once, and others call into it.
+"""The units in which a game is compiled, each once, and the layouts that their annotations name."""
 
-A function's signature follows from the names of its parameters.
-"""
-
-import inspect
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
-
-import numba
-import numpy as np
-
-from evenhand.sim.core import dealing, engine, experiments, play, records, restricting, stepping
-from evenhand.sim.core.network import advice, choosing, layers, practice, trace
+from evenhand.sim.core import dealing, engine, experiments, play, restricting
+from evenhand.sim.core.network import evaluation, layers, policy, self_play
+from evenhand.sim.core.records import match_layout
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Layout
-from evenhand.sim.jit.linking import Generic
-
-
-@dataclass(frozen=True, eq=False)
-class Unit:
-    name: str
-    exports: tuple[Generic, ...]
-    needs: tuple["Unit", ...] = ()
-
-    @property
-    def imports(self) -> list[Generic]:
-        return [function for unit in self.needs for function in unit.exports]
-
-
-def _rows(layout: Any, axes: int = 1) -> Any:
-    return numba.types.Array(numba.from_dtype(np.dtype(layout)), axes, "C")
-
+from evenhand.sim.jit.loader import Loader, Unit
 
 ENGINE = Unit(
     "engine",
@@ -50,68 +24,42 @@ ENGINE = Unit(
         engine.grant,
     ),
 )
-STEPS = Unit("steps", (stepping.step, experiments.branch_batch), (ENGINE,))
+EXPERIMENTS = Unit("experiments", (experiments.branch_batch,), (ENGINE,))
 NETWORK = Unit(
     "network",
     (
-        choosing.learned_move,
-        choosing.favourite,
-        choosing.play_on,
-        layers.notice,
-        layers.add_up,
-        layers.logit_of,
+        policy.learned_move,
+        policy.greedy_move,
+        policy.play_to_horizon,
+        layers.list_features,
+        layers.update_accumulator,
+        layers.move_logit,
     ),
     (ENGINE,),
 )
-ADVICE = Unit(
-    "advice", (advice.consult, advice.weigh_moves, advice.follow_games), (ENGINE, NETWORK)
+EVALUATION = Unit(
+    "evaluation",
+    (evaluation.evaluate_position, evaluation.evaluate_moves, evaluation.evaluate_games),
+    (ENGINE, NETWORK),
 )
-LEARNER = Unit("learner", (practice.practise,), (ENGINE, NETWORK))
-UNITS = (ENGINE, STEPS, NETWORK, ADVICE, LEARNER)
+TRAINING = Unit("training", (self_play.self_play_batch,), (ENGINE, NETWORK))
+UNITS = (ENGINE, EXPERIMENTS, NETWORK, EVALUATION, TRAINING)
 UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 
-_RESULTS = {None: numba.void, int: numba.int64}
+_loaders: dict[tuple[GameSpec, Layout], Loader] = {}
 
 
-def _kinds(game: GameSpec, rules: Layout) -> dict[str, Any]:
-    """Any other parameter is a whole number."""
-    single = {
-        "match": records.match_layout(game.rules.state_layout, game.rules.moves_layout),
-        "state": game.rules.state_layout,
-        "rules": rules,
-        "bot": game.bots.layout,
-        "moves": game.rules.moves_layout,
-        "batch": records.BATCH,
-        "view": records.VIEW,
-        "seen": records.FEATURES,
-        "design": experiments.DESIGN,
-        "lesson": trace.LESSON,
-        "trace": trace.TRACE,
-        "key": np.dtype(np.uint64),
-    }
-    floats, reals = _rows(np.float32, 2), _rows(float)
-    student = floats, _rows(np.int16, 2), floats, reals, reals
-    return {name: numba.from_dtype(layout) for name, layout in single.items()} | {
-        "bots": _rows(game.bots.layout),
-        "rulebooks": _rows(rules),
-        "batches": _rows(records.BATCH),
-        "logs": numba.types.Tuple(
-            [*map(_rows, (game.logs.game_row, game.logs.seat_row, records.PICK_ROW))]
-        ),
-        "student": numba.types.NamedTuple(student, trace.Student),
-        "tried": _rows(np.int64),
-        **dict.fromkeys(["logits", "chances"], reals),
-        **dict.fromkeys(["shares", "table"], _rows(float, 2)),
-        "courses": _rows(float, 3),
-    }
-
-
-def signatures(game: GameSpec, rules: Layout, functions: Iterable[Generic]) -> dict[Generic, Any]:
-    kinds = _kinds(game, rules)
-
-    def signature(function: Generic) -> Any:
-        declared = inspect.signature(function)
-        operands = (kinds.get(name, numba.int64) for name in declared.parameters)
-        return _RESULTS[declared.return_annotation](*operands)
-
-    return {function: signature(function) for function in functions}
+def loader_for(game: GameSpec, rules: Layout) -> Loader:
+    """Always the same one, even if threads race: bots hold addresses in its machine code."""
+    if (game, rules) not in _loaders:
+        layouts = {
+            "state": game.rules.state_layout,
+            "rules": rules,
+            "bot": game.bots.layout,
+            "moves": game.rules.moves_layout,
+            "match": match_layout(game.rules.state_layout, game.rules.moves_layout),
+            "game_row": game.logs.game_row,
+            "seat_row": game.logs.seat_row,
+        }
+        _loaders.setdefault((game, rules), Loader(game.name, game.rules.program, layouts))
+    return _loaders[game, rules]

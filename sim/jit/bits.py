@@ -6,51 +6,49 @@ from llvmlite import ir
 from numba import boolean, float64, int64
 from numba.core import cgutils
 
-from evenhand.sim.jit import inlined, primitive
+from evenhand.sim.jit.decorators import inlined
+from evenhand.sim.jit.intrinsics import Call, intrinsic
 
 WORD_BITS = 64
 _WORD = (1 << WORD_BITS) - 1
 
 
-def _count_bits(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
-    return builder.ctpop(operands[0])
+def _count_low_zeros(call: Call) -> Any:
+    return call.builder.cttz(call.values[0], cgutils.false_bit)
 
 
-def _count_low_zeros(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
-    return builder.cttz(operands[0], cgutils.false_bit)
+def _count_used_bits(call: Call) -> Any:
+    high_zeros = call.builder.ctlz(call.values[0], cgutils.false_bit)
+    return call.builder.sub(high_zeros.type(WORD_BITS), high_zeros)
 
 
-def _count_used_bits(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
-    return builder.sub(operands[0].type(WORD_BITS), builder.ctlz(operands[0], cgutils.false_bit))
-
-
-def _unseen_flag(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+def _opaque_flag(call: Call) -> Any:
     """Through an empty instruction, which hides from LLVM that it can only be 0 or 1."""
-    word = builder.zext(operands[0], ir.IntType(WORD_BITS))
-    hidden = builder.asm(ir.FunctionType(word.type, [word.type]), "", "=r,0", [word], False)
+    word = call.builder.zext(call.values[0], ir.IntType(WORD_BITS))
+    hidden = call.builder.asm(ir.FunctionType(word.type, [word.type]), "", "=r,0", [word], False)
     hidden.attributes.add("readnone")
     hidden.attributes.add("nounwind")
-    return builder.sitofp(hidden, ir.DoubleType())
+    return call.builder.sitofp(hidden, ir.DoubleType())
 
 
-@primitive(lambda members: int64(int64), _count_bits)
+@intrinsic(lambda members: int64(int64), lambda call: call.builder.ctpop(call.values[0]))
 def size_of(members: int) -> int:
     """How many members a set has."""
     return (int(members) & _WORD).bit_count()
 
 
-@primitive(lambda members: int64(int64), _count_low_zeros)
+@intrinsic(lambda members: int64(int64), _count_low_zeros)
 def lowest(members: int) -> int:
     """The smallest member, or 64 for an empty set."""
     return size_of(~int(members) & (int(members) - 1))
 
 
-@primitive(lambda members: int64(int64), _count_used_bits)
+@intrinsic(lambda members: int64(int64), _count_used_bits)
 def bit_length(members: int) -> int:
     return (int(members) & _WORD).bit_length()
 
 
-@primitive(lambda condition: float64(boolean), _unseen_flag)
+@intrinsic(lambda condition: float64(boolean), _opaque_flag)
 def one_if(condition: bool) -> float:
     """1 or 0. Multiplying a float by a plain condition would be compiled into a branch."""
     return float(condition)

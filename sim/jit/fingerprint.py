@@ -4,7 +4,6 @@ A value is followed through every attribute that the code names, so a constant c
 reached: in a module, a subpackage, an enum or a named tuple.
 """
 
-import inspect
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -18,19 +17,22 @@ import numba
 import numpy as np
 
 from evenhand.sim.base.digests import digest
-from evenhand.sim.jit import IS_INLINED, MADE_FROM
-from evenhand.sim.jit.linking import Generic, Program, names_in, used_globals
+from evenhand.sim.jit.annotations import noalias_parameters
+from evenhand.sim.jit.decorators import IS_INLINED
+from evenhand.sim.jit.intrinsics import MADE_FROM
+from evenhand.sim.jit.linking import AnyFunction, Program, names_in, used_globals
 
 LIBRARIES = frozenset({*sys.stdlib_module_names, "numpy", "numba", "llvmlite"})
 
 
 @cache
-def file_digest(path: str) -> str:
-    return digest(Path(path).read_bytes())
+def compiler_digest() -> str:
+    """Of this package's source, which has every intrinsic."""
+    return digest([path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))])
 
 
 def _code(code: CodeType, doc: str | None = None) -> object:
-    """Without lines or a docstring, so that words and comments can change."""
+    """Without line numbers or the docstring, so that comments can change."""
     constants = (each for each in code.co_consts if each is None or each is not doc)
     return [
         code.co_code,
@@ -102,8 +104,7 @@ class Freezer:
         if hasattr(value, "targetoptions"):  # a function in one of numba's own wrappers
             return [repr(value.targetoptions), self.value(value.__wrapped__, names)]
         if hasattr(value, MADE_FROM):
-            made_from = repr(getattr(value, MADE_FROM))
-            return [value.__qualname__, made_from, file_digest(inspect.getfile(value))]
+            return [value.__qualname__, repr(getattr(value, MADE_FROM))]
         if isinstance(value, FunctionType):
             code = value.__code__
             return [_code(code, value.__doc__), self.uses(value, code, {*names, *names_in(code)})]
@@ -120,7 +121,9 @@ class Freezer:
         return [(name, self.value(getattr(value, name), names)) for name in found]
 
 
-def machine_code_digest(program: Program, roots: list[Generic], apart: frozenset[Generic]) -> str:
+def machine_code_digest(
+    program: Program, roots: list[AnyFunction], apart: frozenset[AnyFunction]
+) -> str:
     """It changes whenever the roots' machine code would.
 
     Of the functions that are compiled `apart`, only the names count.
@@ -142,8 +145,10 @@ def machine_code_digest(program: Program, roots: list[Generic], apart: frozenset
     for function in waiting:
         code = program.code_of(function, True)
         assert code, f"{function} is not marked as compiled"
-        is_inlined = getattr(function, IS_INLINED, None)
-        names = program.attributes if is_inlined is None else frozenset()
-        uses = freezer.uses(function, code, {*names, *names_in(code)})
-        parts.append([_code(code, function.__doc__), is_inlined, uses])
-    return digest(parts)
+        if hasattr(function, IS_INLINED):
+            options = [getattr(function, IS_INLINED), noalias_parameters(function)]
+            uses = freezer.uses(function, code, names_in(code))
+        else:  # an author's
+            options, uses = [], freezer.uses(function, code, {*program.attributes, *names_in(code)})
+        parts.append([_code(code, function.__doc__), options, uses])
+    return digest(compiler_digest(), parts)

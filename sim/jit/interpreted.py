@@ -6,6 +6,7 @@ Numbers come out as Python's own, since numpy's narrow types would wrap where co
 from collections.abc import Iterator
 from typing import Any
 
+import numba
 import numpy as np
 
 from evenhand.sim.base.errors import unknown
@@ -13,22 +14,27 @@ from evenhand.sim.base.errors import unknown
 _WORD = 1 << 64
 
 
-def live(value: Any) -> Any:
-    """A view of a record, an array, or a tuple of them. Keys stay unsigned."""
+def is_jit_disabled() -> bool:
+    """Whether the user has set NUMBA_DISABLE_JIT, to debug their code."""
+    return bool(numba.config.DISABLE_JIT)
+
+
+def proxy(value: Any) -> Any:
+    """Wrap a record, an array, or a tuple of them. Random keys stay numpy's uint64."""
     if type(value) is np.int64:  # by far the most common
         return int(value)
     if isinstance(value, np.void):
-        return LiveRecord(value)
+        return RecordProxy(value)
     if isinstance(value, np.ndarray):
-        return value.view(LiveArray)
+        return value.view(ArrayProxy)
     if isinstance(value, tuple):
-        return tuple.__new__(type(value), map(live, value))
+        return tuple.__new__(type(value), map(proxy, value))
     is_plain = isinstance(value, np.generic) and not isinstance(value, np.uint64)
     return value.item() if is_plain else value
 
 
 def whole_number(value: Any) -> Any:
-    """A value for a field of whole numbers, which numpy would cut short without a word."""
+    """A value for a field of whole numbers, which numpy would silently truncate."""
     is_real = isinstance(value, float | np.floating)
     if isinstance(value, str | None) or (is_real and not value.is_integer()):
         raise TypeError(f"this holds a whole number, not {value!r}; to keep one, divide with //")
@@ -36,7 +42,7 @@ def whole_number(value: Any) -> Any:
 
 
 def _stored(value: Any, kind: np.dtype[Any]) -> Any:
-    if isinstance(value, LiveRecord):
+    if isinstance(value, RecordProxy):
         return value._record
     if kind.base.kind in "iu" and type(value) is not int:
         value = whole_number(value)
@@ -45,7 +51,7 @@ def _stored(value: Any, kind: np.dtype[Any]) -> Any:
     return value
 
 
-class LiveRecord:
+class RecordProxy:
     def __init__(self, record: Any) -> None:
         vars(self)["_record"] = record
 
@@ -57,7 +63,7 @@ class LiveRecord:
         return kind
 
     def __getattr__(self, name: str) -> Any:
-        kind, value = self._field(name), live(self._record[name])
+        kind, value = self._field(name), proxy(self._record[name])
         if kind.kind == "V":  # a view, which stays up to date
             vars(self)[name] = value
         return value
@@ -73,15 +79,15 @@ class LiveRecord:
         return f"({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
 
-class LiveArray(np.ndarray):
+class ArrayProxy(np.ndarray):
     def __getitem__(self, place: Any) -> Any:
-        return live(self.view(np.ndarray)[place])
+        return proxy(self.view(np.ndarray)[place])
 
     def __setitem__(self, place: Any, value: Any) -> None:
         self.view(np.ndarray)[place] = _stored(value, self.dtype)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(live, self.view(np.ndarray))
+        return map(proxy, self.view(np.ndarray))
 
     def __array_wrap__(self, result: Any, _context: Any = None, _scalar: bool = False, /) -> Any:
         result = np.asarray(result)

@@ -1,7 +1,7 @@
-"""Give one game its own copy of the game-blind code, in which `engine.score` is the game's `score`.
+"""Give a program its own copy of shared code, in which `engine.score`, say, is its own `score`.
 
 A copy of a function has its own globals, where each function that it calls is a copy too. So the
-same source can be compiled for several games, and also run as it is.
+same source can be compiled for several programs, and also run as it is.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -10,26 +10,27 @@ from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from evenhand.sim.jit import IS_INLINED
+from evenhand.sim.jit.decorators import IS_INLINED
 
-Generic = Callable[..., Any]
+AnyFunction = Callable[..., Any]
 
 _PACKAGE = __name__.partition(".")[0]
 
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """A game's functions, by the game-blind ones that they stand for."""
+    """What makes shared code one game's own."""
 
-    bindings: Mapping[Generic, Generic]
-    # For a game whose author marks nothing: the code to run in a function's place, compiled or
-    # not. It is None for any function that is not the author's.
-    authored: Callable[[Generic, bool], CodeType | None] = lambda _function, _compiled: None
+    # Its own functions, by the shared ones that they replace.
+    bindings: Mapping[AnyFunction, AnyFunction]
+    # Authors do not mark their functions. Given one, and whether it is to be compiled, this returns
+    # the code to run in its place. It returns None for any function that is not the author's.
+    authored: Callable[[AnyFunction, bool], CodeType | None] = lambda _function, _compiled: None
     # Every name in the author's code, since one function can hand a module to another.
     attributes: frozenset[str] = frozenset()
 
     def code_of(self, value: object, is_compiled: bool) -> CodeType | None:
-        """None for all that needs no copy."""
+        """The code for a function's copy, or None if the value needs no copy."""
         if not isinstance(value, FunctionType):
             return None
         return value.__code__ if hasattr(value, IS_INLINED) else self.authored(value, is_compiled)
@@ -40,7 +41,7 @@ class Program:
 
 @cache
 def names_in(code: CodeType) -> tuple[str, ...]:
-    """Globals and attributes alike, since telling them apart is slow."""
+    """The globals and attributes that code names. Telling the two apart is slow."""
     inner = (name for c in code.co_consts if isinstance(c, CodeType) for name in names_in(c))
     return tuple(dict.fromkeys([*code.co_names, *inner]))
 
@@ -50,7 +51,7 @@ def used_globals(code: CodeType, namespace: Mapping[str, Any]) -> Iterator[tuple
 
 
 def _is_ours(value: object, user: FunctionType) -> bool:
-    """Whether it is a module of evenhand's, or of the same game as a function."""
+    """Whether it is a module of evenhand's, or is in the same package as `user`."""
     tops = _PACKAGE, user.__module__.partition(".")[0]
     return isinstance(value, ModuleType) and value.__name__.partition(".")[0] in tops
 
@@ -62,7 +63,7 @@ class Linker:
     program: Program
     finish: Callable[[FunctionType, FunctionType], Any] | None = None
     # By the function that each replaces; it can start with functions that were compiled apart.
-    linked: dict[Generic, Any] = field(default_factory=dict)
+    linked: dict[AnyFunction, Any] = field(default_factory=dict)
 
     def link(self, value: Any) -> Any:
         if isinstance(value, FunctionType) and value in self.linked:
@@ -74,17 +75,16 @@ class Linker:
             names = dict(own.__globals__)
             copy = FunctionType(code, names, own.__name__, own.__defaults__, own.__closure__)
             self.linked[own] = self.finish(copy, own) if self.finish else copy
-            names |= {
-                name: self._seen_by(own, code, used) for name, used in used_globals(code, names)
-            }
+            for name, used in used_globals(code, own.__globals__):
+                names[name] = self._link_global(own, code, used)
         return self.linked[own]
 
-    def _seen_by(self, user: FunctionType, code: CodeType, value: Any) -> Any:
+    def _link_global(self, user: FunctionType, code: CodeType, value: Any) -> Any:
+        """A module is copied too, so that `module.function` is that function's copy."""
         if not _is_ours(value, user):
             return self.link(value)
         module = ModuleType(value.__name__)
         vars(module).update(vars(value))
-        vars(module).update(
-            {name: self.link(used) for name, used in used_globals(code, vars(value))}
-        )
+        for name, used in used_globals(code, vars(value)):
+            setattr(module, name, self.link(used))
         return module

@@ -1,14 +1,14 @@
-"""Teach a network by self-play, for any game.
+"""Train a network by self-play, for any game.
 
-Learning goes in rounds. In each, a fixed number of students start from the same weights and
-practise apart, on games of their own; then their weights are averaged. So the same seed and games
-give the same network on any number of workers.
+Training goes in rounds, as in local SGD. In each, a fixed number of replicas start from the same
+weights and train apart, on games of their own; then their weights are averaged. So the same seed
+and games give the same network on any number of workers.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from more_itertools import unique_everseen
@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core.network.features import OwnRow
 from evenhand.sim.core.network.layers import WEIGHT_ONE
-from evenhand.sim.core.network.practice import practise
-from evenhand.sim.core.network.trace import LESSON, TRACE, Student
+from evenhand.sim.core.network.self_play import self_play_batch
+from evenhand.sim.core.network.trajectory import HYPERPARAMETERS, TRAJECTORY, TrainState
+from evenhand.sim.core.records import BATCH
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.runner import InOrder
 from evenhand.sim.game import GameSpec
@@ -32,147 +33,151 @@ from evenhand.sim.scenarios.networks import (
 )
 from evenhand.sim.scenarios.scenario import Packed, Scenario
 
-STUDENTS = 2
-# Stands for the network being taught, as the first bot of each table.
+REPLICAS = 2
+# Stands for the network in training, as the first bot of each table.
 LEARNER = Bot("the learner")
-# A student's seats in one round, in a game of cost 1: about a third of a second.
+# A replica's seats in one round, in a game of cost 1: about a third of a second.
 _ROUND_SEATS = 6000
-_FIRST_WEIGHTS, _FIRST_BIAS = 0.04, 0.1
+_INITIAL_SCALE, _INITIAL_BIAS = 0.04, 0.1
 # A field of amounts learns as if its usual amount were this part of its largest.
 _USUAL_AMOUNT = 0.25
 _WARM_UP = 0.02
-_LAST_EXPLORATION, _GENTLE_EXPLORATION, _GENTLE_RATE = 0.15, 0.3, 0.0007
+# The first two are parts of the game's `exploration`.
+_LAST_ENTROPY, _FINE_TUNING_ENTROPY, _FINE_TUNING_RATE = 0.15, 0.3, 0.0007
 
 
 @dataclass(frozen=True)
-class Course:
-    """How a network is taught. The rate falls to nothing, and the entropy to its last value."""
+class Schedule:
+    """The learning rate falls to 0, and the entropy weight from its first value to its last."""
 
-    rate: float = 0.0025
+    learning_rate: float = 0.0025
     first_entropy: float = 0.02
     last_entropy: float = 0.003
-    value: float = 8.0
-    chance: float = 0.05
-    foresight: float = 0.8
-    decay: float = 0.02
-    steps_an_update: int = 1500
-    # As a part of the entropy.
-    revival: float = 0.0
+    value_weight: float = 8.0
+    win_weight: float = 0.05
+    td_lambda: float = 0.8
+    weight_decay: float = 0.02
+    steps_per_update: int = 1500
+    # Its weight, as a part of the entropy's.
+    log_barrier: float = 0.0
 
-    def lesson(self, progress: float) -> Record:
+    def at(self, progress: float) -> Record:
         """`progress` runs from 0 to 1."""
-        lesson = blank(LESSON)
-        lesson["rate"] = self.rate * (1 - progress) * min(1, 0.1 + progress / _WARM_UP)
-        lesson["entropy"] = self.first_entropy + (self.last_entropy - self.first_entropy) * progress
-        lesson["revival"] = self.revival * lesson["entropy"]
-        for name in ("value", "chance", "foresight", "decay", "steps_an_update"):
-            lesson[name] = getattr(self, name)
-        return lesson
+        hyper, warm_up = blank(HYPERPARAMETERS), min(1, 0.1 + progress / _WARM_UP)
+        entropy = self.first_entropy + (self.last_entropy - self.first_entropy) * progress
+        hyper["learning_rate"] = self.learning_rate * (1 - progress) * warm_up
+        hyper["entropy_weight"], hyper["barrier_weight"] = entropy, self.log_barrier * entropy
+        for name in ("value_weight", "win_weight", "td_lambda", "weight_decay", "steps_per_update"):
+            hyper[name] = getattr(self, name)
+        return hyper
 
 
-def usual_course(game: GameSpec, start: Network | None) -> Course:
-    """Going on from a network is gentler, so that what it knows already is kept."""
-    first, last = game.learning.exploration, game.learning.exploration * _LAST_EXPLORATION
-    new = Course(
-        Course.rate,
-        first,
-        last,
-        foresight=game.learning.td_lambda,
-        revival=game.learning.log_barrier,
+def default_schedule(game: GameSpec, start: Network | None) -> Schedule:
+    """Fine-tuning a network is gentler, so that what it knows already is kept."""
+    entropy = game.learning.exploration
+    schedule = Schedule(
+        first_entropy=entropy,
+        last_entropy=entropy * _LAST_ENTROPY,
+        td_lambda=game.learning.td_lambda,
+        log_barrier=game.learning.log_barrier,
     )
-    gentle = replace(new, rate=_GENTLE_RATE, first_entropy=first * _GENTLE_EXPLORATION)
-    return new if start is None else gentle
+    if start is None:
+        return schedule
+    return replace(
+        schedule, learning_rate=_FINE_TUNING_RATE, first_entropy=entropy * _FINE_TUNING_ENTROPY
+    )
 
 
-class Knowledge(NamedTuple):
-    """All that one round hands to the next."""
+class Parameters(NamedTuple):
+    """All that one round hands to the next: the weights, and the optimiser's state."""
 
     weights: NDArray[np.float32]
-    spreads: NDArray[np.float64]
+    mean_squares: NDArray[np.float64]
 
-    def in_integers(self) -> NDArray[np.int16]:
+    def quantised(self) -> NDArray[np.int16]:
         return (self.weights * np.float32(WEIGHT_ONE)).astype(np.int16)
 
 
-def first_knowledge(game: GameSpec, start: Network | None, seed: int) -> Knowledge:
+def initial_parameters(game: GameSpec, start: Network | None, seed: int) -> Parameters:
     weights = empty_table(game, np.float32)
     if start is None:
-        weights[:] = np.random.default_rng(seed).uniform(-1, 1, weights.shape) * _FIRST_WEIGHTS
-        weights *= _rates(game)[:, None]
-        weights[OwnRow.BIAS] = _FIRST_BIAS
+        weights[:] = np.random.default_rng(seed).uniform(-1, 1, weights.shape) * _INITIAL_SCALE
+        weights *= _rate_scales(game)[:, None]
+        weights[OwnRow.BIAS] = _INITIAL_BIAS
     else:
         weights[:] = start.table(game) / WEIGHT_ONE
-    return Knowledge(weights, np.zeros(len(weights)))
+    return Parameters(weights, np.zeros(len(weights)))
 
 
-def _rates(game: GameSpec) -> NDArray[np.float64]:
-    rates = np.ones(fields_of(game).rows)
+def _rate_scales(game: GameSpec) -> NDArray[np.float64]:
+    scales = np.ones(fields_of(game).rows)
     for first, field in fields_of(game).declared.values():
-        rates[first : first + field.rows] = 1 / max(1, field.most * _USUAL_AMOUNT)
-    return rates
+        scales[first : first + field.rows] = 1 / max(1, field.most * _USUAL_AMOUNT)
+    return scales
 
 
-def new_student(game: GameSpec, known: Knowledge) -> Student:
-    weights, slopes = empty_table(game, np.float32), empty_table(game, np.float32)
-    network = empty_table(game)
-    weights[:], network[:] = known.weights, known.in_integers()
-    return Student(weights, network, slopes, known.spreads.copy(), _rates(game))
+def train_state(game: GameSpec, parameters: Parameters) -> TrainState:
+    weights, gradients = empty_table(game, np.float32), empty_table(game, np.float32)
+    quantised, mean_squares = empty_table(game), parameters.mean_squares.copy()
+    weights[:], quantised[:] = parameters.weights, parameters.quantised()
+    return TrainState(weights, quantised, gradients, mean_squares, _rate_scales(game))
 
 
-def play_lesson(tables: Sequence[Scenario], student: Student, lesson: Record, games: range) -> Any:
-    """Teach the student these games, and return the trace of the last."""
+def self_play(tables: Sequence[Scenario], train: TrainState, hyper: Record, games: range) -> Record:
+    """Play and learn from these games, and return the trajectory of the last."""
     game, packed = tables[0].game, [table.pack(games) for table in tables]
     bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bots.layout)
     for learner in bots[::2]:
-        attach_weights(learner, student.network)
-    rulebooks = np.concatenate([each.rules.base for each in packed], dtype=packed[0].rules.dtype)
-    batches = np.concatenate([each.batch.base for each in packed], dtype=packed[0].batch.dtype)
-    together, trace = Packed(packed[0].match, rulebooks[0], bots, batches[0]), blank(TRACE)
-    kernels.play(tables[0], practise, together, lesson, trace, student)
-    return trace
+        attach_weights(learner, train.quantised)
+    rulebooks = np.array([each.rules for each in packed], packed[0].rules.dtype)
+    batches = np.array([each.batch for each in packed], BATCH)
+    together, trajectory = Packed(packed[0].match, rulebooks, bots, batches), blank(TRAJECTORY)
+    kernels.call(tables[0], together, self_play_batch, *together, hyper, trajectory, train)
+    return trajectory
 
 
-def _practice(
-    tables: Sequence[Scenario], known: Knowledge, course: Course, progress: float, games: range
-) -> Knowledge:
-    student = new_student(tables[0].game, known)
-    play_lesson(tables, student, course.lesson(progress), games)
-    return Knowledge(student.weights, student.spreads)
+def _train_replica(
+    tables: Sequence[Scenario], start: Parameters, schedule: Schedule, progress: float, games: range
+) -> Parameters:
+    train = train_state(tables[0].game, start)
+    self_play(tables, train, schedule.at(progress), games)
+    return Parameters(train.weights, train.mean_squares)
 
 
 def warm_up(tables: Sequence[Scenario]) -> None:
-    _practice(tables, first_knowledge(tables[0].game, None, 0), Course(), 0, range(0))
+    """Compile what training needs."""
+    _train_replica(tables, initial_parameters(tables[0].game, None, 0), Schedule(), 0, range(0))
 
 
 def round_games(tables: Sequence[Scenario]) -> int:
-    """Whole turns of the tables, for each student."""
-    turn = tables[0].game.scale.cost * sum(table.players for table in tables)
-    return STUDENTS * len(tables) * max(1, round(_ROUND_SEATS / turn))
+    """The games of one round: for each replica, as many at every table."""
+    cost = tables[0].game.scale.cost * sum(table.players for table in tables)
+    return REPLICAS * len(tables) * max(1, round(_ROUND_SEATS / cost))
 
 
-def learn_round(
+def train_round(
     tables: Sequence[Scenario],
-    known: Knowledge,
-    course: Course,
+    start: Parameters,
+    schedule: Schedule,
     progress: float,
     games: range,
     in_order: InOrder,
-) -> Knowledge:
+) -> Parameters:
     """`tables` take turns, game by game."""
-    ends = [games.start + len(games) * student // STUDENTS for student in range(STUDENTS + 1)]
-    shares = map(range, ends, ends[1:])
-    results = list(in_order(partial(_practice, tables, known, course, progress, s) for s in shares))
-    return Knowledge(*(sum(parts[1:], parts[0]) / STUDENTS for parts in zip(*results, strict=True)))
+    ends = [games.start + len(games) * replica // REPLICAS for replica in range(REPLICAS + 1)]
+    replica = partial(_train_replica, tables, start, schedule, progress)
+    results = list(in_order(partial(replica, share) for share in map(range, ends, ends[1:])))
+    return Parameters(*(np.mean(arrays, axis=0) for arrays in zip(*results, strict=True)))
 
 
 def as_network(
-    tables: Sequence[Scenario], start: Network | None, known: Knowledge, games: int
+    tables: Sequence[Scenario], start: Network | None, trained: Parameters, games: int
 ) -> Network:
     """`games` were played at `tables`, on top of any `start`."""
-    game, weights = tables[0].game, known.in_integers()
+    game, weights = tables[0].game, trained.quantised()
     if start is None:  # a feature that never came up should mean nothing, not noise
-        first = first_knowledge(game, None, tables[0].seed)
-        weights[(known.weights == first.weights).all(axis=1)] = 0
+        first = initial_parameters(game, None, tables[0].seed)
+        weights[(trained.weights == first.weights).all(axis=1)] = 0
     changes = (table.rules.at(table.players).changes() for table in tables)
     history = TrainingHistory(
         game=game.name,

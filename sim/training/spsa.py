@@ -1,8 +1,9 @@
-"""Train a scripted bot's weights by SPSA, for any game.
+"""Train a scripted bot's weights by SPSA (simultaneous perturbation), for any game.
 
-Each trial nudges every weight up or down at random, and seats the nudged bot against its mirror
-image. The same games are then played with the two swapped, which cancels most of the luck. Weights
-move towards whichever did better. Their averages over stretches of the trials are the candidates.
+Each trial nudges every weight up or down at random, and seats that bot against one with the
+opposite nudges. The same games are then played with the two swapped, which cancels most of the
+luck. Weights move towards whichever did better. The candidates are their averages over stretches
+of the trials.
 """
 
 import math
@@ -21,7 +22,7 @@ from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import Bot, pack_bots
 from evenhand.sim.scenarios.scenario import Scenario
 
-# A dearer game has shorter trials, and learns less from each.
+# A slower game has shorter trials, and learns less from each.
 _PAIRS_PER_TRIAL = 2000
 _TRIALS_PER_ROUND = 6
 # Unless told otherwise, training plays this many times the games of a study.

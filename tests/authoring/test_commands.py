@@ -56,9 +56,11 @@ def test_a_command_that_cannot_be_served_says_so(refused, name, line, complaint)
 
 
 def test_a_game_with_no_script_learns_once_and_keeps_it(monkeypatch, tmp_path, no_pages):
-    runs, real = [], adapting.Schooling.run
+    runs, real = [], adapting.TrainingConfig.run
     monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
-    monkeypatch.setattr(adapting.Schooling, "run", lambda *given: runs.append(1) or real(*given))
+    monkeypatch.setattr(
+        adapting.TrainingConfig, "run", lambda *given: runs.append(1) or real(*given)
+    )
     first, second = (evenhand.balance(DUEL, games=2000, seed=1) for _ in range(2))
     assert runs == [1]
     assert first.tables["seats"].equals(second.tables["seats"])

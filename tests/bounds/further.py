@@ -22,7 +22,7 @@ def branch_deal_and_learn(played, turn):
     assert gifted.picks["item"].to_list()[: len(items)] == items
 
     start = load_bot(played.game, "expert").network_at(played.players)
-    student = learning.new_student(played.game, learning.first_knowledge(played.game, start, 0))
-    lesson = learning.Course(steps_an_update=1).lesson(0.5)
-    learning.play_lesson([practice_table(played)], student, lesson, range(1))
-    assert np.isfinite(student.weights).all()
+    train = learning.train_state(played.game, learning.initial_parameters(played.game, start, 0))
+    hyper = learning.Schedule(steps_per_update=1).at(0.5)
+    learning.self_play([practice_table(played)], train, hyper, range(1))
+    assert np.isfinite(train.weights).all()

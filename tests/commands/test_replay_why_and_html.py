@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand.analysis.tables.win_chances import normalised_chances
-from evenhand.sim.driver.advising import follow_games
+from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.jit.bits import members_of
 from evenhand.sim.registry import find_game, game_names
@@ -84,7 +84,7 @@ def test_trajans_table_shows_whose_workers_are_on_the_site():
 
 @pytest.mark.parametrize(("game", "games"), [("architects", 6000), ("trajan", 1500)])
 def test_chances_are_calibrated(game, games):
-    followed = follow_games(scenario(2, "expert", seed=77, game=game), range(games))
+    followed = evaluate_games(scenario(2, "expert", seed=77, game=game), range(games))
     chances = normalised_chances(followed[:, :-1], find_game(game).learning.sharpening)
     wins = np.broadcast_to(followed[:, -1:], chances.shape)
     for given in (0.2, 0.5, 0.8):

@@ -28,7 +28,7 @@ from evenhand.experiments.edges import (
 )
 from evenhand.experiments.matches import alone
 from evenhand.experiments.pick_prices import can_price, price_batch, price_games
-from evenhand.sim.driver.advising import follow_games
+from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.rules.ruleset import change_rules
@@ -57,7 +57,7 @@ def _play_halfway(scenario: Scenario, games: range) -> Sums:
 
 
 def _play_suspense(scenario: Scenario, games: range) -> Sums:
-    return suspense_sums(follow_games(scenario, games), scenario.game.learning.sharpening)
+    return suspense_sums(evaluate_games(scenario, games), scenario.game.learning.sharpening)
 
 
 class MainGames(NamedTuple):
@@ -241,7 +241,7 @@ class BalancePlan:
 
     def play(self, bench: Workbench, main: MainGames) -> Tables:
         for scenario in self._followed(self.usual):
-            bench.compiled(partial(follow_games, scenario, range(0)), "the pacing")
+            bench.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
         groups = self._play_parts(bench, list(self._parts()))
         tables = with_panel(main.tables, groups["panel"], self.tolerance)
         tables = with_readings(tables, groups["readings"]) | groups["side"]

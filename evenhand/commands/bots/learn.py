@@ -11,7 +11,7 @@ from evenhand.analysis.stats.sums import Sums, merge
 from evenhand.analysis.tables.bots import strength_table, strongest
 from evenhand.execution.executor import Workbench, batch_of
 from evenhand.experiments.adapting import taught
-from evenhand.experiments.learning import CURVE, Allowance, Schooling, practice_table
+from evenhand.experiments.learning import CURVE, Allowance, TrainingConfig, practice_table
 from evenhand.experiments.matches import alone, play_match
 from evenhand.reports.bots import learn as learning_report
 from evenhand.reports.common.study_info import StudyInfo, conditions
@@ -160,8 +160,8 @@ def _learn(
     bench, groups = examiner.bench, dict[Network | None, list[Scenario]]()
     for base in bases:
         groups.setdefault(start.network_at(base.players) if start else None, []).append(base)
-    schoolings = [
-        Schooling(
+    configs = [
+        TrainingConfig(
             [practice_table(base, rival) for base in own],
             network,
             examiner.allowance.part(len(own) / len(bases)),
@@ -169,25 +169,25 @@ def _learn(
         )
         for network, own in groups.items()
     ]
-    schoolings[0].warm_up(bench)
+    configs[0].warm_up(bench)
     with bench.task("Learning", len(bases)):
-        networks = [each.run(bench, len(each.tables)) for each in schoolings]
+        networks = [each.run(bench, len(each.tables)) for each in configs]
     unimproved = []
     for place, (old, own) in enumerate(groups.items()):
         if old and examiner.better(own, old, networks[place], rival) is old:
             networks[place] = old
             unimproved += [base.players for base in own]
-    games_at = {table.players: each.games for each in schoolings for table in each.tables}
+    games_at = {table.players: each.games for each in configs for table in each.tables}
     kept = [n for n in (start.networks if start else []) if n.history.players - games_at.keys()]
     networks = list(dict.fromkeys(networks + kept))
     bot = Bot(LEARNED, "taught itself by playing", networks=networks[:MAX_NETWORKS])
     curve = [
         _row(_match(base, bot, yardstick, _CURVE_SEED), sums).assign(learned_games=learned)
-        for schooling, own in zip(schoolings, groups.values(), strict=True)
-        for point in schooling.curve
+        for config, own in zip(configs, groups.values(), strict=True)
+        for point in config.curve
         for base, (learned, sums) in zip(own, point, strict=True)
     ]
-    games = sum(each.games for each in schoolings)
+    games = sum(each.games for each in configs)
     return _Learned(bot, pd.concat(curve, ignore_index=True), games_at, games, unimproved)
 
 

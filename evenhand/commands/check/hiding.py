@@ -14,7 +14,7 @@ from evenhand.sim.core.records import FEATURES
 from evenhand.sim.driver.kernels import interpreted
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.jit import Record, blank
-from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.interpreted import proxy
 from evenhand.sim.scenarios.bots import RANDOM
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -39,7 +39,7 @@ def _features(stepper: Stepper, function: Callable[..., None], of: int, state: R
     seen = blank(FEATURES)
     with np.errstate(over="ignore"):
         listing = interpreted(stepper.scenario.game, function)
-        listing(live(state.copy()), live(stepper.packed.rules), of, live(seen))
+        listing(proxy(state.copy()), proxy(stepper.packed.rules), of, proxy(seen))
     return seen["entries"][: seen["count"]].tolist()
 
 

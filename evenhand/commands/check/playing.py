@@ -9,7 +9,6 @@ import polars as pl
 
 from evenhand.commands.check.subject import Subject
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.driver import kernels
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants, halfway
 from evenhand.sim.driver.playing import Stepper, play_games
 from evenhand.sim.game.logs import CAPPED, POINTS
@@ -122,8 +121,7 @@ def runs_uncompiled(subject: Subject) -> None:
     """Uncompiled, the same source plays the same games."""
     for table in subject.tables:
         compiled = play_games(table, games := range(1 + (subject.game.scale.cost < _FEW)))
-        with kernels.uncompiled():
-            plain = play_games(table, games)
+        plain = play_games(table, games, uncompiled=True)
         subject.require(
             all(map(np.array_equal, compiled, plain)),
             "it plays otherwise uncompiled; look for a number past 64 bits, or a fraction",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from evenhand.analysis.tables.win_chances import cost_of_move
 from evenhand.reports import play as words
 from evenhand.reports.render.terminal import Screen
-from evenhand.sim.driver.advising import Adviser
+from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.runs.saved_games import SavedGame
 from evenhand.study.story import Story, tell
 
@@ -28,7 +28,7 @@ def _choice(typed: str, options: list[str]) -> int | None:
 
 
 class Sitting:
-    def __init__(self, saved: SavedGame, adviser: Callable[[], Adviser | None]) -> None:
+    def __init__(self, saved: SavedGame, adviser: Callable[[], Evaluator | None]) -> None:
         """The adviser is asked for only when it is needed, since it may have to adapt first."""
         self._saved, self._adviser, self._screen = saved, adviser, Screen()
         scenario = saved.scenario
@@ -84,9 +84,9 @@ class Sitting:
         if (adviser := self._adviser()) is None:
             return words.NO_ADVISER
         state = self._stepper.state
-        advice = adviser.consult(state)
+        advice = adviser.evaluate(state)
         best, second = advice.ranking[:2]
-        cost = cost_of_move(adviser.weigh(state, [best, second]))
+        cost = cost_of_move(adviser.evaluate_moves(state, [best, second]))
         options = [
             (advice.moves.index(move) + 1, self._word(state, move)) for move in (best, second)
         ]

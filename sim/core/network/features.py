@@ -7,6 +7,9 @@ a number: `weigh(seen, View.lead, -7)`. Places and amounts beyond a field's size
 It is quickest to list the same fields in the same order every time, since only the entries that
 differ from the seat's last view are added up again. A game must keep every list shorter than
 `records.MAX_FEATURES`, whatever the rules.
+
+A seat's features are written over its last ones, so a game can skip those that cannot have changed.
+It keeps what it needs for that in `seen.cache`, and sets `seen.has_cache`, which a new view lacks.
 """
 
 import math

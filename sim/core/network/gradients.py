@@ -1,10 +1,10 @@
-"""From a game's trace to the slope of each weight: actor-critic with TD(lambda) targets.
+"""The backward pass over one game's trajectory: actor-critic with TD(lambda) targets.
 
-Each seat's own steps are one chain. The slopes are those of this sum over steps, to be climbed:
+Each seat's own steps are one episode. The objective, to be maximised, is this sum over steps:
 
-    advantage * log(probability of the move made) + lesson.entropy * entropy
-    + lesson.revival * mean(log(probability of each move))
-    - lesson.value * (target - value)**2 / 2 + lesson.chance * log(likelihood of the result)
+    advantage * log(probability of the move made) + entropy_weight * entropy
+    + barrier_weight * mean(log(probability of each move))
+    - value_weight * (target - value)**2 / 2 + win_weight * log(likelihood of the result)
 
 The advantage is the target less the value, and both count as constants in the first term.
 """
@@ -13,76 +13,83 @@ from typing import Any
 
 from evenhand.sim.core.network.features import OwnRow, amount_of, row_of
 from evenhand.sim.core.network.layers import (
-    LARGEST_UNIT,
+    ACTIVATION_ONE,
     LOGIT_ONE,
-    UNIT_ONE,
+    MAX_ACTIVATION,
     VALUE_ONE,
     WEIGHT_ONE,
+    load,
     sum_of_rows,
-    weights_in,
+    weight_row,
 )
-from evenhand.sim.core.network.vectors import Row, as_floats, keep_between, load, store
+from evenhand.sim.core.network.trajectory import Hyperparameters, Trajectory
 from evenhand.sim.core.records import Bot
 from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.simd import Vector, as_floats, keep_between, store
 
 # Most moves are soon settled, and then add too little to be worth the time.
 NEGLIGIBLE = 0.002
 
 
 @inlined
-def _add_to_rows(slopes: Any, entries: Any, stretch: Record, slope: Row) -> None:
-    for index in range(stretch.start, stretch.stop):
+def _add_to_rows(gradients: Any, entries: Any, span: Record, gradient: Vector) -> None:
+    for index in range(span.start, span.stop):
         entry = entries[index] + 0
-        row = slopes[row_of(entry)]
-        store(row, load(row) + slope * amount_of(entry))
+        row = gradients[row_of(entry)]
+        store(row, load(row) + gradient * amount_of(entry))
 
 
 @inlined
-def _through_row(slopes: Any, bot: Bot, row: int, units: Row, push: float) -> Row:
-    """Push up the units times one row. Returns the units' slope, in `WEIGHT_ONE`s."""
-    store(slopes[row], load(slopes[row]) + units * push)
-    return as_floats(weights_in(bot, row)) * push
+def _through_head(gradients: Any, bot: Bot, row: int, activations: Vector, delta: float) -> Vector:
+    """`delta` is the gradient of the row's output. Returns the activations', in `WEIGHT_ONE`s."""
+    store(gradients[row], load(gradients[row]) + activations * delta)
+    return as_floats(weight_row(bot, row)) * delta
 
 
 @inlined
-def _mean_logit(trace: Record, step: Record) -> float:
+def _mean_logit(game: Trajectory, step: Record) -> float:
     mean = 0.0
-    for index in range(step.options.start, step.options.stop):
-        mean += trace.options[index].probability * trace.options[index].logit
+    for index in range(step.actions.start, step.actions.stop):
+        mean += game.actions[index].probability * game.actions[index].logit
     return mean
 
 
 @inlined
-def _learn_from_step(trace: Record, step: Record, lesson: Record, bot: Bot, slopes: Any) -> None:
-    hindsight, units = trace.hindsight[step.seat], as_floats(load(step.units)) * (1 / UNIT_ONE)
-    advantage, mean_logit = hindsight.target - step.value, _mean_logit(trace, step)
-    value_push = lesson.value * advantage * (LOGIT_ONE / VALUE_ONE)
-    chance_push = lesson.chance * (hindsight.win_share - step.chance)
-    slope = _through_row(slopes, bot, OwnRow.VALUE.value, units, value_push)
-    slope += _through_row(slopes, bot, OwnRow.CHANCE.value, units, chance_push)
-    even = 1 / max(1, step.options.stop - step.options.start)
-    for index in range(step.options.start, step.options.stop):
-        option = trace.options[index]
-        surprise = (index == step.chosen) - option.probability
-        if abs(surprise) > NEGLIGIBLE or lesson.revival:
-            push = advantage * surprise + lesson.revival * (even - option.probability)
-            push += lesson.entropy * option.probability * (mean_logit - option.logit)
-            _add_to_rows(slopes, trace.entries, option.entries, units * push)
-            own = sum_of_rows(bot, trace.entries, option.entries.start, option.entries.stop)
-            slope += as_floats(own) * push
-    # A change to the sums lasts, so it answers for this step and all of the seat's later ones.
-    slope = keep_between(load(step.units), 0, LARGEST_UNIT, slope * (1 / WEIGHT_ONE))
-    slope += load(hindsight.slope)
-    store(hindsight.slope, slope)
-    _add_to_rows(slopes, trace.entries, step.changes, slope)
-    hindsight.target = step.value + lesson.foresight * advantage
+def _through_step(
+    game: Trajectory, step: Record, hyper: Hyperparameters, bot: Bot, gradients: Any
+) -> None:
+    backward = game.backward[step.seat]
+    activations = as_floats(load(step.activations)) * (1 / ACTIVATION_ONE)
+    advantage, mean_logit = backward.target - step.value, _mean_logit(game, step)
+    value_delta = hyper.value_weight * advantage * (LOGIT_ONE / VALUE_ONE)
+    win_delta = hyper.win_weight * (backward.win_share - step.win_probability)
+    gradient = _through_head(gradients, bot, OwnRow.VALUE.value, activations, value_delta)
+    gradient += _through_head(gradients, bot, OwnRow.CHANCE.value, activations, win_delta)
+    uniform = 1 / max(1, step.actions.stop - step.actions.start)
+    for index in range(step.actions.start, step.actions.stop):
+        action = game.actions[index]
+        log_gradient = (index == step.chosen) - action.probability
+        if abs(log_gradient) > NEGLIGIBLE or hyper.barrier_weight:
+            delta = advantage * log_gradient + hyper.barrier_weight * (uniform - action.probability)
+            delta += hyper.entropy_weight * action.probability * (mean_logit - action.logit)
+            _add_to_rows(gradients, game.entries, action.entries, activations * delta)
+            own = sum_of_rows(bot, game.entries, action.entries.start, action.entries.stop)
+            gradient += as_floats(own) * delta
+    gradient = keep_between(load(step.activations), 0, MAX_ACTIVATION, gradient * (1 / WEIGHT_ONE))
+    # A change to the accumulator lasts, so it gets the gradients of the seat's later steps too.
+    gradient += load(backward.gradient)
+    store(backward.gradient, gradient)
+    _add_to_rows(gradients, game.entries, step.changes, gradient)
+    backward.target = step.value + hyper.td_lambda * advantage
 
 
 @compiled
-def add_slopes(trace: Record, players: int, lesson: Record, bot: Bot, slopes: Any) -> None:
-    """Each seat's hindsight must hold its reward as the target, its win share, and no slope."""
-    for index in range(trace.step_count - 1, -1, -1):
-        _learn_from_step(trace, trace.steps[index], lesson, bot, slopes)
-    bias = slopes[OwnRow.BIAS.value]
+def add_gradients(
+    game: Trajectory, players: int, hyper: Hyperparameters, bot: Bot, gradients: Any
+) -> None:
+    """Each seat's `backward` must hold its reward as the target, its win share, and no gradient."""
+    for index in range(game.step_count - 1, -1, -1):
+        _through_step(game, game.steps[index], hyper, bot, gradients)
+    bias = gradients[OwnRow.BIAS.value]
     for seat in range(players):
-        store(bias, load(bias) + load(trace.hindsight[seat].slope))
+        store(bias, load(bias) + load(game.backward[seat].gradient))

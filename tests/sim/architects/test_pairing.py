@@ -13,7 +13,7 @@ from evenhand.sim.games.architects.rules.draw_piles import bury, dig
 from evenhand.sim.games.architects.rules.paired_decks import follow_baseline
 from evenhand.sim.games.architects.rules.records import PILE
 from evenhand.sim.jit import blank
-from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.interpreted import proxy
 from tests.support import scenario
 
 CARDS = {name: number for number, name in enumerate("abcdefghijklmnop")}
@@ -23,7 +23,7 @@ DEALS = 2400
 def shuffled(cards, baseline, key):
     packed = blank(PILE)
     _pack_deck(packed, CARDS, Counter(cards), Counter(baseline))
-    deck = live(packed)
+    deck = proxy(packed)
     if deck.baseline_size:
         follow_baseline(deck, np.uint64(key))
     seed(deck.stream, np.uint64(key))

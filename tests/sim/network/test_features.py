@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from evenhand.sim.core.network.features import Fields, amounts, cases
-from evenhand.sim.driver.advising import Adviser
+from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
@@ -29,13 +29,13 @@ TABLES = [
 def hearing_all(game):
     """A bot whose every row is random, so that any change of a feature changes what it says."""
     table = scenario(2, game=game.name)
-    known = learning.first_knowledge(game, None, 7)
-    known.weights[:] += 0.01
-    return Bot("noise", networks=[learning.as_network([table], None, known, 0)])
+    parameters = learning.initial_parameters(game, None, 7)
+    parameters.weights[:] += 0.01
+    return Bot("noise", networks=[learning.as_network([table], None, parameters, 0)])
 
 
 def said(adviser, state):
-    advice = adviser.consult(state)
+    advice = adviser.evaluate(state)
     return advice.moves, list(advice.logits), advice.chances[state["seat"]]
 
 
@@ -45,7 +45,7 @@ def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
         scenario(players, rules=load_rules(game.name, with_=sets), game=game.name),
         set(),
     )
-    adviser, stepper = Adviser(played, hearing_all(game)), Stepper(played, 0)
+    adviser, stepper = Evaluator(played, hearing_all(game)), Stepper(played, 0)
     states = [step.before for step in stepper.steps() if step.asked]
     for key, state in enumerate(states):
         stepper.packed.match["state"] = state
@@ -60,13 +60,13 @@ def test_what_a_seat_cannot_know_changes_no_feature(game, sets, players):
 @pytest.mark.parametrize("order", ["as played", "shuffled"])
 def test_sums_that_follow_the_changes_equal_sums_from_nothing(game, order):
     played = scenario(game.rules.usual_players, game=game.name)
-    following, fresh = (Adviser(played, hearing_all(game)) for _ in range(2))
+    following, fresh = (Evaluator(played, hearing_all(game)) for _ in range(2))
     states = [step.before for number in range(2) for step in Stepper(played, number).steps()]
     if order == "shuffled":
         Random(0).shuffle(states)
     for state in states:
         fresh._stepper.packed.match["views"]["network"] = 0
-        both = (each.consult(state).chances for each in (fresh, following))
+        both = (each.evaluate(state).chances for each in (fresh, following))
         assert np.array_equal(*both)
 
 

@@ -2,23 +2,23 @@
 
 from typing import NamedTuple
 
-from evenhand.sim.core.network.memos import memo_as, watching
-from evenhand.sim.core.records import Features, Rules, State
+from evenhand.sim.core.records import FEATURES, Features, Rules, State
 from evenhand.sim.games.trajan.rules.constants import MAX_PLAYERS
 from evenhand.sim.games.trajan.rules.records import SEAT, STATE
 from evenhand.sim.jit import INDEX, INT, inlined, record
+from evenhand.sim.jit.records import change_detector, field_as
 
 # Of one seat: where its stretch of the features ends, and what other features need of it.
 _GLANCE = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
 # `state` has the fields that are watched, as they were. `end` is that of all the features.
-_MEMO = record(state=STATE, urgency=INT, glances=(_GLANCE, MAX_PLAYERS), end=INDEX)
+_CACHE = record(state=STATE, urgency=INT, glances=(_GLANCE, MAX_PLAYERS), end=INDEX)
 
-memo_in = memo_as(_MEMO)
-_calendar_changed = watching(STATE, "round", "demands")
-_board_changed = watching(STATE, "grey_ships", "ranking")
-_trays_changed = watching(SEAT, "trays", "trays")
-_tiles_changed = watching(SEAT, "slots", "plus_two")
-_pieces_changed = watching(SEAT, "supply", "vp_seat")
+cache_in = field_as(FEATURES, "cache", _CACHE)
+_calendar_changed = change_detector(STATE, "round", "demands")
+_board_changed = change_detector(STATE, "grey_ships", "ranking")
+_trays_changed = change_detector(SEAT, "trays", "trays")
+_tiles_changed = change_detector(SEAT, "slots", "plus_two")
+_pieces_changed = change_detector(SEAT, "supply", "vp_seat")
 
 
 class News(NamedTuple):
@@ -30,13 +30,13 @@ class News(NamedTuple):
 
 @inlined
 def read_news(seen: Features, state: State, rules: Rules, viewer: int, urgency: int) -> News:
-    memo = memo_in(seen)
-    everything = (not seen.has_memo) | (memo.state.open_bonus != state.open_bonus)
-    everything |= _calendar_changed(memo.state, state)
-    position = everything | (memo.urgency != urgency) | _board_changed(memo.state, state)
-    seen.has_memo, memo.urgency, seats = True, urgency, 0
+    cache = cache_in(seen)
+    everything = (not seen.has_cache) | (cache.state.open_bonus != state.open_bonus)
+    everything |= _calendar_changed(cache.state, state)
+    position = everything | (cache.urgency != urgency) | _board_changed(cache.state, state)
+    seen.has_cache, cache.urgency, seats = True, urgency, 0
     for seat in range(rules.players):
-        before, now = memo.state.seats[seat], state.seats[seat]
+        before, now = cache.state.seats[seat], state.seats[seat]
         tiles, pieces = _tiles_changed(before, now), _pieces_changed(before, now)
         own = _trays_changed(before, now) | tiles | (pieces & (seat != viewer))
         seats, position = seats | int(everything | own) << seat, position | tiles | pieces

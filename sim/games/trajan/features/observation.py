@@ -4,7 +4,7 @@ from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.piece_prices import unmet_demands
 from evenhand.sim.games.trajan.features import measures
-from evenhand.sim.games.trajan.features.changed_fields import memo_in, read_news
+from evenhand.sim.games.trajan.features.changed_fields import cache_in, read_news
 from evenhand.sim.games.trajan.features.fields import (
     LEAD_GAP,
     NO_TILE,
@@ -62,7 +62,7 @@ def _turns_left(state: State, rules: Rules) -> int:
 
 @inlined
 def _urgency(seen: Features) -> int:
-    urgency: int = memo_in(seen).urgency
+    urgency: int = cache_in(seen).urgency
     return urgency
 
 
@@ -221,7 +221,7 @@ def _observe_standing(state: State, rules: Rules, seat: int, seen: Features) -> 
 @inlined
 def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Features) -> None:
     """All but its hand, of which only the size shows."""
-    rival, glance = state.seats[seat], memo_in(seen).glances[seat]
+    rival, glance = state.seats[seat], cache_in(seen).glances[seat]
     sketch, after = new_sketch(), measures.quarters_after(state, rules)
     draw_sketch(sketch, rules, rival)
     reach = reach_of(sketch, rules, rival, tiled_trays(rival))
@@ -252,7 +252,7 @@ def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> None
     own, lead = score(state, rules, seat), 1 << 30
     for number in range(rules.players - 1):
         other = measures.rival_of(rules, seat, number)
-        rival, gap = state.seats[other], own - memo_in(seen).glances[other].score
+        rival, gap = state.seats[other], own - cache_in(seen).glances[other].score
         note(seen, Rival.votes, number, VOTE_GAP + _vote_gap(rules, me, rival))
         note(seen, Rival.unmet, number, unmet_demands(state, rival), _urgency(seen))
         weigh(seen, Rival.lead, gap, number)
@@ -277,17 +277,17 @@ def _observe_position(state: State, rules: Rules, seat: int, seen: Features) -> 
 @compiled
 def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     """Each stretch that there is no news of stays as it was listed last."""
-    memo, turns = memo_in(seen), _turns_left(state, rules)
+    cache, turns = cache_in(seen), _turns_left(state, rules)
     _observe_time(state, rules, seat, turns, seen)
     _observe_turn(state, state.seats[seat], seen)
     news = read_news(seen, state, rules, seat, int(turns > 0) + int(turns > 1) + int(turns > 3))
     if has(news.seats, seat):
         _observe_trays(rules, state.seats[seat], seen)
-        memo.glances[seat].end = seen.count
-    seen.count, steps = memo.glances[seat].end, measures.steps_in_quarter(state, rules)
+        cache.glances[seat].end = seen.count
+    seen.count, steps = cache.glances[seat].end, measures.steps_in_quarter(state, rules)
     for number in range(rules.players - 1):
         rival = measures.rival_of(rules, seat, number)
-        glance = memo.glances[rival]
+        glance = cache.glances[rival]
         if has(news.seats, rival):
             _observe_rival(state, rules, rival, number, seen)
             glance.end = seen.count
@@ -296,5 +296,5 @@ def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
         note(seen, Rival.ends_quarter, number, ends)
     if news.position:
         _observe_position(state, rules, seat, seen)
-        memo.end = seen.count
-    seen.count = memo.end
+        cache.end = seen.count
+    seen.count = cache.end

@@ -1,6 +1,6 @@
 """A learned bot's move: the one with the highest logit, or the best after a search.
 
-Search takes the network's favourite moves as candidates. It plays each on for a few rounds in
+Search takes the network's best moves as candidates. It plays each on for a few rounds in
 redrawn worlds, with the network in every seat, and lets the network's value judge the rest.
 """
 
@@ -9,21 +9,22 @@ import math
 from evenhand.sim.core import engine
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
+    forward,
     lead_reward,
-    logit_of,
-    look,
+    move_logit,
     new_features,
-    value_of,
+    state_value,
 )
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import Bot, Match, Rules, State
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import drop_laggards, imagine
-from evenhand.sim.jit import compiled, halted, inlined
+from evenhand.sim.jit import compiled, inlined
+from evenhand.sim.jit.intrinsics import halted
 
-MOST_CANDIDATES = 4
-# A move whose logit is further than this behind the favourite's is not tried.
+SHORTLIST_SIZE = 4
+# A move whose logit is further than this behind the best move's is not tried.
 WIDEST_LOGIT_GAP = 9.0
 # In summed reward: each candidate starts this far behind for each unit of that gap.
 HANDICAP = 0.25
@@ -32,14 +33,15 @@ GAP_PER_ROOT = 0.25
 
 
 @compiled
-def favourite(match: Match, state: State, rules: Rules, bot: Bot) -> int:
+def greedy_move(match: Match, state: State, rules: Rules, bot: Bot) -> int:
     view, moves, seen = match.views[state.seat], match.moves, new_features()
-    look(view, state, rules, bot, state.seat + 0)
+    forward(view, state, rules, bot, state.seat + 0)
     best, best_logit = 0, -(1 << 62)
     for index in range(moves.count):
         move = moves.list[index]
-        logit = logit_of(view, state, rules, bot, move, seen)
-        best, best_logit = move if logit > best_logit else best, max(logit, best_logit)
+        logit = move_logit(view, state, rules, bot, move, seen)
+        best = move if logit > best_logit else best
+        best_logit = max(logit, best_logit)
     return best
 
 
@@ -48,14 +50,15 @@ def _shortlist(match: Match, rules: Rules, bot: Bot) -> int:
     """Make candidates of the best moves, best first, each with its handicap."""
     state, moves, candidates, count = match.state, match.moves, match.candidates, 0
     view, seen = match.views[state.seat], new_features()
-    look(view, state, rules, bot, state.seat + 0)
+    forward(view, state, rules, bot, state.seat + 0)
     for index in range(moves.count):
-        logit, place = logit_of(view, state, rules, bot, moves.list[index], seen) / LOGIT_ONE, count
+        logit = move_logit(view, state, rules, bot, moves.list[index], seen) / LOGIT_ONE
+        place = count
         while place > 0 and candidates[place - 1].reward < logit:
             candidates[place] = candidates[place - 1]
             place -= 1
         candidates[place].move, candidates[place].reward = moves.list[index], logit
-        count = min(count + 1, MOST_CANDIDATES)
+        count = min(count + 1, SHORTLIST_SIZE)
     count = drop_laggards(candidates, count, WIDEST_LOGIT_GAP)
     for index in range(count):
         candidates[index].reward *= HANDICAP
@@ -63,7 +66,7 @@ def _shortlist(match: Match, rules: Rules, bot: Bot) -> int:
 
 
 @compiled
-def play_on(match: Match, rules: Rules, bot: Bot, move: int) -> None:
+def play_to_horizon(match: Match, rules: Rules, bot: Bot, move: int) -> None:
     """Play `move` in the imagined world, and on to the mover's first decision past the horizon."""
     match.rollout = match.world
     state, moves, seat = match.rollout, match.moves, match.state.seat + 0
@@ -75,17 +78,17 @@ def play_on(match: Match, rules: Rules, bot: Bot, move: int) -> None:
         engine.list_moves(state, rules, moves)
         if moves.count > 1 and bot.restrictions and state.seat == seat:
             restrict(state, rules, bot, moves)
-        move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
+        move = moves.list[0] if moves.count == 1 else greedy_move(match, state, rules, bot)
 
 
 @inlined
 def _rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
-    play_on(match, rules, bot, move)
+    play_to_horizon(match, rules, bot, move)
     state, seat = match.rollout, match.state.seat + 0
     if state.over:
         return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
-    look(match.views[seat], state, rules, bot, seat)
-    return value_of(match.views[seat], state, rules, bot, seat)
+    forward(match.views[seat], state, rules, bot, seat)
+    return state_value(match.views[seat], state, rules, bot, seat)
 
 
 @inlined
@@ -104,7 +107,7 @@ def _searched_move(match: Match, rules: Rules, bot: Bot) -> int:
 
 @compiled
 def learned_move(match: Match, rules: Rules, bot: Bot) -> int:
-    """The best of `match.moves`. It is linked into the game loop, so it compiles only if needed."""
+    """The best of `match.moves`. The game loop calls it by address, so it can compile later."""
     if bot.budget:
         return _searched_move(match, rules, bot)
-    return favourite(match, match.state, rules, bot)
+    return greedy_move(match, match.state, rules, bot)

@@ -1,22 +1,27 @@
-"""Entry points that ask a learned bot what it makes of a game. The first bot is the adviser."""
+"""Entry points that ask a learned bot what it makes of a game."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
-from evenhand.sim.core.network.choosing import favourite, play_on
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
-    chance_of,
-    logit_of,
-    look,
+    forward,
+    move_logit,
     new_features,
+    win_probability,
 )
+from evenhand.sim.core.network.policy import greedy_move, play_to_horizon
 from evenhand.sim.core.outcome import win_share
-from evenhand.sim.core.records import Batch, Bot, Bots, Match, Rules, State
+from evenhand.sim.core.records import Batch, Bot, Bots, Match, Rules, State, Table
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import imagine
-from evenhand.sim.jit import compiled, halted
+from evenhand.sim.jit import INT, REAL, Holds, compiled
+from evenhand.sim.jit.intrinsics import halted
+
+MoveArray: TypeAlias = Annotated[Any, Holds(INT, axes=1)]
+Floats: TypeAlias = Annotated[Any, Holds(REAL, axes=1)]
+Tables: TypeAlias = Annotated[Any, Holds(REAL, axes=3)]
 
 
 @compiled
@@ -24,47 +29,45 @@ def _chance(match: Match, state: State, rules: Rules, bot: Bot, seat: int) -> fl
     """The seat's chance to win as it sees the game, or at the end its share of the win."""
     if state.over:
         return win_share(state, rules, seat)
-    look(match.views[seat], state, rules, bot, seat)
-    return chance_of(match.views[seat], bot)
+    forward(match.views[seat], state, rules, bot, seat)
+    return win_probability(match.views[seat], bot)
 
 
 @compiled
-def consult(
-    match: Match, rules: Rules, bots: Bots, batch: Batch, logits: Any, chances: Any
+def evaluate_position(
+    match: Match, rules: Rules, bot: Bot, logits: Floats, chances: Floats
 ) -> None:
     """Fill in each seat's chance to win, and a logit for each listed move."""
-    bot = bots[0]
     state, seen = match.state, new_features()
     for seat in range(rules.players):
         chances[seat] = _chance(match, state, rules, bot, seat)
     for index in range(len(logits)):
         move = match.moves.list[index]
-        logits[index] = logit_of(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE
+        logits[index] = (
+            move_logit(match.views[state.seat], state, rules, bot, move, seen) / LOGIT_ONE
+        )
 
 
 @compiled
-def weigh_moves(
-    match: Match, rules: Rules, bots: Bots, batch: Batch, tried: Any, table: Any
-) -> None:
+def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: MoveArray, table: Table) -> None:
     """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
-    bot = bots[0]
     seat = match.state.seat + 0
     for world in range(len(table)):
         imagine(match, rules, next_key(match.streams[seat]))
         for index in range(len(tried)):
-            play_on(match, rules, bot, tried[index])
+            play_to_horizon(match, rules, bot, tried[index])
             table[world, index] = _chance(match, match.rollout, rules, bot, seat)
 
 
 @compiled
-def follow_games(match: Match, rules: Rules, bots: Bots, batch: Batch, courses: Any) -> None:
-    """Play a batch with the adviser in every seat.
+def evaluate_games(match: Match, rules: Rules, bots: Bots, batch: Batch, chances: Tables) -> None:
+    """Play a batch with the first bot in every seat.
 
     Fill in the chances by game, round and seat: as each round starts, and in the last place as the
     game ends. Rounds for which there is no room are left out.
     """
     bot = bots[0]
-    state, moves, last = match.state, match.moves, courses.shape[1] - 1
+    state, moves, last = match.state, match.moves, chances.shape[1] - 1
     for index in range(batch.count):
         if halted(match):
             break
@@ -73,10 +76,10 @@ def follow_games(match: Match, rules: Rules, bots: Bots, batch: Batch, courses: 
         while not state.over:
             if state.turn > rounds * rules.players and rounds < last:
                 for seat in range(rules.players):
-                    courses[index, rounds, seat] = _chance(match, state, rules, bot, seat)
+                    chances[index, rounds, seat] = _chance(match, state, rules, bot, seat)
                 rounds += 1
             engine.list_moves(state, rules, moves)
-            move = moves.list[0] if moves.count == 1 else favourite(match, state, rules, bot)
+            move = moves.list[0] if moves.count == 1 else greedy_move(match, state, rules, bot)
             engine.apply_move(state, rules, move)
         for seat in range(rules.players):
-            courses[index, last, seat] = _chance(match, state, rules, bot, seat)
+            chances[index, last, seat] = _chance(match, state, rules, bot, seat)

@@ -1,4 +1,4 @@
-"""Ask a learned bot about positions that any bots, or people, have reached."""
+"""Have a learned bot evaluate positions that any bots, or people, have reached."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core.network import advice
+from evenhand.sim.core.network import evaluation
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.jit import Record
@@ -15,13 +15,13 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 Numbers = NDArray[np.float64]
 
-# Of a longer game, only so many rounds are followed.
+# Of a longer game, only so many rounds are evaluated.
 MOST_ROUNDS = 200
-# The redrawn worlds in which moves are weighed, in a game of cost 1.
+# The redrawn worlds in which moves are evaluated, in a game of cost 1.
 _WORLDS, _FEWEST_WORLDS = 400, 100
 
 
-class Advice(NamedTuple):
+class Evaluation(NamedTuple):
     moves: list[int]
     # For each move: the higher, the better.
     logits: Numbers
@@ -33,40 +33,44 @@ class Advice(NamedTuple):
         return [self.moves[index] for index in np.argsort(-self.logits, kind="stable")]
 
 
-class Adviser:
+class Evaluator:
     def __init__(self, scenario: Scenario, bot: Bot) -> None:
         self.name, self._scenario = bot.name.partition(":")[0], scenario
         plain = replace(bot, budget=0, slip=0.0, restrictions=[])
         self._stepper = Stepper(replace(scenario, bots=[plain]), 0)
         self._streams = self._stepper.packed.match["streams"].copy()
 
-    def _sit_at(self, state: Record) -> None:
+    def _set_position(self, state: Record) -> None:
         """With the same luck each time, so that asking twice gives one answer."""
         match = self._stepper.packed.match
         match["state"], match["streams"] = state, self._streams
 
-    def consult(self, state: Record) -> Advice:
-        self._sit_at(state)
+    def evaluate(self, state: Record) -> Evaluation:
+        self._set_position(state)
         moves = [] if state["over"] else self._stepper.moves()
-        found = Advice(moves, np.zeros(len(moves)), np.zeros(self._scenario.players))
-        kernels.play(self._scenario, advice.consult, self._stepper.packed, *found[1:])
-        return found
+        logits, chances = np.zeros(len(moves)), np.zeros(self._scenario.players)
+        packed = self._stepper.packed
+        arguments = packed.match, packed.rules, packed.bots[0], logits, chances
+        kernels.call(self._scenario, packed, evaluation.evaluate_position, *arguments)
+        return Evaluation(moves, logits, chances)
 
-    def weigh(self, state: Record, moves: list[int]) -> Numbers:
+    def evaluate_moves(self, state: Record, moves: list[int]) -> Numbers:
         """The mover's chance to win after each move, with a row for each redrawn world."""
-        game = self._scenario.game
-        chances = np.zeros((max(_FEWEST_WORLDS, round(_WORLDS / game.scale.cost**0.5)), len(moves)))
-        self._sit_at(state)
-        packed = self._stepper.packed._replace(rules=self._scenario.redrawing_rules)
-        kernels.play(self._scenario, advice.weigh_moves, packed, np.array(moves), chances)
+        self._set_position(state)
+        scenario, packed = self._scenario, self._stepper.packed
+        worlds = max(_FEWEST_WORLDS, round(_WORLDS / scenario.game.scale.cost**0.5))
+        chances = np.zeros((worlds, len(moves)))
+        arguments = packed.match, scenario.redrawing_rules, packed.bots[0], np.array(moves), chances
+        kernels.call(scenario, packed, evaluation.evaluate_moves, *arguments)
         return chances
 
 
-def follow_games(scenario: Scenario, games: range) -> Numbers:
-    """Among one learned bot: chances by game, round and seat, and NaN once a game is over.
+def evaluate_games(scenario: Scenario, games: range) -> Numbers:
+    """With one learned bot in every seat: chances by game, round and seat; NaN once a game is over.
 
     The last round holds the shares of the win.
     """
     chances = np.full((len(games), MOST_ROUNDS + 1, scenario.players), np.nan)
-    kernels.play(scenario, advice.follow_games, scenario.pack(games), chances)
+    packed = scenario.pack(games)
+    kernels.call(scenario, packed, evaluation.evaluate_games, *packed, chances)
     return chances

@@ -4,23 +4,23 @@ import numba
 import numpy as np
 import pytest
 
-from evenhand.sim.core.network.memos import memo_as, watching
 from evenhand.sim.core.records import FEATURES
 from evenhand.sim.jit import record
 from evenhand.sim.jit.bits import one_if
-from evenhand.sim.jit.interpreted import live
+from evenhand.sim.jit.interpreted import proxy
+from evenhand.sim.jit.records import change_detector, field_as
 from evenhand.sim.jit.simd import WIDTH, count_among
 
 DECK = record(counts=(np.uint8, WIDTH))
 BOARD = record(before=np.int64, first=(np.int32, 6), last=(np.int64, 2), after=np.int64)
-memo_in = memo_as(BOARD)
-has_changed = watching(BOARD, "first", "last")
+cache_in = field_as(FEATURES, "cache", BOARD)
+has_changed = change_detector(BOARD, "first", "last")
 
 
 def both_ways(function):
     return pytest.mark.parametrize(
         "run",
-        [lambda *values: function(*map(live, values)), numba.njit(function)],
+        [lambda *values: function(*map(proxy, values)), numba.njit(function)],
         ids=["plain", "compiled"],
     )
 
@@ -38,11 +38,11 @@ def test_the_counts_of_a_set_add_up_past_a_byte(run):
         assert run(deck, int(chosen @ 2 ** np.arange(WIDTH))) == chosen @ deck["counts"]
 
 
-@both_ways(lambda seen, board: has_changed(memo_in(seen), board))
-def test_a_memo_notices_each_watched_byte_once_and_no_other(run):
+@both_ways(lambda seen, board: has_changed(cache_in(seen), board))
+def test_a_cache_notices_each_watched_byte_once_and_no_other(run):
     seen, boards = np.zeros(1, FEATURES)[0], np.zeros(1, BOARD)
     watched = range(BOARD.fields["first"][1], BOARD.fields["after"][1])
     for place in range(BOARD.itemsize):
         boards.view(np.uint8)[place] = 1
         assert (run(seen, boards[0]), run(seen, boards[0])) == (place in watched, False)
-    assert np.flatnonzero(np.frombuffer(seen["memo"].tobytes(), np.uint8)).tolist() == [*watched]
+    assert np.flatnonzero(np.frombuffer(seen["cache"].tobytes(), np.uint8)).tolist() == [*watched]

@@ -6,12 +6,12 @@ import pytest
 from numba.core import event
 
 from evenhand.sim.base import cache
-from evenhand.sim.core import rng
-from evenhand.sim.driver import loader as machine
+from evenhand.sim.core import outcome, rng
 from evenhand.sim.driver import precompiling
-from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, Unit
-from evenhand.sim.jit import codegen as parts
-from evenhand.sim.jit import compiled
+from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, loader_for
+from evenhand.sim.jit import Record, compiled, fingerprint
+from evenhand.sim.jit.linking import Program
+from evenhand.sim.jit.loader import Loader, Unit
 from tests.authoring.making import DUEL, PIG, copy_of, edit
 from tests.support import scenario
 
@@ -27,15 +27,11 @@ def multiply(number: int) -> int:
 def fresh(monkeypatch, tmp_path):
     """Calls `multiply` as a new process would."""
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
-    played = scenario(game="trawl")
 
     def call():
         with event.install_recorder("numba:compile") as compiles:
-            unit = Unit("tiny", (multiply,))
-            assert (
-                machine.entry(played.game, played.pack_rules().dtype, unit, multiply)(21)
-                == 21 * FACTOR
-            )
+            loader = Loader("test", Program({}), {})
+            assert loader.entry_point(Unit("tiny", (multiply,)), multiply)(21) == 21 * FACTOR
         return "compiled" if compiles.buffer else "cached"
 
     return call
@@ -43,13 +39,19 @@ def fresh(monkeypatch, tmp_path):
 
 def path_of(game, unit=ENGINE):
     played = scenario(2, "random", game=game)
-    return machine.path_of(played.game, played.pack_rules().dtype, unit)
+    return loader_for(played.game, played.pack_rules().dtype).cache_file(unit)
 
 
 def test_a_changed_constant_recompiles(fresh, monkeypatch):
     assert [fresh(), fresh()] == ["compiled", "cached"]
     monkeypatch.setitem(globals(), "FACTOR", 3)
     assert fresh() == "compiled"
+
+
+def test_a_changed_annotation_recompiles(monkeypatch):
+    before = path_of("trawl")
+    monkeypatch.setitem(outcome.winners.__annotations__, "rules", Record)
+    assert path_of("trawl") != before
 
 
 @pytest.mark.parametrize(
@@ -74,10 +76,10 @@ def test_a_copy_in_another_place_shares_the_compiled_code():
 
 
 def test_editing_the_core_or_the_compiler_recompiles(monkeypatch):
-    paths, real = {path_of("architects")}, machine.file_digest
+    paths = {path_of("architects")}
     monkeypatch.setattr(rng.below, "__code__", rng.next_key.__code__)
     paths.add(path_of("architects"))
-    monkeypatch.setattr(machine, "file_digest", lambda path: real(path) * (path != parts.__file__))
+    monkeypatch.setattr(fingerprint, "compiler_digest", lambda: "edited")
     assert len({*paths, path_of("architects")}) == 3
 
 

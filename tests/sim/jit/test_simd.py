@@ -4,19 +4,20 @@ import numba
 import numpy as np
 import pytest
 
-from evenhand.sim.core.network import vectors as v
+from evenhand.sim.core.network.layers import float_zeros, integer_zeros, load
 from evenhand.sim.core.records import WIDTH
+from evenhand.sim.jit import simd
 
 
 def arithmetic(whole, other, real, entries, out_whole, out_real, out_entries):
-    left, right, floats = v.load(whole), v.load(other), v.load(real)
-    v.store(out_whole[0], left * 37 + right)
-    v.store(out_whole[1], v.clamp(left, -5, 8191) >> 2)
-    v.store(out_whole[2], v.as_integers(floats * 1024) + v.integer_zeros())
-    v.store(out_real[0], v.as_floats(left) * floats + v.float_zeros())
-    v.store(out_real[1], v.keep_between(left, 0, 2047, v.clamp(floats, -1.5, 1.5)))
-    v.copy_block(out_entries, entries[1], 32)
-    return v.dot(left, right), v.total(floats), v.differing(entries[0], entries[1], 32)
+    left, right, floats = load(whole), load(other), load(real)
+    simd.store(out_whole[0], left * 37 + right)
+    simd.store(out_whole[1], simd.clamp(left, -5, 8191) >> 2)
+    simd.store(out_whole[2], simd.as_integers(floats * 1024) + integer_zeros())
+    simd.store(out_real[0], simd.as_floats(left) * floats + float_zeros())
+    simd.store(out_real[1], simd.keep_between(left, 0, 2047, simd.clamp(floats, -1.5, 1.5)))
+    simd.copy_block(out_entries, entries[1], 32)
+    return simd.dot(left, right), simd.total(floats), simd.differing(entries[0], entries[1], 32)
 
 
 compiled = numba.njit(arithmetic)
@@ -28,7 +29,7 @@ def test_compiled_arithmetic_gives_the_same_bits_as_numpy(largest):
     for _ in range(20):
         whole, other = random.integers(-largest, largest, (2, WIDTH), np.int16, endpoint=True)
         real = random.normal(0, 4, WIDTH).astype(np.float32)
-        entries = random.integers(0, 2, (2, 3 * v.BLOCK), np.int32)
+        entries = random.integers(0, 2, (2, 3 * simd.BLOCK), np.int32)
         results = []
         for function in (arithmetic, compiled):
             rows = np.zeros((3, WIDTH), np.int16), np.zeros((2, WIDTH), np.float32)

@@ -1,0 +1,178 @@
+"""Games to learn from. The first bot learns: it samples each move by the softmax of the logits."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+
+from evenhand.sim.core import engine
+from evenhand.sim.core.dealing import begin
+from evenhand.sim.core.network import layers
+from evenhand.sim.core.network.features import amount_of, opposite, row_of
+from evenhand.sim.core.network.gradients import add_gradients
+from evenhand.sim.core.network.optimiser import update_weights
+from evenhand.sim.core.network.trajectory import (
+    MAX_ACTIONS,
+    MAX_ENTRIES,
+    MAX_MOVES,
+    MAX_STEPS,
+    Hyperparameters,
+    TrainState,
+    Trajectory,
+)
+from evenhand.sim.core.outcome import win_share
+from evenhand.sim.core.play import choose
+from evenhand.sim.core.records import BATCH, MAX_FEATURES, Bot, Bots, Match, Rules, View
+from evenhand.sim.core.rng import below, fraction
+from evenhand.sim.jit import Holds, Record, compiled, inlined
+from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.intrinsics import halted
+from evenhand.sim.jit.simd import BLOCK, differing, store
+
+LEARNER = 0
+# At one decision in so many, another seat gets a step too, and so learns its chances between turns.
+_WATCHED = 12
+# Room for that seat's step and the mover's.
+_STEPS_ROOM, _ENTRIES_ROOM = 2, (2 * 2 + MAX_MOVES) * MAX_FEATURES
+
+
+@inlined
+def _record_entries(game: Trajectory, listed: Record, span: Record) -> None:
+    span.start, span.stop = game.entry_count, game.entry_count + listed.count
+    for index in range(listed.count):
+        game.entries[span.start + index] = listed.entries[index]
+    game.entry_count = span.stop
+
+
+@inlined
+def _record_change(game: Trajectory, entry: int) -> None:
+    game.entries[np.uint64(game.entry_count)] = entry
+    game.entry_count += amount_of(entry) != 0
+
+
+@inlined
+def _record_changes(game: Trajectory, view: View, span: Record) -> None:
+    """The entries that bring the view's accumulator up to its listed features."""
+    old, new, span.start = view.accumulated.entries, view.seen.entries, game.entry_count
+    for start in range(0, layers.longest_list(view), BLOCK):
+        places = differing(old, new, start)
+        while places:
+            place, places = np.uint64(start + lowest(places)), without_lowest(places)
+            before, after = old[place] + 0, new[place] + 0
+            # The same row needs only the difference. An `if` would often be mispredicted.
+            kept = (before - row_of(before)) * (row_of(before) == row_of(after))
+            _record_change(game, opposite(before - kept))
+            _record_change(game, after - kept)
+    span.stop = game.entry_count
+
+
+@compiled
+def _record_step(game: Trajectory, match: Match, rules: Rules, bot: Bot, seat: int) -> None:
+    view, step = match.views[seat], game.steps[game.step_count]
+    layers.list_features(view, match.state, rules, bot, seat)
+    _record_changes(game, view, step.changes)
+    layers.update_accumulator(view, bot)
+    store(step.activations, layers.load(view.activations))
+    step.seat, step.win_probability = seat, layers.win_probability(view, bot)
+    step.value = layers.state_value(view, match.state, rules, bot, seat)
+    step.actions.start = step.actions.stop = game.action_count
+    game.step_count += 1
+
+
+@inlined
+def _record_actions(game: Trajectory, step: Record, match: Match, rules: Rules, bot: Bot) -> None:
+    """Each legal move, with its probability."""
+    view, seen, best, total = match.views[step.seat], layers.new_features(), -math.inf, 0.0
+    game.action_count = step.actions.stop = step.actions.start + min(match.moves.count, MAX_MOVES)
+    for index in range(step.actions.start, step.actions.stop):
+        action, move = game.actions[index], match.moves.list[index - step.actions.start]
+        logit = layers.move_logit(view, match.state, rules, bot, move, seen)
+        action.logit = logit / layers.LOGIT_ONE
+        _record_entries(game, seen, action.entries)
+        best = max(best, action.logit)
+    for index in range(step.actions.start, step.actions.stop):
+        game.actions[index].probability = layers.exponential(game.actions[index].logit - best)
+        total += game.actions[index].probability
+    for index in range(step.actions.start, step.actions.stop):
+        game.actions[index].probability /= total
+
+
+@inlined
+def _has_room(game: Trajectory) -> bool:
+    return bool(
+        game.step_count + _STEPS_ROOM <= MAX_STEPS
+        and game.action_count + MAX_MOVES <= MAX_ACTIONS
+        and game.entry_count + _ENTRIES_ROOM <= MAX_ENTRIES
+    )
+
+
+@inlined
+def _sample_move(game: Trajectory, match: Match, rules: Rules, bot: Bot) -> int:
+    seat = match.state.seat + 0
+    stream = match.streams[seat]
+    if not _has_room(game):
+        return int(match.moves.list[below(stream, match.moves.count)])
+    if below(stream, _WATCHED) == 0:
+        watcher = (seat + 1 + below(stream, rules.players - 1)) % rules.players
+        if match.bot_at[watcher] == LEARNER:
+            _record_step(game, match, rules, bot, watcher)
+    _record_step(game, match, rules, bot, seat)
+    step, luck = game.steps[game.step_count - 1], fraction(stream)
+    _record_actions(game, step, match, rules, bot)
+    step.chosen = step.actions.start
+    while step.chosen < step.actions.stop - 1 and luck >= game.actions[step.chosen].probability:
+        luck -= game.actions[step.chosen].probability
+        step.chosen += 1
+    return int(match.moves.list[step.chosen - step.actions.start])
+
+
+@inlined
+def _play(game: Trajectory, match: Match, rules: Rules, learner: Bot, rival: Bot) -> None:
+    state, moves = match.state, match.moves
+    game.step_count = game.action_count = game.entry_count = 0
+    for seat in range(rules.players):
+        layers.reset_view(match.views[seat], learner)
+    while not state.over:
+        engine.list_moves(state, rules, moves)
+        if moves.count == 1:
+            move = moves.list[0]
+        elif match.bot_at[state.seat] == LEARNER:
+            move = _sample_move(game, match, rules, learner)
+        else:
+            move = choose(match, rules, rival)
+        engine.apply_move(state, rules, move)
+    for seat in range(rules.players):
+        backward = game.backward[seat]
+        backward.win_share = win_share(state, rules, seat)
+        backward.target = backward.win_share + layers.lead_reward(state, rules, learner, seat)
+        store(backward.gradient, layers.float_zeros())
+
+
+@compiled
+def self_play_batch(
+    match: Match,
+    rulebooks: Annotated[Any, Holds("rules", axes=1)],
+    bots: Bots,
+    batches: Annotated[Any, Holds(BATCH, axes=1)],
+    hyper: Hyperparameters,
+    game: Trajectory,
+    train: TrainState,
+) -> None:
+    """Play games at each table in turn, and update the weights every few games.
+
+    A table is a rulebook and a batch, with two bots: the learner, and the rival if there is one.
+    Gradients that are left at the end stay in `train`.
+    """
+    steps = 0
+    for number in range(batches[0].first, batches[0].first + batches[0].count):
+        if halted(match):
+            break
+        table = number % len(rulebooks)
+        rules = rulebooks[table]
+        begin(match, rules, batches[table], number)
+        _play(game, match, rules, bots[2 * table], bots[2 * table + 1])
+        add_gradients(game, rules.players, hyper, bots[2 * table], train.gradients)
+        steps += game.step_count
+        if steps >= hyper.steps_per_update:
+            update_weights(train, hyper)
+            steps = 0

@@ -1,0 +1,68 @@
+"""The records of training: what one game leaves to learn from, and how to learn from it."""
+
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from evenhand.sim.core.records import MAX_SEATS, WIDTH
+from evenhand.sim.jit import INT, REAL, Holds, Record, record
+
+# Of a longer game only the start is learned from. Of a longer list of moves, only the first.
+MAX_STEPS, MAX_ACTIONS, MAX_ENTRIES = 1 << 13, 1 << 15, 1 << 20
+MAX_MOVES = 64
+
+# A slice of the trajectory's `entries` or `actions`.
+SPAN = record(start=INT, stop=INT)
+# A legal move, with its features.
+ACTION = record(entries=SPAN, logit=REAL, probability=REAL)
+# One forward pass for one seat. A seat that is not to move has no actions.
+STEP = record(
+    activations=(np.int16, WIDTH),
+    seat=INT,
+    value=REAL,
+    win_probability=REAL,
+    changes=SPAN,
+    actions=SPAN,
+    chosen=INT,
+)
+# What the backward pass carries for a seat, from its last step to its first.
+BACKWARD = record(gradient=(np.float32, WIDTH), target=REAL, win_share=REAL)
+
+TRAJECTORY = record(
+    steps=(STEP, MAX_STEPS),
+    backward=(BACKWARD, MAX_SEATS),
+    actions=(ACTION, MAX_ACTIONS),
+    entries=(np.int32, MAX_ENTRIES),
+    step_count=INT,
+    action_count=INT,
+    entry_count=INT,
+)
+
+# gradients.py has the objective in which the first five appear.
+HYPERPARAMETERS = record(
+    entropy_weight=REAL,
+    value_weight=REAL,
+    win_weight=REAL,
+    # Of the log barrier, which unlike entropy still pulls up a move that was given up.
+    barrier_weight=REAL,
+    # How far a step's target trusts what happened over the next step's value.
+    td_lambda=REAL,
+    learning_rate=REAL,
+    weight_decay=REAL,
+    steps_per_update=INT,
+)
+
+Trajectory: TypeAlias = Annotated[Record, Holds(TRAJECTORY)]
+Hyperparameters: TypeAlias = Annotated[Record, Holds(HYPERPARAMETERS)]
+
+
+class TrainState(NamedTuple):
+    """Arrays whose first axis is the network's rows."""
+
+    weights: Annotated[Any, Holds(np.float32, axes=2)]
+    # The same in integers, which the games are played with.
+    quantised: Annotated[Any, Holds(np.int16, axes=2)]
+    gradients: Annotated[Any, Holds(np.float32, axes=2)]
+    # The running mean square of each row's gradients, and each row's factor on the learning rate.
+    mean_squares: Annotated[Any, Holds(REAL, axes=1)]
+    rate_scales: Annotated[Any, Holds(REAL, axes=1)]
