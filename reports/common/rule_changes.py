@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from more_itertools import chunked
-
 from evenhand.reports.common.wording import at_players, plain_vp, toml_value
 from evenhand.reports.render.document import TextTable
 from evenhand.sim.base.errors import InputError
@@ -61,7 +59,8 @@ def _edit_at_all_sizes(game: GameSpec, parts: list[str], before: Any, after: Any
         return own
     if len(parts) == 3 and (parts[0], last) == ("seats", "vp"):
         return f"seat {parts[1]} starts with {after} VP"
-    owners = [plain(own[0]) if len(own) == 1 else _entry(*own) for own in chunked(above, 2)]
+    pairs = (above[start : start + 2] for start in range(0, len(above), 2))
+    owners = [plain(own[0]) if len(own) == 1 else _entry(*own) for own in pairs]
     new = f"{after} VP" if last == "vp" else f"{plain_vp(last)} {_value_text(after)}"
     old = "" if before is None else f" instead of {_value_text(before)}"
     if isinstance(after, bool):

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from more_itertools import unique_everseen
-
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE, Estimate, fair_band
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.reports.common.wording import at_players, percent, roughly
@@ -55,7 +53,7 @@ def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[st
     return [
         f"{bot.name} has not learned these rules at {at_players(sizes)}, and may play them badly. "
         "`evenhand bots learn --from` teaches it."
-        for bot in unique_everseen(bots, lambda bot: bot.name)
+        for bot in {bot.name: bot for bot in bots}.values()
         if (sizes := [s.players for s in scenarios if bot.is_stale(s.rules, s.players)])
     ]
 

@@ -1,22 +1,23 @@
 """Writing files without ever leaving half of one."""
 
-import io
 import os
 import shutil
 import stat
+import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-import tenacity
 from filelock import FileLock, Timeout
 
 from evenhand.sim.base.errors import InputError
 
-# The names that files are first written to. A killed process leaves some behind.
+# Matches the temporary names that files are first written to. A killed process leaves some behind.
 TEMP_FILES = f".{'[0-9a-f]' * 32}.part"
 _PATIENCE_SECONDS = 2
+_RETRY_SECONDS = 0.05
 
 
 def as_path(place: str | os.PathLike[str]) -> Path:
@@ -43,7 +44,7 @@ def check_target(path: Path, overwrite: bool) -> None:
 
 
 def free_bytes(place: Path) -> int:
-    """On the disk of a file or folder, which need not exist yet."""
+    """The free space on the disk of a file or folder, which need not exist yet."""
     return shutil.disk_usage(next(p for p in (place, *place.parents) if p.exists())).free
 
 
@@ -63,82 +64,71 @@ def write_lock(place: Path, lock_file: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _draft_of(path: Path, data: bytes) -> Iterator[Path]:
-    """A hidden file beside `path`, safely on the disk, and as private as the one it replaces."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+def _temp_file(path: Path, data: bytes) -> Iterator[Path]:
+    """A hidden file beside `path`, flushed to disk, with the permissions of the one it replaces."""
+    temp = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with draft.open("xb") as file:
+        with temp.open("xb") as file:
             with suppress(OSError):  # no such file yet, or a disk without permissions
-                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
+                temp.chmod(path.stat().st_mode | stat.S_IWUSR)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        yield draft
+        yield temp
     except OSError as error:
-        if Path(error.filename or draft).match(TEMP_FILES):  # which would mean nothing to the user
+        if Path(error.filename or temp).match(TEMP_FILES):  # that name means nothing to the user
             error.filename, error.filename2 = str(path), None
         raise
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temp.unlink()
 
 
-def _patience(path: Path) -> tenacity.Retrying:
+def _retry(change: Callable[[], object], path: Path) -> None:
     """Windows refuses to replace or remove a file while a virus scanner has it open."""
-    return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(
-            lambda error: isinstance(error, PermissionError) and os.access(path.parent, os.W_OK)
-        ),
-        wait=tenacity.wait_exponential(0.01),
-        stop=tenacity.stop_after_delay(_PATIENCE_SECONDS),
-        reraise=True,
-    )
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            change()
+            return
+        except PermissionError:
+            if time.monotonic() >= deadline or not os.access(path.parent, os.W_OK):
+                raise
+            time.sleep(_RETRY_SECONDS)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     """The file appears whole or not at all, also across a power cut."""
-    with _draft_of(path, data) as draft:
-        _patience(path)(draft.replace, path)
-
-
-def remove(path: Path) -> None:
-    """It need not exist."""
-    _patience(path)(path.unlink, missing_ok=True)
+    with _temp_file(path, data) as temp:
+        _retry(partial(temp.replace, path), path)
 
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[io.BytesIO]:
-    """Yield a buffer to write to, which becomes `path` only once the block succeeds."""
-    buffer = io.BytesIO()
-    yield buffer
-    write_bytes(path, buffer.getvalue())
+def remove(path: Path) -> None:
+    """Delete a file, if it exists."""
+    _retry(partial(path.unlink, missing_ok=True), path)
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """All or none. No file is touched until every one is on the disk, under a hidden name."""
+    """Write all or none. No file is touched until every one is on disk, under a temporary name."""
     with ExitStack() as stack:
-        drafts = {}
+        temps = {}
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = stack.enter_context(_draft_of(path, data))
+            temps[path] = stack.enter_context(_temp_file(path, data))
         earlier = {path: path.read_bytes() for path in files if path.exists()}
         try:
-            for path, draft in drafts.items():
-                _patience(path)(draft.replace, path)
+            for path, temp in temps.items():
+                _retry(partial(temp.replace, path), path)
         except BaseException:  # Ctrl-C, or a file that Windows has open in another program
-            moved = [path for path, draft in drafts.items() if not draft.exists()]
-            stack.close()  # to make room
-            _put_back(moved, earlier)
+            replaced = [path for path, temp in temps.items() if not temp.exists()]
+            stack.close()  # to make room on the disk
+            for path in replaced:
+                if path in earlier:
+                    write_bytes(path, earlier[path])
+                else:
+                    remove(path)
             raise
-
-
-def _put_back(paths: list[Path], earlier: Mapping[Path, bytes]) -> None:
-    for path in paths:
-        if path in earlier:
-            write_bytes(path, earlier[path])
-        else:
-            remove(path)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import always_iterable
 from numpy.typing import NDArray
 
 from evenhand.sim.core.experiments import DESIGN, NEVER, Kind, branch_batch
@@ -74,8 +73,9 @@ def grants_by_dealt(
     Returns a column for each arm, and the number of the item that each game's seat was dealt. A
     copy of each of `items` is out of the supply from the start in every arm, so there must be one.
     """
-    moments = list(always_iterable(turns))
-    numbers = [scenario.picked_items.index(item) for item in always_iterable(items)]
+    moments = list(turns) if isinstance(turns, Sequence) else [turns]
+    names = [items] if isinstance(items, str) else items
+    numbers = [scenario.picked_items.index(name) for name in names]
     design = _design(Kind.GRANT, Window(0, len(moments) - 1))
     for name, own in {"moment": moments, "item": numbers, "arm": _packed(scenario, arms)}.items():
         design[f"{name}_count"], design[f"{name}s"][: len(own)] = len(own), own

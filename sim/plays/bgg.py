@@ -5,10 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers.expat import ErrorString
-
-from defusedxml.ElementTree import ParseError, iterparse
 
 from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.plays.dates import days_in
@@ -66,7 +64,8 @@ def read_bgg(subject: TargetGame, path: Path, text: str) -> Log:
 
 
 def _elements(path: Path, text: str) -> Iterator[Element]:
-    # The wrapper admits several pages in one file, and a browser's remark above them.
+    # The outer tag allows several pages in one file, and a browser's remark above them. It also
+    # rules out entity attacks, since XML can declare entities only before the first tag.
     try:
         for _, element in iterparse(io.StringIO(f"<pages>{_DECLARATION.sub('', text)}</pages>")):
             element.tag = element.tag.rpartition("}")[2]

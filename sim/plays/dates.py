@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +10,8 @@ from dateutil import parser
 
 from evenhand.sim.plays.model import Days
 
+# A spreadsheet stores a date as the number of days since this one.
+_EXCEL_EPOCH = date(1899, 12, 30)
 _EXCEL_SERIAL = re.compile(r"([3-6]\d{4})(?:[.,]\d+)?")
 _NUMERIC = re.compile(r"(\d{1,2})[-./ ]+\d{1,2}[-./ ]")
 _LONGEST = 60
@@ -46,10 +48,7 @@ _PARSER = parser.parser(_Languages())
 def days_in(text: str) -> Days:
     """Each day that the text can mean: two for 01/02/2025, and none if it is no whole date."""
     if serial := _EXCEL_SERIAL.fullmatch(text):
-        from openpyxl.utils.datetime import from_excel  # slow to import
-
-        moment = from_excel(int(serial[1]))
-        return (moment.date(),) if isinstance(moment, datetime) else ()
+        return (_EXCEL_EPOCH + timedelta(days=int(serial[1])),)
     if len(text) > _LONGEST:
         return ()
     days = []

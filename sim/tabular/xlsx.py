@@ -94,7 +94,7 @@ def _is_calculated(workbook: bytes) -> bool:
 
 
 def _elements(xml: bytes, tag: str) -> Iterator[Element]:
-    # defusedxml takes four times as long, over what can be a million formatted empty rows.
+    # Only a DOCTYPE can declare entities, which could expand without limit. UTF-16 would hide one.
     if b"<!DOCTYPE" in xml or b"\0" in xml:
         raise ValueError("a workbook declares no entities")
     return (one for _, one in iterparse(io.BytesIO(xml)) if one.tag.rpartition("}")[2] == tag)

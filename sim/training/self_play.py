@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import unique_everseen
 from numpy.typing import NDArray
 
 from evenhand.sim.core.network.features import OwnRow
@@ -184,7 +183,7 @@ def as_network(
         feature_version=fields_of(game).version,
         edition=game.learning.edition,
         players=sorted({table.players for table in tables}),
-        rules=list(unique_everseen(changes, repr)),
+        rules=list({repr(each): each for each in changes}.values()),
         games=games + (start.history.games if start else 0),
     )
     return Network.of(game, weights, history)

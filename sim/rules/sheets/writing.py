@@ -1,5 +1,6 @@
 """Write pages as an xlsx workbook that is pleasant to edit."""
 
+import io
 from pathlib import Path
 
 from openpyxl import Workbook
@@ -9,7 +10,7 @@ from openpyxl.styles.numbers import FORMAT_TEXT
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from evenhand.sim.base.files import replacing
+from evenhand.sim.base.files import write_bytes
 from evenhand.sim.rules.sheets.layout import Column, Page
 from evenhand.sim.tabular.grid import MAX_ROWS, Value, column_letters
 from evenhand.sim.tabular.words import TOTAL
@@ -28,8 +29,9 @@ def write_workbook(path: Path, pages: list[Page]) -> None:
     book.remove(book.worksheets[0])
     for page in pages:
         _fill(book.create_sheet(page.title.capitalize()), page)
-    with replacing(path) as draft:
-        book.save(draft)
+    file = io.BytesIO()
+    book.save(file)
+    write_bytes(path, file.getvalue())
 
 
 def _fill(sheet: Worksheet, page: Page) -> None:
