@@ -74,7 +74,7 @@ def grants_by_dealt(
     copy of each of `items` is out of the supply from the start in every arm, so there must be one.
     """
     moments = list(turns) if isinstance(turns, Sequence) else [turns]
-    names = [items] if isinstance(items, str) else items
+    names = [items] if isinstance(items, str) else items or []
     numbers = [scenario.picked_items.index(name) for name in names]
     design = _design(Kind.GRANT, Window(0, len(moments) - 1))
     for name, own in {"moment": moments, "item": numbers, "arm": _packed(scenario, arms)}.items():
