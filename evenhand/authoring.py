@@ -16,7 +16,7 @@ from evenhand.sim.authoring.fields import (
     private,
     row,
 )
-from evenhand.sim.authoring.tools import (
+from evenhand.sim.authoring.helpers import (
     add_move,
     add_moves,
     draw,

@@ -11,12 +11,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evenhand.sim.authoring import hooks, outside_luck, validation
-from evenhand.sim.authoring.code_digest import names_used
+from evenhand.sim.authoring import hooks, validation
+from evenhand.sim.authoring import unseeded_chance as outside_luck
 from evenhand.sim.authoring.components import COPIES, Components
 from evenhand.sim.authoring.declaration import Game
+from evenhand.sim.authoring.digests import names_used
 from evenhand.sim.authoring.fields import Names
-from evenhand.sim.authoring.shape import Shape
+from evenhand.sim.authoring.layouts import Shape
 from evenhand.sim.authoring.source import Source
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.errors import InputError, unknown

@@ -8,15 +8,15 @@ from typing import Any
 
 from evenhand.sim.authoring import hooks, stored_rules
 from evenhand.sim.authoring.authored_game import AuthoredGame
-from evenhand.sim.authoring.code_digest import code_digest
 from evenhand.sim.authoring.components import MAX_HEAD_START, SEATS, is_entries
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.describing import sheets, tell_change
+from evenhand.sim.authoring.descriptions import sheets, tell_change
+from evenhand.sim.authoring.digests import code_digest
 from evenhand.sim.authoring.dry_run import measure_scale, rounded
-from evenhand.sim.authoring.secrecy import Secrecy
-from evenhand.sim.authoring.shape import HEAD_START
+from evenhand.sim.authoring.hidden_information import Secrecy
+from evenhand.sim.authoring.layouts import HEAD_START
+from evenhand.sim.authoring.narration import narrate, views
 from evenhand.sim.authoring.source import plain_tree
-from evenhand.sim.authoring.words import narrate, views
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.names import label, plural
 from evenhand.sim.core import records

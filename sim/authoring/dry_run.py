@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.sim.authoring.authored_game import AuthoredGame
-from evenhand.sim.authoring.trials import Trials
+from evenhand.sim.authoring.uncompiled_game import Trials
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.scale import Scale
 from evenhand.sim.jit import Record

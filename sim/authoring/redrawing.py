@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand.sim.authoring.fields import MAX_CARDS, MAX_ROW, NONE
+from evenhand.sim.authoring.helpers import draw, roll
 from evenhand.sim.authoring.observation import PLACE, word_at
-from evenhand.sim.authoring.tools import draw, roll
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, words_of
 from evenhand.sim.jit.bits import has

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from evenhand.sim.authoring.guarding import GUARDS, with_guards
+from evenhand.sim.authoring.guard_insertion import GUARDS, with_guards
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.jit import guards

@@ -12,7 +12,7 @@ from evenhand.sim.authoring import hooks
 from evenhand.sim.authoring.components import is_entries
 from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.fields import Mark, Marks
-from evenhand.sim.authoring.shape import GIVEN
+from evenhand.sim.authoring.layouts import GIVEN
 from evenhand.sim.authoring.source import Source
 from evenhand.sim.base.errors import InputError, nearest, quoted
 from evenhand.sim.base.names import plural

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.sim.authoring.trials import Trials
+from evenhand.sim.authoring.uncompiled_game import Trials
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step

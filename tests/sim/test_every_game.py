@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import evenhand
-from evenhand.sim.authoring import adapters
+from evenhand.sim.authoring import engine_functions as adapters
 from evenhand.sim.core import engine
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 
 from evenhand.sim.authoring.dry_run import Played, random_games
 from evenhand.sim.authoring.fields import NONE, Holds, Marks
-from evenhand.sim.authoring.knowing import Onlooker, copies_in
-from evenhand.sim.authoring.plans import Inferences, Pool, card_fields
+from evenhand.sim.authoring.observation_plan import Inferences, Pool, card_fields
+from evenhand.sim.authoring.onlooker import Onlooker, copies_in
 from evenhand.sim.jit import Record
 
 _GAMES, _MOVES, _STARTS = 200, 600, 80

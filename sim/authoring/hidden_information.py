@@ -4,12 +4,13 @@ import threading
 from functools import partial
 from typing import Any
 
-from evenhand.sim.authoring import hooks, plans
+from evenhand.sim.authoring import hooks
+from evenhand.sim.authoring import observation_plan as plans
 from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.declaration import AuthorsStep
-from evenhand.sim.authoring.knowing import Onlooker
-from evenhand.sim.authoring.survey import Survey
-from evenhand.sim.authoring.trials import Trials
+from evenhand.sim.authoring.inference import Survey
+from evenhand.sim.authoring.onlooker import Onlooker
+from evenhand.sim.authoring.uncompiled_game import Trials
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.sim.authoring import adapters, plans, tools
+from evenhand.sim.authoring import engine_functions as adapters
 from evenhand.sim.authoring import fields as marks
+from evenhand.sim.authoring import helpers as tools
 from evenhand.sim.authoring import hooks as own
+from evenhand.sim.authoring import observation_plan as plans
 from evenhand.sim.authoring.fields import Holds, Mark, Marks, Names, as_fields
 from evenhand.sim.authoring.observation import SIGHT
 from evenhand.sim.authoring.redrawing import SECRET, STOCK, UNPLANNED

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.authoring.fields import Holds, Mark, Marks, SeenBy
-from evenhand.sim.authoring.shape import GIVEN
-from evenhand.sim.authoring.trials import Trials
+from evenhand.sim.authoring.layouts import GIVEN
+from evenhand.sim.authoring.uncompiled_game import Trials
 from evenhand.sim.jit import Record
 
 

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.sim.authoring.guarding import own_names
+from evenhand.sim.authoring.guard_insertion import own_names
 from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.jit.decorators import is_numba_function
 

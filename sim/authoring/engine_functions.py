@@ -6,8 +6,8 @@ An error here starts with the name of the author's function that is at fault.
 from enum import IntEnum
 from typing import Any
 
+from evenhand.sim.authoring import helpers as tools
 from evenhand.sim.authoring import hooks as own
-from evenhand.sim.authoring import tools
 from evenhand.sim.authoring.observation import list_sights
 from evenhand.sim.authoring.redrawing import redraw_secrets
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share

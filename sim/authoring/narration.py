@@ -10,8 +10,8 @@ import numpy as np
 from evenhand.sim.authoring.components import COPIES
 from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.fields import NONE, Holds, Mark, Marks
-from evenhand.sim.authoring.knowing import copies_in
-from evenhand.sim.authoring.secrecy import Secrecy
+from evenhand.sim.authoring.hidden_information import Secrecy
+from evenhand.sim.authoring.onlooker import copies_in
 from evenhand.sim.base.names import counted, label, plain, plural
 from evenhand.sim.base.views import Panel, Row, panel, row
 from evenhand.sim.game.text import Step
