@@ -1,21 +1,17 @@
 """All that a game needs, and all of it stable. docs/reference/authoring.md describes it."""
 
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.fields import (
-    NONE,
+from evenhand.sim.authoring.field_kinds import (
     card,
     cards,
     choice,
     flag,
-    hidden,
     number,
-    per_seat,
     pile,
     player,
     points,
-    private,
-    row,
 )
+from evenhand.sim.authoring.fields import NONE, hidden, per_seat, private, row
 from evenhand.sim.authoring.helpers import (
     add_move,
     add_moves,

@@ -1,20 +1,26 @@
-"""A game that is declared, not laid out by hand: all that `evenhand.authoring` builds on.
+"""Turn an author's class and functions into a `GameSpec`. `evenhand.authoring` exports from here.
 
-marks       what an author says of each field of the state
-components  the schema, record and packing that follow from components.toml
-own         the functions that an author writes
-tools       the functions that they can call
-source      their code, read and checked; outside_luck finds chance in it that no seed fixes
-guarding    their code, rewritten to call guards
-adapters    the engine's functions, in terms of theirs
-knowing     what the table knows of a state and a move
-survey      what a seat can work out about the rest
-sights      what a seat sees, compiled
-redrawing   what is hidden from it, dealt again, compiled
-plans       the tables which that code goes by
-words       a state and a move in words
-trials      uncompiled play
-pilot       a few such games, which show a game's scale
-
-The class that joins them is built up in declaration, packing, scale, secrecy and game.
+What an author uses
+    declaration         the class `Game`
+    fields              what all fields of the state have in common, and who sees one
+    field_kinds         each kind of field, with all that differs by kind
+    hooks, helpers      the functions that an author writes, and those that they can call
+Reading a game
+    building            the entry point: builds each part of the `GameSpec`
+    authored_game       the game, read and checked by validation, source and unseeded_chance
+    components          the schema and the record that follow from components.toml
+    stored_rules        fits rules from an earlier draft to that schema
+    digests             what stored runs and networks know the game by
+Compiled code
+    engine_functions    the engine's functions, in terms of the hooks
+    guard_insertion     adds checks to the author's functions
+    layouts             the records of the state and the logs
+    observation         lists a network's features, by the tables of observation_plan
+    redrawing           deals again what a seat cannot see, by the tables of redraw_plan
+Uncompiled play, with uncompiled_game
+    dry_run             measures the game's scale
+    hidden_information  which moves are secret (onlooker), and what seats can work out (inference)
+Text
+    narration           states and moves
+    descriptions        components
 """

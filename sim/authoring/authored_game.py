@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
@@ -11,22 +11,36 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evenhand.sim.authoring import hooks, validation
-from evenhand.sim.authoring import unseeded_chance as outside_luck
+from evenhand.sim.authoring import (
+    digests,
+    engine_functions,
+    helpers,
+    hooks,
+    layouts,
+    redraw_plan,
+    unseeded_chance,
+    validation,
+)
 from evenhand.sim.authoring.components import COPIES, Components
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.digests import names_used
+from evenhand.sim.authoring.field_kinds import Points
 from evenhand.sim.authoring.fields import Names
-from evenhand.sim.authoring.layouts import Shape
+from evenhand.sim.authoring.observation_plan import (
+    ObservationPlan,
+    observed_move,
+    observed_state,
+    observed_view,
+)
+from evenhand.sim.authoring.redrawing import UNPLANNED
 from evenhand.sim.authoring.source import Source
-from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.base.tracebacks import cause_of
+from evenhand.sim.core import engine
 from evenhand.sim.game import COMPONENTS
 from evenhand.sim.game.faults import error_at_line
-from evenhand.sim.jit import INT, Record, blank, record
+from evenhand.sim.jit import INT, Record, blank, inlined, local, record
 from evenhand.sim.jit.linking import Program
 from evenhand.sim.schema.model import Table, first_problem
 
@@ -43,7 +57,18 @@ class AuthoredGame:
         self.player_counts = validation.player_counts(declared)
         if not hasattr(declared, "usual_players"):
             declared.usual_players = min(self.player_counts, key=lambda n: abs(n - _USUAL_PLAYERS))
-        self.shape = self._read_shape()
+        self.seats = self.player_counts[-1]
+
+        with validation.attribute(declared, "moves") as options:
+            self.moves = Names.of(options)
+        self.state = validation.fields(declared, "state")
+        self.points = [name for name, field in self.state.items() if isinstance(field, Points)]
+        # Whether nothing in the state is hidden from anybody.
+        self.is_open = all(field.is_seen() for field in self.state.values())
+        self.state_layout = layouts.state_layout(self.state, self.seats)
+        self.observation = self._plan_observation()
+        for_redraws = redraw_plan.rules_fields(self.state_layout, self.state, self.seats)
+        self._plan_fields = for_redraws | self.observation.rules_fields
 
         self.source = Source(self.folder, list(self._modules(files_read)), self._seat_fields())
         # By the hook that each stands for.
@@ -51,8 +76,7 @@ class AuthoredGame:
         reached = (callee for each in self.functions.values() for callee in self.source.reach(each))
         # Every function of the author's that a game can run.
         self.reached = list(dict.fromkeys(reached))
-        names = names_used(self.source, self.reached)
-        self.program = Program(self.shape.bindings(self.functions), self.source.code, names)
+        self.program = self._program()
 
         path = self.folder / COMPONENTS
         whole = read_toml(path) if path.exists() else {}
@@ -66,18 +90,39 @@ class AuthoredGame:
         self.published = self._read_published(path)
         self._check_code()
 
-    def _read_shape(self) -> Shape:
-        declared = self.declared
-        with validation.attribute(declared, "moves") as options:
-            moves = Names.of(options)
-        marks = [validation.fields(declared, n) for n in ("state", "features", "move_features")]
-        seats, version = self.player_counts[-1], digest_number(marks, moves, self.player_counts)
-        shape = Shape(marks[0], marks[1], marks[2], moves, seats, bool(declared.dealt), version)
+    def _plan_observation(self) -> ObservationPlan:
+        declared, seats = self.declared, self.seats
+        of_view = validation.fields(declared, "features")
+        of_move = validation.fields(declared, "move_features")
         with validation.attribute(declared, "state"):
-            if not shape.points:
+            if not self.points:
                 raise InputError("the state needs a points(...) field, to say who wins")
-            assert shape.fields
-        return shape
+            first = self.points[0]
+            return ObservationPlan(
+                observed_view(of_view, seats),
+                observed_state(self.state_layout, self.state, first, bool(declared.dealt)),
+                observed_move(of_move, self.moves, self.state[first].most, seats, self.is_open),
+                seats,
+                digests.feature_version(
+                    [self.state, of_view, of_move], self.moves, self.player_counts
+                ),
+            )
+
+    def _program(self) -> Program:
+        bindings = dict(engine.implement([engine_functions]).bindings)
+        if hooks.on_offer not in self.functions:
+            for function in engine.PICKING:
+                del bindings[function]
+        points = tuple(layouts.word_of(self.state_layout, name) for name in self.points)
+        bindings |= self.functions | {
+            helpers.point_words: _constant(points),
+            engine_functions.move_axes: _constant(tuple(map(len, reversed(self.moves.axes)))),
+            engine_functions.is_open: _constant(self.is_open),
+            engine_functions.new_state: local(self.state_layout),
+            engine_functions.new_view: local(self.observation.groups["view"].layout),
+            engine_functions.new_move_view: local(self.observation.groups["move"].layout),
+        }
+        return Program(bindings, self.source.code, self.source.names_used(self.reached))
 
     def _modules(self, files_read: Collection[Path]) -> Iterator[ModuleType]:
         """Those in the game's folder, and any others of the author's that they brought in."""
@@ -92,11 +137,11 @@ class AuthoredGame:
         """Those with a place for each seat, if some tables leave places empty."""
         if len(self.player_counts) == 1:
             return []
-        return ["dealt", *(name for name, field in self.shape.state.items() if field.is_per_seat)]
+        return ["dealt", *(name for name, field in self.state.items() if field.is_per_seat)]
 
     def _read_published(self, path: Path) -> Table:
         try:
-            schema = self._components.schema(self.tree, range(1, self.player_counts[-1] + 1))
+            schema = self._components.schema(self.tree, range(1, self.seats + 1))
         except InputError as error:
             if str(error).startswith("limits"):
                 raise validation.error_in_class(self.declared, "limits", str(error)) from None
@@ -108,12 +153,12 @@ class AuthoredGame:
 
     def _check_code(self) -> None:
         packed = self.pack(self.published, self.declared.usual_players)
-        records = {"state": self.shape.state_layout, "rules": packed.dtype}
+        records = {"state": self.state_layout, "rules": packed.dtype}
         fields = {
             key: [n for n in each.names or () if n[0] != "_"] for key, each in records.items()
         }
         fields["bot"] = list(self.declared.weights) if hooks.script in self.functions else []
-        outside_luck.refuse(self.source.modules, self.reached)
+        unseeded_chance.refuse(self.source.modules, self.reached)
         for function in self.reached:
             self.source.check(function, fields)
 
@@ -138,17 +183,18 @@ class AuthoredGame:
         """The record that the game's code reads as `rules`."""
         layout = record(
             **self._components.fields_of(rules),
-            **dict.fromkeys(["players", "_longest_game", "_picked_items", "_shuffles"], INT),
-            _head_start=(INT, self.player_counts[-1]),
-            **self.shape.plan_fields,
+            **dict.fromkeys(["players", "_longest_game", "_picked_items", "_redraws_by_plan"], INT),
+            _head_start=(INT, self.seats),
+            **self._plan_fields,
         )
         packed = blank(layout)
         self._components.pack(packed, rules)
         packed["players"], packed["_longest_game"] = players, self.declared.longest_game
         packed["_picked_items"] = len(self.picked_copies(rules))
-        packed["_shuffles"] = hooks.redraw not in self.functions
+        packed["_redraws_by_plan"] = hooks.redraw not in self.functions
         packed["_head_start"] = [seat.vp for seat in rules.seats.values()]
-        self.shape.plan(packed, players, lambda most: self.most(rules, most))
+        packed["_secret_count"] = 0 if self.is_open else UNPLANNED
+        self.observation.pack(packed, players, lambda most: self.most(rules, most))
         return packed
 
     @contextmanager
@@ -162,6 +208,14 @@ class AuthoredGame:
             cause = cause_of(error)
             at_line = error_at_line(self.folder, self.program, error, cause)
             raise at_line or InputError(f"{self.declared.title}: {cause}") from error
+
+
+def _constant(value: Any) -> Callable[[], Any]:
+    @inlined
+    def given() -> Any:
+        return value
+
+    return given
 
 
 def _copies(rules: Any, noun: str) -> dict[str, int]:

@@ -6,20 +6,19 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from evenhand.sim.authoring import hooks, stored_rules
+from evenhand.sim.authoring import digests, hooks, layouts, stored_rules
 from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.components import MAX_HEAD_START, SEATS, is_entries
 from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.descriptions import sheets, tell_change
-from evenhand.sim.authoring.digests import code_digest
 from evenhand.sim.authoring.dry_run import measure_scale, rounded
-from evenhand.sim.authoring.hidden_information import Secrecy
-from evenhand.sim.authoring.layouts import HEAD_START
+from evenhand.sim.authoring.helpers import BLOCK
+from evenhand.sim.authoring.hidden_information import HiddenInformation
 from evenhand.sim.authoring.narration import narrate, views
 from evenhand.sim.authoring.source import plain_tree
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.names import label, plural
-from evenhand.sim.core import records
+from evenhand.sim.core import engine, records
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.bots import BotsSpec
 from evenhand.sim.game.checks import ChecksSpec
@@ -43,21 +42,23 @@ _KNOB_STEPS = 20
 def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     """It must have its `name` and `title`. Raises an error for whatever it declares wrongly."""
     game = AuthoredGame(declared, files_read)
-    behaviour = 1 if hasattr(declared, "_as_released") else _behaviour(game)
+    fields, names = game.observation.network_fields, game.program.attributes
+    behaviour = digests.behaviour(declared, game.source, game.functions, names, fields.version)
+    behaviour = 1 if hasattr(declared, "_as_released") else behaviour
     edition = digest_number(behaviour, game.tree)
     rules = _rules(game, behaviour, edition)
-    secrecy = Secrecy(game, rules)
+    hidden = HiddenInformation(game, rules)
     spec = GameSpec(
         name=declared.name,
         title=declared.title,
         folder=game.folder,
         rules=rules,
         logs=_logs(game),
-        bots=_bots(game, secrecy),
-        text=_text(game, secrecy),
-        learning=LearningSpec(fields=game.shape.fields, log_barrier=0.03, edition=edition),
+        bots=_bots(game, hidden),
+        text=_text(game, hidden),
+        learning=LearningSpec(fields=fields, log_barrier=0.03, edition=edition),
         experiments=_experiments(game, lambda: spec.scale),
-        checks=_checks(game, secrecy),
+        checks=_checks(game, hidden),
         find_scale=partial(measure_scale, game, rules),
         notices=_notices(game),
     )
@@ -65,25 +66,10 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     return spec
 
 
-def _behaviour(game: AuthoredGame) -> int:
-    """A digest of the author's code, so that nobody has to remember to raise a number."""
-    declared = game.declared
-    words = {
-        key: sorted((name, int(number)) for name, number in choices.__members__.items())
-        for key, choices in sorted(declared.limits.items())
-        if not isinstance(choices, range)
-    }
-    code = code_digest(game.source, game.functions, game.program.attributes)
-    features = game.shape.feature_version
-    return digest_number(
-        code, (features, declared.longest_game, declared.dealt, declared.picked, words)
-    )
-
-
 def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
     @cache
     def former_digests() -> dict[int, int]:
-        features, longest = game.shape.feature_version, game.declared.longest_game
+        features, longest = game.observation.network_fields.version, game.declared.longest_game
         code = AuthorsCode(game.source.owns, lambda own: plain_tree(game.source.tree(own)))
         former = digests_in_0_2(code, game.functions.values(), features, longest, game.tree)
         return dict(zip(former, (behaviour, edition), strict=True))
@@ -94,8 +80,8 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
         player_counts=game.player_counts,
         usual_players=game.declared.usual_players,
         program=game.program,
-        state_layout=game.shape.state_layout,
-        moves_layout=game.shape.moves_layout,
+        state_layout=game.state_layout,
+        moves_layout=engine.move_list(len(game.moves) + BLOCK),
         pack=lambda rules, players, baseline: game.pack(rules, players),
         behaviour=behaviour,
         dealt=game.declared.dealt,
@@ -111,7 +97,7 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
 
 
 def _source_labels(game: AuthoredGame) -> dict[str, str]:
-    return {name: game.shape.state[name].about or label(name) for name in game.shape.points}
+    return {name: game.state[name].about or label(name) for name in game.points}
 
 
 def _logs(game: AuthoredGame) -> LogsSpec:
@@ -120,12 +106,13 @@ def _logs(game: AuthoredGame) -> LogsSpec:
             return 0
         return max(_PICKS_A_GAME, sum(game.picked_copies(rules).values()))
 
+    sources = _source_labels(game) | {"seat": "Starting VP"}
     capped = f"the game was stopped at its longest_game of {game.declared.longest_game:,} moves"
     return LogsSpec(
-        sources=_source_labels(game) | {HEAD_START: "Starting VP"},
+        sources=sources,
         endings={"regular": "the game ran its course", CAPPED: capped},
         game_row=records.game_row(),
-        seat_row=game.shape.seat_row,
+        seat_row=layouts.seat_row(list(sources)),
         most_picks=most_picks,
         offer_size=lambda rules: len(game.picked_copies(rules)),
     )
@@ -136,7 +123,7 @@ def _pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Rec
         bot[name] = value
 
 
-def _bots(game: AuthoredGame, secrecy: Secrecy) -> BotsSpec:
+def _bots(game: AuthoredGame, hidden: HiddenInformation) -> BotsSpec:
     scripts = {SCRIPT: game.declared.weights} if hooks.script in game.functions else {}
     return BotsSpec(
         scripts=scripts,
@@ -146,17 +133,17 @@ def _bots(game: AuthoredGame, secrecy: Secrecy) -> BotsSpec:
         search_cost=15,
         learned_cost=15,
         learned_search_cost=30,
-        needs_redraw_plan=not game.shape.is_open and hooks.redraw not in game.functions,
-        plan_redraws=secrecy.plan_redraws,
+        needs_redraw_plan=not game.is_open and hooks.redraw not in game.functions,
+        plan_redraws=hidden.plan_redraws,
     )
 
 
-def _text(game: AuthoredGame, secrecy: Secrecy) -> TextSpec:
+def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
     declared = game.declared
     nouns = {plural(noun): noun for noun in (declared.dealt, declared.picked)}
     tables = [key for key, value in game.tree.items() if value and is_entries(value)]
     return TextSpec(
-        narrate=partial(narrate, declared, secrecy),
+        narrate=partial(narrate, declared, hidden),
         choices=lambda rules, players: lambda state, move: declared.move_name(rules, move),
         views=partial(views, declared),
         describe=sheets,
@@ -185,7 +172,7 @@ def _experiments(game: AuthoredGame, scale: Callable[[], Scale]) -> ExperimentsS
     )
 
 
-def _checks(game: AuthoredGame, secrecy: Secrecy) -> ChecksSpec:
+def _checks(game: AuthoredGame, hidden: HiddenInformation) -> ChecksSpec:
     def extremes(tree: Mapping[str, Any]) -> list[tuple[str, int]]:
         found = []
         for key, value in leaves(tree):
@@ -200,12 +187,12 @@ def _checks(game: AuthoredGame, secrecy: Secrecy) -> ChecksSpec:
 
     def may_read(hook: str, field: str) -> bool:
         """Only the author's own functions can read what is hidden."""
-        is_hidden = field in game.shape.state and not game.shape.state[field].is_seen()
+        is_hidden = field in game.state and not game.state[field].is_seen()
         return field != "_luck" and not (is_hidden and getattr(hooks, hook) in game.functions)
 
     return ChecksSpec(
         extremes=extremes,
-        ways_to_redraw=secrecy.ways_to_redraw,
+        ways_to_redraw=hidden.ways_to_redraw,
         find_line=find_line,
         may_read=may_read,
     )

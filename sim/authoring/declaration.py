@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from evenhand.sim.authoring.components import SEATS, Limits
-from evenhand.sim.authoring.fields import Marks, Names, Options
+from evenhand.sim.authoring.fields import Names, Options, StateFields
 from evenhand.sim.game.bots import Weight
 from evenhand.sim.game.experiments import Reading
 from evenhand.sim.game.text import Step
@@ -26,7 +27,7 @@ class Game:
     # one of, and the fields of the state by name.
     players: int | range
     moves: Options
-    state: Marks
+    state: StateFields
 
     # What runs and reports call it. By default they follow from its folder's name.
     name: str
@@ -41,8 +42,8 @@ class Game:
     # The numbers that `script` reads from `bot`.
     weights: Mapping[str, Weight] = {}
     # The fields that `observe` and `observe_move` fill in, for a bot that learns.
-    features: Marks = {}
-    move_features: Marks = {}
+    features: StateFields = {}
+    move_features: StateFields = {}
 
     # The nouns for what each seat is dealt, and for what seats pick in play.
     dealt: str = ""
@@ -52,9 +53,7 @@ class Game:
 
     def move_name(self, rules: Any, move: int) -> str:
         """A move in words. By default its name in `moves`."""
-        if isinstance(self.moves, int):
-            return f"move {move}"
-        return Names.of(self.moves).name(move)
+        return f"move {move}" if isinstance(self.moves, int) else self._move_names.name(move)
 
     def tell(self, rules: Any, step: Step) -> str:
         """A move that was made, in words. By default its name, and what changed."""
@@ -70,3 +69,7 @@ class Game:
     def other_readings(self, rules: Any) -> dict[str, Reading]:
         """Doubtful rules by a short name, for `balance` to try the other way."""
         return {}
+
+    @cached_property
+    def _move_names(self) -> Names:
+        return Names.of(self.moves)

@@ -1,27 +1,20 @@
-"""A digest of an author's functions, the same in every release and version of Python."""
+"""The digests that runs and networks know an authored game by.
+
+They are stored, so they must stay the same in every release and version of Python.
+"""
 
 import ast
 from collections.abc import Collection, Iterable, Mapping
-from types import CodeType
 from typing import Any
 
-from evenhand.sim.authoring.source import Source, plain_tree
-from evenhand.sim.base.digests import digest
+from evenhand.sim.authoring.declaration import Game
+from evenhand.sim.authoring.fields import Names, StateField, StateFields
+from evenhand.sim.authoring.source import Source, code_of, plain_tree
+from evenhand.sim.base.digests import digest, digest_number
 from evenhand.sim.jit.fingerprint import LIBRARIES, Freezer
-from evenhand.sim.jit.linking import AnyFunction, names_in
+from evenhand.sim.jit.linking import AnyFunction
 
 _PACKAGE = __name__.partition(".")[0]
-
-
-def code_of(tree: ast.FunctionDef) -> CodeType:
-    module = compile(ast.Module([tree], []), "", "exec")
-    return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
-
-
-def names_used(source: Source, functions: Iterable[Any]) -> frozenset[str]:
-    """Of the globals and attributes in these functions."""
-    codes = (code_of(plain_tree(source.tree(function))) for function in functions)
-    return frozenset(name for code in codes for name in names_in(code))
 
 
 def _text(tree: ast.FunctionDef) -> list[str]:
@@ -29,7 +22,7 @@ def _text(tree: ast.FunctionDef) -> list[str]:
     return [line for line in ast.unparse(tree).splitlines() if line.strip() != "pass"]
 
 
-def code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collection[str]) -> str:
+def _code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collection[str]) -> str:
     """Of each function that the hooks reach, and every value that those read."""
     by_name = sorted((hook.__name__, own) for hook, own in hooks.items())
     reached: list[Any] = []
@@ -43,7 +36,46 @@ def code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collect
 
     freezer = Freezer(alias, {*LIBRARIES, _PACKAGE})
     parts: list[object] = [{name: alias(own) for name, own in by_name}]
-    for function in reached:
+    for function in reached:  # it grows as `alias` meets more functions
         tree = plain_tree(source.tree(function))
         parts.append([_text(tree), freezer.uses(function, code_of(tree), names)])
     return digest(parts)
+
+
+def behaviour(
+    game: Game,
+    source: Source,
+    hooks: Mapping[AnyFunction, Any],
+    names: Collection[str],
+    features: int,
+) -> int:
+    """Of all that decides how a game is played, so that no author has to raise a version number."""
+    words = {
+        key: sorted((name, int(number)) for name, number in choices.__members__.items())
+        for key, choices in sorted(game.limits.items())
+        if not isinstance(choices, range)
+    }
+    declared = features, game.longest_game, game.dealt, game.picked, words
+    return digest_number(_code_digest(source, hooks, names), declared)
+
+
+class _Verbatim(str):
+    """Text that `digest` takes as it stands, with no quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _field_text(field: StateField) -> _Verbatim:
+    return _Verbatim(
+        f"Mark(holds=<Holds.{field.digest_name}>, most={field.most!r}, "
+        f"names=Names(axes={field.names.axes!r}), about={field.about!r}, length={field.length}, "
+        f"is_per_seat={field.is_per_seat}, "
+        f"seen_by=<SeenBy.{field.seen_by.name}: {field.seen_by.value}>)"
+    )
+
+
+def feature_version(groups: Iterable[StateFields], moves: Names, player_counts: range) -> int:
+    """Of all that decides what a network is told. The text that it hashes is a fixed format."""
+    fields = [{name: _field_text(field) for name, field in group.items()} for group in groups]
+    return digest_number(fields, _Verbatim(f"Names(axes={moves.axes!r})"), player_counts)

@@ -1,4 +1,4 @@
-"""A few games of random moves, uncompiled. They show a game's scale, and most slips in its code."""
+"""A few games of random moves, uncompiled. They show a game's scale, and most faults in it."""
 
 import random
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.sim.authoring.authored_game import AuthoredGame
-from evenhand.sim.authoring.uncompiled_game import Trials
+from evenhand.sim.authoring.uncompiled_game import UncompiledGame
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.scale import Scale
 from evenhand.sim.jit import Record
@@ -23,25 +23,29 @@ _MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
 _LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
 
 
-class Played(NamedTuple):
+class RandomStep(NamedTuple):
     before: Record
     move: int
     after: Record
     # How many moves were legal, and one of them that was not made if there is any.
-    width: int
+    legal_moves: int
     other: int
 
 
-def random_games(trials: Trials, most_games: int, enough_moves: int) -> Iterator[list[Played]]:
-    luck, other_luck, made = random.Random(0), random.Random(1), 0
+def random_games(
+    uncompiled: UncompiledGame, most_games: int, enough_moves: int
+) -> Iterator[list[RandomStep]]:
+    chooser, other_chooser, made = random.Random(0), random.Random(1), 0
     for number in range(most_games):
-        state, steps = trials.start(number, number), []
+        state, steps = uncompiled.start(number, number), []
         while not state["over"]:
-            moves = trials.moves(state)
-            width, move = len(moves), luck.choice(moves)
+            moves = uncompiled.moves(state)
+            legal_moves, move = len(moves), chooser.choice(moves)
             moves.remove(move)
-            other = other_luck.choice(moves or [move])
-            steps.append(Played(state, move, state := trials.after(state, move), width, other))
+            other = other_chooser.choice(moves or [move])
+            after = uncompiled.after(state, move)
+            steps.append(RandomStep(state, move, after, legal_moves, other))
+            state = after
         yield steps
         made += len(steps)
         if made >= enough_moves:
@@ -55,13 +59,13 @@ def rounded(number: float) -> int:
 
 def measure_scale(game: AuthoredGame, spec: RulesSpec) -> Scale:
     players = game.declared.usual_players
-    trials = Trials(spec, game.published, players)
+    uncompiled = UncompiledGame(spec, game.published, players)
     with game.naming_lines():
-        games = list(random_games(trials, _MOST_GAMES, _ENOUGH_MOVES))
-        scores = np.array([trials.scores(steps[-1].after) for steps in games], float)
+        games = list(random_games(uncompiled, _MOST_GAMES, _ENOUGH_MOVES))
+        scores = np.array([uncompiled.scores(steps[-1].after) for steps in games], float)
 
-    widths = [step.width for steps in games for step in steps]
-    moves_a_seat, listed_a_seat = len(widths) / scores.size, sum(widths) / scores.size
+    listed = [step.legal_moves for steps in games for step in steps]
+    moves_a_seat, listed_a_seat = len(listed) / scores.size, sum(listed) / scores.size
     cost = max(_LEAST_COST, moves_a_seat / _MOVES_A_COST, listed_a_seat / _LISTED_A_COST)
 
     # The spread is the standard deviation of a seat's lead over its average rival.

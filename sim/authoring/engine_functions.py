@@ -1,4 +1,4 @@
-"""The engine's functions for a declared game: the author's own, held to what the loop relies on.
+"""The engine's functions for an authored game. Each calls a hook, and checks what it did.
 
 An error here starts with the name of the author's function that is at fault.
 """
@@ -6,9 +6,8 @@ An error here starts with the name of the author's function that is at fault.
 from enum import IntEnum
 from typing import Any
 
-from evenhand.sim.authoring import helpers as tools
-from evenhand.sim.authoring import hooks as own
-from evenhand.sim.authoring.observation import list_sights
+from evenhand.sim.authoring import helpers, hooks
+from evenhand.sim.authoring.observation import list_features
 from evenhand.sim.authoring.redrawing import redraw_secrets
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share
 from evenhand.sim.core.records import Bot, Features, Moves, Rules, State
@@ -34,7 +33,7 @@ class Upshot(IntEnum):
     LOSES = 4
 
 
-# Each game has its own version of these.
+# `AuthoredGame` gives each game its own version of these five.
 
 
 def new_view() -> Record:
@@ -80,7 +79,7 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     _seed_luck(state, rules, key)
     for seat in range(rules.players):
         state.dealt[seat], state._head_start[seat] = dealt[seat], rules._head_start[seat]
-    own.set_up(state, rules)
+    hooks.set_up(state, rules)
     state.turn = 1
     if state.over or not 0 <= state.seat < rules.players:
         raise RuntimeError("set_up must leave a seat to move, counted from 0")
@@ -89,7 +88,7 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
 @inlined
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     moves.count = 0
-    own.list_moves(state, rules, moves)
+    hooks.list_moves(state, rules, moves)
     if not (state.over or 0 < moves.count <= len(moves.list)):
         raise RuntimeError("list_moves listed no move, though the game is not over")
 
@@ -98,14 +97,15 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
 def apply_move(state: State, rules: Rules, move: int) -> None:
     """A turn ends when the author says so, or the seat changes."""
     seat, turn = state.seat, state.turn
-    own.apply_move(state, rules, move)
+    hooks.apply_move(state, rules, move)
     state._moves += 1
     if state._moves >= rules._longest_game and not state.over:
         state.over = state._capped = True
     if state.over:
         state.seat, state.turn = seat, turn
     elif 0 <= state.seat < rules.players:
-        state.turn = turn + ((state.seat != seat) | (state.turn != turn))
+        is_new_turn = (state.seat != seat) | (state.turn != turn)
+        state.turn = turn + is_new_turn
     else:
         raise RuntimeError(
             "apply_move left a state.seat that is not at the table; they count from 0"
@@ -114,7 +114,7 @@ def apply_move(state: State, rules: Rules, move: int) -> None:
 
 @inlined
 def score(state: State, rules: Rules, seat: int) -> int:
-    total = tools.score(state, rules, seat)
+    total = helpers.score(state, rules, seat)
     if abs(total) > MAX_SCORE:
         raise OverflowError("apply_move gave a score beyond the limit of 2,147,483,647")
     return total
@@ -127,7 +127,7 @@ def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
 
 @inlined
 def tie_break(state: State, rules: Rules, seat: int) -> int:
-    rank = own.tie_break(state, rules, seat) + TIE_BREAKS // 2
+    rank = hooks.tie_break(state, rules, seat) + TIE_BREAKS // 2
     if not 0 <= rank < TIE_BREAKS or rank != int(rank):
         raise OverflowError("tie_break must return a whole number from -32,768 to 32,767")
     return int(rank)
@@ -136,10 +136,10 @@ def tie_break(state: State, rules: Rules, seat: int) -> int:
 @compiled
 def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     _seed_luck(state, rules, key)
-    if rules._shuffles:
+    if rules._redraws_by_plan:
         redraw_secrets(state, rules, seat)
     else:
-        own.redraw(state, rules, seat)
+        hooks.redraw(state, rules, seat)
 
 
 @inlined
@@ -149,7 +149,7 @@ def log_game(state: State, rules: Rules, row: Record) -> None:
 
 @inlined
 def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
-    words, firsts = words_of(state), tools.point_words()
+    words, firsts = words_of(state), helpers.point_words()
     for source in range(len(firsts)):
         row._sources[source] = words[firsts[source] + seat]
     row._sources[len(firsts)] = state._head_start[seat]
@@ -157,7 +157,7 @@ def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
 
 @inlined
 def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
-    move = own.script(state, rules, bot, moves.list[: moves.count]) + 0
+    move = hooks.script(state, rules, bot, moves.list[: moves.count]) + 0
     is_legal = False
     for index in range(moves.count):
         is_legal |= moves.list[index] == move
@@ -169,10 +169,10 @@ def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
 @inlined
 def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     view = _cleared(new_view())
-    own.observe(state, rules, seat, view)
+    hooks.observe(state, rules, seat, view)
     view._seat, view._players = seat, rules.players
-    list_sights(view, rules._view_sights, rules._view_count, seat, rules.players, seen)
-    list_sights(state, rules._state_sights, rules._state_count, seat, rules.players, seen)
+    list_features(view, rules._view_features, rules._view_count, seat, rules.players, seen)
+    list_features(state, rules._state_features, rules._state_count, seat, rules.players, seen)
 
 
 @inlined
@@ -203,20 +203,21 @@ def _try_move(state: State, rules: Rules, move: int, view: Record) -> None:
 @inlined
 def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     view, axes = _cleared(new_move_view()), move_axes()
-    own.observe_move(state, rules, move, view)
+    hooks.observe_move(state, rules, move, view)
     if is_open():
         _try_move(state, rules, move, view)
+    # The record starts with the move, and then its place along each axis.
     words = words_of(view)
     words[0] = rest = move
     for axis in range(len(axes)):
         words[1 + axis] = rest % axes[axis]
         rest //= axes[axis]
-    list_sights(view, rules._move_sights, rules._move_count, state.seat, rules.players, seen)
+    list_features(view, rules._move_features, rules._move_count, state.seat, rules.players, seen)
 
 
 @inlined
 def on_offer(state: State, rules: Rules) -> int:
-    offer: int = own.on_offer(state, rules)
+    offer: int = hooks.on_offer(state, rules)
     if offer >> rules._picked_items > 0:
         raise IndexError("on_offer returned a set with an item that the rules do not have")
     return offer
@@ -236,13 +237,13 @@ def in_supply(state: State, rules: Rules) -> int:
 
 @inlined
 def withdraw(state: State, rules: Rules, item: int) -> int:
-    own.withdraw(state, rules, item)
+    hooks.withdraw(state, rules, item)
     return item
 
 
 @inlined
 def grant(state: State, rules: Rules, seat: int, piece: int) -> None:
-    own.grant(state, rules, seat, piece)
+    hooks.grant(state, rules, seat, piece)
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Rewrite an author's function to call the checks of guards.py, each on the author's line."""
+"""Rewrite an author's function to call the checks of sim/jit/guards.py, on the author's lines."""
 
 import ast
 from collections.abc import Collection, Iterator
@@ -31,7 +31,7 @@ def _guard(name: str, *operands: ast.expr) -> ast.expr:
     return ast.copy_location(ast.Call(function, list(operands), []), operands[-1])
 
 
-def _read(target: ast.expr) -> ast.expr:
+def _as_load(target: ast.expr) -> ast.expr:
     copy: Any = deepcopy(target)
     copy.ctx = ast.Load()
     return copy  # type: ignore[no-any-return]
@@ -58,18 +58,22 @@ class _Rewriter(ast.NodeTransformer):
     def _new_name(self, about: str) -> str:
         return f"_{about}_{next(self._numbers)}"
 
-    def _kept(self, value: ast.expr, statements: list[ast.stmt]) -> ast.expr:
+    def _in_variable(self, value: ast.expr, statements: list[ast.stmt]) -> ast.expr:
         """A name for a value that is needed twice. Its assignment is added to `statements`."""
         match value:
             case ast.Name() | ast.Constant():
                 return value
             case ast.Slice(lower, upper, step):
-                return ast.Slice(*(n and self._kept(n, statements) for n in (lower, upper, step)))
+                return ast.Slice(
+                    *(n and self._in_variable(n, statements) for n in (lower, upper, step))
+                )
             case ast.Tuple(parts):
-                return ast.Tuple([self._kept(part, statements) for part in parts], ast.Load())
+                return ast.Tuple(
+                    [self._in_variable(part, statements) for part in parts], ast.Load()
+                )
         name = ast.copy_location(ast.Name(self._new_name("kept"), ast.Store()), value)
         statements.append(ast.copy_location(ast.Assign([name], value), value))
-        return _read(name)
+        return _as_load(name)
 
 
 class _Loops(_Rewriter):
@@ -95,7 +99,7 @@ class _Loops(_Rewriter):
         before: list[ast.stmt] = []
         match node.iter:
             case ast.Call(ast.Name("range")) if not _has(node, ast.Break | ast.Return):
-                node.iter = self._kept(node.iter, before)
+                node.iter = self._in_variable(node.iter, before)
                 before += self._adding(node, f"len({ast.unparse(node.iter)})")
         node.body[:0] = self._adding(node, 0 if before else 1)
         return [*before, node]
@@ -107,7 +111,7 @@ class _Indexes(ast.NodeTransformer):
     def __init__(self, constants: Collection[str], seat_fields: Collection[str]) -> None:
         self._constants, self._seat_fields = constants, seat_fields
 
-    def _is_fixed(self, value: ast.expr) -> bool:
+    def _is_constant(self, value: ast.expr) -> bool:
         match value:
             case ast.Name("NONE") | ast.Attribute(attr="NONE"):
                 return False
@@ -123,7 +127,7 @@ class _Indexes(ast.NodeTransformer):
                 index.left = self._index(left)
             case ast.UnaryOp(ast.USub() | ast.Invert()):
                 pass
-            case _ if not self._is_fixed(index):
+            case _ if not self._is_constant(index):
                 return _guard("place", index)
         return index
 
@@ -158,8 +162,8 @@ class _Stores(_Rewriter):
 
     def _holder(self, target: Any, statements: list[ast.stmt]) -> ast.expr:
         """The array that a target is a place in, or the field that it is."""
-        target.value = self._kept(target.value, statements)
-        return _read(target if isinstance(target, ast.Attribute) else target.value)
+        target.value = self._in_variable(target.value, statements)
+        return _as_load(target if isinstance(target, ast.Attribute) else target.value)
 
     def _unpacked(self, target: ast.expr, later: list[ast.Assign]) -> ast.expr:
         """With new names for its parts. `later` gets the assignments from those."""
@@ -167,7 +171,7 @@ class _Stores(_Rewriter):
             target.elts = [self._unpacked(part, later) for part in target.elts]
             return target
         name = ast.copy_location(ast.Name(self._new_name("part"), ast.Store()), target)
-        later.append(ast.copy_location(ast.Assign([target], _read(name)), target))
+        later.append(ast.copy_location(ast.Assign([target], _as_load(name)), target))
         return name
 
     def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
@@ -181,7 +185,7 @@ class _Stores(_Rewriter):
             node.targets = [self._unpacked(target, later) for target in node.targets]
             return [node, *(new for each in later for new in self.visit_Assign(each))]
         before: list[ast.stmt] = []
-        value = self._kept(node.value, before)
+        value = self._in_variable(node.value, before)
         node.value = _guard("fitting", self._holder(first, before), value)
         return [*before, node]
 
@@ -198,8 +202,8 @@ class _Stores(_Rewriter):
             return [node]
         holder = self._holder(target, before)
         if isinstance(target, ast.Subscript):
-            target.slice = self._kept(target.slice, before)
-        result = self._kept(_read(target), before)
+            target.slice = self._in_variable(target.slice, before)
+        result = self._in_variable(_as_load(target), before)
         node.target = ast.copy_location(ast.Name(ast.unparse(result), ast.Store()), target)
         stored = ast.Assign([target], _guard("fitting", holder, result))
         return [*before, node, ast.copy_location(stored, node)]
@@ -208,7 +212,7 @@ class _Stores(_Rewriter):
         before: list[ast.stmt] = []
         match node.value:
             case ast.Call(ast.Attribute(attr="fill") as method, [value]) as call:
-                method.value = self._kept(method.value, before)
+                method.value = self._in_variable(method.value, before)
                 call.args = [_guard("fitting", deepcopy(method.value), value)]
         return [*before, node]
 

@@ -1,5 +1,7 @@
-"""What a game's rules can call. Each seat has luck of its own, drawn on while it is to move, so
-that one seat's extra roll changes nobody else's. That keeps the two sides of a what-if in step.
+"""The functions that an author's rules can call.
+
+Each seat has its own random stream, which is used while it is to move, so that one seat's extra
+roll changes nobody else's. That keeps the two sides of a what-if in step.
 """
 
 from typing import Any
@@ -14,7 +16,7 @@ from evenhand.sim.jit.guards import whole
 
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
-_MOST_SIDES = 1 << 24
+MOST_SIDES = 1 << 24
 # `add_moves` writes so many at once, to avoid a branch. A list has that much room to spare.
 BLOCK = 8
 
@@ -93,7 +95,7 @@ def _luck(state: State) -> Record:
 @inlined
 def roll(state: State, sides: int) -> int:
     """A die: a random number from 1 to `sides`."""
-    if not 0 < sides <= _MOST_SIDES:
+    if not 0 < sides <= MOST_SIDES:
         raise OverflowError("a die has from 1 to 16,777,216 sides")
     return 1 + below(_luck(state), whole(sides))
 
@@ -105,6 +107,7 @@ def some_of(state: State, members: int, count: int) -> int:
     if not 0 <= count <= size_of(members):
         raise IndexError("there are not that many cards left")
     luck, left = _luck(state), members if count < size_of(members) else 0
+    # Try random places in the word, several for each random key, until enough have hit a member.
     while left and count:
         key = next_key(luck)
         for _ in range(_PLACES_A_KEY):

@@ -4,34 +4,34 @@ import threading
 from functools import partial
 from typing import Any
 
-from evenhand.sim.authoring import hooks
-from evenhand.sim.authoring import observation_plan as plans
+from evenhand.sim.authoring import hooks, redraw_plan
 from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.declaration import AuthorsStep
-from evenhand.sim.authoring.inference import Survey
+from evenhand.sim.authoring.inference import Inference
 from evenhand.sim.authoring.onlooker import Onlooker
-from evenhand.sim.authoring.uncompiled_game import Trials
+from evenhand.sim.authoring.redraw_plan import Knowledge, Pool, hidden_card_fields
+from evenhand.sim.authoring.uncompiled_game import UncompiledGame
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.interpreted import proxy
 
-# A survey changes the rules that it plays by, and threads would only repeat it.
-_surveying = threading.Lock()
+# Inferring changes the rules record that it plays by, and threads would only repeat the work.
+_inferring = threading.Lock()
 
 
-class Secrecy:
+class HiddenInformation:
     def __init__(self, game: AuthoredGame, spec: RulesSpec) -> None:
         self._game, self._spec = game, spec
         self._onlookers: dict[object, Onlooker] = {}
-        self._inferences: dict[Onlooker, plans.Inferences] = {}
+        self._knowledge: dict[Onlooker, Knowledge] = {}
 
     def onlooker(self, rules: Any, players: int) -> Onlooker:
         """One for each rules record, since it remembers what it has worked out."""
-        trials = Trials(self._spec, rules, players)
-        trials.packed["_shuffles"] = True
-        key = trials.packed.dtype, trials.packed.tobytes()
-        return self._onlookers.setdefault(key, Onlooker(self._game.shape.state, trials))
+        uncompiled = UncompiledGame(self._spec, rules, players)
+        uncompiled.packed["_redraws_by_plan"] = True
+        key = uncompiled.packed.dtype, uncompiled.packed.tobytes()
+        return self._onlookers.setdefault(key, Onlooker(self._game.state, uncompiled))
 
     def for_author(self, onlooker: Onlooker, step: Step) -> AuthorsStep:
         def is_secret() -> bool:
@@ -40,44 +40,48 @@ class Secrecy:
 
         return AuthorsStep(proxy(step.before), step.move, proxy(step.after), step.asked, is_secret)
 
-    def _survey(self, rules: Any, onlooker: Onlooker) -> plans.Inferences:
+    def _pack(self, rules: Any, packed: Record, known: Knowledge) -> None:
+        game = self._game
+        redraw_plan.pack(packed, game.state_layout, game.state, partial(game.most, rules), known)
+
+    def _infer(self, rules: Any, onlooker: Onlooker) -> Knowledge:
         game = self._game
 
         def is_secret(before: Record, move: int, after: Record) -> bool:
             step = Step(before, move, after, asked=True)
             return game.declared.is_secret(rules, self.for_author(onlooker, step))
 
-        survey = Survey(game.shape.state, onlooker, is_secret)
-        known = survey.inferences()
-        # Each doubt lets the next worlds differ more, which can raise another.
+        inference = Inference(game.state, onlooker, is_secret)
+        known = inference.knowledge()
+        # The less is known, the more the redrawn states differ, which can show that still less is.
         while True:
-            game.shape.plan_secrets(onlooker.trials.packed, partial(game.most, rules), known)
-            survey.add_redrawn_twins()
-            before, known = known, survey.inferences()
+            self._pack(rules, onlooker.game.packed, known)
+            inference.add_redrawn_pairs()
+            before, known = known, inference.knowledge()
             if known == before:
                 return known
 
     def plan_redraws(self, rules: Any, packed: Record, peeks: bool) -> None:
         game = self._game
-        if game.shape.is_open:
+        if game.is_open:
             return
-        if peeks:
-            pools = [plans.Pool(tuple(fields)) for fields in plans.card_fields(game.shape.state)]
-            known = plans.Inferences(pools, {})
+        if peeks:  # the bot knows exactly which cards are unseen
+            pools = [Pool(tuple(fields)) for fields in hidden_card_fields(game.state)]
+            known = Knowledge(pools, {})
         else:
             onlooker = self.onlooker(rules, int(packed["players"]))
-            with _surveying, game.naming_lines():
-                if onlooker not in self._inferences:
-                    self._inferences[onlooker] = self._survey(rules, onlooker)
-            known = self._inferences[onlooker]
+            with _inferring, game.naming_lines():
+                if onlooker not in self._knowledge:
+                    self._knowledge[onlooker] = self._infer(rules, onlooker)
+            known = self._knowledge[onlooker]
         packed["_peeks"] = peeks
-        game.shape.plan_secrets(packed, partial(game.most, rules), known)
+        self._pack(rules, packed, known)
 
     def ways_to_redraw(self, rules: Any, packed: Record) -> list[Record]:
         """By the fields too, since an author's own way could leave something as it was."""
         if hooks.redraw not in self._game.functions:
             return [packed]
         by_fields = packed.base.copy()[0]
-        by_fields["_shuffles"] = True
+        by_fields["_redraws_by_plan"] = True
         self.plan_redraws(rules, by_fields, peeks=False)
         return [packed, by_fields]

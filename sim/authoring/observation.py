@@ -1,10 +1,10 @@
-"""What a seat sees of a declared state, as features.
+"""List what a seat sees of a record as a network's features, in compiled code.
 
-Every field is made of 64-bit words, and plans.py lists what to do with each.
+A record is read as 64-bit words. observation_plan.py makes the table of what to do with each.
 """
 
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,25 +13,46 @@ from evenhand.sim.core.records import Features
 from evenhand.sim.jit import INT, Record, compiled, inlined, record, words_of
 from evenhand.sim.jit.bits import size_of
 
+# Scales are fixed-point numbers, with so many bits after the point.
 SCALE_BITS = 24
 
 
-class Way(IntEnum):
-    """How a value becomes features."""
+class Encoding(IntEnum):
+    """How a value is given to a network. Stored networks know their rows by these names."""
 
+    # One row, multiplied by the value.
     AMOUNT = 0
+    # One-hot: the value chooses a row.
     CASE = 1
+    # One-hot too, for a seat as counted from the viewer.
     SEAT = 2
+    # A row for each member of a set.
     MEMBERS = 3
-    # Of a set, and of a pile.
+    # One row, multiplied by the size of a set, or by the total of a pile.
     SIZE = 4
     TOTAL = 5
 
 
+class Feature(NamedTuple):
+    """One thing that a network is told of a value."""
+
+    encoding: Encoding
+    # How many cases, members or kinds of card there are.
+    size: int = 1
+    # The value is multiplied by `scale`. For a case, `shift` is then added.
+    scale: float = 1
+    shift: int = 0
+    # The largest amount.
+    most: int = 1
+    # Which word of the value it reads, if it reads one of several.
+    word: int | None = None
+
+
 # A value of the seat so many `seats_on` from the viewer is at `word + stride * that seat`.
 PLACE = {"word": INT, "stride": INT, "seats_on": INT}
-# `plus` is the word of the head starts, if they count towards the value. Else it is 0.
-SIGHT = record(**PLACE, way=INT, row=INT, size=INT, scale=INT, shift=INT, plus=INT)
+# A `Feature`, with its place and its first row of the network. `head_starts` is the word at which
+# those begin, if they count towards the value, and otherwise 0.
+FEATURE = record(**PLACE, encoding=INT, row=INT, size=INT, scale=INT, shift=INT, head_starts=INT)
 
 
 @inlined
@@ -51,32 +72,34 @@ def _within(value: int, least: int, most: int) -> int:
 
 
 @compiled
-def list_sights(
-    whole: Record, sights: Any, count: int, viewer: int, players: int, seen: Features
+def list_features(
+    whole: Record, plan: Any, count: int, viewer: int, players: int, seen: Features
 ) -> None:
     words, entries, listed = words_of(whole), seen.entries, seen.count + 0
     for index in range(count):
-        sight = sights[index]
-        word = word_at(sight, viewer, players)
-        value, row, amount = words[np.uint64(word)], sight.row, 1
-        if sight.way == Way.MEMBERS:
-            for member in range(sight.size):
+        feature = plan[index]
+        word = word_at(feature, viewer, players)
+        value, row, amount = words[np.uint64(word)], feature.row, 1
+        if feature.encoding == Encoding.MEMBERS:
+            for member in range(feature.size):
                 entries[np.uint64(listed + member)] = entry_of(row + member, value >> member & 1)
-            listed += sight.size
+            listed += feature.size
             continue
-        if sight.plus:
-            value += words[sight.plus + _seat_of(sight, viewer, players)]
-        if sight.way == Way.AMOUNT:
-            amount = value * sight.scale >> SCALE_BITS
-        elif sight.way == Way.CASE:
-            row += _within((value * sight.scale >> SCALE_BITS) + sight.shift, 0, sight.size - 1)
-        elif sight.way == Way.SEAT:
+        if feature.head_starts:
+            value += words[feature.head_starts + _seat_of(feature, viewer, players)]
+        if feature.encoding == Encoding.AMOUNT:
+            amount = value * feature.scale >> SCALE_BITS
+        elif feature.encoding == Encoding.CASE:
+            row += _within(
+                (value * feature.scale >> SCALE_BITS) + feature.shift, 0, feature.size - 1
+            )
+        elif feature.encoding == Encoding.SEAT:
             row += 0 if value < 0 else 1 + (value + players - viewer) % players
-        elif sight.way == Way.SIZE:
+        elif feature.encoding == Encoding.SIZE:
             amount = size_of(value)
         else:
             amount = 0
-            for kind in range(sight.size):
+            for kind in range(feature.size):
                 amount += words[word + kind]
         entries[np.uint64(listed)] = entry_of(row, _within(amount, -MAX_PART, MAX_PART))
         listed += 1

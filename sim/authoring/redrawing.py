@@ -1,4 +1,4 @@
-"""Deal again what is hidden from a seat, by the tables of plans.py."""
+"""Deal again what is hidden from a seat, in compiled code, by the tables of redraw_plan.py."""
 
 from enum import IntEnum
 from typing import Any
@@ -10,21 +10,25 @@ from evenhand.sim.core.records import Rules, State
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record, words_of
 from evenhand.sim.jit.bits import has
 
-# The count of secrets, until they are planned.
+# What `rules._secret_count` is until there is a plan.
 UNPLANNED = -1
 
 
-class Secret(IntEnum):
+class Redraw(IntEnum):
+    """How a hidden value is dealt again."""
+
+    # It becomes one of `size` values from `least` on. The second leaves `NONE` as it is.
     NUMBER = 0
-    CHOICE = 1
+    UNLESS_NONE = 1
+    # It gets as many cards as it had.
     CARD = 2
-    CARDS = 3
+    SET = 3
     PILE = 4
 
 
-# A number or a choice is one of `size` values from `least` on. Cards of one `pool` are listed
-# together. They are shuffled, or else drawn from a `stock`, which the seen ones take from too.
-SECRET = record(**PLACE, kind=INT, least=INT, size=INT, pool=INT, stock=INT, is_seen=INT)
+# One value to deal again. The values of a `pool` of cards are listed together. Their cards are
+# shuffled among them, or else drawn from a `stock`, less those of the values that are seen.
+SECRET = record(**PLACE, redraw=INT, least=INT, size=INT, pool=INT, stock=INT, is_seen=INT)
 # By kind: how often it is drawn, and the most copies that there are.
 STOCK = record(weights=(INT, MAX_ROW), most=(INT, MAX_ROW))
 
@@ -33,9 +37,9 @@ _new_pool = local(record(counts=(INT, MAX_ROW)))
 
 @inlined
 def _copies_at(words: Any, word: int, secret: Record, kind: int) -> int:
-    if secret.kind == Secret.PILE:
+    if secret.redraw == Redraw.PILE:
         return max(0, int(words[word + kind]))
-    return int(has(words[word], kind) if secret.kind == Secret.CARDS else words[word] == kind)
+    return int(has(words[word], kind) if secret.redraw == Redraw.SET else words[word] == kind)
 
 
 @inlined
@@ -70,16 +74,20 @@ def _refill(state: State, rules: Rules, word: int, secret: Record, counts: Any) 
     words, held = words_of(state), 0
     for kind in range(secret.size):
         held += _copies_at(words, word, secret, kind)
-    for offset in range(secret.size if secret.kind == Secret.PILE else int(held > 0)):
-        words[word + offset] = 0
+    if secret.redraw == Redraw.PILE:
+        for kind in range(secret.size):
+            words[word + kind] = 0
+    elif held:
+        words[word] = 0
     for _ in range(held):
-        if secret.kind == Secret.CARDS:
+        if secret.redraw == Redraw.SET:
             kind = _draw_card(state, rules, secret, counts, words[word])
-            words[word] |= int(kind != NONE) << max(0, kind)
+            if kind != NONE:
+                words[word] |= 1 << kind
             continue
         is_shuffled = secret.stock == NONE
         kind = draw(state, counts) if is_shuffled else _draw_card(state, rules, secret, counts, 0)
-        if secret.kind == Secret.PILE:
+        if secret.redraw == Redraw.PILE:
             words[word + kind] += 1
         else:
             words[word] = kind
@@ -110,8 +118,8 @@ def redraw_secrets(state: State, rules: Rules, viewer: int) -> None:
     for index in range(len(secrets)):
         secret = secrets[index]
         word = word_at(secret, viewer, rules.players)
-        if secret.kind < Secret.CARD:
-            if secret.kind == Secret.NUMBER or words[word] != NONE:
+        if secret.redraw < Redraw.CARD:
+            if secret.redraw == Redraw.NUMBER or words[word] != NONE:
                 words[word] = secret.least + roll(state, secret.size) - 1
         elif index + 1 < len(secrets) and secrets[index + 1].pool == secret.pool:
             continue

@@ -1,8 +1,8 @@
-"""An author's functions: read, checked for common slips, and guarded against others."""
+"""An author's functions: read, checked for common mistakes, and given run-time checks."""
 
 import ast
 import linecache
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +15,7 @@ from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.tracebacks import at_line
 from evenhand.sim.jit import guards
 from evenhand.sim.jit.decorators import is_njit
+from evenhand.sim.jit.linking import names_in
 
 _FOR_DEBUGGING = ("print", "breakpoint")
 _CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"
@@ -27,7 +28,7 @@ def _is_for_debugging(node: ast.AST) -> bool:
     return False
 
 
-class _WithoutAsides(ast.NodeTransformer):
+class _WithoutIdleStatements(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         is_idle = isinstance(node.value, ast.Constant) or _is_for_debugging(node)
         return ast.copy_location(ast.Pass(), node) if is_idle else node
@@ -35,10 +36,15 @@ class _WithoutAsides(ast.NodeTransformer):
 
 def plain_tree(tree: ast.FunctionDef) -> ast.FunctionDef:
     """Without decorators, docstrings, or what is only for debugging."""
-    plain: ast.FunctionDef = _WithoutAsides().visit(deepcopy(tree))
+    plain: ast.FunctionDef = _WithoutIdleStatements().visit(deepcopy(tree))
     plain.decorator_list = []
     plain.body = [each for each in plain.body if not isinstance(each, ast.Pass)] or plain.body[:1]
     return plain
+
+
+def code_of(tree: ast.FunctionDef, file: str = "") -> CodeType:
+    module = compile(ast.Module([tree], []), file, "exec")
+    return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
 
 
 @cache
@@ -47,7 +53,7 @@ def _definitions(text: str) -> dict[int, ast.FunctionDef]:
     return {min([node.lineno, *(d.lineno for d in node.decorator_list)]): node for node in found}
 
 
-def _root(node: ast.expr) -> str:
+def _root(node: ast.AST) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
@@ -71,8 +77,9 @@ class Source:
                     names[name] = function
 
     def owns(self, function: object) -> bool:
-        is_function = isinstance(function, FunctionType)
-        return is_function and Path(function.__code__.co_filename).is_relative_to(self.folder)  # type: ignore[attr-defined]
+        if not isinstance(function, FunctionType):
+            return False
+        return Path(function.__code__.co_filename).is_relative_to(self.folder)
 
     def error(self, function: Any, cause: str, node: Any = None) -> InputError:
         code = function.__code__
@@ -94,9 +101,7 @@ class Source:
         names = function.__globals__
         names[GUARDS] = guards
         tree = plain_tree(self.tree(function)) if is_compiled else deepcopy(self.tree(function))
-        module = ast.Module([with_guards(tree, names, self.seat_fields)], [])
-        whole = compile(module, function.__code__.co_filename, "exec")
-        return [each for each in whole.co_consts if isinstance(each, CodeType)][-1]
+        return code_of(with_guards(tree, names, self.seat_fields), function.__code__.co_filename)
 
     def callees(self, function: Any) -> Iterator[FunctionType]:
         names = function.__globals__
@@ -136,8 +141,13 @@ class Source:
                     cause = f"compiled code cannot use {name}, a {type(shared[name]).__name__}"
                     raise self.error(function, f"{cause}; {_CONSTANTS}", node)
             is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
-            if is_stored and not isinstance(node, ast.Name) and _root(node) == "rules":  # type: ignore[arg-type]
+            if is_stored and not isinstance(node, ast.Name) and _root(node) == "rules":
                 raise self.error(function, "the rules cannot be changed in play", node)
+
+    def names_used(self, functions: Iterable[Any]) -> frozenset[str]:
+        """Of the globals and attributes in these functions."""
+        codes = (code_of(plain_tree(self.tree(function))) for function in functions)
+        return frozenset(name for code in codes for name in names_in(code))
 
     def debugging_lines(self, function: Any) -> list[int]:
         nodes: list[Any] = list(filter(_is_for_debugging, ast.walk(self.tree(function))))

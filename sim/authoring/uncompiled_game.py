@@ -1,4 +1,4 @@
-"""Play a declared game uncompiled, on copies of its state, to learn things about it."""
+"""Play an authored game uncompiled, on copies of its state, to learn things about it."""
 
 from collections.abc import Sequence
 from types import SimpleNamespace
@@ -13,7 +13,7 @@ from evenhand.sim.jit.interpreted import proxy
 from evenhand.sim.jit.linking import AnyFunction, Linker
 
 
-class Trials:
+class UncompiledGame:
     def __init__(self, spec: RulesSpec, rules: Any, players: int) -> None:
         self.players, self.packed = players, spec.pack(rules, players, None)
         self._rules, self._state_layout = proxy(self.packed), spec.state_layout

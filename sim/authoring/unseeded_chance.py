@@ -125,7 +125,7 @@ class _Statement:
         called = (self.value_of(call.func) for call in self.calls if _is_seeded(call))
         return {_library_of(f) for f in called if getattr(f, "__name__", "") == "seed"}
 
-    def luck(self) -> Iterator[tuple[Any, str]]:
+    def chance_sources(self) -> Iterator[tuple[Any, str]]:
         """Each node that names a source of chance, with its library."""
         for node in ast.walk(self.node):
             if isinstance(node, ast.Import | ast.ImportFrom) and isinstance(
@@ -162,7 +162,7 @@ def _needed(
 ) -> Iterator[_Statement]:
     """Those that go into the making of these names."""
     waiting, met = sorted(names, key=itemgetter(1)), set[_Global]()
-    for module, name in waiting:
+    for module, name in waiting:  # it grows on the way
         if (module, name) in met:
             continue
         met.add((module, name))
@@ -186,7 +186,7 @@ def refuse(modules: Iterable[ModuleType], in_play: Collection[Any]) -> None:
     for each in needed:
         name = each.node.name if isinstance(each.node, ast.FunctionDef) else ""
         is_in_play = (each.module, name) in names or is_numba_function(vars(each.module).get(name))
-        for node, library in each.luck():
+        for node, library in each.chance_sources():
             if is_in_play or not each.is_repeatable(node, library, seeded):
                 cause = _IN_PLAY if is_in_play else _IN_A_CONSTANT
                 raise at_line(str(each.module.__file__), node.lineno, cause)

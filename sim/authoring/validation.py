@@ -11,7 +11,7 @@ from typing import Any
 from evenhand.sim.authoring import hooks
 from evenhand.sim.authoring.components import is_entries
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.fields import Mark, Marks
+from evenhand.sim.authoring.fields import StateField, StateFields
 from evenhand.sim.authoring.layouts import GIVEN
 from evenhand.sim.authoring.source import Source
 from evenhand.sim.base.errors import InputError, nearest, quoted
@@ -68,12 +68,12 @@ def player_counts(game: Game) -> range:
     return range(counts.start, counts.stop)
 
 
-def fields(game: Game, name: str) -> Marks:
+def fields(game: Game, name: str) -> StateFields:
     with attribute(game, name) as given:
         if not isinstance(given, Mapping):
             raise InputError(f'{name} is a dict, such as {{"coins": per_seat(number(20))}}')
     for key, field in given.items():
-        if not isinstance(field, Mark):
+        if not isinstance(field, StateField):
             cause = f"{key} needs a field, such as number(10) or flag(), not {quoted(field)}"
             raise error_in_class(game, key, cause)
         if key in GIVEN or not key.isidentifier() or iskeyword(key) or key[0] == "_":

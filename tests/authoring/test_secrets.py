@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.sim.authoring.uncompiled_game import Trials
+from evenhand.sim.authoring.uncompiled_game import UncompiledGame
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step
@@ -46,7 +46,7 @@ def guessing(secret, is_rolled=False, **code):
 
 def uncompiled(folder, players=2):
     table = scenario(players, "random", game=folder)
-    trials = Trials(table.game.rules, table.rules.model, players)
+    trials = UncompiledGame(table.game.rules, table.rules.model, players)
     if table.game.bots.needs_redraw_plan:
         table.game.bots.plan_redraws(table.rules.model, trials.packed, False)
     return trials
@@ -132,7 +132,7 @@ def test_a_move_that_sets_nothing_is_secret_if_its_twin_is():
 def test_a_fault_in_a_move_that_was_only_tried_is_named_with_its_line():
     folder = small_game(fields='"it": hidden(flag())', apply_move="state.vp[move] += 1")
     table = scenario(2, "random", game=folder)
-    trials = Trials(table.game.rules, table.rules.model, 2)
+    trials = UncompiledGame(table.game.rules, table.rules.model, 2)
     step = Step(start := trials.start(0, 0), 0, trials.after(start, 0), True)
     with pytest.raises(InputError, match=f"line {line_of(folder, 'vp[move]')}: .*out of bounds"):
         list(table.game.text.narrate(table.rules.model, 2, [step], 1))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import evenhand
-from evenhand.sim.authoring import engine_functions as adapters
+from evenhand.sim.authoring import engine_functions
 from evenhand.sim.core import engine
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.registry import find_game, game_names
@@ -51,6 +51,8 @@ def test_its_rules_and_a_replay_at_each_size_fit_80_columns(game, command):
 
 @pytest.mark.parametrize("lacking", [("score", "redraw"), ("grant",)])
 def test_an_incomplete_engine_is_refused(lacking):
-    functions = {name: value for name, value in vars(adapters).items() if name not in lacking}
+    functions = {
+        name: value for name, value in vars(engine_functions).items() if name not in lacking
+    }
     with pytest.raises(TypeError, match=f"defines {', '.join(lacking)}$"):
         engine.implement([SimpleNamespace(**functions)])

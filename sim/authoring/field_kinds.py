@@ -1,0 +1,248 @@
+"""Each kind of field: its class, and the function by which an author declares one.
+
+A new kind is a class and a function here, and that function's name in `evenhand.authoring`. The
+compiled code knows only the `Encoding` and the `Redraw` that a kind chooses, so it needs a change
+only if none of those fits.
+"""
+
+from abc import abstractmethod
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.sim.authoring.fields import (
+    MAX_CARDS,
+    MAX_ROW,
+    NONE,
+    MostOf,
+    Names,
+    Options,
+    StateField,
+)
+from evenhand.sim.authoring.helpers import MOST_SIDES
+from evenhand.sim.authoring.observation import Encoding, Feature
+from evenhand.sim.authoring.redrawing import Redraw
+from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.base.names import counted
+from evenhand.sim.jit.bits import members_of
+
+# A network is given a number as an amount, which is this at its `most`, and as one of so many
+# bands up to its `most`.
+_FULL_AMOUNT, _BANDS = 100, 50
+# The bands run from minus its `most` to twice that.
+_BAND_SPANS = 3
+_USUAL_PILE = 50
+
+
+def _checked_most(most: int | str) -> int | str:
+    if not (isinstance(most, str) or (type(most) is int and most > 0)):
+        raise InputError(f"most is a whole number above 0, or a key of the rules: {quoted(most)}")
+    return most
+
+
+def _steps(most: int | str, limit: int) -> int:
+    """A key of the rules can have any value, so it gets all the steps that are allowed."""
+    return min(most, limit) if isinstance(most, int) else limit
+
+
+def _number_features(most: int | str, most_of: MostOf) -> list[Feature]:
+    full, bands, largest = _steps(most, _FULL_AMOUNT), _steps(most, _BANDS), most_of(most)
+    return [
+        Feature(Encoding.AMOUNT, scale=full / largest, most=full),
+        Feature(Encoding.CASE, size=_BAND_SPANS * bands + 1, scale=bands / largest, shift=bands),
+    ]
+
+
+class Number(StateField):
+    digest_name = "NUMBER: 1"
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        return _number_features(self.most, most_of)
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        most = most_of(self.most)
+        return Redraw.NUMBER, range(min(least, most - 1), most + 1)[:MOST_SIDES]
+
+    def text(self, value: int) -> str:
+        return str(value)
+
+
+def number(most: int | str) -> StateField:
+    """A whole number. `most` is roughly its largest size, or the key of the rules that says so.
+
+    It is no limit. It only tells a bot that learns what is a little and what is a lot.
+    """
+    return Number(_checked_most(most))
+
+
+class Points(Number):
+    digest_name = "POINTS: 2"
+
+
+def points(most: int | str, about: str = "") -> StateField:
+    """A number for each seat that counts towards its score. `about` names it in reports."""
+    return Points(_checked_most(most), about=about, is_per_seat=True)
+
+
+class Flag(StateField):
+    digest_name = "FLAG: 3"
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        return [Feature(Encoding.CASE, size=2)]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return Redraw.NUMBER, range(2)
+
+    def text(self, value: int) -> str:
+        return "yes" if value else "no"
+
+
+def flag() -> StateField:
+    """True or False."""
+    return Flag()
+
+
+def _redraw_option(least: int, options: int) -> tuple[int, range]:
+    """`NONE` is left as it is, unless a seat cannot tell it from an option."""
+    return Redraw.NUMBER if least == NONE else Redraw.UNLESS_NONE, range(least, options)
+
+
+class Choice(StateField):
+    digest_name = "CHOICE: 4"
+    empty = NONE
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        return [Feature(Encoding.CASE, size=len(self.names) + 1, shift=1)]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return _redraw_option(least, len(self.names))
+
+    def text(self, value: int) -> str:
+        return self.names.name(value)
+
+
+def choice(options: Options) -> StateField:
+    """The number of one of some options, such as a phase, or `NONE`."""
+    return Choice(names=Names.of(options, MAX_ROW))
+
+
+class Player(StateField):
+    digest_name = "SEAT: 5"
+    empty = NONE
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        return [Feature(Encoding.SEAT, size=seats + 1)]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return _redraw_option(least, players)
+
+    def text(self, value: int) -> str:
+        return "nobody" if value == NONE else f"seat {value + 1}"
+
+
+def player() -> StateField:
+    """A seat's number, from 0, or `NONE`."""
+    return Player()
+
+
+class Card(Choice):
+    digest_name = "CARD: 6"
+    holds_cards = True
+
+    def hidden_features(self) -> list[Feature]:
+        """Whether a card lies there: any value from 0 on counts as the last case."""
+        return [Feature(Encoding.CASE, size=2, shift=1)]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return Redraw.CARD, range(len(self.names))
+
+    def hidden_text(self, value: int) -> str:
+        return "none" if value == NONE else "hidden"
+
+
+def card(options: Options) -> StateField:
+    """A place for one card: its number, or `NONE`."""
+    return Card(names=Names.of(options, MAX_ROW))
+
+
+class _SeveralCards(StateField):
+    holds_cards = True
+
+    @abstractmethod
+    def _copies(self, value: Any) -> Counter[int]:
+        """Of each card that it has."""
+
+    def _listed(self, copies: Counter[int]) -> str:
+        named = ((self.names.name(card), count) for card, count in copies.items())
+        return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in named)
+
+    def text(self, value: Any) -> str:
+        return self._listed(self._copies(value)) or "none"
+
+    def hidden_text(self, value: Any) -> str:
+        return counted(int(self.counts(value).sum()), "card")
+
+    def change_text(self, old: Any, new: Any) -> str:
+        """Only the cards that came or went."""
+        before, after = self._copies(old), self._copies(new)
+        if before.total() > 1 and not after:
+            return "none left"
+        moved = {"gains": after - before, "loses": before - after}
+        return "; ".join(f"{verb} {self._listed(each)}" for verb, each in moved.items() if each)
+
+
+class CardSet(_SeveralCards):
+    digest_name = "CARDS: 7"
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        return [*self.hidden_features(), Feature(Encoding.MEMBERS, size=len(self.names))]
+
+    def hidden_features(self) -> list[Feature]:
+        return [Feature(Encoding.SIZE, most=len(self.names))]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return Redraw.SET, range(len(self.names))
+
+    def counts(self, values: Any) -> NDArray[np.int64]:
+        return np.asarray(np.asarray(values)[..., None] >> np.arange(len(self.names)) & 1, int)
+
+    def _copies(self, value: int) -> Counter[int]:
+        return Counter(members_of(value))
+
+
+def cards(options: Options) -> StateField:
+    """A set of up to 63 different cards, as the bits of a number: card 5 is `1 << 5`."""
+    return CardSet(names=Names.of(options, MAX_CARDS))
+
+
+class Pile(_SeveralCards):
+    digest_name = "PILE: 8"
+
+    def value_shape(self) -> tuple[int, ...]:
+        return (len(self.names),)
+
+    def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        of_a_count = _number_features(self.most, most_of)
+        by_kind = [each._replace(word=n) for n in range(len(self.names)) for each in of_a_count]
+        return self.hidden_features() + by_kind
+
+    def hidden_features(self) -> list[Feature]:
+        kinds = len(self.names)
+        most = min(_USUAL_PILE, _steps(self.most, _FULL_AMOUNT) * kinds)
+        return [Feature(Encoding.TOTAL, size=kinds, most=most)]
+
+    def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
+        return Redraw.PILE, range(len(self.names))
+
+    def counts(self, values: Any) -> NDArray[np.int64]:
+        return np.asarray(values).clip(0)
+
+    def _copies(self, value: list[int]) -> Counter[int]:
+        return Counter({kind: count for kind, count in enumerate(value) if count > 0})
+
+
+def pile(options: Options, most: int | str) -> StateField:
+    """Cards in no order, as a count of each kind. `most` is roughly the largest count."""
+    return Pile(_checked_most(most), Names.of(options, MAX_ROW))
