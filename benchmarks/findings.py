@@ -1,83 +1,84 @@
-"""Write docs/findings: a study of each game and edition, cut down to its verdict and charts."""
+"""Write docs/findings: the main results of `balance` for each game and its fair edition."""
 
 import argparse
-import os
+import re
+import shutil
 import tempfile
-from contextlib import chdir
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import evenhand
-from evenhand.reports.render.document import Document, Section
-from evenhand.sim.base.files import make_folder, write_all, write_text
-from evenhand.sim.game import GameSpec
-from evenhand.sim.registry import find_game, game_names
-from evenhand.sim.rules.named_sets import set_files
-from evenhand.sim.scenarios.bots import EXPERT, bot_names
-from evenhand.study.report_files import CHARTS, markdown_files
 
 SEED = 1
-STUDY = "README.md"
-_MOST_ROWS = 16
+INTRODUCTION = f"""# Findings
+
+These are excerpts from `evenhand balance`, with `standard` bots and seed {SEED}. `make findings`
+writes this page. In the charts, ▲ is too strong, ▼ too weak, ● fair, and ○ or ? undecided.
+[Reading a report](../guides/reading-a-report.md) explains the terms.
+"""
+# The charts shown for a published game: a file name, and words from the chart's caption.
+CHARTS = {
+    "wins": "Who wins",
+    "table-sizes": "by player count",
+    "prices": "What a free one is worth,",
+}
 
 
-def _short(section: Section) -> Section:
-    """Without the long tables, and without a chart for each table size beside one of them all."""
-    commands = [replace(command, link="") for command in section.commands]
-    charts = [chart for chart in section.charts if chart.wide] or section.charts
-    text_tables = [
-        g
-        for g in section.text_tables
-        if len(g.rows) <= _MOST_ROWS or not (charts or section.collapsed)
-    ]
-    return replace(section, charts=charts, text_tables=text_tables, commands=commands)
+class Study(NamedTuple):
+    title: str
+    game: str
+    games: int
+    edition: str | None = None
 
 
-def _editions(game: GameSpec) -> dict[str, str | None]:
-    """By its folder, each named set of changes; the published game has none."""
-    return {game.name: None} | {f"{game.name}-{name}": name for name in set_files(game)}
+STUDIES = {
+    "architects": Study("7 Wonders Architects", "architects", 200_000),
+    "architects-fair": Study("The fair edition of Architects", "architects", 200_000, "fair"),
+    "trajan": Study("Trajan", "trajan", 40_000),
+    "trajan-fair": Study("The fair edition of Trajan", "trajan", 40_000, "fair"),
+}
 
 
-def _study(game: GameSpec, edition: str | None, scale: float) -> Document:
-    games = max(1, round(game.scale.usual_games * scale))
-    # The styles add little to `expert` for a second study of one game.
-    panel = [EXPERT] if edition and EXPERT in bot_names(game) else None
-    whole = evenhand.balance(
-        game.name, games=games, with_=edition, panel=panel, seed=SEED
-    )._document
-    return replace(whole, sections=list(map(_short, whole.sections)))
+def copy_charts(report: Path, game: str, out: Path) -> list[str]:
+    """Copy the charts out of a Markdown report, and return the lines that show them."""
+    pictures = re.findall(r"!\[(.*)\]\((.*)\)", report.read_text(encoding="utf-8"))
+    lines = []
+    for name, words in CHARTS.items():
+        caption, path = next(picture for picture in pictures if words in picture[0])
+        shutil.copy(report.parent / path, out / f"{game}-{name}.svg")
+        lines += [f"**{caption}**", f"![{caption}]({game}-{name}.svg)"]
+    return lines
 
 
-def _write_index(out: Path) -> None:
-    links = [
-        f"- [{game.title}{f', with {edition}' * bool(edition)}]({folder}/{STUDY})\n"
-        for game in map(find_game, game_names())
-        for folder, edition in _editions(game).items()
-        if (out / folder / STUDY).exists()
-    ]
-    about = "`make findings` writes these from `evenhand balance`."
-    write_text(out / STUDY, f"# Findings\n\n{about}\n\n{''.join(links)}")
+def section(study: Study, scale: float, out: Path) -> str:
+    games = max(1, round(study.games * scale))
+    # The styles add little to `expert` in a second study of the same game.
+    panel = ["expert"] if study.edition else None
+    with tempfile.TemporaryDirectory() as scratch:
+        result = evenhand.balance(
+            study.game, games=games, with_=study.edition, panel=panel, seed=SEED, out=scratch
+        )
+        answer, largest_problem, *rest = result.summary
+        strong_play = next(sentence for sentence in rest if sentence.startswith("With strong play"))
+        if study.edition:
+            sentences, charts = [answer, strong_play], []
+        else:
+            sentences = [answer, largest_problem, strong_play]
+            charts = copy_charts(result.files["markdown"], study.game, out)
+    size = f"Is it balanced, over {games:,} games at each table size?"
+    bullets = "\n".join(f"- {sentence}" for sentence in sentences)
+    return "\n\n".join([f"## {study.title}", size, bullets, *charts]) + "\n"
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    games = [game for game in map(find_game, game_names()) if EXPERT in bot_names(game)]
-    studies = {name: (game, own) for game in games for name, own in _editions(game).items()}
-    parser.add_argument("--only", action="append", choices=studies, help="default: all")
-    parser.add_argument("--scale", type=float, default=1, help="times each game's usual games")
+    parser.add_argument("--only", action="append", choices=STUDIES, help="default: all")
+    parser.add_argument("--scale", type=float, default=1, help="times each study's games")
     parser.add_argument("--out", type=Path, default=Path("docs/findings"))
     asked = parser.parse_args(arguments)
-    for name in asked.only or studies:
-        folder = asked.out.resolve() / name
-        make_folder(folder)
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            document = _study(*studies[name], asked.scale)
-        files = markdown_files(STUDY, document, "findings")
-        for chart in (folder / CHARTS).glob("*.svg"):
-            chart.unlink()
-        write_all({folder / name: data for name, data in files.items()})
-        print(os.path.relpath(folder / STUDY))
-    _write_index(asked.out)
+    asked.out.mkdir(parents=True, exist_ok=True)
+    sections = [section(STUDIES[name], asked.scale, asked.out) for name in asked.only or STUDIES]
+    (asked.out / "README.md").write_text("\n".join([INTRODUCTION, *sections]), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -188,12 +188,13 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
 
 
 def test_findings_are_written_with_their_charts(undrawn):
-    findings.main(["--only", "architects", "--scale", "0.0001", "--out", "found"])
-    text = Path("found/architects/README.md").read_text(encoding="utf-8")
-    assert "## Strong play" in text
-    pictures = set(re.findall(r"\((report-charts/.*)\)", text))
-    assert pictures == {f"report-charts/{path.name}" for path in Path("found").rglob("*.svg")}
-    assert "(architects/README.md)" in Path("found/README.md").read_text(encoding="utf-8")
+    # With fewer than 100 games, nothing is priced.
+    findings.main(["--only", "architects", "--scale", "0.0005", "--out", "found"])
+    text = Path("found/README.md").read_text(encoding="utf-8")
+    assert "strong play" in text
+    pictures = set(re.findall(r"\((.*\.svg)\)", text))
+    assert len(pictures) == 3
+    assert pictures == {path.name for path in Path("found").glob("*.svg")}
 
 
 def test_every_table_is_there_as_csv_and_json_and_every_chart_in_the_markdown(planted):

@@ -1,7 +1,7 @@
 """Every command that the README and the manual show, as a user would run it. `make manual` does.
 
 Each is the installed command, with default options and workers, and the cache starts empty. Only
-the number of games is cut, and a cluster's address becomes that of one on this machine.
+the number of games is cut, the seed is fixed, and a cluster's address becomes a local one.
 """
 
 import os
@@ -17,30 +17,13 @@ import pytest
 
 from evenhand.sim.driver import cluster
 from evenhand.study.output import checkpoint_path
-from tests.manual.pages import PAGES, ROOT, lines_of, words_of
+from tests.manual.pages import PAGES, ROOT, blocks_of, lines_of, words_of
 
 EVENHAND = shutil.which("evenhand", path=Path(sys.executable).parent)
 GAMES = 400
 CHECK_FAILED, INTERRUPTED = 3, 130
 PLAYING = ("balance", "simulate", "whatif", "worth", "tune", "compare", "plays")
 PLAYING_BOTS = ("ladder", "train", "learn")
-WRITING = ("--out", "--export", "--patch", "--html")
-# What a page takes its reader to have already: a copy of a file, or else made by a command.
-SAMPLES = "tests/analysis/plays/samples"
-COPIES = {
-    **dict.fromkeys(["spring.toml", "mine.toml"], "examples/spring.toml"),
-    "summer.toml": "examples/summer.toml",
-    "pacifist.toml": "examples/bots/pacifist.toml",
-    "house-rules.toml": "examples/without-giza.toml",
-    "BGStatsExport.json": f"{SAMPLES}/export.json",
-    "page1.xml": f"{SAMPLES}/page.xml",
-    "page2.xml": f"{SAMPLES}/page.xml",
-}
-MADE_BY = {
-    "my-run": "evenhand simulate architects --out my-run",
-    "summer.xlsx": "evenhand rules architects --rules summer.toml --export summer.xlsx",
-    "out/spring-study": "evenhand balance architects --rules spring.toml --out out/spring-study",
-}
 
 pytestmark = pytest.mark.timeout(3600)
 
@@ -62,27 +45,28 @@ def replaced(words, option, value):
     return [*words[:place], str(value), *words[place + 1 :]]
 
 
+def starts_a_study(words):
+    return words[0] in PLAYING or (words[0] == "bots" and words[1] in PLAYING_BOTS)
+
+
 def with_fewer_games(words):
     words = ["--games" if word == "--minutes" else word for word in words]
-    plays = words[0] in PLAYING or (words[0] == "bots" and words[1] in PLAYING_BOTS)
-    if "--games" not in words and (plays or (words[0] == "replay" and "--seed" in words)):
+    if "--games" not in words and (starts_a_study(words) or "--find" in words):
         words = [*words, "--games", ""]
     if words[:2] == ["bots", "ladder"] and "--search-games" not in words:
         words = [*words, "--search-games", ""]
-    games = 2 * GAMES if words[0] == "resume" else GAMES
-    return replaced(replaced(words, "--games", games), "--search-games", 4)
+    return replaced(replaced(words, "--games", GAMES), "--search-games", 4)
 
 
-def provide(words, page):
-    for before, word in zip(["", *words], words, strict=False):
-        if before in WRITING or Path(word).exists():
-            continue
-        if word in COPIES:
-            shutil.copy(ROOT / COPIES[word], word)
-        elif word in MADE_BY:
-            run(MADE_BY[word], page)
-        elif word == "idea.toml":
-            Path(word).write_text(re.search(r"```toml\n(.*?)```", page.read_text(), re.S)[1])
+def with_a_seed(words):
+    """A command that opens a stored run or a saved game takes its seed from there."""
+    if words[0] in ("replay", "play"):
+        takes_a_seed = not any(Path(words[1], name).exists() for name in ("run.json", "game.json"))
+    else:
+        takes_a_seed = starts_a_study(words)
+    if takes_a_seed and "--seed" not in words:
+        return [*words, "--seed", "1"]
+    return words
 
 
 def stop_midway(command, out):
@@ -93,10 +77,9 @@ def stop_midway(command, out):
     assert process.returncode == INTERRUPTED
 
 
-def run(line, page):
+def run(line):
     variables, words = words_of(line)
-    provide(words, page)
-    command = [EVENHAND, *with_fewer_games(words)]
+    command = [EVENHAND, *with_a_seed(with_fewer_games(words))]
     print(line, flush=True)
     if line.endswith("# stopped"):
         stop_midway(replaced(command, "--games", 10 * GAMES), Path(words[words.index("--out") + 1]))
@@ -116,15 +99,14 @@ def run(line, page):
 @pytest.mark.parametrize("page", [p for p in PAGES if any(lines_of(p))], ids=lambda p: p.name)
 def test_every_command_on_a_page_runs(page):
     shutil.copytree(ROOT / "examples", "examples")
+    if page.name == "recipes.md":
+        Path("idea.toml").write_text(blocks_of(page, "toml")[0])
     for line in lines_of(page):
-        run(line, page)
+        run(line)
 
 
 @pytest.mark.parametrize("name", ["python.md", "logs.md"])
 def test_the_python_on_a_page_runs(name):
-    page = ROOT / "docs/reference" / name
-    provide(["my-run"], page)
-    code = "\n".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
-    fewer = code.replace('"100k"', str(GAMES)).replace("_000", "")
-    Path("script.py").write_text(f"import pandas, polars\n{fewer}")
+    (code,) = blocks_of(ROOT / "docs/reference" / name, "python")
+    Path("script.py").write_text(code.replace('"100k"', str(GAMES)))
     subprocess.run([sys.executable, "script.py"], check=True)

@@ -1,7 +1,6 @@
 """What the manual tells a reader to do works, and its links and worked example hold."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pytest
 
 from evenhand import authoring
 from evenhand.analysis.stats.intervals import judge
-from tests.manual.pages import PAGES, ROOT
+from tests.manual.pages import PAGES, ROOT, blocks_of, lines_of, words_of
 
 
 def text_of(page):
@@ -20,10 +19,8 @@ def text_of(page):
 def test_the_tutorial_can_be_followed_with_fewer_games(command, no_pages):
     shutil.copytree(ROOT / "examples", "examples")
     said = []
-    for line in re.findall(
-        r"(?m)^evenhand (.*)", text_of("docs/guides/tutorial.md").replace("\\\n", "")
-    ):
-        words = shlex.split(line)
+    for line in lines_of(ROOT / "docs/guides/tutorial.md"):
+        words = words_of(line)[1]
         status, out, err = command("", *words, *["--games", 400] * (words[0] != "rules"))
         assert status == 0, err
         said.append(" ".join(out.split()))
@@ -33,7 +30,7 @@ def test_the_tutorial_can_be_followed_with_fewer_games(command, no_pages):
     assert "Games found" in replay
     assert re.search(r"once: .*Petra", whatif) and "The Masonry token is worth" in whatif
     assert "From spring to summer:" in compare and "and 400 stored" in compare
-    assert "What to change:" in brief and Path("summer/brief.html").exists()
+    assert "What to change:" in brief and Path("out/summer/brief.html").exists()
     # "Points" alone could be VP or win rate.
     assert not re.search(r"(?i)(?<!percentage )(?<!victory )\bpoints\b", " ".join(said))
 
@@ -62,9 +59,15 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
 
 
-def test_the_guide_to_adding_a_game_quotes_real_games_and_names_the_whole_api():
-    guide = text_of("docs/guides/adding-a-game.md")
-    games = text_of("examples/games/pig/game.py") + text_of("sim/games/trawl/game.py")
-    quotes = re.findall(r"```python\n(.*?)```", guide, re.S)
-    assert quotes and all(quote in games for quote in quotes)
-    assert [name for name in authoring.__all__ if name.lower() not in guide.lower()] == []
+def test_the_manual_stays_short():
+    assert sum(len(text_of(page).split()) for page in PAGES) < 20_000
+
+
+def test_the_guide_to_adding_a_game_quotes_a_real_game():
+    (quote,) = blocks_of(ROOT / "docs/guides/adding-a-game.md", "python")
+    assert quote in text_of("examples/games/pig/game.py")
+
+
+def test_the_reference_names_the_whole_authoring_api():
+    named = re.findall(r"`(\w+)", text_of("docs/reference/authoring.md"))
+    assert set(authoring.__all__) <= set(named)

@@ -17,7 +17,7 @@ from evenhand.sim.rules.ruleset import load_rules
 from tests.support import scenario
 
 COOKBOOK = (Path(__file__).parents[3] / "docs/guides/recipes.md").read_text(encoding="utf-8")
-RECIPES = re.findall(r"### (.+?)\n.*?```toml\n(.*?)```\n\n> (.+?)\n", COOKBOOK, re.DOTALL)
+RECIPES = re.findall(r"## (.+?)\n.*?```toml\n(.*?)```\n\n> (.+?)\n", COOKBOOK, re.DOTALL)
 KEY = "tokens.decor.abilities.new"
 
 
