@@ -81,7 +81,7 @@ def _parts(value: Any) -> list[Any] | None:
         case pl.DataFrame():
             return ["frame", value.write_ipc_stream(None).getvalue()]
         case Rules():
-            return ["rules", value.game, stored_form(value), value._passed_over]
+            return ["rules", value.game, stored_form(value), value._file_notices]
         case os.PathLike():
             return ["path", os.fspath(value)]
         case range():

@@ -1,7 +1,7 @@
 """Keep machine code and learned networks, which take long to make, in a folder of the user's.
 
 Machine code is run, so nothing is read that another user could have put there. Each file begins
-with a digest of its name and contents.
+with a checksum of its name and contents.
 """
 
 import hashlib
@@ -20,14 +20,14 @@ from evenhand.sim.base.files import write_bytes
 CACHE_VARIABLE = "EVENHAND_CACHE"
 # Past this, the files that have gone unused for longest are dropped.
 MAX_BYTES = 500_000_000
-# The variable can name any folder, so no other file is ever deleted.
+# The variable can name any folder, so only files with such names are ever deleted.
 _OUR_FILE = re.compile(r"[a-z]+-[0-9a-f]{12,20}\.(code|network|npz)")
 _DIGEST_BYTES = hashlib.sha256().digest_size
-_awaited: list[Path] = []
+_being_made: list[Path] = []
 
 
 def cache_root() -> Path:
-    """It need not exist, or be writable."""
+    """The cache's folder, which need not exist or be writable."""
     return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("evenhand"))
 
 
@@ -49,7 +49,7 @@ def foreign_folder(folder: Path) -> Path | None:
 
 
 def open_folder(folder: Path) -> bool:
-    """Make a game's folder in the cache, for this user alone. Whether it can be used."""
+    """Make a game's folder in the cache, for this user alone. Returns whether it can be used."""
     if foreign_folder(folder):
         return False
     with suppress(OSError):
@@ -60,7 +60,7 @@ def open_folder(folder: Path) -> bool:
     return folder.is_dir() and not foreign_folder(folder)
 
 
-def _seal(path: Path, contents: bytes) -> bytes:
+def _checksum(path: Path, contents: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + contents).digest()
 
 
@@ -72,12 +72,12 @@ def read(path: Path) -> bytes | None:
         with path.open("rb") as file:
             if not _is_trusted(os.fstat(file.fileno())):
                 return None
-            seal, contents = file.read(_DIGEST_BYTES), file.read()
+            checksum, contents = file.read(_DIGEST_BYTES), file.read()
     except OSError:
         return None
     with suppress(OSError):
         os.utime(path)
-    return contents if seal == _seal(path, contents) else None
+    return contents if checksum == _checksum(path, contents) else None
 
 
 def _kept_files(root: Path) -> Iterator[tuple[float, int, Path]]:
@@ -101,23 +101,24 @@ def write(path: Path, contents: bytes) -> None:
     """A cache that is full, or cannot be used, only costs time."""
     if open_folder(path.parent):
         with suppress(OSError):
-            write_bytes(path, _seal(path, contents) + contents)
+            write_bytes(path, _checksum(path, contents) + contents)
             _trim(path.parent.parent)
 
 
 def is_compiling() -> bool:
     """Whether this process is making any code, or waiting for another that is."""
-    return bool(_awaited)
+    return bool(_being_made)
 
 
 def cached(path: Path, make: Callable[[], bytes]) -> bytes:
+    """The file's contents. If it is missing, one process makes it while any others wait."""
     if (contents := read(path)) is not None:
         return contents
     with ExitStack() as stack:
-        _awaited.append(path)
-        stack.callback(_awaited.remove, path)
+        _being_made.append(path)
+        stack.callback(_being_made.remove, path)
         if open_folder(path.parent):
-            with suppress(OSError):  # another process that is making it is worth waiting for
+            with suppress(OSError):
                 stack.enter_context(FileLock(path.with_suffix(".lock")))
         if (contents := read(path)) is None:
             contents = make()

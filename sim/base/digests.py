@@ -1,4 +1,4 @@
-"""The one way in which rules, code and bots are told apart."""
+"""Short hashes, by which rules, code and bots are told apart."""
 
 import hashlib
 
@@ -6,7 +6,7 @@ _DIGITS = 12
 
 
 def digest(*parts: object) -> str:
-    """Of plain values, by their `repr`, so the order of a dict counts."""
+    """A hash of the `repr` of plain values, so the order of a dict counts."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGITS]
 
 

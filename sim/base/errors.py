@@ -47,14 +47,19 @@ def nearest(name: str, valid: Iterable[str], cutoff: float = _ALIKE) -> str | No
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
-    """Words for a name that is not among the valid ones."""
+    """The message for a name that is not valid: with the likely one, or else with the choices."""
     options = list(valid)
     text = f"unknown {what} {quoted(name)}"
     if not options:
         return text
     names = [option for option in options if not option.isdigit()]
     longer = [option for option in names if f"_{normalized(name)}_" in f"_{normalized(option)}_"]
-    if guess := nearest(name, names) or (len(longer) == 1 and longer[0]):
+    guess = nearest(name, names)
+    if guess is None and len(longer) == 1:
+        guess = longer[0]
+    if guess:
         return f"{text}; did you mean {guess!r}?"
-    more = f" and {len(options) - _LISTED_AT_MOST:,} more" * (len(options) > _LISTED_AT_MOST)
-    return f"{text}; choose from {', '.join(options[:_LISTED_AT_MOST])}{more}"
+    text += f"; choose from {', '.join(options[:_LISTED_AT_MOST])}"
+    if len(options) > _LISTED_AT_MOST:
+        text += f" and {len(options) - _LISTED_AT_MOST:,} more"
+    return text

@@ -13,7 +13,7 @@ from typing import Any
 
 _PACKAGE = __name__.partition(".")[0]
 _opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
-# The user's modules that a watched import brought in.
+# The user's modules that a tracked import brought in.
 _imported: set[str] = set()
 
 
@@ -38,14 +38,16 @@ def _is_own(file: Path) -> bool:
 
 @contextmanager
 def tracking_imports(package: str) -> Iterator[set[Path]]:
-    """For what importing a package reads beyond itself: data files, and other modules.
+    """Collect the data files and other modules that importing a package reads.
 
-    The set is filled once the block ends. Such modules are read afresh each time.
+    The set is filled once the block ends. Those modules are imported afresh each time.
     """
     _listen()
     while _imported:
         sys.modules.pop(_imported.pop(), None)
-    before, opened, files = set(sys.modules), list[str](), set[Path]()
+    before = set(sys.modules)
+    opened: list[str] = []
+    files: set[Path] = set()
     token = _opened.set(opened)
     try:
         yield files

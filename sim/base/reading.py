@@ -12,7 +12,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from evenhand.sim.base.errors import InputError, nearest, printable
+from evenhand.sim.base.errors import InputError, nearest
 from evenhand.sim.base.inputs import contents_of
 
 MAX_FILE_BYTES = 2_000_000
@@ -24,7 +24,8 @@ _HAS_ASCII = re.compile(r"[ -~\s]{2}|^.?$", re.ASCII)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-# A key's time and memory grow with the square of its parts, and Python prints no huge number.
+# Parsing a key takes time and memory by the square of its parts, and Python refuses to print a huge
+# number. So both are looked for first.
 _EXCESSES = {
     f"a key has more than the limit of {MAX_KEY_PARTS} parts": re.compile(
         f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}"
@@ -55,7 +56,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def similar_path(path: Path) -> str:
-    """A hint that names a like-spelled neighbour of a missing path, if there is one."""
+    """The end of a message on a missing path: a similar name in its folder, if there is one."""
     try:
         guess = nearest(path.name, (other.name for other in path.parent.iterdir()))
     except OSError:
@@ -81,11 +82,12 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """ValueError if it is not TOML, or is past a limit. tomlkit is ten times as slow at this."""
+    """ValueError if it is not TOML, or is past a limit. tomlkit would take ten times as long."""
     for excess, pattern in _EXCESSES.items():
         if pattern.search(text):
             raise ValueError(excess)
-    if sum(map(_COMMENT.sub("", text).count, "=,[")) > MAX_VALUES:
+    code = _COMMENT.sub("", text)
+    if sum(code.count(mark) for mark in "=,[") > MAX_VALUES:
         raise ValueError(f"more than the limit of {MAX_VALUES:,} keys and values")
     try:
         return tomllib.loads(text)
@@ -115,5 +117,5 @@ def read_json(path: Path) -> Any:
 
 
 def file_title(path: Path) -> str:
-    """A file's name without its suffix, as text also where the name is not UTF-8."""
-    return Path(decode(os.fsencode(path.name)) or printable(path.name)).stem
+    """A file's name without its suffix, with "?" for any byte of it that is not valid text."""
+    return path.stem.encode(errors="replace").decode()

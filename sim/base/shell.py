@@ -16,12 +16,12 @@ def shell_word(word: object) -> str:
         return shlex.quote(text)
     if _PLAIN_ON_WINDOWS.fullmatch(text):
         return text
-    # It quotes only a word with a space in it, so one is lent.
+    # list2cmdline quotes only a word with a space in it, so one is added and then taken out.
     return '"' + subprocess.list2cmdline([f" {text}"])[2:]
 
 
 def stored_words(command: str, place: object, game_folder: str | None) -> list[str]:
-    """A command on something stored, which must be given an author's game again."""
+    """The words of a command on a run or a saved game. An author's game needs its folder too."""
     return ["evenhand", command, str(place), *(["--game", game_folder] if game_folder else [])]
 
 

@@ -10,23 +10,25 @@ from pathlib import Path
 from evenhand.sim.base.errors import InputError
 
 _LONGEST_CAUSE, _LONGEST_CODE = 300, 100
-_BEYOND = re.compile(r"index (-?\d+) is out of bounds for axis \d+ with size (\d+)")
-_MARKUP = re.compile(r"\x1b\[\d*m")
+_OUT_OF_BOUNDS = re.compile(r"index (-?\d+) is out of bounds for axis \d+ with size (\d+)")
+_COLOUR_CODES = re.compile(r"\x1b\[\d*m")
 
 
 def at_line(file: str | Path, line: int, cause: str) -> InputError:
     near = Path(file).is_relative_to(Path.cwd())
     code = textwrap.shorten(linecache.getline(str(file), line), _LONGEST_CODE, placeholder=" ...")
-    cause = _MARKUP.sub("", cause).strip().removesuffix(".")[:_LONGEST_CAUSE]
+    cause = _COLOUR_CODES.sub("", cause).strip().removesuffix(".")[:_LONGEST_CAUSE]
     place = os.path.relpath(file) if near else file
-    return InputError(f"{place}, line {line}: " + f"`{code}`: " * bool(code) + cause)
+    if code:
+        cause = f"`{code}`: {cause}"
+    return InputError(f"{place}, line {line}: {cause}")
 
 
 def cause_of(error: BaseException) -> str:
-    """Errors that speak for themselves go without their class."""
+    """The error's message, with the name of its class only where the message needs that."""
     if isinstance(error, SyntaxError):
         return error.msg
-    if found := _BEYOND.match(str(error)):
+    if found := _OUT_OF_BOUNDS.match(str(error)):
         return f"index {found[1]} is out of bounds: this list has {found[2]} places, from 0"
     if isinstance(error, IndexError | OverflowError | RuntimeError | AttributeError | InputError):
         return str(error) or type(error).__name__

@@ -3,7 +3,7 @@
 A game that ends before its branching moment has a row of NaN.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +77,8 @@ def grants_by_dealt(
     names = [items] if isinstance(items, str) else items or []
     numbers = [scenario.picked_items.index(name) for name in names]
     design = _design(Kind.GRANT, Window(0, len(moments) - 1))
-    for name, own in {"moment": moments, "item": numbers, "arm": _packed(scenario, arms)}.items():
+    lists: dict[str, Sized] = {"moment": moments, "item": numbers, "arm": _packed(scenario, arms)}
+    for name, own in lists.items():
         design[f"{name}_count"], design[f"{name}s"][: len(own)] = len(own), own
     rows = _branch(scenario, design, len(arms) + 1, games)
     return rows[:, :-1], rows[:, -1]

@@ -17,6 +17,8 @@ _MAX_BYTES = 100_000_000
 
 @dataclass(frozen=True)
 class _Copy:
+    """The file's contents. The names of these fields and of those below them are its keys."""
+
     digest: str
     account: LoadedPlays
 
@@ -24,9 +26,9 @@ class _Copy:
 _COPY = TypeAdapter(_Copy)
 
 
-def _digest(subject: TargetGame, account: LoadedPlays) -> str:
-    """Which plays count was decided under one game's items and expansions, so it covers those."""
-    basis = subject.game.name, sorted(subject.items), sorted(subject.expansions)
+def _digest(target: TargetGame, account: LoadedPlays) -> str:
+    """It covers the game's items and expansions too, since those decided which plays count."""
+    basis = target.game.name, sorted(target.items), sorted(target.expansions)
     text = _COPY.dump_json(_Copy(repr(basis), account), exclude_defaults=True)
     return hashlib.sha256(text).hexdigest()
 
@@ -36,16 +38,16 @@ def _anonymous(play: Play) -> Play:
     return replace(play, players=players, ids={}, edited="")
 
 
-def anonymous_copy(subject: TargetGame, account: LoadedPlays) -> bytes:
+def anonymous_copy(target: TargetGame, account: LoadedPlays) -> bytes:
     account = replace(account, plays=[_anonymous(play) for play in account.plays])
-    return _COPY.dump_json(_Copy(_digest(subject, account), account), exclude_defaults=True)
+    return _COPY.dump_json(_Copy(_digest(target, account), account), exclude_defaults=True)
 
 
-def read_copy(subject: TargetGame, path: Path) -> LoadedPlays:
+def read_copy(target: TargetGame, path: Path) -> LoadedPlays:
     try:
         copy = _COPY.validate_json(read_bytes(path, _MAX_BYTES))
     except ValidationError:
         raise InputError(f"{path} is damaged; name the logs themselves") from None
-    if copy.digest != _digest(subject, copy.account):
+    if copy.digest != _digest(target, copy.account):
         raise InputError(f"{path} was edited, or kept for other rules; name the logs themselves")
     return copy.account

@@ -11,13 +11,13 @@ from xml.parsers.expat import ErrorString
 from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.plays.dates import days_in
 from evenhand.sim.plays.fields import PlayReader, TargetGame
-from evenhand.sim.plays.model import BGG, Log, Page, Play, SetAside, check_count
+from evenhand.sim.plays.model import BGG, LogFile, Page, Play, SetAside, check_count
 from evenhand.sim.tabular.words import FLAGS
 
 _DECLARATION = re.compile(r"<\?xml\s[^<>]{0,200}\?>", re.IGNORECASE)
 _MARKS = {"incomplete": SetAside.INCOMPLETE, "nowinstats": SetAside.IGNORED}
 _ERROR = "is an error reply from BoardGameGeek, not a page of plays"
-# What comes back in place of plays, by words in it.
+# What BoardGameGeek can send in place of plays: a pattern that finds it, and the message.
 _REPLIES = {
     "<!doctype": "has a DOCTYPE, so it is a web page, such as an error page or a check for robots; "
     "save BoardGameGeek's XML itself, with a token",
@@ -28,7 +28,7 @@ _REPLIES = {
 }
 
 
-def read_bgg(subject: TargetGame, path: Path, text: str) -> Log:
+def read_bgg(target: TargetGame, path: Path, text: str) -> LogFile:
     if "<plays" not in text or "<!doctype" in text.lower():
         causes = (cause for words, cause in _REPLIES.items() if re.search(words, text, re.I))
         cause = next(causes, "not a BoardGameGeek plays page: it has no <plays> element")
@@ -38,29 +38,31 @@ def read_bgg(subject: TargetGame, path: Path, text: str) -> Log:
     for element in _elements(path, text):
         if element.tag == "play":
             logged.append(element)
-            check_count(path, ours := ours + subject.is_game(*_item(element)))
+            if target.is_game(*_item(element)):
+                ours += 1
+                check_count(path, ours)
         elif element.tag == "plays":
             ids = {play.get("id") or f"{path} {n}" for n, play in enumerate(logged[first:], first)}
             user, first = normalized(element.get("username", "")), len(logged)
             pages.append(Page(user, _whole(element, "total"), _whole(element, "page"), ids))
     # An expansion is logged as a play of its own, beside the game's, with or without the players.
-    days = {play.get("date") for play in logged if subject.is_game(*_item(play))}
+    days = {play.get("date") for play in logged if target.is_game(*_item(play))}
     extras: dict[tuple[str | None, ...], set[str]] = defaultdict(set)
     for play in logged:
-        extras[play.get("date"), *_names(play)] |= subject.expansions_of(_item(play)[1])
+        extras[play.get("date"), *_names(play)] |= target.expansions_of(_item(play)[1])
     plays = []
     for number, play in enumerate(logged, start=1):
         place, day = f"play {number}", play.get("date")
         if play.find("item") is None:
             raise InputError(f"{path}, {place}: has no <item>, so its game is not known")
-        if subject.is_game(*_item(play)) or (
-            day not in days and subject.expansions_of(_item(play)[1])
+        if target.is_game(*_item(play)) or (
+            day not in days and target.expansions_of(_item(play)[1])
         ):
-            reader = PlayReader(subject, place, extras[day,] | extras[day, *_names(play)])
+            reader = PlayReader(target, place, extras[day,] | extras[day, *_names(play)])
             plays.append(_play(path, play, reader))
         else:
             plays.append(Play(place, aside=SetAside.OTHER_GAME))
-    return Log(BGG, plays, pages=pages)
+    return LogFile(BGG, plays, pages=pages)
 
 
 def _elements(path: Path, text: str) -> Iterator[Element]:
@@ -83,6 +85,7 @@ def _whole(element: Element, attribute: str) -> int:
 
 
 def _item(play: Element) -> tuple[int, str]:
+    """The id and the title of the game that was played."""
     item = play.find("item")
     return (0, "") if item is None else (_whole(item, "objectid"), item.get("name", ""))
 
@@ -99,7 +102,7 @@ def _play(path: Path, play: Element, reader: PlayReader) -> Play:
         return meaning
 
     # BG Stats posts a play's expansions among its comments.
-    reader.expansions |= reader.subject.expansions_of(play.findtext("comments", ""))
+    reader.expansions |= reader.target.expansions_of(play.findtext("comments", ""))
     for player in play.findall("players/player"):
         name = player.get("name") or player.get("username", "")
         seat, role, score = (player.get(key, "") for key in ("startposition", "color", "score"))

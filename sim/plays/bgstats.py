@@ -20,7 +20,7 @@ from pydantic.alias_generators import to_camel
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.plays.dates import days_in
 from evenhand.sim.plays.fields import PlayReader, TargetGame, score_in, winners_by_rank
-from evenhand.sim.plays.model import BG_STATS, BGG, Log, Play, SetAside, check_count
+from evenhand.sim.plays.model import BG_STATS, BGG, LogFile, Play, SetAside, check_count
 from evenhand.sim.plays.seats import seats_from
 
 # The app writes some objects as JSON inside a string.
@@ -104,7 +104,7 @@ _SHEET: TypeAdapter[_Sheet] = TypeAdapter(Annotated[_Sheet, _Nested])
 _META_DATA: TypeAdapter[dict[str, Any]] = TypeAdapter(Annotated[dict[str, Any], _Nested])
 
 
-def read_bgstats(subject: TargetGame, path: Path, text: str) -> Log:
+def read_bgstats(target: TargetGame, path: Path, text: str) -> LogFile:
     try:
         export = _checked(_Export, json.loads(text), path)
     except json.JSONDecodeError as error:
@@ -116,8 +116,8 @@ def read_bgstats(subject: TargetGame, path: Path, text: str) -> Log:
     except (ValueError, RecursionError):
         raise InputError(f"{path}: not a BG Stats export: nested or sized beyond reason") from None
     titles = {str(game.id): f"{game.name} {game.bgg_name}" for game in export.games}
-    ours = {str(g.id) for g in export.games if subject.is_game(g.bgg_id, g.name, g.bgg_name)}
-    ours |= {id for id, title in titles.items() if subject.expansions_of(title)}
+    ours = {str(g.id) for g in export.games if target.is_game(g.bgg_id, g.name, g.bgg_name)}
+    ours |= {id for id, title in titles.items() if target.expansions_of(title)}
     games = [str(play.get("gameRefId")).removesuffix(".0") for play in export.plays]
     check_count(path, sum(game in ours for game in games))
     names: dict[int | None, str] = {player.id: player.name for player in export.players}
@@ -131,14 +131,14 @@ def read_bgstats(subject: TargetGame, path: Path, text: str) -> Log:
             plays.append(Play(place, aside=SetAside.OTHER_GAME))
             continue
         logged = _checked(_Play, given, path, "plays", number)
-        reader = PlayReader(subject, place, subject.expansions_of(titles[game]))
+        reader = PlayReader(target, place, target.expansions_of(titles[game]))
         for extra in logged.expansion_plays:
             title = titles.get(str(extra.get("gameRefId")), "") if isinstance(extra, dict) else ""
-            reader.expansions |= subject.expansions_named(title) or {""}
+            reader.expansions |= target.expansions_named(title) or {""}
         play = _play(logged, names, reader)
         plays.append(_won_by_the_lowest(play) if game in lowest_wins else play)
     deleted = frozenset(str(one.get("uuid")).lower() for one in export.deleted_objects)
-    return Log(BG_STATS, plays, deleted_ids=deleted)
+    return LogFile(BG_STATS, plays, deleted_ids=deleted)
 
 
 def _checked(model: type[_Model], given: object, path: Path, *above: str | int) -> _Model:
@@ -155,9 +155,9 @@ def _checked(model: type[_Model], given: object, path: Path, *above: str | int) 
 
 
 def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Play:
-    scores, subject = logged.player_scores, reader.subject
+    scores, target = logged.player_scores, reader.target
     winners = winners_by_rank([s.winner for s in scores], [s.rank for s in scores])
-    # The order of the array is no seating.
+    # The order of the array says nothing about seats.
     seats = seats_from(
         [s.start_position for s in scores],
         [s.seat_order for s in scores],
@@ -165,17 +165,17 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
     )
     for score, seat, won in zip(scores, seats, winners, strict=True):
         reader.add(names.get(score.player_ref_id, ""), seat, score.role, score.score, won)
-    reader.expansions |= subject.expansions_named(logged.board)
+    reader.expansions |= target.expansions_named(logged.board)
     marks = {SetAside.IGNORED: logged.ignored, SetAside.TEAMS: logged.uses_teams}
     # A score sheet is an extra: one that cannot be read or does not add up is passed over.
     with suppress(ValueError, KeyError, RecursionError):
         sheet = _SHEET.validate_python(logged.scoresheet)
         rows = [row for group in sheet.groups + sheet.rounds for row in group.rows]
-        shown = [(subject.expansions_named(f"{r.template_id} {r.label}"), r.is_used) for r in rows]
+        shown = [(target.expansions_named(f"{r.template_id} {r.label}"), r.is_used) for r in rows]
         reader.expansions |= {name for named, is_used in shown if is_used for name in named}
         lacking = {name for named, _ in shown for name in named} - reader.expansions
         if any(row.is_used for row in rows):
-            marks[SetAside.NO_EXPANSION] = not lacking.isdisjoint(subject.expansions)
+            marks[SetAside.NO_EXPANSION] = not lacking.isdisjoint(target.expansions)
         _add_points(reader, scores, rows)
     ids = {BG_STATS: logged.uuid.lower(), BGG: max(logged.bgg_id, 0)}
     play = reader.play(days_in(logged.play_date), ids, [a for a, is_set in marks.items() if is_set])
@@ -183,7 +183,7 @@ def _play(logged: _Play, names: dict[int | None, str], reader: PlayReader) -> Pl
 
 
 def _won_by_the_lowest(play: Play) -> Play:
-    """Unless a winner is marked, or all scores are alike."""
+    """Let the lowest score win, unless a winner is marked or all scores are equal."""
     if any(p.won for p in play.players) or not play.fully_scored or len(set(play.scores)) == 1:
         return play
     players = (replace(player, won=player.score == play.scores[0]) for player in play.players)
@@ -191,7 +191,8 @@ def _won_by_the_lowest(play: Play) -> Play:
 
 
 def _add_points(reader: PlayReader, scores: list[_Score], rows: list[_SheetRow]) -> None:
-    sources, filled = reader.subject.game.plays.score_sheet_rows, []
+    """Give each player their VP by source, if their column of the score sheet adds up."""
+    sources, filled = reader.target.game.plays.score_sheet_rows, []
     for player, score in zip(reader.players, scores, strict=True):
         column = str(_META_DATA.validate_python(score.meta_data or {}).get("scoreUuid"))
         points: dict[str, float] = {}

@@ -7,19 +7,19 @@ from dataclasses import replace
 from evenhand.sim.plays.model import SPREADSHEET, Doubt, Play, SetAside
 
 # What one copy says of the play itself holds for all: BoardGameGeek has no mark for an expansion.
-_BINDING = {SetAside.DELETED, SetAside.IGNORED, SetAside.INCOMPLETE, SetAside.TEAMS}
-_BINDING |= {SetAside.EXPANSION, SetAside.NO_EXPANSION}
+_TRUE_OF_ALL_COPIES = {SetAside.DELETED, SetAside.IGNORED, SetAside.INCOMPLETE, SetAside.TEAMS}
+_TRUE_OF_ALL_COPIES |= {SetAside.EXPANSION, SetAside.NO_EXPANSION}
 
 _Copies = list[Play]
 
 
-def once_each(plays: list[Play]) -> list[Play]:
+def mark_duplicates(plays: list[Play]) -> list[Play]:
     """The same plays in the same order, with all but the best copy of each set aside."""
     groups = [[play] for play in plays if play.aside != SetAside.OTHER_GAME]
-    # Surest first, so that a weak likeness cannot take the partner of a strong one.
-    groups = _joined(groups, lambda play: play.ids.items(), lambda one, other: True)
-    groups = _joined(groups, _score_keys, _may_be_one)
-    groups = _joined(groups, _winner_keys, _may_be_one_without_scores)
+    # The surest test comes first, so that a weak match cannot take the partner of a strong one.
+    groups = _merge_groups(groups, lambda play: play.ids.items(), lambda one, other: True)
+    groups = _merge_groups(groups, _score_keys, _may_be_one)
+    groups = _merge_groups(groups, _winner_keys, _may_be_one_without_scores)
     changed: dict[str, Play] = {}
     for copies in groups:
         best = _best(copies)
@@ -29,21 +29,21 @@ def once_each(plays: list[Play]) -> list[Play]:
     return _with_lookalikes([changed.get(play.where, play) for play in plays])
 
 
-def _joined(
+def _merge_groups(
     groups: list[_Copies],
     keys_of: Callable[[Play], Iterable[Hashable]],
     agree: Callable[[_Copies, _Copies], bool],
 ) -> list[_Copies]:
     """Join groups that share a key and agree. One that is joined to another is left empty."""
-    holders: dict[Hashable, list[_Copies]] = defaultdict(list)
+    by_key: dict[Hashable, list[_Copies]] = defaultdict(list)
     for group in groups:
         for key in _keys(group, keys_of):
-            for other in holders[key]:
+            for other in by_key[key]:
                 if other and agree(group, other):
                     group[:0] = other
                     other.clear()
         for key in _keys(group, keys_of):
-            holders[key] = [*filter(None, holders[key]), group]
+            by_key[key] = [*filter(None, by_key[key]), group]
     return list(filter(None, groups))
 
 
@@ -52,7 +52,7 @@ def _keys(group: _Copies, keys_of: Callable[[Play], Iterable[Hashable]]) -> list
 
 
 def _score_keys(play: Play) -> list[Hashable]:
-    """Not the names, which differ from app to app, unless there is no date to go by."""
+    """The day with the scores, since names differ between apps. And names, for want of a date."""
     if len(play.scores) < 2:
         return []
     keys: list[Hashable] = [(day, len(play.players), *play.scores) for day in play.days]
@@ -106,6 +106,7 @@ def _may_be_one_without_scores(ones: _Copies, others: _Copies) -> bool:
 
 
 def _best(copies: _Copies) -> Play:
+    """The latest edit, and of those the fullest."""
     latest = max(copy.edited for copy in copies)
     current = [copy for copy in copies if copy.edited in ("", latest)]
     return min(current, key=_rank)
@@ -115,7 +116,7 @@ def _rank(play: Play) -> tuple[object, ...]:
     facts = sum(bool(p.item) + bool(p.seat) + bool(p.points) for p in play.players)
     # An app's own entry comes before what was posted or typed from it, which may be stale.
     fullest = (-len(play.scores), not play.edited, -facts)
-    return (play.aside not in _BINDING, play.aside is not None, *fullest, play.file)
+    return (play.aside not in _TRUE_OF_ALL_COPIES, play.aside is not None, *fullest, play.file)
 
 
 def _with_lookalikes(plays: list[Play]) -> list[Play]:

@@ -32,7 +32,7 @@ RESULTS = (
     | dict.fromkeys(map(normalized, _LOST.split()), False)
 )
 
-# BG Stats takes a sum that ends on a sign, as 17+8+ does.
+# A sum, perhaps with its result and a unit: "17+8 = 25 vp". BG Stats lets it end on a sign: 17+8+.
 _SCORE = re.compile(
     r"'?=?([-+*(). \d]+?)[-+* ]*(?:= ?(-?[\d.]+) ?)?(?:vps?|pv|pts?|points?|punti)?"
 )
@@ -58,11 +58,12 @@ def score_in(text: str) -> float | None:
         plain = f"{number:.4f}"
     plain = _THOUSANDS.sub(lambda found: found[0].replace(found[1], ""), plain)
     plain = plain.translate(_SIGNS).strip()
-    match = len(plain) <= MAX_FIELD_CHARACTERS and not _NOT_A_SUM.search(plain)
-    if not (parts := match and _SCORE.fullmatch(plain)):
+    parts = _SCORE.fullmatch(plain) if len(plain) <= MAX_FIELD_CHARACTERS else None
+    if not parts or _NOT_A_SUM.search(plain):
         raise ValueError("not a score")
     try:
-        score = round(float(_SUMS.eval(re.sub(r"[\d.]+", lambda n: str(float(n[0])), parts[1]))), 4)
+        expression = re.sub(r"[\d.]+", lambda n: str(float(n[0])), parts[1])  # Python refuses 07
+        score = round(float(_SUMS.eval(expression)), 4)
     except (InvalidExpression, SyntaxError, ValueError):
         raise ValueError("not a score") from None
     if abs(score) > MAX_SCORE or (parts[2] and float(parts[2]) != score):
@@ -71,7 +72,7 @@ def score_in(text: str) -> float | None:
 
 
 def winners_by_rank(marked: list[bool], ranks: list[int]) -> list[bool]:
-    """A mark beats a rank. Ranks of only 0 or 1 are an app's defaults."""
+    """Marked winners come before ranks. Ranks that are all 0 or 1 are only an app's defaults."""
     if any(marked) or max(ranks, default=0) <= 1:
         return marked
     return [rank == 1 for rank in ranks]
@@ -119,7 +120,7 @@ class TargetGame:
         }
 
     def expansions_of(self, text: str) -> set[str]:
-        """Those named right after the game's title, as on their box."""
+        """The expansions that are named right after the game's title, as on their box."""
         _, *rests = re.split("|".join(self._titles), "".join(_words(text)))
         known = self.game.plays.expansions.items()
         return {n for n, words in known for r in rests if r.startswith((*map(normalized, words),))}
@@ -129,7 +130,7 @@ class TargetGame:
 class PlayReader:
     """Gathers the players of one play, and what is odd about them."""
 
-    subject: TargetGame
+    target: TargetGame
     place: str
     expansions: set[str] = field(default_factory=set)
     players: list[Player] = field(default_factory=list)
@@ -147,16 +148,15 @@ class PlayReader:
         typed = {text for text in self._scores if not is_blank(text) and text != "0"}
         # 41-33-30, with no other score, is the whole result and no subtraction.
         result = rf"\d+( ?[-–] ?\d+){{{len(self.players) - 1}}}"
-        if len(typed) == 1 < len(self.players) and re.fullmatch(result, typed.pop()):
+        if len(typed) == 1 and len(self.players) > 1 and re.fullmatch(result, typed.pop()):
             self.players = [replace(player, score=None) for player in self.players]
             self.doubts.append(Doubt.BAD_SCORE)
-        extra = self.expansions.difference(self.subject.expansions)
+        extra = self.expansions.difference(self.target.expansions)
+        last = len(self.players)
         return Play(
             self.place,
             days,
-            tuple(
-                replace(p, seat=len(self.players)) if p.seat == LAST else p for p in self.players
-            ),
+            tuple(replace(p, seat=last) if p.seat == LAST else p for p in self.players),
             {giver: str(id) for giver, id in ids.items() if id},
             aside=next(iter(marks), SetAside.EXPANSION if extra else None),
             doubts=tuple(self.doubts),
@@ -172,10 +172,10 @@ class PlayReader:
             return None
 
     def _item(self, role: str) -> str | None:
-        game, role = self.subject.game, role[:MAX_FIELD_CHARACTERS]
+        game, role = self.target.game, role[:MAX_FIELD_CHARACTERS]
         if not game.plays.dealt_is_logged or is_blank(role):
             return None
-        if item := self.subject.item_in(role):
+        if item := self.target.item_in(role):
             return item
         if any(find_name(word, game.plays.expansion_items, {}) for word in _words(role)):
             self.expansions.add("")

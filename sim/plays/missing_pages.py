@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.sim.base.names import counted
-from evenhand.sim.plays.model import Log, Page
+from evenhand.sim.plays.model import LogFile, Page
 
 # A total can grow by this part while its pages are being saved.
 _DRIFT = 0.05
@@ -24,7 +24,7 @@ def _ids(pages: list[Page]) -> set[str]:
     return {id for page in pages for id in page.ids}
 
 
-def missing_pages(logs: list[Log]) -> Iterator[str]:
+def missing_pages(logs: list[LogFile]) -> Iterator[str]:
     queries: list[tuple[int, list[Page]]] = []
     saved = ((file, page) for file, log in enumerate(logs, start=1) for page in log.pages)
     for file, page in sorted(saved, key=lambda pair: pair[1].number):

@@ -55,9 +55,9 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Player:
-    """None is not known, and a missing score is not zero."""
+    """None means not known, so a missing score is not zero."""
 
-    # Folded, and used only to recognise a play that comes twice.
+    # Normalized, and used only to recognise a play that comes twice.
     name: str = field(default="", repr=False)
     seat: int | None = None
     item: str | None = None
@@ -73,10 +73,11 @@ class Play:
     place: str
     days: Days = ()
     players: tuple[Player, ...] = ()
-    # By who gave it out. Plays that share one are the same play.
+    # Its id in each app or site. Plays that share one are the same play.
     ids: Mapping[str, str] = field(default_factory=dict, repr=False)
     # When it was last changed, as text that sorts.
     edited: str = ""
+    # Why it is not used, if it is not.
     aside: SetAside | None = None
     doubts: tuple[Doubt, ...] = ()
     # Those that the log names. "" stands for one that the game does not know.
@@ -84,7 +85,7 @@ class Play:
     # Whether a score was written like 5,400, and whether the winner was left to the scores.
     has_thousands_mark: bool = False
     is_won_by_score: bool = False
-    # From 1, in the order given. A file's name may be a player's.
+    # Its file's number, from 1. The file's name is not kept, since it may be a player's.
     file: int = 0
     copy_of: str = ""
 
@@ -102,7 +103,7 @@ class Play:
 
 
 class Page(NamedTuple):
-    """One page of BoardGameGeek's answer to a query, and the plays on all its pages."""
+    """One page of BoardGameGeek's answer to a query, with the `total` plays on all its pages."""
 
     user: str
     total: int
@@ -111,9 +112,7 @@ class Page(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Log:
-    """One file."""
-
+class LogFile:
     kind: str
     plays: list[Play]
     # Each completes a sentence that starts "File 1".

@@ -4,19 +4,19 @@ import re
 from dataclasses import dataclass, replace
 
 from evenhand.sim.base.errors import normalized
-from evenhand.sim.plays import headings as h
-from evenhand.sim.plays.columns import Columns, Layout, Slot
+from evenhand.sim.plays.columns import Columns, Layout, PlayerColumns
 from evenhand.sim.plays.fields import RESULTS
+from evenhand.sim.plays.headings import OF_A_PLAYER, Field
 from evenhand.sim.plays.seats import plain_seat
-from evenhand.sim.tabular.grid import Cell, Row, tidied
-from evenhand.sim.tabular.table import says_something
+from evenhand.sim.tabular.grid import Cell, Row, cleaned
+from evenhand.sim.tabular.table import has_content
 from evenhand.sim.tabular.words import is_blank
 
 _BETWEEN_NAMES = re.compile(r"[,;&+/]| and ")
 
 
 @dataclass(frozen=True)
-class Line:
+class PlayerRow:
     row: Row
     columns: Columns
 
@@ -25,59 +25,62 @@ class Line:
 
     def text(self, name: str) -> str:
         cell = self.cell(name)
-        return "" if is_blank(tidied(cell.typed)) else cell.text
+        return "" if is_blank(cleaned(cell.exact_text)) else cell.text
 
     def is_marked(self, name: str) -> bool:
         return RESULTS.get(normalized(self.text(name)).removesuffix(".0"), False)
 
     @property
     def has_player(self) -> bool:
-        return any(not self.cell(name).is_empty for name in h.OF_A_PLAYER)
+        return any(not self.cell(name).is_empty for name in OF_A_PLAYER)
 
-    def saying(self, name: str, text: str) -> "Line":
-        """With a cell of our own making, which lies left of the sheet."""
-        column = -1 - h.OF_A_PLAYER.index(name)
+    def with_cell(self, name: str, text: str) -> "PlayerRow":
+        """A copy with a value that was worked out. It gets a column left of the real ones."""
+        column = -1 - OF_A_PLAYER.index(name)
         cells = self.row.cells | {column: replace(self.row.at(column), value=text)}
-        return Line(replace(self.row, cells=cells), self.columns | {name: column})
+        return PlayerRow(replace(self.row, cells=cells), self.columns | {name: column})
 
 
 def names_in(text: str, known: list[str]) -> list[str]:
-    """Folded. A tie lists several."""
+    """The normalized names in a cell. A tie lists several."""
     if normalized(text) in known:
         return [normalized(text)]
     return [normalized(name) for name in _BETWEEN_NAMES.split(text) if name.strip()]
 
 
-def lines_in(layout: Layout, row: Row) -> list[Line]:
-    """The players of a row that is a whole play."""
-    slots = [slot for slot in layout.slots if _is_taken(slot, row)]
-    lines = []
-    for slot in slots:
-        line = Line(row, layout.columns | slot.columns)
-        if slot.is_seat and h.SEAT not in slot.columns:
-            line = line.saying(h.SEAT, str(slot.number))
-        lines.append(line)
-    for name in (h.WINNER, h.STARTER):
-        if lines and name in layout.columns and not any(name in slot.columns for slot in slots):
-            meant = _meant(lines, slots, name)
-            lines = [line.saying(name, str(n in meant)) for n, line in enumerate(lines)]
-    return lines
+def players_in(layout: Layout, row: Row) -> list[PlayerRow]:
+    """The players in a row of a wide table."""
+    players = [player for player in layout.players if _is_filled(player, row)]
+    entries = []
+    for player in players:
+        entry = PlayerRow(row, layout.columns | player.columns)
+        if player.is_seat and Field.SEAT not in player.columns:
+            entry = entry.with_cell(Field.SEAT, str(player.number))
+        entries.append(entry)
+    for name in (Field.WINNER, Field.STARTER):
+        is_shared = name in layout.columns and not any(name in each.columns for each in players)
+        if entries and is_shared:
+            meant = _named_in(entries, players, name)
+            entries = [entry.with_cell(name, str(n in meant)) for n, entry in enumerate(entries)]
+    return entries
 
 
-def _is_taken(slot: Slot, row: Row) -> bool:
-    """Exporters fill unused places with zeros, so a score of 0 is a player only without names."""
-    line = Line(row, slot.columns)
-    if h.PLAYER not in slot.columns and line.text(h.SCORE):
+def _is_filled(player: PlayerColumns, row: Row) -> bool:
+    """Exporters fill unused places with 0, so that is a score only in a table without names."""
+    entry = PlayerRow(row, player.columns)
+    if Field.PLAYER not in player.columns and entry.text(Field.SCORE):
         return True
-    return any(says_something(row.at(column)) for column in slot.every)
+    return any(has_content(row.at(column)) for column in player.every)
 
 
-def _meant(lines: list[Line], slots: list[Slot], name: str) -> set[int]:
-    """Whom one cell names: by name, by what they were dealt, or as "player 2"."""
-    names, items = ([normalized(line.text(key)) for line in lines] for key in (h.PLAYER, h.ITEM))
-    numbers, meant = [str(slot.number) for slot in slots], set()
-    for given in names_in(lines[0].text(name), names):
-        number = plain_seat(given, len(lines))
+def _named_in(entries: list[PlayerRow], players: list[PlayerColumns], name: str) -> set[int]:
+    """The players that one cell names: by name, by what they were dealt, or as "player 2"."""
+    names, items = (
+        [normalized(entry.text(key)) for entry in entries] for key in (Field.PLAYER, Field.ITEM)
+    )
+    numbers, meant = [str(player.number) for player in players], set()
+    for given in names_in(entries[0].text(name), names):
+        number = plain_seat(given, len(entries))
         found = next((known for known in (names, items) if given in known), None)
         if found:
             meant.add(found.index(given))
@@ -85,5 +88,5 @@ def _meant(lines: list[Line], slots: list[Slot], name: str) -> set[int]:
             meant.add(numbers.index(number))
         elif given not in ("tie", "draw"):
             cause = "write a player's name as it is in this row, or their number"
-            raise lines[0].cell(name).refuse(cause)
+            raise entries[0].cell(name).refuse(cause)
     return meant

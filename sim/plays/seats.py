@@ -7,7 +7,7 @@ from evenhand.sim.tabular.grid import number_in
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.words import FLAGS, is_blank
 
-# Its number depends on the table.
+# The last seat, whose number depends on the table's size.
 LAST = -1
 
 _PLACES = (
@@ -52,7 +52,7 @@ def seat_in(text: str) -> int | None:
 
 
 def plain_seat(text: str, players: int) -> str:
-    """As digits if it can be read, and otherwise as it is."""
+    """A seat as digits if it can be read, and otherwise the text as it is."""
     try:
         seat = seat_in(text)
     except ValueError:
@@ -63,7 +63,10 @@ def plain_seat(text: str, players: int) -> str:
 
 
 def seats_from(positions: list[str], order: list[int], starts: list[bool]) -> list[str]:
-    """From start positions, the order round the table, and who started. Any may have gaps."""
+    """Each player's seat, from start positions, the order round the table, and who started.
+
+    Any of those may have gaps.
+    """
     if not positions:
         return []
     seats = [plain_seat(text, len(positions)) for text in positions]

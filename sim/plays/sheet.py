@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.names import listed
-from evenhand.sim.plays import headings as h
-from evenhand.sim.plays.columns import Layout, advice, find_layout
+from evenhand.sim.plays.columns import Layout, find_layout, layout_advice
 from evenhand.sim.plays.dates import days_in, days_in_each
 from evenhand.sim.plays.fields import RESULTS, PlayReader, TargetGame, score_in, winners_by_rank
-from evenhand.sim.plays.model import SPREADSHEET, Days, Log, Play, SetAside, check_count
-from evenhand.sim.plays.player_rows import Line, lines_in, names_in
+from evenhand.sim.plays.headings import OF_A_PLAYER, Field, Headings
+from evenhand.sim.plays.model import SPREADSHEET, Days, LogFile, Play, SetAside, check_count
+from evenhand.sim.plays.player_rows import PlayerRow, names_in, players_in
 from evenhand.sim.plays.seats import plain_seat, seat_in, seats_from
-from evenhand.sim.tabular.grid import Grid, column_letters, number_in
+from evenhand.sim.tabular.grid import column_letters, number_in
+from evenhand.sim.tabular.reading import read_grids
 from evenhand.sim.tabular.words import FLAGS, TOTAL, word_in
 
 _SUMMARIES = {"average", "avg", "mean", "subtotal", "moyenne", "media"}
 _GUESTS = {"", "guest", "anonymous", "anonymous_player", "invite", "ospite", "gast"}
 _NO_EXPANSION = {"", "base", "base_game", *(word for word, yes in FLAGS.items() if not yes)}
-_MARKS = {h.IGNORED: SetAside.IGNORED, h.INCOMPLETE: SetAside.INCOMPLETE}
+_MARKS = {Field.IGNORED: SetAside.IGNORED, Field.INCOMPLETE: SetAside.INCOMPLETE}
 # How BoardGameGeek writes a date that is not known.
 _NO_DATE = "0000-00-00"
 _SEAT_RULE = "a seat is a whole number, or a word such as first; 1 plays first"
@@ -41,8 +42,10 @@ class _Key(NamedTuple):
     is_ours: bool = True
 
 
-def read_sheets(subject: TargetGame, headings: h.Headings, path: Path, grids: list[Grid]) -> Log:
+def read_sheets(target: TargetGame, path: Path) -> LogFile:
     """Hidden sheets are read only if no visible one has plays."""
+    headings = Headings(target.game)
+    grids = read_grids(path, headings.meaning, numbered=True)
     plays: list[Play] = []
     notices: list[str] = []
     read = read_visible = False
@@ -50,198 +53,205 @@ def read_sheets(subject: TargetGame, headings: h.Headings, path: Path, grids: li
         sheet = f"sheet {number}, " if len(grids) > 1 else ""
         if grid.is_hidden and read_visible:
             notices.append(f"has sheet {number} hidden, which was not read")
-        elif layout := find_layout(subject, headings, grid):
+        elif layout := find_layout(target, headings, grid):
             read, read_visible = True, not grid.is_hidden
-            found = _Sheet(subject, layout).plays()
+            found = _Sheet(target, layout).plays()
             plays += [replace(play, place=sheet + play.place) for play in found]
             if grid.is_hidden:
                 notices.append(f"has its plays on sheet {number}, which is hidden")
-            if unread := [column_letters(one.column) for one in layout.table.strays(layout.used)]:
+            unread = [column_letters(c.column) for c in layout.table.unread_headings(layout.used)]
+            if unread:
                 notices.append(f"has columns that were not read: {sheet}{listed(unread)}")
         elif grid.rows:
             notices.append(f"has no play heading on sheet {number}, which was not read")
     if not read:
-        raise InputError(f"{path}: no column is headed play; {advice(headings)}")
-    return Log(SPREADSHEET, plays, notices)
+        raise InputError(f"{path}: no column is headed play; {layout_advice(headings)}")
+    return LogFile(SPREADSHEET, plays, notices)
 
 
 @dataclass
 class _Sheet:
-    subject: TargetGame
+    target: TargetGame
     layout: Layout
 
     def plays(self) -> list[Play]:
         groups = self._groups()
         check_count(self.layout.table.grid.place, sum(key.is_ours for key in groups))
-        return [self._play(key, one) for key, lines in groups.items() for one in _copies(lines)]
+        return [self._play(key, one) for key, entries in groups.items() for one in _copies(entries)]
 
-    def _players(self, lines: list[Line]) -> list[Line]:
-        if self.layout.slots:
-            return lines_in(self.layout, lines[0].row)
-        return [line for line in lines if line.has_player]
+    def _players(self, entries: list[PlayerRow]) -> list[PlayerRow]:
+        if self.layout.players:
+            return players_in(self.layout, entries[0].row)
+        return [entry for entry in entries if entry.has_player]
 
-    def _is_data(self, line: Line) -> bool:
-        """Not a remark, a line of totals, or the header over again."""
-        table, row, used = self.layout.table, line.row, self.layout.used
-        if all(
-            table.meaning(row.at(c).text) == table.meaning(table.header.at(c).text) for c in used
-        ):
+    def _is_data(self, entry: PlayerRow) -> bool:
+        """Whether a row is data, and not a remark, a row of totals or the header over again."""
+        table, row, used = self.layout.table, entry.row, self.layout.used
+        meaning, header = table.meaning, table.header
+        if all(meaning(row.at(c).text) == meaning(header.at(c).text) for c in used):
             return False
         # A player may be called Media, but then the row says which play it is of.
-        first, play = next(iter(row.cells.values())), line.cell(h.PLAY)
+        first, play = next(iter(row.cells.values())), entry.cell(Field.PLAY)
         if _is_summary(first.text) and (play.is_empty or _is_summary(play.text)):
             return False
-        dated = line.cell(h.DATE)
-        in_slots = any(Line(row, slot.columns).has_player for slot in self.layout.slots)
-        return line.has_player or in_slots or bool(dated.moment or days_in(dated.text))
+        dated = entry.cell(Field.DATE)
+        has_players = any(
+            PlayerRow(row, player.columns).has_player for player in self.layout.players
+        )
+        return entry.has_player or has_players or bool(dated.iso_date or days_in(dated.text))
 
-    def _groups(self) -> dict[_Key, list[Line]]:
-        """Labels may start again each day, and may be written on a play's first row only."""
-        every = (Line(row, self.layout.columns) for row in self.layout.table.rows)
-        lines = list(filter(self._is_data, every))
-        labels = [str(line.row.number) if self.layout.slots else _label(line) for line in lines]
-        days = days_in_each(list(map(_date, lines)))
+    def _groups(self) -> dict[_Key, list[PlayerRow]]:
+        """The rows of each play. Labels may restart each day, or be on a play's first row only."""
+        every = (PlayerRow(row, self.layout.columns) for row in self.layout.table.rows)
+        entries = list(filter(self._is_data, every))
+        labels = [
+            str(entry.row.number) if self.layout.players else _label(entry) for entry in entries
+        ]
+        days = days_in_each(list(map(_date, entries)))
         stated = [pair for pair in zip(labels, days, strict=True) if pair[0]]
         on_every_row = len(set(stated)) < len(stated)
         dates_on_every_row = any(a == b and a for a, b in pairwise(days))
-        # Without ours among them, they may be a program's own numbers.
-        has_bgg_ids = any(map(self._has_our_id, lines))
-        groups: dict[_Key, list[Line]] = {}
+        # Game ids count only if ours is among them. Otherwise they may be a program's own numbers.
+        has_bgg_ids = any(map(self._has_our_id, entries))
+        groups: dict[_Key, list[PlayerRow]] = {}
         key = _Key()
-        for line, label, day in zip(lines, labels, days, strict=True):
+        for entry, label, day in zip(entries, labels, days, strict=True):
             if not label and (on_every_row or not key.label or day not in ((), key.days)):
-                raise line.cell(h.PLAY).refuse("is empty; say which play this row is of")
+                raise entry.cell(Field.PLAY).refuse("is empty; say which play this row is of")
             if not day and (label in ("", key.label) or not dates_on_every_row):
                 day = key.days
-            is_named = line.text(h.GAME) or (has_bgg_ids and line.text(h.GAME_ID))
-            is_ours = self._is_ours(line) if is_named else key.is_ours
-            key = _Key(label or key.label, day, line.text(h.GAME_ID) or key.game_id, is_ours)
-            groups.setdefault(key, []).append(line)
+            is_named = entry.text(Field.GAME) or (has_bgg_ids and entry.text(Field.GAME_ID))
+            is_ours = self._is_ours(entry) if is_named else key.is_ours
+            key = _Key(label or key.label, day, entry.text(Field.GAME_ID) or key.game_id, is_ours)
+            groups.setdefault(key, []).append(entry)
         return groups
 
-    def _has_our_id(self, line: Line) -> bool:
-        bgg_id = self.subject.game.plays.bgg_id
-        return bgg_id is not None and number_in(line.cell(h.GAME_ID).text) == bgg_id
+    def _has_our_id(self, entry: PlayerRow) -> bool:
+        bgg_id = self.target.game.plays.bgg_id
+        return bgg_id is not None and number_in(entry.cell(Field.GAME_ID).text) == bgg_id
 
-    def _is_ours(self, line: Line) -> bool:
-        title = line.text(h.GAME)
-        is_titled = self.subject.is_game(0, title) or self.subject.expansions_of(title)
-        return bool(is_titled) or self._has_our_id(line)
+    def _is_ours(self, entry: PlayerRow) -> bool:
+        title = entry.text(Field.GAME)
+        is_titled = self.target.is_game(0, title) or self.target.expansions_of(title)
+        return bool(is_titled) or self._has_our_id(entry)
 
-    def _play(self, key: _Key, rows: list[Line]) -> Play:
+    def _play(self, key: _Key, rows: list[PlayerRow]) -> Play:
         label, days, _, ours = key
         place = f"row {rows[0].row.number}"
         if not ours:
             return Play(place, aside=SetAside.OTHER_GAME)
-        reader, lines = PlayReader(self.subject, place), self._players(rows)
-        winners = winners_by_rank(_winners(lines), _places(lines, h.RANK))
-        for line, seat, won in zip(lines, _seats(lines), winners, strict=True):
-            reader.add(line.text(h.PLAYER), seat, line.text(h.ITEM), _score(line), won)
-            reader.expansions |= self._expansions(line)
+        reader, entries = PlayReader(self.target, place), self._players(rows)
+        winners = winners_by_rank(_winners(entries), _places(entries, Field.RANK))
+        for entry, seat, won in zip(entries, _seats(entries), winners, strict=True):
+            reader.add(entry.text(Field.PLAYER), seat, entry.text(Field.ITEM), _score(entry), won)
+            reader.expansions |= self._expansions(entry)
         marks = [mark for name, mark in _MARKS.items() if any(r.is_marked(name) for r in rows)]
         names = Counter(player.name for player in reader.players if player.name not in _GUESTS)
         if max(names.values(), default=0) > 1:
             marks.append(SetAside.PLAYER_TWICE)
         columns = self.layout.columns.keys()
-        shown = (name for name in self.subject.expansions if {name, h.EXPANSION} & columns)
+        shown = (name for name in self.target.expansions if {name, Field.EXPANSION} & columns)
         if not reader.expansions.issuperset(shown):
             marks.append(SetAside.NO_EXPANSION)
         # Labels repeat from sheet to sheet, so only the whole entry identifies a play.
-        entry = sorted(ascii((player.name, player)) for player in reader.players)
-        return reader.play(
-            days, {SPREADSHEET: ascii((_label(rows[0]) or label, days, entry))}, marks
-        )
+        everyone = sorted(ascii((player.name, player)) for player in reader.players)
+        identity = ascii((_label(rows[0]) or label, days, everyone))
+        return reader.play(days, {SPREADSHEET: identity}, marks)
 
-    def _expansions(self, line: Line) -> set[str]:
-        """Named in the title or in a column for them, or marked in a column of their own."""
-        columns = (h.EXPANSION, *self.subject.game.plays.expansions)
-        found = {name for name in columns if normalized(line.text(name)) not in _NO_EXPANSION}
-        if h.EXPANSION in found:
-            found |= self.subject.expansions_named(line.text(h.EXPANSION)) or {""}
-        return found - {h.EXPANSION} | self.subject.expansions_of(line.text(h.GAME))
+    def _expansions(self, entry: PlayerRow) -> set[str]:
+        """Those that the title or an Expansion column names, or that their own column marks."""
+        columns = (Field.EXPANSION, *self.target.game.plays.expansions)
+        found = {name for name in columns if normalized(entry.text(name)) not in _NO_EXPANSION}
+        if Field.EXPANSION in found:
+            found |= self.target.expansions_named(entry.text(Field.EXPANSION)) or {""}
+        return found - {Field.EXPANSION} | self.target.expansions_of(entry.text(Field.GAME))
 
 
 def _is_summary(text: str) -> bool:
     return word_in(text) == TOTAL or normalized(text.strip(":")) in _SUMMARIES
 
 
-def _label(line: Line) -> str:
-    text = line.cell(h.PLAY).moment or line.text(h.PLAY)
+def _label(entry: PlayerRow) -> str:
+    text = entry.cell(Field.PLAY).iso_date or entry.text(Field.PLAY)
     return str(int(text)) if text.isdecimal() and len(text) < 20 else normalized(text)
 
 
-def _date(line: Line) -> str:
-    cell = line.cell(h.DATE)
-    text = cell.moment or line.text(h.DATE).removeprefix(_NO_DATE)
+def _date(entry: PlayerRow) -> str:
+    cell = entry.cell(Field.DATE)
+    text = cell.iso_date or entry.text(Field.DATE).removeprefix(_NO_DATE)
     if text and not days_in(text):
         raise cell.refuse("not a date with a day, a month and a year, such as 2025-03-31")
     return text
 
 
-def _copies(lines: list[Line]) -> list[list[Line]]:
-    """A play that was pasted twice must not pass for a table of twice the size."""
-    alike: dict[tuple[str, ...], list[Line]] = {}
-    for line in (line for line in lines if line.has_player):
-        cells = (normalized(line.cell(name).text) for name in h.OF_A_PLAYER)
-        alike.setdefault(tuple(cells), []).append(line)
-    named = any(line.cell(name).text for line in lines for name in (h.PLAYER, h.SEAT, h.ITEM))
-    apart = lines[-1].row.number - lines[0].row.number >= len(lines)
+def _copies(entries: list[PlayerRow]) -> list[list[PlayerRow]]:
+    """Split the rows of a play that was pasted twice, which would pass for a larger table."""
+    alike: dict[tuple[str, ...], list[PlayerRow]] = {}
+    for entry in (entry for entry in entries if entry.has_player):
+        cells = (normalized(entry.cell(name).text) for name in OF_A_PLAYER)
+        alike.setdefault(tuple(cells), []).append(entry)
+    named = any(
+        entry.cell(name).text
+        for entry in entries
+        for name in (Field.PLAYER, Field.SEAT, Field.ITEM)
+    )
+    apart = entries[-1].row.number - entries[0].row.number >= len(entries)
     if len(alike) < 2 or len(set(map(len, alike.values()))) > 1 or not (named or apart):
-        return [lines]
+        return [entries]
     return [list(copy) for copy in zip(*alike.values(), strict=True)]
 
 
-def _checked(line: Line, name: str, parse: Callable[[str], object], rule: str) -> str:
+def _checked(entry: PlayerRow, name: str, parse: Callable[[str], object], rule: str) -> str:
     """Unlike an app's export, a cell is easily corrected, so a fault stops the command."""
-    text = line.text(name)
+    text = entry.text(name)
     try:
         parse(text)
     except ValueError:
-        raise line.cell(name).refuse(rule) from None
+        raise entry.cell(name).refuse(rule) from None
     return text
 
 
-def _score(line: Line) -> str:
-    text, value = _checked(line, h.SCORE, score_in, _SCORE_RULE), line.cell(h.SCORE).value
+def _score(entry: PlayerRow) -> str:
+    text, value = _checked(entry, Field.SCORE, score_in, _SCORE_RULE), entry.cell(Field.SCORE).value
     # A workbook's number 33.125 has no mark for thousands.
     return f"{value:.4f}" if isinstance(value, float) and not value.is_integer() else text
 
 
-def _places(lines: list[Line], name: str) -> list[int]:
-    """0 is not known."""
-    places = (plain_seat(line.text(name), len(lines)) for line in lines)
+def _places(entries: list[PlayerRow], name: str) -> list[int]:
+    """A column of places from 1, with 0 for those that are not known."""
+    places = (plain_seat(entry.text(name), len(entries)) for entry in entries)
     return [int(place) if place.isdecimal() and len(place) < 3 else 0 for place in places]
 
 
-def _seats(lines: list[Line]) -> list[str]:
-    positions = [_checked(line, h.SEAT, seat_in, _SEAT_RULE) for line in lines]
-    named = {normalized(line.text(h.STARTER)) for line in lines} - {""}
-    starts = [normalized(line.text(h.PLAYER)) in named for line in lines]
+def _seats(entries: list[PlayerRow]) -> list[str]:
+    positions = [_checked(entry, Field.SEAT, seat_in, _SEAT_RULE) for entry in entries]
+    named = {normalized(entry.text(Field.STARTER)) for entry in entries} - {""}
+    starts = [normalized(entry.text(Field.PLAYER)) in named for entry in entries]
     if not any(starts):
-        starts = [line.is_marked(h.STARTER) for line in lines]
+        starts = [entry.is_marked(Field.STARTER) for entry in entries]
     if sum(starts) != 1:
-        return seats_from(positions, _places(lines, h.ORDER), [False] * len(lines))
-    seats = _places(lines, h.SEAT)
+        return seats_from(positions, _places(entries, Field.ORDER), [False] * len(entries))
+    seats = _places(entries, Field.SEAT)
     if seats[starts.index(True)] > 1:  # then these seats are places round the table
-        return seats_from([""] * len(lines), seats, starts)
-    return seats_from(positions, _places(lines, h.ORDER), starts)
+        return seats_from([""] * len(entries), seats, starts)
+    return seats_from(positions, _places(entries, Field.ORDER), starts)
 
 
-def _winners(lines: list[Line]) -> list[bool]:
+def _winners(entries: list[PlayerRow]) -> list[bool]:
     """The column says yes or no for each player, or names the winner."""
-    names = [normalized(line.text(h.PLAYER)) for line in lines]
-    texts = [line.text(h.WINNER).replace("\ufe0f", "") for line in lines]
+    names = [normalized(entry.text(Field.PLAYER)) for entry in entries]
+    texts = [entry.text(Field.WINNER).replace("\ufe0f", "") for entry in entries]
     marks = [normalized(text) for text in texts]
     named = {name for text in texts if text for name in names_in(text, names)}
     # A player may be called X or 1, like a mark.
     if named <= set(names) and (len(set(marks)) == 1 or named.isdisjoint(RESULTS)):
         return [name in named for name in names]
     winners = []
-    for line, mark in zip(lines, marks, strict=True):
+    for entry, mark in zip(entries, marks, strict=True):
         number = number_in(mark or "0")
         won = RESULTS.get(mark) if number is None or not 0 <= number <= 1 else number > 0
         if won is None:
-            raise line.cell(h.WINNER).refuse(
+            raise entry.cell(Field.WINNER).refuse(
                 "write yes or no, or the winner's name as it is in the player column"
             )
         winners.append(won)

@@ -1,4 +1,4 @@
-"""Account for every logged play: used, or set aside and why."""
+"""Tables of what became of every logged play: used, or set aside and why."""
 
 from collections import Counter
 from statistics import fmean
@@ -27,7 +27,7 @@ def summary_tables(
     game: GameSpec, account: LoadedPlays, far_off: set[str]
 ) -> dict[str, pd.DataFrame]:
     def worded(cause: SetAside | Doubt | None) -> str | None:
-        return cause and cause.format(dealt=game.rules.dealt)
+        return cause.format(dealt=game.rules.dealt) if cause else None
 
     def doubts(play: Play) -> list[Doubt]:
         own = list(dict.fromkeys(play.doubts))

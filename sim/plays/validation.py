@@ -27,7 +27,7 @@ def _fault(game: GameSpec, play: Play) -> SetAside | None:
 
 
 def _without_placeholders(game: GameSpec, play: Play) -> Play:
-    """In place of VP, logs have 0 for all, 1 and 0, places, or 0 for all but the winner."""
+    """Drop scores that are not VP: 0 for all, 1 and 0, places, or 0 for all but the winner."""
     scores, top = play.scores, max(play.scores, default=0)
     if set(scores) == {0}:
         return _without(play, scores, Doubt.ZEROS)
@@ -50,6 +50,7 @@ def _without(play: Play, scores: list[float], doubt: Doubt) -> Play:
 
 
 def _with_seats(play: Play) -> Play:
+    """Fill in a single missing seat, or drop seats that do not fit the table."""
     seats = [player.seat for player in play.players]
     known = [seat for seat in seats if seat is not None]
     free = set(range(1, len(seats) + 1)) - set(known)
@@ -64,6 +65,7 @@ def _with_seats(play: Play) -> Play:
 
 
 def with_winner(play: Play) -> Play:
+    """If nobody is marked as the winner, the top scores win."""
     top = max(play.scores, default=None)
     winners = [player for player in play.players if player.won]
     if any(player.score not in (None, top) for player in winners):

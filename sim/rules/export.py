@@ -10,19 +10,21 @@ from tomlkit.items import InlineTable
 from evenhand.sim.base.reading import parse_toml, read_text
 from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, game_of, published, stored_form
-from evenhand.sim.rules.sheets.layout import pages
+from evenhand.sim.rules.sheets.layout import sheet_layouts
 from evenhand.sim.schema.keys import PLAYERS, leaves, split_key, toml_text
 from evenhand.sim.schema.merging import REMOVE, Tree
 from evenhand.sim.schema.model import ORDER
 
+_MOST_INLINE = 8
+
 
 def _item(value: Any) -> Any:
-    """A table of plain values fits on a line."""
+    """A value for tomlkit. A table of plain values goes on one line, unless it is a long deck."""
     if not isinstance(value, dict):
         return value
     table: Any = tomlkit.table() if _has_tables(value) else tomlkit.inline_table()
     for key, part in value.items():
-        long_deck = isinstance(part, dict) and not _has_tables(part) and len(part) > 8
+        long_deck = isinstance(part, dict) and not _has_tables(part) and len(part) > _MOST_INLINE
         table[key] = part if long_deck else _item(part)
     return table
 
@@ -57,7 +59,7 @@ def _lines(settings: Iterable[tuple[str, Any]]) -> str:
 
 
 def _template(game: GameSpec) -> tomlkit.TOMLDocument:
-    """An author need not say what their components.toml is, but a copy of it must."""
+    """The game's components.toml, with the keys `game` and `complete` added if it lacks them."""
     text = read_text(game.components) if game.components.exists() else ""
     said = {"game": game.name, "complete": True}
     lacking = {key: value for key, value in said.items() if key not in parse_toml(text)}
@@ -65,35 +67,34 @@ def _template(game: GameSpec) -> tomlkit.TOMLDocument:
 
 
 def complete_text(rules: Rules) -> str:
-    document = _template(game_of(rules))
-    usual, common = published(game_of(rules)), rules.common
+    """All the rules as TOML, in the layout and with the comments of the game's own file."""
+    game, common = game_of(rules), rules.common
+    document, usual = _template(game), published(game)
     if usual.sections:
         del document[PLAYERS]
     brief = common.model.model_dump(exclude_defaults=True)
     tree = stored_form(common)
-    order = _lines(leaves(tree.pop(ORDER, {}), (ORDER,)))
-    if order:
-        order = f"# Entries count in this order, wherever they stand below.\n{order}\n"
+    text = ""
+    if rules.changes():
+        text += "# Edited: the provenance below is that of the published game.\n"
+    if order := _lines(leaves(tree.pop(ORDER, {}), (ORDER,))):
+        text += f"# Entries count in this order, wherever they stand below.\n{order}\n"
     _update(document, usual.common.to_dict(), tree, brief)
-    edited = (
-        "# Edited: the provenance below is that of the published game.\n" if rules.changes() else ""
-    )
-    sections = [
-        f"\n# At this table size only.\n[{PLAYERS}.{span}]\n{_lines(leaves(section))}"
-        for span, section in rules.sections.items()
-    ]
-    return edited + order + tomlkit.dumps(document) + "".join(sections)
+    text += tomlkit.dumps(document)
+    for span, section in rules.sections.items():
+        text += f"\n# At this table size only.\n[{PLAYERS}.{span}]\n{_lines(leaves(section))}"
+    return text
 
 
 def write_xlsx(rules: Rules, path: Path) -> None:
     from evenhand.sim.rules.sheets.writing import write_workbook  # openpyxl is slow to import
 
     usual = published(game_of(rules)).to_dict()
-    write_workbook(path, pages(game_of(rules), stored_form(rules), usual))
+    write_workbook(path, sheet_layouts(game_of(rules), stored_form(rules), usual))
 
 
 def patch_text(rules: Rules, heading: str) -> str:
-    """The changes from the published rules, one dotted key to a line; with new entries, all."""
+    """The changes from the published rules as dotted keys, or all the rules if keys cannot do."""
     changes, lines = rules.changes(), [f"# {line}" for line in heading.splitlines()]
     starts_again = any(changes.get(f"{PLAYERS}.{span}") == REMOVE for span in rules.sections)
     if starts_again or any(isinstance(value, dict) for value in changes.values()):

@@ -1,4 +1,4 @@
-"""The keys that `tune` may edit, and how far."""
+"""Knobs: the keys that `tune` may edit, and how far."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -12,10 +12,11 @@ from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
 from evenhand.sim.rules.table_sizes import is_sizes_key, span_of
 from evenhand.sim.schema.keys import PLAYERS, sizes_in, split_at, split_key
-from evenhand.sim.schema.merging import Shape, find_name
+from evenhand.sim.schema.merging import KeySpec, find_name
 from evenhand.sim.schema.model import dotted
 
 MAX_KNOBS = 300
+# How many steps a knob may move either way, and how many it is first tried at.
 _VP_REACH, _OTHER_REACH = 10, 3
 _VP_PROBE, _OTHER_PROBE = 2, 1
 
@@ -24,7 +25,7 @@ Patterns = str | Sequence[str] | None
 
 @dataclass(frozen=True)
 class Knob:
-    """A number; or a switch, whose one change, of 1, sets it to `other`."""
+    """A number that can move by steps, or a switch, which one step sets to `other`."""
 
     key: str
     value: Any
@@ -42,20 +43,15 @@ class Knob:
 
 def knob_settings(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
     """The keys that change. At one table size, a change adds to that of its key at all sizes."""
-    game, chosen = (
-        game_of(rules),
-        [(k, by) for k, by in zip(knobs, changes, strict=True) if by],
-    )
-    common = {knob.key: by for knob, by in chosen if not _is_sized(game, knob.key)}
-
-    def value(knob: Knob, by: int) -> Any:
-        if knob.other is not None:
-            return knob.other
-        inner = _at_any_size(game, knob.key)
-        follows = inner != knob.key and knob.key not in flat(rules)
-        return knob.value + knob.step * (by + common.get(inner, 0) * follows)
-
-    return {knob.key: value(knob, by) for knob, by in chosen}
+    game = game_of(rules)
+    chosen = [(knob, steps) for knob, steps in zip(knobs, changes, strict=True) if steps]
+    common = {knob.key: steps for knob, steps in chosen if not _is_sized(game, knob.key)}
+    settings = {}
+    for knob, steps in chosen:
+        if _is_sized(game, knob.key) and knob.key not in flat(rules):
+            steps += common.get(_without_size(game, knob.key), 0)
+        settings[knob.key] = knob.value + knob.step * steps if knob.other is None else knob.other
+    return settings
 
 
 def _is_below(key: str, tables: Iterable[str]) -> bool:
@@ -65,7 +61,7 @@ def _is_below(key: str, tables: Iterable[str]) -> bool:
 def picks_of(rules: Rules, keys: Iterable[str]) -> list[str]:
     """The picked items that any of these keys belongs to."""
     game, model = game_of(rules), rules.model
-    inner = [_at_any_size(game, key) for key in keys]
+    inner = [_without_size(game, key) for key in keys]
     items = game.rules.picked_items(model)
     return [
         i for i in items if any(_is_below(key, game.experiments.keys_of(model, i)) for key in inner)
@@ -73,7 +69,7 @@ def picks_of(rules: Rules, keys: Iterable[str]) -> list[str]:
 
 
 def picks_touched(rules: Rules, baseline: Rules) -> list[str]:
-    """Those that differ, or that only one of the two has."""
+    """The picked items that differ between two sets of rules, or that only one has."""
     keys = rules.changes(baseline)
     return list(dict.fromkeys(picks_of(baseline, keys) + picks_of(rules, keys)))
 
@@ -82,7 +78,7 @@ def is_vp(key: str) -> bool:
     return "vp" in split_key(key)[-1].split("_")
 
 
-def _covers(game: GameSpec, typed: list[str], key: str) -> bool:
+def _is_match(game: GameSpec, typed: list[str], key: str) -> bool:
     """A pattern also covers all that is below it; * stands for any name."""
     parts = split_key(key)
     return len(typed) <= len(parts) and all(
@@ -91,38 +87,32 @@ def _covers(game: GameSpec, typed: list[str], key: str) -> bool:
     )
 
 
-def _numbers(rules: Rules) -> list[str]:
-    return [key for key, value in flat(rules).items() if type(value) is int]
-
-
 def _other_values(game: GameSpec, key: str, value: Any) -> list[Any]:
     """What a switch could be instead."""
     if not isinstance(value, str):
         return [not value] if isinstance(value, bool) else []
-    shape = reduce(Shape.child, split_key(_at_any_size(game, key)), Shape.of(game.rules.schema))
-    return [choice for choice in shape.choices if choice != value]
+    spec = reduce(KeySpec.child, split_key(_without_size(game, key)), KeySpec.of(game.rules.schema))
+    return [choice for choice in spec.choices if choice != value]
 
 
-def _turnable(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
-    """A pattern must name a switch to turn it, or a number of a pick that is 0 and not its `vp`.
+def _editable_keys(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
+    """The keys that a pattern may match.
 
-    Any of those would give a component an effect that it never had.
+    A switch must be named outright, and so must a pick's number that is 0, other than its `vp`.
+    Changing either would give a component an effect that it never had.
     """
     game = game_of(rules)
-    picks = [
-        key
-        for item in game.rules.picked_items(rules.model)
-        for key in game.experiments.keys_of(rules.model, item)
-    ]
+    items = game.rules.picked_items(rules.model)
+    picks = [key for item in items for key in game.experiments.keys_of(rules.model, item)]
 
-    def counts(key: str, value: Any) -> bool:
+    def is_editable(key: str, value: Any) -> bool:
         parts = split_key(key)
         is_named = is_lock or (len(typed) == len(parts) and "*" not in typed[-1])
         if type(value) is not int:
             return is_named and bool(_other_values(game, key, value))
         return is_named or bool(value) or parts[-1] == "vp" or not _is_below(key, picks)
 
-    return [key for key, value in flat(rules).items() if counts(key, value)]
+    return [key for key, value in flat(rules).items() if is_editable(key, value)]
 
 
 def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> list[str]:
@@ -139,16 +129,15 @@ def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> 
             raise InputError(f"{option}: {pattern.strip()} is for a table size that is not tuned")
         counts = counts or sizes_in(span)
     is_lock = option == "--lock"
-    numbers = [(key, n) for n in counts for key in _turnable(rules.at(n), typed, is_lock)]
+    numbers = [(key, n) for n in counts for key in _editable_keys(rules.at(n), typed, is_lock)]
     keys = [
         above + key if above else rules.deciding_key(key, count)
         for key, count in numbers
-        if _covers(game, typed, key)
+        if _is_match(game, typed, key)
     ]
     if not above:
-        keys += [
-            key for key in _numbers(rules) if _is_sized(game, key) and _covers(game, typed, key)
-        ]
+        whole = (key for key, value in flat(rules).items() if type(value) is int)
+        keys += [key for key in whole if _is_sized(game, key) and _is_match(game, typed, key)]
     if not keys:
         depth = len(typed)
         prefixes = dict.fromkeys(above + ".".join(split_key(key)[:depth]) for key, _ in numbers)
@@ -166,7 +155,7 @@ def _is_sized(game: GameSpec, key: str) -> bool:
     return is_sizes_key(game, split_key(key)[0])
 
 
-def _at_any_size(game: GameSpec, key: str) -> str:
+def _without_size(game: GameSpec, key: str) -> str:
     return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
@@ -190,7 +179,7 @@ def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
 
 
 def _knob(rules: Rules, key: str, value: int) -> Knob:
-    inner = _at_any_size(game_of(rules), key)
+    inner = _without_size(game_of(rules), key)
     own_step = game_of(rules).experiments.knob_step(inner)
     step, is_wide = own_step or 1, bool(own_step) or is_vp(key)
     steps = abs(value) // step
@@ -213,7 +202,7 @@ def _knobs_at(rules: Rules, key: str) -> list[Knob]:
 def knobs_of(
     rules: Rules, named: Patterns, locked: Patterns, players: int | Sequence[int]
 ) -> list[Knob]:
-    """For tuning at one table size, or at several."""
+    """The knobs that `named` matches and `locked` does not, at one table size or several."""
     game, counts = game_of(rules), [players] if isinstance(players, int) else players
     if not named and not game.experiments.knobs:
         raise InputError(f"{game.title} has no usual knobs; name the keys to edit with --knob")
@@ -222,7 +211,7 @@ def knobs_of(
 
     def is_free(key: str) -> bool:
         own = sizes_in(split_key(key)[1]) if _is_sized(game, key) else counts
-        most, inner = max(set(own) & set(counts), default=0), _at_any_size(game, key)
+        most, inner = max(set(own) & set(counts), default=0), _without_size(game, key)
         empty_seats = tuple(f"seats.{seat}." for seat in range(most + 1, 100))
         return bool(most) and not {key, inner} & frozen and not inner.startswith(empty_seats)
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.base.reading import read_text
 from evenhand.sim.game import GameSpec
-from evenhand.sim.schema.merging import Tree, find_name
+from evenhand.sim.schema.merging import find_name
 
 FOLDER = "with"
 
@@ -25,7 +25,7 @@ def about_sets(game: GameSpec) -> dict[str, str]:
 
 
 def find_sets(game: GameSpec, names: SetNames) -> dict[str, Path]:
-    """In the order given, each once. Names may be joined by commas."""
+    """Each named set's file, in the order given. Names may be joined by commas."""
     files, found = set_files(game), {}
     for text in [names] if isinstance(names, str) else names or []:
         for typed in text.split(","):
@@ -36,14 +36,3 @@ def find_sets(game: GameSpec, names: SetNames) -> dict[str, Path]:
                 raise InputError(f"--with: {unknown('set', typed.strip(), files)}")
             found[name] = files[name]
     return found
-
-
-def restore_own(tree: Tree, own: Tree, usual: Tree) -> None:
-    """Put back into `tree` whatever the whole rules `own` have otherwise than the `usual` ones."""
-    for name in usual.keys() - own.keys():
-        tree.pop(name, None)
-    for name, value in own.items():
-        if isinstance(value, dict) and name in tree:
-            restore_own(tree[name], value, usual.get(name, {}))
-        elif value != usual.get(name):
-            tree[name] = value

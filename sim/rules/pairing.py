@@ -16,8 +16,11 @@ def aligned_with_gaps(counts: Counts, baseline: Counts) -> list[str | None]:
     for name in Counter(baseline).elements():
         places.append(name if unplaced[name] > 0 else None)
         unplaced[name] -= 1
-    newcomers = list(unplaced.elements())
-    return [name or (newcomers.pop() if newcomers else None) for name in places] + newcomers
+    new = list(unplaced.elements())
+    for place, piece in enumerate(places):
+        if piece is None and new:
+            places[place] = new.pop()
+    return [*places, *new]
 
 
 def aligned(counts: Counts, baseline: Counts) -> list[str]:

@@ -6,32 +6,33 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cache, reduce
-from typing import Any, NamedTuple, TypeAlias
+from functools import cache
+from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 from evenhand.sim.base.arguments import check_types
 from evenhand.sim.base.digests import digest
-from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
+from evenhand.sim.base.errors import InputError, normalized, printable, quoted, unknown
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
 from evenhand.sim.migrations import upgrade_rules
 from evenhand.sim.registry import GameSource, find_game
-from evenhand.sim.rules.named_sets import SetNames, find_sets, restore_own, set_files
+from evenhand.sim.rules.named_sets import SetNames, find_sets, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 from evenhand.sim.rules.table_sizes import BySize, Sections, is_sizes_key, section_changes, span_of
 from evenhand.sim.schema.keys import (
     PLAYERS,
     leaves,
+    nested_change,
     parse_value,
-    route_to,
     sizes_in,
     split_key,
     split_setting,
+    table_at,
 )
-from evenhand.sim.schema.merging import REMOVE, Merger, Tree
+from evenhand.sim.schema.merging import REMOVE, Changes, Merger, Tree
 from evenhand.sim.schema.model import dotted, first_problem
 
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
@@ -42,10 +43,10 @@ class Rules:
     """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
 
     _game: GameSpec
-    # What all table sizes share; in a scenario, what holds at its own.
+    # An instance of the game's schema: what all table sizes share, or in a scenario its own size's.
     model: Any
-    # What was passed over in the files that they were read from.
-    _passed_over: tuple[str, ...] = ()
+    # Sentences on what their files held, but was not read.
+    _file_notices: tuple[str, ...] = ()
     _by_size: BySize | None = None
 
     @property
@@ -55,7 +56,7 @@ class Rules:
     @property
     def notices(self) -> list[str]:
         """Sentences on what was given but does nothing. Every command shows them."""
-        return list(dict.fromkeys([*self._passed_over, *_idle_changes(self)]))
+        return list(dict.fromkeys([*self._file_notices, *_idle_changes(self)]))
 
     @property
     def common(self) -> "Rules":
@@ -91,7 +92,7 @@ class Rules:
     def __getitem__(self, key: str) -> Any:
         game, node, parts = self._game, self.to_dict(), split_key(key)
         if len(parts) > 2 and is_sizes_key(game, parts[0]):
-            node, parts = self._up_to(span_of(game, parts[1])).to_dict(), parts[2:]
+            node, parts = self._typical_of(span_of(game, parts[1])).to_dict(), parts[2:]
         for part in parts:
             if not isinstance(node, dict) or part not in node:
                 valid = node if isinstance(node, dict) else []
@@ -99,8 +100,8 @@ class Rules:
             node = node[part]
         return node
 
-    def _up_to(self, span: str) -> "Rules":
-        """At the size of that span which the fewest other sections cover."""
+    def _typical_of(self, span: str) -> "Rules":
+        """The rules at the size within that span which the fewest other sections cover."""
         spans = [sizes_in(other) for other in self.sections]
         return self.at(min(sizes_in(span), key=lambda size: sum(size in own for own in spans)))
 
@@ -117,7 +118,8 @@ class Rules:
         changes = self.changes()
         for name in set_files(self._game):
             with suppress(InputError):  # two sets need not go together
-                if len(fewer := self.changes(_with_sets(self._game, *names, name))) < len(changes):
+                fewer = self.changes(_with_sets(self._game, *names, name))
+                if len(fewer) < len(changes):
                     names, changes = [*names, name], fewer
         return names, without_defaults(self, changes)
 
@@ -134,12 +136,12 @@ RulesSource: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any] | No
 
 
 def stored_form(rules: Rules) -> Tree:
-    """As runs, saved games and studies keep them: whole, and with the order of their entries."""
+    """The rules as runs, saved games and studies keep them: whole, with their entries' order."""
     return rules._game.rules.with_order(rules.to_dict())
 
 
 def rules_digest(rules: Rules) -> str:
-    """What rules are known by, wherever two must be the same."""
+    """A hash that is equal for equal rules."""
     return digest(rules.game, json.dumps(stored_form(rules), sort_keys=True))
 
 
@@ -150,7 +152,7 @@ def without_defaults(rules: Rules, changes: Tree) -> Tree:
     def shortened(key: str, value: Any) -> Any:
         parts = split_key(key)
         is_entry = isinstance(value, dict) and parts[0] in brief
-        return reduce(lambda node, part: node.get(part, {}), parts, brief) if is_entry else value
+        return table_at(brief, parts) if is_entry else value
 
     return {key: shortened(key, value) for key, value in changes.items()}
 
@@ -169,55 +171,56 @@ def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[
 
 
 def _idle_changes(rules: Rules) -> Iterable[str]:
-    """Those that do nothing at every table size where they differ from the published rules."""
-    game, sizes = rules._game, []
-    for size in game.rules.player_counts if rules.sections else game.rules.player_counts[:1]:
+    """Notices of keys that do nothing at every table size where they were changed."""
+    game = rules._game
+    sizes = game.rules.player_counts if rules.sections else game.rules.player_counts[:1]
+    tables = []
+    for size in sizes:
         here, usual = rules.at(size), flat(published(game).at(size))
         changed = [f"{key}." for key, value in flat(here).items() if value != usual.get(key)]
-        sizes.append((game.text.idle_keys(here.model), changed))
-    for key, why in (pair for idle, _ in sizes for pair in idle.items()):
-        found = [key in idle for idle, keys in sizes if any(k.startswith(f"{key}.") for k in keys)]
-        if found and all(found):
+        tables.append((game.text.idle_keys(here.model), changed))
+    for key, why in (pair for idle, _ in tables for pair in idle.items()):
+        changed_at = [idle for idle, keys in tables if any(k.startswith(f"{key}.") for k in keys)]
+        if changed_at and all(key in idle for idle in changed_at):
             yield f"{key} does nothing: {why}."
 
 
-class _File(NamedTuple):
-    changes: Tree
-    source: str
-    is_complete: bool = False
-    # From a sheet: each key's cell, and what was passed over.
-    places: Mapping[str, str] = {}
-    notices: Sequence[str] = ()
-
-
 def published(game: GameSource) -> Rules:
-    return _published(find_game(game))
-
-
-@cache
-def _published(game: GameSpec) -> Rules:
-    return _assemble(
-        game, {}, _read(game, game.components if game.components.exists() else {}, None)
-    )
+    return _with_sets(find_game(game))
 
 
 @cache
 def _with_sets(game: GameSpec, *names: str) -> Rules:
-    return _add_sets(published(game), names)
+    """The published rules, with these named sets."""
+    if names:
+        return _add_sets(published(game), names)
+    return _merged(game, None, _read(game, game.components if game.components.exists() else None))
 
 
 def _add_sets(rules: Rules, names: Iterable[str]) -> Rules:
     game = rules._game
     for name, path in find_sets(game, names).items():
-        rules = _change(rules, _read(game, path, rules)._replace(source=f"--with {name}"))
+        rules = _merged(game, rules, _read(game, path, rules)._replace(source=f"--with {name}"))
     return rules
 
 
 def _add_sets_below(whole: Rules, names: list[str]) -> Rules:
-    """As if whole rules were a file of changes: where they differ from the box, they stand."""
-    tree, usual = _add_sets(whole, names).to_dict(), published(whole._game).to_dict()
-    restore_own(tree, whole.to_dict(), usual)
-    return _change(whole, _File(tree, f"--with {','.join(names)}", True, {}, whole._passed_over))
+    """Add named sets to whole rules, which keep whatever they changed in the published game."""
+    game, tree = whole._game, _add_sets(whole, names).to_dict()
+    _restore_changes(tree, whole.to_dict(), published(game).to_dict())
+    source = f"--with {','.join(names)}"
+    return _merged(game, None, Changes(tree, source, is_complete=True, notices=whole._file_notices))
+
+
+def _restore_changes(tree: Tree, own: Tree, usual: Tree) -> None:
+    """Put back into `tree` whatever differs between the rules `own` and `usual`."""
+    for name in usual.keys() - own.keys():
+        tree.pop(name, None)
+    for name, value in own.items():
+        if isinstance(value, dict) and name in tree:
+            _restore_changes(tree[name], value, usual.get(name, {}))
+        elif value != usual.get(name):
+            tree[name] = value
 
 
 @check_types
@@ -237,20 +240,21 @@ def load_rules(
     names = list(find_sets(found, with_))
     if isinstance(rules, Rules):
         _check_game(found, rules.game, "rules")
-        is_reread = rules._game is not found  # the game was edited since
-        whole = load_complete(found, stored_form(rules), rules._passed_over) if is_reread else rules
+        whole = rules
+        if rules._game is not found:  # the game was edited since these rules were loaded
+            whole = load_complete(found, stored_form(rules), rules._file_notices)
     else:
         start = _with_sets(found, *names)
         file = _read(found, rules, start)
         if not names or not file.is_complete:
-            return _change(start, file, set)
-        whole = _change(start, file)
+            return _merged(found, start, file, set)
+        whole = _merged(found, start, file)
     return change_rules(_add_sets_below(whole, names) if names else whole, set=set)
 
 
 def load_complete(game: GameSpec, tree: Tree, notices: Sequence[str] = ()) -> Rules:
     """The reverse of `stored_form`."""
-    return _assemble(game, {}, _File(tree, "rules", True, {}, notices))
+    return _merged(game, None, Changes(tree, "rules", is_complete=True, notices=notices))
 
 
 def game_of(rules: Rules) -> GameSpec:
@@ -261,42 +265,36 @@ def change_rules(
     baseline: Rules, file: RulesSource = None, set: Settings = None, option: str = "--set"
 ) -> Rules:
     """`baseline` under further changes. A complete file replaces it."""
-    if isinstance(file, Rules):
-        return load_rules(baseline._game, file, set)
-    return _change(baseline, _read(baseline._game, file, baseline), set, option)
-
-
-def _change(
-    baseline: Rules, file: _File, settings: Settings = None, option: str = "--set"
-) -> Rules:
     game = baseline._game
-    if file.is_complete:
-        return _assemble(game, {}, file, settings, option)
-    file = file._replace(notices=[*baseline._passed_over, *file.notices])
-    return _assemble(game, baseline.to_dict(), file, settings, option)
+    if isinstance(file, Rules):
+        return load_rules(game, file, set)
+    return _merged(game, baseline, _read(game, file, baseline), set, option)
 
 
 def _read(
-    game: GameSpec, file: str | os.PathLike[str] | Mapping[str, Any] | None, baseline: Rules | None
-) -> _File:
+    game: GameSpec,
+    file: str | os.PathLike[str] | Mapping[str, Any] | None,
+    baseline: Rules | None = None,
+) -> Changes:
+    """A file of any kind, or a dict like one. Its keys `game` and `complete` are taken out."""
     if file is None or isinstance(file, Mapping):
-        read = _File(dict(file or {}), "rules")
+        read = Changes(file or {}, "rules")
     elif is_spreadsheet(as_path(file)):
         usual = published(game)
-        draft = read_spreadsheet(
+        sheets = read_spreadsheet(
             game, as_path(file), usual.to_dict(), (baseline or usual).to_dict()
         )
-        read = _File(draft.changes, str(file), places=draft.places, notices=draft.notices)
+        notices = list(map(printable, sheets.notices))
+        read = Changes(sheets.tree, str(file), sheets.places, notices=notices)
     else:
-        read = _File(read_toml(as_path(file)), str(file))
-    changes = read.changes
-    for key in [key for key in changes if normalized(key) in ("game", "complete")]:
-        changes[normalized(key)] = changes.pop(key)
-    _check_game(game, changes.pop("game", game.name), read.places.get("game", read.source))
-    complete = changes.pop("complete", False)
+        read = Changes(read_toml(as_path(file)), str(file))
+    tree = dict(read.tree)
+    about = {normalized(k): tree.pop(k) for k in read.tree if normalized(k) in ("game", "complete")}
+    _check_game(game, about.get("game", game.name), read.places.get("game", read.source))
+    complete = about.get("complete", False)
     if not isinstance(complete, bool):
         raise InputError(f"{read.source}: complete: must be true or false, not {quoted(complete)}")
-    return read._replace(is_complete=complete)
+    return read._replace(tree=tree, is_complete=complete)
 
 
 def _check_game(game: GameSpec, named: object, source: str) -> None:
@@ -313,17 +311,23 @@ def settings_of(settings: Settings) -> list[tuple[str, Any]]:
     return [(key, parse_value(text)) for key, text in map(split_setting, texts)]
 
 
-def _assemble(
-    game: GameSpec, tree: Tree, file: _File, settings: Settings = None, option: str = "--set"
+def _merged(
+    game: GameSpec,
+    baseline: Rules | None,
+    file: Changes,
+    settings: Settings = None,
+    option: str = "--set",
 ) -> Rules:
-    sections, merger = (
-        Sections.taken_from(game, tree),
-        Merger(game.rules.schema, game.aliases, tree),
-    )
-    layers = [(file.changes, file.source, file.places)]
-    layers += [(route_to(key, value), option, {}) for key, value in settings_of(settings)]
-    for changes, source, places in layers:
-        merger.apply(sections.take(changes, source, places), source, places)
+    """`baseline`, then a file, then each setting, checked. A complete file replaces `baseline`."""
+    tree: Tree = {}
+    notices = list(file.notices)
+    if baseline and not file.is_complete:
+        tree, notices = baseline.to_dict(), [*baseline._file_notices, *notices]
+    sections = Sections.taken_from(game, tree)
+    merger = Merger(game.rules.schema, game.aliases, tree)
+    layers = [file, *(Changes(nested_change(*pair), option) for pair in settings_of(settings))]
+    for layer in layers:
+        merger.apply(sections.take(layer))
     # A complete file can be older than some of the game's keys.
     filled = game.rules.fill(upgrade_rules(game, merger.root) if file.is_complete else merger.root)
     try:
@@ -333,7 +337,8 @@ def _assemble(
         if problem == "is missing" and "." not in key:
             problem += "; a file of changes must not say complete = true"
         raise InputError(": ".join(filter(None, [merger.source_of(key), key, problem]))) from None
-    return Rules(game, model, (*file.notices, *filled.notices), sections.finish(model, source))
+    by_size = sections.finish(model, layers[-1].source)
+    return Rules(game, model, (*notices, *filled.notices), by_size)
 
 
 def flat(rules: Rules) -> dict[str, Any]:

@@ -8,22 +8,22 @@ import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import ValidationError
 
 from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.game import GameSpec
-from evenhand.sim.schema.keys import PLAYERS, leaves, sizes_in, split_key
-from evenhand.sim.schema.merging import LIKE, REMOVE, KeyPath, Merger, Tree, says_remove
+from evenhand.sim.schema.keys import PLAYERS, leaves, sizes_in, split_key, table_at
+from evenhand.sim.schema.merging import LIKE, REMOVE, Changes, KeyPath, Merger, Tree, says_remove
 from evenhand.sim.schema.model import dotted, first_problem
 
 _SPAN = re.compile(r"([0-9]{1,3})(?:\s*[-–]\s*([0-9]{1,3}))?")
 
 
 def span_of(game: GameSpec, typed: object) -> str:
-    """As "7" or "5-7"."""
+    """A table size or a span of them as typed, in its standard form: "7" or "5-7"."""
     counts, match = game.rules.player_counts, _SPAN.fullmatch(str(typed).strip())
     ends = sorted({int(end) for end in match.groups() if end}) if match else []
     if not ends or not set(ends) <= set(counts):
@@ -59,7 +59,7 @@ class BySize:
                     node = node.get(part, {})
             if node not in ({}, REMOVE):
                 return span
-        is_common = _value_at(self.common.model_dump(), parts) is not None
+        is_common = parts[-1] in table_at(self.common.model_dump(), parts[:-1])
         return None if is_common else spans[0]
 
 
@@ -72,46 +72,37 @@ def _precedence(span: str) -> tuple[int, int]:
     return -len(sizes_in(span)), sizes_in(span).start
 
 
-def _value_at(tree: Any, parts: list[str]) -> Any:
-    for part in parts:
-        tree = tree.get(part) if isinstance(tree, dict) else None
-    return tree
-
-
-class _Layer(NamedTuple):
-    changes: Mapping[str, Any]
-    source: str
-    places: Mapping[str, str]
-
-
 @dataclass
 class Sections:
     """Collects the sections of each source, and merges them once the common rules are known."""
 
     game: GameSpec
+    # By span: the changes that are merged so far, and those that are still to be.
     _sections: Tree = field(default_factory=dict)
-    _layers: dict[str, list[_Layer]] = field(default_factory=dict)
+    _layers: dict[str, list[Changes]] = field(default_factory=dict)
+    # For messages, the source of each dotted key.
     _sources: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def taken_from(cls, game: GameSpec, tree: Tree) -> "Sections":
-        """Those of checked rules, which leave their tree."""
+        """Start from the sections of checked rules, and remove them from `tree`."""
         return cls(game, tree.pop(PLAYERS, {}) if is_sizes_key(game, PLAYERS) else {})
 
-    def take(self, changes: Mapping[str, Any], source: str, places: Mapping[str, str]) -> Tree:
-        """Note the sections among these changes, and return the rest."""
+    def take(self, changes: Changes) -> Changes:
+        """Keep the sections among these changes, and return the rest."""
         rest = {}
-        for name, value in changes.items():
+        for name, value in changes.tree.items():
             if not is_sizes_key(self.game, name):
                 rest[name] = value
                 continue
             try:
-                self._note(value, source, places)
+                self._collect(value, changes)
             except InputError as error:
-                raise InputError(f"{places.get(PLAYERS, source)}: {error}") from None
-        return rest
+                place = changes.places.get(PLAYERS, changes.source)
+                raise InputError(f"{place}: {error}") from None
+        return changes._replace(tree=rest)
 
-    def _note(self, spans: Any, source: str, places: Mapping[str, str]) -> None:
+    def _collect(self, spans: Any, origin: Changes) -> None:
         example = f"{PLAYERS}.{self.game.rules.player_counts[-1]}.KEY"
         if says_remove(spans):
             self._sections, self._layers = {}, {}
@@ -124,7 +115,7 @@ class Sections:
         for typed, changes in spans.items():
             span = span_of(self.game, typed)
             if isinstance(changes, Mapping):
-                self._layers.setdefault(span, []).append(_Layer(changes, source, places))
+                self._layers.setdefault(span, []).append(origin._replace(tree=changes))
             elif not says_remove(changes):
                 raise InputError(
                     f"{PLAYERS}.{span}: holds changes, as in {example}, not {quoted(changes)}"
@@ -136,7 +127,7 @@ class Sections:
                 self._layers.pop(span, None)
 
     def finish(self, common: Any, source: str) -> BySize | None:
-        """Check every table size. `source` is blamed for what breaks an earlier section."""
+        """Check every table size. An error in an earlier section names `source`."""
         if not self._sections and not self._layers:
             return None
         for span in sorted(self._layers, key=_precedence):
@@ -157,17 +148,19 @@ class Sections:
     def _merge(self, common: Any, spans: list[str], source: str) -> Merger:
         merger = Merger(self.game.rules.schema, self.game.aliases, common.model_dump())
         for span in spans:
-            merger.apply(deepcopy(self._sections[span]), source, self._sources, (PLAYERS, span))
+            merger.apply(
+                Changes(deepcopy(self._sections[span]), source, self._sources), (PLAYERS, span)
+            )
         return merger
 
-    def _add(self, common: Any, span: str, layer: _Layer) -> None:
-        """Names are looked up in the rules that the span's smallest table has so far."""
+    def _add(self, common: Any, span: str, layer: Changes) -> None:
+        """Merge changes into a section. Names are looked up in the rules of its smallest table."""
         spans = _covering(self._sections, sizes_in(span).start)
         earlier = [other for other in spans if _precedence(other) < _precedence(span)]
         merger, here = self._merge(common, earlier, layer.source), (PLAYERS, span)
         below, section = deepcopy(merger.root), self._sections.setdefault(span, {})
-        merger.apply(deepcopy(section), layer.source, self._sources, here)
-        spelled = merger.apply(*layer, here)
+        merger.apply(Changes(deepcopy(section), layer.source, self._sources), here)
+        spelled = merger.apply(layer, here)
         self._sources |= merger.sources
         try:
             _combine(section, spelled, below, here)
@@ -187,7 +180,7 @@ class Sections:
             parts = [merger.source_of(full), full, "" if touched else key, problem]
             raise InputError(": ".join(filter(None, parts))) from None
         for span in spans:
-            _adopt(self._sections[span], given, model.model_dump())
+            _respell(self._sections[span], given, model.model_dump())
         return model
 
     def _check_seats(self, common: Any, span: str, models: Mapping[int, Any], source: str) -> None:
@@ -226,12 +219,12 @@ def _combine(section: Tree, changes: Tree, below: Tree, path: KeyPath) -> None:
             del section[name]
 
 
-def _adopt(section: Tree, given: Tree, checked: Tree) -> None:
+def _respell(section: Tree, given: Tree, checked: Tree) -> None:
     """Spell a section's values as validation did, so that equal rules have equal sections."""
     for name, value in section.items():
         if name in given and name in checked:
             if isinstance(value, dict):
-                _adopt(value, given[name], checked[name])
+                _respell(value, given[name], checked[name])
             elif value == given[name]:
                 section[name] = checked[name]
 

@@ -16,7 +16,7 @@ from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
 # Says which games of which run a file holds.
 _STAMP = "evenhand"
 # Parquet's own checksums leave out headers and the footer. Ours follows these words in the footer.
-_CHECKSUM, _SUMMED, _NO_SUM = b"checksum", b"whole file crc32 ", b"00000000"
+_CHECKSUM, _CRC_PREFIX, _BLANK_CRC = b"checksum", b"whole file crc32 ", b"00000000"
 _BATCH_ROWS = 1 << 20
 _UNREADABLE = (OSError, ValueError, LookupError, pa.ArrowException)
 
@@ -26,6 +26,7 @@ class LostChunk(InputError):
 
 
 def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, Any]:
+    """A column's Arrow field and array, with its values not copied."""
     nullable = name.startswith(OFFER)
     if name in names:
         present = np.packbits(values < len(names[name]), bitorder="little") if nullable else None
@@ -43,16 +44,16 @@ def _field(name: str, values: NDArray[Any], names: Vocabularies) -> tuple[Any, A
 
 
 def _with_checksum(data: bytes) -> bytes:
-    """Of all the other bytes. A file from before 0.3 has no such place."""
-    before, words, after = data.rpartition(_SUMMED)
+    """The file with a CRC of all its other bytes filled in, if its footer has a place for one."""
+    before, words, after = data.rpartition(_CRC_PREFIX)
     if not words:
         return data
-    rest = after[len(_NO_SUM) :]
+    rest = after[len(_BLANK_CRC) :]
     return before + words + b"%08x" % zlib.crc32(rest, zlib.crc32(before)) + rest
 
 
 def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
-    """Names go in as codes and whole numbers as differences, so that neither is hashed."""
+    """One table as a file. Names are stored as codes and integers as deltas, for speed."""
     fields, arrays = zip(*(_field(*column, names) for column in columns.items()), strict=True)
     table, file = pa.Table.from_arrays(arrays, schema=pa.schema(fields)), pa.BufferOutputStream()
     whole = [field.name for field in fields if pa.types.is_integer(field.type)]
@@ -73,11 +74,12 @@ def encoded(columns: Columns, names: Vocabularies, stamp: str) -> bytes:
         store_schema=False,  # or readers would take the names for categories
     ) as writer:
         writer.write_table(table)
-        writer.add_key_value_metadata({_STAMP: stamp, _CHECKSUM: _SUMMED + _NO_SUM})
+        writer.add_key_value_metadata({_STAMP: stamp, _CHECKSUM: _CRC_PREFIX + _BLANK_CRC})
     return _with_checksum(bytes(file.getvalue()))
 
 
 def _values(column: Any, names: Sequence[str] | None) -> NDArray[Any]:
+    """An Arrow column as an array. Names become codes, as `Columns` has them."""
     if names is None:
         return np.asarray(column)
     column = column.unify_dictionaries().combine_chunks()
@@ -90,7 +92,7 @@ class ChunkFile(NamedTuple):
 
     path: Path
     stamp: str
-    # What to add when the file is lost.
+    # What to tell the user if the file is lost.
     remedy: str
 
     def _lost(self, missing: bool) -> LostChunk:
@@ -118,7 +120,7 @@ class ChunkFile(NamedTuple):
         if data is None or data != _with_checksum(data):
             raise self._lost(missing=data is None)
         footer = self.footer(data)
-        if _CHECKSUM in footer.metadata and _SUMMED not in data:
+        if _CHECKSUM in footer.metadata and _CRC_PREFIX not in data:
             raise self._lost(missing=False)
         try:
             table = pq.ParquetFile(

@@ -38,7 +38,7 @@ def chunk_games(name: str) -> range | None:
 
 
 def parquet_files(folder: Path) -> Iterator[Path]:
-    """All that pandas would read as a run's tables."""
+    """Every file that pandas would read as part of a run's tables."""
     for table in TABLES:
         with suppress(FileNotFoundError), os.scandir(folder / table) as entries:
             for name in (entry.name for entry in entries):
@@ -64,7 +64,7 @@ def check_belongs(path: Path, stamp: str) -> None:
 
 
 class Fetched(NamedTuple):
-    """A chunk as it lay on disk, which any process can read."""
+    """The bytes of a chunk's files, which can be decoded on any machine."""
 
     files: list[tuple[ChunkFile, bytes | None]]
     names: Vocabularies
@@ -93,6 +93,7 @@ class Run:
     folder: Path
     manifest: Manifest
     scenario: Scenario
+    # run.json as it stands in the file, which its stamp was made from.
     contents: dict[str, Any] = field(repr=False)
     provenance: Provenance = field(repr=False)
     notices: tuple[str, ...] = ()
@@ -140,7 +141,7 @@ class Run:
         return Fetched(files, vocabularies(self.scenario))
 
     def holds(self, games: range) -> bool:
-        """Whether run.json counts exactly this chunk."""
+        """Whether these games are exactly one of the chunks that run.json counts."""
         return games.start < self.games and self.range_of(games.start) == games
 
     def leftovers(self) -> Iterator[Path]:
@@ -185,7 +186,7 @@ class _Tables(Mapping[str, "pd.DataFrame"]):
 
 
 def _count_games(run: Run) -> Run:
-    """The spare does not follow a run's progress, but its files do."""
+    """Count the games from the files, since the spare copy of run.json is not kept up to date."""
     stored = [chunk_games(path.name) for path in parquet_files(run.folder)]
     whole = [games.stop for games, n in Counter(stored).items() if games and n == len(TABLES)]
     done = {"games_done": min(run.manifest.games, max([run.games, *whole]))}

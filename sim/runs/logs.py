@@ -99,8 +99,9 @@ def as_frame(columns: Columns, names: Vocabularies) -> pl.DataFrame:
 
 
 def _named(names: Sequence[str], codes: NDArray[Any]) -> pl.Series:
-    unnamed = [None] * int(codes.max(initial=0) >= len(names))  # it slows the gathering
-    return pl.Series([*names, *unnamed], dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
+    # A null slows the gathering, so it is there only if it is needed.
+    values = [*names, None] if codes.max(initial=0) >= len(names) else list(names)
+    return pl.Series(values, dtype=pl.Enum(names)).gather(np.asarray(codes, np.uint32))
 
 
 def _contiguous(columns: Columns) -> Columns:
@@ -141,7 +142,8 @@ def _picks(scenario: Scenario, rows: Rows) -> Columns:
     names = ("game", "turn", "seat", "item", "blind", "offer")
     columns = _contiguous({name: rows.picks[name] for name in names})
     columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
-    # In the narrowest type that holds them, the sets are taken apart several times as fast.
+    # An offer is a bit set, whose lowest item goes into each next column. That is several times as
+    # fast in the narrowest type that holds it.
     offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))
     for number in range(1, scenario.game.logs.offer_size(scenario.rules.model) + 1):
         below = offer - 1

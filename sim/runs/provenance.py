@@ -11,7 +11,7 @@ from evenhand.sim.rules.ruleset import Rules, load_complete
 class Provenance(NamedTuple):
     rules: Rules
     behaviour: int
-    # Why the game would not play them alike today, to follow "was played". Empty if it would.
+    # Why the games would go differently today, as words that follow "was played". Or empty.
     mismatch: str
 
 
@@ -21,7 +21,9 @@ def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
     rules = load_complete(game, fitted.tree, fitted.notices)
     behaviour = migrations.upgrade_digest(game, int(contents["behaviour"]))
     if behaviour == game.rules.behaviour:
-        mismatch = fitted.misfit and f"with {fitted.misfit}, which {game.title} now rules out"
+        mismatch = (
+            f"with {fitted.misfit}, which {game.title} now rules out" if fitted.misfit else ""
+        )
     elif game.name in game_names():
         mismatch = f"by behaviour version {behaviour}, and this release has {game.rules.behaviour}"
     else:
@@ -30,6 +32,6 @@ def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
 
 
 def refusal(game: GameSpec, mismatch: str, release: str) -> str:
-    """It follows the name of what was stored."""
+    """Why stored games cannot be played again, as words that follow the name of their folder."""
     remedy = f"use evenhand {release}" if game.name in game_names() else "undo that edit"
     return f"was played {mismatch}; to play it again, {remedy}"

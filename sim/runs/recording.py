@@ -66,7 +66,7 @@ def files_of(scenario: Scenario, logs: Logs, stamps: Sequence[str]) -> list[byte
 
 
 def bytes_a_game(scenario: Scenario, sample: Logs, chunk_games: int) -> float:
-    """On disk, judged from some of a scenario's games, with each file's fixed cost."""
+    """The disk space for one game, estimated from a sample, with the files' overhead."""
 
     def size(logs: Logs) -> int:
         return sum(map(len, files_of(scenario, logs, TABLES)))
@@ -90,7 +90,7 @@ def check_room(folder: Path, games: int, each: float, replaces: bool = False) ->
 
 
 def _save(run: Run, **changes: Any) -> Run:
-    """Keys stay as the run's first release wrote them, so that its stamp still fits."""
+    """Write run.json with these changes. Other keys stay as they are, so that its stamp fits."""
     contents = run.contents | changes
     text = to_json(contents, indent=1) + b"\n"
     write_bytes(run.folder / MANIFEST, text)
@@ -140,7 +140,7 @@ def _stored_columns(run: Run, table: int) -> list[str] | None:
 
 
 def columns_of(run: Run) -> list[list[str]]:
-    """For each table, those that it has already: later releases add none. It needs the engine."""
+    """The columns to write in each table: those that it already has. This runs the engine."""
     columns = []
     for table, written in enumerate(play_logs(run.scenario, range(0))):
         own = _stored_columns(run, table) or list(written)
@@ -171,8 +171,8 @@ def check_extensible(run: Run) -> None:
 def _tidy(run: Run) -> None:
     """Delete what a write that was cut short left behind."""
     for folder in (run.folder, *(run.folder / table for table in TABLES)):
-        for draft in folder.glob(TEMP_FILES):
-            draft.unlink()
+        for temp in folder.glob(TEMP_FILES):
+            temp.unlink()
     for path in list(run.leftovers()):
         remove(path)
 
@@ -187,7 +187,7 @@ class Recorder:
         self.run = _save(self.run, games=games, precision=precision)
 
     def add(self, games: range, files: Sequence[bytes]) -> None:
-        """The next chunk, a longer one for the last, or a lost one again."""
+        """Write a chunk: the next one, a longer version of the last, or one that was lost."""
         before = self.run
         for file, data in zip(before.files(games), files, strict=True):
             write_bytes(file.path, data)
@@ -200,7 +200,7 @@ class Recorder:
 
 @contextmanager
 def recording(run: Run) -> Iterator[Recorder]:
-    """Whatever ends the block early leaves with a note on how to go on."""
+    """An error that ends the block gets a note on how to resume the run."""
     _tidy(run)
     try:
         for table in TABLES:

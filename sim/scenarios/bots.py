@@ -44,7 +44,7 @@ _Weights = dict[
 
 @dataclass(frozen=True)
 class Bot:
-    """A bot in full. With neither script nor network it plays at random. A budget adds search."""
+    """A bot's settings. With no script or network it plays at random. A budget adds search."""
 
     name: str
     about: str = ""
@@ -52,6 +52,7 @@ class Bot:
     weights: dict[str, float] = field(default_factory=dict)
     # Weights that differ at a table size, by its number as text.
     players: dict[str, dict[str, float]] = field(default_factory=dict)
+    # How often it plays a random move instead, and the rollouts that it searches a decision.
     slip: float = 0.0
     budget: int = 0
     # Whether its search knows which cards are unseen, even where its seat cannot. Only a stored
@@ -71,11 +72,11 @@ class Bot:
 
     @property
     def is_untrained(self) -> bool:
-        """It stands for the bot of a game with no script, which a study has yet to teach."""
+        """Whether it is the bot of a game with no script, and a study has yet to train it."""
         return self.adapts and not self.networks
 
     def network_at(self, players: int) -> Network:
-        """The first of those that learned nearest to this table size."""
+        """The network that was trained nearest to this table size."""
         return min(
             self.networks, key=lambda n: min(abs(size - players) for size in n.history.players)
         )
@@ -100,7 +101,7 @@ def _scale_of(game: GameSpec) -> dict[str, float]:
 
 
 def with_defaults(game: GameSpec, bot: Bot) -> Bot:
-    """With all that it would take from the game. A stored bot lacks the weights added since."""
+    """The bot with all that it takes from the game, such as weights added since it was stored."""
     declared = game.bots.scripts.get(bot.script or "", {})
     weights = {name: bot.weights.get(name, each.default) for name, each in declared.items()}
     players = {
@@ -113,7 +114,7 @@ def with_defaults(game: GameSpec, bot: Bot) -> Bot:
 
 
 def bot_digest(game: GameSpec, bot: Bot, players: int) -> str:
-    """What a bot is known by, wherever two must be the same: how it plays at a table size."""
+    """A hash that is equal for bots that play alike at this table size."""
     full = with_defaults(game, bot)
     plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
     network = bot.network_at(players).sha256 if bot.networks else None
@@ -153,12 +154,10 @@ def _by_script(game: GameSpec, script: str) -> Bot:
 
 def _default(game: GameSpec) -> Bot:
     if not game.bots.scripts:
-        return Bot(
-            STANDARD, "teaches itself the game, the first time that it is needed", adapts=True
-        )
-    return replace(
-        _by_script(game, *game.bots.scripts), name=STANDARD, about="plays by the game's script"
-    )
+        about = "teaches itself the game, the first time that it is needed"
+        return Bot(STANDARD, about, adapts=True)
+    (script,) = game.bots.scripts
+    return replace(_by_script(game, script), name=STANDARD, about="plays by the game's script")
 
 
 def bot_names(game: GameSpec) -> list[str]:
@@ -169,10 +168,9 @@ def load_bot(game: GameSpec, source: BotSource) -> Bot:
     """A named bot, `search:BUDGET`, `expert:BUDGET`, or a bot file."""
     text = os.fspath(source).strip()
     name = normalized(text.partition(":")[0])
-    if name not in bot_names(game) and (
-        as_path(text).suffix or as_path(text).name != text or is_input(as_path(text))
-    ):
-        bot = _from_file(game, as_path(text))
+    path = as_path(text)
+    if name not in bot_names(game) and (path.suffix or path.name != text or is_input(path)):
+        bot = _from_file(game, path)
         # Logs must never pass a designer's bot off as one of ours.
         return (
             replace(bot, name=f"{bot.name}.toml")
@@ -214,6 +212,7 @@ def _from_file(game: GameSpec, path: Path) -> Bot:
 
 
 def _resolved(what: str, table: dict[str, Any], valid: Sequence[str]) -> dict[str, Any]:
+    """The table with its keys spelled as in `valid`."""
     named: dict[str, Any] = {}
     for typed, value in table.items():
         name = typed if typed in valid else find_name(typed, valid, {})
@@ -229,9 +228,10 @@ def _base_of(game: GameSpec, file: _BotFile, path: Path) -> Bot:
     if file.networks and (file.base or file.script):
         raise InputError("a bot with networks has no base and no script")
     if file.networks:
-        return Bot(
-            "", networks=[playable_network(game, path.parent, Network(n)) for n in file.networks]
-        )
+        networks = [
+            playable_network(game, path.parent, Network(sha256)) for sha256 in file.networks
+        ]
+        return Bot("", networks=networks)
     if file.script is None:
         is_its_own_base = path == _shipped_files(game).get(STANDARD) and not file.base
         return _default(game) if is_its_own_base else _named(game, file.base or STANDARD)
@@ -282,7 +282,7 @@ def distinct(bots: Sequence[Bot]) -> list[Bot]:
 
 
 def bot_files(game: GameSpec, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
-    """Its file, and any networks. They stand alone, so no later release shifts its weights."""
+    """A bot's file and those of its networks. It names no base, so no later release changes it."""
     keys = "script", "slip", "budget", "restrictions", "adapts", "networks", "weights", "players"
     values = vars(bot) | {"networks": [network.sha256 for network in bot.networks]}
     contents = {"game": game.name, "about": bot.about} | {k: values[k] for k in keys if values[k]}

@@ -74,7 +74,7 @@ def attach_weights(bot: Record, table: NDArray[np.int16]) -> None:
 
 
 def _parts(game: GameSpec, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    """Views of a table, a field each."""
+    """A view of the table for each field."""
     return {_OWN: table[: len(OwnRow)]} | {
         name: table[first : first + own.rows].reshape(*own.shape, WIDTH)
         for name, (first, own) in fields_of(game).declared.items()
@@ -90,7 +90,7 @@ def _arrays_in(data: bytes) -> Any:
 
 @dataclass(frozen=True)
 class Network:
-    """It is known by a hash of its arrays, since a zip's own bytes differ from system to system.
+    """A network is known by a hash of its arrays, since a zip's bytes differ between systems.
 
     A run's settings hold only that hash, with the file beside them.
     """
@@ -124,7 +124,7 @@ class Network:
     def table(self, game: GameSpec) -> NDArray[np.int16]:
         """The same array for every thread, since compiled code holds only its address."""
         if _TABLE not in vars(self):
-            vars(self).setdefault(_TABLE, self._read_table(game))
+            vars(self).setdefault(_TABLE, self._read_table(game))  # the first thread's table wins
         table: NDArray[np.int16] = vars(self)[_TABLE]
         return table
 

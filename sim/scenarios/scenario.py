@@ -52,7 +52,7 @@ def check_players(game: GameSpec, players: int) -> None:
 class Scenario:
     """Small and picklable, so that any process can play any range of its games."""
 
-    # Their `model`, like the baseline's, becomes that of this table size.
+    # These, and the baseline, are narrowed to this table size when the scenario is made.
     rules: Rules
     players: int
     # One for all seats, or one for each; they are seated at random.
@@ -92,13 +92,12 @@ class Scenario:
         distinct(self.bots)
 
     def _check_gifts(self) -> None:
+        spec = self.game.rules
         if len(self.gifts) > MAX_GIFTS:
-            raise InputError(
-                f"--deal can give at most {counted(MAX_GIFTS, self.game.rules.picked)}"
-            )
+            raise InputError(f"--deal can give at most {counted(MAX_GIFTS, spec.picked)}")
         for item, wanted in Counter(gift.item for gift in self.gifts).items():
-            if wanted > (have := self.game.rules.picked_copies(self.rules.model).get(item, 0)):
-                what = f"{plain(self.game.rules.picked)} {item!r}"
+            if wanted > (have := spec.picked_copies(self.rules.model).get(item, 0)):
+                what = f"{plain(spec.picked)} {item!r}"
                 raise InputError(f"--deal gives {wanted} of the {what}, but the rules have {have}")
 
     @property
@@ -111,8 +110,9 @@ class Scenario:
 
     @property
     def dealt_supply(self) -> Counter[str]:
-        """The copies of each item that can be dealt. None has 0."""
-        return +Counter(self.game.rules.dealt_copies(self.rules.model))
+        """The copies of each item that can be dealt. Items with no copies are left out."""
+        copies = self.game.rules.dealt_copies(self.rules.model)
+        return Counter({item: count for item, count in copies.items() if count > 0})
 
     @property
     def picked_items(self) -> list[str]:
@@ -120,10 +120,9 @@ class Scenario:
 
     @property
     def supply(self) -> Counter[str]:
-        """The copies of each item that can be picked or granted. None has 0."""
-        return Counter(self.game.rules.picked_copies(self.rules.model)) - Counter(
-            g.item for g in self.gifts
-        )
+        """The copies of each item that can be picked or granted, likewise."""
+        copies = Counter(self.game.rules.picked_copies(self.rules.model))
+        return copies - Counter(gift.item for gift in self.gifts)
 
     @property
     def bot_names(self) -> list[str]:
@@ -147,7 +146,7 @@ class Scenario:
         return replace(self, seed=int(seed))
 
     def changed(self, changes: Mapping[str, Any]) -> "Scenario":
-        """Paired with this one, under changes that no change by table size overrides."""
+        """A variant, paired with this scenario. The changes override any by table size."""
         rules = change_rules(self.rules.at(self.players), set=changes)
         return replace(self, rules=rules, baseline=self.rules)
 
@@ -161,9 +160,8 @@ class Scenario:
         check_players(self.game, self.players)  # a stored run's size may since have been dropped
         rules = self.pack_rules()
         if self.game.bots.needs_redraw_plan and any(bot.budget for bot in self.bots):
-            self.game.bots.plan_redraws(
-                self.rules.model, rules, any(bot.peeks for bot in self.bots)
-            )
+            peeks = any(bot.peeks for bot in self.bots)
+            self.game.bots.plan_redraws(self.rules.model, rules, peeks)
         return rules, pack_bots(self.game, distinct(self.bots), rules)
 
     @cached_property

@@ -13,22 +13,25 @@ from evenhand.sim.base.reading import MAX_KEY_PARTS, parse_toml
 # The table of changes that hold at some table sizes only, as in `players.5-7.KEY`.
 PLAYERS = "players"
 
-# Quotes count only round a whole name, so that king's needs none.
+# Quotes count only around a whole name, so that the name king's needs none.
 QUOTED = r"""(?<![^\s.,;=\[{])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')(?![^\s.,;=@\]}])"""
 _PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
 _SPLITS_A_KEY = re.compile(r"""[."]|(?<!\w)'""")
 _SPLITS_AN_OPTION = re.compile(r"""[\s.=,;'"\[\]{}@]""")
 
 
-class Route(dict[str, Any]):
-    """A table that only spells out a dotted key. It can reach entries, but not create them."""
+class DottedKey(dict[str, Any]):
+    """A table that was typed as a dotted key. It can change entries, but not create them."""
 
 
 def split_at(separators: str, text: str, brackets: bool = False) -> list[str]:
-    """Quotes hold together what is in them, and so may brackets."""
+    """Split at any of the separators, but not within quotes, nor if asked within brackets."""
     parts, depth = [""], 0
     for piece in _PIECE.findall(text):
-        depth += brackets * ((piece in ("[", "{")) - (piece in ("]", "}")))
+        if brackets and piece in ("[", "{"):
+            depth += 1
+        elif brackets and piece in ("]", "}"):
+            depth -= 1
         if piece in separators and depth <= 0:
             parts.append("")
         else:
@@ -51,18 +54,15 @@ def split_key(key: str) -> list[str]:
     return list(map(unquoted, names))
 
 
-def _quoted_if(marks: re.Pattern[str], name: str) -> str:
-    return toml_text(name) if marks.search(name) else name
-
-
 def dotted(parts: Iterable[object]) -> str:
     """The key that `split_key` takes apart into these."""
-    return ".".join(_quoted_if(_SPLITS_A_KEY, str(part)) for part in parts)
+    names = map(str, parts)
+    return ".".join(toml_text(name) if _SPLITS_A_KEY.search(name) else name for name in names)
 
 
 def typed_name(name: str) -> str:
     """In quotes if `--set`, `--try` or `--deal` would otherwise split it."""
-    return _quoted_if(_SPLITS_AN_OPTION, name)
+    return toml_text(name) if _SPLITS_AN_OPTION.search(name) else name
 
 
 def typed_key(key: str) -> str:
@@ -95,12 +95,12 @@ def split_setting(setting: str) -> tuple[str, str]:
     return key.strip(), value
 
 
-def route_to(key: str, value: Any) -> dict[str, Any]:
+def nested_change(key: str, value: Any) -> dict[str, Any]:
     """The nested change that sets one key."""
     *tables, last = split_key(key)
-    change = Route({last: value})
+    change = DottedKey({last: value})
     for table in reversed(tables):
-        change = Route({table: change})
+        change = DottedKey({table: change})
     return change
 
 

@@ -1,12 +1,12 @@
-"""Lay changes over a rules tree, following the schema so that a mistyped key cannot slip in."""
+"""Merge changes into a rules tree, following the schema so that a mistyped key cannot slip in."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from evenhand.sim.base.errors import InputError, nearest, normalized, quoted, unknown
-from evenhand.sim.schema.keys import Route
+from evenhand.sim.schema.keys import DottedKey
 from evenhand.sim.schema.model import KeysFrom, Numbered, Table, dotted
 
 REMOVE = "remove"
@@ -16,6 +16,20 @@ _NEAR_MISS = 0.8
 
 Tree = dict[str, Any]
 KeyPath = tuple[str, ...]
+
+
+class Changes(NamedTuple):
+    """Changes to the rules, and where they came from, for messages."""
+
+    tree: Mapping[str, Any]
+    # A file or an option.
+    source: str
+    # A more exact place for some dotted keys, such as a sheet's cell.
+    places: Mapping[str, str] = {}
+    # Whether they are whole rules, which replace those before.
+    is_complete: bool = False
+    # Sentences on what the source held, but was not read.
+    notices: Sequence[str] = ()
 
 
 def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> str | None:
@@ -35,23 +49,24 @@ def says_remove(value: object) -> bool:
 
 def likely_typo_of(name: str, others: Iterable[str]) -> str | None:
     """The name that this one is probably a typo of. `ace2` and `ace_b` are new; `aces` is not."""
-    twin = nearest(name, others, _NEAR_MISS)
-    return None if name[-1:].isdigit() or name.startswith(f"{twin}_") else twin
+    similar = nearest(name, others, _NEAR_MISS)
+    return None if name[-1:].isdigit() or name.startswith(f"{similar}_") else similar
 
 
 @dataclass(frozen=True)
-class Shape:
+class KeySpec:
     """What the schema allows at one key."""
 
     kind: Any
-    marks: tuple[Any, ...] = ()
+    # What `Annotated` and pydantic add to the type, such as `KeysFrom`.
+    annotations: tuple[Any, ...] = ()
 
     @classmethod
-    def of(cls, kind: Any, marks: Iterable[Any] = ()) -> "Shape":
+    def of(cls, kind: Any, annotations: Iterable[Any] = ()) -> "KeySpec":
         if get_origin(kind) is Annotated:
             kind, *more = get_args(kind)
-            marks = [*marks, *more]
-        return cls(kind, tuple(marks))
+            annotations = [*annotations, *more]
+        return cls(kind, tuple(annotations))
 
     @property
     def is_model(self) -> bool:
@@ -62,9 +77,9 @@ class Shape:
         return self.is_model or get_origin(self.kind) is dict
 
     @property
-    def item(self) -> "Shape | None":
+    def item(self) -> "KeySpec | None":
         """What a list holds, if this is one."""
-        return Shape.of(get_args(self.kind)[0]) if get_origin(self.kind) is list else None
+        return KeySpec.of(get_args(self.kind)[0]) if get_origin(self.kind) is list else None
 
     @property
     def choices(self) -> list[str]:
@@ -72,27 +87,30 @@ class Shape:
 
     @property
     def most_entries(self) -> int:
-        marks = (each for mark in self.marks for each in getattr(mark, "metadata", [mark]))
-        return next((mark.max_length for mark in marks if hasattr(mark, "max_length")), MAX_ENTRIES)
+        for annotation in self.annotations:
+            for limit in getattr(annotation, "metadata", [annotation]):
+                if hasattr(limit, "max_length"):
+                    return int(limit.max_length)
+        return MAX_ENTRIES
 
     def default(self, name: str) -> Any:
         return self.kind.model_fields[name].get_default(call_default_factory=True)
 
-    def child(self, name: str) -> "Shape":
+    def child(self, name: str) -> "KeySpec":
         if self.is_model:
             declared = self.kind.model_fields[name]
-            return Shape.of(declared.annotation, declared.metadata)
-        return Shape.of(get_args(self.kind)[1])
+            return KeySpec.of(declared.annotation, declared.metadata)
+        return KeySpec.of(get_args(self.kind)[1])
 
     def fixed_names(self, root: Tree) -> list[str] | None:
         """The only names allowed here, or None where designers choose their own."""
         if self.is_model:
             return list(self.kind.model_fields)
-        for mark in self.marks:
-            if isinstance(mark, KeysFrom):
-                return list(root.get(mark.table, {}))
-            if isinstance(mark, Numbered):
-                return [str(number) for number in mark.numbers]
+        for annotation in self.annotations:
+            if isinstance(annotation, KeysFrom):
+                return list(root.get(annotation.table, {}))
+            if isinstance(annotation, Numbered):
+                return [str(number) for number in annotation.numbers]
         return None
 
     def required(self) -> list[str]:
@@ -108,58 +126,55 @@ class Merger:
     aliases: Mapping[str, str]
     root: Tree
     sources: dict[str, str] = field(default_factory=dict)
-    _source: str = ""
-    _places: Mapping[str, str] = field(default_factory=dict)
-    _from_nothing: bool = False
+    # Names of the entries that were added.
     _added: set[str] = field(default_factory=set)
-    _coming: Tree = field(default_factory=dict)
+    # The changes that are being applied, and whether `root` was empty before them.
+    _changes: Changes = field(default_factory=lambda: Changes({}, ""))
+    _was_empty: bool = False
 
-    def apply(
-        self,
-        changes: Mapping[str, Any],
-        source: str,
-        places: Mapping[str, str] | None = None,
-        above: KeyPath = (),
-    ) -> Tree:
-        """Returns the changes as the rules spell them.
+    def apply(self, changes: Changes, above: KeyPath = ()) -> Tree:
+        """Returns the changes as the rules spell them. In their source, they stood at `above`."""
+        self._changes, self._was_empty = changes, not self.root
+        return self._merge(self.root, KeySpec.of(self.schema), changes.tree, above)
 
-        `places` can say more exactly than `source` where a dotted key was given, and `above` is
-        the key that the changes stood under there.
-        """
-        self._source, self._places, self._from_nothing = source, places or {}, not self.root
-        self._coming = {key: part for key, part in changes.items() if isinstance(part, Mapping)}
-        return self._merge(self.root, Shape.of(self.schema), changes, above)
+    @property
+    def _changed_tables(self) -> Tree:
+        return {key: part for key, part in self._changes.tree.items() if isinstance(part, Mapping)}
 
     def source_of(self, key: str) -> str:
-        """Who last touched this key, or else the nearest table above it, or else anything."""
+        """The source that last set this key, or the nearest table above it, or else any key."""
         while key and key not in self.sources:
             key = key.rpartition(".")[0]
-        return self.sources.get(key, self._source)
+        return self.sources.get(key, self._changes.source)
 
     def _place(self, path: KeyPath) -> str:
-        """One cell can hold a whole table."""
-        keys = (dotted(path[:depth]) for depth in range(len(path), 0, -1) if self._places)
-        return next((self._places[key] for key in keys if key in self._places), self._source)
+        """Where a key was given. One cell can hold a whole table, so the keys above count too."""
+        places = self._changes.places
+        while places and path:
+            if dotted(path) in places:
+                return places[dotted(path)]
+            path = path[:-1]
+        return self._changes.source
 
     def _refuse(self, path: KeyPath, message: str) -> InputError:
         return InputError(": ".join(filter(None, [self._place(path), dotted(path), message])))
 
-    def _merge(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
-        named = self._resolve(node, shape, changes, path)
-        order = [name for name in self._names_allowed(shape) or named if name in named]
+    def _merge(self, node: Tree, spec: KeySpec, changes: Mapping[str, Any], path: KeyPath) -> Tree:
+        named = self._resolve(node, spec, changes, path)
+        order = [name for name in self._names_allowed(spec) or named if name in named]
         removed, spelled = [], {}
         for name in order:
-            value, child, here = named[name], shape.child(name), (*path, name)
+            value, child, here = named[name], spec.child(name), (*path, name)
             self.sources[dotted(here)] = self._place(here)
             if not child.is_table:
                 if isinstance(value, Mapping):
                     raise self._refuse(here, "is a single value, with no keys below it")
                 node[name] = spelled[name] = self._spell(child, value)
             elif isinstance(value, Mapping):
-                like = self._prepare_entry(node, shape, name, value, path)
+                like = self._prepare_entry(node, spec, name, value, path)
                 rest = {key: part for key, part in value.items() if key != LIKE} if like else value
                 spelled[name] = like | self._merge(node[name], child, rest, here)
-            elif not shape.is_model and says_remove(value):
+            elif not spec.is_model and says_remove(value):
                 if name not in node:
                     raise self._refuse(path, unknown("name", name, node))
                 removed.append(name)  # last, so that others can still be `like` it
@@ -170,34 +185,36 @@ class Merger:
             del node[name]
         return spelled | dict.fromkeys(removed, REMOVE)
 
-    def _names_allowed(self, shape: Shape) -> list[str] | None:
+    def _names_allowed(self, spec: KeySpec) -> list[str] | None:
         """Its fixed names, with those of entries that the same changes have yet to add."""
-        names = shape.fixed_names(self.root)
-        for mark in shape.marks:
-            if isinstance(mark, KeysFrom) and names is not None:
+        names = spec.fixed_names(self.root)
+        for annotation in spec.annotations:
+            if isinstance(annotation, KeysFrom) and names is not None:
                 names += [
                     str(typed).strip()
-                    for typed, entry in self._coming.get(mark.table, {}).items()
+                    for typed, entry in self._changed_tables.get(annotation.table, {}).items()
                     if isinstance(entry, Mapping) and not find_name(str(typed), names, self.aliases)
                 ]
         return names
 
-    def _spell(self, shape: Shape, value: Any) -> Any:
-        """Choices as the schema spells them, and names as their table does, or soon will."""
-        if shape.item and isinstance(value, list):
-            return [self._spell(shape.item, word) for word in value]
-        if not isinstance(value, str) or not (shape.choices or shape.kind is str):
+    def _spell(self, spec: KeySpec, value: Any) -> Any:
+        """Spell a choice as the schema does, and an entry's name as its table does."""
+        if spec.item and isinstance(value, list):
+            return [self._spell(spec.item, word) for word in value]
+        if not isinstance(value, str) or not (spec.choices or spec.kind is str):
             return value
-        names = (
-            shape.choices or shape.fixed_names(tree) or [] for tree in (self.root, self._coming)
-        )
-        return next(filter(None, (find_name(value, one, self.aliases) for one in names)), value)
+        for tree in (self.root, self._changed_tables):
+            if name := find_name(value, spec.choices or spec.fixed_names(tree) or [], self.aliases):
+                return name
+        return value
 
-    def _resolve(self, node: Tree, shape: Shape, changes: Mapping[str, Any], path: KeyPath) -> Tree:
+    def _resolve(
+        self, node: Tree, spec: KeySpec, changes: Mapping[str, Any], path: KeyPath
+    ) -> Tree:
         """The changes under the names that the rules use."""
-        fixed = self._names_allowed(shape)
-        if len(changes) > MAX_ENTRIES:  # at once, since each name is compared with all the others
-            raise self._refuse(path, f"can have at most {shape.most_entries:,} entries")
+        fixed = self._names_allowed(spec)
+        if len(changes) > MAX_ENTRIES:  # checked early, since matching names takes quadratic time
+            raise self._refuse(path, f"can have at most {spec.most_entries:,} entries")
         named: Tree = {}
         for key, value in changes.items():
             typed = _as_name(key)
@@ -211,10 +228,10 @@ class Merger:
         return named
 
     def _prepare_entry(
-        self, node: Tree, shape: Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+        self, node: Tree, spec: KeySpec, name: str, changes: Mapping[str, Any], path: KeyPath
     ) -> Tree:
         """Make sure that `node[name]` exists. Returns its `like`, if it is now a copy."""
-        if not shape.is_model and LIKE in changes:
+        if not spec.is_model and LIKE in changes:
             original = find_name(typed := _as_name(changes[LIKE]), node, self.aliases)
             if original is None:
                 raise self._refuse((*path, name, LIKE), unknown("name", typed, node))
@@ -222,21 +239,22 @@ class Merger:
             node[name] = copy.deepcopy(node[original])
             return {LIKE: original}
         if name not in node:
-            if not shape.is_model and not self._from_nothing:
-                self._check_meant_as_new(node, shape.child(name), name, changes, path)
+            if not spec.is_model and not self._was_empty:
+                self._check_meant_as_new(node, spec.child(name), name, changes, path)
             node[name] = {}
             self._added.add(name)
         return {}
 
     def _check_meant_as_new(
-        self, node: Tree, entry: Shape, name: str, changes: Mapping[str, Any], path: KeyPath
+        self, node: Tree, entry: KeySpec, name: str, changes: Mapping[str, Any], path: KeyPath
     ) -> None:
+        """Refuse an unknown name that is more likely a typo than a new entry."""
         required = entry.required()
         if not required:
             return
         lacking = set(required) - {self.aliases.get(key, key) for key in map(normalized, changes)}
         near_miss = likely_typo_of(name, [old for old in node if old not in self._added])
-        if lacking or near_miss or isinstance(changes, Route):
+        if lacking or near_miss or isinstance(changes, DottedKey):
             how = f'{LIKE} = "..."'
             if not near_miss:
                 how = f"a table with {', '.join(required)}, or {how}"

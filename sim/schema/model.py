@@ -19,7 +19,7 @@ from evenhand.sim.schema.keys import dotted as dotted
 
 MAX_NAME = 60
 MAX_VP = 1000
-# In an author's game: by a table's key, its names, if not in the order of components.toml.
+# In an author's game, the table that lists each other table's entries in the order of play.
 ORDER = "entry_order"
 
 
@@ -74,7 +74,7 @@ class Seat(Table):
 
 
 def reorder(table: dict[str, Any], names: Iterable[str]) -> None:
-    """In place, so that the same rules play the same games however their file is arranged."""
+    """Put the entries in this order, so that the order in a file does not change the games."""
     table.update({name: table.pop(name) for name in list(names)})
 
 
@@ -101,9 +101,8 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
         return key, f"must be a finite number, not {given}"
     if kind == "literal_error":
         options = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return key, unknown(
-            "value", text if isinstance(text := problem["input"], str) else given, options
-        )
+        typed = problem["input"] if isinstance(problem["input"], str) else given
+        return key, unknown("value", typed, options)
     wording = {
         "missing": "is missing",
         "greater_than_equal": f"must be at least {context.get('ge')}, not {given}",

@@ -18,7 +18,7 @@ _MARKDOWN_RULE = re.compile(r"^ *\| *:?-[-:| ]*$", re.MULTILINE)
 
 
 def read_delimited(path: Path, meaning: Callable[[str], object]) -> Grid:
-    """`meaning` is true of a heading."""
+    """`meaning` recognises a heading, which shows what the separator is."""
     text, place = _MARKDOWN_RULE.sub("", read_text(path)), str(path)
     separator = _separator(text, meaning)
     if separator in ",;":
@@ -33,14 +33,16 @@ def read_delimited(path: Path, meaning: Callable[[str], object]) -> Grid:
 
 
 def _separator(text: str, meaning: Callable[[str], object]) -> str:
-    """The one that uncovers the most headings. csv.Sniffer is fooled by `2,0` and by titles."""
+    """The separator that gives the most headings. csv.Sniffer is fooled by `2,0` and by titles."""
+    if declared := _DECLARED.match(text):
+        return declared[1]
     lines = text[:_SAMPLE_CHARACTERS].replace('"', "").split("\n")
 
     def headings(separator: str) -> int:
         split = (line.split(separator) for line in lines if separator in line)
         return max((len([*filter(meaning, fields)]) for fields in split), default=-1)
 
-    return declared[1] if (declared := _DECLARED.match(text)) else max(_SEPARATORS, key=headings)
+    return max(_SEPARATORS, key=headings)
 
 
 def _cells(text: str, separator: str, place: str, quote: str | None = '"') -> Iterator[Cell]:

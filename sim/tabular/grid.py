@@ -30,7 +30,8 @@ def column_letters(column: int) -> str:
     return (column_letters(above) if above else "") + ascii_uppercase[last]
 
 
-def tidied(text: str) -> str:
+def cleaned(text: str) -> str:
+    """Without invisible characters or spare spaces."""
     return " ".join(text.translate(_INVISIBLE).split())
 
 
@@ -41,15 +42,16 @@ def number_in(text: str) -> float | None:
 
 @dataclass(frozen=True)
 class Cell:
-    """Rows and columns count from 1. A `flaw` is a reason to refuse the cell if it is ever read."""
+    """Rows and columns count from 1."""
 
     sheet: str
     row: int
     column: int
     value: Value = None
-    flaw: str = ""
+    # Why the cell must be refused, if it is ever used.
+    problem: str = ""
     # A date or a time, as ISO text, for the readers that want one.
-    moment: str = ""
+    iso_date: str = ""
 
     @property
     def address(self) -> str:
@@ -63,22 +65,22 @@ class Cell:
     def text(self) -> str:
         if isinstance(self.value, float):
             return repr(self.value).removesuffix(".0")
-        return "" if self.value is None else tidied(str(self.value))
+        return "" if self.value is None else cleaned(str(self.value))
 
     @property
-    def typed(self) -> str:
-        """The exact text of a cell that is about to be used."""
-        if self.flaw:
-            raise self.refuse(self.flaw)
+    def exact_text(self) -> str:
+        """The text with its spaces kept. It raises the cell's `problem`, if there is one."""
+        if self.problem:
+            raise self.refuse(self.problem)
         return self.value if isinstance(self.value, str) else self.text
 
     @property
     def holds_number(self) -> bool:
-        return self.flaw == UNSAVED or number_in(self.text) is not None
+        return self.problem == UNSAVED or number_in(self.text) is not None
 
     @property
     def is_empty(self) -> bool:
-        return not self.text and not self.flaw
+        return not self.text and not self.problem
 
     def refuse(self, cause: str) -> InputError:
         return InputError(f"{self.place}: {cause}")

@@ -9,7 +9,7 @@ from evenhand.sim.base.errors import normalized
 
 _LONGEST, _MOST_WORDS = 100, 6
 _REMARK = re.compile(r"\([^()]*\)")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+|#")
 # A plural makes a heading less close than any spelling is, and a further word less still.
 _PLURAL, _FURTHER_WORD = 10, 20
@@ -23,19 +23,19 @@ class Match(NamedTuple):
 
 
 def without_remarks(heading: str) -> str:
-    """Such as "(VP)"."""
+    """Without anything in brackets, such as "(VP)"."""
     return _REMARK.sub("", heading[:_LONGEST]).strip()
 
 
 def words_of(text: str) -> list[str]:
-    """Folded. "player1Score" and "Player 1: score" have the same."""
-    return _WORD.findall(normalized(_HUMP.sub(" ", text[:_LONGEST])))
+    """The normalized words. "player1Score" and "Player 1: score" have the same ones."""
+    return _WORD.findall(normalized(_CAMEL_CASE_BREAK.sub(" ", text[:_LONGEST])))
 
 
 class Vocabulary:
-    """For each name, its `spellings`, and the `fillers` that may stand around one.
+    """For each name, its `spellings`, and the filler words that may stand around one.
 
-    Spellings are parted by commas, and by a bar from those that are less close.
+    Commas separate equally close spellings, and a bar starts less close ones: "score | pts, vp".
     """
 
     def __init__(self, spellings: Mapping[str, str], fillers: Mapping[str, str]) -> None:
@@ -56,7 +56,7 @@ class Vocabulary:
         if len(words) > _MOST_WORDS:
             return None
         found = []
-        words = [part for word in words for part in self._parted(word)]
+        words = [part for word in words for part in self._split_filler(word)]
         for start, stop in combinations(range(len(words) + 1), 2):
             key, others = "".join(words[start:stop]), [*words[:start], *words[stop:]]
             if match := self._matches.get(key) or self._matches.get(key.removesuffix("s")):
@@ -68,8 +68,8 @@ class Vocabulary:
                     found.append(Match(match.name, match.distance + further + plural))
         return min(found, key=lambda match: match.distance, default=None)
 
-    def _parted(self, word: str) -> list[str]:
-        """As "playerscore", which is camelCase that has lost its capitals."""
+    def _split_filler(self, word: str) -> list[str]:
+        """Split a word such as "playerscore", which is camelCase that has lost its capitals."""
         for cut in range(2, len(word)):
             match = self._matches.get(word[cut:])
             if match and word[:cut] in self._fillers.get(match.name, ()):

@@ -13,7 +13,7 @@ SPREADSHEETS = (".csv", ".tsv", *WORKBOOKS)
 
 
 def read_grids(path: Path, meaning: Callable[[str], object], numbered: bool = False) -> list[Grid]:
-    """`meaning` is true of a heading. With `numbered`, messages keep sheets' titles private."""
+    """`meaning` recognises a heading. With `numbered`, messages give no sheet's title."""
     suffix = path.suffix.lower()
     if suffix in _UNSUPPORTED:
         raise InputError(f"{path}: {suffix} files cannot be read; save it as .xlsx or .csv")

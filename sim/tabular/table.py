@@ -15,10 +15,10 @@ MAX_ROWS_ABOVE = 100
 Meaning = Callable[[str], str | None]
 
 
-def says_something(cell: Cell) -> bool:
+def has_content(cell: Cell) -> bool:
     """Programs fill a field that they do not use with blanks, zeros or false."""
     is_false = number_in(cell.text) == 0 or FLAGS.get(normalized(cell.text)) is False
-    return bool(cell.flaw) or not (is_blank(cell.text) or is_false)
+    return bool(cell.problem) or not (is_blank(cell.text) or is_false)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        """Where nothing may have two headings."""
+        """The column for each meaning. It refuses a meaning that has two."""
         return {name: self.only(name) for name in self.headed}
 
     def only(self, name: str) -> int:
@@ -62,11 +62,11 @@ class Table:
         return first.column
 
     def closest(self, name: str, distances: Mapping[int, int]) -> int:
-        """Of the columns that could be one thing, that with the closest heading, if it is used."""
-        ranks = {column: (not self.told(column), far) for column, far in distances.items()}
+        """Of the columns that could be `name`, the filled one with the closest heading."""
+        ranks = {column: (not self.contents_of(column), far) for column, far in distances.items()}
         first, *rivals = (self.header.at(c) for c in ranks if ranks[c] == min(ranks.values()))
         for rival in rivals:
-            if self.told(rival.column) != self.told(first.column):
+            if self.contents_of(rival.column) != self.contents_of(first.column):
                 # A remark may hold somebody's name.
                 one, other = (quoted(without_remarks(cell.text)) for cell in (first, rival))
                 raise rival.refuse(
@@ -75,11 +75,11 @@ class Table:
                 )
         return first.column
 
-    def told(self, column: int) -> dict[int, str]:
-        """By row, the folded text of each cell that says something."""
+    def contents_of(self, column: int) -> dict[int, str]:
+        """By row, the normalized text of each cell of a column that has content."""
         heading = self.header.at(column).text
         cells = (cell for cell in self.below(column) if cell.text != heading)
-        return {cell.row: normalized(cell.text) for cell in cells if says_something(cell)}
+        return {cell.row: normalized(cell.text) for cell in cells if has_content(cell)}
 
     def below(self, column: int) -> list[Cell]:
         return [row.cells[column] for row in self.rows if column in row.cells]
@@ -87,7 +87,7 @@ class Table:
     def holds_numbers(self, column: int) -> bool:
         return any(cell.holds_number for cell in self.below(column))
 
-    def strays(self, used: Collection[int]) -> list[Cell]:
+    def unread_headings(self, used: Collection[int]) -> list[Cell]:
         """The heading cells of the columns that are neither used nor notes."""
         filled = {column for row in [self.header, *self.rows] for column in row.cells}
         headings = (self.header.at(column) for column in sorted(filled - set(used)))
@@ -95,5 +95,6 @@ class Table:
 
     def check_above(self, column: int, is_data: Callable[[Row], object]) -> None:
         """Sorting a sheet can carry rows above the header, where they would pass for titles."""
-        for row in filter(is_data, self.above):
-            raise row.at(column).refuse("this row stands above the headings")
+        for row in self.above:
+            if is_data(row):
+                raise row.at(column).refuse("this row stands above the headings")

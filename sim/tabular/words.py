@@ -35,22 +35,22 @@ _NOTES = (
     "note, notes, comment, comments, remark, remarks, description, "
     "commentaire, commentaires, remarque, remarques, nota, commento, commenti, descrizione"
 )
-# Of columns of numbers that card layout tools keep.
+# Headings of columns of numbers that card layout tools keep, and that count no cards.
 _LAYOUT = "id, no, index, order, cost, price, level, points, size, width, height, font, page, x, y"
 _YES = "true, yes, y, x, 1, vrai, oui, vero, sì"
 _NO = "false, no, n, 0, faux, non, falso"
 
 
-def _folded_all(spellings: str) -> list[str]:
+def _normalized_all(spellings: str) -> list[str]:
     return [normalized(spelling) for spelling in spellings.split(",")]
 
 
 _WORDS = {
-    other: word for word, others in _SPELLINGS.items() for other in [word, *_folded_all(others)]
+    other: word for word, others in _SPELLINGS.items() for other in [word, *_normalized_all(others)]
 }
-_NOTE_WORDS = frozenset(_folded_all(_NOTES))
-LAYOUT_WORDS = frozenset(_folded_all(_LAYOUT))
-FLAGS = dict.fromkeys(_folded_all(_YES), True) | dict.fromkeys(_folded_all(_NO), False)
+_NOTE_WORDS = frozenset(_normalized_all(_NOTES))
+LAYOUT_WORDS = frozenset(_normalized_all(_LAYOUT))
+FLAGS = dict.fromkeys(_normalized_all(_YES), True) | dict.fromkeys(_normalized_all(_NO), False)
 
 
 def word_in(text: str) -> str | None:

@@ -1,8 +1,8 @@
 """Read the sheets of an xlsx file into grids.
 
-Calamine gives the values. But it shows an error, or a formula that was never calculated, as an
-empty cell, and it ends the process on a sheet too large for memory. openpyxl refuses workbooks
-of other programs for their styles. So each sheet's XML is first looked through for those faults.
+Calamine reads the values, since openpyxl refuses other programs' workbooks for their styles. But
+calamine shows an error, or a formula that was never calculated, as an empty cell, and it ends the
+process on a sheet too large for memory. So each sheet's XML is first scanned for those faults.
 """
 
 import io
@@ -21,11 +21,11 @@ from evenhand.sim.base.reading import read_bytes
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, check_extent
 
 MAX_FILE_BYTES = 500_000_000
-# These leave pictures out.
+# These two limits do not count pictures.
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_TAGS = 4_000_000
 MAX_SHEETS = 50
-# In a sheet. A file holds a repeated text once, but each cell gets a copy.
+# The limit for one sheet. A file holds a repeated text once, but each cell gets a copy.
 MAX_CHARACTERS = 20_000_000
 
 _DATE = "holds a date or a time; format the cell as text and retype it"
@@ -50,7 +50,7 @@ def _unpack(path: Path, data: bytes) -> dict[str, bytes]:
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
             limit = f"{MAX_UNPACKED_BYTES / 1e6:g} MB"
             raise InputError(f"{path}: larger than the limit of {limit} once unpacked")
-        # No further than the stated size, which may be false.
+        # Read no further than the stated size, which may be false.
         parts = {one.filename: archive.open(one).read(one.file_size) for one in members}
     if sum(xml.count(b"<") for xml in parts.values()) > MAX_TAGS:
         raise InputError(f"{path}: more than the limit of {MAX_TAGS:,} XML tags")
@@ -58,6 +58,7 @@ def _unpack(path: Path, data: bytes) -> dict[str, bytes]:
 
 
 def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid]:
+    # Calamine gets only the parts that were checked, so it cannot unpack more than the limits.
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, xml in parts.items():
             archive.writestr(name, xml)
@@ -77,7 +78,7 @@ def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid
     for number, sheet in enumerate(sheets, start=1):
         title = sheet.name
         place = f"{path}, sheet {number if numbered else title}"
-        raw = _survey(parts[f"xl/{sources[title]}"], texts, place, is_calculated)
+        raw = _scan(parts[f"xl/{sources[title]}"], texts, place, is_calculated)
         cells = _cells(
             Grid.of(title, place, raw), book.get_sheet_by_name(title, load_merged_cells=True)
         )
@@ -100,11 +101,12 @@ def _elements(xml: bytes, tag: str) -> Iterator[Element]:
     return (one for _, one in iterparse(io.BytesIO(xml)) if one.tag.rpartition("}")[2] == tag)
 
 
-def _survey(xml: bytes, texts: list[str], place: str, is_calculated: bool) -> Iterator[Cell]:
-    """The cells with anything in them, as raw text, and their flaws. Positions are optional."""
+def _scan(xml: bytes, texts: list[str], place: str, is_calculated: bool) -> Iterator[Cell]:
+    """The filled cells as raw text, with their problems. The XML need not give their positions."""
     row = characters = 0
     for line in _elements(xml, "row"):
         row, column = int(float(line.get("r", row + 1))), 0
+        # Skipping a row of empty cells saves time, since a sheet can have a million such rows.
         for cell in line if any(map(len, line)) else ():
             row, column = coordinate_to_tuple(at) if (at := cell.get("r")) else (row, column + 1)
             if not len(cell):
@@ -117,28 +119,31 @@ def _survey(xml: bytes, texts: list[str], place: str, is_calculated: bool) -> It
                 raise InputError(f"{place}: more than the limit of {MAX_CHARACTERS:,} characters")
             has_value = (saved or kind == "str") if is_calculated else saved.strip("0.")
             if kind == "e":
-                yield Cell(place, row, column, flaw=f"holds the error {saved}")
+                yield Cell(place, row, column, problem=f"holds the error {saved}")
             elif has_value or cell.find("{*}f") is None:
                 yield Cell(place, row, column, saved)
             else:
-                yield Cell(place, row, column, flaw=UNSAVED)
+                yield Cell(place, row, column, problem=UNSAVED)
         line.clear()
 
 
-def _cells(survey: Grid, sheet: CalamineSheet) -> Iterator[Cell]:
-    """A merged cell counts in each of its rows. Only a number counts in each of its columns too."""
+def _cells(scanned: Grid, sheet: CalamineSheet) -> Iterator[Cell]:
+    """The scanned cells with calamine's values.
+
+    A merged cell counts in each of its rows. Only a number counts in each of its columns too.
+    """
     values, cells = sheet.to_python(skip_empty_area=False), {}
-    for cell in (cell for row in survey.rows for cell in row.cells.values()):
-        value = None if cell.flaw else values[cell.row - 1][cell.column - 1]
+    for cell in (cell for row in scanned.rows for cell in row.cells.values()):
+        value = None if cell.problem else values[cell.row - 1][cell.column - 1]
         value = cell.value if value == "" else value
         cells[cell.row - 1, cell.column - 1] = (
             replace(cell, value=value)
             if isinstance(value, str | int | float | None)
-            else replace(cell, value=None, flaw=_DATE, moment=str(value))
+            else replace(cell, value=None, problem=_DATE, iso_date=str(value))
         )
     yield from cells.values()
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
         if (first := cells.get((top, left))) and not first.is_empty:
-            rows = range(top, min(bottom + 1, survey.rows[-1].number))
+            rows = range(top, min(bottom + 1, scanned.rows[-1].number))
             columns = [left] if isinstance(first.value, str) else range(left, right + 1)
             yield from (replace(first, row=r + 1, column=c + 1) for r, c in product(rows, columns))

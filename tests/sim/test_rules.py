@@ -13,7 +13,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.export import complete_text, patch_text
 from evenhand.sim.rules.ruleset import flat
 from evenhand.sim.runs.logs import play_chunk
-from evenhand.sim.schema.keys import route_to
+from evenhand.sim.schema.keys import nested_change
 from tests.referee.architects.changes import changed_rules
 from tests.support import WONDERS, scenario
 
@@ -100,7 +100,7 @@ def test_a_bad_setting_is_refused_with_its_cause(setting, complaint):
 
 @pytest.mark.parametrize("key", ["cat_vp", "end_of_game", "centre", "wonders.x.like", "game"])
 def test_a_number_too_long_to_print_is_refused(key):
-    for options in ({"set": {key: 16**5000}}, {"rules": route_to(key, 16**5000)}):
+    for options in ({"set": {key: 16**5000}}, {"rules": nested_change(key, 16**5000)}):
         with pytest.raises(InputError):
             load_rules("architects", **options)
 

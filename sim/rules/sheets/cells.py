@@ -13,8 +13,8 @@ from typing import Any
 from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.rules.sheets.patterns import is_counts
 from evenhand.sim.schema.keys import leaves, split_at, split_key, typed_key
-from evenhand.sim.schema.merging import REMOVE, Shape, find_name
-from evenhand.sim.tabular.grid import Cell, Value, number_in, tidied
+from evenhand.sim.schema.merging import REMOVE, KeySpec, find_name
+from evenhand.sim.tabular.grid import Cell, Value, cleaned, number_in
 from evenhand.sim.tabular.words import FLAGS, word_in
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
@@ -25,18 +25,18 @@ _ITEM = re.compile(rf"{_QUOTED}|[^,;\s][^,;]*")
 _COUNT = re.compile(r"(?P<name>[^.].*?)(?: *[=:] *| +)(?P<n>-?\d+)|(?P<first>\d+) +(?P<last>.+)")
 
 
-def bare(text: str, usual: Iterable[str] = (), aliases: Mapping[str, str] = {}) -> str:
+def read_name(text: str, usual: Iterable[str] = (), aliases: Mapping[str, str] = {}) -> str:
     """The name without its quotes or backticks: one of the `usual` ones if it spells one."""
     if re.fullmatch(_QUOTED, text.strip()):
         with suppress(ValueError):
             return str(json.loads(text.strip()))
-    name = _MARKDOWN.sub(r"\2", tidied(text)).strip()
+    name = _MARKDOWN.sub(r"\2", cleaned(text)).strip()
     return find_name(name, usual, aliases) or name
 
 
-def written(name: str, usual: Iterable[str] = (), aliases: Mapping[str, str] = {}) -> str:
+def write_name(name: str, usual: Iterable[str] = (), aliases: Mapping[str, str] = {}) -> str:
     """What to put in a cell so that it reads as this name."""
-    plain = bare(name, usual, aliases) == name and not word_in(name)
+    plain = read_name(name, usual, aliases) == name and not word_in(name)
     return name if plain else json.dumps(name, ensure_ascii=False)
 
 
@@ -45,25 +45,25 @@ def cell_value(value: Any) -> Value:
         return ", ".join(f"{typed_key(key)} = {count}" for key, count in leaves(value))
     if isinstance(value, list):
         return ", ".join(str(cell_value(item)) for item in value)
-    if isinstance(value, str) and (bare(value) != value or re.search(r'^$|[,;"\[\]]', value)):
+    if isinstance(value, str) and (read_name(value) != value or re.search(r'^$|[,;"\[\]]', value)):
         return json.dumps(value, ensure_ascii=False)
     return value  # type: ignore[no-any-return]
 
 
-def value_of(cell: Cell, shape: Shape) -> Any:
+def value_of(cell: Cell, spec: KeySpec) -> Any:
     """Ranges are left to the schema, and the spelling of names to the merger."""
-    if shape.item:
-        return _list(cell, shape.item)
+    if spec.item:
+        return _list(cell, spec.item)
     if cell.is_empty:
         raise cell.refuse("is empty, but needs a value")
-    if is_counts(shape) and normalized(cell.text) != REMOVE:
+    if is_counts(spec) and normalized(cell.text) != REMOVE:
         return _counts(cell)
-    read = {bool: flag, int: whole_number, float: _number}.get(shape.kind)
-    return read(cell) if read else bare(cell.typed)
+    read = {bool: flag, int: whole_number, float: _number}.get(spec.kind)
+    return read(cell) if read else read_name(cell.exact_text)
 
 
 def _number(cell: Cell) -> float:
-    number = number_in(tidied(cell.typed))
+    number = number_in(cleaned(cell.exact_text))
     if number is None:
         raise cell.refuse(f"must be a number, not {quoted(cell.text)}")
     if isinstance(cell.value, str) and _MAYBE_THOUSANDS.fullmatch(cell.text):
@@ -78,13 +78,13 @@ def whole_number(cell: Cell) -> int:
 
 
 def flag(cell: Cell) -> bool:
-    if (meaning := FLAGS.get(normalized(cell.typed))) is None:
+    if (meaning := FLAGS.get(normalized(cell.exact_text))) is None:
         raise cell.refuse(f"must be true or false, not {quoted(cell.text)}")
     return meaning
 
 
-def _list(cell: Cell, item: Shape) -> list[Any]:
-    text = cell.typed.strip().removeprefix("[").removesuffix("]")
+def _list(cell: Cell, item: KeySpec) -> list[Any]:
+    text = cell.exact_text.strip().removeprefix("[").removesuffix("]")
     if item.kind is int and "." in text:
         raise cell.refuse(
             f"{quoted(cell.text)} is not a list of whole numbers; "
@@ -96,7 +96,7 @@ def _list(cell: Cell, item: Shape) -> list[Any]:
 
 def _counts(cell: Cell) -> dict[str, Any]:
     counts: dict[str, Any] = {}
-    for item in filter(str.strip, split_at(",;\n", cell.typed.strip().strip("{}"))):
+    for item in filter(str.strip, split_at(",;\n", cell.exact_text.strip().strip("{}"))):
         match = _COUNT.fullmatch(item.strip()[:300])
         *tables, name = split_key(match["name"] or match["last"]) if match else [""]
         table = counts.setdefault(tables[0], {}) if tables else counts

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand.sim.base.errors import normalized, printable, quoted
+from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.base.names import listed
 from evenhand.sim.rules.sheets.cells import whole_number
-from evenhand.sim.rules.sheets.changes import Draft
+from evenhand.sim.rules.sheets.changes import SheetChanges
 from evenhand.sim.rules.sheets.patterns import (
     cards_key,
     deck_names,
     deck_patterns,
     own_cards,
-    shape_at,
+    spec_at,
 )
 from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import KeyPath
@@ -37,9 +37,9 @@ NO_TABLE = (
 )
 # How accounting formats show zero.
 _DASHES = ("-", "–", "—")
-# Keeps a deck's column apart from a heading word that the deck may be named after.
-_MARK = "deck:"
-# So many counts do not run 1, 2, 3... by chance.
+# Starts the meaning of a deck's own column, since a deck may be named Total or Card.
+_DECK_PREFIX = "deck:"
+# With this many rows, a column of 1, 2, 3 and so on numbers the rows, and holds no counts.
 _SERIAL_ROWS = 6
 
 
@@ -52,23 +52,25 @@ class _Count(NamedTuple):
 
 
 class DeckReader:
-    """Make one only once the draft knows every card, and everything that has a deck."""
+    """Make one only once `changes` has every card, and everything that has a deck."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft, self.cards = draft, draft.cards
-        self.owners = {n: one.parts for one in deck_patterns(draft.game) for n in one.nouns}
+    def __init__(self, changes: SheetChanges) -> None:
+        self.changes, self.cards = changes, changes.cards
+        self.owners = {n: one.parts for one in deck_patterns(changes.game) for n in one.nouns}
 
     @cached_property
     def decks(self) -> dict[str, KeyPath]:
-        trees = (self.draft.baseline, self.draft.changes)
-        return {n: path for tree in trees for n, path in deck_names(self.draft.game, tree).items()}
+        trees = (self.changes.baseline, self.changes.tree)
+        return {
+            n: path for tree in trees for n, path in deck_names(self.changes.game, tree).items()
+        }
 
     def meaning(self, heading: str) -> str | None:
         if (word := word_in(heading)) in (CARD, DECK, COUNT, TOTAL):
             return word
-        if deck := self.draft.find(heading, self.decks):
-            return _MARK + deck
-        if self.draft.find_heading(heading, self.owners):
+        if deck := self.changes.find(heading, self.decks):
+            return _DECK_PREFIX + deck
+        if self.changes.find_heading(heading, self.owners):
             return DECK
         return match.name if (match := DECK_HEADINGS.match(heading)) else None
 
@@ -88,7 +90,7 @@ class DeckReader:
         if table is None:
             raise grid.refuse(NO_TABLE)
         columns = _columns(table)
-        is_wide = any(name.startswith(_MARK) for name in columns)
+        is_wide = any(name.startswith(_DECK_PREFIX) for name in columns)
         if COUNT in table.headed and not (is_wide or DECK in columns):
             raise grid.refuse(f"row {table.header.number} has no {DECK} heading")
         cards = self._card_column(table) if is_wide or DECK in columns else None
@@ -102,7 +104,7 @@ class DeckReader:
         self._fill(named, counts)
 
     def _card_column(self, table: Table) -> int | None:
-        """Unless one headed Card names any, it is the one that names the most, such as Name."""
+        """A column headed Card that names any card, or else the column that names the most."""
         cells = (cell for row in table.rows for cell in row.cells.values())
         found = Counter(cell.column for cell in cells if self._is_card(cell))
         headed = table.headed.get(CARD, [])
@@ -113,21 +115,23 @@ class DeckReader:
     def _wide(
         self, table: Table, columns: dict[str, int], cards: int
     ) -> tuple[dict[KeyPath, Cell], list[_Count]]:
-        """The cell that first names each deck, and every count."""
+        """From a column for each deck: the cell that names each deck, and every count."""
         counted = {
-            column: self.decks.get(name.removeprefix(_MARK)) if name != TOTAL else None
+            column: self.decks.get(name.removeprefix(_DECK_PREFIX)) if name != TOTAL else None
             for name, column in columns.items()
-            if name.startswith(_MARK) or name == TOTAL
+            if name.startswith(_DECK_PREFIX) or name == TOTAL
         }
-        entries = table_at(self.draft.published, cards_key(self.draft.game)).values()
+        entries = table_at(self.changes.published, cards_key(self.changes.game)).values()
         about_cards = LAYOUT_WORDS.union(*entries)
 
         def may_be_a_deck(heading: Cell) -> bool:
             words = words_of(heading.text)
             return table.holds_numbers(heading.column) and about_cards.isdisjoint(words)
 
-        hint = self.draft.listed_on(next(iter(self.owners.values()), ()))
-        self.draft.pass_over(table, [cards, *counted], self.decks, may_be_a_deck, DECK, hint)
+        hint = self.changes.sheet_hint(next(iter(self.owners.values()), ()))
+        self.changes.skip_other_columns(
+            table, [cards, *counted], self.decks, may_be_a_deck, DECK, hint
+        )
         counts = [
             _Count(deck, self._card(row, cards), row.at(column))
             for row in table.rows
@@ -139,7 +143,10 @@ class DeckReader:
     def _long(
         self, table: Table, columns: dict[str, int], cards: int
     ) -> tuple[dict[KeyPath, Cell], list[_Count]]:
-        """Without counts, each row is one copy. A pivot table calls its counts Total."""
+        """As `_wide`, from a row for each deck and card.
+
+        Without counts, each row is one copy. A pivot table calls its counts Total.
+        """
         decks, number = columns[DECK], columns.get(COUNT, columns.get(TOTAL, 0))
         # Footnotes and subheadings fill one cell.
         rows = [r for r in table.rows if number in r.cells or {decks, cards} <= r.cells.keys()]
@@ -147,7 +154,7 @@ class DeckReader:
         is_counted = number or len(set(pairs)) < len(pairs)
         if rows and not is_counted and COUNT in table.headed:
             raise table.headed[COUNT][0].refuse("this column holds no counts")
-        self.draft.pass_over(
+        self.changes.skip_other_columns(
             table,
             [decks, cards, number],
             [] if number or COUNT in table.headed else [COUNT],
@@ -166,7 +173,7 @@ class DeckReader:
                 if gone := [c for c in self._held(deck) if (deck, c) not in copies]:
                     counts += [_Count(deck, card, replace(named[deck], value=0)) for card in gone]
                     notice = f"{table.grid.place} has no row for {listed(gone)} in {dotted(deck)}"
-                    self.draft.notices.append(printable(f"{notice}, which now holds none."))
+                    self.changes.notices.append(f"{notice}, which now holds none.")
         return named, counts
 
     def _with_single_copies(self, counts: list[_Count]) -> list[_Count]:
@@ -175,73 +182,77 @@ class DeckReader:
         whole = {
             total.deck
             for total in counts
-            if total.card is None and total.cell.holds_number and not total.cell.flaw
+            if total.card is None and total.cell.holds_number and not total.cell.problem
             if _number(total.cell)
             == sum(_number(one.cell) for one in entries if total.deck in (None, one.deck))
         }
         empty = [c.cell for c in entries if c.cell.is_empty and whole.isdisjoint((c.deck, None))]
         if empty:
             notice = f"{empty[0].place}: an empty count is one copy, here and in any row below."
-            self.draft.notices.append(printable(notice))
+            self.changes.notices.append(notice)
         singles = {cell: replace(cell, value=1) for cell in empty}
         return [count._replace(cell=singles.get(count.cell, count.cell)) for count in counts]
 
     def _is_card(self, cell: Cell) -> bool:
-        return self.draft.find(cell.text, self.cards) is not None
+        return self.changes.find(cell.text, self.cards) is not None
 
     def _card(self, row: Row, column: int) -> str | None:
         if _sums_over(row, column):
             return None
-        return self.draft.existing(row.at(column), CARD, self.cards, cards_key(self.draft.game))
+        return self.changes.existing(row.at(column), CARD, self.cards, cards_key(self.changes.game))
 
     def _deck(self, row: Row, column: int) -> KeyPath | None:
         if _sums_over(row, column):
             return None
         owners = next(iter(self.owners.values()), ())
-        return self.decks[self.draft.existing(row.at(column), DECK, self.decks, owners)]
+        return self.decks[self.changes.existing(row.at(column), DECK, self.decks, owners)]
 
     def _held(self, deck: KeyPath) -> dict[str, int]:
-        return {card: n for card, n in table_at(self.draft.baseline, deck).items() if n}
+        return {card: n for card, n in table_at(self.changes.baseline, deck).items() if n}
 
     def _fill(self, named: dict[KeyPath, Cell], counts: list[_Count]) -> None:
-        draft, fits = self.draft, {}
+        """Put the counts into the changes."""
+        changes, fits = self.changes, {}
         for deck, heading in named.items():
-            draft.put(deck, {}, heading)
-            own = shape_at(draft.game, deck).fixed_names({})
-            fits[deck] = own or [card for card in self.cards if card not in own_cards(draft.game)]
+            changes.put(deck, {}, heading)
+            own = spec_at(changes.game, deck).fixed_names({})
+            fits[deck] = own or [card for card in self.cards if card not in own_cards(changes.game)]
         totals = []
         for count in counts:
             if count.deck and count.card in fits[count.deck]:
-                draft.put((*count.deck, count.card), _number(count.cell), count.cell)
+                changes.put((*count.deck, count.card), _number(count.cell), count.cell)
             elif count.deck and count.card:
                 if _number(count.cell):
                     raise count.cell.refuse(f"{dotted(count.deck)} cannot hold {count.card}")
             # An export's totals are formulas, with no value until a spreadsheet saves them.
-            elif not count.cell.is_empty and count.cell.flaw != UNSAVED:
+            elif not count.cell.is_empty and count.cell.problem != UNSAVED:
                 totals.append(count)
+        self._check_totals(list(named), totals)
+        seen, confirmed = {c.card for c in counts}, {t.deck for t in totals if t.card is None}
+        for deck, heading in named.items():
+            # A few rows could mean a small deck, or a few changes to a large one.
+            for card, held in self._held(deck).items():
+                if card not in seen and confirmed.isdisjoint((deck, None)):
+                    raise heading.refuse(
+                        f"no row for {quoted(card)}, of which {dotted(deck)} has {held}; a table "
+                        "gives whole decks, so list the card (0 for none) or add a Total row to "
+                        "confirm"
+                    )
+            changes.table(deck).update(dict.fromkeys(fits[deck], 0) | changes.table(deck))
+
+    def _check_totals(self, decks: list[KeyPath], totals: list[_Count]) -> None:
         for of_deck, of_card, cell in totals:
-            tables = [draft.table(deck) for deck in named if of_deck in (None, deck)]
+            tables = [self.changes.table(deck) for deck in decks if of_deck in (None, deck)]
             found = sum(n for t in tables for card, n in t.items() if of_card in (None, card))
             if _number(cell) != found:
                 raise cell.refuse(
                     f"the total is {cell.text}, but the counts add up to {found}; "
                     "correct one, or delete the total"
                 )
-        seen, vouched = {c.card for c in counts}, {t.deck for t in totals if t.card is None}
-        for deck, heading in named.items():
-            # A few rows could mean a small deck, or a few changes to a large one.
-            for card, held in self._held(deck).items():
-                if card not in seen and vouched.isdisjoint((deck, None)):
-                    raise heading.refuse(
-                        f"no row for {quoted(card)}, of which {dotted(deck)} has {held}; a table "
-                        "gives whole decks, so list the card (0 for none) or add a Total row to "
-                        "confirm"
-                    )
-            draft.table(deck).update(dict.fromkeys(fits[deck], 0) | draft.table(deck))
 
 
 def _columns(table: Table) -> dict[str, int]:
-    """All but that of the cards. Several may look like the deck or the count."""
+    """The column for each meaning but the card. Several may look like the deck or the count."""
     columns = {}
     for name, headings in table.headed.items():
         if name == COUNT:
@@ -260,13 +271,13 @@ def _distance(heading: Cell) -> int:
 
 
 def _may_count(cells: list[Cell]) -> bool:
-    """Not an empty column, nor one that numbers the rows."""
+    """Whether a column can hold counts: it is not empty, and does not number the rows."""
     is_serial = all(cell.text == str(n) for n, cell in enumerate(cells, start=1))
     return bool(cells) and not (is_serial and len(cells) >= _SERIAL_ROWS)
 
 
 def _sums_over(row: Row, column: int) -> bool:
-    """The cell says "Total", or is empty in a row that does."""
+    """Whether the cell says "Total", or is empty in a row that does."""
     cells = [row.at(column)] if column in row.cells else row.cells.values()
     return any(word_in(cell.text) == TOTAL for cell in cells)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.sim.game import GameSpec
-from evenhand.sim.rules.sheets.cells import cell_value, written
+from evenhand.sim.rules.sheets.cells import cell_value, write_name
 from evenhand.sim.rules.sheets.patterns import (
     Pattern,
     cards_key,
@@ -13,11 +13,11 @@ from evenhand.sim.rules.sheets.patterns import (
     noun_of,
     own_cards,
     row_sheets,
-    shape_at,
+    spec_at,
 )
 from evenhand.sim.rules.sheets.settings import COMPLETE, GAME
 from evenhand.sim.schema.keys import dotted, table_at
-from evenhand.sim.schema.merging import KeyPath, Shape, Tree
+from evenhand.sim.schema.merging import KeyPath, KeySpec, Tree
 from evenhand.sim.tabular.grid import Value
 from evenhand.sim.tabular.words import CARD, KEY, SETTINGS, VALUE
 
@@ -32,7 +32,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Page:
+class Layout:
     """The first `labels` columns say what a row is about."""
 
     title: str
@@ -43,24 +43,24 @@ class Page:
     has_totals: bool = False
 
 
-def pages(game: GameSpec, tree: Tree, published: Tree) -> list[Page]:
+def sheet_layouts(game: GameSpec, tree: Tree, published: Tree) -> list[Layout]:
     entries = (_entries(game, tree, published, *sheet) for sheet in row_sheets(game).items())
     decks = [_decks(game, tree)] if game.text.deck_keys else []
     return [*decks, *entries, _settings(game, tree)]
 
 
-def _decks(game: GameSpec, tree: Tree) -> Page:
+def _decks(game: GameSpec, tree: Tree) -> Layout:
     decks = deck_names(game, tree)
-    columns = [Column(written(name)) for name in decks]
+    columns = [Column(write_name(name)) for name in decks]
     rows = [
-        [written(card), *(table_at(tree, deck).get(card) for deck in decks.values())]
+        [write_name(card), *(table_at(tree, deck).get(card) for deck in decks.values())]
         for card in [*table_at(tree, cards_key(game)), *own_cards(game)]
     ]
     how_to = "How many of each card each deck holds. An empty cell is 0."
-    return Page("decks", how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)
+    return Layout("decks", how_to, [Column(CARD, is_text=True), *columns], rows, has_totals=True)
 
 
-def _entries(game: GameSpec, tree: Tree, published: Tree, title: str, pattern: Pattern) -> Page:
+def _entries(game: GameSpec, tree: Tree, published: Tree, title: str, pattern: Pattern) -> Layout:
     fields, entry = pattern.fields, pattern.entry
     columns = [Column(noun, is_text=True) for noun in pattern.nouns]
     columns += [Column(name, bool(s.item) or s.is_table, _choices(s)) for name, s in fields.items()]
@@ -72,14 +72,14 @@ def _entries(game: GameSpec, tree: Tree, published: Tree, title: str, pattern: P
         for path in pattern.paths(tree)
     ]
     how_to = f"One {pattern.nouns[-1]} to a row: edit, add or delete rows."
-    if any(shape.item for shape in fields.values()):
+    if any(spec.item for spec in fields.values()):
         how_to += " Put commas between the items of a list."
-    for name in (name for name, shape in fields.items() if shape.is_table):
+    for name in (name for name, spec in fields.items() if spec.is_table):
         how_to += f" Write {name} as NAME = 3, OTHER = 1."
     if noun := noun_of(pattern.parts[0]):
         examples = (".".join(key[:-2]).replace("<>", "NAME") for key in pattern.keys)
         how_to += f" The {noun} is a key: {', '.join(examples)}."
-    return Page(title, how_to, columns, rows, labels=len(pattern.nouns))
+    return Layout(title, how_to, columns, rows, labels=len(pattern.nouns))
 
 
 def _labels(game: GameSpec, published: Tree, pattern: Pattern, path: KeyPath) -> Iterator[Value]:
@@ -89,25 +89,25 @@ def _labels(game: GameSpec, published: Tree, pattern: Pattern, path: KeyPath) ->
     for depth, (part, name) in enumerate(zip(pattern.parts[1:], path[start:], strict=True), start):
         if not noun_of(part):
             continue
-        if name.isdecimal() and shape_at(game, path[:depth]).fixed_names({}):
+        if name.isdecimal() and spec_at(game, path[:depth]).fixed_names({}):
             yield int(name)
         else:
-            yield written(name, table_at(published, path[:depth]), game.aliases)
+            yield write_name(name, table_at(published, path[:depth]), game.aliases)
 
 
-def _choices(shape: Shape) -> tuple[str, ...]:
-    return ("TRUE", "FALSE") if shape.kind is bool else tuple(filter(None, shape.choices))
+def _choices(spec: KeySpec) -> tuple[str, ...]:
+    return ("TRUE", "FALSE") if spec.kind is bool else tuple(filter(None, spec.choices))
 
 
-def _field(entry: Shape, name: str, value: Any) -> Value:
-    """Defaults stay empty, but for numbers above 0, so that what an entry does stands out."""
-    if (shape := entry.child(name)).is_model:
-        value = {key: part for key, part in value.items() if part != shape.default(key)}
+def _field(entry: KeySpec, name: str, value: Any) -> Value:
+    """Defaults are left empty, except numbers above 0, so that what an entry does stands out."""
+    if (spec := entry.child(name)).is_model:
+        value = {key: part for key, part in value.items() if part != spec.default(key)}
     is_usual = name not in entry.required() and value in (entry.default(name), {})
     return None if is_usual and (not value or isinstance(value, str)) else cell_value(value)
 
 
-def _settings(game: GameSpec, tree: Tree) -> Page:
+def _settings(game: GameSpec, tree: Tree) -> Layout:
     elsewhere = set(deck_names(game, tree).values())
     for pattern in row_sheets(game).values():
         fields = pattern.fields
@@ -118,15 +118,15 @@ def _settings(game: GameSpec, tree: Tree) -> Page:
         "Everything else. While complete is TRUE, what you delete from any sheet is gone. "
         f"For one table size, start a key with players.{game.rules.player_counts[-1]}."
     )
-    return Page(SETTINGS, how_to, [Column(KEY, is_text=True), Column(VALUE)], rows)
+    return Layout(SETTINGS, how_to, [Column(KEY, is_text=True), Column(VALUE)], rows)
 
 
 def _other_values(table: Tree, path: KeyPath, elsewhere: set[KeyPath]) -> Iterator[list[Value]]:
     for name, value in table.items():
-        if (here := (*path, name)) not in elsewhere:
-            is_table = isinstance(value, dict)
-            yield from (
-                _other_values(value, here, elsewhere)
-                if is_table
-                else [[dotted(here), cell_value(value)]]
-            )
+        here = (*path, name)
+        if here in elsewhere:
+            continue
+        if isinstance(value, dict):
+            yield from _other_values(value, here, elsewhere)
+        else:
+            yield [dotted(here), cell_value(value)]

@@ -7,23 +7,25 @@ from functools import reduce
 from evenhand.sim.base.errors import normalized
 from evenhand.sim.game import GameSpec
 from evenhand.sim.schema.keys import dotted, table_at
-from evenhand.sim.schema.merging import KeyPath, Shape, Tree
+from evenhand.sim.schema.merging import KeyPath, KeySpec, Tree
 from evenhand.sim.schema.model import KeysFrom
 
 
 def noun_of(part: str) -> str | None:
+    """The noun in a placeholder such as `<board>`, or None for a plain name."""
     return part[1:-1] if part.startswith("<") else None
 
 
-def shape_at(game: GameSpec, path: KeyPath) -> Shape:
-    return reduce(Shape.child, path, Shape.of(game.rules.schema))
+def spec_at(game: GameSpec, path: KeyPath) -> KeySpec:
+    return reduce(KeySpec.child, path, KeySpec.of(game.rules.schema))
 
 
-def _keys(shape: Shape, key: KeyPath = ()) -> Iterator[KeyPath]:
+def _keys(spec: KeySpec, key: KeyPath = ()) -> Iterator[KeyPath]:
     """Every key of the schema, with <> for any name."""
     yield key
-    for name in shape.kind.model_fields if shape.is_model else ["<>"] * shape.is_table:
-        yield from _keys(shape.child(name), (*key, name))
+    if spec.is_table:
+        for name in spec.kind.model_fields if spec.is_model else ["<>"]:
+            yield from _keys(spec.child(name), (*key, name))
 
 
 def _paths(tree: Tree, key: KeyPath) -> list[KeyPath]:
@@ -35,7 +37,10 @@ def _paths(tree: Tree, key: KeyPath) -> list[KeyPath]:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A noun at the start stands for a whole key: that of any table that has the rest."""
+    """A key with placeholders.
+
+    One at the start stands for a whole key: that of any table that has the rest of the pattern.
+    """
 
     game: GameSpec
     parts: KeyPath
@@ -48,33 +53,37 @@ class Pattern:
     def keys(self) -> list[KeyPath]:
         if not noun_of(self.parts[0]):
             return [self.parts]
-        owners = (k for k in _keys(Shape.of(self.game.rules.schema)) if k[-1:] == self.parts[1:2])
+        owners = (k for k in _keys(KeySpec.of(self.game.rules.schema)) if k[-1:] == self.parts[1:2])
         return [(*key, *self.parts[2:]) for key in owners]
 
     @property
-    def entry(self) -> Shape:
-        return shape_at(self.game, self.keys[0])
+    def is_required(self) -> bool:
+        return self.parts[0] in spec_at(self.game, ()).required()
 
     @property
-    def fields(self) -> dict[str, Shape]:
-        """The values of an entry that fit in a cell each. Tables of numbers do, but for decks."""
+    def entry(self) -> KeySpec:
+        return spec_at(self.game, self.keys[0])
+
+    @property
+    def fields(self) -> dict[str, KeySpec]:
+        """The values of an entry that fit in a cell each. So do tables of counts, except decks."""
         entry, decks = self.entry, [deck.parts for deck in deck_patterns(self.game)]
-        shapes = {name: entry.child(name) for name in entry.kind.model_fields}
+        specs = {name: entry.child(name) for name in entry.kind.model_fields}
         return {
-            name: shape
-            for name, shape in shapes.items()
-            if (not shape.is_table or is_counts(shape)) and (*self.parts, name) not in decks
+            name: spec
+            for name, spec in specs.items()
+            if (not spec.is_table or is_counts(spec)) and (*self.parts, name) not in decks
         }
 
     def paths(self, tree: Tree) -> list[KeyPath]:
         return [path for key in self.keys for path in _paths(tree, key)]
 
 
-def is_counts(shape: Shape) -> bool:
+def is_counts(spec: KeySpec) -> bool:
     """Whether it is a table of whole numbers, or of those and of such tables with any names."""
-    if not shape.is_model:
-        return shape.is_table and shape.child("").kind is int
-    parts = map(shape.child, shape.kind.model_fields)
+    if not spec.is_model:
+        return spec.is_table and spec.child("").kind is int
+    parts = map(spec.child, spec.kind.model_fields)
     return all(part.kind is int or (not part.is_model and is_counts(part)) for part in parts)
 
 
@@ -88,8 +97,13 @@ def deck_patterns(game: GameSpec) -> list[Pattern]:
 
 def cards_key(game: GameSpec) -> KeyPath:
     """The table whose entries the decks count."""
-    marks = (mark for deck in deck_patterns(game) for mark in deck.entry.marks)
-    return next(((mark.table,) for mark in marks if isinstance(mark, KeysFrom)), ("cards",))
+    annotations = (
+        annotation for deck in deck_patterns(game) for annotation in deck.entry.annotations
+    )
+    return next(
+        ((annotation.table,) for annotation in annotations if isinstance(annotation, KeysFrom)),
+        ("cards",),
+    )
 
 
 def own_cards(game: GameSpec) -> list[str]:

@@ -11,7 +11,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from evenhand.sim.base.files import write_bytes
-from evenhand.sim.rules.sheets.layout import Column, Page
+from evenhand.sim.rules.sheets.layout import Column, Layout
 from evenhand.sim.tabular.grid import MAX_ROWS, Value, column_letters
 from evenhand.sim.tabular.words import TOTAL
 
@@ -24,23 +24,23 @@ _RULE_ABOVE = Border(top=Side("thin", color="999999"))
 _LEFT, _CENTRE = Alignment(horizontal="left"), Alignment(horizontal="center")
 
 
-def write_workbook(path: Path, pages: list[Page]) -> None:
+def write_workbook(path: Path, layouts: list[Layout]) -> None:
     book = Workbook()
     book.remove(book.worksheets[0])
-    for page in pages:
-        _fill(book.create_sheet(page.title.capitalize()), page)
+    for layout in layouts:
+        _fill(book.create_sheet(layout.title.capitalize()), layout)
     file = io.BytesIO()
     book.save(file)
     write_bytes(path, file.getvalue())
 
 
-def _fill(sheet: Worksheet, page: Page) -> None:
-    _put(sheet, 1, 1, page.how_to).font = _ASIDE
-    for number, column in enumerate(page.columns, start=1):
-        _fill_column(sheet, number, column, [row[number - 1] for row in page.rows])
-    if page.has_totals:
-        _add_totals(sheet, page)
-    sheet.freeze_panes = f"{column_letters(page.labels + 1)}{_HEADER_ROW + 1}"
+def _fill(sheet: Worksheet, layout: Layout) -> None:
+    _put(sheet, 1, 1, layout.how_to).font = _ASIDE
+    for number, column in enumerate(layout.columns, start=1):
+        _fill_column(sheet, number, column, [row[number - 1] for row in layout.rows])
+    if layout.has_totals:
+        _add_totals(sheet, layout)
+    sheet.freeze_panes = f"{column_letters(layout.labels + 1)}{_HEADER_ROW + 1}"
 
 
 def _put(sheet: Worksheet, row: int, column: int, value: Value) -> Cell:
@@ -73,11 +73,11 @@ def _fill_column(sheet: Worksheet, number: int, column: Column, values: list[Val
         sheet.add_data_validation(menu)
 
 
-def _add_totals(sheet: Worksheet, page: Page) -> None:
-    row = _HEADER_ROW + len(page.rows) + 1
+def _add_totals(sheet: Worksheet, layout: Layout) -> None:
+    row = _HEADER_ROW + len(layout.rows) + 1
     label = _put(sheet, row, 1, TOTAL.capitalize())
     label.font, label.border = _BOLD, _RULE_ABOVE
-    for number in range(page.labels + 1, len(page.columns) + 1):
+    for number in range(layout.labels + 1, len(layout.columns) + 1):
         # Up to the row above, wherever that is, so that a row inserted at the end is counted.
         letters = column_letters(number)
         total = sheet.cell(row, number, f"=SUM({letters}{_HEADER_ROW}:OFFSET({letters}{row},-1,0))")
