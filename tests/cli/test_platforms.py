@@ -29,7 +29,7 @@ def test_a_reader_that_stops_early_costs_nothing():
     assert (ended.returncode, ended.stderr, Path("mine.toml").exists()) == (0, "", True)
 
 
-def test_only_a_closed_pipe_is_file_notices_by_whichever_name():
+def test_only_a_closed_pipe_is_passed_over_by_whichever_name():
     def write(number):
         class Failing(io.FileIO):
             def write(self, data):

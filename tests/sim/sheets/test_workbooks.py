@@ -296,7 +296,7 @@ def test_a_bad_ability_or_medal_is_refused_by_its_address(sheet, address, value,
     assert complaint in line
 
 
-def test_a_sheet_of_ideas_for_medals_is_file_notices_with_a_notice():
+def test_a_sheet_of_ideas_for_medals_is_passed_over_with_a_notice():
     path = workbook(Settings=[["Key", "Value"], ["cat_vp", 4]], Medals=[["Ask Anna", 12]])
     rules = load_rules("architects", path)
     assert rules.changes() == {"cat_vp": 4}
