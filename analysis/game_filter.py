@@ -1,12 +1,11 @@
 """Find the games that show something."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from evenhand.analysis.stats.sums import Numbers
 from evenhand.sim.runs.logs import Chunk
 
 # By what each ranks games, and whether the largest comes first.
@@ -32,9 +31,10 @@ class GameFilter:
     ending: str | None = None
 
 
-def margins(scores: NDArray[Any], players: int) -> NDArray[Any]:
+def margins(scores: Numbers, players: int) -> Numbers:
     """The top score less the next, for each game."""
-    top, second = scores[::players], np.iinfo(scores.dtype).min
+    top = scores[::players]
+    second = np.full_like(top, np.iinfo(scores.dtype).min)
     for seat in range(1, players):
         own = scores[seat::players]
         top, second = np.maximum(top, own), np.maximum(second, np.minimum(top, own))
@@ -45,10 +45,8 @@ def matching_games(wanted: GameFilter, chunk: Chunk, dealt: str, players: int) -
     """A row for each game wanted, with its first winner that fits."""
     margin = pl.Series("margin", margins(chunk.seats["score"].to_numpy(), players))
     games = chunk.games.select("game", "turns", "ending", margin)
-    won, seats = (
-        pl.col("win_share") > 0,
-        chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String) if dealt else pl.lit("")),
-    )
+    won = pl.col("win_share") > 0
+    seats = chunk.seats.with_columns(dealt=pl.col(dealt).cast(pl.String) if dealt else pl.lit(""))
     winners = seats.filter(won)
     if wanted.item is not None:
         winners = winners.filter(pl.col("dealt") == wanted.item)

@@ -1,6 +1,6 @@
 """What `play` says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from evenhand.reports import replay
 from evenhand.reports.common.rule_changes import rules_text
 from evenhand.reports.common.study_info import stale_notices
 from evenhand.reports.common.wording import percent, percentage_points, sentence
-from evenhand.reports.render.document import Cell, Command, Document, TextTable
+from evenhand.reports.render.document import Command, Document, TextTable
 from evenhand.sim.base.errors import quoted
 from evenhand.sim.base.names import counted
 from evenhand.sim.base.shell import resume_line, stored_words
@@ -49,22 +49,20 @@ def _row_text(row: Row) -> str:
     """Like pieces are counted, and an outline is in brackets."""
     texts = [f"[{piece.text}]" if piece.faint else piece.text for piece in row.pieces]
     runs = [(text, len(list(run))) for text, run in groupby(texts)]
-    return row.words or ", ".join(text + f" ×{count}" * (count > 1) for text, count in runs)
+    return row.words or ", ".join(f"{text} ×{n}" if n > 1 else text for text, n in runs)
 
 
 def table_lines(panels: Sequence[Panel], viewer: int) -> list[str]:
     """The viewer's own panel comes last, next to its moves."""
-
-    def lines() -> Iterator[str]:
-        for panel in sorted(panels, key=lambda panel: panel.seat == viewer):
-            yield from ("", panel.title + " (you)" * (panel.seat == viewer))
-            for row in panel.rows:
-                yield f"  {row.label}: {_row_text(row)}"
+    lines = []
+    for panel in sorted(panels, key=lambda panel: panel.seat == viewer):
+        lines += ["", f"{panel.title} (you)" if panel.seat == viewer else panel.title]
+        for row in panel.rows:
+            lines.append(f"  {row.label}: {_row_text(row)}")
+            if panel.seat in (None, viewer):
                 explained = (p for p in dict.fromkeys(row.pieces) if p.about and p.shape == "tile")
-                if panel.seat in (None, viewer):
-                    yield from (f"    {piece.text}: {piece.about}" for piece in explained)
-
-    return list(lines())
+                lines += [f"    {piece.text}: {piece.about}" for piece in explained]
+    return lines
 
 
 def option_lines(seat: int, options: Sequence[str]) -> list[str]:
@@ -102,38 +100,37 @@ def stopped(game: GameSpec, folder: Path) -> Document:
     return Document("The game is saved", "It is not finished.", commands=[again])
 
 
-def _review(decisions: pd.DataFrame, adviser: str) -> tuple[str, list[TextTable]]:
+def _review(decisions: pd.DataFrame, adviser: str) -> tuple[list[str], list[TextTable]]:
     changed = decisions.dropna(subset="better")
     yours = f"of your {counted(len(decisions), 'decision')}"
     if changed.empty:
-        return f"{adviser} would clearly have changed none {yours}.", []
-    rows: list[list[str | Cell]] = [
+        return [f"{adviser} would clearly have changed none {yours}."], []
+    rows = [
         [
-            f"{row.turn}" + f" (seat {row.seat})" * (decisions["seat"].nunique() > 1),
+            f"{row.turn} (seat {row.seat})" if decisions["seat"].nunique() > 1 else str(row.turn),
             row.move,
             row.better,
             f"{100 * row.estimate:.1f}",
         ]
         for row in records(changed.nlargest(_MOST_REVIEWED, "estimate").sort_index())
     ]
-    title = (
-        f"The {'costliest ' * (len(rows) < len(changed))}moves that {adviser} would have changed"
-    )
+    moves = "costliest moves" if len(rows) < len(changed) else "moves"
+    title = f"The {moves} that {adviser} would have changed"
     note = "Cost is the chance to win that it thinks was given away, in percentage points."
     table = TextTable(title, ["Turn", "You chose to", "It would", "Cost"], rows, note, labels=3)
-    return f"{adviser} would clearly have changed {len(changed)} {yours}.", [table]
+    return [f"{adviser} would clearly have changed {len(changed)} {yours}."], [table]
 
 
 def ending(
     scenario: Scenario, tables: Mapping[str, pd.DataFrame], adviser: str | None, folder: Path
 ) -> Document:
-    said, review = _review(tables["decisions"], adviser) if adviser else ("", [])
+    said, review = _review(tables["decisions"], adviser) if adviser else ([], [])
     watch = stored_words("replay", folder, folder_of(scenario.game))
     watch += ["--why", "--html", str(folder / "game.html")]
     return Document(
         "The game is over",
         f"Seed {scenario.seed}.",
-        summary=[replay.outcome(scenario, tables["seats"]), *[said] * bool(said)],
+        summary=[replay.outcome(scenario, tables["seats"]), *said],
         terminal_tables=[replay.score_sheet(scenario, tables["seats"]), *review],
         commands=[Command("Step through it, with every bot's reasons", watch)],
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from evenhand.analysis.findings.plays import Answer, Departure, Topic, topics
 from evenhand.analysis.plays.comparison import (
@@ -19,16 +20,15 @@ from evenhand.analysis.plays.comparison import (
 from evenhand.analysis.plays.seating import SCORE
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports import play_charts
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import percent
-from evenhand.reports.render.document import Cell, Chart, Document, Section, TextTable
+from evenhand.reports.render import charts
+from evenhand.reports.render.charts import Dots
+from evenhand.reports.render.document import Cell, Chart, Document, Row, Section, TextTable
 from evenhand.sim.base.names import counted, label, listed, plain, plural
 from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import SetAside
 from evenhand.sim.plays.summary import Totals
-
-Rows = list[list[str | Cell]]
 
 _MEASURES = {SCORE: "Mean score", WINNING_SCORE: "Top score", MARGIN: "Winning margin"}
 _TONES = {HIGHER: "strong", LOWER: "weak", WITHIN_CHANCE: "undecided"}
@@ -53,7 +53,7 @@ class _Side:
         return percent(value, 0) if self.wins else f"{value:z.1f}"
 
     def text_table(self) -> TextTable:
-        rows: Rows = [
+        rows: list[Row] = [
             [
                 name,
                 f"{row.plays:,}",
@@ -67,9 +67,22 @@ class _Side:
         header = [label(self.subject), "Plays", "Logged", "Simulated", "By chance", "Gap"]
         return TextTable(self.title, header, rows)
 
+    def _draw(self) -> Figure:
+        table, (axis, scale) = self.table, ("Win share, %", 100) if self.wins else ("VP", 1)
+        logged = table.assign(
+            low=table["estimate"],
+            high=table["estimate"],
+            panel_low=table["chance_low"],
+            panel_high=table["chance_high"],
+            verdict=table["agreement"].map(_TONES | {WITHIN_CHANCE: "fair"}),
+        )
+        figure = charts.dots(self.names, [Dots(logged, axis, scale=scale)], charts.NARROW)
+        ticks = scale * table["simulated"], range(len(table))
+        figure.axes[0].plot(*ticks, "|", color=charts.QUIET, markersize=13)
+        return figure
+
     def chart(self) -> Chart:
-        axis, scale = ("Win share, %", 100) if self.wins else ("VP", 1)
-        return Chart(self.title, lambda: play_charts.beside(self.names, self.table, axis, scale))
+        return Chart(self.title, self._draw)
 
     def departure(self, found: Departure) -> str:
         name = self.names[list(self.table.iloc[:, 0]).index(found.name)]
@@ -90,21 +103,13 @@ def _sides(game: GameSpec, tables: AnyTables) -> dict[str, _Side]:
         "dealt": (f"Wins by {plain(game.rules.dealt)}", label, True),
         "seats": ("Wins by seat", "Seat {}".format, True),
     }
-
-    def subject(table: pd.DataFrame) -> str:
-        return game.rules.dealt if table.columns[0] == "dealt" else str(table.columns[0])
-
-    return {
-        name: _Side(
-            title,
-            subject(tables[name]),
-            tables[name],
-            list(map(named, tables[name].iloc[:, 0])),
-            wins,
-        )
-        for name, (title, named, wins) in kinds.items()
-        if name in tables and len(tables[name])
-    }
+    sides = {}
+    for name, (title, named, wins) in kinds.items():
+        if name in tables and len(table := tables[name]):
+            key = table.columns[0]
+            subject = game.rules.dealt if key == "dealt" else key
+            sides[name] = _Side(title, subject, table, list(map(named, table[key])), wins)
+    return sides
 
 
 def _accounting(totals: Totals, tables: AnyTables) -> str:
@@ -162,7 +167,7 @@ def _doubts(doubts: pd.DataFrame) -> list[str]:
 
 
 def _needed_section(needed: pd.DataFrame) -> Section:
-    rows: Rows = [
+    rows = [
         [label(plural(row.subject)), _gap(row), f"{row.plays:,}", f"{row.needed:,}"]
         for row in records(needed)
     ]
@@ -170,19 +175,17 @@ def _needed_section(needed: pd.DataFrame) -> Section:
         f"With this many plays, a real gap between people and bots would show about "
         f"{POWER:.0%} of the time. With fewer, agreement means little."
     )
-    text_table = TextTable(
-        "Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2
-    )
-    return Section("How many plays would do", [text], text_tables=[text_table])
+    table = TextTable("Plays needed", ["To judge", "Gap", "You have", "Needed"], rows, labels=2)
+    return Section("How many plays would do", [text], text_tables=[table])
 
 
-def _ledger_section(tables: AnyTables) -> Section:
-    files: Rows = [
+def _plays_section(tables: AnyTables) -> Section:
+    files = [
         [f"File {row.file}", row.kind, f"{row.plays:,}", f"{row.used:,}"]
         for row in records(tables["files"])
     ]
     plays = tables["plays"][tables["plays"]["reason"] != SetAside.OTHER_GAME].fillna("")
-    rows: Rows = [
+    rows = [
         [
             f"File {row.file}, {row.place}",
             row.date,
@@ -192,7 +195,7 @@ def _ledger_section(tables: AnyTables) -> Section:
         ]
         for row in records(plays)
     ]
-    doubts: Rows = [[f"File {r.file}, {r.place}", r.doubt] for r in records(tables["doubts"])]
+    doubts = [[f"File {r.file}, {r.place}", r.doubt] for r in records(tables["doubts"])]
     text_tables = [
         TextTable("Files", ["File", "Kind", "Plays", "Used"], files, labels=2),
         TextTable("Worth a second look", ["Where", "Why"], doubts, labels=2),
@@ -201,40 +204,33 @@ def _ledger_section(tables: AnyTables) -> Section:
         ),
     ]
     text = "Files are numbered in the order given, since a file may be named after a player."
-    return Section(
-        "Every play",
-        [text],
-        text_tables=[text_table for text_table in text_tables if text_table.rows],
-    )
+    return Section("Every play", [text], text_tables=[each for each in text_tables if each.rows])
 
 
 def _comparisons(sides: list[_Side]) -> list[Section]:
-    groups = {
-        heading: [s for s in sides if s.wins == (heading == "Wins")]
-        for heading in ("Scores", "Wins")
-    }
+    groups = {"Scores": [s for s in sides if not s.wins], "Wins": [s for s in sides if s.wins]}
     return [
-        Section(heading, [_CHANCE], [s.chart() for s in group], [s.text_table() for s in group])
-        for heading, group in groups.items()
+        Section(title, [_CHANCE], [s.chart() for s in group], [s.text_table() for s in group])
+        for title, group in groups.items()
         if group
     ]
 
 
 def document(
-    game: GameSpec, setting: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
+    game: GameSpec, study: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
 ) -> Document:
-    """Without a play to use, nothing was simulated and there is no setting."""
+    """Without a play to use, nothing was simulated and there is no `study`."""
     title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
     summary = [_accounting(totals, tables)]
-    if setting is None:
+    if study is None:
         summary.append(f"Too few plays: there is no usable play of {game.title} to compare.")
         files = listed(list(dict.fromkeys(tables["files"]["kind"])))
         return Document(
-            title, f"Read: {files}.", notices, summary, sections=[_ledger_section(tables)]
+            title, f"Read: {files}.", notices, summary, sections=[_plays_section(tables)]
         )
     sides = _sides(game, tables)
     known = f"seats and {plural(Kind.DEALT.noun(game))}" if game.plays.dealt_is_logged else "seats"
-    method = setting.method(
+    method = study.method(
         "Each play is simulated at its own table: the same number of players, and whatever the log "
         f"says of {known}. The log is then drawn {SIMULATED_LOGS:,} times from "
         "those games. 95% of such logs stay within the ranges of a whole table at once.",
@@ -243,14 +239,14 @@ def document(
     )
     return Document(
         title,
-        f"Beside {setting.subtitle()}",
+        f"Beside {study.subtitle()}",
         notices,
         summary + [said for topic in topics(game, tables) for said in _sentences(sides, topic)],
         terminal_tables=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
         sections=[
             *_comparisons(list(sides.values())),
             _needed_section(tables["needed"]),
-            _ledger_section(tables),
+            _plays_section(tables),
             method,
         ],
     )

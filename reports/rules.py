@@ -1,7 +1,7 @@
 """A game's rules, laid out for reading."""
 
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
-from evenhand.reports.render.document import Cell, Document, TextTable
+from evenhand.reports.render.document import Document, TextTable
 from evenhand.sim.base.names import label
 from evenhand.sim.game.text import Sheet
 from evenhand.sim.rules.ruleset import Rules, game_of
@@ -11,7 +11,7 @@ _HEADER_ROOM = 60
 
 
 def _tables(sheet: Sheet) -> list[TextTable]:
-    rows: list[list[str | Cell]] = [[str(value) for value in row] for row in sheet.rows]
+    rows = [[str(value) for value in row] for row in sheet.rows]
     if any(not isinstance(value, int) for row in sheet.rows for value in row[1:]):
         return [TextTable(label(sheet.title), sheet.header, rows, labels=len(sheet.header))]
     blocks: list[list[int]] = [[0]]
@@ -19,14 +19,8 @@ def _tables(sheet: Sheet) -> list[TextTable]:
         if sum(len(sheet.header[c]) + 2 for c in blocks[-1][1:]) + len(name) > _HEADER_ROOM:
             blocks.append([0])
         blocks[-1].append(column)
-    return [
-        TextTable(
-            label(sheet.title),
-            [sheet.header[c] for c in block],
-            [[r[c] for c in block] for r in rows],
-        )
-        for block in blocks
-    ]
+    columns = [(name, [row[place] for row in rows]) for place, name in enumerate(sheet.header)]
+    return [TextTable.of(label(sheet.title), [columns[c] for c in block]) for block in blocks]
 
 
 def document(rules: Rules, sheets: list[Sheet]) -> Document:

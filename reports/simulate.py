@@ -1,27 +1,18 @@
 """What `simulate` says: the verdicts, without the experiments of a balance study."""
 
-from functools import partial
-
-from evenhand.analysis.subjects import seated
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.win_shares import (
-    headline_table,
-    mixed_table,
-    problem_text,
-    sentences,
-    table_notices,
-)
+from evenhand.reports.common.win_shares import share_sentences, share_tables
 from evenhand.reports.render.document import Document
 
 
-def document(setting: StudyInfo, tables: AnyTables) -> Document:
-    shares = [headline_table(setting, subject, tables[subject.table]) for subject in seated(tables)]
+def document(study: StudyInfo, tables: AnyTables) -> Document:
     return Document(
-        f"Is {setting.game.title} balanced?",
-        setting.subtitle(),
-        notices=table_notices(setting, tables["endings"]),
-        summary=sentences(setting, tables, partial(problem_text, setting.game)),
-        assumptions=setting.rulings(),
-        terminal_tables=shares + mixed_table(tables["bots"]),
+        f"Is {study.game.title} balanced?",
+        study.subtitle(),
+        notices=study.all_notices() + study.ending_notices(tables["endings"]),
+        summary=share_sentences(study, BalanceFindings(study.game, tables)),
+        assumptions=study.rulings(),
+        terminal_tables=share_tables(study, tables),
     )

@@ -1,8 +1,8 @@
 """The one rule for "the best", "the worst", "helps most" and "nearest to fair".
 
-Among many estimates one is the highest by luck alone. So all get intervals that hold at once, and
-only those that lie wholly below another's are ruled out. If all are truly equal, an extreme is then
-named in at most 1 study of 20, however the estimates are correlated.
+Among many estimates one is the highest by luck alone. So this is subset selection: all get
+Bonferroni intervals, and only those that lie wholly below another's are ruled out. If all are truly
+equal, an extreme is named in at most 1 study of 20, however the estimates are correlated.
 """
 
 import math

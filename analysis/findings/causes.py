@@ -1,43 +1,38 @@
 """The one cause that a report names for a subject that is off."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from evenhand.analysis.findings.finding import Finding
-from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.analysis.tables.causes import subject_key
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.logs import POINTS
 
 # A cause that the game suspects is named ahead of any part, if it explains this much of the gap.
 _TELLING = 1 / 3
+# A score source is evidence if it is off by so many VP, and by this part of the subject's edge.
+_NOTABLE_VP, _NOTABLE_PART = 0.5, 0.5
 
 
 @dataclass(frozen=True)
 class Explanation:
+    finding: Finding
     cause: str
     # The subject's win share in the games that tested it, as they are and with it lifted.
     before: float
     after: float
     counts: dict[str, float]
-    # The score source that most sets the subject apart in its direction, and by how many VP.
-    source: tuple[str, float]
+    # The score source that most sets the subject apart in its direction, if one notably does, and
+    # by how many VP.
+    source: tuple[str, float] | None
+
+    def overshoots(self, band: tuple[float, float]) -> bool:
+        """Whether lifting the cause takes the subject out of the other side of the fair band."""
+        return self.after < band[0] if self.finding.gap > 0 else self.after > band[1]
 
 
-def was_examined(tables: AnyTables, finding: Finding) -> bool:
-    return "causes" in tables and bool(_rows(tables, "causes", finding))
-
-
-def _rows(tables: AnyTables, name: str, finding: Finding) -> list[Any]:
-    table, (kind, subject, _) = tables[name], finding.subject
-    own = (table["kind"] == kind.value) & (table["subject"] == subject_key(kind, subject))
-    return records(table[own & (table["players"] == finding.players)])
-
-
-def explain(game: GameSpec, tables: AnyTables, finding: Finding) -> Explanation | None:
-    clear = (
-        [row for row in _rows(tables, "causes", finding) if row.clear] if "causes" in tables else []
-    )
+def _explain(game: GameSpec, tables: AnyTables, finding: Finding) -> Explanation | None:
+    clear = records(where(tables["causes"], clear=True))
     if not clear:
         return None
     gap = abs(clear[0].before - finding.fair)
@@ -49,9 +44,26 @@ def explain(game: GameSpec, tables: AnyTables, finding: Finding) -> Explanation 
         ),
     )
     counts: dict[str, float] = {}
-    for _, _, _, count, own, usual, _ in _rows(tables, "counts", finding):
+    for count, own, usual in records(tables["counts"][["count", "estimate", "usual"]]):
         counts |= {count: own, f"usual_{count}": usual}
     sources = game.experiments.part_sources.get(best.cause, game.logs.sources)
     apart = {s: counts[POINTS + s] - counts[f"usual_{POINTS}{s}"] for s in sources}
     source = max(apart.items(), key=lambda each: each[1] * finding.gap)
-    return Explanation(best.cause, best.before, best.after, counts, source)
+    least = max(_NOTABLE_VP, _NOTABLE_PART * abs(finding.vp.value))
+    evidence = source if source[1] * finding.direction >= least else None
+    return Explanation(finding, best.cause, best.before, best.after, counts, evidence)
+
+
+def explanations(
+    game: GameSpec, tables: AnyTables, shares: list[Finding]
+) -> dict[object, Explanation | None]:
+    """By `Finding.key`, for each subject whose causes were tried. None if no cause is clear."""
+    found: dict[object, Explanation | None] = {}
+    for finding in shares:
+        players, kind, name = finding.key
+        own = tables_where(
+            tables, subject=subject_key(kind, name), kind=kind.value, players=players
+        )
+        if len(own.get("causes", ())):
+            found[finding.key] = _explain(game, own, finding)
+    return found

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.analysis.tables import AnyTables
+from evenhand.analysis.tables import AnyTables, tables_where, where
 from evenhand.sim.runs.logs import POINTS
+
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,12 @@ class Scoring:
 def scoring(tables: AnyTables, players: int) -> Scoring:
     points = tables["points"]
     scores = points.groupby("source", sort=False)["estimate"].any().drop("total")
-    own = points[points["players"] == players].set_index("source")[["estimate", "winners"]]
+    own = where(points, players=players).set_index("source")[["estimate", "winners"]]
     sources = own.reindex(scores.index[scores])
     means = sources["estimate"].sort_values(ascending=False)
     columns = [POINTS + name for name in sources.index]
     by_dealt = tables.get("dealt_points", pd.DataFrame(columns=["players", "dealt", *columns]))
-    dealt = by_dealt[by_dealt["players"] == players].set_index("dealt")
+    dealt = where(by_dealt, players=players).set_index("dealt")
     dealt = dealt[columns].set_axis(sources.index, axis=1)
     return Scoring(
         own["estimate"]["total"],
@@ -52,13 +54,17 @@ class Pacing:
     rounds: "pd.Series[float]"
     margins: "pd.Series[float]"
     tied: float
+    # Who leads at halfway and wins, at every table size. None if that was not measured, or if
+    # scores mostly come late, so that the leader's wins would say nothing of the lead.
+    halfway: pd.DataFrame | None
 
 
 def pacing(tables: AnyTables, players: int) -> Pacing:
-    length, turns, margins = (
-        tables[name][tables[name]["players"] == players] for name in ("length", "turns", "margins")
-    )
-    means = length.set_index("measure")["estimate"]
-    rounds = turns.groupby(-(-turns["turns"] // players))["estimate"].sum()
-    by_margin = margins.set_index("margin")["estimate"]
-    return Pacing(means, means["turns"] / players, rounds, by_margin, by_margin.get(0, 0))
+    own = tables_where(tables, players=players)
+    means = own["length"].set_index("measure")["estimate"]
+    rounds = own["turns"].groupby(-(-own["turns"]["turns"] // players))["estimate"].sum()
+    margins = own["margins"].set_index("margin")["estimate"]
+    halfway = tables.get("halfway")
+    if halfway is not None and not (halfway["level"] < _MOSTLY).all():
+        halfway = None
+    return Pacing(means, means["turns"] / players, rounds, margins, margins.get(0, 0), halfway)

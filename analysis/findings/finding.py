@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
+from evenhand.analysis.stats.intervals import OFF, UNDECIDED, Estimate, Verdict
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 
@@ -49,6 +49,11 @@ class Finding:
     causes: tuple[Cause, ...] = ()
 
     @property
+    def key(self) -> tuple[int, Kind, str | int]:
+        """The same for this subject at this table size, in any other table."""
+        return self.players, self.subject.kind, self.subject.name
+
+    @property
     def gap(self) -> float:
         return self.size.value - self.fair
 
@@ -64,6 +69,11 @@ class Finding:
     def direction(self) -> int:
         """1 if it is clearly above fair, -1 if clearly below, however slightly; otherwise 0."""
         return self.simultaneous.side_of(self.fair)
+
+
+def verdict_in(cell: object) -> Verdict | None:
+    """None where a table has none."""
+    return Verdict(cell) if isinstance(cell, str) else None
 
 
 def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
@@ -82,12 +92,16 @@ def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
             size,
             simultaneous,
             getattr(row, "fair_share", getattr(row, "median_vp", 0.0)),
-            Verdict(row.verdict) if "verdict" in table else None,
+            verdict_in(getattr(row, "verdict", None)),
             Estimate.in_vp(row),
             tuple(on for on in ("play", "reading") if getattr(row, f"depends_on_{on}", False)),
         )
 
     return list(map(finding, rows))
+
+
+def count_undecided(findings: Iterable[Finding]) -> int:
+    return sum(finding.verdict == UNDECIDED for finding in findings)
 
 
 @dataclass(frozen=True)
@@ -130,3 +144,33 @@ def patterns(
         groups.setdefault(key, []).append(finding)
     order = sorted(groups.values(), key=lambda own: -sum(abs(gap(each)) for each in own))
     return [Pattern(tuple(own)) for own in order]
+
+
+class Contrast(NamedTuple):
+    """One subject at one table size: in the main games, and with other bots or other rules."""
+
+    base: Finding
+    other: Finding
+
+    @property
+    def verdict_differs(self) -> bool:
+        """Whether the other verdict is decided, and is not the base's."""
+        return self.other.verdict not in (UNDECIDED, self.base.verdict)
+
+
+def contrasts_of(base: Iterable[Finding], others: Iterable[Finding]) -> list[Contrast]:
+    """For those of `others` that `base` has too, in their order."""
+    by_key = {finding.key: finding for finding in base}
+    return [Contrast(by_key[other.key], other) for other in others if other.key in by_key]
+
+
+def clear_shifts(contrasts: list[Contrast]) -> list[Contrast]:
+    """Those whose intervals, widened to hold all at once, do not meet; the largest first."""
+    count = len(contrasts) + len({each.base.key for each in contrasts})
+
+    def is_clear(contrast: Contrast) -> bool:
+        one, other = (side.size.bonferroni(count) for side in contrast)
+        return one.is_above(other) or other.is_above(one)
+
+    clear = filter(is_clear, contrasts)
+    return sorted(clear, key=lambda each: -abs(each.other.size.value - each.base.size.value))

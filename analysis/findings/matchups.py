@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from evenhand.analysis.stats.intervals import Estimate
-from evenhand.analysis.tables import records
+from evenhand.analysis.tables import records, where
 from evenhand.analysis.tables.matchups import ANYWHERE
 
 
@@ -18,11 +18,13 @@ class Matchup(NamedTuple):
 
 def clear_matchups(table: pd.DataFrame, players: int) -> dict[str, list[Matchup]]:
     """By the rival's place, the largest first. Two players have no left and right."""
-    own = table[(table["players"] == players) & ((table["place"] == ANYWHERE) | (players > 2))]
+    own = where(table, players=players, residual_clear=True)
+    if players == 2:
+        own = where(own, place=ANYWHERE)
     return {
         str(place): [
             Matchup(r.dealt, r.rival, Estimate(r.residual, r.residual_low, r.residual_high))
             for r in records(rows.sort_values("residual", key=abs, ascending=False))
         ]
-        for place, rows in own[own["residual_clear"]].groupby("place", sort=False)
+        for place, rows in own.groupby("place", sort=False)
     }

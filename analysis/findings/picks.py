@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, patterns
+from evenhand.analysis.findings.finding import Finding, findings_in, verdict_in
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.stats.intervals import Estimate, Verdict
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables import AnyTables, records, where
 
 # A smaller shift of a pick rate is not worth a sentence, however sure.
 _NOTABLE_RATE = 0.02
@@ -20,15 +20,17 @@ def pick_findings(tables: AnyTables) -> list[Finding]:
     return findings_in(tables[VERDICTS], Kind.PICKED) if VERDICTS in tables else []
 
 
-def pick_problems(tables: AnyTables) -> list[Pattern]:
-    """The largest first. `--check-tokens` reads it."""
-    return patterns(finding for finding in pick_findings(tables) if finding.is_off)
+def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:
+    """From `picked_holders`, with the pick rates as its estimates."""
+    return holders.assign(
+        estimate=holders["pick_rate"], low=holders["pick_rate_low"], high=holders["pick_rate_high"]
+    )
 
 
 def in_play(tables: AnyTables, finding: Finding) -> float:
     """The share of games in which somebody takes it."""
-    table = tables[VERDICTS].set_index(["players", "picked"])["in_play"]
-    return float(table[finding.players, finding.subject.name])
+    own = where(tables[VERDICTS], players=finding.players, picked=finding.subject.name)
+    return float(own["in_play"].item())
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,12 @@ def pick_changes(own: AnyTables) -> list[PickChange]:
     rates = rates.reindex(items)
     worth = worth.reindex(items, columns=["before", "after", "verdict_before", "verdict_after"])
 
-    def verdict(value: object) -> Verdict | None:
-        return Verdict(value) if isinstance(value, str) else None
-
     found = [
         PickChange(
             item,
             (rate.before, rate.after),
             (price.before, price.after),
-            (verdict(price.verdict_before), verdict(price.verdict_after)),
+            (verdict_in(price.verdict_before), verdict_in(price.verdict_after)),
             bool(rate_moves.get(item)),
             bool(worth_moves.get(item)),
         )

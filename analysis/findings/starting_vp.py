@@ -1,40 +1,11 @@
-"""Is the game balanced, yes or no, and which problems are the largest."""
+"""The starting VP that make the seats fair."""
 
 from dataclasses import dataclass
 
-from evenhand.analysis.findings.finding import Pattern
-from evenhand.analysis.findings.picks import pick_problems
-from evenhand.analysis.findings.robustness import reading_tables
-from evenhand.analysis.findings.win_shares import count_undecided, problems, share_findings
+from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.stats.intervals import FAIR, OFF
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import AnyTables
-
-
-@dataclass(frozen=True)
-class Answer:
-    # Dealt items and seats, and picks: the largest of each sort first, and then the others.
-    seated: list[Pattern]
-    picks: list[Pattern]
-    # Of the dealt items' and seats' results.
-    undecided: int
-    results: int
-
-
-def _leaders_first(found: list[Pattern]) -> list[Pattern]:
-    """So that no sort of problem can crowd out another."""
-    ranked = sorted(found, key=lambda each: -each.worst.severity)
-    sorts = [(each.subject.kind, each.verdict) for each in ranked]
-    return sorted(
-        ranked,
-        key=lambda each: sorts.index((each.subject.kind, each.verdict)) != ranked.index(each),
-    )
-
-
-def answer(tables: AnyTables) -> Answer:
-    shares = share_findings(tables)
-    seated, picks = _leaders_first(problems(tables)), _leaders_first(pick_problems(tables))
-    return Answer(seated, picks, count_undecided(shares), len(shares))
+from evenhand.analysis.tables import AnyTables, where
 
 
 @dataclass(frozen=True)
@@ -51,27 +22,26 @@ class Compensation:
     readings: list[str]
 
 
-def compensations(tables: AnyTables) -> list[Compensation]:
-    """Where a seat is too strong or too weak."""
-    off = {f.players for f in share_findings(tables) if f.is_off and f.subject.kind is Kind.SEAT}
-    names = tables["reading_seats"]["reading"].unique() if "reading_seats" in tables else ()
+def _levelling_readings(tables: AnyTables, players: int) -> list[str]:
+    if "reading_seats" not in tables:
+        return []
+    readings = where(tables["reading_seats"], players=players).groupby("reading", sort=False)
+    return [
+        str(name)
+        for name, verdicts in readings["verdict"]
+        if (verdicts == FAIR).any() and not verdicts.isin(OFF).any()
+    ]
 
-    def is_level(reading: str, players: int) -> bool:
-        seats = reading_tables(tables, reading)["seats"]
-        verdicts = seats.loc[seats["players"] == players, "verdict"]
-        return bool((verdicts == FAIR).any() and not verdicts.isin(OFF).any())
 
+def compensations(tables: AnyTables, shares: list[Finding]) -> list[Compensation]:
+    """At the table sizes where a seat is too strong or too weak."""
     if "compensation" not in tables:
         return []
-    return [
-        Compensation(
-            players,
-            own["estimate"].tolist(),
-            (own["win_share"].min(), own["win_share"].max()),
-            bool((own["verdict"] == FAIR).all()),
-            bool(own["verdict"].isin(OFF).any()),
-            [name for name in names if is_level(name, players)],
-        )
-        for size, own in tables["compensation"].groupby("players")
-        if (players := int(str(size))) in off
-    ]
+    found = []
+    for players in sorted({f.players for f in shares if f.is_off and f.subject.kind is Kind.SEAT}):
+        own = where(tables["compensation"], players=players)
+        span = own["win_share"].min(), own["win_share"].max()
+        is_fair, is_off = bool((own["verdict"] == FAIR).all()), bool(own["verdict"].isin(OFF).any())
+        readings = _levelling_readings(tables, players)
+        found.append(Compensation(players, list(own["estimate"]), span, is_fair, is_off, readings))
+    return found

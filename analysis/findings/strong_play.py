@@ -1,13 +1,19 @@
 """Which verdicts and prices hold among `expert` bots, and which do not."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from evenhand.analysis.findings.finding import Finding, Pattern, findings_in, patterns
-from evenhand.analysis.findings.robustness import Contrast, clear_shifts, panel_contrasts
+from evenhand.analysis.findings.finding import (
+    Contrast,
+    Finding,
+    Pattern,
+    clear_shifts,
+    contrasts_of,
+    findings_in,
+    patterns,
+)
 from evenhand.analysis.stats.intervals import UNDECIDED
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import AnyTables
+from evenhand.analysis.tables import AnyTables, where
 from evenhand.sim.scenarios.bots import EXPERT
 
 
@@ -26,33 +32,28 @@ class StrongPlay:
     edges: dict[int, Finding]
 
 
-def strong_play(tables: AnyTables) -> StrongPlay | None:
-    contrasts = [each for each in panel_contrasts(tables) if each.theirs.bots == EXPERT]
+def strong_play(tables: AnyTables, panel: list[Contrast]) -> StrongPlay | None:
+    contrasts = [each for each in panel if each.other.bots == EXPERT]
     if not contrasts:
         return None
-
-    def problems(fits: Callable[[Contrast], bool]) -> list[Pattern]:
-        return patterns(each.ours for each in contrasts if each.ours.is_off and fits(each))
-
-    differing = [c for c in contrasts if c.theirs.verdict not in (UNDECIDED, c.ours.verdict)]
-    skill = tables["skill"][tables["skill"]["bot"] == EXPERT]
+    problems = [each for each in contrasts if each.base.is_off]
     return StrongPlay(
         contrasts,
-        problems(lambda each: each.theirs.verdict == each.ours.verdict),
-        problems(lambda each: each in differing),
-        problems(lambda each: each.theirs.verdict == UNDECIDED),
-        patterns(each.theirs for each in differing if each.theirs.is_off),
+        patterns(base for base, other in problems if other.verdict == base.verdict),
+        patterns(each.base for each in problems if each.verdict_differs),
+        patterns(base for base, other in problems if other.verdict == UNDECIDED),
+        patterns(each.other for each in contrasts if each.verdict_differs and each.other.is_off),
         clear_shifts(contrasts),
-        {edge.players: edge for edge in findings_in(skill, Kind.BOT)},
+        {edge.players: edge for edge in findings_in(where(tables["skill"], bot=EXPERT), Kind.BOT)},
     )
 
 
 def price_contrasts(tables: AnyTables, timing: str) -> list[Contrast]:
-    """Each pick's price for the main bots and for `expert`. The findings' sizes are in VP."""
+    """Each pick's price in VP, for the main bots and for `expert`, whose dearest comes first."""
 
-    def prices(name: str) -> dict[object, Finding]:
-        own = tables[name][tables[name]["timing"] == timing].dropna(subset=["vp_low", "vp_high"])
-        return {each.subject: replace(each, size=each.vp) for each in findings_in(own, Kind.PICKED)}
+    def prices(name: str) -> list[Finding]:
+        own = where(tables[name], timing=timing).dropna(subset=["vp_low", "vp_high"])
+        return [replace(each, size=each.vp) for each in findings_in(own, Kind.PICKED)]
 
-    ours, theirs = prices("picked"), prices("expert_picked")
-    return [Contrast(ours[subject], theirs[subject]) for subject in ours if subject in theirs]
+    contrasts = contrasts_of(prices("picked"), prices("expert_picked"))
+    return sorted(contrasts, key=lambda each: -each.other.size.value)

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.findings.robustness import Contrast
-from evenhand.analysis.findings.win_shares import count_undecided
+from evenhand.analysis.findings.finding import (
+    Contrast,
+    Finding,
+    contrasts_of,
+    count_undecided,
+    findings_in,
+)
 from evenhand.analysis.subjects import SEATED, Kind
-from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables import AnyTables, records, tables_where
 from evenhand.analysis.tuning.goals import table_of
 
 RECOMMENDED = 1
@@ -60,19 +64,19 @@ def _findings(
     tables: AnyTables, row: Any, kinds: Sequence[Kind], prefix: str = ""
 ) -> list[Finding]:
     """For a row of `patches`."""
-    own = [(k, tables[prefix + table_of(k)]) for k in kinds if prefix + table_of(k) in tables]
-    return [
-        finding
-        for kind, table in own
-        for finding in findings_in(table[table["patch"] == row.patch], kind)
-        if finding.bots == row.bots
-    ]
+    own = tables_where(tables, patch=row.patch, bots=row.bots)
+    names = {kind: prefix + table_of(kind) for kind in kinds}
+    return [f for kind, name in names.items() if name in own for f in findings_in(own[name], kind)]
+
+
+def _worst_first(findings: list[Finding]) -> list[Finding]:
+    """Those that are off."""
+    return sorted((each for each in findings if each.is_off), key=lambda each: -each.severity)
 
 
 def _trial(tables: AnyTables, row: Any, kinds: Sequence[Kind]) -> Trial:
     every = _findings(tables, row, kinds) or _findings(tables, row, SEATED)  # no picks were priced
-    left = [each for each in every if each.is_off]
-    left.sort(key=lambda each: -each.severity)
+    left = _worst_first(every)
     if row.within_tolerance:
         fairness = Fairness.FAIR if row.all_fair else Fairness.SEEMS_FAIR
     else:
@@ -89,14 +93,12 @@ def _is_worse(old: Finding, new: Finding) -> bool:
 
 
 def _worsened(tables: AnyTables, before: Any, after: Any) -> list[Contrast]:
-    def everything(row: Any) -> dict[object, Finding]:
-        found = _findings(tables, row, [*SEATED, Kind.PICKED])
-        found += _findings(tables, row, SEATED, "untuned_")
-        return {(each.players, each.subject): each for each in found}
+    def everything(row: Any) -> list[Finding]:
+        tuned = _findings(tables, row, [*SEATED, Kind.PICKED])
+        return tuned + _findings(tables, row, SEATED, "untuned_")
 
-    old, new = everything(before), everything(after)
-    worse = [Contrast(old[key], new[key]) for key in new if key in old]
-    return sorted(filter(lambda c: _is_worse(*c), worse), key=lambda c: -c.theirs.severity)
+    worse = [c for c in contrasts_of(everything(before), everything(after)) if _is_worse(*c)]
+    return sorted(worse, key=lambda each: -each.other.severity)
 
 
 def recommendation(tables: AnyTables, kinds: Sequence[Kind]) -> Recommendation:
@@ -106,6 +108,5 @@ def recommendation(tables: AnyTables, kinds: Sequence[Kind]) -> Recommendation:
     best = [row for row in rows if row.patch == RECOMMENDED]
     after, *rechecks = (_trial(tables, row, kinds) for row in best)
     worsened = _worsened(tables, before, best[0])
-    elsewhere = [each for each in _findings(tables, best[0], SEATED, "untuned_") if each.is_off]
-    elsewhere.sort(key=lambda each: -each.severity)
+    elsewhere = _worst_first(_findings(tables, best[0], SEATED, "untuned_"))
     return Recommendation(_trial(tables, before, kinds), after, rechecks, worsened, elsewhere)

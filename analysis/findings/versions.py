@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from evenhand.analysis.findings.finding import Finding, Pattern, patterns
-from evenhand.analysis.findings.picks import pick_findings
-from evenhand.analysis.findings.robustness import Contrast, clear_shifts
-from evenhand.analysis.findings.win_shares import share_findings
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.finding import (
+    Contrast,
+    Finding,
+    Pattern,
+    clear_shifts,
+    contrasts_of,
+    patterns,
+)
 from evenhand.analysis.stats.intervals import FAIR
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import AnyTables, Tables
-
-
-def tables_of(tables: AnyTables, version: str) -> Tables:
-    return {name: table[table["version"] == version] for name, table in tables.items()}
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,15 @@ class Step:
 def _largest(contrasts: list[Contrast]) -> list[Contrast]:
     by_subject: dict[object, Contrast] = {}
     for each in clear_shifts(contrasts):
-        by_subject.setdefault(each.ours.subject[:2], each)
+        by_subject.setdefault((each.base.subject.kind, each.base.subject.name), each)
     return list(by_subject.values())
 
 
-def step(before: AnyTables, after: AnyTables, players: int) -> Step:
-    old, new = (
-        {(f.players, *f.subject[:2]): f for f in share_findings(own) + pick_findings(own)}
-        for own in (before, after)
-    )
-    both = [Contrast(old[key], finding) for key, finding in new.items() if key in old]
-    picks = [each for each in both if each.ours.subject.kind is Kind.PICKED]
-    shares = [each for each in both if each.ours.subject.kind is not Kind.PICKED]
+def step(before: BalanceFindings, after: BalanceFindings, players: int) -> Step:
+    old, new = before.shares + before.picks, after.shares + after.picks
+    both, old_keys = contrasts_of(old, new), {finding.key for finding in old}
+    picks = [each for each in both if each.base.subject.kind is Kind.PICKED]
+    shares = [each for each in both if each.base.subject.kind is not Kind.PICKED]
     fixed = (was for was, now in both if was.is_off and now.verdict == FAIR)
     broken = (
         now
@@ -53,5 +50,5 @@ def step(before: AnyTables, after: AnyTables, players: int) -> Step:
         patterns(broken, lambda finding: finding.severity),
         _largest(shares),
         _largest(picks),
-        [finding for key, finding in new.items() if key not in old and finding.players == players],
+        [finding for finding in new if finding.key not in old_keys and finding.players == players],
     )

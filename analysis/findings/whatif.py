@@ -1,18 +1,18 @@
 """What each variant changes, and which is nearest to fair."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from evenhand.analysis.findings.best_and_worst import Extreme, extreme
-from evenhand.analysis.findings.finding import Subject
+from evenhand.analysis.findings.endings import FREQUENT_ENDING
+from evenhand.analysis.findings.finding import Subject, verdict_in
 from evenhand.analysis.findings.picks import PickChange, pick_changes
-from evenhand.analysis.findings.win_shares import FREQUENT_ENDING
 from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables import AnyTables, records, tables_where, where
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ class Outcome:
     # The shares of games that end irregularly, before and after, if either is frequent.
     irregular: tuple[float, float] | None
     picks: list[PickChange]
+    # Its own rows of each table.
+    tables: AnyTables = field(compare=False)
 
     @property
     def is_setback(self) -> bool:
@@ -70,32 +72,17 @@ class Outcome:
         return sorted(new, key=lambda c: (c not in self.shifts[:1], c.verdict_after not in OFF))
 
 
-def rows_of(tables: AnyTables, variant: str, players: int) -> dict[str, pd.DataFrame]:
-    return {
-        name: table[(table["variant"] == variant) & (table["players"] == players)]
-        for name, table in tables.items()
-        if "variant" in table
-    }
-
-
 def _change(kind: Kind, row: Any) -> Change:
-    verdicts = (None if pd.isna(v) else Verdict(v) for v in (row.verdict_before, row.verdict_after))
+    verdicts = verdict_in(row.verdict_before), verdict_in(row.verdict_after)
     shift = Estimate(row.estimate, row.simultaneous_low, row.simultaneous_high)
-    return Change(
-        Subject(kind, getattr(row, kind)),
-        row.before,
-        row.after,
-        next(verdicts),
-        next(verdicts),
-        shift,
-    )
+    return Change(Subject(kind, getattr(row, kind)), row.before, row.after, *verdicts, shift)
 
 
 def _outcome(tables: AnyTables, row: Any) -> Outcome:
-    own = rows_of(tables, row.variant, row.players)
+    own = tables_where(tables, variant=row.variant, players=row.players)
     every = [_change(kind, each) for kind in seated(own) for each in records(own[kind.table])]
     both = [change for change in every if not math.isnan(change.shift.value)]
-    (turns,) = records(own["length"][own["length"]["measure"] == "turns"])
+    (turns,) = records(where(own["length"], measure="turns"))
     irregular = row.irregular_before, row.irregular_after
     return Outcome(
         variant=row.variant,
@@ -111,6 +98,7 @@ def _outcome(tables: AnyTables, row: Any) -> Outcome:
         more_turns=Estimate.of(turns),
         irregular=irregular if max(irregular) >= FREQUENT_ENDING else None,
         picks=pick_changes(own),
+        tables=own,
     )
 
 
@@ -120,3 +108,9 @@ def outcomes(tables: AnyTables) -> list[Outcome]:
 
 def nearest_to_fair(found: list[Outcome], players: int) -> Extreme[Outcome]:
     return extreme((each for each in found if each.players == players), lambda each: each.gap, -1)
+
+
+def largest_movers(sweep: pd.DataFrame, kind: Kind, count: int) -> pd.DataFrame:
+    """The rows of the subjects whose win shares span the most over a sweep."""
+    shares = sweep.groupby(kind)["after"]
+    return sweep[sweep[kind].isin((shares.max() - shares.min()).nlargest(count).index)]

@@ -10,7 +10,7 @@ from evenhand.analysis.findings.best_and_worst import extreme
 from evenhand.analysis.findings.finding import Cause, Finding, findings_in
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import records
+from evenhand.analysis.tables import records, where
 
 
 def first_step(gains: pd.DataFrame) -> tuple[int, Estimate]:
@@ -26,8 +26,7 @@ def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Est
     usual = sum(each.size.value for each in everyone) / count
     weights = [(each.subject == own.subject) - 1 / count for each in everyone]
     margin = math.hypot(*(w * each.size.margin for w, each in zip(weights, everyone, strict=True)))
-    apart = own.size.value - usual
-    return Cause(part, own.size, usual), Estimate(apart, apart - margin, apart + margin)
+    return Cause(part, own.size, usual), Estimate.around(own.size.value - usual, margin)
 
 
 def _with_cause(edge: Finding, by_part: dict[str, list[Finding]]) -> Finding:
@@ -48,12 +47,16 @@ def _with_cause(edge: Finding, by_part: dict[str, list[Finding]]) -> Finding:
 
 def clear_edges(table: pd.DataFrame, parts: Sequence[str]) -> list[Finding]:
     """Dealt items that are clearly off a fair share, with their causes; the largest first."""
-    edges = findings_in(table[table["part"] == "edge"], Kind.DEALT)
-    by_part = {part: findings_in(table[table["part"] == part], Kind.DEALT) for part in parts}
+    edges = findings_in(where(table, part="edge"), Kind.DEALT)
+    by_part = {part: findings_in(where(table, part=part), Kind.DEALT) for part in parts}
     clear = [_with_cause(edge, by_part) for edge in edges if edge.direction]
     return sorted(clear, key=lambda edge: -abs(edge.gap))
 
 
 def grants_at(picks: pd.DataFrame, timing: str) -> list[Finding]:
-    own = picks[(picks["experiment"] == "grant") & (picks["timing"] == timing)]
-    return findings_in(own, Kind.PICKED)
+    return findings_in(where(picks, experiment="grant", timing=timing), Kind.PICKED)
+
+
+def clear_combos(combos: pd.DataFrame) -> pd.DataFrame:
+    """The largest first."""
+    return where(combos, clear=True).sort_values("estimate", key=abs, ascending=False)

@@ -1,7 +1,8 @@
 """Set real plays beside simulations of the same tables.
 
-Tens of plays are too few for normal intervals. So the whole log is drawn again many times, with a
-simulated game of the same table in place of each play, and is compared with those logs.
+Tens of plays are too few for normal intervals. So this is a Monte Carlo test (a parametric
+bootstrap): the whole log is drawn again many times, with a simulated game of the same table in
+place of each play, and is compared with those logs.
 """
 
 import math
@@ -13,10 +14,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from evenhand.analysis.plays.seating import SCORE, WIN_SHARE, Outcomes, in_chair_order
 from evenhand.analysis.stats.intervals import CONFIDENCE, critical_z, wilson
+from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind
 from evenhand.sim.game import GameSpec
 from evenhand.sim.plays.model import Play
@@ -46,7 +47,7 @@ class _Tally:
     logged: list[float] = field(default_factory=list)
     expected: float = 0.0
     # The total in each simulated log.
-    drawn: NDArray[Any] = field(default_factory=lambda: np.zeros(SIMULATED_LOGS))
+    drawn: Numbers = field(default_factory=lambda: np.zeros(SIMULATED_LOGS))
     weights: list[int] = field(default_factory=list)
 
 
@@ -121,14 +122,12 @@ class Comparison:
         return [term[0] for term in _terms(self._game, play, _as_outcomes(self._game, play))]
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        game = self._game
+        game, sizes = self._game, self._game.rules.player_counts
         tables = {
             "scores": self._table("scores", "measure", [SCORE, WINNING_SCORE, MARGIN]),
-            "sizes": self._table("sizes", "players", list(game.rules.player_counts)),
+            "sizes": self._table("sizes", "players", list(sizes)),
             "points": self._table("points", "source", list(game.logs.sources)),
-            "seats": self._table(
-                "seats", "seat", [*range(1, game.rules.player_counts.stop)], wins=True
-            ),
+            "seats": self._table("seats", "seat", [*range(1, sizes.stop)], wins=True),
         }
         if game.plays.dealt_is_logged:
             for name, wins in (("dealt", True), ("dealt_scores", False)):
@@ -142,7 +141,7 @@ class Comparison:
         return table if wins else table.drop(columns=["plays_won", "expected_wins"])
 
     def _needed(self) -> pd.DataFrame:
-        """Plays, at tables like these, that would show a gap `POWER` of the time."""
+        """Power analysis: the plays at such tables that would show a gap `POWER` of the time."""
         columns = ["subject", "gap", "plays", "needed", "enough"]
         if not self._tables:
             return pd.DataFrame(columns=columns)
@@ -160,19 +159,13 @@ class Comparison:
             ]
             # A play that names only some of its items counts in part.
             plays = max(seen, default=0) if subject == "seat" else sum(seen) / sizes.mean()
-            rows += [
-                (
-                    subject.key(game),
-                    gap,
-                    round(plays),
-                    plays_for_wins(gap, 1 / sizes, present, count),
-                )
-                for gap in WIN_GAPS
-            ]
+            for gap in WIN_GAPS:
+                needed = plays_for_wins(gap, 1 / sizes, present, count)
+                rows.append((subject.key(game), gap, round(plays), needed))
         return pd.DataFrame([(*row, row[2] >= row[3]) for row in rows], columns=columns)
 
 
-def plays_for_wins(gap: float, fair: NDArray[Any], present: NDArray[Any], subjects: int) -> int:
+def plays_for_wins(gap: float, fair: Numbers, present: Numbers, subjects: int) -> int:
     """For each play: its fair share, and the chance that a given subject is in it.
 
     The gap is taken upwards, where a share varies more and so takes more plays.

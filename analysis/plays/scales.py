@@ -3,30 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean, median_low
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evenhand.analysis.stats.sums import Numbers
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.plays.fields import USUAL_SCORES
 from evenhand.sim.plays.model import SPREADSHEET, Doubt, LoadedPlays, Play
 from evenhand.sim.plays.validation import with_winner
 
-# A score that is this many times any other is a slip, such as a year or a lost decimal point.
+# A score that is this many times any other is a mistake, such as a year or a lost decimal point.
 _OUTSIZE = 10
 # Fewer winners with the lowest score could be marks in the wrong row.
 _TELLING_PLAYS = 2
 _MOSTLY, _OFTEN = 0.75, 0.1
 
 
-def on_scale(account: LoadedPlays, simulated: NDArray[Any]) -> LoadedPlays:
+def on_scale(account: LoadedPlays, simulated: Numbers) -> LoadedPlays:
     """A file at a time, since each may count in its own way."""
     changed: dict[str, Play] = {}
     notices = list(account.notices)
     for file, kind in enumerate(account.kinds, start=1):
         plays = [play for play in account.used if play.file == file]
-        plays = list(_without_slips(plays, kind, float(np.abs(simulated).max())))
+        plays = list(_without_outsize_scores(plays, kind, float(np.abs(simulated).max())))
         if _are_penalties(plays, simulated):
             plays = list(map(_negated, plays))
             notices.append(
@@ -47,22 +46,22 @@ def _scores(plays: list[Play]) -> list[float]:
     return [score for play in plays for score in play.scores]
 
 
-def _without_slips(plays: list[Play], kind: str, most_simulated: float) -> Iterator[Play]:
+def _without_outsize_scores(plays: list[Play], kind: str, most_simulated: float) -> Iterator[Play]:
     usual = median_low([abs(score) for score in _scores(plays) if score] or [0])
     for play in plays:
         # 33.500 is read as thousands, which only the game itself can bear out.
         most = most_simulated if play.has_thousands_mark else max(most_simulated, usual)
-        slips = [score for score in play.scores if abs(score) > max(USUAL_SCORES, _OUTSIZE * most)]
-        if not slips:
+        huge = [score for score in play.scores if abs(score) > max(USUAL_SCORES, _OUTSIZE * most)]
+        if not huge:
             yield play
         elif kind == SPREADSHEET:
             raise InputError(
-                f"{play.where}: this play has a score of {slips[0]:,.0f}, and simulated ones reach "
+                f"{play.where}: this play has a score of {huge[0]:,.0f}, and simulated ones reach "
                 f"{most_simulated:,.0f}; correct it, and write it without a mark for thousands"
             )
         else:
             players = (
-                replace(p, score=None, points={}) if p.score in slips else p
+                replace(p, score=None, points={}) if p.score in huge else p
                 for p in _as_marked(play).players
             )
             yield replace(play, players=tuple(players), doubts=(*play.doubts, Doubt.OUTSIZE_SCORE))
@@ -84,7 +83,7 @@ def _lowest_wins(plays: list[Play]) -> int:
     return lead
 
 
-def _are_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
+def _are_penalties(plays: list[Play], simulated: Numbers) -> bool:
     """People write penalties down as plain numbers, where the game counts them below zero."""
     scores, lowest_wins = _scores(plays), _lowest_wins(plays)
     is_opposite = bool(scores) and simulated.mean() < 0 < fmean(scores)
@@ -102,14 +101,14 @@ def _are_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
     raise InputError(f"{unmarked.where}: no winner is marked, and {cause}; mark every winner")
 
 
-def _look_like_points_lost(scores: list[float], simulated: NDArray[Any]) -> bool:
+def _look_like_points_lost(scores: list[float], simulated: Numbers) -> bool:
     """A game may count down from a full score, which players then often keep."""
     full, kept = simulated.max(), simulated.mean()
     counts_down = (simulated == full).mean() >= _OFTEN and kept > 2 * (full - kept)
     return bool(counts_down and 0 <= fmean(scores) < full / 2)
 
 
-def _may_be_penalties(plays: list[Play], simulated: NDArray[Any]) -> bool:
+def _may_be_penalties(plays: list[Play], simulated: Numbers) -> bool:
     if not any(play.is_won_by_score for play in plays) or _lowest_wins(plays) < 0:
         return False
     return bool(0 <= fmean(_scores(plays)) < simulated.mean() / 2)

@@ -1,16 +1,15 @@
 """What a real play says of its table, so that simulated seats can stand for its players."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
+from evenhand.analysis.stats.sums import Numbers
 from evenhand.sim.plays.model import Play, Player
 
 SCORE, WIN_SHARE = "score", "win_share"
 
 # By column of the seats log: a row for each game, and a column for each chair.
-Outcomes = Mapping[str, NDArray[Any]]
+Outcomes = Mapping[str, Numbers]
 
 
 class Chair(NamedTuple):

@@ -1,4 +1,4 @@
-"""What two things are worth together, beyond the sum of what each is worth alone.
+"""Interactions: what two things are worth together, beyond the sum of what each is worth alone.
 
 Win share saturates, which would fake an interaction, so all is put in VP first. Each game is
 branched for the grants and for a short ladder of VP, and a grant's price is read off that ladder.

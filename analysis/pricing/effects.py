@@ -8,7 +8,7 @@ import polars as pl
 
 from evenhand.analysis.stats.intervals import means
 from evenhand.analysis.stats.stopping import widest_margin
-from evenhand.analysis.stats.sums import WIN_PARTS, Numbers, Sums
+from evenhand.analysis.stats.sums import WIN_PARTS, Numbers, Sums, single_row_moments
 from evenhand.analysis.tables import by_subject
 
 
@@ -16,11 +16,12 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
     """Sum named differences of win share: one value a game, NaN where a game gives none."""
     values = np.round(np.array(list(effects.values())) * WIN_PARTS)
     games, y = np.isfinite(values).sum(axis=1).astype(float), np.nansum(values, axis=1)
-    sums = {"y": y, "ny": y, "yy": np.nansum(values**2, axis=1), "n": games, "nn": games}
-    return {"effects": pl.DataFrame({"name": list(effects), "games": games} | sums)}
+    sums = single_row_moments(games, y, np.nansum(values**2, axis=1))
+    return {"effects": pl.DataFrame({"name": list(effects)} | sums)}
 
 
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
+    """The mean of each of `effect_sums`, with its interval."""
     # One more change of winner, so that a few games in which none changed cannot look exact.
     in_shares = pl.col("y", "ny") / WIN_PARTS, pl.col("yy") / WIN_PARTS**2 + 1
     own = sums["effects"].filter(pl.col("games") > 0).with_columns(in_shares)

@@ -45,8 +45,7 @@ def _parts_in_vp(edges: Mapping[Mix, Estimate], parts: Sequence[str]) -> pd.Data
     weights = shapley_parts(dict(zip(edges, np.eye(len(edges)), strict=True)), parts)
     rows = {"edge": edges[frozenset()]}
     for part, own in weights.items():
-        vp, margin = own @ values, math.hypot(*own * margins)
-        rows[part] = Estimate(vp, vp - margin, vp + margin)
+        rows[part] = Estimate.around(own @ values, math.hypot(*own * margins))
     return pd.DataFrame(rows.values(), list(rows), VP_COLUMNS)
 
 

@@ -52,7 +52,7 @@ def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
     )
 
 
-def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
+def _prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
     """In VP: those that each was paid for or played against, and the rest from the curve.
 
     A worth beyond the curve is given as the curve's end, with no bound on that side.
@@ -61,7 +61,7 @@ def prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
     return pd.concat(rows).droplevel(1)
 
 
-def judge_prices(table: pd.DataFrame) -> pd.DataFrame:
+def _judged(table: pd.DataFrame) -> pd.DataFrame:
     """The simultaneous intervals allow for the error of the median too."""
     worth, median = table["estimate"], float(table["estimate"].median())
     medians_margin = (table["high"].median() - table["low"].median()) / 2
@@ -79,7 +79,7 @@ def judge_prices(table: pd.DataFrame) -> pd.DataFrame:
 
 def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
     """From the `curve_sums`, `gain_sums` and `pick_sums` of so many games."""
-    table = judge_prices(prices(sums, Curve.through(sums), list(scenario.supply)))
+    table = _judged(_prices(sums, Curve.through(sums), list(scenario.supply)))
     held = holders_table(scenario, sums, games).reindex(table.index)
     table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
     return label_rows(table, scenario, "picked")
@@ -89,7 +89,7 @@ def repriced(
     usual: pd.DataFrame, scenario: Scenario, gains: Sums, curve: Curve, items: Sequence[str]
 ) -> pd.DataFrame:
     """A `verdict_table`, with new prices and no verdicts for these items."""
-    new = label_rows(prices(gains, curve, items), scenario, "picked")
+    new = label_rows(_prices(gains, curve, items), scenario, "picked")
     return pd.concat([usual[~usual["picked"].isin(items)], new])
 
 
@@ -99,21 +99,15 @@ def pick_rates(scenario: Scenario, sums: Sums) -> pd.DataFrame:
 
 
 def difference(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """Of two tables with the same kind of index. Shared luck is ignored, so intervals err wide."""
+    """Of two tables with the same kind of index. They are taken as independent, which errs wide."""
     before, after = before.align(after, axis=0)
     change = after["estimate"] - before["estimate"]
     down = np.hypot(after["estimate"] - after["low"], before["high"] - before["estimate"])
     up = np.hypot(after["high"] - after["estimate"], before["estimate"] - before["low"])
-    table = pd.DataFrame(
-        {
-            "games": np.fmax(before["games"], after["games"]).astype(int),
-            "estimate": change,
-            "low": change - down,
-            "high": change + up,
-            "before": before["estimate"],
-            "after": after["estimate"],
-        }
-    )
+    games = np.fmax(before["games"], after["games"]).astype(int)
+    table = pd.DataFrame({"games": games, "estimate": change})
+    table = table.assign(low=change - down, high=change + up)
+    table = table.assign(before=before["estimate"], after=after["estimate"])
     if "verdict" not in after:
         return table
     verdicts = {"verdict_before": before["verdict"], "verdict_after": after["verdict"]}

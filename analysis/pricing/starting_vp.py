@@ -44,6 +44,8 @@ def _moves(standing: Numbers) -> Iterator[Numbers]:
 
 
 def _descend(standing: Numbers, vp: Numbers, gap_of: Callable[[Numbers], float]) -> Numbers:
+    """Hill climbing: take the best of `_moves` until none narrows the gap."""
+
     def given(own: Numbers) -> Numbers:
         return np.asarray(standing + own[:, None] * TIE_BREAKS)
 
@@ -84,7 +86,7 @@ def next_try(tried: Mapping[StartingVp, Try], room: Numbers) -> StartingVp | Non
     best = best_try(tried)
     shares, step = tried[best]
     gaps = 1 / len(shares) - shares
-    nudge = np.sign(gaps) * (np.arange(len(gaps)) == np.abs(gaps).argmax())
+    nudge = np.where(np.arange(len(gaps)) == np.abs(gaps).argmax(), np.sign(gaps), 0)
     halved = (np.rint(step / 2**times) for times in range(int(step.max()).bit_length()))
     for change in [*halved, nudge]:
         vp = best + change.astype(int)

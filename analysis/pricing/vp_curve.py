@@ -71,11 +71,10 @@ class Curve:
         """From `curve_sums`. Only the stretch round 0 that keeps rising is kept."""
         table = _gains_by_vp(sums)
         gains = dict(zip(table.index, table["estimate"], strict=True))
-        kept, flattest = {0: 0.0}, _FLATTEST_SLOPE / min((v for v in gains if v > 0), default=1)
-        for side in (
-            sorted(v for v in gains if v > 0),
-            sorted((v for v in gains if v < 0), reverse=True),
-        ):
+        above = [vp for vp in gains if vp > 0]
+        below = [vp for vp in reversed(gains) if vp < 0]
+        kept, flattest = {0: 0.0}, _FLATTEST_SLOPE / min(above, default=1)
+        for side in (above, below):
             last = 0
             for vp in side:
                 if (gains[vp] - kept[last]) / (vp - last) >= flattest:
@@ -87,17 +86,15 @@ class Curve:
         return float(np.interp(vp, self.vp, self.gain))
 
     def price_of(self, gain: Any) -> Numbers:
-        """The VP that do as much; NaN beyond the curve."""
+        """The VP that do as much, by inverse interpolation; NaN beyond the curve."""
         return np.asarray(np.interp(gain, self.gain, self.vp, left=np.nan, right=np.nan))
 
     def _margin(self, start: float, ends: Numbers) -> Numbers:
         """The curve's own 95% margin, in win share, on the climb from `start` VP to each end."""
-        weights = np.array(
-            [
-                np.interp(ends, self.vp, step) - np.interp(start, self.vp, step)
-                for step in np.eye(len(self.vp))
-            ]
-        )
+        weights = [
+            np.interp(ends, self.vp, step) - np.interp(start, self.vp, step)
+            for step in np.eye(len(self.vp))
+        ]
         variance = np.einsum("ie,ij,je->e", weights, self.covariance, weights)
         return np.asarray(critical_z() * np.sqrt(np.maximum(variance, 0)))
 

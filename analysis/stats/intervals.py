@@ -1,4 +1,8 @@
-"""Estimates, intervals and verdicts from summed moments."""
+"""Estimates, confidence intervals and verdicts, from summed moments.
+
+A mean is a ratio estimator. Its standard error is by the delta method, and is cluster-robust with
+the game as the cluster. A share has a Wilson score interval, at its effective sample size.
+"""
 
 import math
 from enum import StrEnum
@@ -29,9 +33,9 @@ OFF = (STRONG, WEAK)
 _PRIOR_GAMES = 2
 
 
-def critical_z(subjects: int = 1) -> float:
+def critical_z(intervals: int = 1) -> float:
     """The normal quantile at which that many intervals all hold together (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, subjects))
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, intervals))
 
 
 class Estimate(NamedTuple):
@@ -40,6 +44,10 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @classmethod
+    def around(cls, value: float, margin: float) -> "Estimate":
+        return cls(value, value - margin, value + margin)
 
     @classmethod
     def of(cls, row: Any) -> "Estimate":
@@ -54,6 +62,10 @@ class Estimate(NamedTuple):
         """The longer side of the interval."""
         sides = (self.value - self.low, self.high - self.value)
         return math.nan if any(map(math.isnan, sides)) else float(max(sides))
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
 
     def bonferroni(self, count: int) -> "Estimate":
         """Widen a 95% interval, so that this many hold at once (Bonferroni)."""
@@ -92,7 +104,12 @@ def means(sums: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"games": games.astype(int), "estimate": y / n} | ends, sums.index)
 
 
+def half_widths(table: pd.DataFrame) -> "pd.Series[float]":
+    return (table["high"] - table["low"]) / 2
+
+
 def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
+    """The Wilson score interval."""
     pull = z * z / size
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
@@ -100,7 +117,7 @@ def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
 
 
 def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
-    """How many independent wins and losses would pin a share as well as these games do."""
+    """Rows over the design effect: so many independent wins and losses would be as precise."""
     rows, games = sums["n"].to_numpy(), sums["games"].to_numpy()
     share = sums["y"].to_numpy() / rows / parts
     spread = share * (1 - share)
@@ -123,7 +140,11 @@ def fair_band(fair: float, tolerance: float) -> tuple[float, float]:
 
 
 def decide(low: Numbers, high: Numbers, band: tuple[float, float]) -> Numbers:
-    """Every verdict is decided here, by an equivalence test on simultaneous intervals."""
+    """Every verdict is decided here, from simultaneous intervals.
+
+    Fair is an equivalence test (TOST, two one-sided tests): the interval lies inside the band.
+    Strong and weak are minimum-effect tests: it lies wholly outside.
+    """
     floor, ceiling = band
     cases = [low > ceiling, high < floor, (low >= floor) & (high <= ceiling)]
     return np.select(cases, [STRONG.value, WEAK.value, FAIR.value], UNDECIDED.value)

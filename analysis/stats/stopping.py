@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from evenhand.analysis.stats.intervals import half_widths
+
 # An interval of ±1 percentage point takes about this many games.
 _GAMES_FOR_ONE_PP = 10_000
 
@@ -30,12 +32,8 @@ def side_games(games: int, share: float, enough: int) -> int:
 
 def widest_margin(tables: Iterable[pd.DataFrame]) -> float:
     """The largest half-width. An estimate without an interval is infinitely wide."""
-    reaches = [
-        ((table["high"] - table["low"]) / 2).fillna(math.inf).max()
-        for table in tables
-        if len(table)
-    ]
-    return float(max(reaches, default=math.inf))
+    widths = (half_widths(table).fillna(math.inf).max() for table in tables if len(table))
+    return float(max(widths, default=math.inf))
 
 
 def games_needed(stopping: Stopping, played: int, width: float) -> float:
@@ -46,5 +44,5 @@ def games_needed(stopping: Stopping, played: int, width: float) -> float:
 
 
 def is_precise(stopping: Stopping, played: int, width: float) -> bool:
-    """A few games can look exact by luck: n games without a change only bound it by about 3 / n."""
+    """By the rule of three, n games without a change only bound its chance by about 3 / n."""
     return stopping.precision is not None and max(width, 3 / played) <= stopping.precision

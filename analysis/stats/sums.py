@@ -1,9 +1,9 @@
 """Sums that merge, with the game as the unit: the seats of one game are not independent.
 
 Every estimate is a ratio: a total of some value `y` over a total of rows `n`. For each subject
-these keep, over games, the sums of y, n and their products, which give the ratio's standard error
-however many rows a game contributes. All terms are whole numbers, so that sums do not depend on
-the order of adding.
+these keep, over games, the sums of y, n and their products, which give the ratio's cluster-robust
+standard error however many rows a game contributes. All terms are whole numbers, so that sums do
+not depend on the order of adding.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -26,11 +26,7 @@ WINS = (pl.col("win_share") * WIN_PARTS).round()
 def moments(rows: pl.LazyFrame, by: Sequence[str], value: pl.Expr) -> pl.LazyFrame:
     """Sum `value` for each subject."""
     each = {"y": value.cast(pl.Float64).sum(), "n": pl.len().cast(pl.Float64)}
-    return _sum_games(rows.group_by("game", *by).agg(**each), by)
-
-
-def _sum_games(games: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
-    """`moments`, from each game's `y` and `n` for each subject."""
+    games = rows.group_by("game", *by).agg(**each)
     y, n = pl.col("y"), pl.col("n")
     return games.group_by(*by).agg(
         y.sum(),
@@ -49,6 +45,11 @@ def dense_moments(subjects: pl.Series, y: NDArray[Any], n: NDArray[Any]) -> pl.D
     products = {"yy": (y, y), "ny": (n, y), "nn": (n, n)}
     sums |= {name: np.einsum("sg,sg->s", *pair) for name, pair in products.items()}
     return pl.DataFrame({subjects.name: subjects} | sums)
+
+
+def single_row_moments(games: Any, y: Any, yy: Any) -> dict[str, Any]:
+    """The columns of `moments`, for subjects that have at most one row in a game."""
+    return {"y": y, "n": games, "games": games, "yy": yy, "ny": y, "nn": games}
 
 
 def per_game(values: Mapping[str, Any], key: str, rows_each: int = 1) -> pl.DataFrame:

@@ -17,6 +17,19 @@ def records(table: pd.DataFrame) -> list[Any]:
     return list(table.itertuples(index=False))
 
 
+def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+    """The rows that have these values, as in `where(table, players=4)`."""
+    for column, value in values.items():
+        table = table[table[column] == value]
+    return table
+
+
+def tables_where(tables: AnyTables, **values: object) -> Tables:
+    """`where`, of each table that has those columns."""
+    having = (name for name, table in tables.items() if all(column in table for column in values))
+    return {name: where(tables[name], **values) for name in having}
+
+
 def by_subject(
     sums: Sums, name: str, key: str, order: Sequence[object] | None = None
 ) -> pd.DataFrame:

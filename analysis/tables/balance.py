@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evenhand.analysis.stats.intervals import judge, means, shares
-from evenhand.analysis.stats.sums import WIN_PARTS, Sums
+from evenhand.analysis.stats.sums import WIN_PARTS, Sums, single_row_moments
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.analysis.tables.matchups import matchup_table
@@ -12,6 +12,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 
 def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
+    """The verdicts on dealt items and seats, from `log_sums`."""
     fair = 1 / scenario.players
     tables = {}
     for kind in seated_in(scenario.game):
@@ -40,8 +41,8 @@ def holders_table(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
 
 
 def _counts_as_shares(counts: pd.Series, games: int) -> pd.DataFrame:
-    sums = pd.DataFrame({"y": counts, "yy": counts, "ny": counts})
-    return shares(sums.assign(n=games, nn=games, games=games)).assign(count=counts.astype(int))
+    sums = pd.DataFrame(single_row_moments(games, counts, counts))
+    return shares(sums).assign(count=counts.astype(int))
 
 
 def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
@@ -68,30 +69,21 @@ def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
     return table.set_axis([*sources, "total"])
 
 
-def _matchups(scenario: Scenario, sums: Sums, by_dealt: pd.DataFrame) -> pd.DataFrame:
-    table = matchup_table(sums, by_dealt.set_index("dealt")["estimate"])
-    return label_rows(table.set_index("dealt"), scenario, "dealt")
-
-
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
+    """From `report_sums`."""
     games = int(sums["endings"]["games"].sum())
     length = by_subject(sums, "length", "measure").sort_index(ascending=False)
-    tables = {
-        "picked_holders": (holders_table(scenario, sums, games), "picked"),
-        "points": (_points(scenario, sums, games), "source"),
-        "length": (
-            means(pd.concat([length, by_subject(sums, "mean_margin", "measure")])),
-            "measure",
-        ),
-        "turns": (_counts_as_shares(by_subject(sums, "turns", "turns")["games"], games), "turns"),
-        "margins": (
-            _counts_as_shares(by_subject(sums, "margins", "margin")["games"], games),
-            "margin",
-        ),
+    length = pd.concat([length, by_subject(sums, "mean_margin", "measure")])
+    tables = win_tables(scenario, sums, tolerance) | {
+        "picked_holders": label_rows(holders_table(scenario, sums, games), scenario, "picked"),
+        "points": label_rows(_points(scenario, sums, games), scenario, "source"),
+        "length": label_rows(means(length), scenario, "measure"),
     }
-    wins = win_tables(scenario, sums, tolerance)
-    details = {name: label_rows(table, scenario, key) for name, (table, key) in tables.items()}
+    for name, key in (("turns", "turns"), ("margins", "margin")):
+        counts = by_subject(sums, name, key)["games"]
+        tables[name] = label_rows(_counts_as_shares(counts, games), scenario, key)
     if scenario.game.rules.dealt:
-        details["dealt_points"] = label_rows(_points_by_dealt(scenario, sums), scenario, "dealt")
-        details["matchups"] = _matchups(scenario, sums, wins["dealt"])
-    return wins | details | overview_tables(scenario, sums)
+        matchups = matchup_table(sums, tables["dealt"].set_index("dealt")["estimate"])
+        tables["dealt_points"] = label_rows(_points_by_dealt(scenario, sums), scenario, "dealt")
+        tables["matchups"] = label_rows(matchups.set_index("dealt"), scenario, "dealt")
+    return tables | overview_tables(scenario, sums)

@@ -1,4 +1,4 @@
-"""Bots' strength and habits."""
+"""Bots' strength and habits, from matches between them."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,17 +1,15 @@
-"""Why a subject is off: what its games show, and where each relief leaves it."""
+"""Why a subject is off: what its games show, and where it ends up with each cause lifted."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
-from numpy.typing import NDArray
 
 from evenhand.analysis.stats.intervals import OFF, STRONG, critical_z
-from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.stats.sums import Numbers, Sums
 from evenhand.analysis.subjects import Kind, seated, seated_in
-from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.sim.driver.playing import Rows
 from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
@@ -38,7 +36,7 @@ def off_subjects(tables: AnyTables, players: int) -> dict[tuple[Kind, object], i
 
 def count_sums(scenario: Scenario, rows: Rows) -> Sums:
     game, seats, players = scenario.game, rows.seats, scenario.players
-    counts: dict[str, NDArray[Any]] = {
+    counts: dict[str, Numbers] = {
         "turns": seats["turns"],
         "game_turns": rows.games["turns"].repeat(players),
         **{POINTS + source: seats[POINTS + source] for source in game.logs.sources},
@@ -58,7 +56,9 @@ def count_sums(scenario: Scenario, rows: Rows) -> Sums:
     return {"counts": pl.DataFrame(lines, ["kind", "subject", "count", "y", "n"], orient="row")}
 
 
-def count_table(scenario: Scenario, sums: Sums, off: Mapping[tuple[Kind, object], int]) -> Any:
+def count_table(
+    scenario: Scenario, sums: Sums, off: Mapping[tuple[Kind, object], int]
+) -> pd.DataFrame:
     table = sums["counts"].sort("kind", "subject", "count").to_pandas()
     totals = table.groupby(["kind", "count"])[["y", "n"]].transform("sum")
     table = table.assign(estimate=table["y"] / table["n"], usual=totals["y"] / totals["n"])
@@ -68,19 +68,18 @@ def count_table(scenario: Scenario, sums: Sums, off: Mapping[tuple[Kind, object]
 
 
 def cause_table(
-    scenario: Scenario, relieved: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
+    scenario: Scenario, lifted: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
 ) -> pd.DataFrame:
-    """From each relief's `paired_tables`. A dealt item's parts are not tried for a seat.
+    """From each counterfactual's `paired_tables`. A dealt item's parts are not tried for a seat.
 
     The estimate is how much nearer to fair it ends up: its move, less twice any overshoot.
     """
     lines, fair = [], 1 / scenario.players
     for (kind, name), way in off.items():
-        for cause, tables in relieved.items():
+        for cause, tables in lifted.items():
             if kind is Kind.SEAT and cause in scenario.game.experiments.parts:
                 continue
-            table = tables[kind.table]
-            for row in records(table[table[kind] == name].dropna(subset="estimate")):
+            for row in records(where(tables[kind.table], **{kind: name}).dropna(subset="estimate")):
                 nearer = min(way * row.estimate, way * (2 * fair - row.before - row.after)) + 0.0
                 reach = row.high - row.estimate
                 figures = row.games, nearer, nearer - reach, nearer + reach, row.before, row.after

@@ -1,21 +1,17 @@
 """How often the leader at halfway goes on to win."""
 
-import pandas as pd
-
 from evenhand.analysis.pricing.effects import effect_sums
 from evenhand.analysis.stats.intervals import shares
 from evenhand.analysis.stats.sums import WIN_PARTS, Numbers, Sums
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.scenarios.scenario import Scenario
 
-_MOSTLY = 0.5
-
 
 def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
     """Seats that share the lead are averaged, so a lead that means nothing gets a fair share."""
     leads = scores == scores.max(axis=1, keepdims=True)
     won = (wins * leads).sum(axis=1) / leads.sum(axis=1)
-    return effect_sums({"leader": won, "level": leads.all(axis=1) * 1.0})
+    return effect_sums({"leader": won, "level": leads.all(axis=1).astype(float)})
 
 
 def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
@@ -24,8 +20,3 @@ def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
     fair, level = 1 / scenario.players, both["estimate"]["level"]
     table = both.loc[["leader"]].assign(fair_share=fair, level=level)
     return {"halfway": label_rows(table, scenario, "who")}
-
-
-def has_leader(table: pd.DataFrame) -> bool:
-    """Where scores mostly come late, the halfway leader's wins would say nothing of the lead."""
-    return bool((table["level"] < _MOSTLY).all())

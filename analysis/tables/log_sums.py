@@ -1,26 +1,29 @@
 """Reduce a chunk of logs to the sums behind a balance report."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from evenhand.analysis.game_filter import margins
-from evenhand.analysis.stats.sums import WIN_PARTS, Sums, dense_moments, per_game
+from evenhand.analysis.stats.sums import (
+    WIN_PARTS,
+    Numbers,
+    Sums,
+    dense_moments,
+    per_game,
+    single_row_moments,
+)
 from evenhand.analysis.tables.matchups import matchup_sums, repeated_matchup_sums
 from evenhand.sim.game import GameSpec
 from evenhand.sim.runs.logs import OFFER, POINTS, Columns, Logs, Vocabularies
 
 
-def _moments_of(subjects: pl.Series, totals: NDArray[Any]) -> pl.DataFrame:
+def _moments_of(subjects: pl.Series, totals: Numbers) -> pl.DataFrame:
     """`moments` of subjects that no game has twice, from their games, sums of y and sums of yy."""
-    games, y, yy = totals[:, totals[0] > 0]
-    sums = {"y": y, "n": games, "games": games, "yy": yy, "ny": y, "nn": games}
+    sums = single_row_moments(*totals[:, totals[0] > 0])
     return pl.DataFrame({subjects.name: subjects.filter(totals[0] > 0)} | sums)
 
 
-def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.DataFrame:
+def _by_name(codes: Numbers, names: pl.Series, wins: Numbers) -> pl.DataFrame:
     """`moments` of wins, where seats can share a name. Arrays go by seat, then by game."""
     sits = codes == np.arange(len(names))[:, None, None]
     return dense_moments(names, np.einsum("nsg,sg->ng", sits, wins), sits.sum(axis=1))
@@ -28,13 +31,11 @@ def _by_name(codes: NDArray[Any], names: pl.Series, wins: NDArray[Any]) -> pl.Da
 
 def log_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
     """Who wins, also by bot, and how games end. Every game of a run pays for this."""
-    seats, players = logs.seats, logs.players
-    items = pl.Series("dealt", names[game.rules.dealt] if game.rules.dealt else [""])
+    seats, players, dealt = logs.seats, logs.players, game.rules.dealt
+    items = pl.Series("dealt", names[dealt] if dealt else [""])
     wins, endings = _wins(seats), pl.Series("ending", names["ending"])
     # Counting by item and seat at once is many times quicker than grouping rows.
-    cells = (seats[game.rules.dealt].astype(np.intp) * players if game.rules.dealt else 0) + (
-        seats["seat"] - 1
-    )
+    cells = (seats[dealt].astype(np.intp) * players if dealt else 0) + (seats["seat"] - 1)
     totals = np.array(
         [np.bincount(cells, y, len(items) * players) for y in (None, wins, wins * wins)], float
     ).reshape(3, len(items), players)
@@ -45,19 +46,20 @@ def log_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> dict[str, pl.Da
             seats[column].reshape(-1, players).T.copy(), own, wins.reshape(-1, players).T
         )
 
+    seat_numbers = pl.Series("seat", range(1, players + 1), pl.Int32)
     sums = {
-        "seats": _moments_of(
-            pl.Series("seat", range(1, players + 1), pl.Int32), totals.sum(axis=1)
-        ),
+        "seats": _moments_of(seat_numbers, totals.sum(axis=1)),
         "bots": by_name("bot", pl.Series("bot", names["bot"])),
         "endings": pl.DataFrame({"ending": endings, "games": ended}).filter(ended > 0),
     }
-    if game.rules.dealt and game.rules.deals_copies:
-        return sums | {"dealt": by_name(game.rules.dealt, items).filter(pl.col("n") > 0)}
-    return sums | ({"dealt": _moments_of(items, totals.sum(axis=2))} if game.rules.dealt else {})
+    if dealt and game.rules.deals_copies:
+        sums["dealt"] = by_name(dealt, items).filter(pl.col("n") > 0)
+    elif dealt:
+        sums["dealt"] = _moments_of(items, totals.sum(axis=2))
+    return sums
 
 
-def _wins(seats: Columns) -> NDArray[np.float64]:
+def _wins(seats: Columns) -> Numbers:
     return np.asarray(np.rint(seats["win_share"] * WIN_PARTS))
 
 
@@ -68,10 +70,10 @@ def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
     game, taken = picks["game"] - logs.games["game"][0], picks["item"].astype(np.intp)
     seats, cells = game * players + picks["seat"] - 1, taken * games + game
 
-    def counted(at: NDArray[Any], weights: NDArray[Any] | None = None) -> NDArray[Any]:
+    def counted(at: Numbers, weights: Numbers | None = None) -> Numbers:
         return np.bincount(at, weights, (len(items) + 1) * games).reshape(-1, games)[:-1]
 
-    def seen(y: NDArray[Any], n: NDArray[Any]) -> pl.DataFrame:
+    def seen(y: Numbers, n: Numbers) -> pl.DataFrame:
         return dense_moments(items, y, n).filter(pl.col("n") > 0)
 
     # Of a seat's picks of one item, only the one that is written last counts.
@@ -91,10 +93,8 @@ def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
 def _dealt_sums(game: GameSpec, logs: Logs, scores: Columns, names: Vocabularies) -> Sums:
     if not game.rules.dealt:
         return {}
-    items, codes = (
-        pl.Series("dealt", names[game.rules.dealt]),
-        logs.seats[game.rules.dealt].astype(np.intp),
-    )
+    items = pl.Series("dealt", names[game.rules.dealt])
+    codes = logs.seats[game.rules.dealt].astype(np.intp)
     totals = {
         name: np.bincount(codes, own, len(items)).astype(float)
         for name, own in {"games": None, **scores}.items()
@@ -105,7 +105,7 @@ def _dealt_sums(game: GameSpec, logs: Logs, scores: Columns, names: Vocabularies
     return {"points_by_dealt": points, "matchups": pairs(items, by_game, _wins(logs.seats))}
 
 
-def _frequencies(name: str, values: NDArray[Any]) -> pl.DataFrame:
+def _frequencies(name: str, values: Numbers) -> pl.DataFrame:
     found, counts = np.unique(values, return_counts=True)
     return pl.DataFrame({name: found, "games": counts.astype(float)})
 

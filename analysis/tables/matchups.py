@@ -5,7 +5,14 @@ import pandas as pd
 import polars as pl
 
 from evenhand.analysis.stats.intervals import critical_z, effective_size, shares, wilson
-from evenhand.analysis.stats.sums import WIN_PARTS, Numbers, Sums, collect, moments
+from evenhand.analysis.stats.sums import (
+    WIN_PARTS,
+    Numbers,
+    Sums,
+    collect,
+    moments,
+    single_row_moments,
+)
 
 # Play goes to the left.
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
@@ -36,10 +43,8 @@ def matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.DataFrame:
     }
     places = {ANYWHERE: np.sum(around, axis=0), LEFT: around[0], RIGHT: around[-1]}
     frames = [
-        pl.DataFrame(
-            pairs | {"place": place, "games": n, "n": n, "nn": n, "y": y, "ny": y, "yy": yy}
-        )
-        for place, (n, y, yy) in places.items()
+        pl.DataFrame(pairs | {"place": place} | single_row_moments(*totals))
+        for place, totals in places.items()
     ]
     return pl.concat(frames).filter(pl.col("n") > 0)
 
@@ -65,8 +70,8 @@ def repeated_matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.D
 def _by_strength_alone(table: pd.DataFrame) -> Numbers:
     """Each row's share if only strength mattered: logit(share) = a[item] + b[rival].
 
-    It is a logistic regression on the rows for anywhere at the table, so that what a rival does
-    only as a neighbour is left over too.
+    It is a logistic regression, by Newton's method, on the rows for anywhere at the table, so that
+    what a rival does only as a neighbour is left over too.
     """
     design = pd.get_dummies(table[["dealt", "rival"]]).to_numpy(float)
     fitted = (table["place"] == ANYWHERE).to_numpy()

@@ -15,13 +15,11 @@ def _table_name(game: GameSpec, name: str, taken: Container[str]) -> str:
         start, found, end = name.partition(kind)
         if found:
             noun = kind.key(game) if end else plural(kind.key(game))
-            clash = start + noun + end in taken or (name == Kind.PICKED and _one_noun(game))
-            return start + f"{kind}_" * clash + noun + end
+            is_taken = start + noun + end in taken
+            if is_taken or (name == Kind.PICKED and game.rules.dealt == game.rules.picked):
+                return f"{start}{kind}_{noun}{end}"
+            return start + noun + end
     return name
-
-
-def _one_noun(game: GameSpec) -> bool:
-    return game.rules.dealt == game.rules.picked
 
 
 def _columns(game: GameSpec, table: pd.DataFrame) -> list[str]:

@@ -1,4 +1,4 @@
-"""Compare a variant with its baseline, game by game."""
+"""Paired differences between a variant and its baseline, played on common random numbers."""
 
 from typing import NamedTuple
 
@@ -34,10 +34,8 @@ def _wins_by(seats: pl.DataFrame, kind: Kind, names: list[str], baseline: Scenar
     else:
         places = np.array([names.index(name) for name in seats[subject].dtype.categories])  # type: ignore[attr-defined]
         columns = places[seats[subject].to_physical().to_numpy()]
-    arm, games = (
-        _Arm(*np.zeros((2, len(seats) // players, len(names)))),
-        np.arange(len(seats) // players),
-    )
+    games = np.arange(len(seats) // players)
+    arm = _Arm(*np.zeros((2, len(games), len(names))))
     wins = seats.select(WINS).to_series().to_numpy()
     for seat in range(players):  # one at a time, since two can have the same item
         arm.values[games, columns[seat::players]] += wins[seat::players]
@@ -85,8 +83,11 @@ def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chu
     return sums | {"measure": _cross_sums(measures, old, new), "overall": overall}
 
 
-def _change(s: pd.DataFrame, unit: float, doubt: float) -> pd.DataFrame:
-    """Differences of two ratios, in `unit`s. `doubt` counts as that many more one-unit changes."""
+def _change(s: pd.DataFrame, unit: float, extra_changes: float) -> pd.DataFrame:
+    """Differences of two ratios in `unit`s, with standard errors by the delta method.
+
+    The variance is that of the games seen and of `extra_changes` more, each of one unit.
+    """
     rows_before, rows_after = s["n"].where(s["n"] > 0), s["N"].where(s["N"] > 0)
     before, after = s["y"] / rows_before, s["Y"] / rows_after
     own_before = (s["yy"] - 2 * before * s["yn"] + before**2 * s["nn"]) / rows_before**2
@@ -94,10 +95,10 @@ def _change(s: pd.DataFrame, unit: float, doubt: float) -> pd.DataFrame:
     shared = s["yY"] - after * s["yN"] - before * s["nY"] + before * after * s["nN"]
     unpaired = own_before + own_after
     paired = (unpaired - 2 * shared / (rows_before * rows_after)).clip(lower=0)
-    paired = paired.where(
-        (s["yy"] + s["YY"] != 2 * s["yY"]) | (s["nn"] + s["NN"] != 2 * s["nN"]), 0
-    )
-    paired += doubt * unit**2 / (rows_before * rows_after)
+    # Where both sides are the same in every game, rounding must not leave a variance.
+    differs = (s["yy"] + s["YY"] != 2 * s["yY"]) | (s["nn"] + s["NN"] != 2 * s["nN"])
+    paired = paired.where(differs, 0)
+    paired += extra_changes * unit**2 / (rows_before * rows_after)
     estimate, error = (after - before) / unit, np.sqrt(paired) / unit
     return pd.DataFrame(
         {
@@ -134,11 +135,11 @@ def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, floa
     # One share's gain is the others' loss, so their errors add up to more than independent ones.
     variance = np.average(errors**2, weights=squares + errors**2) * players / (players - 1)
     gap, margin = squares.mean() ** 0.5, critical_z() * (variance / len(errors)) ** 0.5
-    # Noise alone opens a gap.
+    # Noise alone opens a gap, so its variance is taken off the lower end.
     return max(0, max(0, gap - margin) ** 2 - (errors**2).mean()) ** 0.5, gap + margin
 
 
-def _doubt(sums: Sums) -> float:
+def _extra_changes(sums: Sums) -> float:
     """A few games that happen to have the same winners do not prove that nothing changed."""
     return float(sums["overall"]["differing"].item() > 0)
 
@@ -147,7 +148,7 @@ def widest_change(baseline: Scenario, variant: Scenario, sums: Sums) -> float:
     """The largest half-width among the shares of `paired_tables`, at a part of its cost."""
     own = (by_subject(sums, kind, "subject") for kind in subjects_of(baseline, variant))
     return widest_margin(
-        [_change(pd.concat(own), WIN_PARTS, _doubt(sums)).dropna(subset="estimate")]
+        [_change(pd.concat(own), WIN_PARTS, _extra_changes(sums)).dropna(subset="estimate")]
     )
 
 
@@ -158,7 +159,7 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
     for subject, names in subjects_of(baseline, variant).items():
         own = by_subject(sums, subject, "subject", names)
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
-        table = _change(own, WIN_PARTS, _doubt(sums)).join(sides[0]).join(sides[1])
+        table = _change(own, WIN_PARTS, _extra_changes(sums)).join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
         tables[subject.table] = label_rows(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)

@@ -1,13 +1,10 @@
-"""Where a verdict depends on how people play, or on how a rule is read."""
+"""Sensitivity analysis: the verdicts with other bots, and under other readings of the rules."""
 
 import pandas as pd
 
 from evenhand.analysis.stats.intervals import UNDECIDED
 from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import Tables
-
-# Alone among the usual bot, a competent one wins this part of a fair share.
-COMPETENT = 0.7
 
 
 def _firm_verdicts(verdicts: "pd.Series[str]") -> "pd.Series[str]":
@@ -21,14 +18,12 @@ def _across(everyone: pd.DataFrame, keys: list[str], tolerance: float) -> pd.Dat
         estimate=everyone["estimate"].where(steady | ~everyone.duplicated(keys))
     )
     groups = everyone.assign(decided=_firm_verdicts(everyone["verdict"])).groupby(keys)
-    return pd.DataFrame(
-        {
-            "panel_low": groups["estimate"].min(),
-            "panel_high": groups["estimate"].max(),
-            "panel_bots": groups["estimate"].count(),
-            "depends_on_play": groups["decided"].nunique() > 1,
-        }
+    spans = groups.agg(
+        panel_low=("estimate", "min"),
+        panel_high=("estimate", "max"),
+        panel_bots=("estimate", "count"),
     )
+    return spans.assign(depends_on_play=groups["decided"].nunique() > 1)
 
 
 def with_panel(tables: Tables, by_others: Tables, tolerance: float) -> Tables:

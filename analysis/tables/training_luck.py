@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from evenhand.analysis.stats.intervals import critical_z
+from evenhand.analysis.stats.intervals import critical_z, half_widths
 from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import AnyTables
 
@@ -15,7 +15,7 @@ def training_luck(paired: AnyTables) -> pd.DataFrame:
     """
     changes = pd.concat(paired[kind.table] for kind in seated(paired))
     squares = (changes["estimate"] ** 2).mean()
-    sampling = (((changes["high"] - changes["low"]) / 2 / critical_z()) ** 2).mean()
+    sampling = ((half_widths(changes) / critical_z()) ** 2).mean()
     return paired["variants"][["players", "bots", "games"]].assign(
         estimate=max(0.0, squares - sampling) ** 0.5, reach=critical_z() * squares**0.5
     )

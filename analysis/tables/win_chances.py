@@ -19,7 +19,7 @@ _MOST_TURNING_POINTS = 5
 _MOVES_WEIGHED = 40
 # Parts of a game are summed in whole thousandths, so that sums do not depend on their order.
 _PARTS, _TENTHS = 1000, 10
-# Past this many rivals, chances grow no more modest.
+# Chances are sharpened more for each rival, up to this many.
 _MOST_RIVALS = 3
 
 

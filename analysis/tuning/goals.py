@@ -1,4 +1,4 @@
-"""What a search for patches must make fair, as a vector of cells."""
+"""What a search for patches must make fair, as a vector of cells: see `surrogate`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import REACH, VERDICTS
-from evenhand.analysis.stats.intervals import FAIR, critical_z
+from evenhand.analysis.stats.intervals import FAIR, critical_z, half_widths
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, Tables
@@ -24,7 +24,7 @@ def table_of(kind: Kind) -> str:
     return VERDICTS if kind is Kind.PICKED else kind.table
 
 
-def cell_rows(tables: AnyTables, kinds: Sequence[Kind]) -> pd.DataFrame:
+def _cell_rows(tables: AnyTables, kinds: Sequence[Kind]) -> pd.DataFrame:
     """The rows of these kinds in one table, by table size, bots, kind and name."""
     own = [(kind, tables[table_of(kind)]) for kind in kinds if table_of(kind) in tables]
     rows = [table.assign(kind=kind.value, name=table[kind].astype(str)) for kind, table in own]
@@ -40,14 +40,14 @@ class Goal(NamedTuple):
     @classmethod
     def of(cls, baseline: AnyTables, games: int, kinds: Sequence[Kind], tolerance: float) -> "Goal":
         """From the unchanged rules' tables, which took so many `games`."""
-        rows = cell_rows(baseline, kinds)
+        rows = _cell_rows(baseline, kinds)
         is_share = np.asarray(rows.index.get_level_values("kind") != Kind.PICKED.value)
         fair = rows.reindex(columns=["fair_share", "median_vp"]).sum(axis=1).to_numpy(float)
         band = np.where(is_share, tolerance * fair, np.maximum(REACH * np.abs(fair), _LEAST_VP))
         error = np.where(
             is_share,
             np.sqrt(np.abs(fair * (1 - fair)) / rows["games"]),
-            ((rows["high"] - rows["low"]) / 2 / critical_z()).fillna(0),
+            (half_widths(rows) / critical_z()).fillna(0),
         )
         objective = Objective(fair, band * (1 - ALLOWANCE), is_share, error * games**0.5)
         return cls(objective, kinds, rows["estimate"], tolerance)
@@ -55,15 +55,13 @@ class Goal(NamedTuple):
     @property
     def is_far_off(self) -> bool:
         """Whether any win share is half as far from fair as it could be."""
-        shares, fair = (
-            self.baseline.to_numpy()[self.objective.is_share],
-            self.objective.fair[self.objective.is_share],
-        )
+        is_share = self.objective.is_share
+        shares, fair = self.baseline.to_numpy()[is_share], self.objective.fair[is_share]
         return bool(((shares < fair / 2) | (shares > (1 + fair) / 2)).any())
 
     def cells(self, tables: AnyTables) -> Numbers:
         """What was not measured counts as unchanged."""
-        measured = cell_rows(tables, self.kinds)["estimate"].reindex(self.baseline.index)
+        measured = _cell_rows(tables, self.kinds)["estimate"].reindex(self.baseline.index)
         return measured.fillna(self.baseline).to_numpy(float)
 
     def with_others_imputed(self, cells: Numbers, unchanged: Numbers, bots: str) -> Numbers:
@@ -99,7 +97,7 @@ class Goal(NamedTuple):
     def _summary(self, tables: AnyTables) -> dict[str, object]:
         """How one patch leaves the cells of one set of bots. Only the main bots price picks."""
         kinds = [kind for kind in self.kinds if table_of(kind) in tables] or seated(tables)
-        rows = cell_rows(tables, kinds).reindex(
+        rows = _cell_rows(tables, kinds).reindex(
             columns=["estimate", "fair_share", "median_vp", "verdict"]
         )
         gaps = (rows["estimate"] - rows["fair_share"]).abs()

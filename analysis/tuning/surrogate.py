@@ -1,4 +1,4 @@
-"""Predict what edits do, and search those predictions for small patches.
+"""A surrogate model of what edits do, and a beam search of its predictions for small patches.
 
 A patch is a vector with one whole number for each knob. What it leads to is a vector of *cells*:
 win shares, and picks' worth in VP. Worth, and the log-odds of winning, are taken to be linear in
@@ -47,7 +47,7 @@ class Objective:
     def _gaps(self, cells: Numbers) -> Numbers:
         return np.asarray(np.abs(cells - self.fair) / self.allowed)
 
-    def strain(self, cells: Numbers) -> Numbers:
+    def smooth_loss(self, cells: Numbers) -> Numbers:
         """A smooth guide for the search. It grows gently, so no hopeless cell drowns the rest."""
         beyond = np.maximum(self._gaps(cells) - 0.6, 0)
         return np.asarray((beyond * np.minimum(beyond, 1)).sum(axis=-1))
@@ -69,11 +69,12 @@ class Objective:
         return dict(sorted(costs.items(), key=lambda each: each[1]))
 
     def levels(self, cells: Numbers) -> Numbers:
-        """On the scale where edits add up."""
+        """On the scale where edits add up: the logit of a share, and a worth as it is."""
         shares = np.clip(cells, _EDGE, 1 - _EDGE)
         return np.where(self.is_share, np.log(shares / (1 - shares)), cells)
 
     def cells(self, levels: Numbers) -> Numbers:
+        """The inverse of `levels`."""
         return np.where(self.is_share, 0.5 + 0.5 * np.tanh(levels / 2), levels)
 
 
@@ -81,14 +82,14 @@ class Objective:
 class Surrogate:
     objective: Objective
     # Whether raising and lowering a knob may act differently.
-    lopsided: Sequence[bool]
+    asymmetric: Sequence[bool]
     seen: dict[Patch, Numbers] = field(default_factory=dict)
 
     def _features(self, patches: Numbers) -> Numbers:
-        return np.hstack([patches, np.abs(patches) * np.array(self.lopsided)])
+        return np.hstack([patches, np.abs(patches) * np.array(self.asymmetric)])
 
     def fit(self) -> tuple[Numbers, Numbers]:
-        """The baseline's levels, and what each feature adds."""
+        """By weighted least squares: the baseline's levels, and what each feature adds."""
         patches = np.array(list(self.seen))
         levels = self.objective.levels(np.array(list(self.seen.values())))
         weights = np.where((patches != 0).sum(axis=1) == 1, 1.0, _PATCH_WEIGHT)[:, None]
@@ -108,11 +109,13 @@ class Surrogate:
         predicted: dict[Patch, Numbers] = {}
         for _ in range(min(most_edits, len(set(knobs)))):
             levels = base + self._features(beam) @ slopes
-            strain = np.array([objective.strain(objective.cells(row + effects)) for row in levels])
-            strain += 1e-3 * (np.abs(beam).sum(axis=1)[:, None] + np.abs(steps).sum(axis=1))
-            strain[beam[:, knobs] != 0] = np.inf
-            best = np.argsort(strain, axis=None, kind="stable")[: width * most_edits]
-            parents, added = np.unravel_index(best[np.isfinite(strain.ravel()[best])], strain.shape)
+            loss = np.array(
+                [objective.smooth_loss(objective.cells(row + effects)) for row in levels]
+            )
+            loss += 1e-3 * (np.abs(beam).sum(axis=1)[:, None] + np.abs(steps).sum(axis=1))
+            loss[beam[:, knobs] != 0] = np.inf
+            best = np.argsort(loss, axis=None, kind="stable")[: width * most_edits]
+            parents, added = np.unravel_index(best[np.isfinite(loss.ravel()[best])], loss.shape)
             patches = [*dict.fromkeys(map(tuple, (beam[parents] + steps[added]).tolist()))][:width]
             beam = np.array(patches)
             cells = objective.cells(base + self._features(beam) @ slopes)

@@ -1,31 +1,51 @@
-"""The balance report. Each module makes the sections on one topic, from whichever tables exist.
+"""The balance report: an opening, and then `SECTIONS`.
 
-A section's first paragraph is its answer.
+To add a section, write a module here with a function of the type `SectionWriter`, and list it in
+`SECTIONS`. It words what `analysis.findings` reads from `findings.tables`. It returns nothing if
+its tables are missing, as in a report on stored runs. Its first paragraph is its answer.
 """
 
-from dataclasses import replace
+from collections.abc import Callable
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.starting_vp import answer
-from evenhand.analysis.findings.win_shares import has_verdict
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import simulate
 from evenhand.reports.balance import (
+    causes,
     matchups,
     opening,
     pacing,
     picks,
+    robustness,
     scoring,
+    starting_vp,
     strategies,
     strong_play,
+    win_shares,
 )
-from evenhand.reports.balance import robustness as doubts
-from evenhand.reports.balance import win_shares as shares
 from evenhand.reports.common import pick_verdicts
-from evenhand.reports.common import win_shares as verdict
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.win_shares import share_tables, yes_or_no
 from evenhand.reports.render.document import Command, Document, Section
 from evenhand.sim.base.names import plain
+
+SectionWriter = Callable[[StudyInfo, BalanceFindings], list[Section]]
+
+SECTIONS: list[SectionWriter] = [
+    win_shares.sections,
+    causes.sections,
+    starting_vp.sections,
+    pick_verdicts.sections,
+    strong_play.sections,
+    robustness.sections,
+    matchups.sections,
+    picks.sections,
+    scoring.sections,
+    pacing.sections,
+    strategies.sections,
+    win_shares.bot_sections,
+]
+# The answers of these are repeated in the opening, under "Also found".
+_ALSO_FOUND = (picks.sections, strategies.sections)
 
 _EXAMPLES = (
     "Each page steps through such a game, from among the first that were played. Each command "
@@ -33,11 +53,11 @@ _EXAMPLES = (
 )
 
 
-def _method(setting: StudyInfo, tables: AnyTables) -> Section:
-    dealt = f"{plain(setting.game.rules.dealt)} and each " * bool(setting.game.rules.dealt)
+def _method(study: StudyInfo, tables: AnyTables) -> Section:
+    dealt = f"{plain(study.game.rules.dealt)} and each " if study.game.rules.dealt else ""
     paragraphs = [
         f"Each {dealt}bot is dealt to a seat at random in every "
-        f"game. Fair means {setting.band}, with an interval wholly inside that band; strong or "
+        f"game. Fair means {study.band}, with an interval wholly inside that band; strong or "
         "weak means wholly outside it. Verdicts use wider intervals than those shown, which hold "
         "for a whole table at once."
     ]
@@ -47,54 +67,41 @@ def _method(setting: StudyInfo, tables: AnyTables) -> Section:
             "else changed, it wins a fair share. The games counted above leave out those that "
             "tried this, and the other side experiments."
         )
-    return setting.method(*paragraphs)
+    return study.method(*paragraphs)
 
 
-def first_verdict(setting: StudyInfo, findings: BalanceFindings) -> str:
+def first_verdict(study: StudyInfo, findings: BalanceFindings) -> str:
     """From the main games alone, while the rest is played."""
-    said = [*setting.warnings, opening.yes_or_no(setting, answer(findings.tables))]
-    return f"Is it balanced? {' '.join(said)} The rest of the study tests that, and finds why."
+    said = " ".join([*study.warnings, yes_or_no(study, findings)])
+    return f"Is it balanced? {said} The rest of the study tests that, and finds why."
 
 
 def document(
-    setting: StudyInfo,
-    findings: BalanceFindings,
-    next_steps: list[Command],
-    examples: list[Command],
+    study: StudyInfo, findings: BalanceFindings, next_steps: list[Command], examples: list[Command]
 ) -> Document:
-    tables = findings.tables
-    priced, ways = picks.sections(setting, tables), strategies.sections(setting, tables)
-    about = [_EXAMPLES]
-    judged, plain_verdict = has_verdict(tables), simulate.document(setting, tables)
-    return replace(
-        plain_verdict,
-        subtitle=opening.subtitle(setting),
-        conditions=setting.subtitle(),
-        assumptions=opening.assumptions(setting),
-        terminal_tables=plain_verdict.terminal_tables + pick_verdicts.headline(setting, tables),
-        summary=opening.sentences(setting, tables)
-        + strong_play.sentences(setting, tables) * judged,
-        caveats=doubts.sentences(setting, tables) if judged else [],
+    tables, summary = findings.tables, opening.sentences(study, findings)
+    written = {writer: writer(study, findings) for writer in SECTIONS}
+    caveats, also_found = [], []
+    if findings.has_verdict:
+        summary += strong_play.sentences(study, findings)
+        caveats = robustness.sentences(study, findings)
+        also_found = [section.text[0] for writer in _ALSO_FOUND for section in written[writer]]
+    return Document(
+        f"Is {study.game.title} balanced?",
+        opening.subtitle(study),
+        notices=study.all_notices() + study.ending_notices(tables["endings"]),
+        summary=summary,
+        caveats=caveats,
         commands=next_steps,
-        also_found=[section.text[0] for section in priced + ways if judged],
-        picture=shares.overview(setting, tables, setting.main_players),
+        also_found=also_found,
+        assumptions=opening.assumptions(study),
+        picture=win_shares.overview(study, tables, study.main_players),
+        conditions=study.subtitle(),
+        terminal_tables=share_tables(study, tables)
+        + pick_verdicts.terminal_tables(study.game, tables),
         sections=[
-            *shares.sections(setting, tables),
-            *opening.cause_sections(setting, tables),
-            *opening.compensation_sections(setting, tables),
-            *pick_verdicts.sections(setting, tables),
-            *strong_play.sections(setting, tables),
-            *doubts.sections(setting, tables),
-            *(matchups.sections(setting, tables["matchups"]) if setting.game.rules.dealt else ()),
-            *priced,
-            scoring.section(setting, tables),
-            pacing.section(setting, tables),
-            *ways,
-            *(
-                Section("Bots", text_tables=[text_table])
-                for text_table in verdict.mixed_table(tables["bots"])
-            ),
-            Section("Example games", about, commands=examples),
-            _method(setting, tables),
+            *(section for sections in written.values() for section in sections),
+            Section("Example games", [_EXAMPLES], commands=examples),
+            _method(study, tables),
         ],
     )

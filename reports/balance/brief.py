@@ -5,16 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.starting_vp import answer
 from evenhand.analysis.findings.tune import recommendation
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports import tune
-from evenhand.reports.balance import opening, strong_play
-from evenhand.reports.balance import win_shares as shares
+from evenhand.reports.balance import opening, strong_play, win_shares
 from evenhand.reports.common import pick_verdicts
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.win_shares import ending_notices
+from evenhand.reports.common.win_shares import problem_text, yes_or_no
 from evenhand.reports.common.wording import percent, sentence
 from evenhand.reports.render.document import Document, Section
 from evenhand.sim.scenarios.bots import Bot
@@ -31,53 +29,49 @@ class Fix(NamedTuple):
     checkers: Sequence[Bot]
 
 
-def _recommendation(setting: StudyInfo, fix: Fix | None, has_problems: bool) -> Section:
+def _recommendation(study: StudyInfo, fix: Fix | None, has_problems: bool) -> Section:
     if fix is None:
-        return Section(
-            _CHANGE,
-            [
-                "No search was made: this game names nothing to edit."
-                if has_problems
-                else "Nothing."
-            ],
+        said = (
+            "No search was made: this game names nothing to edit." if has_problems else "Nothing."
         )
+        return Section(_CHANGE, [said])
     found = recommendation(fix.tables, fix.kinds)
-    text = [tune.outcome(setting, found, fix.kinds), *tune.what_is_left(setting, found)]
-    checks = [
-        "All this was confirmed on fresh games.",
-        *tune.rechecks(setting, found, fix.checkers),
-    ]
-    edits = [sentence(edit) for edit in tune.edits_in_words(setting, fix.tables)]
-    return Section(_CHANGE, [" ".join(text + checks * bool(edits))], bullets=edits)
+    text = [tune.outcome(study, found, fix.kinds), *tune.what_is_left(study, found)]
+    if edits := tune.edits_in_words(study, fix.tables):
+        text += [
+            "All this was confirmed on fresh games.",
+            *tune.rechecks(study, found, fix.checkers),
+        ]
+    return Section(_CHANGE, [" ".join(text)], bullets=list(map(sentence, edits)))
 
 
-def document(setting: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Document:
-    tables = findings.tables
-    found = answer(tables)
-    largest = found.seated[:_MOST_SEATED] + found.picks[:_MOST_PICKS]
-    problems = [opening.problem_text(setting, tables, each) for each in largest]
-    problems += pick_verdicts.sentences(setting, tables) * (bool(largest) and not found.picks)
+def document(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Document:
+    shares = findings.ranked_problems[:_MOST_SEATED]
+    picks = findings.ranked_pick_problems[:_MOST_PICKS]
+    problems = [problem_text(study, findings, each) for each in shares]
+    problems += [pick_verdicts.problem_text(findings, each) for each in picks]
+    if shares and not picks:
+        problems += pick_verdicts.sentences(findings)
     assumed = [
-        f"Fair means {setting.band} of the wins: at {setting.main_players} players, "
-        f"{' to '.join(map(percent, setting.fair_band(setting.main_players)))}. The players were "
+        f"Fair means {study.band} of the wins: at {study.main_players} players, "
+        f"{' to '.join(map(percent, study.fair_band(study.main_players)))}. The players were "
         "bots, not people.",
-        *strong_play.sentences(setting, tables),
-        *(notice for notice in setting.notices if notice == strong_play.SKIPPED),
-        *ending_notices(setting, tables["endings"]),
-        *opening.assumptions(setting),
+        *strong_play.sentences(study, findings),
+        *(notice for notice in study.notices if notice == strong_play.SKIPPED),
+        *study.ending_notices(findings.tables["endings"]),
+        *opening.assumptions(study),
     ]
-    players = largest[0].worst.players if largest else setting.main_players
+    sections = [Section("The largest problems", bullets=problems)] if problems else []
+    sections.append(_recommendation(study, fix, bool(problems)))
+    sections.append(Section("What was assumed", bullets=assumed))
+    players = (shares + picks)[0].worst.players if problems else study.main_players
     return Document(
-        f"Is {setting.game.title} balanced?",
-        opening.subtitle(setting),
-        notices=setting.warnings,
-        summary=[opening.yes_or_no(setting, found)],
-        picture=shares.overview(setting, tables, players),
-        sections=[
-            *[Section("The largest problems", bullets=problems)] * bool(problems),
-            _recommendation(setting, fix, bool(largest)),
-            Section("What was assumed", bullets=assumed),
-        ],
+        f"Is {study.game.title} balanced?",
+        opening.subtitle(study),
+        notices=study.warnings,
+        summary=[yes_or_no(study, findings)],
+        picture=win_shares.overview(study, findings.tables, players),
+        sections=sections,
     )
 
 

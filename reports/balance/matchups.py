@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.matchups import Matchup, clear_matchups
+from evenhand.analysis.tables import where
 from evenhand.analysis.tables.matchups import ANYWHERE, LEFT, RIGHT
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import percent, percentage_points, phrase, pp
-from evenhand.reports.render import charts
-from evenhand.reports.render.document import Cell, Chart, Section, TextTable
+from evenhand.reports.render.charts import heat_chart
+from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.game import GameSpec
 
@@ -23,22 +25,20 @@ def _square(rows: pd.DataFrame, values: str) -> pd.DataFrame:
     return square.reindex(index=order, columns=order).rename(index=label, columns=label)
 
 
-def _chart(setting: StudyInfo, place: str, rows: pd.DataFrame) -> Chart:
-    full = _FULL_SHADE * setting.tolerance / setting.main_players
-    digits = int(rows["dealt"].nunique() <= _MOST_WITH_DECIMALS)
+def _chart(study: StudyInfo, place: str, rows: pd.DataFrame) -> Chart:
+    full = _FULL_SHADE * study.tolerance / study.main_players
+    digits = 1 if rows["dealt"].nunique() <= _MOST_WITH_DECIMALS else 0
     text = [pp(left, digits) for left in rows["residual"]]
     rows = rows.assign(depth=(rows["residual"] / full).where(rows["residual_clear"]), text=text)
-    return Chart(
-        f"With each rival {_PLACES[place]}",
-        lambda: charts.heat_map(_square(rows, "depth"), _square(rows, "text")),
-        wide=True,
-        note="In percentage points.",
+    caption = f"With each rival {_PLACES[place]}"
+    return heat_chart(
+        caption, _square(rows, "depth"), _square(rows, "text"), "In percentage points."
     )
 
 
 def _share_table(place: str, rows: pd.DataFrame) -> TextTable:
     square = _square(rows, "estimate")
-    cells: list[list[str | Cell]] = [
+    cells = [
         [str(name), *("" if pd.isna(share) else percent(share) for share in own)]
         for name, own in square.iterrows()
     ]
@@ -53,10 +53,12 @@ def _case(game: GameSpec, place: str, matchup: Matchup) -> str:
     )
 
 
-def sections(setting: StudyInfo, table: pd.DataFrame) -> list[Section]:
-    players, dealt = setting.main_players, plain(setting.game.rules.dealt)
+def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    if (table := findings.tables.get("matchups")) is None:
+        return []
+    players, dealt = study.main_players, plain(study.game.rules.dealt)
     clear = clear_matchups(table, players)
-    cases = [_case(setting.game, place, found[0]) for place, found in clear.items()]
+    cases = [_case(study.game, place, found[0]) for place, found in clear.items()]
     text = [
         f"At {players} players, some pairs matter beyond the strength of each. For example, "
         f"{'; '.join(cases)}.",
@@ -69,7 +71,7 @@ def sections(setting: StudyInfo, table: pd.DataFrame) -> list[Section]:
             f"At {players} players, no {dealt} does clearly better or worse with a certain rival "
             "at the table, or beside it, than the strength of the two explains."
         ]
-    rows = {p: table[(table["players"] == players) & (table["place"] == p)] for p in clear}
-    drawn = [_chart(setting, *each) for each in rows.items()]
+    rows = {place: where(table, players=players, place=place) for place in clear}
+    drawn = [_chart(study, *each) for each in rows.items()]
     shown = [_share_table(*each) for each in rows.items()]
     return [Section("Match-ups and neighbours", text, drawn, shown)]

@@ -5,16 +5,16 @@ import math
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.findings.descriptions import pacing
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.descriptions import Pacing, pacing
 from evenhand.analysis.stats.intervals import Estimate
-from evenhand.analysis.tables import AnyTables, records
-from evenhand.analysis.tables.halfway import has_leader
+from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.analysis.tables.win_chances import SETTLED
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import percent, roughly
 from evenhand.reports.render import charts
-from evenhand.reports.render.charts import Dots
-from evenhand.reports.render.document import Cell, Chart, Section, TextTable
+from evenhand.reports.render.charts import Dots, dot_chart
+from evenhand.reports.render.document import Chart, Column, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain
 
 # Every game logs these. Any other measure is the game's own.
@@ -32,41 +32,29 @@ def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
     return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
 
 
-def _is_led(tables: AnyTables) -> bool:
-    return "halfway" in tables and has_leader(tables["halfway"])
-
-
 def _halfway_chart(table: pd.DataFrame) -> Chart:
     names = [f"{players} players" for players in table["players"]]
     edges = table[["estimate", "low", "high"]].sub(table["fair_share"], axis=0)
-    return Chart(
-        "What a halfway lead is worth",
-        lambda: charts.dots(names, Dots(edges, "pp above a fair share", 0)),
-        note="By the score if the game ended after half of its turns.",
-    )
+    panel = Dots(edges, "pp above a fair share", 0)
+    note = "By the score if the game ended after half of its turns."
+    return dot_chart("What a halfway lead is worth", names, panel, note=note)
 
 
-def _table(setting: StudyInfo, tables: AnyTables, measures: dict[str, str]) -> TextTable:
-    means = tables["length"].set_index(["players", "measure"])["estimate"]
-    endings = tables["endings"].set_index(["players", "ending"])["estimate"]
-    irregular = dict(list(setting.game.logs.endings.items())[1:])
-    leads = [tables["halfway"].set_index("players")["estimate"]] if _is_led(tables) else []
-    rows: list[list[str | Cell]] = [
-        [
-            str(players),
-            *(f"{means[players, m]:.1f}" if (players, m) in means else "" for m in measures),
-            *(percent(lead[players]) for lead in leads),
-            *(percent(endings[players, ending], 2) for ending in irregular),
-        ]
-        for players in setting.players
-    ]
-    return TextTable(
-        "Averages for a game",
-        ["Players", *measures.values(), *["Halfway leader wins"] * len(leads)]
-        + [label(ending) for ending in irregular],
-        rows,
-        " ".join(f"{label(ending)}: {what}." for ending, what in irregular.items()),
-    )
+def _averages(study: StudyInfo, tables: AnyTables, pace: Pacing) -> TextTable:
+    means = tables["length"].set_index(["measure", "players"])["estimate"]
+    endings = tables["endings"].set_index(["ending", "players"])["estimate"]
+    irregular, sizes = dict(list(study.game.logs.endings.items())[1:]), study.players
+    columns: list[Column] = [("Players", map(str, sizes))]
+    for measure in dict.fromkeys([*_COMMON, *pace.means.index]):
+        cells = [f"{means[measure, n]:.1f}" if (measure, n) in means else "" for n in sizes]
+        columns.append((_COMMON.get(measure) or label(measure), cells))
+    if pace.halfway is not None:
+        leads = pace.halfway.set_index("players")["estimate"]
+        columns.append(("Halfway leader wins", [percent(leads[n]) for n in sizes]))
+    for ending in irregular:
+        columns.append((label(ending), [percent(endings[ending, n], 2) for n in sizes]))
+    note = " ".join(f"{label(ending)}: {what}." for ending, what in irregular.items())
+    return TextTable.of("Averages for a game", columns, note)
 
 
 def _suspense_text(table: pd.DataFrame) -> str:
@@ -82,20 +70,14 @@ def _suspense_text(table: pd.DataFrame) -> str:
 
 
 def _settled_chart(table: pd.DataFrame) -> Chart:
-    series = {
-        f"{players} players": own.drop(columns=["low", "high"]).assign(x=100 * own["part_played"])
-        for players, own in table.groupby("players")
-    }
-    return Chart(
-        "How early the winner is settled",
-        lambda: charts.curves(series, "Part of the game played, %", "Games settled, %"),
-        wide=True,
-    )
+    points = table.drop(columns=["low", "high"]).assign(x=100 * table["part_played"])
+    series, axes = charts.by_players(points), ("Part of the game played, %", "Games settled, %")
+    return Chart("How early the winner is settled", lambda: charts.curves(series, *axes), True)
 
 
 def _suspense_table(table: pd.DataFrame) -> TextTable:
     means = table.set_index(["players", "measure"])["estimate"]
-    rows: list[list[str | Cell]] = [
+    rows = [
         [
             str(players),
             percent(means[players, "settled"], 0),
@@ -108,11 +90,10 @@ def _suspense_table(table: pd.DataFrame) -> TextTable:
     return TextTable(f"Suspense, among {table['bots'].iloc[0]} bots", header, rows)
 
 
-def section(setting: StudyInfo, tables: AnyTables) -> Section:
-    players = setting.main_players
+def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    players, tables = study.main_players, findings.tables
     pace = pacing(tables, players)
     means = pace.means
-    others = [measure for measure in means.index if measure not in _COMMON]
     text = [
         f"At {players} players a game lasts {means['turns']:.0f} turns on average, or "
         f"{pace.turns_each:.1f} for each player. The winner is {means['margin']:.1f} VP "
@@ -122,22 +103,22 @@ def section(setting: StudyInfo, tables: AnyTables) -> Section:
         _histogram(f"Length, at {players} players", pace.rounds, "Turns for each player"),
         _histogram(f"Winning margin, at {players} players", pace.margins, "VP ahead of the second"),
     ]
-    if "halfway" in tables and not _is_led(tables):
-        text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
-    leaders = records(tables["halfway"]) if _is_led(tables) else []
-    for leader in (row for row in leaders if row.players == players):
+    if pace.halfway is not None:
+        (leader,) = records(where(pace.halfway, players=players))
         text[0] += (
             f" Whoever leads at halfway wins {roughly(Estimate.of(leader))} of games; "
             f"{percent(leader.fair_share)} would mean that the lead counts for nothing."
         )
-        drawn += [_halfway_chart(tables["halfway"])] * (len(setting.players) > 1)
-    if others:
+        if study.several_sizes:
+            drawn.append(_halfway_chart(pace.halfway))
+    elif "halfway" in tables:
+        text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
+    if others := [measure for measure in means.index if measure not in _COMMON]:
         counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
         text.append(f"By its end the average game has seen {counts}.")
-    measures = _COMMON | {measure: label(measure) for measure in others}
-    text_tables = [_table(setting, tables, measures)]
+    text_tables = [_averages(study, tables, pace)]
     if (suspense := tables.get("suspense")) is not None:
-        text.insert(1, _suspense_text(suspense[suspense["players"] == players]))
+        text.insert(1, _suspense_text(where(suspense, players=players)))
         drawn.append(_settled_chart(tables["settled"]))
         text_tables.append(_suspense_table(suspense))
-    return Section("Pacing", text, drawn, text_tables)
+    return [Section("Pacing", text, drawn, text_tables)]

@@ -1,139 +1,138 @@
-"""Win shares by what is dealt and by seat."""
+"""Win shares by what is dealt, by seat and by bot."""
 
 import pandas as pd
 
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, records
-from evenhand.reports.common import win_shares as verdict
-from evenhand.reports.common.comparisons import with_names
-from evenhand.reports.common.prices import as_prices, best_and_worst
+from evenhand.analysis.tables import AnyTables, records, tables_where, where
+from evenhand.reports.common.prices import best_and_worst, price_dots
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.verdicts import (
+    DOTS_KEY,
+    sides_by,
+    size_heat_chart,
+    with_names,
+    worded_share,
+)
+from evenhand.reports.common.win_shares import bot_tables, detail_table, has_range
 from evenhand.reports.common.wording import heading, in_sentence, percent, pp, subject_name
-from evenhand.reports.render import charts
-from evenhand.reports.render.charts import WIDE, Dots
-from evenhand.reports.render.document import Cell, Chart, Section, TextTable
+from evenhand.reports.render.charts import Dots, dot_chart
+from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, listed
 
 # The heat maps' deepest shade, in tolerances.
 _FULL_SHADE = 3
 
 
-def dots_chart(setting: StudyInfo, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
+def wins_chart(study: StudyInfo, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
     """Rows of one table size, each with a `name`."""
     players = rows["players"].iloc[0]
-    band = setting.fair_band(players) if "verdict" in rows else None
+    band = study.fair_band(players) if "verdict" in rows else None
     panel = Dots(rows, "Games won, %", 1 / players, band)
-    return Chart(caption, lambda: charts.dots(list(rows["name"]), panel), note=note)
+    return dot_chart(caption, rows["name"], panel, note=note)
 
 
-def at_one_size(setting: StudyInfo, tables: AnyTables, players: int) -> pd.DataFrame:
-    """Dealt items from the strongest down, an empty row, and the seats."""
-    *dealt, rows = (with_names(tables[s.table], s) for s in seated(tables))
-    gap = pd.DataFrame({"players": [players], "name": ""})
-    for own in dealt:
-        rows = pd.concat([own.sort_values("estimate", ascending=False), gap, rows])
-    return rows[rows["players"] == players]
+def at_one_size(tables: AnyTables, prefix: str = "", **values: object) -> pd.DataFrame:
+    """Of the rows with these values: dealt items from the strongest down, a gap, and the seats."""
+    own = tables_where(tables, **values)
+    seats = with_names(own[f"{prefix}seats"], Kind.SEAT)
+    if f"{prefix}dealt" not in own:
+        return seats
+    dealt = with_names(own[f"{prefix}dealt"], Kind.DEALT).sort_values("estimate", ascending=False)
+    return pd.concat([dealt, seats[["players"]].head(1).assign(name=""), seats])
 
 
-def overview(setting: StudyInfo, tables: AnyTables, players: int) -> Chart:
-    rows = at_one_size(setting, tables, players)
-    note = verdict.DOTS_KEY + " Grey bars span the bots." * verdict.has_range(rows)
-    return dots_chart(setting, f"Who wins at {players} players", rows, note)
+def overview(study: StudyInfo, tables: AnyTables, players: int) -> Chart:
+    rows = at_one_size(tables, players=players)
+    note = f"{DOTS_KEY} Grey bars span the bots." if has_range(rows) else DOTS_KEY
+    return wins_chart(study, f"Who wins at {players} players", rows, note)
 
 
-def _heat_map(setting: StudyInfo, caption: str, table: pd.DataFrame) -> Chart:
+def _heat_chart(study: StudyInfo, caption: str, table: pd.DataFrame) -> Chart:
     cells = table.assign(
-        depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * setting.tolerance),
-        text=[pp(r.estimate - r.fair_share) + verdict.SIGNS[r.verdict] for r in records(table)],
+        depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * study.tolerance),
+        text=(table["estimate"] - table["fair_share"]).map(pp),
     )
-    depth, text = (
-        cells.pivot(index="name", columns="players", values=values).reindex(cells["name"].unique())
-        for values in ("depth", "text")
-    )
-    note = f"Percentage points above or below a fair share. {verdict.OFF_KEY}, ?\xa0undecided."
-    return Chart(caption, lambda: charts.heat_map(depth, text, "Players"), True, note)
+    unit = "Percentage points above or below a fair share"
+    return size_heat_chart(caption, cells, cells["name"].unique(), unit)
 
 
-def _in_vp(setting: StudyInfo, table: pd.DataFrame) -> list[Chart]:
-    rows = table[table["players"] == setting.main_players].sort_values("estimate", ascending=False)
+def _edge_charts(study: StudyInfo, table: pd.DataFrame) -> list[Chart]:
+    rows = where(table, players=study.main_players).sort_values("estimate", ascending=False)
     if "vp" not in rows or rows["vp"].isna().any():
         return []
-    panel = Dots(as_prices(rows[["vp", "vp_low", "vp_high", "verdict"]]), "VP", 0, scale=1)
-    caption = f"The head start that each is worth, at {setting.main_players} players"
-    return [Chart(caption, lambda: charts.dots(list(rows["name"]), panel, width=WIDE), True)]
+    panel = price_dots(rows[["vp", "vp_low", "vp_high", "verdict"]], "VP")
+    caption = f"The head start that each is worth, at {study.main_players} players"
+    return [dot_chart(caption, rows["name"], panel, wide=True)]
 
 
-def _panel_table(setting: StudyInfo, subject: Kind, panel: pd.DataFrame) -> TextTable:
+def _panel_table(study: StudyInfo, kind: Kind, panel: pd.DataFrame) -> TextTable:
     bots = list(panel["bots"].unique())
-    rows: list[list[str | Cell]] = []
-    for (players, name), own in panel.groupby(["players", subject], sort=False):
-        cells = {
-            r.bots: Cell(f"{percent(r.estimate)} {r.verdict}", r.verdict) for r in records(own)
-        }
-        rows.append([str(players), subject_name(subject, name), *(cells.get(b, "") for b in bots)])
-    return TextTable(
-        "The same, for each bot",
-        ["Players", label(subject.key(setting.game)), *bots],
-        rows,
-        labels=2,
-    )
+    rows = []
+    for (players, name), own in panel.groupby(["players", kind], sort=False):
+        cells = {row.bots: worded_share(row.estimate, row.verdict) for row in records(own)}
+        rows.append([str(players), subject_name(kind, name), *(cells.get(b, "") for b in bots)])
+    header = ["Players", label(kind.key(study.game)), *bots]
+    return TextTable("The same, for each bot", header, rows, labels=2)
 
 
-def _spread(setting: StudyInfo, subject: Kind, table: pd.DataFrame) -> str:
-    game, players = setting.game, setting.main_players
+def _spread(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> str:
+    game, players = study.game, study.main_players
 
     def name(finding: Finding) -> str:
         return f"{in_sentence(game, finding.subject)} ({percent(finding.size.value)})"
 
-    found = ends(findings_in(table[table["players"] == players], subject))
+    found = ends(findings_in(where(table, players=players), kind))
     return (
-        f"At {players} players {best_and_worst(subject.noun(game), found, name)}. A fair share is "
-        f"{percent(1 / players)}, and anything {setting.band} counts as fair."
+        f"At {players} players {best_and_worst(kind.noun(game), found, name)}. A fair share is "
+        f"{percent(1 / players)}, and anything {study.band} counts as fair."
     )
 
 
 def _how_to_read(table: pd.DataFrame, panel: pd.DataFrame | None) -> str:
     text = (
-        f"{verdict.DOTS_KEY} The thin line through each mark is its 95% interval, which can be "
+        f"{DOTS_KEY} The thin line through each mark is its 95% interval, which can be "
         "narrower than the mark."
     )
     if panel is None:
         return text
-    if not verdict.has_range(table):
+    if not has_range(table):
         return f"{text} The other bots played too few games to show a range."
     bots = listed(list(panel["bots"].unique()))
     return f"{text} The grey bar spans tables of {bots} bots, leaving out any with too few games."
 
 
-def _section(setting: StudyInfo, subject: Kind, tables: AnyTables) -> Section:
-    table, panel = with_names(tables[subject.table], subject), tables.get(f"panel_{subject.table}")
-    several = len(setting.players) > 1
-    drawn = [
-        _heat_map(setting, f"{heading(setting.game, subject)} by player count", table)
-    ] * several
-    if subject is Kind.SEAT and "reading_seats" in tables:
-        for name, own in with_names(tables["reading_seats"], subject).groupby(
-            "reading", sort=False
-        ):
-            caption = f"If {setting.readings[str(name)].about}"
-            drawn.append((_heat_map if several else dots_chart)(setting, caption, own))
-    if subject is not Kind.SEAT:
-        drawn += _in_vp(setting, table)
-    if subject is not Kind.SEAT or not several:
-        drawn = [
-            dots_chart(setting, f"At {n} players", rows) for n, rows in table.groupby("players")
-        ] + drawn
-    dotted = any(not chart.wide for chart in drawn)
-    return Section(
-        heading(setting.game, subject),
-        [_spread(setting, subject, table)] + [_how_to_read(table, panel)] * dotted,
-        drawn,
-        [verdict.detail_table(setting, subject, table)]
-        + ([] if panel is None else [_panel_table(setting, subject, panel)]),
-    )
+def _charts(study: StudyInfo, kind: Kind, table: pd.DataFrame, tables: AnyTables) -> list[Chart]:
+    drawn = []
+    if kind is Kind.DEALT or not study.several_sizes:
+        drawn += [wins_chart(study, f"At {n} players", own) for n, own in table.groupby("players")]
+    if study.several_sizes:
+        drawn.append(_heat_chart(study, f"{heading(study.game, kind)} by player count", table))
+    if kind is Kind.DEALT:
+        drawn += _edge_charts(study, table)
+    elif "reading_seats" in tables:
+        chart_of = _heat_chart if study.several_sizes else wins_chart
+        for name, own in sides_by(with_names(tables["reading_seats"], kind), "reading").items():
+            drawn.append(chart_of(study, f"If {study.readings[name].about}", own))
+    return drawn
 
 
-def sections(setting: StudyInfo, tables: AnyTables) -> list[Section]:
-    return [_section(setting, subject, tables) for subject in seated(tables)]
+def _section(study: StudyInfo, kind: Kind, tables: AnyTables) -> Section:
+    table, panel = with_names(tables[kind.table], kind), tables.get(f"panel_{kind.table}")
+    text, drawn = [_spread(study, kind, table)], _charts(study, kind, table, tables)
+    if not all(chart.wide for chart in drawn):
+        text.append(_how_to_read(table, panel))
+    figures = [detail_table(study, kind, table)]
+    if panel is not None:
+        figures.append(_panel_table(study, kind, panel))
+    return Section(heading(study.game, kind), text, drawn, figures)
+
+
+def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    return [_section(study, kind, findings.tables) for kind in seated(findings.tables)]
+
+
+def bot_sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    return [Section("Bots", text_tables=[table]) for table in bot_tables(findings.tables["bots"])]

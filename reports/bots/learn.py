@@ -1,4 +1,4 @@
-"""What `bots learn` says, and what other reports say of a learned bot."""
+"""What `bots learn` says."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from evenhand.analysis.tables import records
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import at_players, percent, share_interval, with_margin
 from evenhand.reports.render import charts
-from evenhand.reports.render.document import Cell, Chart, Document, TextTable
+from evenhand.reports.render.document import Chart, Document, TextTable
 from evenhand.sim.base.names import counted
 from evenhand.sim.scenarios.bots import Bot
 
@@ -35,10 +35,7 @@ def _whole_curve(curve: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
 def chart(curve: pd.DataFrame, trial: pd.DataFrame) -> Chart:
     whole = _whole_curve(curve, trial)
     unit, units = (1e6, "millions") if whole["learned_games"].max() >= 5e6 else (1e3, "thousands")
-    series = {
-        f"{players} players": own.assign(x=own["learned_games"] / unit)
-        for players, own in whole.groupby("players")
-    }
+    series = charts.by_players(whole.assign(x=whole["learned_games"] / unit))
     fair = whole["fair_share"].iloc[0] if len(series) == 1 else None
     axes = f"Games learned from, in {units}", f"Wins among {curve['against'].iloc[0]}, %"
     return Chart("Learning curve", lambda: charts.curves(series, *axes, fair))
@@ -47,7 +44,7 @@ def chart(curve: pd.DataFrame, trial: pd.DataFrame) -> Chart:
 def _curve_table(curve: pd.DataFrame) -> TextTable:
     points = records(curve)
     top = max(points[0].fair_share, curve["estimate"].max())
-    rows: list[list[str | Cell]] = [
+    rows = [
         [f"{row.learned_games:,}", with_margin(row), "#" * round(_BAR * row.estimate / top)]
         for row in points
     ]
@@ -70,7 +67,7 @@ def _trial_sentences(trial: pd.DataFrame) -> Iterable[str]:
 
 
 def document(
-    setting: StudyInfo,
+    study: StudyInfo,
     curve: pd.DataFrame,
     trial: pd.DataFrame,
     start: Bot | None,
@@ -79,7 +76,7 @@ def document(
 ) -> Document:
     origin = f"It went on from {start.name}" if start else "It started from random weights"
     how = f"learned to beat {rivals[0].name}" if rivals else "played only itself"
-    caveat = " It may do worse against any other bot." * bool(rivals)
+    caveat = " It may do worse against any other bot." if rivals else ""
     said = [*_trial_sentences(trial), f"{origin}, and {how}.{caveat}"]
     if start and unimproved:
         said.insert(
@@ -88,9 +85,9 @@ def document(
             "the old network. More --minutes may help.",
         )
     return Document(
-        f"A bot that taught itself {setting.game.title}",
-        setting.subtitle(with_bots=False),
-        setting.all_notices(),
+        f"A bot that taught itself {study.game.title}",
+        study.subtitle(with_bots=False),
+        study.all_notices(),
         said,
         terminal_tables=[
             _curve_table(own) for _, own in _whole_curve(curve, trial).groupby("players")

@@ -8,14 +8,13 @@ import pandas as pd
 
 from evenhand.analysis.findings.best_and_worst import Ends, ends
 from evenhand.analysis.findings.finding import Finding
-from evenhand.analysis.stats.intervals import Estimate
-from evenhand.analysis.tables import records
+from evenhand.analysis.stats.intervals import Estimate, half_widths
+from evenhand.analysis.tables import records, where
 from evenhand.reports.common.wording import at_players, in_vp, percent, pp, subject_name, vp_amount
-from evenhand.reports.render.document import Cell, TextTable
+from evenhand.reports.render.charts import Dots
+from evenhand.reports.render.document import Column, TextTable
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import GameSpec
-
-Rows = list[list[str | Cell]]
 
 TIMINGS = ("early", "late")
 
@@ -30,9 +29,10 @@ def price(vp: Estimate) -> str:
     return "off the VP scale" if math.isnan(vp.value) else "too unsure to put in VP"
 
 
-def as_prices(table: pd.DataFrame) -> pd.DataFrame:
-    """With VP in place of win share, for a chart."""
-    return table.assign(estimate=table["vp"], low=table["vp_low"], high=table["vp_high"])
+def price_dots(table: pd.DataFrame, axis: str) -> Dots:
+    """A panel of a chart, with VP in place of win share."""
+    prices = table.assign(estimate=table["vp"], low=table["vp_low"], high=table["vp_high"])
+    return Dots(prices, axis, 0, scale=1)
 
 
 def both_units(row: Any) -> str:
@@ -43,7 +43,7 @@ def both_units(row: Any) -> str:
 
 
 def margin_of(table: pd.DataFrame) -> str:
-    widest = ((table["high"] - table["low"]) / 2).max()
+    widest = half_widths(table).max()
     return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} pp or better"
 
 
@@ -53,7 +53,7 @@ def best_and_worst(noun: str, found: Ends, name: Callable[[Finding], str]) -> st
     if not clear:
         return f"no {noun} is clearly the best or the worst"
     said = [
-        f"the {end}{f' {noun}' * (index == 0)} is {' or '.join(map(name, own))}"
+        f"the {end}{'' if index else f' {noun}'} is {' or '.join(map(name, own))}"
         for index, (end, own) in enumerate(clear.items())
     ]
     return ", and ".join(said + [f"none is clearly the {end}" for end in both if end not in clear])
@@ -61,8 +61,10 @@ def best_and_worst(noun: str, found: Ends, name: Callable[[Finding], str]) -> st
 
 def grant_extremes(picked: str, timing: str, grants: list[Finding]) -> str:
     def name(grant: Finding) -> str:
-        effect = f", or {pp(grant.size.value)} percentage points" * math.isnan(grant.vp.margin)
-        return f"{subject_name(*grant.subject)} ({price(grant.vp)}{effect})"
+        effect = price(grant.vp)
+        if math.isnan(grant.vp.margin):
+            effect += f", or {pp(grant.size.value)} percentage points"
+        return f"{subject_name(*grant.subject)} ({effect})"
 
     if not grants:
         return ""
@@ -85,40 +87,29 @@ def grant_design(game: GameSpec, gains: pd.DataFrame) -> str:
 
 
 def ranked_items(picks: pd.DataFrame) -> list[str]:
-    by_grant = picks[picks["experiment"] == "grant"].sort_values("timing", kind="stable")
-    return list(
-        by_grant.drop_duplicates("picked").sort_values("estimate", ascending=False)["picked"]
-    )
+    grants = where(picks, experiment="grant").sort_values("timing", kind="stable")
+    return list(grants.drop_duplicates("picked").sort_values("estimate", ascending=False)["picked"])
 
 
 def experiment_rows(picks: pd.DataFrame, experiment: str, timing: str) -> pd.DataFrame:
-    rows = picks[(picks["experiment"] == experiment) & (picks["timing"] == timing)]
+    rows = where(picks, experiment=experiment, timing=timing)
     return rows.set_index("picked").reindex(ranked_items(picks))
 
 
 def pick_table(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> TextTable:
     """Of one table size."""
     early, late = (experiment_rows(picks, experiment, timing) for timing in TIMINGS)
-    grant = experiment == "grant"
-    rows: Rows = [
-        [
-            label(item),
-            both_units(e),
-            both_units(later),
-            *[percent(e.pick_rate), percent(e.holders_win_share)] * grant,
-        ]
-        for item, e, later in zip(early.index, records(early), records(late), strict=True)
+    columns: list[Column] = [
+        (label(picked), map(label, early.index)),
+        ("Early", map(both_units, records(early))),
+        ("Late", map(both_units, records(late))),
     ]
-    if grant:
-        title, note = "granted free", "Picked and Holders win only describe what bots did."
+    if experiment == "grant":
+        how, note = "granted free", "Picked and Holders win only describe what bots did."
+        columns.append(("Picked", map(percent, early["pick_rate"])))
+        columns.append(("Holders win", map(percent, early["holders_win_share"])))
     else:
-        title, note = (
-            "chosen",
-            f"Relative: against the average {plain(picked)} still in the supply.",
-        )
-    return TextTable(
-        f"{label(plural(picked))}, {title}, at {at_players(picks['players'])}",
-        [label(picked), "Early", "Late", *["Picked", "Holders win"] * grant],
-        rows,
-        f"Change of win rate in pp (VP){margin_of(pd.concat([early, late]))}. {note}",
-    )
+        how, note = "chosen", f"Relative: against the average {plain(picked)} still in the supply."
+    title = f"{label(plural(picked))}, {how}, at {at_players(picks['players'])}"
+    note = f"Change of win rate in pp (VP){margin_of(pd.concat([early, late]))}. {note}"
+    return TextTable.of(title, columns, note)

@@ -95,7 +95,7 @@ def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
         did = "" if before is None else _meaning(old, key, before).rstrip(".")
         sizes, parts = _by_size(game, key)
         if isinstance(value, Mapping):
-            said.append(edit_text(game, key, before, value) + f" ({does})" * bool(does))
+            said.append(edit_text(game, key, before, value) + (f" ({does})" if does else ""))
         elif does and did and does != did and not sizes and len(parts) > _SHALLOW_PARTS:
             said.append(f"{_entry(*parts[:2])}: “{does}” instead of “{did}”")
         else:
@@ -105,7 +105,7 @@ def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
 
 def some_edits(edits: list[str], most: int) -> str:
     """As "a; b; and 3 more"."""
-    return "; ".join(edits[:most] + [f"and {len(edits) - most} more"] * (len(edits) > most))
+    return "; ".join(edits[:most]) + (f"; and {len(edits) - most} more" if edits[most:] else "")
 
 
 def changes_text(game: GameSpec, changes: Changes, most: int = 8) -> str:
@@ -134,6 +134,6 @@ def changes_tables(title: str, rules: Rules, baseline: Rules | None = None) -> l
     names, changes = ([], rules.changes(baseline)) if baseline else rules.shortest_form()
     rows = [[f"With {label(name)}", about_sets(game)[name]] for name in names]
     rows += [[change_text(game, *each), _meaning(rules, *each)] for each in changes.items()]
-    header = ["Change", "What it then does"][: 2 if any(row[1] for row in rows) else 1]
-    table = TextTable(title, header, [[*row[: len(header)]] for row in rows], labels=len(header))
-    return [table] if rows else []
+    if any(meaning for _, meaning in rows):
+        return [TextTable(title, ["Change", "What it then does"], rows, labels=2)]
+    return [TextTable(title, ["Change"], [row[:1] for row in rows])] if rows else []

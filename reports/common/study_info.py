@@ -1,9 +1,12 @@
-"""What a study played, as every report states it."""
+"""What a study played, and the notices about it, as every report states them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+import pandas as pd
+
+from evenhand.analysis.findings.endings import FREQUENT_ENDING, FrequentEnding, frequent_endings
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE, Estimate, fair_band
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.reports.common.wording import at_players, percent, roughly
@@ -68,7 +71,7 @@ def weak_bot_warning(bot: str, share: Estimate, players: int) -> str:
     )
 
 
-def taught_notices(scenario: Scenario) -> list[str]:
+def _taught_notices(scenario: Scenario) -> list[str]:
     game = scenario.game
     return [
         f"{game.title} has no script, so its bot ({STANDARD}) taught itself, in "
@@ -83,6 +86,18 @@ def unadapted_notices(scenarios: Sequence[Scenario], what: str) -> list[str]:
     """For a study that plays other rules than its baseline's."""
     names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untrained)
     return [f"{name} has not adapted to {what}." for name in names]
+
+
+def _ending_notice(game: GameSpec, found: FrequentEnding) -> str:
+    if found.share >= FREQUENT_ENDING:
+        games = f"{percent(found.share)} of games"
+    else:
+        games = f"{found.count:,} of {found.games:,} games"
+    also = f" (also at {at_players(found.also_at)})" if found.also_at else ""
+    return (
+        f"In {games} at {found.players} players, {game.logs.endings[found.ending]}{also}. These "
+        "games are scored and counted like the rest."
+    )
 
 
 @dataclass(frozen=True)
@@ -113,6 +128,10 @@ class StudyInfo:
         return min(self.players, key=lambda count: abs(count - self.game.rules.usual_players))
 
     @property
+    def several_sizes(self) -> bool:
+        return len(self.players) > 1
+
+    @property
     def readings(self) -> dict[str, Reading]:
         return self.game.experiments.other_readings(self.scenarios[0].rules.model)
 
@@ -122,16 +141,18 @@ class StudyInfo:
 
     def all_notices(self) -> list[str]:
         first = self.scenarios[0]
-        notices = [*self.warnings, *self.game.notices, *taught_notices(first)]
+        notices = [*self.warnings, *self.game.notices, *_taught_notices(first)]
         notices += [*first.rules.notices, *self.notices]
         for _, own in groupby(self.scenarios, lambda scenario: scenario.bots):
             alike = list(own)
             notices += stale_notices(alike[0].bots, alike)
-        if all(seat is None for _, seat in self.scenarios[0].deal):
-            return notices
-        dealt = plain(self.game.rules.dealt)
-        tied = f"--deal ties a {dealt} to a seat, so their edges cannot be separated."
-        return [*notices, tied]
+        if any(seat for _, seat in first.deal):
+            dealt = plain(self.game.rules.dealt)
+            notices.append(f"--deal ties a {dealt} to a seat, so their edges cannot be separated.")
+        return notices
+
+    def ending_notices(self, endings: pd.DataFrame) -> list[str]:
+        return [_ending_notice(self.game, each) for each in frequent_endings(self.game, endings)]
 
     def fair_band(self, players: int) -> tuple[float, float]:
         return fair_band(1 / players, self.tolerance)

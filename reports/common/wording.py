@@ -1,4 +1,4 @@
-"""Numbers as a reader wants them."""
+"""Numbers and names, as they are written in sentences and tables."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from evenhand import __version__
-from evenhand.analysis.findings.finding import Finding, Subject
+from evenhand.analysis.findings.finding import Finding, Pattern, Subject
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.sim.base.names import label, listed, plain, plural
@@ -14,6 +14,7 @@ from evenhand.sim.game import GameSpec
 
 NOTHING = "n/a"
 FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
+_MOST_MENTIONED = 4
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -39,13 +40,17 @@ def share_interval(row: Any) -> str:
 
 
 def with_margin(row: Any) -> str:
-    return f"{100 * row.estimate:.1f} ±{100 * (row.high - row.low) / 2:.1f}"
+    return f"{100 * row.estimate:.1f} ±{100 * Estimate.of(row).half_width:.1f}"
 
 
 def roughly(share: Estimate) -> str:
     """A share, with its margin if that is large enough to matter."""
-    margin = 100 * (share.high - share.low) / 2
-    return percent(share.value) + f" ±{margin:.0f} pp" * (margin >= 1)
+    margin = 100 * share.half_width
+    return percent(share.value) + (f" ±{margin:.0f} pp" if margin >= 1 else "")
+
+
+def signed_interval(row: Any, digits: int = 1) -> str:
+    return f"{signed(row.low, digits)} to {signed(row.high, digits)}"
 
 
 def change_interval(row: Any, digits: int = 1) -> str:
@@ -75,7 +80,7 @@ def in_vp(vp: Estimate) -> str:
 def vp_amount(vp: Estimate, way: int = 1) -> str:
     """As "1.5 ±0.3 VP" or "6 ±2 VP"."""
     digits = _vp_digits(vp)
-    margin = f" ±{vp.margin:.{digits}f}" * (vp.margin >= 0.05)
+    margin = f" ±{vp.margin:.{digits}f}" if vp.margin >= 0.05 else ""
     return f"{way * vp.value:z.{digits}f}{margin} VP"
 
 
@@ -126,6 +131,23 @@ def in_sentence(game: GameSpec, subject: Subject, opens: bool = False) -> str:
     if subject.kind is Kind.PICKED:
         return f"{'The' if opens else 'the'} {name} {plain(game.rules.picked)}"
     return name.lower() if subject.kind is Kind.SEAT and not opens else name
+
+
+def mentions(game: GameSpec, found: list[Pattern]) -> str:
+    """As "seat 1 (2 and 3 players) and seat 2 (4 players)"."""
+    names = [f"{in_sentence(game, each.subject)} ({at_players(each.sizes)})" for each in found]
+    return some_of(names, _MOST_MENTIONED)
+
+
+def problem_opening(game: GameSpec, problem: Pattern) -> str:
+    """As "Giza is too weak at 3 and 4 players. At 4 players it", to go on with its figures."""
+    name = in_sentence(game, problem.subject, opens=True)
+    it = f"At {problem.worst.players} players it" if len(problem.sizes) > 1 else "It"
+    return f"{name} is too {problem.verdict} at {at_players(problem.sizes)}. {it}"
+
+
+def verdict_change(before: object, after: object) -> str:
+    return f"stays {after}" if before == after else f"goes from {before} to {after}"
 
 
 def toml_value(value: Any) -> str:

@@ -6,7 +6,7 @@ Even a wide chart is small enough that its text can be read on a phone.
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -16,6 +16,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+
+from evenhand.reports.render.document import Chart
 
 INK, QUIET, RULE, BAND, RANGE = "#1f2630", "#5c6672", "#dfe3e8", "#e3ecdf", "#a9b2bd"
 STRONG, WEAK = "#c85200", "#0072b2"
@@ -70,7 +72,6 @@ class Dots(NamedTuple):
 
 
 def as_svg(draw: Callable[[], Figure]) -> bytes:
-    """As SVG."""
     image = io.BytesIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -123,7 +124,7 @@ def _draw_dots(axes: Axes, panel: Dots) -> None:
     axes.grid(axis="y", linewidth=0.5)
 
 
-def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW, share_x: int = 1) -> Figure:
+def dots(labels: Sequence[str], panels: Sequence[Dots], width: float, share_x: int = 1) -> Figure:
     """Estimates and intervals, in panels that share their rows; the first `share_x` their scale."""
     room = _room(width, labels, len(panels))
     titles = [textwrap.wrap(p.axis, room, break_long_words=False) for p in panels]
@@ -142,7 +143,25 @@ def dots(labels: Sequence[str], *panels: Dots, width: float = NARROW, share_x: i
     return figure
 
 
-def heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str = "") -> Figure:
+def dot_chart(
+    caption: str,
+    labels: Iterable[str],
+    *panels: Dots,
+    wide: bool = False,
+    share_x: int = 1,
+    note: str = "",
+) -> Chart:
+    names, width = list(labels), WIDE if wide else NARROW
+    return Chart(caption, lambda: dots(names, panels, width, share_x), wide, note)
+
+
+def heat_chart(
+    caption: str, depth: pd.DataFrame, text: pd.DataFrame, note: str, axis: str = ""
+) -> Chart:
+    return Chart(caption, lambda: _heat_map(depth, text, axis), True, note)
+
+
+def _heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str) -> Figure:
     """Shade cells by `depth`, from -1 to 1, and print `text` in them, with its sign.
 
     A cell without a depth stays pale, and so does its text.
@@ -150,7 +169,7 @@ def heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str = "") -> Figure:
     rows, columns = list(depth.index), _short([str(column) for column in depth.columns])
     room, longest = _room(WIDE, rows, len(columns)), max(map(len, columns))
     slanted = longest > room
-    height = 0.35 + 0.2 * bool(axis) + 0.055 * longest * slanted + 0.3 * len(rows)
+    height = 0.35 + (0.2 if axis else 0) + (0.055 * longest if slanted else 0) + 0.3 * len(rows)
     figure = Figure(figsize=(WIDE, height), layout="constrained")
     axes = figure.subplots()
     shades = LinearSegmentedColormap.from_list("depth", ["#6fb1dc", "#f4f4f2", "#f0a066"])
@@ -202,6 +221,11 @@ def histogram(shares: "pd.Series[float]", x_axis: str, y_axis: str) -> Figure:
     axes.spines["left"].set_visible(False)
     axes.grid(axis="y", linewidth=0.5)
     return figure
+
+
+def by_players(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """A series for `curves` at each table size."""
+    return {f"{players} players": own for players, own in table.groupby("players")}
 
 
 def curves(

@@ -1,6 +1,6 @@
 """What a report says, apart from how it is shown. All text is plain: renderers do the escaping."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,15 +18,25 @@ class Cell:
     tone: str = ""
 
 
+Row = list[str | Cell]
+# A heading, and the cells below it.
+Column = tuple[str, Iterable[str | Cell]]
+
+
 @dataclass(frozen=True)
 class TextTable:
     """A table ready for reading. The first `labels` columns are words, the rest numbers."""
 
     title: str
     header: list[str]
-    rows: list[list[str | Cell]]
+    rows: Sequence[Sequence[str | Cell]]
     note: str = ""
     labels: int = 1
+
+    @classmethod
+    def of(cls, title: str, columns: list[Column], note: str = "", labels: int = 1) -> "TextTable":
+        rows = list(zip(*(cells for _, cells in columns), strict=True))
+        return cls(title, [heading for heading, _ in columns], rows, note, labels)
 
     def cells(self) -> list[list[Cell]]:
         return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
@@ -70,7 +80,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Its tables are collapsed away if it has charts, unless `collapsed` says otherwise."""
+    """Its tables are collapsed if it has charts, unless `collapsed` says otherwise."""
 
     heading: str
     text: list[str] = field(default_factory=list)
@@ -111,6 +121,6 @@ class Document:
             Section("Also found", self.also_found),
             Section("What was assumed", self.assumptions),
             Section("Try next", commands=self.commands),
-            Section("How it was run", [self.conditions] * bool(self.conditions)),
+            Section("How it was run", [self.conditions] if self.conditions else []),
         ]
         return [part for part in parts if part.text or part.commands]

@@ -26,39 +26,33 @@ def _text(words: str) -> str:
     return _LIST_MARK.sub(r"\1\\\2", _inline(words.strip()))
 
 
-def _table(text_table: TextTable) -> str:
+def _table(table: TextTable) -> str:
     def line(cells: list[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    rule = [
-        "---" if index < text_table.labels else "--:" for index in range(len(text_table.header))
-    ]
-    rows = [[_inline(cell.text) for cell in row] for row in text_table.cells()]
-    return "\n".join(map(line, [list(map(_inline, text_table.header)), rule, *rows]))
+    rule = ["---" if index < table.labels else "--:" for index in range(len(table.header))]
+    rows = [[_inline(cell.text) for cell in row] for row in table.cells()]
+    return "\n".join(map(line, [list(map(_inline, table.header)), rule, *rows]))
 
 
-def _titled_table(text_table: TextTable, collapsed: bool) -> Iterator[str]:
-    title = html.escape(" ".join(text_table.title.split()))
-    yield (
-        f"<details><summary>{title}</summary>" if collapsed else f"**{_inline(text_table.title)}**"
-    )
-    yield _table(text_table)
-    yield _text(text_table.note)
-    yield "</details>" * collapsed
+def _titled_table(table: TextTable, collapsed: bool) -> Iterator[str]:
+    title = html.escape(" ".join(table.title.split()))
+    yield (f"<details><summary>{title}</summary>" if collapsed else f"**{_inline(table.title)}**")
+    yield _table(table)
+    yield _text(table.note)
+    if collapsed:
+        yield "</details>"
 
 
 def _command(command: Command) -> Iterator[str]:
     line = " ".join(command.phrases())
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
-    yield (
-        _text(command.about)
-        + ":"
-        + f" [step through one]({command.link}), or run" * bool(command.link)
-    )
+    link = f" [step through one]({command.link}), or run" if command.link else ""
+    yield f"{_text(command.about)}:{link}"
     yield f"{fence}sh\n{line}\n{fence}"
 
 
-def _points(sentences: list[str]) -> str:
+def _bullets(sentences: list[str]) -> str:
     return "\n".join(f"- {_text(sentence)}" for sentence in sentences)
 
 
@@ -80,27 +74,25 @@ class Markdown:
 
     def _section(self, section: Section) -> Iterator[str]:
         yield f"## {_inline(section.heading)}"
-        yield _points(section.bullets)
+        yield _bullets(section.bullets)
         yield from map(_text, section.text)
         for chart in section.charts:
             yield from self._chart(chart)
         for command in section.commands:
             yield from _command(command)
-        for text_table in section.text_tables:
-            yield from _titled_table(
-                text_table, collapsed=section.collapsed or bool(section.charts)
-            )
+        for table in section.text_tables:
+            yield from _titled_table(table, collapsed=section.collapsed or bool(section.charts))
 
     def _blocks(self, document: Document) -> Iterator[str]:
         yield f"# {_inline(document.title)}"
         yield _text(document.subtitle)
         yield from (f"> **{_inline(notice)}**" for notice in document.notices)
-        yield _points(document.summary)
+        yield _bullets(document.summary)
         if document.picture:
             yield from self._chart(document.picture)
         for part in document.opening():
             yield f"### {part.heading}"
-            yield _points(part.text)
+            yield _bullets(part.text)
             for command in part.commands:
                 yield from _command(command)
         for section in document.sections:

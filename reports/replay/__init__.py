@@ -8,33 +8,29 @@ import pandas as pd
 from evenhand.analysis.tables import records
 from evenhand.reports.common.study_info import conditions, stale_notices
 from evenhand.reports.common.wording import percentage_points
-from evenhand.reports.render.document import Cell, Document, TextTable
+from evenhand.reports.render.document import Document, TextTable
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.runs.saved_games import PERSON
 from evenhand.sim.scenarios.scenario import Scenario
 
 _MOST_SOURCES_ACROSS = 6
-_ASIDE = " " * 6
+_INDENT = " " * 6
 
 
 def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
     game = scenario.game
     scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
     sources = [source for source in game.logs.sources if POINTS + source in scored]
-    mixed = len(scenario.bot_names) > 1
-    lines = [["Seat", *(game.text.short_sources.get(s) or label(s) for s in sources), "Total"]] + [
-        [
-            f"{row['seat']} {label(row.get(game.rules.dealt, ''))}".strip()
-            + f" ({row['bot']})" * mixed,
-            *(str(row[POINTS + source]) for source in sources),
-            str(row["score"]),
-        ]
-        for _, row in seats.iterrows()
-    ]
+    lines = [["Seat", *(game.text.short_sources.get(s) or label(s) for s in sources), "Total"]]
+    for _, row in seats.iterrows():
+        name = f"{row['seat']} {label(row.get(game.rules.dealt, ''))}".strip()
+        if len(scenario.bot_names) > 1:
+            name += f" ({row['bot']})"
+        lines.append([name, *(str(row[POINTS + source]) for source in sources), str(row["score"])])
     if len(sources) > _MOST_SOURCES_ACROSS:
         lines = [list(column) for column in zip(*lines, strict=True)]
-    return TextTable("Score sheet", lines[0], [[*line] for line in lines[1:]])
+    return TextTable("Score sheet", lines[0], lines[1:])
 
 
 def outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
@@ -42,13 +38,12 @@ def outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
     names = listed(seat_names(scenario, winners))
     if len(winners) > 1:
         return f"{names} share the win with {best} VP."
-    return f"{names} wins with {best} VP" + (
-        ", on the tie-break." if (seats["score"] == best).sum() > 1 else "."
-    )
+    tie_break = ", on the tie-break" if (seats["score"] == best).sum() > 1 else ""
+    return f"{names} wins with {best} VP{tie_break}."
 
 
 def _found_table(found: pd.DataFrame) -> TextTable:
-    rows: list[list[str | Cell]] = [
+    rows = [
         [
             str(r.game),
             f"{r.seat} {label(getattr(r, 'dealt', ''))}".strip(),
@@ -72,7 +67,7 @@ def _ranked(row: Any) -> list[str]:
     if not row.ranking:
         return [] if row.bot == PERSON.name else [f"{row.bot} picked at random: {row.move}."]
     ranking = [f"  {place}. {move}" for place, move in enumerate(row.ranking, 1)]
-    slip = [f"But it slipped, and chose to {row.move}."] * (row.ranking[0] != row.move)
+    slip = [f"But it slipped, and chose to {row.move}."] if row.ranking[0] != row.move else []
     return [f"{row.bot} ranked:", *ranking, *slip]
 
 
@@ -86,7 +81,7 @@ def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:
                 f"{adviser} would {row.better}. It thinks that this cost seat {row.seat} about "
                 f"{percentage_points(row.estimate)} of its chance to win."
             )
-        lines[row.step] = [_ASIDE + line for line in said]
+        lines[row.step] = [_INDENT + line for line in said]
     return lines
 
 

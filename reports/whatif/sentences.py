@@ -1,8 +1,10 @@
 """What a what-if found, in sentences."""
 
+import math
+
+from evenhand.analysis.findings.picks import PickChange
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
 from evenhand.analysis.subjects import Kind, seated_in
-from evenhand.reports.common.pick_verdicts import change_sentences
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import (
     in_sentence,
@@ -12,15 +14,20 @@ from evenhand.reports.common.wording import (
     share_interval,
     some_of,
     subject_name,
+    verdict_change,
 )
-from evenhand.sim.base.names import counted
+from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import GameSpec
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
 
 
-def title_of(setting: StudyInfo, outcome: Outcome) -> str:
-    return outcome.variant + f", at {outcome.players} players" * (len(setting.players) > 1)
+def title_of(study: StudyInfo, outcome: Outcome) -> str:
+    return (
+        f"{outcome.variant}, at {outcome.players} players"
+        if study.several_sizes
+        else outcome.variant
+    )
 
 
 def _movers(game: GameSpec, outcome: Outcome, kind: Kind) -> str:
@@ -32,7 +39,7 @@ def _movers(game: GameSpec, outcome: Outcome, kind: Kind) -> str:
                 names.append(f"{subject_name(*change.subject)} ({pp(change.shift.value)}{unit})")
                 unit = ""
         if names:
-            parts.append(f"{some_of(names, _MOST_NAMED)} {verb}{'s' * (len(names) == 1)}")
+            parts.append(f"{some_of(names, _MOST_NAMED)} {verb}{'s' if len(names) == 1 else ''}")
     return "; ".join(parts) + "." if parts else f"No {kind.noun(game)} clearly moves."
 
 
@@ -46,15 +53,33 @@ def _verdict_changes(game: GameSpec, outcome: Outcome) -> str:
     changes = [each for each in outcome.shifts[:1] if each not in outcome.new_verdicts]
     changes += outcome.new_verdicts
     for change in changes[:_MOST_VERDICTS]:
-        before, after = change.verdict_before, change.verdict_after
-        how = f"stays {after}" if before == after else f"goes from {before} to {after}"
+        how = verdict_change(change.verdict_before, change.verdict_after)
         name = in_sentence(game, change.subject, not said)
         shift = f"{percent(change.before)} to {percent(change.after)}"
-        said.append(f"{name} {how} ({shift}{', which may be chance' * (not change.direction)})")
+        doubt = "" if change.direction else ", which may be chance"
+        said.append(f"{name} {how} ({shift}{doubt})")
     if rest := len(changes[_MOST_VERDICTS:]):
-        said.append(f"{counted(rest, 'more verdict')} change{'s' * (rest == 1)}")
+        said.append(f"{counted(rest, 'more verdict')} change{'s' if rest == 1 else ''}")
     either = " or ".join(kind.noun(game) for kind in seated_in(game))
     return "; ".join(said) + "." if said else f"No {either} changes its verdict."
+
+
+def _pick_change(game: GameSpec, change: PickChange) -> str:
+    (old, new), (was, now), (old_rate, rate) = change.worth, change.verdicts, change.rates
+    parts = []
+    if change.worth_moves:
+        if math.isnan(new - old):
+            parts.append(
+                "is out" if math.isnan(new) else f"is new, is worth {new:z.1f} VP and is {now}"
+            )
+        else:
+            how = verdict_change(was, now)
+            parts.append(f"is worth {new:z.1f} VP instead of {old:z.1f}, and {how}")
+    if not math.isnan(rate) and (change.rate_moves or math.isnan(old_rate)):
+        before = "" if math.isnan(old_rate) else f" instead of {percent(old_rate, 0)}"
+        parts.append(f"is picked {percent(rate, 0)} of the times that it is in view{before}")
+    name = f"The {label(change.item)} {plain(game.rules.picked)}"
+    return f"{name} {'; it '.join(parts or ['is out'])}."
 
 
 def _length(outcome: Outcome) -> str:
@@ -65,19 +90,21 @@ def _length(outcome: Outcome) -> str:
     return f"Games are {abs(more.value):.2f} turns {way} ({outcome.turns_before:.1f} before)."
 
 
-def sentences(game: GameSpec, outcome: Outcome) -> list[str]:
+def outcome_sentences(game: GameSpec, outcome: Outcome) -> list[str]:
     if not outcome.games_differing:
         return [f"None of the {outcome.games:,} games differs from the baseline's."]
-    picks = change_sentences(game, outcome.picks)
-    leads = any(change.worth_moves for change in outcome.picks)
-    return [
-        *picks * leads,
-        _verdict_changes(game, outcome),
-        " ".join(_movers(game, outcome, kind) for kind in seated_in(game)),
-        *picks * (not leads),
+    movers = " ".join(_movers(game, outcome, kind) for kind in seated_in(game))
+    said = [_verdict_changes(game, outcome), movers]
+    picks = " ".join(_pick_change(game, each) for each in outcome.picks[:_MOST_NAMED])
+    if any(change.worth_moves for change in outcome.picks):
+        said.insert(0, picks)
+    elif picks:
+        said.append(picks)
+    said.append(
         f"The typical gap to a fair share goes from {100 * outcome.gap_before:.1f} to "
-        f"{percentage_points(outcome.gap.value)}. {_length(outcome)}",
-    ]
+        f"{percentage_points(outcome.gap.value)}. {_length(outcome)}"
+    )
+    return said
 
 
 def _too_close(contenders: list[Outcome]) -> str:
@@ -88,21 +115,21 @@ def _too_close(contenders: list[Outcome]) -> str:
     )
 
 
-def summary(setting: StudyInfo, found: list[Outcome]) -> list[str]:
+def summary(study: StudyInfo, found: list[Outcome]) -> list[str]:
     """The variant with the smallest gap in full, and then a few others by their first sentence."""
-    game, nearest = setting.game, nearest_to_fair(found, setting.main_players)
+    game, nearest = study.game, nearest_to_fair(found, study.main_players)
     lead = nearest.contenders[0]
-    first, *rest = sentences(game, lead)
+    first, *rest = outcome_sentences(game, lead)
     others = [outcome for outcome in found if outcome is not lead]
     if len(others) > _MOST_NAMED:
-        sizes = (size for size in setting.players if size != lead.players)
+        sizes = (size for size in study.players if size != lead.players)
         others = [nearest_to_fair(found, size).contenders[0] for size in sizes]
     opening = "Nearest to fair is" if nearest.sole else "With"
     if nearest.sole and lead.is_setback:
         opening = "Every variant is further from fair than the baseline. The least so is"
-    return [
-        f"{opening} {title_of(setting, lead)}: {first}",
-        *rest,
-        *[_too_close(nearest.contenders)] * (len(nearest.contenders) > 1),
-        *(f"With {title_of(setting, each)}: {sentences(game, each)[0]}" for each in others),
+    said = [f"{opening} {title_of(study, lead)}: {first}", *rest]
+    if len(nearest.contenders) > 1:
+        said.append(_too_close(nearest.contenders))
+    return said + [
+        f"With {title_of(study, each)}: {outcome_sentences(game, each)[0]}" for each in others
     ]

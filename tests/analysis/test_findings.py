@@ -8,6 +8,7 @@ import pytest
 from evenhand.analysis.findings.best_and_worst import extreme
 from evenhand.analysis.findings.robustness import by_reading
 from evenhand.analysis.findings.tune import Fairness, recommendation
+from evenhand.analysis.findings.win_shares import share_findings
 from evenhand.analysis.findings.worth import clear_edges
 from evenhand.analysis.stats.intervals import Estimate, judge
 from evenhand.analysis.stats.sums import WIN_PARTS
@@ -110,9 +111,9 @@ def test_a_clear_shift_is_found_though_no_verdict_changes():
         "reading_dealt": dealt.assign(reading="round"),
         "reading_seats": table("seat", [1, 2], [6000, 4000]).assign(reading="round"),
     }
-    recheck = by_reading(tables)["round"]
+    recheck = by_reading(tables, share_findings(tables))["round"]
     assert recheck.contradictions == []
-    assert {shift.ours.subject.name for shift in recheck.shifts} == {1, 2}
+    assert {shift.base.subject.name for shift in recheck.shifts} == {1, 2}
 
 
 @pytest.mark.parametrize(

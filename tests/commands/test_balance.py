@@ -11,6 +11,7 @@ import pytest
 
 import evenhand
 from benchmarks import findings
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.commands.balance import plan as balance_plan
 from evenhand.execution.executor import Workbench
 from evenhand.reports.balance.opening import sentences
@@ -91,7 +92,9 @@ def test_side_experiments_give_what_is_known(planted):
 def test_five_vp_on_a_published_wonder_come_first_too(wonder):
     key = f"wonders.{wonder}.stages.1.vp"
     played = scenario(set={key: evenhand.load_rules("architects")[key] + 5})
-    said = sentences(StudyInfo([played], 5000), inner_tables(played, 5000))
+    said = sentences(
+        StudyInfo([played], 5000), BalanceFindings(played.game, inner_tables(played, 5000))
+    )
     assert said[0].startswith(f"No: {wonder.capitalize()}")
     assert said[1].startswith(f"{wonder.capitalize()} is too strong")
 

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 import evenhand
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.tables import stack
-from evenhand.reports.balance import robustness as doubts
+from evenhand.reports.balance import robustness
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.common.study_info import StudyInfo
 from tests.support import inner_tables, scenario
@@ -42,14 +43,16 @@ def test_next_steps_say_when_they_cannot_keep_a_bot():
 
 def test_boats_that_were_never_dealt_are_not_called_fair():
     played = scenario(2, deal="boat=ketch,wreck", game="trawl")
-    said = " ".join(sentences(StudyInfo([played], 2000, 0.5), inner_tables(played, 2000, 0.5)))
+    findings = BalanceFindings(played.game, inner_tables(played, 2000, 0.5))
+    said = " ".join(sentences(StudyInfo([played], 2000, 0.5), findings))
     assert "Every boat dealt is fair" in said
     assert "Dinghy and Lugger were never dealt." in said
 
 
 def test_a_seat_that_is_last_at_one_size_is_one_finding():
     played = [scenario(size, set="seats.2.vp=8", game="trawl") for size in (2, 3, 4)]
-    said = sentences(StudyInfo(played, 9000), stack(inner_tables(each, 3000) for each in played))
+    findings = BalanceFindings(played[0].game, stack(inner_tables(each, 3000) for each in played))
+    said = sentences(StudyInfo(played, 9000), findings)
     assert any(s.startswith("Seat 2 is too strong at 2 to 4 players") for s in said)
 
 
@@ -61,5 +64,5 @@ def test_another_bots_finding_is_told_where_the_main_verdict_is_undecided():
         tables[name] = ours[name].assign(verdict="undecided", depends_on_play=False)
         theirs = ours[name].assign(bots="bold", verdict=verdicts)
         tables[f"panel_{name}"] = pd.concat([ours[name], theirs], ignore_index=True)
-    (said,) = doubts.sentences(StudyInfo([played], 10), tables)
+    (said,) = robustness.sentences(StudyInfo([played], 10), BalanceFindings(played.game, tables))
     assert "seat 1 is too strong at 2 players among bold bots" in said
