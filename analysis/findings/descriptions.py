@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evenhand.analysis.tables import AnyTables, tables_where, where
-from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.game.logs import POINTS
 
 _MOSTLY = 0.5
 

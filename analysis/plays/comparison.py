@@ -20,8 +20,8 @@ from evenhand.analysis.stats.intervals import CONFIDENCE, critical_z, wilson
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind
 from evenhand.sim.game import GameSpec
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.plays.model import Play
-from evenhand.sim.runs.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 
 SIMULATED_LOGS = 4_000

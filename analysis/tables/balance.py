@@ -7,7 +7,7 @@ from evenhand.analysis.stats.sums import WIN_PARTS, Sums, single_row_moments
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.analysis.tables.matchups import matchup_table
-from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 
 

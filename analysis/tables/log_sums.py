@@ -14,7 +14,8 @@ from evenhand.analysis.stats.sums import (
 )
 from evenhand.analysis.tables.matchups import matchup_sums, repeated_matchup_sums
 from evenhand.sim.game import GameSpec
-from evenhand.sim.runs.logs import OFFER, POINTS, Columns, Logs, Vocabularies
+from evenhand.sim.game.logs import POINTS
+from evenhand.sim.runs.logs import OFFER, Columns, Logs, Vocabularies
 
 
 def _moments_of(subjects: pl.Series, totals: Numbers) -> pl.DataFrame:

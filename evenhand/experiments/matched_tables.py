@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.analysis.plays.seating import SCORE, WIN_SHARE, Outcomes, Seating
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Fixed, Scenario
 
 

@@ -10,7 +10,7 @@ from evenhand.reports.common.study_info import conditions, stale_notices
 from evenhand.reports.common.wording import percentage_points
 from evenhand.reports.render.document import Document, TextTable
 from evenhand.sim.base.names import label, listed
-from evenhand.sim.runs.logs import POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.runs.saved_games import PERSON
 from evenhand.sim.scenarios.scenario import Scenario
 

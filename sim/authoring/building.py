@@ -30,8 +30,7 @@ from evenhand.sim.game.scale import Scale
 from evenhand.sim.game.text import TextSpec
 from evenhand.sim.jit import REAL, Record
 from evenhand.sim.migrations.code_digest import AuthorsCode, digests_in_0_2
-from evenhand.sim.schema.keys import leaves, split_key
-from evenhand.sim.schema.model import dotted
+from evenhand.sim.schema.keys import dotted, leaves, split_key
 
 SCRIPT = "script"
 _PICKS_A_GAME = 200

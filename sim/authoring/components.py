@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, create_model, model_validator
 from evenhand.sim.authoring.fields import MAX_CARDS, MAX_ROW
 from evenhand.sim.base.errors import InputError, quoted, unknown
 from evenhand.sim.jit import INT, REAL, record
+from evenhand.sim.schema.keys import dotted
 from evenhand.sim.schema.model import (
     ORDER,
     AnyCase,
@@ -20,7 +21,6 @@ from evenhand.sim.schema.model import (
     Number,
     Numbered,
     Table,
-    dotted,
     fill_seats,
     reorder,
 )

@@ -17,14 +17,14 @@ class Totals(NamedTuple):
     mean_score: float | None
 
 
-def totals(account: LoadedPlays) -> Totals:
-    scores = [score for play in account.used for score in play.scores]
+def totals(loaded: LoadedPlays) -> Totals:
+    scores = [score for play in loaded.used for score in play.scores]
     mean = fmean(scores) if scores else None
-    return Totals(len(account.plays), len(account.used), len(scores), mean)
+    return Totals(len(loaded.plays), len(loaded.used), len(scores), mean)
 
 
 def summary_tables(
-    game: GameSpec, account: LoadedPlays, far_off: set[str]
+    game: GameSpec, loaded: LoadedPlays, far_off: set[str]
 ) -> dict[str, pd.DataFrame]:
     def worded(cause: SetAside | Doubt | None) -> str | None:
         return cause.format(dealt=game.rules.dealt) if cause else None
@@ -45,21 +45,21 @@ def summary_tables(
                 worded(play.aside),
                 play.copy_of or None,
             )
-            for play in account.plays
+            for play in loaded.plays
         ],
         columns=["file", "place", "date", "players", "scores", "used", "reason", "copy_of"],
     )
-    reasons = Counter(worded(play.aside) for play in account.plays if play.aside)
-    read, used = (Counter(play.file for play in some) for some in (account.plays, account.used))
+    reasons = Counter(worded(play.aside) for play in loaded.plays if play.aside)
+    read, used = (Counter(play.file for play in some) for some in (loaded.plays, loaded.used))
     return {
         "plays": plays,
         "set_aside": pd.DataFrame(reasons.most_common(), columns=["reason", "plays"]),
         "doubts": pd.DataFrame(
-            [(p.file, p.place, worded(doubt)) for p in account.used for doubt in doubts(p)],
+            [(p.file, p.place, worded(doubt)) for p in loaded.used for doubt in doubts(p)],
             columns=["file", "place", "doubt"],
         ),
         "files": pd.DataFrame(
-            [(file, kind, read[file], used[file]) for file, kind in enumerate(account.kinds, 1)],
+            [(file, kind, read[file], used[file]) for file, kind in enumerate(loaded.kinds, 1)],
             columns=["file", "kind", "plays", "used"],
         ),
     }

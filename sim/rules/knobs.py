@@ -11,9 +11,8 @@ from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, game_of
 from evenhand.sim.rules.table_sizes import is_sizes_key, span_of
-from evenhand.sim.schema.keys import PLAYERS, sizes_in, split_at, split_key
+from evenhand.sim.schema.keys import PLAYERS, dotted, sizes_in, split_at, split_key
 from evenhand.sim.schema.merging import KeySpec, find_name
-from evenhand.sim.schema.model import dotted
 
 MAX_KNOBS = 300
 # How many steps a knob may move either way, and how many it is first tried at.

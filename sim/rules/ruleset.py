@@ -24,6 +24,7 @@ from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 from evenhand.sim.rules.table_sizes import BySize, Sections, is_sizes_key, section_changes, span_of
 from evenhand.sim.schema.keys import (
     PLAYERS,
+    dotted,
     leaves,
     nested_change,
     parse_value,
@@ -33,7 +34,7 @@ from evenhand.sim.schema.keys import (
     table_at,
 )
 from evenhand.sim.schema.merging import REMOVE, Changes, Merger, Tree
-from evenhand.sim.schema.model import dotted, first_problem
+from evenhand.sim.schema.model import first_problem
 
 Settings: TypeAlias = Mapping[str, Any] | Iterable[str] | str | None
 

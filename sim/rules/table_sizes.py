@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.names import counted, plain
 from evenhand.sim.game import GameSpec
-from evenhand.sim.schema.keys import PLAYERS, leaves, sizes_in, split_key, table_at
+from evenhand.sim.schema.keys import PLAYERS, dotted, leaves, sizes_in, split_key, table_at
 from evenhand.sim.schema.merging import LIKE, REMOVE, Changes, KeyPath, Merger, Tree, says_remove
-from evenhand.sim.schema.model import dotted, first_problem
+from evenhand.sim.schema.model import first_problem
 
 _SPAN = re.compile(r"([0-9]{1,3})(?:\s*[-–]\s*([0-9]{1,3}))?")
 

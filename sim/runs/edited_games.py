@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import label
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.registry import with_columns
 from evenhand.sim.runs.folder import Run
-from evenhand.sim.runs.logs import OFFER, POINTS
+from evenhand.sim.runs.logs import OFFER
 
 
 def as_logged(run: Run) -> Run:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.sim.driver.playing import Rows, play_games
-from evenhand.sim.game.logs import POINTS as POINTS
+from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
 
 TABLES = ("games", "seats", "picks")

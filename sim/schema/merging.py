@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from evenhand.sim.base.errors import InputError, nearest, normalized, quoted, unknown
-from evenhand.sim.schema.keys import DottedKey
-from evenhand.sim.schema.model import KeysFrom, Numbered, Table, dotted
+from evenhand.sim.schema.keys import DottedKey, dotted
+from evenhand.sim.schema.model import KeysFrom, Numbered, Table
 
 REMOVE = "remove"
 LIKE = "like"

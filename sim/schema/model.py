@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from evenhand.sim.base.errors import normalized, quoted, unknown
-from evenhand.sim.schema.keys import dotted as dotted
+from evenhand.sim.schema.keys import dotted
 
 MAX_NAME = 60
 MAX_VP = 1000

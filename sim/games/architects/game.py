@@ -38,8 +38,7 @@ from evenhand.sim.games.architects.rules import (
 )
 from evenhand.sim.games.architects.text import descriptions, narration, table_view
 from evenhand.sim.games.architects.text.move_labels import choice_text
-from evenhand.sim.schema.keys import split_key
-from evenhand.sim.schema.model import dotted
+from evenhand.sim.schema.keys import dotted, split_key
 
 _COUNTS = (
     "stages_built",

@@ -40,7 +40,7 @@ from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.games.trajan.text import descriptions, narration, table_view
 from evenhand.sim.games.trajan.text.move_labels import choice_text
 from evenhand.sim.games.trajan.text.names import Wording
-from evenhand.sim.schema.model import dotted
+from evenhand.sim.schema.keys import dotted
 
 _HABITS_NOTE = (
     "Port to Build count actions in a game, free and extra ones included; Tiles are Trajan "

@@ -18,6 +18,7 @@ from evenhand.sim.games.architects.components.ability_schema import (
     Needs,
 )
 from evenhand.sim.games.architects.rules import constants
+from evenhand.sim.schema.keys import dotted
 from evenhand.sim.schema.model import (
     AnyCase,
     KeysFrom,
@@ -28,7 +29,6 @@ from evenhand.sim.schema.model import (
     Seat,
     Table,
     Vp,
-    dotted,
     reorder,
     require_each,
 )

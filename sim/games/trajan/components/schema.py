@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from evenhand.sim.base.errors import quoted, unknown
 from evenhand.sim.games.trajan.rules import constants
+from evenhand.sim.schema.keys import dotted
 from evenhand.sim.schema.merging import likely_typo_of
 from evenhand.sim.schema.model import (
     MAX_VP,
@@ -19,7 +20,6 @@ from evenhand.sim.schema.model import (
     Seat,
     Table,
     Vp,
-    dotted,
     fill_seats,
     reorder,
     require_each,
