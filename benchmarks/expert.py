@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from evenhand.analysis.tables import records
 from evenhand.analysis.tables.bots import strength_table
-from evenhand.execution.executor import Workbench
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
 from evenhand.experiments.matches import play_match
 from evenhand.reports.common.wording import with_margin
 from evenhand.sim.game import GameSpec
@@ -46,13 +47,14 @@ def main() -> None:
     parser.add_argument("--only", action="append", choices=parts, help="default: both")
     given = parser.parse_args()
     for game in map(find_game, given.game or games):
-        bench = Workbench(game, None, None, False)
+        executor = Executor(game)
         for bot, rival, size, with_, share in (
             m for p in given.only or parts for m in parts[p](game)
         ):
             bots = [load_bot(game, name) for name in [bot, *[rival] * (size - 1)]]
             match = Scenario(load_rules(game.name, with_=with_), size, bots, SEED)
-            sums = bench.sums(play_match, match, round(game.scale.usual_games * share))
+            batch = Batch(MAIN, play_match, match, round(game.scale.usual_games * share))
+            (sums,) = executor.play("Playing", [batch])
             (row,) = records(strength_table(match, sums, [bot]))
             cells = game.name, with_ or "", bot, rival, size, row.games, with_margin(row)
             print(*cells, sep=" | ", flush=True)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.execution.executor import Workbench
-from evenhand.experiments.learning import Allowance, TrainingConfig
+from evenhand.execution.executor import Executor
+from evenhand.experiments.learning import Budget, TrainingRun
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
@@ -38,24 +38,28 @@ def _tables(game: GameSpec, stage: dict[str, Any]) -> list[Scenario]:
     ]
 
 
-def learn_stage(bench: Workbench, game: GameSpec, name: str, folder: Path, scale: float) -> Network:
+def learn_stage(
+    executor: Executor, game: GameSpec, name: str, folder: Path, scale: float
+) -> Network:
     path = folder / f"{game.name}-{name}{SUFFIX}"
     if not path.exists():
         stage = read_toml(game.folder / STAGES)[name]
-        start = learn_stage(bench, game, stage["from"], folder, scale) if "from" in stage else None
+        start = (
+            learn_stage(executor, game, stage["from"], folder, scale) if "from" in stage else None
+        )
         schedule = replace(default_schedule(game, start), **stage.get("schedule", {}))
-        allowance = Allowance(stage["games"]).part(scale)
-        config = TrainingConfig(_tables(game, stage), start, allowance, schedule)
-        config.warm_up(bench)
-        with bench.task(f"{game.title}, {name}", 1):
-            write_all({path: config.run(bench, 1).data})
+        budget = Budget(stage["games"]).part(scale)
+        run = TrainingRun(_tables(game, stage), start, budget, schedule)
+        run.warm_up(executor)
+        with executor.task(f"{game.title}, {name}", 1):
+            write_all({path: run.train(executor, 1).data})
     return Network.in_bytes(path.read_bytes())
 
 
 def learn_expert(game: GameSpec, folder: Path, scale: float, workers: int | None) -> None:
-    bench, stages = Workbench(game, workers, None, True), read_toml(game.folder / STAGES)
+    executor, stages = Executor(game, workers, None, True), read_toml(game.folder / STAGES)
     shipped = [name for name, stage in stages.items() if stage.get("ships")]
-    networks = [learn_stage(bench, game, name, folder, scale) for name in shipped]
+    networks = [learn_stage(executor, game, name, folder, scale) for name in shipped]
     place = game.folder / "bots" if scale == 1 else folder / game.name
     bot = Bot(EXPERT, _ABOUT, networks=networks, adapts=True)
     files = bot_files(game, bot, place / f"{EXPERT}.toml", _HEADING)

@@ -52,7 +52,7 @@ def _hearing_ctrl_c():
 @pytest.fixture
 def no_pages(monkeypatch):
     """Skip the charts, which are most of what a small study costs."""
-    monkeypatch.setattr("evenhand.study.pages.ExamplePages.__call__", lambda *_: b"")
+    monkeypatch.setattr("evenhand.replays.pages.ExamplePages.__call__", lambda *_: b"")
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
     monkeypatch.setattr("evenhand.study.report_files.markdown_files", lambda name, *_: {name: b""})
 

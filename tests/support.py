@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evenhand.analysis.tables.balance import report_tables
 from evenhand.analysis.tables.nouns import with_nouns
-from evenhand.execution.executor import play_for_report
+from evenhand.experiments.jobs import play_for_report
 from evenhand.sim.rules.ruleset import Rules, load_rules
 from evenhand.study import options
 

@@ -43,6 +43,10 @@ def games_needed(stopping: Stopping, played: int, width: float) -> float:
     return min(stopping.most, played * (width / stopping.precision) ** 2)
 
 
-def is_precise(stopping: Stopping, played: int, width: float) -> bool:
-    """By the rule of three, n games without a change only bound its chance by about 3 / n."""
-    return stopping.precision is not None and max(width, 3 / played) <= stopping.precision
+def next_look(stopping: Stopping, played: int, width: float) -> float | None:
+    """The games after which to measure the intervals again. None if they are narrow enough."""
+    # By the rule of three, n games without a change only bound its chance by about 3 / n.
+    if stopping.precision is not None and max(width, 3 / played) <= stopping.precision:
+        return None
+    # Intervals take time to work out, so first play half of what seems to be lacking.
+    return min((played + games_needed(stopping, played, width)) / 2, 2 * played)

@@ -1,13 +1,17 @@
-"""The commands. Each passes its arguments, by name, to the function of the same name."""
+"""A command for each request. It passes its arguments to the public function of the same name."""
 
-from typing import Annotated
+import glob
+import inspect
+import os
+from operator import attrgetter
+from typing import Annotated, Any
 
 import typer
 
 import evenhand
-from evenhand.cli import options as o
-from evenhand.cli.bot_commands import bots_app
-from evenhand.cli.declaring import command
+from evenhand.cli.output import show
+from evenhand.requests import REQUESTS
+from evenhand.requests.fields import Field, Request, fields_of
 
 app = typer.Typer(
     help="Board game balance from millions of simulated games.",
@@ -16,6 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+bots_app = typer.Typer(help="List, rank, train and teach bots.", rich_markup_mode=None)
+app.add_typer(bots_app, name="bots")
 
 
 def _show_version(asked: bool) -> None:
@@ -34,242 +40,74 @@ def _top(
     pass
 
 
-@command(app, "balance", o.STUDY)
-def balance(
-    game: o.Game,
-    players: o.Players = None,
-    games: o.Games = None,
-    quick: o.Quick = False,
-    thorough: o.Thorough = False,
-    check: o.Check = False,
-    check_tokens: Annotated[
-        bool, o.option("--check-tokens", None, "As --check, for tokens too.")
-    ] = False,
-    brief: Annotated[
-        bool, o.option("--brief", None, "Also search for a fix, and write brief.html.")
-    ] = False,
-    panel: o.Panel = None,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Play every table size, give the verdict, write a report."""
+def _parameter(name: str, kind: Any, declaration: Any) -> inspect.Parameter:
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, keyword, default=declaration, annotation=kind)
 
 
-@command(app, "simulate", o.STUDY)
-def simulate(
-    game: o.Game,
-    players: o.TableSize = None,
-    games: o.Games = None,
-    precision: o.Precision = None,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Play games into a run folder of Parquet logs."""
+def _declared(field: Field) -> inspect.Parameter:
+    """Values stay text, since the functions parse them."""
+    option = field.option
+    kind = list[str] if option.repeats else str
+    if field.is_positional:
+        default = ... if field.default is inspect.Parameter.empty else None
+        argument = typer.Argument(default, metavar=option.metavar, help=option.help)
+        return _parameter(field.name, kind, argument)
+    if field.default is False:
+        return _parameter(field.name, bool, typer.Option(False, field.flag, help=option.help))
+    text = f"{option.help} Repeats." if option.repeats else option.help
+    flag = typer.Option(None, field.flag, metavar=option.metavar, help=text, show_default=False)
+    return _parameter(field.name, kind, flag)
 
 
-@command(app, "resume", o.STORED, o.MACHINE)
-def resume(
-    run: Annotated[
-        str, typer.Argument(metavar="OUT", help="The --out of the command that stopped.")
-    ],
-    games: Annotated[
-        o.Text, o.option("--games", "N", "A run's games in all. Default: as first planned.")
-    ] = None,
-    precision: o.Precision = None,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Finish a study, training or run that was stopped, or extend a run."""
+def _expand(pattern: str) -> list[str]:
+    """Windows' shells leave `page*.xml` for the program to expand."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207 (a pattern can be absolute)
 
 
-@command(app, "report", o.STORED, o.MACHINE, o.OUTPUT)
-def report(
-    runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Folders from simulate.")],
-    tolerance: o.Tolerance = None,
-    out: Annotated[
-        o.Text, o.option("--out", "DIR", "Where to write. Default: the run's folder.")
-    ] = None,
-) -> None:
-    """Analyse run folders, and write a report."""
+def _call(kind: type[Request], given: dict[str, Any]) -> Any:
+    """Options that were left out take the request's own defaults."""
+    arguments, options = [], {}
+    for field in fields_of(kind):
+        if (value := given.get(field.name)) is None:
+            continue
+        if not field.is_positional:
+            options[field.name] = value
+        elif field.option.repeats:
+            arguments += [name for pattern in value for name in _expand(pattern)]
+        else:
+            arguments.append(value)
+    return attrgetter(kind.command.replace(" ", "."))(evenhand)(*arguments, **options)
 
 
-# Unknown options pass, so that -1 reaches our own check.
-@command(
-    app, "replay", o.STORED, o.TABLE, o.MACHINE, context_settings={"ignore_unknown_options": True}
-)
-def replay(
-    run: Annotated[
-        str, typer.Argument(metavar="RUN", help="A folder from simulate or play, or a game.")
-    ],
-    number: Annotated[
-        o.Text, typer.Argument(metavar="[N]", help="A game's number, from 0.")
-    ] = None,
-    find: o.Find = None,
-    why: Annotated[
-        bool, o.option("--why", None, "Show how each bot ranked its options, and expert's view.")
-    ] = False,
-    html: Annotated[
-        o.Text, o.option("--html", "FILE", "Also write a page that steps through the game.")
-    ] = None,
-    overwrite: o.Overwrite = False,
-    players: o.TableSize = None,
-    games: Annotated[o.Text, o.option("--games", "N", "How many games to look through.")] = None,
-) -> None:
-    """Show one game, move by move: by its number, or found by what happens in it."""
+def _add_command(kind: type[Request]) -> None:
+    def command(json: bool, **given: Any) -> None:
+        try:
+            result = _call(kind, given)
+        except KeyboardInterrupt as interrupt:
+            raise typer.Abort from interrupt  # typer would swallow it, and its notes too
+        except Exception as error:
+            if hasattr(error, "result"):  # only its files failed
+                show(error.result, json)
+            raise
+        show(result, json)
+        if result.status:
+            raise typer.Exit(result.status)
+
+    parameters = [_declared(field) for field in fields_of(kind) if not field.option.python_only]
+    as_json = typer.Option(False, "--json", help="Print the tables as one JSON object.")
+    parameters.append(_parameter("json", bool, as_json))
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    group, _, name = kind.command.rpartition(" ")
+    # So that a game's number of -1 reaches our own check.
+    settings = {"ignore_unknown_options": name == "replay"}
+    (bots_app if group else app).command(name, help=kind.__doc__, context_settings=settings)(
+        command
+    )
 
 
-@command(app, "play", {"deal": o.Deal, **o.RULES, "seed": o.Seed, "workers": o.Workers}, o.OUTPUT)
-def play(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a saved one's folder.")],
-    game_folder: o.GameFolder = None,
-    players: o.TableSize = None,
-    seat: Annotated[
-        o.Text, o.option("--seat", "N,N", "The seats that people take. Default: 1.")
-    ] = None,
-    bots: Annotated[
-        o.Text, o.option("--bots", "BOTS", "One for all other seats, or one for each, in order.")
-    ] = None,
-) -> None:
-    """Play a game yourself against bots, with hints."""
-
-
-@command(app, "rules", o.RULES)
-def rules(
-    game: o.Game,
-    players: Annotated[
-        o.Text, o.option("--players", "N", "Check that the rules can seat this many.")
-    ] = None,
-    export: Annotated[
-        o.Text, o.option("--export", "FILE", "Write them all for editing, as .toml or .xlsx.")
-    ] = None,
-    overwrite: o.Overwrite = False,
-) -> None:
-    """Show and check the rules, or export them for editing."""
-
-
-@command(app, "whatif", o.STUDY)
-def whatif(
-    game: o.Game,
-    try_: Annotated[
-        o.Texts,
-        o.option(
-            "--try",
-            "KEY=VALUE",
-            "One variant; quote several changes together. KEY=1,3 and KEY=0..4 sweep, and "
-            '"NAME: KEY=VALUE" names it. Repeats.',
-        ),
-    ] = None,
-    variant: Annotated[
-        o.Texts, o.option("--variant", "FILE", "One variant, as a rules file. Repeats.")
-    ] = None,
-    players: o.Players = None,
-    games: o.Games = None,
-    precision: o.Precision = None,
-    retrain: Annotated[
-        bool, o.option("--retrain", None, "Train the bot on each side's rules first.")
-    ] = False,
-    tokens: Annotated[
-        bool, o.option("--tokens", None, "Price the tokens even if no variant changes one.")
-    ] = False,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Compare variants with the baseline, on the same games."""
-
-
-@command(app, "compare", {"bots": o.Bots, "seed": o.Seed}, o.MACHINE, o.OUTPUT)
-def compare(
-    game: o.Game,
-    versions: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="VERSION...",
-            help="Rules files, folders from simulate or balance, or the word published.",
-        ),
-    ],
-    players: o.Players = None,
-    games: o.Games = None,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Set drafts side by side: what changed, and what that did."""
-
-
-@command(app, "worth", o.STUDY)
-def worth(
-    game: o.Game,
-    players: o.Players = None,
-    games: Annotated[o.Text, o.option("--games", "N", "Games for each experiment.")] = None,
-    precision: o.Precision = None,
-) -> None:
-    """Price each pick, combination, power and seat by experiment."""
-
-
-@command(app, "tune", o.STUDY)
-def tune(
-    game: o.Game,
-    players: o.Players = None,
-    games: Annotated[o.Text, o.option("--games", "N", "Scales every step. Default: 200k.")] = None,
-    knob: Annotated[
-        o.Texts,
-        o.option(
-            "--knob",
-            "KEY",
-            "A number or switch that it may edit; * is any name. Repeats. Default: stage VP "
-            "and seats' VP.",
-        ),
-    ] = None,
-    lock: Annotated[
-        o.Texts,
-        o.option("--lock", "KEY", "What it must leave alone, such as wonders.giza. Repeats."),
-    ] = None,
-    goal: Annotated[
-        o.Text,
-        o.option(
-            "--goal",
-            "WHAT",
-            "What must end up fair: wonders,seats,tokens. Default: the first two, and tokens if a "
-            "knob is a token's.",
-        ),
-    ] = None,
-    also_for: Annotated[
-        o.Text, o.option("--also-for", "BOTS", "Further bots for which it must be fair.")
-    ] = None,
-    max_edits: Annotated[
-        o.Text, o.option("--max-edits", "N", "The most keys to change. Default: 8.")
-    ] = None,
-    patch: Annotated[
-        o.Text, o.option("--patch", "FILE", "Where to write the best patch. Default: in --out.")
-    ] = None,
-    panel: Annotated[
-        o.Text, o.option("--panel", "BOTS", "Bots to confirm with. Default: a style, and expert.")
-    ] = None,
-    tolerance: o.Tolerance = None,
-) -> None:
-    """Find the smallest patch that balances the game."""
-
-
-@command(app, "plays", o.RULES, o.MACHINE, o.OUTPUT)
-def plays(
-    game: o.Game,
-    files: Annotated[
-        list[str],
-        typer.Argument(metavar="FILE...", help="BG Stats, BoardGameGeek XML or spreadsheets."),
-    ],
-    games: Annotated[
-        o.Text, o.option("--games", "N", "Games for each different table. Default: up to 10k.")
-    ] = None,
-    bots: o.Bots = None,
-    seed: o.Seed = None,
-) -> None:
-    """Set logs of real plays beside simulations of the same tables."""
-
-
-@command(app, "new")
-def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The folder to write.")],
-) -> None:
-    """Write a small working game, to make your own from."""
-
-
-@command(app, "check", o.RULES)
-def check(game: o.Game) -> None:
-    """Run the checks that every game must pass."""
-
-
-app.add_typer(bots_app, name="bots")
+for _kind in REQUESTS.values():
+    _add_command(_kind)

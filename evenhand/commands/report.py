@@ -1,37 +1,34 @@
 """`report`: analyse run folders."""
 
 import os
-from collections.abc import Iterable
 from functools import reduce
 
-from more_itertools import collapse
-
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.sums import Sums, merge
 from evenhand.analysis.tables import stack
 from evenhand.analysis.tables.balance import report_tables, win_tables
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.analysis.tables.robustness import with_panel
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
+from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
 from evenhand.reports.common.rule_changes import changes_text
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render.document import Command
+from evenhand.requests.runs import ReportRequest
+from evenhand.result import Result, as_run
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.shell import resume_line
-from evenhand.sim.registry import GameSource, folder_of
+from evenhand.sim.registry import folder_of
 from evenhand.sim.runs.edited_games import as_logged
 from evenhand.sim.runs.folder import Run
 from evenhand.sim.scenarios.bots import STANDARD, Bot, bot_names
 from evenhand.sim.scenarios.scenario import MAX_GAMES
 from evenhand.study import options
-from evenhand.study.command_lines import Recipe, command_line
+from evenhand.study.command_lines import CommandLines, command_line
 from evenhand.study.next_steps import examples, followed_size, next_steps
 from evenhand.study.output import Output
-from evenhand.study.pages import ExamplePages
 from evenhand.study.public import public_command
-from evenhand.study.result import Result, RunSource, as_run
 from evenhand.study.stored_sums import sums_of_run
 
 
@@ -86,81 +83,8 @@ def _unfinished(run: Run) -> str:
     )
 
 
-def _analyse(bench: Workbench, runs: list[Run], pools: list[list[Run]], band: float) -> Result:
-    def sums_of(pool: list[Run]) -> Sums:
-        return reduce(merge, (sums_of_run(bench, run) for run in pool))
-
-    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
-    others = [pool for pool in pools if all(pool is not main for main in mains)]
-    with bench.task("Reading", sum(run.games * run.scenario.players for run in runs)):
-        tables = stack(report_tables(pool[0].scenario, sums_of(pool), band) for pool in mains)
-        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), band) for pool in others)
-    tables, main_runs = with_panel(tables, by_others, band), [run for pool in mains for run in pool]
-    notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
-    notices += [notice for run in runs for notice in run.notices]
-    notices += [
-        f"{run.folder} was played {run.provenance.mismatch}."
-        for run in runs
-        if run.provenance.mismatch
-    ]
-    again = command_line(
-        "report",
-        *(run.folder for run in runs),
-        game=folder_of(runs[0].scenario.game),
-        tolerance=band,
-    )
-    setting = StudyInfo(
-        [r.scenario for r in main_runs],
-        sum(r.games for r in main_runs),
-        band,
-        notices,
-        again,
-        runs[0].folder.resolve().name,
-    )
-    findings = BalanceFindings(setting.game, tables)
-    document = balance_report.document(
-        setting, findings, *_commands(bench, setting, findings, main_runs)
-    )
-    game = setting.game
-    return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
-
-
-@public_command
-def report(
-    *runs: RunSource | Iterable[RunSource],
-    game: GameSource | None = None,
-    tolerance: float | str = DEFAULT_TOLERANCE,
-    workers: int | str | None = None,
-    cluster: str | None = None,
-    out: options.Place | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-) -> Result:
-    """Analyse runs of one set of rules, and write a report.
-
-    Runs with the same table size and bots are pooled. At each size the first run's bots give the
-    verdict, and any others form the panel.
-
-    Args:
-        runs: Run folders or results of `simulate`, or lists of them.
-        game: The game's own folder, if it is not installed.
-        out: The folder to write to. By default a lone run's own, or else a new one in out/.
-    """
-    opened = [as_logged(as_run(run, game)) for run in collapse(runs)]
-    if not opened:
-        raise InputError("name at least one run folder")
-    pools, found = _pools(opened), opened[0].scenario.game
-    band = options.tolerance(tolerance)
-    bench = Workbench(found, workers, cluster, progress)
-    if out is None and len(opened) == 1 and os.access(opened[0].folder, os.W_OK):
-        out = opened[0].folder
-    with Output(found.name, "report", overwrite) as output:
-        output.claim_report(out, renew=True)
-        return output.write(_analyse(bench, opened, pools, band))
-
-
 def _commands(
-    bench: Workbench, setting: StudyInfo, findings: BalanceFindings, runs: list[Run]
+    executor: Executor, setting: StudyInfo, findings: BalanceFindings, runs: list[Run]
 ) -> tuple[list[Command], ...]:
     """A run does not record where a bot's file was, so only a named bot can be passed on."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
@@ -172,12 +96,75 @@ def _commands(
     def replay(size: int, wanted: str) -> list[str]:
         return command_line("replay", folders[size], game=folder_of(setting.game), find=wanted)
 
-    recipe = Recipe(alike, None, None, followed.bots_label if named else STANDARD)
+    lines = CommandLines(alike, followed.bots_label if named else STANDARD)
     caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
     steps = [
-        Command(step.about + caveat, step.words) for step in next_steps(setting, findings, recipe)
+        Command(step.about + caveat, step.words) for step in next_steps(setting, findings, lines)
     ]
     if any(run.provenance.mismatch for run in runs):
         return steps, []
-    pages = ExamplePages(bench, setting.scenarios, min(run.games for run in runs))
+    pages = ExamplePages(executor, setting.scenarios, min(run.games for run in runs))
     return steps, examples(setting, findings, replay, pages)
+
+
+def _analyse(
+    executor: Executor, runs: list[Run], pools: list[list[Run]], tolerance: float
+) -> Result:
+    def sums_of(pool: list[Run]) -> Sums:
+        return reduce(merge, (sums_of_run(executor, run) for run in pool))
+
+    mains = list({pool[0].scenario.players: pool for pool in reversed(pools)}.values())[::-1]
+    others = [pool for pool in pools if all(pool is not main for main in mains)]
+    with executor.task("Reading", sum(run.games * run.scenario.players for run in runs)):
+        tables = stack(report_tables(pool[0].scenario, sums_of(pool), tolerance) for pool in mains)
+        by_others = stack(win_tables(pool[0].scenario, sums_of(pool), tolerance) for pool in others)
+    tables, main_runs = (
+        with_panel(tables, by_others, tolerance),
+        [run for pool in mains for run in pool],
+    )
+    notices = [_unfinished(run) for run in runs if run.games < run.manifest.games]
+    notices += [notice for run in runs for notice in run.notices]
+    notices += [
+        f"{run.folder} was played {run.provenance.mismatch}."
+        for run in runs
+        if run.provenance.mismatch
+    ]
+    again = command_line(
+        "report",
+        *(run.folder for run in runs),
+        game=folder_of(runs[0].scenario.game),
+        tolerance=tolerance,
+    )
+    setting = StudyInfo(
+        [r.scenario for r in main_runs],
+        sum(r.games for r in main_runs),
+        tolerance,
+        notices,
+        again,
+        runs[0].folder.resolve().name,
+    )
+    findings = BalanceFindings(setting.game, tables)
+    document = balance_report.document(
+        setting, findings, *_commands(executor, setting, findings, main_runs)
+    )
+    game = setting.game
+    return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
+
+
+@public_command(ReportRequest)
+def report(request: ReportRequest) -> Result:
+    """Analyse runs of one set of rules, which can be results of `simulate`, and write a report.
+
+    Runs with the same table size and bots are pooled. At each size the first run's bots give the
+    verdict, and any others form the panel.
+    """
+    runs = [as_logged(as_run(each, request.game)) for each in options.as_list(request.runs)]
+    if not runs:
+        raise InputError("name at least one run folder")
+    pools, game, out = _pools(runs), runs[0].scenario.game, request.out
+    tolerance, executor = options.tolerance(request.tolerance), options.executor(game, request)
+    if out is None and len(runs) == 1 and os.access(runs[0].folder, os.W_OK):
+        out = runs[0].folder
+    with Output(game.name, "report", request.overwrite) as output:
+        output.claim_report(out, renew=True)
+        return output.write(_analyse(executor, runs, pools, tolerance))

@@ -1,34 +1,36 @@
 """A study's finished work, kept on disk until its result is.
 
-A study that is run again on the same input takes the same steps in the same order, so a step is
-known by its number. SQLite makes each save whole or nothing, however the process ends.
+SQLite makes each save whole or nothing, however the process ends.
 """
 
+import re
 import sqlite3
 import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from evenhand.execution.stored_values import decode, encode
 from evenhand.sim.base.errors import InputError
 
+Value = TypeVar("Value")
+
 SUFFIX = ".unfinished"
+RELEASE = "release"
 # A study that ends sooner leaves nothing behind, and is simply run again.
 FIRST_SAVE_SECONDS = 3.0
 SAVE_SECONDS = 2.0
 # Large work, such as a network, is saved less often, so that saving takes no more than this.
 _MOST_OF_THE_TIME = 0.02
-# Packing more, such as a network, would hold up a worker. It still gets zlib's checksum.
-_MOST_PACKED_BYTES = 200_000
+# Compressing more, such as a network, would hold up a worker. It still gets zlib's checksum.
+_MOST_COMPRESSED_BYTES = 200_000
 
 
 def _stored(data: bytes) -> bytes:
-    is_small = len(data) <= _MOST_PACKED_BYTES
+    is_small = len(data) <= _MOST_COMPRESSED_BYTES
     return zlib.compress(data, zlib.Z_BEST_SPEED if is_small else zlib.Z_NO_COMPRESSION)
 
 
@@ -38,20 +40,22 @@ class Checkpoint:
     def __init__(self, path: Path, resumed: bool) -> None:
         self.path, self.resumed, self.is_on_disk = path, resumed, resumed
         self._unsaved: dict[str, bytes] = {}
-        self._lock, self._numbers = threading.Lock(), count()
+        self._lock = threading.Lock()
         self._due = time.monotonic() + FIRST_SAVE_SECONDS
-
-    def next_step(self) -> "Step":
-        return Step(self, str(next(self._numbers)))
 
     def get(self, key: str) -> Any:
         """None if there is no such value."""
-        if not self.resumed:
-            return None
+        return self._read(key, decode) if self.resumed else None
+
+    def release(self) -> str | None:
+        """The one that began the study. Each stores values in its own way, but its number shows."""
+        return self._read(RELEASE, lambda data: re.findall(rb"\d[\w.]+", data)[0].decode())
+
+    def _read(self, key: str, parse: Callable[[bytes], Value]) -> Value | None:
         try:
             with self._lock, closing(sqlite3.connect(self.path)) as file:
                 row = file.execute("SELECT value FROM work WHERE key = ?", [key]).fetchone()
-            return row and decode(zlib.decompress(row[0]))
+            return parse(zlib.decompress(row[0])) if row else None
         except Exception as error:  # whatever its bytes make a reader raise
             raise self.damage(error) from None
 
@@ -61,6 +65,7 @@ class Checkpoint:
         )
 
     def put(self, key: str, value: object) -> None:
+        """It replaces any earlier value. stored_values.py says what it may hold."""
         data = encode(value)
         with self._lock:
             self._unsaved[key] = data
@@ -115,23 +120,3 @@ class Checkpoint:
         finally:
             ended.set()
             saver.join()
-
-
-class Step:
-    """One step's place in a checkpoint, which holds only the latest value given to it."""
-
-    def __init__(self, checkpoint: Checkpoint | None = None, key: str = "") -> None:
-        self._checkpoint, self._key = checkpoint, key
-
-    def part(self, number: int) -> "Step":
-        return Step(self._checkpoint, f"{self._key}.{number}")
-
-    def restore(self, default: Any = None) -> Any:
-        """What was kept before the study was stopped, or else `default`."""
-        value = self._checkpoint.get(self._key) if self._checkpoint else None
-        return default if value is None else value
-
-    def keep(self, value: object) -> None:
-        """It is copied at once. stored_values.py says what it may hold."""
-        if self._checkpoint:
-            self._checkpoint.put(self._key, value)

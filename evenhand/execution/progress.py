@@ -25,10 +25,12 @@ def _duration(seconds: float) -> str:
 
 
 class Meter:
-    """How far one task has come. `total` may be revised while it runs."""
+    """How far one task has come."""
 
-    def __init__(self, label: str, total: float) -> None:
-        self.label, self.total = label, total
+    def __init__(self, label: str, forecast: float = 0) -> None:
+        self.label = label
+        # The work that the whole task is expected to take, and that of its batches so far.
+        self.forecast, self.queued = forecast, 0.0
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(20),
@@ -43,6 +45,10 @@ class Meter:
         (self._task,) = self._bar.tasks
         self._started = time.monotonic()
         self.advance(0)
+
+    @property
+    def total(self) -> float:
+        return max(self.forecast, self.queued)
 
     @property
     def done(self) -> float:
@@ -61,7 +67,7 @@ class Meter:
         """Above the bar, if there is one."""
         self._bar.console.out(line, highlight=False)
 
-    def _has_news(self) -> bool:
+    def _is_worth_showing(self) -> bool:
         return time.monotonic() - self._started >= _QUIET_SECONDS
 
     def _status(self) -> str:
@@ -76,7 +82,7 @@ class Meter:
         last_line = -_LINE_SECONDS
         while not finished.wait(_TICK):
             elapsed = time.monotonic() - self._started
-            if not self._has_news():
+            if not self._is_worth_showing():
                 continue
             if self._bar.console.is_terminal:
                 self._task.total = self.total or None
@@ -92,8 +98,8 @@ class Meter:
 class _CompileMeter(Meter):
     """The compiler reports no progress, so this shows the time taken, and promises none."""
 
-    def _has_news(self) -> bool:
-        return is_compiling() and super()._has_news()
+    def _is_worth_showing(self) -> bool:
+        return is_compiling() and super()._is_worth_showing()
 
     def _status(self) -> str:
         return f"{_duration(time.monotonic() - self._started)} so far"
@@ -114,4 +120,4 @@ def show_meter(meter: Meter, shown: bool) -> Iterator[Meter]:
 
 
 def show_compile(what: str, shown: bool) -> AbstractContextManager[Meter]:
-    return show_meter(_CompileMeter(f"Compiling {what} (first use only)", 0), shown)
+    return show_meter(_CompileMeter(f"Compiling {what} (first use only)"), shown)

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand import __version__
-from evenhand.execution.executor import Workbench
-from evenhand.experiments.learning import Allowance, TrainingConfig
+from evenhand.execution.executor import Executor
+from evenhand.experiments.learning import Budget, TrainingRun
 from evenhand.sim.base import cache
 from evenhand.sim.base.cache import cache_root
 from evenhand.sim.base.digests import digest
@@ -44,15 +44,15 @@ def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
     return tables
 
 
-def _config(start: Network | None, tables: list[Scenario], seats: int) -> TrainingConfig:
+def _training_run(start: Network | None, tables: list[Scenario], seats: int) -> TrainingRun:
     games = max(1, round(seats * len(tables) / sum(table.players for table in tables)))
-    return TrainingConfig(tables, start, Allowance(games), default_schedule(tables[0].game, start))
+    return TrainingRun(tables, start, Budget(games), default_schedule(tables[0].game, start))
 
 
-def _cache_file(config: TrainingConfig) -> Path:
-    tables, start = config.tables, config.start
+def _cache_file(run: TrainingRun) -> Path:
+    tables, start = run.tables, run.start
     game = tables[0].game
-    plan = [table.players for table in tables], config.allowance, config.schedule
+    plan = [table.players for table in tables], run.budget, run.schedule
     code = machine_code_digest(game.rules.program, [self_play_batch], frozenset())
     studied = (
         game.learning.edition,
@@ -64,44 +64,48 @@ def _cache_file(config: TrainingConfig) -> Path:
     return cache_root() / game.name / f"learned-{key}.network"
 
 
-def _learned(bench: Workbench, doing: str, config: TrainingConfig) -> Network:
-    path, tables = _cache_file(config), config.tables
+def _learned(executor: Executor, doing: str, run: TrainingRun) -> Network:
+    path, tables = _cache_file(run), run.tables
     if kept := cache.read(path):
-        bench.next_step()  # a resumed study must take the same steps, with the file or without
         return Network.in_bytes(kept)
-    config.warm_up(bench)
+    run.warm_up(executor)
     sizes = "-".join(dict.fromkeys(str(tables[end].players) for end in (0, -1)))
-    with bench.task(f"{doing} at {sizes} players (once only)", 1):
-        network = config.run(bench, 1)
+    with executor.task(f"{doing} at {sizes} players (once only)", 1):
+        network = run.train(executor, 1)
     cache.write(path, network.data)
     return network
 
 
-def adapt(bench: Workbench, bot: Bot, rules: Rules, sizes: Sequence[int], attempt: int = 0) -> Bot:
+def adapt(
+    executor: Executor, bot: Bot, rules: Rules, sizes: Sequence[int], attempt: int = 0
+) -> Bot:
     """At these table sizes, whether it needs to or not. Each `attempt` has luck of its own."""
     name, adapted = bot.name.partition(":")[0], {}
     for network in dict.fromkeys(map(bot.network_at, sizes)):
         own = [size for size in sizes if bot.network_at(size) == network]
         # At all the network's table sizes, whichever are being studied.
         tables = _tables(rules, {*network.history.players, *own}, attempt)
-        config = _config(network, tables, tables[0].game.scale.adapting_seats)
-        adapted[network] = _learned(bench, f"Adapting {name} to these rules", config)
+        run = _training_run(network, tables, tables[0].game.scale.adapting_seats)
+        adapted[network] = _learned(executor, f"Adapting {name} to these rules", run)
     return replace(bot, networks=[adapted.get(network, network) for network in bot.networks])
 
 
-def taught(bench: Workbench, bot: Bot, game: GameSpec) -> Bot:
+def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
     """With the network that learned the published rules, if it had yet to get one."""
     if not bot.is_untrained:
         return bot
     tables = _tables(published(game), game.rules.player_counts, 0)
     doing = f"{game.title} has no script, so a bot is learning it"
     return replace(
-        bot, networks=[_learned(bench, doing, _config(None, tables, game.scale.learning_seats))]
+        bot,
+        networks=[
+            _learned(executor, doing, _training_run(None, tables, game.scale.learning_seats))
+        ],
     )
 
 
-def prepare_bot(bench: Workbench, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
+def prepare_bot(executor: Executor, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
     """`baseline` has a study's scenario for each table size."""
-    bot = taught(bench, bot, baseline[0].game)
+    bot = trained_from_scratch(executor, bot, baseline[0].game)
     stale = [each for each in baseline if bot.adapts and bot.is_stale(each.rules, each.players)]
-    return adapt(bench, bot, stale[0].rules, [each.players for each in stale]) if stale else bot
+    return adapt(executor, bot, stale[0].rules, [each.players for each in stale]) if stale else bot

@@ -10,14 +10,13 @@ from evenhand.sim.driver.runner import chunk_size, interruptibly
 from evenhand.sim.scenarios.bots import RANDOM, Bot, distinct
 from evenhand.sim.scenarios.scenario import Scenario
 
-_SEED = 8
 # A competent bot shows it on the first. Each look is held to an interval that covers them all.
 _LOOKS = (40, 400, 4000)
 
 
 def _warning(table: Scenario, bot: Bot) -> str:
     """Empty if it clearly beats random bots, alone among them."""
-    match = alone(table.on_fresh_seed(_SEED), replace(bot, budget=0), RANDOM)
+    match = alone(table.on_fresh_seed("competence"), replace(bot, budget=0), RANDOM)
     for games in _LOOKS:
         sums = interruptibly(partial(play_match, match, range(min(games, chunk_size(match)))))
         if beats_fair_share(match, sums, len(_LOOKS)):

@@ -15,7 +15,9 @@ from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.tables.log_sums import report_sums
-from evenhand.execution.executor import Workbench, batch_of, win_sums
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
+from evenhand.experiments.jobs import win_sums
 from evenhand.sim.driver.experiments import reads_vp
 from evenhand.sim.driver.head_starts import play_with_head_start
 from evenhand.sim.driver.playing import play_games
@@ -25,13 +27,15 @@ from evenhand.sim.scenarios.scenario import Scenario
 _MOST_TRIES, _ENOUGH = 8, 50
 
 
-class Contest(NamedTuple):
+class Baseline(NamedTuple):
     """Games that were played, with their `lead_sums`. Each try plays a `share` of them again."""
 
     scenario: Scenario
     games: int
     sums: Sums
     share: float
+    # That of their batch.
+    name: str = MAIN
 
 
 def play_for_report_and_leads(scenario: Scenario, games: range) -> Sums:
@@ -53,21 +57,20 @@ def _play_tries(scenario: Scenario, games: range, tries: list[tuple[Holder, int]
     return nested(enumerate(sums))
 
 
-def find_edges(bench: Workbench, contests: Sequence[Contest]) -> list[dict[Holder, Estimate]]:
-    """Within a task, to whose work it adds."""
-    searches = [EdgeSearch(c.sums, c.scenario.players, reads_vp(c.scenario)) for c in contests]
+def find_edges(executor: Executor, baselines: Sequence[Baseline]) -> list[dict[Holder, Estimate]]:
+    searches = [EdgeSearch(b.sums, b.scenario.players, reads_vp(b.scenario)) for b in baselines]
     for _ in range(_MOST_TRIES):
         unsettled, batches = [], []
-        for contest, search in zip(contests, searches, strict=True):
+        for baseline, search in zip(baselines, searches, strict=True):
             if tries := search.tries():
-                games = side_games(contest.games, contest.share, _ENOUGH)
+                games = side_games(baseline.games, baseline.share, _ENOUGH)
                 job = partial(_play_tries, tries=tries)
-                batches.append(batch_of(job, contest.scenario, games, 1 + len(tries)))
+                batches.append(Batch(baseline.name, job, baseline.scenario, games, 1 + len(tries)))
                 unsettled.append((search, tries))
         if not batches:
             break
-        bench.meter.total += sum(batch.games * batch.work_each for batch in batches)
-        for (search, tries), sums in zip(unsettled, bench.all_sums(batches), strict=True):
+        played = executor.play("Trying head starts", batches)
+        for (search, tries), sums in zip(unsettled, played, strict=True):
             for number, (holder, vp) in enumerate(tries):
                 search.edges[holder].add_shift(vp, part_of(sums, number))
     return [search.estimates() for search in searches]

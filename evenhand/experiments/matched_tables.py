@@ -1,6 +1,5 @@
 """Simulate the table of a real play."""
 
-import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +15,7 @@ from evenhand.sim.scenarios.scenario import Fixed, Scenario
 def matched_scenario(base: Scenario, seating: Seating) -> Scenario:
     """Seeded by the table, so that the order of files and plays changes nothing."""
     deal = [Fixed(item, seat or None) for item, seat in seating if item]
-    return replace(base, deal=deal).on_fresh_seed(zlib.crc32(ascii(seating).encode()))
+    return replace(base, deal=deal).on_fresh_seed(ascii(seating))
 
 
 def scores_in(scenario: Scenario, games: range) -> NDArray[Any]:

@@ -8,8 +8,8 @@ from evenhand.analysis.pricing.pick_verdicts import gain_sums
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.log_sums import pick_sums
-from evenhand.execution.executor import Batch, batch_of
-from evenhand.experiments.price_lab import curve_plays, play_curve, play_grant, terms_for
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.experiments.grants import curve_plays, play_curve, play_grant, terms_for
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenarios.scenario import Scenario
@@ -19,7 +19,7 @@ _PILOT_GAMES = 200
 # the least it prices nothing.
 _SHARE, _ENOUGH, _LEAST = 0.04, 2000, 100
 # What a branch costs, in whole games.
-BRANCH = 0.7
+BRANCH_PLAYS = 0.7
 
 
 def price_games(games: int) -> int:
@@ -54,10 +54,12 @@ def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[st
 
 def price_plays(scenario: Scenario) -> float:
     """What pricing costs, in whole games for each of its own."""
-    return 1 + BRANCH * (curve_plays(scenario) + 2 * len(scenario.supply))
+    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.supply))
 
 
-def price_batch(scenario: Scenario, games: int, turns: list[int] | None = None) -> Batch:
+def price_batch(
+    scenario: Scenario, games: int, turns: list[int] | None = None, name: str = MAIN
+) -> Batch:
     turns = turns or pick_moments(scenario)
     job = partial(_play_all, turns=turns, terms=all_terms(scenario, turns, scenario.supply))
-    return batch_of(job, scenario, games, price_plays(scenario))
+    return Batch(name, job, scenario, games, price_plays(scenario))

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from evenhand.analysis.stats.sums import Sums
-from evenhand.analysis.tables.bots import beats_fair_share, strongest
-from evenhand.execution.executor import Workbench, work_in
-from evenhand.experiments.matches import alone, play_match
+from evenhand.analysis.stats.intervals import Estimate
+from evenhand.execution.batches import Batch, work_in
+from evenhand.execution.executor import Executor
+from evenhand.experiments.matches import alone, play_match, play_matches
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.scenarios.bots import STANDARD
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.training import spsa as fitting
+from evenhand.sim.training import spsa
 
 Weights = dict[str, float]
-
-_CHOOSING_SEED, _CONFIRMING_SEED = 2, 3
 
 
 def check_trainable(scenario: Scenario) -> None:
@@ -33,26 +31,23 @@ def trial_games(scenario: Scenario, games: int) -> int:
     return min(games, scenario.game.scale.usual_games // 2)
 
 
-def _trial(
-    bench: Workbench, table: Scenario, weights: Weights, games: int
-) -> tuple[Scenario, Sums]:
-    """A match of the table's bot with these weights, alone among itself as it is."""
+def _match(name: str, table: Scenario, weights: Weights, games: int) -> Batch:
+    """The table's bot with these weights, alone among itself as it is."""
     (start,) = table.bots
     bot = replace(start, name=f"{start.name}, trained", weights=weights, players={})
-    match = alone(table, bot, start)
-    bench.meter.total += work_in(match, games)
-    return match, bench.sums(play_match, match, games)
+    return Batch(name, play_match, alone(table, bot, start), trial_games(table, games))
 
 
-def trained_weights(bench: Workbench, scenario: Scenario, games: int) -> Weights:
+def trained_weights(executor: Executor, scenario: Scenario, games: int) -> Weights:
     """The best that training finds, if fresh games confirm that they are better; else its own."""
 
     def advance(count: int) -> None:
-        bench.meter.advance(work_in(scenario, count))
+        executor.meter.queued += work_in(scenario, count)
+        executor.meter.advance(work_in(scenario, count))
 
-    candidates = fitting.train(scenario, games, bench.in_order, advance)
-    count, choosing = trial_games(scenario, games), scenario.on_fresh_seed(_CHOOSING_SEED)
-    best = candidates[strongest([[_trial(bench, choosing, own, count)] for own in candidates])]
-    confirming = scenario.on_fresh_seed(_CONFIRMING_SEED)
-    is_better = beats_fair_share(*_trial(bench, confirming, best, count))
+    candidates = spsa.train(scenario, games, executor.run_and_keep, advance)
+    choosing = [_match("choosing", scenario, weights, games) for weights in candidates]
+    best = candidates[int(play_matches(executor, "Choosing", choosing)["estimate"].argmax())]
+    confirmed = play_matches(executor, "Confirming", [_match("confirming", scenario, best, games)])
+    is_better = Estimate.of(confirmed.iloc[0]).side_of(1 / scenario.players) > 0
     return best if is_better else scenario.bots[0].weights_at(scenario.players)

@@ -1,1 +1,1 @@
-"""What every command shares: its options, its output and its result."""
+"""What every command shares: reading its options, and claiming and writing its output."""

@@ -18,7 +18,7 @@ from evenhand.sim.base.names import listed, plain, plural
 from evenhand.sim.rules.knobs import Knob, is_valid, is_vp, knobs_of
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.schema.keys import typed_key
-from evenhand.study.command_lines import Recipe, setting_text
+from evenhand.study.command_lines import CommandLines, setting_text
 from evenhand.study.report_files import GAMES
 
 # Enough to halve the intervals.
@@ -70,7 +70,7 @@ def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list
     return f"see what it wins without {whole}", tries
 
 
-def _remedies(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
+def _remedies(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     """A what-if for each cause that has one, at the worst table size of its largest problem."""
     game, steps = setting.game, dict[str, Command]()
     for finding in (problem.worst for problem in findings.ranked_problems):
@@ -78,11 +78,11 @@ def _remedies(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> 
             words, tries = _remedy(setting, finding, why.cause)
             own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tries}
             about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
-            steps |= {why.cause: Command(about, recipe.line("whatif", **own))} if tries else {}
+            steps |= {why.cause: Command(about, lines.line("whatif", **own))} if tries else {}
     return list(steps.values())
 
 
-def _for_picks(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
+def _for_picks(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     if not (found := findings.ranked_pick_problems):
         return []
     game, worst = setting.game, found[0].worst
@@ -90,9 +90,9 @@ def _for_picks(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) ->
     name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
     if worst.verdict == STRONG:
         return [
-            Command(f"See what {name} combines with", recipe.line("worth", players=worst.players))
+            Command(f"See what {name} combines with", lines.line("worth", players=worst.players))
         ]
-    line = recipe.line("tune", players=worst.players, knob=knobs, goal=plural(game.rules.picked))
+    line = lines.line("tune", players=worst.players, knob=knobs, goal=plural(game.rules.picked))
     return [Command(f"Search for a fix to {name}", line)]
 
 
@@ -102,7 +102,7 @@ def followed_size(setting: StudyInfo, findings: BalanceFindings) -> int:
     return found[0].nearest(setting.main_players).players if found else setting.main_players
 
 
-def next_steps(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) -> list[Command]:
+def next_steps(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     game, found = setting.game, findings.problems
     band, players = setting.tolerance, setting.main_players
     if not found:
@@ -110,21 +110,21 @@ def next_steps(setting: StudyInfo, findings: BalanceFindings, recipe: Recipe) ->
             games = _MORE_GAMES * int(findings.tables["seats"]["games"].max())
             if not any(bot.budget for bot in setting.scenarios[0].bots):
                 games = max(games, game.scale.usual_games)
-            line = recipe.line("balance", games=games, tolerance=band)
+            line = lines.line("balance", games=games, tolerance=band)
             return [Command("Settle what is too close to call", line)]
-        pricing = Command("Price every part of the game", recipe.line("worth", players=players))
-        return _for_picks(setting, findings, recipe) or [pricing]
-    first, steps = found[0].nearest(players), _remedies(setting, findings, recipe)
+        pricing = Command("Price every part of the game", lines.line("worth", players=players))
+        return _for_picks(setting, findings, lines) or [pricing]
+    first, steps = found[0].nearest(players), _remedies(setting, findings, lines)
     name = in_sentence(game, first.subject)
     if first.subject.kind is Kind.DEALT and game.experiments.parts:
         about = f"Learn why {name} is too {first.verdict}"
-        steps.append(Command(about, recipe.line("worth", players=first.players)))
+        steps.append(Command(about, lines.line("worth", players=first.players)))
     if sweep := _sweep(setting, first):
         way = "weaker" if first.verdict == STRONG else "stronger"
         about = f"Try making {name} {way}"
-        line = recipe.line("whatif", players=first.players, tolerance=band, try_=sweep)
+        line = lines.line("whatif", players=first.players, tolerance=band, try_=sweep)
         steps.append(Command(about, line))
-    line = recipe.line("tune", players=first.players, tolerance=band)
+    line = lines.line("tune", players=first.players, tolerance=band)
     return steps + [Command("Search for the smallest fix", line)] * bool(game.experiments.knobs)
 
 

@@ -1,40 +1,32 @@
 """Options as people type them. Each means the same in every command, and in Python."""
 
 import importlib.util
-import os
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from typing import TypeAlias
+from pathlib import Path
+from typing import Any
 
-from more_itertools import always_iterable, duplicates_everseen
-
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.stopping import Stopping
+from evenhand.execution.executor import LOCAL, Executor
+from evenhand.requests.common import Bots, Count, Deal, Place, Players, WorkerOptions
+from evenhand.requests.fields import Request, flag_for
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
-from evenhand.sim.base.files import as_path
-from evenhand.sim.base.inputs import is_input
+from evenhand.sim.base.files import as_path, is_file
 from evenhand.sim.base.names import plain, plural
-from evenhand.sim.driver.runner import cost_of, usable_cores
+from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, game_of
-from evenhand.sim.scenarios.bots import Bot, BotSource, distinct, load_bot
+from evenhand.sim.scenarios.bots import Bot, distinct, load_bot
 from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
 from evenhand.sim.schema.keys import split_at, typed_name, unquoted
 from evenhand.sim.schema.merging import find_name
 
-Count: TypeAlias = int | float | str
-Players: TypeAlias = int | str | Iterable[int] | None
-Bots: TypeAlias = BotSource | Sequence[BotSource]
-Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
-Place: TypeAlias = str | os.PathLike[str]
-
 MAX_WORKERS = 256
 MAX_MINUTES = 100_000
-LOCAL = "local"
 FINEST_PRECISION = 0.02
-# On a panel, a searching bot plays this part of the main games.
-SEARCH_SHARE = 0.002
 _FEWEST_GAMES, _AFFORDABLE_GAMES = 200, 5_000_000
 
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)\s*([kmb]?)")
@@ -43,6 +35,29 @@ _FACTORS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
 _SEAT = re.compile(r"@\s*(\d{1,3})\s*$")
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?")
+
+
+def as_list(value: object) -> list[Any]:
+    """An option that takes no value, one or several, as a list. Lists within it are spread out."""
+    if value is None:
+        return []
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        return [value]
+    return [each for part in value for each in as_list(part)]
+
+
+def split_names(value: Place) -> list[Place]:
+    """Text lists names with commas, unless it is the name of one file."""
+    if isinstance(value, str) and not is_file(as_path(value)):
+        return list(value.split(","))
+    return [value]
+
+
+def refuse(request: Request, names: Iterable[str], purpose: str, folder: Path) -> None:
+    """Any of these options, which stored games have no use for."""
+    for name in names:
+        if getattr(request, name) not in (None, []):
+            raise InputError(f"{flag_for(name)} is for {purpose}; {folder} has its own")
 
 
 def whole(value: object, option: str, least: int, most: int) -> int:
@@ -94,11 +109,7 @@ def seed(value: int | str | None) -> int:
     return secrets.randbelow(10**9) if value is None else whole(value, "--seed", 0, MAX_SEED)
 
 
-def workers(value: int | str | None) -> int:
-    return usable_cores() if value is None else whole(value, "--workers", 1, MAX_WORKERS)
-
-
-def cluster(value: str | None) -> str | None:
+def _cluster(value: str | None) -> str | None:
     """A scheduler's address, or `LOCAL`."""
     if value is None:
         return None
@@ -113,6 +124,13 @@ def cluster(value: str | None) -> str | None:
     return text if match else LOCAL
 
 
+def executor(game: GameSpec, request: WorkerOptions) -> Executor:
+    workers = None
+    if request.workers is not None:
+        workers = whole(request.workers, "--workers", 1, MAX_WORKERS)
+    return Executor(game, workers, _cluster(request.cluster), request.progress)
+
+
 def _number(value: float | str, option: str) -> float:
     try:
         return float(str(value).strip().lstrip("±").removesuffix("%").replace(",", "."))
@@ -120,8 +138,10 @@ def _number(value: float | str, option: str) -> float:
         raise InputError(f"{option}: {quoted(value)} is not a number") from None
 
 
-def tolerance(value: float | str) -> float:
+def tolerance(value: float | str | None) -> float:
     """A part of the fair share: 0.1 or 10%."""
+    if value is None:
+        return DEFAULT_TOLERANCE
     part = _number(value, "--tolerance") / (100 if str(value).strip().endswith("%") else 1)
     if not 0 < part < 1:
         raise InputError(
@@ -165,20 +185,17 @@ def study_stopping(
     return stopping(count, half_width, MAX_GAMES)
 
 
-def panel(main: Scenario, value: Bots) -> list[Bot]:
-    """The bots named, other than the main one."""
-    named = [] if value in ([], (), "", "none") else bots(main.game, value)
+def panel(main: Scenario, named: list[Bot]) -> list[Bot]:
+    """Those other than the main bot."""
     distinct([*main.bots, *named])
     return [bot for bot in distinct(named) if bot.name != main.bots_label]
 
 
-def bots(game: GameSpec, value: Bots) -> list[Bot]:
-    if isinstance(value, str):
-        value = [value] if is_input(as_path(value)) else value.split(",")
-    sources: list[BotSource] = list(always_iterable(value))
+def bots(game: GameSpec, value: Bots | list[Bot]) -> list[Bot]:
+    sources = split_names(value) if isinstance(value, str) else as_list(value)
     if not sources:
         raise InputError("name at least one bot")
-    return [load_bot(game, source) for source in sources]
+    return [each if isinstance(each, Bot) else load_bot(game, each) for each in sources]
 
 
 def _deal_settings(game: GameSpec, value: Deal) -> Iterator[tuple[str, str]]:
@@ -189,7 +206,7 @@ def _deal_settings(game: GameSpec, value: Deal) -> Iterator[tuple[str, str]]:
             for noun, names in value.items()
         ]
     nouns = [noun for noun in (game.rules.dealt, game.rules.picked) if noun]
-    for setting in always_iterable(value):
+    for setting in as_list(value):
         if not nouns:
             raise InputError(f"--deal: {game.title} deals nothing")
         what, equals, names = setting.partition("=")
@@ -206,8 +223,10 @@ def deal(rules: Rules, value: Deal) -> list[Fixed]:
     texts = [names for noun, names in _deal_settings(game, value) if noun == game.rules.dealt]
     items = game.rules.dealt_items(rules.model)
     fixed = [each for text in texts for each in _fixed_in(game, game.rules.dealt, items, text)]
-    for seat in duplicates_everseen(each.seat for each in fixed if each.seat):
-        raise InputError(f"--deal: seat {seat} is named twice")
+    seats = [each.seat for each in fixed if each.seat]
+    for seat in seats:
+        if seats.count(seat) > 1:
+            raise InputError(f"--deal: seat {seat} is named twice")
     return fixed
 
 
@@ -246,7 +265,11 @@ def _fixed(game: GameSpec, items: list[str], entry: str) -> Fixed | None:
 
 
 def scenarios(
-    rules: Rules, counts: Iterable[int], lineup: Bots, dealt: Deal, seeded: int | str | None
+    rules: Rules,
+    counts: Iterable[int],
+    lineup: Bots | list[Bot],
+    dealt: Deal,
+    seeded: int | str | None,
 ) -> list[Scenario]:
     """One scenario for each table size, all on one seed."""
     table = bots(game_of(rules), lineup), seed(seeded), deal(rules, dealt)

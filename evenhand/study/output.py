@@ -1,7 +1,7 @@
 """Where a command writes. It is claimed before any work, and written whole or not at all."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
@@ -11,6 +11,8 @@ from typing import TypeVar
 from rich.filesize import decimal
 
 from evenhand.execution.checkpoint import SUFFIX
+from evenhand.requests.common import Place
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import (
     TEMP_FILES,
@@ -23,8 +25,6 @@ from evenhand.sim.base.files import (
 )
 from evenhand.sim.base.shell import resume_line
 from evenhand.study import report_files
-from evenhand.study.options import Place
-from evenhand.study.result import Result
 
 DEFAULT_ROOT = Path("out")
 # With room to spare, and for a checkpoint.
@@ -80,12 +80,21 @@ class Output(ExitStack):
     """Its claims last as long as its `with` block.
 
     A study that is `resumed` may have been stopped while writing, so its own files can be there.
+    `inputs` are files that it reads, which stay even if they are part of a report that it replaces.
     """
 
-    def __init__(self, game: str, command: str, overwrite: bool, resumed: bool = False) -> None:
+    def __init__(
+        self,
+        game: str,
+        command: str,
+        overwrite: bool,
+        resumed: bool = False,
+        inputs: Sequence[Path] = (),
+    ) -> None:
         super().__init__()
         self._game, self._command = game, command
         self._overwrite, self._resumed = overwrite, resumed
+        self._inputs = inputs
         self._report: Path | None = None
 
     def claim_folder(self, out: Place | None) -> Path:
@@ -136,5 +145,7 @@ class Output(ExitStack):
             write_all(files)
             return result
         result = replace(result, files=report_files.paths_in(self._report) | result.files)
-        report_files.write_report(self._report, self._command, result, files, self._overwrite)
+        report_files.write_report(
+            self._report, self._command, result, files, self._overwrite, self._inputs
+        )
         return result

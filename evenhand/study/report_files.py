@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 from evenhand.reports.render import data_files, markdown
 from evenhand.reports.render.document import Document
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.files import check_target, remove, write_all, write_text
-from evenhand.sim.base.inputs import was_read
 from evenhand.sim.migrations import upgrade_report_digests
-from evenhand.study.result import Result
 
 PAGE, MARKDOWN, JSON = "report.html", "report.md", "report.json"
 CHARTS, TABLES, INPUTS = "report-charts", "report-tables", "report-inputs"
@@ -93,11 +92,17 @@ def check_targets(files: Mapping[Path, bytes], ours: Set[Path], overwrite: bool)
         check_target(path, overwrite or is_same or path in ours)
 
 
-def remove_report(folder: Path) -> None:
-    """Files that were added or edited stay."""
-    for path in _untouched_files(folder):
-        if not was_read(path):
+def _remove_all_but(inputs: Sequence[Path], paths: Set[Path]) -> None:
+    """An input can be part of an earlier report, as the patch of a brief is."""
+    kept = {path.resolve() for path in inputs}
+    for path in paths:
+        if path.resolve() not in kept:
             remove(path)
+
+
+def remove_report(folder: Path, inputs: Sequence[Path]) -> None:
+    """Files that were added or edited stay."""
+    _remove_all_but(inputs, _untouched_files(folder))
     if author := author_of(folder):
         write_text(folder / _RECORD, _record_text(author, {}))
 
@@ -113,7 +118,12 @@ def markdown_files(name: str, document: Document, command: str) -> dict[str, byt
 
 
 def write_report(
-    folder: Path, command: str, result: Result, others: Mapping[Path, bytes], overwrite: bool
+    folder: Path,
+    command: str,
+    result: Result,
+    others: Mapping[Path, bytes],
+    overwrite: bool,
+    inputs: Sequence[Path],
 ) -> None:
     """In every form, along with `others`. An earlier report stays whole until all of it fits."""
     from evenhand.reports.render import html
@@ -133,6 +143,4 @@ def write_report(
     ours = _untouched_files(folder)
     check_targets(files, ours, overwrite)
     write_all({folder / _RECORD: _record_text(command, contents).encode()} | files)
-    for path in ours - files.keys():
-        if not was_read(path):  # such as the earlier brief's patch, which is now being studied
-            remove(path)
+    _remove_all_but(inputs, ours - files.keys())

@@ -1,6 +1,7 @@
-"""Fill a run folder up to its plan: the work behind both `simulate` and `resume`."""
+"""Write a run folder up to its planned games: the work behind both `simulate` and `resume`."""
 
 import math
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -8,15 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
-from evenhand.analysis.stats.stopping import Stopping, games_needed, widest_margin
+from evenhand.analysis.stats.stopping import Stopping, games_needed, next_look, widest_margin
 from evenhand.analysis.stats.sums import Sums, merge
 from evenhand.analysis.tables.balance import overview_tables, win_tables
 from evenhand.analysis.tables.log_sums import log_sums
 from evenhand.analysis.tables.nouns import with_nouns
-from evenhand.execution.executor import Running, Workbench, work_in
+from evenhand.execution.batches import work_in
+from evenhand.execution.executor import Executor
 from evenhand.reports import simulate as simulate_report
 from evenhand.reports.common.study_info import StudyInfo, precision_notices
 from evenhand.reports.render.document import Command
+from evenhand.result import Result
 from evenhand.sim.base.shell import stored_words
 from evenhand.sim.driver.runner import chunk_size, chunks
 from evenhand.sim.registry import folder_of
@@ -25,14 +28,13 @@ from evenhand.sim.runs.folder import Fetched, Run
 from evenhand.sim.runs.logs import Logs, play_logs, vocabularies
 from evenhand.sim.runs.recording import Recorder, bytes_a_game, columns_of, files_of
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.study.result import Result
 
 _SAMPLES_A_CHUNK = 10
 
 _Names = list[list[str]]
 
 
-class _Outcome(NamedTuple):
+class _Chunk(NamedTuple):
     sums: Sums
     # If the chunk was played: its files, and any lost ones that they replace.
     files: list[bytes]
@@ -43,16 +45,16 @@ def _sums(scenario: Scenario, logs: Logs) -> Sums:
     return log_sums(scenario.game, logs, vocabularies(scenario))
 
 
-def _played(scenario: Scenario, columns: _Names, games: range, stamps: list[str]) -> _Outcome:
+def _played(scenario: Scenario, columns: _Names, games: range, stamps: list[str]) -> _Chunk:
     logs = play_logs(scenario, games).only(columns)
-    return _Outcome(_sums(scenario, logs), files_of(scenario, logs, stamps), [])
+    return _Chunk(_sums(scenario, logs), files_of(scenario, logs, stamps), [])
 
 
-def _kept(
+def _stored(
     scenario: Scenario, columns: _Names, games: range, stamps: list[str], stored: Fetched
-) -> _Outcome:
+) -> _Chunk:
     try:
-        return _Outcome(_sums(scenario, stored.logs()), [], [])
+        return _Chunk(_sums(scenario, stored.logs()), [], [])
     except LostChunk:
         lost = stored.lost()
     return _played(scenario, columns, games, stamps)._replace(lost=lost)
@@ -73,50 +75,61 @@ def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[
     return games, bytes_a_game(quick, sample, chunk_games)
 
 
-def _running(recorder: Recorder, bench: Workbench, repaired: list[Path]) -> Running:
+def _running_sums(
+    recorder: Recorder, executor: Executor, repaired: list[Path]
+) -> Generator[tuple[int, Sums], None, None]:
+    """After each chunk, in order: the games so far, and their sums."""
     run, total = recorder.run, None
     scenario, plan = run.scenario, (run.manifest.games, run.manifest.chunk_games)
     columns = columns_of(run)
 
-    def job(games: range) -> partial[_Outcome]:
+    def job(games: range) -> partial[_Chunk]:
         chunk = scenario, columns, games, [file.stamp for file in run.files(games)]
         if run.holds(games):
-            return partial(_kept, *chunk, run.fetch(games))
+            return partial(_stored, *chunk, run.fetch(games))
         return partial(_played, *chunk)
 
-    with closing(bench.in_order(map(job, chunks(*plan)))) as outcomes:
+    with closing(executor.run(map(job, chunks(*plan)))) as outcomes:
         for games, (sums, files, lost) in zip(chunks(*plan), outcomes, strict=True):
             if files:
                 recorder.add(games, files)
             repaired += lost
-            (bench.meter.advance if files else bench.meter.skip)(work_in(scenario, len(games)))
+            (executor.meter.advance if files else executor.meter.skip)(
+                work_in(scenario, len(games))
+            )
             total = merge(total, sums)
             yield games.stop, total
 
 
-def fill(recorder: Recorder, bench: Workbench) -> tuple[Sums, list[Path]]:
+def write_run(recorder: Recorder, executor: Executor) -> tuple[Sums, list[Path]]:
     """Return the whole run's sums, and the lost files that were played again.
 
     Stored chunks are read back in order, so a precision ends the run where it would have anyway.
     """
     run, repaired = recorder.run, list[Path]()
-    games, sums = bench.until(
-        Stopping(run.manifest.games, run.manifest.precision),
-        partial(_width, run.scenario),
-        _running(recorder, bench, repaired),
-        work_in(run.scenario, 1),
-        least=run.games,
-    )
+    stopping, look_at = Stopping(run.manifest.games, run.manifest.precision), 0.0
+    with closing(_running_sums(recorder, executor, repaired)) as running:
+        for games, sums in running:
+            if stopping.precision is None or games < look_at:
+                continue
+            width = _width(run.scenario, sums)
+            executor.meter.forecast = work_in(run.scenario, games_needed(stopping, games, width))
+            next_one = next_look(stopping, games, width)
+            if next_one is None and games >= run.games:
+                break
+            look_at = next_one or run.games  # games that are stored stay in the run
     recorder.plan(games, run.manifest.precision)
     return sums, repaired
 
 
-def run_result(run: Run, sums: Sums, band: float, notices: list[str]) -> Result:
+def run_result(run: Run, sums: Sums, tolerance: float, notices: list[str]) -> Result:
     scenario = run.scenario
-    tables = win_tables(scenario, sums, band)
+    tables = win_tables(scenario, sums, tolerance)
     notices = notices + precision_notices(run.manifest.precision, widest_margin(tables.values()))
     tables |= overview_tables(scenario, sums)
-    document = simulate_report.document(StudyInfo([scenario], run.games, band, notices), tables)
+    document = simulate_report.document(
+        StudyInfo([scenario], run.games, tolerance, notices), tables
+    )
     reporting = stored_words("report", run.folder, folder_of(scenario.game))
     document = replace(document, commands=[Command("Write a report, with charts", reporting)])
     tables = with_nouns(scenario.game, tables)

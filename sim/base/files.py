@@ -20,6 +20,10 @@ _PATIENCE_SECONDS = 2
 _RETRY_SECONDS = 0.05
 
 
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (a name that is too long is no error here)
+
+
 def as_path(place: str | os.PathLike[str]) -> Path:
     """A path as a user means it: `~` is the home folder, also where no shell has expanded it."""
     return Path(os.path.expanduser(place))  # noqa: PTH111 (this one never raises)

@@ -13,7 +13,6 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from evenhand.sim.base.errors import InputError, nearest
-from evenhand.sim.base.inputs import contents_of
 
 MAX_FILE_BYTES = 2_000_000
 MAX_VALUES = 50_000
@@ -36,16 +35,12 @@ _EXCESSES = {
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     too_large = InputError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
-
-    def read() -> bytes:
+    try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size or limit  # a pipe states none
             if size > limit:
                 raise too_large
-            return file.read(size + 1)
-
-    try:
-        data = contents_of(path, read)
+            data = file.read(size + 1)
     except OSError as error:
         if error.errno in (errno.ENOENT, errno.EINVAL):  # Windows gives the second for `*` or `?`
             raise InputError(f"{path}: no such file{similar_path(path)}") from None

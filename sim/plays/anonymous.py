@@ -51,3 +51,8 @@ def read_copy(target: TargetGame, path: Path) -> LoadedPlays:
     if copy.digest != _digest(target, copy.account):
         raise InputError(f"{path} was edited, or kept for other rules; name the logs themselves")
     return copy.account
+
+
+def account_in(copy: bytes) -> LoadedPlays:
+    """The reverse of `anonymous_copy`."""
+    return _COPY.validate_json(copy).account

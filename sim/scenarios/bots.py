@@ -18,8 +18,7 @@ from pydantic import Field, ValidationError
 
 from evenhand.sim.base.digests import digest
 from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
-from evenhand.sim.base.files import as_path
-from evenhand.sim.base.inputs import is_input
+from evenhand.sim.base.files import as_path, is_file
 from evenhand.sim.base.reading import file_title, read_toml
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record
@@ -169,7 +168,7 @@ def load_bot(game: GameSpec, source: BotSource) -> Bot:
     text = os.fspath(source).strip()
     name = normalized(text.partition(":")[0])
     path = as_path(text)
-    if name not in bot_names(game) and (path.suffix or path.name != text or is_input(path)):
+    if name not in bot_names(game) and (path.suffix or path.name != text or is_file(path)):
         bot = _from_file(game, path)
         # Logs must never pass a designer's bot off as one of ours.
         return (

@@ -1,5 +1,6 @@
 """All that decides how a numbered game is played: rules, table, bots, deal and seed."""
 
+import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -140,9 +141,10 @@ class Scenario:
         digests = sorted(bot_digest(self.game, bot, self.players) for bot in self.bots)
         return digest(digests * (self.players // len(digests)))
 
-    def on_fresh_seed(self, purpose: int) -> "Scenario":
-        """The same table, playing games unrelated to its own and to any other purpose's."""
-        (seed,) = np.random.SeedSequence([self.seed, purpose]).generate_state(1, np.uint64)
+    def on_fresh_seed(self, name: str) -> "Scenario":
+        """The same table, playing games unrelated to its own and to those of any other name."""
+        entropy = [self.seed, zlib.crc32(name.encode())]
+        (seed,) = np.random.SeedSequence(entropy).generate_state(1, np.uint64)
         return replace(self, seed=int(seed))
 
     def changed(self, changes: Mapping[str, Any]) -> "Scenario":

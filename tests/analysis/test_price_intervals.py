@@ -12,7 +12,7 @@ from evenhand.analysis.pricing.vp_curve import Curve
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
-from evenhand.experiments.price_lab import play_curve, play_grant
+from evenhand.experiments.grants import play_curve, play_grant
 from evenhand.reports.common.prices import grant_extremes, price
 from tests.support import scenario
 

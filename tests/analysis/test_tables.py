@@ -10,7 +10,7 @@ from evenhand.analysis.stats.intervals import judge, shares, wilson
 from evenhand.analysis.stats.sums import merge
 from evenhand.analysis.tables.balance import report_tables
 from evenhand.analysis.tables.nouns import with_nouns
-from evenhand.execution.executor import play_for_report
+from evenhand.experiments.jobs import play_for_report
 from evenhand.sim.driver.runner import chunks
 from evenhand.sim.runs.logs import play_chunk
 from tests.support import column, scenario, tables_of

@@ -9,8 +9,8 @@ import pytest
 
 import evenhand
 from evenhand.experiments import adapting
+from evenhand.replays.played_game import PlayedGame, tell
 from evenhand.sim.registry import find_game
-from evenhand.study.story import Story, tell
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
 from tests.support import column, scenario
 
@@ -56,10 +56,10 @@ def test_a_command_that_cannot_be_served_says_so(refused, name, line, complaint)
 
 
 def test_a_game_with_no_script_learns_once_and_keeps_it(monkeypatch, tmp_path, no_pages):
-    runs, real = [], adapting.TrainingConfig.run
+    runs, real = [], adapting.TrainingRun.train
     monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
     monkeypatch.setattr(
-        adapting.TrainingConfig, "run", lambda *given: runs.append(1) or real(*given)
+        adapting.TrainingRun, "train", lambda *given: runs.append(1) or real(*given)
     )
     first, second = (evenhand.balance(DUEL, games=2000, seed=1) for _ in range(2))
     assert runs == [1]
@@ -118,7 +118,9 @@ def test_an_example_passes_every_check(game):
 
 def test_a_person_is_told_open_moves_but_not_secret_ones():
     played = scenario(4, "random", game=HEARTS)
-    story = next(s for n in range(9) if (s := Story.of_game(played, n)).steps[0].before["pass_to"])
+    story = next(
+        s for n in range(9) if (s := PlayedGame.of_game(played, n)).steps[0].before["pass_to"]
+    )
     lines = [" ".join(line for _, line in own) for own in tell(story.stepper, story.steps, 3)]
     assert "Seat 1's hand: 13 cards" in lines[0]
     assert ["in secret" in line for line in lines] == [True] * 9 + [False] * 55

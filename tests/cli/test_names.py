@@ -14,7 +14,7 @@ from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenarios.scenario import Fixed
 from evenhand.sim.schema.keys import typed_name
 from evenhand.study import options
-from evenhand.study.command_lines import Recipe
+from evenhand.study.command_lines import CommandLines
 from tests.support import scenario
 
 NAMES = ['St. "Peter"', "Petra, Jordan", "King's Hall", "'x'", "a=b; [c]", "x@1", "a\\b", "a*b?"]
@@ -30,7 +30,7 @@ def test_a_name_in_any_option(name):
     for deal in (f"wonder={name}@2,giza", f"wonder={typed}@2, giza"):
         assert options.deal(rules, deal) == [Fixed(name, 2), Fixed("giza", None)]
     played = scenario(rules=rules, deal={"wonder": [name]})
-    line = Recipe([played], None, None, None).line("simulate")
+    line = CommandLines([played]).line("simulate")
     assert options.deal(rules, line[line.index("--deal") + 1]) == [Fixed(name, None)]
     settings = [word for flag, word in itertools.pairwise(line) if flag == "--set"]
     assert evenhand.load_rules("architects", set=settings) == rules

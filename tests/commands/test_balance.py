@@ -13,13 +13,13 @@ import evenhand
 from benchmarks import findings
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.commands.balance import plan as balance_plan
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render import charts
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
-from evenhand.study.command_lines import Recipe
+from evenhand.study.command_lines import CommandLines
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
 
@@ -139,7 +139,7 @@ def test_every_command_in_the_report_works(planted, command, no_pages):
 
 def test_rules_from_python_are_spelled_out_exactly():
     rules = clones({'tokens."a b"': {"like": "culture"}, "tokens.decor": "remove"})
-    words = Recipe([scenario(rules=rules)], rules, None, "standard").line("balance")
+    words = CommandLines([scenario(rules=rules)]).line("balance")
     settings = [word for flag, word in pairwise(words) if flag == "--set"]
     assert flat(evenhand.load_rules("architects", set=settings)) == flat(rules)
 
@@ -147,8 +147,8 @@ def test_rules_from_python_are_spelled_out_exactly():
 def test_thorough_adds_search_at_the_usual_table():
     mains = [scenario(2), scenario(3)]
     plan = balance_plan.BalancePlan(mains, mains[0], mains[0].bots[0], [], 40, 0.1, thorough=True)
-    bench = Workbench(find_game("architects"), 1, None, False)
-    tables = plan.play(bench, balance_plan.play_main(bench, mains, 40, 0.1))
+    executor = Executor(find_game("architects"), 1, None, False)
+    tables = plan.play(executor, balance_plan.play_main(executor, mains, 40, 0.1))
     searching = tables["panel_seats"].query("bots != 'standard'")
     assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
     assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]

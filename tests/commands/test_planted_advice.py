@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand.commands.worth.combinations import find_combos
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.experiments import adapting
 from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
@@ -110,7 +110,7 @@ def test_a_step_of_vp_keeps_to_the_multiples_that_scores_come_in():
 
 def combos_of(changes, worth):
     played = scenario(3, game=HIKE, set=changes)
-    found = find_combos(Workbench(played.game, 1, None, False), played, worth, 4000)
+    found = find_combos(Executor(played.game, 1, None, False), played, worth, 4000)
     return found[found["clear"]].set_index(["first", "second"])
 
 

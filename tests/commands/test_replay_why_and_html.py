@@ -7,11 +7,11 @@ import pytest
 
 import evenhand
 from evenhand.analysis.tables.win_chances import normalised_chances
+from evenhand.replays.played_game import PlayedGame
 from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.jit.bits import members_of
 from evenhand.sim.registry import find_game, game_names
-from evenhand.study.story import Story
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario
 
@@ -66,7 +66,7 @@ def test_a_seat_is_shown_nothing_that_it_cannot_know(game):
 
 def test_trajans_table_shows_whose_workers_are_on_the_site():
     played = scenario(3, "random", game="trajan")
-    state = Story.of_game(played, 0).stepper.state
+    state = PlayedGame.of_game(played, 0).stepper.state
     rows = [
         row
         for panel in played.game.text.views(played.rules.model, 3)(state, 0)

@@ -6,7 +6,7 @@ import pytest
 import evenhand
 from evenhand.analysis.pricing.pick_verdicts import verdict_table
 from evenhand.commands.worth.combinations import find_combos
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.experiments.pick_prices import price_batch
 from tests.support import clones, column, scenario
 
@@ -49,7 +49,7 @@ def test_a_rich_token_is_strong_and_a_blank_one_weak_but_only_check_tokens_fails
 @pytest.mark.parametrize("vp", [14, 60])
 def test_a_rich_token_is_priced_at_its_vp_though_it_flattens_the_vp_curve(vp):
     played = scenario(bots="greedy", rules=only(amber=4, ruby=vp))
-    (sums,) = Workbench(played.game, 1, None, False).all_sums([price_batch(played, 4000)])
+    (sums,) = Executor(played.game, 1, None, False).play("", [price_batch(played, 4000)])
     prices = column(verdict_table(played, 4000, sums), "picked")
     assert prices["ruby"] == pytest.approx(vp, rel=0.06)
 
@@ -113,7 +113,7 @@ def test_a_token_that_cannot_be_dealt_is_refused(refused, deal, cause):
 
 def combos_of(rules, worth, games, seed=1):
     played = scenario(bots="greedy", rules=rules, seed=seed)
-    found = find_combos(Workbench(played.game, 1, None, False), played, worth, games)
+    found = find_combos(Executor(played.game, 1, None, False), played, worth, games)
     return found.set_index(["first", "second"])
 
 

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 import evenhand
-from evenhand.analysis.stats.stopping import Stopping
-from evenhand.execution.executor import Workbench
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from tests.support import clones, scenario
 
@@ -110,18 +108,3 @@ def test_odd_studies_still_report(command, options):
     status, out, err = command(f"worth architects --seed 1 {options}")
     assert status == 0, err
     assert max(map(len, out.splitlines())) <= 80
-
-
-def test_the_meter_moves_evenly_through_an_experiment_of_unknown_length():
-    bench, shown = Workbench(scenario().game, 1, None, False), []
-
-    def running():
-        for games in range(1000, 1_000_001, 1000):
-            shown.append(bench.meter.done)
-            yield games, {"games": games}
-
-    with bench.task("", 100):
-        stopping = Stopping(1_000_000, 0.01)  # met after 10,000 games
-        bench.until_as_planned(stopping, lambda sums: sums["games"] ** -0.5, running(), 50)
-    assert shown[1:] == pytest.approx(np.linspace(0, 50, 10)[:-1], abs=0.1)
-    assert (bench.meter.done, bench.meter.total) == (50, 100)

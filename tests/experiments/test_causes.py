@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand.analysis.pricing.parts import shapley_parts
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.experiments.causes import find_causes
 from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
@@ -72,7 +72,7 @@ def test_a_change_that_overshoots_is_a_cause_only_if_it_ends_nearer_to_fair(hidd
     planted["wonders.olympia.abilities.gift"] = gift
     played = scenario(bots="greedy", rules=clones(planted))
     verdicts = inner_tables(played, 4000)
-    tables = find_causes(Workbench(played.game, 1, None, False), [played], verdicts, 4000)
+    tables = find_causes(Executor(played.game, 1, None, False), [played], verdicts, 4000)
     row = tables["causes"].set_index(["subject", "cause"]).loc["olympia", "stage_vp"]
     assert row["after"] > row["before"] + 0.1
     assert row["estimate"] == pytest.approx(0.25 - row["before"] - abs(0.25 - row["after"]))

@@ -8,9 +8,11 @@ from evenhand.analysis.pricing.effects import effects
 from evenhand.analysis.pricing.grants import Terms
 from evenhand.analysis.stats.sums import merge
 from evenhand.analysis.tables.balance import win_tables
-from evenhand.execution.executor import Workbench, play_for_wins
-from evenhand.experiments.price_lab import play_grant
-from evenhand.experiments.tuning.trials import Trials
+from evenhand.execution.batches import MAIN
+from evenhand.execution.executor import Executor
+from evenhand.experiments.grants import play_grant
+from evenhand.experiments.jobs import play_for_wins
+from evenhand.experiments.tuning.trials import Sample, Trials
 from evenhand.sim.driver.head_starts import rescored
 from evenhand.sim.driver.playing import play_games
 from tests.support import scenario
@@ -37,10 +39,10 @@ def test_a_search_plays_patches_together_only_if_their_games_are_the_same(bots, 
     base, games = short(bots), 60
     edits = [{"seats.2.vp": 9}, {"bonus_tiles.bread.yellow": 0}]
     variants = [base.changed(own) for own in ({}, *edits, edits[0] | edits[1])]
-    trials = Trials(Workbench(base.game, 1, None, False), 0.1)
-    trials.play_ahead([base], [variant.rules for variant in variants], games)
+    trials, sample = Trials(Executor(base.game, 1), 0.1), Sample(MAIN, games)
+    trials.play_ahead([base], [variant.rules for variant in variants], sample)
     for variant in variants:
-        shared = trials.wins([base], variant.rules, games)
+        shared = trials.wins([base], variant.rules, sample)
         for name, table in win_tables(variant, play_for_wins(variant, range(games)), 0.1).items():
             pd.testing.assert_frame_equal(shared[name], table)
     assert trials.games_played == batches * games

@@ -182,6 +182,8 @@ def test_a_reformatted_manifest_describes_the_same_run(small_run, released, back
 
 
 def test_replay_refuses_to_tell_another_game(run, monkeypatch):
-    monkeypatch.setattr("evenhand.study.story.Stepper", lambda scenario, _: Stepper(scenario, 1))
+    monkeypatch.setattr(
+        "evenhand.replays.played_game.Stepper", lambda scenario, _: Stepper(scenario, 1)
+    )
     with pytest.raises(InputError, match="no longer plays as logged"):
         evenhand.replay(run, 0)

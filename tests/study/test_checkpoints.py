@@ -18,12 +18,11 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.execution import checkpoint, stored_values
-from evenhand.execution import executor as workbench
-from evenhand.execution.checkpoint import Checkpoint
+from evenhand.execution import checkpoint, executor, stored_values
 from evenhand.sim.driver import runner
 from evenhand.sim.registry import find_game
-from evenhand.sim.training import spsa as fitting
+from evenhand.sim.training import spsa
+from evenhand.study.study import Start
 from tests.support import files_in
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -70,7 +69,7 @@ STUDIES = {
 @pytest.fixture(autouse=True)
 def _small_jobs_kept_at_once(monkeypatch):
     monkeypatch.setattr(runner, "CHUNK_GAMES", 100)
-    monkeypatch.setattr(fitting, "_PAIRS_PER_TRIAL", 10)
+    monkeypatch.setattr(spsa, "_PAIRS_PER_TRIAL", 10)
     monkeypatch.setattr(checkpoint, "FIRST_SAVE_SECONDS", 0)
     for name, text in INPUTS.items():
         Path(name).write_text(text)
@@ -92,8 +91,13 @@ class Jobs:
 
 @pytest.fixture
 def jobs(monkeypatch):
-    monkeypatch.setattr(workbench, "in_order", (counter := Jobs()).in_order)
+    monkeypatch.setattr(executor, "in_order", (counter := Jobs()).in_order)
     return counter
+
+
+def kept_in(out):
+    with closing(sqlite3.connect(Path(out, "study.unfinished"))) as work:
+        return {key: zlib.decompress(value) for key, value in work.execute("SELECT * FROM work")}
 
 
 def stop(jobs, study, after):
@@ -122,9 +126,8 @@ def test_a_study_stopped_twice_ends_the_same_though_its_files_have_changed(jobs,
 def test_unfinished_plays_keep_no_name_from_a_log_or_its_path(jobs):
     Path("Xiomara.csv").write_text("play,player,score\nQuentin's,Zoltan,40\nQuentin's,Bo,35\n")
     stop(jobs, partial(evenhand.plays, "trawl", "Xiomara.csv", games=450, **FILES), 2)
-    (file,) = Path("out").iterdir()
-    with closing(sqlite3.connect(file)) as work:
-        kept = b"".join(zlib.decompress(row[0]) for row in work.execute("SELECT value FROM work"))
+    assert [path.name for path in Path("out").iterdir()] == ["study.unfinished"]
+    kept = b"".join(kept_in("out").values())
     assert b"mine.toml" in kept
     assert not re.search(b"xiomara|quentin|zoltan", kept, re.IGNORECASE)
 
@@ -156,7 +159,7 @@ def test_unfinished_work_is_neither_started_over_nor_changed_unasked(jobs, refus
         changed.setattr(find_game("trawl").rules, "behaviour", 2)
         assert "have changed since" in refused("resume new.toml")
     with monkeypatch.context() as changed:
-        changed.setattr("evenhand.study.study.__version__", "9.0")
+        changed.setattr("evenhand.commands.resume.__version__", "9.0")
         assert f"with evenhand {evenhand.__version__}" in refused("resume new.toml")
     STUDIES["train"](out="new.toml", overwrite=True)
     assert {path.name for path in Path().iterdir()} == {*INPUTS, "new.toml"}
@@ -177,8 +180,8 @@ class _Touch:
 
 def _npy_with_a_pickle():
     np.save("pickled.npy", np.array([_Touch()]), allow_pickle=True)
-    parts = stored_values.encode(["array", Path("pickled.npy").read_bytes()])
-    return stored_values.encode(stored_values.msgpack.ExtType(0, parts))
+    data = Path("pickled.npy").read_bytes()
+    return f'["array", ["bytes", 0, {len(data)}]]\n'.encode() + data
 
 
 @pytest.mark.parametrize(
@@ -186,38 +189,34 @@ def _npy_with_a_pickle():
     [
         lambda: pickle.dumps(_Touch()),
         _npy_with_a_pickle,
-        lambda: stored_values.encode(["__class__", {}, {}, Path()]),
+        lambda: b'["record", "os", "system", "touch touched"]',
+        lambda: stored_values.encode(Start("__class__", "trawl", "", {}, {}, Path())),
         lambda: b"",
     ],
 )
 def test_a_checkpoint_runs_no_code_and_damage_is_named(jobs, contents):
     stop(jobs, STUDIES["ladder"], 2)
     with closing(sqlite3.connect("out/study.unfinished")) as file, file:
-        file.execute("REPLACE INTO work VALUES ('call', ?)", [zlib.compress(contents())])
+        file.execute("REPLACE INTO work VALUES ('start', ?)", [zlib.compress(contents())])
     with pytest.raises(InputError, match=r"study\.unfinished is damaged"):
         evenhand.resume("out")
     assert not Path("touched").exists()
 
 
-def _train(resumed, rounds):
-    bench = workbench.Workbench(find_game("trawl"), 1, None, False)
-    kept = bench.checkpoint = Checkpoint(Path("kept"), resumed)
-    with bench.latest_state() as step:
-        first, weights = step.restore((0, np.zeros(10_000)))
-        for number in range(first, rounds):
-            job = partial(np.random.default_rng(number).random, len(weights))
-            weights += sum(bench.in_order([job]))
-            step.keep((number + 1, weights))
-            kept.save()
-    return first, weights
+def test_a_study_that_release_0_2_began_names_that_release(jobs, refused):
+    stop(jobs, STUDIES["ladder"], 2)
+    with closing(sqlite3.connect("out/study.unfinished")) as file, file:
+        file.execute("REPLACE INTO work VALUES ('release', ?)", [zlib.compress(b"\xa50.2.0")])
+    assert "finish it with evenhand 0.2.0" in refused("resume out")
 
 
-def test_a_long_training_keeps_only_its_latest_state():
-    _, whole = _train(False, 40)
-    assert Path("kept").stat().st_size < 3 * whole.nbytes
-    _train(False, 25)
-    first, resumed = _train(True, 40)
-    assert first == 25 and (resumed == whole).all()
+def test_a_long_training_keeps_only_its_latest_state(jobs):
+    learn = partial(evenhand.bots.learn, "trawl", games="50M", seed=1, overwrite=True, out="out/")
+    sizes = []
+    for after in (20, 60):
+        stop(jobs, learn, after)
+        sizes.append(sum(map(len, kept_in("out").values())))
+    assert sizes[1] < 1.1 * sizes[0]
 
 
 def test_a_checkpoint_does_not_grow_with_the_games(jobs):
@@ -229,7 +228,8 @@ def test_a_checkpoint_does_not_grow_with_the_games(jobs):
 
 
 SOON = (
-    "from evenhand import cli; from evenhand.study import checkpoint, study;"
+    "from evenhand import cli; from evenhand.study import study;"
+    "from evenhand.execution import checkpoint;"
     "checkpoint.FIRST_SAVE_SECONDS = checkpoint.SAVE_SECONDS = study._ANNOUNCE_SECONDS = 0.05;"
     "cli.main()"
 )
@@ -250,7 +250,7 @@ def test_a_real_process_keeps_others_out_and_its_work_safe(ending, refused, monk
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert any("go on with `evenhand resume out`" in said for said in process.stderr)
-            while not Checkpoint(Path("out/study.unfinished"), resumed=True).get("1"):
+            while not any(key.startswith("main ") for key in kept_in("out")):
                 assert process.poll() is None
                 time.sleep(0.005)
             process.send_signal(signal.SIGSTOP)

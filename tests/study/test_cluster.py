@@ -17,7 +17,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.sim.driver import cluster, runner
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
@@ -166,7 +166,7 @@ def test_a_worker_that_differs_is_refused_whenever_it_joins(
         words += ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
         workers.append(subprocess.Popen(words, stderr=subprocess.DEVNULL))
 
-    monkeypatch.setattr(Workbench, "say", join)
+    monkeypatch.setattr(Executor, "say", join)
     with cluster.local_cluster(0) as address:
         try:
             with pytest.raises(InputError, match=rf"worker tcp://127.* {difference}"):

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.execution import checkpoint
-from evenhand.execution import executor as workbench
+from evenhand.execution import checkpoint, executor
 from evenhand.reports.render import charts
 from tests.support import files_in
 
@@ -45,21 +44,21 @@ def fill(but=0):
 @pytest.fixture
 def filled_meanwhile(monkeypatch):
     """Another program takes all the room, `but` some bytes, while games are being played."""
-    play = workbench.in_order
+    play = executor.in_order
 
     def arrange(but=0):
         def in_order(jobs, workers):
             fill(but)
             return play(jobs, workers)
 
-        monkeypatch.setattr(workbench, "in_order", in_order)
+        monkeypatch.setattr(executor, "in_order", in_order)
 
     return arrange
 
 
 @pytest.mark.parametrize("line", [*LINES.values(), f"simulate {SMALL} --games 90"])
 def test_room_is_checked_before_any_play(refused, monkeypatch, line):
-    monkeypatch.setattr(workbench, "in_order", lambda *_, **__: pytest.fail("games were played"))
+    monkeypatch.setattr(executor, "in_order", lambda *_, **__: pytest.fail("games were played"))
     fill()
     assert "0 bytes free" in refused(line)
     assert list(files_in("disk")) == ["filler"]
@@ -94,7 +93,7 @@ def test_a_study_whose_report_did_not_fit_is_finished_without_playing_again(
     status, _, err = command(LINES["whatif"])
     assert (status, "`evenhand resume disk/out`" in err) == (1, True), err
     Path("disk/filler").unlink()
-    monkeypatch.setattr(workbench, "in_order", lambda jobs, workers: (pytest.fail() for _ in jobs))
+    monkeypatch.setattr(executor, "in_order", lambda jobs, workers: (pytest.fail() for _ in jobs))
     assert evenhand.resume("disk/out").files["report"].stat().st_size
 
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind, seated_in
-from evenhand.execution.executor import Workbench
-from evenhand.experiments.tuning.search import DEFAULT_EDITS, Tuner
+from evenhand.execution.executor import Executor
+from evenhand.experiments.tuning.search import Tuner
 from evenhand.reports.balance.brief import Fix
+from evenhand.requests.studies import DEFAULT_EDITS
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.rules.knobs import Knob, knobs_of
 from evenhand.sim.rules.ruleset import Rules
@@ -26,13 +27,13 @@ def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
     picks = dict.fromkeys(str(problem.subject.name) for problem in found.ranked_pick_problems)
     own = [typed_key(key) for item in picks for key in game.experiments.keys_of(rules.model, item)]
     for pattern in [*game.experiments.knobs, *game.experiments.switches, *own]:
-        with suppress(InputError):  # it covers nothing that can be turned
+        with suppress(InputError):  # it covers nothing that can be edited
             knobs += knobs_of(rules, pattern, None, [each.players for each in scenarios])
     return list(dict.fromkeys(knobs))
 
 
 def find_fix(
-    bench: Workbench,
+    executor: Executor,
     scenarios: list[Scenario],
     found: BalanceFindings,
     checkers: Sequence[Bot],
@@ -40,14 +41,12 @@ def find_fix(
     tolerance: float,
 ) -> tuple[Fix | None, Rules]:
     """With the rules that it recommends. None if there is nothing to fix, or nothing to edit."""
-    if not (found.problems or found.ranked_pick_problems) or not (
-        knobs := _knobs(scenarios, found)
-    ):
+    knobs = _knobs(scenarios, found) if found.problems or found.ranked_pick_problems else []
+    if not knobs:
         return None, scenarios[0].rules
-    kinds, count = (
-        [*seated_in(scenarios[0].game), *[Kind.PICKED] * bool(found.ranked_pick_problems)],
-        side_games(games, _SHARE, _ENOUGH),
-    )
-    tuner = Tuner(bench, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
+    kinds, count = list(seated_in(scenarios[0].game)), side_games(games, _SHARE, _ENOUGH)
+    if found.ranked_pick_problems:
+        kinds.append(Kind.PICKED)
+    tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
     best, tables = tuner.search(DEFAULT_EDITS)
     return Fix(tables, kinds, checkers), tuner.rules(best)

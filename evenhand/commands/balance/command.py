@@ -1,31 +1,29 @@
 """`balance`: the main job. Play every table size, give the verdict, and write the report."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.commands.balance.brief import find_fix
 from evenhand.commands.balance.plan import BalancePlan, play_main
 from evenhand.experiments.competence import weak_bot_warnings
+from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
 from evenhand.reports.balance import brief as brief_report
 from evenhand.reports.balance import strong_play
 from evenhand.reports.common.study_info import StudyInfo, unadapted_notices
 from evenhand.reports.render import html
+from evenhand.reports.render.document import Document
+from evenhand.requests.studies import BalanceRequest
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.game import GameSpec
-from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.export import patch_text
-from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import Rules, RulesSource, Settings
+from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, load_bot
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.next_steps import examples, next_steps
-from evenhand.study.pages import ExamplePages
-from evenhand.study.public import public_command
-from evenhand.study.result import Result
-from evenhand.study.study import Study
+from evenhand.study.study import Study, study_command
 from evenhand.study.study_record import RECORD, record_of
 
 CHECK_FAILED = 3
@@ -33,9 +31,10 @@ BRIEF, PATCH = "brief.html", "brief-patch.toml"
 _QUICK_SHARE = 0.1
 
 
-def _table_sizes(game: GameSpec, rules: Rules, bots: options.Bots, deal: options.Deal) -> list[int]:
+def _table_sizes(study: Study[BalanceRequest]) -> list[int]:
     """Every size that the rules, the bots and the deal allow; failing that, the usual one."""
-    lineup, fixed = len(options.bots(game, bots)), options.deal(rules, deal)
+    game, rules, deal = study.game, study.rules, study.request.deal
+    lineup, fixed = len(study.bots(study.request.bots)), options.deal(rules, deal)
     fewest = max([len(fixed), *(seat or 0 for _, seat in fixed + options.gifts(rules, deal))])
     most = game.rules.most_seats(rules.model)
     if lineup > 1:
@@ -45,16 +44,16 @@ def _table_sizes(game: GameSpec, rules: Rules, bots: options.Bots, deal: options
     ]
 
 
-def _usual_panel(mains: list[Scenario], quick: bool) -> tuple[list[str], list[str]]:
-    """Its bots, and a notice if `expert` is left out."""
+def _usual_panel(mains: list[Scenario], request: BalanceRequest) -> tuple[list[str], bool]:
+    """Its bots, and whether `expert` is left out because it would first have to adapt."""
     game = mains[0].game
-    if mains[0].bots_label != STANDARD:
-        return [], []
+    if request.panel is not None or mains[0].bots_label != STANDARD:
+        return [], False
     if EXPERT not in bot_names(game):
-        return list(game.bots.panel), []
-    if quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
-        return list(game.bots.panel), [strong_play.SKIPPED]
-    return [*game.bots.panel, EXPERT], []
+        return list(game.bots.panel), False
+    if request.quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
+        return list(game.bots.panel), True
+    return [*game.bots.panel, EXPERT], False
 
 
 def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
@@ -67,104 +66,81 @@ def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
     return replace(first, name=f"{first.name} without search", budget=0) if first.budget else first
 
 
-@public_command
-def balance(
-    game: GameSource,
-    *,
-    players: options.Players = None,
-    games: options.Count | None = None,
-    quick: bool = False,
-    thorough: bool = False,
-    check: bool = False,
-    check_tokens: bool = False,
-    brief: bool = False,
-    bots: options.Bots = "standard",
-    panel: options.Bots | None = None,
-    deal: options.Deal = None,
-    with_: SetNames = None,
-    rules: RulesSource = None,
-    set: Settings = None,
-    seed: int | str | None = None,
-    tolerance: float | str = DEFAULT_TOLERANCE,
-    workers: int | str | None = None,
-    cluster: str | None = None,
-    out: options.Place | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-) -> Result:
+def _brief_files(
+    study: Study[BalanceRequest], page: Document, fixed: Rules, paths: list[Path]
+) -> dict[str, tuple[Path, bytes]]:
+    edited = ", ".join(fixed.changes(study.rules)) or "nothing"
+    patch = patch_text(fixed, f"What the brief recommends. It edits: {edited}.")
+    return {
+        "brief": (paths[0], html.page(page, "balance", "brief").encode(errors="replace")),
+        "patch": (paths[1], patch.encode(errors="replace")),
+    }
+
+
+def _status(request: BalanceRequest, findings: BalanceFindings) -> int:
+    if (request.check or request.check_tokens) and findings.problems:
+        return CHECK_FAILED
+    return CHECK_FAILED if request.check_tokens and findings.pick_problems else 0
+
+
+@study_command(BalanceRequest)
+def balance(study: Study[BalanceRequest]) -> Result:
     """Play every table size, give the verdict, and write a report. No logs are kept.
 
-    Args:
-        players: Table sizes: 4, "2-7" or [2, 4]. By default all that the rules allow.
-        games: Games at each table size. Side experiments are in proportion.
-        quick: Play a tenth of the usual games. Under changed rules, leave `expert` out.
-        thorough: Add searching bots.
-        check: Make the result's `status` 3 if a seat, or anything dealt, is too strong or too weak.
-        check_tokens: As `check`, for tokens or other picks too.
-        brief: Also search for a fix and confirm it, and write one page for a publisher,
-            `files["brief"]`. The fix is `files["patch"]`, and its tables' names start with "fix_".
-        panel: Other bots whose verdicts to compare, or "none". By default the game's styles and
-            `expert`, if `bots` is "standard".
+    Side experiments play in proportion to `games`. Under changed rules, `quick` leaves `expert`
+    out. A failed `check` makes the result's `status` 3. `brief` writes `files["brief"]` and
+    `files["patch"]`, and adds the tables whose names start with "fix_".
     """
-    with Study("balance", locals()) as study:
-        if quick and thorough:
-            raise InputError("--quick and --thorough cannot both be given")
-        found, band = study.game, study.tolerance
-        counts = study.sizes(_table_sizes(found, study.rules, bots, deal))
-        mains = study.scenarios(counts)
-        count = options.games(
-            games, round(found.scale.usual_games * (_QUICK_SHARE if quick else 1))
-        )
-        usual_panel, notices = _usual_panel(mains, quick) if panel is None else ([], [])
-        others = options.panel(mains[0], usual_panel if panel is None else panel)
-        yardstick = _yardstick(mains, others, thorough)
-        if found.experiments.other_readings(study.rules.model):
-            notices += unadapted_notices(mains, "the other readings of the rules")
-        folder = study.claim_report()
-        extras = [study.claim_extra(folder / name) for name in (BRIEF, PATCH) * brief]
-        mains = study.prepare(mains)
+    request, game = study.request, study.game
+    if request.quick and request.thorough:
+        raise InputError("--quick and --thorough cannot both be given")
+    tolerance = options.tolerance(request.tolerance)
+    sizes = study.sizes(_table_sizes(study))
+    mains = study.scenarios(sizes)
+    usual_games = round(game.scale.usual_games * (_QUICK_SHARE if request.quick else 1))
+    games = options.games(request.games, usual_games)
+    usual_panel, skips_expert = _usual_panel(mains, request)
+    panel = study.panel(mains[0], request.panel, usual_panel)
+    yardstick = _yardstick(mains, panel, request.thorough)
+    notices = [strong_play.SKIPPED] if skips_expert else []
+    if game.experiments.other_readings(study.rules.model):
+        notices += unadapted_notices(mains, "the other readings of the rules")
+    folder = study.claim_report()
+    brief_paths = [study.claim_extra(folder / n) for n in (BRIEF, PATCH)] if request.brief else []
 
-        same_games = None if count == found.scale.usual_games else count
-        skipped = strong_play.SKIPPED in notices
-        again = study.reproduction(games=same_games, quick=skipped, check=False, check_tokens=False)
-        setting = StudyInfo(
-            mains,
-            count * len(mains),
-            band,
-            notices,
-            again,
-            study.draft_name,
-            weak_bot_warnings(mains),
-        )
-        main = play_main(study.bench, mains, count, band)
-        study.bench.say(balance_report.first_verdict(setting, BalanceFindings(found, main.tables)))
-        *others, standard = study.prepare_bots([*others, yardstick])
-        study.bench.warm_up_experiments(mains[0])
-        usual = mains[counts.index(setting.main_players)]
-        plan = BalancePlan(mains, usual, standard, others, count, band, thorough)
-        tables = plan.play(study.bench, main)
-        findings = BalanceFindings(found, tables)
+    mains, executor = study.prepare(mains), study.executor
+    same_games = None if games == game.scale.usual_games else games
+    again = study.reproduction(
+        games=same_games, quick=skips_expert, check=False, check_tokens=False
+    )
+    warnings = weak_bot_warnings(mains)
+    setting = StudyInfo(
+        mains, games * len(mains), tolerance, notices, again, study.draft_name, warnings
+    )
+    # The verdict comes before all else, so that nobody waits long for it.
+    main = play_main(executor, mains, games, tolerance)
+    executor.say(balance_report.first_verdict(setting, BalanceFindings(game, main.tables)))
+    *panel, standard = study.prepare_bots([*panel, yardstick])
+    executor.compile_experiments(mains[0])
+    usual = mains[sizes.index(setting.main_players)]
+    plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough)
+    tables = plan.play(executor, main)
+    findings = BalanceFindings(game, tables)
 
-        def replay(size: int, wanted: str) -> list[str]:
-            return study.exact_line("replay", players=size, games=same_games, find=wanted)
+    def replay(size: int, wanted: str) -> list[str]:
+        return study.exact_line("replay", players=size, games=same_games, find=wanted)
 
-        shown = examples(setting, findings, replay, ExamplePages(study.bench, mains, count, others))
-        commands = next_steps(setting, findings, study.recipe), shown
-        document = balance_report.document(setting, findings, *commands)
-        is_off = findings.problems or (check_tokens and findings.pick_problems)
-        status, files = CHECK_FAILED if (check or check_tokens) and is_off else 0, {}
-        study.keep_input(RECORD, record_of(mains, tables))
-        if brief:
-            checkers = [bot for bot in others if bot.name == EXPERT]
-            fix, fixed = find_fix(study.bench, mains, findings, checkers, count, band)
-            page = brief_report.document(setting, findings, fix)
-            edited = ", ".join(fixed.changes(study.rules))
-            patch = patch_text(
-                fixed, f"What the brief recommends. It edits: {edited or 'nothing'}."
-            )
-            texts = html.page(page, "balance", "brief"), patch
-            written = zip(extras, (text.encode(errors="replace") for text in texts), strict=True)
-            files = dict(zip(("brief", "patch"), written, strict=True))
-            document = brief_report.with_recommendation(document, page)
-            tables |= {f"fix_{name}": table for name, table in (fix.tables if fix else {}).items()}
-        return study.finish(tables, document, files, status=status)
+    shown = examples(setting, findings, replay, ExamplePages(executor, mains, games, panel))
+    steps = next_steps(setting, findings, study.command_lines)
+    document = balance_report.document(setting, findings, steps, shown)
+    status, files = _status(request, findings), {}
+    study.keep_input(RECORD, record_of(mains, tables))
+    if request.brief:
+        checkers = [bot for bot in panel if bot.name == EXPERT]
+        fix, fixed = find_fix(executor, mains, findings, checkers, games, tolerance)
+        page = brief_report.document(setting, findings, fix)
+        files = _brief_files(study, page, fixed, brief_paths)
+        document = brief_report.with_recommendation(document, page)
+        if fix:
+            tables |= {f"fix_{name}": table for name, table in fix.tables.items()}
+    return study.finish(tables, document, files, status=status)

@@ -11,28 +11,31 @@ from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.balance import win_tables
-from evenhand.execution.executor import Workbench, work_in
-from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
-from evenhand.experiments.levelling import fairest_starting_vp, has_starting_vp, with_starting_vp
+from evenhand.execution.batches import Batch, work_in
+from evenhand.execution.executor import Executor
+from evenhand.experiments.edges import Baseline, find_edges, play_for_wins_and_leads
+from evenhand.experiments.starting_vp import fairest_starting_vp, has_starting_vp, with_starting_vp
 from evenhand.sim.scenarios.scenario import Scenario
 
 # Parts of the study's games, for each try and for the confirmation; but so many if it has as many.
 _TRY, _CONFIRM, _ENOUGH = 0.1, 0.25, 6000
-_EDGE_TRIES, _FRESH_SEED = 0.05, 5
+_EDGE_TRIES = 0.05
 
 
 def _confirmed(
-    bench: Workbench, main: Scenario, given: StartingVp, games: int, tolerance: float
+    executor: Executor, main: Scenario, given: StartingVp, games: int, tolerance: float
 ) -> pd.DataFrame:
-    table = with_starting_vp(main.on_fresh_seed(_FRESH_SEED), given)
+    table = with_starting_vp(main, given)
     seats = [Holder(Kind.SEAT, number) for number in range(table.players)]
-    sums = bench.sums(partial(play_for_wins_and_leads, holders=seats), table, games)
-    (edges,) = find_edges(bench, [Contest(table, games, sums, _EDGE_TRIES)])
+    job = partial(play_for_wins_and_leads, holders=seats)
+    batch = Batch("confirming starting VP", job, table, games)
+    (sums,) = executor.play("Confirming", [batch])
+    (edges,) = find_edges(executor, [Baseline(table, games, sums, _EDGE_TRIES, batch.name)])
     return with_edges(win_tables(table, sums, tolerance), table, edges)["seats"]
 
 
 def find_compensation(
-    bench: Workbench, mains: list[Scenario], seats: pd.DataFrame, games: int, tolerance: float
+    executor: Executor, mains: list[Scenario], seats: pd.DataFrame, games: int, tolerance: float
 ) -> Tables:
     """`seats` has the verdicts and the edges. Nothing if seats have no starting VP."""
     if not has_starting_vp(mains[0]):
@@ -44,8 +47,8 @@ def find_compensation(
     sizes_off = set(seats.loc[seats["verdict"].isin(OFF), "players"])
     unfair = [main for main in mains if main.players in sizes_off]
     tries, confirmation = (side_games(games, share, _ENOUGH) for share in (_TRY, _CONFIRM))
-    with bench.task("Solving for starting VP", sum(work_in(m, confirmation) for m in unfair)):
-        for main, given in zip(unfair, fairest_starting_vp(bench, unfair, tries), strict=True):
-            fresh = _confirmed(bench, main, given, confirmation, tolerance)
+    with executor.task("Solving for starting VP", sum(work_in(m, confirmation) for m in unfair)):
+        for main, given in zip(unfair, fairest_starting_vp(executor, unfair, tries), strict=True):
+            fresh = _confirmed(executor, main, given, confirmation, tolerance)
             tables[main.players] = compensation_table(given, fresh)
     return stack({"compensation": table} for table in tables.values())

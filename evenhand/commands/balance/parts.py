@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables
-from evenhand.execution.executor import Batch
-from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.execution.batches import Batch
 
 
 class Part(NamedTuple):
@@ -15,8 +14,8 @@ class Part(NamedTuple):
     group: str
     batch: Batch
     tables: Callable[[Sums], Tables]
-    # The batch's scenario, if it sums leads so that its tables can have edges in VP.
-    contested: Scenario | None = None
+    # Whether the batch sums leads, so that its tables can have edges in VP.
+    has_leads: bool = False
 
 
 def share_of(games: int, share: float) -> int:

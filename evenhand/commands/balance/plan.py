@@ -18,14 +18,16 @@ from evenhand.analysis.tables.win_chances import suspense_sums, suspense_tables
 from evenhand.commands.balance.compensation import find_compensation
 from evenhand.commands.balance.parts import Part, share_of
 from evenhand.commands.balance.prices import Pricer
-from evenhand.execution.executor import Workbench, batch_of, play_for_report, play_for_wins
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.edges import (
-    Contest,
+    Baseline,
     find_edges,
     play_for_report_and_leads,
     play_for_wins_and_leads,
 )
+from evenhand.experiments.jobs import play_for_report, play_for_wins
 from evenhand.experiments.matches import alone
 from evenhand.experiments.pick_prices import can_price, price_batch, price_games
 from evenhand.sim.driver.evaluation import evaluate_games
@@ -66,10 +68,10 @@ class MainGames(NamedTuple):
     sums: list[Sums]
 
 
-def play_main(bench: Workbench, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
+def play_main(executor: Executor, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
     """The verdict. It is played before anything else, so that nobody waits long for it."""
-    batches = [batch_of(play_for_report_and_leads, main, games) for main in mains]
-    every = bench.play_all("Playing", batches)
+    batches = [Batch(MAIN, play_for_report_and_leads, main, games) for main in mains]
+    every = executor.play("Playing", batches)
     return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
 
 
@@ -121,12 +123,12 @@ class BalancePlan:
             plain = win_tables(scenario, sums, self.tolerance)
             return {name: table.assign(**columns) for name, table in plain.items()}
 
-        return Part(group, batch_of(play_for_wins, scenario, games), tables)
+        return Part(group, Batch(MAIN, play_for_wins, scenario, games), tables)
 
     def _other_tables(self, main: Scenario) -> Iterator[Part]:
         share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.rules.player_counts))
         adds_search = self.thorough and main is self.usual and not _searches(main)
-        for bot in distinct(self.panel + [self._searcher()] * adds_search):
+        for bot in distinct([*self.panel, self._searcher()] if adds_search else self.panel):
             scenario = replace(main, bots=[bot])
             own = min(share, _SEARCH_TABLE / self._slowness(scenario)) if bot.budget else share
             if bot == self._expert:  # a small table needs fewer games to be judged as closely
@@ -150,7 +152,7 @@ class BalancePlan:
 
         games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
         job = partial(play_for_wins_and_leads, holders=[Holder(Kind.BOT, 0)])
-        return Part("side", batch_of(job, scenario, games), tables, scenario)
+        return Part("side", Batch(MAIN, job, scenario, games), tables, has_leads=True)
 
     def _lone_bots(self, main: Scenario) -> Iterator[Part]:
         game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
@@ -182,7 +184,10 @@ class BalancePlan:
 
         if grants := list(self._experts_pricer.grants(scenario)):
             games = self._scripted_games(_EXPERT_HOLDERS)
-            yield from [*grants, Part("side", batch_of(play_for_report, scenario, games), holders)]
+            yield from [
+                *grants,
+                Part("side", Batch(MAIN, play_for_report, scenario, games), holders),
+            ]
 
     def _followed(self, main: Scenario) -> list[Scenario]:
         """A table of the learned bot that judges each seat's chances, if the study has one."""
@@ -191,7 +196,7 @@ class BalancePlan:
 
     def _suspense(self, main: Scenario) -> Iterator[Part]:
         for scenario in self._followed(main):
-            batch = batch_of(_play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
+            batch = Batch(MAIN, _play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
             yield Part("side", batch, partial(suspense_tables, scenario))
 
     def _pick_verdicts(self, scenario: Scenario) -> Iterator[Part]:
@@ -204,50 +209,55 @@ class BalancePlan:
             yield from self._other_tables(main)
             yield from self._lone_bots(main)
             yield from self._pricer.curve(self._scripted(main), "start", 1)
-            led = batch_of(_play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
+            led = Batch(MAIN, _play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
             yield Part("side", led, partial(halfway_tables, main))
             yield from self._suspense(main)
             yield from self._pick_verdicts(self._scripted(main))
         yield from self._pricer.grants(self._scripted(self.usual))
-        yield from self._experts_prices(self._expert) if self._expert else ()
+        if self._expert:
+            yield from self._experts_prices(self._expert)
 
-    def _play_parts(self, bench: Workbench, parts: list[Part]) -> dict[str, Tables]:
+    def _play_parts(self, executor: Executor, parts: list[Part]) -> dict[str, Tables]:
         """The tables of each group."""
         batches = [part.batch for part in parts]
         groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "side": []}
-        lone_tables, contests = [], []
-        with bench.task("Testing the verdict", sum(b.games * b.work_each for b in batches)):
-            for part, sums in zip(parts, bench.all_sums(batches), strict=True):
-                if part.contested:
+        lone_tables, baselines = [], []
+        with executor.task("Testing the verdict"):
+            for part, sums in zip(parts, executor.play_in_turn(batches), strict=True):
+                if part.has_leads:
                     lone_tables.append(part.tables(sums))
-                    contests.append(Contest(part.contested, part.batch.games, sums, _LONE_TRIES))
+                    batch = part.batch
+                    baselines.append(Baseline(batch.scenario, batch.games, sums, _LONE_TRIES))
                 else:
                     groups[part.group].append(part.tables(sums))
-            scenarios = [contest.scenario for contest in contests]
-            groups["side"] += map(with_edges, lone_tables, scenarios, find_edges(bench, contests))
+            scenarios = [baseline.scenario for baseline in baselines]
+            edges = find_edges(executor, baselines)
+        groups["side"] += map(with_edges, lone_tables, scenarios, edges)
         return {group: stack(own) for group, own in groups.items()}
 
-    def _main_edges(self, bench: Workbench, main: MainGames) -> Tables:
-        contests = [
-            Contest(scenario, self.games, sums, _MAIN_TRIES)
+    def _main_edges(self, executor: Executor, main: MainGames) -> Tables:
+        baselines = [
+            Baseline(scenario, self.games, sums, _MAIN_TRIES)
             for scenario, sums in zip(self.mains, main.sums, strict=True)
         ]
-        with bench.task("Trying head starts", 0):
-            found = find_edges(bench, contests)
+        with executor.task("Trying head starts"):
+            found = find_edges(executor, baselines)
         return stack(
             with_edges(win_tables(each.scenario, each.sums, self.tolerance), each.scenario, edges)
-            for each, edges in zip(contests, found, strict=True)
+            for each, edges in zip(baselines, found, strict=True)
         )
 
-    def play(self, bench: Workbench, main: MainGames) -> Tables:
+    def play(self, executor: Executor, main: MainGames) -> Tables:
         for scenario in self._followed(self.usual):
-            bench.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
-        groups = self._play_parts(bench, list(self._parts()))
+            executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
+        groups = self._play_parts(executor, list(self._parts()))
         tables = with_panel(main.tables, groups["panel"], self.tolerance)
         tables = with_readings(tables, groups["readings"]) | groups["side"]
-        for name, priced in self._main_edges(bench, main).items():
+        for name, priced in self._main_edges(executor, main).items():
             tables[name] = tables[name].join(priced[VP_COLUMNS])
         tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
-        tables |= find_causes(bench, scripted, tables, games)
-        return tables | find_compensation(bench, scripted, tables["seats"], games, self.tolerance)
+        tables |= find_causes(executor, scripted, tables, games)
+        return tables | find_compensation(
+            executor, scripted, tables["seats"], games, self.tolerance
+        )

@@ -9,9 +9,9 @@ from evenhand.analysis.pricing.vp_curve import Curve, curve_table
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables
 from evenhand.commands.balance.parts import Part, share_of
-from evenhand.execution.executor import batch_of
-from evenhand.experiments import price_lab
-from evenhand.experiments.pick_prices import BRANCH
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.experiments.grants import curve_plays, grant_turns, play_curve, play_grant, terms_for
+from evenhand.experiments.pick_prices import BRANCH_PLAYS
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -38,10 +38,8 @@ class Pricer:
             return {f"{self.prefix}vp": curve_table(scenario, sums, timing, turn)}
 
         if games >= _LEAST_CURVE_GAMES:
-            job = partial(price_lab.play_curve, turn=turn)
-            yield Part(
-                "side", batch_of(job, scenario, games, price_lab.curve_plays(scenario)), tables
-            )
+            job = partial(play_curve, turn=turn)
+            yield Part("side", Batch(MAIN, job, scenario, games, curve_plays(scenario)), tables)
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
         def tables(item: str, timing: str, terms: Terms, sums: Sums) -> Tables:
@@ -50,13 +48,15 @@ class Pricer:
 
         items = list(scenario.supply)
         turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
-        for timing, turn in price_lab.grant_turns(scenario, turns).items():
+        for timing, turn in grant_turns(scenario, turns).items():
             for curve in self.curve(scenario, timing, turn) if items else ():
                 yield curve
                 for item in items:
-                    terms = price_lab.terms_for(scenario, turn, item)
-                    job = partial(price_lab.play_grant, turn=turn, item=item, terms=terms)
-                    batch = batch_of(job, scenario, share_of(self.games, _GRANT), 2 * BRANCH)
+                    terms = terms_for(scenario, turn, item)
+                    job = partial(play_grant, turn=turn, item=item, terms=terms)
+                    batch = Batch(
+                        MAIN, job, scenario, share_of(self.games, _GRANT), 2 * BRANCH_PLAYS
+                    )
                     yield Part("side", batch, partial(tables, item, timing, terms))
 
     def beside_holders(self, tables: Tables) -> Tables:

@@ -1,23 +1,22 @@
 """`bots ladder`: how strong the bots are, and how they play."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations, cycle, islice
 
-from evenhand.analysis.stats.sums import merge
+from evenhand.analysis.stats.sums import Sums, merge
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.bots import habit_table, strength_table
-from evenhand.execution.executor import Workbench, work_in
+from evenhand.execution.batches import MAIN, Batch
 from evenhand.experiments.matches import alone, play_match
 from evenhand.reports import bots as bots_report
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.requests.bots import LadderRequest
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
-from evenhand.sim.registry import GameSource
-from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.bots import (
     MAX_BUDGET,
     RANDOM,
@@ -29,9 +28,7 @@ from evenhand.sim.scenarios.bots import (
 )
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
-from evenhand.study.public import public_command
-from evenhand.study.result import Result
-from evenhand.study.study import Study
+from evenhand.study.study import Study, study_command
 
 # A match has this fraction of a study's usual games.
 _LADDER_DIVISOR = 10
@@ -44,15 +41,22 @@ _SEARCH_SHARE = 0.02
 _MOST_MIXED_TABLES = 70
 
 
-def _mixed_tables(base: Scenario, bots: list[Bot]) -> list[Scenario]:
-    """Tables of different bots, in all combinations or a sample of them, each on its own seed."""
+def _mixed_batches(base: Scenario, bots: list[Bot], games: int) -> list[Batch]:
+    """Tables of different bots, in all combinations or a sample of them."""
+    if len(bots) < 2:
+        return []
     if len(bots) <= base.players:
         starts = range(len(bots) if base.players % len(bots) else 1)
         lineups = [tuple(islice(cycle(bots), start, start + base.players)) for start in starts]
     else:
         lineups = list(combinations(bots, base.players))
         lineups = random.Random(base.seed).sample(lineups, min(len(lineups), _MOST_MIXED_TABLES))
-    return [replace(base.on_fresh_seed(index), bots=lineup) for index, lineup in enumerate(lineups)]
+    # Each bot then sits at about `games` of them in all.
+    each = max(1, games * len(bots) // base.players // len(lineups))
+    return [
+        Batch(f"mixed table {number}", play_match, replace(base, bots=lineup), each)
+        for number, lineup in enumerate(lineups)
+    ]
 
 
 def _pairs(bots: list[Bot], against: list[Bot]) -> list[tuple[Bot, Bot]]:
@@ -70,40 +74,31 @@ class _Ladder:
     def __init__(
         self, base: Scenario, bots: list[Bot], against: list[Bot], games: int, search_games: int
     ) -> None:
-        self.base, self.games, self.search_games = base, games, search_games
-        self.matches = [alone(base, bot, rival) for bot, rival in _pairs(bots, against)]
-        scripted = [bot for bot in bots if not bot.budget]
-        self.scripted, self.yardstick = [bot.name for bot in scripted], against[-1]
+        def batch(table: Scenario) -> Batch:
+            is_slow = any(bot.budget for bot in table.bots)
+            return Batch(MAIN, play_match, table, search_games if is_slow else games)
+
+        self._base, self._yardstick = base, against[-1]
+        self._scripted = [bot for bot in bots if not bot.budget]
+        self._matches = [alone(base, bot, rival) for bot, rival in _pairs(bots, against)]
         # Habits show best against a common rival. That rival's own come from a table of its kind.
-        self.mirrors = [replace(base, bots=[self.yardstick])]
-        self.mixed = _mixed_tables(base, scripted) if len(scripted) > 1 else []
-        # Each bot then sits at about `games` mixed tables in all.
-        self.mixed_games = max(1, games * len(scripted) // base.players // max(1, len(self.mixed)))
+        self._mirror = replace(base, bots=[self._yardstick])
+        self._mixed = _mixed_batches(base, self._scripted, games)
+        self.batches = [*map(batch, self._matches), batch(self._mirror), *self._mixed]
 
-    def _games_of(self, scenario: Scenario) -> int:
-        return self.search_games if any(bot.budget for bot in scenario.bots) else self.games
-
-    def work(self) -> float:
-        mixed = sum(work_in(scenario, self.mixed_games) for scenario in self.mixed)
-        return mixed + sum(work_in(s, self._games_of(s)) for s in self.matches + self.mirrors)
-
-    def play(self, bench: Workbench) -> Iterable[Tables]:
-        for match in self.matches:
-            bot, rival = match.bots[:2]
-            sums = bench.sums(play_match, match, self._games_of(match))
-            row = strength_table(match, sums, [bot.name]).assign(
-                against=rival.name, budget=bot.budget
-            )
-            yield {"ladder": row}
-            if rival == self.yardstick:
+    def tables(self, played: Iterator[Sums]) -> Iterator[Tables]:
+        """From the sums of its `batches`, in their order."""
+        for match in self._matches:
+            (bot, rival), sums = match.bots[:2], next(played)
+            row = strength_table(match, sums, [bot.name])
+            yield {"ladder": row.assign(against=rival.name, budget=bot.budget)}
+            if rival == self._yardstick:
                 yield {"habits": habit_table(match, sums, bot.name)}
-        for mirror in self.mirrors:
-            sums = bench.sums(play_match, mirror, self._games_of(mirror))
-            yield {"habits": habit_table(mirror, sums, mirror.bots_label)}
-        if self.mixed:
-            sums = reduce(merge, (bench.sums(play_match, s, self.mixed_games) for s in self.mixed))
-            names = self.scripted
-            yield {"mixed": strength_table(self.base, sums, names).assign(bots=",".join(names))}
+        yield {"habits": habit_table(self._mirror, next(played), self._mirror.bots_label)}
+        if self._mixed:
+            sums = reduce(merge, islice(played, len(self._mixed)))
+            names = [bot.name for bot in self._scripted]
+            yield {"mixed": strength_table(self._base, sums, names).assign(bots=",".join(names))}
 
 
 def _search_bots(
@@ -118,65 +113,32 @@ def _search_bots(
     return [f"search:{options.whole(budget, '--budgets', 1, MAX_BUDGET)}" for budget in typed]
 
 
-@public_command
-def ladder(
-    game: GameSource,
-    *,
-    players: options.Players = None,
-    games: options.Count | None = None,
-    bots: options.Bots | None = None,
-    against: options.Bots | None = None,
-    budgets: int | str | Sequence[int] | None = None,
-    search_games: options.Count | None = None,
-    deal: options.Deal = None,
-    with_: SetNames = None,
-    rules: RulesSource = None,
-    set: Settings = None,
-    seed: int | str | None = None,
-    workers: int | str | None = None,
-    cluster: str | None = None,
-    out: options.Place | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-) -> Result:
-    """Rank bots: each alone against each yardstick, and all together at mixed tables.
+@study_command(LadderRequest)
+def ladder(study: Study[LadderRequest]) -> Result:
+    """Rank bots: each alone against each yardstick, and all together at mixed tables."""
+    request, game = study.request, study.game
+    named = [name for name in bot_names(game) if name != "search"]
+    searchers = _search_bots(game, request.budgets, request.bots is None)
+    entrants = distinct(study.bots(request.bots, named) + [load_bot(game, n) for n in searchers])
+    if len(entrants) > MAX_LADDER_BOTS:
+        raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
+    rivals = study.bots(request.against, [name for name in YARDSTICKS if name in named])
+    distinct([*entrants, *rivals])
+    if not _pairs(entrants, rivals):
+        raise InputError("a ladder needs two different bots")
+    sizes = study.sizes(sorted({game.rules.player_counts[0], game.rules.usual_players}))
+    bases = study.scenarios(sizes, RANDOM.name)
+    games = options.games(request.games, game.scale.usual_games // _LADDER_DIVISOR)
+    fewer = max(1, round(games * _SEARCH_SHARE))
+    search_games = options.games(request.search_games, fewer, "--search-games")
+    study.claim_report()
 
-    Args:
-        players: Table sizes. By default the smallest and the usual one.
-        games: Games for each match.
-        bots: The bots to rank. By default all named bots, and `search` at several `budgets`.
-        against: The yardsticks. Searching bots meet only the last.
-        budgets: The budgets at which `search` plays, or "none".
-        search_games: Games for a match with a searching bot. By default 2% of `games`.
-    """
-    with Study("bots.ladder", locals()) as study:
-        found = study.game
-        named = [name for name in bot_names(found) if name != "search"]
-        entrants = options.bots(found, named if bots is None else bots)
-        entrants += [load_bot(found, name) for name in _search_bots(found, budgets, bots is None)]
-        entrants = distinct(entrants)
-        if len(entrants) > MAX_LADDER_BOTS:
-            raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
-        rivals = options.bots(
-            found, [n for n in YARDSTICKS if n in named] if against is None else against
-        )
-        distinct([*entrants, *rivals])
-        if not _pairs(entrants, rivals):
-            raise InputError("a ladder needs two different bots")
-        counts = study.sizes(sorted({found.rules.player_counts[0], found.rules.usual_players}))
-        bases = study.scenarios(counts, RANDOM.name)
-        count = options.games(games, found.scale.usual_games // _LADDER_DIVISOR)
-        searched = options.games(
-            search_games, max(1, round(count * _SEARCH_SHARE)), "--search-games"
-        )
-        study.claim_report()
-        bases = study.prepare(bases)
-        entrants, rivals = study.prepare_bots(entrants), study.prepare_bots(rivals)
-        ladders = [_Ladder(base, entrants, rivals, count, searched) for base in bases]
-        with study.bench.task("Playing", sum(each.work() for each in ladders)):
-            tables = stack(part for each in ladders for part in each.play(study.bench))
-        bases = [replace(base, bots=rivals[-1:]) for base in bases]
-        setting = StudyInfo(
-            bases, int(tables["ladder"]["games"].sum()), command=study.reproduction()
-        )
-        return study.finish(tables, bots_report.ladder(setting, tables))
+    bases = study.prepare(bases)
+    entrants, rivals = study.prepare_bots(entrants), study.prepare_bots(rivals)
+    ladders = [_Ladder(base, entrants, rivals, games, search_games) for base in bases]
+    played = iter(study.executor.play("Playing", [b for each in ladders for b in each.batches]))
+    tables = stack(part for each in ladders for part in each.tables(played))
+
+    bases = [replace(base, bots=rivals[-1:]) for base in bases]
+    setting = StudyInfo(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
+    return study.finish(tables, bots_report.ladder(setting, tables))

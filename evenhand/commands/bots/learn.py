@@ -1,27 +1,28 @@
 """`bots learn`: a bot that teaches itself the rules in force, by playing them."""
 
+import math
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-from more_itertools import first
 
-from evenhand.analysis.stats.sums import Sums, merge
-from evenhand.analysis.tables.bots import strength_table, strongest
-from evenhand.execution.executor import Workbench, batch_of
-from evenhand.experiments.adapting import taught
-from evenhand.experiments.learning import CURVE, Allowance, TrainingConfig, practice_table
-from evenhand.experiments.matches import alone, play_match
+from evenhand.analysis.stats.sums import Sums
+from evenhand.analysis.tables.bots import strongest
+from evenhand.execution.batches import Batch
+from evenhand.execution.executor import Executor
+from evenhand.experiments.adapting import trained_from_scratch
+from evenhand.experiments.learning import CURVE, Budget, TrainingRun, practice_table
+from evenhand.experiments.matches import alone, match_row, play_match, play_matches
 from evenhand.reports.bots import learn as learning_report
 from evenhand.reports.common.study_info import StudyInfo, conditions
 from evenhand.reports.common.wording import at_players
+from evenhand.requests.bots import LearnRequest
+from evenhand.requests.common import Count
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.driver.runner import chunk_size, chunks, cost_of
+from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.game import GameSpec
-from evenhand.sim.registry import GameSource
-from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import RulesSource, Settings
 from evenhand.sim.scenarios.bots import (
     BOT_IN_FOLDER,
     EXPERT,
@@ -37,13 +38,10 @@ from evenhand.sim.scenarios.bots import (
 from evenhand.sim.scenarios.networks import Network, fields_of
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
-from evenhand.study.public import public_command
-from evenhand.study.result import Result
-from evenhand.study.study import Study
+from evenhand.study.study import Study, study_command
 
 LEARNED = "learned"
 _NETWORK_BYTES = 2_000_000
-_TRIAL_SEED, _CURVE_SEED, _CHOOSING_SEED = 1, 2, 3
 # The curve's games and the trial's, as parts of those learned from. Roughly what a game of practice
 # costs, in games of a learned bot, and how much of `Game.cost` two cores get through in a second.
 _CURVE_SHARE, _TRIAL_SHARE = 0.1, 0.25
@@ -53,14 +51,12 @@ _FEWEST_GAMES = 20
 _CHOOSING_GAMES = 4000
 
 
-def _allowance(
-    game: GameSpec, minutes: float | str | None, games: options.Count | None
-) -> Allowance:
+def _budget(game: GameSpec, minutes: float | str | None, games: Count | None) -> Budget:
     if minutes is not None and games is not None:
         raise InputError("give either --minutes or --games, not both")
     if games is not None:
-        return Allowance(games=options.games(games, 0))
-    return Allowance(seconds=60 * options.minutes(minutes, game.learning.minutes))
+        return Budget(games=options.games(games, 0))
+    return Budget(seconds=60 * options.minutes(minutes, game.learning.minutes))
 
 
 def _start(game: GameSpec, source: BotSource | None) -> Bot | None:
@@ -73,74 +69,64 @@ def _start(game: GameSpec, source: BotSource | None) -> Bot | None:
     return start and replace(start, budget=0, slip=0.0, restrictions=[])
 
 
-def _match(base: Scenario, bot: Bot, rival: Bot, purpose: int) -> Scenario:
+def _match(base: Scenario, bot: Bot, rival: Bot) -> Scenario:
     """Tables know bots by name, and a rival may have the learner's."""
     name = LEARNED if rival.name != LEARNED else f"newly {LEARNED}"
-    return alone(base.on_fresh_seed(purpose), replace(bot, name=name), rival)
-
-
-def _row(match: Scenario, sums: Sums) -> pd.DataFrame:
-    return strength_table(match, sums, match.bot_names[:1]).assign(against=match.bots[1].name)
+    return alone(base, replace(bot, name=name), rival)
 
 
 @dataclass
-class _Examiner:
+class _Trials:
     """Plays what was learned against fixed rivals."""
 
-    bench: Workbench
-    allowance: Allowance
+    executor: Executor
+    budget: Budget
     sizes: int
 
-    def games(self, match: Scenario, share: float, least: int = 0) -> int:
-        """At one table size. Slow rivals get fewer."""
+    def _batch(self, name: str, match: Scenario, share: float, least: int = 0) -> Batch:
+        """A `share` of the games that are learned from. Slow rivals get fewer."""
         game = match.game
-        usual = game.scale.cost * game.bots.learned_cost
-        practice = (
-            self.allowance.seconds * _WORK_A_SECOND / (_PRACTICE_COST * usual * match.players)
-        )
-        games = max(least, (self.allowance.games or practice) * share / self.sizes)
-        return max(
-            _FEWEST_GAMES,
-            round(min(games, game.scale.usual_games) * min(1, usual / cost_of(match))),
-        )
+        usual_cost = game.scale.cost * game.bots.learned_cost
+        a_second = _WORK_A_SECOND / (_PRACTICE_COST * usual_cost * match.players)
+        learned = self.budget.games or self.budget.seconds * a_second
+        games = min(max(least, learned * share / self.sizes), game.scale.usual_games)
+        games = max(_FEWEST_GAMES, round(games * min(1, usual_cost / cost_of(match))))
+        return Batch(name, play_match, match, games)
 
-    def point(
+    def curve_point(
         self, bases: list[Scenario], rival: Bot, network: Network, learned: int
-    ) -> list[tuple[int, Sums]]:
-        """A point of the curve, for each table size. Every point plays the same deals."""
-        points = []
+    ) -> tuple[int, list[Sums]]:
+        """The games learned from, and each table size's sums. All points play the same deals."""
+        bot, batches = Bot(LEARNED, networks=[network]), []
         for base in bases:
-            match = _match(base, Bot(LEARNED, networks=[network]), rival, _CURVE_SEED)
-            count = self.games(match, _CURVE_SHARE / len(CURVE))
-            parts = chunks(count, min(chunk_size(match), -(-count // 2)))
-            sums = reduce(merge, self.bench.in_order(partial(play_match, match, p) for p in parts))
-            self.bench.say(learning_report.progress_line(learned, _row(match, sums)))
-            points.append((learned, sums))
-        return points
+            batch = self._batch("curve", _match(base, bot, rival), _CURVE_SHARE / len(CURVE))
+            # In halves, to keep two workers busy. The progress bar shows only the learning.
+            half = min(batch.chunk_games, math.ceil(batch.games / 2))
+            batches.append(replace(batch, chunk=half, plays=0))
+        played = self.executor.play("Learning", batches)
+        for batch, sums in zip(batches, played, strict=True):
+            self.executor.say(
+                learning_report.progress_line(learned, match_row(batch.scenario, sums))
+            )
+        return learned, played
 
     def better(
         self, bases: list[Scenario], old: Network, new: Network, rival: Bot | None
     ) -> Network:
         """The one that wins more alone among the rival, or else among the old one."""
-        among = rival or Bot("as it was", networks=[old])
-        matches = [
-            _match(base, Bot(LEARNED, networks=[network]), among, _CHOOSING_SEED)
-            for network in (old, new)
-            for base in bases
-        ]
-        batches = [
-            batch_of(play_match, each, self.games(each, _TRIAL_SHARE, _CHOOSING_GAMES))
-            for each in matches
-        ]
-        played = list(zip(matches, self.bench.play_all("Comparing", batches), strict=True))
-        return (new, old)[strongest([played[len(bases) :], played[: len(bases)]])]
+        among, results = rival or Bot("as it was", networks=[old]), []
+        for network in (new, old):
+            matches = [_match(base, Bot(LEARNED, networks=[network]), among) for base in bases]
+            batches = [self._batch("choosing", m, _TRIAL_SHARE, _CHOOSING_GAMES) for m in matches]
+            results.append(
+                list(zip(matches, self.executor.play("Comparing", batches), strict=True))
+            )
+        return (new, old)[strongest(results)]
 
     def trial(self, bases: list[Scenario], bot: Bot, rivals: list[Bot]) -> pd.DataFrame:
-        matches = [_match(base, bot, rival, _TRIAL_SEED) for rival in rivals for base in bases]
-        batches = [batch_of(play_match, each, self.games(each, _TRIAL_SHARE)) for each in matches]
-        with self.bench.task("Trying it", sum(each.games * each.work_each for each in batches)):
-            rows = list(map(_row, matches, self.bench.all_sums(batches)))
-        return pd.concat(rows, ignore_index=True)
+        matches = [_match(base, bot, rival) for rival in rivals for base in bases]
+        batches = [self._batch("trial", match, _TRIAL_SHARE) for match in matches]
+        return play_matches(self.executor, "Trying it", batches)
 
 
 class _Learned(NamedTuple):
@@ -154,44 +140,48 @@ class _Learned(NamedTuple):
 
 
 def _learn(
-    examiner: _Examiner, bases: list[Scenario], start: Bot | None, rival: Bot | None, yardstick: Bot
+    trials: _Trials,
+    bases: list[Scenario],
+    start: Bot | None,
+    rival: Bot | None,
+    yardstick: Bot,
 ) -> _Learned:
     """Table sizes that start from one network go on sharing one."""
-    bench, groups = examiner.bench, dict[Network | None, list[Scenario]]()
+    executor, groups = trials.executor, dict[Network | None, list[Scenario]]()
     for base in bases:
         groups.setdefault(start.network_at(base.players) if start else None, []).append(base)
-    configs = [
-        TrainingConfig(
+    runs = [
+        TrainingRun(
             [practice_table(base, rival) for base in own],
             network,
-            examiner.allowance.part(len(own) / len(bases)),
-            examine=partial(examiner.point, own, yardstick),
+            trials.budget.part(len(own) / len(bases)),
+            evaluate=partial(trials.curve_point, own, yardstick),
         )
         for network, own in groups.items()
     ]
-    configs[0].warm_up(bench)
-    with bench.task("Learning", len(bases)):
-        networks = [each.run(bench, len(each.tables)) for each in configs]
+    runs[0].warm_up(executor)
+    with executor.task("Learning", len(bases)):
+        networks = [each.train(executor, len(each.tables)) for each in runs]
     unimproved = []
     for place, (old, own) in enumerate(groups.items()):
-        if old and examiner.better(own, old, networks[place], rival) is old:
+        if old and trials.better(own, old, networks[place], rival) is old:
             networks[place] = old
             unimproved += [base.players for base in own]
-    games_at = {table.players: each.games for each in configs for table in each.tables}
+    games_at = {table.players: each.games for each in runs for table in each.tables}
     kept = [n for n in (start.networks if start else []) if n.history.players - games_at.keys()]
     networks = list(dict.fromkeys(networks + kept))
     bot = Bot(LEARNED, "taught itself by playing", networks=networks[:MAX_NETWORKS])
     curve = [
-        _row(_match(base, bot, yardstick, _CURVE_SEED), sums).assign(learned_games=learned)
-        for config, own in zip(configs, groups.values(), strict=True)
-        for point in config.curve
-        for base, (learned, sums) in zip(own, point, strict=True)
+        match_row(_match(base, bot, yardstick), sums).assign(learned_games=learned)
+        for run, own in zip(runs, groups.values(), strict=True)
+        for learned, played in run.curve
+        for base, sums in zip(own, played, strict=True)
     ]
-    games = sum(each.games for each in configs)
+    games = sum(each.games for each in runs)
     return _Learned(bot, pd.concat(curve, ignore_index=True), games_at, games, unimproved)
 
 
-def _examiners(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
+def _rivals(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
     """The rivals of the trial. The first is also that of the curve."""
     rivals = {bot.name: bot for bot in [*named, standard]}
     if start and all(start.networks != rival.networks for rival in named):
@@ -199,58 +189,36 @@ def _examiners(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
     return list(rivals.values())
 
 
-@public_command
-def learn(
-    game: GameSource,
-    *,
-    players: options.Players = None,
-    minutes: float | str | None = None,
-    games: options.Count | None = None,
-    from_: BotSource | None = None,
-    against: BotSource | None = None,
-    deal: options.Deal = None,
-    with_: SetNames = None,
-    rules: RulesSource = None,
-    set: Settings = None,
-    seed: int | str | None = None,
-    workers: int | str | None = None,
-    cluster: str | None = None,
-    out: options.Place | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-) -> Result:
+@study_command(LearnRequest)
+def learn(study: Study[LearnRequest]) -> Result:
     """Let a bot teach itself, try it on fresh games, and write its file, `files["bot"]`.
 
-    Args:
-        minutes: How long to learn. By default a few minutes, which the game sets.
-        games: Or else how many games to learn from, in all. With `seed` that fixes the result.
-        from_: A learned bot to go on from, which is kept if it does better than the result. By
-            default it starts from random weights.
-        against: A fixed bot to learn to beat. By default it plays only itself.
-        out: The bot file. Its networks and its learning curve go beside it. By default
-            learned.toml in a new folder in out/.
+    Its networks and its learning curve go beside that file. A bot that it went on from is kept
+    where it does better than the result.
     """
-    with Study("bots.learn", locals()) as study:
-        found = study.game
-        bases = study.scenarios(bots=RANDOM.name if teaches_itself(found) else STANDARD)
-        fields_of(found)
-        allowance, start = _allowance(found, minutes, games), _start(found, from_)
-        named = [] if against is None else [load_bot(found, against)]
-        path = study.claim_file(BOT_IN_FOLDER, _NETWORK_BYTES * len(bases), any_name=True)
-        picture = study.claim_extra(path.with_name(f"{path.stem}-curve.svg"))
-        bases, named = study.prepare(bases), study.prepare_bots(named)
-        start = start and replace(taught(study.bench, start, found), adapts=False)
-        rivals = _examiners(bases[0].bots[0], named, start)
-        examiner = _Examiner(study.bench, allowance, len(bases))
-        learned = _learn(examiner, bases, start, first(named, None), rivals[0])
-        bot, curve, games_at, played, unimproved = learned
-        trial = examiner.trial(bases, bot, rivals)
-        trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
-        document = learning_report.document(
-            StudyInfo(bases, played), curve, trial, start, named, unimproved
-        )
-        heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
-        *networks, own = bot_files(found, bot, path, heading).items()
-        files = {"bot": own, "curve": (picture, learning_report.chart(curve, trial).svg)}
-        files |= {f"network {number}": file for number, file in enumerate(networks, 1)}
-        return study.finish({"trial": trial, "curve": curve}, document, files)
+    request, game = study.request, study.game
+    bases = study.scenarios(bots=RANDOM.name if teaches_itself(game) else STANDARD)
+    fields_of(game)  # which refuses a game that cannot be learned
+    budget = _budget(game, request.minutes, request.games)
+    start = study.read("from", partial(_start, game, request.from_))
+    named = [] if request.against is None else study.bots([request.against])
+    path = study.claim_file(BOT_IN_FOLDER, _NETWORK_BYTES * len(bases), any_name=True)
+    picture = study.claim_extra(path.with_name(f"{path.stem}-curve.svg"))
+
+    bases, named = study.prepare(bases), study.prepare_bots(named)
+    if start:
+        start = replace(trained_from_scratch(study.executor, start, game), adapts=False)
+    rivals = _rivals(bases[0].bots[0], named, start)
+    trials = _Trials(study.executor, budget, len(bases))
+    learned = _learn(trials, bases, start, named[0] if named else None, rivals[0])
+    bot, curve, games_at, played, unimproved = learned
+    trial = trials.trial(bases, bot, rivals)
+    trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
+
+    setting = StudyInfo(bases, played)
+    document = learning_report.document(setting, curve, trial, start, named, unimproved)
+    heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
+    *networks, own = bot_files(game, bot, path, heading).items()
+    files = {"bot": own, "curve": (picture, learning_report.chart(curve, trial).svg)}
+    files |= {f"network {number}": file for number, file in enumerate(networks, 1)}
+    return study.finish({"trial": trial, "curve": curve}, document, files)

@@ -3,21 +3,18 @@
 import pandas as pd
 
 from evenhand.reports import bots as bots_report
-from evenhand.sim.registry import GameSource, find_game
+from evenhand.requests.bots import ListRequest
+from evenhand.result import Result
+from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import bot_names
 from evenhand.study import options
 from evenhand.study.public import public_command
-from evenhand.study.result import Result
 
 
-@public_command
-def list_bots(game: GameSource, *, bots: options.Bots | None = None) -> Result:
-    """List the game's bots and restrictions.
-
-    Args:
-        bots: Show these bots, with their weights.
-    """
-    found = find_game(game)
+@public_command(ListRequest)
+def list_bots(request: ListRequest) -> Result:
+    """List the game's bots and restrictions."""
+    found, bots = find_game(request.game), request.bots
     shown = options.bots(found, bot_names(found) if bots is None else bots)
     weights = [
         (bot.name, name, value, found.bots.scripts[bot.script][name].about)

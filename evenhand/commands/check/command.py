@@ -6,15 +6,15 @@ import pandas as pd
 
 from evenhand.commands.check import declarations, hiding, playing
 from evenhand.commands.check.subject import Subject
+from evenhand.execution.executor import Executor
 from evenhand.reports.render.document import Command, Document
+from evenhand.requests.games import CheckRequest
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.runner import interruptibly
-from evenhand.sim.registry import GameSource, typed_game
-from evenhand.sim.rules.named_sets import SetNames
-from evenhand.sim.rules.ruleset import RulesSource, Settings
+from evenhand.sim.registry import find_game, typed_game
+from evenhand.sim.rules.ruleset import load_rules
 from evenhand.study.public import public_command
-from evenhand.study.result import Result
-from evenhand.study.study import Study
 
 # Each one's docstring says what holds if it passes.
 CHECKS = (
@@ -35,33 +35,27 @@ CHECKS = (
 )
 
 
-@public_command
-def check(
-    game: GameSource,
-    *,
-    with_: SetNames = None,
-    rules: RulesSource = None,
-    set: Settings = None,
-    progress: bool = True,
-) -> Result:
+@public_command(CheckRequest)
+def check(request: CheckRequest) -> Result:
     """Run the checks that every game must pass, and raise `InputError` for the first that fails.
 
     So a test can be one line: `evenhand.check("my_game")`. The table `checks` lists them.
     """
-    with Study("check", locals() | {"workers": 1, "cluster": None}) as study:
-        subject, bench = Subject(study.rules), study.bench
-        bench.warm_up(subject.tables[0])
-        bench.warm_up_experiments(subject.tables[0])
-        with bench.task("Checking", len(CHECKS)) as meter:
-            for each in CHECKS:
-                try:
-                    interruptibly(partial(each, subject))
-                except InputError:
-                    raise
-                except Exception as error:
-                    raise subject.blame(error) from error
-                meter.advance(1)
-    found, passed = study.game, [str(each.__doc__) for each in CHECKS]
+    found = find_game(request.game)
+    subject = Subject(load_rules(found, request.rules, request.set, request.with_))
+    executor = Executor(found, workers=1, shows_progress=request.progress)
+    executor.compile_engine(subject.tables[0])
+    executor.compile_experiments(subject.tables[0])
+    with executor.task("Checking", len(CHECKS)) as meter:
+        for each in CHECKS:
+            try:
+                interruptibly(partial(each, subject))
+            except InputError:
+                raise
+            except Exception as error:
+                raise subject.blame(error) from error
+            meter.advance(1)
+    passed = [str(each.__doc__) for each in CHECKS]
     document = Document(
         f"{found.title} passes every check",
         "They cannot know the rulebook, so also read a few replays.",

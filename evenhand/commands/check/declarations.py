@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evenhand.commands.check.subject import Subject
+from evenhand.replays.played_game import PlayedGame, tell
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core import engine
 from evenhand.sim.rules.export import complete_text, write_xlsx
@@ -12,7 +13,6 @@ from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, load_rules
 from evenhand.sim.scenarios.bots import bot_names
-from evenhand.study.story import Story, tell
 
 
 def all_exists(subject: Subject) -> None:
@@ -45,7 +45,7 @@ def all_exists(subject: Subject) -> None:
 def games_can_be_told(subject: Subject) -> None:
     """A game can be told and shown, to an onlooker and to a player."""
     for table in subject.tables:
-        story, given = Story.of_game(table, 0), (table.rules.model, table.players)
+        story, given = PlayedGame.of_game(table, 0), (table.rules.model, table.players)
         words, view = subject.game.text.choices(*given), subject.game.text.views(*given)
         for viewer in (None, 0):
             subject.require(any(tell(story.stepper, story.steps, viewer)), "nothing is told", table)

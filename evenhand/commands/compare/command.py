@@ -1,39 +1,40 @@
 """`compare`: drafts side by side, playing only what is not stored."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
-from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.balance import win_tables
 from evenhand.analysis.tables.versions import judged_again, version_row
-from evenhand.commands.compare.versions import Source, Version, versions_of
-from evenhand.execution.executor import Workbench, batch_of, play_for_wins
+from evenhand.commands.compare.versions import Version, read_sources, versions_of
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.experiments.competence import weak_bot_warnings
+from evenhand.experiments.jobs import play_for_wins
 from evenhand.reports import compare as compare_report
 from evenhand.reports.common.rule_changes import edit_text, value_in
 from evenhand.reports.common.study_info import StudyInfo, stale_notices
 from evenhand.reports.render.document import Command
+from evenhand.requests.studies import CompareRequest
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
-from evenhand.sim.registry import GameSource, typed_game
+from evenhand.sim.registry import typed_game
 from evenhand.sim.rules.export import complete_text
 from evenhand.sim.rules.ruleset import without_defaults
-from evenhand.sim.scenarios.bots import RANDOM, STANDARD, bot_names
+from evenhand.sim.scenarios.bots import RANDOM, STANDARD, Bot, bot_names
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.schema.keys import toml_text
 from evenhand.study import options
 from evenhand.study.command_lines import command_line
-from evenhand.study.public import public_command
-from evenhand.study.result import Result
 from evenhand.study.stored_sums import sums_of_run
-from evenhand.study.study import Study
+from evenhand.study.study import Study, study_command
 
 # Without --games, this part of the game's usual games.
 _SHARE = 0.25
@@ -68,12 +69,12 @@ class _Table:
     def is_stored(self) -> bool:
         return self.scenario.players in self.version.stored and not self.objection
 
-    def stored_tables(self, bench: Workbench, tolerance: float) -> Tables:
+    def stored_tables(self, executor: Executor, tolerance: float) -> Tables:
         if not self.is_stored:
             return {}
         if run := self.version.run:
-            with bench.task("Reading", run.games * run.scenario.players):
-                return win_tables(run.scenario, sums_of_run(bench, run), tolerance)
+            with executor.task("Reading", run.games * run.scenario.players):
+                return win_tables(run.scenario, sums_of_run(executor, run), tolerance)
         own = {n: t[t["players"] == self.scenario.players] for n, t in self.version.tables.items()}
         return judged_again({name: table for name, table in own.items() if len(table)}, tolerance)
 
@@ -94,25 +95,25 @@ def _usual_bots(game: GameSpec, versions: list[Version]) -> str:
 
 
 def _tables_of(
-    study: Study, version: Version, bots: options.Bots, sizes: list[int], least: int
+    version: Version, bots: list[Bot], sizes: list[int], seed: int, least: int
 ) -> list[_Table]:
     try:
-        scenarios = options.scenarios(version.rules, sizes, bots, None, study.seed)
+        scenarios = options.scenarios(version.rules, sizes, bots, None, seed)
     except InputError as error:
         raise InputError(f"{version.name}: {error}") from None
     return [_Table(version, scenario, least) for scenario in scenarios]
 
 
-def _fill(
-    bench: Workbench, own: list[_Table], games: int, tolerance: float
-) -> tuple[Tables, int, list[Scenario]]:
-    """One version's tables, the games that had to be played for them, and their scenarios."""
+def _measure(
+    executor: Executor, own: list[_Table], games: int, tolerance: float
+) -> tuple[Tables, list[Scenario]]:
+    """One version's tables, and the scenarios that had to be played for them."""
     scenarios = [table.scenario for table in own]
-    bots = [prepare_bot(bench, bot, scenarios) for bot in scenarios[0].bots]
+    bots = [prepare_bot(executor, bot, scenarios) for bot in scenarios[0].bots]
     scenarios = [replace(scenario, bots=bots) for scenario in scenarios]
     for table, scenario in zip(own, scenarios, strict=True):
         table.scenario = scenario  # stored games were played by bots that had learned the rules
-    found = [table.stored_tables(bench, tolerance) for table in own]
+    found = [table.stored_tables(executor, tolerance) for table in own]
     count = min(games, pick_prices.price_games(_PRICE_FACTOR * games))
     unplayed = [n for n, tables in enumerate(found) if not tables]
     unpriced = [
@@ -121,11 +122,11 @@ def _fill(
         if VERDICTS not in t and pick_prices.can_price(own[n].scenario, count)
     ]
     if unplayed or unpriced:
-        bench.warm_up(scenarios[0])
-        bench.warm_up_experiments(scenarios[0])
-    batches = [batch_of(play_for_wins, scenarios[n], games) for n in unplayed]
+        executor.compile_engine(scenarios[0])
+        executor.compile_experiments(scenarios[0])
+    batches = [Batch(MAIN, play_for_wins, scenarios[n], games) for n in unplayed]
     batches += [pick_prices.price_batch(scenarios[n], count) for n in unpriced]
-    played = iter(bench.play_all(f"Playing {own[0].version.name}", batches))
+    played = iter(executor.play(f"Playing {own[0].version.name}", batches))
     for n in unplayed:
         found[n] |= win_tables(scenarios[n], next(played), tolerance)
     for n in unpriced:
@@ -135,7 +136,7 @@ def _fill(
     tables = stack(found)
     for each in tables.values():
         each.insert(2, "version", own[0].version.name)
-    return tables, games * len(unplayed), [scenarios[n] for n in unplayed]
+    return tables, [scenarios[n] for n in unplayed]
 
 
 def _changes(game: GameSpec, versions: list[Version]) -> pd.DataFrame:
@@ -148,71 +149,66 @@ def _changes(game: GameSpec, versions: list[Version]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["version", "key", "before", "after", "change"])
 
 
-@public_command
-def compare(
-    game: GameSource,
-    *versions: Source | Iterable[Source],
-    players: options.Players = None,
-    games: options.Count | None = None,
-    bots: options.Bots | None = None,
-    seed: int | str | None = None,
-    tolerance: float | str = DEFAULT_TOLERANCE,
-    workers: int | str | None = None,
-    cluster: str | None = None,
-    out: options.Place | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-) -> Result:
+def _notices(by_version: list[list[_Table]]) -> list[str]:
+    unused, on_rules, stale = [], [], []
+    for tables in by_version:
+        name, rules = tables[0].version.name, tables[0].version.rules
+        unused += [
+            f"The stored games of {name} {table.objection}, so they were not used."
+            for table in tables
+            if table.objection
+        ]
+        on_rules += [f"{name}: {notice}" for notice in rules.notices]
+        fixed_bots = [bot for bot in tables[0].scenario.bots if not bot.adapts]
+        scenarios = [table.scenario for table in tables]
+        stale += [f"{name}: {notice}" for notice in stale_notices(fixed_bots, scenarios)]
+    return unused + on_rules + stale
+
+
+@study_command(CompareRequest)
+def compare(study: Study[CompareRequest]) -> Result:
     """Set versions of a game side by side, and say what changed from each to the next.
 
-    Stored games are used where they fit, and only the rest is played.
-
-    Args:
-        versions: Each is a rules file, read alone on top of the published game; a folder from
-            `simulate` or `balance`, or their result; rules from `load_rules`; or "published".
-        players: Table sizes: 4, "2-7" or [2, 4]. By default those that are stored, or else all.
-        games: Games for each version and table size. Stored games serve if there are as many.
-        bots: A bot's name or file. By default that of the stored games, or else "standard".
+    Stored games are used where they fit, and only the rest is played. A rules file is read alone,
+    on top of the published game. A version can also be the result of `simulate` or `balance`, or
+    rules from `load_rules`.
     """
-    with Study("compare", locals()) as study:
-        found, band = study.game, study.tolerance
-        drafts = versions_of(found, versions)
-        sizes, lineup = study.sizes(_sizes(found, drafts)), bots or _usual_bots(found, drafts)
-        count = options.games(games, round(_SHARE * found.scale.usual_games))
-        every = [_tables_of(study, each, lineup, sizes, count * bool(games)) for each in drafts]
-        study.claim_report()
-        filled = [_fill(study.bench, own, count, band) for own in every]
-        tables = stack(own for own, *_ in filled) | {"changes": _changes(found, drafts)}
+    request, game = study.request, study.game
+    tolerance = options.tolerance(request.tolerance)
+    sources = study.read("versions", partial(read_sources, game, request.versions))
+    versions = versions_of(game, sources)
+    sizes = study.sizes(_sizes(game, versions))
+    bots = study.bots(request.bots or None, _usual_bots(game, versions))
+    games = options.games(request.games, round(_SHARE * game.scale.usual_games))
+    least = 0 if request.games is None else games
+    by_version = [_tables_of(each, bots, sizes, study.seed, least) for each in versions]
+    study.claim_report()
 
-        notices = weak_bot_warnings(ready) if (ready := filled[-1][2]) else []
-        notices += [
-            f"The stored games of {table.version.name} {table.objection}, so they were not used."
-            for own in every
-            for table in own
-            if table.objection
-        ] + [f"{each.name}: {notice}" for each in drafts for notice in each.rules.notices]
-        for own in every:
-            fixed_bots = [bot for bot in own[0].scenario.bots if not bot.adapts]
-            stale = stale_notices(fixed_bots, [table.scenario for table in own])
-            notices += [f"{own[0].version.name}: {notice}" for notice in stale]
-        places = [
-            each.place or study.keep_input(f"{each.name}.toml", complete_text(each.rules).encode())
-            for each in drafts
-        ]
-        given = {
-            "players": sizes,
-            "games": games,
-            "bots": bots,
-            "seed": study.seed,
-            "tolerance": band,
-        }
-        again = command_line("compare", typed_game(found), *places, **given)
-        played = sum(count for _, count, _ in filled)
-        setting = StudyInfo([table.scenario for table in every[0]], played, band, notices, again)
-        last = drafts[-1]
+    parts, played = [], 0
+    for own in by_version:
+        tables, unstored = _measure(study.executor, own, games, tolerance)
+        parts.append(tables)
+        played += games * len(unstored)
+    tables = stack(parts) | {"changes": _changes(game, versions)}
+
+    notices = (weak_bot_warnings(unstored) if unstored else []) + _notices(by_version)
+    places = [
+        each.place or study.keep_input(f"{each.name}.toml", complete_text(each.rules).encode())
+        for each in versions
+    ]
+    given = {
+        "games": request.games,
+        "bots": request.bots,
+        "seed": study.seed,
+        "tolerance": tolerance,
+    }
+    again = command_line("compare", typed_game(game), *places, players=sizes, **given)
+    setting = StudyInfo([t.scenario for t in by_version[0]], played, tolerance, notices, again)
+    steps = []
+    if not versions[-1].place:
         line = command_line(
-            "balance", typed_game(found), rules=places[-1], tolerance=band, brief=True
+            "balance", typed_game(game), rules=places[-1], tolerance=tolerance, brief=True
         )
-        steps = [Command(f"Study {last.name} in full, with a brief", line)] * (not last.place)
-        rules = {each.name: each.rules for each in drafts}
-        return study.finish(tables, compare_report.document(setting, tables, rules, steps))
+        steps.append(Command(f"Study {versions[-1].name} in full, with a brief", line))
+    rules = {each.name: each.rules for each in versions}
+    return study.finish(tables, compare_report.document(setting, tables, rules, steps))

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from more_itertools import collapse
-
 from evenhand.analysis.tables import Tables, records
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import number_repeats
@@ -18,7 +17,7 @@ from evenhand.sim.rules.ruleset import Rules, load_rules, published
 from evenhand.sim.runs.folder import Run, open_run
 from evenhand.sim.runs.manifest import MANIFEST
 from evenhand.sim.runs.provenance import Provenance
-from evenhand.study.result import Result
+from evenhand.study.options import as_list
 from evenhand.study.study_record import holds_record, read_record
 
 PUBLISHED = "published"
@@ -87,18 +86,18 @@ def _in_folder(game: GameSpec, folder: Path) -> Version:
     )
 
 
-def _version(game: GameSpec, source: Source, number: int) -> Version:
+def _read(game: GameSpec, source: Source, number: int) -> Version | Path:
     if isinstance(source, Rules | Mapping):
         return Version(f"version {number}", load_rules(game, source))
     if isinstance(source, Result):
         if not source.files.keys() & {"run", "report"}:
             raise InputError("this result has no folder to compare")
-        return _in_folder(game, source.files.get("run") or source.files["report"].parent)
+        return source.files.get("run") or source.files["report"].parent
     if isinstance(source, str) and normalized(source) == PUBLISHED:
         return Version(PUBLISHED, published(game), PUBLISHED)
     path = source.folder if isinstance(source, Run) else as_path(source)
     if path.is_dir():
-        return _in_folder(game, path)
+        return path
     return Version(file_title(path), load_rules(game, path))
 
 
@@ -122,15 +121,20 @@ def _spelt_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]:
         yield version if is_kept else replace(version, rules=load_rules(game, whole))
 
 
-def versions_of(game: GameSpec, sources: Iterable[Any]) -> list[Version]:
-    """Names that repeat are numbered."""
-    given = list(collapse(sources, (Rules, Mapping)))
+def read_sources(game: GameSpec, sources: Iterable[Any]) -> list[Version | Path]:
+    """Each draft, or the folder that holds it. A checkpoint can keep these."""
+    given = as_list(sources)
     if not 2 <= len(given) <= MAX_VERSIONS:
         raise InputError(
             f"give 2 to {MAX_VERSIONS} versions to compare, not {len(given)}; `{PUBLISHED}` names "
             "the game as it is sold"
         )
-    versions = [_version(game, source, number) for number, source in enumerate(given, 1)]
+    return [_read(game, source, number) for number, source in enumerate(given, 1)]
+
+
+def versions_of(game: GameSpec, sources: list[Version | Path]) -> list[Version]:
+    """Names that repeat are numbered."""
+    versions = [_in_folder(game, each) if isinstance(each, Path) else each for each in sources]
     versions = list(_spelt_alike(game, versions))
     names = number_repeats([version.name for version in versions])
     return [replace(each, name=name) for each, name in zip(versions, names, strict=True)]

@@ -3,24 +3,20 @@
 from pathlib import Path
 
 from evenhand.reports.render.document import Command, Document
+from evenhand.requests.games import NewRequest
+from evenhand.result import Result
 from evenhand.sim.base.errors import InputError, normalized, quoted
 from evenhand.sim.base.files import as_path, write_all
 from evenhand.sim.registry import game_names
-from evenhand.study import options
 from evenhand.study.public import public_command
-from evenhand.study.result import Result
 
 TEMPLATE = Path(__file__).parent / "template"
 
 
-@public_command
-def new(name: options.Place) -> Result:
-    """Write a small working game into a new folder, `files["game"]`.
-
-    Args:
-        name: The folder. Its last part names the game.
-    """
-    folder = as_path(name)
+@public_command(NewRequest)
+def new(request: NewRequest) -> Result:
+    """Write a small working game into a new folder, `files["game"]`."""
+    name, folder = request.name, as_path(request.name)
     game = normalized(folder.resolve().name)
     if not game.replace("_", "").isalnum():
         raise InputError(f"a game's name has letters, digits, spaces and hyphens: {quoted(name)}")

@@ -14,7 +14,8 @@ from evenhand.analysis.pricing.pick_verdicts import (
 )
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows, stack
-from evenhand.execution.executor import Batch, Workbench, batch_of
+from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
 from evenhand.sim.rules.knobs import picks_touched
 from evenhand.sim.scenarios.scenario import Scenario
@@ -33,7 +34,7 @@ class _Side(NamedTuple):
 
 def _rates(side: Scenario, games: int) -> _Side:
     count = max(1, min(games, round(_RATE_GAMES / side.game.scale.cost**0.5)))
-    batch = batch_of(pick_prices.play_rates, side, count)
+    batch = Batch(MAIN, pick_prices.play_rates, side, count)
     return _Side(batch, lambda sums: pick_rates(side, sums))
 
 
@@ -62,7 +63,7 @@ def _plan(sides: list[Scenario], games: int, always: bool) -> dict[str, dict[int
 
 
 def compare_picks(
-    bench: Workbench,
+    executor: Executor,
     by_size: list[list[Scenario]],
     names: list[str],
     games: list[int],
@@ -71,9 +72,9 @@ def compare_picks(
     """`by_size` has the baseline and then each variant, and `games` what each size played."""
     plans = [_plan(*each, always_price) for each in zip(by_size, games, strict=True)]
     if any(VERDICTS in plan for plan in plans):
-        bench.warm_up_experiments(by_size[0][0])
+        executor.compile_experiments(by_size[0][0])
     batches = [side.batch for plan in plans for own in plan.values() for side in own.values()]
-    played, parts = iter(bench.play_all("Following the picks", batches)), []
+    played, parts = iter(executor.play("Following the picks", batches)), []
     for sides, plan in zip(by_size, plans, strict=True):
         for name, own in plan.items():
             tables = {place: side.table(next(played)) for place, side in own.items()}

@@ -9,20 +9,22 @@ import pandas as pd
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.paired import paired_sums, paired_tables
 from evenhand.analysis.tables.training_luck import training_luck
-from evenhand.execution.executor import Workbench, batch_of, work_in
-from evenhand.experiments.adapting import adapt, taught
+from evenhand.execution.batches import MAIN, Batch, work_in
+from evenhand.execution.executor import Executor
+from evenhand.experiments.adapting import adapt, trained_from_scratch
 from evenhand.experiments.training import check_trainable, trained_weights
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.training import spsa as fitting
+from evenhand.sim.training import spsa
 
 # With --games, a script trains on this many times as many, up to the usual amount.
 _TRAINING_FACTOR = 10
-_TRAINING_SEED, _TWIN = 1, 1
 
 
-def _play_twins(twin: Scenario, baseline: Scenario, games: range) -> Sums:
-    return paired_sums(baseline, twin, play_outcomes(baseline, games), play_outcomes(twin, games))
+def _play_both(baseline: Scenario, games: range, repeat: Scenario) -> Sums:
+    return paired_sums(
+        baseline, repeat, play_outcomes(baseline, games), play_outcomes(repeat, games)
+    )
 
 
 @dataclass(frozen=True)
@@ -35,30 +37,39 @@ class Retraining:
         if len(baseline.bots) == 1 and (baseline.bots[0].networks or baseline.bots[0].is_untrained):
             return cls(0)
         check_trainable(baseline)
-        games = fitting.usual_games(baseline.game)
+        games = spsa.usual_games(baseline.game)
         games = min(games, compared_games * _TRAINING_FACTOR) if compared_games else games
-        return cls(fitting.in_whole_rounds(baseline.game, games))
+        return cls(spsa.in_whole_rounds(baseline.game, games))
 
-    def _side(self, bench: Workbench, side: Scenario, attempt: int) -> Scenario:
+    def _side(self, executor: Executor, side: Scenario, attempt: int) -> Scenario:
         """Equal rules get equal bots, on the same attempt."""
-        bot = taught(bench, side.bots[0], side.game)
+        bot = trained_from_scratch(executor, side.bots[0], side.game)
         if bot.networks:
-            return replace(side, bots=[adapt(bench, bot, side.rules, [side.players], attempt)])
-        weights = trained_weights(bench, side.on_fresh_seed(_TRAINING_SEED + attempt), self.games)
+            return replace(side, bots=[adapt(executor, bot, side.rules, [side.players], attempt)])
+        weights = trained_weights(executor, side.on_fresh_seed(f"training {attempt}"), self.games)
         return replace(side, bots=[replace(bot, weights=weights, players={})])
 
-    def train(self, bench: Workbench, by_size: list[list[Scenario]]) -> list[list[Scenario]]:
-        """For each table size: its sides, and then the baseline's twin."""
-        work = sum(work_in(side, self.games) for own in by_size for side in [*own, own[0]])
-        with bench.task("Training", work) if self.games else nullcontext():
-            return [
-                [*(self._side(bench, side, 0) for side in own), self._side(bench, own[0], _TWIN)]
-                for own in by_size
-            ]
+    def train(
+        self, executor: Executor, by_size: list[list[Scenario]]
+    ) -> tuple[list[list[Scenario]], list[Scenario]]:
+        """For each table size: its sides, and its baseline with a bot that was trained again."""
+        work = sum(work_in(side, self.games) for sides in by_size for side in [*sides, sides[0]])
+        with executor.task("Training", work) if self.games else nullcontext():
+            trained = [[self._side(executor, side, 0) for side in sides] for sides in by_size]
+            return trained, [self._side(executor, sides[0], 1) for sides in by_size]
 
 
-def luck_row(
-    bench: Workbench, baseline: Scenario, twin: Scenario, games: int, band: float
+def luck_table(
+    executor: Executor,
+    baselines: list[Scenario],
+    repeats: list[Scenario],
+    games: list[int],
+    tolerance: float,
 ) -> pd.DataFrame:
-    (sums,) = bench.all_sums([batch_of(partial(_play_twins, twin), baseline, games, 2)])
-    return training_luck(paired_tables(baseline, twin, sums, band))
+    """How far win shares move between two bots that were trained on the same rules."""
+    rows = []
+    for baseline, repeat, count in zip(baselines, repeats, games, strict=True):
+        batch = Batch(MAIN, partial(_play_both, repeat=repeat), baseline, count, plays=2)
+        (sums,) = executor.play("Measuring the luck of training", [batch])
+        rows.append(training_luck(paired_tables(baseline, repeat, sums, tolerance)))
+    return pd.concat(rows, ignore_index=True)

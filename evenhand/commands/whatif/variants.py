@@ -10,16 +10,16 @@ from math import prod
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from more_itertools import always_iterable
-
 from evenhand.reports.common.rule_changes import change_text
 from evenhand.reports.common.wording import toml_value
 from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.base.files import as_path, is_file
 from evenhand.sim.base.names import listed, number_repeats
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, game_of, load_rules
 from evenhand.sim.schema.keys import QUOTED, leaves, parse_value, split_at, split_setting, unquoted
+from evenhand.study.options import as_list
 
 MAX_VARIANTS = 64
 _MOST_NAMED = 5
@@ -27,9 +27,9 @@ _MOST_NAMED = 5
 Try: TypeAlias = str | Mapping[str, Any]
 Tries: TypeAlias = Try | Sequence[Try] | None
 File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
-Files: TypeAlias = File | Sequence[File] | None
+Files: TypeAlias = RulesSource | Sequence[RulesSource]
 
-# Spaces that part no two settings. Text in quotes is matched first, to be kept as it is.
+# Spaces that do not separate two settings. Text in quotes is matched first, to be kept as it is.
 _SLACK = re.compile(rf"({QUOTED})|\s*(=|\.\.)\s*|(,)\s+(?!(?:{QUOTED}|[^\s=])++\s*=)")
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 
@@ -100,7 +100,7 @@ def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -
 
 
 def _title_of(entry: Try) -> tuple[str, Try]:
-    """ "cheaper: KEY=VALUE" is called cheaper. A colon within a quoted name of a key is no such."""
+    """ "cheaper: KEY=VALUE" is called cheaper. A colon within a quoted name of a key is not one."""
     if isinstance(entry, str):
         title, *rest = split_at(":", entry)
         settings = ":".join(rest)
@@ -122,7 +122,7 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
         variant = Variant(_name(changes, rules, baseline, " "), rules)
         if title:
             steps = ", ".join(toml_value(changes[key]) for key in swept)
-            variant = replace(variant, name=title + f" ({steps})" * bool(swept))
+            variant = replace(variant, name=f"{title} ({steps})" if swept else title)
         if numeric:
             fixed = {key: value for key, value in changes.items() if key != swept[0]}
             others = _name(fixed, rules, baseline, ", ")
@@ -132,7 +132,7 @@ def _tried(baseline: Rules, entry: Try) -> Iterator[Variant]:
 
 
 def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
-    given: list[File] = list(always_iterable(files, (str, Mapping)))
+    given: list[File] = as_list(files)
     _check_count(len(given))
     for file in given:
         name = "variant" if isinstance(file, Rules | Mapping) else file_title(Path(file))
@@ -142,7 +142,7 @@ def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
 def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
     """Each changes `baseline`. Names that repeat are numbered."""
     variants = list(_from_files(baseline, files))
-    for entry in always_iterable(tries, (str, Mapping)):
+    for entry in as_list(tries):
         variants += _tried(baseline, entry)
         _check_count(len(variants))
     if not variants:
@@ -169,15 +169,17 @@ def file_notices(
     own = variant.rules.changes()
     if undone := [key for key in baseline.changes() if key not in own]:
         yield f"{variant.name} undoes the baseline's own {listed(undone[:_MOST_NAMED])}."
-    if rules is None:
+    paths = [as_path(each) for each in (rules, variant.file) if isinstance(each, str | os.PathLike)]
+    if rules is None or not all(map(is_file, paths)):  # a pipe cannot be read twice
         return
     with suppress(InputError):  # a file that cannot stand alone is no second draft
         alone = load_rules(game_of(baseline), variant.file, with_=with_)
         merged = change_rules(load_rules(game_of(baseline), rules, with_=with_), variant.file)
         if kept := list(merged.changes(alone)):
-            more = [f"{len(kept) - _MOST_NAMED} more"] * (len(kept) > _MOST_NAMED)
+            if len(kept) > _MOST_NAMED:
+                kept[_MOST_NAMED:] = [f"{len(kept) - _MOST_NAMED} more"]
             yield (
                 f"{variant.name} is laid on top of --rules, so it keeps "
-                f"{listed(kept[:_MOST_NAMED] + more)} from there. If they are two drafts, "
+                f"{listed(kept)} from there. If they are two drafts, "
                 "`evenhand compare` reads each by itself."
             )

@@ -10,14 +10,14 @@ import pandas as pd
 from evenhand.analysis.pricing import combos
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind
-from evenhand.execution.executor import Workbench, batch_of
-from evenhand.experiments.pick_prices import BRANCH, pick_moments
+from evenhand.execution.batches import Batch
+from evenhand.execution.executor import Executor
+from evenhand.experiments.pick_prices import BRANCH_PLAYS, pick_moments
 from evenhand.sim.driver.experiments import Arm, grants_by_dealt
 from evenhand.sim.scenarios.scenario import Scenario
 
 # As parts of an experiment's games, in a game of cost 1.
 _SCREEN, _CONFIRM = 0.1, 1.0
-_SCREEN_SEED, _FRESH_SEED = 6, 7
 _FIRST, _SECOND, _BOTH = 1, 2, 3
 
 
@@ -78,26 +78,26 @@ def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experi
 
 
 def find_combos(
-    bench: Workbench, scenario: Scenario, worth: Mapping[str, float], games: int
+    executor: Executor, scenario: Scenario, worth: Mapping[str, float], games: int
 ) -> pd.DataFrame:
     """`worth` has each pick's rough price. `games` are those of one of the study's experiments."""
     turns, every = pick_moments(scenario), _experiments(scenario, worth)
     step = scenario.game.scale.vp_step
 
-    def play(label: str, tried: list[_Experiment], share: float, seed: int) -> pd.DataFrame:
+    def play(name: str, tried: list[_Experiment], share: float) -> pd.DataFrame:
         count = max(1, round(games * share / scenario.game.scale.cost**0.5))
-        plays = BRANCH * sum(len(each.arms) * each.times(scenario) for each in tried)
-        job, table = partial(_play, turns=turns, tried=tried), scenario.on_fresh_seed(seed)
+        plays = BRANCH_PLAYS * sum(len(each.arms) * each.times(scenario) for each in tried)
+        batch = Batch(name, partial(_play, turns=turns, tried=tried), scenario, count, plays)
         # A job calls the engine once for each experiment, so it needs a few games in each.
-        batch = batch_of(job, table, count, plays)
-        (sums,) = bench.play_all(label, [batch._replace(size=batch.size * len(tried) // 8 + 1)])
+        batch = replace(batch, chunk=batch.chunk_games * len(tried) // 8 + 1)
+        (sums,) = executor.play(name, [batch])
         return combos.interaction_table(scenario, {each.items: each.ladder for each in tried}, sums)
 
-    screened = fresh = play("Screening combinations", every, _SCREEN, _SCREEN_SEED)
+    screened = fresh = play("Screening combinations", every, _SCREEN)
     chosen: dict[tuple[str, ...], list[int]] = {}
     for first, second, kind in combos.suspects(screened, step):
         vp = _in_steps(screened["estimate"][first, second, kind], step)
         chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
     if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
-        fresh = play("Confirming combinations", again, _CONFIRM, _FRESH_SEED)
+        fresh = play("Confirming combinations", again, _CONFIRM)
     return combos.combo_table(scenario, screened, fresh)

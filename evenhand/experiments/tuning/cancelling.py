@@ -10,8 +10,9 @@ from functools import partial
 from evenhand.analysis.pricing.edges import mean_clear_edges, seated_holders
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tuning.surrogate import Patch
-from evenhand.execution.executor import Workbench, batch_of
-from evenhand.experiments.edges import Contest, find_edges, play_for_wins_and_leads
+from evenhand.execution.batches import Batch
+from evenhand.execution.executor import Executor
+from evenhand.experiments.edges import Baseline, find_edges, play_for_wins_and_leads
 from evenhand.sim.rules.knobs import Knob
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.schema.keys import split_key
@@ -35,16 +36,15 @@ def cancelling_change(knob: Knob, vp: float) -> int:
     return max(change, -(knob.value // knob.step))
 
 
-def clear_edges(bench: Workbench, tables: Sequence[Scenario], games: int) -> Edges:
+def clear_edges(executor: Executor, tables: Sequence[Scenario], name: str, games: int) -> Edges:
     """Each averaged over the table sizes at which it is clear."""
     batches = [
-        batch_of(partial(play_for_wins_and_leads, holders=seated_holders(table)), table, games)
+        Batch(name, partial(play_for_wins_and_leads, holders=seated_holders(table)), table, games)
         for table in tables
     ]
-    bench.meter.total += sum(games * batch.work_each for batch in batches)
-    played = zip(tables, bench.all_sums(batches), strict=True)
-    contests = [Contest(table, games, sums, _TRIES) for table, sums in played]
-    return mean_clear_edges(tables, find_edges(bench, contests))
+    played = zip(tables, executor.play("Finding edges", batches), strict=True)
+    baselines = [Baseline(table, games, sums, _TRIES, name) for table, sums in played]
+    return mean_clear_edges(tables, find_edges(executor, baselines))
 
 
 def next_patches(patch: Patch, knobs: Sequence[Knob], edges: Edges) -> Iterator[Patch]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 
 from evenhand.analysis.tables.win_chances import cost_of_move
+from evenhand.replays.played_game import PlayedGame, tell
 from evenhand.reports import play as words
 from evenhand.reports.render.terminal import Screen
 from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.runs.saved_games import SavedGame
-from evenhand.study.story import Story, tell
 
 _NUMBER = re.compile(r"(\d{1,6})[.)]?")
 _ORDERS = {
@@ -27,7 +27,7 @@ def _choice(typed: str, options: list[str]) -> int | None:
     return next((n for n, text in enumerate(options) if text.casefold() == typed.casefold()), None)
 
 
-class Sitting:
+class TerminalGame:
     def __init__(self, saved: SavedGame, adviser: Callable[[], Evaluator | None]) -> None:
         """The adviser is asked for only when it is needed, since it may have to adapt first."""
         self._saved, self._adviser, self._screen = saved, adviser, Screen()
@@ -41,8 +41,8 @@ class Sitting:
         self._turn_shown = -1
 
     @property
-    def story(self) -> Story:
-        return Story(self._saved.scenario, self._stepper, self._steps)
+    def story(self) -> PlayedGame:
+        return PlayedGame(self._saved.scenario, self._stepper, self._steps)
 
     def _last_choice(self, seats: list[int]) -> int | None:
         made = (n for n, s in enumerate(self._steps) if s.asked and s.before["seat"] in seats)

@@ -1,6 +1,7 @@
 """What every command returns."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +13,6 @@ from evenhand.reports.render.document import Document
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.registry import GameSource
 from evenhand.sim.runs.folder import Run, open_run
-from evenhand.study.options import Place
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +49,7 @@ class Result:
         return json.dumps(self._as_json(), allow_nan=False)
 
 
-RunSource: TypeAlias = Place | Run | Result
+RunSource: TypeAlias = str | os.PathLike[str] | Run | Result
 
 
 def as_run(source: RunSource, game: GameSource | None = None) -> Run:

@@ -10,7 +10,8 @@ from evenhand.analysis.pricing.starting_vp import (
     judge_try,
     next_try,
 )
-from evenhand.execution.executor import Workbench, work_in
+from evenhand.execution.batches import work_in
+from evenhand.execution.executor import Executor
 from evenhand.sim.driver.head_starts import head_start_keys, head_starts
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size, chunks
@@ -18,7 +19,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 # A try holds all its final scores at once.
 _MOST_GAMES = 100_000
-_MOST_TRIES, _SEED = 16, 4
+_MOST_TRIES = 16
 
 
 def has_starting_vp(scenario: Scenario) -> bool:
@@ -36,21 +37,23 @@ def _play_try(scenario: Scenario, games: int) -> Try:
 
 
 def fairest_starting_vp(
-    bench: Workbench, scenarios: Sequence[Scenario], games: int
+    executor: Executor, scenarios: Sequence[Scenario], games: int
 ) -> list[StartingVp]:
-    """For each scenario, the best that was tried. Within a task, to whose work it adds."""
+    """For each scenario, the best that was tried. Within a task."""
     games = min(games, _MOST_GAMES)
     tried: list[dict[StartingVp, Try]] = [{} for _ in scenarios]
     wanted = {place: (0,) * each.players for place, each in enumerate(scenarios)}
     for _ in range(_MOST_TRIES):
         tables = {
-            place: with_starting_vp(scenarios[place].on_fresh_seed(_SEED), given)
+            place: with_starting_vp(scenarios[place].on_fresh_seed("starting VP"), given)
             for place, given in wanted.items()
         }
-        bench.meter.total += sum(work_in(table, games) for table in tables.values())
-        results = bench.in_order(partial(_play_try, table, games) for table in tables.values())
+        executor.meter.queued += sum(work_in(table, games) for table in tables.values())
+        results = executor.run_and_keep(
+            partial(_play_try, table, games) for table in tables.values()
+        )
         for (place, table), result in zip(tables.items(), results, strict=True):
-            bench.meter.advance(work_in(table, games))
+            executor.meter.advance(work_in(table, games))
             tried[place][wanted.pop(place)] = result
             room = table.game.experiments.most_head_start - head_starts(scenarios[place])
             if given := next_try(tried[place], room):

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 import polars as pl
-from more_itertools import always_iterable
 
 from evenhand.analysis.game_filter import ORDERS, GameFilter, first_games, matching_games
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.names import plain
 from evenhand.sim.driver.runner import chunk_size, chunks
@@ -29,7 +28,7 @@ def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> s
     return name
 
 
-def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> GameFilter:
+def wanted_games(scenario: Scenario, find: Sequence[str]) -> GameFilter:
     game = scenario.game
     # What each condition is called in `GameFilter`, and the names that it takes.
     every = [
@@ -40,7 +39,7 @@ def wanted_games(scenario: Scenario, find: str | Sequence[str]) -> GameFilter:
     ]
     conditions = {key: (field, what, valid) for key, field, what, valid in every if valid}
     asked: dict[str, Any] = {}
-    for entry in always_iterable(find):
+    for entry in find:
         key, equals, typed = entry.partition("=")
         value: object
         if not equals and normalized(key) in ORDERS:
@@ -78,14 +77,14 @@ def chunk_jobs(
 
 
 def find_games(
-    bench: Workbench, scenario: Scenario, wanted: GameFilter, logs: Iterable[Callable[[], Chunk]]
+    executor: Executor, scenario: Scenario, wanted: GameFilter, logs: Iterable[Callable[[], Chunk]]
 ) -> pl.DataFrame:
     kept: list[pl.DataFrame] = []
     jobs = (partial(_look, scenario, wanted, each) for each in logs)
-    with closing(bench.in_order(jobs)) as results:
+    with closing(executor.run(jobs)) as results:
         for games, found in results:
             kept = [first_games(wanted, pl.concat([*kept, found]), _MOST_FOUND)]
-            bench.meter.advance(games)
+            executor.meter.advance(games)
             if wanted.order is None and len(kept[0]) == _MOST_FOUND:
                 break
     return kept[0]

@@ -10,7 +10,7 @@ import polars as pl
 
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables.win_chances import cost_of_move, normalised_chances
-from evenhand.execution.executor import Workbench
+from evenhand.execution.executor import Executor
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.driver.evaluation import Evaluator
@@ -32,17 +32,17 @@ def advising_bot(scenario: Scenario) -> Bot | None:
     return next((bot for bot in scenario.bots if bot.networks), None)
 
 
-def find_adviser(bench: Workbench, scenario: Scenario, bot: Bot | None) -> Evaluator | None:
+def find_adviser(executor: Executor, scenario: Scenario, bot: Bot | None) -> Evaluator | None:
     if bot is None:
         return None
-    ready = prepare_bot(bench, bot, [scenario])
+    ready = prepare_bot(executor, bot, [scenario])
 
     def first_use() -> Evaluator:
         adviser = Evaluator(scenario, ready)
         adviser.evaluate(Stepper(scenario, 0).state)
         return adviser
 
-    return bench.compiled(first_use, f"{bot.name}'s advice")
+    return executor.compiled(first_use, f"{bot.name}'s advice")
 
 
 def _gift_lines(stepper: Stepper) -> list[tuple[int, str]]:
@@ -72,14 +72,14 @@ def tell(stepper: Stepper, steps: list[Step], viewer: int | None) -> list[list[t
 
 
 @dataclass
-class Story:
+class PlayedGame:
     scenario: Scenario
     # At the end of `steps`.
     stepper: Stepper
     steps: list[Step]
 
     @classmethod
-    def of_game(cls, scenario: Scenario, number: int) -> "Story":
+    def of_game(cls, scenario: Scenario, number: int) -> "PlayedGame":
         stepper = Stepper(scenario, number)
         return cls(scenario, stepper, list(stepper.steps()))
 

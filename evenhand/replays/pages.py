@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from evenhand.analysis.game_filter import first_games, matching_games
-from evenhand.execution.executor import Workbench
-from evenhand.experiments.game_search import wanted_games
+from evenhand.execution.executor import Executor
+from evenhand.replays.game_search import wanted_games
+from evenhand.replays.played_game import PlayedGame, advising_bot, find_adviser
 from evenhand.reports import replay as replay_report
 from evenhand.reports.render.document import Document
 from evenhand.reports.replay import game_page
@@ -15,13 +16,12 @@ from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.runs.logs import Chunk, play_outcomes
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.study.story import Story, advising_bot, find_adviser
 
 _GAMES_LOOKED_AT = 2000
 
 
 def page_of(
-    story: Story, told: Document, adviser: Evaluator | None, reasons: Mapping[int, list[str]]
+    story: PlayedGame, told: Document, adviser: Evaluator | None, reasons: Mapping[int, list[str]]
 ) -> bytes:
     """`told` is the game's replay, and `reasons` further lines by step."""
     scenario, ends = story.scenario, story.turn_ends()
@@ -45,7 +45,7 @@ def page_of(
 class ExamplePages:
     """Pages for a report's example games, which are among the first of each table size."""
 
-    bench: Workbench
+    executor: Executor
     scenarios: Sequence[Scenario]
     games: int
     # Bots that have been prepared for these rules.
@@ -56,15 +56,15 @@ class ExamplePages:
         """A report does not wait for one to adapt."""
         bots = [*self.prepared, *filter(None, [advising_bot(scenario)]), *scenario.bots]
         ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))
-        return find_adviser(self.bench, scenario, next(ready, None))
+        return find_adviser(self.executor, scenario, next(ready, None))
 
     def __call__(self, players: int, wish: str) -> bytes:
         """`wish` is as `--find` takes it. Empty if there is no such game."""
         scenario = next(each for each in self.scenarios if each.players == players)
         if players not in self._logs:
             games = range(min(self.games, _GAMES_LOOKED_AT, chunk_size(scenario)))
-            self._logs[players] = self.bench.compiled(partial(play_outcomes, scenario, games))
-        wanted = wanted_games(scenario, wish)
+            self._logs[players] = self.executor.compiled(partial(play_outcomes, scenario, games))
+        wanted = wanted_games(scenario, [wish])
         found = first_games(
             wanted,
             matching_games(wanted, self._logs[players], scenario.game.rules.dealt, players),
@@ -72,7 +72,9 @@ class ExamplePages:
         )
         if found.is_empty():
             return b""
-        story = self.bench.compiled(partial(Story.of_game, scenario, found["game"][0]), "replays")
+        story = self.executor.compiled(
+            partial(PlayedGame.of_game, scenario, found["game"][0]), "replays"
+        )
         tables = {"moves": story.moves({}), "seats": story.seats()}
         told = replay_report.document(scenario, f"game {found['game'][0]}", tables)
         return page_of(story, told, self._adviser(scenario), {})

@@ -1,0 +1,1 @@
+"""Single games: finding one, telling it, and its page."""

@@ -1,0 +1,90 @@
+"""From a request's table options to scenarios whose bots are ready to play."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+from evenhand.execution.executor import Executor
+from evenhand.experiments.adapting import prepare_bot
+from evenhand.requests.common import Bots, TableOptions
+from evenhand.sim.base.errors import InputError
+from evenhand.sim.game import GameSpec
+from evenhand.sim.rules.ruleset import load_rules
+from evenhand.sim.scenarios.bots import STANDARD, Bot
+from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.study import options
+
+Value = TypeVar("Value")
+
+
+class Setup:
+    """`inputs` is what an earlier run of the same request read, if it is being resumed."""
+
+    def __init__(
+        self, game: GameSpec, request: TableOptions, inputs: dict[str, Any] | None = None
+    ) -> None:
+        self.game, self._options = game, request
+        self.inputs = inputs or {}
+        loading = partial(load_rules, game, request.rules, request.set, request.with_)
+        self.rules = self.read("rules", loading)
+        self.seed = options.seed(request.seed)
+        # What `prepare` was given, and the bots that have been prepared since, by name.
+        self.baseline: list[Scenario] = []
+        self.prepared_bots: dict[str, Bot] = {}
+
+    def read(self, name: str, load: Callable[[], Value]) -> Value:
+        """Load something from the user's files, once: they may be gone when a study is resumed."""
+        if name not in self.inputs:
+            self.inputs[name] = load()
+        value: Value = self.inputs[name]
+        return value
+
+    @cached_property
+    def executor(self) -> Executor:
+        return options.executor(self.game, self._options)
+
+    def sizes(self, default: Iterable[int] | None = None) -> list[int]:
+        return options.players(self.game, self._options.players, default)
+
+    def one_size(self, why: str) -> list[int]:
+        if len(sizes := self.sizes()) > 1:
+            raise InputError(f"--players: {why} one player count, such as {sizes[0]}")
+        return sizes
+
+    def bots(self, named: Bots | None, default: Bots = STANDARD) -> list[Bot]:
+        """The bots that an option names."""
+        if named is None:
+            return options.bots(self.game, default)
+        name = f"bots {[str(each) for each in options.as_list(named)]}"
+        return self.read(name, partial(options.bots, self.game, named))
+
+    def panel(self, main: Scenario, named: Bots | None, default: Sequence[str] = ()) -> list[Bot]:
+        """Those that an option names, which may be "none", other than the main bot."""
+        if named in ([], "", "none") or (named is None and not default):
+            return []
+        return options.panel(main, self.bots(named, default))
+
+    def scenarios(
+        self, sizes: Iterable[int] | None = None, bots: Bots | None = None
+    ) -> list[Scenario]:
+        """One for each table size. `sizes` and `bots` stand in for the options."""
+        sizes = self.sizes() if sizes is None else sizes
+        lineup = self.bots(self._options.bots) if bots is None else options.bots(self.game, bots)
+        return options.scenarios(self.rules, sizes, lineup, self._options.deal, self.seed)
+
+    def prepare(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
+        """Compile the engine, and return the scenarios with their bots ready to play."""
+        self.baseline = list(scenarios)
+        if scenarios:
+            self.executor.compile_engine(scenarios[0])
+        return [replace(each, bots=self.prepare_bots(each.bots)) for each in scenarios]
+
+    def prepare_bots(self, bots: Sequence[Bot]) -> list[Bot]:
+        """After `prepare`, for any further bots, such as a panel. Each is prepared once."""
+        for bot in bots:
+            if bot.name not in self.prepared_bots:
+                prepared = prepare_bot(self.executor, bot, self.baseline)
+                self.executor.compile_bot(self.baseline[0], prepared)
+                self.prepared_bots[bot.name] = prepared
+        return [self.prepared_bots[bot.name] for bot in bots]
