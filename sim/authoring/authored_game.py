@@ -85,8 +85,7 @@ class AuthoredGame:
         validation.check_options(declared, self.tree, self.functions)
         self.item_tables = [plural(noun) for noun in (declared.dealt, declared.picked) if noun]
         home = sys.modules[type(declared).__module__]
-        alphabetical = getattr(declared, "_is_alphabetical", False)
-        self._components = Components(declared.limits, home, self.item_tables, alphabetical)
+        self._components = Components(declared.limits, home, self.item_tables)
         self.published = self._read_published(path)
         self._check_code()
 

@@ -32,7 +32,6 @@ from evenhand.sim.jit import REAL, Record
 from evenhand.sim.migrations.code_digest import AuthorsCode, digests_in_0_2
 from evenhand.sim.schema.keys import dotted, leaves, split_key
 
-SCRIPT = "script"
 _PICKS_A_GAME = 200
 # `tune` takes about so many steps from 0 to a number's largest value.
 _KNOB_STEPS = 20
@@ -43,7 +42,6 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     game = AuthoredGame(declared, files_read)
     fields, names = game.observation.network_fields, game.program.attributes
     behaviour = digests.behaviour(declared, game.source, game.functions, names, fields.version)
-    behaviour = 1 if hasattr(declared, "_as_released") else behaviour
     edition = digest_number(behaviour, game.tree)
     rules = _rules(game, behaviour, edition)
     hidden = HiddenInformation(game, rules)
@@ -61,7 +59,6 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
         find_scale=partial(measure_scale, game, rules),
         notices=_notices(game),
     )
-    getattr(declared, "_as_released", lambda spec: None)(spec)
     return spec
 
 
@@ -123,10 +120,11 @@ def _pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Rec
 
 
 def _bots(game: AuthoredGame, hidden: HiddenInformation) -> BotsSpec:
-    scripts = {SCRIPT: game.declared.weights} if hooks.script in game.functions else {}
+    has_script = hooks.script in game.functions
+    weights = game.declared.weights if has_script else {}
     return BotsSpec(
-        scripts=scripts,
-        layout=records.bot_layout(**dict.fromkeys(scripts.get(SCRIPT, ()), REAL)),
+        scripts={game.declared.script_name: weights} if has_script else {},
+        layout=records.bot_layout(**dict.fromkeys(weights, REAL)),
         pack=_pack_bot,
         search_budget=200,
         search_cost=15,

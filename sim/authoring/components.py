@@ -75,7 +75,6 @@ class Components:
     home: ModuleType
     # The tables of what is dealt and picked, whose entries can have `COPIES`.
     item_tables: Collection[str]
-    is_alphabetical: bool = False
     _met: set[str] = field(default_factory=set)
     _samples: dict[Key, Any] = field(default_factory=dict)
 
@@ -165,7 +164,7 @@ class Components:
 
     def _entries(self, key: Key, tables: list[dict[str, Any]], limit: Any) -> Any:
         here, entries = (*key, _ANY_NAME), [each for table in tables for each in table.values()]
-        first = [] if self.is_alphabetical else [*dict.fromkeys(n for own in tables for n in own)]
+        first = list(dict.fromkeys(name for table in tables for name in table))
 
         def in_one_order(table: dict[str, Any]) -> dict[str, Any]:
             reorder(table, [n for n in first if n in table] + sorted(table.keys() - first))

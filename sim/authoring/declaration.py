@@ -39,7 +39,8 @@ class Game:
     # The moves after which a game is stopped and scored.
     longest_game: int = 10_000
 
-    # The numbers that `script` reads from `bot`.
+    # What bot files call its `script`, and the numbers which that reads from `bot`.
+    script_name: str = "script"
     weights: Mapping[str, Weight] = {}
     # The fields that `observe` and `observe_move` fill in, for a bot that learns.
     features: StateFields = {}

@@ -4,9 +4,20 @@ The files themselves are never rewritten. tests/releases has real ones for each 
 
 A game states its own upgrades in a `migrations.toml` in its folder:
 
+    # Whether its entries were in alphabetical order, in files that do not spell out their order.
+    sorted_entries = true
+
     # What whole rules mean if they lack a key: how the game played before that key existed.
     [rules]
     tie_break = "track"
+
+    # For a `behaviour` or an `edition` that was stored, today's for a game that plays the same.
+    [digests]
+    1 = 115300680102112
+
+    # The `scale` of a stored bot that searches, if its file has none.
+    [search]
+    close_margin = 6
 """
 
 import hashlib
@@ -16,9 +27,12 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from pydantic import ValidationError
+
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
+from evenhand.sim.schema.model import Table, first_problem
 
 FILE = "migrations.toml"
 
@@ -30,14 +44,20 @@ _BOT_KEYS_IN_0_1 = ("name", "about", "script", "weights", "players", "slip", "bu
 _WRITING_SECONDS = 5
 
 
+class _Stated(Table):
+    sorted_entries: bool = False
+    rules: Json = {}
+    digests: dict[str, int] = {}
+    search: dict[str, float] = {}
+
+
 @cache
-def _former_values(game: GameSpec) -> Json:
+def _stated_by(game: GameSpec) -> _Stated:
     path = game.folder / FILE
-    stated = read_toml(path) if path.exists() else {}
-    values = stated.pop("rules", {})
-    if stated or not isinstance(values, dict):
-        raise InputError(f"{path}: may hold only the table [rules]")
-    return values
+    try:
+        return _Stated.model_validate(read_toml(path) if path.exists() else {})
+    except ValidationError as error:
+        raise InputError(": ".join([str(path), *first_problem(error)])) from None
 
 
 def _with_missing(tree: Json, values: Json) -> Json:
@@ -53,7 +73,7 @@ def _with_missing(tree: Json, values: Json) -> Json:
 
 def upgrade_rules(game: GameSpec, tree: Json) -> Json:
     """Whole rules, with the former value of each key that is newer than they are."""
-    return _with_missing(tree, _former_values(game))
+    return _with_missing(tree, _stated_by(game).rules)
 
 
 def upgrade_stored_rules(game: GameSpec, contents: Json) -> Json:
@@ -64,14 +84,22 @@ def upgrade_stored_rules(game: GameSpec, contents: Json) -> Json:
     """
     rules = upgrade_rules(game, contents["rules"])
     is_as_written = next(iter(contents)) in ("format", "game")
-    return game.rules.with_order(rules) if is_as_written else rules
+    if is_as_written or _stated_by(game).sorted_entries:
+        return game.rules.with_order(rules)
+    return rules
 
 
 def upgrade_digest(game: GameSpec, stored: int) -> int:
     """A `behaviour` or an `edition`. Release 0.2 took another digest of an author's code."""
     if stored in (game.rules.behaviour, game.learning.edition):
         return stored
-    return game.rules.former_digests().get(stored, stored)
+    stated = _stated_by(game).digests.get(str(stored))
+    return stated or game.rules.former_digests().get(stored, stored)
+
+
+def search_scale_in_0_2(game: GameSpec) -> dict[str, float]:
+    """Up to 0.2, a stored search took its `scale` from the game."""
+    return _stated_by(game).search
 
 
 def upgrade_run(contents: Any) -> Any:

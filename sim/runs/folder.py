@@ -21,7 +21,7 @@ from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.runs.chunk_files import ChunkFile, LostChunk
 from evenhand.sim.runs.logs import TABLES, Chunk, Logs, Vocabularies, as_frame, vocabularies
 from evenhand.sim.runs.manifest import MANIFEST, SPARE, Manifest, is_unedited, read_manifest
-from evenhand.sim.runs.provenance import Provenance, provenance_of, refusal
+from evenhand.sim.runs.provenance import Provenance, provenance_of, refusal, stored_bots
 from evenhand.sim.scenarios.networks import playable_network, read_network
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -219,7 +219,7 @@ def open_run(folder: str | os.PathLike[str], game: GameSource | None = None) -> 
         scenario = Scenario(
             played.rules,
             manifest.players,
-            manifest.bots,
+            stored_bots(found, manifest.bots),
             manifest.seed,
             manifest.deal,
             gifts=manifest.gifts,

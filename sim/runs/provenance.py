@@ -1,11 +1,13 @@
 """The rules and code that stored games were played by, and whether they can be played again."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evenhand.sim import migrations
 from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import game_names
 from evenhand.sim.rules.ruleset import Rules, load_complete
+from evenhand.sim.scenarios.bots import Bot
 
 
 class Provenance(NamedTuple):
@@ -29,6 +31,12 @@ def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
     else:
         mismatch = f"before the code of {game.title} was changed"
     return Provenance(rules, behaviour, mismatch)
+
+
+def stored_bots(game: GameSpec, bots: list[Bot]) -> list[Bot]:
+    """Those of a run or a saved game, set to play as they did."""
+    scale = migrations.search_scale_in_0_2(game)
+    return [replace(bot, scale=bot.scale or scale) if bot.budget else bot for bot in bots]
 
 
 def refusal(game: GameSpec, mismatch: str, release: str) -> str:

@@ -15,7 +15,7 @@ from evenhand.sim.game.text import Step
 from evenhand.sim.registry import GameSource, stored_game
 from evenhand.sim.rules.ruleset import stored_form
 from evenhand.sim.runs.folder import with_networks
-from evenhand.sim.runs.provenance import provenance_of, refusal
+from evenhand.sim.runs.provenance import provenance_of, refusal, stored_bots
 from evenhand.sim.scenarios.bots import Bot, with_defaults
 from evenhand.sim.scenarios.scenario import MAX_SEED, Fixed, Scenario
 from evenhand.sim.schema.model import first_problem
@@ -98,9 +98,8 @@ def open_saved_game(folder: Path, game: GameSource | None) -> SavedGame:
         rules, _, mismatch = provenance_of(found, contents)
         if mismatch:
             raise InputError(f"it {refusal(found, mismatch, stored.release)}")
-        scenario = Scenario(
-            rules, len(stored.seats), stored.seats, stored.seed, stored.deal, gifts=stored.gifts
-        )
+        bots = stored_bots(found, stored.seats)
+        scenario = Scenario(rules, len(bots), bots, stored.seed, stored.deal, gifts=stored.gifts)
     except ValidationError as error:
         problem = " ".join(first_problem(error)).strip()
         raise InputError(f"{path} does not describe a saved game: {problem}") from None

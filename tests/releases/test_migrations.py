@@ -86,5 +86,5 @@ def test_a_game_says_what_whole_rules_mean_without_a_newer_key():
 def test_a_mistyped_table_of_migrations_is_refused():
     folder = small_game(components=COMPONENTS)
     (folder / "migrations.toml").write_text("[rule]\nties = false\n")
-    with pytest.raises(InputError, match=r"migrations\.toml: may hold only the table \[rules\]"):
+    with pytest.raises(InputError, match=r"migrations\.toml: rule: "):
         evenhand.load_rules(folder, {"complete": True, "goal": 4})

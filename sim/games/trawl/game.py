@@ -1,7 +1,5 @@
 """Trawl's state, rules and script. The numbers are in components.toml."""
 
-from dataclasses import replace
-
 from evenhand.authoring import (
     NONE,
     Game,
@@ -53,23 +51,13 @@ class Trawl(Game):
         "lures.*.fish": range(DIE + 1),
         "*.vp": range(-1000, 1001),
     }
+    script_name = "odds"
     weights = {
         "daring": Weight(0, 2, "fish that it risks beyond what pays on average"),
         "chase": Weight(0.2, 0.1, "and more, for each VP that it is behind the leader"),
         "casts_a_trip": Weight(2, 0.5, "casts that it expects to land, in valuing a lure"),
     }
     knobs = ("boats.*.vp", "seats.*.vp")
-
-    # As released, so that stored runs and bot files play as they did. A new game needs none of it.
-    _is_alphabetical = True
-
-    def _as_released(self, spec: Record) -> None:
-        spec.bots.scripts = {"odds": self.weights}
-        spec.bots.search_budget, spec.bots.search_cost = 1600, 3
-        spec.plays.least_winning_score = 8
-        scale = spec.find_scale
-        released = {"usual_games": 100_000, "cost": 1, "close_margin": 6, "reward_per_vp": 0.01}
-        spec.find_scale = lambda: replace(scale(), **released, vp_step=1)
 
     def move_name(self, rules: Record, move: int) -> str:
         if move < MAX_LURES:

@@ -1,5 +1,7 @@
 """The example game: figures worked out by hand, and the studies as a user runs them."""
 
+import json
+import shutil
 from pathlib import Path
 
 import polars as pl
@@ -66,3 +68,14 @@ def test_worth_prices_a_lure_of_plain_vp_at_its_vp(no_pages):
     for _, grants in lures.query("experiment == 'grant'").groupby("timing"):
         prices = column(grants, "lure", "vp")
         assert (prices["shell"], prices["pearl"]) == pytest.approx((3, 6), abs=0.5)
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_search_of_0_2_with_an_added_boat_plays_as_it_did(sort_keys):
+    """The run is from 0.2.0, with a coracle added and `--bots search:20,standard`."""
+    manifest = Path(shutil.copytree(Path(__file__).parent / "run_of_0_2", "run"), "run.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()), sort_keys=sort_keys))
+    run = evenhand.open_run("run")
+    again = play_chunk(run.scenario, range(500)).seats.select(pl.col("boat").cast(str), "score")
+    assert again.equals(run.scan("seats").select("boat", "score").collect())
+    evenhand.replay("run", 0)
