@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 import evenhand
 from evenhand import InputError, authoring
 from evenhand.sim.registry import find_game
-from tests.authoring.making import edit
+from tests.authoring.making import edit, small_game
 from tests.sim.test_kernels import path_of
 from tests.sim.test_runs import reformat
 
@@ -257,3 +257,13 @@ def test_a_run_is_not_extended_by_code_that_plays_otherwise_under_the_same_diges
     with pytest.raises(InputError, match="do not play as logged"):
         evenhand.resume("run", game="game", games=120)
     assert len(seats_of("run")) == 120
+
+
+def test_every_kind_of_field_keeps_the_feature_version_of_0_2():
+    fields = """
+        "a": hidden(number(5)), "b": private(flag()), "c": row(2, choice(["x", "y"])),
+        "d": per_seat(player()), "e": card((2, 3)), "f": cards(4), "g": pile(3, "size"),
+        "h": points(7, "The rest")
+    """
+    game = find_game(small_game(components="size = 4", fields=fields))
+    assert game.learning.fields.version == 260278843829033
