@@ -23,9 +23,9 @@ _PARTS, _TENTHS = 1000, 10
 _MOST_RIVALS = 3
 
 
-def normalised_chances(chances: Numbers, modesty: float) -> Numbers:
+def normalised_chances(chances: Numbers, sharpening: float) -> Numbers:
     """Each seat judges its own chance, so they are scaled to add up to 1 along the last axis."""
-    sharper = chances ** (1 + modesty * min(chances.shape[-1] - 1, _MOST_RIVALS))
+    sharper = chances ** (1 + sharpening * min(chances.shape[-1] - 1, _MOST_RIVALS))
     return np.asarray(sharper / sharper.sum(axis=-1, keepdims=True))
 
 
@@ -67,9 +67,9 @@ def cost_of_move(chances: Numbers) -> Cost:
     return Cost(mean, mean - critical_z() * error, mean + critical_z() * error, bool(clear))
 
 
-def suspense_sums(followed: Numbers, modesty: float) -> Sums:
+def suspense_sums(followed: Numbers, sharpening: float) -> Sums:
     """From chances by game, round and seat, whose last round holds the shares of the win."""
-    chances, wins = normalised_chances(followed[:, :-1], modesty), followed[:, -1]
+    chances, wins = normalised_chances(followed[:, :-1], sharpening), followed[:, -1]
     played = ~np.isnan(chances[:, :, 0])
     rounds = np.maximum(1, played.sum(axis=1))
     winners = (np.nan_to_num(chances) * (wins > 0)[:, None]).max(axis=2)

@@ -58,8 +58,8 @@ def _sweep(setting: StudyInfo, finding: Finding) -> str | None:
 def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
     """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
     game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
-    if relief := game.experiments.counterfactuals(rules.model).get(cause):
-        changes = relief.remedy or {}
+    if counterfactual := game.experiments.counterfactuals(rules.model).get(cause):
+        changes = counterfactual.remedy or {}
         words = listed([edit_text(game, key, None, value) for key, value in changes.items()])
         return words, [" ".join(starmap(setting_text, changes.items()))] * bool(changes)
     changes = game.experiments.without_each_part(rules.model, str(finding.subject.name))[cause]

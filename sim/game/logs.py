@@ -1,7 +1,8 @@
 """The part of a game that says what its logs hold, beyond seats, scores and wins.
 
-A new column is a field of `game_row` or `seat_row`, which the game's `log_game` or `log_seat` sets.
-`sim/runs/logs.py` turns the rows into tables, and has the columns that every game shares.
+A new column of one game goes in that game's rules/logs.py: a field of `GAME_ROW` or a name in
+`COUNTS`, and a line of `log_game` or `log_seat` that sets it. `sim/runs/logs.py` turns the rows
+into tables, and has the columns that every game shares.
 """
 
 from collections.abc import Callable, Mapping

@@ -40,13 +40,6 @@ from evenhand.sim.games.architects.text import descriptions, narration, table_vi
 from evenhand.sim.games.architects.text.move_labels import choice_text
 from evenhand.sim.schema.keys import dotted, split_key
 
-_COUNTS = (
-    "stages_built",
-    "cards_taken",
-    "left_cards_taken",
-    "right_cards_taken",
-    "centre_cards_taken",
-)
 _READINGS = {
     value: Reading(descriptions.tell_change(key, value), {key: value})
     for key, values in {
@@ -63,7 +56,7 @@ _HABITS_NOTE = (
 
 
 def _seat_columns(rules: ArchitectsRules, rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    columns = {name: rows[name] for name in _COUNTS}
+    columns = {name: rows[name] for name in logs.COUNTS}
     held = np.ascontiguousarray(rows["tokens"])
     columns["tokens_held"] = np.bitwise_count(held).astype(np.int32)
     for name in rules.tokens:
@@ -125,16 +118,7 @@ GAME = GameSpec(
         picked_copies=packing.token_counts,
     ),
     logs=LogsSpec(
-        sources={
-            "stages": "Wonder stages and abilities",
-            "blue": "Blue cards",
-            "cat": "The cat",
-            "military": "Military",
-            "tokens": "Progress tokens",
-            "medals": "Medals",
-            "cards": "Cards' abilities",
-            "seat": "Starting VP",
-        },
+        sources=logs.SOURCES,
         endings={
             "wonder": "a wonder was finished",
             "exhausted": "the decks ran out before any wonder was finished",

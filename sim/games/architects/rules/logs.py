@@ -12,21 +12,29 @@ from evenhand.sim.games.architects.rules.tokens import kinds_of
 from evenhand.sim.jit import INT, Record, inlined
 from evenhand.sim.jit.bits import size_of
 
+SOURCES = {
+    "stages": "Wonder stages and abilities",
+    "blue": "Blue cards",
+    "cat": "The cat",
+    "military": "Military",
+    "tokens": "Progress tokens",
+    "medals": "Medals",
+    "cards": "Cards' abilities",
+    "seat": "Starting VP",
+}
+# Each is a column of the seats log.
+COUNTS = (
+    "stages_built",
+    "cards_taken",
+    "left_cards_taken",
+    "right_cards_taken",
+    "centre_cards_taken",
+)
+
 GAME_ROW = game_row(battles=np.int32, empty_decks=np.int32)
 SEAT_ROW = seat_row(
-    vp_stages=np.int32,
-    vp_blue=np.int32,
-    vp_cat=np.int32,
-    vp_military=np.int32,
-    vp_tokens=np.int32,
-    vp_medals=np.int32,
-    vp_cards=np.int32,
-    vp_seat=np.int32,
-    stages_built=np.int32,
-    cards_taken=np.int32,
-    left_cards_taken=np.int32,
-    right_cards_taken=np.int32,
-    centre_cards_taken=np.int32,
+    **{f"vp_{source}": np.int32 for source in SOURCES},
+    **dict.fromkeys(COUNTS, np.int32),
     medals=np.uint32,
     tokens=INT,
     # For explaining a verdict. These are not logged. A deck that lasted ran out in turn 0.

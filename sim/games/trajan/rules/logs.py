@@ -24,6 +24,7 @@ SOURCES = {
     "demands": "Unmet demands",
     "seat": "Starting VP",
 }
+# Each is a column of the seats log.
 COUNTS = ("tiles_completed", "extra_actions", "demands_unmet", "yellow_tiles", "grey_tiles")
 
 GAME_ROW = game_row()
