@@ -14,7 +14,7 @@ import evenhand
 from evenhand import InputError, authoring
 from evenhand.sim.registry import find_game
 from tests.authoring.making import edit, small_game
-from tests.sim.test_kernels import path_of
+from tests.sim.jit.test_loader import path_of
 from tests.sim.test_runs import reformat
 
 ORCHARD = Path(__file__).parent / "orchard"
