@@ -14,7 +14,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field
+from pydantic import Field, TypeAdapter
 
 from evenhand.sim import migrations
 from evenhand.sim.base.errors import InputError, quoted
@@ -34,7 +34,8 @@ _HASH_IN_NAME = 12
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class TrainingHistory(BaseModel):
+@dataclass(frozen=True)
+class TrainingHistory:
     """What a network learned on."""
 
     game: str
@@ -50,6 +51,7 @@ class TrainingHistory(BaseModel):
         return is_current and players in self.players and rules.at(players).changes() in self.rules
 
 
+_HISTORY_JSON = TypeAdapter(TrainingHistory)
 # The history of a network that is known only by its hash, until its file is read.
 _UNREAD = TrainingHistory(game="", feature_version=0, players=[0], rules=[], games=0)
 
@@ -98,12 +100,12 @@ class Network:
     sha256: Sha256
     data: Annotated[bytes, Field(exclude=True)] = field(default=b"", compare=False, repr=False)
     history: Annotated[TrainingHistory, Field(exclude=True)] = field(
-        default_factory=lambda: _UNREAD, compare=False, repr=False
+        default=_UNREAD, compare=False, repr=False
     )
 
     @classmethod
     def of(cls, game: GameSpec, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
-        file, about = io.BytesIO(), np.frombuffer(history.model_dump_json().encode(), np.uint8)
+        file, about = io.BytesIO(), np.frombuffer(_HISTORY_JSON.dump_json(history), np.uint8)
         arrays: dict[str, Any] = {_HISTORY: about} | _parts(game, table)
         np.savez_compressed(file, **arrays)
         return cls.in_bytes(file.getvalue())
@@ -114,7 +116,7 @@ class Network:
         for name in sorted(arrays):
             array = arrays[name]
             hashed.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
-        history = TrainingHistory.model_validate_json(arrays[_HISTORY].tobytes())
+        history = _HISTORY_JSON.validate_json(arrays[_HISTORY].tobytes())
         return cls(hashed.hexdigest(), data, history)
 
     @property
@@ -158,7 +160,7 @@ def read_network(game: GameSpec, folder: Path, named: Network) -> Network:
     if named.sha256 not in (network.sha256, migrations.network_hash_in_0_2(data)):
         raise InputError(f"{path} is damaged: it is not the network that was saved")
     edition = migrations.upgrade_digest(game, network.history.edition)
-    return replace(network, history=network.history.model_copy(update={"edition": edition}))
+    return replace(network, history=replace(network.history, edition=edition))
 
 
 def playable_network(game: GameSpec, folder: Path, named: Network) -> Network:
