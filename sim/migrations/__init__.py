@@ -83,10 +83,10 @@ def upgrade_stored_rules(game: GameSpec, contents: Json) -> Json:
     JSON formatter has sorted the keys, which shows in the first one.
     """
     rules = upgrade_rules(game, contents["rules"])
+    if _stated_by(game).sorted_entries:
+        return game.rules.with_order(json.loads(json.dumps(rules, sort_keys=True)))
     is_as_written = next(iter(contents)) in ("format", "game")
-    if is_as_written or _stated_by(game).sorted_entries:
-        return game.rules.with_order(rules)
-    return rules
+    return game.rules.with_order(rules) if is_as_written else rules
 
 
 def upgrade_digest(game: GameSpec, stored: int) -> int:

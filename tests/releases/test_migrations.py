@@ -58,7 +58,7 @@ def test_a_brief_of_0_2_goes_with_its_report_and_an_edited_patch_stays():
     assert "brief.html" not in json.loads((folder / ".report-files.json").read_text())["files"]
     later = patch.stat().st_mtime + 60
     os.utime(patch, (later, later))
-    report_files.remove_report(folder)
+    report_files.remove_report(folder, [])
     assert list(folder.glob("[!.]*")) == [patch]
 
 
