@@ -11,7 +11,7 @@ import evenhand
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
-from evenhand.sim.games.architects.components.ability_schema import Deed, Trigger
+from evenhand.sim.games.architects.components.ability_schema import Action, Trigger
 from evenhand.sim.games.architects.text.descriptions import component_text
 from evenhand.sim.rules.ruleset import load_rules
 from tests.support import scenario
@@ -74,7 +74,7 @@ def test_a_meaningless_ability_is_refused_by_key_with_the_choices(keys, at_fault
 def test_every_moment_and_action_has_a_sentence_of_its_own():
     sentences = []
     for when in get_args(Trigger):
-        for do in get_args(Deed):
+        for do in get_args(Action):
             card = ', card="wood"' * (do in ("gain_card", "produce"))
             owner = "seats.1" if when == "setup" else "tokens.decor"
             try:

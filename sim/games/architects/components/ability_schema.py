@@ -1,4 +1,4 @@
-"""The shape of an ability in a rules file, and which abilities mean something.
+"""The shape of an ability in a rules file, and which combinations of its keys are valid.
 
 docs/reference/abilities.md defines the language.
 """
@@ -30,7 +30,7 @@ Trigger = Literal[
     "always",
     "game_end",
 ]
-Deed = Literal[
+Action = Literal[
     "vp",
     "shields",
     "horns",
@@ -64,9 +64,14 @@ WITHOUT_AMOUNT = ("cat", "peek", "see_centre", "keep_horned")
 MOVING_CARDS = ("steal", "give", "discard")
 BATTLES = ("battle_won", "battle_lost")
 
-_EVENTS = tuple(deed for deed in get_args(Deed) if deed not in STANDING)
-_DEEDS_OF = {"always": ("vp", "shields", *STANDING), "game_end": ("vp",)}
+_ONE_OFF_ACTIONS = tuple(action for action in get_args(Action) if action not in STANDING)
+_ACTIONS_AT = {"always": ("vp", "shields", *STANDING), "game_end": ("vp",)}
 _MOST_AMOUNT = {"vp": MAX_VP, "shields": MAX_SHIELDS, "horns": MAX_SHIELDS}
+_STANDING_LIMITS = {
+    "discount": ("none", "turn", "game"),
+    "double_gold": ("none", "turn"),
+    "any_resources": ("none", "turn"),
+}
 # The keys that only some actions read.
 _READ_BY = {
     "card": ("gain_card", "produce"),
@@ -79,15 +84,15 @@ _READ_BY = {
 _SPELLINGS = {"center": "centre", "neighbors": "neighbours", "gray": "grey"}
 
 
-def not_among(what: str, word: object, choices: Iterable[str]) -> str:
-    """Words for an unknown word. The language's lists are short, so all of one is shown."""
+def _not_among(what: str, word: object, choices: Iterable[str]) -> str:
+    """The message for an unknown word. These lists are short, so it shows every choice."""
     options = [choice for choice in choices if choice]
     near = nearest(str(word), options, _NEAR)
     guess = f" did you mean {near!r}?" if near else ""
     return f"unknown {what} {quoted(word)};{guess} choose from {', '.join(options)}"
 
 
-def _spelled(word: Any) -> Any:
+def _normalised(word: Any) -> Any:
     """A word of the language in any case. The name of a card is left as it was typed."""
     if not isinstance(word, str):
         return word
@@ -98,19 +103,19 @@ def _spelled(word: Any) -> Any:
 
 def _one_of(what: str, words: Any) -> BeforeValidator:
     def check(word: Any) -> Any:
-        if _spelled(word) not in get_args(words):
-            raise ValueError(not_among(what, word, get_args(words)))
-        return _spelled(word)
+        if _normalised(word) not in get_args(words):
+            raise ValueError(_not_among(what, word, get_args(words)))
+        return _normalised(word)
 
     return BeforeValidator(check)
 
 
-Word = Annotated[str, BeforeValidator(_spelled)]
+Word = Annotated[str, BeforeValidator(_normalised)]
 Least = Annotated[int, Number, Field(ge=0, le=MAX_NEED)]
 
 
 class Needs(Table):
-    """The least of each count."""
+    """Conditions: the least that a seat must have of each count."""
 
     grey: Least = 0
     yellow: Least = 0
@@ -132,13 +137,13 @@ class Needs(Table):
 
     @property
     def least(self) -> dict[str, int]:
-        """Those above 0, by the name of their count."""
+        """The needs that are above 0, by the name of their count."""
         kinds = {ONE_KIND + name: self.card[name] for name in sorted(self.card)}
         counts = {count: getattr(self, count) for count in COUNTS} | kinds
         return {count: least for count, least in counts.items() if least}
 
     @model_validator(mode="after")
-    def _fits(self) -> Self:
+    def _check_size(self) -> Self:
         if (size := len(self.least)) > constants.MAX_NEEDS:
             raise ValueError(f"{size} counts, but the limit is {constants.MAX_NEEDS}")
         return self
@@ -152,7 +157,7 @@ COUNTS = tuple(name for name in Needs.model_fields if name != "card")
 
 class _Head(Table):
     when: Annotated[Trigger, _one_of("moment", Trigger)]
-    do: Annotated[Deed, _one_of("action", Deed)]
+    do: Annotated[Action, _one_of("action", Action)]
     amount: Vp = 1
     per: Word = ""
     of: Annotated[
@@ -191,16 +196,16 @@ class Ability(_HeadAndFrom):
 
     @property
     def is_standing(self) -> bool:
-        return self.when in _DEEDS_OF
+        return self.when in _ACTIONS_AT
 
     @property
     def is_extra_draw(self) -> bool:
-        """Whether it earns a draw that is kept in hand for the turn's steps."""
+        """Whether it earns a draw that the player may use at any later step of the turn."""
         usual = self.do == "draw" and self.place == "three" and not self.look
         return usual and self.optional and self.when not in ("setup", *BATTLES)
 
     @model_validator(mode="after")
-    def _means_something(self) -> Self:
+    def _check(self) -> Self:
         self._check_action()
         self._check_unread_keys()
         self._check_amount()
@@ -211,19 +216,19 @@ class Ability(_HeadAndFrom):
         return self
 
     def _check_action(self) -> None:
-        deeds = _DEEDS_OF.get(self.when, _EVENTS)
-        if self.do not in deeds:
+        actions = _ACTIONS_AT.get(self.when, _ONE_OFF_ACTIONS)
+        if self.do not in actions:
             hint = ", or use when = 'always'" if self.do in STANDING else ""
             problem = f"{self.do!r} does not go with when = {self.when!r}"
-            raise RuleError("do", f"{problem}; choose from {', '.join(deeds)}{hint}")
+            raise RuleError("do", f"{problem}; choose from {', '.join(actions)}{hint}")
 
     def _check_unread_keys(self) -> None:
-        counted = [deed for deed in get_args(Deed) if deed not in WITHOUT_AMOUNT]
+        counted = [action for action in get_args(Action) if action not in WITHOUT_AMOUNT]
         readers = _READ_BY | {"per": counted, "amount": counted}
-        for key, deeds in readers.items():
-            if self.do not in deeds and getattr(self, key) != Ability.model_fields[key].default:
+        for key, actions in readers.items():
+            if self.do not in actions and getattr(self, key) != Ability.model_fields[key].default:
                 problem = f"means nothing with do = {self.do!r}"
-                raise RuleError(key, f"{problem}; it goes with {', '.join(deeds)}")
+                raise RuleError(key, f"{problem}; it goes with {', '.join(actions)}")
 
     def _check_amount(self) -> None:
         most = _MOST_AMOUNT.get(self.do, constants.MAX_REPEATS)
@@ -257,14 +262,13 @@ class Ability(_HeadAndFrom):
     def _check_standing(self) -> None:
         if self.optional:
             raise RuleError("optional", f"means nothing with when = {self.when!r}; leave it out")
-        once_a_turn = self.do in ("double_gold", "any_resources")
-        limits = get_args(Limit)[: 3 if self.do == "discount" else 2 if once_a_turn else 1]
+        limits = _STANDING_LIMITS.get(self.do, ("none",))
         if self.limit not in limits:
             problem = f"{self.limit!r} means nothing with a standing {self.do!r}"
             raise RuleError("limit", f"{problem}; choose from {', '.join(limits)}")
 
     def check_names(self, key: str, colours: dict[str, str]) -> None:
-        """Refuse a card or a count that is not there. `colours` has each card's."""
+        """Refuse a card or a count that is not there. `colours` has each card's colour."""
         kinds = [ONE_KIND + name for name in colours]
         if self.per:
             _check_among(f"{key}.per", "count", [self.per], [*COUNTS, *kinds])
@@ -281,7 +285,7 @@ class Ability(_HeadAndFrom):
 def _check_among(key: str, what: str, words: Iterable[str], choices: Collection[str]) -> None:
     for word in words:
         if word not in choices:
-            raise RuleError(key, not_among(what, word, choices))
+            raise RuleError(key, _not_among(what, word, choices))
 
 
 Abilities = Annotated[dict[Name, Ability], Field(max_length=constants.MAX_ABILITIES)]

@@ -1,4 +1,4 @@
-"""Translate the published components' keys into abilities, and list all that a component does."""
+"""Keys such as a wonder's `effect` or a token's `double_gold` are shorthand for abilities."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from evenhand.sim.games.architects.components.ability_schema import ONE_KIND, Ab
 from evenhand.sim.games.architects.components.schema import Component, Token, Wonder
 
 # Abilities of one name share a limit. No designer's ability can have this one.
-SHORTHAND = ""
+_SHORTHAND = ""
 
 _VP_PER = {
     "vp": "",
@@ -19,13 +19,13 @@ _EXTRA_DRAW = {"do": "draw", "optional": True, "limit": "turn"}
 
 
 def abilities_of(component: Component) -> list[tuple[str, Ability]]:
-    """With their names, in the order that they fire."""
+    """All its abilities with their names, in the order that they fire."""
     keys: list[dict[str, Any]] = []
     if isinstance(component, Wonder):
         keys = _of_wonder(component)
     elif isinstance(component, Token):
         keys = _of_token(component)
-    translated = [(SHORTHAND, Ability.model_validate(each)) for each in keys]
+    translated = [(_SHORTHAND, Ability.model_validate(each)) for each in keys]
     return translated + list(component.abilities.items())
 
 
@@ -43,16 +43,17 @@ def _of_wonder(wonder: Wonder) -> list[dict[str, Any]]:
 
 
 def _of_token(token: Token) -> list[dict[str, Any]]:
-    cards = [ONE_KIND + card for card in token.draw_on_cards]
-    cards = list(dict.fromkeys(cards + [*token.draw_on_colours] + ["horned"] * token.draw_on_horns))
+    cards = [*(ONE_KIND + card for card in token.draw_on_cards), *token.draw_on_colours]
+    if token.draw_on_horns:
+        cards.append("horned")
     keys: list[dict[str, Any]] = []
     if cards:
-        keys.append({"when": "take", "of": cards, **_EXTRA_DRAW})
+        keys.append({"when": "take", "of": list(dict.fromkeys(cards)), **_EXTRA_DRAW})
     if token.draw_on_stage:
         keys.append({"when": "build", **_EXTRA_DRAW})
-    for deed in ("double_gold", "any_resources", "shields"):
-        if amount := int(getattr(token, deed)):
-            keys.append({"when": "always", "do": deed, "amount": amount})
+    for action in ("double_gold", "any_resources", "shields"):
+        if amount := int(getattr(token, action)):
+            keys.append({"when": "always", "do": action, "amount": amount})
     for key, per in _VP_PER.items():
         if amount := getattr(token, key):
             keys.append({"when": "game_end", "do": "vp", "amount": amount, "per": per})

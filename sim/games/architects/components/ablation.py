@@ -1,4 +1,4 @@
-"""Make one part of a wonder ordinary, to see how much of its edge that part explains."""
+"""Make one part of a wonder average, or remove it, to see how much of its edge that explains."""
 
 from collections.abc import Mapping
 from statistics import fmean

@@ -1,4 +1,4 @@
-"""What could make a wonder or a seat unfair: what to count, and the change that lifts each."""
+"""Suspected causes of an unfair wonder or seat: what to count, and a change that removes each."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from evenhand.sim.schema.keys import dotted
 
 # A deck this many times as large all but never runs out.
 _DEEPER = 3
-# Rarer than this, a count is not worth a word.
+# What happens more rarely than this is not mentioned.
 _NOTABLE = 0.02
 _ROUND = {"end_of_game": "round"}
 
@@ -34,7 +34,9 @@ def _running_out(counted: Counts, deck: str, name: str) -> str:
         f"{counted[f'{deck}_last_turn']:.0f} of {counted['game_turns']:.0f}"
     )
     empty = counted["empty_powers"] / (counted["powers"] or 1)
-    return said + f", and its power finds nothing {empty:.0%} of the time" * (empty >= _NOTABLE)
+    if empty >= _NOTABLE:
+        said += f", and its power finds nothing {empty:.0%} of the time"
+    return said
 
 
 def _deeper(key: list[str], deck: Mapping[str, int]) -> dict[str, int]:

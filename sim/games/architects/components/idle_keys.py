@@ -29,7 +29,8 @@ def _of_a_wonder(key: str, wonder: Wonder, stars_count: bool) -> Iterator[tuple[
     stars = [number for number, stage in wonder.stages.items() if stage.star]
     if not stars:
         starred = [name for name, one in wonder.abilities.items() if one.when == "starred"]
-        keys = ["effect"] * (wonder.effect != "none") + [dotted(["abilities", n]) for n in starred]
+        keys = [] if wonder.effect == "none" else ["effect"]
+        keys += [dotted(["abilities", name]) for name in starred]
         yield from ((f"{key}.{name}", "no stage of that wonder has a star") for name in keys)
     elif wonder.effect == "none" and not stars_count:
         yield from ((f"{key}.stages.{n}.star", "that wonder has no effect") for n in stars)

@@ -29,6 +29,7 @@ from evenhand.sim.schema.model import (
     Seat,
     Table,
     Vp,
+    fill_seats,
     reorder,
     require_each,
 )
@@ -146,15 +147,15 @@ class Medal(Table):
         return needs
 
 
-class TableSeat(Seat):
+class ArchitectsSeat(Seat):
     abilities: Abilities = {}
 
 
-Component = TableSeat | Wonder | Stage | Token | Card | Medal
+Component = ArchitectsSeat | Wonder | Stage | Token | Card | Medal
 
 
 def _check_owner(key: str, ability: Ability, owner: Component) -> None:
-    from_the_start = isinstance(owner, TableSeat | Wonder)
+    from_the_start = isinstance(owner, ArchitectsSeat | Wonder)
     if ability.when == "gained" and from_the_start:
         raise RuleError(f"{key}.when", "a seat or a wonder is never gained; use 'setup'")
     if ability.when == "setup" and not from_the_start:
@@ -182,7 +183,7 @@ class ArchitectsRules(Table):
         dict[str, Annotated[int, Number, Field(ge=1, le=MAX_CONFLICT_TOKENS)]],
         Numbered(PLAYER_COUNTS),
     ]
-    seats: Annotated[dict[str, TableSeat], Numbered(_SEATS)] = {}
+    seats: Annotated[dict[str, ArchitectsSeat], Numbered(_SEATS)] = {}
     cards: dict[Name, Card]
     centre: Deck
     wonders: Annotated[dict[Name, Wonder], Field(min_length=1, max_length=constants.MAX_WONDERS)]
@@ -190,7 +191,7 @@ class ArchitectsRules(Table):
     medals: Annotated[dict[Name, Medal], Field(max_length=constants.MAX_MEDALS)] = {}
 
     def components(self) -> Iterator[tuple[str, Component]]:
-        """All that can have abilities, by key."""
+        """Everything that can have abilities, with its key."""
         for table in ("seats", "wonders", "tokens", "cards", "medals"):
             for name, component in getattr(self, table).items():
                 yield dotted([table, name]), component
@@ -199,7 +200,7 @@ class ArchitectsRules(Table):
                         yield dotted([table, name, "stages", number]), stage
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_and_sort(self) -> Self:
         self._check_counts()
         colours = get_args(Colour)
         reorder(
@@ -209,7 +210,7 @@ class ArchitectsRules(Table):
         reorder(self.tokens, sorted(self.tokens))
         reorder(self.conflict_tokens, sorted(self.conflict_tokens))
         reorder(self.medals, sorted(self.medals))
-        self.seats.update({str(n): self.seats.pop(str(n), TableSeat()) for n in _SEATS})
+        fill_seats(self.seats, _SEATS, ArchitectsSeat)
         self._complete_deck(self.centre, "centre")
         for name, wonder in self.wonders.items():
             self._complete_deck(wonder.deck, dotted(["wonders", name, "deck"]))
@@ -233,7 +234,8 @@ class ArchitectsRules(Table):
                 ability.check_names(key, colours)
                 _check_owner(key, ability, component)
                 total += copies
-                limited += copies * (ability.limit != "none")
+                if ability.limit != "none":
+                    limited += copies
                 if total > constants.MAX_ABILITIES or limited > constants.MAX_LIMITS:
                     most = (
                         f"{constants.MAX_ABILITIES}, of which {constants.MAX_LIMITS} with a limit"

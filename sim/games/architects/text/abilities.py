@@ -74,7 +74,7 @@ def _things(count: str, least: int) -> str:
 
 
 def _cards(of: list[str]) -> str:
-    """One card that matches."""
+    """As "a grey or red card"."""
     kinds = [plain(word.removeprefix(ONE_KIND)) for word in of if word.startswith(ONE_KIND)]
     kinds += [word for word in of if word in COLOURS]
     marks = {"horned": "a card with horns", "cat_icons": "a card with a cat icon"}
@@ -103,7 +103,8 @@ def _moving(ability: Ability) -> str:
     if ability.do == "give":
         return f"give {card} to {other}"
     if ability.do == "steal":
-        return f"steal {card} from {other}" + ", who gains the top centre card" * ability.refund
+        refund = ", who gains the top centre card" if ability.refund else ""
+        return f"steal {card} from {other}{refund}"
     return f"discard {card} held by {other}" if other else f"discard {card}"
 
 
@@ -115,7 +116,9 @@ def _quantity(ability: Ability) -> str:
     if ability.do == "horns":
         return f"turn {_some(size, 'conflict token')} to {'peace' if falls else 'battle'}"
     things = f"{size} VP" if ability.do == "vp" else counted(size, "shield")
-    return f"lose {things}" if falls else things if ability.is_standing else f"gain {things}"
+    if falls:
+        return f"lose {things}"
+    return things if ability.is_standing else f"gain {things}"
 
 
 def _action(ability: Ability) -> str:
@@ -147,9 +150,11 @@ def _times(count: int) -> str:
 
 
 def _how_much(ability: Ability) -> str:
-    each = "".join(_noun(ability.per))
-    per = f" with {_STATES[ability.per]}" if ability.per in _STATES else f" for each {each}"
-    per *= bool(ability.per)
+    per = ""
+    if ability.per in _STATES:
+        per = f" with {_STATES[ability.per]}"
+    elif ability.per:
+        per = f" for each {''.join(_noun(ability.per))}"
     if ability.do in ("double_gold", "any_resources"):
         return f", {_times(ability.amount)} a turn{per}"
     is_plain = ability.do in _COUNTED or (ability.amount == 1 and not per)
@@ -163,8 +168,8 @@ def _moment(ability: Ability, owner: Component) -> str:
     return "when built" if is_built else _MOMENTS[ability.when]
 
 
-def deed_text(ability: Ability) -> str:
-    """What it does, without when."""
+def action_text(ability: Ability) -> str:
+    """What an ability does, without its moment, needs and limit."""
     return _action(ability) + _how_much(ability)
 
 
@@ -174,7 +179,7 @@ def ability_text(ability: Ability, owner: Component) -> str:
     parts = [
         _moment(ability, owner),
         needs and f"{'while' if ability.when == 'always' else 'if'} you have {needs}",
-        "you may " * ability.optional + deed_text(ability),
+        f"you may {action_text(ability)}" if ability.optional else action_text(ability),
         "" if is_by_turn else _LIMITS[ability.limit],
     ]
     words = ", ".join(filter(None, parts))
@@ -182,5 +187,5 @@ def ability_text(ability: Ability, owner: Component) -> str:
 
 
 def abilities_text(component: Component) -> str:
-    """A sentence for each, shorthand included; nothing if there are none."""
+    """A sentence for each ability, shorthand included."""
     return " ".join(ability_text(ability, component) for _, ability in abilities_of(component))

@@ -4,11 +4,11 @@ from evenhand.sim.base.names import counted, label, listed
 from evenhand.sim.game.text import Sheet, settings_sheet
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
+    ArchitectsSeat,
     Card,
     Component,
     Medal,
     Stage,
-    TableSeat,
     Wonder,
 )
 from evenhand.sim.games.architects.text.abilities import abilities_text, ability_text, needs_text
@@ -25,13 +25,18 @@ def _card_face(card: Card) -> str:
     return _PLAIN_CARDS.get(card.colour) or f"{', '.join(parts)}."
 
 
+def cost_and_vp(stage: Stage) -> str:
+    return f"{stage.cost} {stage.pattern}, {stage.vp} VP"
+
+
 def _stage_face(stage: Stage) -> str:
+    star = "*" if stage.star else ""
     after = f", after {listed([str(need) for need in stage.needs])}" if stage.needs else ""
-    return f"{stage.cost} {stage.pattern}, {stage.vp} VP{'*' * stage.star}{after}"
+    return cost_and_vp(stage) + star + after
 
 
 def component_text(component: Component) -> str:
-    """What it does, in sentences."""
+    """What a component does, in sentences."""
     before, after = "", []
     match component:
         case Card():
@@ -40,7 +45,7 @@ def component_text(component: Component) -> str:
             before = f"{_stage_face(component)}."
         case Medal():
             before = f"{component.vp} VP for the first to have {needs_text(component.needs)}."
-        case TableSeat() if component.vp:
+        case ArchitectsSeat() if component.vp:
             before = f"Starts with {component.vp} VP."
         case Wonder():
             texts = {number: abilities_text(stage) for number, stage in component.stages.items()}
@@ -49,14 +54,14 @@ def component_text(component: Component) -> str:
 
 
 def name_of(key: str) -> str:
-    """A component's, from its key: "Masonry", "Seat 4" or "Stage 2 of Giza"."""
+    """A component's name, from its key: "Masonry", "Seat 4" or "Stage 2 of Giza"."""
     table, name, *stage = split_key(key)
     whole = f"Seat {name}" if table == "seats" else label(name)
     return f"Stage {stage[1]} of {whole}" if stage else whole
 
 
 def explain(rules: ArchitectsRules, key: str) -> str:
-    """What the ability, or else the component, that a key lies in does."""
+    """Describe the ability that a key belongs to, or else its component."""
     parts, components = split_key(key), dict(rules.components())
     for depth in range(len(parts), 0, -1):
         if component := components.get(dotted(parts[:depth])):
@@ -126,12 +131,12 @@ def rulings(rules: ArchitectsRules) -> list[str]:
         "groups play the round out, which changes how much the seat matters.",
         "round": "The round is played out after a wonder is finished. The "
         "rulebook ends the game with that turn, which changes how much the seat matters.",
-    }
+    }[rules.end_of_game]
     medals = (
         "A medal is claimed automatically, in one's own turn or at a battle, before anything is "
         "spent. That is our ruling: the rulebook of Medals was not seen."
     )
-    return [ending[rules.end_of_game], *[medals] * bool(rules.medals)]
+    return [ending, medals] if rules.medals else [ending]
 
 
 _SWITCHES = {

@@ -3,31 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from evenhand.sim.base.names import counted, label, listed, plain
+from evenhand.sim.base.names import counted, label, listed
 from evenhand.sim.game.text import Step
-from evenhand.sim.games.architects.components.ability_schema import Ability
 from evenhand.sim.games.architects.components.ability_shorthand import abilities_of
-from evenhand.sim.games.architects.components.packing import ability_rows, card_numbers, token_names
-from evenhand.sim.games.architects.components.schema import (
-    ArchitectsRules,
-    Component,
-    Stage,
-    Wonder,
+from evenhand.sim.games.architects.components.packing import card_numbers
+from evenhand.sim.games.architects.components.schema import ArchitectsRules, Stage, Wonder
+from evenhand.sim.games.architects.rules.constants import (
+    CENTRE,
+    FIRST_OTHER,
+    FIRST_RESOURCE,
+    FIRST_SYMBOL,
+    NOBODY,
+    Phase,
 )
-from evenhand.sim.games.architects.rules import constants
-from evenhand.sim.games.architects.rules.constants import CENTRE, Phase
 from evenhand.sim.games.architects.rules.moves import (
     Action,
     action_of,
-    cards_of,
     doubled_of,
-    gold_of,
     mixed_of,
     seat_of,
     target_of,
 )
 from evenhand.sim.games.architects.text.abilities import ability_text
-from evenhand.sim.games.architects.text.descriptions import NO_EFFECT, component_text, name_of
+from evenhand.sim.games.architects.text.descriptions import (
+    NO_EFFECT,
+    component_text,
+    cost_and_vp,
+    name_of,
+)
+from evenhand.sim.games.architects.text.names import Names
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
@@ -42,51 +46,15 @@ def narrate(
         yield from ((int(step.before["turn"]), line) for line in narrator.tell(step))
 
 
-class Narrator:
+class Narrator(Names):
     def __init__(self, rules: ArchitectsRules, players: int, viewer: int | None = None) -> None:
-        self.rules, self.players, self.viewer = rules, players, viewer
-        self.cards = {number: name for name, number in card_numbers(rules).items()}
-        self.tokens, self.wonders = token_names(rules), list(rules.wonders)
-        self.conflict_tokens = rules.conflict_tokens[str(players)]
-        self.abilities, self.medals = ability_rows(rules, players), list(rules.medals)
+        super().__init__(rules, players)
+        self.viewer = viewer
         self.keys = {id(component): key for key, component in rules.components()}
-        self._texts: dict[int, str] = {}
         # What has been told so far.
         self.turn = self.medals_claimed = 0
 
-    def about(self, component: Component) -> str:
-        """Worded once, since a page shows it after every move."""
-        if id(component) not in self._texts:
-            self._texts[id(component)] = component_text(component)
-        return self._texts[id(component)]
-
-    def name(self, state: Record, seat: int) -> str:
-        return label(self.wonders[state["seats"][seat]["wonder"]])
-
-    def score(self, state: Record, seat: int) -> int:
-        return int(state["seats"][seat]["vp"] + self.rules.cat_vp * (state["cat"] == seat))
-
-    def card(self, kind: int) -> str:
-        name = self.cards[int(kind)]
-        card = self.rules.cards[name]
-        text = plain(name)
-        return f"{text} ({card.vp} VP)" if card.colour == "blue" else text
-
-    def pile(self, counts: Iterable[tuple[int, int]]) -> str:
-        cards = [
-            f"{n} {self.card(kind)}" if n > 1 else self.card(kind) for kind, n in counts if n > 0
-        ]
-        return ", ".join(cards) or "nothing"
-
-    def token_names(self, tokens: int) -> list[str]:
-        return [label(self.tokens[token]) for token in members_of(tokens)]
-
-    def deck_name(self, state: Record, deck: int) -> str:
-        seat = int(state["seat"])
-        beside = {seat: "the left", (seat - 1) % self.players: "the right", CENTRE: "the centre"}
-        return beside.get(deck) or f"{self.name(state, deck)}'s deck"
-
-    def may_tell(self, state: Record) -> bool:
+    def sees_secrets(self, state: Record) -> bool:
         """Whether the viewer sees what only the deciding seat does."""
         return self.viewer in (None, state["seat"])
 
@@ -98,14 +66,14 @@ class Narrator:
             if deck == CENTRE and pile["size"]:
                 seen = seat in members_of(state["centre_seen_by"])
                 how = "seen with the cat" if state["cat"] == seat else "seen"
-                shown_top = top if self.may_tell(state) else "face down"
+                shown_top = top if self.sees_secrets(state) else "face down"
                 top = f"{shown_top} ({how})" if seen else "face down"
             shown.append(f"{self.deck_name(state, deck).removeprefix('the ')}: {top}")
         return " | ".join(shown)
 
     def set_up(self, state: Record) -> Iterator[str]:
         for seat in range(self.players):
-            wonder = self.rules.wonders[self.wonders[state["seats"][seat]["wonder"]]]
+            wonder = self.wonder(state["seats"][seat])
             texts = component_text(wonder), component_text(self.rules.seats[str(seat + 1)])
             power = " ".join(text for text in texts if text != NO_EFFECT) or NO_EFFECT
             yield f"  Seat {seat + 1} builds {self.name(state, seat)}. {power}"
@@ -139,15 +107,12 @@ class Narrator:
             Action.KEEP: self.keep,
             Action.USE: self.use,
             Action.CHOOSE: self.move_card,
-            Action.PASS: self.battle if state["phase"] == Phase.BATTLE else self.nothing,
+            Action.PASS: self.battle if state["phase"] == Phase.BATTLE else self.pass_,
         }[Action(action)]
         yield from (f"  {line}" for line in [*tell(step), *self.aftermath(step)])
 
-    def in_hand(self, state: Record) -> tuple[Component, Ability]:
-        return self.abilities[int(state["agenda"][state["waiting"] - 1]["ability"])]
-
     def announce(self, state: Record) -> str:
-        component, ability = self.in_hand(state)
+        component, ability = self.current_ability(state)
         whose = name_of(self.keys[id(component)])
         if state["seat"] != state["mover"] and not isinstance(component, Wonder | Stage):
             whose += f" ({self.name(state, state['seat'])})"
@@ -157,13 +122,13 @@ class Narrator:
         before, after = step.before, step.after
         # What the next seat claims as its turn starts is told in that turn.
         waits = after["mover"] != before["mover"] and not after["over"]
-        yield from self.claims(after, after["mover"] if waits else constants.NOBODY)
+        yield from self.claims(after, after["mover"] if waits else NOBODY)
         if after["decks"][CENTRE]["size"] > before["decks"][CENTRE]["size"]:
             yield "The discards are shuffled into a new centre deck."
         if after["cut_short"]:
             yield "Abilities have run on past a limit, so the game is cut short."
 
-    def claims(self, state: Record, later: int = constants.NOBODY) -> Iterator[str]:
+    def claims(self, state: Record, later: int = NOBODY) -> Iterator[str]:
         for number, (name, medal) in enumerate(self.rules.medals.items()):
             for seat in self.seats_with(state, "medals", number):
                 is_due = seat != later or medal.needs.battle_tokens
@@ -175,16 +140,19 @@ class Narrator:
     def heading(self, state: Record) -> Iterator[str]:
         seat = int(state["mover"])
         player = state["seats"][seat]
-        wonder = self.rules.wonders[self.wonders[player["wonder"]]]
+        wonder = self.wonder(player)
         stages = [wonder.stages[str(index + 1)] for index in members_of(player["plan"]["open"])]
         shields = counted(player["shields"], "shield")
         who = f"{self.name(state, seat)} (seat {seat + 1})"
         yield f"Turn {state['turn']}: {who}, {self.score(state, seat)} VP, {shields}"
         less = int(player["standing"]["discount"])
         needs = " or ".join(f"{max(1, stage.cost - less)} {stage.pattern}" for stage in stages)
-        hand = self.pile(enumerate(player["held"][: constants.FIRST_OTHER]))
+        hand = self.pile(enumerate(player["held"][:FIRST_OTHER]))
         yield f"  Holds {hand}; needs {needs or 'nothing'}."
-        if kept := self.token_names(player["tokens"]) + ["the cat"] * int(state["cat"] == seat):
+        kept = self.token_names(player["tokens"])
+        if state["cat"] == seat:
+            kept.append("the cat")
+        if kept:
             yield f"  Has {listed(kept)}."
         yield from (f"  {line}" for line in self.claims(state))
 
@@ -194,7 +162,7 @@ class Narrator:
         if state["phase"] == Phase.NEXT_STEP:
             yield f"Extra draw - {self.on_view(state)}"
         elif state["phase"] == Phase.DRAW and step.asked:
-            everywhere = self.in_hand(state)[1].place == "any"
+            everywhere = self.current_ability(state)[1].place == "any"
             decks = [*range(self.players), CENTRE] if everywhere else None
             yield f"On view - {self.on_view(state, decks)}"
         yield f"Takes {took}."
@@ -203,11 +171,7 @@ class Narrator:
     def consequences(self, step: Step, kind: int) -> Iterator[str]:
         before, card = step.before, self.rules.cards[self.cards[int(kind)]]
         if card.cats and before["cat"] != step.after["cat"] == before["seat"]:
-            owner = (
-                ""
-                if before["cat"] == constants.NOBODY
-                else f" from {self.name(before, before['cat'])}"
-            )
+            owner = "" if before["cat"] == NOBODY else f" from {self.name(before, before['cat'])}"
             yield f"  Gets the cat{owner}."
         if card.horns:
             yield self.conflict(step.after)
@@ -226,21 +190,9 @@ class Narrator:
             if others := after["draws"] - before["draws"] + used - len(tokens):
                 yield f"  Earns {counted(others, 'extra draw')}."
 
-    def spent(self, step: Step, first_kind: int) -> str:
-        cards = Counter(
-            first_kind + bit % constants.FAMILY for bit in members_of(cards_of(step.move))
-        )
-        cards[constants.GOLD] = gold_of(step.move)
-        held = step.before["seats"][step.before["seat"]]["standing"]["produced"]
-        produced = {kind: min(count, held[kind]) for kind, count in cards.items()}
-        free = f" ({self.pile(sorted(produced.items()))} produced)" * any(produced.values())
-        return self.pile(sorted(cards.items())) + free
-
     def build(self, step: Step) -> Iterator[str]:
-        seat, number = step.before["seat"], target_of(step.move) + 1
-        player = step.after["seats"][seat]
-        wonder = self.rules.wonders[self.wonders[player["wonder"]]]
-        stage = wonder.stages[str(number)]
+        player, number = step.after["seats"][step.before["seat"]], target_of(step.move) + 1
+        stage = self.wonder(player).stages[str(number)]
         held = [self.tokens[token] for token in members_of(player["tokens"])]
         used = {"double_gold": doubled_of(step.move), "any_resources": mixed_of(step.move)}
         helps = [
@@ -249,15 +201,14 @@ class Narrator:
             if any(used.get(ability.do) for _, ability in abilities_of(self.rules.tokens[name]))
         ]
         using = f", using {listed(helps)}" if helps else ""
-        cost = f"{stage.cost} {stage.pattern}, {stage.vp} VP"
-        paid = self.spent(step, constants.FIRST_RESOURCE)
-        yield f"Builds stage {number} ({cost}) with {paid}{using}."
+        paid = self.spent(step.before, step.move, FIRST_RESOURCE)
+        yield f"Builds stage {number} ({cost_and_vp(stage)}) with {paid}{using}."
         yield from self.draws_earned(step)
         if not player["plan"]["open"]:
             yield "  The wonder is finished."
 
     def trade(self, step: Step) -> Iterator[str]:
-        yield f"Trades {self.spent(step, constants.FIRST_SYMBOL)} for a progress token."
+        yield f"Trades {self.spent(step.before, step.move, FIRST_SYMBOL)} for a progress token."
 
     def take_token(self, step: Step) -> Iterator[str]:
         name = self.tokens[step.after["last_token"]]
@@ -269,24 +220,19 @@ class Narrator:
     def search(self, step: Step) -> Iterator[str]:
         seen = Counter(step.after["seen"][: step.after["seen_count"]].tolist())
         deck = self.deck_name(step.before, target_of(step.move))
-        yield (
-            f"Looks into {deck} deck"
-            + f": {self.pile(seen.items())}" * self.may_tell(step.before)
-            + "."
-        )
+        cards = f": {self.pile(seen.items())}" if self.sees_secrets(step.before) else ""
+        yield f"Looks into {deck} deck{cards}."
 
     def keep(self, step: Step) -> Iterator[str]:
-        card, searched = (
-            self.card(target_of(step.move)),
-            step.before["phase"] == Phase.CARD_TO_KEEP,
-        )
-        yield (
-            f"Keeps {card}, and shuffles that deck." if searched else f"Takes the discarded {card}."
-        )
-        yield from self.consequences(step, target_of(step.move))
+        kind = target_of(step.move)
+        if step.before["phase"] == Phase.CARD_TO_KEEP:
+            yield f"Keeps {self.card(kind)}, and shuffles that deck."
+        else:
+            yield f"Takes the discarded {self.card(kind)}."
+        yield from self.consequences(step, kind)
 
     def use(self, step: Step) -> Iterator[str]:
-        seat, ability = step.before["seat"], self.in_hand(step.before)[1]
+        seat, ability = step.before["seat"], self.current_ability(step.before)[1]
         player = step.after["seats"][seat]
         if ability.do == "gain_card" and not step.after["cut_short"]:
             yield from self.consequences(step, card_numbers(self.rules)[ability.card])
@@ -299,18 +245,23 @@ class Narrator:
 
     def move_card(self, step: Step) -> Iterator[str]:
         state, kind, seat = step.before, target_of(step.move), seat_of(step.move)
-        ability, card, other = self.in_hand(state)[1], self.card(kind), self.name(state, seat)
+        ability, card, other = (
+            self.current_ability(state)[1],
+            self.card(kind),
+            self.name(state, seat),
+        )
         if ability.do == "give":
             yield f"Gives {card} to {other}."
         elif ability.do == "discard":
-            yield f"Discards {card}" + f", held by {other}" * int(seat != state["seat"]) + "."
+            holder = "" if seat == state["seat"] else f", held by {other}"
+            yield f"Discards {card}{holder}."
         else:
             yield f"Steals {card} from {other}."
             yield from self.consequences(step, kind)
             if ability.refund and state["decks"][CENTRE]["size"] and not step.after["cut_short"]:
                 yield f"  {other} gains {self.card(state['decks'][CENTRE]['top'])} from the centre."
 
-    def nothing(self, step: Step) -> Iterator[str]:
+    def pass_(self, step: Step) -> Iterator[str]:
         if step.before["waiting"]:
             yield "Declines."
         elif step.before["phase"] != Phase.NEXT_STEP:

@@ -21,7 +21,7 @@ from evenhand.sim.rules.pairing import aligned
 FORUM_TILES = [*ForumTiles.model_fields, *(f"votes_{votes}" for votes in VOTES)]
 NEEDS = list(DemandTiles.model_fields)
 
-_AS_THEY_ARE = (
+_COPIED_KEYS = (
     "rounds",
     "quarters",
     "markers_per_colour",
@@ -68,12 +68,11 @@ def _fill(bag: Record, pieces: Iterable[int]) -> None:
 
 
 def _counted_bags(rules: TrajanRules) -> dict[str, tuple[Mapping[str, int], Sequence[str]]]:
-    """Each bag that holds like pieces: their counts, and all their names in the engine's order."""
+    """For each bag of pieces with copies: their counts, and their names in the engine's order."""
     cards = {name: kind.copies for name, kind in rules.commodities.items()}
-    votes = {f"votes_{number}": count for number, count in rules.senate_tiles.items()}
     return {
         "deck": (cards, list(cards)),
-        "forum_bag": (rules.forum_tiles.model_dump() | votes, FORUM_TILES),
+        "forum_bag": (rules.forum_pile, FORUM_TILES),
         "extra_bag": (rules.extra_action_tiles.model_dump(), FORUM_TILES),
         "demand_bag": (rules.demand_tiles.model_dump(), NEEDS),
         "bonus_bag": (Counter(list(rules.bonus_tiles)), list(rules.bonus_tiles)),
@@ -81,7 +80,7 @@ def _counted_bags(rules: TrajanRules) -> dict[str, tuple[Mapping[str, int], Sequ
 
 
 def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
-    for key in _AS_THEY_ARE:
+    for key in _COPIED_KEYS:
         packed[key] = getattr(rules, key)
     for key, vp in rules.leftover_vp:
         packed[f"{key}_vp"] = vp

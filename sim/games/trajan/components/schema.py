@@ -69,7 +69,7 @@ Scale = Annotated[
 
 
 class TrajanSeat(Seat):
-    """What it gets after the setup passes, on top of what every seat starts with."""
+    """What a seat gets after the setup, on top of what every seat starts with."""
 
     cards: Count = 0
     legionnaires: Tokens = 0
@@ -240,8 +240,14 @@ class TrajanRules(Table):
     def stacks(self) -> list[str]:
         return sorted({tiles.stack for tiles in self.trajan_tiles.values()})
 
+    @property
+    def forum_pile(self) -> dict[str, int]:
+        """The forum tiles, with the senate tiles that are shuffled among them."""
+        votes = {f"votes_{number}": count for number, count in self.senate_tiles.items()}
+        return self.forum_tiles.model_dump() | votes
+
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_and_sort(self) -> Self:
         self._check_player_pieces()
         self._check_sizes()
         self._check_names()
@@ -262,23 +268,19 @@ class TrajanRules(Table):
             raise RuleError("starting_slots", "names a slot twice")
         if (camped := self.starting_legionnaires + self.starting_workers) > self.tokens:
             raise RuleError("tokens", f"{self.tokens} are too few for the {camped} in the camps")
+        supply = self.tokens - camped
         for number, seat in self.seats.items():
-            if (more := seat.legionnaires + seat.workers) > self.tokens - camped:
+            if (more := seat.legionnaires + seat.workers) > supply:
                 key = f"seats.{number}.{'workers' if seat.workers else 'legionnaires'}"
-                raise RuleError(
-                    key, f"needs {more} tokens, but the supply has {self.tokens - camped}"
-                )
+                raise RuleError(key, f"needs {more} tokens, but the supply has {supply}")
 
     def _check_sizes(self) -> None:
-        def pile(table: Table) -> int:
-            return sum(table.model_dump().values())
-
         spaces = self.grid.rows * self.grid.columns
         pieces = {
             "commodities": sum(kind.copies for kind in self.commodities.values()),
-            "forum_tiles": pile(self.forum_tiles) + sum(self.senate_tiles.values()),
-            "extra_action_tiles": pile(self.extra_action_tiles),
-            "demand_tiles": pile(self.demand_tiles),
+            "forum_tiles": sum(self.forum_pile.values()),
+            "extra_action_tiles": sum(count for _, count in self.extra_action_tiles),
+            "demand_tiles": sum(count for _, count in self.demand_tiles),
             "trajan_tiles": sum(len(tiles.colours) for tiles in self.trajan_tiles.values()),
         }
         sizes = [(key, size, "in all", constants.MAX_PIECES) for key, size in pieces.items()]
@@ -296,9 +298,9 @@ class TrajanRules(Table):
         stacks = Counter(tiles.stack for tiles in self.trajan_tiles.values())
         for name, tiles in self.trajan_tiles.items():
             larger = [stack for stack, groups in stacks.items() if groups >= stacks[tiles.stack]]
-            if twin := likely_typo_of(tiles.stack, sorted(set(larger) - {tiles.stack})):
+            if meant := likely_typo_of(tiles.stack, sorted(set(larger) - {tiles.stack})):
                 key = dotted(["trajan_tiles", name, "stack"])
-                raise RuleError(key, f"{quoted(tiles.stack)} is nearly {twin!r}; is it a typo?")
+                raise RuleError(key, f"{quoted(tiles.stack)} is nearly {meant!r}; is it a typo?")
         for name, tile in self.bonus_tiles.items():
             key = dotted(["bonus_tiles", name, "cards"])
             for card in sorted(set(tile.cards) - set(self.commodities)):

@@ -8,6 +8,7 @@ from evenhand.sim.game.text import Sheet, settings_sheet
 from evenhand.sim.games.trajan.components.packing import FORUM_TILES, NEEDS
 from evenhand.sim.games.trajan.components.schema import (
     BonusTile,
+    Province,
     TrajanRules,
     TrajanSeat,
     TrajanTiles,
@@ -60,17 +61,22 @@ def paid_for(tile: BonusTile) -> str:
 def head_start(seat: TrajanSeat) -> str:
     """As "2 VP and 1 card", or empty."""
     pieces = [counted(n, key.removesuffix("s")) for key, n in seat if n and key != "vp"]
-    return listed([f"{seat.vp} VP"] * bool(seat.vp) + pieces)
+    return listed([f"{seat.vp} VP", *pieces] if seat.vp else pieces)
 
 
-def _figures(numbers: Iterable[object]) -> str:
+def _with_commas(numbers: Iterable[object]) -> str:
     return ", ".join(map(str, numbers))
 
 
+def _borders(province: Province) -> str:
+    return _with_commas(
+        ["the camp", *province.borders] if province.borders_camp else province.borders
+    )
+
+
 def _piles(rules: TrajanRules) -> Sheet:
-    votes = {f"votes_{number}": count for number, count in rules.senate_tiles.items()}
     piles = {
-        "forum_tiles": rules.forum_tiles.model_dump() | votes,
+        "forum_tiles": rules.forum_pile,
         "extra_action_tiles": rules.extra_action_tiles.model_dump(),
         "demand_tiles": rules.demand_tiles.model_dump(),
     }
@@ -106,20 +112,20 @@ def sheets(rules: TrajanRules) -> list[Sheet]:
         Sheet(
             "ships",
             ["cargo", "coloured", "grey"],
-            [[name, _figures(ship.coloured), _figures(ship.grey)] for name, ship in rules.ships],
+            [
+                [name, _with_commas(ship.coloured), _with_commas(ship.grey)]
+                for name, ship in rules.ships
+            ],
         ),
         Sheet(
             "provinces",
             ["province", "vp", "borders"],
-            [
-                [name, place.vp, _figures(["the camp"] * place.borders_camp + place.borders)]
-                for name, place in rules.provinces.items()
-            ],
+            [[name, place.vp, _borders(place)] for name, place in rules.provinces.items()],
         ),
         Sheet(
             "construction_tiles",
             ["type", "free action", "vp"],
-            [[name, t.action, _figures(t.vp)] for name, t in rules.construction_tiles.items()],
+            [[name, t.action, _with_commas(t.vp)] for name, t in rules.construction_tiles.items()],
         ),
         Sheet(
             "commodities",
@@ -132,16 +138,18 @@ def sheets(rules: TrajanRules) -> list[Sheet]:
 
 def rulings(rules: TrajanRules) -> list[str]:
     laps = listed([str(steps) for steps in rules.time_track.values()])
-    against_the_book = [
-        *["a tie goes by the senate track alone"] * (rules.tie_break == "track"),
-        *["an unused wild demand earns a bonus"] * rules.wild_demand_bonus,
-        *["markers are placed with all tiles in view"] * (not rules.markers_placed_blind),
-    ]
-    return [
+    house_rules = {
+        "a tie goes by the senate track alone": rules.tie_break == "track",
+        "an unused wild demand earns a bonus": rules.wild_demand_bonus,
+        "markers are placed with all tiles in view": not rules.markers_placed_blind,
+    }
+    sentences = [
         f"The rulebook only pictures the time track (here {laps} steps). It does not settle empty "
-        "piles, or the timing of extra actions. The manual lists our rulings.",
-        *[f"Unlike in the rulebook, {listed(against_the_book)}."] * bool(against_the_book),
+        "piles, or the timing of extra actions. The manual lists our rulings."
     ]
+    if in_force := [text for text, holds in house_rules.items() if holds]:
+        sentences.append(f"Unlike in the rulebook, {listed(in_force)}.")
+    return sentences
 
 
 def tell_change(key: str, value: object) -> str:

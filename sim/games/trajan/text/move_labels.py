@@ -1,6 +1,6 @@
 """A move in words, before it is made, and from only what the mover can know."""
 
-from evenhand.sim.base.names import counted
+from evenhand.sim.base.names import counted, listed
 from evenhand.sim.games.trajan.rules.constants import (
     ACTION_NAMES,
     ACTIONS,
@@ -40,69 +40,71 @@ def _pass(state: Record) -> str:
     return "decline the tile's effect" if state["phase"] == Phase.EFFECT else "spend no tile"
 
 
-def _effect(words: Wording, state: Record, target: int) -> str:
-    tiles = words.rules.trajan_tiles[words.tiles[state["completed"]].group]
+def _effect(names: Wording, state: Record, target: int) -> str:
+    tiles = names.completed(state)
     if tiles.effect == "plus_two":
         return f"put a +2 marker on the {ACTION_NAMES[target]} action"
     return f"gain {effect_text(tiles)}"
 
 
-def _load(words: Wording, state: Record, kind: int, wilds: int) -> str:
+def _load(names: Wording, state: Record, kind: int, wilds: int) -> str:
     cards = (2 if state["ship"] == Cargo.PAIRS else 1) - wilds
-    parts = [f"{cards} {words.commodities[kind]}"] * bool(cards)
-    return "load " + " and ".join(parts + [counted(wilds, "wild")] * bool(wilds))
+    parts = [f"{cards} {names.commodities[kind]}"] if cards else []
+    if wilds:
+        parts.append(counted(wilds, "wild"))
+    return f"load {listed(parts)}"
 
 
-def _march(words: Wording, state: Record, province: int) -> str:
-    tile, vp = state["province_tiles"][province], list(words.rules.provinces.values())[province].vp
-    spoils = "" if tile == NO_PIECE else f", and take {words.forum_tiles[tile]}"
-    return f"march to {words.province(province)} ({vp} VP){spoils}"
+def _march(names: Wording, state: Record, province: int) -> str:
+    tile, vp = state["province_tiles"][province], list(names.rules.provinces.values())[province].vp
+    spoils = "" if tile == NO_PIECE else f", and take {names.forum_tiles[tile]}"
+    return f"march to {names.province(province)} ({vp} VP){spoils}"
 
 
-def _about_markers(words: Wording, state: Record, verb: Verb, target: int) -> str:
+def _about_markers(names: Wording, state: Record, verb: Verb, target: int) -> str:
     if verb == Verb.EMPTY_TRAY:
         markers = letters(state["seats"][state["seat"]]["trays"][target])
-        end = words.tray((target + len(markers)) % TRAYS)
+        end = names.tray((target + len(markers)) % TRAYS)
         return f"empty {NUMERALS[target]} ({markers}), to end on {end}"
-    filled = state["setup_step"] // words.rules.markers_per_colour
+    filled = state["setup_step"] // names.rules.markers_per_colour
     tray = (state["tray"] + 1) % TRAYS if verb == Verb.DROP else filled
-    return f"put {COLOUR_NAMES[target]} in {words.tray(int(tray))}"
+    return f"put {COLOUR_NAMES[target]} in {names.tray(int(tray))}"
 
 
-def choice_text(words: Wording, state: Record, move: int) -> str:
+def choice_text(names: Wording, state: Record, move: int) -> str:
     verb, target, detail = Verb(verb_of(move)), target_of(move), detail_of(move)
     match verb:
         case Verb.PASS:
             return _pass(state)
         case Verb.EMPTY_TRAY | Verb.DROP | Verb.FIRST_MARKER:
-            return _about_markers(words, state, verb, target)
+            return _about_markers(names, state, verb, target)
         case Verb.USE_EFFECT:
-            return _effect(words, state, target)
+            return _effect(names, state, target)
         case Verb.SPEND:
-            return f"spend a tile ({words.forum_tiles[target]})"
+            return f"spend a tile ({names.forum_tiles[target]})"
         case Verb.DISCARD:
-            return f"discard {words.commodities[target]} on pile {detail + 1}"
+            return f"discard {names.commodities[target]} on pile {detail + 1}"
         case Verb.TAKE_FROM:
-            return f"take {words.top_of(state['piles'][target])} from pile {target + 1}"
+            return f"take {names.top_of(state['piles'][target])} from pile {target + 1}"
         case Verb.LAY_DOWN:
-            return f"display {words.commodities[target]}"
+            return f"display {names.commodities[target]}"
         case Verb.BOARD:
             side = "grey" if target in members_of(state["grey_ships"]) else "coloured"
             return f"choose the {Cargo(target).name.lower()} ship, {side} side up"
         case Verb.LOAD:
-            return _load(words, state, target, detail)
+            return _load(names, state, target, detail)
         case Verb.FORUM_TILE:
-            return f"take {words.forum_tiles[target]}"
+            return f"take {names.forum_tiles[target]}"
         case Verb.MARCH_TO:
-            return _march(words, state, target)
+            return _march(names, state, target)
         case Verb.TRAJAN_TILE | Verb.FIRST_TILE:
             arch = state["seats"][state["seat"]]["arch"]
             slot = NUMERALS[arch if verb == Verb.TRAJAN_TILE else state["setup_step"]]
-            return f"put {words.trajan_tile(state['tops'][target])} on slot {slot}"
+            return f"put {names.trajan_tile(state['tops'][target])} on slot {slot}"
         case Verb.BUILD_ON:
             is_tiled = target in members_of(state["tiled_spaces"])
-            tile = words.building(state, target) if is_tiled else "no tile"
-            return f"build at {words.space(target)} ({tile})"
+            tile = names.building(state, target) if is_tiled else "no tile"
+            return f"build at {names.space(target)} ({tile})"
         case Verb.BONUS_TILE:
-            return f"take {words.bonus_tile(target)}"
+            return f"take {names.bonus_tile(target)}"
     return _PLAIN[verb]

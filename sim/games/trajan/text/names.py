@@ -1,4 +1,4 @@
-"""Pieces and positions of a game in progress, in words."""
+"""The pieces of a game in progress, from the engine's numbers to their names."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.base.views import Colour
 from evenhand.sim.games.trajan.components import packing
-from evenhand.sim.games.trajan.components.schema import TrajanRules
+from evenhand.sim.games.trajan.components.schema import TrajanRules, TrajanTiles
 from evenhand.sim.games.trajan.rules.constants import CAMP, NO_PIECE, TRAYS
 from evenhand.sim.games.trajan.rules.logs import SOURCES
 from evenhand.sim.games.trajan.rules.markers import letters
@@ -19,16 +19,20 @@ NUMERALS = ("I", "II", "III", "IV", "V", "VI")
 COLOUR_NAMES: tuple[Colour, ...] = ("blue", "green", "orange", "pink", "white", "yellow")
 
 
-def tally(names: Iterable[str], counts: Iterable[Any]) -> str:
+def with_counts(names: Iterable[str], counts: Iterable[Any]) -> str:
     """As "bread, games ×2"."""
     pairs = zip(names, counts, strict=False)
-    return ", ".join(name + f" ×{n}" * int(n > 1) for name, n in pairs if n > 0)
+    return ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in pairs if n > 0)
 
 
 def vp_so_far(player: Record) -> int:
     """As on the score track: without what is counted at the end."""
     fields = set(player.dtype.names) & {f"vp_{source}" for source in SOURCES}
     return sum(int(player[field]) for field in fields)
+
+
+def in_camps(player: Record) -> list[str]:
+    return [counted(player["workers"], "worker"), counted(player["legionnaires"], "legionnaire")]
 
 
 class Wording:
@@ -52,13 +56,17 @@ class Wording:
     def trajan_tile(self, number: int) -> str:
         tile = self.tiles[number]
         group = self.rules.trajan_tiles[tile.group]
-        return f"{tile.colours} ({', '.join(filter(None, [f'{group.vp} VP', effect_text(group)]))})"
+        gives = ", ".join(filter(None, [f"{group.vp} VP", effect_text(group)]))
+        return f"{tile.colours} ({gives})"
+
+    def completed(self, state: Record) -> TrajanTiles:
+        return self.rules.trajan_tiles[self.tiles[state["completed"]].group]
 
     def stacks(self, state: Record, stacks: int) -> str:
         return " | ".join(self.trajan_tile(state["tops"][stack]) for stack in members_of(stacks))
 
     def cards(self, counts: Iterable[Any]) -> str:
-        return tally(self.commodities, counts) or "nothing"
+        return with_counts(self.commodities, counts) or "nothing"
 
     def top_of(self, pile: Record) -> str:
         return self.commodities[int(pile["cards"][pile["size"] - 1])]
@@ -70,7 +78,7 @@ class Wording:
         return int([0, *self.rules.senate_track][player["senate"]] + player["tile_votes"])
 
     def forum(self, state: Record) -> str:
-        return tally(self.forum_tiles, state["forum"]) or "nothing"
+        return with_counts(self.forum_tiles, state["forum"]) or "nothing"
 
     def province(self, number: int) -> str:
         return "the camp" if number == CAMP else label(list(self.rules.provinces)[number])
@@ -84,7 +92,7 @@ class Wording:
         return f"{label(name)} ({tile.yellow} VP for {paid_for(tile)})"
 
     def demands(self, state: Record) -> str:
-        return tally(packing.NEEDS, state["demands"]) or "none"
+        return with_counts(packing.NEEDS, state["demands"]) or "none"
 
     def space(self, space: int) -> str:
         row, column = divmod(space, self.rules.grid.columns)
@@ -110,7 +118,6 @@ class Wording:
     def holdings(self, player: Record, with_hand: bool) -> str:
         tiles = Counter(dict(zip(self.forum_tiles, player["held"], strict=False)))
         tiles.update(dict(zip((f"{n} (kept)" for n in packing.NEEDS), player["kept"], strict=True)))
-        camps = [counted(player[key], key.removesuffix("s")) for key in ("workers", "legionnaires")]
-        cards, held = self.cards(player["hand"]), tally(tiles, tiles.values()) or "none"
+        cards, held = self.cards(player["hand"]), with_counts(tiles, tiles.values()) or "none"
         cards = cards if with_hand else str(player["hand_size"])
-        return f"Cards: {cards}. Tiles: {held}. In camp: {listed(camps)}."
+        return f"Cards: {cards}. Tiles: {held}. In camp: {listed(in_camps(player))}."

@@ -1,13 +1,20 @@
 """Tell a game as it would look on the table, by comparing the state before and after each move."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from evenhand.sim.base.names import counted, listed, plain
 from evenhand.sim.game.text import Step
-from evenhand.sim.games.trajan.components.schema import Ships, TrajanRules
+from evenhand.sim.games.trajan.components.schema import TrajanRules
 from evenhand.sim.games.trajan.rules import moves
-from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, ACTIONS, NO_PIECE, TRAYS, Phase
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTION_NAMES,
+    ACTIONS,
+    NO_PIECE,
+    TRAYS,
+    Cargo,
+    Phase,
+)
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.rules.moves import Verb
 from evenhand.sim.games.trajan.text.descriptions import head_start
@@ -21,21 +28,21 @@ Lines = Iterator[str]
 def narrate(
     rules: TrajanRules, players: int, steps: Iterable[Step], viewer: int | None
 ) -> Iterator[tuple[int, str]]:
-    words = Wording(rules)
+    names = Wording(rules)
     for index, step in enumerate(steps):
-        told, turn = _Told(words, players, step, viewer), int(step.before["turn"])
+        narrator, turn = _MoveNarrator(names, players, step, viewer), int(step.before["turn"])
         if index == 0:
-            yield from ((0, f"  {line}") for line in told.table())
+            yield from ((0, f"  {line}") for line in narrator.table())
         if step.before["phase"] == Phase.TRAY:
-            yield turn, told.title()
-        yield from ((turn, f"  {line}") for line in told.lines())
+            yield turn, narrator.title()
+        yield from ((turn, f"  {line}") for line in narrator.lines())
 
 
-class _Told:
-    """One move. A method that is named after a verb tells that verb."""
+class _MoveNarrator:
+    """Tells one move: `tell_sail` a move with `Verb.SAIL`, and so on. Some verbs need no line."""
 
-    def __init__(self, words: Wording, players: int, step: Step, viewer: int | None) -> None:
-        self.words, self.rules, self.players, self.step = words, words.rules, players, step
+    def __init__(self, names: Wording, players: int, step: Step, viewer: int | None) -> None:
+        self.names, self.rules, self.players, self.step = names, names.rules, players, step
         self.before, self.after, self.seat = step.before, step.after, int(step.before["seat"])
         # Whether the viewer sees the mover's hand.
         self.sees_hand = viewer in (None, self.seat)
@@ -52,14 +59,14 @@ class _Told:
         cards = deck["pieces"][deck["size"] : self.before["deck"]["size"]]
         if not self.sees_hand:
             return counted(len(cards), "card")
-        return listed([self.words.commodities[card] for card in cards[::-1]]) or "nothing"
+        return listed([self.names.commodities[card] for card in cards[::-1]]) or "nothing"
 
     def gain(self, field: str) -> int:
         return int(self.now[field]) - int(self.was[field])
 
     def lines(self) -> Lines:
-        tell: Callable[[], Lines] | None = getattr(self, f"tell_{self.verb.name.lower()}", None)
-        yield from tell() if tell else ()
+        if tell := getattr(self, f"tell_{self.verb.name.lower()}", None):
+            yield from tell()
         if self.after["laid_out"] and not self.before["laid_out"]:
             yield from self.bonus_tiles(self.after)
         if self.after["turn"] and not self.before["turn"]:
@@ -70,21 +77,21 @@ class _Told:
             yield f"  {self.open_bonus_tiles(self.after)}"
         revealed = self.before["demand_bag"]["size"] - self.after["demand_bag"]["size"]
         if revealed:
-            yield f"A lap ends. The people now demand {self.words.demands(self.after)}."
+            yield f"A lap ends. The people now demand {self.names.demands(self.after)}."
         if self.after["turn"] > self.before["turn"] and self.after["steps"] == self.lap:
             yield "Time is up, but the round is played out."
 
     def new_quarter(self, state: Record) -> Lines:
-        yield f"Forum: {self.words.forum(state)}."
-        yield f"Provinces - {self.words.province_tiles(state) or 'no tiles'}."
+        yield f"Forum: {self.names.forum(state)}."
+        yield f"Provinces - {self.names.province_tiles(state) or 'no tiles'}."
 
     def open_bonus_tiles(self, state: Record) -> str:
-        return f"Open bonus tiles: {self.words.bonus_tiles(state['open_bonus']) or 'none'}."
+        return f"Open bonus tiles: {self.names.bonus_tiles(state['open_bonus']) or 'none'}."
 
     def bonus_tiles(self, state: Record) -> Lines:
         for seat, player in enumerate(state["seats"][: self.players]):
             (tile,) = members_of(player["yellow"])
-            yield f"Seat {seat + 1} starts with {self.words.bonus_tile(tile)}."
+            yield f"Seat {seat + 1} starts with {self.names.bonus_tile(tile)}."
         yield self.open_bonus_tiles(state)
 
     def head_starts(self) -> Lines:
@@ -97,8 +104,8 @@ class _Told:
             yield from self.bonus_tiles(self.before)
         yield from self.new_quarter(self.before)
         yield "Construction site:"
-        yield from (f"  {row}" for row in self.words.grid(self.before))
-        yield f"Trays: {', '.join(map(self.words.tray, range(TRAYS)))}."
+        yield from (f"  {row}" for row in self.names.grid(self.before))
+        yield f"Trays: {', '.join(map(self.names.tray, range(TRAYS)))}."
         yield "Markers are Blue, Green, Orange, Pink, White and Yellow. A tile's are in [brackets]."
 
     def title(self) -> str:
@@ -110,33 +117,31 @@ class _Told:
 
     def tell_first_marker(self) -> Lines:
         if self.before["setup_step"] == self.rules.markers_per_colour * TRAYS - 1:
-            yield f"Seat {self.seat + 1} fills its trays: {self.words.trays(self.now)}"
+            yield f"Seat {self.seat + 1} fills its trays: {self.names.trays(self.now)}"
 
     def tell_from_deck(self) -> Lines:
         card = self.after["deck"]["pieces"][self.before["deck"]["size"] - 1]
-        seen = self.words.commodities[card] if self.sees_hand else "a card"
+        seen = self.names.commodities[card] if self.sees_hand else "a card"
         yield f"Seat {self.seat + 1} draws {seen}."
 
     def tell_first_tile(self) -> Lines:
         tile, slot = self.before["tops"][self.target], NUMERALS[self.before["setup_step"]]
-        yield f"Seat {self.seat + 1} puts {self.words.trajan_tile(tile)} on slot {slot}."
+        yield f"Seat {self.seat + 1} puts {self.names.trajan_tile(tile)} on slot {slot}."
 
     def tell_empty_tray(self) -> Lines:
-        yield (
-            self.words.holdings(self.was, self.sees_hand)
-            + f" Demands: {self.words.demands(self.before)}."
-        )
-        yield f"Trays: {self.words.trays(self.was)}"
+        holdings = self.names.holdings(self.was, self.sees_hand)
+        yield f"{holdings} Demands: {self.names.demands(self.before)}."
+        yield f"Trays: {self.names.trays(self.was)}"
         yield f"Empties {NUMERALS[self.target]}: {letters(self.was['trays'][self.target])}."
         yield from self.tell_drop()
 
     def tell_drop(self) -> Lines:
         if self.after["phase"] == Phase.SOW:
             return
-        yield f"Sown:  {self.words.trays(self.now)}"
-        yield f"The target is {self.words.tray(self.after['tray'])}."
+        yield f"Sown:  {self.names.trays(self.now)}"
+        yield f"The target is {self.names.tray(self.after['tray'])}."
         if self.gain("tiles_completed"):
-            yield f"Completes {self.words.trajan_tile(self.after['completed'])}."
+            yield f"Completes {self.names.trajan_tile(self.after['completed'])}."
 
     def tell_pass(self) -> Lines:
         phase = self.before["phase"]
@@ -147,7 +152,7 @@ class _Told:
             yield "Declines its effect."
 
     def tell_use_effect(self) -> Lines:
-        effect = self.rules.trajan_tiles[self.words.tiles[self.before["completed"]].group].effect
+        effect = self.names.completed(self.before).effect
         if effect == "plus_two":
             yield f"Puts a +2 marker on the {ACTION_NAMES[self.target]} action."
         elif effect == "cards":
@@ -159,7 +164,7 @@ class _Told:
         action = int(self.before["action"])
         marked = action in members_of(self.was["plus_two"])
         repeats = self.rules.repeats_with_marker if marked else self.rules.repeats
-        tile = self.words.forum_tiles[self.target]
+        tile = self.names.forum_tiles[self.target]
         more = counted(repeats, f"more {ACTION_NAMES[action]} action")
         yield f"Spends a tile ({tile}) for {more}."
 
@@ -167,15 +172,15 @@ class _Told:
         yield f"Draws {self.drawn}."
 
     def tell_discard(self) -> Lines:
-        yield f"Discards {self.words.commodities[self.target]} on pile {self.detail + 1}."
+        yield f"Discards {self.names.commodities[self.target]} on pile {self.detail + 1}."
 
     def tell_take_from(self) -> Lines:
         who = "Takes" if self.before["turn"] else f"Seat {self.seat + 1} takes"
-        card = self.words.top_of(self.before["piles"][self.target])
-        yield f"{who} {card}; the piles showed {self.words.piles(self.before)}."
+        card = self.names.top_of(self.before["piles"][self.target])
+        yield f"{who} {card}; the piles showed {self.names.piles(self.before)}."
 
     def tell_lay_down(self) -> Lines:
-        yield f"Displays {self.words.commodities[self.target]}."
+        yield f"Displays {self.names.commodities[self.target]}."
         if self.after["phase"] != Phase.DISPLAY:
             yield from self.tell_draw()
 
@@ -183,12 +188,14 @@ class _Told:
 
     def tell_board(self) -> Lines:
         side = "grey" if self.target in members_of(self.before["grey_ships"]) else "coloured"
-        yield f"Chooses the {list(Ships.model_fields)[self.target]} ship, {side} side up."
+        yield f"Chooses the {Cargo(self.target).name.lower()} ship, {side} side up."
 
     def tell_load(self) -> Lines:
         cards = self.now["display"] - self.was["display"]
-        parts = [self.words.cards(cards)] * int(cards.any())
-        yield f"  Loads {listed(parts + [counted(self.detail, 'wild')] * (self.detail > 0))}."
+        parts = [self.names.cards(cards)] if cards.any() else []
+        if self.detail:
+            parts.append(counted(self.detail, "wild"))
+        yield f"  Loads {listed(parts)}."
         if self.after["phase"] != Phase.LOAD:
             yield from self.tell_sail()
 
@@ -196,57 +203,57 @@ class _Told:
         yield f"  The ship sails for {self.gain('vp_ships')} VP."
 
     def tell_forum_tile(self) -> Lines:
-        yield f"Forum: {self.words.forum(self.before)}."
-        yield f"Takes {self.words.forum_tiles[self.target]}."
+        yield f"Forum: {self.names.forum(self.before)}."
+        yield f"Takes {self.names.forum_tiles[self.target]}."
 
     def tell_enlist(self) -> Lines:
         yield "Recruits a legionnaire."
 
     def tell_march_to(self) -> Lines:
         tile = self.before["province_tiles"][self.target]
-        spoils = "" if tile == NO_PIECE else f", and takes {self.words.forum_tiles[tile]}"
-        start, end = self.words.province(self.was["leader"]), self.words.province(self.target)
+        spoils = "" if tile == NO_PIECE else f", and takes {self.names.forum_tiles[tile]}"
+        start, end = self.names.province(self.was["leader"]), self.names.province(self.target)
         yield f"Marches from {start} to {end}{spoils}."
 
     def tell_station(self) -> Lines:
         rivals = int(self.before["stationed"][self.was["leader"]])
         beside = f", beside {counted(rivals, 'rival')}," if rivals else ""
-        place = self.words.province(self.was["leader"])
+        place = self.names.province(self.was["leader"])
         yield f"Stations a legionnaire in {place}{beside} for {self.gain('vp_provinces')} VP."
 
     def tell_advance(self) -> Lines:
         yield f"Advances in the senate for {self.gain('vp_senate')} VP."
 
     def tell_trajan_tile(self) -> Lines:
-        yield f"Stacks: {self.words.stacks(self.before, self.before['open_stacks'])}"
-        tile = self.words.trajan_tile(self.before["tops"][self.target])
+        yield f"Stacks: {self.names.stacks(self.before, self.before['open_stacks'])}"
+        tile = self.names.trajan_tile(self.before["tops"][self.target])
         yield f"Puts {tile} on slot {NUMERALS[self.was['arch']]}."
 
     def tell_hire(self) -> Lines:
         yield "Recruits a worker."
 
     def tell_build_on(self) -> Lines:
-        place = self.words.space(self.target)
+        place = self.names.space(self.target)
         if self.target not in members_of(self.before["tiled_spaces"]):
             yield f"Builds at {place}, which has no tile."
             return
-        kind, vp = self.words.buildings[self.before["grid"][self.target]]
+        kind, vp = self.names.buildings[self.before["grid"][self.target]]
         yield f"Builds at {place}: {plain(kind)}, {vp} VP."
         if not self.was["built"][list(self.rules.construction_tiles).index(kind)]:
             action = self.rules.construction_tiles[kind].action
             yield f"  The first of its type gives a free {action} action."
 
     def tell_end_quarter(self) -> Lines:
-        demands = self.words.demands(self.before)
+        demands = self.names.demands(self.before)
         yield f"Quarter {self.before['quarter'] + 1} ends. Demands: {demands}."
         for seat in self.after["ranking"][: self.players]:
             was, now = self.before["seats"][seat], self.after["seats"][seat]
             unmet = int(now["demands_unmet"] - was["demands_unmet"])
             lost = f"leaves {unmet} unmet ({now['vp_demands'] - was['vp_demands']} VP)"
-            votes = self.words.votes(was)
+            votes = self.names.votes(was)
             yield f"  Seat {seat + 1}, {counted(votes, 'vote')}, {lost if unmet else 'meets all'}."
 
     def tell_bonus_tile(self) -> Lines:
-        yield f"Seat {self.seat + 1} is consul, and takes {self.words.bonus_tile(self.target)}."
-        if other := self.words.bonus_tiles(self.before["open_bonus"] & ~(1 << self.target)):
+        yield f"Seat {self.seat + 1} is consul, and takes {self.names.bonus_tile(self.target)}."
+        if other := self.names.bonus_tiles(self.before["open_bonus"] & ~(1 << self.target)):
             yield f"Seat {self.before['ranking'][1] + 1} is vice-consul, and gets {other}, grey."
