@@ -32,6 +32,13 @@ def add_move(moves: Moves, move: int) -> None:
     moves.count += 1
 
 
+@inlined
+def add_if(moves: Moves, move: int, is_legal: bool) -> None:
+    """Without a branch, which would often be mispredicted. The list needs one spare place."""
+    moves.list[moves.count] = move
+    moves.count += is_legal
+
+
 # Required.
 
 

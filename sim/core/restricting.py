@@ -1,8 +1,23 @@
 """Hold a bot to its restrictions."""
 
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
+
 from evenhand.sim.core import engine
 from evenhand.sim.core.records import Bot, Moves, Rules, State
-from evenhand.sim.jit import compiled
+from evenhand.sim.jit import compiled, inlined
+from evenhand.sim.jit.bits import has
+
+
+def restriction_enum(names: Iterable[str]) -> Any:
+    """A game's restrictions for compiled code, each with its bit in `bot.restrictions`."""
+    return IntEnum("Restriction", [name.upper() for name in names], start=0)
+
+
+@inlined
+def is_held_to(bot: Bot, restriction: IntEnum) -> bool:
+    return has(bot.restrictions, restriction.value)
 
 
 @compiled

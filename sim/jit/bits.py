@@ -1,10 +1,13 @@
 """Small sets kept as the bits of an integer."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from llvmlite import ir
-from numba import boolean, float64, int64
+from numba import boolean, float64, int64, types
 from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
 
 from evenhand.sim.jit.decorators import inlined
 from evenhand.sim.jit.intrinsics import Call, intrinsic
@@ -29,6 +32,32 @@ def _opaque_flag(call: Call) -> Any:
     hidden.attributes.add("readnone")
     hidden.attributes.add("nounwind")
     return call.builder.sitofp(hidden, ir.DoubleType())
+
+
+class _Members(types.SimpleIteratorType):  # type: ignore[misc]
+    """To numba, an iterator over a set. It is a pointer to the members that are left."""
+
+
+_MEMBERS = _Members("members", int64)
+
+
+@register_model(_Members)
+class _MembersModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.IntType(WORD_BITS).as_pointer())
+
+
+def _start_iterating(call: Call) -> Any:
+    return cgutils.alloca_once_value(call.builder, call.values[0])
+
+
+@lower_builtin("iternext", _Members)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_member(_context: Any, builder: Any, _signature: Any, operands: Any, result: Any) -> None:
+    left = builder.load(operands[0])
+    result.set_valid(cgutils.is_not_null(builder, left))
+    result.yield_(builder.cttz(left, cgutils.false_bit))
+    builder.store(builder.and_(left, builder.sub(left, left.type(1))), operands[0])
 
 
 @intrinsic(lambda members: int64(int64), lambda call: call.builder.ctpop(call.values[0]))
@@ -66,6 +95,12 @@ def without_lowest(members: int) -> int:
     return members & (members - 1)
 
 
+@intrinsic(lambda members: _MEMBERS(int64), _start_iterating)
 def members_of(members: int) -> list[int]:
-    """A set's members in order, for Python callers."""
+    """A set's members in order. Compiled code can only loop over them."""
     return [member for member in range(WORD_BITS) if int(members) >> member & 1]
+
+
+def set_of(members: Iterable[int]) -> int:
+    """The reverse of `members_of`, for Python callers."""
+    return sum(1 << member for member in set(members))

@@ -32,7 +32,7 @@ GAME = find_game("architects")
 def test_a_planted_overflow_of_the_table_of_abilities_raises():
     played = scenario(2, "random", rules=load_rules(GAME.name, with_="medals"))
     packed = played.pack(range(50))
-    packed.rules["wonders"]["abilities"]["folded"] = constants.ABILITY_ROWS + 1
+    packed.rules["wonders"]["abilities"]["end"] = constants.ABILITY_ROWS + 1
     with pytest.raises(InputError, match="out of bounds"):
         play_games(played, range(50), packed)
 

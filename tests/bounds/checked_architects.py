@@ -34,7 +34,7 @@ def test_a_planted_overflow_raises(plant):
     played = scenario(2, "random")
     packed = played.pack(range(50))
     if plant == "a pile longer than its array":
-        packed.rules["centre"]["buried"] = constants.MAX_DECK + 1
+        packed.rules["centre"]["face_down"] = constants.MAX_DECK + 1
     else:
         packed.batch["item_of"] = constants.MAX_WONDERS
     with pytest.raises(InputError, match="out of bounds"):

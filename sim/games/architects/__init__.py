@@ -8,16 +8,32 @@ Building and trading are compulsory. The game ends with the turn that finishes a
 docs/reference/architects.md lists every ruling, and abilities.md beside it those of abilities
 and medals.
 
-    components.toml, with/, schema     the rules as data, and how they are checked
-    language, shorthand                abilities, and the published keys that stand for some
-    packing, packing_abilities         the rules as the engine's record
-    layout, tally, moves               records and encodings
-    start, options, turn               setup, legal moves, and what moves do
-    payments, tokens, battle, scoring  one rule each
-    hands, medals                      cards that come and go; claiming medals
-    moments, owning, agenda, actions   when abilities fire, whose, in what order, and what they do
-    counts, standing                   what abilities count; those that always hold
-    bots/                              scripts and their weights
-    narration, describing, sentences   games, components and abilities in words
-    choices, drawing                   a move in words, and the table as shapes
+game.py declares the game, and components.toml and with/ hold its numbers. Each folder imports only
+from those above it in this list.
+
+rules/       the rules of play, compiled
+    constants, records, moves, multisets   limits; the rules and the state; encodings
+    setup, legal_moves, turn, scoring      the course of a game
+    seating, hands, draw_piles, payments, tokens, battle, medals    one subject each
+    abilities/  triggers, owned, agenda    when abilities fire, whose, and in what order
+                effects, standing, counts  what they do once or always, and what they count
+    hidden_information, logs               for search, and for the logs
+    experiments, paired_decks              for studies
+bots/        the scripts, compiled; each .toml file is a named bot
+    weights, records, restrictions         what a bot file can set, and the packed bot
+    packing, ability_table, battle_table   what is worked out before any game
+    race, useful_cards, lookahead          facts about a position
+    card_prices, token_prices, ability_prices    what things are worth in it
+    planner, deck_choice, ability_choice   the script of `standard`
+    greedy                                 the baseline script
+features/    what a learned bot is told, compiled
+    fields, slots, measures                the fields, and what goes into them
+    observation, moves, cards, abilities   the features of a position, and of a move
+components/  the rules file
+    schema, ability_schema, idle_keys      what it may say
+    packing, ability_packing, ability_shorthand    how it becomes the engine's record
+    ablation, counterfactuals              changes that studies try, to find causes
+text/        words and pictures
+    descriptions, abilities                the components
+    names, narration, move_labels, table_view    a game in progress
 """

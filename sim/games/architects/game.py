@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from evenhand.sim.core import engine
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.bots import BotsSpec, Habit
-from evenhand.sim.game.experiments import ExperimentsSpec, Reading
+from evenhand.sim.game.experiments import ExperimentsSpec
 from evenhand.sim.game.learning import LearningSpec
 from evenhand.sim.game.logs import LogsSpec
 from evenhand.sim.game.plays import PlaysSpec
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.scale import Scale
 from evenhand.sim.game.text import TextSpec
-from evenhand.sim.games.architects.bots import restrictions, scripts, weights
+from evenhand.sim.games.architects.bots import planner, restrictions, weights
 from evenhand.sim.games.architects.bots.packing import pack_bot
 from evenhand.sim.games.architects.bots.records import BOT
 from evenhand.sim.games.architects.bots.restrictions import RESTRICTIONS
@@ -38,16 +38,9 @@ from evenhand.sim.games.architects.rules import (
 )
 from evenhand.sim.games.architects.text import descriptions, narration, table_view
 from evenhand.sim.games.architects.text.move_labels import choice_text
+from evenhand.sim.games.architects.text.names import Names
 from evenhand.sim.schema.keys import dotted, split_key
 
-_READINGS = {
-    value: Reading(descriptions.tell_change(key, value), {key: value})
-    for key, values in {
-        "end_of_game": ("round", "turn"),
-        "gold_spending": ("missing_only", "free"),
-    }.items()
-    for value in values
-}
 _HABITS_NOTE = (
     "Left, right and centre are cards taken in a game. People's cards are the Board Game Arena "
     "average, at unknown table sizes (boostyourplay.com); three top players there take 60 to "
@@ -77,14 +70,6 @@ def _confined_to(key: str) -> str | None:
     return None
 
 
-def _other_readings(rules: ArchitectsRules) -> dict[str, Reading]:
-    return {
-        name: reading
-        for name, reading in _READINGS.items()
-        if any(getattr(rules, key) != value for key, value in reading.changes.items())
-    }
-
-
 GAME = GameSpec(
     name="architects",
     title="7 Wonders Architects",
@@ -103,7 +88,7 @@ GAME = GameSpec(
                 logs,
                 experiments,
                 restrictions,
-                scripts,
+                planner,
                 observation,
                 moves,
             ]
@@ -152,8 +137,8 @@ GAME = GameSpec(
     ),
     text=TextSpec(
         narrate=narration.narrate,
-        choices=lambda rules, players: partial(choice_text, narration.Narrator(rules, players)),
-        views=lambda rules, players: partial(table_view.view, narration.Narrator(rules, players)),
+        choices=lambda rules, players: partial(choice_text, Names(rules, players)),
+        views=lambda rules, players: partial(table_view.view, Names(rules, players)),
         describe=descriptions.sheets,
         rulings=descriptions.rulings,
         explain=descriptions.explain,
@@ -181,7 +166,7 @@ GAME = GameSpec(
         confined_to=_confined_to,
         counterfactuals=counterfactuals.counterfactuals,
         counts=counterfactuals.counts,
-        other_readings=_other_readings,
+        other_readings=descriptions.other_readings,
     ),
     plays=PlaysSpec(
         bgg_id=346703,

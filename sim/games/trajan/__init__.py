@@ -7,15 +7,29 @@ demands and an election. The game ends with the fourth quarter.
 
 docs/reference/trajan.md lists every ruling, and how sure each is.
 
-    components.toml, schema, packing    the rules as data, checked, and as the engine's record
-    layout, moves, markers, bags        records and encodings
-    start, hidden                       setup, and what a seat cannot know
-    options, turn, agenda               legal moves, what moves do, and what comes next
-    sowing, tiles                       the trays, and Trajan tiles
-    seaport, ships, forum, military,
-    senate, construction                the other actions
-    quarter, scoring                    time, demands and elections; the score sheet
-    bots/                               the script and its weights
-    narration, describing, choices      games, components and moves in words
-    drawing                             the table as shapes
+game.py declares the game, and components.toml and with/ hold its numbers. Each folder imports only
+from those above it in this list.
+
+rules/       the rules of play, compiled
+    constants, records, moves, markers     limits; the rules and the state; encodings
+    setup, legal_moves, turn, scoring      the course of a game
+    sowing, agenda, quarter, demands       a turn's start, its actions to come, and time
+    seaport, ships, forum, military, senate, tiles, construction    the six actions
+    draw_piles                             whatever lies face down
+    hidden_information, logs, experiments  for search, for the logs, and for studies
+bots/        the script, compiled; each .toml file is a named bot
+    weights, records, restrictions, packing    what a bot file can set, and the packed bot
+    piece_prices, vote_prices              what pieces and votes are worth now
+    card_prices, action_prices             what the seaport and the other actions can gain
+    sowing_prices                          which tray to empty, and which colour to drop
+    planner                                a price for each move
+features/    what a learned bot is told, compiled
+    fields, measures                       the fields, and what goes into them
+    observation, changed_fields            the features of a position
+    moves, sowing                          the features of a move
+components/  the rules file
+    schema, packing                        what it may say, and how it becomes the engine's record
+text/        words and pictures
+    descriptions                           the components
+    names, narration, move_labels, table_view    a game in progress
 """

@@ -39,7 +39,7 @@ from evenhand.sim.games.trajan.rules import (
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.games.trajan.text import descriptions, narration, table_view
 from evenhand.sim.games.trajan.text.move_labels import choice_text
-from evenhand.sim.games.trajan.text.names import Wording
+from evenhand.sim.games.trajan.text.names import Names
 from evenhand.sim.schema.keys import dotted
 
 _HABITS_NOTE = (
@@ -119,7 +119,7 @@ GAME = GameSpec(
     bots=BotsSpec(
         scripts={"planner": PLANNER},
         layout=BOT,
-        pack=lambda bot, script, weights, rules: pack_bot(bot, weights),
+        pack=pack_bot,
         restrictions=RESTRICTIONS,
         neglects={"never_senate": "the senate", "ignore_demands": "the demands"},
         panel=("merchant", "general", "senator", "builder"),
@@ -142,8 +142,8 @@ GAME = GameSpec(
     ),
     text=TextSpec(
         narrate=narration.narrate,
-        choices=lambda rules, players: partial(choice_text, Wording(rules)),
-        views=lambda rules, players: partial(table_view.view, Wording(rules), players),
+        choices=lambda rules, players: partial(choice_text, Names(rules, players)),
+        views=lambda rules, players: partial(table_view.view, Names(rules, players)),
         describe=descriptions.sheets,
         rulings=descriptions.rulings,
         tell_change=descriptions.tell_change,

@@ -56,9 +56,9 @@ class Table:
             [self.decoder.numbers[c] for c in cards],
         )
         self.state["cards_left"] += len(kinds) - pile["size"]
-        pile["size"], pile["buried"] = len(kinds), max(0, len(kinds) - 1)
+        pile["size"], pile["face_down"] = len(kinds), max(0, len(kinds) - 1)
         pile["top"] = kinds[0] if kinds else NO_CARD
-        pile["pieces"][: pile["buried"]] = kinds[1:]
+        pile["pieces"][: pile["face_down"]] = kinds[1:]
         pile["left"] = [kinds.count(kind) for kind in range(len(pile["left"]))]
         return self
 
@@ -87,7 +87,7 @@ class Table:
             )
         buried = [token for token in supply if token not in tokens]
         self.state["face_up"] = sum(1 << token for token in tokens)
-        stack["size"] = stack["buried"] = len(buried)
+        stack["size"] = stack["face_down"] = len(buried)
         stack["pieces"][: len(buried)] = buried
         stack["left"] = [token in buried for token in range(len(stack["left"]))]
         return self

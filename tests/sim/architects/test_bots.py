@@ -63,12 +63,12 @@ def test_search_improves_on_the_script_that_it_rolls_out():
 def hide_differently(state, rng):
     """Change all that the seat to move cannot know, by other means than the engine's `redraw`."""
     centre = state["decks"][CENTRE]
-    if centre["buried"] and not state["centre_seen_by"] >> state["seat"] & 1:
-        place = rng.integers(centre["buried"])
+    if centre["face_down"] and not state["centre_seen_by"] >> state["seat"] & 1:
+        place = rng.integers(centre["face_down"])
         centre["top"], centre["pieces"][place] = centre["pieces"][place], centre["top"]
     for pile in [*state["decks"], state["stack"]]:
         pile["stream"] = tuple(rng.integers(2**63, size=2))
-        rng.shuffle(pile["pieces"][: pile["buried"]])
+        rng.shuffle(pile["pieces"][: pile["face_down"]])
 
 
 @pytest.mark.parametrize("bot", [name.replace("search", "search:12") for name in bot_names(GAME)])

@@ -9,7 +9,7 @@ import pytest
 from evenhand.sim.core.rng import seed
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.components.packing import _pack_deck
-from evenhand.sim.games.architects.rules.draw_piles import bury, dig
+from evenhand.sim.games.architects.rules.draw_piles import draw, put_back
 from evenhand.sim.games.architects.rules.paired_decks import follow_baseline
 from evenhand.sim.games.architects.rules.records import PILE
 from evenhand.sim.jit import blank
@@ -31,7 +31,7 @@ def shuffled(cards, baseline, key):
 
 
 def order_of(deck):
-    return tuple(dig(deck) for _ in range(deck.buried))
+    return tuple(draw(deck) for _ in range(deck.face_down))
 
 
 def assert_even(orders, cards):
@@ -57,8 +57,8 @@ def test_so_it_is_after_a_look_and_a_shuffle(baseline):
     orders = []
     for key in range(DEALS):
         deck = shuffled("abcd", baseline, key)
-        kept, returned = dig(deck), dig(deck)
-        bury(deck, returned)
+        kept, returned = draw(deck), draw(deck)
+        put_back(deck, returned)
         orders.append((kept, *order_of(deck)))
     assert_even(orders, "abcd")
 

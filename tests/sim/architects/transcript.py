@@ -57,7 +57,7 @@ class Transcript:
             "scores": [self.stepper.score(seat) for seat in range(self.players)],
         }
         # The engine keeps the discards only under rules that may need them.
-        if self.stepper.packed.rules["eventful"]:
+        if self.stepper.packed.rules["extended"]:
             view["discards"] = self.cards_in(state["discards"])
         return view
 

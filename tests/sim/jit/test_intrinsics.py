@@ -6,7 +6,7 @@ import pytest
 
 from evenhand.sim.core.records import FEATURES
 from evenhand.sim.jit import record
-from evenhand.sim.jit.bits import one_if
+from evenhand.sim.jit.bits import members_of, one_if
 from evenhand.sim.jit.interpreted import proxy
 from evenhand.sim.jit.records import change_detector, field_as
 from evenhand.sim.jit.simd import WIDTH, count_among
@@ -28,6 +28,21 @@ def both_ways(function):
 @both_ways(lambda number: one_if(number > 0))
 def test_a_condition_counts_as_one_or_zero(run):
     assert [run(number) for number in (-2, 0, 7)] == [0.0, 0.0, 1.0]
+
+
+def pairs_of(members):
+    pairs = []
+    for first in members_of(members):
+        for second in members_of(members):
+            pairs.append((first, second))
+    return pairs
+
+
+@both_ways(pairs_of)
+def test_loops_over_a_set_go_in_order_and_can_be_nested(run):
+    assert run(0) == []
+    assert run(0b101) == [(0, 0), (0, 2), (2, 0), (2, 2)]
+    assert run(-(2**63)) == [(63, 63)]
 
 
 @both_ways(lambda deck, members: count_among(deck.counts, members))

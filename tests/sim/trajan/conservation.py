@@ -42,7 +42,7 @@ def check_player(state, rules, player, is_moving):
         assert min(unplaced) >= 0
         return placed + sum(unplaced)
 
-    assert tokens(player) == tokens(rules["newcomer"])
+    assert tokens(player) == tokens(rules["starting_seat"])
 
 
 def check_tiles(state, rules, players):

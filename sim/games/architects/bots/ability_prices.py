@@ -8,10 +8,10 @@ from evenhand.sim.games.architects.rules.abilities.counts import amount_now, cou
 from evenhand.sim.games.architects.rules.abilities.owned import ANY_MOMENT, find_owned, new_owned
 from evenhand.sim.games.architects.rules.constants import CARD_KINDS, MAX_TOKENS, Count, Do, When
 from evenhand.sim.jit import REAL, Record, compiled, inlined, local, record
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 _COUNTS = len(Count)
-# What one more of each kind of card, and of each other count, would add.
+# A seat's *wants*: the VP that one more of each kind of card, or of each other count, would add.
 new_wants = local(record(cards=PRICES, counts=(REAL, _COUNTS)))
 
 # By `Count`: about how many well-chosen cards one more of it takes.
@@ -21,10 +21,9 @@ _EFFORT = np.array([0, 1, 1, 3, 8, 2, 2, 1, 1, 3, 1.5])
 @inlined
 def _want(wants: Record, count: Record, worth: float) -> None:
     wants.counts[count.kind] += worth
-    cards = count.cards * (count.kind == Count.CARDS)
-    while cards:
-        wants.cards[lowest(cards)] += worth
-        cards = without_lowest(cards)
+    if count.kind == Count.CARDS:
+        for kind in members_of(count.cards):
+            wants.cards[kind] += worth
 
 
 @compiled
@@ -43,27 +42,25 @@ def _want_goal(state: State, bot: Bot, needs: Record, prize: float, wants: Recor
 
 @inlined
 def _chance(bot: Bot, steps: float) -> float:
-    chance: float = 1 / (1 + bot.weights.goal_doubt * steps * (1 + steps))
-    return chance
+    return 1 / (1 + bot.weights.goal_doubt * steps * (1 + steps))
 
 
 @inlined
 def _expected_count(state: State, bot: Bot, clock: int, row: int, ability: Record) -> float:
     prices = bot.abilities[row].at[clock]
-    count: float = prices.kept * count_of(state, state.seat + 0, ability.per) + prices.to_come
-    return count
+    return prices.kept * count_of(state, state.seat + 0, ability.per) + prices.to_come
 
 
 @compiled
 def worth_of(state: State, rules: Rules, bot: Bot, clock: int, span: Record) -> float:
-    """What a component's abilities would bring in the rest of the game, folded ones aside."""
+    """What a component's abilities would bring in the rest of the game."""
     worth = 0.0
-    for row in range(span.first + 0, span.folded + 0):
+    for row in range(span.first + 0, span.end + 0):
         ability, chance = rules.abilities[row], 1.0
         if state.seats[state.seat].limits_used & ability.limit:
             continue
         if not meets(state, state.seat + 0, ability.needs):
-            chance = bot.weights.need_chance * (ability.when != When.GAINED)
+            chance = 0.0 if ability.when == When.GAINED else bot.weights.need_chance
         count = _expected_count(state, bot, clock, row, ability)
         worth += bot.abilities[row].at[clock].in_all * count * chance
     return worth
@@ -71,14 +68,12 @@ def worth_of(state: State, rules: Rules, bot: Bot, clock: int, span: Record) -> 
 
 @inlined
 def _want_firing(state: State, ability: Record, once: float, wants: Record) -> None:
-    """What sets an ability off is worth a firing more."""
+    """Whatever triggers an ability gains the worth of one firing."""
     worth = once * amount_now(state, state.seat + 0, ability) / ability.amount
     worth = max(worth, 0.0) if ability.optional else worth
     if ability.when == When.TAKE:
-        cards = ability.cards + 0
-        while cards:
-            wants.cards[lowest(cards)] += worth
-            cards = without_lowest(cards)
+        for kind in members_of(ability.cards):
+            wants.cards[kind] += worth
     elif ability.when == When.BUILD:
         wants.counts[Count.STAGES.value] += worth
     elif ability.when == When.TOKEN:
@@ -101,28 +96,22 @@ def _want_for_ability(
         prize = worth * _expected_count(state, bot, clock, row, ability)
         _want_goal(state, bot, ability.needs, prize, wants)
     elif ability.per.kind == Count.CARDS:
-        cards = ability.per.cards + 0
-        while cards:
-            wants.cards[lowest(cards)] += worth * bot.lasting[clock, lowest(cards)]
-            cards = without_lowest(cards)
+        for kind in members_of(ability.per.cards):
+            wants.cards[kind] += worth * bot.lasting[clock, kind]
     else:
-        wants.counts[ability.per.kind] += worth * (
-            prices.kept if ability.per.kind == Count.CAT else 1.0
-        )
+        kept = prices.kept if ability.per.kind == Count.CAT else 1.0
+        wants.counts[ability.per.kind] += worth * kept
 
 
 @inlined
-def _want_able_cards(state: State, rules: Rules, bot: Bot, clock: int, wants: Record) -> None:
-    cards = rules.able_cards
-    while cards:
-        kind = lowest(cards)
+def _want_ability_cards(state: State, rules: Rules, bot: Bot, clock: int, wants: Record) -> None:
+    for kind in members_of(rules.ability_cards):
         held = min(state.seats[state.seat].held[kind] + 0, MAX_TOKENS - 2)
         sets = rules.set_vp[kind]
         step, next_step = sets[held + 1] - sets[held], sets[held + 2] - sets[held + 1]
         for_set = step + bot.weights.need_chance * max(0, next_step - step)
         wants.cards[kind] += for_set * bot.lasting[clock, kind]
         wants.cards[kind] += worth_of(state, rules, bot, clock, rules.card_abilities[kind])
-        cards = without_lowest(cards)
 
 
 @compiled
@@ -137,14 +126,12 @@ def find_wants(state: State, rules: Rules, bot: Bot, clock: int, wants: Record) 
         entry = owned.list[index]
         for row in range(entry.first, entry.end):
             _want_for_ability(state, rules, bot, clock, row, entry.copies, wants)
-    _want_able_cards(state, rules, bot, clock, wants)
-    medals = state.medals_left & player.medals_in_reach
-    while medals:
-        medal = rules.medals[lowest(medals)]
+    _want_ability_cards(state, rules, bot, clock, wants)
+    for number in members_of(state.medals_left & player.medals_in_reach):
+        medal = rules.medals[number]
         prize = medal.vp + worth_of(state, rules, bot, clock, medal.abilities)
         prize = (prize + wants.counts[Count.MEDALS.value]) * bot.weights.medal
         _want_goal(state, bot, medal.needs, prize, wants)
-        medals = without_lowest(medals)
 
 
 @compiled

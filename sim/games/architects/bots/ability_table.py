@@ -46,7 +46,14 @@ _EAGERNESS, _MOST_EAGER = 0.25, 2.2
 
 
 def members(kinds: int) -> Numbers:
+    """A set of kinds as an array of 0 and 1."""
     return (int(kinds) >> np.arange(CARD_KINDS)) & 1
+
+
+def cards_in_box(rules: Record) -> Numbers:
+    """The copies of each kind, in all decks together."""
+    piles = [rules["centre"], *rules["wonders"]["deck"]]
+    return np.sum([pile["left"][:CARD_KINDS] for pile in piles], axis=0, dtype=int)
 
 
 def _sum(numbers: Numbers) -> Any:
@@ -57,8 +64,7 @@ def _sum(numbers: Numbers) -> Any:
 class AbilityTable:
     def __init__(self, weights: Mapping[str, float], rules: Record) -> None:
         self._weights, self._rules = weights, rules
-        piles = [rules["centre"], *rules["wonders"]["deck"]]
-        in_box = np.sum([pile["left"][:CARD_KINDS] for pile in piles], axis=0, dtype=int)
+        in_box = cards_in_box(rules)
         self._shares = in_box / max(1, in_box.sum())
         self._in_hand, fading = np.ones(CARD_KINDS), np.zeros(CARD_KINDS)
         for family, rates in _SPENT.items():
@@ -70,14 +76,14 @@ class AbilityTable:
     def pack(self, bot: Record, span: Record) -> Numbers:
         """Fill in a component's rows, and return their worth to a seat in a typical position."""
         typical = np.zeros(len(_CLOCK))
-        for row in range(span["first"], span["folded"]):
+        for row in range(span["first"], span["end"]):
             typical = typical + self.pack_row(bot, row)
         return typical
 
     def pack_card(self, bot: Record, kind: int) -> None:
         """A card that is spent takes its abilities with it."""
         span = self._rules["card_abilities"][kind]
-        for row in range(span["first"], span["folded"]):
+        for row in range(span["first"], span["end"]):
             self.pack_row(bot, row)
             if self._rules["abilities"][row]["when"] != When.GAINED:
                 bot["abilities"][row]["at"]["in_all"] *= self.lasting[:, kind]
@@ -90,20 +96,20 @@ class AbilityTable:
         prices["in_all"] = in_all = once * self._firings(ability)
         now, kept, to_come = self._count(ability, in_all)
         prices["kept"], prices["to_come"] = kept, to_come
-        return np.asarray(in_all * (now * kept + to_come) * self._chance(ability))
+        return in_all * (now * kept + to_come) * self._chance(ability)
 
     def typical_firing(self, ability: Record) -> Numbers:
         once = self._unit(ability) * int(ability["amount"])
         now, kept, to_come = self._count(ability, once)
         once = np.maximum(once, 0) if ability["optional"] else once
-        return np.asarray(once * (now * kept + to_come) * self._chance(ability))
+        return once * (now * kept + to_come) * self._chance(ability)
 
     def _chance(self, ability: Record) -> float:
         return self._weights["need_chance"] if ability["needs"]["size"] else 1
 
     def _unit(self, ability: Record) -> Numbers:
         """By clock: what an amount of 1 does, once."""
-        weights, deed = self._weights, Do(ability["do"])
+        weights, effect = self._weights, Do(ability["do"])
         card, rivals = weights["ability_card"], int(self._rules["players"]) - 1
         own = ability["reach"] >> Reach.SELF.value & 1
         choice = 1 + 0.1 * (len(members_of(ability["reach"])) - 2) + 0.07 * min(ability["look"], 6)
@@ -126,15 +132,13 @@ class AbilityTable:
             Do.ANY_RESOURCES: 0.3 * card * _STAGES,
             Do.SEE_CENTRE: weights["ability_look"] * _TURNS,
             Do.KEEP_HORNED: 0.8 * self._shield() * (1 - _PLAYED),
-        }[deed]
-        if deed == Do.DISCOUNT and int(ability["limit"]) & ~int(self._rules["turn_limits"]):
+        }[effect]
+        if effect == Do.DISCOUNT and int(ability["limit"]) & ~int(self._rules["turn_limits"]):
             worth = np.minimum(worth, card)
-        return np.asarray(worth + 0 * _CLOCK)
+        return np.broadcast_to(worth, _CLOCK.shape)
 
     def _shield(self) -> Numbers:
-        return np.asarray(
-            self._weights["ability_shield"] * self._rules["military_vp"] * _BATTLES_WON
-        )
+        return self._weights["ability_shield"] * self._rules["military_vp"] * _BATTLES_WON
 
     def _card(self, kind: int) -> Any:
         card, usual = self._rules["cards"][kind], self._weights["ability_card"]
@@ -147,9 +151,10 @@ class AbilityTable:
 
     def _firings(self, ability: Record) -> Numbers:
         """By clock: how often it will still fire."""
-        starred = np.mean([w["stages"]["star"].sum() for w in self._wonders()]) / 5
+        wonders = self._rules["wonders"]
+        starred = wonders["stages"]["star"][wonders["stage_count"] > 0].sum(axis=1).mean() / 5
         matching = _sum(self._shares * members(ability["cards"]))
-        firings = 0 * _CLOCK + {
+        firings = {
             When.STARRED: _STAGES * starred,
             When.BUILD: _STAGES,
             When.TOKEN: _TOKENS + 1,
@@ -161,11 +166,7 @@ class AbilityTable:
         if ability["limit"]:
             by_turn = int(ability["limit"]) & int(self._rules["turn_limits"])
             firings = np.minimum(firings, np.maximum(1, _TURNS) if by_turn else 1)
-        return np.asarray(firings)
-
-    def _wonders(self) -> Numbers:
-        wonders: Numbers = self._rules["wonders"]
-        return np.asarray(wonders[wonders["stage_count"] > 0])
+        return np.broadcast_to(firings, _CLOCK.shape)
 
     def _count(self, ability: Record, worth: Numbers) -> tuple[Any, Any, Any]:
         """By clock: its typical count now, the share of that which stays, and what is to come."""
@@ -175,17 +176,21 @@ class AbilityTable:
         # A standing count is read at the end; others at once, or halfway there on average.
         ahead = {When.ALWAYS: 1.0, When.GAINED: 0.0, When.SETUP: 0.0}.get(when, 0.5)
         if kind in _FINAL:
+            final = _FINAL[kind]
             if kind in (Count.CAT, Count.BATTLE_TOKENS):  # these come and go
-                stays = 1 / (1 + ahead * _CLOCK) * (kind == Count.CAT)
-                return _FINAL[kind], stays, _FINAL[kind] * (1 - stays)
-            to_come = _FINAL[kind] * (1 if kind == Count.FINISHED else 1 - _PLAYED)
-            return _FINAL[kind] * _PLAYED * (kind != Count.FINISHED), 1, to_come * ahead
+                stays = 1 / (1 + ahead * _CLOCK) if kind == Count.CAT else 0
+                return final, stays, final * (1 - stays)
+            if kind == Count.FINISHED:
+                return 0, 1, final * ahead
+            return final * _PLAYED, 1, final * (1 - _PLAYED) * ahead
         cards = self._rules["cards"]
         shares = self._shares * (
             cards["cats"] if kind == Count.CAT_ICONS else members(ability["per"]["cards"])
         )
         held = _sum(shares * self._in_hand)
-        stays = _sum(self.lasting * shares * self._in_hand) / held if held else 0 * _CLOCK
+        stays = (
+            _sum(self.lasting * shares * self._in_hand) / held if held else np.zeros_like(_CLOCK)
+        )
         stays = 1 - ahead * (1 - stays)
         eager = np.clip(1 + _EAGERNESS * worth * (1 - _sum(shares)), 1 / _MOST_EAGER, _MOST_EAGER)
         now = held * _ALL_CARDS * _PLAYED

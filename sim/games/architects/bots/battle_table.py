@@ -1,24 +1,25 @@
-"""What each red card is worth against one neighbour, worked out before any game."""
+"""What each red card is worth against one neighbour, worked out before any game.
+
+A *front* is a seat's shields and a neighbour's. Pairs that come to the same share one front.
+"""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evenhand.sim.games.architects.bots.ability_table import Numbers
 from evenhand.sim.games.architects.bots.records import (
     BARE_SHIELD,
+    BATTLE_CLOCKS,
     FRONTS,
     LATEST_CLOCK,
+    MOST_HORNS,
     MOST_SHIELDS,
-    MOST_TO_SOUND,
-    STRETCHES,
 )
 from evenhand.sim.games.architects.rules.battle import spoils
 from evenhand.sim.jit import Record
-
-Numbers = NDArray[Any]
 
 # Either side adds at most this many shields, by one card and by what follows it.
 _MOST_ARMS = 4
@@ -46,23 +47,23 @@ def _fronts(players: int) -> tuple[Numbers, Numbers, Numbers]:
 
 
 def _arming(mean: float) -> Numbers:
-    """Chances of adding 0, 1, 2, ... shields: Poisson, cut short."""
+    """Chances of adding 0, 1, 2, ... shields: a truncated Poisson distribution."""
     odds = np.cumprod([1.0, *(abs(mean) / count for count in range(1, _MOST_ARMS + 1))])
-    return np.asarray(odds / odds.cumsum()[-1])
+    return odds / odds.cumsum()[-1]
 
 
 def _expected(net: Numbers, own_arms: float, rival_arms: float) -> Numbers:
     """`net`, once both sides have armed further."""
     size = _REACH - _MOST_ARMS
-    rows = np.asarray(sum(p * net[n : n + size] for n, p in enumerate(_arming(own_arms))))
+    rows: Any = sum(p * net[n : n + size] for n, p in enumerate(_arming(own_arms)))
     return np.asarray(sum(p * rows[:, n : n + size] for n, p in enumerate(_arming(rival_arms))))
 
 
 def pack_battles(bot: Record, weights: Mapping[str, float], rules: Record) -> None:
     players, cards = int(rules["players"]), rules["cards"]
     bot["fronts"], mine, theirs = _fronts(players)
-    gaps = np.abs(np.arange(LATEST_CLOCK + 1)[:, None] - STRETCHES)
-    bot["clocks"]["stretch"] = gaps.argmin(axis=1)
+    gaps = np.abs(np.arange(LATEST_CLOCK + 1)[:, None] - BATTLE_CLOCKS)
+    bot["clocks"]["battle_clock"] = gaps.argmin(axis=1)
     kinds = [BARE_SHIELD, *np.flatnonzero(cards["shields"] | cards["horns"])]
     shields, horns = np.minimum(cards["shields"][kinds], _MOST_ARMS), cards["horns"][kinds]
     shields[0] = 1
@@ -70,24 +71,24 @@ def pack_battles(bot: Record, weights: Mapping[str, float], rules: Record) -> No
     net = _spoils(players) - weights["spoils_denied"] * _spoils(players).T
     net = net / 2 if players == 2 else net
 
-    # Axes from here on: front, horns to sound, stretch, card.
-    def standing(table: Numbers, added: Numbers) -> Numbers:
-        return np.asarray(table[mine[:, None] + added, theirs[:, None]][:, None, None, :])
+    # Axes from here on: front, horns to go, battle clock, card.
+    def net_with(table: Numbers, added: Numbers) -> Numbers:
+        return table[mine[:, None] + added, theirs[:, None]][:, None, None, :]
 
     def gain(table: Numbers) -> Numbers:
-        return np.asarray(standing(table, shields) - standing(table, 0 * shields))
+        return net_with(table, shields) - net_with(table, 0 * shields)
 
     def timed(name: str) -> Numbers:
-        return np.asarray(bot["clocks"][name][list(STRETCHES), None])
+        return bot["clocks"][name][list(BATTLE_CLOCKS), None]
 
-    to_sound = np.arange(MOST_TO_SOUND + 1)[:, None, None]
+    horns_to_go = np.arange(MOST_HORNS + 1)[:, None, None]
     soon = _expected(net, weights["own_arms"], weights["rival_arms"])
     later = _expected(net, weights["later_arms"], weights["later_arms"])
-    far = np.maximum(0, to_sound - 1) / max(1, min(rules["conflict_tokens"], MOST_TO_SOUND) - 1)
+    far = np.maximum(0, horns_to_go - 1) / max(1, min(rules["conflict_tokens"], MOST_HORNS) - 1)
     arming = gain(soon) * (timed("battle_near") * (1 - far) + timed("battle_far") * far)
-    arming = arming + timed("horn") * horns * standing(soon, shields)
-    fighting = gain(net) + timed("battle_now") * standing(net, 0 * shields) * (to_sound > 0)
-    starts = (horns >= to_sound) & (to_sound < MOST_TO_SOUND)
+    arming = arming + timed("horn") * horns * net_with(soon, shields)
+    fighting = gain(net) + timed("battle_now") * net_with(net, 0 * shields) * (horns_to_go > 0)
+    starts = (horns >= horns_to_go) & (horns_to_go < MOST_HORNS)
     lasting = timed("later_battles") * gain(later) * (horns == 0)
     bot["battles"]["of_cards"][: len(mine), :, :, kinds] = (
         np.where(starts, fighting, arming) + lasting

@@ -6,9 +6,10 @@ from evenhand.sim.games.architects.bots.ability_prices import (
     new_wants,
     vp_for_finishing,
 )
-from evenhand.sim.games.architects.bots.race import Outlook, exact_lead, score_if_finished, within
-from evenhand.sim.games.architects.bots.records import MOST_SHIELDS, MOST_TO_SOUND, NO_STAGE, Cat
+from evenhand.sim.games.architects.bots.race import Race, lead_of, score_if_finished, within
+from evenhand.sim.games.architects.bots.records import MOST_HORNS, MOST_SHIELDS, NO_STAGE, Cat
 from evenhand.sim.games.architects.bots.useful_cards import draw_earners, token_buyers, useful_greys
+from evenhand.sim.games.architects.rules.battle import horns_to_go
 from evenhand.sim.games.architects.rules.constants import (
     FIRST_OTHER,
     FIRST_SYMBOL,
@@ -50,28 +51,33 @@ def finishing_worth(state: State, rules: Rules, bot: Bot) -> float:
         return float(player.plan.vp_left)
     last_stage = rules.wonders[player.wonder].stages[lowest(player.plan.open)]
     draws = size_of(player.tokens & rules.stage_draw_tokens) + last_stage.has_effect
-    lead = exact_lead(state, rules) + weights.win_margin + weights.finish_draw * draws
-    if rules.eventful:
+    finishing = player.plan.vp_left + player.vp_if_finished
+    lead = (
+        lead_of(state, rules, state.seat + 0)
+        + finishing
+        + weights.win_margin
+        + weights.finish_draw * draws
+    )
+    if rules.extended:
         lead += vp_for_finishing(state, rules)
     if rules.finish_round and state.seat != rules.players - 1:
         lead -= weights.round_doubt
-    worth: float = weights.win if lead >= 0 else weights.lose
-    return worth
+    return weights.win if lead >= 0 else weights.lose
 
 
 @inlined
-def _hurry(bot: Bot, outlook: Outlook, player: Record) -> float:
+def _hurry(bot: Bot, race: Race, player: Record) -> float:
     """From -1 to 1: whether the seat would be ahead by the time it finished."""
     weights = bot.weights
-    rival_gain = weights.rival_pace * player.lacking - weights.rival_nearness * outlook.rival_lacks
-    lead: float = outlook.lead + weights.hurry_margin - rival_gain
+    rival_gain = weights.rival_pace * player.lacking - weights.rival_nearness * race.rival_lacks
+    lead = race.lead + weights.hurry_margin - rival_gain
     return max(-1.0, min(1.0, lead * weights.hurry_slope))
 
 
 @inlined
-def _resource_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook) -> tuple[Lanes, float]:
+def _resource_prices(state: State, rules: Rules, bot: Bot, race: Race) -> tuple[Lanes, float]:
     """The prices of the grey cards, and of gold."""
-    player, weights, clock = state.seats[state.seat], bot.weights, bot.clocks[outlook.clock]
+    player, weights, clock = state.seats[state.seat], bot.weights, bot.clocks[race.clock]
     plan, held = player.plan, player.resources
     short = min(player.short_different, player.short_identical)
     after_this = plan.cost_left - min(plan.different_cost, plan.identical_cost)
@@ -85,9 +91,9 @@ def _resource_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook) -> 
     row = clock.by_short[within(max(0, short), NO_STAGE)]
     step = row.step + stage.per_resource + row.share * (stage.worth + stage_draws)
     matching = clock.identical * one_if(is_identical & (held != 0))
-    step += matching - weights.too_late * max(0, short - outlook.rival_lacks)
+    step += matching - weights.too_late * max(0, short - race.rival_lacks)
     step += weights.second_stage * (after_this + short - player.lacking)
-    step += clock.hurry * _hurry(bot, outlook, player)
+    step += clock.hurry * _hurry(bot, race, player)
 
     doubles = player.double_gold - state.double_gold_used > gold_to_spend(player)
     gold = step + row.gold + weights.gold_doubled * one_if(doubles)
@@ -105,14 +111,12 @@ def _green_prices(rules: Rules, clock: Record, player: Record, token: float) -> 
 
 
 @inlined
-def battle_prices(
-    state: State, rules: Rules, bot: Bot, outlook: Outlook, seat: int, rival: int
-) -> Lanes:
+def battle_prices(state: State, rules: Rules, bot: Bot, race: Race, seat: int, rival: int) -> Lanes:
     """What each red card would do for a seat against one neighbour, in military tokens."""
     shields = within(state.seats[seat].shields, MOST_SHIELDS)
     front = bot.fronts[shields, within(state.seats[rival].shields, MOST_SHIELDS)]
-    to_sound = within(max(0, rules.conflict_tokens - state.horns), MOST_TO_SOUND)
-    return lanes(bot.battles[front, to_sound, bot.clocks[outlook.clock].stretch].of_cards)
+    horns = within(max(0, horns_to_go(state, rules)), MOST_HORNS)
+    return lanes(bot.battles[front, horns, bot.clocks[race.clock].battle_clock].of_cards)
 
 
 @inlined
@@ -123,9 +127,8 @@ def _wanted(state: State, rules: Rules, bot: Bot, clock: int, spoils: Lanes) -> 
     player, counts = state.seats[state.seat], wants.counts
     for_different, for_identical = useful_greys(player)
     short = max(1, min(player.short_different, player.short_identical))
-    step = counts[Count.STAGES.value] / (1 + short) + counts[Count.FINISHED.value] / (
-        1 + player.lacking
-    )
+    for_finishing = counts[Count.FINISHED.value] / (1 + player.lacking)
+    step = counts[Count.STAGES.value] / (1 + short) + for_finishing
     token = counts[Count.TOKENS.value] * (state.supply != 0)
     cat = counts[Count.CAT.value] * (state.cat != state.seat)
     return (
@@ -140,35 +143,35 @@ def _wanted(state: State, rules: Rules, bot: Bot, clock: int, spoils: Lanes) -> 
 
 
 @inlined
-def card_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook, token: float) -> Lanes:
+def card_prices(state: State, rules: Rules, bot: Bot, race: Race, token: float) -> Lanes:
     """The mover's prices, given what a token is worth."""
-    player, clock = state.seats[state.seat], bot.clocks[outlook.clock]
-    greys, gold = _resource_prices(state, rules, bot, outlook)
+    player, clock = state.seats[state.seat], bot.clocks[race.clock]
+    greys, gold = _resource_prices(state, rules, bot, race)
     greens = _green_prices(rules, clock, player, token + player.vp_per_token * (state.supply != 0))
-    on_left = battle_prices(state, rules, bot, outlook, state.seat, seat_after(rules, state.seat))
-    on_right = battle_prices(state, rules, bot, outlook, state.seat, seat_before(rules, state.seat))
+    on_left = battle_prices(state, rules, bot, race, state.seat, seat_after(rules, state.seat))
+    on_right = battle_prices(state, rules, bot, race, state.seat, seat_before(rules, state.seat))
     others = (on_left + on_right) * (rules.military_vp + player.vp_per_military)
     others += lanes(bot.cats) * player.vp_per_cat
     holder = Cat.MINE.value if state.cat == state.seat else (state.cat != NOBODY) * Cat.RIVAL.value
     draws = where(draw_earners(state, rules, player), clock.draw, 0)
     settled = lanes(clock.prices[holder].of_cards) + draws
     prices = settled + _by_colour(greys, greens, gold, others)
-    if rules.eventful:
-        prices += _wanted(state, rules, bot, outlook.clock, on_left + on_right) * bot.weights.wants
+    if rules.extended:
+        prices += _wanted(state, rules, bot, race.clock, on_left + on_right) * bot.weights.wants
     return prices
 
 
 @inlined
-def rival_prices(state: State, rules: Rules, bot: Bot, outlook: Outlook, seat: int) -> Lanes:
+def rival_prices(state: State, rules: Rules, bot: Bot, race: Race, seat: int) -> Lanes:
     """Rougher prices for another seat."""
-    player, clock = state.seats[seat], bot.clocks[outlook.clock]
+    player, clock = state.seats[seat], bot.clocks[race.clock]
     for_different, for_identical = useful_greys(player)
     short = min(player.short_different, player.short_identical)
     step = clock.by_short[within(max(0, short), NO_STAGE)].rival_step
     if player.lacking == 1:
         wins = score_if_finished(state, rules, seat) >= score(state, rules, state.seat)
         step += bot.weights.rival_wins * (1 if wins else -1)
-    facing = battle_prices(state, rules, bot, outlook, seat, state.seat)
+    facing = battle_prices(state, rules, bot, race, seat, state.seat)
     reds = facing * (clock.rival_battle * rules.military_vp)
     resources = where(for_different | for_identical | 1 << GOLD, step, 0)
     bonus = where(token_buyers(rules, player) | player.draw_cards, clock.rival_bonus, 0)

@@ -1,6 +1,6 @@
-"""The yardstick: fixed values, a few bonuses, and no thought for rivals or the clock.
+"""The baseline bot: fixed values, a few bonuses, and no thought for rivals or the clock.
 
-Frozen. Other bots' strength is quoted against it, so it must keep playing the same games. It
+Other bots' strength is quoted against it, so it must keep playing the same games. It
 puts no price on invented abilities or medals, and declines no ability.
 """
 
@@ -8,7 +8,7 @@ import math
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.architects.bots.useful_cards import draw_earners, token_buyers, useful_greys
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.constants import NO_CARD, Do
 from evenhand.sim.games.architects.rules.moves import (
     Action,
@@ -43,7 +43,7 @@ def _prices(state: State, rules: Rules, bot: Bot) -> Lanes:
 @inlined
 def _token_rank(rules: Rules, bot: Bot, number: int) -> float:
     token, weights = rules.tokens[number], bot.greedy
-    rank: float = (
+    return (
         token.vp
         + token.vp_of_copy[0]
         + token.vp_if_finished / 2
@@ -54,13 +54,12 @@ def _token_rank(rules: Rules, bot: Bot, number: int) -> float:
         + weights.token_shield * token.shields
         + weights.token_counting * (token.vp_per_cat + token.vp_per_military + token.vp_per_token)
     )
-    return rank
 
 
 @inlined
 def _value(state: State, rules: Rules, bot: Bot, prices: Lanes, move: int) -> float:
     action, target = action_of(move), target_of(move)
-    value: float = _PASS
+    value = _PASS
     if action in (Action.TAKE.value, Action.SEARCH.value):
         top = top_seen_by(state, state.seat, target)
         if top == NO_CARD:  # it does not count cards: the centre is always as in the box
@@ -78,7 +77,7 @@ def _value(state: State, rules: Rules, bot: Bot, prices: Lanes, move: int) -> fl
     elif action == Action.USE:
         value = 0.0
     elif action == Action.CHOOSE:
-        loses = seat_of(move) == state.seat or ability_in_hand(state, rules).do == Do.GIVE
+        loses = seat_of(move) == state.seat or current_ability(state, rules).do == Do.GIVE
         value = lane(prices, target) * (-1 if loses else 1)
     return value
 
@@ -86,7 +85,7 @@ def _value(state: State, rules: Rules, bot: Bot, prices: Lanes, move: int) -> fl
 @compiled
 def greedy_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     prices = _prices(state, rules, bot)
-    best: int = moves.list[0]
+    best = moves.list[0]
     best_value = -math.inf
     for index in range(moves.count):
         value = _value(state, rules, bot, prices, moves.list[index])

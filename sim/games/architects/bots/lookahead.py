@@ -1,4 +1,4 @@
-"""What a card or a token settles in this turn, by all that the mover can see: a win, or harm."""
+"""Whether a card or a token wins in this turn, or does harm, as far as the mover can see."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from evenhand.sim.games.architects.rules.seating import (
 )
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import lowest, members_of
 
 
 class Gain(NamedTuple):
@@ -48,8 +48,7 @@ def _no_gain() -> Gain:
 @inlined
 def _final_vp(player: Record, token: Record) -> int:
     """What a token adds to the score of a seat that finishes in this turn."""
-    vp: int = vp_on_taking(player, token) + token.vp_if_finished * (player.plan.open != 0)
-    return vp
+    return vp_on_taking(player, token) + token.vp_if_finished * (player.plan.open != 0)
 
 
 @inlined
@@ -64,9 +63,9 @@ def _last_effect(state: State, rules: Rules, tokens: int) -> tuple[int, int]:
         amount = amount_now(state, state.seat + 0, ability) if ability.when == When.STARRED else 0
         if ability.do == Do.SHIELDS:
             shields += amount
-        while ability.do == Do.TOKEN and amount > 0 and tokens:
-            vp = max(vp, _final_vp(player, rules.tokens[lowest(tokens)]))
-            tokens = without_lowest(tokens)
+        elif ability.do == Do.TOKEN and amount > 0:
+            for token in members_of(tokens):
+                vp = max(vp, _final_vp(player, rules.tokens[token]))
     return vp, shields
 
 
@@ -83,12 +82,12 @@ def _can_finish(state: State, gain: Gain, card: int) -> bool:
     gold = gold_to_spend(player) + (card == GOLD)
     doublings = max(0, player.double_gold + gain.double_gold - state.double_gold_used)
     may_mix = player.any_resources + gain.any_resources > state.any_resources_used
-    return bool(min(shortfalls(plan, resources, gold, doublings, may_mix)) <= 0)
+    return min(shortfalls(plan, resources, gold, doublings, may_mix)) <= 0
 
 
 @inlined
 def _tokens_won(state: State, rules: Rules, seat: int, more_shields: int) -> int:
-    """By a seat in a battle now, if the mover had so many more shields."""
+    """The military tokens that a seat would win now, if the mover had so many more shields."""
     own, won = state.seats[seat].shields + more_shields * (seat == state.seat), 0
     neighbours = seat_after(rules, seat), seat_before(rules, seat)
     for side in range(min(2, rules.players - 1)):
@@ -100,13 +99,13 @@ def _tokens_won(state: State, rules: Rules, seat: int, more_shields: int) -> int
 
 @inlined
 def _score_after(state: State, rules: Rules, seat: int, tokens_won: int) -> int:
-    each: int = rules.military_vp + state.seats[seat].vp_per_military
+    each = rules.military_vp + state.seats[seat].vp_per_military
     return score(state, rules, seat) + tokens_won * each
 
 
 @compiled
 def _wins(state: State, rules: Rules, gain: Gain, card: int) -> bool:
-    """With that gain, and that card unless it is `NO_CARD`."""
+    """Whether the mover wins in this turn with that gain, and that card unless it is `NO_CARD`."""
     ends_at_once = not rules.finish_round or state.seat == rules.players - 1
     if state.seat != state.mover or not ends_at_once or not _can_finish(state, gain, card):
         return False
@@ -133,7 +132,7 @@ def _wins(state: State, rules: Rules, gain: Gain, card: int) -> bool:
 @inlined
 def is_nearly_finished(player: Record) -> bool:
     """A quick test: no one card wins unless this holds."""
-    return bool(player.lacking <= 1 + player.double_gold)
+    return player.lacking <= 1 + player.double_gold
 
 
 @inlined
@@ -144,7 +143,7 @@ def wins_from_deck(state: State, rules: Rules, deck: int) -> bool:
 
 @compiled
 def wins_with_token(state: State, rules: Rules, number: int) -> bool:
-    """At once, or with a card that an extra draw can take."""
+    """Whether it wins at once, or with a card that an extra draw can take."""
     token = rules.tokens[number]
     gain = Gain(
         _final_vp(state.seats[state.seat], token),
@@ -163,7 +162,7 @@ def wins_with_token(state: State, rules: Rules, number: int) -> bool:
 
 @inlined
 def _harms(state: State, rules: Rules, card: int) -> bool:
-    """It finishes the wonder without a win, or starts a battle that does more for a rival."""
+    """Whether it finishes the wonder without a win, or starts a battle that favours a rival."""
     nothing = _no_gain()
     if state.seats[state.seat].plan.open and _can_finish(state, nothing, card):
         return not _wins(state, rules, nothing, card)
@@ -179,9 +178,7 @@ def _harms(state: State, rules: Rules, card: int) -> bool:
 def could_harm(state: State, rules: Rules, deck: int) -> bool:
     """Whether any card that may be on top of the deck harms the mover."""
     seen = top_seen_by(state, state.seat, deck)
-    cards = kinds_in(state.decks[deck].left) if seen == NO_CARD else 1 << seen
-    while cards:
-        if _harms(state, rules, lowest(cards)):
+    for kind in members_of(kinds_in(state.decks[deck].left) if seen == NO_CARD else 1 << seen):
+        if _harms(state, rules, kind):
             return True
-        cards = without_lowest(cards)
     return False

@@ -1,12 +1,15 @@
 """What a bot works out once, from its weights and the rules in force, before any game."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evenhand.sim.games.architects.bots.ability_table import AbilityTable, members
+from evenhand.sim.games.architects.bots.ability_table import (
+    AbilityTable,
+    Numbers,
+    cards_in_box,
+    members,
+)
 from evenhand.sim.games.architects.bots.battle_table import pack_battles
 from evenhand.sim.games.architects.bots.records import LATEST_CLOCK, NO_STAGE, Cat
 from evenhand.sim.games.architects.bots.weights import GREEDY, KNOTS, TIMED, UNTIMED
@@ -23,7 +26,6 @@ from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
 Weights = Mapping[str, float]
-Numbers = NDArray[Any]
 
 # A typical position, for guessing a token's worth without looking at one.
 _TYPICAL_CATS = 3.0
@@ -62,17 +64,17 @@ def pack_bot(bot: Record, script: str, weights: Weights, rules: Record) -> None:
     pack_battles(bot, weights, rules)
 
 
-def _is(rules: Record, colour: str) -> Numbers:
+def _of_colour(rules: Record, colour: str) -> Numbers:
     return members(rules[f"{colour}_cards"])
 
 
 def _greedy_prices(weights: Weights, rules: Record) -> Numbers:
     cards = rules["cards"]
-    prices: Numbers = (
+    prices = (
         weights["blue_vp"] * cards["vp"]
         + weights["cat"] * (cards["cats"] > 0)
         + weights["horned"] * (cards["horns"] > 0)
-        + sum(weights[colour] * _is(rules, colour) for colour in ("grey", "green", "red"))
+        + sum(weights[colour] * _of_colour(rules, colour) for colour in ("grey", "green", "red"))
     )
     prices[GOLD] = weights["gold"]
     return prices
@@ -83,11 +85,11 @@ def _pack_prices(clocks: Numbers, weights: Weights, rules: Record) -> None:
     fixed = (
         cards["vp"]
         + np.outer(clocks["cat_icon"], cards["cats"])
-        + np.outer(clocks["red"] + weights["favour_red"], _is(rules, "red"))
+        + np.outer(clocks["red"] + weights["favour_red"], _of_colour(rules, "red"))
         + np.outer(clocks["horned"], cards["horns"] > 0)
-        + weights["favour_blue"] * _is(rules, "blue")
-        + weights["favour_green"] * _is(rules, "green")
-        + weights["favour_resources"] * (_is(rules, "grey") + _is(rules, "yellow"))
+        + weights["favour_blue"] * _of_colour(rules, "blue")
+        + weights["favour_green"] * _of_colour(rules, "green")
+        + weights["favour_resources"] * (_of_colour(rules, "grey") + _of_colour(rules, "yellow"))
     )
     free_cat = clocks["cat"] * rules["cat_vp"] + clocks["cat_look"]
     rivals_cat = free_cat + clocks["cat_from_rival"] * rules["cat_vp"]
@@ -96,10 +98,10 @@ def _pack_prices(clocks: Numbers, weights: Weights, rules: Record) -> None:
     clocks["rival_prices"] = (
         cards["vp"]
         + np.outer(free_cat, cards["cats"] > 0)
-        + np.outer(clocks["rival_red"], _is(rules, "red"))
-        + np.outer(clocks["rival_green"], _is(rules, "green"))
-        + np.outer(clocks["spare"], _is(rules, "grey"))
-        + np.outer(clocks["gold"], _is(rules, "yellow"))
+        + np.outer(clocks["rival_red"], _of_colour(rules, "red"))
+        + np.outer(clocks["rival_green"], _of_colour(rules, "green"))
+        + np.outer(clocks["spare"], _of_colour(rules, "grey"))
+        + np.outer(clocks["gold"], _of_colour(rules, "yellow"))
     )
 
 
@@ -118,11 +120,11 @@ def _pack_abilities(bot: Record, weights: Weights, rules: Record) -> tuple[Numbe
     of_tokens = np.zeros((MAX_TOKENS, LATEST_CLOCK + 1))
     for wonder, of_wonder in zip(wonders, of_stages, strict=True):
         of_wonder[wonder["stages"]["star"]] = _pack_wonder(bot, weights, rules, table, wonder)
-        for number in members_of(wonder["able_stages"]):
+        for number in members_of(wonder["ability_stages"]):
             of_wonder[number] += table.pack(bot, wonder["stages"][number]["abilities"])
-    for number in members_of(rules["able_tokens"]):
+    for number in members_of(rules["ability_tokens"]):
         of_tokens[number] = table.pack(bot, rules["tokens"][number]["abilities"])
-    for kind in members_of(rules["able_cards"]):
+    for kind in members_of(rules["ability_cards"]):
         table.pack_card(bot, kind)
     for span in [*rules["seat_abilities"], *rules["medals"]["abilities"][: rules["medal_count"]]]:
         table.pack(bot, span)
@@ -135,16 +137,16 @@ def _pack_wonder(
 ) -> Numbers:
     """Returns what a star is worth, by clock."""
     trained, others = 0.0, np.zeros(LATEST_CLOCK + 1)
-    for row in range(wonder["abilities"]["first"], wonder["abilities"]["folded"]):
+    for row in range(wonder["abilities"]["first"], wonder["abilities"]["end"]):
         ability = rules["abilities"][row]
         worth = _trained_worth(weights, ability) if ability["when"] == When.STARRED else None
-        if worth is None or ability["optional"] or rules["eventful"]:
+        if worth is None or ability["optional"] or rules["extended"]:
             table.pack_row(bot, row)
         if worth is not None:
             trained += worth
         elif ability["when"] == When.STARRED:
             others += table.typical_firing(ability)
-    return np.asarray(bot["clocks"]["effect"] * trained + others)
+    return bot["clocks"]["effect"] * trained + others
 
 
 def _pack_stages(clocks: Numbers, weights: Weights, rules: Record, abilities: Numbers) -> None:
@@ -178,8 +180,7 @@ def _pack_timed_weights(clocks: Numbers, weights: Weights) -> None:
 
 
 def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record, abilities: Numbers) -> None:
-    outlook = _token_outlook(clocks, weights, rules)
-    clocks["token_outlook"] = outlook
+    clocks["token_outlook"] = outlook = _token_outlook(clocks, weights, rules)
     guess = outlook + _typical_addition(clocks, weights, rules) + abilities
     clocks["token_guess"] = guess
     in_box = max(1, int(rules["stack"]["size"]))
@@ -188,27 +189,24 @@ def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record, abilities: Nu
 
 def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
     """By clock and token: what it will bring from cards and tokens still to come."""
-    tokens = rules["tokens"]
-    piles = [rules["centre"], *rules["wonders"]["deck"]]
-    in_box = np.sum([pile["left"][:CARD_KINDS] for pile in piles], axis=0, dtype=int)
+    tokens, in_box = rules["tokens"], cards_in_box(rules)
     earns_draw = (tokens["draw_cards"][:, None] >> np.arange(CARD_KINDS)) & 1
     families = {
-        "resource": _is(rules, "grey") + _is(rules, "yellow"),
-        "green": _is(rules, "green"),
-        "other": _is(rules, "blue") + _is(rules, "red"),
+        "resource": _of_colour(rules, "grey") + _of_colour(rules, "yellow"),
+        "green": _of_colour(rules, "green"),
+        "other": _of_colour(rules, "blue") + _of_colour(rules, "red"),
     }
     draws = sum(
         np.outer(clocks[f"token_{name}_draws"], (earns_draw * in_box * kinds).sum(axis=1))
         for name, kinds in families.items()
     )
-    outlook: Numbers = (
+    return (
         weights["token_base"]
         + draws / max(1, in_box.sum())
         + np.outer(clocks["token_cats"], tokens["vp_per_cat"])
         + np.outer(clocks["token_military"], tokens["vp_per_military"])
         + np.outer(clocks["token_tokens"], tokens["vp_per_token"])
     )
-    return outlook
 
 
 def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
@@ -228,7 +226,7 @@ def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbe
         + weights["token_any_resources"] * tokens["any_resources"]
     )
     battles = clocks["token_shields"] * (clocks["battle_far"] + clocks["later_battles"])
-    addition: Numbers = (
+    return (
         tokens["vp"]
         + first_copy
         + tokens["vp_per_token"]
@@ -238,4 +236,3 @@ def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbe
         + np.outer(lacking, per_resource)
         + np.outer(battles, _TYPICAL_SHIELD_GAIN * rules["military_vp"] * tokens["shields"])
     )
-    return addition

@@ -1,4 +1,4 @@
-"""How near the end is, who leads, and how a seat stands for battle."""
+"""How near the end is, and who leads."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,17 @@ from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.bots.records import LATEST_CLOCK
 from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.seating import seat_after
-from evenhand.sim.jit import inlined
+from evenhand.sim.jit import compiled, inlined
+
+FAR_BEHIND = -(1 << 62)
 
 
-class Outlook(NamedTuple):
+class Race(NamedTuple):
     """The race, as the seat to move sees it."""
 
+    # The resources that the nearest wonder lacks.
     clock: int
-    # Roughly `exact_lead`: the cat and any bonus for finishing are left out, for speed.
+    # Were its wonder finished now. The cat and any bonus for finishing are left out, for speed.
     lead: int
     # The resources that the nearest rival lacks.
     rival_lacks: int
@@ -30,12 +33,11 @@ def within(count: int, most: int) -> int:
 @inlined
 def score_if_finished(state: State, rules: Rules, seat: int) -> int:
     player = state.seats[seat]
-    vp: int = score(state, rules, seat) + player.plan.vp_left + player.vp_if_finished
-    return vp
+    return score(state, rules, seat) + player.plan.vp_left + player.vp_if_finished
 
 
 @inlined
-def survey(state: State, rules: Rules) -> Outlook:
+def race_of(state: State, rules: Rules) -> Race:
     player, seat = state.seats[state.seat], seat_after(rules, state.seat)
     rival_vp, rival_lacks = state.seats[seat].vp, state.seats[seat].lacking
     seat = seat_after(rules, seat)
@@ -44,15 +46,13 @@ def survey(state: State, rules: Rules) -> Outlook:
         rival_lacks = min(rival_lacks, state.seats[seat].lacking)
         seat = seat_after(rules, seat)
     clock = within(min(rival_lacks, player.lacking), LATEST_CLOCK)
-    return Outlook(clock, player.vp + player.plan.vp_left - rival_vp, rival_lacks)
+    return Race(clock, player.vp + player.plan.vp_left - rival_vp, rival_lacks)
 
 
-@inlined
-def exact_lead(state: State, rules: Rules) -> int:
-    """The mover's lead over the best rival, were its wonder finished now."""
-    seat = seat_after(rules, state.seat)
-    rival_score = score(state, rules, seat)
-    while seat != state.seat:
-        rival_score = max(rival_score, score(state, rules, seat))
-        seat = seat_after(rules, seat)
-    return score_if_finished(state, rules, state.seat) - rival_score
+@compiled
+def lead_of(state: State, rules: Rules, seat: int) -> int:
+    """A seat's lead in VP over its best rival."""
+    best = FAR_BEHIND
+    for rival in range(rules.players):
+        best = max(best, FAR_BEHIND if rival == seat else score(state, rules, rival))
+    return score(state, rules, seat) - best

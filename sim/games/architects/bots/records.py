@@ -22,10 +22,10 @@ LATEST_CLOCK = KNOTS["early"]
 # Shield counts up to this are tabled; larger ones count as this.
 MOST_SHIELDS = 15
 FRONTS = 64
-MOST_TO_SOUND = 4
+MOST_HORNS = 4
 # Battles are tabled at these clocks only, which keeps the table in the processor's cache.
-STRETCHES = (1, 2, 4, 6, 9, 12)
-# In that table, gold's idle lane holds what a shield without a card brings.
+BATTLE_CLOCKS = (1, 2, 4, 6, 9, 12)
+# In that table, gold's unused place holds what a shield without a card brings.
 BARE_SHIELD = GOLD
 
 # A stage that lacks more cards than any can cost is not there.
@@ -55,13 +55,17 @@ CLOCK = record(
     token_outlook=(REAL, MAX_TOKENS),
     token_guess=(REAL, MAX_TOKENS),
     blind_guess=REAL,
-    stretch=INDEX,
+    battle_clock=INDEX,
     stages=(record(worth=REAL, per_resource=REAL), MAX_WONDERS * MAX_STAGES),
 )
 
-# An ability at one clock: what a firing is worth for each of its count, and what all those still to
-# come are; the share of the present count that they will see, and how much more.
-ABILITY = record(once=np.float32, in_all=np.float32, kept=np.float32, to_come=np.float32)
+# An ability at one clock.
+ABILITY = record(
+    once=np.float32,  # the worth of one firing, for each of what it counts
+    in_all=np.float32,  # and of all firings still to come
+    kept=np.float32,  # the share of the present count that those will see
+    to_come=np.float32,  # and how much more they will count
+)
 
 BOT = bot_layout(
     is_greedy=bool,
@@ -69,10 +73,10 @@ BOT = bot_layout(
     weights=record(**dict.fromkeys(UNTIMED, REAL)),
     cats=PRICES,  # icons on each kind of card
     clocks=(CLOCK, LATEST_CLOCK + 1),
-    # By a seat's shields and a neighbour's: which of the fronts that differ this is.
+    # By a seat's shields and a neighbour's: their front (see battle_table.py).
     fronts=(np.uint8, (MOST_SHIELDS + 1, MOST_SHIELDS + 1)),
-    # By front, horns to sound and stretch of the game: the military tokens that each card brings.
-    battles=(record(of_cards=PRICES), (FRONTS, MOST_TO_SOUND + 1, len(STRETCHES))),
+    # By front, horns to go and battle clock: the military tokens that each card brings.
+    battles=(record(of_cards=PRICES), (FRONTS, MOST_HORNS + 1, len(BATTLE_CLOCKS))),
     # By clock and kind: the chance that a card still counts when that matters.
     lasting=(np.float32, (LATEST_CLOCK + 1, CARD_KINDS)),
     shields=PRICES,  # on each kind of card

@@ -1,27 +1,13 @@
 """What a bot file can forbid, to ask whether a part of the game matters."""
 
-from enum import IntEnum
-
 from evenhand.sim.core.records import Bot, Rules, State
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.core.restricting import is_held_to, restriction_enum
+from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.constants import CENTRE, NO_CARD, Do, Phase
 from evenhand.sim.games.architects.rules.moves import Action, action_of, target_of
 from evenhand.sim.games.architects.rules.seating import top_seen_by
 from evenhand.sim.jit import inlined
 from evenhand.sim.jit.bits import has
-
-
-class Restriction(IntEnum):
-    NEVER_GREY = 0
-    NEVER_YELLOW = 1
-    NEVER_GREEN = 2
-    NEVER_BLUE = 3
-    NEVER_RED = 4
-    NEVER_CENTRE = 5
-    NEVER_SIDES = 6
-    NO_EXTRA_DRAWS = 7
-    NO_CAT_LOOK = 8
-
 
 RESTRICTIONS = {
     "never_grey": "never takes a grey card by choice",
@@ -34,36 +20,31 @@ RESTRICTIONS = {
     "no_extra_draws": "lets extra draws lapse",
     "no_cat_look": "does not use the cat's look at the centre deck",
 }
-
-
-@inlined
-def _under(bot: Bot, restriction: Restriction) -> bool:
-    return has(bot.restrictions, restriction.value)
+Restriction = restriction_enum(RESTRICTIONS)
 
 
 @inlined
 def _shunned_cards(rules: Rules, bot: Bot) -> int:
-    cards: int = (
-        rules.grey_cards * _under(bot, Restriction.NEVER_GREY)
-        | rules.yellow_cards * _under(bot, Restriction.NEVER_YELLOW)
-        | rules.green_cards * _under(bot, Restriction.NEVER_GREEN)
-        | rules.blue_cards * _under(bot, Restriction.NEVER_BLUE)
-        | rules.red_cards * _under(bot, Restriction.NEVER_RED)
+    return (
+        rules.grey_cards * is_held_to(bot, Restriction.NEVER_GREY)
+        | rules.yellow_cards * is_held_to(bot, Restriction.NEVER_YELLOW)
+        | rules.green_cards * is_held_to(bot, Restriction.NEVER_GREEN)
+        | rules.blue_cards * is_held_to(bot, Restriction.NEVER_BLUE)
+        | rules.red_cards * is_held_to(bot, Restriction.NEVER_RED)
     )
-    return cards
 
 
 @inlined
 def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     action, target = action_of(move), target_of(move)
-    steals = action == Action.CHOOSE and ability_in_hand(state, rules).do == Do.STEAL
+    steals = action == Action.CHOOSE and current_ability(state, rules).do == Do.STEAL
     if action == Action.KEEP or steals:
         return has(_shunned_cards(rules, bot), target)
     if action != Action.TAKE:
         return False
-    if state.phase == Phase.NEXT_STEP and _under(bot, Restriction.NO_EXTRA_DRAWS):
+    if state.phase == Phase.NEXT_STEP and is_held_to(bot, Restriction.NO_EXTRA_DRAWS):
         return True
-    if _under(bot, Restriction.NEVER_CENTRE if target == CENTRE else Restriction.NEVER_SIDES):
+    if is_held_to(bot, Restriction.NEVER_CENTRE if target == CENTRE else Restriction.NEVER_SIDES):
         return True
     top = top_seen_by(state, state.seat, target)
     return top != NO_CARD and has(_shunned_cards(rules, bot), top)
@@ -71,5 +52,5 @@ def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
 
 @inlined
 def blindfold(state: State, rules: Rules, bot: Bot) -> None:
-    if _under(bot, Restriction.NO_CAT_LOOK):
+    if is_held_to(bot, Restriction.NO_CAT_LOOK):
         state.centre_seen_by &= ~(1 << state.seat)

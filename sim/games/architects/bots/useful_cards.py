@@ -10,7 +10,7 @@ from evenhand.sim.games.architects.rules.multisets import (
 )
 from evenhand.sim.games.architects.rules.seating import left_deck, right_deck
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 
 @inlined
@@ -19,9 +19,9 @@ def greys_wanted(plan: Record, held: int, may_mix: bool) -> tuple[int, int]:
     any_will_do = ROW * (may_mix | (held == 0))
     different = ~held & ROW | any_will_do
     identical = kinds_with(held, max(1, most_identical(held))) | any_will_do
-    return different * (plan.different_cost < UNPAYABLE), identical * (
-        plan.identical_cost < UNPAYABLE
-    )
+    different *= plan.different_cost < UNPAYABLE
+    identical *= plan.identical_cost < UNPAYABLE
+    return different, identical
 
 
 @inlined
@@ -33,8 +33,7 @@ def useful_greys(player: Record) -> tuple[int, int]:
 def face_up_cards(state: State, rules: Rules) -> int:
     """The cards on top of the mover's left and right decks."""
     left, right = state.decks[left_deck(state)], state.decks[right_deck(state, rules)]
-    cards: int = 1 << left.top | 1 << right.top
-    return cards
+    return 1 << left.top | 1 << right.top
 
 
 @inlined
@@ -48,10 +47,9 @@ def token_buyers(rules: Rules, player: Record) -> int:
 @inlined
 def draw_earners(state: State, rules: Rules, player: Record) -> int:
     """The cards that would earn an extra draw in this turn."""
-    cards: int = player.draw_cards
+    cards = player.draw_cards
     if player.tokens & state.drawn_tokens:
-        cards, tokens = 0, player.tokens & ~state.drawn_tokens
-        while tokens:
-            cards |= rules.tokens[lowest(tokens)].draw_cards
-            tokens = without_lowest(tokens)
+        cards = 0
+        for token in members_of(player.tokens & ~state.drawn_tokens):
+            cards |= rules.tokens[token].draw_cards
     return cards

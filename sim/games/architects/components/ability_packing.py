@@ -1,6 +1,7 @@
-"""Turn abilities and medals into rows and bit sets, so that a game pays only for what it uses."""
+"""Turn abilities into rows of the engine's table of abilities.
 
-from collections.abc import Iterable
+A token's simplest abilities are *folded* into the token's own fields instead, which is quicker.
+"""
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from evenhand.sim.games.architects.components.schema import ArchitectsRules, Com
 from evenhand.sim.games.architects.rules import constants
 from evenhand.sim.games.architects.rules.constants import Count, Do, Origin, Reach, When
 from evenhand.sim.jit import Record
+from evenhand.sim.jit.bits import set_of
 from evenhand.sim.schema.model import MAX_VP
 
 _REACH = {
@@ -43,16 +45,12 @@ _TOKEN_FIELDS = {
 }
 
 
-def bits(members: Iterable[int]) -> int:
-    return sum(1 << member for member in set(members))
-
-
 def _takes_shields(ability: Ability) -> bool:
     return ability.do == "shields" and ability.amount < 0
 
 
 def _is_plain_effect(ability: Ability, origin: Origin) -> bool:
-    """Whether the engine can follow it without the work that eventful rules need."""
+    """Whether the engine can follow it without the work that extended rules need."""
     simple = ability.do in ("draw", "token", "shields") and ability.place != "discards"
     by_star = origin == Origin.WONDER and ability.when == "starred" and ability.limit == "none"
     return simple and by_star and not _takes_shields(ability)
@@ -74,40 +72,36 @@ class AbilityPacker:
     def __init__(self, packed: Record, rules: ArchitectsRules, cards: dict[str, int]) -> None:
         self._packed, self._numbers = packed, cards
         self._limits = 0
-        # Whose each row is, and what it was made from.
+        # For each row: the component that has it, and the ability that it was made from.
         self.rows: list[tuple[Component, Ability]] = []
         kinds = {cards[name]: card for name, card in rules.cards.items()}
         self._cards = {
-            **{c: bits(n for n, card in kinds.items() if card.colour == c) for c in COLOURS},
+            **{c: set_of(n for n, card in kinds.items() if card.colour == c) for c in COLOURS},
             **{ONE_KIND + name: 1 << number for name, number in cards.items()},
-            "cards": bits(kinds),
-            "horned": bits(number for number, card in kinds.items() if card.horns),
-            "cat_icons": bits(number for number, card in kinds.items() if card.cats),
+            "cards": set_of(kinds),
+            "horned": set_of(number for number, card in kinds.items() if card.horns),
+            "cat_icons": set_of(number for number, card in kinds.items() if card.cats),
         }
 
     def pack(self, span: Record, component: Component, origin: Origin, number: int = 0) -> bool:
-        """`number` is a token's or a card's. Returns whether the engine must look at it in play."""
-        live, folded = [], []
+        """`number` is that of a token or a card. Returns whether the component got any rows."""
+        unfolded = []
         abilities = abilities_of(component)
-        # A token has one quick limit, for the draws of one name.
+        # A token's own fields have one once-a-turn limit, so they hold the draws of one name only.
         drawing = next((name for name, ability in abilities if _is_token_draw(ability)), None)
         for name, ability in abilities:
-            if origin == Origin.TOKEN and self._fold_into_token(number, ability, name == drawing):
-                folded.append(ability)
-            else:
-                live.append(ability)
-        span["first"], span["folded"] = len(self.rows), len(self.rows) + len(live)
-        # Only eventful rules can be cut short.
-        self._packed["eventful"] |= len(live) * constants.MAX_STAGES > constants.MAX_LISTED
-        for ability in live:
-            self._make_live(span, self._add_row(component, ability, origin), ability)
-            self._packed["eventful"] |= not _is_plain_effect(ability, origin)
+            may_draw = name == drawing
+            if not (origin == Origin.TOKEN and self._fold_into_token(number, ability, may_draw)):
+                unfolded.append(ability)
+        span["first"], span["end"] = len(self.rows), len(self.rows) + len(unfolded)
+        # Only extended rules can be cut short.
+        self._packed["extended"] |= len(unfolded) * constants.MAX_STAGES > constants.MAX_LISTED
+        for ability in unfolded:
+            self._add_row(span, component, ability, origin)
+            self._packed["extended"] |= not _is_plain_effect(ability, origin)
             if ability.by_copies:
                 self._packed["set_vp"][number, 1:] += _totals(ability.by_copies)
-        for ability in folded:
-            self._add_row(component, ability, origin)
-        span["end"] = len(self.rows)
-        return bool(live)
+        return bool(unfolded)
 
     def pack_needs(self, row: Record, needs: Needs) -> None:
         least = needs.least
@@ -122,24 +116,24 @@ class AbilityPacker:
     def _matching(self, ability: Ability) -> int:
         return int(np.bitwise_or.reduce([self._cards[word] for word in ability.of or ["cards"]]))
 
-    def _add_row(self, component: Component, ability: Ability, origin: Origin) -> Record:
+    def _add_row(
+        self, span: Record, component: Component, ability: Ability, origin: Origin
+    ) -> None:
         row = self._packed["abilities"][len(self.rows)]
         self.rows.append((component, ability))
         row["when"] = When.ALWAYS if ability.is_standing else When[ability.when.upper()]
         row["do"], row["origin"] = Do[ability.do.upper()], origin
         if ability.do in ("draw", *MOVING_CARDS):
-            row["reach"] = bits(_REACH[ability.place if ability.do == "draw" else ability.target])
+            row["reach"] = set_of(_REACH[ability.place if ability.do == "draw" else ability.target])
         for key in ("look", "optional", "refund", "is_extra_draw"):
             row[key] = getattr(ability, key)
         row["amount"] = 0 if ability.by_copies else ability.amount
         row["card"], row["cards"] = self._numbers.get(ability.card, 0), self._matching(ability)
         row["per"] = self._count(ability.per)
         self.pack_needs(row["needs"], ability.needs)
-        return row
-
-    def _make_live(self, span: Record, row: Record, ability: Ability) -> None:
-        # Shields that go below 0 are put right when standing abilities are added up.
-        span["triggers"] |= 1 << int(row["when"]) | _takes_shields(ability) << When.ALWAYS
+        span["triggers"] |= 1 << int(row["when"])
+        if _takes_shields(ability):  # adding up standing abilities keeps shields from going below 0
+            span["triggers"] |= 1 << When.ALWAYS
         if ability.limit != "none" and ability.do not in ("double_gold", "any_resources"):
             row["limit"] = 1 << self._limits
             self._packed["turn_limits"] |= (ability.limit == "turn") << self._limits

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from evenhand.sim.games.architects.components.ability_packing import AbilityPacker, bits
+from evenhand.sim.games.architects.components.ability_packing import AbilityPacker
 from evenhand.sim.games.architects.components.ability_schema import Ability
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
@@ -16,6 +16,7 @@ from evenhand.sim.games.architects.features.fields import PLAIN_USES
 from evenhand.sim.games.architects.rules import constants, records
 from evenhand.sim.games.architects.rules.constants import Origin, When
 from evenhand.sim.jit import Record, blank
+from evenhand.sim.jit.bits import set_of
 from evenhand.sim.rules.pairing import Counts, aligned, aligned_with_gaps
 
 _NO_LAST_TURN = -1
@@ -48,7 +49,7 @@ def token_names(rules: ArchitectsRules) -> list[str]:
 
 def token_copies(rules: ArchitectsRules, name: str) -> int:
     """The bit set of one kind's tokens."""
-    return bits(number for number, other in enumerate(token_names(rules)) if other == name)
+    return set_of(number for number, other in enumerate(token_names(rules)) if other == name)
 
 
 def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None) -> Record:
@@ -82,7 +83,7 @@ def _pack(
         tokens_force_build=rules.tokens_force_build,
         grey_first=rules.gold_spending == "missing_only",
         reshuffles=reshuffles,
-        eventful=reshuffles or bool(rules.medals),
+        extended=reshuffles or bool(rules.medals),
         last_turn=constants.MAX_TURNS if reshuffles else _NO_LAST_TURN,
         cat_vp=rules.cat_vp,
         military_vp=rules.military_vp,
@@ -90,7 +91,7 @@ def _pack(
         face_up_tokens=rules.face_up_tokens,
         science_identical=rules.science.identical,
         science_different=rules.science.different,
-        horned_cards=bits(cards[name] for name, card in rules.cards.items() if card.horns),
+        horned_cards=set_of(cards[name] for name, card in rules.cards.items() if card.horns),
         seat_after=[(seat + 1) % players for seat in range(constants.MAX_PLAYERS)],
         seat_before=[(seat - 1) % players for seat in range(constants.MAX_PLAYERS)],
         seat_vp=[seat.vp for seat in rules.seats.values()],
@@ -102,8 +103,8 @@ def _pack(
         _pack_card(packed["cards"][kind], kind, card)
         packed[f"{card.colour}_cards"] |= 1 << kind
         packed["plain_use"][kind] = PLAIN_USES[card.colour] + bool(card.cats or card.horns)
-        is_able = packer.pack(packed["card_abilities"][kind], card, Origin.CARD, kind)
-        packed["able_cards"] |= is_able << kind
+        has_abilities = packer.pack(packed["card_abilities"][kind], card, Origin.CARD, kind)
+        packed["ability_cards"] |= has_abilities << kind
     _pack_deck(packed["centre"], cards, rules.centre, baseline.centre)
     for row, (name, wonder) in zip(packed["wonders"], rules.wonders.items(), strict=False):
         _pack_deck(row["deck"], cards, wonder.deck, baseline.wonders.get(name, wonder).deck)
@@ -119,7 +120,7 @@ def _fill(row: Record, **values: object) -> None:
 
 
 def _pack_pile(pile: Record, pieces: list[int]) -> None:
-    _fill(pile, size=len(pieces), buried=len(pieces), top=constants.NO_CARD)
+    _fill(pile, size=len(pieces), face_down=len(pieces), top=constants.NO_CARD)
     pile["pieces"][: len(pieces)] = pieces
     for piece, copies in Counter(pieces).items():
         pile["left"][piece] = copies
@@ -154,8 +155,8 @@ def _pack_wonder(row: Record, wonder: Wonder, packer: AbilityPacker) -> None:
     stars_fire = bool(row["abilities"]["triggers"] >> When.STARRED.value & 1)
     stages = {int(number) - 1: stage for number, stage in wonder.stages.items()}
     for index, stage in stages.items():
-        is_able = packer.pack(row["stages"][index]["abilities"], stage, Origin.STAGE)
-        row["able_stages"] |= is_able << index
+        has_abilities = packer.pack(row["stages"][index]["abilities"], stage, Origin.STAGE)
+        row["ability_stages"] |= has_abilities << index
         row["starred"] |= stage.star << index
         _fill(
             row["stages"][index],
@@ -163,7 +164,7 @@ def _pack_wonder(row: Record, wonder: Wonder, packer: AbilityPacker) -> None:
             identical=stage.pattern == "identical",
             vp=stage.vp,
             star=stage.star,
-            has_effect=is_able or (stage.star and stars_fire),
+            has_effect=has_abilities or (stage.star and stars_fire),
         )
     reachable = [0]
     for built in reachable:
@@ -177,7 +178,7 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
     opened = [i for i, stage in left.items() if not any(need - 1 in left for need in stage.needs)]
     _fill(
         plan,
-        open=bits(opened),
+        open=set_of(opened),
         cost_left=sum(stage.cost for stage in left.values()),
         vp_left=sum(stage.vp for stage in left.values()),
     )
@@ -205,8 +206,8 @@ def _pack_tokens(
     for number, name in enumerate(names):
         row = packed["tokens"][number]
         _fill(row, kind=list(rules.tokens).index(name), copies=token_copies(rules, name))
-        is_able = packer.pack(row["abilities"], rules.tokens[name], Origin.TOKEN, number)
-        packed["able_tokens"] |= is_able << number
+        has_abilities = packer.pack(row["abilities"], rules.tokens[name], Origin.TOKEN, number)
+        packed["ability_tokens"] |= has_abilities << number
     stack, used = [], Counter[str]()
     for name in aligned(token_counts(rules), token_counts(baseline)):
         stack.append(names.index(name) + used[name])

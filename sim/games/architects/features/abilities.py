@@ -1,4 +1,4 @@
-"""What abilities and medals do, from their parts, so that an invention starts with some meaning."""
+"""Features of abilities and medals. They go by moment and action, so an invented one has some."""
 
 from typing import Any, NamedTuple
 
@@ -7,16 +7,9 @@ from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.features.fields import Act, Mine, Rate
 from evenhand.sim.games.architects.rules.abilities.counts import count_of
 from evenhand.sim.games.architects.rules.abilities.owned import ANY_MOMENT, find_owned, new_owned
-from evenhand.sim.games.architects.rules.constants import (
-    FAMILY,
-    MAX_NEEDS,
-    NO_CARD,
-    Count,
-    Do,
-    When,
-)
+from evenhand.sim.games.architects.rules.constants import FAMILY, NO_CARD, Count, Do, When
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 # No more abilities or medals than this are listed at once, so that the features have room.
 _MOST_LISTED = 12
@@ -28,7 +21,7 @@ class Gain(NamedTuple):
 
     card: int
     counted: int
-    # The tally of grey cards that it spends.
+    # The multiset of grey cards that it spends.
     spent: int
 
 
@@ -37,22 +30,24 @@ def _growth(state: State, rules: Rules, seat: int, count: Record, gain: Gain) ->
     """How much a count would grow."""
     growth = int(count.kind == gain.counted)
     if count.kind == Count.CARDS:
-        spent, growth = gain.spent, int(has(count.cards + 0, gain.card))
-        while spent:
-            growth -= has(count.cards + 0, lowest(spent) % FAMILY)
-            spent = without_lowest(spent)
+        growth = int(has(count.cards + 0, gain.card))
+        for card in members_of(gain.spent):
+            growth -= has(count.cards + 0, card % FAMILY)
     elif gain.card != NO_CARD:
         card = rules.cards[gain.card]
-        growth += (count.kind == Count.CAT_ICONS) * card.cats
-        growth += (count.kind == Count.SHIELDS) * card.shields
-        growth += (count.kind == Count.CAT) * (card.cats > 0) * (state.cat != seat)
+        if count.kind == Count.CAT_ICONS:
+            growth += card.cats
+        elif count.kind == Count.SHIELDS:
+            growth += card.shields
+        elif count.kind == Count.CAT and card.cats and state.cat != seat:
+            growth += 1
     return growth
 
 
 @compiled
 def _steps_to(state: State, rules: Rules, seat: int, medal: Record, gain: Gain) -> int:
     steps = 0
-    for index in range(min(medal.needs.size + 0, MAX_NEEDS)):
+    for index in range(medal.needs.size):
         need = medal.needs.counts[index]
         have = 0 if need.kind == Count.BATTLE_TOKENS else count_of(state, seat, need)
         steps += max(0, need.least - have - _growth(state, rules, seat, need, gain))
@@ -75,9 +70,7 @@ def _rivals_steps(state: State, rules: Rules, seat: int, number: int) -> int:
 
 @compiled
 def observe_medals(state: State, rules: Rules, seat: int, seen: Features) -> None:
-    medals = state.medals_left & state.seats[seat].medals_in_reach
-    while medals:
-        number, medals = lowest(medals), without_lowest(medals)
+    for number in members_of(state.medals_left & state.seats[seat].medals_in_reach):
         medal = rules.medals[number]
         steps = _steps_to(state, rules, seat, medal, _no_gain())
         note(seen, Mine.medal, medal.slot, steps)
@@ -86,9 +79,7 @@ def observe_medals(state: State, rules: Rules, seat: int, seen: Features) -> Non
 
 @compiled
 def _note_medals(state: State, rules: Rules, seat: int, gain: Gain, seen: Features) -> None:
-    medals = state.medals_left & state.seats[seat].medals_in_reach
-    while medals:
-        number, medals = lowest(medals), without_lowest(medals)
+    for number in members_of(state.medals_left & state.seats[seat].medals_in_reach):
         medal = rules.medals[number]
         before = _steps_to(state, rules, seat, medal, _no_gain())
         after = _steps_to(state, rules, seat, medal, gain)
@@ -98,7 +89,7 @@ def _note_medals(state: State, rules: Rules, seat: int, gain: Gain, seen: Featur
 
 
 @inlined
-def _answer_to(state: State, rules: Rules, seat: int, ability: Record, gain: Gain) -> int:
+def _response_to(state: State, rules: Rules, seat: int, ability: Record, gain: Gain) -> int:
     """How much more an owned ability would do, as it fires or as its count grows."""
     fires = ability.when == When.TAKE and has(ability.cards + 0, gain.card)
     fires |= ability.when == When.BUILD and gain.counted == Count.STAGES
@@ -120,7 +111,7 @@ def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None
         entry = owned.list[index]
         for row in range(entry.first, entry.end):
             ability = rules.abilities[row]
-            amount = _answer_to(state, rules, seat, ability, gain) * entry.copies
+            amount = _response_to(state, rules, seat, ability, gain) * entry.copies
             if amount and listed < _MOST_LISTED:
                 listed += 1
                 weigh(seen, Act.fires, amount, ability.do)
@@ -130,8 +121,8 @@ def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None
 
 @compiled
 def note_abilities(state: State, rules: Rules, span: Record, seen: Features) -> None:
-    """Those of a component that a move would gain."""
-    for row in range(span.first + 0, min(span.folded + 0, span.first + _MOST_LISTED)):
+    """The abilities of a component that a move would gain."""
+    for row in range(span.first + 0, min(span.end + 0, span.first + _MOST_LISTED)):
         ability = rules.abilities[row]
         amount = ability.amount * count_of(state, state.seat + 0, ability.per)
         at_once = ability.when == When.ALWAYS or ability.when == When.GAINED
@@ -158,13 +149,13 @@ def observe_power(rules: Rules, player: Record, seen: Features) -> None:
     wonder = rules.wonders[player.wonder]
     ability = rules.abilities[wonder.abilities.first]
     times = size_of(wonder.starred & ~player.built) * (ability.when == When.STARRED)
-    times *= (wonder.abilities.folded + 0) - (wonder.abilities.first + 0)
+    times *= (wonder.abilities.end + 0) - (wonder.abilities.first + 0)
     weigh(seen, Mine.ability, times, When.STARRED.value, ability.do)
 
 
 @inlined
 def note_rates(holder: Record, field: Any, urgency: int, seen: Features) -> None:
-    """Of one token, or of all that a seat holds: the two have the same fields."""
+    """`holder` is one token, or a seat with the sums of its tokens: both have these fields."""
     when = urgency >> 1
     weigh(seen, field, size_of(holder.draw_cards), Rate.DRAWS.value, when)
     weigh(seen, field, holder.double_gold, Rate.DOUBLE_GOLD.value, when)

@@ -4,12 +4,11 @@ from enum import IntEnum
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
+from evenhand.sim.games.architects.bots.race import lead_of
 from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
 from evenhand.sim.games.architects.features.measures import (
     Wants,
-    horns_to_go,
-    lead_of,
     shortfalls_of,
     side_of_cat,
     side_of_deck,
@@ -18,6 +17,7 @@ from evenhand.sim.games.architects.features.measures import (
     vp_to_come,
     wants_of,
 )
+from evenhand.sim.games.architects.rules.battle import horns_to_go
 from evenhand.sim.games.architects.rules.constants import GOLD, NO_CARD, Count, Phase
 from evenhand.sim.games.architects.rules.multisets import most_different, with_one_more
 from evenhand.sim.games.architects.rules.payments import gold_to_spend
@@ -109,7 +109,7 @@ def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) 
         _note_blue(state, rules, card, seen)
     else:
         _note_red(state, rules, card, seen)
-    if rules.eventful:
+    if rules.extended:
         abilities.note_abilities(state, rules, rules.card_abilities[kind], seen)
         abilities.note_effects(state, rules, abilities.Gain(kind, Count.CARDS.value + 0, 0), seen)
 
@@ -147,16 +147,14 @@ def _note_denial(state: State, rules: Rules, deck: Record, side: int, seen: Feat
     rival = seat_after(rules, seat) if side == Side.LEFT else seat_before(rules, seat)
     player, card = state.seats[rival], rules.cards[kind]
     wants, is_next = wants_of(state, rules, player), rival == seat_after(rules, seat)
-    note(
-        seen, Card.denied, is_next, use_of(state, rules, wants, kind), has(player.draw_cards, kind)
-    )
+    use = use_of(state, rules, wants, kind)
+    note(seen, Card.denied, is_next, use, has(player.draw_cards, kind))
     if card.shields:
         vp = spoils_with(state, rules, rival, card.shields) - spoils_with(state, rules, rival, 0)
         weigh(seen, Card.denied_vp, vp, horns_to_go(state, rules) <= card.horns)
     helpful = wants.building | wants.trading | player.draw_cards
-    weigh(
-        seen, Card.uncovered, _share(deck, helpful), is_next, 2 * wants.is_last + (wants.short <= 1)
-    )
+    danger = 2 * wants.is_last + (wants.short <= 1)
+    weigh(seen, Card.uncovered, _share(deck, helpful), is_next, danger)
 
 
 @inlined

@@ -68,7 +68,7 @@ class Rate(IntEnum):
 
 # Gaps are centred: from so many behind to so many ahead.
 LEAD_GAP, SHIELD_GAP = 14, 3
-# The share of a deck that is all of it.
+# Shares of a deck are counted in so many parts.
 WHOLE = 32
 # How near the end is, by the cards that a wonder lacks: 1, 2, 3 or 4, 5 or 6, up to 9, or more.
 URGENCIES = 6
@@ -77,7 +77,7 @@ RIVALS = Side.FAR + 1
 # The cards lacking for a stage: none to three, or it is far off or not there.
 _SHORTS, _LACKS = 5, 15
 _LEADS, _SHIELDS, _SIZES = 2 * LEAD_GAP + 1, 2 * SHIELD_GAP + 1, MAX_PLAYERS - 1
-_USES, _SIDES, _DEEDS = len(Use) + 4, len(Side), len(Do)
+_USES, _SIDES, _EFFECTS = len(Use) + 4, len(Side), len(Do)
 # The sets of stages built that are told apart, and the distances from a medal.
 PLANS, _STEPS = 32, 5
 
@@ -113,7 +113,7 @@ Mine = FIELDS.group(
     lasting_spoils=amounts(12, URGENCIES),
     rate=amounts(8, len(Rate), 3),
     token=cases(TOKENS.count, URGENCIES),
-    ability=amounts(8, len(When), _DEEDS),
+    ability=amounts(8, len(When), _EFFECTS),
     medal=cases(MEDALS.count, _STEPS),
     medal_race=amounts(8, _STEPS, _STEPS),
 )
@@ -123,7 +123,7 @@ Board = FIELDS.group(
     top=cases(_SIDES, _USES, 2),
     top_for_rival=cases(_SIDES, _USES, 2),
     token=cases(TOKENS.count, 3),
-    firing=cases(_DEEDS + 1, 3),
+    firing=cases(_EFFECTS + 1, 3),
 )
 
 Rival = FIELDS.group(
@@ -183,9 +183,9 @@ Act = FIELDS.group(
     denied_vp=amounts(16),
     shields=cases(_SHIELDS, _SHIELDS),
     passing=cases(3, 2, 2),
-    ability=amounts(8, len(When), _DEEDS),
+    ability=amounts(8, len(When), _EFFECTS),
     ability_per=amounts(8, len(Count), 2),
-    fires=amounts(12, _DEEDS),
+    fires=amounts(12, _EFFECTS),
     victim=cases(3, _SIDES, 2),
     victim_loses=cases(3, _USES),
     medal=cases(_STEPS, _STEPS, 2),

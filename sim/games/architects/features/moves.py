@@ -2,12 +2,12 @@
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
+from evenhand.sim.games.architects.bots.race import lead_of
 from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.cards import note_card, note_deck, note_unseen
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act, Side
 from evenhand.sim.games.architects.features.measures import (
     advancing_greys,
-    lead_of,
     shortfalls_of,
     side_of_seat,
     urgency_of,
@@ -15,7 +15,7 @@ from evenhand.sim.games.architects.features.measures import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.abilities.counts import amount_now
 from evenhand.sim.games.architects.rules.constants import CENTRE, NO_CARD, Count, Do
 from evenhand.sim.games.architects.rules.moves import (
@@ -34,7 +34,7 @@ from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.seating import seat_after, seat_before, top_seen_by
 from evenhand.sim.games.architects.rules.tokens import vp_on_taking
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 
 @inlined
@@ -65,7 +65,7 @@ def _note_build(state: State, rules: Rules, move: int, seen: Features) -> None:
     else:
         lead = lead_of(state, rules, state.seat + 0) + vp_to_come(me)
         note(seen, Act.finishing, LEAD_GAP + lead, state.draws)
-    if rules.eventful:
+    if rules.extended:
         gain = abilities.Gain(NO_CARD + 0, Count.STAGES.value + 0, cards_of(move))
         abilities.note_abilities(state, rules, stage.abilities, seen)
         abilities.note_effects(state, rules, gain, seen)
@@ -99,8 +99,8 @@ def _note_token(state: State, rules: Rules, token: Record, seen: Features) -> No
 def _note_blind_token(state: State, rules: Rules, seen: Features) -> None:
     tokens, vp = state.supply & ~state.face_up, 0
     count = size_of(tokens)
-    while tokens:
-        token, tokens = rules.tokens[lowest(tokens)], without_lowest(tokens)
+    for number in members_of(tokens):
+        token = rules.tokens[number]
         weigh(seen, Act.blind_token, max(1, WHOLE // count), token.slot)
         vp += vp_on_taking(state.seats[state.seat], token)
     weigh(seen, Act.vp, (vp + count // 2) // count)
@@ -108,15 +108,15 @@ def _note_blind_token(state: State, rules: Rules, seen: Features) -> None:
 
 @inlined
 def _note_card_moved(state: State, rules: Rules, other: int, kind: int, seen: Features) -> None:
-    seat, deed = state.seat + 0, ability_in_hand(state, rules).do + 0
-    which = deed - Do.STEAL.value
+    seat, effect = state.seat + 0, current_ability(state, rules).do + 0
+    which = effect - Do.STEAL.value
     is_ahead = score(state, rules, other) > score(state, rules, seat)
-    holder = state.seats[seat if deed == Do.GIVE else other]
+    holder = state.seats[seat if effect == Do.GIVE else other]
     note(seen, Act.victim, which, side_of_seat(rules, seat, other), is_ahead)
     note(seen, Act.victim_loses, which, use_of(state, rules, wants_of(state, rules, holder), kind))
-    if deed == Do.STEAL:
+    if effect == Do.STEAL:
         note_card(state, rules, kind, Side.FAR.value + 0, seen)
-    elif deed == Do.GIVE or other == seat:
+    elif effect == Do.GIVE or other == seat:
         weigh(seen, Act.vp, -rules.cards[kind].vp)
     else:
         weigh(seen, Act.denied_vp, rules.cards[kind].vp)
@@ -141,7 +141,7 @@ def _observe_other(state: State, rules: Rules, move: int, seen: Features) -> Non
     elif action == Action.KEEP:
         note_card(state, rules, target, Side.FAR.value + 0, seen)
     elif action == Action.USE:
-        ability = ability_in_hand(state, rules)
+        ability = current_ability(state, rules)
         weigh(seen, Act.fires, amount_now(state, state.seat + 0, ability), ability.do)
     elif action == Action.CHOOSE:
         _note_card_moved(state, rules, seat_of(move), target, seen)

@@ -2,6 +2,7 @@
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
+from evenhand.sim.games.architects.bots.race import FAR_BEHIND
 from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.fields import (
     LEAD_GAP,
@@ -15,9 +16,7 @@ from evenhand.sim.games.architects.features.fields import (
     Use,
 )
 from evenhand.sim.games.architects.features.measures import (
-    FAR_BEHIND,
     Wants,
-    horns_to_go,
     lasting_shields,
     net_spoils,
     shortfalls_of,
@@ -27,7 +26,8 @@ from evenhand.sim.games.architects.features.measures import (
     vp_to_come,
     wants_of,
 )
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
+from evenhand.sim.games.architects.rules.battle import horns_to_go
 from evenhand.sim.games.architects.rules.constants import CENTRE, GOLD, UNPAYABLE
 from evenhand.sim.games.architects.rules.multisets import most_different, most_identical
 from evenhand.sim.games.architects.rules.payments import gold_to_spend
@@ -77,7 +77,7 @@ def _observe_time(state: State, rules: Rules, seat: int, urgency: int, seen: Fea
     note(seen, Time.centre, (state.decks[CENTRE].size + 3) // _CARDS_A_STEP, urgency)
     if state.waiting:
         repeats = state.agenda[state.waiting - 1].left
-        note(seen, Board.firing, 1 + ability_in_hand(state, rules).do, repeats + state.waiting - 2)
+        note(seen, Board.firing, 1 + current_ability(state, rules).do, repeats + state.waiting - 2)
     else:
         note(seen, Board.firing)
 
@@ -143,10 +143,8 @@ def _best_far_rival(state: State, rules: Rules, seat: int) -> int:
     for _ in range(rules.players - 3):
         player = state.seats[rival]
         standing = score(state, rules, rival) + vp_to_come(player) - _VP_A_CARD * player.lacking
-        best, best_standing = (
-            rival if standing > best_standing else best,
-            max(standing, best_standing),
-        )
+        best = rival if standing > best_standing else best
+        best_standing = max(standing, best_standing)
         rival = seat_after(rules, rival)
     return best
 
@@ -190,6 +188,6 @@ def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
         far = _best_far_rival(state, rules, seat)
         _observe_rival(state, rules, own_vp, far, Side.FAR.value + 0, seen)
     _observe_tokens(state, rules, seat, urgency, seen)
-    if rules.eventful:
+    if rules.extended:
         abilities.observe_medals(state, rules, seat, seen)
         abilities.observe_abilities(state, rules, seat, seen)

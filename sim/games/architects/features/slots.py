@@ -1,4 +1,4 @@
-"""Which rows a wonder, token or medal has for being itself, whatever else is in the box.
+"""Each wonder's, token's and medal's own place in a field, whatever else is in the box.
 
 Published components have fixed slots. An invented one gets a spare slot, by its name.
 """

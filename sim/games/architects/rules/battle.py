@@ -6,7 +6,7 @@ from evenhand.sim.games.architects.rules.abilities.triggers import on_spoils
 from evenhand.sim.games.architects.rules.constants import Period
 from evenhand.sim.games.architects.rules.seating import seat_after, seat_before
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 
 @inlined
@@ -33,19 +33,17 @@ def _win_tokens(state: State, rules: Rules, seat: int) -> None:
 def _discard_horned(state: State, rules: Rules, player: Record) -> None:
     player.shields -= player.horned_shields
     player.horned_shields = 0
-    kinds = rules.horned_cards
-    while kinds:
-        if rules.eventful:
-            state.discards[lowest(kinds)] += player.held[lowest(kinds)]
-        player.held[lowest(kinds)] = 0
-        kinds = without_lowest(kinds)
+    for kind in members_of(rules.horned_cards):
+        if rules.extended:
+            state.discards[kind] += player.held[kind]
+        player.held[kind] = 0
 
 
 @compiled
 def fight(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         _win_tokens(state, rules, seat)
-    if rules.eventful:
+    if rules.extended:
         state.period = Period.AFTER_BATTLE
         on_spoils(state, rules)
     for seat in range(rules.players):
@@ -53,5 +51,10 @@ def fight(state: State, rules: Rules) -> None:
             _discard_horned(state, rules, state.seats[seat])
     state.horns = 0
     state.battles += 1
-    if rules.eventful:
+    if rules.extended:
         refresh(state, rules)
+
+
+@inlined
+def horns_to_go(state: State, rules: Rules) -> int:
+    return rules.conflict_tokens - state.horns

@@ -16,10 +16,10 @@ MAX_MEDALS = 32
 # A designer's abilities, and those of them with a limit. Each copy of a token counts.
 MAX_ABILITIES = 250
 MAX_LIMITS = 60
-# With those that shorthand makes: at most eleven for a token, and two for a wonder.
+# Shorthand adds more: at most eleven for a token, and two for a wonder.
 ABILITY_ROWS = MAX_ABILITIES + 11 * MAX_TOKENS + 2 * MAX_WONDERS
 MAX_NEEDS = 8
-# What one firing, and one player's standing effects, can come to.
+# Limits on one firing, and on the sum of one player's standing abilities.
 MAX_REPEATS = 20
 MAX_QUANTITY = 1000
 MAX_STANDING = 10_000_000
@@ -152,4 +152,5 @@ class Ending(IntEnum):
     CUT_SHORT = 2
 
 
+# The repeats of an ability on the agenda, until its turn comes and its amount is worked out.
 UNREAD = -1

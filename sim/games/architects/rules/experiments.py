@@ -1,9 +1,9 @@
-"""Reaching into a game for an experiment. An item is a kind of token; a piece is one copy."""
+"""What experiments do to a game. An item is a kind of token; a piece is one copy."""
 
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.abilities.triggers import on_token
 from evenhand.sim.games.architects.rules.constants import Period
-from evenhand.sim.games.architects.rules.draw_piles import bury, count_out
+from evenhand.sim.games.architects.rules.draw_piles import count_out, nth_member, put_back
 from evenhand.sim.games.architects.rules.moves import Action, move_of
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
 from evenhand.sim.games.architects.rules.tokens import gain_token, kinds_of, refill_tokens
@@ -32,8 +32,8 @@ def _pull_from_stack(stack: Record, token: int) -> None:
     place = 0
     while stack.pieces[place] != token:
         place += 1
-    stack.buried -= 1
-    stack.pieces[place] = stack.pieces[stack.buried]
+    stack.face_down -= 1
+    stack.pieces[place] = stack.pieces[stack.face_down]
     count_out(stack, token)
 
 
@@ -52,7 +52,7 @@ def withdraw(state: State, rules: Rules, kind: int) -> int:
 def grant(state: State, rules: Rules, seat: int, token: int) -> None:
     gain_token(state.seats[seat], rules, token)
     note_shortfalls(state.seats[seat])
-    if rules.eventful:
+    if rules.extended:
         if state.period == Period.STEPS:  # the turn's card is still to be taken
             state.period = Period.TURN_START
         on_token(state, rules, seat, token)
@@ -71,12 +71,10 @@ def arrange_pick(state: State, rules: Rules, kind: int, luck: int) -> int:
     if not has(state.face_up, token):
         _pull_from_stack(stack, token)
         if state.face_up:  # a random face-up token makes room
-            others = state.face_up
-            for _ in range(luck % size_of(others)):
-                others = without_lowest(others)
-            state.face_up &= ~(1 << lowest(others))
-            bury(stack, lowest(others))
+            other = nth_member(state.face_up, luck % size_of(state.face_up))
+            state.face_up &= ~(1 << other)
+            put_back(stack, other)
             stack.size += 1
-            stack.left[lowest(others)] += 1
+            stack.left[other] += 1
         state.face_up |= 1 << token
     return move_of(Action.TOKEN, token)

@@ -12,12 +12,12 @@ from evenhand.sim.games.architects.rules.constants import (
     GOLD,
     MAX_DECK,
 )
-from evenhand.sim.games.architects.rules.draw_piles import bury, count_out, reveal
+from evenhand.sim.games.architects.rules.draw_piles import count_out, put_back, reveal
 from evenhand.sim.games.architects.rules.multisets import with_one_more, with_only
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
 from evenhand.sim.games.architects.rules.tokens import earn_draws
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import lowest, members_of, without_lowest
 
 
 @inlined
@@ -30,7 +30,7 @@ def kinds_in(copies: Any) -> int:
 
 @inlined
 def add_card(state: State, rules: Rules, seat: int, kind: int) -> None:
-    """A card with its cat and horns. Adding zeros is quicker than asking its colour."""
+    """Every field is added whatever the colour, since adding zeros is quicker than a branch."""
     player, card = state.seats[seat], rules.cards[kind]
     held = player.held[kind] + 0
     player.held[kind] = held + 1
@@ -41,7 +41,7 @@ def add_card(state: State, rules: Rules, seat: int, kind: int) -> None:
     player.cats += card.cats
     player.shields += card.shields
     player.horned_shields += card.horned_shields
-    state.cat += (seat - state.cat) * min(card.cats, 1)
+    state.cat += (seat - state.cat) * min(card.cats, 1)  # a cat icon takes the cat
     state.horns += card.horns
 
 
@@ -57,9 +57,9 @@ def take_card(state: State, rules: Rules, source: int, kind: int, is_mover: bool
 
 @inlined
 def count_from_deck(state: State, number: int, kind: int) -> None:
-    """Note that a lifted card has left a deck, and turn up the next."""
+    """Note that a drawn card has left a deck, and turn up the next."""
     deck = state.decks[number]
-    if not deck.buried:
+    if not deck.face_down:
         deck.ran_out = state.turn
     reveal(deck)
     count_out(deck, kind)
@@ -85,27 +85,24 @@ def remove_card(state: State, rules: Rules, seat: int, kind: int) -> None:
 
 
 @inlined
-def spend(player: Record, first_kind: int, tally: int, cards: int) -> int:
-    """Spend cards of one family, and return its new tally."""
-    while cards:
-        kind = lowest(cards) % FAMILY
+def spend(player: Record, first_kind: int, multiset: int, cards: int) -> int:
+    """Spend cards of one family, and return its new multiset."""
+    for place in members_of(cards):
+        kind = place % FAMILY
         player.held[first_kind + kind] -= 1
-        tally = with_only(tally, kind, player.held[first_kind + kind] + 0)
-        cards = without_lowest(cards)
-    return tally
+        multiset = with_only(multiset, kind, player.held[first_kind + kind] + 0)
+    return multiset
 
 
 @compiled
 def prepare_to_spend(state: State, first_kind: int, cards: int, gold: int) -> None:
-    """Lend the deciding seat what it produces of a payment, and count the rest as discarded."""
+    """Before a payment: add the cards that the seat produces to its hand, and discard the rest."""
     player = state.seats[state.seat]
-    while cards:
-        place = lowest(cards)
+    for place in members_of(cards):
         kind, copy = first_kind + place % FAMILY, place // FAMILY
         produced = int(copy < player.standing.produced[kind])
         player.held[kind] += produced
         state.discards[kind] += 1 - produced
-        cards = without_lowest(cards)
     produced = min(gold, player.standing.produced[GOLD] + 0)
     player.held[GOLD] += produced
     state.discards[GOLD] += gold - produced
@@ -113,7 +110,10 @@ def prepare_to_spend(state: State, first_kind: int, cards: int, gold: int) -> No
 
 @compiled
 def restock_centre(state: State, rules: Rules) -> None:
-    """Where the rules say so, the discards become a new centre deck. Too many go in by turns."""
+    """Where the rules say so, the discards become a new centre deck.
+
+    The kinds go in by turns, so that each has its share if there is no room for all.
+    """
     centre = state.decks[CENTRE]
     if centre.size or not rules.reshuffles:
         return
@@ -121,7 +121,7 @@ def restock_centre(state: State, rules: Rules) -> None:
     while kinds and centre.size < MAX_DECK:
         kind = lowest(kinds)
         state.discards[kind] -= 1
-        bury(centre, kind)
+        put_back(centre, kind)
         centre.left[kind] += 1
         centre.size += 1
         kinds = without_lowest(kinds) or kinds_in(state.discards)

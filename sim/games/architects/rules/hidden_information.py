@@ -5,7 +5,7 @@ import numpy as np
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import Key, seed, subkey
 from evenhand.sim.games.architects.rules.constants import CENTRE, NOBODY, STACK_STREAM, Phase
-from evenhand.sim.games.architects.rules.draw_piles import bury, forget_order, reveal
+from evenhand.sim.games.architects.rules.draw_piles import forget_order, put_back, reveal
 from evenhand.sim.jit import compiled, inlined
 from evenhand.sim.jit.bits import has
 
@@ -15,13 +15,13 @@ def _forget_search(state: State, key: Key) -> None:
     """Reorder the searched deck, less the cards that its searcher is looking at."""
     deck = state.decks[state.searched]
     seed(deck.stream, key)
-    deck.buried = 0
+    deck.face_down = 0
     for kind in range(len(deck.left)):
         copies = deck.left[kind] + 0
         for index in range(state.seen_count):
             copies -= state.seen[index] == kind
         for _ in range(copies):
-            bury(deck, kind)
+            put_back(deck, kind)
 
 
 @compiled

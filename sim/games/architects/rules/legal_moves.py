@@ -1,8 +1,8 @@
 """The legal moves of each decision."""
 
-from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand
+from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.constants import CENTRE, Do, Phase, Reach
 from evenhand.sim.games.architects.rules.hands import kinds_in
 from evenhand.sim.games.architects.rules.moves import PASS, Action, move_of, with_seat, with_target
@@ -15,14 +15,12 @@ from evenhand.sim.games.architects.rules.payments import (
 )
 from evenhand.sim.games.architects.rules.seating import left_deck, right_deck, seats_in_reach
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, without_lowest
+from evenhand.sim.jit.bits import has, lowest, members_of
 
 
 @inlined
 def _list_deck(state: State, action: Action, deck: int, moves: Moves) -> None:
-    """List a deck unless it is empty."""
-    moves.list[moves.count] = move_of(action, deck)
-    moves.count += state.decks[deck].size > 0
+    add_if(moves, move_of(action, deck), state.decks[deck].size > 0)
 
 
 @inlined
@@ -68,9 +66,8 @@ def _list_tokens(state: State, rules: Rules, moves: Moves) -> None:
 @inlined
 def _list_kinds(move: int, kinds: int, moves: Moves) -> None:
     """List a move once for each of these cards, as its target."""
-    while kinds:
-        add_move(moves, with_target(move, lowest(kinds)))
-        kinds = without_lowest(kinds)
+    for kind in members_of(kinds):
+        add_move(moves, with_target(move, kind))
 
 
 @inlined
@@ -97,17 +94,14 @@ def _list_decks(state: State, rules: Rules, action: Action, reach: int, moves: M
 
 @compiled
 def _list_cards_to_move(state: State, rules: Rules, ability: Record, moves: Moves) -> None:
-    seats = seats_in_reach(rules, state.seat + 0, ability.reach + 0)
-    while seats:
-        other = lowest(seats)
+    for other in members_of(seats_in_reach(rules, state.seat + 0, ability.reach + 0)):
         holder = state.seats[state.seat + 0 if ability.do == Do.GIVE else other]
         move = with_seat(move_of(Action.CHOOSE, 0), other)
         _list_kinds(move, kinds_in(holder.held) & ability.cards, moves)
-        seats = without_lowest(seats)
 
 
 @compiled
-def _list_other(state: State, rules: Rules, moves: Moves) -> None:
+def _list_for_token_or_ability(state: State, rules: Rules, moves: Moves) -> None:
     phase = state.phase
     if phase == Phase.TOKEN:
         _list_tokens(state, rules, moves)
@@ -116,7 +110,7 @@ def _list_other(state: State, rules: Rules, moves: Moves) -> None:
         return
     if not state.waiting:
         return
-    ability = ability_in_hand(state, rules)
+    ability = current_ability(state, rules)
     if phase == Phase.DRAW or phase == Phase.DECK_TO_SEARCH:
         action = Action.TAKE if phase == Phase.DRAW else Action.SEARCH
         _list_decks(state, rules, action, ability.reach + 0, moves)
@@ -131,19 +125,13 @@ def _list_other(state: State, rules: Rules, moves: Moves) -> None:
 
 
 @inlined
-def _list_rarer(state: State, rules: Rules, moves: Moves) -> None:
-    if state.phase == Phase.NEXT_STEP:
-        _list_steps(state, rules, moves)
-    else:
-        _list_other(state, rules, moves)
-
-
-@inlined
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     moves.count = 0
     if state.phase == Phase.TURN_CARD:
         _list_three_decks(state, rules, moves)
+    elif state.phase == Phase.NEXT_STEP:
+        _list_steps(state, rules, moves)
     else:
-        _list_rarer(state, rules, moves)
+        _list_for_token_or_ability(state, rules, moves)
     if moves.count == 0:  # nothing to take, or a battle to fight
         add_move(moves, PASS)

@@ -58,8 +58,7 @@ def log_game(state: State, rules: Rules, row: Record) -> None:
 
 @inlined
 def _ability_vp(player: Record, origin: Origin) -> int:
-    vp: int = player.earned_vp[origin.value] + player.standing.vp[origin.value]
-    return vp
+    return player.earned_vp[origin.value] + player.standing.vp[origin.value]
 
 
 @inlined
@@ -76,7 +75,7 @@ def counts_turns() -> bool:
 def _turns_of(state: State, rules: Rules, seat: int) -> int:
     """Only abilities can change the order of play."""
     in_order = np.uint32(state.turn + rules.players - 1 - seat) // np.uint32(rules.players)
-    return int(state.seats[seat].turns if rules.eventful else in_order)
+    return int(state.seats[seat].turns if rules.extended else in_order)
 
 
 @inlined
@@ -115,4 +114,4 @@ def on_offer(state: State, rules: Rules) -> int:
 def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     row.item = rules.tokens[state.last_token].kind
     row.blind = action_of(move) == Action.BLIND_TOKEN
-    return bool(action_of(move) != Action.PASS)
+    return action_of(move) != Action.PASS

@@ -6,9 +6,10 @@ from evenhand.sim.games.architects.rules.abilities.agenda import list_component
 from evenhand.sim.games.architects.rules.abilities.counts import meets
 from evenhand.sim.games.architects.rules.abilities.standing import refresh
 from evenhand.sim.games.architects.rules.constants import Origin, When
+from evenhand.sim.games.architects.rules.draw_piles import nth_member
 from evenhand.sim.games.architects.rules.seating import seat_after
 from evenhand.sim.jit import compiled, inlined, local
-from evenhand.sim.jit.bits import lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import members_of, size_of
 
 _new_stream = local(STREAM)
 
@@ -20,9 +21,7 @@ def lay_medals(state: State, rules: Rules, key: Key) -> None:
     seed(stream, key)
     for place in range(min(rules.players + rules.open_medals, rules.medal_count)):
         unlaid = box & ~state.medals_left
-        for _ in range(below(stream, size_of(unlaid))):
-            unlaid = without_lowest(unlaid)
-        medal = 1 << lowest(unlaid)
+        medal = 1 << nth_member(unlaid, below(stream, size_of(unlaid)))
         state.medals_left |= medal
         for seat in range(rules.players):
             if place >= rules.players or seat == place or seat == seat_after(rules, place):
@@ -31,20 +30,17 @@ def lay_medals(state: State, rules: Rules, key: Key) -> None:
 
 @compiled
 def claim_medals(state: State, rules: Rules, seat: int, claimable: int) -> None:
-    player = state.seats[seat]
-    medals, claimed = state.medals_left & player.medals_in_reach & claimable, False
-    while medals:
-        number = lowest(medals)
-        medal = rules.medals[number]
-        if meets(state, seat, medal.needs):
-            state.medals_left &= ~(1 << number)
-            player.medals |= 1 << number
-            player.triggers |= medal.abilities.triggers
-            player.vp += medal.vp
-            player.earned_vp[Origin.MEDAL.value] += medal.vp
-            refresh(state, rules)
-            list_component(state, rules, seat, medal.abilities, When.GAINED)
-            claimed = True
-        medals = without_lowest(medals)
-        if claimed and not medals:  # one medal may have met another's goal
-            medals, claimed = state.medals_left & player.medals_in_reach & claimable, False
+    player, claimed = state.seats[seat], True
+    while claimed:  # one medal may meet another's goal
+        claimed = False
+        for number in members_of(state.medals_left & player.medals_in_reach & claimable):
+            medal = rules.medals[number]
+            if meets(state, seat, medal.needs):
+                state.medals_left &= ~(1 << number)
+                player.medals |= 1 << number
+                player.triggers |= medal.abilities.triggers
+                player.vp += medal.vp
+                player.earned_vp[Origin.MEDAL.value] += medal.vp
+                refresh(state, rules)
+                list_component(state, rules, seat, medal.abilities, When.GAINED)
+                claimed = True

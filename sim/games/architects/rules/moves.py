@@ -5,7 +5,7 @@ It uses all 64 bits, so it can be negative.
 
 from enum import IntEnum
 
-from evenhand.sim.games.architects.rules.multisets import TALLY_BITS
+from evenhand.sim.games.architects.rules.multisets import MULTISET_BITS
 from evenhand.sim.jit import inlined
 
 
@@ -56,8 +56,8 @@ def with_gold(move: int, gold: int, doubled: int) -> int:
 
 
 @inlined
-def with_cards(move: int, tally: int) -> int:
-    return move | tally << _CARDS_AT
+def with_cards(move: int, multiset: int) -> int:
+    return move | multiset << _CARDS_AT
 
 
 @inlined
@@ -97,4 +97,4 @@ def mixed_of(move: int) -> int:
 
 @inlined
 def cards_of(move: int) -> int:
-    return (move >> _CARDS_AT) & ((1 << TALLY_BITS) - 1)
+    return (move >> _CARDS_AT) & ((1 << MULTISET_BITS) - 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.sim.core.rng import STREAM, Key, below, seed, subkey
 from evenhand.sim.games.architects.rules.constants import MAX_DECK, NO_CARD
-from evenhand.sim.games.architects.rules.draw_piles import dig
+from evenhand.sim.games.architects.rules.draw_piles import draw
 from evenhand.sim.jit import Record, compiled, inlined, local, record
 
 _CARDS = (np.uint8, MAX_DECK)
@@ -35,27 +35,27 @@ def _fill_gaps(plan: Record, deck: Record) -> None:
 
 @inlined
 def _stack(deck: Record, plan: Record, key: Key) -> None:
-    """Put each card of the order where its turn's `dig` will look."""
+    """Arrange the pieces so that the deck's stream draws them in the planned order."""
     seed(deck.stream, key)
-    deck.buried = deck.size
+    deck.face_down = deck.size
     for place in range(deck.size):
         deck.pieces[place] = place
     for turn in range(deck.size):
-        plan.places[turn] = dig(deck)
+        plan.places[turn] = draw(deck)
     for turn in range(deck.size):
         deck.pieces[plan.places[turn]] = plan.order[turn]
-    deck.buried = deck.size
+    deck.face_down = deck.size
 
 
 @compiled
 def follow_baseline(deck: Record, key: Key) -> None:
-    """For a deck as the rules have it, whose stream will start from `key`."""
+    """Stack a full deck, whose stream will start from `key`."""
     plan = _new_plan()
     seed(plan.luck, subkey(key, _NEW_CARDS_STREAM))
     seed(deck.stream, key)
-    deck.buried = deck.baseline_size
+    deck.face_down = deck.baseline_size
     for turn in range(deck.baseline_size):
-        plan.order[turn] = dig(deck)
+        plan.order[turn] = draw(deck)
     _add_new_cards(plan, deck)
     _fill_gaps(plan, deck)
     _stack(deck, plan, key)

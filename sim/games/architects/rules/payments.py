@@ -1,6 +1,6 @@
 """Which cards can pay for a stage, or for a progress token."""
 
-from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.architects.rules.constants import GOLD
 from evenhand.sim.games.architects.rules.moves import (
@@ -24,13 +24,12 @@ from evenhand.sim.games.architects.rules.multisets import (
 )
 from evenhand.sim.games.architects.rules.seating import tokens_remain
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import members_of, size_of
 
 
 @inlined
 def gold_to_spend(player: Record) -> int:
-    gold: int = (player.held[GOLD] + 0) + (player.standing.produced[GOLD] + 0)
-    return gold
+    return (player.held[GOLD] + 0) + (player.standing.produced[GOLD] + 0)
 
 
 @inlined
@@ -63,7 +62,7 @@ def note_shortfalls(player: Record) -> None:
     plan, gold, may_mix = player.plan, gold_to_spend(player), player.any_resources > 0
     different, identical = shortfalls(plan, player.resources, gold, player.double_gold, may_mix)
     player.short_different, player.short_identical = different, identical
-    # Hopeful: it takes every card in hand to fit some later stage.
+    # Optimistic: it assumes that every card in hand fits some later stage.
     unpaid = plan.cost_left - size_of(player.resources) - gold_worth(gold, player.double_gold)
     player.lacking = max(0, min(max(unpaid, min(different, identical)), plan.cost_left))
 
@@ -71,41 +70,37 @@ def note_shortfalls(player: Record) -> None:
 @inlined
 def within_reach(player: Record) -> bool:
     """A quick test: no stage can be paid for unless this holds."""
-    return bool(min(player.short_different, player.short_identical) <= 0)
+    return min(player.short_different, player.short_identical) <= 0
 
 
 @inlined
 def can_trade(state: State, rules: Rules, player: Record) -> bool:
     identical = kinds_with(player.symbols, rules.science_identical) != 0
-    different: bool = most_different(player.symbols) >= rules.science_different
+    different = most_different(player.symbols) >= rules.science_different
     return (identical | different) & tokens_remain(state)
 
 
 @inlined
-def _list_identical(moves: Moves, move: int, tally: int, count: int) -> None:
-    kinds = kinds_with(tally, count)
-    while kinds:
-        add_move(moves, with_cards(move, copies_of(lowest(kinds), count)))
-        kinds = without_lowest(kinds)
+def _list_identical(moves: Moves, move: int, multiset: int, count: int) -> None:
+    for kind in members_of(kinds_with(multiset, count)):
+        add_move(moves, with_cards(move, copies_of(kind, count)))
 
 
 @inlined
-def _list_different(moves: Moves, move: int, tally: int, count: int) -> None:
-    held = kinds = tally & ROW
+def _list_different(moves: Moves, move: int, multiset: int, count: int) -> None:
+    held = kinds = multiset & ROW
     while kinds:
-        # Written first and counted only if it fits, which spares an unpredictable branch.
-        moves.list[moves.count] = with_cards(move, kinds)
-        moves.count += size_of(kinds) == count
-        kinds = (kinds - 1) & held
+        add_if(moves, with_cards(move, kinds), size_of(kinds) == count)
+        kinds = (kinds - 1) & held  # the next subset
 
 
 @compiled
-def _list_any(moves: Moves, move: int, tally: int, count: int, identical: bool) -> None:
-    cards = first_choice(tally, count)
+def _list_any(moves: Moves, move: int, multiset: int, count: int, identical: bool) -> None:
+    cards = first_choice(multiset, count)
     while cards != NO_MORE:
         fitting = most_identical(cards) if identical else most_different(cards)
         add_move(moves, with_cards(move if fitting == count else move | MIXED, cards))
-        cards = next_choice(tally, cards)
+        cards = next_choice(multiset, cards)
 
 
 @inlined
@@ -137,10 +132,8 @@ def _list_payments(state: State, rules: Rules, number: int, moves: Moves) -> Non
 
 @inlined
 def list_builds(state: State, rules: Rules, moves: Moves) -> None:
-    stages = state.seats[state.seat].plan.open
-    while stages:
-        _list_payments(state, rules, lowest(stages), moves)
-        stages = without_lowest(stages)
+    for number in members_of(state.seats[state.seat].plan.open):
+        _list_payments(state, rules, number, moves)
 
 
 @inlined

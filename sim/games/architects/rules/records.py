@@ -26,9 +26,9 @@ from evenhand.sim.jit import INDEX, INT, record
 PILE = record(
     size=INT,  # with the top card
     top=INDEX,
-    buried=INT,  # the entries of `pieces` in use
-    ran_out=INT,  # the turn in which it last did
-    baseline_size=INT,  # 0 unless it is stacked to follow a deck of another size: see pairing.py
+    face_down=INT,  # the entries of `pieces` in use
+    ran_out=INT,  # the turn in which it last ran out
+    baseline_size=INT,  # 0 unless it follows a deck of another size: see paired_decks.py
     stream=STREAM,
     left=(np.uint8, 64),  # copies of each piece, with the top card: what anyone can count
     pieces=(np.uint8, MAX_DECK),
@@ -54,9 +54,8 @@ ABILITY = record(
     needs=NEEDS,
 )
 
-# A component's rows of the table of abilities. Those from `folded` on are never looked at in play:
-# they were folded into the fields of a token or a card, which is quicker.
-SPAN = record(first=INDEX, folded=INDEX, end=INDEX, triggers=INDEX)
+# A component's rows of the table of abilities, and the set of moments at which any of them fires.
+SPAN = record(first=INDEX, end=INDEX, triggers=INDEX)
 
 CARD = record(
     resource=INT,  # its bit among the resources, or 0
@@ -93,9 +92,9 @@ PLAN = record(
 WONDER = record(
     slot=INT,
     stage_count=INT,
-    starred=INT,
+    starred=INT,  # a set of stages
     abilities=SPAN,
-    able_stages=INT,
+    ability_stages=INT,  # the set of stages that have abilities of their own
     deck=PILE,
     stages=(STAGE, MAX_STAGES),
     plans=(PLAN, 1 << MAX_STAGES),
@@ -126,8 +125,8 @@ RULES = record(
     finish_round=np.bool_,
     tokens_force_build=np.bool_,
     grey_first=np.bool_,
-    # Whether there is more to follow than folded abilities and plain effects of starred stages.
-    eventful=np.bool_,
+    # Whether they need more of the engine than the published game does: see turn.py.
+    extended=np.bool_,
     reshuffles=np.bool_,
     last_turn=INT,
     cat_vp=INT,
@@ -145,9 +144,9 @@ RULES = record(
     horned_cards=INT,
     plain_use=(np.uint8, CARD_KINDS + 1),  # see features/fields.py
     stage_draw_tokens=INT,
-    # Those with abilities that are not folded.
-    able_cards=INT,
-    able_tokens=INT,
+    # The sets of those that have rows in the table of abilities.
+    ability_cards=INT,
+    ability_tokens=INT,
     turn_limits=INT,  # the limits that lapse with the turn
     medal_count=INT,
     open_medals=INT,
@@ -168,7 +167,7 @@ RULES = record(
     abilities=(ABILITY, ABILITY_ROWS),
 )
 
-# What a seat's standing abilities come to at present, folded ones aside.
+# The sum of a seat's standing abilities, apart from those in its tokens' own fields.
 STANDING = record(
     vp=(np.int32, len(Origin)),
     shields=np.int32,
@@ -185,7 +184,7 @@ SEAT = record(
     wonder=INDEX,
     built=INT,
     plan=PLAN,
-    resources=INT,  # tallies, see tally.py
+    resources=INT,  # these two are multisets
     symbols=INT,
     # Cards lacking for the cheapest open stage of each pattern, and for the whole wonder.
     short_different=INT,
@@ -214,7 +213,7 @@ SEAT = record(
     medals=np.uint32,
     medals_in_reach=np.uint32,
     limits_used=INT,
-    turns=np.int32,  # counted only under eventful rules
+    turns=np.int32,  # counted only under extended rules
     extra_turns=np.int32,
     shield_debt=np.int32,  # how far below 0 its shields add up to
     # In the last battle.
@@ -237,7 +236,7 @@ STATE = record(
     over=np.bool_,
     phase=INT,
     period=INT,
-    finished=np.bool_,  # some wonder is
+    finished=np.bool_,  # whether any wonder is
     cut_short=np.bool_,
     cards_left=INT,
     cat=INT,
@@ -262,7 +261,7 @@ STATE = record(
     seats=(SEAT, MAX_PLAYERS),
     decks=(PILE, MAX_PLAYERS + 1),
     stack=PILE,
-    discards=(np.int16, CARD_KINDS),  # kept only under eventful rules
+    discards=(np.int16, CARD_KINDS),  # kept only under extended rules
     # A stack, whose top fires first. Entries from `stacked` on are new, and still in list order.
     waiting=INT,
     stacked=INT,

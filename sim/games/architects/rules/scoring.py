@@ -7,17 +7,14 @@ from evenhand.sim.jit.bits import size_of
 
 @inlined
 def cat_vp(state: State, rules: Rules, seat: int) -> int:
-    vp: int = rules.cat_vp * (state.cat == seat)
-    return vp
+    return rules.cat_vp * (state.cat == seat)
 
 
 @inlined
 def score(state: State, rules: Rules, seat: int) -> int:
-    vp: int = state.seats[seat].vp
-    return vp + cat_vp(state, rules, seat)
+    return state.seats[seat].vp + cat_vp(state, rules, seat)
 
 
 @inlined
 def tie_break(state: State, rules: Rules, seat: int) -> int:
-    stages: int = size_of(state.seats[seat].built)
-    return stages
+    return size_of(state.seats[seat].built)

@@ -8,20 +8,17 @@ from evenhand.sim.jit.bits import has
 
 @inlined
 def seat_after(rules: Rules, seat: int) -> int:
-    following: int = rules.seat_after[seat] + 0
-    return following
+    return rules.seat_after[seat] + 0
 
 
 @inlined
 def seat_before(rules: Rules, seat: int) -> int:
-    previous: int = rules.seat_before[seat] + 0
-    return previous
+    return rules.seat_before[seat] + 0
 
 
 @inlined
 def left_deck(state: State) -> int:
-    deck: int = state.seat + 0
-    return deck
+    return state.seat + 0
 
 
 @inlined
@@ -55,8 +52,7 @@ def decks_in_reach(rules: Rules, seat: int, reach: int) -> int:
 def top_seen_by(state: State, seat: int, deck: int) -> int:
     """A deck's top card, or `NO_CARD` where the seat does not know it."""
     hidden = (deck == CENTRE) & (not has(state.centre_seen_by, seat))
-    top: int = state.decks[deck].top
-    return max(top, NO_CARD * hidden)
+    return max(state.decks[deck].top, NO_CARD * hidden)
 
 
 @inlined

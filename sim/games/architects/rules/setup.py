@@ -69,7 +69,7 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     seed(state.stack.stream, subkey(key, STACK_STREAM))
     state.supply = (1 << rules.stack.size) - 1
     refill_tokens(state, rules)
-    if rules.eventful:
+    if rules.extended:
         _set_up_abilities(state, rules, subkey(key, MEDALS_STREAM))
     else:
         state.period = Period.STEPS

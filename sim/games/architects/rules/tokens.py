@@ -1,23 +1,22 @@
 """Progress tokens: the supply, and what a player gets from one."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.draw_piles import count_out, dig
+from evenhand.sim.games.architects.rules.draw_piles import count_out, draw
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import members_of, size_of
 
 
 @inlined
 def kinds_of(rules: Rules, tokens: int) -> int:
     kinds = 0
-    while tokens:
-        kinds |= 1 << rules.tokens[lowest(tokens)].kind
-        tokens = without_lowest(tokens)
+    for token in members_of(tokens):
+        kinds |= 1 << rules.tokens[token].kind
     return kinds
 
 
 @inlined
 def draw_token(state: State) -> int:
-    token = dig(state.stack)
+    token = draw(state.stack)
     count_out(state.stack, token)
     return token
 
@@ -31,7 +30,7 @@ def refill_tokens(state: State, rules: Rules) -> None:
 @inlined
 def vp_on_taking(player: Record, token: Record) -> int:
     """What a token adds to the score at once: it counts all that the player already has."""
-    vp: int = (
+    return (
         token.vp
         + token.vp_of_copy[size_of(player.tokens & token.copies)]
         + token.vp_if_finished * (player.plan.open == 0)
@@ -40,7 +39,6 @@ def vp_on_taking(player: Record, token: Record) -> int:
         + token.vp_per_token * (size_of(player.tokens) + 1)
         + player.vp_per_token
     )
-    return vp
 
 
 @inlined

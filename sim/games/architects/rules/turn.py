@@ -1,6 +1,7 @@
 """What each move does, and how a turn and the game end.
 
-Rules that are not `eventful` skip all that only invented abilities and medals need.
+Rules are `extended` if they have medals, reshuffling, or abilities beyond those of the published
+game. Other rules take a quicker path, which skips that work.
 """
 
 from evenhand.sim.core.records import Rules, State
@@ -83,7 +84,7 @@ def _has_step(state: State, rules: Rules) -> bool:
 
 @inlined
 def _close_turn(state: State, rules: Rules) -> None:
-    """Under eventful rules: end the game, or start the next turn."""
+    """Under extended rules: end the game, or start the next turn."""
     restock_centre(state, rules)
     player, following = state.seats[state.mover], state.mover
     again = player.extra_turns > 0
@@ -106,7 +107,7 @@ def _start_turn(state: State, rules: Rules, seat: int) -> None:
 
 @compiled
 def proceed(state: State, rules: Rules) -> None:
-    """Under eventful rules: go on to the next decision, by way of any abilities that are listed."""
+    """Under extended rules: go on to the next decision, by way of any abilities that are listed."""
     while not (state.over or state.cut_short):
         if state.waiting and open_next_ability(state, rules):
             return
@@ -149,7 +150,7 @@ def _end_turn(state: State, rules: Rules) -> None:
 
 @inlined
 def _take_top(state: State, rules: Rules, number: int, is_mover: bool) -> int:
-    kind: int = state.decks[number].top + 0
+    kind = state.decks[number].top + 0
     count_from_deck(state, number, kind)
     state.draws -= state.phase == Phase.NEXT_STEP
     take_card(state, rules, number, kind, is_mover)
@@ -161,7 +162,7 @@ def _draw(state: State, rules: Rules, number: int) -> None:
     kind = _take_top(state, rules, number, state.seat == state.mover)
     if state.waiting:
         count_repeat(state, rules)
-    if rules.eventful:
+    if rules.extended:
         on_card_taken(state, rules, kind)
 
 
@@ -169,7 +170,7 @@ def _draw(state: State, rules: Rules, number: int) -> None:
 def _build(state: State, rules: Rules, move: int) -> None:
     player, number = state.seats[state.seat], target_of(move)
     wonder = rules.wonders[player.wonder]
-    if rules.eventful:
+    if rules.extended:
         prepare_to_spend(state, FIRST_RESOURCE + 0, cards_of(move), gold_of(move))
     player.resources = spend(player, FIRST_RESOURCE, player.resources, cards_of(move))
     player.held[GOLD] -= gold_of(move)
@@ -190,7 +191,7 @@ def _build(state: State, rules: Rules, move: int) -> None:
 def _trade(state: State, rules: Rules, move: int) -> None:
     player = state.seats[state.seat]
     player.symbols = spend(player, FIRST_SYMBOL, player.symbols, cards_of(move))
-    if rules.eventful:
+    if rules.extended:
         prepare_to_spend(state, FIRST_SYMBOL + 0, cards_of(move), gold_of(move))
         refresh(state, rules)
     state.phase = Phase.TOKEN
@@ -206,7 +207,7 @@ def _take_token(state: State, rules: Rules, move: int) -> None:
     refill_tokens(state, rules)
     if state.waiting:
         count_repeat(state, rules)
-    if rules.eventful:
+    if rules.extended:
         on_token(state, rules, state.seat + 0, token)
 
 
@@ -216,11 +217,11 @@ def _pass(state: State, rules: Rules) -> bool:
         state.agenda[state.waiting - 1].left = 0
     elif state.phase == Phase.BATTLE:
         fight(state, rules)
-        if not rules.eventful:
+        if not rules.extended:
             _pass_play(state, rules)
             return True
     elif state.phase == Phase.NEXT_STEP:
-        if not rules.eventful:
+        if not rules.extended:
             _end_turn(state, rules)
             return True
         state.period = Period.TURN_END
@@ -229,7 +230,7 @@ def _pass(state: State, rules: Rules) -> bool:
 
 @inlined
 def _carry_out(state: State, rules: Rules, move: int) -> bool:
-    """Returns whether the move settled what comes next."""
+    """Returns whether the next decision is already open."""
     action = action_of(move)
     if action == Action.BUILD:
         _build(state, rules, move)
@@ -249,7 +250,7 @@ def _carry_out(state: State, rules: Rules, move: int) -> bool:
         move_card(state, rules, seat_of(move), target_of(move))
     else:
         return _pass(state, rules)
-    return bool(action == Action.TRADE or action == Action.SEARCH)
+    return action == Action.TRADE or action == Action.SEARCH
 
 
 @inlined
@@ -262,8 +263,8 @@ def _next_step(state: State, rules: Rules) -> None:
 
 @compiled
 def _apply_any(state: State, rules: Rules, move: int) -> None:
-    """Each branch gets its own copy of the move's code, without the other's tests."""
-    if rules.eventful:
+    """`_carry_out` is inlined in each branch, so neither pays for the other's tests."""
+    if rules.extended:
         if not _carry_out(state, rules, move):
             proceed(state, rules)
     elif not (
@@ -274,8 +275,8 @@ def _apply_any(state: State, rules: Rules, move: int) -> None:
 
 @inlined
 def apply_move(state: State, rules: Rules, move: int) -> None:
-    if (action_of(move) ^ Action.TAKE.value) | state.waiting | rules.eventful == 0:
-        # Most moves of the published game, spared every test for abilities.
+    if (action_of(move) ^ Action.TAKE.value) | state.waiting | rules.extended == 0:
+        # A TAKE under plain rules, with no ability waiting: most moves, found with one test.
         _take_top(state, rules, target_of(move), True)
         _next_step(state, rules)
     else:

@@ -1,6 +1,7 @@
 """Components and rulings in words, made from the rules in force."""
 
 from evenhand.sim.base.names import counted, label, listed
+from evenhand.sim.game.experiments import Reading
 from evenhand.sim.game.text import Sheet, settings_sheet
 from evenhand.sim.games.architects.components.schema import (
     ArchitectsRules,
@@ -151,3 +152,11 @@ _SWITCHES = {
 
 def tell_change(key: str, value: object) -> str:
     return _SWITCHES.get((key, str(value)), "")
+
+
+def other_readings(rules: ArchitectsRules) -> dict[str, Reading]:
+    return {
+        value: Reading(about, {key: value})
+        for (key, value), about in _SWITCHES.items()
+        if key in ("end_of_game", "gold_spending") and getattr(rules, key) != value
+    }

@@ -47,7 +47,7 @@ def narrate(
 
 
 class Narrator(Names):
-    def __init__(self, rules: ArchitectsRules, players: int, viewer: int | None = None) -> None:
+    def __init__(self, rules: ArchitectsRules, players: int, viewer: int | None) -> None:
         super().__init__(rules, players)
         self.viewer = viewer
         self.keys = {id(component): key for key, component in rules.components()}

@@ -24,19 +24,18 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.games.trajan.rules.construction import can_build, reach_after
 from evenhand.sim.games.trajan.rules.markers import lacking, one_of_each, total
 from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station, station_vp
-from evenhand.sim.games.trajan.rules.scoring import set_vp, tiles_on_slots
+from evenhand.sim.games.trajan.rules.scoring import set_gain, tiles_on_slots
 from evenhand.sim.games.trajan.rules.senate import can_advance
 from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, one_if, without_lowest
+from evenhand.sim.jit.bits import has, members_of, one_if
 
 
 @inlined
 def _forum_worth(outlook: Record, state: State, bot: Bot) -> float:
-    best, tiles = 0.0, state.forum_kinds
-    while tiles:
-        best = max(best, forum_tile_worth(outlook, bot, lowest(tiles)))
-        tiles = without_lowest(tiles)
+    best = 0.0
+    for tile in members_of(state.forum_kinds):
+        best = max(best, forum_tile_worth(outlook, bot, tile))
     return best
 
 
@@ -46,42 +45,41 @@ def advance_worth(outlook: Record, rules: Rules, bot: Bot, me: Record) -> float:
         return IMPOSSIBLE
     number = rules.senate_track[me.senate + 1]
     more_votes = number - rules.senate_track[me.senate]
-    return float(number + votes_worth(outlook, bot, more_votes) + bot.climb * outlook.in_quarter)
+    return number + votes_worth(outlook, bot, more_votes) + bot.climb * outlook.in_quarter
 
 
 @inlined
 def _province_vp(outlook: Record, state: State, rules: Rules, province: int) -> float:
-    """For a station there, or nothing if the seat can have none."""
-    vp: float = station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
+    """The VP for stationing a legionnaire there, or 0 if the seat cannot."""
+    vp = station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
     return vp * one_if(not has(state.seats[state.seat].provinces | 1 << CAMP, province))
 
 
 @compiled
-def _standing_in(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
+def _leader_worth(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
     """What it is worth to have the leader there."""
     free = rules.borders[place] & ~state.seats[state.seat].provinces
     next_vp = best_station_vp(state, rules, free) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
     further = max(0.0, next_vp) * one_if(free != 0)
     manned = 1.0 if state.seats[state.seat].legionnaires else bot.station_unmanned
     here = bot.station_next * manned * _province_vp(outlook, state, rules, place)
-    return float((here + bot.march_next * further) * outlook.soon)
+    return (here + bot.march_next * further) * outlook.soon
 
 
 @inlined
 def arrival_worth(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
     tile = forum_tile_worth(outlook, bot, state.province_tiles[place] + 0)
-    return tile + _standing_in(outlook, state, rules, bot, place)
+    return tile + _leader_worth(outlook, state, rules, bot, place)
 
 
 @compiled
 def march_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     here = state.seats[state.seat].leader + 0
-    best, provinces = IMPOSSIBLE, rules.borders[here]
-    while provinces:
-        best = max(best, arrival_worth(outlook, state, rules, bot, lowest(provinces)))
-        provinces = without_lowest(provinces)
-    liking: float = bot.march * outlook.soon + bot.march_early * outlook.early
-    return best + liking - _standing_in(outlook, state, rules, bot, here)
+    best = IMPOSSIBLE
+    for province in members_of(rules.borders[here]):
+        best = max(best, arrival_worth(outlook, state, rules, bot, province))
+    liking = bot.march * outlook.soon + bot.march_early * outlook.early
+    return best + liking - _leader_worth(outlook, state, rules, bot, here)
 
 
 @inlined
@@ -91,7 +89,7 @@ def station_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> floa
         return IMPOSSIBLE
     liking = (bot.station + bot.favour_military) * outlook.soon
     vp = _province_vp(outlook, state, rules, me.leader + 0) + liking
-    return float(vp - legionnaire_worth(outlook, rules, bot, me.legionnaires - 1))
+    return vp - legionnaire_worth(outlook, rules, bot, me.legionnaires - 1)
 
 
 @inlined
@@ -100,7 +98,7 @@ def enlist_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float
     if not me.supply:
         return IMPOSSIBLE
     waiting = _province_vp(outlook, state, rules, me.leader + 0) * one_if(me.legionnaires == 0)
-    use: float = bot.enlist_to_station * waiting * outlook.soon
+    use = bot.enlist_to_station * waiting * outlook.soon
     return use + legionnaire_worth(outlook, rules, bot, me.legionnaires)
 
 
@@ -108,7 +106,7 @@ def enlist_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float
 def stack_worth(
     outlook: Record, state: State, rules: Rules, bot: Bot, stack: int, slot: int
 ) -> float:
-    """Of putting its top tile on that slot."""
+    """The worth of putting a stack's top tile on that slot."""
     me, tile = state.seats[state.seat], rules.tiles[state.tops[stack]]
     if shuns_trajan_tile(bot, tile):
         return IMPOSSIBLE
@@ -117,36 +115,35 @@ def stack_worth(
     is_double = one_of_each(tile.markers) != tile.markers
     share -= bot.tile_crowding * tiles_on_slots(me) + bot.tile_double * one_if(is_double)
     if tile.effect < NEEDS:
-        share *= fading(bot.kept_after, _twins_on_slots(rules, me, tile))
+        share *= fading(bot.kept_after, _alike_on_slots(rules, me, tile))
     worth = trajan_tile_worth(outlook, state, rules, bot, tile) - rules.trajan_tile_vp
-    return float(rules.trajan_tile_vp + share * outlook.soon * worth)
+    return rules.trajan_tile_vp + share * outlook.soon * worth
 
 
 @inlined
-def _twins_on_slots(rules: Rules, me: Record, tile: Record) -> int:
-    twins = 0
+def _alike_on_slots(rules: Rules, me: Record, tile: Record) -> int:
+    alike = 0
     for slot in range(TRAYS):
-        twins += me.slots[slot] != NO_PIECE and rules.tiles[me.slots[slot]].effect == tile.effect
-    return twins
+        alike += me.slots[slot] != NO_PIECE and rules.tiles[me.slots[slot]].effect == tile.effect
+    return alike
 
 
 @inlined
 def _trajan_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     me = state.seats[state.seat]
-    best, stacks = 0.0, stacks_on_offer(state, me)
-    while stacks:
-        best = max(best, stack_worth(outlook, state, rules, bot, lowest(stacks), me.arch + 0))
-        stacks = without_lowest(stacks)
+    best = 0.0
+    for stack in members_of(stacks_on_offer(state, me)):
+        best = max(best, stack_worth(outlook, state, rules, bot, stack, me.arch + 0))
     return best
 
 
 @inlined
 def _building_worth(outlook: Record, state: State, rules: Rules, bot: Bot, at: int) -> float:
-    """Needs the worth of the actions, for the free one."""
+    """The outlook must have the worth of the free action."""
     me, tile = state.seats[state.seat], rules.buildings[state.grid[at]]
     built, full_set = me.built[tile.type], rules.set_vp[rules.largest_set] * outlook.soon
     counted = built + me.held[WILD_CONSTRUCTION] * (built > 0)
-    worth: float = tile.vp + set_vp(rules, counted + 1) - set_vp(rules, counted)
+    worth = tile.vp + set_gain(rules, counted)
     if built == 0:
         free = outlook.actions[rules.free_action[tile.type]]
         worth += bot.free_action * free + bot.set_first * full_set
@@ -157,19 +154,16 @@ def _building_worth(outlook: Record, state: State, rules: Rules, bot: Bot, at: i
 
 @compiled
 def _best_building(outlook: Record, state: State, rules: Rules, bot: Bot, spaces: int) -> float:
-    best, spaces = 0.0, spaces & state.tiled_spaces
-    while spaces:
-        best = max(best, _building_worth(outlook, state, rules, bot, lowest(spaces)))
-        spaces = without_lowest(spaces)
+    best = 0.0
+    for space in members_of(spaces & state.tiled_spaces):
+        best = max(best, _building_worth(outlook, state, rules, bot, space))
     return best
 
 
 @inlined
 def space_worth(outlook: Record, state: State, rules: Rules, bot: Bot, space: int) -> float:
     opened = reach_after(rules, state.seats[state.seat], space) & rules.neighbours[space]
-    further: float = (
-        bot.build_next * outlook.soon * _best_building(outlook, state, rules, bot, opened)
-    )
+    further = bot.build_next * outlook.soon * _best_building(outlook, state, rules, bot, opened)
     return further + _best_building(outlook, state, rules, bot, 1 << space)
 
 
@@ -217,10 +211,8 @@ def action_worth(outlook: Record, state: State, rules: Rules, bot: Bot, action: 
 
 @compiled
 def price_actions(outlook: Record, state: State, rules: Rules, bot: Bot, wanted: int) -> None:
-    """The set of actions wanted gets its worth; the others count as usual ones."""
+    """Price the set of actions `wanted`. The others get the worth of a usual action."""
     for action in range(ACTIONS):
         outlook.actions[action] = bot.usual_action
-    while wanted:
-        action = lowest(wanted)
+    for action in members_of(wanted):
         outlook.actions[action] = action_worth(outlook, state, rules, bot, action)
-        wanted = without_lowest(wanted)

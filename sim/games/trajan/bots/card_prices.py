@@ -5,7 +5,7 @@ from evenhand.sim.games.trajan.rules.constants import PILES, WILD_COMMODITY, Car
 from evenhand.sim.games.trajan.rules.seaport import top_card
 from evenhand.sim.games.trajan.rules.ships import kinds_that_fit, load_size, ship_vp
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 IMPOSSIBLE = -1e9
 _ABOVE_ANY_BONUS = 1 << 16
@@ -13,21 +13,22 @@ _ABOVE_ANY_BONUS = 1 << 16
 
 @inlined
 def card_worth(outlook: Record, bot: Bot, me: Record, kind: int, others: int) -> float:
-    """In hand, beside so many others of its kind."""
+    """The worth of a card in hand, beside so many others of its kind."""
     use = bot.card_match * others + bot.card_bonus * me.card_bonus[kind]
-    return float(outlook.card + use * outlook.soon)
+    return outlook.card + use * outlook.soon
 
 
 @inlined
 def _played(outlook: Record, bot: Bot, me: Record, kind: int) -> float:
     """The gain when a card goes from the hand to the display, whatever goes with it."""
     shown = me.card_bonus[kind] + bot.displayed * outlook.early
-    return float(shown - card_worth(outlook, bot, me, kind, 0))
+    return shown - card_worth(outlook, bot, me, kind, 0)
 
 
 @inlined
 def _breaks_up(outlook: Record, bot: Bot, me: Record, kind: int) -> float:
-    return float(bot.card_match * outlook.soon * (me.hand[kind] - 1))
+    """The loss from parting a card from the others of its kind."""
+    return bot.card_match * outlook.soon * (me.hand[kind] - 1)
 
 
 @inlined
@@ -49,13 +50,13 @@ def best_take(outlook: Record, state: State, bot: Bot, me: Record) -> float:
 def draw_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     drawn = min(rules.cards_drawn, state.deck.size)
     if drawn > 1:
-        return float((drawn - 1) * outlook.card + bot.draw * outlook.soon)
-    return float(drawn * outlook.card)
+        return (drawn - 1) * outlook.card + bot.draw * outlook.soon
+    return drawn * outlook.card
 
 
 @inlined
 def lay_worth(outlook: Record, state: State, bot: Bot, me: Record, kind: int) -> float:
-    fresh: float = outlook.card * (state.deck.size > 0)
+    fresh = outlook.card * (state.deck.size > 0)
     return fresh + _played(outlook, bot, me, kind) - _breaks_up(outlook, bot, me, kind)
 
 
@@ -63,23 +64,22 @@ def lay_worth(outlook: Record, state: State, bot: Bot, me: Record, kind: int) ->
 def best_display(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
     """Judged by the best two cards."""
     me = state.seats[state.seat]
-    first, second, kinds = IMPOSSIBLE, 0.0, me.hand_kinds
-    while kinds:
-        worth = lay_worth(outlook, state, bot, me, lowest(kinds))
-        second = max(second, worth if me.hand[lowest(kinds)] > 1 else min(first, worth))
+    first, second = IMPOSSIBLE, 0.0
+    for kind in members_of(me.hand_kinds):
+        worth = lay_worth(outlook, state, bot, me, kind)
+        second = max(second, worth if me.hand[kind] > 1 else min(first, worth))
         first = max(first, worth)
-        kinds = without_lowest(kinds)
     return first + (second if rules.cards_displayed > 1 else 0.0)
 
 
 @inlined
 def _load_gain(outlook: Record, bot: Bot, me: Record, ship: int, kind: int, wilds: int) -> float:
     cards = load_size(ship) - wilds
-    gain: float = -wilds * outlook.forum_tiles[WILD_COMMODITY]
+    gain = -wilds * outlook.forum_tiles[WILD_COMMODITY]
     if cards:
         gain += cards * _played(outlook, bot, me, kind)
-        spoils = ship == Cargo.DIFFERENT
-        gain -= _breaks_up(outlook, bot, me, kind) * (1.0 if spoils else 0.5 * cards)
+        share = 1.0 if ship == Cargo.DIFFERENT else 0.5 * cards
+        gain -= _breaks_up(outlook, bot, me, kind) * share
     return gain
 
 
@@ -87,7 +87,7 @@ def _load_gain(outlook: Record, bot: Bot, me: Record, ship: int, kind: int, wild
 def load_worth(
     outlook: Record, state: State, rules: Rules, bot: Bot, load: tuple[int, int, int]
 ) -> float:
-    """Of a (ship, kind, wilds), if the best loads follow it and stop at the best time."""
+    """The worth of a (ship, kind, wilds), if the best loads follow and stop at the best time."""
     me, (ship, kind, wilds) = state.seats[state.seat], load
     is_begun = state.phase == Phase.LOAD
     loads, loaded = (state.loads, state.loaded_kinds) if is_begun else (0, 0)
@@ -116,26 +116,22 @@ def _next_load(
     """The best kind and the wilds that it needs. With no kind to load, wilds alone."""
     size = load_size(ship)
     best, best_kind, best_wilds = IMPOSSIBLE, 0, size
-    while kinds:
-        kind = lowest(kinds)
+    for kind in members_of(kinds):
         wilds = int(ship == Cargo.PAIRS and me.hand[kind] == 1)
         gain = _load_gain(outlook, bot, me, ship, kind, wilds)
         is_better = (wilds <= wilds_left) & (gain > best)
         best = gain if is_better else best
         best_kind, best_wilds = (kind, wilds) if is_better else (best_kind, best_wilds)
-        kinds = without_lowest(kinds)
     return best_kind, best_wilds
 
 
 @inlined
 def _commonest(me: Record) -> int:
-    """Of kinds that are as common, the one that its bonus tiles pay most for."""
-    kinds, best, best_rank = me.hand_kinds, 0, 0
-    while kinds:
-        kind = lowest(kinds)
+    """The commonest kind in hand. A tie goes to the one that bonus tiles pay most for."""
+    best, best_rank = 0, 0
+    for kind in members_of(me.hand_kinds):
         rank = me.hand[kind] * _ABOVE_ANY_BONUS + me.card_bonus[kind]
         best, best_rank = kind if rank > best_rank else best, max(rank, best_rank)
-        kinds = without_lowest(kinds)
     return best
 
 
@@ -158,7 +154,7 @@ def best_shipment(outlook: Record, state: State, rules: Rules, bot: Bot) -> floa
         ship_worth(outlook, state, rules, bot, Cargo.PAIRS.value),
         ship_worth(outlook, state, rules, bot, Cargo.DIFFERENT.value),
     )
-    return float(best + bot.ship * outlook.soon)
+    return best + bot.ship * outlook.soon
 
 
 @compiled

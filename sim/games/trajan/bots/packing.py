@@ -7,7 +7,7 @@ from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.jit import Record
 
 
-def pack_bot(bot: Record, weights: Mapping[str, float]) -> None:
+def pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Record) -> None:
     for name, value in weights.items():
         bot[name] = value
     bot["liking"] = [

@@ -3,13 +3,9 @@
 from typing import Any
 
 from evenhand.sim.core.records import Bot, Rules, State
+from evenhand.sim.core.restricting import is_held_to
 from evenhand.sim.games.trajan.bots.records import MOST_HELD
-from evenhand.sim.games.trajan.bots.restrictions import (
-    Restriction,
-    is_held_to,
-    shuns_action,
-    shuns_forum_tile,
-)
+from evenhand.sim.games.trajan.bots.restrictions import Restriction, shuns_action, shuns_forum_tile
 from evenhand.sim.games.trajan.bots.vote_prices import read_bonus_tiles, read_election, votes_worth
 from evenhand.sim.games.trajan.rules.agenda import repeats_of
 from evenhand.sim.games.trajan.rules.constants import (
@@ -26,14 +22,16 @@ from evenhand.sim.games.trajan.rules.constants import (
     Effect,
     Phase,
 )
+from evenhand.sim.games.trajan.rules.demands import short_of, unmet_demands
 from evenhand.sim.games.trajan.rules.forum import votes_on
-from evenhand.sim.games.trajan.rules.quarter import open_demands
-from evenhand.sim.games.trajan.rules.scoring import best_card_bonus, set_vp
+from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
+from evenhand.sim.games.trajan.rules.scoring import best_card_bonus, set_gain
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, one_if, size_of
 
-# In a player's own turns, each of which takes about `_PACE` steps of time.
+# The steps of time that a turn takes, roughly.
 _PACE = 2.5
+# In a player's own turns: how long before the end each of these starts to change.
 _LAST_CALL = 1.7
 _SOON_TURNS = 5.0
 _EARLY_TURNS = 25.0
@@ -55,8 +53,8 @@ def fading(shares: Any, held: int) -> float:
 @inlined
 def read_clock(outlook: Record, state: State, rules: Rules) -> None:
     quarter = rules.lap * rules.rounds
-    outlook.steps_in_quarter = max(0, quarter - state.round * rules.lap - state.steps)
-    outlook.quarters_after = rules.quarters - 1 - state.quarter
+    outlook.steps_in_quarter = max(0, steps_in_quarter(state, rules))
+    outlook.quarters_after = quarters_after(state, rules)
     outlook.in_quarter = outlook.steps_in_quarter / quarter
     turns_a_step = 1 / (rules.players * _PACE)
     outlook.last_call = max(0.0, min(1.0, _LAST_CALL - outlook.steps_in_quarter * turns_a_step))
@@ -66,28 +64,13 @@ def read_clock(outlook: Record, state: State, rules: Rules) -> None:
 
 
 @inlined
-def _uncovered(state: State, player: Record, need: int) -> int:
-    """Below zero for tiles to spare."""
-    tiles: int = player.held[FIRST_NEED + need]
-    return open_demands(state, player, need) - tiles
-
-
-@inlined
-def unmet_demands(state: State, player: Record) -> int:
-    unmet: int = -player.held[WILD_DEMAND]
-    for need in range(NEEDS):
-        unmet += max(0, _uncovered(state, player, need))
-    return max(0, unmet)
-
-
-@inlined
 def _penalty_saved(outlook: Record, rules: Rules, bot: Bot) -> float:
-    """By a tile for a demand that is on view and uncovered."""
+    """The penalty that a tile saves by meeting a demand that is on view."""
     if outlook.unmet == 0:
-        return float(bot.frees_wild * outlook.usual_penalty * outlook.soon)
+        return bot.frees_wild * outlook.usual_penalty * outlook.soon
     saved = rules.demand_penalty[outlook.unmet] - rules.demand_penalty[outlook.unmet - 1]
     urgency = bot.demand_last * outlook.last_call - bot.demand_wait * outlook.in_quarter
-    return float(saved * (bot.demand_due + urgency))
+    return saved * (bot.demand_due + urgency)
 
 
 @inlined
@@ -97,7 +80,7 @@ def _price_needs(outlook: Record, state: State, rules: Rules, bot: Bot, me: Reco
     reserve = outlook.usual_penalty * (bot.spare_now * hidden + bot.spare_later * (not is_last))
     saved, best, replaced = _penalty_saved(outlook, rules, bot), 0.0, 0.0
     for need in range(NEEDS):
-        uncovered = _uncovered(state, me, need)
+        uncovered = short_of(state, me, need)
         spare = reserve * fading(bot.spare_after, max(0, me.kept[need] - uncovered))
         worth = saved * one_if(uncovered > 0) + spare * one_if(uncovered <= 0)
         bonus = outlook.bonus[need] * (bot.need_bonus + bot.need_bonus_last * is_last)
@@ -131,17 +114,14 @@ def _price_extra_actions(outlook: Record, rules: Rules, bot: Bot, me: Record) ->
 
 @inlined
 def _price_wilds(outlook: Record, rules: Rules, bot: Bot, me: Record) -> None:
-    outlook.forum_tiles[WILD_COMMODITY] = max(
-        best_card_bonus(me), bot.wild_commodity * outlook.soon
-    )
+    as_cargo = bot.wild_commodity * outlook.soon
+    outlook.forum_tiles[WILD_COMMODITY] = max(best_card_bonus(me), as_cargo)
     most = 0
     for kind in range(rules.type_count):
         most = max(most, me.built[kind])
     most += me.held[WILD_CONSTRUCTION]
     later = bot.wild_construction * outlook.early * rules.set_vp[rules.largest_set] / 2
-    outlook.forum_tiles[WILD_CONSTRUCTION] = max(
-        set_vp(rules, most + 1) - set_vp(rules, most), later
-    )
+    outlook.forum_tiles[WILD_CONSTRUCTION] = max(set_gain(rules, most), later)
 
 
 @inlined
@@ -150,21 +130,21 @@ def forum_tile_worth(outlook: Record, bot: Bot, tile: int) -> float:
         return 0.0
     if tile >= ONE_VOTE:
         return votes_worth(outlook, bot, votes_on(tile))
-    return float(outlook.forum_tiles[tile])
+    return outlook.forum_tiles[tile]
 
 
 @inlined
 def worker_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
-    """Of one more in a camp that holds so many."""
+    """The worth of one more worker, in a camp that holds so many."""
     use = bot.worker * fading(bot.worker_after, camped) + bot.favour_construction / (2 + camped)
-    return float(rules.worker_vp + use * outlook.soon)
+    return rules.worker_vp + use * outlook.soon
 
 
 @inlined
 def legionnaire_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
     use = bot.legionnaire * fading(bot.legionnaire_after, camped)
     use += bot.favour_military / (2 + camped)
-    return float(rules.legionnaire_vp + use * outlook.soon)
+    return rules.legionnaire_vp + use * outlook.soon
 
 
 @inlined
@@ -172,13 +152,13 @@ def _kept_worth(outlook: Record, state: State, rules: Rules, bot: Bot, need: int
     me = state.seats[state.seat]
     quarters = outlook.quarters_after * outlook.usual_penalty * bot.kept_demand
     now = outlook.forum_tiles[FIRST_NEED + need] * one_if(state.demands[need] > me.kept[need])
-    worth: float = now + quarters * fading(bot.kept_after, me.kept[need])
+    worth = now + quarters * fading(bot.kept_after, me.kept[need])
     return worth * (not is_held_to(bot, Restriction.IGNORE_DEMANDS))
 
 
 @compiled
 def trajan_tile_worth(outlook: Record, state: State, rules: Rules, bot: Bot, tile: Record) -> float:
-    """Of completing it."""
+    """The worth of completing a Trajan tile."""
     me, worth = state.seats[state.seat], float(tile.vp)
     if tile.effect < NEEDS:
         worth += _kept_worth(outlook, state, rules, bot, tile.effect)
@@ -199,16 +179,14 @@ def trajan_tile_worth(outlook: Record, state: State, rules: Rules, bot: Bot, til
 @inlined
 def price_slots(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     for slot in range(TRAYS):
-        tile = state.seats[state.seat].slots[slot]
-        outlook.sketch.tile[slot] = (
-            0.0
-            if tile == NO_PIECE
-            else trajan_tile_worth(outlook, state, rules, bot, rules.tiles[tile])
-        )
+        tile, worth = state.seats[state.seat].slots[slot], 0.0
+        if tile != NO_PIECE:
+            worth = trajan_tile_worth(outlook, state, rules, bot, rules.tiles[tile])
+        outlook.sketch.tile[slot] = worth
 
 
 @compiled
-def look_around(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
+def fill_outlook(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
     """All that the open decision needs, but for the worth of the actions and of the slots."""
     me, demands = state.seats[state.seat], max(1, rules.rounds - 1)
     read_clock(outlook, state, rules)

@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.trajan.bots import action_prices, card_prices, sowing_prices
-from evenhand.sim.games.trajan.bots.piece_prices import forum_tile_worth, look_around, price_slots
+from evenhand.sim.games.trajan.bots.piece_prices import fill_outlook, forum_tile_worth, price_slots
 from evenhand.sim.games.trajan.bots.records import OUTLOOK
 from evenhand.sim.games.trajan.bots.restrictions import shuns_action
 from evenhand.sim.games.trajan.bots.vote_prices import expected_count, grey_worth, yellow_worth
@@ -12,22 +12,21 @@ from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, ve
 from evenhand.sim.games.trajan.rules.setup import tray_to_fill
 from evenhand.sim.games.trajan.rules.ships import ship_vp
 from evenhand.sim.jit import Record, compiled, inlined, local
-from evenhand.sim.jit.bits import has, lowest, without_lowest
+from evenhand.sim.jit.bits import has, lowest, members_of
 
 _outlook = local(OUTLOOK)
 # For a move that can only help: more than passing, which is worth nothing.
-_WELCOME = 1.0
+_SURE_GAIN = 1.0
 # The decisions whose moves are priced without an outlook.
 _WITHOUT_OUTLOOK = 1 << Phase.SENATE | 1 << Phase.EFFECT | 1 << Phase.FIRST_MARKER
 
 
 @inlined
 def _free_actions_on(state: State, rules: Rules, spaces: int) -> int:
-    me, actions, spaces = state.seats[state.seat], 0, spaces & state.tiled_spaces
-    while spaces:
-        kind = rules.buildings[state.grid[lowest(spaces)]].type
+    me, actions = state.seats[state.seat], 0
+    for space in members_of(spaces & state.tiled_spaces):
+        kind = rules.buildings[state.grid[space]].type
         actions |= int(me.built[kind] == 0) << (rules.free_action[kind] + 0)
-        spaces = without_lowest(spaces)
     return actions
 
 
@@ -37,7 +36,7 @@ def _actions_that_matter(state: State, rules: Rules) -> int:
     phase, action = state.phase, state.action + 0
     if phase == Phase.TRAY:
         return EVERY_ACTION
-    repeated: int = int(phase == Phase.EXTRA_ACTION) << action
+    repeated = int(phase == Phase.EXTRA_ACTION) << action
     if phase == Phase.SPACE:
         return _free_actions_on(state, rules, state.tiled_spaces)
     if phase == Phase.CONSTRUCTION or has(repeated, Action.CONSTRUCTION.value):
@@ -48,22 +47,20 @@ def _actions_that_matter(state: State, rules: Rules) -> int:
 @inlined
 def _effect_worth(state: State, rules: Rules, bot: Bot, me: Record, action: int) -> float:
     if rules.tiles[state.completed].effect != Effect.PLUS_TWO:
-        return _WELCOME
+        return _SURE_GAIN
     if shuns_action(bot, action) or rules.repeats_with_marker < rules.repeats:
-        return -_WELCOME
-    liking: float = bot.repeat_liking[action] + bot.marker_on_held * me.held[action]
-    return _WELCOME + liking if liking > 0 else _WELCOME / (1 - liking)
+        return -_SURE_GAIN
+    liking = bot.repeat_liking[action] + bot.marker_on_held * me.held[action]
+    return _SURE_GAIN + liking if liking > 0 else _SURE_GAIN / (1 - liking)
 
 
 @inlined
 def _bonus_worth(outlook: Record, state: State, rules: Rules, bot: Bot, number: int) -> float:
-    tile, left = (
-        rules.bonus_tiles[number],
-        rules.bonus_tiles[lowest(state.open_bonus ^ 1 << number)],
-    )
+    tile = rules.bonus_tiles[number]
+    left = rules.bonus_tiles[lowest(state.open_bonus ^ 1 << number)]
     own = expected_count(outlook, bot, state.seats[state.seat], tile)
     theirs = expected_count(outlook, bot, state.seats[state.ranking[1]], left)
-    return float(yellow_worth(outlook, tile, own) - bot.deny_bonus * grey_worth(left, theirs))
+    return yellow_worth(outlook, tile, own) - bot.deny_bonus * grey_worth(left, theirs)
 
 
 @inlined
@@ -95,7 +92,7 @@ def _seaport_move(outlook: Record, state: State, rules: Rules, bot: Bot, move: i
         load = state.ship + 0, target, detail_of(move)
         return card_prices.load_worth(outlook, state, rules, bot, load)
     if verb == Verb.SAIL:
-        return float(bot.ship_share * ship_vp(state, rules, state.ship + 0, state.loads))
+        return bot.ship_share * ship_vp(state, rules, state.ship + 0, state.loads)
     return 0.0
 
 
@@ -110,9 +107,9 @@ def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> 
         return _effect_worth(state, rules, bot, me, target)
     if verb == Verb.SPEND:
         gain = sowing_prices.repeat_gain(outlook, rules, bot, me, state.action + 0)
-        return float(gain - outlook.forum_tiles[target])
+        return gain - outlook.forum_tiles[target]
     if verb == Verb.FORUM_TILE:
-        return _WELCOME + forum_tile_worth(outlook, bot, target)
+        return _SURE_GAIN + forum_tile_worth(outlook, bot, target)
     if verb == Verb.ENLIST:
         return action_prices.enlist_worth(outlook, state, rules, bot)
     if verb == Verb.MARCH:
@@ -122,15 +119,15 @@ def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> 
     if verb == Verb.STATION:
         return action_prices.station_worth(outlook, state, rules, bot)
     if verb == Verb.ADVANCE:
-        return _WELCOME
+        return _SURE_GAIN
     if verb == Verb.TRAJAN_TILE:
         return action_prices.stack_worth(outlook, state, rules, bot, target, me.arch + 0)
     if verb == Verb.FIRST_TILE:
         return action_prices.stack_worth(outlook, state, rules, bot, target, state.setup_step)
     if verb == Verb.HIRE:
-        return float(outlook.hire)
+        return outlook.hire
     if verb == Verb.BUILD:
-        return float(outlook.build)
+        return outlook.build
     if verb == Verb.BUILD_ON:
         return action_prices.space_worth(outlook, state, rules, bot, target)
     if verb == Verb.BONUS_TILE:
@@ -138,13 +135,13 @@ def _worth(outlook: Record, state: State, rules: Rules, bot: Bot, move: int) -> 
     if verb == Verb.FIRST_MARKER:
         return _first_marker_worth(state, rules, me, target)
     if verb == Verb.FROM_DECK:
-        return float(outlook.card)
+        return outlook.card
     return _seaport_move(outlook, state, rules, bot, move)
 
 
 @inlined
 def _prepare(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
-    look_around(outlook, state, rules, bot)
+    fill_outlook(outlook, state, rules, bot)
     action_prices.price_actions(outlook, state, rules, bot, _actions_that_matter(state, rules))
     if state.phase == Phase.TRAY or state.phase == Phase.SOW:
         price_slots(outlook, state, rules, bot)
@@ -155,7 +152,7 @@ def _prepare(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
 
 @compiled
 def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
-    choice: int = moves.list[0]
+    choice = moves.list[0]
     if state.phase == Phase.SOW and sowing_prices.drops_are_alike(state, rules):
         return choice
     outlook, best = _outlook(), card_prices.IMPOSSIBLE

@@ -6,6 +6,7 @@ from evenhand.sim.games.trajan.rules.constants import ACTIONS, ONE_VOTE, TRAYS, 
 from evenhand.sim.jit import INT, REAL, record
 
 MOST_HELD = 7
+# The pieces that are worth less for each that is held already.
 GLUTS = ("spare", "kept", "worker", "legionnaire")
 
 BOT = bot_layout(
@@ -22,10 +23,11 @@ BOT = bot_layout(
     **{f"{glut}_after": (REAL, MOST_HELD + 1) for glut in GLUTS},
 )
 
-# A seat's trays as they would be. For each: the markers that its tile still lacks, that tile's
-# worth, and the worth of its action.
+# A working copy of a seat's trays, to try sowings on. For each tray: the markers that its tile
+# still lacks, that tile's worth, and the worth of its action.
 SKETCH = record(trays=(INT, TRAYS), lacks=(INT, TRAYS), tile=(REAL, TRAYS), turn=(REAL, TRAYS))
 
+# All that the planner works out once for a decision, before it prices the moves.
 OUTLOOK = record(
     # From 1 down to 0: over the last few turns, most of the game, and this quarter.
     soon=REAL,

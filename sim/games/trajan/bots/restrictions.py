@@ -1,8 +1,7 @@
 """What a bot file can forbid, to ask whether a part of the game matters."""
 
-from enum import IntEnum
-
 from evenhand.sim.core.records import Bot, Rules, State
+from evenhand.sim.core.restricting import is_held_to, restriction_enum
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FIRST_NEED,
@@ -14,20 +13,7 @@ from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has
 
-
-class Restriction(IntEnum):
-    """The first six are numbered as the actions."""
-
-    NEVER_SEAPORT = 0
-    NEVER_FORUM = 1
-    NEVER_MILITARY = 2
-    NEVER_SENATE = 3
-    NEVER_TRAJAN = 4
-    NEVER_CONSTRUCTION = 5
-    IGNORE_DEMANDS = 6
-    NO_EXTRA_ACTIONS = 7
-
-
+# The first six are numbered as the actions.
 RESTRICTIONS = {
     "never_seaport": "always passes the seaport action",
     "never_forum": "always passes the forum action",
@@ -38,11 +24,7 @@ RESTRICTIONS = {
     "ignore_demands": "never takes a forum or Trajan tile that meets demands, by choice",
     "no_extra_actions": "never spends an extra action tile",
 }
-
-
-@inlined
-def is_held_to(bot: Bot, restriction: Restriction) -> bool:
-    return has(bot.restrictions, restriction.value)
+Restriction = restriction_enum(RESTRICTIONS)
 
 
 @inlined

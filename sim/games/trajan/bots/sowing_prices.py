@@ -1,10 +1,11 @@
 """Which tray to empty and which colour to drop where: simulate each sowing, and the next turn."""
 
 from evenhand.sim.core.records import Bot, Rules, State
-from evenhand.sim.games.trajan.bots.piece_prices import unmet_demands
-from evenhand.sim.games.trajan.bots.restrictions import Restriction, is_held_to
+from evenhand.sim.core.restricting import is_held_to
+from evenhand.sim.games.trajan.bots.restrictions import Restriction
 from evenhand.sim.games.trajan.rules.agenda import can_repeat, repeats_of
 from evenhand.sim.games.trajan.rules.constants import NO_PIECE, TRAYS, WILD_EXTRA_ACTION
+from evenhand.sim.games.trajan.rules.demands import unmet_demands
 from evenhand.sim.games.trajan.rules.markers import (
     any_shared,
     lacking,
@@ -15,13 +16,13 @@ from evenhand.sim.games.trajan.rules.markers import (
     tray_after,
 )
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, one_if, without_lowest
+from evenhand.sim.jit.bits import members_of, one_if
 
 
 @inlined
 def wanted_on(rules: Rules, me: Record, tray: int) -> int:
-    markers: int = rules.tiles[me.slots[tray]].markers
-    return markers & -int(me.slots[tray] != NO_PIECE)
+    """The markers that a tray's tile asks for, or none if its slot is empty."""
+    return rules.tiles[me.slots[tray]].markers & -int(me.slots[tray] != NO_PIECE)
 
 
 @inlined
@@ -34,12 +35,18 @@ def drops_are_alike(state: State, rules: Rules) -> bool:
 
 
 @inlined
-def sketch_trays(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
-    """Once the outlook has the worth of the actions and the slots."""
-    me, sketch = state.seats[state.seat], outlook.sketch
+def copy_trays(sketch: Record, rules: Rules, player: Record) -> None:
     for tray in range(TRAYS):
-        sketch.trays[tray] = me.trays[tray]
-        sketch.lacks[tray] = lacking(me.trays[tray], wanted_on(rules, me, tray))
+        sketch.trays[tray] = player.trays[tray]
+        sketch.lacks[tray] = lacking(player.trays[tray], wanted_on(rules, player, tray))
+
+
+@inlined
+def sketch_trays(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
+    """The outlook must have the worth of the actions and the slots."""
+    me, sketch = state.seats[state.seat], outlook.sketch
+    copy_trays(sketch, rules, me)
+    for tray in range(TRAYS):
         action = rules.action_of_tray[tray]
         now, stale = outlook.actions[action], bot.lapses[action] * outlook.last_call
         sketch.turn[tray] = now + stale * (bot.next_quarter - now)
@@ -61,8 +68,11 @@ def _serve(sketch: Record, tray: int, in_hand: int) -> int:
 
 
 @inlined
-def sow_in_mind(sketch: Record, last: int, in_hand: int) -> int:
-    """From after tray `last`: the target is served first, then in order. Returns the target."""
+def simulate_sowing(sketch: Record, last: int, in_hand: int) -> int:
+    """Sow from after tray `last`, and return the target.
+
+    The target gets a useful marker first, and then the other trays in order.
+    """
     count = total(in_hand)
     target = target_tray(last, count)
     in_hand -= _serve(sketch, target, in_hand)
@@ -71,11 +81,10 @@ def sow_in_mind(sketch: Record, last: int, in_hand: int) -> int:
         useful = _serve(sketch, target_tray(last, drop + 1), in_hand)
         in_hand -= useful
         unserved |= int(useful == 0) << drop
-    while unserved:
+    for drop in members_of(unserved):
         spare = any_shared(in_hand, in_hand)
-        sketch.trays[target_tray(last, lowest(unserved) + 1)] += spare
+        sketch.trays[target_tray(last, drop + 1)] += spare
         in_hand -= spare
-        unserved = without_lowest(unserved)
     return target
 
 
@@ -95,28 +104,28 @@ def _prospects(sketch: Record, outlook: Record, bot: Bot) -> float:
         turn *= one_if(count > 0)
         best, every = max(best, turn), every + turn
     turns = bot.next_turn * best + bot.next_turns * every
-    return float((standing - bot.heap * heaps + turns) * outlook.soon)
+    return (standing - bot.heap * heaps + turns) * outlook.soon
 
 
 @compiled
 def _sown(sketch: Record, outlook: Record, bot: Bot, last: int, in_hand: int) -> float:
     """The worth of the tile completed and of the trays left, once these markers are dropped."""
-    target = sow_in_mind(sketch, last, in_hand)
+    target = simulate_sowing(sketch, last, in_hand)
     completed = sketch.tile[target] * one_if(sketch.lacks[target] == 0)
     sketch.tile[target] -= completed
     sketch.turn[target] *= bot.same_again
-    share: float = bot.complete + bot.complete_last * (1 - outlook.soon)
+    share = bot.complete + bot.complete_last * (1 - outlook.soon)
     return share * float(completed) + _prospects(sketch, outlook, bot)
 
 
 @inlined
 def repeat_gain(outlook: Record, rules: Rules, bot: Bot, me: Record, action: int) -> float:
-    return float(bot.repeat * repeats_of(me, rules, action) * outlook.actions[action])
+    return bot.repeat * repeats_of(me, rules, action) * outlook.actions[action]
 
 
 @inlined
 def _turn_worth(outlook: Record, rules: Rules, bot: Bot, me: Record, action: int) -> float:
-    worth: float = outlook.actions[action]
+    worth = outlook.actions[action]
     if can_repeat(me, action) and not is_held_to(bot, Restriction.NO_EXTRA_ACTIONS):
         spent = outlook.forum_tiles[action if me.held[action] else WILD_EXTRA_ACTION]
         worth += max(0.0, repeat_gain(outlook, rules, bot, me, action) - spent)
@@ -141,7 +150,7 @@ def tray_worth(outlook: Record, state: State, rules: Rules, bot: Bot, tray: int)
     worth = _turn_worth(outlook, rules, bot, me, rules.action_of_tray[target_tray(tray, steps)] + 0)
     if steps >= outlook.steps_in_quarter:
         worth += bot.end_quarter * _penalty_lead(outlook, state, rules)
-    return float(worth - bot.time * steps + _sown(sketch, outlook, bot, tray, me.trays[tray]))
+    return worth - bot.time * steps + _sown(sketch, outlook, bot, tray, me.trays[tray])
 
 
 @inlined

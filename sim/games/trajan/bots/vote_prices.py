@@ -5,7 +5,7 @@ from evenhand.sim.games.trajan.rules.constants import NEEDS, PaysFor
 from evenhand.sim.games.trajan.rules.scoring import counted_by
 from evenhand.sim.games.trajan.rules.senate import votes
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 _LEAST_DOUBT = 0.5
 _NO_RIVAL = -100.0
@@ -15,12 +15,10 @@ _NO_RIVAL = -100.0
 def read_bonus_tiles(outlook: Record, rules: Rules, me: Record) -> None:
     for pays_for in range(len(outlook.bonus)):
         outlook.bonus[pays_for] = 0.0
-    tiles = me.yellow | me.grey
-    while tiles:
-        tile = rules.bonus_tiles[lowest(tiles)]
-        vp, per = (tile.yellow, 1) if has(me.yellow, lowest(tiles)) else (tile.grey, tile.grey_per)
+    for number in members_of(me.yellow | me.grey):
+        tile = rules.bonus_tiles[number]
+        vp, per = (tile.yellow, 1) if has(me.yellow, number) else (tile.grey, tile.grey_per)
         outlook.bonus[tile.pays_for] += vp / per
-        tiles = without_lowest(tiles)
 
 
 @compiled
@@ -28,7 +26,7 @@ def expected_count(outlook: Record, bot: Bot, player: Record, tile: Record) -> f
     """How many the player will have at the end, of what a bonus tile pays for."""
     count = counted_by(player, tile)
     if tile.pays_for < NEEDS:
-        return float(count + (bot.expect_need - count) * outlook.soon)
+        return count + (bot.expect_need - count) * outlook.soon
     if tile.pays_for == PaysFor.CARDS:
         more = bot.expect_cards * size_of(tile.cards)
     elif tile.pays_for == PaysFor.WORKERS:
@@ -37,13 +35,13 @@ def expected_count(outlook: Record, bot: Bot, player: Record, tile: Record) -> f
         more = bot.expect_legionnaires
     else:
         more = bot.expect_yellow
-    return float(count + more * outlook.early)
+    return count + more * outlook.early
 
 
 @inlined
 def yellow_worth(outlook: Record, tile: Record, count: float) -> float:
     itself = tile.pays_for == PaysFor.YELLOW_TILES
-    return float((count + itself) * tile.yellow + outlook.bonus[PaysFor.YELLOW_TILES.value])
+    return (count + itself) * tile.yellow + outlook.bonus[PaysFor.YELLOW_TILES.value]
 
 
 @inlined
@@ -53,27 +51,25 @@ def grey_worth(tile: Record, count: float) -> float:
 
 @inlined
 def _chance_to_beat(outlook: Record, lead: float) -> float:
-    return float(0.5 + 0.5 * lead / (abs(lead) + outlook.vote_doubt))
+    return 0.5 + 0.5 * lead / (abs(lead) + outlook.vote_doubt)
 
 
 @inlined
 def _election_worth(outlook: Record, more_votes: int) -> float:
     first = _chance_to_beat(outlook, more_votes - outlook.first_votes)
     second = _chance_to_beat(outlook, more_votes - outlook.second_votes)
-    return float((outlook.consul - outlook.vice_consul) * first + outlook.vice_consul * second)
+    return (outlook.consul - outlook.vice_consul) * first + outlook.vice_consul * second
 
 
 @inlined
 def read_election(outlook: Record, state: State, rules: Rules, bot: Bot, me: Record) -> None:
-    """Rivals' votes are counted from the seat's own."""
+    """Rivals' votes are kept as their lead over the seat."""
     consul = greys = 0.0
-    tiles = state.open_bonus
-    while tiles:
-        tile = rules.bonus_tiles[lowest(tiles)]
+    for number in members_of(state.open_bonus):
+        tile = rules.bonus_tiles[number]
         count = expected_count(outlook, bot, me, tile)
         consul = max(consul, yellow_worth(outlook, tile, count))
         greys += grey_worth(tile, count)
-        tiles = without_lowest(tiles)
     outlook.consul, outlook.vice_consul = consul * bot.election, greys * bot.election / 2
     first = second = _NO_RIVAL
     for rival in range(rules.players):
@@ -88,6 +84,4 @@ def read_election(outlook: Record, state: State, rules: Rules, bot: Bot, me: Rec
 
 @inlined
 def votes_worth(outlook: Record, bot: Bot, more_votes: int) -> float:
-    return float(
-        _election_worth(outlook, more_votes) - outlook.election_now + bot.vote * more_votes
-    )
+    return _election_worth(outlook, more_votes) - outlook.election_now + bot.vote * more_votes

@@ -1,7 +1,7 @@
 """Turn checked rules into the engine's record."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from evenhand.sim.games.trajan.components.schema import (
@@ -15,6 +15,7 @@ from evenhand.sim.games.trajan.rules import constants, records
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, CAMP, NO_PIECE, Effect, PaysFor
 from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH, from_letters
 from evenhand.sim.jit import Record, blank
+from evenhand.sim.jit.bits import set_of
 from evenhand.sim.rules.pairing import aligned
 
 # Names, in the engine's order.
@@ -57,9 +58,8 @@ def buildings(rules: TrajanRules) -> list[Building]:
     return [Building(name, vp) for name, kind in rules.construction_tiles.items() for vp in kind.vp]
 
 
-def _set_of(names: Iterable[str], everything: Iterable[str]) -> int:
-    wanted = set(names)
-    return sum(1 << number for number, name in enumerate(everything) if name in wanted)
+def _set_among(names: Collection[str], everything: Iterable[str]) -> int:
+    return set_of(number for number, name in enumerate(everything) if name in names)
 
 
 def _fill(bag: Record, pieces: Iterable[int]) -> None:
@@ -87,7 +87,7 @@ def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
     packed["players"], packed["lap"] = players, rules.time_track[str(players)]
     packed["forum_size"] = rules.forum_size[str(players)]
     packed["action_of_tray"] = [ACTION_NAMES.index(action) for action in rules.trays]
-    packed["starting_slots"] = sum(1 << slot - 1 for slot in rules.starting_slots)
+    packed["starting_slots"] = set_of(slot - 1 for slot in rules.starting_slots)
     packed["equal_turns"] = rules.end_of_game == "round"
     packed["election_breaks_ties"] = rules.tie_break == "election"
     for row, seat in zip(packed["head_starts"], rules.seats.values(), strict=True):
@@ -102,7 +102,7 @@ def _pack_numbers(packed: Record, rules: TrajanRules, players: int) -> None:
         row["vp"][:, 1 : 1 + len(ship.grey)] = [ship.coloured, ship.grey]
 
 
-def _pack_newcomer(player: Record, rules: TrajanRules) -> None:
+def _pack_starting_seat(player: Record, rules: TrajanRules) -> None:
     player["slots"], player["leader"] = NO_PIECE, CAMP
     player["legionnaires"], player["workers"] = rules.starting_legionnaires, rules.starting_workers
     player["supply"] = rules.tokens - rules.starting_legionnaires - rules.starting_workers
@@ -113,7 +113,7 @@ def _pack_provinces(packed: Record, rules: TrajanRules) -> None:
     packed["province_count"] = len(rules.provinces)
     for number, province in enumerate(rules.provinces.values()):
         packed["province_vp"][number] = province.vp
-        packed["borders"][number] = _set_of(province.borders, rules.provinces)
+        packed["borders"][number] = _set_among(province.borders, rules.provinces)
         packed["borders"][CAMP] |= province.borders_camp << number
 
 
@@ -122,8 +122,8 @@ def _pack_construction(packed: Record, rules: TrajanRules) -> None:
     for space in range(rows * columns):
         row, column = divmod(space, columns)
         beside = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
-        packed["neighbours"][space] = sum(
-            1 << r * columns + c for r, c in beside if 0 <= r < rows and 0 <= c < columns
+        packed["neighbours"][space] = set_of(
+            r * columns + c for r, c in beside if 0 <= r < rows and 0 <= c < columns
         )
     packed["type_count"], packed["largest_set"] = len(types), len(rules.set_vp)
     packed["set_vp"][1 : 1 + len(rules.set_vp)] = rules.set_vp
@@ -150,14 +150,14 @@ def _pack_trajan_tiles(packed: Record, rules: TrajanRules) -> None:
 def _pack_bonus_tiles(packed: Record, rules: TrajanRules) -> None:
     for row, tile in zip(packed["bonus_tiles"], rules.bonus_tiles.values(), strict=False):
         row["pays_for"] = PaysFor[tile.pays_for.upper()]
-        row["cards"] = _set_of(tile.cards, rules.commodities)
+        row["cards"] = _set_among(tile.cards, rules.commodities)
         row["yellow"], row["grey"], row["grey_per"] = tile.yellow, tile.grey, tile.grey_per
 
 
 def pack_rules(rules: TrajanRules, players: int, baseline: TrajanRules | None) -> Record:
     packed, usual = blank(records.RULES), _counted_bags(baseline or rules)
     _pack_numbers(packed, rules, players)
-    _pack_newcomer(packed["newcomer"], rules)
+    _pack_starting_seat(packed["starting_seat"], rules)
     _pack_provinces(packed, rules)
     _pack_construction(packed, rules)
     _pack_trajan_tiles(packed, rules)

@@ -1,4 +1,4 @@
-"""What has changed since a seat last looked. Within a turn that is little: often just its trays."""
+"""Which features may have changed since a seat last looked. Within a turn, that is few."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ from evenhand.sim.games.trajan.rules.records import SEAT, STATE
 from evenhand.sim.jit import INDEX, INT, inlined, record
 from evenhand.sim.jit.records import change_detector, field_as
 
-# Of one seat: where its stretch of the features ends, and what other features need of it.
-_GLANCE = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
+# Of one seat: where its own features end in the list, and what other features need of it.
+_SUMMARY = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
 # `state` has the fields that are watched, as they were. `end` is that of all the features.
-_CACHE = record(state=STATE, urgency=INT, glances=(_GLANCE, MAX_PLAYERS), end=INDEX)
+_CACHE = record(state=STATE, urgency=INT, summaries=(_SUMMARY, MAX_PLAYERS), end=INDEX)
 
 cache_in = field_as(FEATURES, "cache", _CACHE)
 _calendar_changed = change_detector(STATE, "round", "demands")
@@ -21,7 +21,7 @@ _tiles_changed = change_detector(SEAT, "slots", "plus_two")
 _pieces_changed = change_detector(SEAT, "supply", "vp_seat")
 
 
-class News(NamedTuple):
+class Stale(NamedTuple):
     # The seats whose own features must be listed again: the viewer's trays, or all of a rival.
     seats: int
     # Whether the rest must be, which depend on anything but the viewer's trays and the turn.
@@ -29,7 +29,7 @@ class News(NamedTuple):
 
 
 @inlined
-def read_news(seen: Features, state: State, rules: Rules, viewer: int, urgency: int) -> News:
+def find_stale(seen: Features, state: State, rules: Rules, viewer: int, urgency: int) -> Stale:
     cache = cache_in(seen)
     everything = (not seen.has_cache) | (cache.state.open_bonus != state.open_bonus)
     everything |= _calendar_changed(cache.state, state)
@@ -40,4 +40,4 @@ def read_news(seen: Features, state: State, rules: Rules, viewer: int, urgency: 
         tiles, pieces = _tiles_changed(before, now), _pieces_changed(before, now)
         own = _trays_changed(before, now) | tiles | (pieces & (seat != viewer))
         seats, position = seats | int(everything | own) << seat, position | tiles | pieces
-    return News(seats, position)
+    return Stale(seats, position)

@@ -1,9 +1,8 @@
-"""What an action would score at once, and other sums that a player does at a glance."""
+"""Quantities that several features are made from, such as what an action would score at once."""
 
 from typing import NamedTuple
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.bots.piece_prices import unmet_demands
 from evenhand.sim.games.trajan.rules.constants import (
     FIRST_NEED,
     NEEDS,
@@ -16,13 +15,13 @@ from evenhand.sim.games.trajan.rules.constants import (
     PaysFor,
 )
 from evenhand.sim.games.trajan.rules.construction import can_build
+from evenhand.sim.games.trajan.rules.demands import short_of, unmet_demands
 from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station, station_vp
-from evenhand.sim.games.trajan.rules.quarter import open_demands
-from evenhand.sim.games.trajan.rules.scoring import counted_by, payout, score, set_vp
+from evenhand.sim.games.trajan.rules.scoring import counted_by, payout, score, set_gain
 from evenhand.sim.games.trajan.rules.senate import can_advance, position, votes
 from evenhand.sim.games.trajan.rules.ships import ship_vp
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 
 class Hand(NamedTuple):
@@ -31,18 +30,6 @@ class Hand(NamedTuple):
     kinds: int
     # What its bonus tiles would pay for all of it.
     bonus: int
-
-
-@inlined
-def steps_in_quarter(state: State, rules: Rules) -> int:
-    steps: int = (rules.rounds - state.round) * rules.lap - state.steps
-    return steps
-
-
-@inlined
-def quarters_after(state: State, rules: Rules) -> int:
-    quarters: int = rules.quarters - 1 - state.quarter
-    return quarters
 
 
 @inlined
@@ -62,16 +49,8 @@ def lead_of(state: State, rules: Rules, seat: int) -> int:
 
 @inlined
 def penalty(state: State, rules: Rules, player: Record) -> int:
-    """Were the quarter to end now."""
-    vp: int = rules.demand_penalty[unmet_demands(state, player)]
-    return vp
-
-
-@inlined
-def short_of(state: State, player: Record, need: int) -> int:
-    """Negative if it has tiles to spare."""
-    tiles: int = player.held[FIRST_NEED + need]
-    return open_demands(state, player, need) - tiles
+    """The VP that a player would lose, were the quarter to end now."""
+    return rules.demand_penalty[unmet_demands(state, player)]
 
 
 @inlined
@@ -98,11 +77,10 @@ def place_with(state: State, rules: Rules, seat: int, more_votes: int) -> int:
 @inlined
 def open_bonus_vp(state: State, rules: Rules, player: Record, best: bool) -> int:
     """What the better open bonus tile would pay now in yellow, or else the worse in grey."""
-    vp, tiles = -1, state.open_bonus
-    while tiles:
-        own = bonus_tile_vp(rules, player, lowest(tiles), best)
+    vp = -1
+    for number in members_of(state.open_bonus):
+        own = bonus_tile_vp(rules, player, number, best)
         vp = own if vp < 0 or (own > vp) == best else vp
-        tiles = without_lowest(tiles)
     return max(0, vp)
 
 
@@ -115,12 +93,11 @@ def bonus_tile_vp(rules: Rules, player: Record, number: int, is_yellow: bool) ->
 
 @compiled
 def hand_of(player: Record) -> Hand:
-    most, pairs, bonus, kinds = 0, 0, 0, player.hand_kinds
-    while kinds:
-        cards = player.hand[lowest(kinds)] + 0
+    most, pairs, bonus = 0, 0, 0
+    for kind in members_of(player.hand_kinds):
+        cards = player.hand[kind] + 0
         most, pairs = max(most, cards), pairs + (cards > 1)
-        bonus += cards * player.card_bonus[lowest(kinds)]
-        kinds = without_lowest(kinds)
+        bonus += cards * player.card_bonus[kind]
     return Hand(most, pairs, size_of(player.hand_kinds), bonus)
 
 
@@ -150,20 +127,18 @@ def best_province_vp(state: State, rules: Rules, player: Record, provinces: int)
 
 @inlined
 def building_vp(state: State, rules: Rules, player: Record, space: int) -> int:
-    """With what it adds to a set. The space must have its tile."""
+    """A tile's VP, with what it adds to a set. The space must have its tile."""
     tile = rules.buildings[state.grid[space]]
     held = player.built[tile.type] + 0
     held += player.held[WILD_CONSTRUCTION] * (held > 0)
-    vp: int = tile.vp + set_vp(rules, held + 1) - set_vp(rules, held)
-    return vp
+    return tile.vp + set_gain(rules, held)
 
 
 @compiled
 def best_building_vp(state: State, rules: Rules, player: Record, spaces: int) -> int:
-    best, spaces = 0, spaces & state.tiled_spaces
-    while spaces:
-        best = max(best, building_vp(state, rules, player, lowest(spaces)))
-        spaces = without_lowest(spaces)
+    best = 0
+    for space in members_of(spaces & state.tiled_spaces):
+        best = max(best, building_vp(state, rules, player, space))
     return best
 
 

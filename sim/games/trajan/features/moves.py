@@ -21,6 +21,7 @@ from evenhand.sim.games.trajan.rules.constants import (
     Effect,
 )
 from evenhand.sim.games.trajan.rules.construction import reach_after
+from evenhand.sim.games.trajan.rules.demands import short_of
 from evenhand.sim.games.trajan.rules.forum import votes_on
 from evenhand.sim.games.trajan.rules.markers import (
     any_shared,
@@ -82,11 +83,8 @@ def _note_seaport(state: State, rules: Rules, me: Record, move: int, seen: Featu
 
 @inlined
 def _note_votes(state: State, rules: Rules, more: int, seen: Features) -> None:
-    seat = state.seat + 0
-    before, after = (
-        measures.place_with(state, rules, seat, 0),
-        measures.place_with(state, rules, seat, more),
-    )
+    before = measures.place_with(state, rules, state.seat + 0, 0)
+    after = measures.place_with(state, rules, state.seat + 0, more)
     weigh(seen, Act.votes, more)
     note(seen, Act.place_gained, before, after)
 
@@ -99,10 +97,10 @@ def _note_forum_tile(state: State, rules: Rules, me: Record, tile: int, seen: Fe
         note(seen, Act.extra_tile, me.held[tile], has(me.plus_two, tile), scores)
     elif tile < FIRST_NEED + NEEDS:
         need, wanting = tile - FIRST_NEED, 0
-        short = measures.short_of(state, me, need)
+        short = short_of(state, me, need)
         for number in range(rules.players - 1):
             rival = state.seats[measures.rival_of(rules, state.seat + 0, number)]
-            wanting += measures.short_of(state, rival, need) > 0
+            wanting += short_of(state, rival, need) > 0
         note(seen, Act.need, short + 2, me.kept[need] + me.held[tile], state.demands[need] > 0)
         note(seen, Act.need_left, state.forum[tile] - 1, wanting)
         weigh(seen, Act.need_bonus, bonus_for_one(rules, me, need), short == 0)
@@ -176,10 +174,8 @@ def _note_bonus_tile(state: State, rules: Rules, me: Record, number: int, seen: 
 @inlined
 def _note_first_marker(state: State, rules: Rules, me: Record, colour: int, seen: Features) -> None:
     tray = tray_to_fill(state, rules)
-    before, further = (
-        me.trays[target_tray(tray, TRAYS - 1)],
-        me.trays[target_tray(tray, TRAYS - 2)],
-    )
+    before = me.trays[target_tray(tray, TRAYS - 1)]
+    further = me.trays[target_tray(tray, TRAYS - 2)]
     alike = count_of(me.trays[tray], colour)
     note(seen, Act.first_marker, alike, count_of(before, colour), count_of(further, colour))
 

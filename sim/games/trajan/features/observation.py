@@ -2,9 +2,9 @@
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.piece_prices import unmet_demands
+from evenhand.sim.games.trajan.bots.sowing_prices import copy_trays
 from evenhand.sim.games.trajan.features import measures
-from evenhand.sim.games.trajan.features.changed_fields import cache_in, read_news
+from evenhand.sim.games.trajan.features.changed_fields import cache_in, find_stale
 from evenhand.sim.games.trajan.features.fields import (
     LEAD_GAP,
     NO_TILE,
@@ -16,7 +16,6 @@ from evenhand.sim.games.trajan.features.fields import (
     Time,
 )
 from evenhand.sim.games.trajan.features.sowing import (
-    draw_sketch,
     lacks_on,
     new_sketch,
     reach_for,
@@ -41,13 +40,14 @@ from evenhand.sim.games.trajan.rules.constants import (
     PaysFor,
     Phase,
 )
-from evenhand.sim.games.trajan.rules.forum import votes_on
+from evenhand.sim.games.trajan.rules.demands import short_of, unmet_demands
 from evenhand.sim.games.trajan.rules.markers import target_tray, total
+from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
 from evenhand.sim.games.trajan.rules.scoring import bonus_for_one, score, tiles_on_slots
 from evenhand.sim.games.trajan.rules.seaport import top_card
 from evenhand.sim.games.trajan.rules.senate import position, votes
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import bit_length, has, lowest, members_of, size_of, without_lowest
 
 _STEPS_A_TURN = 2
 _WILD_KINDS = ONE_VOTE - WILD_COMMODITY
@@ -56,14 +56,13 @@ _NO_EFFECT, _NO_BONUS = len(Effect), len(PaysFor)
 
 @inlined
 def _turns_left(state: State, rules: Rules) -> int:
-    """Roughly the seat's own, in this quarter."""
-    return int(max(0, measures.steps_in_quarter(state, rules)) // (_STEPS_A_TURN * rules.players))
+    """Roughly how many turns the seat has left in this quarter."""
+    return int(max(0, steps_in_quarter(state, rules)) // (_STEPS_A_TURN * rules.players))
 
 
 @inlined
 def _urgency(seen: Features) -> int:
-    urgency: int = cache_in(seen).urgency
-    return urgency
+    return cache_in(seen).urgency
 
 
 @inlined
@@ -75,7 +74,7 @@ def _vote_gap(rules: Rules, me: Record, rival: Record) -> int:
 
 @inlined
 def _observe_time(state: State, rules: Rules, seat: int, turns: int, seen: Features) -> None:
-    after, steps = measures.quarters_after(state, rules), measures.steps_in_quarter(state, rules)
+    after, steps = quarters_after(state, rules), steps_in_quarter(state, rules)
     action = state.action + 0 if state.turn and state.phase != Phase.TRAY else 0
     if state.phase == Phase.SOW:
         action = rules.action_of_tray[target_tray(state.tray + 0, total(state.in_hand))] + 0
@@ -103,7 +102,7 @@ def _observe_turn(state: State, me: Record, seen: Features) -> None:
 @inlined
 def _observe_trays(rules: Rules, me: Record, seen: Features) -> None:
     sketch, tiled = new_sketch(), tiled_trays(me)
-    draw_sketch(sketch, rules, me)
+    copy_trays(sketch, rules, me)
     reach = reach_of(sketch, rules, me, tiled)
     for tray in range(TRAYS):
         action, lacks = rules.action_of_tray[tray], lacks_on(sketch, tiled, tray)
@@ -126,10 +125,10 @@ def _observe_actions(state: State, rules: Rules, me: Record, seen: Features) -> 
 
 @inlined
 def _observe_demands(state: State, rules: Rules, me: Record, seen: Features) -> None:
-    after, urgency = measures.quarters_after(state, rules), _urgency(seen)
+    after, urgency = quarters_after(state, rules), _urgency(seen)
     kinds_kept = kept = spare = on_offer = 0
     for need in range(NEEDS):
-        short, offered = measures.short_of(state, me, need), state.forum[FIRST_NEED + need] + 0
+        short, offered = short_of(state, me, need), state.forum[FIRST_NEED + need] + 0
         note(seen, Mine.need, short + 2, me.kept[need] + me.held[FIRST_NEED + need], offered)
         weigh(seen, Mine.need_bonus, bonus_for_one(rules, me, need), short < 0, after)
         kinds_kept, kept = kinds_kept + (me.kept[need] > 0), kept + me.kept[need]
@@ -142,7 +141,7 @@ def _observe_demands(state: State, rules: Rules, me: Record, seen: Features) -> 
 
 @inlined
 def _observe_holdings(state: State, rules: Rules, me: Record, seen: Features) -> None:
-    after = measures.quarters_after(state, rules)
+    after = quarters_after(state, rules)
     for wild in range(_WILD_KINDS):
         note(seen, Mine.wilds, wild, me.held[WILD_COMMODITY + wild], after)
     note(seen, Mine.supply, me.supply)
@@ -158,7 +157,7 @@ def _observe_holdings(state: State, rules: Rules, me: Record, seen: Features) ->
 
 @inlined
 def _observe_seaport(state: State, rules: Rules, me: Record, seen: Features) -> None:
-    after, hand, card_bonus = measures.quarters_after(state, rules), measures.hand_of(me), 0
+    after, hand, card_bonus = quarters_after(state, rules), measures.hand_of(me), 0
     for kind in range(MAX_COMMODITIES):
         card_bonus += me.card_bonus[kind]
     note(seen, Mine.hand, me.hand_size, after)
@@ -172,18 +171,16 @@ def _observe_seaport(state: State, rules: Rules, me: Record, seen: Features) -> 
 
 @inlined
 def _observe_map(state: State, rules: Rules, me: Record, seen: Features) -> None:
-    beside = provinces = rules.borders[me.leader]
+    beside = rules.borders[me.leader]
     tiled = useful = False
-    while provinces:
-        tile = state.province_tiles[lowest(provinces)] + 0
+    for province in members_of(beside):
+        tile = state.province_tiles[province] + 0
         tiled, useful = tiled | (tile != NO_PIECE), useful | measures.would_use(state, me, tile)
-        provinces = without_lowest(provinces)
     weigh(seen, Board.march, measures.best_province_vp(state, rules, me, beside), me.legionnaires)
     note(seen, Board.march_tile, tiled, useful)
-    spaces, is_first = me.reach & state.tiled_spaces, False
-    while spaces:
-        is_first |= me.built[rules.buildings[state.grid[lowest(spaces)]].type] == 0
-        spaces = without_lowest(spaces)
+    is_first = False
+    for space in members_of(me.reach & state.tiled_spaces):
+        is_first |= me.built[rules.buildings[state.grid[space]].type] == 0
     note(seen, Board.free_action, is_first, me.workers)
 
 
@@ -191,11 +188,9 @@ def _observe_map(state: State, rules: Rules, me: Record, seen: Features) -> None
 def _observe_offers(state: State, rules: Rules, me: Record, seen: Features) -> None:
     for tile in range(ONE_VOTE):
         note(seen, Board.forum, tile, state.forum[tile])
-    tiles, most_votes = state.forum_kinds >> ONE_VOTE, 0
-    while tiles:
-        most_votes, tiles = votes_on(ONE_VOTE + lowest(tiles)), without_lowest(tiles)
+    most_votes = bit_length(state.forum_kinds >> ONE_VOTE)
     note(seen, Board.forum_votes, most_votes, _urgency(seen))
-    tiles, is_last = state.open_bonus, measures.quarters_after(state, rules) == 0
+    tiles, is_last = state.open_bonus, quarters_after(state, rules) == 0
     for _ in range(OPEN_BONUS_TILES):
         pays_for = rules.bonus_tiles[lowest(tiles)].pays_for if tiles else _NO_BONUS
         note(seen, Board.open_bonus, pays_for)
@@ -220,13 +215,13 @@ def _observe_standing(state: State, rules: Rules, seat: int, seen: Features) -> 
 
 @inlined
 def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Features) -> None:
-    """All but its hand, of which only the size shows."""
-    rival, glance = state.seats[seat], cache_in(seen).glances[seat]
-    sketch, after = new_sketch(), measures.quarters_after(state, rules)
-    draw_sketch(sketch, rules, rival)
+    """Of a rival's hand, only the size shows."""
+    rival, summary = state.seats[seat], cache_in(seen).summaries[seat]
+    sketch, after = new_sketch(), quarters_after(state, rules)
+    copy_trays(sketch, rules, rival)
     reach = reach_of(sketch, rules, rival, tiled_trays(rival))
-    glance.fewest_steps, glance.most_steps = reach.fewest_steps, reach.most_steps
-    glance.score = score(state, rules, seat)
+    summary.fewest_steps, summary.most_steps = reach.fewest_steps, reach.most_steps
+    summary.score = score(state, rules, seat)
     note(seen, Rival.senate, number, rival.senate)
     extra_tiles = 0
     for tray in range(TRAYS):
@@ -248,11 +243,11 @@ def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Fea
 
 @inlined
 def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> None:
-    me, after = state.seats[seat], measures.quarters_after(state, rules)
+    me, after = state.seats[seat], quarters_after(state, rules)
     own, lead = score(state, rules, seat), 1 << 30
     for number in range(rules.players - 1):
         other = measures.rival_of(rules, seat, number)
-        rival, gap = state.seats[other], own - cache_in(seen).glances[other].score
+        rival, gap = state.seats[other], own - cache_in(seen).summaries[other].score
         note(seen, Rival.votes, number, VOTE_GAP + _vote_gap(rules, me, rival))
         note(seen, Rival.unmet, number, unmet_demands(state, rival), _urgency(seen))
         weigh(seen, Rival.lead, gap, number)
@@ -276,25 +271,25 @@ def _observe_position(state: State, rules: Rules, seat: int, seen: Features) -> 
 
 @compiled
 def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
-    """Each stretch that there is no news of stays as it was listed last."""
+    """Only the groups of features that may have changed are listed again."""
     cache, turns = cache_in(seen), _turns_left(state, rules)
     _observe_time(state, rules, seat, turns, seen)
     _observe_turn(state, state.seats[seat], seen)
-    news = read_news(seen, state, rules, seat, int(turns > 0) + int(turns > 1) + int(turns > 3))
-    if has(news.seats, seat):
+    stale = find_stale(seen, state, rules, seat, int(turns > 0) + int(turns > 1) + int(turns > 3))
+    if has(stale.seats, seat):
         _observe_trays(rules, state.seats[seat], seen)
-        cache.glances[seat].end = seen.count
-    seen.count, steps = cache.glances[seat].end, measures.steps_in_quarter(state, rules)
+        cache.summaries[seat].end = seen.count
+    seen.count, steps = cache.summaries[seat].end, steps_in_quarter(state, rules)
     for number in range(rules.players - 1):
         rival = measures.rival_of(rules, seat, number)
-        glance = cache.glances[rival]
-        if has(news.seats, rival):
+        summary = cache.summaries[rival]
+        if has(stale.seats, rival):
             _observe_rival(state, rules, rival, number, seen)
-            glance.end = seen.count
-        seen.count = glance.end
-        ends = int(glance.most_steps >= steps) + int(glance.fewest_steps >= steps)
+            summary.end = seen.count
+        seen.count = summary.end
+        ends = int(summary.most_steps >= steps) + int(summary.fewest_steps >= steps)
         note(seen, Rival.ends_quarter, number, ends)
-    if news.position:
+    if stale.position:
         _observe_position(state, rules, seat, seen)
         cache.end = seen.count
     seen.count = cache.end

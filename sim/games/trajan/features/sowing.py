@@ -5,16 +5,14 @@ from typing import NamedTuple
 from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
 from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.records import SKETCH
-from evenhand.sim.games.trajan.bots.sowing_prices import sow_in_mind, wanted_on
+from evenhand.sim.games.trajan.bots.sowing_prices import copy_trays, simulate_sowing, wanted_on
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
 from evenhand.sim.games.trajan.features.measures import (
     gain_of,
     lead_of,
     penalty,
     place_with,
-    quarters_after,
     rival_of,
-    steps_in_quarter,
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
 from evenhand.sim.games.trajan.rules.constants import NO_PIECE, TRAYS
@@ -27,6 +25,7 @@ from evenhand.sim.games.trajan.rules.markers import (
     total,
     tray_after,
 )
+from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
 from evenhand.sim.jit import Record, compiled, inlined, local
 from evenhand.sim.jit.bits import has
 
@@ -41,13 +40,6 @@ class Reach(NamedTuple):
     best_tile_vp: int
     fewest_steps: int
     most_steps: int
-
-
-@inlined
-def draw_sketch(sketch: Record, rules: Rules, player: Record) -> None:
-    for tray in range(TRAYS):
-        sketch.trays[tray] = player.trays[tray]
-        sketch.lacks[tray] = lacking(player.trays[tray], wanted_on(rules, player, tray))
 
 
 @inlined
@@ -90,7 +82,7 @@ def _note_outcome(
 ) -> None:
     """Drop the markers in hand where they help, and note the trays that result."""
     tiled, heaps, empty = tiled_trays(me), 0, 0
-    target = sow_in_mind(sketch, last, in_hand)
+    target = simulate_sowing(sketch, last, in_hand)
     completes, tile = lacks_on(sketch, tiled, target) == 0, rules.tiles[me.slots[target]]
     note_if(seen, completes, Sowing.completes, tile.effect)
     weigh_if(seen, completes, Sowing.completed_vp, tile.vp)
@@ -134,7 +126,7 @@ def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> N
     note(seen, Sowing.steps_left, rules.players - 2, steps_in_quarter(state, rules) - steps)
     if steps >= steps_in_quarter(state, rules):
         _note_quarters_end(state, rules, seen)
-    draw_sketch(sketch, rules, me)
+    copy_trays(sketch, rules, me)
     sketch.trays[tray], sketch.lacks[tray] = 0, wanted_on(rules, me, tray)
     _note_outcome(sketch, rules, me, tray, me.trays[tray], seen)
 
@@ -153,7 +145,7 @@ def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen:
 @inlined
 def observe_drop(state: State, rules: Rules, colour: int, seen: Features) -> None:
     me, sketch, tray = state.seats[state.seat], new_sketch(), tray_after(state.tray + 0)
-    draw_sketch(sketch, rules, me)
+    copy_trays(sketch, rules, me)
     helps = count_of(sketch.lacks[tray], colour) > 0
     spare = count_of(state.in_hand, colour) - 1
     note(seen, Sowing.colour, spare, total(sketch.lacks[tray]), helps)

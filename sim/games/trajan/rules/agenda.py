@@ -1,9 +1,9 @@
 """What a turn still has to do: actions, and offers to repeat them. The latest comes first."""
 
-from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.constants import WILD_EXTRA_ACTION, Phase
-from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_if, move_of
+from evenhand.sim.games.trajan.rules.moves import PASS, Verb, move_of
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has
 
@@ -29,8 +29,7 @@ def begin_action(state: State, player: Record) -> None:
 
 @inlined
 def can_repeat(player: Record, action: int) -> bool:
-    tiles: int = player.held[action] + player.held[WILD_EXTRA_ACTION]
-    return tiles > 0
+    return player.held[action] + player.held[WILD_EXTRA_ACTION] > 0
 
 
 @inlined
@@ -58,8 +57,7 @@ def list_extra_actions(state: State, player: Record, moves: Moves) -> None:
 
 @inlined
 def repeats_of(player: Record, rules: Rules, action: int) -> int:
-    repeats: int = rules.repeats_with_marker if has(player.plus_two, action) else rules.repeats
-    return repeats
+    return rules.repeats_with_marker if has(player.plus_two, action) else rules.repeats
 
 
 @inlined

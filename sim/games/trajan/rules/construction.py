@@ -1,15 +1,16 @@
 """Workers, and the tiles of the construction site."""
 
+from evenhand.sim.core.engine import add_if
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import plan_action
-from evenhand.sim.games.trajan.rules.moves import Verb, add_if
+from evenhand.sim.games.trajan.rules.moves import Verb
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has
 
 
 @inlined
 def can_build(player: Record) -> bool:
-    return bool(player.workers > 0 and player.reach != 0)
+    return player.workers > 0 and player.reach != 0
 
 
 @inlined
@@ -29,8 +30,7 @@ def hire(player: Record, count: int) -> None:
 def reach_after(rules: Rules, player: Record, space: int) -> int:
     """The first worker may go anywhere; later ones next to an own worker."""
     beside = rules.neighbours[space] | (player.reach if player.spaces else 0)
-    spaces: int = beside & ~(player.spaces | 1 << space)
-    return spaces
+    return beside & ~(player.spaces | 1 << space)
 
 
 @inlined

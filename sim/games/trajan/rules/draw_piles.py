@@ -5,8 +5,8 @@ from evenhand.sim.jit import Record, compiled, inlined
 
 
 @inlined
-def lift(bag: Record, place: int) -> int:
-    piece: int = bag.pieces[place] + 0
+def take_out(bag: Record, place: int) -> int:
+    piece = bag.pieces[place] + 0
     bag.size -= 1
     bag.pieces[place] = bag.pieces[bag.size]
     bag.pieces[bag.size] = piece
@@ -16,7 +16,7 @@ def lift(bag: Record, place: int) -> int:
 @compiled
 def draw(bag: Record) -> int:
     """The bag must not be empty."""
-    return lift(bag, below(bag.stream, bag.size))
+    return take_out(bag, below(bag.stream, bag.size))
 
 
 @inlined

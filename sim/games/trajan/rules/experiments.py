@@ -1,4 +1,4 @@
-"""Reaching into a game for an experiment. An item is a stack; a piece is its top tile."""
+"""What experiments do to a game. An item is a stack; a piece is its top tile."""
 
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.constants import NO_PIECE, NO_SLOT, TRAYS
@@ -11,8 +11,7 @@ from evenhand.sim.jit.bits import has
 
 @inlined
 def in_supply(state: State, rules: Rules) -> int:
-    stacks: int = state.open_stacks
-    return stacks
+    return state.open_stacks
 
 
 @inlined

@@ -21,7 +21,7 @@ class Stream(IntEnum):
 
 
 @inlined
-def key_bags(state: State, rules: Rules, key: Key) -> None:
+def seed_bags(state: State, rules: Rules, key: Key) -> None:
     seed(state.deck.stream, subkey(key, Stream.DECK.value))
     seed(state.forum_bag.stream, subkey(key, Stream.FORUM.value))
     seed(state.extra_bag.stream, subkey(key, Stream.EXTRA_ACTIONS.value))
@@ -77,7 +77,7 @@ def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
         _forget_order(bag)
     for stack in range(rules.stack_count):
         _forget_order(state.stacks[stack])
-    key_bags(state, rules, key)
+    seed_bags(state, rules, key)
     for owner in range(unseen_tiles):
         state.unseen_bonus[owner] = draw(state.bonus_bag)
     for rival in range(rules.players):

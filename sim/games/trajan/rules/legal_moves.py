@@ -1,12 +1,12 @@
 """The legal moves of each decision."""
 
-from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import list_extra_actions
 from evenhand.sim.games.trajan.rules.constants import ACTIONS, Phase
 from evenhand.sim.games.trajan.rules.construction import list_construction
 from evenhand.sim.games.trajan.rules.military import list_military
-from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_each, add_if
+from evenhand.sim.games.trajan.rules.moves import PASS, Verb, add_each
 from evenhand.sim.games.trajan.rules.seaport import (
     can_take,
     list_discards,

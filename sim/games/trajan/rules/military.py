@@ -1,12 +1,13 @@
 """The leader, legionnaires and provinces."""
 
+from evenhand.sim.core.engine import add_if
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.constants import CAMP, NO_PIECE
 from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.forum import gain_forum_tile
-from evenhand.sim.games.trajan.rules.moves import Verb, add_if
+from evenhand.sim.games.trajan.rules.moves import Verb
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, without_lowest
+from evenhand.sim.jit.bits import has, members_of
 
 
 @inlined
@@ -40,16 +41,14 @@ def march_to(state: State, player: Record, province: int) -> None:
 @inlined
 def station_vp(state: State, rules: Rules, province: int) -> int:
     """For a player who has no legionnaire there yet."""
-    vp: int = rules.province_vp[province] - rules.rival_penalty * state.stationed[province]
-    return max(0, vp)
+    return max(0, rules.province_vp[province] - rules.rival_penalty * state.stationed[province])
 
 
 @inlined
 def best_station_vp(state: State, rules: Rules, provinces: int) -> int:
     best = 0
-    while provinces:
-        best = max(best, station_vp(state, rules, lowest(provinces)))
-        provinces = without_lowest(provinces)
+    for province in members_of(provinces):
+        best = max(best, station_vp(state, rules, province))
     return best
 
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 from evenhand.sim.core.engine import add_move
 from evenhand.sim.core.records import Moves
 from evenhand.sim.jit import inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 
 class Verb(IntEnum):
@@ -54,7 +54,7 @@ def move_of(verb: Verb, target: int) -> int:
 
 
 @inlined
-def detailed(move: int, detail: int) -> int:
+def with_detail(move: int, detail: int) -> int:
     return move | detail << 2 * _FIELD_BITS
 
 
@@ -74,14 +74,6 @@ def detail_of(move: int) -> int:
 
 
 @inlined
-def add_if(moves: Moves, move: int, legal: bool) -> None:
-    """Without a branch, which would often be mispredicted. The list has a spare place for it."""
-    moves.list[moves.count] = move
-    moves.count += legal
-
-
-@inlined
 def add_each(moves: Moves, verb: Verb, targets: int) -> None:
-    while targets:
-        add_move(moves, move_of(verb, lowest(targets)))
-        targets = without_lowest(targets)
+    for target in members_of(targets):
+        add_move(moves, move_of(verb, target))

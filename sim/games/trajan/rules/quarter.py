@@ -1,7 +1,8 @@
 """Time: laps reveal demands, and a quarter ends with those demands and an election."""
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.trajan.rules.constants import FIRST_NEED, NEEDS, WILD_DEMAND, Phase
+from evenhand.sim.games.trajan.rules.constants import NEEDS, Phase
+from evenhand.sim.games.trajan.rules.demands import meet_demands
 from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.games.trajan.rules.forum import clear_forum, fill_forum
 from evenhand.sim.games.trajan.rules.military import supply_provinces
@@ -12,13 +13,23 @@ from evenhand.sim.games.trajan.rules.senate import (
     return_discs,
 )
 from evenhand.sim.games.trajan.rules.sowing import start_turn
-from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit import compiled, inlined
+
+
+@inlined
+def steps_in_quarter(state: State, rules: Rules) -> int:
+    return (rules.rounds - state.round) * rules.lap - state.steps
+
+
+@inlined
+def quarters_after(state: State, rules: Rules) -> int:
+    return rules.quarters - 1 - state.quarter
 
 
 @inlined
 def _last_lap_waits(state: State, rules: Rules) -> bool:
-    """With equal turns, for the last seat to have moved."""
-    is_last_lap = state.quarter == rules.quarters - 1 and state.round == rules.rounds - 1
+    """With equal turns, the last lap waits until the last seat has moved."""
+    is_last_lap = quarters_after(state, rules) == 0 and state.round == rules.rounds - 1
     return bool(rules.equal_turns and is_last_lap and state.turn % rules.players != 0)
 
 
@@ -37,27 +48,6 @@ def end_turn(state: State, rules: Rules) -> None:
         if state.demand_bag.size > rules.demands_removed:
             state.demands[draw(state.demand_bag)] += 1
     start_turn(state, state.turn % rules.players)
-
-
-@inlined
-def open_demands(state: State, player: Record, need: int) -> int:
-    """Those that its kept Trajan tiles do not cover."""
-    demands: int = state.demands[need] - player.kept[need]
-    return max(0, demands)
-
-
-@inlined
-def _meet_demands(state: State, rules: Rules, player: Record) -> None:
-    unmet = 0
-    for need in range(NEEDS):
-        demands = open_demands(state, player, need)
-        tiles = min(demands, player.held[FIRST_NEED + need])
-        player.held[FIRST_NEED + need] -= tiles
-        unmet += demands - tiles
-    wilds = min(unmet, player.held[WILD_DEMAND])
-    player.held[WILD_DEMAND] -= wilds
-    player.demands_unmet += unmet - wilds
-    player.vp_demands -= rules.demand_penalty[unmet - wilds]
 
 
 @compiled
@@ -83,7 +73,7 @@ def _next_quarter(state: State, rules: Rules) -> None:
 @compiled
 def end_quarter(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
-        _meet_demands(state, rules, state.seats[seat])
+        meet_demands(state, rules, state.seats[seat])
     hold_election(state, rules)
     if state.open_bonus:
         state.seat = state.ranking[0]

@@ -16,7 +16,7 @@ from evenhand.sim.games.trajan.rules.constants import (
 )
 from evenhand.sim.games.trajan.rules.senate import position
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 _totals = local(record(by_wilds=(INT, MAX_TYPES * MAX_SET + 1)))
 
@@ -31,19 +31,23 @@ def tiles_on_slots(player: Record) -> int:
 
 @inlined
 def leftovers_vp(rules: Rules, player: Record) -> int:
-    vp: int = (
+    return (
         player.hand_size * rules.card_vp
         + player.workers * rules.worker_vp
         + player.legionnaires * rules.legionnaire_vp
         + tiles_on_slots(player) * rules.trajan_tile_vp
     )
-    return vp
 
 
 @inlined
 def set_vp(rules: Rules, tiles: int) -> int:
-    vp: int = rules.set_vp[min(tiles, rules.largest_set)]
-    return vp
+    return rules.set_vp[min(tiles, rules.largest_set)]
+
+
+@inlined
+def set_gain(rules: Rules, tiles: int) -> int:
+    """What one more tile adds to a set of so many."""
+    return set_vp(rules, tiles + 1) - set_vp(rules, tiles)
 
 
 @inlined
@@ -56,7 +60,7 @@ def _plain_sets_vp(rules: Rules, player: Record) -> int:
 
 @compiled
 def sets_vp(rules: Rules, player: Record) -> int:
-    """Type by type, the best total for each number of wilds."""
+    """A knapsack problem: type by type, keep the best total for each number of wilds spent."""
     wilds = min(player.held[WILD_CONSTRUCTION], rules.type_count * rules.largest_set)
     if not wilds:
         return _plain_sets_vp(rules, player)
@@ -74,8 +78,8 @@ def sets_vp(rules: Rules, player: Record) -> int:
 
 @inlined
 def payout(tile: Record, count: int, is_yellow: bool) -> int:
-    vp: int = count * tile.yellow if is_yellow else -(-count * tile.grey // tile.grey_per)
-    return vp
+    """The grey side is rounded up."""
+    return count * tile.yellow if is_yellow else -(-count * tile.grey // tile.grey_per)
 
 
 @inlined
@@ -84,27 +88,23 @@ def counted_by(player: Record, tile: Record) -> int:
     if tile.pays_for < NEEDS:
         return int(player.held[FIRST_NEED + tile.pays_for] > 0)
     if tile.pays_for == PaysFor.CARDS:
-        cards, kinds = 0, tile.cards
-        while kinds:
-            cards += player.display[lowest(kinds)]
-            kinds = without_lowest(kinds)
+        cards = 0
+        for kind in members_of(tile.cards):
+            cards += player.display[kind]
         return cards
     if tile.pays_for == PaysFor.WORKERS:
-        return int(size_of(player.spaces))
-    return int(
-        size_of(player.provinces if tile.pays_for == PaysFor.LEGIONNAIRES else player.yellow)
-    )
+        return size_of(player.spaces)
+    return size_of(player.provinces if tile.pays_for == PaysFor.LEGIONNAIRES else player.yellow)
 
 
 @compiled
 def bonus_for_one(rules: Rules, player: Record, pays_for: int) -> int:
     """What the player's bonus tiles would pay for a single one of these."""
-    vp, tiles = 0, player.yellow | player.grey
-    while tiles:
-        tile = rules.bonus_tiles[lowest(tiles)]
+    vp = 0
+    for number in members_of(player.yellow | player.grey):
+        tile = rules.bonus_tiles[number]
         if tile.pays_for == pays_for:
-            vp += payout(tile, 1, has(player.yellow, lowest(tiles)))
-        tiles = without_lowest(tiles)
+            vp += payout(tile, 1, has(player.yellow, number))
     return vp
 
 
@@ -118,7 +118,7 @@ def best_card_bonus(player: Record) -> int:
 
 @inlined
 def _wild_demands_vp(rules: Rules, player: Record) -> int:
-    """Each stands for the best need that the player does not hold yet."""
+    """Each wild demand stands for the best need that the player does not hold yet."""
     vp = placed = 0
     for _ in range(min(NEEDS, player.held[WILD_DEMAND])):
         best = best_need = 0
@@ -136,19 +136,17 @@ def bonus_vp(rules: Rules, player: Record) -> int:
     vp = _wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0
     if player.held[WILD_COMMODITY]:
         vp += player.held[WILD_COMMODITY] * best_card_bonus(player)
-    tiles = player.yellow | player.grey
-    while tiles:
-        tile = rules.bonus_tiles[lowest(tiles)]
-        vp += payout(tile, counted_by(player, tile), has(player.yellow, lowest(tiles)))
-        tiles = without_lowest(tiles)
+    for number in members_of(player.yellow | player.grey):
+        tile = rules.bonus_tiles[number]
+        vp += payout(tile, counted_by(player, tile), has(player.yellow, number))
     return vp
 
 
 @compiled
 def score(state: State, rules: Rules, seat: int) -> int:
     player = state.seats[seat]
-    actions: int = player.vp_ships + player.vp_provinces + player.vp_senate + player.vp_construction
-    in_play: int = actions + player.vp_trajan_tiles + player.vp_demands + player.vp_seat
+    actions = player.vp_ships + player.vp_provinces + player.vp_senate + player.vp_construction
+    in_play = actions + player.vp_trajan_tiles + player.vp_demands + player.vp_seat
     return in_play + sets_vp(rules, player) + bonus_vp(rules, player) + leftovers_vp(rules, player)
 
 

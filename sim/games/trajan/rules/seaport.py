@@ -1,12 +1,12 @@
 """Commodity cards: the hand, the two discard piles, and the display. Ships are in ships.py."""
 
-from evenhand.sim.core.engine import add_move
+from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.constants import PILES, Phase
 from evenhand.sim.games.trajan.rules.draw_piles import draw
-from evenhand.sim.games.trajan.rules.moves import Verb, add_each, add_if, detailed, move_of
+from evenhand.sim.games.trajan.rules.moves import Verb, add_each, move_of, with_detail
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 
 @inlined
@@ -33,7 +33,7 @@ def display_card(player: Record, kind: int) -> None:
 @compiled
 def draw_cards(state: State, player: Record, count: int) -> int:
     """Returns how many there were to draw."""
-    drawn: int = min(count, state.deck.size)
+    drawn = min(count, state.deck.size)
     for _ in range(drawn):
         gain_card(player, draw(state.deck))
     return drawn
@@ -53,14 +53,12 @@ def restart_pile(state: State, pile: Record) -> None:
 
 @inlined
 def top_card(pile: Record) -> int:
-    kind: int = pile.cards[pile.size - 1] + 0
-    return kind
+    return pile.cards[pile.size - 1] + 0
 
 
 @inlined
 def can_take(state: State) -> bool:
-    cards: int = state.piles[0].size + state.piles[1].size
-    return cards > 0
+    return state.piles[0].size + state.piles[1].size > 0
 
 
 @inlined
@@ -85,11 +83,9 @@ def draw_to_discard(state: State, rules: Rules, player: Record) -> None:
 
 @inlined
 def list_discards(player: Record, moves: Moves) -> None:
-    kinds = player.hand_kinds
-    while kinds:
+    for kind in members_of(player.hand_kinds):
         for pile in range(PILES):
-            add_move(moves, detailed(move_of(Verb.DISCARD, lowest(kinds)), pile))
-        kinds = without_lowest(kinds)
+            add_move(moves, with_detail(move_of(Verb.DISCARD, kind), pile))
 
 
 @inlined

@@ -4,7 +4,7 @@ from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.constants import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
 from evenhand.sim.games.trajan.rules.draw_piles import draw
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import lowest, members_of
 
 # More than any disc's height within a quarter.
 _HEIGHTS = MAX_PLAYERS * (MAX_SENATE + 1)
@@ -13,8 +13,7 @@ _POSITIONS = _HEIGHTS * (MAX_SENATE + 1)
 
 @inlined
 def can_advance(rules: Rules, player: Record) -> bool:
-    spaces_left: int = rules.senate_top - player.senate
-    return spaces_left > 0
+    return player.senate < rules.senate_top
 
 
 @inlined
@@ -32,15 +31,13 @@ def advance(state: State, rules: Rules, player: Record) -> None:
 
 @inlined
 def votes(rules: Rules, player: Record) -> int:
-    count: int = rules.senate_track[player.senate] + player.tile_votes
-    return count
+    return rules.senate_track[player.senate] + player.tile_votes
 
 
 @inlined
 def position(player: Record) -> int:
     """Higher for a further space, then for a higher place in its stack."""
-    place: int = player.senate * _HEIGHTS + player.height
-    return place
+    return player.senate * _HEIGHTS + player.height
 
 
 @inlined
@@ -72,10 +69,8 @@ def gain_bonus_tile(rules: Rules, player: Record, number: int, is_yellow: bool) 
     tile = rules.bonus_tiles[number]
     player.yellow |= int(is_yellow) << number
     player.grey |= int(not is_yellow) << number
-    kinds = tile.cards
-    while kinds:
-        player.card_bonus[lowest(kinds)] += tile.yellow if is_yellow else tile.grey
-        kinds = without_lowest(kinds)
+    for kind in members_of(tile.cards):
+        player.card_bonus[kind] += tile.yellow if is_yellow else tile.grey
 
 
 @inlined

@@ -7,9 +7,9 @@ from evenhand.sim.core.records import Rules, State
 from evenhand.sim.core.rng import Key
 from evenhand.sim.games.trajan.rules.constants import CAMP, NEEDS, NO_PIECE, PILES, TRAYS, Phase
 from evenhand.sim.games.trajan.rules.construction import hire
-from evenhand.sim.games.trajan.rules.draw_piles import draw, lift
+from evenhand.sim.games.trajan.rules.draw_piles import draw, take_out
 from evenhand.sim.games.trajan.rules.forum import clear_forum, fill_forum
-from evenhand.sim.games.trajan.rules.hidden_information import key_bags
+from evenhand.sim.games.trajan.rules.hidden_information import seed_bags
 from evenhand.sim.games.trajan.rules.markers import COLOUR_COUNT, ONE_OF_EACH, marker
 from evenhand.sim.games.trajan.rules.military import enlist, supply_provinces
 from evenhand.sim.games.trajan.rules.seaport import can_take, draw_cards, restart_pile
@@ -41,13 +41,13 @@ def _fill_bags(state: State, rules: Rules) -> None:
 
 @inlined
 def _seat_player(state: State, rules: Rules, seat: int, bonus_tile: int) -> None:
-    state.seats[seat] = rules.newcomer
+    state.seats[seat] = rules.starting_seat
     player = state.seats[seat]
     player.vp_seat, player.height = rules.head_starts[seat].vp, seat
     state.unseen_bonus[seat] = bonus_tile
     for place in range(state.bonus_bag.size):
         if state.bonus_bag.pieces[place] == bonus_tile:
-            lift(state.bonus_bag, place)
+            take_out(state.bonus_bag, place)
             return
 
 
@@ -90,7 +90,7 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     for need in range(NEEDS):
         state.demands[need] = 0
     _fill_bags(state, rules)
-    key_bags(state, rules, key)
+    seed_bags(state, rules, key)
     for seat in range(rules.players):
         _seat_player(state, rules, seat, dealt[seat])
     state.arrivals = rules.players
@@ -103,8 +103,7 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
 
 @inlined
 def tray_to_fill(state: State, rules: Rules) -> int:
-    tray: int = state.setup_step // rules.markers_per_colour
-    return tray
+    return state.setup_step // rules.markers_per_colour
 
 
 @inlined
@@ -115,8 +114,7 @@ def place_first_marker(state: State, rules: Rules, player: Record, colour: int) 
 
 @inlined
 def first_stacks(state: State) -> int:
-    stacks: int = state.open_stacks & ~state.stacks_used
-    return stacks
+    return state.open_stacks & ~state.stacks_used
 
 
 @inlined
@@ -132,7 +130,7 @@ def _opens_a_choice(state: State, rules: Rules) -> bool:
         state.phase = Phase.FIRST_MARKER.value
         if state.setup_step == 0:
             state.in_hand = rules.markers_per_colour * ONE_OF_EACH
-        return bool(state.setup_step < rules.markers_per_colour * COLOUR_COUNT)
+        return state.setup_step < rules.markers_per_colour * COLOUR_COUNT
     if state.setup_pass == Pass.CARDS:
         state.phase = Phase.FIRST_CARD.value
         return state.setup_step < rules.starting_cards and can_take(state)

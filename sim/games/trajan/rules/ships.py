@@ -1,11 +1,12 @@
 """Loading and scoring the three ships."""
 
+from evenhand.sim.core.engine import add_if
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.constants import SHIPS, WILD_COMMODITY, Cargo, Phase
-from evenhand.sim.games.trajan.rules.moves import Verb, add_if, detailed, move_of
+from evenhand.sim.games.trajan.rules.moves import Verb, move_of, with_detail
 from evenhand.sim.games.trajan.rules.seaport import display_card
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 
 
 @inlined
@@ -15,14 +16,13 @@ def load_size(ship: int) -> int:
 
 @inlined
 def load_of(kind: int, wilds: int) -> int:
-    """The move. The kind of a load of wilds alone means nothing."""
-    return detailed(move_of(Verb.LOAD, kind), wilds)
+    """The move that loads them. For wilds alone, `kind` means nothing."""
+    return with_detail(move_of(Verb.LOAD, kind), wilds)
 
 
 @inlined
 def has_cargo(player: Record) -> bool:
-    pieces: int = player.hand_size + player.held[WILD_COMMODITY]
-    return pieces > 0
+    return player.hand_size + player.held[WILD_COMMODITY] > 0
 
 
 @inlined
@@ -47,8 +47,7 @@ def board(state: State, ship: int) -> None:
 @inlined
 def kinds_that_fit(player: Record, ship: int, loaded_kinds: int) -> int:
     same = ship == Cargo.IDENTICAL and loaded_kinds != 0
-    kinds: int = player.hand_kinds & (loaded_kinds if same else ~loaded_kinds)
-    return kinds
+    return player.hand_kinds & (loaded_kinds if same else ~loaded_kinds)
 
 
 @inlined
@@ -56,17 +55,14 @@ def list_loads(state: State, player: Record, moves: Moves) -> None:
     size, wilds = load_size(state.ship), player.held[WILD_COMMODITY]
     add_if(moves, Verb.SAIL.value, state.loads > 0)
     add_if(moves, load_of(0, size), wilds >= size)
-    kinds = kinds_that_fit(player, state.ship, state.loaded_kinds)
-    while kinds:
-        add_if(moves, load_of(lowest(kinds), 0), player.hand[lowest(kinds)] >= size)
-        add_if(moves, load_of(lowest(kinds), 1), size > 1 and wilds > 0)
-        kinds = without_lowest(kinds)
+    for kind in members_of(kinds_that_fit(player, state.ship, state.loaded_kinds)):
+        add_if(moves, load_of(kind, 0), player.hand[kind] >= size)
+        add_if(moves, load_of(kind, 1), size > 1 and wilds > 0)
 
 
 @inlined
 def ship_vp(state: State, rules: Rules, ship: int, loads: int) -> int:
-    vp: int = rules.ships[ship].vp[int(has(state.grey_ships, ship)), loads]
-    return vp
+    return rules.ships[ship].vp[int(has(state.grey_ships, ship)), loads]
 
 
 @inlined

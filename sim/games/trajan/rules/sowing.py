@@ -1,5 +1,6 @@
 """A turn's first step: empty a tray, and drop its markers one by one."""
 
+from evenhand.sim.core.engine import add_if
 from evenhand.sim.core.records import Moves, Rules, State
 from evenhand.sim.games.trajan.rules.agenda import plan_action
 from evenhand.sim.games.trajan.rules.constants import TRAYS, Phase
@@ -12,7 +13,7 @@ from evenhand.sim.games.trajan.rules.markers import (
     total,
     tray_after,
 )
-from evenhand.sim.games.trajan.rules.moves import Verb, add_if, move_of
+from evenhand.sim.games.trajan.rules.moves import Verb, move_of
 from evenhand.sim.games.trajan.rules.tiles import complete_tile
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import lowest
@@ -53,7 +54,7 @@ def drop(state: State, player: Record, colour: int) -> None:
 
 
 @inlined
-def sow_on(state: State, rules: Rules, player: Record) -> None:
+def continue_sowing(state: State, rules: Rules, player: Record) -> None:
     """Ask for the next colour. Once only one is left, drop the rest and reach the target."""
     colour = colour_at(lowest(state.in_hand))
     left = count_of(state.in_hand, colour)

@@ -23,7 +23,7 @@ from evenhand.sim.jit import Record, compiled, inlined
 @compiled
 def take_top(state: State, stack: int) -> int:
     """Take a stack's top tile, and turn up the next."""
-    tile: int = state.tops[stack] + 0
+    tile = state.tops[stack] + 0
     if state.stacks[stack].size:
         state.tops[stack] = draw(state.stacks[stack])
     else:
@@ -52,8 +52,7 @@ def place_tile(player: Record, tile: int) -> None:
 
 @inlined
 def stacks_on_offer(state: State, player: Record) -> int:
-    stacks: int = state.open_stacks if player.arch != NO_SLOT else 0
-    return stacks
+    return state.open_stacks if player.arch != NO_SLOT else 0
 
 
 @compiled

@@ -25,10 +25,10 @@ def _do(state: State, rules: Rules, player: Record, move: int) -> None:
     verb, target = verb_of(move), target_of(move)
     if verb == Verb.EMPTY_TRAY:
         sowing.empty_tray(state, player, target)
-        sowing.sow_on(state, rules, player)
+        sowing.continue_sowing(state, rules, player)
     elif verb == Verb.DROP:
         sowing.drop(state, player, target)
-        sowing.sow_on(state, rules, player)
+        sowing.continue_sowing(state, rules, player)
     elif verb == Verb.USE_EFFECT:
         use_effect(state, rules, player, target)
     elif verb == Verb.SPEND:

@@ -12,7 +12,7 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
 from evenhand.sim.games.trajan.text.descriptions import effect_text
-from evenhand.sim.games.trajan.text.names import COLOUR_NAMES, NUMERALS, Wording
+from evenhand.sim.games.trajan.text.names import COLOUR_NAMES, NUMERALS, Names
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
@@ -40,14 +40,14 @@ def _pass(state: Record) -> str:
     return "decline the tile's effect" if state["phase"] == Phase.EFFECT else "spend no tile"
 
 
-def _effect(names: Wording, state: Record, target: int) -> str:
+def _effect(names: Names, state: Record, target: int) -> str:
     tiles = names.completed(state)
     if tiles.effect == "plus_two":
         return f"put a +2 marker on the {ACTION_NAMES[target]} action"
     return f"gain {effect_text(tiles)}"
 
 
-def _load(names: Wording, state: Record, kind: int, wilds: int) -> str:
+def _load(names: Names, state: Record, kind: int, wilds: int) -> str:
     cards = (2 if state["ship"] == Cargo.PAIRS else 1) - wilds
     parts = [f"{cards} {names.commodities[kind]}"] if cards else []
     if wilds:
@@ -55,13 +55,13 @@ def _load(names: Wording, state: Record, kind: int, wilds: int) -> str:
     return f"load {listed(parts)}"
 
 
-def _march(names: Wording, state: Record, province: int) -> str:
+def _march(names: Names, state: Record, province: int) -> str:
     tile, vp = state["province_tiles"][province], list(names.rules.provinces.values())[province].vp
     spoils = "" if tile == NO_PIECE else f", and take {names.forum_tiles[tile]}"
     return f"march to {names.province(province)} ({vp} VP){spoils}"
 
 
-def _about_markers(names: Wording, state: Record, verb: Verb, target: int) -> str:
+def _about_markers(names: Names, state: Record, verb: Verb, target: int) -> str:
     if verb == Verb.EMPTY_TRAY:
         markers = letters(state["seats"][state["seat"]]["trays"][target])
         end = names.tray((target + len(markers)) % TRAYS)
@@ -71,7 +71,7 @@ def _about_markers(names: Wording, state: Record, verb: Verb, target: int) -> st
     return f"put {COLOUR_NAMES[target]} in {names.tray(int(tray))}"
 
 
-def choice_text(names: Wording, state: Record, move: int) -> str:
+def choice_text(names: Names, state: Record, move: int) -> str:
     verb, target, detail = Verb(verb_of(move)), target_of(move), detail_of(move)
     match verb:
         case Verb.PASS:

@@ -35,9 +35,9 @@ def in_camps(player: Record) -> list[str]:
     return [counted(player["workers"], "worker"), counted(player["legionnaires"], "legionnaire")]
 
 
-class Wording:
-    def __init__(self, rules: TrajanRules) -> None:
-        self.rules = rules
+class Names:
+    def __init__(self, rules: TrajanRules, players: int) -> None:
+        self.rules, self.players, self.lap = rules, players, rules.time_track[str(players)]
         self.commodities = list(map(plain, rules.commodities))
         self.forum_tiles = list(map(forum_tile_text, packing.FORUM_TILES))
         self.tiles, self.buildings = packing.trajan_tiles(rules), packing.buildings(rules)

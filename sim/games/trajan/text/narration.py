@@ -18,7 +18,7 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.rules.moves import Verb
 from evenhand.sim.games.trajan.text.descriptions import head_start
-from evenhand.sim.games.trajan.text.names import NUMERALS, Wording, vp_so_far
+from evenhand.sim.games.trajan.text.names import NUMERALS, Names, vp_so_far
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
@@ -28,9 +28,9 @@ Lines = Iterator[str]
 def narrate(
     rules: TrajanRules, players: int, steps: Iterable[Step], viewer: int | None
 ) -> Iterator[tuple[int, str]]:
-    names = Wording(rules)
+    names = Names(rules, players)
     for index, step in enumerate(steps):
-        narrator, turn = _MoveNarrator(names, players, step, viewer), int(step.before["turn"])
+        narrator, turn = _MoveNarrator(names, step, viewer), int(step.before["turn"])
         if index == 0:
             yield from ((0, f"  {line}") for line in narrator.table())
         if step.before["phase"] == Phase.TRAY:
@@ -41,12 +41,11 @@ def narrate(
 class _MoveNarrator:
     """Tells one move: `tell_sail` a move with `Verb.SAIL`, and so on. Some verbs need no line."""
 
-    def __init__(self, names: Wording, players: int, step: Step, viewer: int | None) -> None:
-        self.names, self.rules, self.players, self.step = names, names.rules, players, step
+    def __init__(self, names: Names, step: Step, viewer: int | None) -> None:
+        self.names, self.rules, self.players, self.step = names, names.rules, names.players, step
         self.before, self.after, self.seat = step.before, step.after, int(step.before["seat"])
         # Whether the viewer sees the mover's hand.
         self.sees_hand = viewer in (None, self.seat)
-        self.lap = self.rules.time_track[str(players)]
         self.was, self.now = self.before["seats"][self.seat], self.after["seats"][self.seat]
         self.verb = Verb(moves.verb_of(step.move))
         self.target = moves.target_of(step.move)
@@ -78,7 +77,7 @@ class _MoveNarrator:
         revealed = self.before["demand_bag"]["size"] - self.after["demand_bag"]["size"]
         if revealed:
             yield f"A lap ends. The people now demand {self.names.demands(self.after)}."
-        if self.after["turn"] > self.before["turn"] and self.after["steps"] == self.lap:
+        if self.after["turn"] > self.before["turn"] and self.after["steps"] == self.names.lap:
             yield "Time is up, but the round is played out."
 
     def new_quarter(self, state: Record) -> Lines:
@@ -109,7 +108,7 @@ class _MoveNarrator:
         yield "Markers are Blue, Green, Orange, Pink, White and Yellow. A tile's are in [brackets]."
 
     def title(self) -> str:
-        state, lap = self.before, self.lap
+        state, lap = self.before, self.names.lap
         return (
             f"Turn {state['turn']}: seat {self.seat + 1}, {vp_so_far(self.was)} VP; quarter "
             f"{state['quarter'] + 1}, round {state['round'] + 1}, step {state['steps']} of {lap}"

@@ -9,13 +9,7 @@ from evenhand.sim.games.trajan.components.packing import NEEDS
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, COLOURS, NO_PIECE, TRAYS, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.text.descriptions import paid_for
-from evenhand.sim.games.trajan.text.names import (
-    COLOUR_NAMES,
-    NUMERALS,
-    Wording,
-    in_camps,
-    vp_so_far,
-)
+from evenhand.sim.games.trajan.text.names import COLOUR_NAMES, NUMERALS, Names, in_camps, vp_so_far
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
@@ -31,26 +25,25 @@ def _markers(markers: int) -> list[Piece]:
     return [Piece(each, COLOUR_NAMES[COLOURS.index(each)], "disc") for each in letters(markers)]
 
 
-def _bonus_tiles(names: Wording, tiles: int, colour: Colour) -> Iterator[Piece]:
+def _bonus_tiles(names: Names, tiles: int, colour: Colour) -> Iterator[Piece]:
     for number in members_of(tiles):
         name, tile = list(names.rules.bonus_tiles.items())[number]
         vp = tile.yellow if colour == "yellow" else tile.grey
         yield Piece(label(name), colour, about=f"{vp} VP for {paid_for(tile)}")
 
 
-def _senate(names: Wording, state: Record, players: int) -> Iterator[Piece]:
+def _senate(names: Names, state: Record) -> Iterator[Piece]:
     """In the order of an election held now."""
     standings = [
         (names.votes(player), int(player["senate"]), int(player["height"]), seat)
-        for seat, player in enumerate(state["seats"][:players])
+        for seat, player in enumerate(state["seats"][: names.players])
     ]
     for votes, _, _, seat in sorted(standings, reverse=True):
         yield Piece(f"seat {seat + 1}: {counted(votes, 'vote')}", "purple", faint=not votes)
 
 
-def _time(names: Wording, state: Record, players: int) -> Panel:
-    rules, steps = names.rules, int(state["steps"])
-    lap = rules.time_track[str(players)]
+def _time(names: Names, state: Record) -> Panel:
+    rules, steps, lap = names.rules, int(state["steps"]), names.lap
     track = [Piece("", "dark", "disc", faint=step >= steps) for step in range(lap)]
     when = f"quarter {state['quarter'] + 1} of {rules.quarters}, round {state['round'] + 1} of "
     when = "over" if state["over"] else f"{when}{rules.rounds}, step {steps} of {lap}"
@@ -58,14 +51,14 @@ def _time(names: Wording, state: Record, players: int) -> Panel:
     rows = [
         row("Time", track, when),
         row("Demands", demands, "" if demands else "none"),
-        row("Senate", _senate(names, state, players)),
+        row("Senate", _senate(names, state)),
         row("To be won", _bonus_tiles(names, state["open_bonus"], "yellow")),
         row("Forum", _copies(names.forum_tiles, state["forum"], "green")),
     ]
     return panel("Time, senate and offers", [*rows, *_offers(names, state)])
 
 
-def _provinces(names: Wording, state: Record) -> Iterator[Piece]:
+def _provinces(names: Names, state: Record) -> Iterator[Piece]:
     for number, province in enumerate(names.rules.provinces.values()):
         tile, stationed = state["province_tiles"][number], int(state["stationed"][number])
         notes = [f"{province.vp} VP"]
@@ -76,7 +69,7 @@ def _provinces(names: Wording, state: Record) -> Iterator[Piece]:
         yield Piece(f"{names.province(number)} ({', '.join(notes)})", "red")
 
 
-def _space(names: Wording, state: Record, space: int) -> Piece:
+def _space(names: Names, state: Record, space: int) -> Piece:
     if space in members_of(state["tiled_spaces"]):
         return Piece(names.building(state, space), "orange")
     spaces = enumerate(state["seats"]["spaces"], 1)
@@ -84,14 +77,14 @@ def _space(names: Wording, state: Record, space: int) -> Piece:
     return Piece(f"built by seat {seats}" if seats else "empty", "orange", faint=True)
 
 
-def _site(names: Wording, state: Record) -> Iterator[Row]:
+def _site(names: Names, state: Record) -> Iterator[Row]:
     columns = names.rules.grid.columns
     for line in range(names.rules.grid.rows):
         spaces = range(line * columns, (line + 1) * columns)
         yield row(f"Site, row {line + 1}", (_space(names, state, space) for space in spaces))
 
 
-def _offers(names: Wording, state: Record) -> list[Row]:
+def _offers(names: Names, state: Record) -> list[Row]:
     stacks = members_of(state["open_stacks"]) if state["laid_out"] else []
     piles = [Piece(names.top_of(pile), "blue", "card") for pile in state["piles"] if pile["size"]]
     ships = [
@@ -105,12 +98,12 @@ def _offers(names: Wording, state: Record) -> list[Row]:
     ]
 
 
-def _board(names: Wording, state: Record) -> Panel:
+def _board(names: Names, state: Record) -> Panel:
     rows = [row("Provinces", _provinces(names, state)), *_site(names, state)]
     return panel("Provinces and construction site", rows)
 
 
-def _tray(names: Wording, player: Record, tray: int) -> Row:
+def _tray(names: Names, player: Record, tray: int) -> Row:
     action, tile = names.rules.trays[tray], player["slots"][tray]
     title = f"{NUMERALS[tray]} {action}"
     if ACTION_NAMES.index(action) in members_of(player["plus_two"]):
@@ -124,7 +117,7 @@ def _tray(names: Wording, player: Record, tray: int) -> Row:
     return row(title, pieces, text, boxed=True)
 
 
-def _seat(names: Wording, state: Record, seat: int, viewer: int | None) -> Panel:
+def _seat(names: Names, state: Record, seat: int, viewer: int | None) -> Panel:
     player = state["seats"][seat]
     known = player["hand"] if viewer in (None, seat) else player["shown"]
     unseen = [Piece("unseen", "dark", "card")] * int(player["hand_size"] - known.sum())
@@ -154,6 +147,6 @@ def _seat(names: Wording, state: Record, seat: int, viewer: int | None) -> Panel
     return panel(f"Seat {seat + 1}, {vp_so_far(player)} VP so far", rows, seat)
 
 
-def view(names: Wording, players: int, state: Record, viewer: int | None) -> list[Panel]:
-    seats = [_seat(names, state, seat, viewer) for seat in range(players)]
-    return [_time(names, state, players), _board(names, state), *seats]
+def view(names: Names, state: Record, viewer: int | None) -> list[Panel]:
+    seats = [_seat(names, state, seat, viewer) for seat in range(names.players)]
+    return [_time(names, state), _board(names, state), *seats]

@@ -1,4 +1,4 @@
-"""The agenda: abilities that a moment has listed, and which of them is next to fire."""
+"""The agenda: a stack of the abilities that have been triggered, and wait to be carried out."""
 
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.abilities.counts import amount_now
@@ -21,7 +21,7 @@ from evenhand.sim.games.architects.rules.seating import (
     tokens_remain,
 )
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, without_lowest
+from evenhand.sim.jit.bits import has, members_of
 
 # For a moment that is not about a card.
 ANY_CARDS = -1
@@ -33,7 +33,8 @@ def _earn_extra_draws(state: State, seat: int, ability: Record) -> None:
     if seat == state.mover and state.period != Period.AFTER_BATTLE:
         draws = min(amount_now(state, seat, ability), MAX_REPEATS)
         state.draws += draws
-        state.seats[seat].limits_used |= ability.limit * (draws > 0)
+        if draws > 0:
+            state.seats[seat].limits_used |= ability.limit
 
 
 @compiled
@@ -77,19 +78,19 @@ def list_moment(state: State, rules: Rules, seat: int, when: When, cards: int) -
 def list_component(state: State, rules: Rules, seat: int, span: Record, when: When) -> None:
     """List the abilities of one component."""
     if has(span.triggers + 0, when.value):
-        rows = span.first + 0, span.folded + 0
+        rows = span.first + 0, span.end + 0
         _list_rows(state, rules, seat, rows, when.value + 0, ANY_CARDS + 0)
 
 
 @inlined
-def ability_in_hand(state: State, rules: Rules) -> Record:
+def current_ability(state: State, rules: Rules) -> Record:
     """The ability that the open decision is for. There must be one."""
     return rules.abilities[state.agenda[state.waiting - 1].ability]
 
 
 @inlined
 def count_repeat(state: State, rules: Rules) -> None:
-    """Note that the ability in hand is being carried out. It must come before any new moment."""
+    """Use up one repeat of the current ability. Call it before triggering any other."""
     firing = state.agenda[state.waiting - 1]
     firing.left -= 1
     state.seats[firing.seat].limits_used |= rules.abilities[firing.ability].limit
@@ -98,8 +99,8 @@ def count_repeat(state: State, rules: Rules) -> None:
 
 
 @inlined
-def _stack_new(state: State) -> None:
-    """Turn the new entries over, so that the first of them is on top."""
+def _reverse_new_entries(state: State) -> None:
+    """Reverse the new entries, so that the first of them is on top."""
     low, high = state.stacked, state.waiting - 1
     while low < high:
         first, last = state.agenda[low], state.agenda[high]
@@ -110,31 +111,32 @@ def _stack_new(state: State) -> None:
 
 @inlined
 def _can_draw(state: State, rules: Rules, seat: int, ability: Record) -> bool:
-    decks = decks_in_reach(rules, seat, ability.reach + 0)
-    while decks and state.decks[lowest(decks)].size == 0:
-        decks = without_lowest(decks)
-    return bool(decks)
+    for deck in members_of(decks_in_reach(rules, seat, ability.reach + 0)):
+        if state.decks[deck].size:
+            return True
+    return False
 
 
 @compiled
 def _can_move_a_card(state: State, rules: Rules, seat: int, ability: Record) -> bool:
     gives = ability.do == Do.GIVE
     holders = 1 << seat if gives else seats_in_reach(rules, seat, ability.reach + 0)
-    while holders and not kinds_in(state.seats[lowest(holders)].held) & ability.cards:
-        holders = without_lowest(holders)
-    return bool(holders)
+    for holder in members_of(holders):
+        if kinds_in(state.seats[holder].held) & ability.cards:
+            return True
+    return False
 
 
 @inlined
 def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int:
     """The phase in which an ability is carried out, if it has any option."""
-    deed, phase, possible = ability.do, Phase.USE.value, True
+    effect, phase, possible = ability.do, Phase.USE.value, True
     if has(ability.reach + 0, Reach.DISCARDS.value):
         phase, possible = Phase.DISCARD_TO_TAKE.value, kinds_in(state.discards) != 0
-    elif deed == Do.DRAW:
+    elif effect == Do.DRAW:
         phase = Phase.DECK_TO_SEARCH.value if ability.look else Phase.DRAW.value
         possible = _can_draw(state, rules, seat, ability)
-    elif deed == Do.TOKEN:
+    elif effect == Do.TOKEN:
         phase, possible = Phase.TOKEN.value, tokens_remain(state)
     elif ability.reach:
         phase, possible = Phase.CARD_TO_MOVE.value, _can_move_a_card(state, rules, seat, ability)
@@ -144,7 +146,7 @@ def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int
 @compiled
 def open_next_ability(state: State, rules: Rules) -> bool:
     """Open the decision of the next ability that has something to do, if there is one."""
-    _stack_new(state)
+    _reverse_new_entries(state)
     while state.waiting:
         firing = state.agenda[state.waiting - 1]
         seat, ability = firing.seat + 0, rules.abilities[firing.ability]

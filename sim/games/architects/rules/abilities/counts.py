@@ -3,17 +3,16 @@
 from evenhand.sim.core.records import State
 from evenhand.sim.games.architects.rules.constants import Count
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import members_of, size_of
 
 
 @compiled
 def count_of(state: State, seat: int, count: Record) -> int:
     player, kind, found = state.seats[seat], count.kind, 1
     if kind == Count.CARDS:
-        found, cards = 0, count.cards + 0
-        while cards:
-            found += player.held[lowest(cards)]
-            cards = without_lowest(cards)
+        found = 0
+        for card in members_of(count.cards):
+            found += player.held[card]
     elif kind == Count.CAT_ICONS:
         found = player.cats
     elif kind == Count.STAGES:
@@ -37,12 +36,10 @@ def count_of(state: State, seat: int, count: Record) -> int:
 
 @compiled
 def meets(state: State, seat: int, needs: Record) -> bool:
-    index = 0
-    while index < needs.size:
+    for index in range(needs.size):
         need = needs.counts[index]
         if count_of(state, seat, need) < need.least:
             return False
-        index += 1
     return True
 
 
@@ -53,7 +50,7 @@ def amount_now(state: State, seat: int, ability: Record) -> int:
         return 0
     if ability.needs.size and not meets(state, seat, ability.needs):
         return 0
-    amount: int = ability.amount + 0
+    amount = ability.amount + 0
     return amount if ability.per.kind == Count.ONE else amount * count_of(state, seat, ability.per)
 
 

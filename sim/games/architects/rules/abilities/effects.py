@@ -3,7 +3,7 @@
 import numpy as np
 
 from evenhand.sim.core.records import Rules, State
-from evenhand.sim.games.architects.rules.abilities.agenda import ability_in_hand, count_repeat
+from evenhand.sim.games.architects.rules.abilities.agenda import count_repeat, current_ability
 from evenhand.sim.games.architects.rules.abilities.counts import amount_now, capped
 from evenhand.sim.games.architects.rules.abilities.standing import refresh
 from evenhand.sim.games.architects.rules.abilities.triggers import on_card_gained, on_card_taken
@@ -15,7 +15,7 @@ from evenhand.sim.games.architects.rules.constants import (
     Do,
     Phase,
 )
-from evenhand.sim.games.architects.rules.draw_piles import bury, dig
+from evenhand.sim.games.architects.rules.draw_piles import draw, put_back
 from evenhand.sim.games.architects.rules.hands import (
     add_card,
     count_from_deck,
@@ -29,9 +29,10 @@ from evenhand.sim.jit import compiled, inlined
 
 @compiled
 def _receive(state: State, rules: Rules, seat: int, kind: int, silent: bool | np.bool_) -> None:
-    """A card that is gained, but not taken."""
+    """Gain a card without triggering `take` abilities. A `silent` card sounds no horns."""
     add_card(state, rules, seat, kind)
-    state.horns -= rules.cards[kind].horns * silent
+    if silent:
+        state.horns -= rules.cards[kind].horns
     on_card_gained(state, rules, seat, kind)
 
 
@@ -39,7 +40,7 @@ def _receive(state: State, rules: Rules, seat: int, kind: int, silent: bool | np
 def _take(state: State, rules: Rules, source: int, kind: int) -> None:
     take_card(state, rules, source, kind, state.seat == state.mover)
     note_shortfalls(state.seats[state.seat])
-    if rules.eventful:
+    if rules.extended:
         on_card_taken(state, rules, kind)
 
 
@@ -53,7 +54,7 @@ def _gain_new_card(state: State, rules: Rules, kind: int) -> None:
 
 @compiled
 def use_ability(state: State, rules: Rules) -> None:
-    seat, ability = state.seat + 0, ability_in_hand(state, rules)
+    seat, ability = state.seat + 0, current_ability(state, rules)
     player, quantity = state.seats[seat], capped(amount_now(state, seat, ability), MAX_QUANTITY)
     count_repeat(state, rules)
     if ability.do == Do.VP:
@@ -71,7 +72,7 @@ def use_ability(state: State, rules: Rules) -> None:
         state.centre_seen_by |= 1 << seat
     elif ability.do == Do.EXTRA_TURN:
         player.extra_turns += 1
-    if rules.eventful:
+    if rules.extended:
         refresh(state, rules)
 
 
@@ -86,7 +87,7 @@ def _refund(state: State, rules: Rules, victim: int) -> None:
 @compiled
 def move_card(state: State, rules: Rules, other: int, kind: int) -> None:
     """Steal, give or discard a card."""
-    ability = ability_in_hand(state, rules)
+    ability = current_ability(state, rules)
     holder = state.seat + 0 if ability.do == Do.GIVE else other
     silent = state.seats[holder].standing.keeps_horned
     count_repeat(state, rules)
@@ -95,7 +96,8 @@ def move_card(state: State, rules: Rules, other: int, kind: int) -> None:
         _receive(state, rules, other, kind, silent)
     elif ability.do == Do.STEAL:
         _take(state, rules, ELSEWHERE + 0, kind)
-        state.horns -= rules.cards[kind].horns * silent
+        if silent:
+            state.horns -= rules.cards[kind].horns
         if ability.refund and state.decks[CENTRE].size and not state.cut_short:
             _refund(state, rules, other)
     else:
@@ -107,10 +109,10 @@ def move_card(state: State, rules: Rules, other: int, kind: int) -> None:
 def search(state: State, rules: Rules, number: int) -> None:
     deck = state.decks[number]
     state.searched = number
-    state.seen_count = min(deck.size, ability_in_hand(state, rules).look + 0)
+    state.seen_count = min(deck.size, current_ability(state, rules).look + 0)
     state.seen[0] = deck.top
     for index in range(1, state.seen_count):
-        state.seen[index] = dig(deck)
+        state.seen[index] = draw(deck)
     state.phase = Phase.CARD_TO_KEEP
 
 
@@ -121,7 +123,7 @@ def _put_back_all_but(state: State, kind: int) -> None:
         if state.seen[index] == kind and not kept:
             kept = True
         else:
-            bury(state.decks[state.searched], state.seen[index] + 0)
+            put_back(state.decks[state.searched], state.seen[index] + 0)
     state.seen_count = 0
     count_from_deck(state, state.searched, kind)
 

@@ -10,21 +10,21 @@ from evenhand.sim.games.architects.rules.constants import (
     MAX_TOKENS,
 )
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 
 ANY_MOMENT = -1
-# With the seat and the wonder.
+# The 2 are the seat and its wonder.
 _MOST_OWNED = 2 + MAX_STAGES + MAX_TOKENS + CARD_KINDS + MAX_MEDALS
 
-# Each component's rows of the table of abilities, and the copies of it that are held.
+# For each component: its rows of the table of abilities, and the copies of it that are held.
 new_owned = local(record(size=INT, list=(record(first=INT, end=INT, copies=INT), _MOST_OWNED)))
 
 
 @inlined
-def _note(owned: Record, span: Record, moments: int, copies: int) -> None:
+def _add(owned: Record, span: Record, moments: int, copies: int) -> None:
     if span.triggers & moments and copies:
         entry = owned.list[owned.size]
-        entry.first, entry.end, entry.copies = span.first, span.folded, copies
+        entry.first, entry.end, entry.copies = span.first, span.end, copies
         owned.size += 1
 
 
@@ -34,21 +34,13 @@ def find_owned(state: State, rules: Rules, seat: int, moments: Any, owned: Recor
     player = state.seats[seat]
     wonder = rules.wonders[player.wonder]
     owned.size = 0
-    _note(owned, rules.seat_abilities[seat], moments, 1)
-    _note(owned, wonder.abilities, moments, 1)
-    stages = player.built & wonder.able_stages
-    while stages:
-        _note(owned, wonder.stages[lowest(stages)].abilities, moments, 1)
-        stages = without_lowest(stages)
-    tokens = player.tokens & rules.able_tokens
-    while tokens:
-        _note(owned, rules.tokens[lowest(tokens)].abilities, moments, 1)
-        tokens = without_lowest(tokens)
-    cards = rules.able_cards
-    while cards:
-        _note(owned, rules.card_abilities[lowest(cards)], moments, player.held[lowest(cards)] + 0)
-        cards = without_lowest(cards)
-    medals = player.medals + 0
-    while medals:
-        _note(owned, rules.medals[lowest(medals)].abilities, moments, 1)
-        medals = without_lowest(medals)
+    _add(owned, rules.seat_abilities[seat], moments, 1)
+    _add(owned, wonder.abilities, moments, 1)
+    for number in members_of(player.built & wonder.ability_stages):
+        _add(owned, wonder.stages[number].abilities, moments, 1)
+    for token in members_of(player.tokens & rules.ability_tokens):
+        _add(owned, rules.tokens[token].abilities, moments, 1)
+    for kind in members_of(rules.ability_cards):
+        _add(owned, rules.card_abilities[kind], moments, player.held[kind] + 0)
+    for number in members_of(player.medals):
+        _add(owned, rules.medals[number].abilities, moments, 1)

@@ -1,4 +1,4 @@
-"""Standing abilities: add them up afresh whenever what they count may have changed."""
+"""Standing abilities, which always hold. They are added up again whenever a count may change."""
 
 import numpy as np
 
@@ -20,10 +20,10 @@ from evenhand.sim.games.architects.rules.constants import (
 from evenhand.sim.games.architects.rules.multisets import with_only
 from evenhand.sim.games.architects.rules.payments import note_shortfalls
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
-from evenhand.sim.jit.bits import has, lowest, without_lowest
+from evenhand.sim.jit.bits import has, members_of
 
-# More doubled gold, or freed stages, than one turn could use.
-_PLENTY = MAX_STAGES * MAX_COST
+# More uses of `double_gold` or `any_resources` than one turn could need.
+_MOST_USES = MAX_STAGES * MAX_COST
 _ORIGINS = len(Origin)
 
 _SUMS = record(of=(INT, len(Do)), vp=(INT, _ORIGINS), produced=(INT, FIRST_OTHER), limits=INT)
@@ -61,11 +61,8 @@ def _set_shields(player: Record, standing_shields: int) -> None:
 
 @inlined
 def _set_vp(player: Record, rules: Rules, sums: Record) -> None:
-    cards = rules.able_cards
-    while cards:
-        kind = lowest(cards)
+    for kind in members_of(rules.ability_cards):
         sums.vp[Origin.CARD.value] += rules.set_vp[kind, min(player.held[kind], MAX_TOKENS)]
-        cards = without_lowest(cards)
     for origin in range(_ORIGINS):
         vp = capped(sums.vp[origin], MAX_STANDING)
         player.vp += vp - player.standing.vp[origin]
@@ -87,11 +84,11 @@ def _set_discount(player: Record, rules: Rules, discount: int) -> None:
 
 
 @inlined
-def _set_means(player: Record, rules: Rules, sums: Record) -> None:
-    """All that helps to pay for stages."""
+def _set_help_with_payments(player: Record, rules: Rules, sums: Record) -> None:
+    """Discounts, doubled gold, ignored patterns and produced resources."""
     standing = player.standing
-    double_gold = min(sums.of[Do.DOUBLE_GOLD.value], _PLENTY)
-    any_resources = min(sums.of[Do.ANY_RESOURCES.value], _PLENTY)
+    double_gold = min(sums.of[Do.DOUBLE_GOLD.value], _MOST_USES)
+    any_resources = min(sums.of[Do.ANY_RESOURCES.value], _MOST_USES)
     player.double_gold += double_gold - standing.double_gold
     player.any_resources += any_resources - standing.any_resources
     standing.double_gold, standing.any_resources = double_gold, any_resources
@@ -116,7 +113,7 @@ def _refresh_seat(state: State, rules: Rules, seat: int) -> None:
         _add_up(state, rules, seat, owned, step == 0, sums)
         _set_shields(player, capped(sums.of[Do.SHIELDS.value], MAX_STANDING))
     _set_vp(player, rules, sums)
-    _set_means(player, rules, sums)
+    _set_help_with_payments(player, rules, sums)
     player.standing.sees_centre = sums.of[Do.SEE_CENTRE.value] > 0
     player.standing.keeps_horned = sums.of[Do.KEEP_HORNED.value] > 0
 

@@ -1,4 +1,4 @@
-"""The moments at which medals are claimed and abilities are listed."""
+"""The moments of play at which medals are claimed and abilities are put on the agenda."""
 
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.architects.rules.abilities.agenda import (
@@ -15,7 +15,7 @@ from evenhand.sim.jit import Record, compiled, inlined
 
 
 @compiled
-def _take_stock(state: State, rules: Rules, seat: int) -> None:
+def _update_and_claim(state: State, rules: Rules, seat: int) -> None:
     note_shortfalls(state.seats[seat])
     refresh(state, rules)
     if seat == state.mover and state.medals_left:
@@ -33,14 +33,14 @@ def on_setup(state: State, rules: Rules) -> None:
 def on_turn_start(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         state.seats[seat].limits_used &= ~rules.turn_limits
-    _take_stock(state, rules, state.mover)
+    _update_and_claim(state, rules, state.mover)
     list_moment(state, rules, state.mover, When.TURN_START, ANY_CARDS)
 
 
 @compiled
 def on_card_gained(state: State, rules: Rules, seat: int, kind: int) -> None:
     state.seats[seat].triggers |= rules.card_abilities[kind].triggers
-    _take_stock(state, rules, seat)
+    _update_and_claim(state, rules, seat)
     list_component(state, rules, seat, rules.card_abilities[kind], When.GAINED)
 
 
@@ -53,7 +53,7 @@ def on_card_taken(state: State, rules: Rules, kind: int) -> None:
 
 @compiled
 def on_token(state: State, rules: Rules, seat: int, token: int) -> None:
-    _take_stock(state, rules, seat)
+    _update_and_claim(state, rules, seat)
     list_component(state, rules, seat, rules.tokens[token].abilities, When.GAINED)
     list_moment(state, rules, seat, When.TOKEN, ANY_CARDS)
 
@@ -61,11 +61,11 @@ def on_token(state: State, rules: Rules, seat: int, token: int) -> None:
 @inlined
 def on_stage(state: State, rules: Rules, wonder: Record, stage: Record) -> None:
     seat = state.seat + 0
-    if rules.eventful:
+    if rules.extended:
         player = state.seats[seat]
         player.triggers |= stage.abilities.triggers
         player.limits_used |= player.standing.discount_limits
-        _take_stock(state, rules, seat)
+        _update_and_claim(state, rules, seat)
         list_component(state, rules, seat, stage.abilities, When.GAINED)
         list_moment(state, rules, seat, When.BUILD, ANY_CARDS)
         if stage.star:
