@@ -8,8 +8,8 @@ Building and trading are compulsory. The game ends with the turn that finishes a
 docs/reference/architects.md lists every ruling, and abilities.md beside it those of abilities
 and medals.
 
-game.py declares the game, and components.toml and with/ hold its numbers. Each folder imports only
-from those above it in this list.
+game.py declares the game. components.toml and with/ hold its numbers, and migrations.toml what
+older rules files lack. Each folder imports only from those above it in this list.
 
 rules/       the rules of play, compiled
     constants, records, moves, multisets   limits; the rules and the state; encodings

@@ -7,8 +7,8 @@ demands and an election. The game ends with the fourth quarter.
 
 docs/reference/trajan.md lists every ruling, and how sure each is.
 
-game.py declares the game, and components.toml and with/ hold its numbers. Each folder imports only
-from those above it in this list.
+game.py declares the game. components.toml and with/ hold its numbers, and migrations.toml what
+older rules files lack. Each folder imports only from those above it in this list.
 
 rules/       the rules of play, compiled
     constants, records, moves, markers     limits; the rules and the state; encodings

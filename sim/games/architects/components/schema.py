@@ -173,7 +173,7 @@ class ArchitectsRules(Table):
     end_of_game: Annotated[Literal["turn", "round"], AnyCase]
     tokens_force_build: bool
     gold_spending: Annotated[Literal["free", "missing_only"], AnyCase]
-    empty_centre: Annotated[Literal["stay", "reshuffle"], AnyCase] = "stay"
+    empty_centre: Annotated[Literal["stay", "reshuffle"], AnyCase]
     cat_vp: Vp
     military_vp: Vp
     face_up_tokens: Annotated[int, Number, Field(ge=0, le=MAX_FACE_UP)] = 3

@@ -207,11 +207,10 @@ class TrajanRules(Table):
     demands_removed: Count
     set_vp: Scale
     forum_extra_actions: ForumSize
-    end_of_game: Annotated[Literal["turn", "round"], AnyCase] = "turn"
-    # These three default to how release 0.1.0 played, which is what its stored rules mean.
-    tie_break: Annotated[Literal["election", "track"], AnyCase] = "track"
-    wild_demand_bonus: bool = True
-    markers_placed_blind: bool = False
+    end_of_game: Annotated[Literal["turn", "round"], AnyCase]
+    tie_break: Annotated[Literal["election", "track"], AnyCase]
+    wild_demand_bonus: bool
+    markers_placed_blind: bool
     time_track: Annotated[
         dict[str, Annotated[int, Number, Field(ge=1, le=MAX_LAP)]], Numbered(PLAYER_COUNTS)
     ]
