@@ -21,11 +21,10 @@ from typing import Any, TypeVar
 
 import dask
 import distributed
-from distributed.versions import get_versions
 
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.driver import worker as remote
-from evenhand.sim.driver.runner import AHEAD, GLANCE_SECONDS
+from evenhand.sim.driver.runner import AHEAD, POLL_SECONDS
+from evenhand.sim.driver.worker import halt_stream, identity, run_job
 
 Value = TypeVar("Value")
 
@@ -44,65 +43,50 @@ _LOCAL_SETTINGS = {
 }
 
 
-def _on_worker(
-    python: str, game: str, expected: str, stream: str, job: bytes | None, halt: bool
-) -> tuple[str | None, object]:
-    """What this worker has in place of what is expected, and its address; or None, and the result.
+def _on_worker(game: str, expected: str, action: bytes | None) -> tuple[str | None, object]:
+    """Returns None and the action's result; or, if the worker differs, what it has and its address.
 
-    It runs apart from this module, and so imports all that it uses.
+    It is sent as source and runs apart from this module, so it imports all that it uses.
     """
-    import sys
+    import pickle
 
     import distributed
 
-    found = f"Python {sys.version_info.major}.{sys.version_info.minor}"
-    if found == python:
-        try:
-            from evenhand.sim.driver import worker as remote
+    try:
+        from evenhand.sim.driver.worker import identity
 
-            found = remote.identity(game)
-        except ImportError as error:
-            found = f"no usable evenhand ({error})"
+        found = identity(game)
+    except ImportError as error:
+        found = f"another release of evenhand, or none ({error})"
     if found != expected:
-        return found, job and distributed.get_worker().address
-    if halt:
-        remote.halt(stream)
-    return None, job and remote.perform(stream, job)
+        return found, action and distributed.get_worker().address
+    return None, action and pickle.loads(action)()
 
 
 _ON_WORKER = inspect.getsource(_on_worker)
 
 
-def _python_in(versions: dict[str, Any]) -> str:
-    major, minor, *_ = versions["host"]["python"].split(".")
-    return f"Python {major}.{minor}"
-
-
 class Cluster:
-    """`most` limits the jobs in hand at once, and `say` tells the user why nothing is happening."""
+    """`most` limits the jobs in flight, and `say` tells the user why nothing is happening."""
 
     def __init__(
         self, client: Any, game: str, most: int | None, say: Callable[[str], None]
     ) -> None:
         self._client, self._game, self._most, self._say = client, game, most, say
-        self._identity, self._address = remote.identity(game), client.scheduler.address
-        self._python = _python_in(get_versions())
-        self._threads, self._counted = 1, -_COUNT_SECONDS
-        self._heard, self._named = time.monotonic(), set[str]()
+        self._identity, self._address = identity(game), client.scheduler.address
+        self._threads, self._last_count = 1, -_COUNT_SECONDS
+        self._last_answer, self._reported = time.monotonic(), set[str]()
 
-    def _errand(
-        self, stream: str = "", job: bytes | None = None, halt: bool = False
-    ) -> Callable[[], tuple[str | None, Any]]:
-        """It travels as source, which needs no evenhand. Bytecode would crash another Python."""
-        arguments = self._python, self._game, self._identity, stream, job, halt
+    def _task(self, action: Callable[[], object] | None = None) -> Callable[[], Any]:
+        """Source needs no evenhand on the scheduler, and bytecode would crash another Python."""
+        arguments = self._game, self._identity, action and pickle.dumps(action)
         names = {"source": _ON_WORKER, "arguments": arguments}
         return partial(eval, "exec(source) or _on_worker(*arguments)", names)
 
     def _refusal(self, worker: str, found: str) -> InputError:
         return InputError(
-            f"--cluster: worker {worker} has {found}, and this is {self._identity} on "
-            f"{self._python}; stop that worker, or give it this Python, this release and the same "
-            "game"
+            f"--cluster: worker {worker} has {found}, and this is {self._identity}; stop that "
+            "worker, or give it this Python, this release and the same game"
         )
 
     def _threads_by_worker(self) -> dict[str, int]:
@@ -130,19 +114,15 @@ class Cluster:
         self._client.sync(ask_all, self._threads_by_worker())
         return answers, sorted(self._threads_by_worker().keys() & silent)  # some may have left
 
-    def _ask_for_versions(self) -> tuple[dict[str, Any], list[str]]:
-        """As `Client.get_versions` does. No code is sent."""
+    def _silent_workers(self) -> list[str]:
+        """Asked for their versions, which a worker can give at once."""
         ask = partial(self._client.scheduler.broadcast, msg={"op": "versions"})
-        return self._ask_each(ask, ANSWER_SECONDS)
+        return self._ask_each(ask, ANSWER_SECONDS)[1]
 
     def check_workers(self) -> None:
         """Those that join later are checked by each job."""
-        versions, silent = self._ask_for_versions()
-        for worker, own in versions.items():
-            if _python_in(own) != self._python:
-                raise self._refusal(worker, _python_in(own))
-        if not silent:
-            ask = partial(self._client.run, self._errand(), asynchronous=True)
+        if not (silent := self._silent_workers()):
+            ask = partial(self._client.run, self._task(), asynchronous=True)
             answers, silent = self._ask_each(ask, _SLOW_ANSWER_SECONDS)
             for worker, (found, _) in answers.items():
                 if found:
@@ -151,33 +131,33 @@ class Cluster:
             raise InputError(f"--cluster: worker {silent[0]} does not answer; restart or stop it")
 
     def _name_silent_workers(self) -> None:
-        for worker in self._ask_for_versions()[1]:
-            if worker not in self._named:
-                self._named.add(worker)
+        for worker in self._silent_workers():
+            if worker not in self._reported:
+                self._reported.add(worker)
                 self._say(f"Worker {worker} does not answer. Stop it, and others will do its work.")
 
     def _window(self) -> int:
-        """How many jobs to have in hand. Workers come and go."""
-        if time.monotonic() - self._counted > _COUNT_SECONDS:
+        """How many jobs to have in flight. Workers come and go."""
+        if time.monotonic() - self._last_count > _COUNT_SECONDS:
             threads = sum(self._threads_by_worker().values())
             if self._threads and not threads:
                 self._say(f"Waiting for a worker to join {self._address}")
-            self._threads, self._counted = threads, time.monotonic()
+            self._threads, self._last_count = threads, time.monotonic()
         return self._most or AHEAD * max(1, self._threads)
 
     def _finished(self, pending: deque[Any]) -> list[tuple[str | None, Any]]:
-        """Take those at the front that are done, in one trip; perhaps none."""
+        """Take the results of the first jobs, as far as they are done, in one round trip."""
         with suppress(TimeoutError), self._client.as_current():
-            distributed.wait(pending[0], GLANCE_SECONDS)
+            distributed.wait(pending[0], POLL_SECONDS)
         done = list(takewhile(distributed.Future.done, pending))
         answers = self._client.gather(done) if done else []
         for _ in done:
             pending.popleft()
         if done:
-            self._heard = time.monotonic()
-        elif time.monotonic() - self._heard > ANSWER_SECONDS:
+            self._last_answer = time.monotonic()
+        elif time.monotonic() - self._last_answer > ANSWER_SECONDS:
             self._name_silent_workers()
-            self._heard = time.monotonic()
+            self._last_answer = time.monotonic()
         return list(answers)
 
     @contextmanager
@@ -203,12 +183,9 @@ class Cluster:
         try:
             with self._failing_clearly():
                 while True:
-                    pending.extend(
-                        self._client.submit(
-                            self._errand(stream, pickle.dumps(job)), pure=False, priority=-number
-                        )
-                        for number, job in islice(waiting, max(0, self._window() - len(pending)))
-                    )
+                    for number, job in islice(waiting, max(0, self._window() - len(pending))):
+                        task = self._task(partial(run_job, stream, job))
+                        pending.append(self._client.submit(task, pure=False, priority=-number))
                     if not pending:
                         return
                     for found, answer in self._finished(pending):
@@ -217,7 +194,7 @@ class Cluster:
                         yield answer
         finally:
             if pending:
-                # Aside, since a worker that has gone would hold this up.
+                # On a thread of its own, since a worker that has gone would hold this up.
                 halting = threading.Thread(target=self._halt, args=(stream, pending), daemon=True)
                 halting.start()
                 halting.join(_HALT_SECONDS)
@@ -225,7 +202,7 @@ class Cluster:
     def _halt(self, stream: str, pending: deque[Any]) -> None:
         with suppress(Exception, CancelledError):  # the cluster may be what failed
             self._client.cancel(list(pending))
-            self._client.run(self._errand(stream, halt=True), on_error="ignore")
+            self._client.run(self._task(partial(halt_stream, stream)), on_error="ignore")
 
 
 @contextmanager
@@ -239,8 +216,8 @@ def _main_hidden() -> Iterator[None]:
 
 
 @contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
-    """Dask cannot close a half-started cluster. Processes started meanwhile stay deaf to Ctrl-C."""
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Dask cannot close a half-started cluster. Processes started meanwhile ignore Ctrl-C."""
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -261,7 +238,7 @@ def _ctrl_c_put_off() -> Iterator[None]:
 def local_cluster(workers: int) -> Iterator[str]:
     """Start a scheduler and workers that only this machine can reach, and yield its address."""
     with dask.config.set(_LOCAL_SETTINGS), _main_hidden(), ExitStack() as stack:
-        with _ctrl_c_put_off():
+        with _ctrl_c_deferred():
             cluster = distributed.LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,

@@ -13,11 +13,11 @@ from evenhand.sim.scenarios.scenario import Scenario
 Value = TypeVar("Value")
 
 CHUNK_GAMES = 20_000
-# Slow games share a chunk for about a second, in scripted seats, or its overheads would tell.
+# About a second's work, in seats played by a script. Smaller chunks would be mostly overhead.
 _SLOW_CHUNK_SEATS = 200_000
-# Jobs in hand for each worker.
+# Jobs in flight for each worker.
 AHEAD = 2
-GLANCE_SECONDS = 0.1
+POLL_SECONDS = 0.1
 _LARGE_BLOCK = 31 << 20
 
 
@@ -33,7 +33,7 @@ def usable_cores() -> int:
 
 def _wait_for(future: Future[Value]) -> Value:
     # In short waits: once polars has its signal handler in place, Ctrl-C cannot end a long one.
-    while not wait([future], GLANCE_SECONDS).done:
+    while not wait([future], POLL_SECONDS).done:
         pass
     return future.result()
 
@@ -67,7 +67,7 @@ def in_order(jobs: Iterable[Callable[[], Value]], workers: int) -> Generator[Val
 
 
 def interruptibly(job: Callable[[], Value]) -> Value:
-    """Run a job aside, so that Ctrl-C need not wait for it. The compiler cannot even be halted."""
+    """Run a job on a daemon thread, so that Ctrl-C need not wait, even for the compiler."""
     future, halt = Future[Value](), Halt()
 
     def work() -> None:
@@ -84,11 +84,13 @@ def interruptibly(job: Callable[[], Value]) -> Value:
 
 
 def cost_of(scenario: Scenario) -> float:
-    """Roughly what one seat of one game takes, in the units of `Game.cost`."""
+    """Roughly what one seat of one game takes, in the units of `Scale.cost`."""
     game, bots = scenario.game, scenario.bots
     plain = sum(game.bots.learned_cost if bot.networks or bot.adapts else 1 for bot in bots)
-    rollout = {True: game.bots.learned_search_cost, False: game.bots.search_cost}
-    searching = sum(bot.budget * rollout[bool(bot.networks)] for bot in bots)
+    searching = sum(
+        bot.budget * (game.bots.learned_search_cost if bot.networks else game.bots.search_cost)
+        for bot in bots
+    )
     return game.scale.cost * (plain + searching * scenario.players) / len(bots)
 
 

@@ -1,9 +1,7 @@
-"""What runs on a cluster's workers.
+"""What runs on a cluster's workers."""
 
-Every release must keep `identity` as it is: it is how another release finds that they differ.
-"""
-
-import pickle
+import sys
+from collections.abc import Callable
 from typing import Any
 
 from evenhand import __version__
@@ -17,22 +15,21 @@ _halts: dict[str, Halt] = {}
 
 def identity(game: str) -> str:
     """Equal on two machines if they play, log and add up the game at that address alike."""
+    release = f"evenhand {__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
     try:
         found = find_game(game)
     except InputError as error:
-        return f"evenhand {__version__} without {game} ({error})"
-    return (
-        f"evenhand {__version__} with behaviour version {found.rules.behaviour} and source "
-        f"{found.source_digest}"
-    )
+        return f"{release} without {game} ({error})"
+    behaviour, source = found.rules.behaviour, found.source_digest
+    return f"{release} with behaviour version {behaviour} and source {source}"
 
 
-def perform(stream: str, job: bytes) -> Any:
+def run_job(stream: str, job: Callable[[], Any]) -> Any:
     try:
-        return _halts.setdefault(stream, Halt()).run(pickle.loads(job))
+        return _halts.setdefault(stream, Halt()).run(job)
     except Halted:
         return None  # nobody is waiting, and an error would only fill the worker's log
 
 
-def halt(stream: str) -> None:
+def halt_stream(stream: str) -> None:
     _halts.setdefault(stream, Halt()).set()

@@ -8,7 +8,7 @@ import pytest
 
 import evenhand
 from evenhand.sim import registry
-from evenhand.sim.driver import worker as remote
+from evenhand.sim.driver import worker
 from tests.authoring.making import PIG, copy_of, edit
 
 TRAP = "from pathlib import Path\nPath('sprung').touch()\n"
@@ -73,9 +73,9 @@ def test_a_plug_in_is_found_by_its_name(monkeypatch, target):
 )
 def test_a_cluster_would_notice_any_edit(file, old, new):
     folder = str(copy_of(PIG).resolve())
-    before = remote.identity(folder)
+    before = worker.identity(folder)
     edit(Path(folder, file), old, new)
-    assert remote.identity(folder) != before
+    assert worker.identity(folder) != before
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,7 @@ def test_a_worker_that_freezes_later_is_named_and_waited_for(address, monkeypatc
 def test_no_bytecode_is_sent_to_workers(address):
     """Another Python would crash on it. Plain pickle refuses what has to travel so."""
     with cluster.connected(address, "trawl", None, print) as joined:
-        sent = pickle.dumps(joined._errand("stream", pickle.dumps(partial(abs, -1))))
+        sent = pickle.dumps(joined._task(partial(abs, -1)))
     assert pickle.loads(sent)() == (None, 1)
 
 
@@ -147,6 +147,7 @@ OTHER_WORKERS = {
     "behaviour version 0": (
         "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
     ),
+    "another release": "import sys; sys.modules['evenhand.sim.driver.worker'] = None",
     "Python 3.99": (
         "import sys, collections; sys.version_info = collections.namedtuple("
         "'Version', 'major minor micro releaselevel serial')(3, 99, 0, 'final', 0)"
