@@ -13,7 +13,6 @@ It keeps what it needs for that in `seen.cache`, and sets `seen.has_cache`, whic
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -78,10 +77,6 @@ class Fields:
             raise ValueError(f"{name}: all fields together may have {MAX_ROWS:,} rows")
         self.declared[name] = first, field
         return first | sum(part << _ROW_BITS + _PART_BITS * n for n, part in enumerate(parts))
-
-    @property
-    def shapes(self) -> Mapping[str, tuple[int, ...]]:
-        return {name: field.shape for name, (_, field) in self.declared.items()}
 
 
 @inlined
