@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.sim.core.network.evaluation import MoveArray
-from evenhand.sim.core.records import Batch, Bots, Match, Rules, Table
+from evenhand.sim.core.records import Batch, Bots, Ints1D, Match, Reals2D, Rules
 from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
@@ -42,7 +41,7 @@ class Decision(NamedTuple):
 
 @compiled
 def appraise(
-    match: Match, rules: Rules, bots: Bots, batch: Batch, tried: MoveArray, table: Table
+    match: Match, rules: Rules, bots: Bots, batch: Batch, tried: Ints1D, table: Reals2D
 ) -> None:
     for world in range(table.shape[1]):
         imagine(

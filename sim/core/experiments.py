@@ -11,7 +11,7 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import play_until
-from evenhand.sim.core.records import Batch, Bots, Match, Rules, State, Table
+from evenhand.sim.core.records import Batch, Bots, Match, Reals2D, Rules, State
 from evenhand.sim.core.rng import below, seed, subkey
 from evenhand.sim.jit import INT, Holds, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
@@ -96,7 +96,7 @@ def _give(state: State, rules: Rules, seat: int, arm: Record, pieces: Record) ->
 
 @compiled
 def branch_batch(
-    match: Match, rules: Rules, bots: Bots, batch: Batch, design: Design, shares: Table
+    match: Match, rules: Rules, bots: Bots, batch: Batch, design: Design, shares: Reals2D
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 

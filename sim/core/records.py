@@ -66,12 +66,15 @@ Match: TypeAlias = Annotated[Record, Holds("match")]
 Batch: TypeAlias = Annotated[Record, Holds(BATCH)]
 View: TypeAlias = Annotated[Record, Holds(VIEW)]
 Bots: TypeAlias = Annotated[Any, Holds("bot", axes=1)]
-Table: TypeAlias = Annotated[Any, Holds(REAL, axes=2)]
 Logs: TypeAlias = tuple[
     Annotated[Any, Holds("game_row", axes=1)],
     Annotated[Any, Holds("seat_row", axes=1)],
     Annotated[Any, Holds(PICK_ROW, axes=1)],
 ]
+Ints1D: TypeAlias = Annotated[Any, Holds(INT, axes=1)]
+Reals1D: TypeAlias = Annotated[Any, Holds(REAL, axes=1)]
+Reals2D: TypeAlias = Annotated[Any, Holds(REAL, axes=2)]
+Reals3D: TypeAlias = Annotated[Any, Holds(REAL, axes=3)]
 
 
 def bot_layout(**own: Any) -> Layout:

@@ -122,8 +122,10 @@ def train_state(game: GameSpec, parameters: Parameters) -> TrainState:
     return TrainState(weights, quantised, gradients, mean_squares, _rate_scales(game))
 
 
-def self_play(tables: Sequence[Scenario], train: TrainState, hyper: Record, games: range) -> Record:
-    """Play and learn from these games, and return the trajectory of the last."""
+def play_and_learn(
+    tables: Sequence[Scenario], train: TrainState, hyper: Record, games: range
+) -> Record:
+    """Returns the trajectory of the last game."""
     game, packed = tables[0].game, [table.pack(games) for table in tables]
     bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bots.layout)
     for learner in bots[::2]:
@@ -139,7 +141,7 @@ def _train_replica(
     tables: Sequence[Scenario], start: Parameters, schedule: Schedule, progress: float, games: range
 ) -> Parameters:
     train = train_state(tables[0].game, start)
-    self_play(tables, train, schedule.at(progress), games)
+    play_and_learn(tables, train, schedule.at(progress), games)
     return Parameters(train.weights, train.mean_squares)
 
 

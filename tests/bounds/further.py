@@ -9,7 +9,7 @@ from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.scenario import Fixed
-from evenhand.sim.training import self_play as learning
+from evenhand.sim.training import self_play
 
 
 def branch_deal_and_learn(played, turn):
@@ -22,7 +22,7 @@ def branch_deal_and_learn(played, turn):
     assert gifted.picks["item"].to_list()[: len(items)] == items
 
     start = load_bot(played.game, "expert").network_at(played.players)
-    train = learning.train_state(played.game, learning.initial_parameters(played.game, start, 0))
-    hyper = learning.Schedule(steps_per_update=1).at(0.5)
-    learning.self_play([practice_table(played)], train, hyper, range(1))
+    train = self_play.train_state(played.game, self_play.initial_parameters(played.game, start, 0))
+    hyper = self_play.Schedule(steps_per_update=1).at(0.5)
+    self_play.play_and_learn([practice_table(played)], train, hyper, range(1))
     assert np.isfinite(train.weights).all()

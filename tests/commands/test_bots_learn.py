@@ -16,7 +16,7 @@ from evenhand.experiments import adapting
 from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.networks import Network
-from evenhand.sim.training import self_play as learning
+from evenhand.sim.training import self_play
 
 TRAWL = find_game("trawl")
 QUIET = {"players": 2, "seed": 1, "progress": False}
@@ -43,8 +43,8 @@ def mine(learned):
 @pytest.fixture
 def rounds(monkeypatch, tmp_path):
     """The rounds of practice that are played, with nothing adapted in the cache."""
-    played, real = [], learning.train_round
-    monkeypatch.setattr(learning, "train_round", lambda *given: played.append(1) or real(*given))
+    played, real = [], self_play.train_round
+    monkeypatch.setattr(self_play, "train_round", lambda *given: played.append(1) or real(*given))
     monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
     return played
 
@@ -73,7 +73,7 @@ def test_the_same_seed_and_games_learn_the_same_network_on_any_workers():
 
 def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch):
     unbroken = evenhand.bots.learn("trawl", games=30_000, out="whole.toml", **QUIET)
-    played, real = [], learning.train_round
+    played, real = [], self_play.train_round
 
     def third_fails(*given):
         played.append(1)
@@ -81,7 +81,7 @@ def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch):
             raise KeyboardInterrupt
         return real(*given)
 
-    monkeypatch.setattr(learning, "train_round", third_fails)
+    monkeypatch.setattr(self_play, "train_round", third_fails)
     monkeypatch.setattr(checkpoint, "FIRST_SAVE_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         evenhand.bots.learn("trawl", games=30_000, out="broken.toml", **QUIET)
@@ -110,8 +110,8 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
 
 def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch):
     evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
-    forgotten = learning.initial_parameters(TRAWL, None, 1)
-    monkeypatch.setattr(learning, "train_round", lambda *_: forgotten)
+    forgotten = self_play.initial_parameters(TRAWL, None, 1)
+    monkeypatch.setattr(self_play, "train_round", lambda *_: forgotten)
     more = {"from_": "mine.toml", "games": 100, "set": LONG_TRIPS, "out": "more.toml"}
     result = evenhand.bots.learn("trawl", **more, **QUIET)
     assert hashes("more.toml") == hashes("mine.toml")

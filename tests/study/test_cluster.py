@@ -145,7 +145,7 @@ def test_no_bytecode_is_sent_to_workers(address):
 
 OTHER_WORKERS = {
     "behaviour version 0": (
-        "from evenhand.sim.registry import find_game; find_game('trawl').behaviour = 0"
+        "from evenhand.sim.registry import find_game; find_game('trawl').rules.behaviour = 0"
     ),
     "another release": "import sys; sys.modules['evenhand.sim.driver.worker'] = None",
     "Python 3.99": (

@@ -1,7 +1,5 @@
 """Entry points that ask a learned bot what it makes of a game."""
 
-from typing import Annotated, Any, TypeAlias
-
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.network.layers import (
@@ -13,15 +11,22 @@ from evenhand.sim.core.network.layers import (
 )
 from evenhand.sim.core.network.policy import greedy_move, play_to_horizon
 from evenhand.sim.core.outcome import win_share
-from evenhand.sim.core.records import Batch, Bot, Bots, Match, Rules, State, Table
+from evenhand.sim.core.records import (
+    Batch,
+    Bot,
+    Bots,
+    Ints1D,
+    Match,
+    Reals1D,
+    Reals2D,
+    Reals3D,
+    Rules,
+    State,
+)
 from evenhand.sim.core.rng import next_key
 from evenhand.sim.core.search import imagine
-from evenhand.sim.jit import INT, REAL, Holds, compiled
+from evenhand.sim.jit import compiled
 from evenhand.sim.jit.intrinsics import halted
-
-MoveArray: TypeAlias = Annotated[Any, Holds(INT, axes=1)]
-Floats: TypeAlias = Annotated[Any, Holds(REAL, axes=1)]
-Tables: TypeAlias = Annotated[Any, Holds(REAL, axes=3)]
 
 
 @compiled
@@ -35,7 +40,7 @@ def _chance(match: Match, state: State, rules: Rules, bot: Bot, seat: int) -> fl
 
 @compiled
 def evaluate_position(
-    match: Match, rules: Rules, bot: Bot, logits: Floats, chances: Floats
+    match: Match, rules: Rules, bot: Bot, logits: Reals1D, chances: Reals1D
 ) -> None:
     """Fill in each seat's chance to win, and a logit for each listed move."""
     state, seen = match.state, new_features()
@@ -49,7 +54,7 @@ def evaluate_position(
 
 
 @compiled
-def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: MoveArray, table: Table) -> None:
+def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: Ints1D, table: Reals2D) -> None:
     """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
     seat = match.state.seat + 0
     for world in range(len(table)):
@@ -60,7 +65,7 @@ def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: MoveArray, table
 
 
 @compiled
-def evaluate_games(match: Match, rules: Rules, bots: Bots, batch: Batch, chances: Tables) -> None:
+def evaluate_games(match: Match, rules: Rules, bots: Bots, batch: Batch, chances: Reals3D) -> None:
     """Play a batch with the first bot in every seat.
 
     Fill in the chances by game, round and seat: as each round starts, and in the last place as the

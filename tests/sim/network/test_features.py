@@ -13,7 +13,7 @@ from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import Bot
-from evenhand.sim.training import self_play as learning
+from evenhand.sim.training import self_play
 from tests.support import scenario
 
 GAMES = [game for game in map(find_game, game_names()) if game.learning.fields]
@@ -29,9 +29,9 @@ TABLES = [
 def hearing_all(game):
     """A bot whose every row is random, so that any change of a feature changes what it says."""
     table = scenario(2, game=game.name)
-    parameters = learning.initial_parameters(game, None, 7)
+    parameters = self_play.initial_parameters(game, None, 7)
     parameters.weights[:] += 0.01
-    return Bot("noise", networks=[learning.as_network([table], None, parameters, 0)])
+    return Bot("noise", networks=[self_play.as_network([table], None, parameters, 0)])
 
 
 def said(adviser, state):

@@ -6,11 +6,11 @@ import pytest
 from evenhand.experiments.learning import practice_table
 from evenhand.sim.core.network import features, layers
 from evenhand.sim.core.network.features import OwnRow
-from evenhand.sim.training import self_play as learning
+from evenhand.sim.training import self_play
 from tests.support import scenario
 
 row_of = features.row_of
-SCHEDULE = learning.Schedule(
+SCHEDULE = self_play.Schedule(
     first_entropy=0.3,
     value_weight=2,
     win_weight=0.7,
@@ -72,14 +72,14 @@ class Objective:
 def test_gradients_match_numerical_ones(players):
     table = practice_table(scenario(players, game="trawl"))
     game, random = table.game, np.random.default_rng(players)
-    parameters = learning.initial_parameters(game, None, 1)
+    parameters = self_play.initial_parameters(game, None, 1)
     # In steps of 1/256, so that the network's integers round nothing.
     weights = np.round(parameters.weights * 3 * layers.ACTIVATION_ONE) / layers.ACTIVATION_ONE
-    train = learning.train_state(game, parameters._replace(weights=weights))
+    train = self_play.train_state(game, parameters._replace(weights=weights))
     # With the win as the only reward, the trajectory holds all that the objective needs.
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(game.scale, "reward_per_vp", 0.0)
-        trajectory = learning.self_play([table], train, SCHEDULE.at(0), range(1))
+        trajectory = self_play.play_and_learn([table], train, SCHEDULE.at(0), range(1))
     weights = weights.astype(float)
     weights[OwnRow.BIAS] -= 1e-5  # a sum of exactly 0 is a kink, and counts as off
     objective, rewards = (
