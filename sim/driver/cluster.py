@@ -49,6 +49,7 @@ def _on_worker(game: str, expected: str, action: bytes | None) -> tuple[str | No
     It is sent as source and runs apart from this module, so it imports all that it uses.
     """
     import pickle
+    import sys
 
     import distributed
 
@@ -56,8 +57,9 @@ def _on_worker(game: str, expected: str, action: bytes | None) -> tuple[str | No
         from evenhand.sim.driver.worker import identity
 
         found = identity(game)
-    except ImportError as error:
-        found = f"another release of evenhand, or none ({error})"
+    except Exception as error:  # numba, for one, does not raise ImportError on an unknown Python
+        python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+        found = f"{python} with another release of evenhand, or none that loads ({error})"
     if found != expected:
         return found, action and distributed.get_worker().address
     return None, action and pickle.loads(action)()
