@@ -8,7 +8,7 @@ from evenhand.analysis.tables.bots import strength_table
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.matches import play_match
-from evenhand.reports.common.wording import with_margin
+from evenhand.reports.common.numbers import with_margin
 from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files

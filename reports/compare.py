@@ -9,6 +9,7 @@ from evenhand.analysis.findings.versions import Step, step
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
+from evenhand.reports.common.numbers import figure_of
 from evenhand.reports.common.rule_changes import edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
@@ -19,14 +20,7 @@ from evenhand.reports.common.verdicts import (
     worth_table,
 )
 from evenhand.reports.common.win_shares import yes_or_no
-from evenhand.reports.common.wording import (
-    at_players,
-    figure_of,
-    in_sentence,
-    mentions,
-    sentence,
-    some_of,
-)
+from evenhand.reports.common.wording import at_players, in_sentence, mentions, sentence, some_of
 from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.game import GameSpec

@@ -9,9 +9,10 @@ import pandas as pd
 from evenhand.analysis.tables import records
 from evenhand.analysis.tables.win_chances import Cost
 from evenhand.reports import replay
+from evenhand.reports.common.numbers import percent, percentage_points
 from evenhand.reports.common.rule_changes import rules_text
 from evenhand.reports.common.study_info import stale_notices
-from evenhand.reports.common.wording import percent, percentage_points, sentence
+from evenhand.reports.common.wording import sentence
 from evenhand.reports.render.document import Command, Document, TextTable
 from evenhand.sim.base.errors import quoted
 from evenhand.sim.base.names import counted

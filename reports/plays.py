@@ -20,8 +20,8 @@ from evenhand.analysis.plays.comparison import (
 from evenhand.analysis.plays.seating import SCORE
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import percent
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Document, Row, Section, TextTable

@@ -17,6 +17,7 @@ from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.analysis.tuning.goals import ALLOWANCE
+from evenhand.reports.common.numbers import figure_of, percent, percentage_points
 from evenhand.reports.common.rule_changes import edit_text
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
@@ -27,15 +28,7 @@ from evenhand.reports.common.verdicts import (
     sides_by,
     worth_table,
 )
-from evenhand.reports.common.wording import (
-    at_players,
-    figure_of,
-    in_sentence,
-    percent,
-    percentage_points,
-    some_of,
-    subject_name,
-)
+from evenhand.reports.common.wording import at_players, in_sentence, some_of, subject_name
 from evenhand.reports.render.document import Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.scenarios.bots import Bot

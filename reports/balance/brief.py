@@ -11,9 +11,10 @@ from evenhand.analysis.tables import AnyTables
 from evenhand.reports import tune
 from evenhand.reports.balance import opening, strong_play, win_shares
 from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.win_shares import problem_text, yes_or_no
-from evenhand.reports.common.wording import percent, sentence
+from evenhand.reports.common.wording import sentence
 from evenhand.reports.render.document import Document, Section
 from evenhand.sim.scenarios.bots import Bot
 

@@ -6,8 +6,9 @@ from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.matchups import Matchup, clear_matchups
 from evenhand.analysis.tables import where
 from evenhand.analysis.tables.matchups import ANYWHERE, LEFT, RIGHT
+from evenhand.reports.common.numbers import percent, percentage_points, pp
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import percent, percentage_points, phrase, pp
+from evenhand.reports.common.wording import phrase
 from evenhand.reports.render.charts import heat_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain

@@ -10,8 +10,8 @@ from evenhand.analysis.findings.descriptions import Pacing, pacing
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.analysis.tables.win_chances import SETTLED
+from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import percent, roughly
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Column, Section, TextTable

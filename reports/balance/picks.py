@@ -9,10 +9,11 @@ from evenhand.analysis.findings.picks import pick_rate_table
 from evenhand.analysis.findings.worth import grants_at
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import where
+from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.prices import grant_design, grant_extremes, pick_table, price_dots
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import players_column, share_columns, sides_by
-from evenhand.reports.common.wording import percent, subject_name
+from evenhand.reports.common.wording import subject_name
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain, plural

@@ -9,17 +9,11 @@ from evenhand.analysis.findings.styles import poor_bots, untested_bots
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.tables import AnyTables, where
 from evenhand.reports.balance.win_shares import at_one_size, wins_chart
+from evenhand.reports.common.numbers import figure_of, share_interval
 from evenhand.reports.common.rule_changes import changes_text
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import DOTS_KEY, worded_share
-from evenhand.reports.common.wording import (
-    at_players,
-    figure_of,
-    in_sentence,
-    sentence,
-    share_interval,
-    subject_name,
-)
+from evenhand.reports.common.wording import at_players, in_sentence, sentence, subject_name
 from evenhand.reports.render.document import Row, Section, TextTable
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.game import GameSpec

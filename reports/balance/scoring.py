@@ -4,8 +4,8 @@ import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.descriptions import Scoring, scoring
+from evenhand.reports.common.numbers import signed
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import signed
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import heat_chart
 from evenhand.reports.render.document import Chart, Section, TextTable

@@ -2,8 +2,8 @@
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.starting_vp import Compensation
+from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import percent
 from evenhand.reports.render.document import Section, TextTable
 from evenhand.sim.base.names import listed
 

@@ -11,10 +11,10 @@ from evenhand.analysis.stats.intervals import UNDECIDED, Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records, where
 from evenhand.reports.balance.win_shares import wins_chart
+from evenhand.reports.common.numbers import head_start, percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import DOTS_KEY, players_column, share_columns, verdict_column
-from evenhand.reports.common.win_shares import head_start
-from evenhand.reports.common.wording import at_players, percent, roughly
+from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Section, TextTable
 from evenhand.sim.base.names import label, listed
 

@@ -6,18 +6,11 @@ from evenhand.analysis.findings.strong_play import StrongPlay, price_contrasts
 from evenhand.analysis.tables import AnyTables, where
 from evenhand.reports.balance.robustness import case_of, contrast_table
 from evenhand.reports.balance.win_shares import at_one_size, wins_chart
-from evenhand.reports.common.prices import TIMINGS, pick_table, price, price_dots
+from evenhand.reports.common.numbers import percent, price, roughly
+from evenhand.reports.common.prices import TIMINGS, pick_table, price_dots
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import DOTS_KEY
-from evenhand.reports.common.wording import (
-    at_players,
-    in_sentence,
-    mentions,
-    percent,
-    roughly,
-    some_of,
-    subject_name,
-)
+from evenhand.reports.common.wording import at_players, in_sentence, mentions, some_of, subject_name
 from evenhand.reports.render.charts import dot_chart
 from evenhand.reports.render.document import Section
 from evenhand.sim.base.names import label, listed, plain, plural

@@ -7,6 +7,7 @@ from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
+from evenhand.reports.common.numbers import percent, pp
 from evenhand.reports.common.prices import best_and_worst, price_dots
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
@@ -17,7 +18,7 @@ from evenhand.reports.common.verdicts import (
     worded_share,
 )
 from evenhand.reports.common.win_shares import bot_tables, detail_table, has_range
-from evenhand.reports.common.wording import heading, in_sentence, percent, pp, subject_name
+from evenhand.reports.common.wording import heading, in_sentence, subject_name
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, listed

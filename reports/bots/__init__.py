@@ -8,9 +8,9 @@ import pandas as pd
 from evenhand.analysis.findings.finding import findings_in
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.reports.common.numbers import percent, share_interval, with_margin
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import players_column, share_columns
-from evenhand.reports.common.wording import percent, share_interval, with_margin
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Document, Section, TextTable

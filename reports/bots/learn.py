@@ -7,8 +7,9 @@ import pandas as pd
 from evenhand.analysis.findings.finding import findings_in
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
+from evenhand.reports.common.numbers import percent, share_interval, with_margin
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import at_players, percent, share_interval, with_margin
+from evenhand.reports.common.wording import at_players
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Chart, Document, TextTable
 from evenhand.sim.base.names import counted

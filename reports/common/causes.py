@@ -2,8 +2,9 @@
 
 from evenhand.analysis.findings.causes import Explanation
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.common.numbers import change_interval, percent, pp
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import change_interval, percent, plain_vp, pp
+from evenhand.reports.common.wording import plain_vp
 from evenhand.reports.render.document import Section, TextTable
 from evenhand.sim.base.names import label
 

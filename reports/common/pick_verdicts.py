@@ -11,7 +11,7 @@ from evenhand.analysis.pricing.pick_verdicts import REACH, VERDICTS, band_round
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
-from evenhand.reports.common.prices import price
+from evenhand.reports.common.numbers import percent, price
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     DOTS_KEY,
@@ -22,7 +22,7 @@ from evenhand.reports.common.verdicts import (
     with_names,
     worth_table,
 )
-from evenhand.reports.common.wording import heading, mentions, percent, problem_opening
+from evenhand.reports.common.wording import heading, mentions, problem_opening
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain

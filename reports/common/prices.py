@@ -10,23 +10,14 @@ from evenhand.analysis.findings.best_and_worst import Ends, ends
 from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.stats.intervals import Estimate, half_widths
 from evenhand.analysis.tables import records, where
-from evenhand.reports.common.wording import at_players, in_vp, percent, pp, subject_name, vp_amount
+from evenhand.reports.common.numbers import in_vp, percent, pp, price
+from evenhand.reports.common.wording import at_players, subject_name
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Column, TextTable
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import GameSpec
 
 TIMINGS = ("early", "late")
-
-
-def price(vp: Estimate) -> str:
-    if not math.isnan(vp.margin):
-        return vp_amount(vp)
-    if not math.isnan(vp.low):
-        return f"at least {math.floor(vp.low)} VP"
-    if not math.isnan(vp.high):
-        return f"at most {math.ceil(vp.high)} VP"
-    return "off the VP scale" if math.isnan(vp.value) else "too unsure to put in VP"
 
 
 def price_dots(table: pd.DataFrame, axis: str) -> Dots:

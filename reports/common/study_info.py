@@ -8,8 +8,9 @@ import pandas as pd
 
 from evenhand.analysis.findings.endings import FREQUENT_ENDING, FrequentEnding, frequent_endings
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE, Estimate, fair_band
+from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
-from evenhand.reports.common.wording import at_players, percent, roughly
+from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Command, Section
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import GameSpec

@@ -8,8 +8,9 @@ import pandas as pd
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.common.numbers import in_vp, percent, share_interval
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import in_vp, percent, share_interval, subject_name
+from evenhand.reports.common.wording import subject_name
 from evenhand.reports.render.charts import Dots, dot_chart, heat_chart
 from evenhand.reports.render.document import Cell, Chart, Column, Row, TextTable
 from evenhand.sim.base.names import label, plain

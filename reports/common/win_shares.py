@@ -1,6 +1,5 @@
 """The verdicts on dealt items and seats, in sentences and in tables for the terminal."""
 
-import math
 from typing import Any
 
 import pandas as pd
@@ -8,10 +7,11 @@ import pandas as pd
 from evenhand.analysis.findings.balance import BalanceFindings, leaders
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.findings.win_shares import never_dealt, standing
-from evenhand.analysis.stats.intervals import OFF, STRONG, Estimate, half_widths
+from evenhand.analysis.stats.intervals import OFF, STRONG, half_widths
 from evenhand.analysis.subjects import Kind, seated, seated_in
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.causes import why_text
+from evenhand.reports.common.numbers import head_start, percent, percentage_points
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     LEGEND,
@@ -24,11 +24,8 @@ from evenhand.reports.common.wording import (
     at_players,
     in_sentence,
     mentions,
-    percent,
-    percentage_points,
     problem_opening,
     some_of,
-    vp_amount,
 )
 from evenhand.reports.render.document import Cell, TextTable
 from evenhand.sim.base.names import label, listed
@@ -65,16 +62,6 @@ def yes_or_no(study: StudyInfo, findings: BalanceFindings) -> str:
             f"{findings.undecided} of {len(findings.shares)} results are too close to call."
         )
     return f"Yes: every {listed(nouns)} is fair at {at_players(study.players)}."
-
-
-def head_start(vp: Estimate) -> str:
-    """An edge in VP, to end a sentence with, if it was priced."""
-    if math.isnan(vp.margin):
-        return ""
-    way, words = (1, "ahead") if vp.value > 0 else (-1, "behind")
-    if vp.margin > abs(vp.value):  # its interval is lopsided, and a ± would seem to span zero
-        return f", like starting roughly {abs(vp.value):.1f} VP {words}"
-    return f", like starting {vp_amount(vp, way)} {words}"
 
 
 def problem_text(study: StudyInfo, findings: BalanceFindings, problem: Pattern) -> str:

@@ -1,62 +1,15 @@
-"""Numbers and names, as they are written in sentences and tables."""
+"""Subjects, table sizes and lists, as they are named in sentences and tables."""
 
-import math
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
-from evenhand import __version__
-from evenhand.analysis.findings.finding import Finding, Pattern, Subject
-from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.findings.finding import Pattern, Subject
 from evenhand.analysis.subjects import Kind
 from evenhand.sim.base.names import label, listed, plain, plural
 from evenhand.sim.game import GameSpec
 
-NOTHING = "n/a"
-FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
 _MOST_MENTIONED = 4
-
-
-def percent(share: float, digits: int = 1) -> str:
-    return NOTHING if math.isnan(share) else f"{100 * share:.{digits}f}%"
-
-
-def signed(value: float, digits: int = 1) -> str:
-    return NOTHING if math.isnan(value) else f"{value:+z.{digits}f}"
-
-
-def pp(change: float, digits: int = 1) -> str:
-    """A change of share, in percentage points."""
-    return signed(100 * change, digits)
-
-
-def percentage_points(gap: float) -> str:
-    """The size of a gap between shares, within a sentence."""
-    return f"{100 * abs(gap):.1f} percentage points"
-
-
-def share_interval(row: Any) -> str:
-    return NOTHING if math.isnan(row.low) else f"{100 * row.low:.1f} to {100 * row.high:.1f}"
-
-
-def with_margin(row: Any) -> str:
-    return f"{100 * row.estimate:.1f} ±{100 * Estimate.of(row).half_width:.1f}"
-
-
-def roughly(share: Estimate) -> str:
-    """A share, with its margin if that is large enough to matter."""
-    margin = 100 * share.half_width
-    return percent(share.value) + (f" ±{margin:.0f} pp" if margin >= 1 else "")
-
-
-def signed_interval(row: Any, digits: int = 1) -> str:
-    return f"{signed(row.low, digits)} to {signed(row.high, digits)}"
-
-
-def change_interval(row: Any, digits: int = 1) -> str:
-    if math.isnan(row.low):
-        return NOTHING
-    return f"{pp(row.low, digits)} to {pp(row.high, digits)}"
 
 
 def at_players(counts: Iterable[int]) -> str:
@@ -66,28 +19,6 @@ def at_players(counts: Iterable[int]) -> str:
         numbers = [str(count) for _, count in run]
         spans += [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
     return f"{listed(spans)} players"
-
-
-def _vp_digits(vp: Estimate) -> int:
-    return int(vp.margin < 1 or abs(vp.value) < 1)
-
-
-def in_vp(vp: Estimate) -> str:
-    """For a table: with a decimal only if the margin, or the figure itself, is under one VP."""
-    return "" if math.isnan(vp.value) else signed(vp.value, _vp_digits(vp))
-
-
-def vp_amount(vp: Estimate, way: int = 1) -> str:
-    """As "1.5 ±0.3 VP" or "6 ±2 VP"."""
-    digits = _vp_digits(vp)
-    margin = f" ±{vp.margin:.{digits}f}" if vp.margin >= 0.05 else ""
-    return f"{way * vp.value:z.{digits}f}{margin} VP"
-
-
-def figure_of(finding: Finding) -> str:
-    """A pick's worth, or anything else's win share."""
-    is_pick = finding.subject.kind is Kind.PICKED
-    return f"{finding.size.value:z.1f} VP" if is_pick else percent(finding.size.value)
 
 
 def some_of(names: list[str], most: int) -> str:

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from evenhand import __version__
 from evenhand.sim.base.shell import shell_word
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+FOOTER = f"Made with evenhand {__version__}, which is not affiliated with the game's publisher."
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evenhand.reports.common.wording import FOOTER
-from evenhand.reports.render.document import Chart, Document
+from evenhand.reports.render.document import FOOTER, Chart, Document
 
 
 def generator(command: str) -> str:

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from evenhand.reports.common.wording import FOOTER
-from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
+from evenhand.reports.render.document import FOOTER, Chart, Command, Document, Section, TextTable
 
 # Whatever could open markup, a link or a formula. An underscore inside a word cannot.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&$~#{]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z/])|(?<=www)\.|@")

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.tables import records
+from evenhand.reports.common.numbers import percentage_points
 from evenhand.reports.common.study_info import conditions, stale_notices
-from evenhand.reports.common.wording import percentage_points
 from evenhand.reports.render.document import Document, TextTable
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.game.logs import POINTS

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables.win_chances import turning_points
-from evenhand.reports.common.wording import percent
+from evenhand.reports.common.numbers import percent
 from evenhand.reports.render import html
 from evenhand.reports.render.document import Document
 from evenhand.sim.base.views import Panel, Row

@@ -10,19 +10,18 @@ from evenhand.analysis.findings.whatif import Outcome, largest_movers, nearest_t
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, where
-from evenhand.reports.common.rule_changes import changes_tables
-from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import DOTS_KEY, LEGEND, marked, named_rows, with_names
-from evenhand.reports.common.wording import (
+from evenhand.reports.common.numbers import (
     change_interval,
-    heading,
     percent,
     percentage_points,
     pp,
     signed,
     signed_interval,
-    subject_name,
 )
+from evenhand.reports.common.rule_changes import changes_tables
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.verdicts import DOTS_KEY, LEGEND, marked, named_rows, with_names
+from evenhand.reports.common.wording import heading, subject_name
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import (

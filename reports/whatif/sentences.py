@@ -5,17 +5,9 @@ import math
 from evenhand.analysis.findings.picks import PickChange
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
 from evenhand.analysis.subjects import Kind, seated_in
+from evenhand.reports.common.numbers import percent, percentage_points, pp, share_interval
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import (
-    in_sentence,
-    percent,
-    percentage_points,
-    pp,
-    share_interval,
-    some_of,
-    subject_name,
-    verdict_change,
-)
+from evenhand.reports.common.wording import in_sentence, some_of, subject_name, verdict_change
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import GameSpec
 

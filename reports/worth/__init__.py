@@ -12,6 +12,7 @@ from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.reports.common import pick_verdicts
 from evenhand.reports.common.causes import cause_sections
+from evenhand.reports.common.numbers import change_interval, percentage_points, pp, price
 from evenhand.reports.common.prices import (
     TIMINGS,
     best_and_worst,
@@ -21,22 +22,12 @@ from evenhand.reports.common.prices import (
     grant_extremes,
     margin_of,
     pick_table,
-    price,
     ranked_items,
 )
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import sides_by, with_names
 from evenhand.reports.common.win_shares import problem_text
-from evenhand.reports.common.wording import (
-    change_interval,
-    heading,
-    in_sentence,
-    percentage_points,
-    plain_vp,
-    pp,
-    sentence,
-    subject_name,
-)
+from evenhand.reports.common.wording import heading, in_sentence, plain_vp, sentence, subject_name
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots, dot_chart, heat_chart
 from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable

@@ -8,8 +8,8 @@ from evenhand.analysis.findings.worth import clear_combos
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
-from evenhand.reports.common.prices import price
-from evenhand.reports.common.wording import phrase, signed, signed_interval
+from evenhand.reports.common.numbers import price, signed, signed_interval
+from evenhand.reports.common.wording import phrase
 from evenhand.reports.render.charts import heat_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain, plural

@@ -13,7 +13,8 @@ from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 from evenhand.experiments.grants import play_curve, play_grant
-from evenhand.reports.common.prices import grant_extremes, price
+from evenhand.reports.common.numbers import price
+from evenhand.reports.common.prices import grant_extremes
 from tests.support import scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
