@@ -13,6 +13,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -75,7 +76,8 @@ def as_svg(draw: Callable[[], Figure]) -> bytes:
     image = io.BytesIO()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw().savefig(image, format="svg", metadata={"Date": None})
+        # `savefig` would draw it twice, the first time only to lay it out.
+        FigureCanvasSVG(draw()).print_svg(image, metadata={"Date": None})  # type: ignore[no-untyped-call]
     return image.getvalue()
 
 
