@@ -7,6 +7,7 @@ import pandas as pd
 from evenhand.analysis.tables import AnyTables, tables_where, where
 from evenhand.sim.game.logs import POINTS
 
+# Nobody leads at halfway, if the scores are still level in this share of games.
 _MOSTLY = 0.5
 
 

@@ -179,9 +179,8 @@ def plays_for_wins(gap: float, fair: Numbers, present: Numbers, subjects: int) -
 
 def _plays_for(gap: float, usual: float, with_gap: float, subjects: int) -> int:
     """From the variance of one play: as simulated, and with a real gap."""
-    reach = critical_z(subjects) * math.sqrt(usual) + NormalDist().inv_cdf(POWER) * math.sqrt(
-        with_gap
-    )
+    power_z = NormalDist().inv_cdf(POWER)
+    reach = critical_z(subjects) * math.sqrt(usual) + power_z * math.sqrt(with_gap)
     plays = max(1.0, (reach / gap) ** 2)
     step = 10 ** max(0, math.floor(math.log10(plays)) - 1)
     return int(math.ceil(plays / step) * step)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.stats.intervals import critical_z, means
+from evenhand.analysis.stats.intervals import Estimate, critical_z, means
 from evenhand.analysis.stats.sums import Numbers, Sums, per_game
 from evenhand.analysis.tables import Tables, by_subject, label_rows
 from evenhand.sim.scenarios.scenario import Scenario
@@ -64,7 +64,7 @@ def cost_of_move(chances: Numbers) -> Cost:
     gaps = chances[:, 0] - chances[:, 1]
     mean, error = float(gaps.mean()), float(gaps.std(ddof=1) / len(gaps) ** 0.5)
     clear = mean >= LEAST_COST and mean > critical_z(_MOVES_WEIGHED) * error
-    return Cost(mean, mean - critical_z() * error, mean + critical_z() * error, bool(clear))
+    return Cost(*Estimate.around(mean, critical_z() * error), bool(clear))
 
 
 def suspense_sums(followed: Numbers, sharpening: float) -> Sums:

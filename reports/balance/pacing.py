@@ -25,8 +25,9 @@ _RAREST_SHOWN = 0.0005
 
 
 def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
-    step = int(np.gcd.reduce(shares.index))
-    width = max(1, step) * math.ceil(max(1, np.ptp(shares.index) / max(1, step) / _MOST_BARS))
+    """Neighbouring values share a bar, if there would be too many."""
+    step = max(1, int(np.gcd.reduce(shares.index)))
+    width = step * math.ceil(max(1, np.ptp(shares.index) / step / _MOST_BARS))
     shares = shares.groupby(shares.index // width * width).sum()
     shown = shares[shares >= min(_RAREST_SHOWN, shares.max())]
     return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
