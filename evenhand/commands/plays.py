@@ -119,7 +119,7 @@ def plays(study: Study[PlaysRequest]) -> PlaysResult:
     study.claim_report()
 
     bases = study.prepare(bases)
-    comparison, setting = Comparison(game, items), None
+    comparison, info = Comparison(game, items), None
     if bases:
         simulated = _some_scores(study.executor, bases)
         try:
@@ -129,9 +129,9 @@ def plays(study: Study[PlaysRequest]) -> PlaysResult:
             raise
         played = _simulate(study.executor, bases, account.used, games, comparison)
         copy = study.keep_input(anonymous.FILE, nameless)
-        setting = StudyInfo(bases, played, command=study.reproduction(copy))
+        info = StudyInfo(bases, played, command=study.reproduction(copy))
 
     tables = comparison.tables() | summary_tables(game, account, comparison.far_off)
     counts, notices = totals(account), study.rules.notices + account.notices
-    document = plays_report.document(game, setting, counts, tables, notices)
+    document = plays_report.document(game, info, counts, tables, notices)
     return study.finish(tables, document, kind=PlaysResult, **counts._asdict())

@@ -34,7 +34,7 @@ from evenhand.study.setup import Setup
 _FOR_FRESH_GAMES = ("players", "games", "bots", "deal", "with_", "rules", "set", "seed")
 
 
-def _logged_story(
+def _logged_game(
     executor: Executor, scenario: Scenario, index: int, run: Run | None
 ) -> tuple[PlayedGame, pd.DataFrame]:
     """The game, and its rows of the seats log."""
@@ -42,14 +42,14 @@ def _logged_story(
         logged = interruptibly(partial(play_chunk, scenario, range(index, index + 1))).seats
     else:
         logged = run.fetch(run.range_of(index)).read().seats.filter(pl.col("game") == index)
-    story = executor.compiled(partial(PlayedGame.of_game, scenario, index), "replays")
-    scores = [story.stepper.score(seat) for seat in range(scenario.players)]
+    played = executor.compiled(partial(PlayedGame.of_game, scenario, index), "replays")
+    scores = [played.stepper.score(seat) for seat in range(scenario.players)]
     if run and scores != logged["score"].to_list():
         raise InputError(
             f"{run.folder}: game {index} no longer plays as logged; use evenhand "
             f"{run.manifest.release}"
         )
-    return story, logged.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
+    return played, logged.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
 
 
 def _wanted(request: ReplayRequest, scenario: Scenario, games: int) -> GameFilter | int:
@@ -62,20 +62,20 @@ def _wanted(request: ReplayRequest, scenario: Scenario, games: int) -> GameFilte
 
 
 def _show(
-    request: ReplayRequest, executor: Executor, story: PlayedGame, name: str, tables: Tables
+    request: ReplayRequest, executor: Executor, played: PlayedGame, name: str, tables: Tables
 ) -> Result:
-    scenario, files = story.scenario, {}
+    scenario, files = played.scenario, {}
     needs_advice = request.why or request.html is not None
     adviser = find_adviser(executor, scenario, advising_bot(scenario) if needs_advice else None)
     reasons: dict[int, list[str]] = {}
     if request.why:
-        tables["decisions"] = interruptibly(partial(story.decisions, adviser))
+        tables["decisions"] = interruptibly(partial(played.decisions, adviser))
         reasons = replay_report.reasons(tables["decisions"], adviser.name if adviser else "")
-    tables = {"moves": story.moves(reasons)} | tables
-    document = replay_report.document(scenario, name, tables, story.is_over)
+    tables = {"moves": played.moves(reasons)} | tables
+    document = replay_report.document(scenario, name, tables, played.is_over)
     if request.html is not None:
         files["page"] = as_path(request.html)
-        write_all({files["page"]: page_of(story, document, adviser, reasons)})
+        write_all({files["page"]: page_of(played, document, adviser, reasons)})
     if "found" in tables:
         tables |= with_nouns(scenario.game, {"found": tables["found"]})
     return Result(scenario.game.name, tables, document, scenario.seed, files)
@@ -93,8 +93,8 @@ def _show_one_of(
         if found.is_empty():
             raise InputError(f"--find: no such game among {counted(games, 'game')}")
         number, listed = found["game"][0], {"found": found.to_pandas()}
-    story, seats = _logged_story(executor, scenario, number, run)
-    return _show(request, executor, story, f"game {number}", {"seats": seats} | listed)
+    played, seats = _logged_game(executor, scenario, number, run)
+    return _show(request, executor, played, f"game {number}", {"seats": seats} | listed)
 
 
 def _replay_saved_game(request: ReplayRequest, folder: Path) -> Result:
@@ -102,10 +102,10 @@ def _replay_saved_game(request: ReplayRequest, folder: Path) -> Result:
     options.whole(request.number or 0, "game number", 0, 0)
     saved = open_saved_game(folder, request.game)
     executor = options.executor(saved.scenario.game, request)
-    story = PlayedGame(saved.scenario, *executor.compiled(saved.play_again, "replays"))
-    if not story.steps:
+    played = PlayedGame(saved.scenario, *executor.compiled(saved.play_again, "replays"))
+    if not played.steps:
         raise InputError(f"{saved.folder} holds no moves yet")
-    return _show(request, executor, story, "a saved game", {"seats": story.seats()})
+    return _show(request, executor, played, "a saved game", {"seats": played.seats()})
 
 
 def _replay_run(request: ReplayRequest, run: Run) -> Result:

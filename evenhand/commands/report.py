@@ -84,27 +84,25 @@ def _unfinished(run: Run) -> str:
 
 
 def _commands(
-    executor: Executor, setting: StudyInfo, findings: BalanceFindings, runs: list[Run]
+    executor: Executor, info: StudyInfo, findings: BalanceFindings, runs: list[Run]
 ) -> tuple[list[Command], ...]:
     """A run does not record where a bot's file was, so only a named bot can be passed on."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
-    size = followed_size(setting, findings)
-    followed = next(each for each in setting.scenarios if each.players == size)
-    alike = [each for each in setting.scenarios if each.bots_label == followed.bots_label]
-    named = all(name.partition(":")[0] in bot_names(setting.game) for name in followed.bot_names)
+    size = followed_size(info, findings)
+    followed = next(each for each in info.scenarios if each.players == size)
+    alike = [each for each in info.scenarios if each.bots_label == followed.bots_label]
+    named = all(name.partition(":")[0] in bot_names(info.game) for name in followed.bot_names)
 
     def replay(size: int, wanted: str) -> list[str]:
-        return command_line("replay", folders[size], game=folder_of(setting.game), find=wanted)
+        return command_line("replay", folders[size], game=folder_of(info.game), find=wanted)
 
     lines = CommandLines(alike, followed.bots_label if named else STANDARD)
     caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
-    steps = [
-        Command(step.about + caveat, step.words) for step in next_steps(setting, findings, lines)
-    ]
+    steps = [Command(step.about + caveat, step.words) for step in next_steps(info, findings, lines)]
     if any(run.provenance.mismatch for run in runs):
         return steps, []
-    pages = ExamplePages(executor, setting.scenarios, min(run.games for run in runs))
-    return steps, examples(setting, findings, replay, pages)
+    pages = ExamplePages(executor, info.scenarios, min(run.games for run in runs))
+    return steps, examples(info, findings, replay, pages)
 
 
 def _analyse(
@@ -135,7 +133,7 @@ def _analyse(
         game=folder_of(runs[0].scenario.game),
         tolerance=tolerance,
     )
-    setting = StudyInfo(
+    info = StudyInfo(
         [r.scenario for r in main_runs],
         sum(r.games for r in main_runs),
         tolerance,
@@ -143,11 +141,11 @@ def _analyse(
         again,
         runs[0].folder.resolve().name,
     )
-    findings = BalanceFindings(setting.game, tables)
+    findings = BalanceFindings(info.game, tables)
     document = balance_report.document(
-        setting, findings, *_commands(executor, setting, findings, main_runs)
+        info, findings, *_commands(executor, info, findings, main_runs)
     )
-    game = setting.game
+    game = info.game
     return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
 
 

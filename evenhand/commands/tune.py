@@ -93,7 +93,7 @@ def tune(study: Study[TuneRequest]) -> Result:
         f"From `evenhand tune` at {sizes} players; {conditions(scenarios)}\nIt edits: {edits}."
     )
     patch = patch_text(tuner.rules(best), heading).encode(errors="replace")
-    setting = StudyInfo(
+    info = StudyInfo(
         scenarios,
         tuner.trials.games_played,
         tolerance,
@@ -105,5 +105,5 @@ def tune(study: Study[TuneRequest]) -> Result:
         "balance", rules=patch_path, set=None, players=None, tolerance=tolerance
     )
     steps = [Command("Put the patch through the whole study, at every table size", check)]
-    document = tune_report.document(setting, tables, kinds, most_edits, also_for + checkers, steps)
+    document = tune_report.document(info, tables, kinds, most_edits, also_for + checkers, steps)
     return study.finish(tables, document, {"patch": (patch_path, patch)})

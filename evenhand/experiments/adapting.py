@@ -54,12 +54,8 @@ def _cache_file(run: TrainingRun) -> Path:
     game = tables[0].game
     plan = [table.players for table in tables], run.budget, run.schedule
     code = machine_code_digest(game.rules.program, [self_play_batch], frozenset())
-    studied = (
-        game.learning.edition,
-        rules_digest(tables[0].rules),
-        game.scale.cost,
-        game.scale.reward_per_vp,
-    )
+    scale = game.scale
+    studied = game.learning.edition, rules_digest(tables[0].rules), scale.cost, scale.reward_per_vp
     key = digest(__version__, start and start.sha256, tables[0].seed, plan, code, studied)
     return cache_root() / game.name / f"learned-{key}.network"
 
@@ -91,17 +87,13 @@ def adapt(
 
 
 def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
-    """With the network that learned the published rules, if it had yet to get one."""
+    """With the network that learned the published rules, if it has none yet."""
     if not bot.is_untrained:
         return bot
     tables = _tables(published(game), game.rules.player_counts, 0)
     doing = f"{game.title} has no script, so a bot is learning it"
-    return replace(
-        bot,
-        networks=[
-            _learned(executor, doing, _training_run(None, tables, game.scale.learning_seats))
-        ],
-    )
+    run = _training_run(None, tables, game.scale.learning_seats)
+    return replace(bot, networks=[_learned(executor, doing, run)])
 
 
 def prepare_bot(executor: Executor, bot: Bot, baseline: Sequence[Scenario]) -> Bot:

@@ -21,24 +21,29 @@ _GAMES_LOOKED_AT = 2000
 
 
 def page_of(
-    story: PlayedGame, told: Document, adviser: Evaluator | None, reasons: Mapping[int, list[str]]
+    played: PlayedGame,
+    replay: Document,
+    adviser: Evaluator | None,
+    reasons: Mapping[int, list[str]],
 ) -> bytes:
-    """`told` is the game's replay, and `reasons` further lines by step."""
-    scenario, ends = story.scenario, story.turn_ends()
+    """`replay` is the game's replay, and `reasons` further lines by step."""
+    scenario, ends = played.scenario, played.turn_ends()
     view = scenario.game.text.views(scenario.rules.model, scenario.players)
-    frames = [game_page.Frame(-1, ["The table is set."], view(story.steps[0].before, None), None)]
-    for number, (step, lines) in enumerate(zip(story.steps, story.lines, strict=True)):
+    frames = [game_page.Frame(-1, ["The table is set."], view(played.steps[0].before, None), None)]
+    for number, (step, lines) in enumerate(zip(played.steps, played.lines, strict=True)):
         said = [text for _, text in lines] + reasons.get(number, [])
         if said or number in ends:
             mover = int(step.before["seat"])
             frames.append(game_page.Frame(number, said, view(step.after, None), mover))
     course = game_page.Course(
         ends,
-        [int(story.steps[end].before["turn"]) for end in ends],
-        story.chances(adviser, ends) if adviser else story.scores(ends),
+        [int(played.steps[end].before["turn"]) for end in ends],
+        played.chances(adviser, ends) if adviser else played.scores(ends),
         adviser.name if adviser else None,
     )
-    return game_page.page(told, frames, course, replay_report.seat_names(scenario, story.seats()))
+    return game_page.page(
+        replay, frames, course, replay_report.seat_names(scenario, played.seats())
+    )
 
 
 @dataclass
@@ -58,13 +63,13 @@ class ExamplePages:
         ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))
         return find_adviser(self.executor, scenario, next(ready, None))
 
-    def __call__(self, players: int, wish: str) -> bytes:
-        """`wish` is as `--find` takes it. Empty if there is no such game."""
+    def __call__(self, players: int, find: str) -> bytes:
+        """`find` is as `--find` takes it. Empty if there is no such game."""
         scenario = next(each for each in self.scenarios if each.players == players)
         if players not in self._logs:
             games = range(min(self.games, _GAMES_LOOKED_AT, chunk_size(scenario)))
             self._logs[players] = self.executor.compiled(partial(play_outcomes, scenario, games))
-        wanted = wanted_games(scenario, [wish])
+        wanted = wanted_games(scenario, [find])
         found = first_games(
             wanted,
             matching_games(wanted, self._logs[players], scenario.game.rules.dealt, players),
@@ -72,9 +77,9 @@ class ExamplePages:
         )
         if found.is_empty():
             return b""
-        story = self.executor.compiled(
+        played = self.executor.compiled(
             partial(PlayedGame.of_game, scenario, found["game"][0]), "replays"
         )
-        tables = {"moves": story.moves({}), "seats": story.seats()}
-        told = replay_report.document(scenario, f"game {found['game'][0]}", tables)
-        return page_of(story, told, self._adviser(scenario), {})
+        tables = {"moves": played.moves({}), "seats": played.seats()}
+        replay = replay_report.document(scenario, f"game {found['game'][0]}", tables)
+        return page_of(played, replay, self._adviser(scenario), {})

@@ -54,7 +54,9 @@ def _gift_lines(stepper: Stepper) -> list[tuple[int, str]]:
     ]
 
 
-def tell(stepper: Stepper, steps: list[Step], viewer: int | None) -> list[list[tuple[int, str]]]:
+def narrate_steps(
+    stepper: Stepper, steps: list[Step], viewer: int | None
+) -> list[list[tuple[int, str]]]:
     """Each step's lines, with their turns."""
     scenario = stepper.scenario
     lines: list[list[tuple[int, str]]] = []
@@ -85,7 +87,7 @@ class PlayedGame:
 
     @cached_property
     def lines(self) -> list[list[tuple[int, str]]]:
-        return tell(self.stepper, self.steps, None)
+        return narrate_steps(self.stepper, self.steps, None)
 
     @cached_property
     def bots(self) -> list[Bot]:
@@ -136,7 +138,7 @@ class PlayedGame:
 
     @cached_property
     def _ranker(self) -> Stepper:
-        """The same bots in the same seats, without their slips."""
+        """The same bots in the same seats, without their random mistakes."""
         ranker = Stepper(
             replace(self.scenario, bots=[replace(b, slip=0.0) for b in self.scenario.bots]), 0
         )
@@ -148,16 +150,14 @@ class PlayedGame:
         if bot.is_random:
             return []
         self._ranker.packed.match["state"] = step.before
-        first = [step.move] * bool(bot.budget)
+        first = [step.move] if bot.budget else []
         others = [move for move in self._ranker.moves() if move not in first]
         return first + self._ranker.rank(others, MOST_RANKED - len(first))
 
     def decisions(self, adviser: Evaluator | None, seats: list[int] | None = None) -> pd.DataFrame:
         """A row for each choice, by these seats or by all. `better` is given where it is clear."""
-        words, rows = (
-            self.scenario.game.text.choices(self.scenario.rules.model, self.scenario.players),
-            [],
-        )
+        scenario, rows = self.scenario, []
+        words = scenario.game.text.choices(scenario.rules.model, scenario.players)
         for number, step in enumerate(self.steps):
             state, seat = step.before, int(step.before["seat"])
             if not step.asked or (seats is not None and seat not in seats):

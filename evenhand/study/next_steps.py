@@ -27,7 +27,7 @@ _MOST_STEPS = 3
 
 
 def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
-    """Towards fair. For VP, those round the change that would cancel its edge."""
+    """Towards fair. For VP, those around the change that would cancel its edge."""
     way = -finding.direction
     if knob.is_vp and not math.isnan(finding.vp.value):
         edges = (finding.vp.value + more * knob.step for more in (way, 0, -way))
@@ -41,9 +41,9 @@ def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
     return [way * size for size in range(1, _MOST_STEPS + 1) if way * size in knob.changes]
 
 
-def _sweep(setting: StudyInfo, finding: Finding) -> str | None:
-    """The first of `tune`'s knobs that is the subject's own, turned towards fair."""
-    rules, (kind, name, _) = setting.scenarios[0].rules, finding.subject
+def _sweep(info: StudyInfo, finding: Finding) -> str | None:
+    """The first of `tune`'s knobs that is the subject's own, moved towards fair."""
+    rules, (kind, name, _) = info.scenarios[0].rules, finding.subject
     try:
         knobs = knobs_of(rules, None, None, finding.players)
     except InputError:
@@ -55,13 +55,14 @@ def _sweep(setting: StudyInfo, finding: Finding) -> str | None:
     return None
 
 
-def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
+def _remedy(info: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
     """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
-    game, rules = setting.game, setting.scenarios[0].rules.at(finding.players)
+    game, rules = info.game, info.scenarios[0].rules.at(finding.players)
     if counterfactual := game.experiments.counterfactuals(rules.model).get(cause):
-        changes = counterfactual.remedy or {}
+        if not (changes := counterfactual.remedy):
+            return "", []
         words = listed([edit_text(game, key, None, value) for key, value in changes.items()])
-        return words, [" ".join(starmap(setting_text, changes.items()))] * bool(changes)
+        return words, [" ".join(starmap(setting_text, changes.items()))]
     changes = game.experiments.without_each_part(rules.model, str(finding.subject.name))[cause]
     if len(changes) > _MOST_STEPS or any(map(is_vp, changes)) or finding.gap < 0:
         return "", []
@@ -70,23 +71,24 @@ def _remedy(setting: StudyInfo, finding: Finding, cause: str) -> tuple[str, list
     return f"see what it wins without {whole}", tries
 
 
-def _remedies(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
+def _remedies(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     """A what-if for each cause that has one, at the worst table size of its largest problem."""
-    game, steps = setting.game, dict[str, Command]()
+    game, steps = info.game, dict[str, Command]()
     for finding in (problem.worst for problem in findings.ranked_problems):
         if (why := findings.explanation(finding)) and why.cause not in steps:
-            words, tries = _remedy(setting, finding, why.cause)
-            own = {"players": finding.players, "tolerance": setting.tolerance, "try_": tries}
+            words, tries = _remedy(info, finding, why.cause)
+            own = {"players": finding.players, "tolerance": info.tolerance, "try_": tries}
             about = f"Treat the cause for {in_sentence(game, finding.subject)} ({words})"
-            steps |= {why.cause: Command(about, lines.line("whatif", **own))} if tries else {}
+            if tries:
+                steps[why.cause] = Command(about, lines.line("whatif", **own))
     return list(steps.values())
 
 
-def _for_picks(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
+def _for_picks(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     if not (found := findings.ranked_pick_problems):
         return []
-    game, worst = setting.game, found[0].worst
-    keys = game.experiments.keys_of(setting.scenarios[0].rules.model, str(worst.subject.name))
+    game, worst = info.game, found[0].worst
+    keys = game.experiments.keys_of(info.scenarios[0].rules.model, str(worst.subject.name))
     name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
     if worst.verdict == STRONG:
         return [
@@ -96,66 +98,68 @@ def _for_picks(setting: StudyInfo, findings: BalanceFindings, lines: CommandLine
     return [Command(f"Search for a fix to {name}", line)]
 
 
-def followed_size(setting: StudyInfo, findings: BalanceFindings) -> int:
+def followed_size(info: StudyInfo, findings: BalanceFindings) -> int:
     """The table size that the next steps look into."""
     found = findings.problems
-    return found[0].nearest(setting.main_players).players if found else setting.main_players
+    return found[0].nearest(info.main_players).players if found else info.main_players
 
 
-def next_steps(setting: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
-    game, found = setting.game, findings.problems
-    band, players = setting.tolerance, setting.main_players
+def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
+    game, found = info.game, findings.problems
+    tolerance, players = info.tolerance, info.main_players
     if not found:
         if findings.undecided:
             games = _MORE_GAMES * int(findings.tables["seats"]["games"].max())
-            if not any(bot.budget for bot in setting.scenarios[0].bots):
+            if not any(bot.budget for bot in info.scenarios[0].bots):
                 games = max(games, game.scale.usual_games)
-            line = lines.line("balance", games=games, tolerance=band)
+            line = lines.line("balance", games=games, tolerance=tolerance)
             return [Command("Settle what is too close to call", line)]
         pricing = Command("Price every part of the game", lines.line("worth", players=players))
-        return _for_picks(setting, findings, lines) or [pricing]
-    first, steps = found[0].nearest(players), _remedies(setting, findings, lines)
+        return _for_picks(info, findings, lines) or [pricing]
+    first, steps = found[0].nearest(players), _remedies(info, findings, lines)
     name = in_sentence(game, first.subject)
     if first.subject.kind is Kind.DEALT and game.experiments.parts:
         about = f"Learn why {name} is too {first.verdict}"
         steps.append(Command(about, lines.line("worth", players=first.players)))
-    if sweep := _sweep(setting, first):
+    if sweep := _sweep(info, first):
         way = "weaker" if first.verdict == STRONG else "stronger"
         about = f"Try making {name} {way}"
-        line = lines.line("whatif", players=first.players, tolerance=band, try_=sweep)
+        line = lines.line("whatif", players=first.players, tolerance=tolerance, try_=sweep)
         steps.append(Command(about, line))
-    line = lines.line("tune", players=first.players, tolerance=band)
-    return steps + [Command("Search for the smallest fix", line)] * bool(game.experiments.knobs)
+    if game.experiments.knobs:
+        line = lines.line("tune", players=first.players, tolerance=tolerance)
+        steps.append(Command("Search for the smallest fix", line))
+    return steps
 
 
 def examples(
-    setting: StudyInfo,
+    info: StudyInfo,
     findings: BalanceFindings,
     replay: Callable[[int, str], list[str]],
     page_of: Callable[[int, str], bytes],
 ) -> list[Command]:
     """`replay` gives the line that finds something at a table size, and `page_of` a page of it."""
-    wishes = []
+    searches = []
     for problem in findings.problems[:2]:
-        finding = problem.nearest(setting.main_players)
+        finding = problem.nearest(info.main_players)
         kind, name, _ = finding.subject
         lost = finding.verdict == WEAK and kind is not Kind.SEAT
-        who = in_sentence(setting.game, finding.subject)
+        who = in_sentence(info.game, finding.subject)
         about = f"Games that {who} {'loses' if lost else 'wins'}"
-        wanted = f"{'loser' if lost else kind.key(setting.game)}={name}"
-        wishes.append((about, finding.players, wanted))
-    dealt, players = setting.game.rules.dealt, setting.main_players
-    if dealt and not wishes:
+        wanted = f"{'loser' if lost else kind.key(info.game)}={name}"
+        searches.append((about, finding.players, wanted))
+    dealt, players = info.game.rules.dealt, info.main_players
+    if dealt and not searches:
         item = findings.tables["dealt"].query("players == @players")["dealt"].iloc[0]
         about = f"Games won with a given {plain(dealt)}"
-        wishes.append((about, players, f"{dealt}={item}"))
-    wishes += [
+        searches.append((about, players, f"{dealt}={item}"))
+    searches += [
         ("The biggest blowout", players, "blowout"),
         ("The longest game", players, "longest"),
     ]
     commands = []
-    for number, (about, size, wanted) in enumerate(wishes, 1):
+    for number, (about, size, wanted) in enumerate(searches, 1):
         page = page_of(size, wanted)
-        link = f"{GAMES}/example-{number}.html" * bool(page)
+        link = f"{GAMES}/example-{number}.html" if page else ""
         commands.append(Command(about, replay(size, wanted), link, page))
     return commands

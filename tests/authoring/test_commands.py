@@ -9,7 +9,7 @@ import pytest
 
 import evenhand
 from evenhand.experiments import adapting
-from evenhand.replays.played_game import PlayedGame, tell
+from evenhand.replays.played_game import PlayedGame, narrate_steps
 from evenhand.sim.registry import find_game
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
 from tests.support import column, scenario
@@ -121,7 +121,9 @@ def test_a_person_is_told_open_moves_but_not_secret_ones():
     story = next(
         s for n in range(9) if (s := PlayedGame.of_game(played, n)).steps[0].before["pass_to"]
     )
-    lines = [" ".join(line for _, line in own) for own in tell(story.stepper, story.steps, 3)]
+    lines = [
+        " ".join(line for _, line in own) for own in narrate_steps(story.stepper, story.steps, 3)
+    ]
     assert "Seat 1's hand: 13 cards" in lines[0]
     assert ["in secret" in line for line in lines] == [True] * 9 + [False] * 55
 

@@ -114,15 +114,15 @@ def balance(study: Study[BalanceRequest]) -> Result:
         games=same_games, quick=skips_expert, check=False, check_tokens=False
     )
     warnings = weak_bot_warnings(mains)
-    setting = StudyInfo(
+    info = StudyInfo(
         mains, games * len(mains), tolerance, notices, again, study.draft_name, warnings
     )
     # The verdict comes before all else, so that nobody waits long for it.
     main = play_main(executor, mains, games, tolerance)
-    executor.say(balance_report.first_verdict(setting, BalanceFindings(game, main.tables)))
+    executor.say(balance_report.first_verdict(info, BalanceFindings(game, main.tables)))
     *panel, standard = study.prepare_bots([*panel, yardstick])
     executor.compile_experiments(mains[0])
-    usual = mains[sizes.index(setting.main_players)]
+    usual = mains[sizes.index(info.main_players)]
     plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough)
     tables = plan.play(executor, main)
     findings = BalanceFindings(game, tables)
@@ -130,15 +130,15 @@ def balance(study: Study[BalanceRequest]) -> Result:
     def replay(size: int, wanted: str) -> list[str]:
         return study.exact_line("replay", players=size, games=same_games, find=wanted)
 
-    shown = examples(setting, findings, replay, ExamplePages(executor, mains, games, panel))
-    steps = next_steps(setting, findings, study.command_lines)
-    document = balance_report.document(setting, findings, steps, shown)
+    shown = examples(info, findings, replay, ExamplePages(executor, mains, games, panel))
+    steps = next_steps(info, findings, study.command_lines)
+    document = balance_report.document(info, findings, steps, shown)
     status, files = _status(request, findings), {}
     study.keep_input(RECORD, record_of(mains, tables))
     if request.brief:
         checkers = [bot for bot in panel if bot.name == EXPERT]
         fix, fixed = find_fix(executor, mains, findings, checkers, games, tolerance)
-        page = brief_report.document(setting, findings, fix)
+        page = brief_report.document(info, findings, fix)
         files = _brief_files(study, page, fixed, brief_paths)
         document = brief_report.with_recommendation(document, page)
         if fix:

@@ -9,11 +9,12 @@ from evenhand.execution.batches import Batch
 
 
 class Part(NamedTuple):
-    """Parts of one `group` have tables of the same names, which are stacked."""
+    """Tables of one name, such as those of each table size, are stacked."""
 
-    group: str
     batch: Batch
     tables: Callable[[Sums], Tables]
+    # "panel" or "readings" if it plays the main tables again otherwise. Those are kept apart.
+    group: str = "other"
     # Whether the batch sums leads, so that its tables can have edges in VP.
     has_leads: bool = False
 

@@ -1,4 +1,7 @@
-"""What a balance study plays, and the tables that come of it."""
+"""What a balance study plays, and the tables that come of it.
+
+A topic is a `Part`: a batch, and a function from its sums to tables. `_parts` lists them all.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -108,9 +111,8 @@ class BalancePlan:
 
     def _scripted_games(self, share: float) -> int:
         """Where `standard` stands in for slow bots, it plays for as long as they would."""
-        affordable = min(
-            self.usual.game.scale.usual_games, int(self.games * self._slowness(self.usual))
-        )
+        as_long = int(self.games * self._slowness(self.usual))
+        affordable = min(self.usual.game.scale.usual_games, as_long)
         return share_of(max(self.games, affordable), share)
 
     def _searcher(self) -> Bot:
@@ -123,7 +125,7 @@ class BalancePlan:
             plain = win_tables(scenario, sums, self.tolerance)
             return {name: table.assign(**columns) for name, table in plain.items()}
 
-        return Part(group, Batch(MAIN, play_for_wins, scenario, games), tables)
+        return Part(Batch(MAIN, play_for_wins, scenario, games), tables, group)
 
     def _other_tables(self, main: Scenario) -> Iterator[Part]:
         share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.rules.player_counts))
@@ -152,7 +154,7 @@ class BalancePlan:
 
         games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
         job = partial(play_for_wins_and_leads, holders=[Holder(Kind.BOT, 0)])
-        return Part("side", Batch(MAIN, job, scenario, games), tables, has_leads=True)
+        return Part(Batch(MAIN, job, scenario, games), tables, has_leads=True)
 
     def _lone_bots(self, main: Scenario) -> Iterator[Part]:
         game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
@@ -160,13 +162,11 @@ class BalancePlan:
         styles = [bot for bot in self.panel if not bot.budget and bot not in (rival, self._expert)]
         for bot in styles:
             yield self._lone("styles", alone(main, bot, rival), len(styles))
-        for name, part in game.bots.neglects.items():
-            bot = replace(
-                rival, name=f"{rival.name}+{name}", restrictions=[*rival.restrictions, name]
-            )
-            yield self._lone(
-                "neglects", alone(main, bot, rival), len(game.bots.neglects), ignores=part
-            )
+        neglects = game.bots.neglects
+        for name, part in neglects.items():
+            restrictions = [*rival.restrictions, name]
+            bot = replace(rival, name=f"{rival.name}+{name}", restrictions=restrictions)
+            yield self._lone("neglects", alone(main, bot, rival), len(neglects), ignores=part)
         novice = self._bot("novice" if "novice" in bot_names(game) else "random")
         if novice.name != standard.name:
             yield self._lone("skill", alone(main, novice, standard))
@@ -183,34 +183,35 @@ class BalancePlan:
             return {f"{EXPERT}_{name}": report_tables(scenario, sums, self.tolerance)[name]}
 
         if grants := list(self._experts_pricer.grants(scenario)):
+            yield from grants
             games = self._scripted_games(_EXPERT_HOLDERS)
-            yield from [
-                *grants,
-                Part("side", Batch(MAIN, play_for_report, scenario, games), holders),
-            ]
+            yield Part(Batch(MAIN, play_for_report, scenario, games), holders)
 
-    def _followed(self, main: Scenario) -> list[Scenario]:
+    def _learned_tables(self, main: Scenario) -> list[Scenario]:
         """A table of the learned bot that judges each seat's chances, if the study has one."""
         bots = [bot for bot in (self._expert, *main.bots) if bot and bot.networks]
         return [replace(main, bots=[replace(bot, budget=0)]) for bot in bots[:1]]
 
     def _suspense(self, main: Scenario) -> Iterator[Part]:
-        for scenario in self._followed(main):
-            batch = Batch(MAIN, _play_suspense, scenario, self._scripted_games(_SUSPENSE), 2)
-            yield Part("side", batch, partial(suspense_tables, scenario))
+        for scenario in self._learned_tables(main):
+            batch = Batch(MAIN, _play_suspense, scenario, self._scripted_games(_SUSPENSE), plays=2)
+            yield Part(batch, partial(suspense_tables, scenario))
+
+    def _halfway(self, main: Scenario) -> Part:
+        batch = Batch(MAIN, _play_halfway, main, share_of(self.games, _HALFWAY), plays=1.5)
+        return Part(batch, partial(halfway_tables, main))
 
     def _pick_verdicts(self, scenario: Scenario) -> Iterator[Part]:
         if can_price(scenario, games := price_games(self._scripted_games(1))):
             table = partial(verdict_table, scenario, games)
-            yield Part("side", price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)})
+            yield Part(price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)})
 
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
             yield from self._other_tables(main)
             yield from self._lone_bots(main)
             yield from self._pricer.curve(self._scripted(main), "start", 1)
-            led = Batch(MAIN, _play_halfway, main, share_of(self.games, _HALFWAY), 1.5)
-            yield Part("side", led, partial(halfway_tables, main))
+            yield self._halfway(main)
             yield from self._suspense(main)
             yield from self._pick_verdicts(self._scripted(main))
         yield from self._pricer.grants(self._scripted(self.usual))
@@ -220,7 +221,7 @@ class BalancePlan:
     def _play_parts(self, executor: Executor, parts: list[Part]) -> dict[str, Tables]:
         """The tables of each group."""
         batches = [part.batch for part in parts]
-        groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "side": []}
+        groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "other": []}
         lone_tables, baselines = [], []
         with executor.task("Testing the verdict"):
             for part, sums in zip(parts, executor.play_in_turn(batches), strict=True):
@@ -232,7 +233,7 @@ class BalancePlan:
                     groups[part.group].append(part.tables(sums))
             scenarios = [baseline.scenario for baseline in baselines]
             edges = find_edges(executor, baselines)
-        groups["side"] += map(with_edges, lone_tables, scenarios, edges)
+        groups["other"] += map(with_edges, lone_tables, scenarios, edges)
         return {group: stack(own) for group, own in groups.items()}
 
     def _main_edges(self, executor: Executor, main: MainGames) -> Tables:
@@ -248,16 +249,15 @@ class BalancePlan:
         )
 
     def play(self, executor: Executor, main: MainGames) -> Tables:
-        for scenario in self._followed(self.usual):
+        for scenario in self._learned_tables(self.usual):
             executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
         groups = self._play_parts(executor, list(self._parts()))
         tables = with_panel(main.tables, groups["panel"], self.tolerance)
-        tables = with_readings(tables, groups["readings"]) | groups["side"]
+        tables = with_readings(tables, groups["readings"]) | groups["other"]
         for name, priced in self._main_edges(executor, main).items():
             tables[name] = tables[name].join(priced[VP_COLUMNS])
         tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
         tables |= find_causes(executor, scripted, tables, games)
-        return tables | find_compensation(
-            executor, scripted, tables["seats"], games, self.tolerance
-        )
+        tables |= find_compensation(executor, scripted, tables["seats"], games, self.tolerance)
+        return tables

@@ -39,7 +39,7 @@ class Pricer:
 
         if games >= _LEAST_CURVE_GAMES:
             job = partial(play_curve, turn=turn)
-            yield Part("side", Batch(MAIN, job, scenario, games, curve_plays(scenario)), tables)
+            yield Part(Batch(MAIN, job, scenario, games, curve_plays(scenario)), tables)
 
     def grants(self, scenario: Scenario) -> Iterator[Part]:
         def tables(item: str, timing: str, terms: Terms, sums: Sums) -> Tables:
@@ -57,7 +57,7 @@ class Pricer:
                     batch = Batch(
                         MAIN, job, scenario, share_of(self.games, _GRANT), 2 * BRANCH_PLAYS
                     )
-                    yield Part("side", batch, partial(tables, item, timing, terms))
+                    yield Part(batch, partial(tables, item, timing, terms))
 
     def beside_holders(self, tables: Tables) -> Tables:
         """The table of grants, if there is one, beside what holders did."""

@@ -140,5 +140,5 @@ def ladder(study: Study[LadderRequest]) -> Result:
     tables = stack(part for each in ladders for part in each.tables(played))
 
     bases = [replace(base, bots=rivals[-1:]) for base in bases]
-    setting = StudyInfo(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
-    return study.finish(tables, bots_report.ladder(setting, tables))
+    info = StudyInfo(bases, int(tables["ladder"]["games"].sum()), command=study.reproduction())
+    return study.finish(tables, bots_report.ladder(info, tables))

@@ -215,8 +215,8 @@ def learn(study: Study[LearnRequest]) -> Result:
     trial = trials.trial(bases, bot, rivals)
     trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
 
-    setting = StudyInfo(bases, played)
-    document = learning_report.document(setting, curve, trial, start, named, unimproved)
+    info = StudyInfo(bases, played)
+    document = learning_report.document(info, curve, trial, start, named, unimproved)
     heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
     *networks, own = bot_files(game, bot, path, heading).items()
     files = {"bot": own, "curve": (picture, learning_report.chart(curve, trial).svg)}

@@ -4,8 +4,8 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.commands.check import declarations, hiding, playing
-from evenhand.commands.check.subject import Subject
+from evenhand.commands.check import declarations, hidden_information, playing
+from evenhand.commands.check.sample import GameSample
 from evenhand.execution.executor import Executor
 from evenhand.reports.render.document import Command, Document
 from evenhand.requests.games import CheckRequest
@@ -27,9 +27,9 @@ CHECKS = (
     playing.runs_uncompiled,
     playing.limits_hold,
     playing.experiments_run,
-    hiding.nothing_hidden_is_used,
-    hiding.all_hidden_is_redrawn,
-    hiding.redrawn_games_end,
+    hidden_information.nothing_hidden_is_used,
+    hidden_information.all_hidden_is_redrawn,
+    hidden_information.redrawn_games_end,
     declarations.games_can_be_told,
     declarations.exports_read_back,
 )
@@ -42,18 +42,18 @@ def check(request: CheckRequest) -> Result:
     So a test can be one line: `evenhand.check("my_game")`. The table `checks` lists them.
     """
     found = find_game(request.game)
-    subject = Subject(load_rules(found, request.rules, request.set, request.with_))
+    sample = GameSample(load_rules(found, request.rules, request.set, request.with_))
     executor = Executor(found, workers=1, shows_progress=request.progress)
-    executor.compile_engine(subject.tables[0])
-    executor.compile_experiments(subject.tables[0])
+    executor.compile_engine(sample.tables[0])
+    executor.compile_experiments(sample.tables[0])
     with executor.task("Checking", len(CHECKS)) as meter:
         for each in CHECKS:
             try:
-                interruptibly(partial(each, subject))
+                interruptibly(partial(each, sample))
             except InputError:
                 raise
             except Exception as error:
-                raise subject.blame(error) from error
+                raise sample.blame(error) from error
             meter.advance(1)
     passed = [str(each.__doc__) for each in CHECKS]
     document = Document(

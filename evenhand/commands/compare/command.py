@@ -51,12 +51,12 @@ class _Table:
     least_games: int
 
     @property
-    def objection(self) -> str:
+    def why_unused(self) -> str:
         """Why games that are stored for it are not used."""
         if not (stored := self.version.stored.get(self.scenario.players)):
             return ""
-        if self.version.objection:
-            return self.version.objection
+        if self.version.why_unused:
+            return self.version.why_unused
         if stored.bots_label != self.scenario.bots_label:
             return f"are between {stored.bots_label} bots"
         if stored.bots_digest is None and stored.bots_label != RANDOM.name:
@@ -67,7 +67,7 @@ class _Table:
 
     @property
     def is_stored(self) -> bool:
-        return self.scenario.players in self.version.stored and not self.objection
+        return self.scenario.players in self.version.stored and not self.why_unused
 
     def stored_tables(self, executor: Executor, tolerance: float) -> Tables:
         if not self.is_stored:
@@ -154,9 +154,9 @@ def _notices(by_version: list[list[_Table]]) -> list[str]:
     for tables in by_version:
         name, rules = tables[0].version.name, tables[0].version.rules
         unused += [
-            f"The stored games of {name} {table.objection}, so they were not used."
+            f"The stored games of {name} {table.why_unused}, so they were not used."
             for table in tables
-            if table.objection
+            if table.why_unused
         ]
         on_rules += [f"{name}: {notice}" for notice in rules.notices]
         fixed_bots = [bot for bot in tables[0].scenario.bots if not bot.adapts]
@@ -203,7 +203,7 @@ def compare(study: Study[CompareRequest]) -> Result:
         "tolerance": tolerance,
     }
     again = command_line("compare", typed_game(game), *places, players=sizes, **given)
-    setting = StudyInfo([t.scenario for t in by_version[0]], played, tolerance, notices, again)
+    info = StudyInfo([t.scenario for t in by_version[0]], played, tolerance, notices, again)
     steps = []
     if not versions[-1].place:
         line = command_line(
@@ -211,4 +211,4 @@ def compare(study: Study[CompareRequest]) -> Result:
         )
         steps.append(Command(f"Study {versions[-1].name} in full, with a brief", line))
     rules = {each.name: each.rules for each in versions}
-    return study.finish(tables, compare_report.document(setting, tables, rules, steps))
+    return study.finish(tables, compare_report.document(info, tables, rules, steps))

@@ -46,10 +46,10 @@ class Version:
     run: Run | None = None
     tables: Tables = field(default_factory=dict)
     # Why its stored games are not comparable, if they are not.
-    objection: str = ""
+    why_unused: str = ""
 
 
-def _objection(provenance: Provenance, has_deal: bool) -> str:
+def _why_unused(provenance: Provenance, has_deal: bool) -> str:
     if has_deal:
         return "were played with --deal"
     return f"were played {provenance.mismatch}" if provenance.mismatch else ""
@@ -59,10 +59,10 @@ def _in_run(game: GameSpec, folder: Path) -> Version:
     run = open_run(folder, game)
     run.check_listing()
     table = run.scenario
-    objection = _objection(run.provenance, bool(table.deal or table.gifts))
+    why_unused = _why_unused(run.provenance, bool(table.deal or table.gifts))
     games = Stored(table.bots_label, table.bots_digest, run.games)
     stored = {table.players: games} if run.games else {}
-    return Version(folder.resolve().name, table.rules, folder, stored, run, objection=objection)
+    return Version(folder.resolve().name, table.rules, folder, stored, run, why_unused=why_unused)
 
 
 def _in_study(game: GameSpec, folder: Path) -> Version:
@@ -71,8 +71,10 @@ def _in_study(game: GameSpec, folder: Path) -> Version:
         row.players: Stored(row.bots, bots.get(row.players), row.games)
         for row in records(tables["seats"])
     }
-    objection = _objection(provenance, has_deal)
-    return Version(folder.resolve().name, provenance.rules, folder, stored, None, tables, objection)
+    why_unused = _why_unused(provenance, has_deal)
+    return Version(
+        folder.resolve().name, provenance.rules, folder, stored, None, tables, why_unused
+    )
 
 
 def _in_folder(game: GameSpec, folder: Path) -> Version:
@@ -101,21 +103,21 @@ def _read(game: GameSpec, source: Source, number: int) -> Version | Path:
     return Version(file_title(path), load_rules(game, path))
 
 
-def _respelt(tree: Any, others: list[Any]) -> Any:
+def _respelled(tree: Any, others: list[Any]) -> Any:
     """With each name as the first of the other trees to have it spells it."""
     if not isinstance(tree, dict):
         return tree
     tables = [other for other in others if isinstance(other, dict)]
     spellings = {normalized(name): name for table in reversed(tables) for name in table}
     names = {name: spellings.get(normalized(name), name) for name in tree}
-    return {new: _respelt(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
+    return {new: _respelled(tree[old], [t.get(new) for t in tables]) for old, new in names.items()}
 
 
-def _spelt_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]:
+def _spelled_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]:
     """So that `angkor_wat` in one draft is "Angkor Wat" in the next. Stored games cannot change."""
     trees = [each.rules.to_dict() for each in sorted(versions, key=lambda each: not each.stored)]
     for version in versions:
-        tree = _respelt(own := version.rules.to_dict(), trees)
+        tree = _respelled(own := version.rules.to_dict(), trees)
         is_kept = version.stored or tree == own
         whole = tree | {"complete": True}
         yield version if is_kept else replace(version, rules=load_rules(game, whole))
@@ -135,6 +137,6 @@ def read_sources(game: GameSpec, sources: Iterable[Any]) -> list[Version | Path]
 def versions_of(game: GameSpec, sources: list[Version | Path]) -> list[Version]:
     """Names that repeat are numbered."""
     versions = [_in_folder(game, each) if isinstance(each, Path) else each for each in sources]
-    versions = list(_spelt_alike(game, versions))
+    versions = list(_spelled_alike(game, versions))
     names = number_repeats([version.name for version in versions])
     return [replace(each, name=name) for each, name in zip(versions, names, strict=True)]

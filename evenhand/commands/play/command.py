@@ -59,11 +59,11 @@ def _play_on(executor: Executor, saved: SavedGame) -> Result:
     at_terminal = executor.compiled(partial(TerminalGame, saved, adviser), "the game")
     Screen().open(playing_report.opening(scenario, saved.people, saved.folder))
     at_terminal.play()
-    story, files = at_terminal.story, {"game": saved.folder}
-    if not story.is_over:
+    played, files = at_terminal.played, {"game": saved.folder}
+    if not played.is_over:
         document = playing_report.stopped(scenario.game, saved.folder)
         return Result(scenario.game.name, {}, document, None, files)
-    tables = {"seats": story.seats(), "decisions": story.decisions(adviser(), saved.people)}
+    tables = {"seats": played.seats(), "decisions": played.decisions(adviser(), saved.people)}
     name = getattr(adviser(), "name", None)
     document = playing_report.ending(scenario, tables, name, saved.folder)
     return Result(scenario.game.name, tables, document, scenario.seed, files)

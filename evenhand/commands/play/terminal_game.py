@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 
 from evenhand.analysis.tables.win_chances import cost_of_move
-from evenhand.replays.played_game import PlayedGame, tell
+from evenhand.replays.played_game import PlayedGame, narrate_steps
 from evenhand.reports import play as words
 from evenhand.reports.render.terminal import Screen
 from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.runs.saved_games import SavedGame
 
 _NUMBER = re.compile(r"(\d{1,6})[.)]?")
-_ORDERS = {
+_COMMANDS = {
     **dict.fromkeys(("h", "hint"), "hint"),
     **dict.fromkeys(("u", "undo"), "undo"),
     **dict.fromkeys(("t", "table"), "table"),
@@ -41,7 +41,7 @@ class TerminalGame:
         self._turn_shown = -1
 
     @property
-    def story(self) -> PlayedGame:
+    def played(self) -> PlayedGame:
         return PlayedGame(self._saved.scenario, self._stepper, self._steps)
 
     def _last_choice(self, seats: list[int]) -> int | None:
@@ -64,8 +64,8 @@ class TerminalGame:
         return last is not None
 
     def _catch_up(self, seat: int) -> None:
-        news = tell(self._stepper, self._steps, seat)[self._told[seat] :]
-        self._screen.transcript([text for lines in news for _, text in lines])
+        unseen = narrate_steps(self._stepper, self._steps, seat)[self._told[seat] :]
+        self._screen.transcript([text for lines in unseen for _, text in lines])
         self._told[seat] = len(self._steps)
 
     def _show_table(self, seat: int) -> None:
@@ -103,19 +103,19 @@ class TerminalGame:
         self._screen.transcript(words.option_lines(seat, options))
         while True:
             typed = self._screen.ask(words.prompt(len(moves))).strip()
-            order = _ORDERS.get(typed.casefold())
+            command = _COMMANDS.get(typed.casefold())
             if (choice := _choice(typed, options)) is not None:
                 self._make(moves[choice], moves)
                 return True
-            if order == "quit" or (order == "undo" and self._undo()):
-                return order != "quit"
-            if order == "table":
+            if command == "quit" or (command == "undo" and self._undo()):
+                return command != "quit"
+            if command == "table":
                 self._show_table(seat)
                 self._screen.transcript(words.option_lines(seat, options))
-            elif order == "hint":
+            elif command == "hint":
                 self._screen.say(self._hint())
-            elif order != "undo":
-                self._screen.say(words.HELP if order else words.not_understood(typed, len(moves)))
+            elif command != "undo":
+                self._screen.say(words.HELP if command else words.not_understood(typed, len(moves)))
 
     def play(self) -> None:
         """Until the game ends, or the person stops. It is saved before each question."""

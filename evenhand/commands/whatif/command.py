@@ -123,13 +123,13 @@ def _read_variants(request: WhatifRequest, baseline: Rules) -> tuple[list[Varian
 
 
 def _next_steps(
-    study: Study[WhatifRequest], setting: StudyInfo, tables: Tables, variants: list[Variant]
+    study: Study[WhatifRequest], info: StudyInfo, tables: Tables, variants: list[Variant]
 ) -> list[Command]:
-    nearest = nearest_to_fair(outcomes(tables), setting.main_players).contenders[0]
+    nearest = nearest_to_fair(outcomes(tables), info.main_players).contenders[0]
     if len(variants) > 1 and nearest.is_setback:
         return []
     best = next(each for each in variants if each.name == nearest.variant)
-    lines, common = study.command_lines, {"players": None, "tolerance": setting.tolerance}
+    lines, common = study.command_lines, {"players": None, "tolerance": info.tolerance}
     # A file stands for the variant only where it changed the published rules.
     if isinstance(best.file, str | os.PathLike) and not study.rules.changes():
         line = lines.line("balance", rules=best.file, set=None, **common)
@@ -175,7 +175,7 @@ def whatif(study: Study[WhatifRequest]) -> Result:
     named = {each.name: each.rules for each in variants}
     tables |= compare_picks(executor, by_size, list(named), games, request.tokens)
 
-    setting = StudyInfo(
+    info = StudyInfo(
         baselines,
         sum(games),
         tolerance,
@@ -183,8 +183,6 @@ def whatif(study: Study[WhatifRequest]) -> Result:
         study.reproduction(**_as_typed(request, study.rules, variants)),
         warnings=weak_bot_warnings(baselines),
     )
-    steps = _next_steps(study, setting, tables, variants)
+    steps = _next_steps(study, info, tables, variants)
     training_games = retraining.games if retraining else 0
-    return study.finish(
-        tables, whatif_report.document(setting, tables, named, training_games, steps)
-    )
+    return study.finish(tables, whatif_report.document(info, tables, named, training_games, steps))

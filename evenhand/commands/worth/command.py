@@ -66,7 +66,7 @@ def worth(study: Study[WorthRequest]) -> Result:
         notices += unadapted_notices(
             scenarios, f"a {plain(study.game.rules.dealt)} with one part made ordinary"
         )
-    setting = StudyInfo(
+    info = StudyInfo(
         scenarios,
         int(granted["games"].sum() + edges["games"].sum()),
         notices=notices,
@@ -76,4 +76,4 @@ def worth(study: Study[WorthRequest]) -> Result:
     steps = []
     if study.game.experiments.knobs:
         steps.append(Command("Search for the smallest fix", study.command_lines.line("tune")))
-    return study.finish(tables, worth_report.document(setting, tables, observed, steps))
+    return study.finish(tables, worth_report.document(info, tables, observed, steps))

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from evenhand.commands.check.subject import Subject
+from evenhand.commands.check.sample import GameSample
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core import engine
 from evenhand.sim.core.records import FEATURES
@@ -67,35 +67,35 @@ def _ways(table: Scenario) -> list[Record]:
     return table.game.checks.ways_to_redraw(table.rules.model, table.redrawing_rules)
 
 
-def _leak(subject: Subject, name: str, look: Look, state: Record, world: Record) -> InputError:
+def _leak(sample: GameSample, name: str, look: Look, state: Record, world: Record) -> InputError:
     """Name the field whose change alone makes the difference."""
     usual = look(state)
     for field in state.dtype.names:
         mixed = state.copy()
         mixed[field] = world[field]
         if look(mixed) != usual:
-            return subject.game.checks.blame_for_leak(name, field)
-    return subject.game.checks.blame(name, f"{name} depends on something that its seat cannot see")
+            return sample.game.checks.blame_for_leak(name, field)
+    return sample.game.checks.blame(name, f"{name} depends on something that its seat cannot see")
 
 
-def nothing_hidden_is_used(subject: Subject) -> None:
+def nothing_hidden_is_used(sample: GameSample) -> None:
     """Legal moves, bots and features depend on nothing that is hidden from the seat to move."""
-    every = max(1, sum(len(states) for _, states in subject.positions) // _FEATURED_POSITIONS)
-    for table, states in subject.positions:
-        bots = subject.bots if table.bots == [RANDOM] else table.bots
+    every = max(1, sum(len(states) for _, states in sample.positions) // _FEATURED_POSITIONS)
+    for table, states in sample.positions:
+        bots = sample.bots if table.bots == [RANDOM] else table.bots
         steppers = [Stepper(replace(table, bots=[bot]), 0) for bot in bots]
         ways = _ways(table)
         for key, state in enumerate(states):
             for world in [_redrawn(steppers[0], rules, state, key) for rules in ways]:
                 for name, look in _looks(steppers, state, key % every == 0):
                     if look(state) != look(world):
-                        raise _leak(subject, name, look, state, world)
+                        raise _leak(sample, name, look, state, world)
 
 
-def all_hidden_is_redrawn(subject: Subject) -> None:
+def all_hidden_is_redrawn(sample: GameSample) -> None:
     """Search is left with nothing that is hidden from its seat."""
     changed: defaultdict[int, set[str]] = defaultdict(set)
-    for table, states in subject.positions:
+    for table, states in sample.positions:
         stepper = Stepper(table, 0)
         for way, rules in enumerate(_ways(table)):
             for key, state in enumerate(states):
@@ -103,12 +103,12 @@ def all_hidden_is_redrawn(subject: Subject) -> None:
                 changed[way].update(f for f in state.dtype.names if np.any(state[f] != world[f]))
     for field in sorted(set().union(*changed.values()) - changed[0]):
         cause = f"redraw never changes state.{field}, so search would see it; deal it again too"
-        raise subject.game.checks.blame("redraw", cause)
+        raise sample.game.checks.blame("redraw", cause)
 
 
-def redrawn_games_end(subject: Subject) -> None:
+def redrawn_games_end(sample: GameSample) -> None:
     """A game can be played on after all that is hidden is dealt again, as search does."""
-    for table, states in subject.positions:
+    for table, states in sample.positions:
         stepper, is_luck_redrawn = Stepper(table, 0), False
         for key, state in enumerate(states[:: max(1, len(states) // _REDRAWN_GAMES)]):
             stepper.packed.match["state"] = state
@@ -120,4 +120,4 @@ def redrawn_games_end(subject: Subject) -> None:
             except InputError as error:
                 hint = "after hidden fields were dealt again; a `redraw` of your own can do that"
                 raise InputError(f"{error}, {hint} properly") from error
-        subject.require(is_luck_redrawn or not states, "redraw changes nothing", table)
+        sample.require(is_luck_redrawn or not states, "redraw changes nothing", table)

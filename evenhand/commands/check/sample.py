@@ -20,7 +20,7 @@ _POSITIONS, _FEWEST_GAMES = 60, 3
 
 
 @dataclass
-class Subject:
+class GameSample:
     rules: Rules
 
     @property
