@@ -6,11 +6,10 @@ import os
 import re
 import tomllib
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from evenhand.sim.base.errors import InputError, nearest
 
@@ -18,8 +17,8 @@ MAX_FILE_BYTES = 2_000_000
 MAX_VALUES = 50_000
 MAX_KEY_PARTS = 20
 
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_HAS_ASCII = re.compile(r"[ -~\s]{2}|^.?$", re.ASCII)
+# What editors and spreadsheets save. "-sig" and the plain UTF-16 and UTF-32 have a byte-order mark.
+_ENCODINGS = "utf-8 utf-8-sig cp1252 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -59,21 +58,14 @@ def similar_path(path: Path) -> str:
     return f"; did you mean {path.with_name(guess)}?" if guess else ""
 
 
-def decode(data: bytes) -> str | None:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # Left to its own judgement, the library refuses a short file with "£5 ½" in it, or reads it as
-    # UTF-16, and takes the UTF-8 of "2×3" for Windows-1252.
-    found = from_bytes(data, cp_isolation=_WIDE if b"\0" in data else _NARROW, threshold=inf)
-    texts = (str(text) for text in sorted(found, key=lambda text: text.encoding == "cp1252"))
-    return next((text for text in texts if "\0" not in text and _HAS_ASCII.search(text)), None)
-
-
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """In any usual encoding, with any line ends."""
-    text = decode(read_bytes(path, limit))
-    if text is None:
-        raise InputError(f"{path}: not a text file; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    data = read_bytes(path, limit)
+    found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=limit)
+    with suppress(UnicodeError):
+        if found["encoding"] and "\0" not in (text := data.decode(found["encoding"])):
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{path}: not a text file; save it as UTF-8")
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -130,7 +130,9 @@ def test_set_comes_after_the_file():
     assert rules.changes() == {"cat_vp": 7, "military_vp": 4}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32-le", "cp1252"]
+)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, line_end):
     text = line_end.join(["# équilibrage", '[wonders."Éphèse".stages.1]', "vp = 9", ""])

@@ -125,6 +125,11 @@ def test_encodings(sample, encoding):
     assert content(read(saved(text, sample.name, encoding))) == content(read(sample))
 
 
+def test_a_short_file_of_symbols_is_not_taken_for_another_encoding():
+    (play,) = read(saved("play,player,winner\n1,Al,✓\n1,Bo,✗\n")).used
+    assert [player.won for player in play.players] == [True, False]
+
+
 def test_a_workbook_has_real_dates_and_private_sheet_titles():
     book = Workbook()
     book.active.append(["Read me"])
