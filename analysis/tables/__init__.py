@@ -1,6 +1,8 @@
 """Sums into tables of estimates. Each topic is a module; these are the helpers that all share."""
 
+from collections import namedtuple
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -12,9 +14,15 @@ Tables = dict[str, pd.DataFrame]
 AnyTables = Mapping[str, pd.DataFrame]
 
 
+@cache
+def _row_type(columns: tuple[str, ...]) -> Any:
+    return namedtuple("Row", columns, rename=True)
+
+
 def records(table: pd.DataFrame) -> list[Any]:
-    """A table's rows, with its columns as attributes."""
-    return list(table.itertuples(index=False))
+    """A table's rows, with its columns as attributes. `itertuples` is slow to start."""
+    row_type = _row_type(tuple(table.columns))
+    return [row_type(*values) for values in table.to_numpy(dtype=object)]
 
 
 def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +20,7 @@ def _image(chart: Chart) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(chart.svg).decode()
 
 
+@cache
 def _templates() -> Environment:
     return Environment(
         loader=PackageLoader(__package__),
