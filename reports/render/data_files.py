@@ -21,4 +21,5 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def json_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+    cells = table.to_numpy(dtype=object, na_value=None)
+    return pd.DataFrame(cells, columns=table.columns, dtype=object).to_dict("records")

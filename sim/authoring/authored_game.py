@@ -34,6 +34,7 @@ from evenhand.sim.authoring.observation_plan import (
 from evenhand.sim.authoring.redrawing import UNPLANNED
 from evenhand.sim.authoring.source import Source
 from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.import_tracking import tracked_modules
 from evenhand.sim.base.names import plural
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.base.tracebacks import cause_of
@@ -127,9 +128,9 @@ class AuthoredGame:
         """Those in the game's folder, and any others of the author's that they brought in."""
         package = type(self.declared).__module__.partition(".")[0]
         for name, module in list(sys.modules.items()):
-            file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
-            is_inside = name.partition(".")[0] == package and file.is_relative_to(self.folder)
-            if is_inside or (files_read and file.resolve() in files_read):
+            file = getattr(module, "__dict__", {}).get("__file__") or ""
+            is_inside = name.partition(".")[0] == package and Path(file).is_relative_to(self.folder)
+            if is_inside or (name in tracked_modules and Path(file).resolve() in files_read):
                 yield module
 
     def _seat_fields(self) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any
 _PACKAGE = __name__.partition(".")[0]
 _opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
 # The user's modules that a tracked import brought in.
-_imported: set[str] = set()
+tracked_modules: set[str] = set()
 
 
 @cache
@@ -43,8 +43,8 @@ def tracking_imports(package: str) -> Iterator[set[Path]]:
     The set is filled once the block ends. Those modules are imported afresh each time.
     """
     _listen()
-    while _imported:
-        sys.modules.pop(_imported.pop(), None)
+    while tracked_modules:
+        sys.modules.pop(tracked_modules.pop(), None)
     before = set(sys.modules)
     opened: list[str] = []
     files: set[Path] = set()
@@ -60,4 +60,4 @@ def tracking_imports(package: str) -> Iterator[set[Path]]:
             is_other = name.partition(".")[0] not in (_PACKAGE, package)
             if is_other and file.suffix == ".py" and _is_own(file):
                 files.add(file)
-                _imported.add(name)
+                tracked_modules.add(name)

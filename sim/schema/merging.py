@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from evenhand.sim.base.errors import InputError, nearest, normalized, quoted, unknown
@@ -68,7 +69,7 @@ class KeySpec:
             annotations = [*annotations, *more]
         return cls(kind, tuple(annotations))
 
-    @property
+    @cached_property
     def is_model(self) -> bool:
         return not get_origin(self.kind) and issubclass(self.kind, Table)
 
