@@ -32,3 +32,10 @@ def assert_no_sideways_scroll(page):
     for width in (400, 1400):
         page.set_viewport_size({"width": width, "height": 900})
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+
+
+def assert_report_shows_whole(page):
+    """With every section opened, each chart loads and nothing is wider than the window."""
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    assert_no_sideways_scroll(page)

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import signal
@@ -9,9 +10,12 @@ from hypothesis import settings
 import evenhand
 from evenhand import cli
 from evenhand.sim.registry import find_game, game_names
+from tests.support import without_charts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# A worker that has compiled holds millions of objects, so each search for garbage is slow.
+gc.set_threshold(50_000)
 
 
 class Outcome(NamedTuple):
@@ -38,9 +42,11 @@ def _adapting_briefly():
         yield
 
 
-@pytest.fixture(autouse=True)
-def _compiling_only_what_is_needed(monkeypatch):
-    monkeypatch.setattr("evenhand.execution.executor.compile_ahead", lambda _: None)
+@pytest.fixture(autouse=True, scope="session")
+def _compiling_only_what_is_needed():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("evenhand.execution.executor.compile_ahead", lambda _: None)
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -50,8 +56,14 @@ def _hearing_ctrl_c():
 
 
 @pytest.fixture
+def no_charts():
+    with without_charts():
+        yield
+
+
+@pytest.fixture
 def no_pages(monkeypatch):
-    """Skip the charts, which are most of what a small study costs."""
+    """Leave a report's pages empty, and write none for its example games."""
     monkeypatch.setattr("evenhand.replays.pages.ExamplePages.__call__", lambda *_: b"")
     monkeypatch.setattr("evenhand.reports.render.html.page", lambda *_: "")
     monkeypatch.setattr("evenhand.study.report_files.markdown_files", lambda name, *_: {name: b""})

@@ -2,11 +2,12 @@
 
 import math
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from hypothesis import strategies as st
 
-from evenhand.analysis.tables.balance import report_tables
+from evenhand.analysis.tables.balance import overview_tables, report_tables
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.experiments.jobs import play_for_report
 from evenhand.sim.rules.ruleset import Rules, load_rules
@@ -40,7 +41,12 @@ def tables_of(played, games, tolerance=0.1):
 def alone(bot, among, players=2, games=20_000, game="architects"):
     """The bot's win share, at tables where all the others are `among`."""
     played = scenario(players, [bot, *[among] * (players - 1)], game=game)
-    return tables_of(played, games)["bots"].iloc[0]
+    return overview_tables(played, play_for_report(played, range(games)))["bots"].iloc[0]
+
+
+def without_charts():
+    """Within it, a report's charts are empty. Drawing them costs more than a small study."""
+    return mock.patch("evenhand.reports.render.charts.as_svg", lambda draw: b"")
 
 
 def restricted(*restrictions, base="standard"):

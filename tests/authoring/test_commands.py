@@ -74,7 +74,7 @@ def test_a_bot_that_is_no_better_than_chance_is_the_first_thing_said(command, no
     assert out.index("does not clearly beat random play") < out.index("\n- ")
 
 
-def test_two_seats_can_be_dealt_the_same_item_and_ties_are_shared():
+def test_two_seats_can_be_dealt_the_same_item_and_ties_are_shared(no_pages):
     evenhand.simulate(DUEL, bots="random", games=6000, seed=1, out="run")
     seats = pl.from_pandas(evenhand.open_run("run", DUEL).tables["seats"])
     kinds = seats.group_by("game").agg(pl.n_unique("cube"))["cube"]

@@ -12,10 +12,11 @@ from tests.support import scenario
 pyspiel = pytest.importorskip("pyspiel")
 
 DEALS, SEATS = 1000, 4
+THEIR_GAME = pyspiel.load_game("hearts")
 
 
 def dealt_alike(state):
-    theirs = pyspiel.load_game("hearts").new_initial_state()
+    theirs = THEIR_GAME.new_initial_state()
     theirs.apply_action(int(state["pass_to"]))
     for cards in zip(*map(members_of, state["hand"].tolist()), strict=True):
         for card in cards:

@@ -1,10 +1,11 @@
+"""The command line: what it refuses, and what it prints."""
+
 import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import evenhand
@@ -113,81 +114,12 @@ def test_json_is_one_object_with_the_contracts_rows(command, small_run, no_pages
     assert common | {"token", "pick_rate"} <= set(tables["token_holders"][0])
 
 
-def test_a_single_game_can_be_reported(command):
-    command("simulate architects --games 1 --out one")
-    assert command("report one --json").json()["tables"]["points"][0]["low"] is None
-
-
-def test_a_game_without_tokens_can_be_reported():
-    changes = {f"tokens.{name}": "remove" for name in evenhand.load_rules("architects")["tokens"]}
-    run = evenhand.simulate("architects", games=20, set=changes | {"face_up_tokens": 0})
-    assert evenhand.report(run).tables["token_holders"].empty
-
-
-def test_a_report_from_disk_equals_a_study_in_memory(small_run, no_pages):
-    stored = evenhand.report(small_run, out="stored").tables
-    fresh = evenhand.balance("architects", players=3, games=600, seed=11, panel="none").tables
-    assert {"wonders", "seats", "matchups", "margins"} <= stored.keys()
-    for name, table in stored.items():
-        pd.testing.assert_frame_equal(table, fresh[name][table.columns])
-
-
-def test_a_report_pools_like_runs_and_keeps_others_apart(small_run, no_pages):
-    def run(**options):
-        return evenhand.simulate(
-            "architects", **({"players": 3, "games": 400, "seed": 12} | options)
-        )
-
-    tables = evenhand.report(small_run, run(), run(players=2), run(bots="greedy")).tables
-    assert (
-        tables["seats"][["players", "games"]].to_numpy().tolist()
-        == [[2, 400]] * 2 + [[3, 1000]] * 3
-    )
-    assert set(tables["panel_seats"]["bots"]) == {"standard", "greedy"}
-    with pytest.raises(evenhand.InputError, match="would count twice"):
-        evenhand.report(small_run, run(seed=11))
-    with pytest.raises(evenhand.InputError, match=r"different rules \(cat_vp=9\)"):
-        evenhand.report(small_run, run(set="cat_vp=9"))
-
-
 def test_a_seed_is_chosen_and_shown(command):
     seeds = {
         re.search(r"seed\s+(\d+)", command("simulate architects --games 5").out)[1]
         for _ in range(3)
     }
     assert len(seeds) == 3
-
-
-def test_replay_tells_the_logged_game(command, small_run):
-    seats = evenhand.open_run(small_run).tables["seats"]
-    status, out, _ = command("replay", small_run, 7)
-    assert status == 0
-    assert max(map(len, out.splitlines())) <= 80
-    assert out.count("\nTurn ") == pd.read_parquet(small_run / "games")["turns"][7]
-    assert (
-        len(re.findall(r"Takes .* from the centre", out))
-        == seats.query("game == 7")["centre_cards_taken"].sum()
-    )
-    assert out.count("Builds stage") == seats.query("game == 7")["stages_built"].sum()
-    for seat in seats.query("game == 7").itertuples():
-        assert re.search(rf"\n{seat.seat} {seat.wonder.capitalize()} .* {seat.score}\n", out)
-
-
-def test_replay_has_words_for_everything_that_happens():
-    run = evenhand.simulate("architects", players=7, games=12, bots="random", seed=1)
-    text = "\n".join(
-        line for n in range(12) for line in evenhand.replay(run, n).tables["moves"]["text"]
-    )
-    for words in [
-        "seen with the cat",
-        "Battle!",
-        "Looks into",
-        "Keeps",
-        "blind from",
-        "lapse",
-        "using Economy",
-    ]:
-        assert words in text
 
 
 def test_rules_shows_the_components_and_exports_them(command, refused):

@@ -16,11 +16,10 @@ from evenhand.commands.balance import plan as balance_plan
 from evenhand.execution.executor import Executor
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.render import charts
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import flat
 from evenhand.study.command_lines import CommandLines
-from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
+from tests.browser import assert_report_shows_whole, needs_a_browser, quiet_page
 from tests.support import WONDERS, clones, column, inner_tables, scenario
 
 GAME = find_game("architects")
@@ -34,12 +33,6 @@ def planted(tmp_path_factory):
     rules = clones(changes | {f"tokens.{name}.copies": 0 for name in fewer})
     out = tmp_path_factory.mktemp("planted")
     return evenhand.balance("architects", rules=rules, players=4, games=20_000, seed=1, out=out)
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """Charts take longer than a small study does."""
-    monkeypatch.setattr(charts, "as_svg", lambda draw: b"")
 
 
 def headings_of(result):
@@ -99,7 +92,7 @@ def test_five_vp_on_a_published_wonder_come_first_too(wonder):
     assert said[1].startswith(f"{wonder.capitalize()} is too strong")
 
 
-def test_clones_blame_no_wonder_and_pass_the_check(undrawn, no_pages):
+def test_clones_blame_no_wonder_and_pass_the_check(no_pages):
     result = evenhand.balance(
         "architects", rules=clones(), players=2, games=4000, panel="none", check=True, seed=1
     )
@@ -108,8 +101,8 @@ def test_clones_blame_no_wonder_and_pass_the_check(undrawn, no_pages):
     assert result.status == 0
 
 
-def test_check_exits_with_3_and_the_reports_own_command_repeats_it(command, undrawn):
-    line = "balance architects --players 2 --games 300 --panel none --set seats.1.vp=20 --json"
+def test_check_exits_with_3_and_the_reports_own_command_repeats_it(command, no_charts):
+    line = "balance trawl --players 2 --games 300 --panel none --set seats.1.vp=20 --json"
     status, out, _ = command(f"{line} --check --out first")
     assert status == 3
     text = Path("first/report.md").read_text(encoding="utf-8")
@@ -154,7 +147,7 @@ def test_thorough_adds_search_at_the_usual_table():
     assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]
 
 
-def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn):
+def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, no_charts):
     monkeypatch.setattr(GAME.bots, "panel", ())
     monkeypatch.setattr(GAME.bots, "neglects", {})
     monkeypatch.setattr(GAME.experiments, "parts", {})
@@ -177,7 +170,7 @@ def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, undrawn
     assert "Tokens" not in headings_of(evenhand.worth("architects", **options))
 
 
-def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
+def test_trajans_report_answers_its_questions_in_its_own_words(no_charts):
     result = evenhand.balance(
         "trajan", players=2, games=300, set="bonus_tiles.bread.yellow=90", seed=1
     )
@@ -190,7 +183,7 @@ def test_trajans_report_answers_its_questions_in_its_own_words(undrawn):
     assert "bonus_tile" not in re.sub(r"(?m)^evenhand .*|bonus_tiles\.", "", text)
 
 
-def test_findings_are_written_with_their_charts(undrawn):
+def test_findings_are_written_with_their_charts(no_charts):
     # With fewer than 100 games, nothing is priced.
     findings.main(["--only", "architects", "--scale", "0.0005", "--out", "found"])
     text = Path("found/README.md").read_text(encoding="utf-8")
@@ -223,23 +216,11 @@ def test_no_file_of_a_report_is_overwritten_unasked(refused, small_run, name):
 
 
 @needs_a_browser
-def test_pages_in_a_browser(planted):
-    long_name = {"wonders": {"Mausoleum_" * 3: {"like": "giza"}}}
-    small = {"rules": long_name, "games": 20, "seed": 1}
-    results = [
-        planted,
-        evenhand.whatif("architects", try_="wonders.halicarnassus.stages.1.vp=1,3", **small),
-        evenhand.worth("architects", **small),
-        evenhand.tune("architects", knob="cat_vp", **small),
-    ]
-    addresses = [result.files["report"].resolve().as_uri() for result in results]
-    example = planted.files["report"].resolve().parent / "report-games" / "example-1.html"
-    with quiet_page([*addresses, addresses[0], example.as_uri()]) as page:
-        for address in addresses:
-            page.goto(address)
-            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-            assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
-            assert_no_sideways_scroll(page)
-        page.goto(addresses[0])
+def test_the_page_fits_a_browser_and_links_to_an_example_game(planted):
+    report = planted.files["report"].resolve()
+    example = report.parent / "report-games" / "example-1.html"
+    with quiet_page([report.as_uri(), example.as_uri()]) as page:
+        page.goto(report.as_uri())
+        assert_report_shows_whole(page)
         page.get_by_text("step through one").first.click()
         page.wait_for_selector("#table .panel")

@@ -64,14 +64,14 @@ def test_it_learns_when_to_stop_and_says_so():
     assert b"<svg" in learned.files["curve"].read_bytes()
 
 
-def test_the_same_seed_and_games_learn_the_same_network_on_any_workers():
+def test_the_same_seed_and_games_learn_the_same_network_on_any_workers(no_charts):
     for workers in (1, 3):
         evenhand.bots.learn("trawl", games=9001, out=f"{workers}.toml", workers=workers, **QUIET)
     evenhand.bots.learn("trawl", games=9001, out="other.toml", **QUIET | {"seed": 2})
     assert hashes("1.toml") == hashes("3.toml") != hashes("other.toml")
 
 
-def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch):
+def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch, no_charts):
     unbroken = evenhand.bots.learn("trawl", games=30_000, out="whole.toml", **QUIET)
     played, real = [], self_play.train_round
 
@@ -108,7 +108,7 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
     assert load_bot(TRAWL, "more.toml").networks[0].history.games == 18_000
 
 
-def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch):
+def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch, no_charts):
     evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
     forgotten = self_play.initial_parameters(TRAWL, None, 1)
     monkeypatch.setattr(self_play, "train_round", lambda *_: forgotten)

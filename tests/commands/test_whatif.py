@@ -1,6 +1,7 @@
 """What-ifs and stopping: planted truths, then the ways to name a variant."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,7 @@ def test_the_baseline_against_itself_differs_in_no_game(options):
     assert "None of the 2,000 games differs" in result.summary[0]
 
 
-def test_paired_and_unpaired_estimates_agree():
+def test_paired_and_unpaired_estimates_agree(no_charts):
     result = whatif(try_=BOOST)
     paired = result.tables["wonders"].set_index("wonder")
     before, after = (
@@ -50,14 +51,18 @@ def test_paired_and_unpaired_estimates_agree():
     assert f"as precise as {gain:.1f} times the games" in result.files["markdown"].read_text()
 
 
+@pytest.fixture(scope="module")
+def baseline_logs():
+    """The logs of a range of games among greedy bots, each played only once."""
+    return cache(partial(play_chunk, scenario(bots="greedy")))
+
+
 @pytest.mark.parametrize("change", [BOOST, "centre.gold=8", "wonders.giza=remove"])
-def test_about_95_percent_of_paired_intervals_cover_the_truth(change):
+def test_about_95_percent_of_paired_intervals_cover_the_truth(baseline_logs, change):
     baseline, variant = scenario(bots="greedy"), scenario(bots="greedy", set=change)
 
     def compared(games):
-        sums = paired_sums(
-            baseline, variant, play_chunk(baseline, games), play_chunk(variant, games)
-        )
+        sums = paired_sums(baseline, variant, baseline_logs(games), play_chunk(variant, games))
         tables = paired_tables(baseline, variant, sums, 0.1)
         return pd.concat([tables["dealt"], tables["seats"]]).dropna(subset="estimate")
 
@@ -67,7 +72,7 @@ def test_about_95_percent_of_paired_intervals_cover_the_truth(change):
     assert 0.91 <= np.mean(covered) <= 0.985
 
 
-def test_a_swapped_card_keeps_the_others_in_their_places():
+def test_a_swapped_card_keeps_the_others_in_their_places(no_pages):
     swap = {"wonders.giza.deck.clay": 2, "wonders.giza.deck.red": 1}
     kept = whatif(try_=swap).tables["variants"]["games_differing"].item()
     first, second = (
@@ -96,12 +101,12 @@ def test_games_that_are_skipped_would_have_been_the_baselines(change, touched, b
     assert (skipping.games == whole.games).all() and (skipping.seats == whole.seats).all()
 
 
-def test_a_changed_verdict_is_told():
+def test_a_changed_verdict_is_told(no_pages):
     result = whatif(rules=clones(), try_="wonders.giza.stages.1.vp=8", games=40_000)
     assert "Giza goes from fair to strong" in result.summary[0]
 
 
-def test_the_stopping_point_does_not_depend_on_the_workers(monkeypatch):
+def test_the_stopping_point_does_not_depend_on_the_workers(monkeypatch, no_pages):
     monkeypatch.setattr(runner, "CHUNK_GAMES", 1000)
     results = [whatif(try_=BOOST, games=None, precision=0.8, workers=n).tables for n in (1, 2, 5)]
     for other in results[1:]:
@@ -120,13 +125,13 @@ def test_simulate_stops_at_a_precision_and_keeps_no_further_games(monkeypatch):
     assert len(logs[1]) == 4 * run.games == 4 * run.manifest.games
 
 
-def test_a_precision_that_the_games_cannot_reach_is_said():
+def test_a_precision_that_the_games_cannot_reach_is_said(no_pages):
     assert (
         "The limit on games came first" in whatif(try_=BOOST, games=500, precision=0.1).summary[0]
     )
 
 
-def test_retraining_lets_the_bot_notice_what_its_weights_ignore():
+def test_retraining_lets_the_bot_notice_what_its_weights_ignore(no_pages):
     """Greedy's values for red cards are fixed, so only training can make it arm for a rich war."""
     changes = {"try_": "military_vp=12", "bots": "greedy", "players": 2, "games": 30_000}
     as_is, retrained = (
@@ -209,7 +214,7 @@ def test_a_sweep_gets_a_table_and_a_chart(command):
     assert gains == sorted(set(gains))
 
 
-def test_a_whole_file_that_undoes_the_baseline_is_announced():
+def test_a_whole_file_that_undoes_the_baseline_is_announced(no_pages):
     evenhand.rules("architects", export="box.toml")
     result = whatif(set="cat_vp=5", variant="box.toml", games=100)
     assert result.summary[0] == "box undoes the baseline's own cat_vp."

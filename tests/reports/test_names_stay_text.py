@@ -1,13 +1,19 @@
+"""A name stays text, and fits the page, whatever markup it looks like."""
+
 import base64
 import csv
+import io
 import re
+from contextlib import redirect_stdout
 from html.parser import HTMLParser
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import tomlkit
 from markdown_it import MarkdownIt
+
+from evenhand import cli
+from tests.browser import assert_report_shows_whole, needs_a_browser, quiet_page
 
 NAMES = [
     "<script>x</script>",
@@ -18,6 +24,13 @@ NAMES = [
     "=1+1",
     "*Röm* | [a](b) `c`",
 ]
+LONG_NAME = "Mausoleum_" * 3
+STUDIES = {
+    "balance": "--players 3,4 --games 300 --panel none",
+    "whatif": "--try wonders.halicarnassus.stages.1.vp=1,3 --games 300",
+    "worth": "--games 20",
+    "tune": "--knob cat_vp --games 100",
+}
 
 
 class Page(HTMLParser):
@@ -33,29 +46,34 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.fixture
-def hostile_rules():
+@pytest.fixture(scope="module")
+def odd_rules(tmp_path_factory):
     rules = {
-        "wonders": {name: {"like": "giza"} for name in NAMES},
+        "wonders": {name: {"like": "giza"} for name in [*NAMES, LONG_NAME]},
         "tokens": {name: {"like": "decor"} for name in NAMES},
     }
-    Path("names.toml").write_text(tomlkit.dumps(rules), encoding="utf-8")
-    return "--rules names.toml"
+    path = tmp_path_factory.mktemp("rules") / "names.toml"
+    path.write_text(tomlkit.dumps(rules), encoding="utf-8")
+    return path
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "balance architects --players 3,4 --games 300 --panel none",
-        "whatif architects --try cat_vp=1,3 --games 300",
-        "worth architects --games 20",
-        "tune architects --knob cat_vp --games 100",
-    ],
-)
-def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
-    status, out, err = command(f"{line} {hostile_rules} --seed 1 --out study")
-    assert status == 0, err
-    html = Path("study/report.html").read_text(encoding="utf-8")
+@pytest.fixture(scope="module")
+def studies(odd_rules, tmp_path_factory):
+    """By command: the folder of its report, and what it printed."""
+    done = {}
+    for name, options in STUDIES.items():
+        folder = tmp_path_factory.mktemp(name)
+        words = [name, "architects", *options.split(), "--seed", "1"]
+        with redirect_stdout(io.StringIO()) as printed:
+            assert cli.run([*words, "--rules", str(odd_rules), "--out", str(folder)]) == 0
+        done[name] = folder, printed.getvalue()
+    return done
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_on_pages_in_charts_and_in_the_terminal(studies, study):
+    folder, out = studies[study]
+    html = (folder / "report.html").read_text(encoding="utf-8")
     page, charts = (
         Page(html),
         [base64.b64decode(c).decode() for c in re.findall(r"base64,([^\"]+)", html)],
@@ -64,10 +82,10 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
     for chart in charts:
         assert not [node for node in ElementTree.fromstring(chart).iter() if "script" in node.tag]
     own_link = r"\[step through one\]\(report-games/example-\d\.html\)"
-    text = re.sub(own_link, "", Path("study/report.md").read_text(encoding="utf-8"))
+    text = re.sub(own_link, "", (folder / "report.md").read_text(encoding="utf-8"))
     markdown = Page(MarkdownIt().enable("table").render(text))
     assert not {"script", "a", "em"} & markdown.tags
-    with Path("study/report-tables/wonders.csv").open(encoding="utf-8-sig") as file:
+    with (folder / "report-tables/wonders.csv").open(encoding="utf-8-sig") as file:
         in_csv = {row["wonder"] for row in csv.DictReader(file)}
     for name in NAMES:
         assert name in page.text
@@ -80,9 +98,19 @@ def test_on_pages_in_charts_and_in_the_terminal(command, hostile_rules, line):
     )
 
 
-def test_in_the_rules_and_a_replay(command, hostile_rules):
-    assert "[red]Rome[/red] :smile:" in command(f"rules architects {hostile_rules}").out
-    command(f"simulate architects {hostile_rules} --games 1 --out run --deal", f"wonder={NAMES[1]}")
+@needs_a_browser
+def test_in_a_browser(studies):
+    addresses = [(folder / "report.html").as_uri() for folder, _ in studies.values()]
+    with quiet_page(addresses) as page:
+        for address in addresses:
+            page.goto(address)
+            assert_report_shows_whole(page)
+
+
+def test_in_the_rules_and_a_replay(command, odd_rules):
+    assert "[red]Rome[/red] :smile:" in command("rules architects --rules", odd_rules).out
+    deal = f"wonder={NAMES[1]}"
+    command("simulate architects --games 1 --out run --rules", odd_rules, "--deal", deal)
     assert f"builds {NAMES[1]}" in command("replay run 0").out
 
 

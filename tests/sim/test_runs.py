@@ -55,7 +55,7 @@ def test_a_run_holds_all_that_decided_it():
     assert (run.games, run.scenario.seed, len(run.tables["seats"])) == (10, 3, 20)
 
 
-def test_a_run_is_overwritten_only_when_asked(run):
+def test_a_run_is_overwritten_only_when_asked(run, no_pages):
     (run / "notes.txt").write_text("mine")
     before = (run / "run.json").read_bytes()
     with pytest.raises(InputError, match="already holds a run"):

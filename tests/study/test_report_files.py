@@ -1,26 +1,28 @@
 """A report deletes only what it wrote, and replaces an edited file only if asked."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 import evenhand
-from evenhand.reports.render import charts
-from tests.support import files_in
+from tests.support import files_in, without_charts
+
+pytestmark = pytest.mark.usefixtures("no_charts")
 
 MINE = [Path("run/report-tables/my-pivot.csv"), Path("run/report-charts/logo.svg")]
 TEXT = Path("run/report.md")
 
 
-@pytest.fixture(autouse=True)
-def _a_report_with_files_added(_in_a_scratch_folder, monkeypatch):
-    monkeypatch.setattr(charts, "as_svg", lambda draw: b"")
+@pytest.fixture
+def report():
+    """Of a run, with files of the user's added to it."""
     evenhand.report(evenhand.simulate("trawl", games=20, seed=1, out="run"))
     for path in MINE:
         path.write_text("mine")
 
 
-def test_added_files_outlive_a_new_report_and_a_new_run():
+def test_added_files_outlive_a_new_report_and_a_new_run(report):
     evenhand.report("run")
     evenhand.report("run", overwrite=True)
     evenhand.simulate("trawl", games=20, out="run", overwrite=True)
@@ -30,7 +32,7 @@ def test_added_files_outlive_a_new_report_and_a_new_run():
     assert [path.read_text() for path in MINE] == ["mine", "mine"]
 
 
-def test_an_edited_file_is_replaced_only_if_asked(refused):
+def test_an_edited_file_is_replaced_only_if_asked(refused, report):
     TEXT.write_bytes(TEXT.read_bytes() + b"My notes")
     before = files_in("run")
     assert f"{TEXT} has been edited" in refused("report run")
@@ -41,7 +43,7 @@ def test_an_edited_file_is_replaced_only_if_asked(refused):
     assert b"My notes" not in TEXT.read_bytes()
 
 
-def test_a_new_table_does_not_replace_an_added_file_of_its_name(command):
+def test_a_new_table_does_not_replace_an_added_file_of_its_name(command, report):
     evenhand.simulate("trawl", games=20, bots="random", seed=2, out="other")
     Path("run/report-tables/panel_seats.csv").write_text("mine")
     status, out, err = command("report run other --out run")
@@ -54,9 +56,18 @@ STUDY = {"players": 2, "games": 300, "seed": 1, "panel": "none", "out": "study",
 BRIEF, PATCH = Path("study/brief.html"), Path("study/brief-patch.toml")
 
 
+@pytest.fixture(scope="module")
+def first_brief(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("brief")
+    with without_charts():
+        evenhand.balance("trawl", brief=True, **STUDY | {"out": folder})
+    return folder
+
+
 @pytest.fixture
-def brief(no_pages):
-    evenhand.balance("trawl", brief=True, **STUDY)
+def brief(first_brief, no_pages):
+    shutil.copytree(first_brief, "study")
+    assert BRIEF.exists() and PATCH.exists()
 
 
 def test_a_report_is_replaced_whole(brief):

@@ -1,6 +1,7 @@
 """A variant's deck follows the baseline's order, and is still fairly shuffled."""
 
 from collections import Counter
+from functools import cache
 from math import factorial
 
 import numpy as np
@@ -20,10 +21,15 @@ CARDS = {name: number for number, name in enumerate("abcdefghijklmnop")}
 DEALS = 2400
 
 
-def shuffled(cards, baseline, key):
+@cache
+def unshuffled(cards, baseline):
     packed = blank(PILE)
     _pack_deck(packed, CARDS, Counter(cards), Counter(baseline))
-    deck = proxy(packed)
+    return packed
+
+
+def shuffled(cards, baseline, key):
+    deck = proxy(unshuffled(cards, baseline).copy())
     if deck.baseline_size:
         follow_baseline(deck, np.uint64(key))
     seed(deck.stream, np.uint64(key))

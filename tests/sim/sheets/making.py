@@ -4,6 +4,7 @@ import csv
 import io
 import tomllib
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import openpyxl
@@ -72,10 +73,22 @@ def workbook(**sheets):
     return BOOK
 
 
+@cache
+def _exported(with_):
+    write_xlsx(load_rules("architects", with_=with_), BOOK)
+    return BOOK.read_bytes()
+
+
+def export(with_=None):
+    """The published rules as a workbook."""
+    BOOK.write_bytes(_exported(with_))
+    return BOOK
+
+
 def edited(edit, path=None):
     """Edit a workbook, by default a fresh export."""
     if path is None:
-        write_xlsx(PUBLISHED, BOOK)
+        export()
     book = openpyxl.load_workbook(BOOK)
     edit(book)
     book.save(BOOK)

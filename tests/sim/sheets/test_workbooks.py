@@ -19,6 +19,7 @@ from tests.sim.sheets.making import (
     WIDE,
     changes,
     edited,
+    export,
     refusal,
     rows_of,
     saved,
@@ -48,17 +49,19 @@ def test_generated_rules_survive_a_workbook(seed):
 
 
 @pytest.mark.parametrize(
-    "name",
+    "names",
     [
-        *["=1+1", "+x", "-1", "@x", "007", "1.0", "#REF!", "TRUE", "a, b", "a.b", "[x]", "a  b"],
-        *['"q"', "a\\b", "`x`", "Total", "card", "deck", "Notes", "centre", "center", "宝塔"],
+        ["=1+1", "+x", "-1", "@x", "007", "1.0"],
+        ["#REF!", "TRUE", "a, b", "[x]", "Total", "centre"],
+        ["a.b", '"q"', "`x`", "card", "Notes"],
+        ["a  b", "a\\b", "deck", "center", "宝塔"],
     ],
 )
-def test_any_name_stays_text_and_comes_back(name):
+def test_any_name_stays_text_and_comes_back(names):
     new = {
-        "cards": {name: {"like": "blue"}},
-        "wonders": {name: {"like": "giza", "deck": {name: 3}}},
-        "tokens": {name: {"like": "crafts", "draw_on_cards": [name, "wood"]}},
+        "cards": {name: {"like": "blue"} for name in names},
+        "wonders": {name: {"like": "giza", "deck": {name: 3}} for name in names},
+        "tokens": {name: {"like": "crafts", "draw_on_cards": [name, "wood"]} for name in names},
     }
     rules = load_rules("architects", new)
     write_xlsx(rules, BOOK)
@@ -290,8 +293,7 @@ def test_abilities_medals_and_sizes_as_a_designer_types_them():
     ],
 )
 def test_a_bad_ability_or_medal_is_refused_by_its_address(sheet, address, value, complaint):
-    write_xlsx(load_rules("architects", with_="medals"), BOOK)
-    line = refusal(with_cell(sheet, address, value, BOOK))
+    line = refusal(with_cell(sheet, address, value, export("medals")))
     assert line.startswith(f"rules.xlsx, sheet {sheet}, cell {address}: ")
     assert complaint in line
 

@@ -47,7 +47,7 @@ def test_the_script_beats_random_play():
     assert alone("standard", "random", game="trawl")["low"] > 0.7
 
 
-def test_balance_and_a_report_find_the_lugger_too_strong():
+def test_balance_and_a_report_find_the_lugger_too_strong(no_charts):
     run = evenhand.simulate("trawl", games=5000, seed=1)
     for result in evenhand.report(run), evenhand.balance("trawl", players=3, games=5000, seed=2):
         assert column(result.tables["boats"], "boat", "verdict")["lugger"] == "strong"
