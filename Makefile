@@ -8,7 +8,9 @@ BIN := $(VENV)/bin
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
 
+# With bytecode at hand, no process that a test starts has to parse the source again.
 test: $(VENV)/.has-test
+	$(BIN)/python -m compileall -q evenhand sim analysis reports
 	$(BIN)/python -m tests.compile_first
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 

@@ -1,43 +1,58 @@
 """A variant's deck follows the baseline's order, and is still fairly shuffled."""
 
 from collections import Counter
-from functools import cache
 from math import factorial
+from typing import Annotated, Any
 
 import numpy as np
 import pytest
 
-from evenhand.sim.core.rng import seed
+from evenhand.sim.core.rng import Key, seed
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.games.architects.components.packing import _pack_deck
 from evenhand.sim.games.architects.rules.draw_piles import draw, put_back
 from evenhand.sim.games.architects.rules.paired_decks import follow_baseline
 from evenhand.sim.games.architects.rules.records import PILE
-from evenhand.sim.jit import blank
-from evenhand.sim.jit.interpreted import proxy
+from evenhand.sim.jit import INT, Holds, Record, compiled
+from evenhand.sim.jit.linking import Program
+from evenhand.sim.jit.loader import Loader, Unit
 from tests.support import scenario
 
 CARDS = {name: number for number, name in enumerate("abcdefghijklmnop")}
 DEALS = 2400
 
 
-@cache
-def unshuffled(cards, baseline):
-    packed = blank(PILE)
-    _pack_deck(packed, CARDS, Counter(cards), Counter(baseline))
-    return packed
-
-
-def shuffled(cards, baseline, key):
-    deck = proxy(unshuffled(cards, baseline).copy())
+@compiled
+def draw_all(
+    deck: Annotated[Record, Holds(PILE)],
+    key: Key,
+    looks: int,
+    order: Annotated[Any, Holds(INT, axes=1)],
+) -> int:
+    """Shuffle, and write down the cards in order. A look keeps one card and puts another back."""
     if deck.baseline_size:
-        follow_baseline(deck, np.uint64(key))
-    seed(deck.stream, np.uint64(key))
-    return deck
+        follow_baseline(deck, key)
+    seed(deck.stream, key)
+    for place in range(looks):
+        order[place] = draw(deck)
+        put_back(deck, draw(deck))
+    count: int = looks + deck.face_down
+    for place in range(looks, count):
+        order[place] = draw(deck)
+    return count
 
 
-def order_of(deck):
-    return tuple(draw(deck) for _ in range(deck.face_down))
+LOADER, UNIT = Loader("tests", Program({}), {}), Unit("pairing", (draw_all,))
+
+
+def orders_of(cards, baseline, deals, looks=0):
+    packed = np.zeros(1, PILE)
+    _pack_deck(packed[0], CARDS, Counter(cards), Counter(baseline))
+    order, orders = np.zeros(len(CARDS), INT), []
+    for key in range(deals):
+        count = LOADER.entry_point(UNIT, draw_all)(packed.copy()[0], key, looks, order)
+        orders.append(tuple(order[:count].tolist()))
+    return orders
 
 
 def assert_even(orders, cards):
@@ -47,33 +62,21 @@ def assert_even(orders, cards):
     assert all(abs(count - each) < 4 * each**0.5 for count in counts.values())
 
 
-@pytest.fixture(autouse=True)
-def wrapping():
-    with np.errstate(over="ignore"):
-        yield
-
-
 @pytest.mark.parametrize("baseline", ["ab", "abc", "abcde", "aefbgh", "ae"])
 def test_every_order_is_as_likely(baseline):
-    assert_even([order_of(shuffled("abcd", baseline, key)) for key in range(DEALS)], "abcd")
+    assert_even(orders_of("abcd", baseline, DEALS), "abcd")
 
 
 @pytest.mark.parametrize("baseline", ["abc", "abcde"])
 def test_so_it_is_after_a_look_and_a_shuffle(baseline):
-    orders = []
-    for key in range(DEALS):
-        deck = shuffled("abcd", baseline, key)
-        kept, returned = draw(deck), draw(deck)
-        put_back(deck, returned)
-        orders.append((kept, *order_of(deck)))
-    assert_even(orders, "abcd")
+    assert_even(orders_of("abcd", baseline, DEALS, looks=1), "abcd")
 
 
 @pytest.mark.parametrize("cards", ["abcdefghijkl", "abcdefhijk"])
 def test_one_card_more_or_less_changes_one_place(cards):
     baseline = "abcdefghijk"
-    for key in range(100):
-        old, new = (order_of(shuffled(own, baseline, key)) for own in (baseline, cards))
+    before, after = (orders_of(own, baseline, 100) for own in (baseline, cards))
+    for old, new in zip(before, after, strict=True):
         assert sum(a != b for a, b in zip(old, new, strict=False)) <= 1
 
 
