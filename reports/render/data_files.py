@@ -21,5 +21,6 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def json_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    cells = table.to_numpy(dtype=object, na_value=None)
+    cells = table.to_numpy(dtype=object, copy=True)
+    cells[pd.isna(cells)] = None
     return pd.DataFrame(cells, columns=table.columns, dtype=object).to_dict("records")
