@@ -112,7 +112,7 @@ def rules_at_the_limits(draw):
         "forum_tiles": {kind: n for kind, n in forum.items() if "votes" not in kind},
         "senate_tiles": {kind[len("votes_") :]: n for kind, n in forum.items() if "votes" in kind},
         "extra_action_tiles": pile(ACTION_NAMES),
-        "demand_tiles": pile(packing.NEEDS),
+        "demand_tiles": pile(packing.NEED_NAMES),
         "ships": {ship: {"coloured": loads, "grey": loads} for ship in PUBLISHED["ships"]},
         "construction_tiles": {
             f"t{n}": {"action": free_action, "vp": [MAX_VP] * size}

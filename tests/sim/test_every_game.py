@@ -1,5 +1,6 @@
 """What must hold in every game that ships. `check` asks most of it, as it does of any author."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -56,3 +57,10 @@ def test_an_incomplete_engine_is_refused(lacking):
     }
     with pytest.raises(TypeError, match=f"defines {', '.join(lacking)}$"):
         engine.implement([SimpleNamespace(**functions)])
+
+
+@pytest.mark.parametrize("name", ["architects", "trajan"])
+def test_the_map_in_its_docstring_names_every_module(name):
+    folder = find_game(name).folder
+    words = set(re.findall(r"\w+", (folder / "__init__.py").read_text()))
+    assert {path.stem for path in folder.rglob("[!_]*.py")} - words == set()

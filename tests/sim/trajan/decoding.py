@@ -60,7 +60,7 @@ class Decoder:
             "cards": (record["deck"], self.cards),
             "forum": (record["forum_bag"], packing.FORUM_TILES),
             "extra_actions": (record["extra_bag"], packing.FORUM_TILES),
-            "demands": (record["demand_bag"], packing.NEEDS),
+            "demands": (record["demand_bag"], packing.NEED_NAMES),
             "bonus": (record["bonus_bag"], list(self.rules.bonus_tiles)),
             "construction": (record["building_bag"], packing.buildings(self.rules)),
         } | {("stack", name): (bag, self.tiles) for name, bag in stacks}

@@ -70,7 +70,7 @@ class Table:
         return self
 
     def demand(self, names):
-        self.state["demands"] = [names.split().count(need) for need in packing.NEEDS]
+        self.state["demands"] = [names.split().count(need) for need in packing.NEED_NAMES]
         return self
 
     def site(self, *tiles):

@@ -20,13 +20,13 @@ Numbers = NDArray[Any]
 
 _CLOCK = np.arange(LATEST_CLOCK + 1.0)
 _PLAYED = 1 - _CLOCK / (LATEST_CLOCK + 2)
-# What a seat has to come, as `standard` plays the published game.
+# By clock: what a seat still has ahead of it, when `standard` plays the published game.
 _TURNS = 1.4 * _CLOCK
 _CARDS = 1.6 * _CLOCK
 _STAGES = 0.3 * _CLOCK
 _TOKENS = 0.13 * _CLOCK
 _BATTLES_WON = 0.17 * _CLOCK
-# What it ends a game with.
+# The counts that it typically ends a game with.
 _FINAL = {
     Count.STAGES: 4.0,
     Count.FINISHED: 0.35,

@@ -45,7 +45,7 @@ def stage_of(clock: Record, player: Record, number: int) -> Record:
 
 @compiled
 def finishing_worth(state: State, rules: Rules, bot: Bot) -> float:
-    """Ending the game now: good if that wins it, bad if not."""
+    """The worth of ending the game now, which depends on who would win."""
     player, weights = state.seats[state.seat], bot.weights
     if state.finished:  # it ends anyway
         return float(player.plan.vp_left)

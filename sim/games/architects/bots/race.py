@@ -10,6 +10,7 @@ from evenhand.sim.games.architects.rules.scoring import score
 from evenhand.sim.games.architects.rules.seating import seat_after
 from evenhand.sim.jit import compiled, inlined
 
+# Below any score.
 FAR_BEHIND = -(1 << 62)
 
 

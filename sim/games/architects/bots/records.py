@@ -19,16 +19,16 @@ from evenhand.sim.jit import INDEX, REAL, record
 
 # The clock is the number of resources that the nearest wonder lacks.
 LATEST_CLOCK = KNOTS["early"]
-# Shield counts up to this are tabled; larger ones count as this.
+# Shield counts up to this are in the table of battles; larger ones count as this.
 MOST_SHIELDS = 15
 FRONTS = 64
 MOST_HORNS = 4
-# Battles are tabled at these clocks only, which keeps the table in the processor's cache.
+# That table has only these clocks, which keeps it in the processor's cache.
 BATTLE_CLOCKS = (1, 2, 4, 6, 9, 12)
 # In that table, gold's unused place holds what a shield without a card brings.
 BARE_SHIELD = GOLD
 
-# A stage that lacks more cards than any can cost is not there.
+# The cards lacking for a stage that is not there: more than any can cost.
 NO_STAGE = MAX_COST + 1
 
 PRICES = (np.float32, CARD_KINDS)

@@ -45,7 +45,7 @@ def _paying_help(state: State, rules: Rules, bot: Bot, token: Record) -> float:
 def token_price(
     state: State, rules: Rules, bot: Bot, race: Race, shield: float, number: int
 ) -> float:
-    """What a token is worth to the seat to move, given what a shield is."""
+    """What a token is worth to the seat to move, given the worth of a shield."""
     player, token, clock = state.seats[state.seat], rules.tokens[number], bot.clocks[race.clock]
     behind = max(0, player.lacking - race.rival_lacks)
     stages_left = rules.wonders[player.wonder].stage_count - size_of(player.built)

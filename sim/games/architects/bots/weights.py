@@ -132,7 +132,7 @@ PLANNER = UNTIMED | {
     for knot, value in zip(KNOTS, values, strict=True)
 }
 
-# Frozen: results are compared with this bot, so its numbers and its script never change.
+# Results are compared with this bot, so its numbers and its script never change.
 GREEDY = {
     "grey": Weight(1.5, 0.5, "a grey card"),
     "usable": Weight(2.0, 0.5, "more, if an open stage can use it"),

@@ -1,4 +1,4 @@
-"""Features of abilities and medals. They go by moment and action, so an invented one has some."""
+"""Features of abilities and medals, by moment and action, so that invented ones have them too."""
 
 from typing import Any, NamedTuple
 
@@ -104,7 +104,7 @@ def _response_to(state: State, rules: Rules, seat: int, ability: Record, gain: G
 
 @compiled
 def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None:
-    """What the mover's own abilities and medals make of a gain."""
+    """What a gain does for the mover's own abilities and medals."""
     seat, owned, listed = state.seat + 0, new_owned(), 0
     find_owned(state, rules, seat, ANY_MOMENT + 0, owned)
     for index in range(owned.size):

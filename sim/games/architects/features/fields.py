@@ -66,7 +66,7 @@ class Rate(IntEnum):
     TOKENS = 6
 
 
-# Gaps are centred: from so many behind to so many ahead.
+# Added to a lead, so that a field runs from so many behind to so many ahead.
 LEAD_GAP, SHIELD_GAP = 14, 3
 # Shares of a deck are counted in so many parts.
 WHOLE = 32

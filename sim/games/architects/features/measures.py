@@ -13,7 +13,7 @@ from evenhand.sim.games.architects.rules.seating import seat_after, seat_before,
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has, without_lowest
 
-# The urgency at each number of cards lacking, four bits each.
+# A table with a hexadecimal digit, from the right, for each number of cards lacking: its urgency.
 _URGENCY_AT, _MOST_LACKING = 0x5444_3322_100, 10
 
 

@@ -41,7 +41,7 @@ CARD_KINDS = 32
 # Seat i's own deck is deck i.
 CENTRE = MAX_PLAYERS
 ELSEWHERE = CENTRE + 1
-# Each deck draws from the random stream of its own number. These follow.
+# Random streams. Each deck has the stream of its own number, and these two come next.
 STACK_STREAM = CENTRE + 1
 MEDALS_STREAM = CENTRE + 2
 NO_CARD = CARD_KINDS
@@ -60,7 +60,7 @@ class When(IntEnum):
     TURN_START = 6
     BATTLE_WON = 7
     BATTLE_LOST = 8
-    ALWAYS = 9  # `game_end` too: a score is kept up to date
+    ALWAYS = 9  # `game_end` too, since scores are always kept up to date
 
 
 class Do(IntEnum):

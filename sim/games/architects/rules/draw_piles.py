@@ -52,6 +52,7 @@ def forget_order(pile: Record, keep_top: bool | np.bool_, key: Key) -> None:
 
 @inlined
 def nth_member(members: int, place: int) -> int:
+    """The member of a set that has `place` smaller ones."""
     for _ in range(place):
         members = without_lowest(members)
     return lowest(members)

@@ -1,4 +1,4 @@
-"""What a seat cannot know, which a search draws anew: the face-down cards and tokens."""
+"""Determinization for search: draw anew the face-down cards and tokens that a seat cannot know."""
 
 import numpy as np
 

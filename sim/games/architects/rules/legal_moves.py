@@ -28,7 +28,7 @@ def _list_three_decks(state: State, rules: Rules, moves: Moves) -> None:
     decks = left_deck(state), right_deck(state, rules), CENTRE
     left, right, centre = state.decks[decks[0]], state.decks[decks[1]], state.decks[CENTRE]
     if min(left.size, right.size, centre.size) > 0:
-        # The usual case. Knowing where each move goes lets the processor run ahead.
+        # The usual case. It is quicker, since each move has a fixed place in the list.
         for deck in decks:
             add_move(moves, move_of(Action.TAKE, deck))
     else:

@@ -73,7 +73,7 @@ def counts_turns() -> bool:
 
 @inlined
 def _turns_of(state: State, rules: Rules, seat: int) -> int:
-    """Only abilities can change the order of play."""
+    """Turns are counted only under extended rules. Otherwise the seats simply take turns."""
     in_order = np.uint32(state.turn + rules.players - 1 - seat) // np.uint32(rules.players)
     return int(state.seats[seat].turns if rules.extended else in_order)
 

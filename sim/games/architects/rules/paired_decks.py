@@ -1,7 +1,8 @@
 """Make a variant's deck of another size give the baseline's cards, in the baseline's order.
 
 A new card takes the place of a random one, which goes to the bottom. The bottom card fills in for
-one that is gone. Every order stays equally likely, and paired games stay alike for longer.
+one that is gone. Every order stays equally likely, and paired games stay alike for longer
+(common random numbers).
 """
 
 import numpy as np

@@ -62,7 +62,7 @@ def lay_worth(outlook: Record, state: State, bot: Bot, me: Record, kind: int) ->
 
 @compiled
 def best_display(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
-    """Judged by the best two cards."""
+    """The worth of displaying the best two cards."""
     me = state.seats[state.seat]
     first, second = IMPOSSIBLE, 0.0
     for kind in members_of(me.hand_kinds):

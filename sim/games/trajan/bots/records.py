@@ -50,7 +50,7 @@ OUTLOOK = record(
     card=REAL,
     forum_tiles=(REAL, ONE_VOTE),
     actions=(REAL, ACTIONS),
-    # The two ways of a construction action that is open.
+    # The worth of each way to do the construction action, while that decision is open.
     hire=REAL,
     build=REAL,
     # The trays as they are, and after the move being tried.

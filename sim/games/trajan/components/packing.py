@@ -20,7 +20,7 @@ from evenhand.sim.rules.pairing import aligned
 
 # Names, in the engine's order.
 FORUM_TILES = [*ForumTiles.model_fields, *(f"votes_{votes}" for votes in VOTES)]
-NEEDS = list(DemandTiles.model_fields)
+NEED_NAMES = list(DemandTiles.model_fields)
 
 _COPIED_KEYS = (
     "rounds",
@@ -74,7 +74,7 @@ def _counted_bags(rules: TrajanRules) -> dict[str, tuple[Mapping[str, int], Sequ
         "deck": (cards, list(cards)),
         "forum_bag": (rules.forum_pile, FORUM_TILES),
         "extra_bag": (rules.extra_action_tiles.model_dump(), FORUM_TILES),
-        "demand_bag": (rules.demand_tiles.model_dump(), NEEDS),
+        "demand_bag": (rules.demand_tiles.model_dump(), NEED_NAMES),
         "bonus_bag": (Counter(list(rules.bonus_tiles)), list(rules.bonus_tiles)),
     }
 

@@ -67,7 +67,7 @@ def _urgency(seen: Features) -> int:
 
 @inlined
 def _vote_gap(rules: Rules, me: Record, rival: Record) -> int:
-    """A tie counts as one ahead or one behind, as it would fall."""
+    """The lead in votes, counted so that winning a tie is one more than losing it."""
     gap = votes(rules, me) - votes(rules, rival)
     return gap + int(gap > 0 or (gap == 0 and position(me) > position(rival)))
 

@@ -34,7 +34,7 @@ def can_repeat(player: Record, action: int) -> bool:
 
 @inlined
 def open_next_task(state: State, player: Record) -> bool:
-    """False when the turn has nothing left to do."""
+    """Returns False if the turn has nothing left to do."""
     while state.tasks:
         state.tasks -= 1
         task = state.agenda[state.tasks]

@@ -1,4 +1,7 @@
-"""What a seat cannot know: the others' hands, what is not yet laid out, and what bags will give."""
+"""Determinization for search: draw anew all that a seat cannot know.
+
+That is the others' hands, what is not yet laid out, and what the bags will give.
+"""
 
 from enum import IntEnum
 

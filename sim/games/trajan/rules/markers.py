@@ -1,4 +1,7 @@
-"""A handful of markers as one integer, with a byte for the count of each colour."""
+"""A handful of markers as one integer, with a byte for the count of each colour.
+
+One operation then works on all six colours at once (SIMD within a register).
+"""
 
 import numpy as np
 
@@ -10,7 +13,7 @@ COLOUR_COUNT = len(COLOURS)
 _BYTE_BITS = 8
 _BYTE = 0xFF
 ONE_OF_EACH = sum(1 << _BYTE_BITS * colour for colour in range(COLOUR_COUNT))
-# Each byte's top bit is lent for a subtraction, and says whether it went below zero.
+# Each byte's top bit. Set before a subtraction, it stays set unless that byte went below zero.
 _GUARDS = 0x80 * ONE_OF_EACH
 _LAST_BYTE_AT = _BYTE_BITS * (COLOUR_COUNT - 1)
 # The tray that is so many steps on from the first. Looking it up is quicker than dividing.

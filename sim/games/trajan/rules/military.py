@@ -40,7 +40,7 @@ def march_to(state: State, player: Record, province: int) -> None:
 
 @inlined
 def station_vp(state: State, rules: Rules, province: int) -> int:
-    """For a player who has no legionnaire there yet."""
+    """The VP for a legionnaire in a province where the player has none yet."""
     return max(0, rules.province_vp[province] - rules.rival_penalty * state.stationed[province])
 
 

@@ -178,4 +178,4 @@ STATE = record(
     **_BAGS,
 )
 
-MOVES = move_list(MAX_MOVES + 1)
+MOVES = move_list(MAX_MOVES + 1)  # with the spare place that `add_if` needs

@@ -27,7 +27,7 @@ def has_cargo(player: Record) -> bool:
 
 @inlined
 def can_board(player: Record, ship: int) -> bool:
-    """Given that the player has some cargo."""
+    """The player must have some cargo."""
     wilds, holds_a_pair = player.held[WILD_COMMODITY], player.hand_size > size_of(player.hand_kinds)
     return bool(ship != Cargo.PAIRS or holds_a_pair or (wilds > 0 and wilds + player.hand_size > 1))
 

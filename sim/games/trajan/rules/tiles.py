@@ -34,7 +34,7 @@ def take_top(state: State, stack: int) -> int:
 
 @inlined
 def move_arch(player: Record, slot: int) -> None:
-    """To the first free slot from this one on, or off the board."""
+    """Move it to the first free slot from this one on, or off the board."""
     player.arch = NO_SLOT
     for _ in range(TRAYS):
         if player.slots[slot] == NO_PIECE:

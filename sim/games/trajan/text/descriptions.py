@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from evenhand.sim.base.names import counted, label, listed, plain
 from evenhand.sim.game.experiments import Reading
 from evenhand.sim.game.text import Sheet, settings_sheet
-from evenhand.sim.games.trajan.components.packing import FORUM_TILES, NEEDS
+from evenhand.sim.games.trajan.components.packing import FORUM_TILES, NEED_NAMES
 from evenhand.sim.games.trajan.components.schema import (
     BonusTile,
     Province,
@@ -45,7 +45,7 @@ def forum_tile_text(name: str) -> str:
 
 
 def effect_text(tiles: TrajanTiles) -> str:
-    if tiles.effect in NEEDS:
+    if tiles.effect in NEED_NAMES:
         return f"{tiles.effect} each quarter"
     if tiles.effect in ("none", "plus_two"):
         return "a +2 marker" if tiles.effect == "plus_two" else ""

@@ -92,7 +92,7 @@ class Names:
         return f"{label(name)} ({tile.yellow} VP for {paid_for(tile)})"
 
     def demands(self, state: Record) -> str:
-        return with_counts(packing.NEEDS, state["demands"]) or "none"
+        return with_counts(packing.NEED_NAMES, state["demands"]) or "none"
 
     def space(self, space: int) -> str:
         row, column = divmod(space, self.rules.grid.columns)
@@ -117,7 +117,9 @@ class Names:
 
     def holdings(self, player: Record, with_hand: bool) -> str:
         tiles = Counter(dict(zip(self.forum_tiles, player["held"], strict=False)))
-        tiles.update(dict(zip((f"{n} (kept)" for n in packing.NEEDS), player["kept"], strict=True)))
+        tiles.update(
+            dict(zip((f"{n} (kept)" for n in packing.NEED_NAMES), player["kept"], strict=True))
+        )
         cards, held = self.cards(player["hand"]), with_counts(tiles, tiles.values()) or "none"
         cards = cards if with_hand else str(player["hand_size"])
         return f"Cards: {cards}. Tiles: {held}. In camp: {listed(in_camps(player))}."

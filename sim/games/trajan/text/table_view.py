@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.base.views import Colour, Panel, Piece, Row, Shape, panel, row
-from evenhand.sim.games.trajan.components.packing import NEEDS
+from evenhand.sim.games.trajan.components.packing import NEED_NAMES
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, COLOURS, NO_PIECE, TRAYS, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.games.trajan.text.descriptions import paid_for
@@ -47,7 +47,7 @@ def _time(names: Names, state: Record) -> Panel:
     track = [Piece("", "dark", "disc", faint=step >= steps) for step in range(lap)]
     when = f"quarter {state['quarter'] + 1} of {rules.quarters}, round {state['round'] + 1} of "
     when = "over" if state["over"] else f"{when}{rules.rounds}, step {steps} of {lap}"
-    demands = list(_copies(NEEDS, state["demands"], "red"))
+    demands = list(_copies(NEED_NAMES, state["demands"], "red"))
     rows = [
         row("Time", track, when),
         row("Demands", demands, "" if demands else "none"),
@@ -127,7 +127,7 @@ def _seat(names: Names, state: Record, seat: int, viewer: int | None) -> Panel:
     if places:
         army += f"; holds {', '.join(places)}"
     tiles = _copies(names.forum_tiles, player["held"], "green")
-    kept = _copies((f"{need} each quarter" for need in NEEDS), player["kept"], "purple")
+    kept = _copies((f"{need} each quarter" for need in NEED_NAMES), player["kept"], "purple")
     built = _copies(map(plain, names.rules.construction_tiles), player["built"], "orange")
     bonus = [
         *_bonus_tiles(names, player["yellow"], "yellow"),
