@@ -28,7 +28,8 @@ from evenhand.study import report_files
 
 DEFAULT_ROOT = Path("out")
 # With room to spare, and for a checkpoint.
-REPORT_BYTES, FILE_BYTES = 3_000_000, 200_000
+REPORT_BYTES = 3_000_000
+FILE_BYTES = 200_000
 _STUDY = "study"
 
 AnyResult = TypeVar("AnyResult", bound=Result)

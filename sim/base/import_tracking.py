@@ -4,15 +4,16 @@ import os
 import site
 import sys
 import sysconfig
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 _PACKAGE = __name__.partition(".")[0]
-_opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
+# By each thread that is in a tracked import, the files that it has opened.
+_opened: dict[int, list[str]] = {}
 # The user's modules that a tracked import brought in.
 tracked_modules: set[str] = set()
 
@@ -22,7 +23,7 @@ def _listen() -> None:
     """Python cannot remove such a hook, so it is added once, and only when it is first needed."""
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and (opened := _opened.get()) is not None:
+        if event == "open" and (opened := _opened.get(threading.get_ident())) is not None:
             path, mode, _ = arguments
             if mode == "r" and not isinstance(path, int):
                 opened.append(os.fsdecode(path))
@@ -46,13 +47,12 @@ def tracking_imports(package: str) -> Iterator[set[Path]]:
     while tracked_modules:
         sys.modules.pop(tracked_modules.pop(), None)
     before = set(sys.modules)
-    opened: list[str] = []
     files: set[Path] = set()
-    token = _opened.set(opened)
+    _opened[threading.get_ident()] = []
     try:
         yield files
     finally:
-        _opened.reset(token)
+        opened = _opened.pop(threading.get_ident())
         read = (Path(name).resolve() for name in opened)
         files |= {file for file in read if file.suffix not in (".py", ".pyc") and _is_own(file)}
         for name in set(sys.modules) - before:
