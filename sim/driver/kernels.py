@@ -90,7 +90,7 @@ def call(
     loader = loader_for(scenario.game, packed.rules.dtype)
     try:
         entry_point = loader.entry_point(unit or UNIT_OF[function], function)
-        if not match["learned_move"] and packed.bots["network"].any():
+        if not match["learned_move"] and np.count_nonzero(packed.bots["network"]):
             match["learned_move"] = loader.address_of(NETWORK, learned_move)
         with haltable(match):
             return entry_point(*arguments)

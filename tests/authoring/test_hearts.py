@@ -25,22 +25,16 @@ def dealt_alike(state):
 
 
 def test_legal_moves_and_returns_are_openspiels():
-    stepper, luck, moons, ways = (
-        Stepper(scenario(4, "random", game=HEARTS), 0),
-        random.Random(1),
-        0,
-        set(),
-    )
+    stepper = Stepper(scenario(4, "random", game=HEARTS), 0)
+    luck, moons, ways = random.Random(1), 0, set()
     for number in range(DEALS):
         stepper.begin(number)
         ways.add(int(stepper.state["pass_to"]))
         theirs = dealt_alike(stepper.state)
         while not theirs.is_terminal():
             assert not stepper.state["over"]
-            assert (stepper.state["seat"], stepper.moves()) == (
-                theirs.current_player(),
-                theirs.legal_actions(),
-            )
+            assert stepper.state["seat"] == theirs.current_player()
+            assert stepper.moves() == theirs.legal_actions()
             move = luck.choice(theirs.legal_actions())
             stepper.apply(move)
             theirs.apply_action(move)

@@ -69,8 +69,10 @@ class Transcript:
         return {deck: pile.tobytes() for deck, pile in self.decks.items()}
 
     def note_move(self):
-        state, legal, move = self.state, self.stepper.moves(), self.stepper.decide()
+        state, legal = self.state, self.stepper.moves()
+        move = legal[0]
         if len(legal) > 1:
+            move = self.stepper.decide()
             choice, *options = (
                 self.decoder.option(each, state["phase"]) for each in [move, *legal]
             )

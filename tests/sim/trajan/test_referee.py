@@ -28,8 +28,10 @@ class Transcript:
     def __init__(self, stepper, decoder, players):
         self.decisions, state = deque(), stepper.state
         while not state["over"]:
-            legal, move = stepper.moves(), stepper.decide()
+            legal = stepper.moves()
+            move = legal[0]
             if len(legal) > 1:
+                move = stepper.decide()
                 view = {
                     "scores": [stepper.score(seat) for seat in range(players)],
                     "trays": list(map(letters, state["seats"][state["seat"]]["trays"])),
