@@ -11,7 +11,7 @@ from evenhand.sim.jit.bits import has
 
 
 class Purpose(IntEnum):
-    """What a game's key is split for. Seat i's bot has `FIRST_BOT + i`."""
+    """The subkeys of a game's key. Seat i's bot has `FIRST_BOT + i`."""
 
     DEAL = 0
     SEATING = 1
@@ -27,7 +27,7 @@ def game_key(batch: Batch, game: int) -> Key:
 
 @inlined
 def _shuffle(items: Any, start: int, stop: int, count: int, stream: Record) -> None:
-    """Put a random choice from items[start:count] at start to stop."""
+    """Fill items[start:stop] at random from items[start:count]: a partial Fisher-Yates shuffle."""
     for place in range(start, stop):
         other = place + below(stream, count - place)
         items[place], items[other] = items[other], items[place]

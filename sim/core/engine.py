@@ -1,12 +1,12 @@
 """What a game's engine must provide. Game-blind compiled code calls only these functions.
 
-A game's own functions stand in for them, by way of `implement` and jit/linking.py. Besides:
+`implement` and jit/linking.py replace them with a game's own functions. In every game:
 
 - the state has `seat` (whose move it is, from 0), `turn` (from 1) and `over`;
 - the rules have `players`;
 - a move is an integer, and a move list is a record made by `move_list`.
 
-A game must define those in `REQUIRED`. For any other, the body given here stands in.
+A game must define the functions in `REQUIRED`. For any other, the body given here is the default.
 """
 
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def add_move(moves: Moves, move: int) -> None:
 
 @inlined
 def add_if(moves: Moves, move: int, is_legal: bool) -> None:
-    """Without a branch, which would often be mispredicted. The list needs one spare place."""
+    """Add the move if it is legal, without a branch to mispredict. The list needs a spare place."""
     moves.list[moves.count] = move
     moves.count += is_legal
 
@@ -45,7 +45,7 @@ def add_if(moves: Moves, move: int, is_legal: bool) -> None:
 def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     """Start a game in which seat i was dealt item `dealt[i]`. All chance follows from `key`.
 
-    The state still holds the game before, so every field must be set.
+    The state still holds the previous game, so every field must be set.
     """
     raise NotImplementedError
 
@@ -71,12 +71,12 @@ def add_vp(state: State, rules: Rules, seat: int, vp: int) -> None:
 
 
 def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
-    """Replace all that `seat` cannot know, so that what remains depends only on what it can."""
+    """Draw anew all that `seat` cannot know, so that the state depends only on what it knows."""
     raise NotImplementedError
 
 
 def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
-    """At the end: fill in the game's own fields of the row, its `vp_` fields among them."""
+    """Fill in the game's own fields of a seat's final log row, including the `vp_` fields."""
     raise NotImplementedError
 
 
@@ -85,18 +85,18 @@ def scripted_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     raise NotImplementedError
 
 
-# Optional, each by itself.
+# Optional. A game may define any of these without the others.
 
 
 @inlined
 def tie_break(state: State, rules: Rules, seat: int) -> int:
-    """Among equal scores the highest wins; from 0 to 65,535."""
+    """A number from 0 to 65,535. Among seats with equal scores, the highest wins."""
     return 0
 
 
 @inlined
 def log_game(state: State, rules: Rules, row: Record) -> None:
-    """At the end: fill in the game's own fields of the row, and `ending`."""
+    """Fill in `ending` and the game's own fields of a finished game's log row."""
 
 
 @inlined
@@ -107,12 +107,12 @@ def counts_turns() -> bool:
 
 @inlined
 def blindfold(state: State, rules: Rules, bot: Bot) -> None:
-    """Before a restricted bot decides: take from it whatever it may not look at."""
+    """Hide what a restricted bot may not look at, before it decides."""
 
 
 @inlined
 def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
-    """Whether a bot's restrictions rule a move out, so long as there is another."""
+    """Whether a bot's restrictions forbid a move. They are ignored if they forbid every move."""
     return False
 
 
@@ -127,7 +127,7 @@ def on_offer(state: State, rules: Rules) -> int:
 
 @inlined
 def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
-    """After a move at a pick: fill in the row's `item` and `blind`. False if it took nothing."""
+    """Fill in a pick's `item` and `blind` after its move. Return False if it took nothing."""
     return False
 
 
@@ -139,7 +139,7 @@ def in_supply(state: State, rules: Rules) -> int:
 
 @inlined
 def withdraw(state: State, rules: Rules, item: int) -> int:
-    """After `set_up`: take a copy of an item from the supply, and return that piece for `grant`."""
+    """Take a copy of an item from the supply after `set_up`, and return that piece for `grant`."""
     return item
 
 
@@ -150,9 +150,9 @@ def grant(state: State, rules: Rules, seat: int, piece: int) -> None:
 
 @inlined
 def arrange_pick(state: State, rules: Rules, item: int, luck: int) -> int:
-    """At a pick: swap an item of the supply into view if need be, and return the move taking it.
+    """Return the move that picks a supply item, after swapping the item into view if need be.
 
-    `luck` is a large random number, for choosing what it displaces.
+    `luck` is a large random number, for choosing which item it displaces.
     """
     return item
 
@@ -177,7 +177,7 @@ LEARNING = (observe, observe_move)
 
 
 def implement(modules: Sequence[ModuleType]) -> Program:
-    """Each function above is looked for by its name, in the first of `modules` that has it."""
+    """Link each function above to the one of its name in the first of `modules` that has one."""
     own = {
         generic: getattr(module, generic.__name__)
         for module in reversed(modules)

@@ -32,20 +32,20 @@ class Kind(IntEnum):
 
 DESIGN = record(
     kind=INT,
-    # It branches at a random turn from `first_turn` to `last_start`; a choice at the next pick
-    # from then on, unless that comes after `last_turn`.
+    # A game branches at a random turn from `first_turn` to `last_start`. A choice waits for the
+    # next pick, and the game is skipped if that comes after `last_turn`.
     first_turn=INT,
     last_start=INT,
     last_turn=INT,
-    # If there are `moments`, that random number is instead a place in this list of turns.
+    # If there are `moments`, the random turn is instead an index into this list of turns.
     moment_count=INT,
     moments=(INT, MAX_MOMENTS),
     # Grants: the items that are out of the supply in every arm, and what each arm gives.
     item_count=INT,
     items=(INT, MAX_GRANTED),
     arm_count=INT,
-    # `gives` is a set of places in `items`, for the seat that is `further` round the table.
-    # With `same_play`, only its VP differ from the arm before, and nothing in play reads them.
+    # `gives` is a bit set of indices into `items`, for the seat `further` places round the table.
+    # A `same_play` arm reuses the previous arm's game: only VP differ, and play never reads them.
     arms=(record(gives=INT, vp=INT, further=INT, same_play=INT), MAX_ARMS),
 )
 Design: TypeAlias = Annotated[Record, Holds(DESIGN)]
@@ -74,7 +74,7 @@ def _final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
 
 @inlined
 def _halfway_scores(match: Match, rules: Rules, bots: Bots, shares: Any, index: int) -> None:
-    """Play to the end, and then again as far as the whole round nearest the middle."""
+    """Record the seats' scores after the round nearest the middle, and their final win shares."""
     state, players = match.state, rules.players
     _save_fork(match)
     play_until(match, rules, bots, NEVER, False)
@@ -100,8 +100,8 @@ def branch_batch(
 ) -> None:
     """Fill `shares[game, arm]`, or `shares[game, item]` for a choice. Other cells are untouched.
 
-    A grant's row ends with what its seat was dealt. For `HALFWAY` a game's row is each seat's
-    score then, followed by each seat's win share.
+    A grant's row ends with the item dealt to its seat. For `HALFWAY` a row holds each seat's
+    halfway score, followed by each seat's win share.
     """
     state, luck, choosing = match.state, match.dealer, design.kind == Kind.CHOICE
     pieces = _new_pieces()

@@ -13,7 +13,7 @@ from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.intrinsics import call_at, halted
 
-# Counting straight into the log's rows would wait on memory in every game.
+# Turns are counted locally, since counting in the log's rows would miss the cache in every game.
 _new_counts = local(record(turns=(INT, MAX_SEATS)))
 
 
@@ -61,7 +61,7 @@ def log_result(match: Match, rules: Rules, logs: Logs, index: int) -> None:
 
 @inlined
 def _log_gifts(match: Match, batch: Batch, pick_rows: Any, first: int) -> None:
-    """Log them as picks before the first turn, with nothing on offer."""
+    """Log the items that seats start with, as picks before the first turn with nothing on offer."""
     for gift in range(batch.gifts):
         row = pick_rows[first + gift]
         row.game, row.offer, row.turn, row.blind = match.number, 0, 0, True
@@ -76,7 +76,7 @@ def _check_room(pick_rows: Any, needed: int) -> None:
 
 @compiled
 def _play_pick(match: Match, rules: Rules, bots: Bots, row: Record) -> bool:
-    """False if nothing was taken. Not inlined, to keep the loop's registers for other moves."""
+    """Play a pick, and return whether it took an item. Not inlined, to spare registers."""
     state = match.state
     row.game, row.offer = match.number, engine.on_offer(state, rules)
     row.turn, row.seat = state.turn, state.seat
@@ -87,7 +87,7 @@ def _play_pick(match: Match, rules: Rules, bots: Bots, row: Record) -> bool:
 
 @compiled
 def play_until(match: Match, rules: Rules, bots: Bots, turn: int, at_pick: int) -> None:
-    """Stop when that turn has begun, or at the first pick from then on."""
+    """Play until `turn` has begun or, with `at_pick`, until the first pick from then on."""
     state = match.state
     while not state.over:
         if state.turn >= turn and not (

@@ -16,8 +16,8 @@ ANY_SEAT = -1
 WIDTH = 128
 MAX_FEATURES = 1024
 
-# Which games to play. The first `fixed` entries of `fixed_piece` are at every table, and some seat
-# starts with each of the first `gifts`, which are items that are otherwise picked.
+# Which games to play. The first `fixed` entries of `fixed_piece` are dealt in every game. The first
+# `gifts` entries of `gift_item` are items, normally picked, that some seat starts with.
 BATCH = record(
     seed=np.uint64,
     first=INT,
@@ -32,9 +32,9 @@ BATCH = record(
     gifts=INT,
     gift_item=(INT, MAX_GIFTS),
     gift_seat=(INT, MAX_GIFTS),
-    # If this set of dealt items has any, a game in which none is dealt is left unplayed.
+    # A bit set of items. Unless it is empty, a game that deals none of them is skipped.
     only_with=INT,
-    # VP that a seat starts with, beyond the rules, if it is this seat or has this item or this bot.
+    # Extra starting VP for any seat that matches `seat`, `dealt` or `bot`.
     head_start=record(vp=INT, seat=INT, dealt=INT, bot=INT),
 )
 
@@ -44,13 +44,13 @@ CANDIDATE = record(move=INT, reward=np.float64)
 
 _CACHE_WORDS = 1024
 _ENTRIES = (np.int32, MAX_FEATURES)
-# See network/features.py. Only a view's features use their cache.
+# See network/features.py. The cache is used for a seat's features, never for a move's.
 FEATURES = record(count=INDEX, entries=_ENTRIES, has_cache=np.bool_, cache=(INT, _CACHE_WORDS))
 # What a seat sees, and the network's hidden layer for it: see network/layers.py.
 VIEW = record(
     accumulator=(np.int16, WIDTH),
     activations=(np.int16, WIDTH),
-    # The address of the weights, and the features, that the accumulator was added up from.
+    # What the accumulator was summed from: the address of the weights, and the features.
     network=INT,
     accumulated=record(count=INDEX, entries=_ENTRIES),
     seen=FEATURES,
@@ -78,7 +78,7 @@ Reals3D: TypeAlias = Annotated[Any, Holds(REAL, axes=3)]
 
 
 def bot_layout(**own: Any) -> Layout:
-    """A bot: what every game's bots have, and the game's own tables."""
+    """The layout of a bot: the fields that every game's bots have, and the game's own tables."""
     return record(
         random=np.bool_,
         slip=REAL,
@@ -131,7 +131,7 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         # Where an experiment branches.
         fork=state,
         fork_streams=(STREAM, MAX_SEATS),
-        # An address for `call_at`, filled in if a bot has a network.
+        # The address of `learned_move`, for `call_at`. It is set only if a bot has a network.
         learned_move=INT,
         views=(VIEW, MAX_SEATS),
         moves=moves,

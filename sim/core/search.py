@@ -19,12 +19,12 @@ from evenhand.sim.jit.intrinsics import halted
 # Reward is the win share, plus a little for the margin: it tells equal win counts apart, and
 # is less noisy than winning itself.
 MARGIN_REWARD = 0.5
-# In summed reward. The script's own choice starts ahead, so that noise alone seldom overturns it:
-# most at the start of a game, where rollouts are noisiest.
+# The script's own choice starts this far ahead in summed reward, so that noise seldom overturns
+# it. The head start is largest early in a game, where rollouts are noisiest.
 HEAD_START_EARLY = 12.8
 HEAD_START_LATE = 4.0
-# How far behind a move may fall at first: this much per square root of the budget, and at least
-# enough for a head start to be made up. The gap closes as the budget is spent.
+# A move is dropped once it trails by `GAP_PER_ROOT` times sqrt(budget), or by `LEAST_GAP` if that
+# is more, so that a head start can be made up. The gap narrows as the budget is spent.
 GAP_PER_ROOT = 0.4
 LEAST_GAP = 16.0
 
@@ -83,7 +83,7 @@ def _shortlist(match: Match, scripted: int, stream: Record) -> int:
 
 @inlined
 def drop_laggards(candidates: Record, alive: int, gap: float) -> int:
-    """Keep, in order, those within `gap` of the best. Returns how many that is."""
+    """Keep, in order, the candidates within `gap` of the best, and return how many there are."""
     best = candidates[0].reward
     for index in range(alive):
         best = max(best, candidates[index].reward)

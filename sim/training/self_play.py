@@ -35,13 +35,13 @@ from evenhand.sim.scenarios.scenario import Packed, Scenario
 REPLICAS = 2
 # Stands for the network in training, as the first bot of each table.
 LEARNER = Bot("the learner")
-# A replica's seats in one round, in a game of cost 1: about a third of a second.
+# The seats that a replica plays in one round of a game of cost 1: about a third of a second.
 _ROUND_SEATS = 6000
 _INITIAL_SCALE, _INITIAL_BIAS = 0.04, 0.1
-# A field of amounts learns as if its usual amount were this part of its largest.
+# A field of amounts has its learning rate scaled as if amounts were this share of its largest.
 _USUAL_AMOUNT = 0.25
 _WARM_UP = 0.02
-# The first two are parts of the game's `exploration`.
+# The two entropies are shares of the game's `exploration`.
 _LAST_ENTROPY, _FINE_TUNING_ENTROPY, _FINE_TUNING_RATE = 0.15, 0.3, 0.0007
 
 
@@ -57,11 +57,11 @@ class Schedule:
     td_lambda: float = 0.8
     weight_decay: float = 0.02
     steps_per_update: int = 1500
-    # Its weight, as a part of the entropy's.
+    # The log barrier's weight, as a share of the entropy weight.
     log_barrier: float = 0.0
 
     def at(self, progress: float) -> Record:
-        """`progress` runs from 0 to 1."""
+        """The hyperparameters at `progress`, which runs from 0 to 1."""
         hyper, warm_up = blank(HYPERPARAMETERS), min(1, 0.1 + progress / _WARM_UP)
         entropy = self.first_entropy + (self.last_entropy - self.first_entropy) * progress
         hyper["learning_rate"] = self.learning_rate * (1 - progress) * warm_up
@@ -72,7 +72,7 @@ class Schedule:
 
 
 def default_schedule(game: GameSpec, start: Network | None) -> Schedule:
-    """Fine-tuning a network is gentler, so that what it knows already is kept."""
+    """The game's schedule. It is gentler for fine-tuning, to keep what `start` has learned."""
     entropy = game.learning.exploration
     schedule = Schedule(
         first_entropy=entropy,
@@ -125,7 +125,7 @@ def train_state(game: GameSpec, parameters: Parameters) -> TrainState:
 def play_and_learn(
     tables: Sequence[Scenario], train: TrainState, hyper: Record, games: range
 ) -> Record:
-    """Returns the trajectory of the last game."""
+    """Play these games and update `train` in place. Return the last game's trajectory."""
     game, packed = tables[0].game, [table.pack(games) for table in tables]
     bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bots.layout)
     for learner in bots[::2]:
@@ -151,7 +151,7 @@ def warm_up(tables: Sequence[Scenario]) -> None:
 
 
 def round_games(tables: Sequence[Scenario]) -> int:
-    """The games of one round: for each replica, as many at every table."""
+    """The number of games in a round. Each replica plays equally many at every table."""
     cost = tables[0].game.scale.cost * sum(table.players for table in tables)
     return REPLICAS * len(tables) * max(1, round(_ROUND_SEATS / cost))
 
@@ -164,7 +164,7 @@ def train_round(
     games: range,
     in_order: InOrder,
 ) -> Parameters:
-    """`tables` take turns, game by game."""
+    """Train the replicas on shares of `games`, at each table in turn, and average the results."""
     ends = [games.start + len(games) * replica // REPLICAS for replica in range(REPLICAS + 1)]
     replica = partial(_train_replica, tables, start, schedule, progress)
     results = list(in_order(partial(replica, share) for share in map(range, ends, ends[1:])))
@@ -174,7 +174,7 @@ def train_round(
 def as_network(
     tables: Sequence[Scenario], start: Network | None, trained: Parameters, games: int
 ) -> Network:
-    """`games` were played at `tables`, on top of any `start`."""
+    """The trained network with its history, which adds `games` to any that `start` had played."""
     game, weights = tables[0].game, trained.quantised()
     if start is None:  # a feature that never came up should mean nothing, not noise
         first = initial_parameters(game, None, tables[0].seed)

@@ -25,19 +25,19 @@ from evenhand.sim.scenarios.scenario import Scenario
 # A slower game has shorter trials, and learns less from each.
 _PAIRS_PER_TRIAL = 2000
 _TRIALS_PER_ROUND = 6
-# Unless told otherwise, training plays this many times the games of a study.
+# By default, training plays this many times as many games as a study.
 _STUDIES_WORTH = 15
 
-# In units of each weight's declared step.
+# The nudge and the learning rates are in units of each weight's declared step.
 _NUDGE = 0.7
 _FIRST_RATE = 5.0
 _LAST_RATE = 1.0
-# Each candidate is the average over the later half of this part of the rounds.
+# Each candidate takes this share of the rounds from the start, and averages their later half.
 _STRETCHES = (1, 1 / 2, 1 / 4, 1 / 8)
 
 
 def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
-    """From seat rows, one line a game. A little credit for the margin steadies the signal."""
+    """Rewards by game and seat: the win share, plus a little for the margin to reduce noise."""
     scores = seats["score"]
     second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
     margin = scores - np.where(scores == first, second, first)
@@ -48,7 +48,7 @@ def _rewards(seats: NDArray[Any], close_margin: float) -> NDArray[np.float64]:
 def _advantage(scenario: Scenario, rulebooks: NDArray[Any], pair: list[Bot], games: range) -> float:
     """How much better the first of two bots does, on a scale like a two-player win share.
 
-    The packed rules come in their array of one, which a record would lose on its way to a cluster.
+    `rulebooks` is an array of one record: a bare record loses its base array when it is pickled.
     """
     rules = rulebooks.copy()[0]
     packed = scenario.pack(games, (rules, pack_bots(scenario.game, pair, rules)))
@@ -81,7 +81,7 @@ def in_whole_rounds(game: GameSpec, games: int) -> int:
 def train(
     scenario: Scenario, games: int, in_order: InOrder, played: Callable[[int], None]
 ) -> list[dict[str, float]]:
-    """Weights to try for the scenario's bot, in its rules and at its table size."""
+    """Train the scenario's bot for its rules and table size. Return candidate sets of weights."""
     (bot,) = scenario.bots
     assert bot.script is not None
     start, declared = bot.weights_at(scenario.players), scenario.game.bots.scripts[bot.script]
@@ -108,7 +108,7 @@ def train(
         ]
         rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * number / rounds
         move = rate / math.sqrt(game.scale.cost) * (np.array(list(in_order(trials))) @ signs)
-        # The trials say nothing of weights beyond the nudges, and a threshold makes a huge slope.
+        # Clip the step: trials say nothing beyond the nudges, and a threshold gives a huge slope.
         reach = _NUDGE * rate / _FIRST_RATE
         weights = weights + steps * move * reach / max(reach, np.abs(move).max())
         path.append(weights)

@@ -6,7 +6,7 @@ features that change.
 features    how a game lists what a seat sees, and what each move does
 layers      the forward pass: a logit for each move, a value, and a probability of winning
 policy      the best move, and search on top of it
-evaluation  what it makes of a position, a move or whole games
+evaluation  the network's estimates for a position, a move or whole games
 self_play   games to learn from
 trajectory  what such a game records, and the other records of training
 gradients   the backward pass, from a trajectory

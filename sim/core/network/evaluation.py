@@ -1,4 +1,4 @@
-"""Entry points that ask a learned bot what it makes of a game."""
+"""Entry points that ask a learned bot for win chances and move logits."""
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
@@ -55,7 +55,7 @@ def evaluate_position(
 
 @compiled
 def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: Ints1D, table: Reals2D) -> None:
-    """Fill in the mover's chance to win a few rounds after each move, a redrawn world to a row."""
+    """Set `table[world, move]` to the mover's chance to win a few rounds after a tried move."""
     seat = match.state.seat + 0
     for world in range(len(table)):
         imagine(match, rules, next_key(match.streams[seat]))
@@ -68,8 +68,8 @@ def evaluate_moves(match: Match, rules: Rules, bot: Bot, tried: Ints1D, table: R
 def evaluate_games(match: Match, rules: Rules, bots: Bots, batch: Batch, chances: Reals3D) -> None:
     """Play a batch with the first bot in every seat.
 
-    Fill in the chances by game, round and seat: as each round starts, and in the last place as the
-    game ends. Rounds for which there is no room are left out.
+    Fill in `chances[game, round, seat]` as each round starts. The last round's place holds the
+    final win shares. Rounds for which there is no room are left out.
     """
     bot = bots[0]
     state, moves, last = match.state, match.moves, chances.shape[1] - 1

@@ -30,7 +30,7 @@ class OwnRow(IntEnum):
 
 
 # A field is one integer, so that it is a constant in compiled code: its first row, the length of
-# each of its three axes, and its largest amount. An entry is a row and, above it, an amount.
+# each of its three axes, and its largest amount. An entry packs an amount above a row's bits.
 _ROW_BITS, _PART_BITS = 16, 8
 MAX_ROWS, MAX_PART = 1 << _ROW_BITS, (1 << _PART_BITS) - 1
 _AXES = 3
@@ -60,7 +60,7 @@ class Fields:
     """All of a game's fields, which share one table of weights."""
 
     def __init__(self, version: int) -> None:
-        # Raised when a field changes its meaning. New fields need no new version.
+        # Raise the version when a field changes its meaning. New fields need no new version.
         self.version, self.rows = version, len(OwnRow)
         self.declared: dict[str, tuple[int, Field]] = {}
 
@@ -103,7 +103,7 @@ def _entry(field: int, amount: int, first: int, second: int, third: int) -> int:
 
 @inlined
 def _append(seen: Features, entry: int, is_kept: bool) -> None:
-    """Written first and counted only if it is kept, which spares an unpredictable branch."""
+    """Always write the entry, but count it only if it is kept: that avoids a branch."""
     seen.entries[seen.count] = entry
     seen.count += is_kept
 

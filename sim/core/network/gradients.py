@@ -27,7 +27,7 @@ from evenhand.sim.core.records import Bot
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.simd import Vector, as_floats, keep_between, store
 
-# Most moves are soon settled, and then add too little to be worth the time.
+# Skip a move whose gradient is below this. Most are, once the policy is confident.
 NEGLIGIBLE = 0.002
 
 
@@ -41,7 +41,7 @@ def _add_to_rows(gradients: Any, entries: Any, span: Record, gradient: Vector) -
 
 @inlined
 def _through_head(gradients: Any, bot: Bot, row: int, activations: Vector, delta: float) -> Vector:
-    """`delta` is the gradient of the row's output. Returns the activations', in `WEIGHT_ONE`s."""
+    """Backpropagate `delta` through one row. Return the activations' gradient, times WEIGHT_ONE."""
     store(gradients[row], load(gradients[row]) + activations * delta)
     return as_floats(weight_row(bot, row)) * delta
 
@@ -76,7 +76,7 @@ def _through_step(
             own = sum_of_rows(bot, game.entries, action.entries.start, action.entries.stop)
             gradient += as_floats(own) * delta
     gradient = keep_between(load(step.activations), 0, MAX_ACTIVATION, gradient * (1 / WEIGHT_ONE))
-    # A change to the accumulator lasts, so it gets the gradients of the seat's later steps too.
+    # An accumulator change persists, so it also gets the gradients of the seat's later steps.
     gradient += load(backward.gradient)
     store(backward.gradient, gradient)
     _add_to_rows(gradients, game.entries, step.changes, gradient)
@@ -87,7 +87,7 @@ def _through_step(
 def add_gradients(
     game: Trajectory, players: int, hyper: Hyperparameters, bot: Bot, gradients: Any
 ) -> None:
-    """Each seat's `backward` must hold its reward as the target, its win share, and no gradient."""
+    """Add a game's gradients. Each seat's `backward` starts as (0, its reward, its win share)."""
     for index in range(game.step_count - 1, -1, -1):
         _through_step(game, game.steps[index], hyper, bot, gradients)
     bias = gradients[OwnRow.BIAS.value]

@@ -26,7 +26,7 @@ from evenhand.sim.jit.bits import lowest, size_of, without_lowest
 from evenhand.sim.jit.records import table_at
 from evenhand.sim.jit.simd import BLOCK, Vector, clamp, copy_block, differing, dot, store
 
-# The integer that stands for 1: in a weight or the accumulator, in an activation, and in a logit.
+# Fixed-point scales: the integer for 1.0 in a weight or the accumulator, an activation and a logit.
 WEIGHT_ONE, ACTIVATION_SHIFT = 1024, 2
 ACTIVATION_ONE = WEIGHT_ONE >> ACTIVATION_SHIFT
 LOGIT_ONE = WEIGHT_ONE * ACTIVATION_ONE
@@ -65,7 +65,7 @@ def sum_of_rows(bot: Bot, entries: Any, start: int, stop: int) -> Vector:
 
 @inlined
 def reset_view(view: View, bot: Bot) -> None:
-    """Make it the view of no features."""
+    """Empty a view, so that its accumulator holds only the bias."""
     for index in range(view.accumulated.count):
         view.accumulated.entries[index] = view.seen.entries[index] = 0
     view.network, view.accumulated.count, view.seen.has_cache = bot.network, 0, False
@@ -74,7 +74,7 @@ def reset_view(view: View, bot: Bot) -> None:
 
 @compiled
 def list_features(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> None:
-    """List what the seat sees now. In both of a view's lists, all entries past the last are 0."""
+    """List what the seat sees now. Both of a view's lists are kept padded with zeros."""
     if view.network != bot.network:
         reset_view(view, bot)
     seen = view.seen
@@ -112,7 +112,7 @@ def _refresh(view: View, bot: Bot) -> Vector:
 
 @compiled
 def update_accumulator(view: View, bot: Bot) -> None:
-    """Bring it up to the listed features, by their changes or afresh: whichever is fewer rows."""
+    """Update the accumulator and activations, incrementally unless a full sum adds fewer rows."""
     changed, count = _new_places().by_block, 0
     for start in range(0, longest_list(view), BLOCK):
         places = differing(view.accumulated.entries, view.seen.entries, start)
@@ -127,17 +127,17 @@ def update_accumulator(view: View, bot: Bot) -> None:
 
 @inlined
 def forward(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> None:
-    """Work out the activations for what the seat sees now. Any earlier view will do as a start."""
+    """Work out the activations for what the seat sees now. `view` may hold any earlier position."""
     list_features(view, state, rules, bot, seat)
     update_accumulator(view, bot)
 
 
 @compiled
 def move_logit(view: View, state: State, rules: Rules, bot: Bot, move: int, seen: Features) -> int:
-    """In `LOGIT_ONE`s, from the mover's view. It leaves the move's features in `seen`."""
+    """A move's logit, times `LOGIT_ONE`. The move's features are left in `seen`."""
     seen.count = 0
     engine.observe_move(state, rules, move, seen)
-    if not seen.count:  # left to the loop, this case would cost `dot` its quick instruction
+    if not seen.count:  # without this early return, `dot` compiles to a slower instruction
         return 0
     rows = sum_of_rows(bot, seen.entries, 0, seen.count + 0)
     return dot(load(view.activations), rows)
@@ -145,7 +145,7 @@ def move_logit(view: View, state: State, rules: Rules, bot: Bot, move: int, seen
 
 @inlined
 def exponential(power: float) -> float:
-    """For a power that is not positive. Plain arithmetic, since C libraries round differently."""
+    """exp(power) for power <= 0, in plain arithmetic, since C libraries round differently."""
     x = max(power, _LEAST_EXPONENT) * (1 / (1 << _SQUARINGS))
     result = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24))))
     for _ in range(_SQUARINGS):
@@ -163,7 +163,7 @@ def win_probability(view: View, bot: Bot) -> float:
 
 @compiled
 def lead_reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
-    """A game's reward is its win share, plus this for the lead over the average rival."""
+    """The reward for a lead over the average rival. A game's reward is this plus its win share."""
     lead = 0
     for other in range(rules.players):
         lead += engine.score(state, rules, other) * (rules.players - 1 if other == seat else -1)
@@ -173,6 +173,6 @@ def lead_reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
 
 @inlined
 def state_value(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> float:
-    """The reward to expect: that of the present lead, and what the network adds."""
+    """The seat's expected reward: the reward for its present lead, plus the network's estimate."""
     added = dot(load(view.activations), weight_row(bot, OwnRow.VALUE.value)) / VALUE_ONE
     return lead_reward(state, rules, bot, seat) + added

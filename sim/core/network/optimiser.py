@@ -12,7 +12,7 @@ MAX_WEIGHT = 8.0
 _SMOOTHING = 0.995
 # A row that is seldom used moves at most this many times the learning rate.
 _LONGEST_STEP = 4
-# Below this a mean square is rounding error. It also keeps clear of subnormals, which are slow.
+# A smaller mean square is rounding error. Zeroing it also avoids subnormals, which are slow.
 _EPSILON = 1e-12
 
 

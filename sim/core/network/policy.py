@@ -26,9 +26,9 @@ from evenhand.sim.jit.intrinsics import halted
 SHORTLIST_SIZE = 4
 # A move whose logit is further than this behind the best move's is not tried.
 WIDEST_LOGIT_GAP = 9.0
-# In summed reward: each candidate starts this far behind for each unit of that gap.
+# A candidate's summed reward starts this far behind for each unit of its logit gap.
 HANDICAP = 0.25
-# How far behind a move may fall at first, for each square root of the budget.
+# A candidate is dropped once it trails by this times sqrt(budget). The gap then narrows to 0.
 GAP_PER_ROOT = 0.25
 
 
@@ -47,7 +47,7 @@ def greedy_move(match: Match, state: State, rules: Rules, bot: Bot) -> int:
 
 @inlined
 def _shortlist(match: Match, rules: Rules, bot: Bot) -> int:
-    """Make candidates of the best moves, best first, each with its handicap."""
+    """Make candidates of the best moves, best first and with handicaps. Return how many."""
     state, moves, candidates, count = match.state, match.moves, match.candidates, 0
     view, seen = match.views[state.seat], new_features()
     forward(view, state, rules, bot, state.seat + 0)
@@ -107,7 +107,7 @@ def _searched_move(match: Match, rules: Rules, bot: Bot) -> int:
 
 @compiled
 def learned_move(match: Match, rules: Rules, bot: Bot) -> int:
-    """The best of `match.moves`. The game loop calls it by address, so it can compile later."""
+    """The best of `match.moves`. The game loop calls this by address, so it compiles separately."""
     if bot.budget:
         return _searched_move(match, rules, bot)
     return greedy_move(match, match.state, rules, bot)

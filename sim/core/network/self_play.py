@@ -30,9 +30,9 @@ from evenhand.sim.jit.intrinsics import halted
 from evenhand.sim.jit.simd import BLOCK, differing, store
 
 LEARNER = 0
-# At one decision in so many, another seat gets a step too, and so learns its chances between turns.
+# At one decision in this many, a waiting seat records a step too, to learn its chances off turn.
 _WATCHED = 12
-# Room for that seat's step and the mover's.
+# The room that one decision can need: a step for the mover, and one for a waiting seat.
 _STEPS_ROOM, _ENTRIES_ROOM = 2, (2 * 2 + MAX_MOVES) * MAX_FEATURES
 
 
@@ -52,14 +52,14 @@ def _record_change(game: Trajectory, entry: int) -> None:
 
 @inlined
 def _record_changes(game: Trajectory, view: View, span: Record) -> None:
-    """The entries that bring the view's accumulator up to its listed features."""
+    """Record the entries that turn the view's accumulated features into its listed ones."""
     old, new, span.start = view.accumulated.entries, view.seen.entries, game.entry_count
     for start in range(0, layers.longest_list(view), BLOCK):
         places = differing(old, new, start)
         while places:
             place, places = np.uint64(start + lowest(places)), without_lowest(places)
             before, after = old[place] + 0, new[place] + 0
-            # The same row needs only the difference. An `if` would often be mispredicted.
+            # If the row is unchanged, record only the difference in amount, without a branch.
             kept = (before - row_of(before)) * (row_of(before) == row_of(after))
             _record_change(game, opposite(before - kept))
             _record_change(game, after - kept)
@@ -81,7 +81,7 @@ def _record_step(game: Trajectory, match: Match, rules: Rules, bot: Bot, seat: i
 
 @inlined
 def _record_actions(game: Trajectory, step: Record, match: Match, rules: Rules, bot: Bot) -> None:
-    """Each legal move, with its probability."""
+    """Record each legal move's features, logit and probability."""
     view, seen, best, total = match.views[step.seat], layers.new_features(), -math.inf, 0.0
     game.action_count = step.actions.stop = step.actions.start + min(match.moves.count, MAX_MOVES)
     for index in range(step.actions.start, step.actions.stop):

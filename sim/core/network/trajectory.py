@@ -7,7 +7,7 @@ import numpy as np
 from evenhand.sim.core.records import MAX_SEATS, WIDTH
 from evenhand.sim.jit import INT, REAL, Holds, Record, record
 
-# Of a longer game only the start is learned from. Of a longer list of moves, only the first.
+# Training records only the start of a longer game, and only the first `MAX_MOVES` legal moves.
 MAX_STEPS, MAX_ACTIONS, MAX_ENTRIES = 1 << 13, 1 << 15, 1 << 20
 MAX_MOVES = 64
 
@@ -38,14 +38,14 @@ TRAJECTORY = record(
     entry_count=INT,
 )
 
-# gradients.py has the objective in which the first five appear.
+# gradients.py shows the objective that the first five fields appear in.
 HYPERPARAMETERS = record(
     entropy_weight=REAL,
     value_weight=REAL,
     win_weight=REAL,
-    # Of the log barrier, which unlike entropy still pulls up a move that was given up.
+    # The weight of the log barrier, which unlike entropy still lifts a move of near-zero chance.
     barrier_weight=REAL,
-    # How far a step's target trusts what happened over the next step's value.
+    # How much a step's target follows the later outcome, rather than the next step's value.
     td_lambda=REAL,
     learning_rate=REAL,
     weight_decay=REAL,
@@ -60,7 +60,7 @@ class TrainState(NamedTuple):
     """Arrays whose first axis is the network's rows."""
 
     weights: Annotated[Any, Holds(np.float32, axes=2)]
-    # The same in integers, which the games are played with.
+    # The weights as integers, which the games are played with.
     quantised: Annotated[Any, Holds(np.int16, axes=2)]
     gradients: Annotated[Any, Holds(np.float32, axes=2)]
     # The running mean square of each row's gradients, and each row's factor on the learning rate.

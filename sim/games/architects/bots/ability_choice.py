@@ -37,7 +37,7 @@ def _search_value(state: State, rules: Rules, bot: Bot, prices: Lanes, number: i
 
 @inlined
 def _moving_value(state: State, rules: Rules, bot: Bot, own: float, move: int) -> float:
-    """Stealing, giving or discarding a card whose price to the seat is `own`."""
+    """The value of stealing, giving or discarding a card whose price to the seat is `own`."""
     effect, other, card = current_ability(state, rules).do, seat_of(move), target_of(move)
     if other == state.seat:
         return -own
@@ -65,7 +65,7 @@ def _use_value(state: State, rules: Rules, bot: Bot, clock: int) -> float:
 
 @compiled
 def best_for_ability(state: State, rules: Rules, bot: Bot, race: Race, moves: Moves) -> int:
-    """Which deck to search, which card to keep or move, or whether to use an ability at all."""
+    """The best move for an ability: a deck to search, a card to keep or move, or use or decline."""
     token = token_guess(state, bot.clocks[race.clock])
     prices = card_prices(state, rules, bot, race, token)
     best, best_value = 0, -math.inf

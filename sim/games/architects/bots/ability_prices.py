@@ -14,7 +14,7 @@ _COUNTS = len(Count)
 # A seat's *wants*: the VP that one more of each kind of card, or of each other count, would add.
 new_wants = local(record(cards=PRICES, counts=(REAL, _COUNTS)))
 
-# By `Count`: about how many well-chosen cards one more of it takes.
+# By `Count`: about how many well-chosen cards it takes to raise that count by one.
 _EFFORT = np.array([0, 1, 1, 3, 8, 2, 2, 1, 1, 3, 1.5])
 
 
@@ -28,7 +28,7 @@ def _want(wants: Record, count: Record, worth: float) -> None:
 
 @compiled
 def _want_goal(state: State, bot: Bot, needs: Record, prize: float, wants: Record) -> None:
-    """Each step towards a goal is worth the rise in the chance of reaching it."""
+    """Add a goal to `wants`: a step is worth `prize` times the rise in the goal's chance."""
     seat, steps = state.seat + 0, 0.0
     for index in range(needs.size):
         need = needs.counts[index]
@@ -68,7 +68,7 @@ def worth_of(state: State, rules: Rules, bot: Bot, clock: int, span: Record) -> 
 
 @inlined
 def _want_firing(state: State, ability: Record, once: float, wants: Record) -> None:
-    """Whatever triggers an ability gains the worth of one firing."""
+    """Add the worth of one firing to the wants for whatever triggers the ability."""
     worth = once * amount_now(state, state.seat + 0, ability) / ability.amount
     worth = max(worth, 0.0) if ability.optional else worth
     if ability.when == When.TAKE:

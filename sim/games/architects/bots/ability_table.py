@@ -1,6 +1,6 @@
 """What each ability is worth, by the clock: worked out from its parts before any game.
 
-Its worth is what one firing does, times the firings still to come, times its count. The count and
+An ability's worth is that of one firing, times the firings to come, times its count. The count and
 the needs depend on the position, so `ability_prices` supplies them; a typical position stands in
 where there is none to look at.
 """
@@ -26,7 +26,7 @@ _CARDS = 1.6 * _CLOCK
 _STAGES = 0.3 * _CLOCK
 _TOKENS = 0.13 * _CLOCK
 _BATTLES_WON = 0.17 * _CLOCK
-# The counts that it typically ends a game with.
+# The counts that a seat typically ends a game with.
 _FINAL = {
     Count.STAGES: 4.0,
     Count.FINISHED: 0.35,
@@ -38,10 +38,10 @@ _FINAL = {
     Count.BATTLE_TOKENS: 1.5,
 }
 _ALL_CARDS = 22.0
-# Cards that are spent: the share of those taken that is in hand at a given time, and how the
-# chance that one held now is still there at the end falls with the clock.
+# For each family of cards that get spent: the share of those taken that is in hand at a given time,
+# and how fast the chance that a held card lasts to the end falls with the clock.
 _SPENT = {"grey": (0.15, 0.6), "yellow": (0.1, 0.8), "green": (0.3, 0.2), "horned": (0.45, 0.15)}
-# A seat goes after cards that pay: each VP that one adds raises its share by this much.
+# A seat favours cards that pay: each VP that a card adds raises its share by `_EAGERNESS`.
 _EAGERNESS, _MOST_EAGER = 0.25, 2.2
 
 
@@ -57,7 +57,7 @@ def cards_in_box(rules: Record) -> Numbers:
 
 
 def _sum(numbers: Numbers) -> Any:
-    """In a fixed order, so that every processor gets the same result."""
+    """Sum the last axis in a fixed order, so that every processor gets the same result."""
     return numbers.cumsum(axis=-1)[..., -1]
 
 
@@ -81,7 +81,7 @@ class AbilityTable:
         return typical
 
     def pack_card(self, bot: Record, kind: int) -> None:
-        """A card that is spent takes its abilities with it."""
+        """Fill in a card's rows, discounted by the chance that the card is spent first."""
         span = self._rules["card_abilities"][kind]
         for row in range(span["first"], span["end"]):
             self.pack_row(bot, row)
@@ -108,7 +108,7 @@ class AbilityTable:
         return self._weights["need_chance"] if ability["needs"]["size"] else 1
 
     def _unit(self, ability: Record) -> Numbers:
-        """By clock: what an amount of 1 does, once."""
+        """The worth, by clock, of one firing of the ability with an amount of 1."""
         weights, effect = self._weights, Do(ability["do"])
         card, rivals = weights["ability_card"], int(self._rules["players"]) - 1
         own = ability["reach"] >> Reach.SELF.value & 1
@@ -150,7 +150,7 @@ class AbilityTable:
         return card["vp"] + (card["cats"] > 0) + self._shield() * card["shields"] * lasts
 
     def _firings(self, ability: Record) -> Numbers:
-        """By clock: how often it will still fire."""
+        """How many more times the ability will fire, by clock."""
         wonders = self._rules["wonders"]
         starred = wonders["stages"]["star"][wonders["stage_count"] > 0].sum(axis=1).mean() / 5
         matching = _sum(self._shares * members(ability["cards"]))
@@ -169,11 +169,11 @@ class AbilityTable:
         return np.broadcast_to(firings, _CLOCK.shape)
 
     def _count(self, ability: Record, worth: Numbers) -> tuple[Any, Any, Any]:
-        """By clock: its typical count now, the share of that which stays, and what is to come."""
+        """The ability's typical count now, the share of it that stays, and its growth, by clock."""
         kind, when = Count(ability["per"]["kind"]), When(ability["when"])
         if kind == Count.ONE:
             return 1, 1, 0
-        # A standing count is read at the end; others at once, or halfway there on average.
+        # A standing count is read at the game's end, others now or, on average, halfway there.
         ahead = {When.ALWAYS: 1.0, When.GAINED: 0.0, When.SETUP: 0.0}.get(when, 0.5)
         if kind in _FINAL:
             final = _FINAL[kind]

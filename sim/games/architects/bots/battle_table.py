@@ -1,6 +1,6 @@
 """What each red card is worth against one neighbour, worked out before any game.
 
-A *front* is a seat's shields and a neighbour's. Pairs that come to the same share one front.
+A *front* is a pair of shield counts: a seat's and a neighbour's. Equivalent pairs share one front.
 """
 
 from collections.abc import Mapping
@@ -53,7 +53,7 @@ def _arming(mean: float) -> Numbers:
 
 
 def _expected(net: Numbers, own_arms: float, rival_arms: float) -> Numbers:
-    """`net`, once both sides have armed further."""
+    """The expected value of the table `net`, after both sides have added random shields."""
     size = _REACH - _MOST_ARMS
     rows: Any = sum(p * net[n : n + size] for n, p in enumerate(_arming(own_arms)))
     return np.asarray(sum(p * rows[:, n : n + size] for n, p in enumerate(_arming(rival_arms))))

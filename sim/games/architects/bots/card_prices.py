@@ -67,7 +67,7 @@ def finishing_worth(state: State, rules: Rules, bot: Bot) -> float:
 
 @inlined
 def _hurry(bot: Bot, race: Race, player: Record) -> float:
-    """From -1 to 1: whether the seat would be ahead by the time it finished."""
+    """How far ahead or behind the seat would be by the time it finished, from -1 to 1."""
     weights = bot.weights
     rival_gain = weights.rival_pace * player.lacking - weights.rival_nearness * race.rival_lacks
     lead = race.lead + weights.hurry_margin - rival_gain

@@ -45,7 +45,7 @@ def top_price(prices: Lanes, deck: Record) -> float:
 
 @inlined
 def best_after_uncovering(prices: Lanes, deck: Record, fallback: float) -> float:
-    """The expected better of `fallback` and the card under the deck's top."""
+    """The expected price of the card under the deck's top, or of `fallback` where that is more."""
     better = larger(prices, fallback)
     beneath = total(better * lanes(deck.left)) - lane(better, deck.top)
     return float(beneath * (1 / (deck.size - 1))) if deck.size > 1 else fallback
@@ -109,7 +109,7 @@ def best_deck(state: State, rules: Rules, bot: Bot, race: Race, moves: Moves) ->
     prices = card_prices(state, rules, bot, race, token)
     values = _deck_values(state, rules, bot, race, prices)
     if state.phase == Phase.TURN_CARD and moves.count == len(values):
-        # The usual case, spared the loop below: all three decks are listed, in this order.
+        # The usual case needs no loop: all three decks are listed, in this order.
         side, side_value = int(values.right > values.left), max(values.left, values.right)
         index = max(side, 2 * (values.centre > side_value))
         return moves.list[index], max(side_value, values.centre)
@@ -129,7 +129,7 @@ def best_deck(state: State, rules: Rules, bot: Bot, race: Race, moves: Moves) ->
 
 @compiled
 def harmless_draw(state: State, rules: Rules, bot: Bot, race: Race, moves: Moves) -> int:
-    """The best TAKE that can do no harm, or else PASS. A price below 0 only ranks a card last."""
+    """The best TAKE that can do no harm, even one with a price below 0, or else PASS."""
     prices = card_prices(state, rules, bot, race, token_guess(state, bot.clocks[race.clock]))
     best, best_value = PASS, -math.inf
     for index in range(moves.count):

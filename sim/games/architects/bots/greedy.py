@@ -23,7 +23,7 @@ from evenhand.sim.jit import compiled, inlined
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import Lanes, lane, lanes, total, where
 
-# It trades first, then builds, then draws, and passes last.
+# The bot trades first, then builds, then draws, and passes last.
 _TRADE, _BUILD, _PASS = 2e6, 1e6, -1e6
 _GOLD_COSTS = 10.0
 
@@ -62,7 +62,7 @@ def _value(state: State, rules: Rules, bot: Bot, prices: Lanes, move: int) -> fl
     value = _PASS
     if action in (Action.TAKE.value, Action.SEARCH.value):
         top = top_seen_by(state, state.seat, target)
-        if top == NO_CARD:  # it does not count cards: the centre is always as in the box
+        if top == NO_CARD:  # the bot does not count cards, and assumes a full centre deck
             value = total(prices * lanes(rules.centre.left)) / max(1, rules.centre.size)
         else:
             value = lane(prices, top)

@@ -105,7 +105,7 @@ def _score_after(state: State, rules: Rules, seat: int, tokens_won: int) -> int:
 
 @compiled
 def _wins(state: State, rules: Rules, gain: Gain, card: int) -> bool:
-    """Whether the mover wins in this turn with that gain, and that card unless it is `NO_CARD`."""
+    """Whether the mover wins in this turn with `gain` and `card`, which may be `NO_CARD`."""
     ends_at_once = not rules.finish_round or state.seat == rules.players - 1
     if state.seat != state.mover or not ends_at_once or not _can_finish(state, gain, card):
         return False
@@ -131,7 +131,7 @@ def _wins(state: State, rules: Rules, gain: Gain, card: int) -> bool:
 
 @inlined
 def is_nearly_finished(player: Record) -> bool:
-    """A quick test: no one card wins unless this holds."""
+    """Whether one card might finish the wonder: a quick test that is necessary, not sufficient."""
     return player.lacking <= 1 + player.double_gold
 
 
@@ -143,7 +143,7 @@ def wins_from_deck(state: State, rules: Rules, deck: int) -> bool:
 
 @compiled
 def wins_with_token(state: State, rules: Rules, number: int) -> bool:
-    """Whether it wins at once, or with a card that an extra draw can take."""
+    """Whether taking the token wins at once, or with a card that an extra draw can take."""
     token = rules.tokens[number]
     gain = Gain(
         _final_vp(state.seats[state.seat], token),
@@ -162,7 +162,7 @@ def wins_with_token(state: State, rules: Rules, number: int) -> bool:
 
 @inlined
 def _harms(state: State, rules: Rules, card: int) -> bool:
-    """Whether it finishes the wonder without a win, or starts a battle that favours a rival."""
+    """Whether a card finishes the wonder without a win, or starts a battle that favours a rival."""
     nothing = _no_gain()
     if state.seats[state.seat].plan.open and _can_finish(state, nothing, card):
         return not _wins(state, rules, nothing, card)

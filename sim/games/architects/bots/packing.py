@@ -35,7 +35,7 @@ _TYPICAL_SHIELD_GAIN = 0.7
 _RESOURCES_PER_STAGE = 3.0
 
 _LEFT, _RIGHT, _FAR, _CENTRE = (1 << Reach[name] for name in ("LEFT", "RIGHT", "FAR", "CENTRE"))
-# By action, reach and whether it looks: the effect whose weight prices it, and its share of that.
+# (action, reach, whether it looks): the `effect_` weight that prices it, and a factor on that.
 _EFFECTS = {
     (Do.DRAW, _LEFT | _RIGHT | _FAR | _CENTRE, False): ("take_any", 1.0),
     (Do.DRAW, _CENTRE, False): ("take_centre", 1.0),
@@ -114,7 +114,7 @@ def _trained_worth(weights: Weights, ability: Record) -> float | None:
 
 
 def _pack_abilities(bot: Record, weights: Weights, rules: Record) -> tuple[Numbers, Numbers]:
-    """Returns what their abilities are typically worth: by clock and stage; and by token."""
+    """Pack all abilities. Return their typical worth by clock and stage, and by clock and token."""
     wonders, table = rules["wonders"], AbilityTable(weights, rules)
     of_stages = np.zeros((*wonders["stages"].shape, LATEST_CLOCK + 1))
     of_tokens = np.zeros((MAX_TOKENS, LATEST_CLOCK + 1))
@@ -135,7 +135,7 @@ def _pack_abilities(bot: Record, weights: Weights, rules: Record) -> tuple[Numbe
 def _pack_wonder(
     bot: Record, weights: Weights, rules: Record, table: AbilityTable, wonder: Record
 ) -> Numbers:
-    """Returns what a star is worth, by clock."""
+    """Pack a wonder's abilities, and return the worth of a starred stage's effect, by clock."""
     trained, others = 0.0, np.zeros(LATEST_CLOCK + 1)
     for row in range(wonder["abilities"]["first"], wonder["abilities"]["end"]):
         ability = rules["abilities"][row]
@@ -188,7 +188,7 @@ def _pack_tokens(clocks: Numbers, weights: Weights, rules: Record, abilities: Nu
 
 
 def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
-    """By clock and token: what it will bring from cards and tokens still to come."""
+    """What each token will bring from cards and tokens still to come, by clock and token."""
     tokens, in_box = rules["tokens"], cards_in_box(rules)
     earns_draw = (tokens["draw_cards"][:, None] >> np.arange(CARD_KINDS)) & 1
     families = {
@@ -210,7 +210,7 @@ def _token_outlook(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
 
 
 def _typical_addition(clocks: Numbers, weights: Weights, rules: Record) -> Numbers:
-    """By clock and token: what `token_price` would add for a seat in a typical position."""
+    """What `token_price` would add for a seat in a typical position, by clock and token."""
     tokens, lacking = rules["tokens"], np.arange(LATEST_CLOCK + 1) + 1
     played = 1 - lacking / lacking[-1]
     stage_draw = (int(rules["stage_draw_tokens"]) >> np.arange(MAX_TOKENS)) & 1

@@ -34,7 +34,7 @@ _OBLIGATION = 1e6
 
 @inlined
 def _build_value(state: State, rules: Rules, bot: Bot, race: Race, move: int) -> float:
-    """A payment, by the stage it buys and by how well the cards kept fit the next one."""
+    """The value of a payment: the stage that it buys, and how well the cards kept fit the next."""
     player, weights, number = state.seats[state.seat], bot.weights, target_of(move)
     plan = rules.wonders[player.wonder].plans[player.built | 1 << number]
     if plan.open == 0 and not rules.tokens_force_build:

@@ -17,17 +17,17 @@ FAR_BEHIND = -(1 << 62)
 class Race(NamedTuple):
     """The race, as the seat to move sees it."""
 
-    # The resources that the nearest wonder lacks.
+    # The resources lacking for the wonder that is nearest to being finished.
     clock: int
-    # Were its wonder finished now. The cat and any bonus for finishing are left out, for speed.
+    # The seat's lead if it finished now. For speed, the cat and any finishing bonus are left out.
     lead: int
-    # The resources that the nearest rival lacks.
+    # The fewest resources that any rival's wonder lacks.
     rival_lacks: int
 
 
 @inlined
 def within(count: int, most: int) -> int:
-    """A count that is not negative, as an index into a table that stops at `most`."""
+    """min(count, most) for a count that is not negative, as an index into a table."""
     return int(np.int64(min(np.uint64(count), np.uint64(most))))
 
 

@@ -17,15 +17,15 @@ from evenhand.sim.games.architects.rules.constants import (
 )
 from evenhand.sim.jit import INDEX, REAL, record
 
-# The clock is the number of resources that the nearest wonder lacks.
+# The clock is the number of resources lacking for the wonder that is nearest to being finished.
 LATEST_CLOCK = KNOTS["early"]
-# Shield counts up to this are in the table of battles; larger ones count as this.
+# The table of battles goes up to this many shields, and treats more as this many.
 MOST_SHIELDS = 15
 FRONTS = 64
 MOST_HORNS = 4
-# That table has only these clocks, which keeps it in the processor's cache.
+# The table of battles has only these clocks, which keeps it in the processor's cache.
 BATTLE_CLOCKS = (1, 2, 4, 6, 9, 12)
-# In that table, gold's unused place holds what a shield without a card brings.
+# The table of battles uses gold's spare place for a shield that comes without a card.
 BARE_SHIELD = GOLD
 
 # The cards lacking for a stage that is not there: more than any can cost.
@@ -48,8 +48,8 @@ CLOCK = record(
     # By `Cat`: each card's price, leaving out what depends on the position.
     prices=(record(of_cards=PRICES), len(Cat)),
     rival_prices=PRICES,
-    # By cards short: one more resource for a stage is worth `step` and `share` of the stage,
-    # and gold `gold` more.
+    # By cards short of a stage: a resource is worth `step` plus `share` times the stage's worth.
+    # A gold card is worth `gold` more.
     by_short=(record(step=REAL, share=REAL, gold=REAL, rival_step=REAL), NO_STAGE + 1),
     # Each token's worth, before and after a guess at what its taker's position adds.
     token_outlook=(REAL, MAX_TOKENS),
@@ -59,12 +59,12 @@ CLOCK = record(
     stages=(record(worth=REAL, per_resource=REAL), MAX_WONDERS * MAX_STAGES),
 )
 
-# An ability at one clock.
+# An ability's worth at one value of the clock.
 ABILITY = record(
-    once=np.float32,  # the worth of one firing, for each of what it counts
-    in_all=np.float32,  # and of all firings still to come
-    kept=np.float32,  # the share of the present count that those will see
-    to_come=np.float32,  # and how much more they will count
+    once=np.float32,  # the worth of one firing, per unit of the ability's count
+    in_all=np.float32,  # the same, for all firings still to come
+    kept=np.float32,  # the share of the present count that later firings will see
+    to_come=np.float32,  # how much the count will grow for them
 )
 
 BOT = bot_layout(
@@ -79,6 +79,6 @@ BOT = bot_layout(
     battles=(record(of_cards=PRICES), (FRONTS, MOST_HORNS + 1, len(BATTLE_CLOCKS))),
     # By clock and kind: the chance that a card still counts when that matters.
     lasting=(np.float32, (LATEST_CLOCK + 1, CARD_KINDS)),
-    shields=PRICES,  # on each kind of card
+    shields=PRICES,  # shields on each kind of card
     abilities=(record(at=(ABILITY, LATEST_CLOCK + 1)), ABILITY_ROWS),
 )

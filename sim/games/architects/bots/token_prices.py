@@ -88,7 +88,7 @@ def shield_price(state: State, rules: Rules, bot: Bot, race: Race) -> float:
 
 @inlined
 def blind_token_price(state: State, bot: Bot, clock: Record) -> float:
-    """The average guess over the stack."""
+    """The worth of taking a token blind: the average guess over the face-down stack."""
     guesses = 0.0
     for token in members_of(state.supply & ~state.face_up):
         guesses += clock.token_guess[token]

@@ -62,7 +62,7 @@ UNTIMED = {
     "spare_glut": Weight(0.1, 0.1, "less for a spare resource, for each grey card held"),
     "gold_doubled": Weight(1.5, 0.5, "more for gold that can count twice"),
     "win": Weight(15.0, 3.0, "finishing the wonder ahead"),
-    # Not trained: the margin that training also rewards would teach it to end lost games.
+    # Not trained: training also rewards the margin, which would teach the bot to end lost games.
     "lose": Weight(-3.0, 0.0, "finishing it behind"),
     "sure_win": Weight(0.0, 0.0, "more for a card or token that is seen to win in this turn"),
     "finish_draw": Weight(2.0, 0.7, "what each draw or effect after finishing adds to the lead"),

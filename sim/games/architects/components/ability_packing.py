@@ -32,7 +32,7 @@ _REACH = {
     "neighbours": (Reach.LEFT, Reach.RIGHT),
     "anyone": (Reach.LEFT, Reach.RIGHT, Reach.FAR),
 }
-# The field of a token that a standing action, with this `per` and no needs, is folded into.
+# By action and `per`: the token's field that a standing ability without needs is folded into.
 _TOKEN_FIELDS = {
     ("vp", ""): "vp",
     ("vp", "finished"): "vp_if_finished",
@@ -50,7 +50,7 @@ def _takes_shields(ability: Ability) -> bool:
 
 
 def _is_plain_effect(ability: Ability, origin: Origin) -> bool:
-    """Whether the engine can follow it without the work that extended rules need."""
+    """Whether the engine can play the ability without the slower path for extended rules."""
     simple = ability.do in ("draw", "token", "shields") and ability.place != "discards"
     by_star = origin == Origin.WONDER and ability.when == "starred" and ability.limit == "none"
     return simple and by_star and not _takes_shields(ability)
@@ -84,7 +84,8 @@ class AbilityPacker:
         }
 
     def pack(self, span: Record, component: Component, origin: Origin, number: int = 0) -> bool:
-        """`number` is that of a token or a card. Returns whether the component got any rows."""
+        """Pack a component's abilities, and return whether any got a row."""
+        # `number` is the component's own, if it is a token or a card.
         unfolded = []
         abilities = abilities_of(component)
         # A token's own fields have one once-a-turn limit, so they hold the draws of one name only.
@@ -94,7 +95,7 @@ class AbilityPacker:
             if not (origin == Origin.TOKEN and self._fold_into_token(number, ability, may_draw)):
                 unfolded.append(ability)
         span["first"], span["end"] = len(self.rows), len(self.rows) + len(unfolded)
-        # Only extended rules can be cut short.
+        # Abilities that could overflow the agenda need extended rules, which can cut a game short.
         self._packed["extended"] |= len(unfolded) * constants.MAX_STAGES > constants.MAX_LISTED
         for ability in unfolded:
             self._add_row(span, component, ability, origin)
@@ -146,7 +147,7 @@ class AbilityPacker:
         field = _TOKEN_FIELDS.get((ability.do, ability.per))
         if ability.by_copies:
             token["vp_of_copy"] += np.diff(_totals(ability.by_copies), prepend=0)
-        # Folded sums have no ceiling in play, so they are kept small enough to need none.
+        # The engine does not cap folded sums, so fold an amount only while the sum stays small.
         elif field and _is_unconditional(ability) and abs(token[field] + ability.amount) <= MAX_VP:
             token[field] += ability.amount
         elif not (may_draw and _is_token_draw(ability)):
@@ -162,5 +163,5 @@ class AbilityPacker:
 
 
 def _totals(by_copies: list[int]) -> list[int]:
-    """For one copy, two, and so on up to the most that there is room for."""
+    """The total VP for 1, 2, ... `MAX_TOKENS` copies. The last value given is repeated."""
     return by_copies + by_copies[-1:] * (constants.MAX_TOKENS - len(by_copies))

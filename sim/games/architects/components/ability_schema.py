@@ -93,7 +93,7 @@ def _not_among(what: str, word: object, choices: Iterable[str]) -> str:
 
 
 def _normalised(word: Any) -> Any:
-    """A word of the language in any case. The name of a card is left as it was typed."""
+    """A keyword in its standard case and spelling. A card's name is left as it was typed."""
     if not isinstance(word, str):
         return word
     if word.lower().startswith(ONE_KIND):
@@ -186,12 +186,11 @@ class Ability(_HeadAndFrom):
 
     @property
     def place(self) -> str:
-        """Where a draw is `from`."""
+        """The ability's `from` key."""
         return str(getattr(self, "from"))
 
     @property
     def target(self) -> str:
-        """`whom`, or its default."""
         return self.whom or ("self" if self.do == "discard" else "anyone")
 
     @property
@@ -200,7 +199,7 @@ class Ability(_HeadAndFrom):
 
     @property
     def is_extra_draw(self) -> bool:
-        """Whether it earns a draw that the player may use at any later step of the turn."""
+        """Whether the ability earns a draw that can be used at any later step of the turn."""
         usual = self.do == "draw" and self.place == "three" and not self.look
         return usual and self.optional and self.when not in ("setup", *BATTLES)
 
@@ -268,7 +267,7 @@ class Ability(_HeadAndFrom):
             raise RuleError("limit", f"{problem}; choose from {', '.join(limits)}")
 
     def check_names(self, key: str, colours: dict[str, str]) -> None:
-        """Refuse a card or a count that is not there. `colours` has each card's colour."""
+        """Refuse an unknown card or count. `colours` has each card's colour."""
         kinds = [ONE_KIND + name for name in colours]
         if self.per:
             _check_among(f"{key}.per", "count", [self.per], [*COUNTS, *kinds])

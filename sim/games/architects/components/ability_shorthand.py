@@ -5,7 +5,7 @@ from typing import Any
 from evenhand.sim.games.architects.components.ability_schema import ONE_KIND, Ability
 from evenhand.sim.games.architects.components.schema import Component, Token, Wonder
 
-# Abilities of one name share a limit. No designer's ability can have this one.
+# The name of all shorthand abilities, which thus share a limit. A designer cannot use this name.
 _SHORTHAND = ""
 
 _VP_PER = {
@@ -19,7 +19,7 @@ _EXTRA_DRAW = {"do": "draw", "optional": True, "limit": "turn"}
 
 
 def abilities_of(component: Component) -> list[tuple[str, Ability]]:
-    """All its abilities with their names, in the order that they fire."""
+    """A component's named abilities, shorthand included, in the order that they fire."""
     keys: list[dict[str, Any]] = []
     if isinstance(component, Wonder):
         keys = _of_wonder(component)

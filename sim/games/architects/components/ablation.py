@@ -21,7 +21,7 @@ WITHOUT_PARTS = {
 
 
 def _rounded(means: Mapping[str, float]) -> dict[str, int]:
-    """Whole numbers with the same total: the largest fractions round up."""
+    """Round the means to whole numbers with the same total (largest remainder method)."""
     whole = {key: int(mean // 1) for key, mean in means.items()}
     by_fraction = sorted(means, key=lambda key: whole[key] - means[key])
     for key in by_fraction[: round(sum(means.values())) - sum(whole.values())]:

@@ -11,9 +11,9 @@ from evenhand.sim.games.architects.components.schema import ArchitectsRules
 from evenhand.sim.games.architects.rules.constants import MAX_DECK
 from evenhand.sim.schema.keys import dotted
 
-# A deck this many times as large all but never runs out.
+# A deck this many times as large almost never runs out.
 _DEEPER = 3
-# What happens more rarely than this is not mentioned.
+# An event that is rarer than this is not mentioned.
 _NOTABLE = 0.02
 _ROUND = {"end_of_game": "round"}
 

@@ -1,4 +1,4 @@
-"""Keys that are valid, but have no effect beside the others."""
+"""Find keys that are valid, but have no effect given the rest of the rules."""
 
 from collections.abc import Iterator
 

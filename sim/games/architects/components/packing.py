@@ -67,7 +67,7 @@ def _pack_slots(rows: Record, kind: slots.Slots, names: list[str]) -> None:
 
 
 def ability_rows(rules: ArchitectsRules, players: int) -> list[tuple[Component, Ability]]:
-    """What each row of the packed table of abilities stands for."""
+    """The component and the ability behind each row of the packed table of abilities."""
     return _pack(blank(records.RULES), rules, players, rules).rows
 
 
@@ -174,7 +174,7 @@ def _pack_wonder(row: Record, wonder: Wonder, packer: AbilityPacker) -> None:
 
 
 def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
-    """Fill in what follows from having these stages left, and return the open ones."""
+    """Fill in the plan for a wonder with these stages left, and return the open stages."""
     opened = [i for i, stage in left.items() if not any(need - 1 in left for need in stage.needs)]
     _fill(
         plan,

@@ -17,11 +17,11 @@ _OUT_OF_REACH = 9
 
 
 class Gain(NamedTuple):
-    """What a move brings: a card, or else `NO_CARD` and one more of another count."""
+    """What a move gains: a card, or else (with `NO_CARD`) one more of the count `counted`."""
 
     card: int
     counted: int
-    # The multiset of grey cards that it spends.
+    # The multiset of grey cards that the move spends.
     spent: int
 
 
@@ -90,7 +90,7 @@ def _note_medals(state: State, rules: Rules, seat: int, gain: Gain, seen: Featur
 
 @inlined
 def _response_to(state: State, rules: Rules, seat: int, ability: Record, gain: Gain) -> int:
-    """How much more an owned ability would do, as it fires or as its count grows."""
+    """How much more an owned ability would give after a gain, by firing or by counting more."""
     fires = ability.when == When.TAKE and has(ability.cards + 0, gain.card)
     fires |= ability.when == When.BUILD and gain.counted == Count.STAGES
     fires |= ability.when == When.TOKEN and gain.counted == Count.TOKENS
@@ -104,7 +104,7 @@ def _response_to(state: State, rules: Rules, seat: int, ability: Record, gain: G
 
 @compiled
 def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None:
-    """What a gain does for the mover's own abilities and medals."""
+    """List what a gain does for the mover's own abilities and medals."""
     seat, owned, listed = state.seat + 0, new_owned(), 0
     find_owned(state, rules, seat, ANY_MOMENT + 0, owned)
     for index in range(owned.size):
@@ -121,7 +121,7 @@ def note_effects(state: State, rules: Rules, gain: Gain, seen: Features) -> None
 
 @compiled
 def note_abilities(state: State, rules: Rules, span: Record, seen: Features) -> None:
-    """The abilities of a component that a move would gain."""
+    """List the abilities of a component that a move would gain."""
     for row in range(span.first + 0, min(span.end + 0, span.first + _MOST_LISTED)):
         ability = rules.abilities[row]
         amount = ability.amount * count_of(state, state.seat + 0, ability.per)
@@ -139,13 +139,13 @@ def observe_abilities(state: State, rules: Rules, seat: int, seen: Features) -> 
         entry = owned.list[index]
         for row in range(entry.first, min(entry.end, entry.first + _MOST_LISTED - listed)):
             ability, listed = rules.abilities[row], listed + 1
-            if ability.when != When.STARRED:  # `observe_power` has those
+            if ability.when != When.STARRED:  # `observe_power` lists the starred ones
                 weigh(seen, Mine.ability, ability.amount * entry.copies, ability.when, ability.do)
 
 
 @inlined
 def observe_power(rules: Rules, player: Record, seen: Features) -> None:
-    """What the wonder's starred stages have yet to do, by its first ability."""
+    """List how many starred effects the wonder has left, under its first ability's action."""
     wonder = rules.wonders[player.wonder]
     ability = rules.abilities[wonder.abilities.first]
     times = size_of(wonder.starred & ~player.built) * (ability.when == When.STARRED)
@@ -155,7 +155,7 @@ def observe_power(rules: Rules, player: Record, seen: Features) -> None:
 
 @inlined
 def note_rates(holder: Record, field: Any, urgency: int, seen: Features) -> None:
-    """`holder` is one token, or a seat with the sums of its tokens: both have these fields."""
+    """List the rates of `holder`: one token, or a seat, which has the sums over its tokens."""
     when = urgency >> 1
     weigh(seen, field, size_of(holder.draw_cards), Rate.DRAWS.value, when)
     weigh(seen, field, holder.double_gold, Rate.DOUBLE_GOLD.value, when)

@@ -26,7 +26,7 @@ from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.simd import count_among
 
-# The step in which the VP of a battle that an unseen card may start are counted.
+# The VP of a battle that an unseen card may start are counted in units of this many.
 _VP_A_BATTLE = 4
 # Gold's place in a field that otherwise counts the copies held, up to two.
 _AS_GOLD = 3
@@ -94,7 +94,7 @@ def _note_red(state: State, rules: Rules, card: Record, seen: Features) -> None:
 
 @compiled
 def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) -> None:
-    """A card that the mover knows."""
+    """List the features of taking a card that the mover can see."""
     me, card = state.seats[state.seat], rules.cards[kind]
     wants = wants_of(state, rules, me)
     use, draws = use_of(state, rules, wants, kind), _draws_earned(state, rules, me, kind)
@@ -121,7 +121,7 @@ def _share(deck: Record, kinds: int) -> int:
 
 @compiled
 def note_unseen(state: State, rules: Rules, deck: Record, seen: Features) -> None:
-    """The chances of a deck's cards, by counting what is left in it."""
+    """List the chances of what an unseen card may be, by counting what is left in the deck."""
     seat, me = state.seat + 0, state.seats[state.seat]
     wants, horned = wants_of(state, rules, me), _share(deck, rules.horned_cards)
     advancing = _share(deck, wants.advancing)
@@ -142,7 +142,7 @@ def note_unseen(state: State, rules: Rules, deck: Record, seen: Features) -> Non
 
 @inlined
 def _note_denial(state: State, rules: Rules, deck: Record, side: int, seen: Features) -> None:
-    """What the neighbour could have had, and may find beneath it."""
+    """List what taking the top card denies the neighbour, and what it may uncover for them."""
     seat, kind = state.seat + 0, deck.top + 0
     rival = seat_after(rules, seat) if side == Side.LEFT else seat_before(rules, seat)
     player, card = state.seats[rival], rules.cards[kind]
@@ -159,7 +159,7 @@ def _note_denial(state: State, rules: Rules, deck: Record, side: int, seen: Feat
 
 @inlined
 def note_deck(state: State, rules: Rules, number: int, seen: Features) -> None:
-    """Taking a deck's top card."""
+    """List the features of taking a deck's top card."""
     seat, deck = state.seat + 0, state.decks[number]
     kind, side = top_seen_by(state, seat, number) + 0, side_of_deck(rules, seat, number)
     note(seen, Card.source, side, kind == NO_CARD, deck.size - 1)

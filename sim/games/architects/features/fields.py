@@ -22,7 +22,7 @@ class Use(IntEnum):
     NO_CARD = 0
     UNSEEN = 1
     SPARE_GREY = 2
-    # Each of these comes in three: it brings a stage nearer, builds one, or ends the wonder.
+    # GREY and GOLD each take three values: the card nears a stage, builds one, or ends the wonder.
     GREY = 3
     GOLD = 6
     GREEN = 9
@@ -34,7 +34,7 @@ class Use(IntEnum):
     BATTLE = 15
 
 
-# By colour, for a card without a cat or a horn that brings nothing nearer.
+# By colour: the `Use` of a card that has no cat or horn, and brings no stage or token nearer.
 PLAIN_USES = {
     "grey": Use.SPARE_GREY,
     "yellow": Use.GOLD,
@@ -55,7 +55,7 @@ class Side(IntEnum):
 
 
 class Rate(IntEnum):
-    """What a token pays for, as time goes on."""
+    """The kinds of lasting benefit that a token gives."""
 
     DRAWS = 0
     DOUBLE_GOLD = 1
@@ -66,19 +66,19 @@ class Rate(IntEnum):
     TOKENS = 6
 
 
-# Added to a lead, so that a field runs from so many behind to so many ahead.
+# Offsets added to a lead, so that a field covers this many behind to this many ahead.
 LEAD_GAP, SHIELD_GAP = 14, 3
-# Shares of a deck are counted in so many parts.
+# Shares of a deck are counted in this many parts.
 WHOLE = 32
 # How near the end is, by the cards that a wonder lacks: 1, 2, 3 or 4, 5 or 6, up to 9, or more.
 URGENCIES = 6
 # A rival is the left one, the right one, or the best placed of the others.
 RIVALS = Side.FAR + 1
-# The cards lacking for a stage: none to three, or it is far off or not there.
+# `_SHORTS`: a stage lacks 0 to 3 cards, or else is far off or not there.
 _SHORTS, _LACKS = 5, 15
 _LEADS, _SHIELDS, _SIZES = 2 * LEAD_GAP + 1, 2 * SHIELD_GAP + 1, MAX_PLAYERS - 1
 _USES, _SIDES, _EFFECTS = len(Use) + 4, len(Side), len(Do)
-# The sets of stages built that are told apart, and the distances from a medal.
+# How many sets of built stages, and how many distances from a medal, the fields tell apart.
 PLANS, _STEPS = 32, 5
 
 Time = FIELDS.group(

@@ -13,7 +13,7 @@ from evenhand.sim.games.architects.rules.seating import seat_after, seat_before,
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has, without_lowest
 
-# A table with a hexadecimal digit, from the right, for each number of cards lacking: its urgency.
+# A lookup table: hexadecimal digit n, from the right, is the urgency when n cards are lacking.
 _URGENCY_AT, _MOST_LACKING = 0x5444_3322_100, 10
 
 
@@ -63,7 +63,7 @@ def wants_of(state: State, rules: Rules, player: Record) -> Wants:
 
 @inlined
 def use_of(state: State, rules: Rules, wants: Wants, kind: int) -> int:
-    """A `Use`: the plain one for the card, and a step up for each further thing that it does."""
+    """The card's `Use`: its plain use, plus one for each further thing that it does."""
     horns = rules.cards[min(kind, NO_CARD - 1)].horns * (kind != NO_CARD)
     return (
         rules.plain_use[kind]
@@ -101,7 +101,7 @@ def vp_to_come(player: Record) -> int:
 
 @inlined
 def net_spoils(rules: Rules, shields: int, left: int, right: int) -> int:
-    """The VP that a battle would give a seat with these shields, less its neighbours' mean."""
+    """The VP that a battle would give a seat with these shields, less its neighbours' mean VP."""
     players = rules.players
     won, lost = spoils(players, shields, left), spoils(players, left, shields)
     halves = 2 * (won - lost)

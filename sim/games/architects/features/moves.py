@@ -39,7 +39,7 @@ from evenhand.sim.jit.bits import has, members_of, size_of
 
 @inlined
 def _note_leftovers(state: State, rules: Rules, plan: Record, move: int, seen: Features) -> None:
-    """How well the cards that a payment leaves fit the next stage, and the cards in view."""
+    """List how well the cards left after a payment, and those in view, fit the next stage."""
     seat, me = state.seat + 0, state.seats[state.seat]
     greys, gold = without(me.resources, cards_of(move)), gold_to_spend(me) - gold_of(move)
     shorts = shortfalls_of(me, plan, greys, gold)

@@ -36,9 +36,9 @@ from evenhand.sim.games.architects.rules.seating import seat_after, seat_before,
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
 
-# A rival that lacks no more than this many cards beyond the nearest is in the race.
+# A seat is in the race if it lacks at most this many cards more than the seat nearest the end.
 _CLOSE_BEHIND = 2
-# Roughly what each card that a wonder lacks takes from its chances, in VP.
+# Roughly the VP that a seat's standing falls by for each card that its wonder lacks.
 _VP_A_CARD = 2
 _CARDS_A_STEP = 4
 _MOST_TOKENS = 12
@@ -46,7 +46,7 @@ _MOST_TOKENS = 12
 
 @inlined
 def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> int:
-    """Returns the urgency."""
+    """List who leads and how near the end is, and return the urgency."""
     me, own = state.seats[seat], score(state, rules, seat)
     best, nearest, finishers_vp, racing = FAR_BEHIND, UNPAYABLE + 0, 0, 0
     for rival in range(rules.players):
@@ -151,7 +151,7 @@ def _best_far_rival(state: State, rules: Rules, seat: int) -> int:
 
 @inlined
 def _observe_tokens(state: State, rules: Rules, seat: int, urgency: int, seen: Features) -> None:
-    """These lists vary in length, so they come last."""
+    """List the tokens on offer and held. Their number varies, so they follow the fixed features."""
     me, tokens = state.seats[seat], state.face_up
     for _ in range(min(size_of(tokens), _MOST_TOKENS)):
         note(seen, Board.token, rules.tokens[lowest(tokens)].slot, urgency >> 1)

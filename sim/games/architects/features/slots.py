@@ -18,7 +18,7 @@ class Slots:
         return len(self.published) + self.spare
 
     def of(self, names: Iterable[str]) -> dict[str, int]:
-        """Inventions share a slot only when there are more of them than spare slots."""
+        """Each name's slot. Invented names share a slot only once the spare slots run out."""
         slots: dict[str, int] = {}
         for name in names:
             if name in self.published:

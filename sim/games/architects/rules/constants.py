@@ -13,7 +13,7 @@ MAX_TOKENS = 60
 MAX_LOOK = 25
 MAX_ICONS = 10
 MAX_MEDALS = 32
-# A designer's abilities, and those of them with a limit. Each copy of a token counts.
+# The most abilities in a rules file, and the most with a limit. Each copy of a token counts.
 MAX_ABILITIES = 250
 MAX_LIMITS = 60
 # Shorthand adds more: at most eleven for a token, and two for a wonder.
@@ -23,7 +23,7 @@ MAX_NEEDS = 8
 MAX_REPEATS = 20
 MAX_QUANTITY = 1000
 MAX_STANDING = 10_000_000
-# Past these a game is cut short: abilities listed in a turn, cards from outside, and turns.
+# A game is cut short past these: abilities triggered in a turn, `gain_card` cards, and turns.
 MAX_LISTED = 200
 MAX_NEW_CARDS = 1000
 MAX_TURNS = 1000
@@ -103,7 +103,7 @@ class Reach(IntEnum):
 
     LEFT = 0
     RIGHT = 1
-    FAR = 2  # neither
+    FAR = 2  # neither left nor right
     CENTRE = 3
     DISCARDS = 4
     SELF = 5
@@ -121,12 +121,12 @@ class Origin(IntEnum):
 
 
 class Phase(IntEnum):
-    """Which decision is open. One with a single move is still a step, which a replay can show."""
+    """Which decision is open. A decision with one legal move is still a step in a replay."""
 
     TURN_CARD = 0
     NEXT_STEP = 1
     TOKEN = 2  # for a science trade, or for an ability
-    # For the ability on top of the agenda.
+    # The next six are decisions for the ability on top of the agenda.
     DRAW = 3
     DECK_TO_SEARCH = 4
     CARD_TO_KEEP = 5
@@ -152,5 +152,5 @@ class Ending(IntEnum):
     CUT_SHORT = 2
 
 
-# The repeats of an ability on the agenda, until its turn comes and its amount is worked out.
+# An agenda entry's `left`, until it reaches the top and its repeats are worked out.
 UNREAD = -1

@@ -19,7 +19,7 @@ def draw(pile: Record) -> int:
 
 @inlined
 def put_back(pile: Record, piece: int) -> None:
-    if pile.baseline_size:  # its stream gives a fixed order, so a shuffle needs a new stream
+    if pile.baseline_size:  # a paired deck's stream fixes its order, so reseed it to shuffle
         seed(pile.stream, subkey(pile.stream.position, 0))
     pile.pieces[pile.face_down] = piece
     pile.face_down += 1

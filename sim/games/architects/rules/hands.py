@@ -30,7 +30,7 @@ def kinds_in(copies: Any) -> int:
 
 @inlined
 def add_card(state: State, rules: Rules, seat: int, kind: int) -> None:
-    """Every field is added whatever the colour, since adding zeros is quicker than a branch."""
+    """Add a card to a hand. Every field is updated, since adding zeros is quicker than a branch."""
     player, card = state.seats[seat], rules.cards[kind]
     held = player.held[kind] + 0
     player.held[kind] = held + 1
@@ -96,7 +96,7 @@ def spend(player: Record, first_kind: int, multiset: int, cards: int) -> int:
 
 @compiled
 def prepare_to_spend(state: State, first_kind: int, cards: int, gold: int) -> None:
-    """Before a payment: add the cards that the seat produces to its hand, and discard the rest."""
+    """Add a payment's produced cards to the hand, and count its real cards into the discards."""
     player = state.seats[state.seat]
     for place in members_of(cards):
         kind, copy = first_kind + place % FAMILY, place // FAMILY
@@ -112,7 +112,7 @@ def prepare_to_spend(state: State, first_kind: int, cards: int, gold: int) -> No
 def restock_centre(state: State, rules: Rules) -> None:
     """Where the rules say so, the discards become a new centre deck.
 
-    The kinds go in by turns, so that each has its share if there is no room for all.
+    Kinds are added in rotation, so that each has its share if there is no room for all.
     """
     centre = state.decks[CENTRE]
     if centre.size or not rules.reshuffles:

@@ -26,7 +26,7 @@ def _forget_search(state: State, key: Key) -> None:
 
 @compiled
 def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
-    """`seat` must be the one to move: only it has seen the cards of a search in progress."""
+    """Redraw what `seat` cannot know. It must be the seat to move, which sees any open search."""
     searched = state.searched if state.phase == Phase.CARD_TO_KEEP else NOBODY
     for place in range(rules.players + 1):
         deck = place if place < rules.players else CENTRE

@@ -16,7 +16,7 @@ _new_stream = local(STREAM)
 
 @inlined
 def lay_medals(state: State, rules: Rules, key: Key) -> None:
-    """One between each seat and the next, and then those that are open to all."""
+    """Lay one medal between each seat and the next, and then the medals that are open to all."""
     stream, box = _new_stream(), (1 << rules.medal_count) - 1
     seed(stream, key)
     for place in range(min(rules.players + rules.open_medals, rules.medal_count)):

@@ -1,7 +1,7 @@
-"""Make a variant's deck of another size give the baseline's cards, in the baseline's order.
+"""Make a variant's deck give the baseline's cards in the baseline's order, though sizes differ.
 
 A new card takes the place of a random one, which goes to the bottom. The bottom card fills in for
-one that is gone. Every order stays equally likely, and paired games stay alike for longer
+a removed one. Every order stays equally likely, and paired games stay alike for longer
 (common random numbers).
 """
 
@@ -50,7 +50,7 @@ def _stack(deck: Record, plan: Record, key: Key) -> None:
 
 @compiled
 def follow_baseline(deck: Record, key: Key) -> None:
-    """Stack a full deck, whose stream will start from `key`."""
+    """Arrange a full deck so that a stream seeded with `key` draws it in the baseline's order."""
     plan = _new_plan()
     seed(plan.luck, subkey(key, _NEW_CARDS_STREAM))
     seed(deck.stream, key)

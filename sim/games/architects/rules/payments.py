@@ -69,7 +69,7 @@ def note_shortfalls(player: Record) -> None:
 
 @inlined
 def within_reach(player: Record) -> bool:
-    """A quick test: no stage can be paid for unless this holds."""
+    """Whether a stage might be affordable: a quick test that is necessary, not sufficient."""
     return min(player.short_different, player.short_identical) <= 0
 
 

@@ -24,13 +24,13 @@ from evenhand.sim.jit import INDEX, INT, record
 
 # Cards or tokens in no order: one is chosen at random only when it is revealed.
 PILE = record(
-    size=INT,  # with the top card
+    size=INT,  # including the top card
     top=INDEX,
     face_down=INT,  # the entries of `pieces` in use
     ran_out=INT,  # the turn in which it last ran out
     baseline_size=INT,  # 0 unless it follows a deck of another size: see paired_decks.py
     stream=STREAM,
-    left=(np.uint8, 64),  # copies of each piece, with the top card: what anyone can count
+    left=(np.uint8, 64),  # copies of each piece, including the top card: public knowledge
     pieces=(np.uint8, MAX_DECK),
 )
 
@@ -48,7 +48,7 @@ ABILITY = record(
     refund=np.bool_,
     is_extra_draw=np.bool_,
     amount=np.int32,  # 0 with `by_copies`: see `vp_of_copy` and `set_vp`
-    cards=np.uint32,  # those that match `of`
+    cards=np.uint32,  # the kinds of card that match the ability's `of`
     limit=INT,  # its bit among the limits, or 0
     per=COUNT,
     needs=NEEDS,
@@ -77,7 +77,7 @@ STAGE = record(
     abilities=SPAN,
 )
 
-# What follows from having built a given set of stages.
+# The open stages, and the cost and VP left, for a given set of built stages.
 PLAN = record(
     open=INT,
     different_cost=INT,  # of the cheapest open stage of each pattern
@@ -125,7 +125,7 @@ RULES = record(
     finish_round=np.bool_,
     tokens_force_build=np.bool_,
     grey_first=np.bool_,
-    # Whether they need more of the engine than the published game does: see turn.py.
+    # Whether the rules need the engine's slower path: see turn.py.
     extended=np.bool_,
     reshuffles=np.bool_,
     last_turn=INT,
@@ -144,7 +144,7 @@ RULES = record(
     horned_cards=INT,
     plain_use=(np.uint8, CARD_KINDS + 1),  # see features/fields.py
     stage_draw_tokens=INT,
-    # The sets of those that have rows in the table of abilities.
+    # The sets of card kinds and of tokens that have rows in the table of abilities.
     ability_cards=INT,
     ability_tokens=INT,
     turn_limits=INT,  # the limits that lapse with the turn
@@ -177,24 +177,24 @@ STANDING = record(
     sees_centre=np.bool_,
     keeps_horned=np.bool_,
     produced=(np.uint8, FIRST_OTHER),
-    discount_limits=INT,  # those that the next stage uses up
+    discount_limits=INT,  # the limits that building the next stage uses up
 )
 
 SEAT = record(
     wonder=INDEX,
     built=INT,
     plan=PLAN,
-    resources=INT,  # these two are multisets
+    resources=INT,  # `resources` and `symbols` are multisets
     symbols=INT,
     # Cards lacking for the cheapest open stage of each pattern, and for the whole wonder.
     short_different=INT,
     short_identical=INT,
     lacking=INT,
-    shields=INT,  # all of them
-    horned_shields=INT,  # those that leave after a battle
+    shields=INT,  # including the horned shields
+    horned_shields=INT,  # the shields that are discarded after a battle
     military=INT,
     cats=INT,
-    vp=INT,  # the score so far, the cat aside
+    vp=INT,  # the score so far, without the cat
     stage_vp=INT,
     blue_vp=INT,
     seat_vp=INT,
@@ -209,14 +209,14 @@ SEAT = record(
     vp_per_token=INT,
     held=(np.int16, CARD_KINDS),
     taken_from=(np.int32, MAX_PLAYERS + 2),  # each deck, and `ELSEWHERE`
-    triggers=INDEX,  # the moments at which something that it has owned fires
+    triggers=INDEX,  # the set of moments at which anything that the seat has owned fires
     medals=np.uint32,
     medals_in_reach=np.uint32,
     limits_used=INT,
     turns=np.int32,  # counted only under extended rules
     extra_turns=np.int32,
-    shield_debt=np.int32,  # how far below 0 its shields add up to
-    # In the last battle.
+    shield_debt=np.int32,  # how far below 0 the seat's shields would add up to
+    # Tokens won, and neighbours lost to, in the last battle.
     battle_tokens=np.uint8,
     defeats=np.uint8,
     # How often its wonder's abilities fired, and how often one then had nothing to do.
@@ -236,7 +236,7 @@ STATE = record(
     over=np.bool_,
     phase=INT,
     period=INT,
-    finished=np.bool_,  # whether any wonder is
+    finished=np.bool_,  # whether any wonder is finished
     cut_short=np.bool_,
     cards_left=INT,
     cat=INT,
@@ -262,7 +262,7 @@ STATE = record(
     decks=(PILE, MAX_PLAYERS + 1),
     stack=PILE,
     discards=(np.int16, CARD_KINDS),  # kept only under extended rules
-    # A stack, whose top fires first. Entries from `stacked` on are new, and still in list order.
+    # The agenda is a stack of `waiting` entries. Those from `stacked` on are not yet reversed.
     waiting=INT,
     stacked=INT,
     agenda=(FIRING, MAX_LISTED),

@@ -59,7 +59,7 @@ def gain_token(player: Record, rules: Rules, number: int) -> None:
 
 @inlined
 def earn_draws(state: State, player: Record, tokens: int) -> None:
-    """Each of these tokens that the player holds gives a draw, once a turn."""
+    """Give a draw for each of these tokens that the player holds, at most once a turn each."""
     firing = player.tokens & tokens & ~state.drawn_tokens
     state.draws += size_of(firing)
     state.drawn_tokens |= firing

@@ -84,7 +84,7 @@ def _has_step(state: State, rules: Rules) -> bool:
 
 @inlined
 def _close_turn(state: State, rules: Rules) -> None:
-    """Under extended rules: end the game, or start the next turn."""
+    """End the game, or start the next turn. Only extended rules use this."""
     restock_centre(state, rules)
     player, following = state.seats[state.mover], state.mover
     again = player.extra_turns > 0
@@ -107,7 +107,7 @@ def _start_turn(state: State, rules: Rules, seat: int) -> None:
 
 @compiled
 def proceed(state: State, rules: Rules) -> None:
-    """Under extended rules: go on to the next decision, by way of any abilities that are listed."""
+    """Go on to the next decision under extended rules, by way of any abilities on the agenda."""
     while not (state.over or state.cut_short):
         if state.waiting and open_next_ability(state, rules):
             return
@@ -230,7 +230,7 @@ def _pass(state: State, rules: Rules) -> bool:
 
 @inlined
 def _carry_out(state: State, rules: Rules, move: int) -> bool:
-    """Returns whether the next decision is already open."""
+    """Carry out a move, and return whether that has already opened the next decision."""
     action = action_of(move)
     if action == Action.BUILD:
         _build(state, rules, move)
@@ -263,7 +263,7 @@ def _next_step(state: State, rules: Rules) -> None:
 
 @compiled
 def _apply_any(state: State, rules: Rules, move: int) -> None:
-    """`_carry_out` is inlined in each branch, so neither pays for the other's tests."""
+    """Apply any move. `_carry_out` is inlined in both branches, so each copy is specialised."""
     if rules.extended:
         if not _carry_out(state, rules, move):
             proceed(state, rules)
@@ -276,7 +276,7 @@ def _apply_any(state: State, rules: Rules, move: int) -> None:
 @inlined
 def apply_move(state: State, rules: Rules, move: int) -> None:
     if (action_of(move) ^ Action.TAKE.value) | state.waiting | rules.extended == 0:
-        # A TAKE under plain rules, with no ability waiting: most moves, found with one test.
+        # The fast path, found with one test: a TAKE under plain rules, with no ability waiting.
         _take_top(state, rules, target_of(move), True)
         _next_step(state, rules)
     else:

@@ -52,7 +52,7 @@ _PLAYERS = {
     "anyone": "any other player",
 }
 _LIMITS = {"none": "", "turn": "once a turn", "game": "once a game"}
-# The actions whose words say their amount. Others are repeated so many times.
+# The actions whose wording includes their amount. The others get "twice", "3 times" and so on.
 _COUNTED = ("vp", "shields", "horns", "gain_card", "token", "extra_turn", "discount", "produce")
 
 
@@ -74,7 +74,7 @@ def _things(count: str, least: int) -> str:
 
 
 def _cards(of: list[str]) -> str:
-    """As "a grey or red card"."""
+    """The cards that match `of`, in words such as "a grey or red card"."""
     kinds = [plain(word.removeprefix(ONE_KIND)) for word in of if word.startswith(ONE_KIND)]
     kinds += [word for word in of if word in COLOURS]
     marks = {"horned": "a card with horns", "cat_icons": "a card with a cat icon"}

@@ -24,7 +24,7 @@ class Names:
         self._texts: dict[int, str] = {}
 
     def about(self, component: Component) -> str:
-        """What it does. The text is kept, since a page shows it after every move."""
+        """What a component does, in words. The text is cached: a page shows it after every move."""
         if id(component) not in self._texts:
             self._texts[id(component)] = component_text(component)
         return self._texts[id(component)]

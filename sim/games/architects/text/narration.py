@@ -51,11 +51,11 @@ class Narrator(Names):
         super().__init__(rules, players)
         self.viewer = viewer
         self.keys = {id(component): key for key, component in rules.components()}
-        # What has been told so far.
+        # The last turn whose heading was told, and the set of medal claims already told.
         self.turn = self.medals_claimed = 0
 
     def sees_secrets(self, state: Record) -> bool:
-        """Whether the viewer sees what only the deciding seat does."""
+        """Whether the viewer may see the deciding seat's private information."""
         return self.viewer in (None, state["seat"])
 
     def on_view(self, state: Record, decks: Iterable[int] | None = None) -> str:

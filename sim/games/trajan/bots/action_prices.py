@@ -50,14 +50,14 @@ def advance_worth(outlook: Record, rules: Rules, bot: Bot, me: Record) -> float:
 
 @inlined
 def _province_vp(outlook: Record, state: State, rules: Rules, province: int) -> float:
-    """The VP for stationing a legionnaire there, or 0 if the seat cannot."""
+    """The VP for stationing a legionnaire in a province, or 0 if the seat cannot."""
     vp = station_vp(state, rules, province) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
     return vp * one_if(not has(state.seats[state.seat].provinces | 1 << CAMP, province))
 
 
 @compiled
 def _leader_worth(outlook: Record, state: State, rules: Rules, bot: Bot, place: int) -> float:
-    """What it is worth to have the leader there."""
+    """The worth of having the leader at `place`, for stationing there and one march further."""
     free = rules.borders[place] & ~state.seats[state.seat].provinces
     next_vp = best_station_vp(state, rules, free) + outlook.bonus[PaysFor.LEGIONNAIRES.value]
     further = max(0.0, next_vp) * one_if(free != 0)
@@ -139,7 +139,7 @@ def _trajan_worth(outlook: Record, state: State, rules: Rules, bot: Bot) -> floa
 
 @inlined
 def _building_worth(outlook: Record, state: State, rules: Rules, bot: Bot, at: int) -> float:
-    """The outlook must have the worth of the free action."""
+    """The worth of the tile on space `at`. `outlook.actions` must already price its free action."""
     me, tile = state.seats[state.seat], rules.buildings[state.grid[at]]
     built, full_set = me.built[tile.type], rules.set_vp[rules.largest_set] * outlook.soon
     counted = built + me.held[WILD_CONSTRUCTION] * (built > 0)
@@ -185,7 +185,7 @@ def construction_ways(outlook: Record, state: State, rules: Rules, bot: Bot) -> 
 
 @compiled
 def action_worth(outlook: Record, state: State, rules: Rules, bot: Bot, action: int) -> float:
-    """For construction, the worth of the other actions must be in the outlook."""
+    """The worth of doing an action now. Construction needs the other actions priced first."""
     if shuns_action(bot, action):
         return 0.0
     if action == Action.SEAPORT:

@@ -13,14 +13,14 @@ _ABOVE_ANY_BONUS = 1 << 16
 
 @inlined
 def card_worth(outlook: Record, bot: Bot, me: Record, kind: int, others: int) -> float:
-    """The worth of a card in hand, beside so many others of its kind."""
+    """The worth of a card in a hand that holds `others` more of its kind."""
     use = bot.card_match * others + bot.card_bonus * me.card_bonus[kind]
     return outlook.card + use * outlook.soon
 
 
 @inlined
 def _played(outlook: Record, bot: Bot, me: Record, kind: int) -> float:
-    """The gain when a card goes from the hand to the display, whatever goes with it."""
+    """The gain from moving a card from the hand to the display, apart from any draw or ship."""
     shown = me.card_bonus[kind] + bot.displayed * outlook.early
     return shown - card_worth(outlook, bot, me, kind, 0)
 
@@ -87,7 +87,7 @@ def _load_gain(outlook: Record, bot: Bot, me: Record, ship: int, kind: int, wild
 def load_worth(
     outlook: Record, state: State, rules: Rules, bot: Bot, load: tuple[int, int, int]
 ) -> float:
-    """The worth of a (ship, kind, wilds), if the best loads follow and stop at the best time."""
+    """The worth of loading (ship, kind, wilds), then loading greedily and sailing when best."""
     me, (ship, kind, wilds) = state.seats[state.seat], load
     is_begun = state.phase == Phase.LOAD
     loads, loaded = (state.loads, state.loaded_kinds) if is_begun else (0, 0)
@@ -113,7 +113,7 @@ def load_worth(
 def _next_load(
     outlook: Record, bot: Bot, me: Record, ship: int, kinds: int, wilds_left: int
 ) -> tuple[int, int]:
-    """The best kind and the wilds that it needs. With no kind to load, wilds alone."""
+    """The best kind to load next, and the wilds that it needs. If no kind fits, load only wilds."""
     size = load_size(ship)
     best, best_kind, best_wilds = IMPOSSIBLE, 0, size
     for kind in members_of(kinds):
@@ -148,7 +148,7 @@ def ship_worth(outlook: Record, state: State, rules: Rules, bot: Bot, ship: int)
 
 @compiled
 def best_shipment(outlook: Record, state: State, rules: Rules, bot: Bot) -> float:
-    """Not a loop, so that each ship gets code of its own."""
+    """The worth of the best shipment. The loop is unrolled, so each ship gets specialised code."""
     best = max(
         ship_worth(outlook, state, rules, bot, Cargo.IDENTICAL.value),
         ship_worth(outlook, state, rules, bot, Cargo.PAIRS.value),

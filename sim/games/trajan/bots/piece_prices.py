@@ -31,11 +31,11 @@ from evenhand.sim.jit.bits import has, one_if, size_of
 
 # The steps of time that a turn takes, roughly.
 _PACE = 2.5
-# In a player's own turns: how long before the end each of these starts to change.
+# How many of a seat's turns before the end `last_call`, `soon` and `early` start to change.
 _LAST_CALL = 1.7
 _SOON_TURNS = 5.0
 _EARLY_TURNS = 25.0
-# Sets of decisions in which no tile is at stake, only wilds are, and only Trajan tiles are.
+# Sets of phases that need fewer tile prices, so that `fill_outlook` can skip the rest.
 _WITHOUT_TILES = sum(
     1 << phase
     for phase in (Phase.DISCARD, Phase.PILE, Phase.DISPLAY, Phase.BONUS_TILE, Phase.FIRST_CARD)
@@ -46,7 +46,7 @@ _WITHOUT_FORUM_TILES = 1 << Phase.SOW | 1 << Phase.TRAJAN | 1 << Phase.FIRST_TIL
 
 @inlined
 def fading(shares: Any, held: int) -> float:
-    """The share of its worth that a piece keeps when so many are held already."""
+    """The share of its worth that a piece keeps when `held` of its kind are held already."""
     return float(shares[min(held, MOST_HELD)])
 
 
@@ -135,7 +135,7 @@ def forum_tile_worth(outlook: Record, bot: Bot, tile: int) -> float:
 
 @inlined
 def worker_worth(outlook: Record, rules: Rules, bot: Bot, camped: int) -> float:
-    """The worth of one more worker, in a camp that holds so many."""
+    """The worth of one more worker, in a camp that already holds `camped`."""
     use = bot.worker * fading(bot.worker_after, camped) + bot.favour_construction / (2 + camped)
     return rules.worker_vp + use * outlook.soon
 
@@ -187,7 +187,7 @@ def price_slots(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
 
 @compiled
 def fill_outlook(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
-    """All that the open decision needs, but for the worth of the actions and of the slots."""
+    """Work out the prices that the open decision needs, except those of the actions and slots."""
     me, demands = state.seats[state.seat], max(1, rules.rounds - 1)
     read_clock(outlook, state, rules)
     read_bonus_tiles(outlook, rules, me)

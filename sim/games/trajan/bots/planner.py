@@ -1,4 +1,4 @@
-"""A price in VP for each move. It reads only the seat's own hand and what lies open."""
+"""The script: price each move in VP, from only the seat's own hand and public information."""
 
 from evenhand.sim.core.records import Bot, Moves, Rules, State
 from evenhand.sim.games.trajan.bots import action_prices, card_prices, sowing_prices
@@ -15,7 +15,7 @@ from evenhand.sim.jit import Record, compiled, inlined, local
 from evenhand.sim.jit.bits import has, lowest, members_of
 
 _outlook = local(OUTLOOK)
-# For a move that can only help: more than passing, which is worth nothing.
+# The worth of a move that can only help. It beats passing, which is worth 0.
 _SURE_GAIN = 1.0
 # The decisions whose moves are priced without an outlook.
 _WITHOUT_OUTLOOK = 1 << Phase.SENATE | 1 << Phase.EFFECT | 1 << Phase.FIRST_MARKER
@@ -32,7 +32,7 @@ def _free_actions_on(state: State, rules: Rules, spaces: int) -> int:
 
 @inlined
 def _actions_that_matter(state: State, rules: Rules) -> int:
-    """Pricing an action is most of the script's work, so it is done only where it is needed."""
+    """The set of actions that this decision needs priced. Pricing is most of the script's work."""
     phase, action = state.phase, state.action + 0
     if phase == Phase.TRAY:
         return EVERY_ACTION
@@ -65,7 +65,7 @@ def _bonus_worth(outlook: Record, state: State, rules: Rules, bot: Bot, number: 
 
 @inlined
 def _first_marker_worth(state: State, rules: Rules, me: Record, colour: int) -> float:
-    """No tile is known yet. Most want two colours, so keep like markers apart."""
+    """Prefer a colour that the tray has few of, since most tiles want two different colours."""
     return -float(count_of(me.trays[tray_to_fill(state, rules)], colour))
 
 

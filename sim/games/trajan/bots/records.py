@@ -17,7 +17,7 @@ BOT = bot_layout(
     fresh_liking=(REAL, ACTIONS),
     lapses=(REAL, ACTIONS),
     repeat_liking=(REAL, ACTIONS),
-    # Tables in place of branches: by markers lacking, by yes or no, and by how many are held.
+    # Lookup tables that replace branches: by markers lacking, by a flag, and by pieces held.
     readiness=(REAL, 3),
     tile_in_reach=(REAL, 2),
     **{f"{glut}_after": (REAL, MOST_HELD + 1) for glut in GLUTS},
@@ -29,7 +29,7 @@ SKETCH = record(trays=(INT, TRAYS), lacks=(INT, TRAYS), tile=(REAL, TRAYS), turn
 
 # All that the planner works out once for a decision, before it prices the moves.
 OUTLOOK = record(
-    # From 1 down to 0: over the last few turns, most of the game, and this quarter.
+    # These fall from 1 to 0 over the last few turns, most of the game, and this quarter.
     soon=REAL,
     early=REAL,
     in_quarter=REAL,
@@ -38,15 +38,15 @@ OUTLOOK = record(
     quarters_after=INT,
     usual_penalty=REAL,
     unmet=INT,
-    bonus=(REAL, len(PaysFor)),  # what its bonus tiles pay for one of each
-    # The election: what each place wins, and the votes that it is likely to take.
+    bonus=(REAL, len(PaysFor)),  # what the seat's bonus tiles pay for one of each
+    # The election: the worth of each place, and the extra votes likely to be needed for it.
     consul=REAL,
     vice_consul=REAL,
     first_votes=REAL,
     second_votes=REAL,
     vote_doubt=REAL,
     election_now=REAL,
-    # What one more of each is worth.
+    # The worth of one more card, of each forum tile, and of each action.
     card=REAL,
     forum_tiles=(REAL, ONE_VOTE),
     actions=(REAL, ACTIONS),

@@ -13,7 +13,7 @@ from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has
 
-# The first six are numbered as the actions.
+# The first six are in the order of `Action`, which `shuns_action` relies on.
 RESTRICTIONS = {
     "never_seaport": "always passes the seaport action",
     "never_forum": "always passes the forum action",

@@ -27,7 +27,7 @@ def wanted_on(rules: Rules, me: Record, tray: int) -> int:
 
 @inlined
 def drops_are_alike(state: State, rules: Rules) -> bool:
-    """Whether no tile lacks a colour that is in hand."""
+    """Whether the order of drops is unimportant, because no tile lacks a colour that is in hand."""
     me, lacked = state.seats[state.seat], 0
     for tray in range(TRAYS):
         lacked |= lacking(me.trays[tray], wanted_on(rules, me, tray))
@@ -43,7 +43,7 @@ def copy_trays(sketch: Record, rules: Rules, player: Record) -> None:
 
 @inlined
 def sketch_trays(outlook: Record, state: State, rules: Rules, bot: Bot) -> None:
-    """The outlook must have the worth of the actions and the slots."""
+    """Fill in the sketch's trays and turn values. The actions must already be priced."""
     me, sketch = state.seats[state.seat], outlook.sketch
     copy_trays(sketch, rules, me)
     for tray in range(TRAYS):
@@ -90,7 +90,7 @@ def simulate_sowing(sketch: Record, last: int, in_hand: int) -> int:
 
 @inlined
 def _prospects(sketch: Record, outlook: Record, bot: Bot) -> float:
-    """What the trays promise: tiles nearly complete, and good turns within one sowing."""
+    """The future worth of the trays: tiles nearly complete, and good turns within one sowing."""
     standing = best = every = 0.0
     heaps = 0
     for tray in range(TRAYS):

@@ -23,7 +23,7 @@ def read_bonus_tiles(outlook: Record, rules: Rules, me: Record) -> None:
 
 @compiled
 def expected_count(outlook: Record, bot: Bot, player: Record, tile: Record) -> float:
-    """How many the player will have at the end, of what a bonus tile pays for."""
+    """How many of the things that a bonus tile pays for the player will have at the end."""
     count = counted_by(player, tile)
     if tile.pays_for < NEEDS:
         return count + (bot.expect_need - count) * outlook.soon
@@ -63,7 +63,7 @@ def _election_worth(outlook: Record, more_votes: int) -> float:
 
 @inlined
 def read_election(outlook: Record, state: State, rules: Rules, bot: Bot, me: Record) -> None:
-    """Rivals' votes are kept as their lead over the seat."""
+    """Fill in the outlook's election: the worth of each place, and the best two rivals' leads."""
     consul = greys = 0.0
     for number in members_of(state.open_bonus):
         tile = rules.bonus_tiles[number]

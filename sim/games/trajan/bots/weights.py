@@ -1,7 +1,7 @@
 """The weights of the `planner` script. They are in VP, unless they say "share" or "factor".
 
-What only pays later fades as the game ends: over a player's last few turns, or, where the name
-ends in `_early`, over most of the game.
+A benefit that pays only later fades as the game ends: over a player's last few turns or, if its
+name ends in `_early`, over most of the game.
 """
 
 from evenhand.sim.game.bots import Weight

@@ -108,7 +108,7 @@ class ExtraActionTiles(Table):
 
 
 class ForumTiles(DemandTiles, ExtraActionTiles):
-    """Its fields come in the order of the engine's numbers."""
+    """Copies of each forum tile. The fields are in the order of the engine's tile numbers."""
 
     wild_commodity: Count = 0
     wild_demand: Count = 0

@@ -1,4 +1,4 @@
-"""Which features may have changed since a seat last looked. Within a turn, that is few."""
+"""Find which features may have changed since a seat's last view. Within a turn, few do."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ from evenhand.sim.games.trajan.rules.records import SEAT, STATE
 from evenhand.sim.jit import INDEX, INT, inlined, record
 from evenhand.sim.jit.records import change_detector, field_as
 
-# Of one seat: where its own features end in the list, and what other features need of it.
+# For one seat: where its features end in the list, and the values that other features read.
 _SUMMARY = record(end=INDEX, score=INT, fewest_steps=INT, most_steps=INT)
-# `state` has the fields that are watched, as they were. `end` is that of all the features.
+# `state` has the watched fields as last seen. `end` is the length of the whole feature list.
 _CACHE = record(state=STATE, urgency=INT, summaries=(_SUMMARY, MAX_PLAYERS), end=INDEX)
 
 cache_in = field_as(FEATURES, "cache", _CACHE)
@@ -24,7 +24,7 @@ _pieces_changed = change_detector(SEAT, "supply", "vp_seat")
 class Stale(NamedTuple):
     # The seats whose own features must be listed again: the viewer's trays, or all of a rival.
     seats: int
-    # Whether the rest must be, which depend on anything but the viewer's trays and the turn.
+    # Whether the features of `_observe_position` must be listed again.
     position: bool
 
 

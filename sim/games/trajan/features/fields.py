@@ -17,7 +17,7 @@ from evenhand.sim.games.trajan.rules.moves import Verb
 FIELDS = Fields(version=1)
 
 RIVALS = MAX_PLAYERS - 1
-# Added to a lead, so that a field runs from so many behind to so many ahead.
+# Offsets added to a lead, so that a field covers this many behind to this many ahead.
 VOTE_GAP, LEAD_GAP = 8, 8
 VP_A_GAP = 4
 # The seat's turns left in the quarter: roughly none, one, two or three, or more.

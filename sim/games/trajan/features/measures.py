@@ -28,7 +28,7 @@ class Hand(NamedTuple):
     most_alike: int
     pairs: int
     kinds: int
-    # What its bonus tiles would pay for all of it.
+    # What the player's bonus tiles would pay if the whole hand were displayed.
     bonus: int
 
 
@@ -76,7 +76,7 @@ def place_with(state: State, rules: Rules, seat: int, more_votes: int) -> int:
 
 @inlined
 def open_bonus_vp(state: State, rules: Rules, player: Record, best: bool) -> int:
-    """What the better open bonus tile would pay now in yellow, or else the worse in grey."""
+    """The better open bonus tile's yellow VP now if `best`, or else the worse one's grey VP."""
     vp = -1
     for number in members_of(state.open_bonus):
         own = bonus_tile_vp(rules, player, number, best)

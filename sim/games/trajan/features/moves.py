@@ -139,7 +139,7 @@ def _note_building(state: State, rules: Rules, me: Record, space: int, seen: Fea
 
 @inlined
 def _note_tile(rules: Rules, me: Record, tile: Record, slot: int, seen: Features) -> None:
-    """The features of putting a Trajan tile on that slot."""
+    """List the features of putting a Trajan tile on that slot."""
     lacks = lacking(me.trays[slot], tile.markers)
     owned = me.kept[tile.effect] + 0 if tile.effect < NEEDS else 0
     owned += size_of(me.plus_two) * (tile.effect == Effect.PLUS_TWO)

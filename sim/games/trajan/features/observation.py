@@ -67,7 +67,7 @@ def _urgency(seen: Features) -> int:
 
 @inlined
 def _vote_gap(rules: Rules, me: Record, rival: Record) -> int:
-    """The lead in votes, counted so that winning a tie is one more than losing it."""
+    """The lead in votes, plus 1 if `me` would beat the rival, so that a won tie counts as 1."""
     gap = votes(rules, me) - votes(rules, rival)
     return gap + int(gap > 0 or (gap == 0 and position(me) > position(rival)))
 
@@ -215,7 +215,7 @@ def _observe_standing(state: State, rules: Rules, seat: int, seen: Features) -> 
 
 @inlined
 def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Features) -> None:
-    """Of a rival's hand, only the size shows."""
+    """List a rival's public features. Only the size of its hand is public."""
     rival, summary = state.seats[seat], cache_in(seen).summaries[seat]
     sketch, after = new_sketch(), quarters_after(state, rules)
     copy_trays(sketch, rules, rival)
@@ -271,7 +271,7 @@ def _observe_position(state: State, rules: Rules, seat: int, seen: Features) -> 
 
 @compiled
 def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
-    """Only the groups of features that may have changed are listed again."""
+    """List what a seat sees, skipping the groups of features that cannot have changed."""
     cache, turns = cache_in(seen), _turns_left(state, rules)
     _observe_time(state, rules, seat, turns, seen)
     _observe_turn(state, state.seats[seat], seen)

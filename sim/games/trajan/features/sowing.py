@@ -33,7 +33,7 @@ new_sketch = local(SKETCH)
 
 
 class Reach(NamedTuple):
-    """What one sowing can do: the set of trays that it can end on, and can complete a tile on."""
+    """What one sowing can reach: the sets of trays where it can end, and can complete a tile."""
 
     trays: int
     with_tile: int
@@ -52,7 +52,7 @@ def tiled_trays(player: Record) -> int:
 
 @inlined
 def lacks_on(sketch: Record, tiled: int, tray: int) -> int:
-    """The markers that the tray's tile lacks, or `NO_TILE`."""
+    """How many markers the tray's tile lacks, or `NO_TILE`."""
     return total(sketch.lacks[tray]) + NO_TILE * (~tiled >> tray & 1)
 
 
@@ -72,7 +72,7 @@ def reach_of(sketch: Record, rules: Rules, player: Record, tiled: int) -> Reach:
 
 @inlined
 def reach_for(reach: Reach, tray: int) -> int:
-    """0 out of reach, 1 within it, and 2 with a tile completed too."""
+    """0 if no sowing ends on the tray, 1 if one does, and 2 if one also completes its tile."""
     return int(has(reach.trays, tray)) + int(has(reach.with_tile, tray))
 
 
@@ -133,7 +133,7 @@ def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> N
 
 @inlined
 def _note_colour(sketch: Record, tray: int, final_count: int, colour: int, seen: Features) -> None:
-    """Whether a later sowing from the tray could carry the marker to a tile that lacks it."""
+    """List whether a later sowing from the tray could carry the marker to a tile that lacks it."""
     nearest, wanted = 0, 0
     for distance in range(TRAYS - 1, 0, -1):
         is_lacked = count_of(sketch.lacks[target_tray(tray, distance)], colour) > 0

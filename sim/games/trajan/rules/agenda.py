@@ -1,4 +1,4 @@
-"""What a turn still has to do: actions, and offers to repeat them. The latest comes first."""
+"""A stack of what a turn still has to do: actions, and offers to repeat them."""
 
 from evenhand.sim.core.engine import add_if, add_move
 from evenhand.sim.core.records import Moves, Rules, State
@@ -22,7 +22,7 @@ def plan_action(state: State, action: int) -> None:
 
 @inlined
 def begin_action(state: State, player: Record) -> None:
-    """The open action was not passed, so an offer to repeat it follows."""
+    """Count the open action as taken, and plan an offer to repeat it afterwards."""
     player.actions[state.action] += 1
     _push(state, state.action, True)
 
@@ -34,7 +34,7 @@ def can_repeat(player: Record, action: int) -> bool:
 
 @inlined
 def open_next_task(state: State, player: Record) -> bool:
-    """Returns False if the turn has nothing left to do."""
+    """Open the decision of the next task. Return False if the turn has nothing left to do."""
     while state.tasks:
         state.tasks -= 1
         task = state.agenda[state.tasks]

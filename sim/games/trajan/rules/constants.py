@@ -66,7 +66,7 @@ SHIPS = len(Cargo)
 
 
 class Effect(IntEnum):
-    """Of a Trajan tile. The first three are kept, and are numbered as the needs that they cover."""
+    """A Trajan tile's effect. The first three are kept tiles, numbered as the needs they cover."""
 
     BREAD = 0
     GAMES = 1
@@ -79,7 +79,7 @@ class Effect(IntEnum):
 
 
 class PaysFor(IntEnum):
-    """Of a bonus tile. The first three are numbered as the needs."""
+    """What a bonus tile pays for. The first three are numbered as the needs."""
 
     BREAD = 0
     GAMES = 1
@@ -110,9 +110,9 @@ class Phase(IntEnum):
     LOAD = 14
     PROVINCE = 15
     SPACE = 16
-    QUARTER_END = 17  # has one move, so that a replay can show it apart
+    QUARTER_END = 17  # has only one move, so that a replay shows it as a step of its own
     BONUS_TILE = 18
     FIRST_MARKER = 19
     FIRST_CARD = 20
     FIRST_TILE = 21
-    RESOLVED = 22  # only within a move: it has opened no further decision
+    RESOLVED = 22  # set only during a move, until the move opens another decision

@@ -28,7 +28,7 @@ def hire(player: Record, count: int) -> None:
 
 @inlined
 def reach_after(rules: Rules, player: Record, space: int) -> int:
-    """The first worker may go anywhere; later ones next to an own worker."""
+    """The spaces where the next worker may go after building on `space`: beside an own worker."""
     beside = rules.neighbours[space] | (player.reach if player.spaces else 0)
     return beside & ~(player.spaces | 1 << space)
 

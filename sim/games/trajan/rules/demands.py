@@ -13,7 +13,7 @@ def open_demands(state: State, player: Record, need: int) -> int:
 
 @inlined
 def short_of(state: State, player: Record, need: int) -> int:
-    """The forum tiles that it lacks for one need; negative if it has some to spare."""
+    """How many forum tiles the player lacks for one need; negative if it has some to spare."""
     return open_demands(state, player, need) - player.held[FIRST_NEED + need]
 
 

@@ -1,4 +1,4 @@
-"""Whatever lies face down. A piece is drawn when it is revealed, so no order exists to leak."""
+"""Bags of face-down pieces. A piece is drawn when it is revealed, so no order exists to leak."""
 
 from evenhand.sim.core.rng import below
 from evenhand.sim.jit import Record, compiled, inlined
@@ -15,7 +15,7 @@ def take_out(bag: Record, place: int) -> int:
 
 @compiled
 def draw(bag: Record) -> int:
-    """The bag must not be empty."""
+    """Take a random piece from a bag, which must not be empty."""
     return take_out(bag, below(bag.stream, bag.size))
 
 

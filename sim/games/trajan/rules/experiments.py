@@ -29,7 +29,7 @@ def _place_beside_first_tiles(rules: Rules, player: Record, tile: int) -> None:
 
 @inlined
 def grant(state: State, rules: Rules, seat: int, tile: int) -> None:
-    """As the Trajan action would: the tile still has to be completed, and needs a free slot."""
+    """Put a tile on a free slot, if the seat has one. The tile still has to be completed."""
     player = state.seats[seat]
     if state.turn == 0:
         _place_beside_first_tiles(rules, player, tile)

@@ -50,7 +50,7 @@ def _forget_order(bag: Record) -> None:
 
 @inlined
 def _return_unseen_cards(state: State, player: Record) -> None:
-    """Leaves `hand_size` as it was, for `_deal_again`."""
+    """Put a hand's unseen cards back in the deck. `hand_size` is kept, for `_deal_again`."""
     player.hand_kinds = 0
     for kind in range(MAX_COMMODITIES):
         for _ in range(player.hand[kind] - player.shown[kind]):

@@ -16,7 +16,7 @@ ONE_OF_EACH = sum(1 << _BYTE_BITS * colour for colour in range(COLOUR_COUNT))
 # Each byte's top bit. Set before a subtraction, it stays set unless that byte went below zero.
 _GUARDS = 0x80 * ONE_OF_EACH
 _LAST_BYTE_AT = _BYTE_BITS * (COLOUR_COUNT - 1)
-# The tray that is so many steps on from the first. Looking it up is quicker than dividing.
+# `_TRAY_AT[n]` is n % TRAYS. Looking it up is quicker than dividing.
 _TRAY_AT = (np.arange(TRAYS + _BYTE) % TRAYS).astype(np.uint8)
 
 
@@ -48,7 +48,7 @@ def holds(markers: int, wanted: int) -> bool:
 
 @inlined
 def lacking(markers: int, wanted: int) -> int:
-    """The wanted markers that are not among these."""
+    """The markers in `wanted` that `markers` lacks."""
     difference = (wanted | _GUARDS) - markers
     positive = difference & _GUARDS
     return difference & (positive - (positive >> _BYTE_BITS - 1))
@@ -56,19 +56,19 @@ def lacking(markers: int, wanted: int) -> int:
 
 @inlined
 def one_of_each(markers: int) -> int:
-    """One marker of each colour that is among these."""
+    """One marker of each colour in `markers`."""
     return ((markers + (_GUARDS - ONE_OF_EACH)) & _GUARDS) >> (_BYTE_BITS - 1)
 
 
 @inlined
 def supplies(markers: int, lacked: int) -> bool:
-    """Whether a tile lacks one marker at most, and that is among these."""
+    """Whether `lacked` is empty, or is a single marker that `markers` has."""
     return (lacked & ~one_of_each(markers)) | without_lowest(lacked) == 0
 
 
 @inlined
 def any_shared(markers: int, others: int) -> int:
-    """One marker of a colour that is among both, or none."""
+    """One marker of a colour that both handfuls have, or 0."""
     colours = one_of_each(markers) & one_of_each(others)
     return colours & -colours
 
@@ -84,7 +84,7 @@ def target_tray(tray: int, drops: int) -> int:
 
 
 def letters(markers: int) -> str:
-    """As "BBG", for Python callers."""
+    """The markers as letters, such as "BBG". It is not compiled."""
     counts = int(markers).to_bytes(COLOUR_COUNT, "little")
     return "".join(letter * count for letter, count in zip(COLOURS, counts, strict=True))
 

@@ -63,7 +63,7 @@ def station(state: State, rules: Rules, player: Record) -> None:
 
 @compiled
 def supply_provinces(state: State, rules: Rules) -> None:
-    """A forum tile for each province without a tile, a leader or a legionnaire."""
+    """Put a forum tile on each province that has no tile, leader or legionnaire."""
     visited = 0
     for seat in range(rules.players):
         visited |= 1 << (state.seats[seat].leader + 0) | state.seats[seat].provinces

@@ -28,7 +28,7 @@ def quarters_after(state: State, rules: Rules) -> int:
 
 @inlined
 def _last_lap_waits(state: State, rules: Rules) -> bool:
-    """With equal turns, the last lap waits until the last seat has moved."""
+    """Whether the game's last lap must wait for the last seat's move, to give equal turns."""
     is_last_lap = quarters_after(state, rules) == 0 and state.round == rules.rounds - 1
     return bool(rules.equal_turns and is_last_lap and state.turn % rules.players != 0)
 
@@ -60,7 +60,7 @@ def _next_quarter(state: State, rules: Rules) -> None:
     state.round = 0
     state.quarter += 1
     state.over = state.quarter == rules.quarters
-    # Ties go by where the discs are at the end.
+    # The discs' final places break ties, so return them at the end only to rank by the election.
     if not state.over or rules.election_breaks_ties:
         return_discs(state, rules)
     if not state.over:

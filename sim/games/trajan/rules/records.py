@@ -31,7 +31,7 @@ from evenhand.sim.jit import INDEX, INT, record
 
 # Face-down pieces in no order. The first `size` are still in; those drawn lie behind them.
 BAG = record(size=INT, stream=STREAM, pieces=(np.uint8, MAX_PIECES))
-# Full in the rules, and as they now are in the state.
+# The rules hold each bag full, and the state holds what is left in it.
 _BAGS = {
     **dict.fromkeys(("deck", "forum_bag", "extra_bag", "demand_bag", "bonus_bag"), BAG),
     "building_bag": BAG,
@@ -46,14 +46,14 @@ SEAT = record(
     arch=INDEX,
     plus_two=INT,  # a set of actions
     supply=INT,
-    workers=INT,  # in the camp, as are the legionnaires
+    workers=INT,  # this and `legionnaires` count the tokens in the camps
     legionnaires=INT,
     leader=INDEX,
-    provinces=INT,  # the set that its legionnaires hold
-    spaces=INT,  # the set that its workers stand on
-    reach=INT,  # and the set where the next may go
+    provinces=INT,  # the set of provinces that the seat's legionnaires hold
+    spaces=INT,  # the set of spaces that its workers stand on
+    reach=INT,  # the set of spaces where its next worker may go
     senate=INDEX,
-    height=INT,  # higher for a disc that arrived later
+    height=INT,  # of its senate disc in a stack: higher for a later arrival
     tile_votes=INT,
     yellow=INT,  # sets of bonus tiles
     grey=INT,
@@ -137,7 +137,7 @@ STATE = record(
     turn=INT,
     over=np.bool_,
     phase=INT,
-    # Setup: how far the pass in progress has come for this seat, and the stacks it took from.
+    # Setup: the current pass, the seat's progress in it, and the stacks that the seat took from.
     setup_pass=INT,
     setup_step=INT,
     stacks_used=INT,
@@ -158,7 +158,7 @@ STATE = record(
     tasks=INDEX,
     agenda=(TASK, MAX_TASKS),
     ship=INDEX,
-    loads=INT,  # or cards displayed
+    loads=INT,  # loads on the ship, or cards displayed, in this action
     loaded_kinds=INT,
     # The board.
     grey_ships=INT,

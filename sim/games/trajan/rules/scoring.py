@@ -46,7 +46,7 @@ def set_vp(rules: Rules, tiles: int) -> int:
 
 @inlined
 def set_gain(rules: Rules, tiles: int) -> int:
-    """What one more tile adds to a set of so many."""
+    """The VP that one more tile adds to a set of `tiles`."""
     return set_vp(rules, tiles + 1) - set_vp(rules, tiles)
 
 
@@ -60,7 +60,7 @@ def _plain_sets_vp(rules: Rules, player: Record) -> int:
 
 @compiled
 def sets_vp(rules: Rules, player: Record) -> int:
-    """A knapsack problem: type by type, keep the best total for each number of wilds spent."""
+    """The VP of the construction sets, with the wilds placed best: a knapsack over tile types."""
     wilds = min(player.held[WILD_CONSTRUCTION], rules.type_count * rules.largest_set)
     if not wilds:
         return _plain_sets_vp(rules, player)
@@ -78,13 +78,13 @@ def sets_vp(rules: Rules, player: Record) -> int:
 
 @inlined
 def payout(tile: Record, count: int, is_yellow: bool) -> int:
-    """The grey side is rounded up."""
+    """What a bonus tile pays for `count` things. The grey side is rounded up."""
     return count * tile.yellow if is_yellow else -(-count * tile.grey // tile.grey_per)
 
 
 @inlined
 def counted_by(player: Record, tile: Record) -> int:
-    """How many the player has of what a bonus tile pays for."""
+    """How many of the things that a bonus tile pays for the player has."""
     if tile.pays_for < NEEDS:
         return int(player.held[FIRST_NEED + tile.pays_for] > 0)
     if tile.pays_for == PaysFor.CARDS:
@@ -99,7 +99,7 @@ def counted_by(player: Record, tile: Record) -> int:
 
 @compiled
 def bonus_for_one(rules: Rules, player: Record, pays_for: int) -> int:
-    """What the player's bonus tiles would pay for a single one of these."""
+    """What the player's bonus tiles would pay for a single thing of the kind `pays_for`."""
     vp = 0
     for number in members_of(player.yellow | player.grey):
         tile = rules.bonus_tiles[number]
@@ -118,7 +118,7 @@ def best_card_bonus(player: Record) -> int:
 
 @inlined
 def _wild_demands_vp(rules: Rules, player: Record) -> int:
-    """Each wild demand stands for the best need that the player does not hold yet."""
+    """The bonus VP of wild demands, each standing for the best need that is not held yet."""
     vp = placed = 0
     for _ in range(min(NEEDS, player.held[WILD_DEMAND])):
         best = best_need = 0

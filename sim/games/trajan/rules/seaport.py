@@ -32,7 +32,7 @@ def display_card(player: Record, kind: int) -> None:
 
 @compiled
 def draw_cards(state: State, player: Record, count: int) -> int:
-    """Returns how many there were to draw."""
+    """Draw up to `count` cards, and return how many were drawn."""
     drawn = min(count, state.deck.size)
     for _ in range(drawn):
         gain_card(player, draw(state.deck))

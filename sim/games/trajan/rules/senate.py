@@ -36,7 +36,7 @@ def votes(rules: Rules, player: Record) -> int:
 
 @inlined
 def position(player: Record) -> int:
-    """Higher for a further space, then for a higher place in its stack."""
+    """A disc's rank on the senate track: by its space, and then by its height in the stack."""
     return player.senate * _HEIGHTS + player.height
 
 

@@ -71,7 +71,7 @@ def _lay_board(state: State, rules: Rules) -> None:
 
 @compiled
 def _lay_out_tiles_and_cards(state: State, rules: Rules) -> None:
-    """All that the rulebook turns up only once the markers are in their trays."""
+    """Turn up all that the rulebook reveals only once the markers are in their trays."""
     state.laid_out = True
     state.open_stacks = (1 << rules.stack_count) - 1
     for stack in range(rules.stack_count):
@@ -125,7 +125,7 @@ def place_first_tile(state: State, player: Record, stack: int) -> None:
 
 @inlined
 def _opens_a_choice(state: State, rules: Rules) -> bool:
-    """Whether the seat has more to do in this pass. Its step counts markers, cards or slots."""
+    """Set the phase for this setup pass, and return whether the seat has more to do in it."""
     if state.setup_pass == Pass.MARKERS:
         state.phase = Phase.FIRST_MARKER.value
         if state.setup_step == 0:

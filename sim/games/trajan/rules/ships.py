@@ -16,7 +16,7 @@ def load_size(ship: int) -> int:
 
 @inlined
 def load_of(kind: int, wilds: int) -> int:
-    """The move that loads them. For wilds alone, `kind` means nothing."""
+    """The move that loads `kind` with `wilds` wilds. For a load of only wilds, `kind` is unused."""
     return with_detail(move_of(Verb.LOAD, kind), wilds)
 
 
@@ -27,7 +27,7 @@ def has_cargo(player: Record) -> bool:
 
 @inlined
 def can_board(player: Record, ship: int) -> bool:
-    """The player must have some cargo."""
+    """Whether the player, who must have some cargo, can make one load for this ship."""
     wilds, holds_a_pair = player.held[WILD_COMMODITY], player.hand_size > size_of(player.hand_kinds)
     return bool(ship != Cargo.PAIRS or holds_a_pair or (wilds > 0 and wilds + player.hand_size > 1))
 

@@ -34,7 +34,7 @@ def take_top(state: State, stack: int) -> int:
 
 @inlined
 def move_arch(player: Record, slot: int) -> None:
-    """Move it to the first free slot from this one on, or off the board."""
+    """Move the arch to the first free slot from `slot` on, or off the board if none is free."""
     player.arch = NO_SLOT
     for _ in range(TRAYS):
         if player.slots[slot] == NO_PIECE:
@@ -45,7 +45,7 @@ def move_arch(player: Record, slot: int) -> None:
 
 @inlined
 def place_tile(player: Record, tile: int) -> None:
-    """The arch must be on a slot."""
+    """Put a tile on the arch's slot, and move the arch on. The arch must be on a slot."""
     player.slots[player.arch] = tile
     move_arch(player, player.arch + 0)
 

@@ -59,7 +59,7 @@ def paid_for(tile: BonusTile) -> str:
 
 
 def head_start(seat: TrajanSeat) -> str:
-    """As "2 VP and 1 card", or empty."""
+    """A seat's head start in words, such as "2 VP and 1 card", or "" if it has none."""
     pieces = [counted(n, key.removesuffix("s")) for key, n in seat if n and key != "vp"]
     return listed([f"{seat.vp} VP", *pieces] if seat.vp else pieces)
 
@@ -168,7 +168,7 @@ def other_readings(rules: TrajanRules) -> dict[str, Reading]:
 
 
 def _other_time_tracks(rules: TrajanRules) -> dict[str, Reading]:
-    """Only for a time track that one of the sources gives."""
+    """Readings with the other source's time track, if the rules use either source's track."""
     laps = tuple(rules.time_track.values())
     return {
         f"{name}_time_track": Reading(

@@ -20,13 +20,13 @@ COLOUR_NAMES: tuple[Colour, ...] = ("blue", "green", "orange", "pink", "white", 
 
 
 def with_counts(names: Iterable[str], counts: Iterable[Any]) -> str:
-    """As "bread, games ×2"."""
+    """The names with their counts, such as "bread, games ×2"."""
     pairs = zip(names, counts, strict=False)
     return ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in pairs if n > 0)
 
 
 def vp_so_far(player: Record) -> int:
-    """As on the score track: without what is counted at the end."""
+    """The VP on the score track, which leaves out the final scoring."""
     fields = set(player.dtype.names) & {f"vp_{source}" for source in SOURCES}
     return sum(int(player[field]) for field in fields)
 

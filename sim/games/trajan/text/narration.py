@@ -39,7 +39,7 @@ def narrate(
 
 
 class _MoveNarrator:
-    """Tells one move: `tell_sail` a move with `Verb.SAIL`, and so on. Some verbs need no line."""
+    """Tells one move. `tell_sail` words `Verb.SAIL`, and so on; some verbs need no line."""
 
     def __init__(self, names: Names, step: Step, viewer: int | None) -> None:
         self.names, self.rules, self.players, self.step = names, names.rules, names.players, step

@@ -33,7 +33,7 @@ def _bonus_tiles(names: Names, tiles: int, colour: Colour) -> Iterator[Piece]:
 
 
 def _senate(names: Names, state: Record) -> Iterator[Piece]:
-    """In the order of an election held now."""
+    """Each seat's votes, in the order of an election held now."""
     standings = [
         (names.votes(player), int(player["senate"]), int(player["height"]), seat)
         for seat, player in enumerate(state["seats"][: names.players])

@@ -1,1 +1,1 @@
-"""Abilities: what wonders do, and all that a designer can invent. See docs/abilities.md."""
+"""Abilities: what wonders do, and what a designer can invent. See docs/reference/abilities.md."""

@@ -23,7 +23,7 @@ from evenhand.sim.games.architects.rules.seating import (
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, members_of
 
-# For a moment that is not about a card.
+# The `cards` argument for a moment that is not about a card.
 ANY_CARDS = -1
 _NO_DECISION = -1
 
@@ -41,7 +41,7 @@ def _earn_extra_draws(state: State, seat: int, ability: Record) -> None:
 def _list_rows(
     state: State, rules: Rules, seat: int, rows: tuple[int, int], when: int, cards: int
 ) -> None:
-    """List those of one component's abilities that fire at this moment, for one of `cards`."""
+    """Put on the agenda a component's abilities that fire at this moment, for one of `cards`."""
     for row in range(rows[0], rows[1]):
         ability = rules.abilities[row]
         if ability.when != when or not (cards == ANY_CARDS or ability.cards & cards):
@@ -69,14 +69,14 @@ def _list_owned(state: State, rules: Rules, seat: int, when: int, cards: int) ->
 
 @inlined
 def list_moment(state: State, rules: Rules, seat: int, when: When, cards: int) -> None:
-    """List the abilities of all that a seat owns."""
+    """Put on the agenda all of a seat's abilities that fire at this moment."""
     if has(state.seats[seat].triggers + 0, when.value):
         _list_owned(state, rules, seat, when.value + 0, cards + 0)
 
 
 @inlined
 def list_component(state: State, rules: Rules, seat: int, span: Record, when: When) -> None:
-    """List the abilities of one component."""
+    """Put on the agenda one component's abilities that fire at this moment."""
     if has(span.triggers + 0, when.value):
         rows = span.first + 0, span.end + 0
         _list_rows(state, rules, seat, rows, when.value + 0, ANY_CARDS + 0)
@@ -129,7 +129,7 @@ def _can_move_a_card(state: State, rules: Rules, seat: int, ability: Record) -> 
 
 @inlined
 def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int:
-    """The phase in which an ability is carried out, if it has any option."""
+    """The phase in which an ability is carried out, or `_NO_DECISION` if it can do nothing."""
     effect, phase, possible = ability.do, Phase.USE.value, True
     if has(ability.reach + 0, Reach.DISCARDS.value):
         phase, possible = Phase.DISCARD_TO_TAKE.value, kinds_in(state.discards) != 0
@@ -145,7 +145,7 @@ def _decision_for(state: State, rules: Rules, seat: int, ability: Record) -> int
 
 @compiled
 def open_next_ability(state: State, rules: Rules) -> bool:
-    """Open the decision of the next ability that has something to do, if there is one."""
+    """Open the decision of the next ability that has something to do. Return False if none has."""
     _reverse_new_entries(state)
     while state.waiting:
         firing = state.agenda[state.waiting - 1]

@@ -130,7 +130,7 @@ def _put_back_all_but(state: State, kind: int) -> None:
 
 @inlined
 def keep(state: State, rules: Rules, kind: int) -> None:
-    """Take one of the cards seen, or of the discards."""
+    """Take one of the cards seen in a search, or one of the discards."""
     source = ELSEWHERE
     if state.phase == Phase.CARD_TO_KEEP:
         source = state.searched

@@ -30,7 +30,7 @@ def _add(owned: Record, span: Record, moments: int, copies: int) -> None:
 
 @compiled
 def find_owned(state: State, rules: Rules, seat: int, moments: Any, owned: Record) -> None:
-    """`moments` is a set of `When`."""
+    """Fill `owned` with the seat's components that fire at `moments`, a set of `When`."""
     player = state.seats[seat]
     wonder = rules.wonders[player.wonder]
     owned.size = 0

@@ -34,7 +34,7 @@ _new_sums, _NO_SUMS = local(record(sums=_SUMS)), np.zeros(1, _SUMS)
 def _add_up(
     state: State, rules: Rules, seat: int, owned: Record, shields: bool, sums: Record
 ) -> None:
-    """Add up either the shields, or everything else."""
+    """Add up the standing abilities that give shields, or else all the other standing abilities."""
     for index in range(owned.size):
         entry = owned.list[index]
         for row in range(entry.first, entry.end):
@@ -85,7 +85,7 @@ def _set_discount(player: Record, rules: Rules, discount: int) -> None:
 
 @inlined
 def _set_help_with_payments(player: Record, rules: Rules, sums: Record) -> None:
-    """Discounts, doubled gold, ignored patterns and produced resources."""
+    """Update a seat's discount, doubled gold, ignored patterns and produced resources."""
     standing = player.standing
     double_gold = min(sums.of[Do.DOUBLE_GOLD.value], _MOST_USES)
     any_resources = min(sums.of[Do.ANY_RESOURCES.value], _MOST_USES)

@@ -70,13 +70,13 @@ def on_stage(state: State, rules: Rules, wonder: Record, stage: Record) -> None:
         list_moment(state, rules, seat, When.BUILD, ANY_CARDS)
         if stage.star:
             list_moment(state, rules, seat, When.STARRED, ANY_CARDS)
-    elif stage.star:  # only a wonder can have an ability for it
+    elif stage.star:  # under plain rules, only a wonder has starred abilities
         list_component(state, rules, seat, wonder.abilities, When.STARRED)
 
 
 @compiled
 def on_spoils(state: State, rules: Rules) -> None:
-    """Horned cards are still held, so their abilities are listed too."""
+    """Claim battle medals and trigger battle abilities, before horned cards are discarded."""
     refresh(state, rules)
     for step in range(rules.players):
         claim_medals(state, rules, (state.mover + step) % rules.players, rules.battle_medals)
