@@ -75,8 +75,9 @@ def collect(queries: Mapping[str, pl.LazyFrame]) -> dict[str, pl.DataFrame]:
     return dict(zip(queries, frames, strict=True))
 
 
-def merge(first: Sums | None, second: Sums) -> Sums:
-    if first is None:
+def merge(first: Sums, second: Sums) -> Sums:
+    """Add up the Float64 columns. Every other column is a key."""
+    if not first:
         return second
     total = {}
     for name, frame in first.items():

@@ -128,7 +128,7 @@ def plays(study: Study[PlaysRequest]) -> PlaysResult:
             study.discard_work()  # `resume` would only fail again
             raise
         played = _simulate(study.executor, bases, account.used, games, comparison)
-        copy = study.keep_input(anonymous.FILE, nameless)
+        copy = study.copies.add(anonymous.FILE, nameless)
         info = StudyInfo(bases, played, command=study.reproduction(copy))
 
     tables = comparison.tables() | summary_tables(game, account, comparison.far_off)

@@ -74,7 +74,7 @@ def _unfinished_study(source: RunSource) -> Path | None:
 
 
 def _start_in(checkpoint: Checkpoint, out: Path) -> Start:
-    if (release := checkpoint.release()) not in (__version__, None):
+    if (release := checkpoint.written_by()) not in (__version__, None):
         raise InputError(f"{out} was begun by another release; finish it with evenhand {release}")
     start = checkpoint.get(START)
     if not isinstance(start, Start) or start.command not in REQUESTS:

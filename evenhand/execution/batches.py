@@ -50,7 +50,9 @@ class Batch:
     @cached_property
     def key(self) -> str:
         """Equal for batches that give the same sums. A checkpoint keeps them under it."""
-        return key_of(self.name, self.job, self.scenario, self.games, self.precision)
+        # With a precision, play stops at the end of a chunk.
+        stop = self.precision and (self.precision, self.half_width, self.chunk_games)
+        return key_of(self.name, self.job, self.scenario, self.games, stop)
 
     @property
     def stopping(self) -> Stopping:
@@ -91,4 +93,4 @@ def _described(value: object) -> object:
             return value.sha256
     if is_dataclass(value):
         return [_described(getattr(value, field.name)) for field in fields(value)]
-    raise TypeError(f"a job cannot hold {value!r}")
+    raise TypeError(f"a job cannot hold {value!r}; use a module's function, with plain values")

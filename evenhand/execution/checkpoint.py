@@ -47,8 +47,8 @@ class Checkpoint:
         """None if there is no such value."""
         return self._read(key, decode) if self.resumed else None
 
-    def release(self) -> str | None:
-        """The one that began the study. Each stores values in its own way, but its number shows."""
+    def written_by(self) -> str | None:
+        """The release that began the study. Its number is plain text in every release's format."""
         return self._read(RELEASE, lambda data: re.findall(rb"\d[\w.]+", data)[0].decode())
 
     def _read(self, key: str, parse: Callable[[bytes], Value]) -> Value | None:

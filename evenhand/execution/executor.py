@@ -35,20 +35,22 @@ class _Progress(NamedTuple):
     sums: Sums
     # With a precision: the games that it will probably take, and when to measure again.
     expected: float
-    look_at: float = 0
+    next_look_at: float = 0
     is_finished: bool = False
 
 
 def _with_chunk(batch: Batch, before: _Progress, chunk: range, sums: Sums) -> _Progress:
-    now = before._replace(played=chunk.stop, sums=merge(before.sums or None, sums))
+    now = before._replace(played=chunk.stop, sums=merge(before.sums, sums))
     if now.played == batch.games:
         return now._replace(expected=now.played, is_finished=True)
-    if batch.precision is None or batch.half_width is None or now.played < now.look_at:
+    if batch.precision is None or batch.half_width is None or now.played < now.next_look_at:
         return now
     width = batch.half_width(now.sums)
-    if (look_at := next_look(batch.stopping, now.played, width)) is None:
+    if (next_look_at := next_look(batch.stopping, now.played, width)) is None:
         return now._replace(expected=now.played, is_finished=True)
-    return now._replace(expected=games_needed(batch.stopping, now.played, width), look_at=look_at)
+    return now._replace(
+        expected=games_needed(batch.stopping, now.played, width), next_look_at=next_look_at
+    )
 
 
 class Executor:
@@ -63,7 +65,7 @@ class Executor:
         # Uncompiled, threads would gain nothing, and would confuse a debugger.
         self._workers = 1 if is_jit_disabled() else workers or usable_cores()
         # A cluster that is already running is used in full, unless told otherwise.
-        self._most = None if workers is None or cluster == LOCAL else self._workers
+        self._most_workers = None if workers is None or cluster == LOCAL else self._workers
         self._run: InOrder = partial(in_order, workers=self._workers)
         self._batches: dict[str, _Progress] = {}
         self._is_in_task = False
@@ -101,14 +103,13 @@ class Executor:
         first_use = partial(halfway, replace(scenario, bots=[RANDOM]), range(0))
         self.compiled(first_use, "the experiments")
 
-    def _join_cluster(self, address: str, stack: ExitStack) -> None:
+    def _join_cluster(self, address: str, stack: ExitStack) -> InOrder:
         from evenhand.sim.driver import cluster
 
         if address == LOCAL:
             address = stack.enter_context(cluster.local_cluster(self._workers))
-        joined = cluster.connected(address, self._game.address, self._most, self.say)
-        stack.callback(setattr, self, "_run", self._run)
-        self._run = stack.enter_context(joined).in_order
+        joined = cluster.connected(address, self._game.address, self._most_workers, self.say)
+        return stack.enter_context(joined).in_order
 
     @contextmanager
     def task(self, label: str, forecast: float = 0) -> Iterator[Meter]:
@@ -116,14 +117,18 @@ class Executor:
 
         A task within another is a part of it.
         """
-        with ExitStack() as stack:
-            if not self._is_in_task:
-                if self._cluster is not None:
-                    self._join_cluster(self._cluster, stack)
-                self.meter, self._is_in_task = Meter(label, forecast), True
-                stack.callback(setattr, self, "_is_in_task", False)
-                stack.enter_context(show_meter(self.meter, self._shows_progress))
+        if self._is_in_task:
             yield self.meter
+            return
+        on_threads = self._run
+        with ExitStack() as stack:
+            if self._cluster is not None:
+                self._run = self._join_cluster(self._cluster, stack)
+            self.meter, self._is_in_task = Meter(label, forecast), True
+            try:
+                yield stack.enter_context(show_meter(self.meter, self._shows_progress))
+            finally:
+                self._run, self._is_in_task = on_threads, False
 
     def restore(self, key: str, default: Any = None) -> Any:
         """What was kept before the study was stopped, or else `default`."""

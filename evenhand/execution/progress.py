@@ -75,7 +75,7 @@ class Meter:
             return "starting"
         share, speed = f"{min(1.0, self.done / self.total):.0%}", self._task.speed
         if not speed:
-            return f"{share}, reading what is there"
+            return share
         return f"{share}, about {_duration((self.total - self.done) / speed)} left"
 
     def watch(self, finished: threading.Event) -> None:

@@ -17,8 +17,8 @@ _LOOKS = (40, 400, 4000)
 def _warning(table: Scenario, bot: Bot) -> str:
     """Empty if it clearly beats random bots, alone among them."""
     match = alone(table.on_fresh_seed("competence"), replace(bot, budget=0), RANDOM)
-    for games in _LOOKS:
-        sums = interruptibly(partial(play_match, match, range(min(games, chunk_size(match)))))
+    for games in sorted({min(look, chunk_size(match)) for look in _LOOKS}):
+        sums = interruptibly(partial(play_match, match, range(games)))
         if beats_fair_share(match, sums, len(_LOOKS)):
             return ""
     return weak_bot_warning(bot.name, lone_share(match, sums), table.players)

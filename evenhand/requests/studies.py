@@ -158,7 +158,11 @@ class CompareRequest(StudyRequest):
     ] = None
     bots: Annotated[
         Bots | None,
-        Option("A name or file. Default: that of the stored games, or else standard.", "BOT"),
+        Option(
+            "A name or file. Default: that of the stored games, or else standard.",
+            "BOT",
+            names_files=True,
+        ),
     ] = None
     tolerance: Tolerance = None
     # Each version has its own rules.

@@ -89,7 +89,7 @@ class CommandLines:
             del given["with_"]
         given |= options
         if self.copies:
-            given = self.copies.substitute(given)
+            given = self.copies.substitute(command, given)
         return command_line(command, typed_game(first.game), *arguments, **given)
 
     def changed(self, command: str, changes: Mapping[str, Any], **options: Any) -> list[str]:

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from evenhand.requests import REQUESTS
 from evenhand.requests.common import Place
-from evenhand.requests.fields import Request, fields_of, values_of
+from evenhand.requests.fields import Request, fields_of
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.base.files import as_path, is_file
 from evenhand.sim.base.reading import file_title
+from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios import networks
+from evenhand.sim.scenarios.bots import bot_names
 from evenhand.study.options import as_list, split_names
 
 # By each path as it was given.
@@ -27,23 +31,24 @@ def _networks_beside(path: Path) -> list[Path]:
 
 
 def named_files(request: Request) -> list[Path]:
-    """In any of its options. A new report never deletes one of these."""
-    paths = [path for value in values_of(request).values() for path in _files_in(value)]
+    """The input files that a request names. A new report never deletes one of them."""
+    fields = (f for f in fields_of(type(request)) if f.is_positional or f.option.names_files)
+    paths = [path for field in fields for path in _files_in(getattr(request, field.name))]
     return paths + [network for path in paths for network in _networks_beside(path)]
 
 
-def read_named_files(request: Request) -> Contents:
-    """Those that a report keeps. Call it once they are known to be valid, and so not too large."""
+def read_named_files(request: Request, game: GameSpec) -> Contents:
+    """The files that a report keeps copies of. They must have been loaded, which checks them."""
+    fields = (field for field in fields_of(type(request)) if field.option.names_files)
     contents = {}
-    for field in fields_of(type(request)):
-        if not field.option.names_files:
+    for path in (path for field in fields for path in _files_in(getattr(request, field.name))):
+        if normalized(str(path)) in bot_names(game):  # that is the bot, not a file of its name
             continue
-        for path in _files_in(getattr(request, field.name)):
-            contents[str(path)] = text = path.read_bytes()
-            # A learned bot's networks lie beside its file, which lists their hashes.
-            for network in _networks_beside(path):
-                if network.stem.removeprefix("network-").encode() in text:
-                    contents[str(network)] = network.read_bytes()
+        contents[str(path)] = text = path.read_bytes()
+        # A learned bot's networks lie beside its file, which lists their hashes.
+        for network in _networks_beside(path):
+            if network.stem.removeprefix("network-").encode() in text:
+                contents[str(network)] = network.read_bytes()
     return contents
 
 
@@ -80,11 +85,12 @@ class InputCopies:
                     self.files[copy.with_name(other.name)] = self._contents[str(other)]
         return str(self._copy_of[str(path)])
 
-    def substitute(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """`options`, with each file that was read replaced by its copy."""
+    def substitute(self, command: str, options: Mapping[str, Any]) -> dict[str, Any]:
+        """A command's `options`, with each file that was read replaced by its copy."""
         changed = dict(options)
-        for name, value in options.items():
-            copies = [self._copy(str(each)) for each in as_list(value)]
-            if any(str(path) in copy for path in self._copy_of.values() for copy in copies):
-                changed[name] = copies
+        for field in fields_of(REQUESTS[command]):
+            if field.option.names_files and options.get(field.name):
+                changed[field.name] = [
+                    self._copy(str(each)) for each in as_list(options[field.name])
+                ]
         return changed

@@ -19,7 +19,7 @@ from evenhand.sim.base.names import plain, plural
 from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import Rules, game_of
-from evenhand.sim.scenarios.bots import Bot, distinct, load_bot
+from evenhand.sim.scenarios.bots import Bot, load_bot
 from evenhand.sim.scenarios.scenario import MAX_GAMES, MAX_SEED, Fixed, Scenario, check_players
 from evenhand.sim.schema.keys import split_at, typed_name, unquoted
 from evenhand.sim.schema.merging import find_name
@@ -183,12 +183,6 @@ def study_stopping(
     if count is None and half_width is None:
         return Stopping(max(_FEWEST_GAMES, int(_AFFORDABLE_GAMES / cost_of(scenario))), usual)
     return stopping(count, half_width, MAX_GAMES)
-
-
-def panel(main: Scenario, named: list[Bot]) -> list[Bot]:
-    """Those other than the main bot."""
-    distinct([*main.bots, *named])
-    return [bot for bot in distinct(named) if bot.name != main.bots_label]
 
 
 def bots(game: GameSpec, value: Bots | list[Bot]) -> list[Bot]:

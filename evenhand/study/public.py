@@ -12,7 +12,7 @@ from evenhand.sim.base.arguments import check_types
 from evenhand.sim.registry import GameSource
 from evenhand.sim.rules.ruleset import RulesSource, Settings
 
-Options = ParamSpec("Options")
+Fields = ParamSpec("Fields")
 AnyRequest = TypeVar("AnyRequest", bound=Request)
 Value = TypeVar("Value")
 
@@ -43,20 +43,20 @@ def _help_line(field: Field) -> str:
 
 
 def public_command(
-    kind: Callable[Options, AnyRequest],
-) -> Callable[[Callable[[AnyRequest], Value]], Callable[Options, Value]]:
+    kind: Callable[Fields, AnyRequest],
+) -> Callable[[Callable[[AnyRequest], Value]], Callable[Fields, Value]]:
     """A decorator: a function of one request becomes a function of that request's fields."""
-    request_of: Any = kind
-    fields, hints = fields_of(request_of), get_type_hints(kind, localns=_QUOTED_TYPES)
+    request_class: Any = kind
+    fields, hints = fields_of(request_class), get_type_hints(kind, localns=_QUOTED_TYPES)
     parameters = [_parameter(field, hints[field.name]) for field in fields]
     signature = inspect.Signature(parameters)
 
-    def decorate(function: Callable[[AnyRequest], Value]) -> Callable[Options, Value]:
+    def decorate(function: Callable[[AnyRequest], Value]) -> Callable[Fields, Value]:
         @wraps(function)
-        def command(*arguments: Options.args, **options: Options.kwargs) -> Value:
+        def command(*arguments: Fields.args, **options: Fields.kwargs) -> Value:
             call = signature.bind(*arguments, **options)
             call.apply_defaults()
-            return function(request_of(**call.arguments))
+            return function(request_class(**call.arguments))
 
         vars(command)["__signature__"] = signature
         command.__annotations__ = {each.name: each.annotation for each in parameters}

@@ -79,7 +79,8 @@ def _running_sums(
     recorder: Recorder, executor: Executor, repaired: list[Path]
 ) -> Generator[tuple[int, Sums], None, None]:
     """After each chunk, in order: the games so far, and their sums."""
-    run, total = recorder.run, None
+    run = recorder.run
+    total: Sums = {}
     scenario, plan = run.scenario, (run.manifest.games, run.manifest.chunk_games)
     columns = columns_of(run)
 
@@ -93,10 +94,10 @@ def _running_sums(
         for games, (sums, files, lost) in zip(chunks(*plan), outcomes, strict=True):
             if files:
                 recorder.add(games, files)
+                executor.meter.advance(work_in(scenario, len(games)))
+            else:
+                executor.meter.skip(work_in(scenario, len(games)))
             repaired += lost
-            (executor.meter.advance if files else executor.meter.skip)(
-                work_in(scenario, len(games))
-            )
             total = merge(total, sums)
             yield games.stop, total
 

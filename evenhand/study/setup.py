@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeVar
 
-from evenhand.execution.executor import Executor
 from evenhand.experiments.adapting import prepare_bot
 from evenhand.requests.common import Bots, TableOptions
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenarios.bots import STANDARD, Bot
+from evenhand.sim.scenarios.bots import STANDARD, Bot, distinct
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 
@@ -29,6 +28,7 @@ class Setup:
         loading = partial(load_rules, game, request.rules, request.set, request.with_)
         self.rules = self.read("rules", loading)
         self.seed = options.seed(request.seed)
+        self.executor = options.executor(game, request)
         # What `prepare` was given, and the bots that have been prepared since, by name.
         self.baseline: list[Scenario] = []
         self.prepared_bots: dict[str, Bot] = {}
@@ -39,10 +39,6 @@ class Setup:
             self.inputs[name] = load()
         value: Value = self.inputs[name]
         return value
-
-    @cached_property
-    def executor(self) -> Executor:
-        return options.executor(self.game, self._options)
 
     def sizes(self, default: Iterable[int] | None = None) -> list[int]:
         return options.players(self.game, self._options.players, default)
@@ -63,7 +59,9 @@ class Setup:
         """Those that an option names, which may be "none", other than the main bot."""
         if named in ([], "", "none") or (named is None and not default):
             return []
-        return options.panel(main, self.bots(named, default))
+        bots = self.bots(named, default)
+        distinct([*main.bots, *bots])  # which refuses two different bots of one name
+        return [bot for bot in distinct(bots) if bot.name != main.bots_label]
 
     def scenarios(
         self, sizes: Iterable[int] | None = None, bots: Bots | None = None

@@ -20,6 +20,6 @@ def sums_of_run(executor: Executor, run: Run) -> Sums:
     total: Sums = {}
     with closing(executor.run(jobs)) as results:
         for games, sums in zip(run.ranges(), results, strict=True):
-            total = merge(total or None, sums)
+            total = merge(total, sums)
             executor.meter.advance(len(games) * run.scenario.players)
     return total

@@ -45,13 +45,13 @@ from evenhand.study.public import public_command
 from evenhand.study.report_files import INPUTS
 from evenhand.study.setup import Setup
 
-Options = ParamSpec("Options")
+Fields = ParamSpec("Fields")
 AnyRequest = TypeVar("AnyRequest", bound=StudyRequest)
 
 START = "start"
 # `resume` takes its own.
 _NOT_STORED = ("game", "out", "workers", "cluster", "progress")
-# They do not change the answer, or else `CommandLines` words them.
+# These change no answer, or are options that `CommandLines` adds to every line.
 _NOT_REPRODUCED = (*_NOT_STORED, "overwrite", "with_", "rules", "set", "players", "deal", "seed")
 _ANNOUNCE_SECONDS = 10
 
@@ -82,7 +82,8 @@ class Study(Setup, Generic[AnyRequest]):
     ) -> None:
         super().__init__(find_game(request.game), request, earlier.inputs if earlier else None)
         self.request, self._cleanup, self._earlier = request, cleanup, earlier
-        self._copies = InputCopies({}, Path())
+        # The report's copies of its input files, which `finish` writes.
+        self.copies = InputCopies({}, Path())
         name, inputs = request.command.split()[-1], named_files(request)
         output = Output(self.game.name, name, request.overwrite, bool(earlier), inputs)
         self._output = cleanup.enter_context(output)
@@ -93,10 +94,9 @@ class Study(Setup, Generic[AnyRequest]):
 
     def claim_report(self) -> Path:
         """Claim `out` for a report, and return that folder."""
-        assert self.executor  # so that bad options for it are refused first
-        files = self.read("files", lambda: read_named_files(self.request))
+        files = self.read("files", lambda: read_named_files(self.request, self.game))
         folder = self._output.claim_report(self.request.out)
-        self._copies = InputCopies(files, folder / INPUTS)
+        self.copies = InputCopies(files, folder / INPUTS)
         self._start_checkpoint(folder)
         return folder
 
@@ -105,7 +105,6 @@ class Study(Setup, Generic[AnyRequest]):
 
         With `any_name`, it is the file itself unless it is plainly a folder.
         """
-        assert self.executor
         out = self.request.out
         if out is not None and _is_a_file(out, Path(name).suffix, any_name):
             place = path = as_path(out)
@@ -175,17 +174,13 @@ class Study(Setup, Generic[AnyRequest]):
         """For commands that follow this one up."""
         request, file = self.request, self.request.rules
         # A pipe cannot be named again.
-        if isinstance(file, str | os.PathLike) and self._copies.can_copy(file):
+        if isinstance(file, str | os.PathLike) and self.copies.can_copy(file):
             return CommandLines(self.baseline, request.bots, file, request.with_, request.set)
         return CommandLines(self.baseline, request.bots)
 
-    def keep_input(self, name: str, contents: bytes) -> Path:
-        """A file for `finish` to put among the report's copies of its inputs."""
-        return self._copies.add(name, contents)
-
     def exact_line(self, command: str, *arguments: object, **options: Any) -> list[str]:
         """A command that plays this study's games, from the report's copies of its files."""
-        lines = replace(self.command_lines, copies=self._copies)
+        lines = replace(self.command_lines, copies=self.copies)
         return lines.line(command, *arguments, **options, seed=self.seed)
 
     def reproduction(self, *arguments: object, **changes: Any) -> list[str]:
@@ -217,7 +212,7 @@ class Study(Setup, Generic[AnyRequest]):
         tables = with_nouns(self.game, tables)
         result = kind(self.game.name, tables, document, self.seed, paths, **fields)
         try:
-            result = self._output.write(result, self._copies.files | dict(files.values()))
+            result = self._output.write(result, self.copies.files | dict(files.values()))
         except (OSError, InputError):
             if self.executor.checkpoint:
                 self.executor.checkpoint.save()
@@ -236,6 +231,7 @@ def _noting_kept_work(checkpoint: Checkpoint, going_on: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
+        # An error that advises --overwrite would only come again on resuming.
         if checkpoint.is_on_disk and "--overwrite" not in str(error):
             error.add_note(f"the finished work is kept; {going_on}")
         raise
@@ -246,19 +242,20 @@ STUDIES: dict[str, Callable[[Any, Start | None], Any]] = {}
 
 
 def study_command(
-    kind: Callable[Options, AnyRequest],
-) -> Callable[[Callable[[Study[AnyRequest]], AnyResult]], Callable[Options, AnyResult]]:
+    kind: Callable[Fields, AnyRequest],
+) -> Callable[[Callable[[Study[AnyRequest]], AnyResult]], Callable[Fields, AnyResult]]:
     """A decorator. As `public_command`, for a function of a `Study`."""
 
     def decorate(
         function: Callable[[Study[AnyRequest]], AnyResult],
-    ) -> Callable[Options, AnyResult]:
+    ) -> Callable[Fields, AnyResult]:
         @wraps(function)
         def run(request: AnyRequest, earlier: Start | None = None) -> AnyResult:
             with ExitStack() as cleanup:
                 return function(Study(request, cleanup, earlier))
 
-        STUDIES[vars(kind)["command"]] = run
+        request_class: Any = kind
+        STUDIES[request_class.command] = run
         return public_command(kind)(run)
 
     return decorate

@@ -72,7 +72,7 @@ def test_a_value_that_makes_no_sense_is_an_input_error(wrong):
 
 
 def test_no_game_is_an_input_error():
-    with pytest.raises(InputError, match="game: must be text, a path or a Game, not None"):
+    with pytest.raises(InputError, match="game: must be text, a path or a GameSpec, not None"):
         evenhand.simulate(None)
 
 

@@ -25,6 +25,10 @@ def games_in(sums):
     return sums["games"]["count"].item()
 
 
+def half_width(sums):
+    return games_in(sums) ** -0.5
+
+
 def batch(label, name=MAIN, games=100, **options):
     return Batch(name, partial(count, label=label), TABLE, games, chunk=50, **options)
 
@@ -64,6 +68,7 @@ def test_batches_that_differ_in_anything_that_plays_have_different_keys():
     ]
     batches = [replace(batch("a"), scenario=table) for table in tables]
     batches += [batch("b"), batch("a", "other"), batch("a", games=7), batch("a", precision=0.1)]
+    batches += [replace(batches[-1], chunk=70), replace(batches[-1], half_width=half_width)]
     assert len({each.key for each in batches}) == len(batches)
 
 
@@ -87,9 +92,7 @@ def test_a_resumed_study_finds_its_batches_in_any_order(executor):
 @pytest.mark.parametrize("workers", [1, 4])
 def test_each_batch_stops_at_its_own_precision_and_the_meter_ends_full(workers):
     def until(label, precision):
-        return batch(
-            label, games=10**9, precision=precision, half_width=lambda s: games_in(s) ** -0.5
-        )
+        return batch(label, games=10**9, precision=precision, half_width=half_width)
 
     executor = Executor(TABLE.game, workers)
     with executor.task("") as meter:

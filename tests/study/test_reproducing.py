@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import evenhand
 from evenhand.reports.render import charts
 
 FILES = {
@@ -56,3 +57,26 @@ def test_kept_plays_are_refused_where_they_would_mislead(command, refused):
     assert "was edited" in refused("plays trawl", copy)
     copy.write_text("{")
     assert "is damaged" in refused("plays trawl", copy)
+
+
+def test_compare_keeps_a_copy_of_its_bot(command):
+    line = "compare trawl published 'my rules.toml' --players 2 --games 90 --bots bold.toml --json"
+    first = command("", *shlex.split(line), "--out", "first").json()
+    Path("bold.toml").unlink()
+    again = command("", *printed_line("first"), "--out", "again", "--json").json()
+    assert again["tables"] == first["tables"]
+
+
+def test_a_file_that_is_named_like_a_bot_is_not_taken_for_it(command):
+    Path("random").write_text("weights.daring = 0.3")
+    command("whatif trawl --players 2 --games 90 --try rounds=4 --bots random --out first")
+    assert "--bots random " in " ".join(printed_line("first"))
+
+
+def test_variants_given_as_python_objects_keep_their_names_and_sweeps(command):
+    usual = evenhand.load_rules("trawl")
+    tries = ["short: rounds=3", {"rounds": usual["rounds"]}, {"seats.2.vp": range(1, 3)}]
+    variants = [usual, {"boats": {"wreck": {"vp": 9}}}]
+    first = evenhand.whatif("trawl", try_=tries, variant=variants, players=2, games=90, out="first")
+    again = command("", *printed_line("first"), "--out", "again", "--json").json()
+    assert again["tables"] == first._as_json()["tables"]

@@ -134,7 +134,7 @@ def balance(study: Study[BalanceRequest]) -> Result:
     steps = next_steps(info, findings, study.command_lines)
     document = balance_report.document(info, findings, steps, shown)
     status, files = _status(request, findings), {}
-    study.keep_input(RECORD, record_of(mains, tables))
+    study.copies.add(RECORD, record_of(mains, tables))
     if request.brief:
         checkers = [bot for bot in panel if bot.name == EXPERT]
         fix, fixed = find_fix(executor, mains, findings, checkers, games, tolerance)

@@ -123,7 +123,7 @@ def ladder(study: Study[LadderRequest]) -> Result:
     if len(entrants) > MAX_LADDER_BOTS:
         raise InputError(f"{len(entrants)} bots, but a ladder takes at most {MAX_LADDER_BOTS}")
     rivals = study.bots(request.against, [name for name in YARDSTICKS if name in named])
-    distinct([*entrants, *rivals])
+    distinct([*entrants, *rivals])  # which refuses two different bots of one name
     if not _pairs(entrants, rivals):
         raise InputError("a ladder needs two different bots")
     sizes = study.sizes(sorted({game.rules.player_counts[0], game.rules.usual_players}))

@@ -193,7 +193,7 @@ def compare(study: Study[CompareRequest]) -> Result:
 
     notices = (weak_bot_warnings(unstored) if unstored else []) + _notices(by_version)
     places = [
-        each.place or study.keep_input(f"{each.name}.toml", complete_text(each.rules).encode())
+        each.place or study.copies.add(f"{each.name}.toml", complete_text(each.rules).encode())
         for each in versions
     ]
     given = {
@@ -202,7 +202,13 @@ def compare(study: Study[CompareRequest]) -> Result:
         "seed": study.seed,
         "tolerance": tolerance,
     }
-    again = command_line("compare", typed_game(game), *places, players=sizes, **given)
+    again = command_line(
+        "compare",
+        typed_game(game),
+        *places,
+        players=sizes,
+        **study.copies.substitute("compare", given),
+    )
     info = StudyInfo([t.scenario for t in by_version[0]], played, tolerance, notices, again)
     steps = []
     if not versions[-1].place:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
@@ -20,6 +21,7 @@ from evenhand.commands.whatif.retraining import Retraining, luck_table
 from evenhand.commands.whatif.variants import (
     Variant,
     file_notices,
+    try_text,
     variant_notices,
     variants_of,
 )
@@ -34,11 +36,11 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.driver.variants import play_variant, touched_items
-from evenhand.sim.rules.ruleset import Rules, without_defaults
+from evenhand.sim.rules.ruleset import Rules, flat, without_defaults
 from evenhand.sim.runs.logs import outcomes_of
 from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.schema.keys import toml_text
 from evenhand.study import options
-from evenhand.study.command_lines import setting_text
 from evenhand.study.study import Study, study_command
 
 DEFAULT_PRECISION = 0.002
@@ -103,12 +105,18 @@ def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
 
 def _as_typed(request: WhatifRequest, baseline: Rules, variants: list[Variant]) -> dict[str, Any]:
     """`variant` and `try_` for a command line. What came as Python objects is spelled out."""
-    named, tried = options.as_list(request.variant), options.as_list(request.try_)
-    if all(isinstance(entry, str | os.PathLike) for entry in [*named, *tried]):
-        return {"variant": named, "try_": tried}
-    changes = (_changes(each, baseline).items() for each in variants)
-    spelled = [" ".join(setting_text(*change) for change in own) for own in changes if own]
-    return {"variant": [], "try_": spelled}
+    files, tries = (
+        options.as_list(request.variant),
+        list(map(try_text, options.as_list(request.try_))),
+    )
+    if all(isinstance(file, str | os.PathLike) for file in files):
+        return {"variant": files, "try_": tries}
+    spelled = []
+    for variant in variants[: len(files)]:
+        # A variant that changes nothing still needs a setting.
+        changes = _changes(variant, baseline) or dict(islice(flat(baseline).items(), 1))
+        spelled.append(f"{toml_text(variant.name)}: {try_text(changes)}")
+    return {"variant": [], "try_": spelled + tries}
 
 
 def _read_variants(request: WhatifRequest, baseline: Rules) -> tuple[list[Variant], list[str]]:

@@ -18,7 +18,16 @@ from evenhand.sim.base.names import listed, number_repeats
 from evenhand.sim.base.reading import file_title
 from evenhand.sim.rules.named_sets import SetNames
 from evenhand.sim.rules.ruleset import Rules, RulesSource, change_rules, game_of, load_rules
-from evenhand.sim.schema.keys import QUOTED, leaves, parse_value, split_at, split_setting, unquoted
+from evenhand.sim.schema.keys import (
+    QUOTED,
+    leaves,
+    parse_value,
+    split_at,
+    split_setting,
+    typed_key,
+    unquoted,
+)
+from evenhand.study.command_lines import setting_text
 from evenhand.study.options import as_list
 
 MAX_VARIANTS = 64
@@ -29,7 +38,8 @@ Tries: TypeAlias = Try | Sequence[Try] | None
 File: TypeAlias = str | os.PathLike[str] | Rules | Mapping[str, Any]
 Files: TypeAlias = RulesSource | Sequence[RulesSource]
 
-# Spaces that do not separate two settings. Text in quotes is matched first, to be kept as it is.
+# Spaces around = or .., or after a comma that no KEY= follows.
+# Text in quotes is matched first, to be kept as it is.
 _SLACK = re.compile(rf"({QUOTED})|\s*(=|\.\.)\s*|(,)\s+(?!(?:{QUOTED}|[^\s=])++\s*=)")
 _RANGE = re.compile(r"([-+]?\d{1,9})\.\.([-+]?\d{1,9})")
 
@@ -79,6 +89,19 @@ def _options(entry: Try) -> dict[str, list[Any]]:
             raise InputError(f"--try: {key} is given twice; sweep it as {key}=1,2")
         options[key] = _values(text)
     return options
+
+
+def try_text(entry: Try) -> str:
+    """A variant or a sweep, as `--try` takes it."""
+    if isinstance(entry, str):
+        return entry
+    settings = []
+    for key, value in entry.items():
+        if isinstance(value, range):
+            settings.append(f"{typed_key(key)}={','.join(map(str, value))}")
+        else:
+            settings.append(setting_text(key, value))
+    return " ".join(settings)
 
 
 def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -> str:
