@@ -51,7 +51,7 @@ _USUAL_PLAYERS = 4
 
 class AuthoredGame:
     def __init__(self, declared: Game, files_read: Collection[Path]) -> None:
-        """`files_read` are those outside its folder that importing it read."""
+        """`files_read` are the files outside the game's folder that its import read."""
         validation.check_spelling(declared)
         self.declared = declared
         self.folder = Path(inspect.getfile(type(declared))).parent
@@ -72,7 +72,7 @@ class AuthoredGame:
         self._plan_fields = for_redraws | self.observation.rules_fields
 
         self.source = Source(self.folder, list(self._modules(files_read)), self._seat_fields())
-        # By the hook that each stands for.
+        # The author's functions, keyed by the hook that each implements.
         self.functions = validation.functions(declared, self.source)
         reached = (callee for each in self.functions.values() for callee in self.source.reach(each))
         # Every function of the author's that a game can run.
@@ -125,7 +125,7 @@ class AuthoredGame:
         return Program(bindings, self.source.code, self.source.names_used(self.reached))
 
     def _modules(self, files_read: Collection[Path]) -> Iterator[ModuleType]:
-        """Those in the game's folder, and any others of the author's that they brought in."""
+        """The modules in the game's folder, and the author's other modules that they import."""
         package = type(self.declared).__module__.partition(".")[0]
         for name, module in list(sys.modules.items()):
             file = getattr(module, "__dict__", {}).get("__file__") or ""
@@ -134,7 +134,7 @@ class AuthoredGame:
                 yield module
 
     def _seat_fields(self) -> list[str]:
-        """Those with a place for each seat, if some tables leave places empty."""
+        """The names of the per-seat fields, or none if the game has only one table size."""
         if len(self.player_counts) == 1:
             return []
         return ["dealt", *(name for name, field in self.state.items() if field.is_per_seat)]
@@ -199,7 +199,7 @@ class AuthoredGame:
 
     @contextmanager
     def naming_lines(self) -> Iterator[None]:
-        """Around uncompiled play, so that an error names the author's line."""
+        """Turn an error in uncompiled play into one that names the author's line."""
         try:
             yield
         except InputError:

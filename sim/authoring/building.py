@@ -38,7 +38,7 @@ _KNOB_STEPS = 20
 
 
 def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
-    """It must have its `name` and `title`. Raises an error for whatever it declares wrongly."""
+    """Build a game whose `name` and `title` are set, or refuse what it declares wrongly."""
     game = AuthoredGame(declared, files_read)
     fields, names = game.observation.network_fields, game.program.attributes
     behaviour = digests.behaviour(declared, game.source, game.functions, names, fields.version)
@@ -152,7 +152,7 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
 
 def _experiments(game: AuthoredGame, scale: Callable[[], Scale]) -> ExperimentsSpec:
     def knob_step(key: str) -> int:
-        """By the largest value that the key has in any entry."""
+        """The step for tuning a key, from the largest value that it has in any entry."""
         parts = split_key(key)
         if parts[0] == SEATS:
             return scale().vp_step
@@ -196,7 +196,7 @@ def _checks(game: AuthoredGame, hidden: HiddenInformation) -> ChecksSpec:
 
 
 def _notices(game: AuthoredGame) -> list[str]:
-    """One is enough."""
+    """A notice about the first print or breakpoint in the author's code, if there is one."""
     for function in game.reached:
         for line in game.source.debugging_lines(function):
             return [

@@ -1,4 +1,4 @@
-"""A game's numbers are written once, in components.toml. Schema, record and packing follow."""
+"""Derive a game's schema and its rules record from its components.toml."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ _NOT_PACKED = ((SEATS,), (ORDER,))
 
 
 def is_entries(value: object) -> bool:
-    """A table of nothing but tables lists components by name. Any other has fixed keys."""
+    """Whether a table lists components by name, which it does if it holds only tables."""
     return isinstance(value, dict) and all(isinstance(each, dict) for each in value.values())
 
 
@@ -55,7 +55,7 @@ def _entry_tables(table: Table, above: Key = ()) -> Iterator[tuple[str, dict[str
 
 
 def _in_given_order(rules: Table) -> Table:
-    """`ORDER` keeps only what makes a difference, so that rules that play alike are equal."""
+    """Reorder entries as `ORDER` says, and drop orders that change nothing from it."""
     orders = getattr(rules, ORDER)
     given = dict(orders)
     orders.clear()
@@ -71,7 +71,7 @@ def _in_given_order(rules: Table) -> Table:
 @dataclass
 class Components:
     limits: Limits
-    # Where the classes are kept, so that rules can be pickled.
+    # The module that holds the generated classes, so that rules can be pickled.
     home: ModuleType
     # The tables of what is dealt and picked, whose entries can have `COPIES`.
     item_tables: Collection[str]
@@ -91,7 +91,7 @@ class Components:
         return model
 
     def schema(self, tree: dict[str, Any], seats: range) -> type[Table]:
-        """`tree` is the published rules. Every game also has each seat's head start."""
+        """The model for the published rules in `tree`, with a head start added for each seat."""
         vp = Annotated[int, Number, Field(ge=-MAX_HEAD_START, le=MAX_HEAD_START)]
         seat = self._model((SEATS, _ANY_NAME), {"vp": (vp, 0)})
 
@@ -115,7 +115,7 @@ class Components:
         return model
 
     def _fields(self, key: Key, tables: list[dict[str, Any]]) -> dict[str, Any]:
-        """In an entry, a key that some leave out or at 0 may be left out."""
+        """A model's fields. A number is optional if any entry omits it or sets it to 0."""
         fields = {}
         for name in dict.fromkeys(name for table in tables for name in table):
             if not name.isidentifier() or iskeyword(name) or name[0] == "_" or hasattr(Table, name):
@@ -176,7 +176,7 @@ class Components:
         return Annotated[dict[Name, entry], count, AfterValidator(in_one_order)]  # type: ignore[valid-type]
 
     def fields_of(self, table: Table, key: Key = ()) -> dict[str, Any]:
-        """For `record`: lists and entries are exactly as long as in these rules."""
+        """A table's fields for `record`. Arrays are exactly as long as in these rules."""
         kinds = {name: own.annotation for name, own in type(table).model_fields.items()}
         own = ((name, value) for name, value in table if (*key, name) not in _NOT_PACKED)
         return {name: self._field(value, kinds[name], (*key, name)) for name, value in own}
@@ -191,7 +191,7 @@ class Components:
         return REAL if kind is float else INT
 
     def _entry_layout(self, entries: dict[str, Any], kind: Any, key: Key) -> Any:
-        """Code must compile even if every entry is removed."""
+        """The layout of one entry. If all were removed, a published one stands in."""
         some = entries.values() or [kind.model_validate(self._samples.get(key, {}))]
         layout, *others = {self._field(each, kind, key) for each in some}
         if others:

@@ -14,9 +14,9 @@ from evenhand.sim.game.text import Step
 
 @dataclass(frozen=True)
 class AuthorsStep(Step):
-    """A step as the methods of `Game` are given it."""
+    """A `Step` as it is passed to the methods of `Game`."""
 
-    # Whether the fields make its move a secret. That takes some work, so it is found only if asked.
+    # Whether the move is secret, judging by the fields. It is slow, so it is computed on demand.
     is_secret: Callable[[], bool]
 
 
@@ -29,17 +29,17 @@ class Game:
     moves: Options
     state: StateFields
 
-    # What runs and reports call it. By default they follow from its folder's name.
+    # The game's name in runs, and its title in reports. Both default from its folder's name.
     name: str
     title: str
-    # The size for studies of one size. By default the nearest to 4.
+    # The number of players for studies of one table size. By default the nearest to 4.
     usual_players: int
     # By key of components.toml, the range of a number, or the choices for a word.
     limits: Limits = {}
     # The moves after which a game is stopped and scored.
     longest_game: int = 10_000
 
-    # What bot files call its `script`, and the numbers which that reads from `bot`.
+    # The name of its `script` in bot files, and the weights that the script reads from `bot`.
     script_name: str = "script"
     weights: Mapping[str, Weight] = {}
     # The fields that `observe` and `observe_move` fill in, for a bot that learns.

@@ -1,4 +1,4 @@
-"""The digests that runs and networks know an authored game by.
+"""The digests by which stored runs and networks identify an authored game.
 
 They are stored, so they must stay the same in every release and version of Python.
 """
@@ -18,12 +18,12 @@ _PACKAGE = __name__.partition(".")[0]
 
 
 def _text(tree: ast.FunctionDef) -> list[str]:
-    """Without `pass`, which is all that is left of a print."""
+    """A function's lines without `pass`, which is what `plain_tree` leaves of a print."""
     return [line for line in ast.unparse(tree).splitlines() if line.strip() != "pass"]
 
 
 def _code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collection[str]) -> str:
-    """Of each function that the hooks reach, and every value that those read."""
+    """A digest of each function that the hooks reach, and of every value that those read."""
     by_name = sorted((hook.__name__, own) for hook, own in hooks.items())
     reached: list[Any] = []
 
@@ -49,7 +49,7 @@ def behaviour(
     names: Collection[str],
     features: int,
 ) -> int:
-    """Of all that decides how a game is played, so that no author has to raise a version number."""
+    """A digest of all that decides play, so that no author has to raise a version number."""
     words = {
         key: sorted((name, int(number)) for name, number in choices.__members__.items())
         for key, choices in sorted(game.limits.items())
@@ -67,6 +67,11 @@ class _Verbatim(str):
 
 
 def _field_text(field: StateField) -> _Verbatim:
+    """A field as the text that is hashed, such as `Mark(holds=<Holds.FLAG: 3>, most=1, ...)`.
+
+    This is a fixed format on which stored digests depend. It only imitates a `repr`, and refers to
+    no class. Changing one character would invalidate stored runs and networks.
+    """
     return _Verbatim(
         f"Mark(holds=<Holds.{field.digest_name}>, most={field.most!r}, "
         f"names=Names(axes={field.names.axes!r}), about={field.about!r}, length={field.length}, "
@@ -76,6 +81,6 @@ def _field_text(field: StateField) -> _Verbatim:
 
 
 def feature_version(groups: Iterable[StateFields], moves: Names, player_counts: range) -> int:
-    """Of all that decides what a network is told. The text that it hashes is a fixed format."""
+    """A digest of all that decides a network's inputs. The hashed text is a fixed format."""
     fields = [{name: _field_text(field) for name, field in group.items()} for group in groups]
     return digest_number(fields, _Verbatim(f"Names(axes={moves.axes!r})"), player_counts)

@@ -13,12 +13,13 @@ from evenhand.sim.game.scale import Scale
 from evenhand.sim.jit import Record
 
 _FEWEST_GAMES, _MOST_GAMES, _ENOUGH_MOVES = 10, 40, 3000
-# Of the spread of scores: a close margin, a step in pricing them, and what a spread adds to a win.
+# As shares of the spread of scores: a close margin, and a step in pricing VP. `_REWARD` is what a
+# lead of one spread adds to a learning bot's reward, in which a win is 1.
 _CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
-# With two players only the win need count. With more, a seat that cannot win would have no reason
-# to stop a leader.
+# With two players the reward can be almost all for winning. With more, a seat that cannot win
+# would then have no reason to stop a leader.
 _DUEL_REWARD = 0.03
-# Moves that are made, or else that are listed, in one unit of cost.
+# One unit of `Scale.cost` is this many moves made, or this many listed, by one seat.
 _MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
 _LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
 
@@ -53,7 +54,7 @@ def random_games(
 
 
 def rounded(number: float) -> int:
-    """To one significant digit, and at least 1."""
+    """Round to one significant digit, but to no less than 1."""
     return max(1, int(float(f"{number:.1g}")))
 
 
@@ -71,7 +72,7 @@ def measure_scale(game: AuthoredGame, spec: RulesSpec) -> Scale:
     # The spread is the standard deviation of a seat's lead over its average rival.
     leads = (scores - scores.mean(axis=1, keepdims=True)) * players / (players - 1)
     spread = float(np.sqrt(np.mean(leads**2))) or 1.0
-    # What every lead is a multiple of. A few long games could share a factor by chance.
+    # The greatest common divisor of all leads. With few games, one could arise by chance.
     unit = 1
     if len(games) >= _FEWEST_GAMES:
         unit = int(np.gcd.reduce(np.diff(scores).astype(int), axis=None)) or 1

@@ -54,7 +54,7 @@ def is_open() -> bool:
 
 
 def move_axes() -> tuple[int, ...]:
-    """The length of each, from the last to the first."""
+    """The length of each axis of the game's moves, from the last axis to the first."""
     raise NotImplementedError
 
 
@@ -95,7 +95,7 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
 
 @inlined
 def apply_move(state: State, rules: Rules, move: int) -> None:
-    """A turn ends when the author says so, or the seat changes."""
+    """Play a move. The turn ends when the author ends it, or when the seat changes."""
     seat, turn = state.seat, state.turn
     hooks.apply_move(state, rules, move)
     state._moves += 1
@@ -185,7 +185,7 @@ def _used_luck(before: Record, after: Record) -> bool:
 
 @compiled
 def _try_move(state: State, rules: Rules, move: int, view: Record) -> None:
-    """Play it on a copy, as anybody could in their head if nothing is hidden or left to chance."""
+    """Play a move on a copy, and note its gain and upshot in `view` unless it used chance."""
     trial, seat = new_state(), state.seat
     copied, words = words_of(trial), words_of(state)
     for word in range(len(words)):
@@ -231,7 +231,7 @@ def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
 
 @inlined
 def in_supply(state: State, rules: Rules) -> int:
-    """At a pick only what is on offer can be taken, since nothing says how to bring up the rest."""
+    """The items on offer: no hook says how to bring up the rest of the supply."""
     return max(0, on_offer(state, rules))
 
 

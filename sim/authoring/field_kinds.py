@@ -3,6 +3,10 @@
 A new kind is a class and a function here, and that function's name in `evenhand.authoring`. The
 compiled code knows only the `Encoding` and the `Redraw` that a kind chooses, so it needs a change
 only if none of those fits.
+
+A class's `digest_name`, such as "FLAG: 3", is a fixed label that digests.py hashes into the digests
+stored with runs and networks. It must be unique and never change, even if the class is renamed.
+Give a new kind its own: its name in capitals and the next unused number, such as "DICE: 9".
 """
 
 from abc import abstractmethod
@@ -28,10 +32,10 @@ from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import counted
 from evenhand.sim.jit.bits import members_of
 
-# A network is given a number as an amount, which is this at its `most`, and as one of so many
-# bands up to its `most`.
+# A network gets a number in two ways: as an amount, scaled so that `most` is at most
+# `_FULL_AMOUNT`, and one-hot, with at most `_BANDS` bands from 0 to `most`.
 _FULL_AMOUNT, _BANDS = 100, 50
-# The bands run from minus its `most` to twice that.
+# In all, the bands run from -`most` to 2 * `most`.
 _BAND_SPANS = 3
 _USUAL_PILE = 50
 
@@ -43,7 +47,7 @@ def _checked_most(most: int | str) -> int | str:
 
 
 def _steps(most: int | str, limit: int) -> int:
-    """A key of the rules can have any value, so it gets all the steps that are allowed."""
+    """How many steps lead up to `most`. A key of the rules can have any value, so gets `limit`."""
     return min(most, limit) if isinstance(most, int) else limit
 
 
@@ -105,7 +109,7 @@ def flag() -> StateField:
 
 
 def _redraw_option(least: int, options: int) -> tuple[int, range]:
-    """`NONE` is left as it is, unless a seat cannot tell it from an option."""
+    """How to redraw an option. `NONE` is kept, unless a seat cannot tell it from an option."""
     return Redraw.NUMBER if least == NONE else Redraw.UNLESS_NONE, range(least, options)
 
 
@@ -172,7 +176,7 @@ class _SeveralCards(StateField):
 
     @abstractmethod
     def _copies(self, value: Any) -> Counter[int]:
-        """Of each card that it has."""
+        """How many copies of each card a value holds."""
 
     def _listed(self, copies: Counter[int]) -> str:
         named = ((self.names.name(card), count) for card, count in copies.items())
@@ -185,7 +189,7 @@ class _SeveralCards(StateField):
         return counted(int(self.counts(value).sum()), "card")
 
     def change_text(self, old: Any, new: Any) -> str:
-        """Only the cards that came or went."""
+        """A change in words, naming only the cards that came or went."""
         before, after = self._copies(old), self._copies(new)
         if before.total() > 1 and not after:
             return "none left"

@@ -76,32 +76,34 @@ class SeenBy(Enum):
 
 @dataclass(frozen=True)
 class StateField(ABC):
-    """Each kind of field is a subclass. Its methods speak of one value, and the callers deal with
-    rows, with seats and with who sees it.
+    """A field of the state. Each kind is a subclass, whose methods handle a single value: their
+    callers deal with rows, seats and who sees what.
     """
 
     # Roughly the largest value, or the key of the rules that gives it.
     most: int | str = 1
     names: Names = Names()
     about: str = ""
-    # Of a row. It is 0 for a single value.
+    # The length of a row, or 0 for a single value.
     length: int = 0
     is_per_seat: bool = False
     seen_by: SeenBy = SeenBy.ALL
 
-    # What the stored digests know the kind by. It must never change.
+    # A fixed label for the kind, such as "FLAG: 3", which digests.py hashes into the digests that
+    # runs and networks store. It must be unique and never change, or they would no longer match
+    # their game. A new kind takes its name in capitals and the next unused number.
     digest_name: ClassVar[str]
     # The value that stands for nothing.
     empty: ClassVar[int] = 0
-    # Cards are dealt again together, and everybody sees how many a field has.
+    # Whether it holds cards. Hidden cards are redrawn together, and all see how many there are.
     holds_cards: ClassVar[bool] = False
 
     def is_seen(self, is_own: bool = False) -> bool:
-        """By a seat, whose own value it is or is not."""
+        """Whether a seat sees a value of this field. `is_own` says that the value is its own."""
         return self.seen_by is SeenBy.ALL or (self.seen_by is SeenBy.OWNER and is_own)
 
     def value_shape(self) -> tuple[int, ...]:
-        """Of one value in the record, where it is made of 64-bit words."""
+        """The shape of one value in the record, in 64-bit words."""
         return ()
 
     @abstractmethod
@@ -109,7 +111,7 @@ class StateField(ABC):
         """What a network is told of a value that its seat sees, in a game of up to `seats`."""
 
     def hidden_features(self) -> list[Feature]:
-        """And of a value that it does not see."""
+        """What a network is told of a value that its seat does not see."""
         return []
 
     @abstractmethod
@@ -120,7 +122,7 @@ class StateField(ABC):
         """
 
     def counts(self, values: Any) -> NDArray[np.int64]:
-        """For a field with `names`: an array of values, as counts by option along a last axis."""
+        """One-hot or count an array of values: a new last axis has a count for each of `names`."""
         return np.asarray(np.asarray(values)[..., None] == np.arange(len(self.names)), int)
 
     @abstractmethod

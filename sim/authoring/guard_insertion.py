@@ -18,7 +18,7 @@ _ON_BITS = ast.BitAnd | ast.BitOr | ast.BitXor | ast.LShift | ast.RShift
 
 
 def _at(node: ast.stmt, text: str) -> list[ast.stmt]:
-    """Statements that count as being on the first line of a node."""
+    """Parse `text` into statements that are placed on the first line of `node`."""
     statements = ast.parse(text).body
     for new in (each for statement in statements for each in ast.walk(statement)):
         ast.copy_location(new, node)
@@ -42,7 +42,7 @@ def _has(node: ast.AST, kinds: Any) -> bool:
 
 
 def _is_whole(value: ast.expr) -> bool:
-    """By its form alone, which spares compiling a check."""
+    """Whether an expression's syntax shows it to be a whole number, which needs no check."""
     match value:
         case ast.Constant(int()) | ast.Compare():
             return True
@@ -77,7 +77,7 @@ class _Rewriter(ast.NodeTransformer):
 
 
 class _Loops(_Rewriter):
-    """All the loops of a function share one count, so that nested ones are caught too."""
+    """Guards against endless loops. A function's loops share a count, to catch nested ones."""
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
         if _has(self.generic_visit(node), ast.For | ast.While):
@@ -94,7 +94,7 @@ class _Loops(_Rewriter):
         return [*_at(node, f"{passes} = 0"), node]
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
-        """A range that is sure to run to its end is counted before it starts."""
+        """Count the loop's passes; all at once, beforehand, for a range with no early exit."""
         self.generic_visit(node)
         before: list[ast.stmt] = []
         match node.iter:
@@ -106,7 +106,7 @@ class _Loops(_Rewriter):
 
 
 class _Indexes(ast.NodeTransformer):
-    """`-n` and `a - b` count from the end. Any other index below 0 is taken for NONE."""
+    """Guards indexes and shifts. Only `-n` and `a - b` may count from the end; NONE may not."""
 
     def __init__(self, constants: Collection[str], seat_fields: Collection[str]) -> None:
         self._constants, self._seat_fields = constants, seat_fields
@@ -158,15 +158,15 @@ class _Indexes(ast.NodeTransformer):
 
 
 class _Stores(_Rewriter):
-    """Each part of a statement is still worked out once, and in Python's order."""
+    """Guards against storing a fraction. Each operand is still evaluated once, in order."""
 
     def _holder(self, target: Any, statements: list[ast.stmt]) -> ast.expr:
-        """The array that a target is a place in, or the field that it is."""
+        """The array that an assignment's target indexes, or the field that the target names."""
         target.value = self._in_variable(target.value, statements)
         return _as_load(target if isinstance(target, ast.Attribute) else target.value)
 
     def _unpacked(self, target: ast.expr, later: list[ast.Assign]) -> ast.expr:
-        """With new names for its parts. `later` gets the assignments from those."""
+        """Replace a target's parts by new names, and add the real assignments to `later`."""
         if isinstance(target, ast.Tuple | ast.List):
             target.elts = [self._unpacked(part, later) for part in target.elts]
             return target
@@ -228,7 +228,7 @@ def own_names(tree: ast.AST) -> Iterator[str]:
 def with_guards(
     tree: ast.FunctionDef, shared: Collection[str], seat_fields: Collection[str]
 ) -> ast.FunctionDef:
-    """`shared` are its module's names, and `seat_fields` those that can have empty seats."""
+    """Add the checks. `shared` are the module's names; `seat_fields` can have empty seats."""
     constants = set(shared) - set(own_names(tree))
     for rewriter in (_Indexes(constants, seat_fields), _Stores(), _Loops()):
         tree = rewriter.visit(tree)

@@ -17,7 +17,7 @@ from evenhand.sim.jit.guards import whole
 _PLACE_BITS = 6
 _PLACES_A_KEY = WORD_BITS // _PLACE_BITS
 MOST_SIDES = 1 << 24
-# `add_moves` writes so many at once, to avoid a branch. A list has that much room to spare.
+# `add_moves` writes this many moves at once, to avoid a branch, so move lists have this much slack.
 BLOCK = 8
 
 

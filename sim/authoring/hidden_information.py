@@ -16,7 +16,7 @@ from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.jit.interpreted import proxy
 
-# Inferring changes the rules record that it plays by, and threads would only repeat the work.
+# Inference writes to the rules record that it plays by, so only one thread may infer at a time.
 _inferring = threading.Lock()
 
 
@@ -27,7 +27,7 @@ class HiddenInformation:
         self._knowledge: dict[Onlooker, Knowledge] = {}
 
     def onlooker(self, rules: Any, players: int) -> Onlooker:
-        """One for each rules record, since it remembers what it has worked out."""
+        """The `Onlooker` for these rules. It is shared, since it caches what it works out."""
         uncompiled = UncompiledGame(self._spec, rules, players)
         uncompiled.packed["_redraws_by_plan"] = True
         key = uncompiled.packed.dtype, uncompiled.packed.tobytes()
@@ -53,7 +53,7 @@ class HiddenInformation:
 
         inference = Inference(game.state, onlooker, is_secret)
         known = inference.knowledge()
-        # The less is known, the more the redrawn states differ, which can show that still less is.
+        # Repeat until stable: knowing less makes redraws vary more, which can reveal more unknowns.
         while True:
             self._pack(rules, onlooker.game.packed, known)
             inference.add_redrawn_pairs()
@@ -78,7 +78,7 @@ class HiddenInformation:
         self._pack(rules, packed, known)
 
     def ways_to_redraw(self, rules: Any, packed: Record) -> list[Record]:
-        """By the fields too, since an author's own way could leave something as it was."""
+        """The rules records to test redraws with: the author's own way, and the automatic one."""
         if hooks.redraw not in self._game.functions:
             return [packed]
         by_fields = packed.base.copy()[0]

@@ -1,5 +1,5 @@
-"""The functions that an author writes, found by these names. For any but the first three, the body
-given here stands in.
+"""The functions that an author writes, found by these names. The first three are required. For
+the others, the body here is the default.
 """
 
 from typing import Any

@@ -24,9 +24,9 @@ from evenhand.sim.authoring.redraw_plan import Knowledge, Pool, hidden_card_fiel
 from evenhand.sim.jit import Record
 
 _GAMES, _MOVES, _STARTS = 200, 600, 80
-# For each set of card fields that a step can change.
+# How many steps `add_redrawn_pairs` samples for each set of card fields that steps change.
 _REDRAWN_PAIRS = 10
-# If so many pairs of starts look alike, pairs that do not are left out.
+# With this many pairs of starts that look alike, the pairs that look different are not needed.
 _ENOUGH_ALIKE = 30
 # With more card fields than this, subsets of them are not tried.
 _MOST_FIELDS_APART = 8
@@ -48,7 +48,7 @@ class Pair(NamedTuple):
 class Inference:
     fields: StateFields
     onlooker: Onlooker
-    # From the state before, the move and the state after.
+    # (state before, move, state after) -> whether the move is secret.
     is_secret: Callable[[Record, int, Record], bool]
 
     def __post_init__(self) -> None:
@@ -76,7 +76,7 @@ class Inference:
         return pairs
 
     def _move_pairs(self) -> Iterator[Pair]:
-        """Only of moves that an onlooker cannot tell apart."""
+        """Pairs of moves from one state that an onlooker cannot tell apart."""
         for step in self._steps:
             after = self.game.after(step.before, step.other)
             pair = self._paired(step, step.before, after)
@@ -92,8 +92,8 @@ class Inference:
                 yield self._paired(step, before, self.game.after(before, step.move))
 
     def add_redrawn_pairs(self) -> None:
-        """Pair steps with copies whose hidden values were dealt again, since cards can also come
-        from one of those. The rules record must have a plan for that, from `knowledge`.
+        """Pair steps with copies whose hidden values were redrawn, since those values can decide
+        which cards arrive. The rules record must hold a redraw plan, made from `knowledge`.
         """
         unseen = [name for fields in hidden_card_fields(self.fields) for name in fields]
         by_change, sampler = defaultdict(list), random.Random(0)
@@ -112,7 +112,7 @@ class Inference:
     # Cards.
 
     def _held(self, states: Sequence[Record], fields: Sequence[str], kinds: int) -> Counts:
-        """By state, field, seat and kind. What is nobody's counts as the first seat's."""
+        """Card counts by state, field, seat and kind. A shared field counts as seat 0's."""
         players = self.game.players
         held = np.zeros((len(states), len(fields), players, kinds), int)
         for number, name in enumerate(fields if states else ()):
@@ -171,7 +171,7 @@ class Inference:
                 yield Pool(names, is_own and is_known(places, (1,)))
 
     def _arrivals(self, held: Counts) -> Counts:
-        """How often each kind is held, but not where all games hold the same, as before a deal."""
+        """How often each kind is held, ignoring places that are alike in all games at a move."""
         made, counts = np.array([state["_moves"] for state in self._states]), []
         for same_moment in (held[made == moves] for moves in np.unique(made)):
             varies = np.ptp(same_moment, axis=0).any(axis=-1)
@@ -179,8 +179,8 @@ class Inference:
         return np.asarray(np.sum(counts, axis=0))
 
     def _fresh_pool(self, fields: list[str], kinds: int) -> Pool:
-        """For cards that nobody knows. A field that all see shares their stock if counting it
-        never raises the most copies of a kind.
+        """The pool for cards that no seat can work out, which are drawn from a stock. A visible
+        field shares that stock if counting it never raises the most copies of a kind.
         """
         each = self._held(self._states, fields, kinds)
         held = each.sum(axis=(1, 2))
@@ -194,7 +194,7 @@ class Inference:
         return Pool((*fields, *shown), weights=tuple(weights.tolist()), most=tuple(most.tolist()))
 
     def _pools(self, fields: list[str]) -> list[Pool]:
-        """A field that was never seen to hold a card may yet take one from any of the others."""
+        """Split fields into pools. A field never seen to hold a card joins the last pool."""
         kinds = len(self.fields[fields[0]].names)
         used = [name for name in fields if self._held(self._states, [name], kinds).any()]
         pools = list(self._known_pools(used, kinds)) if used else []

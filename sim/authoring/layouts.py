@@ -18,7 +18,7 @@ _WORD_BYTES = 8
 
 
 def record_fields(fields: StateFields, seats: int) -> dict[str, Any]:
-    """As `record` takes them."""
+    """The fields' types and shapes, as `record` takes them."""
     types = {}
     for name, field in fields.items():
         shape = field.value_shape()
@@ -41,7 +41,7 @@ def state_layout(fields: StateFields, seats: int) -> Layout:
 
 
 def seat_row(sources: Sequence[str]) -> Layout:
-    """`_sources` lies over the `vp_` fields, for code that does not know their names."""
+    """The layout of a seat's log row. `_sources` is an array that overlays its `vp_` fields."""
     names = [POINTS + source for source in sources]
     row: Any = records.seat_row(**dict.fromkeys(names, np.int32))
     both = {**row.fields, "_sources": ((np.int32, len(names)), row.fields[names[0]][1])}

@@ -17,7 +17,7 @@ from evenhand.sim.jit import Record
 
 
 class _Shown(NamedTuple):
-    """A field of the table's, or one seat's part of a field, as a viewer is shown it."""
+    """A shared field, or one seat's part of a per-seat field, as a viewer is shown it."""
 
     name: str
     field: StateField
@@ -70,7 +70,7 @@ class _StateText:
         return f"{label(name)} ({about})" if about else label(name)
 
     def _given(self, state: Record, seat: int) -> Iterator[tuple[str, str]]:
-        """What a seat has that is in no field of the author's, and its value."""
+        """The name and text of what the engine gives a seat: its dealt item and starting VP."""
         if self.game.dealt:
             yield f"dealt {plain(self.game.dealt)}", self._dealt(state, seat)
         if head_start := state["_head_start"][seat]:
@@ -84,7 +84,7 @@ class _StateText:
         ]
 
     def setup(self, state: Record) -> list[str]:
-        """All that does not start empty."""
+        """Lines that describe everything that does not start empty."""
         lines = [
             f"  Seat {seat + 1}'s {name}: {text}."
             for seat in range(self.players)

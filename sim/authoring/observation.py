@@ -51,7 +51,7 @@ class Feature(NamedTuple):
 # A value of the seat so many `seats_on` from the viewer is at `word + stride * that seat`.
 PLACE = {"word": INT, "stride": INT, "seats_on": INT}
 # A `Feature`, with its place and its first row of the network. `head_starts` is the word at which
-# those begin, if they count towards the value, and otherwise 0.
+# the seats' head starts begin, if they are added to the value, and otherwise 0.
 FEATURE = record(**PLACE, encoding=INT, row=INT, size=INT, scale=INT, shift=INT, head_starts=INT)
 
 

@@ -29,7 +29,7 @@ class Observed:
 
     layout: Layout
     fields: StateFields
-    # For a field that is seen with the head starts added, the word at which those begin.
+    # By field, the word at which the head starts begin, if they are added to its values.
     head_starts: Mapping[str, int] = field(default_factory=dict)
 
 
@@ -40,7 +40,7 @@ def observed_view(features: StateFields, seats: int) -> Observed:
 
 
 def observed_state(layout: Layout, state: StateFields, points: str, deals: bool) -> Observed:
-    """`points` is the field that head starts are added to."""
+    """What a network sees of the state. Head starts are added to the field `points`."""
     fields = {"seat": player(), "turn": number(_USUAL_TURNS)}
     if deals:
         fields["dealt"] = per_seat(choice(MAX_CARDS))
@@ -70,7 +70,7 @@ class ObservationPlan:
     def __init__(
         self, view: Observed, state: Observed, move: Observed, seats: int, version: int
     ) -> None:
-        """`seats` are those of the largest table."""
+        """`seats` is the number of players at the largest table."""
         self.groups = {"view": view, "state": state, "move": move}
         self._seats = seats
         self.network_fields = Fields(version)
@@ -122,7 +122,7 @@ class ObservationPlan:
 
 
 def _name(value: Value, feature: Feature) -> str:
-    """Of its rows of the network. It is the same at every table size."""
+    """The name of a feature's rows in the network. It is the same at every table size."""
     word = "" if feature.word is None else f".{feature.word}"
     encoding = feature.encoding.name.lower()
     return f"{value.name}.{value.seats_on}.{value.place_in_row}{word}.{encoding}"

@@ -12,13 +12,13 @@ from evenhand.sim.jit import Record
 
 
 class Onlooker:
-    """Sees the fields that all do, and how many cards the others have."""
+    """A viewer who sees the public fields, and how many cards each other field holds."""
 
     def __init__(self, fields: StateFields, game: UncompiledGame) -> None:
         self._fields, self.game = fields, game
         self._unseen = [name for name, field in fields.items() if not field.is_seen()]
         self._private = [name for name in self._unseen if fields[name].seen_by is SeenBy.OWNER]
-        # `play` tells a game from its start at each question.
+        # Cached, since the `play` command narrates the game from its start at each prompt.
         self._is_secret = cache(self._find_whether_secret)
 
     def view(self, state: Record) -> bytes:
@@ -29,9 +29,9 @@ class Onlooker:
         return b"".join(each.tobytes() for each in seen)
 
     def is_secret(self, state: Record, move: int) -> bool:
-        """Whether a move sets a private field, or another would look the same and hide otherwise.
+        """Whether a move sets a private field, or looks like another but differs in what is hidden.
 
-        What a field held before must not matter, or keeping quiet would tell that it changed.
+        A store counts even if it changes nothing, or secrecy itself would reveal a change.
         """
         return bool(self._unseen) and self._is_secret(state.dtype, state.tobytes(), move)
 

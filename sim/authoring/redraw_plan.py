@@ -16,7 +16,7 @@ class Pool(NamedTuple):
     fields: tuple[str, ...]
     # Whether each seat's cards stay its own.
     is_by_seat: bool = False
-    # If nobody knows which the cards are, for each kind: how common it is, and its most copies.
+    # Only for cards drawn from a stock: each kind's relative frequency, and its most copies.
     weights: tuple[int, ...] = ()
     most: tuple[int, ...] = ()
 
@@ -25,12 +25,12 @@ class Knowledge(NamedTuple):
     """What a seat can work out about the values that it cannot see."""
 
     pools: Sequence[Pool]
-    # By field: a number's lowest value, or `NONE` for a choice that may secretly be that.
+    # By field: a number's lowest value, or `NONE` for a choice that may secretly be `NONE`.
     least: Mapping[str, int]
 
 
 def hidden_card_fields(state: StateFields) -> list[list[str]]:
-    """The private and hidden ones, in lists that have the same options."""
+    """The names of the private and hidden card fields, grouped by their options."""
     found: dict[Names, list[str]] = {}
     for name, field in state.items():
         if field.holds_cards and not field.is_seen():

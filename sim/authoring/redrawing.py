@@ -17,10 +17,10 @@ UNPLANNED = -1
 class Redraw(IntEnum):
     """How a hidden value is dealt again."""
 
-    # It becomes one of `size` values from `least` on. The second leaves `NONE` as it is.
+    # The value becomes one of `size` values from `least` on. `UNLESS_NONE` keeps a `NONE`.
     NUMBER = 0
     UNLESS_NONE = 1
-    # It gets as many cards as it had.
+    # The value gets as many cards as it had.
     CARD = 2
     SET = 3
     PILE = 4
@@ -44,13 +44,13 @@ def _copies_at(words: Any, word: int, secret: Record, kind: int) -> int:
 
 @inlined
 def _is_among(members: int, kind: int) -> bool:
-    """A pile, which has no members, can have more kinds than a number has bits."""
+    """`has`, made safe for a pile, which passes no members but can have over 63 kinds."""
     return has(members, min(kind, MAX_CARDS))
 
 
 @inlined
 def _draw_card(state: State, rules: Rules, secret: Record, counts: Any, members: int) -> int:
-    """One of those that are left, and not among a set's members. Failing that, any other kind."""
+    """Draw a card from `counts` that is not in `members`; failing that, any other kind."""
     odds, total = _new_pool().counts[: len(counts)], 0
     for kind in range(len(counts)):
         odds[kind] = 0 if _is_among(members, kind) else max(0, counts[kind])
@@ -70,7 +70,7 @@ def _draw_card(state: State, rules: Rules, secret: Record, counts: Any, members:
 
 @inlined
 def _refill(state: State, rules: Rules, word: int, secret: Record, counts: Any) -> None:
-    """With as many cards as it had."""
+    """Deal a value as many cards from `counts` as it had."""
     words, held = words_of(state), 0
     for kind in range(secret.size):
         held += _copies_at(words, word, secret, kind)

@@ -35,7 +35,7 @@ class _WithoutIdleStatements(ast.NodeTransformer):
 
 
 def plain_tree(tree: ast.FunctionDef) -> ast.FunctionDef:
-    """Without decorators, docstrings, or what is only for debugging."""
+    """A copy of a function's tree without decorators, docstrings, prints or breakpoints."""
     plain: ast.FunctionDef = _WithoutIdleStatements().visit(deepcopy(tree))
     plain.decorator_list = []
     plain.body = [each for each in plain.body if not isinstance(each, ast.Pass)] or plain.body[:1]
@@ -61,7 +61,7 @@ def _root(node: ast.AST) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Every function in a folder is the author's."""
+    """The author's code, which is every function defined in `folder`."""
 
     folder: Path
     modules: Collection[ModuleType]
@@ -69,7 +69,7 @@ class Source:
     seat_fields: Collection[str]
 
     def __post_init__(self) -> None:
-        """A function under `@njit` is taken as it was written, and compiled with the rest."""
+        """Unwrap each `@njit` function, so that it is compiled with the rest."""
         for names in map(vars, self.modules):
             for name, value in list(names.items()):
                 function = value.py_func if is_njit(value) else None
@@ -124,7 +124,7 @@ class Source:
         return found
 
     def check(self, function: Any, fields: Mapping[str, Collection[str]]) -> None:
-        """`fields` has those of each record, by the name of the parameter that it is."""
+        """Refuse common mistakes. `fields` lists each record's fields, by parameter name."""
         tree = plain_tree(self.tree(function))
         shared = {n: v for n, v in function.__globals__.items() if n in function.__code__.co_names}
         given = {each.arg for each in tree.args.args} & fields.keys()
@@ -145,7 +145,7 @@ class Source:
                 raise self.error(function, "the rules cannot be changed in play", node)
 
     def names_used(self, functions: Iterable[Any]) -> frozenset[str]:
-        """Of the globals and attributes in these functions."""
+        """The names of the globals and attributes that these functions use."""
         codes = (code_of(plain_tree(self.tree(function))) for function in functions)
         return frozenset(name for code in codes for name in names_in(code))
 
@@ -154,7 +154,7 @@ class Source:
         return [node.lineno for node in nodes]
 
     def first_mention(self, function: Any, field: str, is_stored: bool) -> tuple[str, int]:
-        """The file and line at which it or a callee reads a field, or sets it; else of its def."""
+        """The file and line where a function or its callees read or set a field, or its def."""
         for each in self.reach(function):
             for node in ast.walk(self.tree(each)):
                 if not isinstance(node, ast.Attribute | ast.Subscript):

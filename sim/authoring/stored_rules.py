@@ -34,7 +34,7 @@ def with_order(tree: Tree) -> Tree:
 
 
 def _usual_value(usual: Tree, key: Key) -> Any:
-    """An entry that has since been removed goes by the first of its table."""
+    """The published value of a key. For a removed entry, its table's first entry stands in."""
     node: Any = usual
     for name in key:
         node = node[name] if name in node else next(iter(node.values()))
@@ -54,7 +54,7 @@ def _problems(schema: type[Table], tree: Tree) -> dict[Key, str]:
 
 
 def _fit_copies(tree: Tree, usual: Tree, tables: Iterable[str]) -> str:
-    """The engine itself reads `copies`, so only that key counts without a change of code."""
+    """Add or drop `copies` to suit today's tables. Returns a setting that cannot be kept."""
     for table in tables:
         has_copies = any(COPIES in entry for entry in usual.get(table, {}).values())
         for name, entry in tree.get(table, {}).items():
@@ -102,7 +102,7 @@ def fill(tree: Tree, published: Table) -> Fitted:
 
 
 def fit(stored: Tree, published: Table, item_tables: Iterable[str], sizes: range) -> Fitted:
-    """A key that was added or dropped since cannot matter to the same code. A value can."""
+    """Fit stored rules to the schema. Added and dropped keys are harmless; a lost value is not."""
     schema, usual = type(published), published.model_dump()
     tree, notices = deepcopy(stored), {}
     _fit_sizes(tree, usual, sizes)

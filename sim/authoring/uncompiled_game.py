@@ -18,7 +18,7 @@ class UncompiledGame:
         self.players, self.packed = players, spec.pack(rules, players, None)
         self._rules, self._state_layout = proxy(self.packed), spec.state_layout
         self._items = max(1, len(spec.dealt_items(rules)))
-        # As for compiling, so that an author's prints and breakpoints are skipped.
+        # Link as if for compiling, so that an author's prints and breakpoints are skipped.
         self._link = Linker(spec.program, lambda copy, _: copy).link
         self._room = spec.moves_layout["list"].shape[0]
 
@@ -33,7 +33,7 @@ class UncompiledGame:
         return state
 
     def moves(self, state: Record) -> list[int]:
-        # A plain list takes a move many times as fast as a record does, and there can be thousands.
+        # A plain list is far faster to fill than a record, and there can be thousands of moves.
         moves = SimpleNamespace(count=0, list=[0] * self._room)
         self._run(engine.list_moves, state, moves)
         listed: list[int] = moves.list[: moves.count]

@@ -62,7 +62,7 @@ def _is_seeded(call: ast.Call) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class _Statement:
-    """One at the top level of a file."""
+    """A statement at the top level of a module."""
 
     module: ModuleType
     node: ast.stmt
@@ -98,7 +98,7 @@ class _Statement:
         return {(module, name) for module, name in names if module is self.module}
 
     def origins(self, name: str) -> Iterator[_Global]:
-        """Where it imports a name from, if it does."""
+        """The module and original name from which this statement imports `name`, if it does."""
         if isinstance(node := self.node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), self.module.__package__)
             for each in node.names:
@@ -138,7 +138,7 @@ class _Statement:
             yield from ((node, library) for library in libraries if library)
 
     def is_repeatable(self, node: Any, library: str, seeded: Collection[str | None]) -> bool:
-        """Outside play, a generator that was given a seed makes the same constants each time."""
+        """Whether a source of chance is seeded, and so makes the same constants at each import."""
         value = self.value_of(node)
         if library not in _SHARED_GENERATORS:
             return False
@@ -160,7 +160,7 @@ def _statements(module: ModuleType) -> list[_Statement]:
 def _needed(
     statements: Mapping[ModuleType, list[_Statement]], names: set[_Global]
 ) -> Iterator[_Statement]:
-    """Those that go into the making of these names."""
+    """The statements on which the values of these globals depend."""
     waiting, met = sorted(names, key=itemgetter(1)), set[_Global]()
     for module, name in waiting:  # it grows on the way
         if (module, name) in met:
@@ -174,7 +174,7 @@ def _needed(
 
 
 def refuse(modules: Iterable[ModuleType], in_play: Collection[Any]) -> None:
-    """`modules` are the game's, and `in_play` are its functions that a game can run."""
+    """Refuse unseeded chance in the functions `in_play`, or in the constants that they use."""
     modules = list(modules)
     # numba's wrappers can bring in code from elsewhere.
     wrapped = (v for m in modules for v in vars(m).values() if is_numba_function(v))

@@ -28,7 +28,7 @@ _NEAR_MISS = 0.8
 
 
 def error_in_class(game: Game, name: str, cause: str) -> InputError:
-    """At the line that declares a name, or else at the class."""
+    """An error at the line that declares `name` in the game's class, or else at the class."""
     lines, first = inspect.getsourcelines(type(game))
     word = re.escape(name)
     declares = re.compile(rf"""^\s*(def )?{word}\s*[=:(]|["']{word}["']\s*:""")
@@ -38,7 +38,7 @@ def error_in_class(game: Game, name: str, cause: str) -> InputError:
 
 @contextmanager
 def attribute(game: Game, name: str) -> Iterator[Any]:
-    """Gives its value, and puts any error in the block at its line."""
+    """Yield an attribute of the game, and report any `InputError` in the block at its line."""
     if not hasattr(game, name):
         raise error_in_class(game, "", f"the game must declare `{name}`")
     try:
@@ -83,7 +83,7 @@ def fields(game: Game, name: str) -> StateFields:
 
 
 def functions(game: Game, source: Source) -> dict[AnyFunction, Any]:
-    """The author's, by the hook that each stands for. They are in the module of the class."""
+    """The author's functions, keyed by hook, from the module of the game's class."""
     names = vars(sys.modules[type(game).__module__])
     found = {f: names[f.__name__] for f in hooks.ALL if source.owns(names.get(f.__name__))}
     reached = {callee for function in found.values() for callee in source.reach(function)}
@@ -107,7 +107,7 @@ def _heading(hook: AnyFunction) -> str:
 
 
 def check_options(game: Game, tree: dict[str, Any], written: Mapping[AnyFunction, Any]) -> None:
-    """`tree` is its components.toml, and `written` are its functions."""
+    """Check the optional attributes against components.toml (`tree`) and the hooks `written`."""
     with attribute(game, "longest_game") as moves:
         if type(moves) is not int or not 0 < moves <= MAX_LONGEST_GAME:
             raise InputError(f"this is a number of moves, up to {MAX_LONGEST_GAME:,}")

@@ -1,4 +1,4 @@
-"""Hold a public function's arguments to its annotations: a wrong type gets a clear error."""
+"""Check a public function's arguments against its annotations, to give clear type errors."""
 
 import inspect
 import os
@@ -82,7 +82,7 @@ def _each(value: object) -> list[object]:
 
 
 def check_types(function: Callable[Parameters, Value]) -> Callable[Parameters, Value]:
-    """A decorator. Any list-like argument reaches the function as a list."""
+    """Make a function check its arguments' types. List-like arguments reach it as lists."""
     signature = inspect.signature(function)
     hints = cache(lambda: get_type_hints(function))
 

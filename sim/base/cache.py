@@ -20,7 +20,7 @@ from evenhand.sim.base.files import write_bytes
 CACHE_VARIABLE = "EVENHAND_CACHE"
 # Past this, the files that have gone unused for longest are dropped.
 MAX_BYTES = 500_000_000
-# The variable can name any folder, so only files with such names are ever deleted.
+# EVENHAND_CACHE can name any folder, so only files with such names are ever deleted.
 _OUR_FILE = re.compile(r"[a-z]+-[0-9a-f]{12,20}\.(code|network|npz)")
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _being_made: list[Path] = []
@@ -32,7 +32,7 @@ def cache_root() -> Path:
 
 
 def _is_trusted(status: os.stat_result) -> bool:
-    """Windows has no owners of this kind, and keeps a user's cache folder private itself."""
+    """Whether a file is ours or root's, and not open to all. Windows keeps caches private."""
     if os.name == "nt":
         return True
     is_open_to_all = status.st_mode & stat.S_IWOTH and not status.st_mode & stat.S_ISVTX
@@ -65,7 +65,7 @@ def _checksum(path: Path, contents: bytes) -> bytes:
 
 
 def read(path: Path) -> bytes | None:
-    """A file that is missing, damaged or another user's is only a miss."""
+    """A cached file's contents, or None if it is missing, damaged or another user's."""
     if not open_folder(path.parent):
         return None
     try:
@@ -98,7 +98,7 @@ def _trim(root: Path) -> None:
 
 
 def write(path: Path, contents: bytes) -> None:
-    """A cache that is full, or cannot be used, only costs time."""
+    """Store a file in the cache. Failure is ignored, since it only costs time."""
     if open_folder(path.parent):
         with suppress(OSError):
             write_bytes(path, _checksum(path, contents) + contents)

@@ -11,5 +11,5 @@ def digest(*parts: object) -> str:
 
 
 def digest_number(*parts: object) -> int:
-    """The same, for a file that holds it as a number. JSON keeps 48 bits exactly."""
+    """`digest` as a number. It has 48 bits, which JSON keeps exactly."""
     return int(digest(*parts), 16)

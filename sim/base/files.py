@@ -89,7 +89,7 @@ def _temp_file(path: Path, data: bytes) -> Iterator[Path]:
 
 
 def _retry(change: Callable[[], object], path: Path) -> None:
-    """Windows refuses to replace or remove a file while a virus scanner has it open."""
+    """Retry a change briefly, since Windows refuses it while a virus scanner has the file open."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
@@ -102,7 +102,7 @@ def _retry(change: Callable[[], object], path: Path) -> None:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """The file appears whole or not at all, also across a power cut."""
+    """Write a file so that it appears whole or not at all, even across a power cut."""
     with _temp_file(path, data) as temp:
         _retry(partial(temp.replace, path), path)
 

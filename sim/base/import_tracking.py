@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = __name__.partition(".")[0]
-# By each thread that is in a tracked import, the files that it has opened.
+# The files opened so far, by the id of each thread that is in a tracked import.
 _opened: dict[int, list[str]] = {}
 # The user's modules that a tracked import brought in.
 tracked_modules: set[str] = set()
@@ -20,7 +20,7 @@ tracked_modules: set[str] = set()
 
 @cache
 def _listen() -> None:
-    """Python cannot remove such a hook, so it is added once, and only when it is first needed."""
+    """Add the audit hook that notes opened files. It cannot be removed, so it is added once."""
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and (opened := _opened.get(threading.get_ident())) is not None:

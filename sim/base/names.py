@@ -22,14 +22,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def plural(noun: str) -> str:
-    """By the regular rules of English: "boats", "classes", "cities"."""
+    """A noun's plural, by the regular rules of English: "boats", "classes", "cities"."""
     if noun.endswith(("s", "x", "z", "ch", "sh")):
         return f"{noun}es"
     return f"{noun[:-1]}ies" if noun.endswith("y") and noun[-2:-1] not in "aeiou" else f"{noun}s"
 
 
 def number_repeats(names: list[str]) -> list[str]:
-    """As "a (1)", "b" and "a (2)"."""
+    """Number the names that occur more than once, as in "a (1)", "b", "a (2)"."""
     return [
         f"{name} ({names[: place + 1].count(name)})" if names.count(name) > 1 else name
         for place, name in enumerate(names)

@@ -22,8 +22,8 @@ _ENCODINGS = "utf-8 utf-8-sig cp1252 utf-16 utf-16-le utf-16-be utf-32 utf-32-le
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-# Parsing a key takes time and memory by the square of its parts, and Python refuses to print a huge
-# number. So both are looked for first.
+# Checked before parsing: a key takes time and memory quadratic in its parts, and Python refuses
+# to print a huge number.
 _EXCESSES = {
     f"a key has more than the limit of {MAX_KEY_PARTS} parts": re.compile(
         f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}"
@@ -59,7 +59,7 @@ def similar_path(path: Path) -> str:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """In any usual encoding, with any line ends."""
+    """Read a text file in any usual encoding, and normalize its line ends."""
     data = read_bytes(path, limit)
     found = chardet.detect(data, include_encodings=_ENCODINGS.split(), max_bytes=limit)
     with suppress(UnicodeError):
@@ -69,7 +69,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """ValueError if it is not TOML, or is past a limit. tomlkit would take ten times as long."""
+    """Parse TOML within our limits, or raise ValueError. tomlkit would take ten times as long."""
     for excess, pattern in _EXCESSES.items():
         if pattern.search(text):
             raise ValueError(excess)
@@ -94,7 +94,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> Any:
-    """A file that we wrote, and that an editor or a formatter may have saved since."""
+    """Read JSON that we wrote, and that an editor or a formatter may have saved since."""
     text = read_text(path)
     try:
         return json.loads(text)

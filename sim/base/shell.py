@@ -10,7 +10,7 @@ _PLAIN_ON_WINDOWS = re.compile(r"[\w.:=/\\+-]+")
 
 
 def shell_word(word: object) -> str:
-    """Quoted if need be. On Windows that means double quotes, which both its shells know."""
+    """Quote a word if it needs it. Windows gets double quotes, which both its shells know."""
     text = str(word)
     if not IS_WINDOWS:
         return shlex.quote(text)

@@ -15,7 +15,7 @@ class Piece(NamedTuple):
     shape: Shape = "tile"
     # An outline only: a place that is empty, or something that is not there yet.
     faint: bool = False
-    # What it does, where its name does not say.
+    # What the piece does, if its name does not say.
     about: str = ""
 
 
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 class Panel(NamedTuple):
     title: str
     rows: tuple[Row, ...]
-    # From 0; None for what belongs to nobody.
+    # The owner's seat, from 0, or None for a panel that belongs to nobody.
     seat: int | None = None
 
 
@@ -40,5 +40,5 @@ def row(label: str, pieces: Iterable[Piece] = (), words: str = "", boxed: bool =
 
 
 def panel(title: str, rows: Iterable[Row], seat: int | None = None) -> Panel:
-    """Rows with nothing in them are left out, unless they are boxed."""
+    """Make a panel, leaving out empty rows unless they are boxed."""
     return Panel(title, tuple(r for r in rows if r.pieces or r.words or r.boxed), seat)

@@ -30,7 +30,7 @@ Value = TypeVar("Value")
 
 CONNECT_SECONDS = 10
 ANSWER_SECONDS = 15
-# For a scheduler, which may be busy, and for a worker that has yet to import evenhand.
+# The time allowed to a busy scheduler, or to a worker that has yet to import evenhand.
 _SLOW_ANSWER_SECONDS = 120
 _COUNT_SECONDS = 1.0
 _HALT_SECONDS = 0.5
@@ -44,7 +44,7 @@ _LOCAL_SETTINGS = {
 
 
 def _on_worker(game: str, expected: str, action: bytes | None) -> tuple[str | None, object]:
-    """Returns None and the action's result; or, if the worker differs, what it has and its address.
+    """Run an action: (None, result), or (identity, address) if the worker's identity differs.
 
     It is sent as source and runs apart from this module, so it imports all that it uses.
     """
@@ -80,7 +80,7 @@ class Cluster:
         self._last_answer, self._reported = time.monotonic(), set[str]()
 
     def _task(self, action: Callable[[], object] | None = None) -> Callable[[], Any]:
-        """Source needs no evenhand on the scheduler, and bytecode would crash another Python."""
+        """Wrap an action in source, which suits any Python and a scheduler without evenhand."""
         arguments = self._game, self._identity, action and pickle.dumps(action)
         names = {"source": _ON_WORKER, "arguments": arguments}
         return partial(eval, "exec(source) or _on_worker(*arguments)", names)
@@ -100,7 +100,7 @@ class Cluster:
     def _ask_each(
         self, ask: Callable[..., Awaitable[dict[str, Any]]], seconds: float
     ) -> tuple[dict[str, Any], list[str]]:
-        """The answers by worker, and those that gave none in time. Dask would wait for all."""
+        """Each worker's answer, and the workers that gave none in time. Dask would wait for all."""
         answers, silent = {}, []
 
         async def ask_one(worker: str) -> None:
@@ -117,12 +117,12 @@ class Cluster:
         return answers, sorted(self._threads_by_worker().keys() & silent)  # some may have left
 
     def _silent_workers(self) -> list[str]:
-        """Asked for their versions, which a worker can give at once."""
+        """The workers that do not answer a request for their versions, which takes no work."""
         ask = partial(self._client.scheduler.broadcast, msg={"op": "versions"})
         return self._ask_each(ask, ANSWER_SECONDS)[1]
 
     def check_workers(self) -> None:
-        """Those that join later are checked by each job."""
+        """Refuse a worker that is silent or differs from us. Each job checks later arrivals."""
         if not (silent := self._silent_workers()):
             ask = partial(self._client.run, self._task(), asynchronous=True)
             answers, silent = self._ask_each(ask, _SLOW_ANSWER_SECONDS)
@@ -179,7 +179,7 @@ class Cluster:
         return ConnectionError(f"--cluster: lost the scheduler at {self._address}")
 
     def in_order(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:
-        """Dask plays a lost worker's jobs again elsewhere, and they give the same results."""
+        """Yield the jobs' results in order. Dask reruns a lost worker's jobs elsewhere."""
         stream = uuid.uuid4().hex
         waiting, pending = enumerate(jobs), deque[Any]()
         try:
@@ -209,7 +209,7 @@ class Cluster:
 
 @contextmanager
 def _main_hidden() -> Iterator[None]:
-    """New processes would run the user's script again, and need nothing from it."""
+    """Hide `__main__`, or each new process would run the user's script again."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -219,7 +219,7 @@ def _main_hidden() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """Dask cannot close a half-started cluster. Processes started meanwhile ignore Ctrl-C."""
+    """Delay Ctrl-C, as Dask cannot close a half-started cluster. New processes ignore it."""
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return

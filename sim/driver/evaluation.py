@@ -41,7 +41,7 @@ class Evaluator:
         self._streams = self._stepper.packed.match["streams"].copy()
 
     def _set_position(self, state: Record) -> None:
-        """With the same luck each time, so that asking twice gives one answer."""
+        """Load a state and reset the random streams, so that asking twice gives one answer."""
         match = self._stepper.packed.match
         match["state"], match["streams"] = state, self._streams
 
@@ -66,7 +66,7 @@ class Evaluator:
 
 
 def evaluate_games(scenario: Scenario, games: range) -> Numbers:
-    """With one learned bot in every seat: chances by game, round and seat; NaN once a game is over.
+    """Chances to win by game, round and seat, for one learned bot in all seats; NaN after the end.
 
     The last round holds the shares of the win.
     """

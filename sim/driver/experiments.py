@@ -23,7 +23,7 @@ class Arm(NamedTuple):
     # The set of the experiment's items that it gives: 1 or True for the first, 2 for the second.
     gives: int = 0
     vp: int = 0
-    # To the seat that is so many after the game's random one. The arm reports that seat's share.
+    # Which seat receives, counted on from the game's random seat. The arm reports its share.
     further: int = 0
 
 
@@ -68,7 +68,7 @@ def _branch(scenario: Scenario, design: Record, columns: int, games: range) -> S
 def grants_by_dealt(
     scenario: Scenario, turns: Turns, items: Items, arms: Sequence[Arm], games: range
 ) -> tuple[Shares, Shares]:
-    """As one of `turns` begins, a random seat gets what each arm gives.
+    """Give a random seat what each arm gives, at the start of one of `turns`.
 
     Returns a column for each arm, and the number of the item that each game's seat was dealt. A
     copy of each of `items` is out of the supply from the start in every arm, so there must be one.
@@ -91,7 +91,7 @@ def grants(
 
 
 def choices(scenario: Scenario, window: Window, games: range) -> Shares:
-    """At one pick of each game, the picker takes each item left; a column for each item."""
+    """Win shares if the picker takes each item left, at one pick a game; a column an item."""
     return _branch(scenario, _design(Kind.CHOICE, window), len(scenario.picked_items), games)
 
 

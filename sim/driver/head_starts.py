@@ -1,4 +1,4 @@
-"""Starting VP. Where nothing in play reads VP, one game serves for any: only its winner changes."""
+"""Starting VP. If no move depends on VP, a game is played once and rescored for each amount."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ def head_start_keys(players: int) -> list[str]:
 
 
 def changes_in_play(scenario: Scenario) -> dict[str, Any]:
-    """Its changes from the published rules, less the starting VP if they alter no move."""
+    """A scenario's changes from the published rules, less starting VP if those alter no move."""
     idle = [] if reads_vp(scenario) else head_start_keys(scenario.players)
     changes = scenario.rules.at(scenario.players).changes()
     return {key: value for key, value in changes.items() if key not in idle}
@@ -28,7 +28,7 @@ def head_starts(scenario: Scenario) -> NDArray[np.int64]:
 
 
 def standings(rows: Rows, players: int) -> NDArray[np.int64]:
-    """A row for each seat and a column for each game. The highest wins; a VP adds `TIE_BREAKS`."""
+    """Score and tie-break as one number, by seat and game. A VP is worth `TIE_BREAKS`."""
     flat = rows.seats["score"].astype(np.int64) * TIE_BREAKS + rows.seats["tie_break"]
     return np.ascontiguousarray(flat.reshape(-1, players).T)
 
@@ -39,7 +39,7 @@ def win_shares(standing: NDArray[np.int64]) -> NDArray[np.float64]:
 
 
 def rescored(rows: Rows, played: Scenario, variant: Scenario) -> Rows:
-    """With the scores and winners of a variant whose `changes_in_play` are those `played`."""
+    """The rows of `played`, rescored for a variant that differs only in starting VP."""
     seats = rows.seats.reshape(-1, played.players).copy()
     seats["score"] += head_starts(variant) - head_starts(played)
     rows = rows._replace(seats=seats.ravel())
@@ -48,7 +48,7 @@ def rescored(rows: Rows, played: Scenario, variant: Scenario) -> Rows:
 
 
 def play_with_head_start(scenario: Scenario, games: range, kind: str, number: int, vp: int) -> Rows:
-    """`vp` go to whoever has the "seat", the "dealt" item or the "bot" of that number, from 0."""
+    """Play with `vp` extra for the "seat", "dealt" item or "bot" (`kind`) of that `number`."""
     packed = scenario.pack(games)
     to = packed.batch["head_start"]
     to["seat"] = to["dealt"] = to["bot"] = -1

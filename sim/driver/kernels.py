@@ -31,7 +31,7 @@ def _linked(game: GameSpec, function: AnyFunction, is_debugging: bool) -> Any:
 
 
 def interpreted(game: GameSpec, function: AnyFunction) -> Any:
-    """An author's prints and breakpoints only run if they asked for uncompiled code."""
+    """A function linked to run as Python. Prints and breakpoints need NUMBA_DISABLE_JIT."""
     return _linked(game, function, is_jit_disabled())
 
 

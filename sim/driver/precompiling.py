@@ -21,7 +21,7 @@ def _stop(helper: "subprocess.Popen[bytes]") -> None:
 
 
 def compile_ahead(scenario: Scenario) -> None:
-    """An error in the other process is ignored: it is met again here, if that code is needed."""
+    """Compile the other units in a second process. Its errors are ignored, as they recur here."""
     game, rules = scenario.game, scenario.pack_rules().dtype
     with suppress(OSError):
         engine = loader_for(game, rules).cache_file(ENGINE)

@@ -22,7 +22,7 @@ _LARGE_BLOCK = 31 << 20
 
 
 class InOrder(Protocol):
-    """Runs jobs somewhere. They must pickle."""
+    """Runs jobs, on threads or a cluster, and yields their results in order. Jobs must pickle."""
 
     def __call__(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]: ...
 
@@ -39,7 +39,7 @@ def _wait_for(future: Future[Value]) -> Value:
 
 
 def _keep_freed_memory() -> None:
-    """glibc hands a job's memory back, at a page fault for every page that the next job uses.
+    """Stop glibc from returning each job's memory, which costs the next job a fault per page.
 
     It keeps up to twice the largest block that was ever freed, if that was under 32 MB.
     """
@@ -47,7 +47,7 @@ def _keep_freed_memory() -> None:
 
 
 def in_order(jobs: Iterable[Callable[[], Value]], workers: int) -> Generator[Value, None, None]:
-    """Only a few jobs are ahead of the caller at any time, so memory stays flat.
+    """Yield the jobs' results in order. Only a few run ahead of the caller, so memory stays flat.
 
     If the caller stops early, jobs that have started are halted.
     """

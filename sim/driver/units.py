@@ -50,7 +50,7 @@ _loaders: dict[tuple[GameSpec, Layout], Loader] = {}
 
 
 def loader_for(game: GameSpec, rules: Layout) -> Loader:
-    """Always the same one, even if threads race: bots hold addresses in its machine code."""
+    """The one `Loader` for a game and layout, even if threads race: bots hold its addresses."""
     if (game, rules) not in _loaders:
         layouts = {
             "state": game.rules.state_layout,

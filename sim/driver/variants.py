@@ -17,7 +17,7 @@ def touched_items(baseline: Scenario, variant: Scenario) -> list[int]:
 
 
 def play_variant(variant: Scenario, touched: list[int], games: range, before: Rows) -> Rows:
-    """`before` is the baseline's same games. Picks are left out."""
+    """The variant's rows, without picks. Untouched games come from the baseline's, `before`."""
     packed = variant.pack(games)
     packed.batch["only_with"] = sum(1 << item for item in touched)
     rows = play_games(variant, games, packed)

@@ -9,12 +9,12 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.driver.halting import Halt, Halted
 from evenhand.sim.registry import find_game
 
-# By the stream of jobs. They are kept, since a job can start after its stream is halted.
+# A `Halt` for each stream of jobs. None is dropped, since a job can start after its stream halts.
 _halts: dict[str, Halt] = {}
 
 
 def identity(game: str) -> str:
-    """Equal on two machines if they play, log and add up the game at that address alike."""
+    """Text that is equal on two machines if they would play, log and add up the game alike."""
     release = f"evenhand {__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
     try:
         found = find_game(game)

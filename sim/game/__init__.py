@@ -29,7 +29,7 @@ SPELLINGS = "spellings.toml"
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class GameSpec:
-    # What runs and commands call it, and what reports do.
+    # The game's name in runs and commands, and its title in reports.
     name: str
     title: str
     folder: Path
@@ -46,7 +46,7 @@ class GameSpec:
     checks: ChecksSpec = field(default_factory=ChecksSpec)
     # A function, since an author's game finds its scale by playing, and only if that is needed.
     find_scale: Callable[[], Scale] = Scale
-    # For every study to say first.
+    # Notices that every study of this game shows first.
     notices: Sequence[str] = ()
 
     # The registry fills these in: what `find_game` takes to find the game again, the files that
@@ -71,7 +71,7 @@ class GameSpec:
         return {normalized(other): name for name, others in spellings.items() for other in others}
 
     def read_source_digest(self) -> str:
-        """Of its code, components, bots and named sets, as they are now, with any line ends."""
+        """A digest of the game's code, components, bots and named sets now, ignoring line ends."""
         files = sorted({*self.source_files, self.components})
         files += sorted([*self.folder.glob("bots/*.toml"), *self.folder.glob("with/*.toml")])
         return digest([path.read_bytes().splitlines() for path in files if path.is_file()])

@@ -39,7 +39,7 @@ class BotsSpec:
     neglects: Mapping[str, str] = field(default_factory=dict)
     # The bots whose verdicts a study compares.
     panel: tuple[str, ...] = ()
-    # By column. The note says where people's figures come from.
+    # The habits, by column of the seats log. The note says where people's figures come from.
     habits: Mapping[str, Habit] = field(default_factory=lambda: {"score": Habit("Score")})
     habits_note: str = ""
 
@@ -47,13 +47,13 @@ class BotsSpec:
     search_budget: int = 1600
     # The rounds that a search plays on before a network judges the rest.
     horizon: int = 2
-    # Costs, in games of a scripted seat: what each rollout of the budget adds to a seat's game,
-    # what a learned bot's game takes, and what each rollout adds to that.
+    # Costs, where a scripted seat's game is 1: of each rollout in a search's budget, of a learned
+    # bot's game, and of each rollout in a learned bot's budget.
     search_cost: float = 3
     learned_cost: float = 3
     learned_search_cost: float = 5
 
-    # Whether the engine's `redraw` goes by a plan. That takes some work, so it is made at need.
+    # Whether the engine's `redraw` needs a plan. Planning is slow, so it is done on demand.
     needs_redraw_plan: bool = False
     # (rules, rules record, whether a bot `peeks`): adds that plan to the record.
     plan_redraws: Callable[[Any, Record, bool], None] = lambda rules, packed, peeks: None

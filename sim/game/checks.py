@@ -17,7 +17,7 @@ class ChecksSpec:
     ways_to_redraw: Callable[[Any, Record], list[Record]] = lambda rules, packed: [packed]
     # (function, field, is_stored) -> the file and line at which it reads the field, or sets it.
     find_line: Callable[[str, str, bool], tuple[str, int] | None] = lambda *_: None
-    # (function, field) -> whether the function has a right to what it read of the field. If so,
+    # (function, field) -> whether the function is allowed to read what it did of the field. If so,
     # and a redraw changed its result, the redraw is at fault.
     may_read: Callable[[str, str], bool] = lambda function, field: False
 

@@ -10,8 +10,8 @@ from evenhand.sim.schema.model import MAX_VP
 
 # Values, by their keys in the rules.
 Changes = Mapping[str, Any]
-# What a subject's games show on average, by the names that `counts` gives. With "usual_" in front,
-# the same for all seats.
+# Means over a subject's games, by the names that `counts` gives. A name with "usual_" in front is
+# the mean over all seats.
 Counts = Mapping[str, float]
 
 
@@ -34,12 +34,12 @@ class Counterfactual:
     about: str
     changes: Changes
     evidence: Callable[[Counts], str] = lambda counts: ""
-    # A change that does as much and could be printed, for a report to suggest.
+    # A change with the same effect that a publisher could print, for a report to suggest.
     remedy: Changes | None = None
 
 
 def turns_evidence(counts: Counts) -> str:
-    """Against the other seats of the same games, which can be shorter or longer than most."""
+    """Compare a subject's turns with the average seat's, in games of the same length."""
     own = counts["turns"]
     usual = counts["usual_turns"] * counts["game_turns"] / counts["usual_game_turns"]
     return f"it gets {own:.2f} turns a game, against {usual:.2f} on average"
@@ -66,14 +66,14 @@ class ExperimentsSpec:
     parts: Mapping[str, str] = field(default_factory=dict)
     # For each part, how to say that no item has anything special in it. It completes "If".
     without_parts: Mapping[str, str] = field(default_factory=dict)
-    # For a part that can show in only some score sources, those.
+    # The score sources in which a part can show, if it cannot show in all.
     part_sources: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # (rules, dealt item) -> for each part, the changes that make that part of the item ordinary.
     without_each_part: Callable[[Any, str], dict[str, dict[str, Any]]] = lambda rules, item: {}
 
     # (rules) -> by the name of each suspected cause, the change that removes it.
     counterfactuals: Callable[[Any], dict[str, Counterfactual]] = lambda rules: {}
-    # (seat rows) -> for their `evidence`, a number for each row, or NaN to leave the row out.
+    # (seat rows) -> named counts for `evidence`: a number for each row, or NaN to leave it out.
     counts: Callable[[NDArray[Any]], dict[str, NDArray[Any]]] = lambda rows: {}
     # (rules) -> by a short name, the readings not in force that a study tries too.
     other_readings: Callable[[Any], dict[str, Reading]] = lambda rules: {}

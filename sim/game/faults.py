@@ -26,7 +26,7 @@ _CAUSES = {
 def error_at_line(
     folder: Path, program: Program, error: Exception, cause: str
 ) -> InputError | None:
-    """At the last line of the game's that it passed, or at the function that its cause names."""
+    """An error at the last line of the game's code in a traceback, or at the hook `cause` names."""
     if place := last_line_in(folder, error):
         return at_line(*place, cause)
     for function in program.bindings.values():
@@ -36,7 +36,7 @@ def error_at_line(
 
 
 def play_error(game: GameSpec, error: Exception, where: str = "") -> InputError:
-    """`where` names the game in which it was raised."""
+    """An error in play as one line. `where` says in which game it was raised."""
     cause = f"{cause_of(error)} ({where})" if where else cause_of(error)
     located = error_at_line(game.folder, game.rules.program, error, cause)
     return located or InputError(f"{game.title}: {cause}")
@@ -56,7 +56,7 @@ def _cause_in(text: str) -> str:
 
 
 def compile_error(game: GameSpec, error: CompileError) -> Exception:
-    """Errors in evenhand's own code stay as they are."""
+    """A compile error as one line at the author's code, or unchanged if it is in evenhand's."""
     places = [(file, line) for file, line in error.places if Path(file).is_relative_to(game.folder)]
     if not places:
         return error

@@ -9,18 +9,18 @@ from evenhand.sim.core.network.features import Fields
 class LearningSpec:
     # Every feature that the engine's `observe` functions list. None if the game has no such bots.
     fields: Fields | None = None
-    # The first weight of the entropy bonus, by which it tries moves that it does not favour. Long
-    # plans need more.
+    # The initial weight of the entropy bonus, which makes a bot try moves that it does not favour.
+    # Games with long plans need more.
     exploration: float = 0.02
-    # The weight of a log barrier, by which it keeps trying moves that it has given up, so that it
-    # does not settle too soon. It costs time.
+    # The weight of a log barrier, which makes a bot keep trying moves that it has given up, so that
+    # it does not settle too soon. It slows learning.
     log_barrier: float = 0
     # How far a move is judged by what followed it, and not by the next estimate.
     td_lambda: float = 0.7
     # A network learns its chances to win while it still tries poor moves, so they are too even.
-    # They are raised to the power of 1, plus this for each rival up to three.
+    # They are raised to the power 1 + sharpening * rivals, counting at most three rivals.
     sharpening: float = 0.035
     # The default for `bots learn`.
     minutes: float = 2
-    # It changes whenever an author edits the game, which shows that a network is out of date.
+    # A digest that changes whenever an author edits the game, to show that a network is stale.
     edition: int = 0

@@ -21,5 +21,5 @@ class PlaysSpec:
     score_sheet_rows: Mapping[str, str] = field(default_factory=dict)
 
     def expansions_in(self, rules: Any) -> list[str]:
-        """Those that are in force: each that has entries in a table of its name."""
+        """The expansions in force: those for which the rules have a non-empty table."""
         return [name for name in self.expansions if getattr(rules, name, None)]

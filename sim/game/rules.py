@@ -35,8 +35,8 @@ class RulesSpec:
     # (rules, players, baseline rules or None) -> the record that the engine reads. Pieces that are
     # shared with the baseline keep their places in it.
     pack: Callable[[Any, int, Any | None], Record]
-    # What the game's code is known by: stored games are played again only by the same. An author's
-    # game has a digest. Ours have a number, raised when a stored bot would play differently.
+    # The version of the game's code, which a stored game must match to be replayed. An authored
+    # game has a digest. A built-in one has a number, raised when a stored bot would play otherwise.
     behaviour: int
 
     # The nouns for what each seat is dealt, and for what seats pick in play, if anything is. Log
@@ -54,7 +54,7 @@ class RulesSpec:
 
     # Fits stored rules to today's schema.
     fit: Callable[[Tree], Fitted] = Fitted
-    # The same for a whole rules file. That may be mistyped, so it only gains what it lacks.
+    # Fits a whole rules file. It only adds missing keys, since an unknown one may be a typo.
     fill: Callable[[Tree], Fitted] = Fitted
     # Spells out the order of a whole tree's entries, if an edit could change it.
     with_order: Callable[[Tree], Tree] = lambda tree: tree

@@ -8,10 +8,10 @@ class Scale:
     # Roughly what a scripted seat's game takes, in units of four microseconds. It sizes chunks of
     # work and the default budgets of studies.
     cost: float = 1
-    # Per table size, in a study.
+    # The default number of games for each table size in a study.
     usual_games: int = 100_000
-    # The seats of practice in which one network adapts to changed rules; and in which `standard`
-    # learns a game that has no script.
+    # How much self-play, in games times seats, adapts a network to changed rules; and how much
+    # teaches `standard` a game that has no script.
     adapting_seats: int = 500_000
     learning_seats: int = 1_500_000
 

@@ -68,7 +68,7 @@ class TextSpec:
     dealt_phrase: str = "{}"
     # What a grant gives, if it is not simply the picked item.
     granted: str = ""
-    # For a score sheet, where a source's key would not do as its heading.
+    # Headings for a score sheet, by source, where the source's key would not do.
     short_sources: Mapping[str, str] = field(default_factory=dict)
     # For workbooks, as keys in which <noun> stands for any name: the sheets that list one entry
     # to a row, and the tables that count cards. A deck goes by its <noun>, or else by its key.

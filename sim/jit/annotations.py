@@ -20,7 +20,7 @@ from evenhand.sim.jit.records import Layout
 class Holds:
     # A dtype, or the name of a layout that is given when the function is compiled.
     dtype: DTypeLike | str
-    # If it has any, it is a C-contiguous array of such values.
+    # If above 0, the parameter is a C-contiguous array of such values with this many axes.
     axes: int = 0
     # Let LLVM keep what it has read from this record, whatever is written through other parameters.
     # It is granted only where it is provably safe: see `proven_noalias`.
@@ -74,7 +74,7 @@ def _records_in(kind: Any) -> Iterator[Any]:
 
 
 def _can_overlap(record: Any, other: Any) -> bool:
-    """Two records share memory only if one is the other, or is inside it."""
+    """Whether a value of type `other` can share memory with a record, as by holding it."""
     if isinstance(other, types.BaseTuple):
         return any(_can_overlap(record, member) for member in other)
     if isinstance(other, types.Optional):
@@ -85,7 +85,7 @@ def _can_overlap(record: Any, other: Any) -> bool:
 
 
 def proven_noalias(function: Callable[..., Any], argument_types: Sequence[Any]) -> list[str]:
-    """Those of its `noalias_parameters` that no other argument can overlap, going by their types.
+    """The `noalias_parameters` that no other argument can overlap, going by their types.
 
     The rest are compiled as ordinary parameters, so a call is safe whatever it passes twice.
     """

@@ -26,7 +26,7 @@ def _count_used_bits(call: Call) -> Any:
 
 
 def _opaque_flag(call: Call) -> Any:
-    """Through an empty instruction, which hides from LLVM that it can only be 0 or 1."""
+    """Convert a flag to a float via empty assembly, so that LLVM cannot see that it is 0 or 1."""
     word = call.builder.zext(call.values[0], ir.IntType(WORD_BITS))
     hidden = call.builder.asm(ir.FunctionType(word.type, [word.type]), "", "=r,0", [word], False)
     hidden.attributes.add("readnone")
@@ -35,7 +35,7 @@ def _opaque_flag(call: Call) -> Any:
 
 
 class _Members(types.SimpleIteratorType):  # type: ignore[misc]
-    """To numba, an iterator over a set. It is a pointer to the members that are left."""
+    """numba's type for an iterator over a set: a pointer to the members that are left."""
 
 
 _MEMBERS = _Members("members", int64)

@@ -90,7 +90,7 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 def _line_of(error: Exception, function: FunctionType) -> int:
-    """Not every error says where it was raised, but the frames that it passed through know."""
+    """The line of a compile error, from the error itself or from numba's frames."""
     code, frames = function.__code__, traceback.walk_tb(error.__traceback__)
     holders = [error, *(f.f_locals.get(n) for f, _ in frames for n in ("constraint", "inst"))]
     places = (getattr(holder, "loc", None) for holder in holders)
@@ -117,7 +117,7 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
             failure = error if isinstance(error, CompileError) else CompileError(function, error)
             failure.places.append((function.__code__.co_filename, _line_of(error, function)))
             raise failure from None
-        # numba knows a compiled function by a built-in one. This one is never called.
+        # numba keys each compiled function by a built-in callable. This dummy is never called.
         key = object().__sizeof__
         state.targetctx.insert_user_function(key, result.fndesc, [result.library])
         return result._replace(entry_point=key)
@@ -125,14 +125,14 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
 
 class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, operands: Any, named: Any) -> Any:
-        """One copy serves every constant that it is called with."""
+        """Drop literal types, so that one compiled copy serves every constant argument."""
         plain = numba.types.unliteral
         named = {name: plain(kind) for name, kind in dict(named).items()}
         return super().get_call_template(tuple(map(plain, operands)), named)
 
 
 def _dispatcher(copy: FunctionType, original: AnyFunction) -> Any:
-    """`forceinline` is always given, or numba would hand down the caller's."""
+    """Wrap a copy for numba. `forceinline` is always set, or it would inherit the caller's."""
     if hasattr(original, IS_INLINED):
         copy.__annotations__ = original.__annotations__
         options = _OURS | {"forceinline": getattr(original, IS_INLINED)}
@@ -146,7 +146,7 @@ def _symbol_of(function: AnyFunction) -> str:
 
 
 class _Import:
-    """To numba, a function that is in another unit."""
+    """Stands in, for numba, for a function that is compiled in another unit."""
 
     def __init__(self, function: AnyFunction, signature: Any) -> None:
         def emit(context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
@@ -185,7 +185,7 @@ def _link_all(libraries: Iterable[_Library], whole: Any) -> None:
 
 @contextmanager
 def _rare_garbage_collection() -> Iterator[None]:
-    """numba keeps nearly all that it makes, so looking for garbage meanwhile is wasted."""
+    """Collect garbage rarely, since numba keeps nearly all that it makes while compiling."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_GC_THRESHOLD)
     try:
@@ -196,7 +196,7 @@ def _rare_garbage_collection() -> Iterator[None]:
 
 @cache
 def _tune_llvm() -> None:
-    """Its defaults suit long loops, and branches that a processor can predict. Games have few."""
+    """Set LLVM's options. Its defaults suit long loops and predictable branches; games have few."""
     options = ["--unroll-runtime=false"]
     if binding.get_process_triple().startswith("x86"):
         options.append("--x86-cmov-converter=false")

@@ -27,12 +27,12 @@ LIBRARIES = frozenset({*sys.stdlib_module_names, "numpy", "numba", "llvmlite"})
 
 @cache
 def compiler_digest() -> str:
-    """Of this package's source, which has every intrinsic."""
+    """A digest of this package's source, which includes every intrinsic."""
     return digest([path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))])
 
 
 def _code(code: CodeType, doc: str | None = None) -> object:
-    """Without line numbers or the docstring, so that comments can change."""
+    """The parts of a code object to digest, without its line numbers or its docstring."""
     constants = (each for each in code.co_consts if each is None or each is not doc)
     return [
         code.co_code,
@@ -70,7 +70,7 @@ class Freezer:
     _inside: set[int] = field(default_factory=set)
 
     def uses(self, function: FunctionType, code: CodeType, names: Collection[str]) -> object:
-        """All that `code` can read but its arguments. `names` are the attributes to follow."""
+        """The globals, defaults and closure that `code` reads. `names` are attributes to follow."""
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
         shared = used_globals(code, function.__globals__)
@@ -111,7 +111,7 @@ class Freezer:
         return self._members(value, names)
 
     def _members(self, value: Any, names: Collection[str]) -> object:
-        """Those of a module or a class."""
+        """The members of a module or a class, as plain values."""
         if isinstance(value, EnumMeta):
             members: Any = value.__members__
             return sorted((name, repr(member.value)) for name, member in members.items())
@@ -124,7 +124,7 @@ class Freezer:
 def machine_code_digest(
     program: Program, roots: list[AnyFunction], apart: frozenset[AnyFunction]
 ) -> str:
-    """It changes whenever the roots' machine code would.
+    """A digest that changes whenever the machine code of `roots` would.
 
     Of the functions that are compiled `apart`, only the names count.
     """

@@ -18,7 +18,7 @@ from evenhand.sim.jit.interpreted import whole_number
 from evenhand.sim.jit.intrinsics import Call, intrinsic
 from evenhand.sim.jit.records import Record
 
-# In one call of a function. Uncompiled, that many passes would take hours, so time counts too.
+# Limits on the loops in one call. Uncompiled, that many passes take hours, so time is limited too.
 MOST_PASSES, MOST_SECONDS = 10**9, 15
 
 _FRACTION = "this holds a whole number, not a fraction; to keep one, divide with //"
@@ -76,7 +76,7 @@ def _check_fit(call: Call) -> None:
 
 @intrinsic(lambda holder, value: value, _passing_on(_check_fit))
 def fitting(holder: Any, value: Any) -> Any:
-    """A value that is to go into an array, or to replace a number."""
+    """Return `value`, but refuse a fraction if `holder`, its destination, holds integers."""
     if not isinstance(value, int) and np.asarray(holder).dtype.kind in "iu":
         for number in np.ravel(value).tolist():
             whole_number(number)
@@ -94,7 +94,7 @@ def _to_whole(call: Call) -> Any:
 
 @intrinsic(lambda number: types.int64 if _is_number(number) else None, _to_whole)
 def whole(number: Any) -> int:
-    """A number that an author hands to the engine."""
+    """Return an author's number as an int, and refuse a fraction."""
     return number if type(number) is int else int(whole_number(number))
 
 
@@ -106,7 +106,7 @@ def _is_number(kind: Any) -> bool:
 
 
 def _takes_integer(call: Call) -> bool:
-    """Whether the last operand is one, and not a slice, say."""
+    """Whether the last operand is an integer, and not a slice, say."""
     return isinstance(call.signature.args[-1], types.Integer | types.IntEnumMember)
 
 
@@ -117,7 +117,7 @@ def _check_place(call: Call) -> None:
 
 @intrinsic(lambda index: index, _passing_on(_check_place))
 def place(index: Any) -> Any:
-    """An index that is not written to count from the end."""
+    """Return an index, and refuse one below 0, such as NONE."""
     if isinstance(index, int | np.integer) and index < 0:
         raise IndexError(_NO_PLACE)
     return index
@@ -135,7 +135,7 @@ def _check_seat(call: Call) -> None:
 
 @intrinsic(lambda state, index: index, _passing_on(_check_seat))
 def seat_from_end(state: Record, index: Any) -> Any:
-    """An index of seats that is written to count from the end, as in `state.seat - 1`."""
+    """Return an index such as `state.seat - 1`, but refuse one below 0 if seats are empty."""
     has_empty_seats = getattr(state, "_empty_seats", 0) > 0
     if has_empty_seats and isinstance(index, int | np.integer) and index < 0:
         raise IndexError(_NO_SEAT)
@@ -151,7 +151,7 @@ def _check_shift(call: Call) -> None:
 
 @intrinsic(lambda bits: bits, _passing_on(_check_shift))
 def shift(bits: Any) -> Any:
-    """What a number is shifted by. A processor would take it modulo 64."""
+    """Return a shift count, and refuse one outside 0 to 63, which a processor would wrap."""
     if isinstance(bits, int | np.integer) and not 0 <= bits < WORD_BITS:
         raise IndexError(_NO_MEMBER)
     return bits
@@ -163,14 +163,14 @@ def shift(bits: Any) -> Any:
 @dataclass
 class _Count:
     passes: int = 0
-    # The first clock is quick to read. The second stands still at a breakpoint.
+    # Wall time is quick to read. Thread time stands still at a breakpoint.
     began: float = field(default_factory=time.monotonic)
     worked: float = field(default_factory=time.thread_time)
 
 
 @intrinsic(lambda: types.int64, lambda call: call.context.get_constant(types.int64, 0))
 def no_passes() -> Any:
-    """A count of the passes of all of a function's loops."""
+    """A new count of the passes of all of a function's loops."""
     return _Count()
 
 

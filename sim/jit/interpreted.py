@@ -34,7 +34,7 @@ def proxy(value: Any) -> Any:
 
 
 def whole_number(value: Any) -> Any:
-    """A value for a field of whole numbers, which numpy would silently truncate."""
+    """Return a value for an integer field, but refuse what numpy would silently truncate."""
     is_real = isinstance(value, float | np.floating)
     if isinstance(value, str | None) or (is_real and not value.is_integer()):
         raise TypeError(f"this holds a whole number, not {value!r}; to keep one, divide with //")

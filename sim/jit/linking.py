@@ -21,7 +21,7 @@ _PACKAGE = __name__.partition(".")[0]
 class Program:
     """What makes shared code one game's own."""
 
-    # Its own functions, by the shared ones that they replace.
+    # The game's own functions, keyed by the shared ones that they replace.
     bindings: Mapping[AnyFunction, AnyFunction]
     # Authors do not mark their functions. Given one, and whether it is to be compiled, this returns
     # the code to run in its place. It returns None for any function that is not the author's.
@@ -41,7 +41,7 @@ class Program:
 
 @cache
 def names_in(code: CodeType) -> tuple[str, ...]:
-    """The globals and attributes that code names. Telling the two apart is slow."""
+    """The names of the globals and attributes in code, together: telling them apart is slow."""
     inner = (name for c in code.co_consts if isinstance(c, CodeType) for name in names_in(c))
     return tuple(dict.fromkeys([*code.co_names, *inner]))
 
@@ -58,11 +58,11 @@ def _is_ours(value: object, user: FunctionType) -> bool:
 
 @dataclass
 class Linker:
-    """`finish` makes a copy ready to call, given its original. Without it nothing is compiled."""
+    """Makes linked copies. `finish(copy, original)` wraps each; without it they run as written."""
 
     program: Program
     finish: Callable[[FunctionType, FunctionType], Any] | None = None
-    # By the function that each replaces; it can start with functions that were compiled apart.
+    # The copies, keyed by their originals. It can start with functions from other units.
     linked: dict[AnyFunction, Any] = field(default_factory=dict)
 
     def link(self, value: Any) -> Any:
@@ -80,7 +80,7 @@ class Linker:
         return self.linked[own]
 
     def _link_global(self, user: FunctionType, code: CodeType, value: Any) -> Any:
-        """A module is copied too, so that `module.function` is that function's copy."""
+        """Link a global. A module is copied, so that `module.function` is that function's copy."""
         if not _is_ours(value, user):
             return self.link(value)
         module = ModuleType(value.__name__)

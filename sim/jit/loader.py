@@ -21,7 +21,7 @@ from evenhand.sim.jit.fingerprint import machine_code_digest
 from evenhand.sim.jit.linking import AnyFunction, Program
 from evenhand.sim.jit.records import Layout
 
-# The statuses by which numba's calling convention returns a result, and None.
+# The status codes of numba's calling convention for returning a result and for returning None.
 _RETURNED = (0, -2)
 
 
@@ -47,7 +47,7 @@ class _ExceptionInfo(ctypes.Structure):
 
 
 def _words(kind: Any, value: Any) -> Iterator[int]:
-    """A value as numba passes it."""
+    """The machine words by which numba's calling convention passes a value."""
     if isinstance(kind, numba.types.Record):
         # Given a record that is part of an array, `asarray` makes a view and not a copy.
         assert value.itemsize == kind.size and value.base is not None
@@ -91,7 +91,7 @@ class Loader:
         return {function: signature_of(function, self._layouts) for function in functions}
 
     def cache_file(self, unit: Unit) -> Path:
-        """Named by all that goes into it. numba's own cache misses a change in a callee's file."""
+        """A unit's file, named by a digest of its inputs. numba's cache misses edited callees."""
         tools = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK
         processor = codegen.code_generator().magic_tuple()
         source = machine_code_digest(self._program, list(unit.exports), frozenset(unit.imports))
@@ -100,7 +100,7 @@ class Loader:
         return cache_root() / self._name / f"{unit.name}-{key}.code"
 
     def compile(self, unit: Unit) -> bytes:
-        """It needs no other unit's code, so units can be compiled side by side."""
+        """A unit's machine code, cached. Units are independent here, so can compile in parallel."""
         exports, imports = self._signatures(unit.exports), self._signatures(unit.imports)
         make = partial(codegen.machine_code, self._program, exports, imports)
         return cached(self.cache_file(unit), make)

@@ -13,7 +13,7 @@ from numba.np.arrayobj import populate_array
 from evenhand.sim.jit.interpreted import proxy
 from evenhand.sim.jit.intrinsics import Call, intrinsic
 
-# Its fields are known to numba, but not to a type checker.
+# A record's fields are known to numba, but not to a type checker.
 Record: TypeAlias = Any
 Layout: TypeAlias = np.dtype[np.void]
 

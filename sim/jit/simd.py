@@ -173,12 +173,12 @@ def _as_integers(call: Call) -> Any:
 
 @intrinsic(lambda vector: _VectorType(types.int16, vector.width), _as_integers)
 def as_integers(vector: Vector) -> Vector:
-    """Rounded towards zero. They must fit."""
+    """Convert floats to int16, rounding towards zero. They must fit."""
     return vector.astype(np.int16)
 
 
 def _dot(call: Call) -> Any:
-    """In pairs, as LLVM must see it to use the instruction that multiplies and adds at once."""
+    """Add the products in pairs, so that LLVM uses its multiply-and-add instruction."""
     builder, width = call.builder, call.signature.args[0].width
     left, right = (builder.sext(value, ir.VectorType(_INT32, width)) for value in call.values)
     products = builder.mul(left, right)
@@ -188,7 +188,7 @@ def _dot(call: Call) -> Any:
 
 @intrinsic(lambda left, right: types.int64, _dot)
 def dot(left: Vector, right: Vector) -> int:
-    """Of two vectors of integers, in 32 bits."""
+    """The dot product of two vectors of integers, in 32 bits."""
     return int(np.dot(left.astype(np.int32), right.astype(np.int32)))
 
 
@@ -262,7 +262,7 @@ def _lane(call: Call) -> Any:
 
 @intrinsic(lambda vector, index: types.float64(_LANES, types.int64), _lane)
 def lane(vector: Lanes, index: int) -> float:
-    """One of the numbers. The index wraps, so it cannot reach outside."""
+    """The number in one lane. The index wraps, so it cannot reach outside."""
     return float(vector[index % WIDTH])
 
 

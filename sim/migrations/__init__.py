@@ -61,7 +61,7 @@ def _stated_by(game: GameSpec) -> _Stated:
 
 
 def _with_missing(tree: Json, values: Json) -> Json:
-    """Only tables that the tree has are filled in, so that a removed entry stays removed."""
+    """Add the `values` that a tree lacks, but no table, so that a removed entry stays removed."""
     filled = dict(tree)
     for name, value in values.items():
         if not isinstance(value, dict):
@@ -90,7 +90,7 @@ def upgrade_stored_rules(game: GameSpec, contents: Json) -> Json:
 
 
 def upgrade_digest(game: GameSpec, stored: int) -> int:
-    """A `behaviour` or an `edition`. Release 0.2 took another digest of an author's code."""
+    """Today's value for a stored `behaviour` or `edition`, which 0.2 computed differently."""
     if stored in (game.rules.behaviour, game.learning.edition):
         return stored
     stated = _stated_by(game).digests.get(str(stored))
@@ -98,7 +98,7 @@ def upgrade_digest(game: GameSpec, stored: int) -> int:
 
 
 def search_scale_in_0_2(game: GameSpec) -> dict[str, float]:
-    """Up to 0.2, a stored search took its `scale` from the game."""
+    """The `scale` for a search stored by 0.2 or earlier, which took it from the game."""
     return _stated_by(game).search
 
 
@@ -132,12 +132,12 @@ def upgrade_report_digests(report_json: Path, digests: dict[str, str]) -> dict[s
 
 
 def network_hash_in_0_2(data: bytes) -> str:
-    """Release 0.2 named a network by the bytes of its file, and not by its arrays."""
+    """A network's hash as 0.2 took it: of its file's bytes, and not of its arrays."""
     return hashlib.sha256(data).hexdigest()
 
 
 def stamps_in_0_1(game: GameSpec, settings: Json, rules: Json) -> list[str]:
-    """Release 0.1 hashed a run's settings as it wrote them, so the order of their keys counted.
+    """The two stamps that 0.1 could have given a run. They depend on the order of its keys.
 
     The first stamp is of the order in the file. The second, for a file that was since reformatted,
     is of the order that 0.1 wrote. `rules` are the same rules, once checked.

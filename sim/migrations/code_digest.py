@@ -93,7 +93,7 @@ def digests_in_0_2(
     longest_game: int,
     components: dict[str, Any],
 ) -> tuple[int, int]:
-    """The game's `behaviour` and its `edition`."""
+    """The game's `behaviour` and `edition`, as release 0.2 computed them."""
     reached = dict.fromkeys(each for hook in hooks for each in _reach(source, hook))
     code = [ast.unparse(_tree(source, function)) for function in reached]
     constants = [_constants(source, function) for function in reached]

@@ -17,7 +17,7 @@ _MAX_BYTES = 100_000_000
 
 @dataclass(frozen=True)
 class _Copy:
-    """The file's contents. The names of these fields and of those below them are its keys."""
+    """The file's contents. These field names, and those of nested classes, are its JSON keys."""
 
     digest: str
     account: LoadedPlays
@@ -27,7 +27,7 @@ _COPY = TypeAdapter(_Copy)
 
 
 def _digest(target: TargetGame, account: LoadedPlays) -> str:
-    """It covers the game's items and expansions too, since those decided which plays count."""
+    """A digest of the plays, and of the items and expansions that decided which ones count."""
     basis = target.game.name, sorted(target.items), sorted(target.expansions)
     text = _COPY.dump_json(_Copy(repr(basis), account), exclude_defaults=True)
     return hashlib.sha256(text).hexdigest()

@@ -74,7 +74,7 @@ class _Play(_Entry):
 
 class _Export(_Entry):
     games: list[_Named]
-    # Only those of our game are checked, for the sake of speed.
+    # Left unchecked here for speed: only the plays of our game are validated, later.
     plays: list[InstanceOf[dict[str, Any]]]
     players: list[_Named] = []
     deleted_objects: list[dict[str, Any]] = []

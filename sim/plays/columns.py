@@ -36,7 +36,7 @@ class PlayerColumns:
     # Whether that number is a seat.
     is_seat: bool
     columns: Columns
-    # Also those that lost to a closer heading, since a name in any shows that somebody played.
+    # All the player's columns, even those not chosen, since a name in any shows that they played.
     every: list[int]
 
 
@@ -133,7 +133,7 @@ class _ColumnChooser:
         return others | {best: Heading(Field.PLAY, 0)}
 
     def _numbered_by_cells(self, numbered: _Found) -> _Found:
-        """Seat 1 may hold names. So may Player 1, or scores if that player has no other column."""
+        """Correct numbered headings by their cells: Seat 1 may hold names, and Player 1 scores."""
         columns = Counter(heading.number for heading in numbered.values())
         found = dict(numbered)
         for column, one in numbered.items():
@@ -221,13 +221,13 @@ class _ColumnChooser:
                 )
 
     def _holds_scores(self, column: int, names: set[str]) -> bool:
-        """Beside a winner, large numbers are more likely years or ids."""
+        """Whether a column looks like scores. With a winner column, large numbers do not count."""
         scores = [score for cell in self.table.below(column) if (score := _score(cell)) is not None]
         return any(abs(score) <= USUAL_SCORES or Field.WINNER not in names for score in scores)
 
 
 def _unnumbered_first(plain: _Found, numbered: _Found) -> _Found:
-    """In "Player, Score, Player 2, Score 2", the first player's headings have no number."""
+    """Number the first player's headings in a header like "Player, Score, Player 2, Score 2"."""
     alike = {(one.name, one.distance) for one in numbered.values()}
     first = {c: one for c, one in plain.items() if (one.name, one.distance) in alike}
     if not {Field.PLAYER, Field.SCORE} <= {one.name for one in first.values()}:
@@ -237,7 +237,7 @@ def _unnumbered_first(plain: _Found, numbered: _Found) -> _Found:
 
 
 def _is_wide(plain: _Found, numbered: _Found) -> bool:
-    """Score 1 and Score 2 beside one player's name, seat or total are rounds, and not players."""
+    """Whether a row is a whole play. Score 1 and Score 2 beside a single player are rounds."""
 
     def is_numbered(name: str) -> bool:
         return len({one.number for one in numbered.values() if one.name == name}) > 1

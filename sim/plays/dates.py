@@ -29,7 +29,7 @@ _MONTHS = (
     "novembre",
     "décembre decembre déc dicembre dic dezember dez",
 )
-# dateutil fills in what a date lacks, which shows as a difference between these two.
+# dateutil fills gaps in a date from a default, so a partial date parses differently with these two.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evenhand.sim.plays.model import SPREADSHEET, Doubt, Play, SetAside
 
-# What one copy says of the play itself holds for all: BoardGameGeek has no mark for an expansion.
+# If one copy has such a mark, it holds for all: BoardGameGeek, for one, cannot mark an expansion.
 _TRUE_OF_ALL_COPIES = {SetAside.DELETED, SetAside.IGNORED, SetAside.INCOMPLETE, SetAside.TEAMS}
 _TRUE_OF_ALL_COPIES |= {SetAside.EXPANSION, SetAside.NO_EXPANSION}
 
@@ -52,7 +52,7 @@ def _keys(group: _Copies, keys_of: Callable[[Play], Iterable[Hashable]]) -> list
 
 
 def _score_keys(play: Play) -> list[Hashable]:
-    """The day with the scores, since names differ between apps. And names, for want of a date."""
+    """Keys to match copies by: day and scores, as names vary by app; or names and scores."""
     if len(play.scores) < 2:
         return []
     keys: list[Hashable] = [(day, len(play.players), *play.scores) for day in play.days]
@@ -69,7 +69,7 @@ def _winner_keys(play: Play) -> list[Hashable]:
 
 
 def _may_be_one(ones: _Copies, others: _Copies) -> bool:
-    """Entries of one file are different plays, so two plays on one day stay two."""
+    """Whether two groups can be the same play. Two entries of one file never are."""
     return all(
         one.file != other.file
         and not (one.days and other.days and set(one.days).isdisjoint(other.days))
@@ -86,7 +86,7 @@ def _tables_differ(one: Play, other: Play) -> bool:
 
 
 def _scores_by_owner(play: Play) -> dict[tuple[str, str], set[float]]:
-    """Several guests can share a name."""
+    """The scores by player name and by item. Each is a set, since guests can share a name."""
     scores = defaultdict(set)
     for player in play.players:
         for kind, owner in (("name", player.name), ("item", player.item)):
@@ -96,7 +96,7 @@ def _scores_by_owner(play: Play) -> dict[tuple[str, str], set[float]]:
 
 
 def _may_be_one_without_scores(ones: _Copies, others: _Copies) -> bool:
-    """A rematch often has the same winner, so here two ids from one app mean two plays."""
+    """As `_may_be_one`, but two ids from one app are two plays: rematches can share a winner."""
     return _may_be_one(ones, others) and all(
         one.ids.keys() & other.ids.keys() <= {SPREADSHEET}
         and (set(one.scores) <= set(other.scores) or set(other.scores) <= set(one.scores))
@@ -106,7 +106,7 @@ def _may_be_one_without_scores(ones: _Copies, others: _Copies) -> bool:
 
 
 def _best(copies: _Copies) -> Play:
-    """The latest edit, and of those the fullest."""
+    """The copy to keep: the latest edit, and of those the fullest."""
     latest = max(copy.edited for copy in copies)
     current = [copy for copy in copies if copy.edited in ("", latest)]
     return min(current, key=_rank)

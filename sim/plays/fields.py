@@ -20,7 +20,7 @@ from evenhand.sim.tabular.grid import number_in
 from evenhand.sim.tabular.words import FLAGS, is_blank
 
 MAX_SCORE = 10**10
-# Most games' scores stay within this. A larger one is held against the simulation.
+# Most games' scores stay within this. A larger one is checked against the simulated scores.
 USUAL_SCORES = 999
 MAX_FIELD_CHARACTERS = 200
 
@@ -36,8 +36,8 @@ RESULTS = (
 _SCORE = re.compile(
     r"'?=?([-+*(). \d]+?)[-+* ]*(?:= ?(-?[\d.]+) ?)?(?:vps?|pv|pts?|points?|punti)?"
 )
-# So that neither a date nor an accountant's (300) passes for a score, and Python is given only
-# arithmetic.
+# Text to refuse as a score: a date, an accountant's (300), and brackets that Python would take
+# for a call or a tuple.
 _NOT_A_SUM = re.compile(r"^(?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\([\d.]+\))$|[\d.)] ?\(|\( ?\)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([., '\u2019])\d{3}(?:\1\d{3})*(?!\d|\1\d)")
 _SIGNS = str.maketrans("−–x×,", "--**.", "$€£¥")
@@ -72,7 +72,7 @@ def score_in(text: str) -> float | None:
 
 
 def winners_by_rank(marked: list[bool], ranks: list[int]) -> list[bool]:
-    """Marked winners come before ranks. Ranks that are all 0 or 1 are only an app's defaults."""
+    """The marked winners, or else those ranked 1, unless the ranks are all defaults (0 or 1)."""
     if any(marked) or max(ranks, default=0) <= 1:
         return marked
     return [rank == 1 for rank in ranks]
@@ -92,12 +92,12 @@ class TargetGame:
 
     @cached_property
     def _titles(self) -> list[str]:
-        """The longest first, since one can be the start of another."""
+        """The game's titles, longest first, since one can be the start of another."""
         titles = (self.game.name, self.game.title, *self.game.plays.other_titles)
         return sorted(("".join(_words(title)) for title in titles), key=len, reverse=True)
 
     def is_game(self, bgg_id: int, *titles: str) -> bool:
-        """By BoardGameGeek's id where both have one, and otherwise by title."""
+        """Whether a logged game is ours: by BoardGameGeek's id if both have one, else by title."""
         if bgg_id and self.game.plays.bgg_id:
             return bgg_id == self.game.plays.bgg_id
         return any("".join(_words(title)) in self._titles for title in titles)
@@ -144,7 +144,7 @@ class PlayReader:
         self._scores.append(score.strip())
 
     def play(self, days: Days, ids: Mapping[str, object], marks: list[SetAside]) -> Play:
-        """`marks` are the log's own reasons to leave the play out."""
+        """The finished play. `marks` are the log's own reasons to leave it out."""
         typed = {text for text in self._scores if not is_blank(text) and text != "0"}
         # 41-33-30, with no other score, is the whole result and no subtraction.
         result = rf"\d+( ?[-–] ?\d+){{{len(self.players) - 1}}}"

@@ -97,7 +97,7 @@ class Heading(NamedTuple):
     # 0 for our own word, and more for less close spellings.
     distance: int
     is_vague: bool = False
-    # Where a row holds a whole play: which of its players this is of, and whether that is a seat.
+    # In a wide table: the number of the column's player, and whether that number is a seat.
     number: int | None = None
     is_by_seat: bool = False
 
@@ -126,7 +126,7 @@ class Headings:
         return Heading(*match) if match else None
 
     def meaning(self, text: str) -> str | None:
-        """As `Table` needs it: each player's columns differ."""
+        """What a heading stands for, for `Table`. It includes the player's number, if any."""
         heading = self.of(text)
         if heading is None:
             return None

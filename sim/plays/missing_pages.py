@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from evenhand.sim.base.names import counted
 from evenhand.sim.plays.model import LogFile, Page
 
-# A total can grow by this part while its pages are being saved.
+# A query's total can grow by this fraction while its pages are being saved.
 _DRIFT = 0.05
 
 
 def _same_query(page: Page, others: list[Page]) -> bool:
-    """A page does not say what was asked for, but two first pages with other plays differ."""
+    """Whether a page seems to belong to the same query as others. Pages do not state theirs."""
     held = _ids(others)
     return bool(page.ids & held or len(held) < page.total) and all(
         page.user == other.user

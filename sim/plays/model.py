@@ -55,7 +55,7 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Player:
-    """None means not known, so a missing score is not zero."""
+    """One player in a play. None means not known, so a missing score is not zero."""
 
     # Normalized, and used only to recognise a play that comes twice.
     name: str = field(default="", repr=False)
@@ -63,7 +63,7 @@ class Player:
     item: str | None = None
     score: float | None = None
     won: bool = False
-    # By score source, where a score sheet was filled in.
+    # VP by score source, if a score sheet was filled in.
     points: Mapping[str, float] = field(default_factory=dict, compare=False)
 
 
@@ -80,7 +80,7 @@ class Play:
     # Why it is not used, if it is not.
     aside: SetAside | None = None
     doubts: tuple[Doubt, ...] = ()
-    # Those that the log names. "" stands for one that the game does not know.
+    # The expansions that the log names. "" stands for one that the game does not know.
     expansions: tuple[str, ...] = ()
     # Whether a score was written like 5,400, and whether the winner was left to the scores.
     has_thousands_mark: bool = False
@@ -115,7 +115,7 @@ class Page(NamedTuple):
 class LogFile:
     kind: str
     plays: list[Play]
-    # Each completes a sentence that starts "File 1".
+    # Each notice completes a sentence that starts "File 1".
     notices: list[str] = field(default_factory=list)
     deleted_ids: frozenset[str] = frozenset()
     pages: list[Page] = field(default_factory=list)

@@ -66,7 +66,7 @@ def players_in(layout: Layout, row: Row) -> list[PlayerRow]:
 
 
 def _is_filled(player: PlayerColumns, row: Row) -> bool:
-    """Exporters fill unused places with 0, so that is a score only in a table without names."""
+    """Whether a row has this player. Exporters pad with 0, so 0 counts only if names are absent."""
     entry = PlayerRow(row, player.columns)
     if Field.PLAYER not in player.columns and entry.text(Field.SCORE):
         return True

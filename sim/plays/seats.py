@@ -33,7 +33,7 @@ _NUMBER = re.compile(
 
 
 def seat_in(text: str) -> int | None:
-    """From "2", "2nd", "Player 2" or "start player". None if blank; ValueError if it is no seat."""
+    """The seat in "2", "2nd" or "start player". None if blank; ValueError if it is no seat."""
     if is_blank(text):
         return None
     if "e" in text.lower() and (number := number_in(text)) is not None:

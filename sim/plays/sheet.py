@@ -43,7 +43,7 @@ class _Key(NamedTuple):
 
 
 def read_sheets(target: TargetGame, path: Path) -> LogFile:
-    """Hidden sheets are read only if no visible one has plays."""
+    """Read a spreadsheet of plays. Hidden sheets are read only if no visible one has plays."""
     headings = Headings(target.game)
     grids = read_grids(path, headings.meaning, numbered=True)
     plays: list[Play] = []
@@ -159,7 +159,7 @@ class _Sheet:
         return reader.play(days, {SPREADSHEET: identity}, marks)
 
     def _expansions(self, entry: PlayerRow) -> set[str]:
-        """Those that the title or an Expansion column names, or that their own column marks."""
+        """The expansions that a row's title or Expansion cell names, or that their columns mark."""
         columns = (Field.EXPANSION, *self.target.game.plays.expansions)
         found = {name for name in columns if normalized(entry.text(name)) not in _NO_EXPANSION}
         if Field.EXPANSION in found:
@@ -202,7 +202,7 @@ def _copies(entries: list[PlayerRow]) -> list[list[PlayerRow]]:
 
 
 def _checked(entry: PlayerRow, name: str, parse: Callable[[str], object], rule: str) -> str:
-    """Unlike an app's export, a cell is easily corrected, so a fault stops the command."""
+    """A cell's text, refused if it does not parse: unlike an export, a cell is easy to correct."""
     text = entry.text(name)
     try:
         parse(text)
@@ -238,7 +238,7 @@ def _seats(entries: list[PlayerRow]) -> list[str]:
 
 
 def _winners(entries: list[PlayerRow]) -> list[bool]:
-    """The column says yes or no for each player, or names the winner."""
+    """Whether each player won, from a column that says yes or no, or that names the winner."""
     names = [normalized(entry.text(Field.PLAYER)) for entry in entries]
     texts = [entry.text(Field.WINNER).replace("\ufe0f", "") for entry in entries]
     marks = [normalized(text) for text in texts]

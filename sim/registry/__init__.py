@@ -20,12 +20,12 @@ GROUP = "evenhand.games"
 
 GameSource: TypeAlias = str | os.PathLike[str] | GameSpec
 
-# The games of folders that this process was given, the latest last.
+# The games that this process has loaded from folders, the most recent last.
 _folders: dict[Path, GameSpec] = {}
 
 
 def game_names() -> list[str]:
-    """Those that ship."""
+    """The names of the built-in games."""
     return sorted(
         path.parent.name for path in Path(__file__).parents[1].glob(f"games/*/{COMPONENTS}")
     )
@@ -65,7 +65,7 @@ def is_game(source: str | os.PathLike[str]) -> bool:
 
 
 def _in_folder(folder: Path) -> GameSpec:
-    """Read again if it was edited."""
+    """The game in a folder, imported again if it was edited."""
     game = _folders.pop(folder, None)
     if game is None or game.source_digest != game.read_source_digest():
         game = importing.from_folder(folder)
@@ -78,7 +78,7 @@ def _in_folder(folder: Path) -> GameSpec:
 
 
 def find_game(source: GameSource) -> GameSpec:
-    """As a user names it. A folder's code is run."""
+    """The game that a user names, by its name or its folder. This runs a folder's code."""
     if isinstance(source, GameSpec):
         return source
     if isinstance(source, str) and (game := _installed(normalized(source))):
@@ -101,7 +101,7 @@ def with_columns(source: GameSource, sources: Mapping[str, str], dealt: str) -> 
     return replace(game, logs=logs, rules=rules)
 
 
-# A job for a cluster holds none of its game's code, and says only where that is to be found.
+# A game is pickled as its address, so a cluster's worker loads its own copy of the code.
 copyreg.pickle(
     GameSpec, lambda game: (with_columns, (game.address, game.logs.sources, game.rules.dealt))
 )
@@ -125,7 +125,7 @@ def stored_game(name: str, given: GameSource | None = None) -> GameSpec:
 
 
 def folder_of(game: GameSpec) -> str | None:
-    """As a command must be given it; None for a game that is found by its name."""
+    """A game's folder as typed in a command, or None for a game that is found by its name."""
     if game.address == game.name:
         return None
     near = Path(game.address).is_relative_to(Path.cwd())

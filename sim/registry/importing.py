@@ -45,7 +45,7 @@ def _declared_in(module: ModuleType, name: str) -> Game:
 
 
 def game_in(module: ModuleType, name: str, address: str, files: Collection[Path] = ()) -> GameSpec:
-    """`address` finds it again, and `files` are those beyond its package that importing read."""
+    """A module's game. `address` finds it again; `files` are other files that its import read."""
     game = getattr(module, "GAME", None)
     if not isinstance(game, GameSpec):
         game = build(_declared_in(module, name), files)
@@ -71,7 +71,7 @@ def _blaming(folder: Path | None) -> Iterator[None]:
 
 
 def from_folder(folder: Path) -> GameSpec:
-    """As a package whose name follows from its path, so that its rules can be pickled."""
+    """Import a game's folder as a package named after its path, so that its rules pickle."""
     package = f"evenhand_game_{digest(bytes(folder))}"
     with _lock, _blaming(folder):
         for name in [name for name in sys.modules if name.partition(".")[0] == package]:
@@ -92,7 +92,7 @@ def from_folder(folder: Path) -> GameSpec:
 
 
 def from_entry_point(point: Any, name: str) -> GameSpec:
-    """It names a package that has a game.py, or that module, or the class in it."""
+    """Import a plug-in. Its entry point names a package with a game.py, that module or a class."""
     try:
         spec = importlib.util.find_spec(point.module.partition(".")[0])
         folders = (spec and spec.submodule_search_locations) or []

@@ -28,7 +28,7 @@ class Knob:
 
     key: str
     value: Any
-    # The changes that it may be given, and those played first to learn what it does.
+    # The changes allowed, in steps, and those that are played first to measure the knob's effect.
     changes: range
     probes: tuple[int, ...]
     other: bool | str | None = None
@@ -41,7 +41,7 @@ class Knob:
 
 
 def knob_settings(rules: Rules, knobs: Sequence[Knob], changes: Sequence[int]) -> dict[str, Any]:
-    """The keys that change. At one table size, a change adds to that of its key at all sizes."""
+    """The new value of each changed key. A change at one table size adds to one at all sizes."""
     game = game_of(rules)
     chosen = [(knob, steps) for knob, steps in zip(knobs, changes, strict=True) if steps]
     common = {knob.key: steps for knob, steps in chosen if not _is_sized(game, knob.key)}
@@ -78,7 +78,7 @@ def is_vp(key: str) -> bool:
 
 
 def _is_match(game: GameSpec, typed: list[str], key: str) -> bool:
-    """A pattern also covers all that is below it; * stands for any name."""
+    """Whether a pattern matches a key or a table above it. * stands for any name."""
     parts = split_key(key)
     return len(typed) <= len(parts) and all(
         fnmatchcase(normalized(part), normalized(word)) or find_name(word, [part], game.aliases)
@@ -115,7 +115,7 @@ def _editable_keys(rules: Rules, typed: list[str], is_lock: bool) -> list[str]:
 
 
 def _matches(rules: Rules, pattern: str, counts: Sequence[int], option: str) -> list[str]:
-    """The keys that decide, at these table sizes, what a pattern covers."""
+    """The keys that a pattern matches, each replaced by any override at these table sizes."""
     game, typed, above = game_of(rules), split_key(pattern), ""
     if is_sizes_key(game, typed[0]) and typed[1:2] not in ([], ["*"]):
         try:
@@ -167,7 +167,7 @@ def is_valid(rules: Rules, key: str, value: Any) -> bool:
 
 
 def _farthest(rules: Rules, key: str, value: int, way: int, reach: int) -> int:
-    """The longest step within `reach` that the rules allow. Each try checks them whole."""
+    """The most steps, up to `reach`, that the rules allow. It bisects, since checks are slow."""
 
     def is_refused(step: int) -> bool:
         return not is_valid(rules, key, value + way * step)

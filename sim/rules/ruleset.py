@@ -44,9 +44,10 @@ class Rules:
     """A game's complete, checked rules. `rules["cat_vp"]` reads a key."""
 
     _game: GameSpec
-    # An instance of the game's schema: what all table sizes share, or in a scenario its own size's.
+    # An instance of the game's schema: the rules common to all table sizes, or after `for_table`,
+    # those of one size.
     model: Any
-    # Sentences on what their files held, but was not read.
+    # Notices of anything in the rules' files that was not read.
     _file_notices: tuple[str, ...] = ()
     _by_size: BySize | None = None
 
@@ -265,7 +266,7 @@ def game_of(rules: Rules) -> GameSpec:
 def change_rules(
     baseline: Rules, file: RulesSource = None, set: Settings = None, option: str = "--set"
 ) -> Rules:
-    """`baseline` under further changes. A complete file replaces it."""
+    """Apply a file and settings to `baseline`. A complete file replaces it."""
     game = baseline._game
     if isinstance(file, Rules):
         return load_rules(game, file, set)
@@ -277,7 +278,7 @@ def _read(
     file: str | os.PathLike[str] | Mapping[str, Any] | None,
     baseline: Rules | None = None,
 ) -> Changes:
-    """A file of any kind, or a dict like one. Its keys `game` and `complete` are taken out."""
+    """Read a rules file of any kind, or a dict like one, less its keys `game` and `complete`."""
     if file is None or isinstance(file, Mapping):
         read = Changes(file or {}, "rules")
     elif is_spreadsheet(as_path(file)):

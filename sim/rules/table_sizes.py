@@ -36,7 +36,7 @@ def span_of(game: GameSpec, typed: object) -> str:
 
 
 def is_sizes_key(game: GameSpec, name: object) -> bool:
-    """Whether a key at the top leads to the sections. A game's own key of that name comes first."""
+    """Whether a top-level key is `players`, for the sections, and not a key of the game's own."""
     return normalized(str(name)) == PLAYERS and PLAYERS not in game.rules.schema.model_fields
 
 
@@ -248,7 +248,7 @@ def _extends(section: Tree, start: Tree) -> bool:
 
 
 def _added(old: Tree, new: Tree, common: Tree, path: KeyPath) -> Iterator[tuple[str, Any]]:
-    """A new entry comes whole, since a dotted key cannot create one."""
+    """The settings that `new` adds. A new entry comes whole, as a dotted key cannot create one."""
     for name, value in new.items():
         if isinstance(value, dict) and (name in old or (name in common and LIKE not in value)):
             yield from _added(old.get(name, {}), value, common.get(name, {}), (*path, name))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.runs.logs import OFFER, Columns, Vocabularies
 
-# Says which games of which run a file holds.
+# The metadata key that says which games of which run a file holds.
 _STAMP = "evenhand"
 # Parquet's own checksums leave out headers and the footer. Ours follows these words in the footer.
 _CHECKSUM, _CRC_PREFIX, _BLANK_CRC = b"checksum", b"whole file crc32 ", b"00000000"

@@ -11,7 +11,7 @@ from evenhand.sim.runs.logs import OFFER
 
 
 def as_logged(run: Run) -> Run:
-    """For reading only: its game has the score sources of the logs, and deals only if they did."""
+    """A run for reading only, whose game has the score sources and dealt items of its logs."""
     if not (run.provenance.mismatch and run.games):
         return run
     scenario, game = run.scenario, run.scenario.game

@@ -196,7 +196,7 @@ def _count_games(run: Run) -> Run:
 
 
 def with_networks(scenario: Scenario, folder: Path, is_playable: bool = True) -> Scenario:
-    """run.json names a learned bot's networks, and their files lie beside it."""
+    """Load the bots' networks, which run.json only names, from their files in `folder`."""
     reader = playable_network if is_playable else read_network
     read = cache(partial(reader, scenario.game, folder))
     bots = [replace(bot, networks=list(map(read, bot.networks))) for bot in scenario.bots]

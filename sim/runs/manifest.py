@@ -31,7 +31,7 @@ class Manifest(BaseModel):
     stamp: str
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     games: Annotated[int, Field(ge=1, le=MAX_GAMES)]
-    # The half-width, as a share, at which it stops short of `games`.
+    # The half-width of the intervals, as a share, at which the run stops short of `games`.
     precision: Annotated[float, Field(gt=0, le=1)] | None = None
     games_done: Annotated[int, Field(ge=0)]
     chunk_games: Annotated[int, Field(ge=1)]
@@ -49,7 +49,7 @@ class Manifest(BaseModel):
 
 class Stored(NamedTuple):
     manifest: Manifest
-    # As it stands in the file.
+    # The JSON as it stands in the file, before any upgrade.
     contents: dict[str, Any]
     is_spare: bool
 

@@ -18,7 +18,7 @@ class Provenance(NamedTuple):
 
 
 def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
-    """From the `rules` and `behaviour` in the JSON of a run, a saved game or a study."""
+    """Read the `rules` and `behaviour` in the JSON of a run, a saved game or a study."""
     fitted = game.rules.fit(migrations.upgrade_stored_rules(game, contents))
     rules = load_complete(game, fitted.tree, fitted.notices)
     behaviour = migrations.upgrade_digest(game, int(contents["behaviour"]))
@@ -34,7 +34,7 @@ def provenance_of(game: GameSpec, contents: dict[str, Any]) -> Provenance:
 
 
 def stored_bots(game: GameSpec, bots: list[Bot]) -> list[Bot]:
-    """Those of a run or a saved game, set to play as they did."""
+    """The bots of a run or a saved game, set to play as they did then."""
     scale = migrations.search_scale_in_0_2(game)
     return [replace(bot, scale=bot.scale or scale) if bot.budget else bot for bot in bots]
 

@@ -42,7 +42,7 @@ def run_lock(folder: Path) -> AbstractContextManager[None]:
 
 
 def check_free(folder: Path, overwrite: bool) -> None:
-    """Refuse a folder whose contents a new run would destroy, unless they are a run's and asked."""
+    """Refuse a folder whose contents a new run would destroy, except a run's with `overwrite`."""
     if (folder / MANIFEST).exists():
         if not overwrite:
             raise InputError(
@@ -154,7 +154,7 @@ def columns_of(run: Run) -> list[list[str]]:
 
 
 def check_extensible(run: Run) -> None:
-    """Play one stored chunk again, so that a change that no digest saw cannot mix two games."""
+    """Refuse to extend a run if a stored chunk now plays differently, which digests can miss."""
     columns = columns_of(run)
     for games in run.ranges():
         with suppress(LostChunk):
@@ -200,7 +200,7 @@ class Recorder:
 
 @contextmanager
 def recording(run: Run) -> Iterator[Recorder]:
-    """An error that ends the block gets a note on how to resume the run."""
+    """Yield a `Recorder`. An error that ends the block gets a note on how to resume the run."""
     _tidy(run)
     try:
         for table in TABLES:

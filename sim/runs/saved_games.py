@@ -22,7 +22,7 @@ from evenhand.sim.schema.model import first_problem
 
 FILE = "game.json"
 FORMAT = 1
-# Stands in a seat that a person takes.
+# The placeholder bot for a seat that a person takes.
 PERSON = Bot("a person")
 
 

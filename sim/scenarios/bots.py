@@ -132,7 +132,7 @@ class _BotFile(Table):
     restrictions: list[str] = []
     weights: _Weights = {}
     players: dict[str, _Weights] = {}
-    # The hash of each. Their files lie beside this one.
+    # The hash of each network. Their files lie beside the bot file.
     networks: Annotated[list[Sha256], Field(max_length=MAX_NETWORKS)] = []
     adapts: bool | None = None
 
@@ -272,7 +272,7 @@ def _on_its_base(game: GameSpec, file: _BotFile, path: Path) -> Bot:
 
 
 def distinct(bots: Sequence[Bot]) -> list[Bot]:
-    """Without repeats. Tables and logs know bots by name, so two may not share one."""
+    """The bots without repeats. Logs know bots by name, so different bots may not share one."""
     by_name = {bot.name: bot for bot in bots}
     for bot in bots:
         if by_name[bot.name] != bot:

@@ -92,7 +92,7 @@ def _arrays_in(data: bytes) -> Any:
 
 @dataclass(frozen=True)
 class Network:
-    """A network is known by a hash of its arrays, since a zip's bytes differ between systems.
+    """A learned network, known by a hash of its arrays, since a zip's bytes differ by system.
 
     A run's settings hold only that hash, with the file beside them.
     """
@@ -124,7 +124,7 @@ class Network:
         return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
 
     def table(self, game: GameSpec) -> NDArray[np.int16]:
-        """The same array for every thread, since compiled code holds only its address."""
+        """The weights, as one array for all threads, since compiled code holds its address."""
         if _TABLE not in vars(self):
             vars(self).setdefault(_TABLE, self._read_table(game))  # the first thread's table wins
         table: NDArray[np.int16] = vars(self)[_TABLE]

@@ -51,16 +51,16 @@ def check_players(game: GameSpec, players: int) -> None:
 
 @dataclass(frozen=True)
 class Scenario:
-    """Small and picklable, so that any process can play any range of its games."""
+    """One table's setup. It is small and pickles, so any process can play any of its games."""
 
-    # These, and the baseline, are narrowed to this table size when the scenario is made.
+    # `rules` and `baseline` are narrowed to this table size when the scenario is made.
     rules: Rules
     players: int
-    # One for all seats, or one for each; they are seated at random.
+    # One bot for all seats, or one for each; they are seated at random.
     bots: Sequence[Bot]
     seed: int
     deal: Sequence[Fixed] = ()
-    # Rules whose games these are to follow as closely as possible.
+    # For a variant, the rules that it is paired with, whose games it follows as closely as it can.
     baseline: Rules | None = None
     # Items that are otherwise picked, which a seat has from the start.
     gifts: Sequence[Fixed] = ()
@@ -121,13 +121,13 @@ class Scenario:
 
     @property
     def supply(self) -> Counter[str]:
-        """The copies of each item that can be picked or granted, likewise."""
+        """The copies of each item that are left to pick or grant, after the `gifts`."""
         copies = Counter(self.game.rules.picked_copies(self.rules.model))
         return copies - Counter(gift.item for gift in self.gifts)
 
     @property
     def bot_names(self) -> list[str]:
-        """Without repeats, in the order that log rows number them."""
+        """The bots' names without repeats, in the order that log rows number them."""
         return list(dict.fromkeys(bot.name for bot in self.bots))
 
     @property
@@ -137,7 +137,7 @@ class Scenario:
 
     @property
     def bots_digest(self) -> str:
-        """Equal for tables whose bots play alike, whatever their names and order."""
+        """A digest of how the table's bots play, which ignores their names and order."""
         digests = sorted(bot_digest(self.game, bot, self.players) for bot in self.bots)
         return digest(digests * (self.players // len(digests)))
 

@@ -25,7 +25,7 @@ class DottedKey(dict[str, Any]):
 
 
 def split_at(separators: str, text: str, brackets: bool = False) -> list[str]:
-    """Split at any of the separators, but not within quotes, nor if asked within brackets."""
+    """Split at any of the separators, except within quotes or, with `brackets`, brackets."""
     parts, depth = [""], 0
     for piece in _PIECE.findall(text):
         if brackets and piece in ("[", "{"):
@@ -61,7 +61,7 @@ def dotted(parts: Iterable[object]) -> str:
 
 
 def typed_name(name: str) -> str:
-    """In quotes if `--set`, `--try` or `--deal` would otherwise split it."""
+    """A name as typed: in quotes if `--set`, `--try` or `--deal` would otherwise split it."""
     return toml_text(name) if _SPLITS_AN_OPTION.search(name) else name
 
 

@@ -134,7 +134,7 @@ class Merger:
     _was_empty: bool = False
 
     def apply(self, changes: Changes, above: KeyPath = ()) -> Tree:
-        """Returns the changes as the rules spell them. In their source, they stood at `above`."""
+        """Merge changes found under the key `above`, and return them as the rules spell them."""
         self._changes, self._was_empty = changes, not self.root
         return self._merge(self.root, KeySpec.of(self.schema), changes.tree, above)
 
@@ -187,7 +187,7 @@ class Merger:
         return spelled | dict.fromkeys(removed, REMOVE)
 
     def _names_allowed(self, spec: KeySpec) -> list[str] | None:
-        """Its fixed names, with those of entries that the same changes have yet to add."""
+        """A table's fixed names, plus those of entries that the same changes have yet to add."""
         names = spec.fixed_names(self.root)
         for annotation in spec.annotations:
             if isinstance(annotation, KeysFrom) and names is not None:

@@ -18,7 +18,7 @@ _MARKDOWN_RULE = re.compile(r"^ *\| *:?-[-:| ]*$", re.MULTILINE)
 
 
 def read_delimited(path: Path, meaning: Callable[[str], object]) -> Grid:
-    """`meaning` recognises a heading, which shows what the separator is."""
+    """Read a delimited file. `meaning` recognises headings, which reveal the separator."""
     text, place = _MARKDOWN_RULE.sub("", read_text(path)), str(path)
     separator = _separator(text, meaning)
     if separator in ",;":

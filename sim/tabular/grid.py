@@ -31,7 +31,7 @@ def column_letters(column: int) -> str:
 
 
 def cleaned(text: str) -> str:
-    """Without invisible characters or spare spaces."""
+    """The text without invisible characters or spare spaces."""
     return " ".join(text.translate(_INVISIBLE).split())
 
 
@@ -42,7 +42,7 @@ def number_in(text: str) -> float | None:
 
 @dataclass(frozen=True)
 class Cell:
-    """Rows and columns count from 1."""
+    """One cell of a sheet. Rows and columns count from 1."""
 
     sheet: str
     row: int
@@ -88,7 +88,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` holds only those with something in them, by column."""
+    """One row of a sheet. `cells` holds only the filled cells, by column."""
 
     sheet: str
     number: int
@@ -100,7 +100,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Grid:
-    """`place` names the file and the sheet. Empty rows are left out."""
+    """One sheet, without its empty rows. `place` names the file and the sheet."""
 
     title: str
     place: str

@@ -11,19 +11,19 @@ _LONGEST, _MOST_WORDS = 100, 6
 _REMARK = re.compile(r"\([^()]*\)")
 _CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+|#")
-# A plural makes a heading less close than any spelling is, and a further word less still.
+# Added to a match's distance: a plural costs more than any spelling, and an extra word more still.
 _PLURAL, _FURTHER_WORD = 10, 20
 
 
 class Match(NamedTuple):
-    """`distance` is 0 for our own word."""
+    """The name that a heading matches. `distance` is 0 for the preferred spelling."""
 
     name: str
     distance: int
 
 
 def without_remarks(heading: str) -> str:
-    """Without anything in brackets, such as "(VP)"."""
+    """A heading without anything in brackets, such as "(VP)"."""
     return _REMARK.sub("", heading[:_LONGEST]).strip()
 
 

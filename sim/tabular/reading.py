@@ -13,7 +13,7 @@ SPREADSHEETS = (".csv", ".tsv", *WORKBOOKS)
 
 
 def read_grids(path: Path, meaning: Callable[[str], object], numbered: bool = False) -> list[Grid]:
-    """`meaning` recognises a heading. With `numbered`, messages give no sheet's title."""
+    """Read a file's sheets. `meaning` recognises headings; `numbered` hides titles in messages."""
     suffix = path.suffix.lower()
     if suffix in _UNSUPPORTED:
         raise InputError(f"{path}: {suffix} files cannot be read; save it as .xlsx or .csv")

@@ -16,7 +16,7 @@ Meaning = Callable[[str], str | None]
 
 
 def has_content(cell: Cell) -> bool:
-    """Programs fill a field that they do not use with blanks, zeros or false."""
+    """Whether a cell holds more than the blank, 0 or false that programs put in unused fields."""
     is_false = number_in(cell.text) == 0 or FLAGS.get(normalized(cell.text)) is False
     return bool(cell.problem) or not (is_blank(cell.text) or is_false)
 
@@ -31,7 +31,7 @@ class Table:
 
     @classmethod
     def find(cls, grid: Grid, meaning: Meaning) -> "Table | None":
-        """The header is the first row with the most headings, so titles can stand above it."""
+        """Find a sheet's table. Its header is the first row with the most known headings."""
         scores = [
             len({meaning(cell.text) for cell in row.cells.values()} - {None})
             for row in grid.rows[: MAX_ROWS_ABOVE + 1]
@@ -94,7 +94,7 @@ class Table:
         return [heading for heading in headings if not is_notes(heading.text)]
 
     def check_above(self, column: int, is_data: Callable[[Row], object]) -> None:
-        """Sorting a sheet can carry rows above the header, where they would pass for titles."""
+        """Refuse data above the header, where sorting can put it and it would pass for a title."""
         for row in self.above:
             if is_data(row):
                 raise row.at(column).refuse("this row stands above the headings")

@@ -63,5 +63,5 @@ def is_blank(text: str) -> bool:
 
 
 def is_notes(heading: str) -> bool:
-    """As in "Notes", "My notes" or "Commentaire 2"."""
+    """Whether a heading marks notes, as "Notes", "My notes" and "Commentaire 2" do."""
     return not _NOTE_WORDS.isdisjoint(words_of(heading))

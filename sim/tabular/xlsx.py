@@ -87,7 +87,7 @@ def _grids(path: Path, parts: dict[str, bytes], numbered: bool) -> Iterator[Grid
 
 
 def _is_calculated(workbook: bytes) -> bool:
-    """A program that cannot calculate stores 0 for a formula, and leaves it to the next one."""
+    """Whether formulas' saved values are real. Programs that cannot calculate store 0."""
     return not any(
         one.get("fullCalcOnLoad") in ("1", "true") or one.get("calcOnSave") in ("0", "false")
         for one in _elements(workbook, "calcPr")

@@ -51,7 +51,7 @@ def cell_value(value: Any) -> Value:
 
 
 def value_of(cell: Cell, spec: KeySpec) -> Any:
-    """Ranges are left to the schema, and the spelling of names to the merger."""
+    """A cell's value, of the type that `spec` wants. Ranges and spellings are checked later."""
     if spec.item:
         return _list(cell, spec.item)
     if cell.is_empty:

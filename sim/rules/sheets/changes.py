@@ -63,7 +63,7 @@ class SheetChanges:
         return self.find(text, valid) or self.find(" ".join(words_of(text)), valid)
 
     def existing(self, cell: Cell, noun: str, valid: Collection[str], table: KeyPath = ()) -> str:
-        """The valid name that a cell spells. They are the entries of `table`, if one is given."""
+        """The `valid` name that a cell spells, or an error. `table` is where the names are."""
         if not (typed := read_name(cell.exact_text)):
             raise cell.refuse(f"this row names no {noun}")
         if not (name := self.find(cell.exact_text, valid)):

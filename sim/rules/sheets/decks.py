@@ -37,14 +37,14 @@ NO_TABLE = (
 )
 # How accounting formats show zero.
 _DASHES = ("-", "–", "—")
-# Starts the meaning of a deck's own column, since a deck may be named Total or Card.
+# Put before a deck's name in `meaning`, since a deck may itself be named Total or Card.
 _DECK_PREFIX = "deck:"
 # With this many rows, a column of 1, 2, 3 and so on numbers the rows, and holds no counts.
 _SERIAL_ROWS = 6
 
 
 class _Count(NamedTuple):
-    """A total has None for the deck or the card that it sums over."""
+    """One cell of a deck table. In a total, the deck or the card that is summed over is None."""
 
     deck: KeyPath | None
     card: str | None
@@ -52,7 +52,7 @@ class _Count(NamedTuple):
 
 
 class DeckReader:
-    """Make one only once `changes` has every card, and everything that has a deck."""
+    """Reads a deck table. `changes` must already have every card, and every owner of a deck."""
 
     def __init__(self, changes: SheetChanges) -> None:
         self.changes, self.cards = changes, changes.cards
@@ -115,7 +115,7 @@ class DeckReader:
     def _wide(
         self, table: Table, columns: dict[str, int], cards: int
     ) -> tuple[dict[KeyPath, Cell], list[_Count]]:
-        """From a column for each deck: the cell that names each deck, and every count."""
+        """Read a table with a column for each deck: each deck's heading, and every count."""
         counted = {
             column: self.decks.get(name.removeprefix(_DECK_PREFIX)) if name != TOTAL else None
             for name, column in columns.items()
@@ -177,7 +177,7 @@ class DeckReader:
         return named, counts
 
     def _with_single_copies(self, counts: list[_Count]) -> list[_Count]:
-        """Layout tools take an empty count for one copy. A total can show that it means none."""
+        """Take an empty count as one copy, as layout tools do, unless a total shows it is none."""
         entries = [count for count in counts if count.deck and count.card]
         whole = {
             total.deck
@@ -265,7 +265,7 @@ def _columns(table: Table) -> dict[str, int]:
 
 
 def _distance(heading: Cell) -> int:
-    """What has a deck, such as Wonder, is as close as another word for a deck."""
+    """A heading's distance. An owner of decks, such as Wonder, counts as a synonym of Deck."""
     match = DECK_HEADINGS.match(heading.text)
     return match.distance if match else 1
 

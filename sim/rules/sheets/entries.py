@@ -64,7 +64,7 @@ def _field(entry: KeySpec, name: str, cell: Cell) -> Any:
 
 
 def _path(changes: SheetChanges, pattern: Pattern, cells: dict[str, Cell]) -> KeyPath:
-    """The last noun names the row's own entry. Those before it name entries of other sheets."""
+    """The key of a row's entry. The last noun names it; earlier ones name other sheets' entries."""
     path: KeyPath = ()
     for part in pattern.parts:
         if not (noun := noun_of(part)):

@@ -24,7 +24,7 @@ from evenhand.sim.tabular.words import CARD, KEY, SETTINGS, VALUE
 
 @dataclass(frozen=True)
 class Column:
-    """Text columns hold names and lists, which a spreadsheet must not take for numbers or dates."""
+    """A sheet's column. `is_text` keeps a spreadsheet from reading it as numbers or dates."""
 
     heading: str
     is_text: bool = False
@@ -33,7 +33,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    """The first `labels` columns say what a row is about."""
+    """One sheet of a workbook. The first `labels` columns say what a row is about."""
 
     title: str
     how_to: str
@@ -100,7 +100,7 @@ def _choices(spec: KeySpec) -> tuple[str, ...]:
 
 
 def _field(entry: KeySpec, name: str, value: Any) -> Value:
-    """Defaults are left empty, except numbers above 0, so that what an entry does stands out."""
+    """A field's cell. Most defaults are left empty, so that what an entry does stands out."""
     if (spec := entry.child(name)).is_model:
         value = {key: part for key, part in value.items() if part != spec.default(key)}
     is_usual = name not in entry.required() and value in (entry.default(name), {})

@@ -66,7 +66,7 @@ class Pattern:
 
     @property
     def fields(self) -> dict[str, KeySpec]:
-        """The values of an entry that fit in a cell each. So do tables of counts, except decks."""
+        """An entry's fields that fit in a cell: values, lists, and counts other than decks."""
         entry, decks = self.entry, [deck.parts for deck in deck_patterns(self.game)]
         specs = {name: entry.child(name) for name in entry.kind.model_fields}
         return {
@@ -80,7 +80,7 @@ class Pattern:
 
 
 def is_counts(spec: KeySpec) -> bool:
-    """Whether it is a table of whole numbers, or of those and of such tables with any names."""
+    """Whether a key holds a table of whole numbers, which may include named tables of them."""
     if not spec.is_model:
         return spec.is_table and spec.child("").kind is int
     parts = map(spec.child, spec.kind.model_fields)
@@ -113,7 +113,7 @@ def own_cards(game: GameSpec) -> list[str]:
 
 
 def deck_names(game: GameSpec, tree: Tree) -> dict[str, KeyPath]:
-    """Every deck by its heading. A name that another deck shares gives way to the whole key."""
+    """Every deck's key, by its heading: a short name, or the whole key if that name is shared."""
     decks = {
         path: " ".join(name for part, name in zip(deck.parts, path, strict=True) if noun_of(part))
         or dotted(path)

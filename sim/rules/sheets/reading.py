@@ -62,7 +62,7 @@ def read_spreadsheet(game: GameSpec, path: Path, published: Tree, baseline: Tree
 def _entry_sheets(
     changes: SheetChanges, sheets: dict[str, Grid], with_notices: bool
 ) -> dict[str, Pattern]:
-    """By title, those that list entries. For an optional table, a sheet may hold only ideas."""
+    """The patterns of the sheets that list entries, by title. Optional ones need their headings."""
     entries = {}
     for title, pattern in row_sheets(changes.game).items():
         if (sheet := sheets.get(title)) is None:

@@ -1,4 +1,4 @@
-"""Write pages as an xlsx workbook that is pleasant to edit."""
+"""Write sheet layouts as an xlsx workbook that is pleasant to edit."""
 
 import io
 from pathlib import Path
