@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from evenhand.analysis.findings.one_game import mistakes
 from evenhand.analysis.tables import records
 from evenhand.analysis.tables.win_chances import Cost
 from evenhand.reports import replay
@@ -102,9 +103,9 @@ def stopped(game: GameSpec, folder: Path) -> Document:
 
 
 def _review(decisions: pd.DataFrame, adviser: str) -> tuple[list[str], list[TextTable]]:
-    changed = decisions.dropna(subset="better")
+    found = mistakes(decisions, _MOST_REVIEWED)
     yours = f"of your {counted(len(decisions), 'decision')}"
-    if changed.empty:
+    if not found.total:
         return [f"{adviser} would clearly have changed none {yours}."], []
     rows = [
         [
@@ -113,13 +114,13 @@ def _review(decisions: pd.DataFrame, adviser: str) -> tuple[list[str], list[Text
             row.better,
             f"{100 * row.estimate:.1f}",
         ]
-        for row in records(changed.nlargest(_MOST_REVIEWED, "estimate").sort_index())
+        for row in records(found.costliest)
     ]
-    moves = "costliest moves" if len(rows) < len(changed) else "moves"
+    moves = "costliest moves" if len(rows) < found.total else "moves"
     title = f"The {moves} that {adviser} would have changed"
     note = "Cost is the chance to win that it thinks was given away, in percentage points."
     table = TextTable(title, ["Turn", "You chose to", "It would", "Cost"], rows, note, labels=3)
-    return [f"{adviser} would clearly have changed {len(changed)} {yours}."], [table]
+    return [f"{adviser} would clearly have changed {found.total} {yours}."], [table]
 
 
 def ending(

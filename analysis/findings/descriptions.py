@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.analysis.tables import AnyTables, tables_where, where
+from evenhand.analysis.findings.win_shares import gaps_to_fair
+from evenhand.analysis.stats.intervals import Estimate, half_widths
+from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.sim.game.logs import POINTS
 
 # Nobody leads at halfway, if the scores are still level in this share of games.
@@ -47,6 +49,46 @@ def scoring(tables: AnyTables, players: int) -> Scoring:
 
 
 @dataclass(frozen=True)
+class HalfwayLead:
+    """How often the leader at halfway wins."""
+
+    wins: Estimate
+    fair: float
+    # By table size: the leader's win share, and its gap to a fair share with an interval.
+    shares: "pd.Series[float]"
+    gaps: pd.DataFrame
+
+
+def _halfway_lead(table: pd.DataFrame | None, players: int) -> HalfwayLead | None:
+    if table is None or not (table["level"] < _MOSTLY).all():
+        return None
+    (leader,) = records(where(table, players=players))
+    sizes = table.set_index("players")
+    return HalfwayLead(
+        Estimate.of(leader), leader.fair_share, sizes["estimate"], gaps_to_fair(sizes)
+    )
+
+
+@dataclass(frozen=True)
+class Suspense:
+    """How long the winner stays in doubt."""
+
+    bots: str
+    # The mean part of a game that is played before the winner is settled.
+    settled_after: float
+    # The share of games whose last round begins with the winner not yet settled.
+    open_to_the_end: float
+    lead_changes: float
+
+
+def _suspense(rows: pd.DataFrame) -> Suspense:
+    means = rows.set_index("measure")["estimate"]
+    return Suspense(
+        rows["bots"].iloc[0], means["settled"], means["open_to_the_end"], means["lead_changes"]
+    )
+
+
+@dataclass(frozen=True)
 class Pacing:
     # By measure, the mean of a game.
     means: "pd.Series[float]"
@@ -55,9 +97,11 @@ class Pacing:
     rounds: "pd.Series[float]"
     margins: "pd.Series[float]"
     tied: float
-    # Who leads at halfway and wins, at every table size. None if that was not measured, or if
-    # scores mostly come late, so that the leader's wins would say nothing of the lead.
-    halfway: pd.DataFrame | None
+    # None if it was not measured, or if the scores are mostly still level at halfway.
+    halfway: HalfwayLead | None
+    is_level_at_halfway: bool
+    # By table size. Empty if it was not measured.
+    suspense: dict[int, Suspense]
 
 
 def pacing(tables: AnyTables, players: int) -> Pacing:
@@ -65,7 +109,20 @@ def pacing(tables: AnyTables, players: int) -> Pacing:
     means = own["length"].set_index("measure")["estimate"]
     rounds = own["turns"].groupby(-(-own["turns"]["turns"] // players))["estimate"].sum()
     margins = own["margins"].set_index("margin")["estimate"]
-    halfway = tables.get("halfway")
-    if halfway is not None and not (halfway["level"] < _MOSTLY).all():
-        halfway = None
-    return Pacing(means, means["turns"] / players, rounds, margins, margins.get(0, 0), halfway)
+    halfway = _halfway_lead(tables.get("halfway"), players)
+    sizes = tables["suspense"]["players"].unique() if "suspense" in tables else ()
+    return Pacing(
+        means=means,
+        turns_each=means["turns"] / players,
+        rounds=rounds,
+        margins=margins,
+        tied=margins.get(0, 0),
+        halfway=halfway,
+        is_level_at_halfway=halfway is None and "halfway" in tables,
+        suspense={int(n): _suspense(where(tables["suspense"], players=n)) for n in sizes},
+    )
+
+
+def precision_of(table: pd.DataFrame) -> float:
+    """The half-width of the table's widest interval, or NaN if no row has an interval."""
+    return float(half_widths(table).max())

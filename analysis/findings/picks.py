@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in, verdict_in
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.stats.intervals import Estimate, Verdict
@@ -25,6 +26,11 @@ def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:
     return holders.assign(
         estimate=holders["pick_rate"], low=holders["pick_rate_low"], high=holders["pick_rate_high"]
     )
+
+
+def most_picked(holders: pd.DataFrame) -> list[Finding]:
+    """The picks that can be said to have the highest pick rate, at one table size."""
+    return ends(findings_in(pick_rate_table(holders), Kind.PICKED)).best
 
 
 def in_play(tables: AnyTables, finding: Finding) -> float:

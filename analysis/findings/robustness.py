@@ -31,6 +31,10 @@ class Recheck:
     shifts: list[Contrast]
     undecided: int
 
+    @property
+    def verdicts_changed(self) -> int:
+        return sum(len(each.findings) for each in self.contradictions)
+
 
 def _recheck(contrasts: list[Contrast], contradicts: Callable[[Contrast], bool]) -> Recheck:
     base = {each.base.key: each.base for each in contrasts}

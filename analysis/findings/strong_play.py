@@ -31,6 +31,11 @@ class StrongPlay:
     # `expert` alone among `standard`, by table size.
     edges: dict[int, Finding]
 
+    @property
+    def outplayed_at(self) -> list[int]:
+        """The table sizes at which `expert` clearly wins less than a fair share."""
+        return [players for players, edge in self.edges.items() if edge.direction < 0]
+
 
 def strong_play(tables: AnyTables, panel: list[Contrast]) -> StrongPlay | None:
     contrasts = [each for each in panel if each.other.bots == EXPERT]

@@ -71,6 +71,12 @@ class Outcome:
         new = [each for each in self.changes if each.verdict_before != each.verdict_after]
         return sorted(new, key=lambda c: (c not in self.shifts[:1], c.verdict_after not in OFF))
 
+    @property
+    def headlines(self) -> list[Change]:
+        """The largest clear shift, followed by the other changes of verdict."""
+        new = self.new_verdicts
+        return [each for each in self.shifts[:1] if each not in new] + new
+
 
 def _change(kind: Kind, row: Any) -> Change:
     verdicts = verdict_in(row.verdict_before), verdict_in(row.verdict_after)

@@ -55,6 +55,10 @@ class Standing:
     # Undecided, but clearly not exactly fair. To name any other would read as blame.
     to_watch: list[Pattern]
 
+    @property
+    def is_mostly_undecided(self) -> bool:
+        return self.undecided > self.results / 2
+
 
 def standing(shares: list[Finding], kind: Kind) -> Standing:
     own = [finding for finding in shares if finding.subject.kind is kind]
@@ -70,3 +74,8 @@ def never_dealt(items: Sequence[str], dealt: pd.DataFrame) -> dict[tuple[int, ..
         if sizes := tuple(sorted(set(dealt["players"]) - played)):
             missing.setdefault(sizes, []).append(item)
     return missing
+
+
+def gaps_to_fair(table: pd.DataFrame) -> pd.DataFrame:
+    """Each row's estimate and interval, less its fair share."""
+    return table[["estimate", "low", "high"]].sub(table["fair_share"], axis=0)

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.descriptions import Pacing, pacing
-from evenhand.analysis.stats.intervals import Estimate
-from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.analysis.findings.descriptions import HalfwayLead, Pacing, Suspense, pacing
+from evenhand.analysis.tables import AnyTables
 from evenhand.analysis.tables.win_chances import SETTLED
 from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
@@ -33,10 +32,9 @@ def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
     return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
 
 
-def _halfway_chart(table: pd.DataFrame) -> Chart:
-    names = [f"{players} players" for players in table["players"]]
-    edges = table[["estimate", "low", "high"]].sub(table["fair_share"], axis=0)
-    panel = Dots(edges, "pp above a fair share", 0)
+def _halfway_chart(lead: HalfwayLead) -> Chart:
+    names = [f"{players} players" for players in lead.gaps.index]
+    panel = Dots(lead.gaps, "pp above a fair share", 0)
     note = "By the score if the game ended after half of its turns."
     return dot_chart("What a halfway lead is worth", names, panel, note=note)
 
@@ -50,23 +48,20 @@ def _averages(study: StudyInfo, tables: AnyTables, pace: Pacing) -> TextTable:
         cells = [f"{means[measure, n]:.1f}" if (measure, n) in means else "" for n in sizes]
         columns.append((_COMMON.get(measure) or label(measure), cells))
     if pace.halfway is not None:
-        leads = pace.halfway.set_index("players")["estimate"]
-        columns.append(("Halfway leader wins", [percent(leads[n]) for n in sizes]))
+        columns.append(("Halfway leader wins", [percent(pace.halfway.shares[n]) for n in sizes]))
     for ending in irregular:
         columns.append((label(ending), [percent(endings[ending, n], 2) for n in sizes]))
     note = " ".join(f"{label(ending)}: {what}." for ending, what in irregular.items())
     return TextTable.of("Averages for a game", columns, note)
 
 
-def _suspense_text(table: pd.DataFrame) -> str:
-    row = {each.measure: each for each in records(table)}
-    settled, changes = row["settled"], row["lead_changes"]
+def _suspense_text(found: Suspense) -> str:
     return (
-        f"Among {settled.bots} bots the winner is settled after {percent(settled.estimate, 0)} of "
+        f"Among {found.bots} bots the winner is settled after {percent(found.settled_after, 0)} of "
         f"the game on average: from then on its chance to win stays at {percent(SETTLED, 0)} or "
-        f"more. In {percent(row['open_to_the_end'].estimate, 0)} of games the last round begins "
-        f"with the winner still below that. The favourite changes {changes.estimate:.1f} times a "
-        "game, counted round by round."
+        f"more. In {percent(found.open_to_the_end, 0)} of games the last round begins with the "
+        f"winner still below that. The favourite changes {found.lead_changes:.1f} times a game, "
+        "counted round by round."
     )
 
 
@@ -76,19 +71,18 @@ def _settled_chart(table: pd.DataFrame) -> Chart:
     return Chart("How early the winner is settled", lambda: charts.curves(series, *axes), True)
 
 
-def _suspense_table(table: pd.DataFrame) -> TextTable:
-    means = table.set_index(["players", "measure"])["estimate"]
+def _suspense_table(by_size: dict[int, Suspense]) -> TextTable:
     rows = [
         [
             str(players),
-            percent(means[players, "settled"], 0),
-            percent(means[players, "open_to_the_end"], 0),
-            f"{means[players, 'lead_changes']:.1f}",
+            percent(found.settled_after, 0),
+            percent(found.open_to_the_end, 0),
+            f"{found.lead_changes:.1f}",
         ]
-        for players in table["players"].unique()
+        for players, found in by_size.items()
     ]
     header = ["Players", "Settled after", "Open to the last round", "Changes of favourite"]
-    return TextTable(f"Suspense, among {table['bots'].iloc[0]} bots", header, rows)
+    return TextTable(f"Suspense, among {by_size[min(by_size)].bots} bots", header, rows)
 
 
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
@@ -105,21 +99,20 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
         _histogram(f"Winning margin, at {players} players", pace.margins, "VP ahead of the second"),
     ]
     if pace.halfway is not None:
-        (leader,) = records(where(pace.halfway, players=players))
         text[0] += (
-            f" Whoever leads at halfway wins {roughly(Estimate.of(leader))} of games; "
-            f"{percent(leader.fair_share)} would mean that the lead counts for nothing."
+            f" Whoever leads at halfway wins {roughly(pace.halfway.wins)} of games; "
+            f"{percent(pace.halfway.fair)} would mean that the lead counts for nothing."
         )
         if study.several_sizes:
             drawn.append(_halfway_chart(pace.halfway))
-    elif "halfway" in tables:
+    elif pace.is_level_at_halfway:
         text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
     if others := [measure for measure in means.index if measure not in _COMMON]:
         counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
         text.append(f"By its end the average game has seen {counts}.")
     text_tables = [_averages(study, tables, pace)]
-    if (suspense := tables.get("suspense")) is not None:
-        text.insert(1, _suspense_text(where(suspense, players=players)))
+    if pace.suspense:
+        text.insert(1, _suspense_text(pace.suspense[players]))
         drawn.append(_settled_chart(tables["settled"]))
-        text_tables.append(_suspense_table(suspense))
+        text_tables.append(_suspense_table(pace.suspense))
     return [Section("Pacing", text, drawn, text_tables)]

@@ -3,11 +3,8 @@
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.best_and_worst import ends
-from evenhand.analysis.findings.finding import findings_in
-from evenhand.analysis.findings.picks import pick_rate_table
+from evenhand.analysis.findings.picks import most_picked, pick_rate_table
 from evenhand.analysis.findings.worth import grants_at
-from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import where
 from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.prices import grant_design, grant_extremes, pick_table, price_dots
@@ -51,7 +48,7 @@ def _worth_chart(players: int, grants: pd.DataFrame, order: pd.Index) -> Chart:
 def _most_picked(what: str, players: int, holders: pd.DataFrame) -> str:
     most = " or ".join(
         f"{subject_name(*each.subject)} (in {percent(each.size.value)} of the chances to)"
-        for each in ends(findings_in(pick_rate_table(holders.reset_index()), Kind.PICKED)).best
+        for each in most_picked(holders.reset_index())
     )
     if most:
         return f"At {players} players the {what} picked most is {most}."

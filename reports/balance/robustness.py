@@ -81,7 +81,7 @@ def _on_reading(study: StudyInfo, name: str, recheck: Recheck) -> str:
     if not recheck.contradictions:
         return f"{start}, {_no_change(study.game, recheck)}."
     cases = [case_of(study.game, each) for each in recheck.contradictions]
-    count = sum(len(each.findings) for each in recheck.contradictions)
+    count = recheck.verdicts_changed
     verb = "changes" if count == 1 else "change"
     return (
         f"{start}, {count} of {len(recheck.contrasts)} verdicts clearly {verb}"

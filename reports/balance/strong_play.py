@@ -41,8 +41,10 @@ def _answer(study: StudyInfo, found: StrongPlay) -> str:
         said = _on_problems(game, found) + (f" Strong play also finds that {new}." if new else "")
     else:
         said = f"{_START}, {new or 'nothing is clearly too strong or too weak'}."
-    if weak := [size for size, edge in found.edges.items() if edge.direction < 0]:
-        said += f" But here {EXPERT} plays worse than the script at {at_players(weak)}."
+    if found.outplayed_at:
+        said += (
+            f" But here {EXPERT} plays worse than the script at {at_players(found.outplayed_at)}."
+        )
     return said
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
+from evenhand.analysis.findings.win_shares import gaps_to_fair
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.reports.common.numbers import percent, pp
@@ -54,7 +55,7 @@ def overview(study: StudyInfo, tables: AnyTables, players: int) -> Chart:
 def _heat_chart(study: StudyInfo, caption: str, table: pd.DataFrame) -> Chart:
     cells = table.assign(
         depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * study.tolerance),
-        text=(table["estimate"] - table["fair_share"]).map(pp),
+        text=gaps_to_fair(table)["estimate"].map(pp),
     )
     unit = "Percentage points above or below a fair share"
     return size_heat_chart(caption, cells, cells["name"].unique(), unit)

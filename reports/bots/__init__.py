@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.bots import better_bots, retrained_sizes
 from evenhand.analysis.findings.finding import findings_in
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
@@ -98,7 +99,7 @@ def _ladder_sentences(ladder: pd.DataFrame, yardstick: str) -> list[str]:
     rival = yardstick if yardstick in set(ladder["against"]) else ladder["against"].iloc[-1]
     said = []
     for players, own in where(ladder, against=rival).groupby("players"):
-        better = [bot for bot in findings_in(_by_strength(own), Kind.BOT) if bot.direction > 0]
+        better = better_bots(own)
         result = "no bot clearly beats a fair share"
         if wins := listed([f"{bot.subject.name} ({percent(bot.size.value)})" for bot in better]):
             result = f"these win more than a fair share: {wins}"
@@ -130,8 +131,7 @@ def ladder(study: StudyInfo, tables: AnyTables) -> Document:
 
 def training(study: StudyInfo, tables: AnyTables) -> Document:
     trial, answers = tables["trial"], {1: "better", 0: "no clear change", -1: "worse"}
-    weights, said = tables["weights"], []
-    changed = set(weights.loc[weights["before"] != weights["after"], "players"])
+    changed, said = retrained_sizes(tables["weights"]), []
     for bot, against in zip(findings_in(trial, Kind.BOT), trial["against"], strict=True):
         if bot.players in changed:
             said.append(

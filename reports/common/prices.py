@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.findings.best_and_worst import Ends, ends
+from evenhand.analysis.findings.descriptions import precision_of
 from evenhand.analysis.findings.finding import Finding
-from evenhand.analysis.stats.intervals import Estimate, half_widths
+from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.tables import records, where
 from evenhand.reports.common.numbers import in_vp, percent, pp, price
 from evenhand.reports.common.wording import at_players, subject_name
@@ -34,7 +35,7 @@ def both_units(row: Any) -> str:
 
 
 def margin_of(table: pd.DataFrame) -> str:
-    widest = half_widths(table).max()
+    widest = precision_of(table)
     return "" if pd.isna(widest) else f", to ±{100 * widest:.1f} pp or better"
 
 

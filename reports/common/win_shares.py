@@ -5,9 +5,10 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings, leaders
+from evenhand.analysis.findings.descriptions import precision_of
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.findings.win_shares import never_dealt, standing
-from evenhand.analysis.stats.intervals import OFF, STRONG, half_widths
+from evenhand.analysis.stats.intervals import OFF, STRONG
 from evenhand.analysis.subjects import Kind, seated, seated_in
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.causes import why_text
@@ -93,7 +94,7 @@ def _the_rest(study: StudyInfo, findings: BalanceFindings, kind: Kind) -> str:
     own, what = standing(findings.shares, kind), kind.noun(study.game)
     count, close = f"{own.undecided} of {own.results}", "too close to call on this many games"
     if own.any_off:
-        return f"{count} {what} results are {close}." if own.undecided > own.results / 2 else ""
+        return f"{count} {what} results are {close}." if own.is_mostly_undecided else ""
     if not own.undecided:
         if kind is Kind.DEALT and (left_out := _never_dealt(study, findings.tables["dealt"])):
             return f"Every {what} dealt is fair: {study.band}. {left_out}."
@@ -154,7 +155,7 @@ def _by_size_table(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> TextTab
     sides = {str(players): where(named, players=players) for players in study.players}
     rows = marked_rows(named["name"].unique(), sides, "name", 100)
     rows.append(["Fair share", *(f"{100 / players:.1f}=" for players in study.players)])
-    margin = 100 * half_widths(table).max()
+    margin = 100 * precision_of(table)
     title = f"Win share by {kind.noun(study.game)}, in %, to ±{margin:.1f} pp or better"
     return TextTable(title, ["Players", *sides], rows, LEGEND)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evenhand.analysis.findings.one_game import victory
 from evenhand.analysis.tables import records
 from evenhand.reports.common.numbers import percentage_points
 from evenhand.reports.common.study_info import conditions, stale_notices
@@ -34,11 +35,11 @@ def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
 
 
 def outcome(scenario: Scenario, seats: pd.DataFrame) -> str:
-    winners, best = seats[seats["win_share"] > 0], seats["score"].max()
+    winners, best, on_tie_break = victory(seats)
     names = listed(seat_names(scenario, winners))
     if len(winners) > 1:
         return f"{names} share the win with {best} VP."
-    tie_break = ", on the tie-break" if (seats["score"] == best).sum() > 1 else ""
+    tie_break = ", on the tie-break" if on_tie_break else ""
     return f"{names} wins with {best} VP{tie_break}."
 
 

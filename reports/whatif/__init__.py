@@ -6,10 +6,11 @@ from functools import partial
 
 import pandas as pd
 
+from evenhand.analysis.findings.bots import luck_of_training
 from evenhand.analysis.findings.whatif import Outcome, largest_movers, nearest_to_fair, outcomes
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.common.numbers import (
     change_interval,
     percent,
@@ -170,17 +171,17 @@ def _notices(study: StudyInfo, found: list[Outcome]) -> list[str]:
 
 
 def _on_training(study: StudyInfo, tables: AnyTables, training_games: int) -> list[str]:
-    if "training_luck" not in tables:
+    players = study.main_players
+    if (luck := luck_of_training(tables, players)) is None:
         scripted = any(bot.script for bot in study.scenarios[0].bots)
         said = "The bots read the changed values, but were not retrained; --retrain does that."
         return [said] if scripted else []
-    (row,) = records(where(tables["training_luck"], players=study.main_players))
     how = f"was trained for {training_games:,} games on" if training_games else "adapted to"
     return [
         f"The bot {how} each side first, and the intervals leave out the luck of that training. "
-        f"Training twice on the baseline moved a typical win share at {row.players} players by "
-        f"{percentage_points(row.estimate)}, beyond sampling error. A change of under "
-        f"{percentage_points(row.reach)} may be luck alone."
+        f"Training twice on the baseline moved a typical win share at {players} players by "
+        f"{percentage_points(luck.typical)}, beyond sampling error. A change of under "
+        f"{percentage_points(luck.reach)} may be luck alone."
     ]
 
 

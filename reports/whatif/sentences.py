@@ -42,8 +42,7 @@ def _verdict_changes(game: GameSpec, outcome: Outcome) -> str:
         new = f"new, wins {percent(change.after)} and is {change.verdict_after}"
         name = in_sentence(game, change.subject, not said)
         said.append(f"{name} is {new if change.verdict_after else 'out'}")
-    changes = [each for each in outcome.shifts[:1] if each not in outcome.new_verdicts]
-    changes += outcome.new_verdicts
+    changes = outcome.headlines
     for change in changes[:_MOST_VERDICTS]:
         how = verdict_change(change.verdict_before, change.verdict_after)
         name = in_sentence(game, change.subject, not said)
