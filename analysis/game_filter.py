@@ -1,4 +1,4 @@
-"""Find the games that show something."""
+"""Find the games that match a filter."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ import polars as pl
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.sim.runs.logs import Chunk
 
-# By what each ranks games, and whether the largest comes first.
+# For each order: the column that ranks games, and whether the largest comes first.
 ORDERS = {
     "blowout": ("margin", True),
     "closest": ("margin", False),
@@ -22,11 +22,11 @@ class GameFilter:
     """Games that meet every condition given, in one of `ORDERS` or else as they were played."""
 
     order: str | None = None
-    # Of a winner: what it was dealt, something that it picked, and its seat.
+    # A winner's dealt item, one of its picks, and its seat.
     item: str | None = None
     picked: str | None = None
     seat: int | None = None
-    # What a seat that has the lowest score, and no share of the win, was dealt.
+    # The dealt item of a seat that has the lowest score and no share of the win.
     loser: str | None = None
     ending: str | None = None
 

@@ -20,11 +20,11 @@ class Kind(StrEnum):
         return self.value if self in NAMED_BY_GAME else plural(self.value)
 
     def key(self, game: GameSpec) -> str:
-        """As in column names and options: "bonus_tile"."""
+        """The game's name for this kind in column names and options, such as "bonus_tile"."""
         return {Kind.DEALT: game.rules.dealt, Kind.PICKED: game.rules.picked}.get(self, self.value)
 
     def noun(self, game: GameSpec) -> str:
-        """As in a sentence: "bonus tile"."""
+        """The game's name for this kind in a sentence, such as "bonus tile"."""
         return plain(self.key(game))
 
 
@@ -35,10 +35,10 @@ NAMED_BY_GAME = (Kind.DEALT, Kind.PICKED)
 
 
 def seated_in(game: GameSpec) -> list[Kind]:
-    """Those of `SEATED` that a game has."""
+    """The `SEATED` kinds that the game has."""
     return [kind for kind in SEATED if kind.key(game)]
 
 
 def seated(tables: Container[str], prefix: str = "") -> list[Kind]:
-    """Those of `SEATED` that have a table."""
+    """The `SEATED` kinds that have a table."""
     return [kind for kind in SEATED if prefix + kind.table in tables]

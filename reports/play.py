@@ -48,14 +48,14 @@ def opening(scenario: Scenario, people: Sequence[int], folder: Path) -> Document
 
 
 def _row_text(row: Row) -> str:
-    """Like pieces are counted, and an outline is in brackets."""
+    """A row as text. Runs of like pieces are counted, and faint pieces are in brackets."""
     texts = [f"[{piece.text}]" if piece.faint else piece.text for piece in row.pieces]
     runs = [(text, len(list(run))) for text, run in groupby(texts)]
     return row.words or ", ".join(f"{text} ×{n}" if n > 1 else text for text, n in runs)
 
 
 def table_lines(panels: Sequence[Panel], viewer: int) -> list[str]:
-    """The viewer's own panel comes last, next to its moves."""
+    """The table as lines of text. The viewer's own panel comes last, next to the moves."""
     lines = []
     for panel in sorted(panels, key=lambda panel: panel.seat == viewer):
         lines += ["", f"{panel.title} (you)" if panel.seat == viewer else panel.title]
@@ -84,7 +84,7 @@ def not_understood(typed: str, moves: int) -> str:
 
 
 def hint(adviser: str, options: Sequence[tuple[int, str]], cost: Cost, chance: float) -> str:
-    """`options` are its first and second choice, with their numbers."""
+    """The adviser's hint. `options` are its first and second choices, with their numbers."""
     first, second = (f"{text} (number {number})" for number, text in options)
     gap = f"about {percentage_points(cost.estimate)} worse" if cost.clear else "not clearly worse"
     return (

@@ -94,7 +94,7 @@ class _Side:
 
 
 def _sides(game: GameSpec, tables: AnyTables) -> dict[str, _Side]:
-    """Those with something to show, by table."""
+    """A `_Side` for each comparison table that has rows, keyed by the table's name."""
     kinds: dict[str, tuple[str, Any, bool]] = {
         "scores": ("Scores", _MEASURES.get, False),
         "sizes": ("Mean score by table size", "{} players".format, False),
@@ -219,7 +219,7 @@ def _comparisons(sides: list[_Side]) -> list[Section]:
 def document(
     game: GameSpec, study: StudyInfo | None, totals: Totals, tables: AnyTables, notices: list[str]
 ) -> Document:
-    """Without a play to use, nothing was simulated and there is no `study`."""
+    """The report on real plays. `study` is None if no play was usable, so none was simulated."""
     title, notices = f"{game.title}: real plays", notices + _doubts(tables["doubts"])
     summary = [_accounting(totals, tables)]
     if study is None:

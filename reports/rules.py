@@ -6,7 +6,7 @@ from evenhand.sim.base.names import label
 from evenhand.sim.game.text import Sheet
 from evenhand.sim.rules.ruleset import Rules, game_of
 
-# Columns of numbers are headed by names, of which about this many characters fit on a line.
+# A table of numbers is split when its column headings exceed this many characters.
 _HEADER_ROOM = 60
 
 

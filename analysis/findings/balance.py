@@ -16,7 +16,7 @@ from evenhand.sim.game import GameSpec
 
 
 def leaders(problems: list[Pattern]) -> list[Pattern]:
-    """The first of each kind and verdict, such as the first seat that is too weak."""
+    """The first problem of each kind and verdict, such as the first seat that is too weak."""
     first: dict[object, Pattern] = {}
     for problem in problems:
         first.setdefault((problem.subject.kind, problem.verdict), problem)
@@ -24,7 +24,7 @@ def leaders(problems: list[Pattern]) -> list[Pattern]:
 
 
 def _ranked(problems: list[Pattern]) -> list[Pattern]:
-    """The largest first, but `leaders` before all, so that no sort can crowd out another."""
+    """Sort problems by severity, with the `leaders` first so that no kind is crowded out."""
     by_size = sorted(problems, key=lambda each: -each.worst.severity)
     first = leaders(by_size)
     return first + [each for each in by_size if each not in first]
@@ -32,14 +32,14 @@ def _ranked(problems: list[Pattern]) -> list[Pattern]:
 
 @dataclass(frozen=True)
 class BalanceFindings:
-    """Only the tables of win shares must be there. Without its tables, a finding is empty."""
+    """Only the win share tables are required. A finding whose tables are missing is empty."""
 
     game: GameSpec
     tables: AnyTables
 
     @cached_property
     def shares(self) -> list[Finding]:
-        """Every dealt item and seat, at every table size."""
+        """The win share of every dealt item and seat, at every table size."""
         return share_findings(self.tables)
 
     @cached_property
@@ -52,7 +52,7 @@ class BalanceFindings:
 
     @property
     def has_verdict(self) -> bool:
-        """Games too few for any verdict are too few for the lesser findings as well."""
+        """Whether any win share is decided. If none is, the lesser findings mean little too."""
         return self.undecided < len(self.shares)
 
     @cached_property

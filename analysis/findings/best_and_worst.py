@@ -20,13 +20,13 @@ _MOST_TIED = 3
 
 @dataclass(frozen=True)
 class Extreme(Generic[Candidate]):
-    # Those that could be the extreme, the likeliest first, and how many were compared.
+    # The candidates that could be the extreme, likeliest first, and how many were compared.
     contenders: list[Candidate]
     field: int
 
     @property
     def named(self) -> list[Candidate]:
-        """The contenders, if they are few enough to mean something: three, and half the field."""
+        """The contenders, or none if there are more than three or more than half the field."""
         return self.contenders if len(self.contenders) <= min(_MOST_TIED, self.field / 2) else []
 
     @property
@@ -37,7 +37,7 @@ class Extreme(Generic[Candidate]):
 def extreme(
     candidates: Iterable[Candidate], size: Callable[[Candidate], Estimate], direction: int
 ) -> Extreme[Candidate]:
-    """The highest, or with a `direction` of -1 the lowest. `size` has a 95% interval."""
+    """Find the highest candidate, or the lowest if `direction` is -1, by 95% intervals."""
     field = [each for each in candidates if not math.isnan(size(each).value)]
     field.sort(key=lambda each: -direction * size(each).value)
     wide = [size(each).bonferroni(len(field)) for each in field]

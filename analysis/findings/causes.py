@@ -8,9 +8,9 @@ from evenhand.analysis.tables.causes import subject_key
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.logs import POINTS
 
-# A cause that the game suspects is named ahead of any part, if it explains this much of the gap.
+# One of the game's own causes is preferred to an item's part if it explains this much of the gap.
 _TELLING = 1 / 3
-# A score source is evidence if it is off by so many VP, and by this part of the subject's edge.
+# A score source is cited only if it is this many VP from average, and this part of the edge.
 _NOTABLE_VP, _NOTABLE_PART = 0.5, 0.5
 
 
@@ -18,12 +18,12 @@ _NOTABLE_VP, _NOTABLE_PART = 0.5, 0.5
 class Explanation:
     finding: Finding
     cause: str
-    # The subject's win share in the games that tested it, as they are and with it lifted.
+    # The subject's win share in the test games, before and after the cause is lifted.
     before: float
     after: float
     counts: dict[str, float]
-    # The score source that most sets the subject apart in its direction, if one notably does, and
-    # by how many VP.
+    # The score source that best accounts for the gap, and its VP above the average player's.
+    # None if no source is notable.
     source: tuple[str, float] | None
 
     def overshoots(self, band: tuple[float, float]) -> bool:
@@ -57,7 +57,7 @@ def _explain(game: GameSpec, tables: AnyTables, finding: Finding) -> Explanation
 def explanations(
     game: GameSpec, tables: AnyTables, shares: list[Finding]
 ) -> dict[object, Explanation | None]:
-    """By `Finding.key`, for each subject whose causes were tried. None if no cause is clear."""
+    """Map each tested subject's `Finding.key` to its explanation, or None if no cause is clear."""
     found: dict[object, Explanation | None] = {}
     for finding in shares:
         players, kind, name = finding.key

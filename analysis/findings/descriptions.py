@@ -9,7 +9,7 @@ from evenhand.analysis.stats.intervals import Estimate, half_widths
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.sim.game.logs import POINTS
 
-# Nobody leads at halfway, if the scores are still level in this share of games.
+# A halfway lead is not reported if the scores are still level in this share of games.
 _MOSTLY = 0.5
 
 
@@ -19,12 +19,12 @@ class Scoring:
 
     total: float
     winners_total: float
-    # By source: `estimate` for all players, and `winners`.
+    # A row for each source: `estimate` is the mean of all players, and `winners` of the winners.
     sources: pd.DataFrame
     # The sources that add VP, from the largest down, and those that cost VP.
     gains: "pd.Series[float]"
     costs: "pd.Series[float]"
-    # For each dealt item, by source: its VP more than the average player's.
+    # Each dealt item's VP from each source, less the average player's.
     gaps: pd.DataFrame
 
 
@@ -90,7 +90,7 @@ def _suspense(rows: pd.DataFrame) -> Suspense:
 
 @dataclass(frozen=True)
 class Pacing:
-    # By measure, the mean of a game.
+    # The mean per game of each measure, such as turns.
     means: "pd.Series[float]"
     turns_each: float
     # Shares of games: by the turns that the first player had, by winning margin, and tied.

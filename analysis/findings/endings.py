@@ -8,13 +8,13 @@ from evenhand.analysis.tables import records, where
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.logs import CAPPED
 
-# From this share of games on, an irregular ending is announced. A capped game always is.
+# An irregular ending is announced if this share of games have it. A capped game always is.
 FREQUENT_ENDING = 0.01
 
 
 @dataclass(frozen=True)
 class FrequentEnding:
-    """An irregular ending, at the table size where it was seen most, and at the others."""
+    """An irregular ending's figures at the table size where it is most frequent."""
 
     ending: str
     share: float

@@ -15,13 +15,13 @@ class Subject(NamedTuple):
     kind: Kind
     # An item's or a bot's name, or a seat's number.
     name: str | int
-    # Whether it is known as the last seat, whose number changes with the table size.
+    # Whether to call it "the last seat", whose number changes with the table size.
     last: bool = False
 
 
 @dataclass(frozen=True)
 class Cause:
-    """Something that accounts for a finding: its effect, and that for the average subject."""
+    """A cause of a finding, with its effect on this subject and on the average one."""
 
     name: str
     effect: Estimate
@@ -35,10 +35,10 @@ class Finding:
     subject: Subject
     players: int
     bots: str
-    # In the unit of its table, with a 95% interval, and with one that holds for the whole table.
+    # The estimate in its table's unit: with a 95% interval, and with a simultaneous one.
     size: Estimate
     simultaneous: Estimate
-    # The size that it would have if it were fair.
+    # The value that `size` would have if the subject were fair.
     fair: float
     # None in a table that measures without judging.
     verdict: Verdict | None
@@ -50,7 +50,7 @@ class Finding:
 
     @property
     def key(self) -> tuple[int, Kind, str | int]:
-        """The same for this subject at this table size, in any other table."""
+        """The key that matches this subject and table size across tables."""
         return self.players, self.subject.kind, self.subject.name
 
     @property
@@ -72,12 +72,12 @@ class Finding:
 
 
 def verdict_in(cell: object) -> Verdict | None:
-    """None where a table has none."""
+    """The verdict in a table's cell, or None if the cell is empty."""
     return Verdict(cell) if isinstance(cell, str) else None
 
 
 def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
-    """One for each measured row. What is fair is a `fair_share`, a `median_vp`, or else 0."""
+    """A finding for each measured row. Its fair value is `fair_share`, `median_vp`, or else 0."""
     rows = records(table.dropna(subset="estimate"))
 
     def finding(row: Any) -> Finding:
@@ -124,7 +124,7 @@ class Pattern:
 
     @property
     def worst(self) -> Finding:
-        """At the table size where its gap is the largest part of what is fair."""
+        """The finding whose gap is the largest relative to its fair value."""
         return max(self.findings, key=lambda finding: finding.severity)
 
     def nearest(self, players: int) -> Finding:
@@ -136,7 +136,7 @@ def patterns(
     gap: Callable[[Finding], float] = lambda finding: finding.gap,
     apart: Callable[[Finding], Hashable] = lambda _: None,
 ) -> list[Pattern]:
-    """Group by subject, verdict and `apart`. Those whose gaps add up to the most come first."""
+    """Group findings by subject, verdict and `apart`, with the largest total gap first."""
     groups: dict[Hashable, list[Finding]] = {}
     for finding in findings:
         kind, name, last = finding.subject
@@ -159,13 +159,13 @@ class Contrast(NamedTuple):
 
 
 def contrasts_of(base: Iterable[Finding], others: Iterable[Finding]) -> list[Contrast]:
-    """For those of `others` that `base` has too, in their order."""
+    """Pair each of `others` with the matching finding in `base`, if there is one."""
     by_key = {finding.key: finding for finding in base}
     return [Contrast(by_key[other.key], other) for other in others if other.key in by_key]
 
 
 def clear_shifts(contrasts: list[Contrast]) -> list[Contrast]:
-    """Those whose intervals, widened to hold all at once, do not meet; the largest first."""
+    """The contrasts whose two simultaneous intervals do not overlap, largest shift first."""
     count = len(contrasts) + len({each.base.key for each in contrasts})
 
     def is_clear(contrast: Contrast) -> bool:

@@ -12,12 +12,12 @@ from evenhand.analysis.tables.matchups import ANYWHERE
 class Matchup(NamedTuple):
     item: str
     rival: str
-    # The win share that is left after the strength of both.
+    # The item's win share with this rival, less what their two strengths predict.
     size: Estimate
 
 
 def clear_matchups(table: pd.DataFrame, players: int) -> dict[str, list[Matchup]]:
-    """By the rival's place, the largest first. Two players have no left and right."""
+    """The clear matchups by the rival's place, largest first. Two players have no left or right."""
     own = where(table, players=players, residual_clear=True)
     if players == 2:
         own = where(own, place=ANYWHERE)

@@ -12,17 +12,17 @@ from evenhand.analysis.stats.intervals import Estimate, Verdict
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
 
-# A smaller shift of a pick rate is not worth a sentence, however sure.
+# A smaller shift of a pick rate is not reported, even if it is significant.
 _NOTABLE_RATE = 0.02
 
 
 def pick_findings(tables: AnyTables) -> list[Finding]:
-    """Their sizes are in VP, and `fair` is the median's."""
+    """A finding for each pick. `size` is its worth in VP, and `fair` is the median pick's."""
     return findings_in(tables[VERDICTS], Kind.PICKED) if VERDICTS in tables else []
 
 
 def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:
-    """From `picked_holders`, with the pick rates as its estimates."""
+    """The `picked_holders` table, with the pick rates as its estimates."""
     return holders.assign(
         estimate=holders["pick_rate"], low=holders["pick_rate_low"], high=holders["pick_rate_high"]
     )
@@ -34,7 +34,7 @@ def most_picked(holders: pd.DataFrame) -> list[Finding]:
 
 
 def in_play(tables: AnyTables, finding: Finding) -> float:
-    """The share of games in which somebody takes it."""
+    """The share of games in which somebody takes the pick."""
     own = where(tables[VERDICTS], players=finding.players, picked=finding.subject.name)
     return float(own["in_play"].item())
 
@@ -52,13 +52,13 @@ class PickChange:
 
 
 def _is_clear(table: pd.DataFrame) -> "pd.Series[bool]":
-    """A change is clear, or only one side has the item."""
+    """For each row, whether its change is clear or only one side has the item."""
     wide = [Estimate.of(row).bonferroni(len(table)) for row in records(table)]
     return pd.Series([math.isnan(e.value) or bool(e.side_of(0)) for e in wide], table.index, bool)
 
 
 def pick_changes(own: AnyTables) -> list[PickChange]:
-    """From one variant's rows at one table size: the clear ones, the largest first."""
+    """The picks that clearly change under one variant at one table size, largest first."""
     if RATES not in own:
         return []
     rates = own[RATES].set_index("picked")

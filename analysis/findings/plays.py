@@ -37,7 +37,7 @@ class Topic:
     subject: str
     answer: Answer
     departures: list[Departure]
-    # The plays that record it, and how many would show a gap of this size.
+    # How many plays record the subject, and how many are needed to detect `gap`.
     plays: int
     needed: int
     gap: float
@@ -59,8 +59,8 @@ def _topic(game: GameSpec, tables: AnyTables, need: Any) -> Topic:
         found = _departures(tables, kind.table)
     else:
         every = _departures(tables, *_SCORE_TABLES)
-        # Once the mean is off, most other scores are off with it. They are many, so on few plays
-        # one would often be off by luck.
+        # If the mean score is off, most other scores are too, so only the mean is named. The
+        # others are so many that, on few plays, one would often be off by luck.
         mean = [each for each in every if (each.table, each.name) == ("scores", SCORE)]
         found = mean or (every if need.enough else [])
     answer = Answer.DIFFERS if found else Answer.AGREES if need.enough else Answer.TOO_FEW
@@ -68,6 +68,6 @@ def _topic(game: GameSpec, tables: AnyTables, need: Any) -> Topic:
 
 
 def topics(game: GameSpec, tables: AnyTables) -> list[Topic]:
-    """Scores first. Each is judged by the largest of its gaps in `needed`."""
+    """A topic for each subject in `needed`, scores first, judged by its largest gap there."""
     needs = records(tables["needed"].drop_duplicates("subject"))
     return [_topic(game, tables, need) for need in needs]

@@ -23,7 +23,7 @@ class Recheck:
     """The main verdicts, beside those of other bots or of another reading."""
 
     contrasts: list[Contrast]
-    # Other verdicts that contradict the main ones: those against a problem, then against "fair".
+    # The other verdicts that contradict the main ones. Those that dispute a problem come first.
     contradictions: list[Pattern]
     # What the other games find too strong or too weak, where the main ones are undecided.
     settled: list[Pattern]
@@ -77,7 +77,7 @@ class Dependence(NamedTuple):
     """How many of the main verdicts depend on play."""
 
     verdicts: int
-    # Whether there are problems, and none is among them.
+    # Whether problems were found, and none of them depends on play.
     spares_problems: bool
 
 

@@ -10,11 +10,11 @@ from evenhand.analysis.tables import AnyTables, where
 
 @dataclass(frozen=True)
 class Compensation:
-    """At one table size."""
+    """The starting VP for each seat at one table size, and how fair they make the seats."""
 
     players: int
     vp: list[int]
-    # The seats' shares on fresh games, from the lowest to the highest; and how they are judged.
+    # The lowest and the highest win share of a seat, on fresh games.
     shares: tuple[float, float]
     is_fair: bool
     is_off: bool
@@ -34,7 +34,7 @@ def _levelling_readings(tables: AnyTables, players: int) -> list[str]:
 
 
 def compensations(tables: AnyTables, shares: list[Finding]) -> list[Compensation]:
-    """At the table sizes where a seat is too strong or too weak."""
+    """The starting VP for each table size at which a seat is too strong or too weak."""
     if "compensation" not in tables:
         return []
     found = []

@@ -20,15 +20,15 @@ from evenhand.sim.scenarios.bots import EXPERT
 @dataclass(frozen=True)
 class StrongPlay:
     contrasts: list[Contrast]
-    # The main bots' problems: those that strong play has too, clearly has not, and leaves open.
+    # The main bots' problems that `expert` bots confirm, clearly contradict, and leave undecided.
     held: list[Pattern]
     overturned: list[Pattern]
     unsettled: list[Pattern]
-    # Its problems that the main bots do not show.
+    # The problems that only `expert` bots show.
     new: list[Pattern]
     # Shares that clearly differ, whatever their verdicts; the largest first.
     shifts: list[Contrast]
-    # `expert` alone among `standard`, by table size.
+    # The win share of one `expert` among `standard` bots, by table size.
     edges: dict[int, Finding]
 
     @property
@@ -54,7 +54,7 @@ def strong_play(tables: AnyTables, panel: list[Contrast]) -> StrongPlay | None:
 
 
 def price_contrasts(tables: AnyTables, timing: str) -> list[Contrast]:
-    """Each pick's price in VP, for the main bots and for `expert`, whose dearest comes first."""
+    """Each pick's price in VP for the main bots and for `expert`, dearest to `expert` first."""
 
     def prices(name: str) -> list[Finding]:
         own = where(tables[name], timing=timing).dropna(subset=["vp_low", "vp_high"])

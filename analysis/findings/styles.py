@@ -12,18 +12,18 @@ from evenhand.analysis.tables import AnyTables
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD
 
-# Alone among the usual bot, a competent one wins this part of a fair share.
+# A competent bot, alone among the main bots, wins at least this part of a fair share.
 _COMPETENT = 0.7
 
 
 @dataclass(frozen=True)
 class Styles:
-    """Each style of play, alone among the main bot."""
+    """How each style of play fares alone among the main bots."""
 
     too_strong: list[Pattern]
-    # Whether one could still be too strong.
+    # Whether any style's interval reaches above the fair band.
     in_doubt: bool
-    # At the table size asked for: all, from the highest down, and those that can be called best.
+    # At the table size asked for: every style, strongest first, and those that can be called best.
     findings: list[Finding]
     best: list[Finding]
 
@@ -40,7 +40,7 @@ def styles(table: pd.DataFrame, players: int, tolerance: float) -> Styles:
 
 
 def poor_bots(tables: AnyTables, bots: list[str]) -> list[str]:
-    """Those that clearly play these rules badly, and so overturn nothing."""
+    """The `bots` that clearly play these rules badly."""
     if "styles" not in tables:
         return []
     table = tables["styles"]

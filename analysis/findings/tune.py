@@ -19,15 +19,15 @@ from evenhand.analysis.tuning.goals import table_of
 
 RECOMMENDED = 1
 _MOSTLY = 0.75
-# A gap that grows by less than this part of what is fair is not worth a word, unless it ends off.
+# A gap that grows by less than this part of its fair value is reported only if it ends up off.
 _NOTABLE = {Kind.DEALT: 0.03, Kind.SEAT: 0.03, Kind.PICKED: 0.15}
 
 
 class Fairness(Enum):
-    # Every interval is inside the band; or every estimate is, but not every interval.
+    # FAIR: every interval is inside the band. SEEMS_FAIR: only every estimate is.
     FAIR = auto()
     SEEMS_FAIR = auto()
-    # An estimate is outside the band, but no whole interval; or a whole interval is.
+    # SEEMS_UNFAIR: an estimate is outside the band. UNFAIR: a whole interval is.
     SEEMS_UNFAIR = auto()
     UNFAIR = auto()
 
@@ -42,9 +42,9 @@ class Trial:
     # The largest gap to a fair share.
     worst: float
     fairness: Fairness
-    # What is still too strong or too weak, by its gap as a part of what is fair.
+    # What is still too strong or too weak, the worst first.
     left: list[Finding]
-    # On so few games a search that finds nothing says nothing.
+    # If most results are undecided, a search that finds nothing proves nothing.
     is_mostly_undecided: bool
 
 
@@ -52,7 +52,7 @@ class Trial:
 class Recommendation:
     before: Trial
     after: Trial
-    # With each other bot.
+    # The same patch, played by each of the other bots.
     rechecks: list[Trial]
     # What is clearly further from fair than before, at any table size; the worst first.
     worsened: list[Contrast]
@@ -63,14 +63,14 @@ class Recommendation:
 def _findings(
     tables: AnyTables, row: Any, kinds: Sequence[Kind], prefix: str = ""
 ) -> list[Finding]:
-    """For a row of `patches`."""
+    """The findings for the patch and bots of one row of `patches`."""
     own = tables_where(tables, patch=row.patch, bots=row.bots)
     names = {kind: prefix + table_of(kind) for kind in kinds}
     return [f for kind, name in names.items() if name in own for f in findings_in(own[name], kind)]
 
 
 def _worst_first(findings: list[Finding]) -> list[Finding]:
-    """Those that are off."""
+    """The findings that are too strong or too weak, the worst first."""
     return sorted((each for each in findings if each.is_off), key=lambda each: -each.severity)
 
 
@@ -102,7 +102,7 @@ def _worsened(tables: AnyTables, before: Any, after: Any) -> list[Contrast]:
 
 
 def recommendation(tables: AnyTables, kinds: Sequence[Kind]) -> Recommendation:
-    """`kinds` are those that the search had to make fair."""
+    """What the best patch achieves. `kinds` are the subjects that the search had to make fair."""
     rows = records(tables["patches"])
     before = next(row for row in rows if not row.edits)
     best = [row for row in rows if row.patch == RECOMMENDED]

@@ -17,7 +17,7 @@ from evenhand.analysis.subjects import Kind
 
 @dataclass(frozen=True)
 class Step:
-    # What was off and is now fair, and what is off and was not off in that way.
+    # Subjects that have become fair, and subjects that have become too strong or too weak.
     fixed: list[Pattern]
     broken: list[Pattern]
     # Each subject's largest clear shift: of win shares, and of picks' worth. The largest first.

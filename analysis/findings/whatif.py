@@ -24,7 +24,7 @@ class Change:
     after: float
     verdict_before: Verdict | None
     verdict_after: Verdict | None
-    # With an interval that holds for the whole table.
+    # The change of win share, with a simultaneous interval.
     shift: Estimate
 
     @property
@@ -41,7 +41,7 @@ class Outcome:
     games: int
     games_differing: int
     pairing_gain: float
-    # What both sides have, from the largest shift down; and what only one has.
+    # The subjects on both sides, largest shift first, and the subjects on only one.
     changes: list[Change]
     one_sided: list[Change]
     # The root mean square distance from a fair share.
@@ -52,22 +52,22 @@ class Outcome:
     # The shares of games that end irregularly, before and after, if either is frequent.
     irregular: tuple[float, float] | None
     picks: list[PickChange]
-    # Its own rows of each table.
+    # This variant's rows of each table, at this table size.
     tables: AnyTables = field(compare=False)
 
     @property
     def is_setback(self) -> bool:
-        """Whether it is clearly further from fair than the baseline."""
+        """Whether the variant is clearly further from fair than the baseline."""
         return self.gap.side_of(self.gap_before) > 0
 
     @property
     def shifts(self) -> list[Change]:
-        """The clear ones, whether or not a verdict changes."""
+        """The clear changes of win share, whether or not a verdict changes."""
         return [change for change in self.changes if change.direction]
 
     @property
     def new_verdicts(self) -> list[Change]:
-        """The one that moved most, and then whatever has become unfair, before the others."""
+        """The changes of verdict. The largest clear shift leads, then those that end unfair."""
         new = [each for each in self.changes if each.verdict_before != each.verdict_after]
         return sorted(new, key=lambda c: (c not in self.shifts[:1], c.verdict_after not in OFF))
 

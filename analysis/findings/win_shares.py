@@ -20,7 +20,8 @@ from evenhand.analysis.tables import AnyTables, records, where
 
 
 def _known_as_last(seats: pd.DataFrame) -> list[bool]:
-    """A last seat keeps its number where that joins it to more of the same finding."""
+    """For each row, whether to call it "the last seat". A seat keeps its number instead if
+    that groups it with as many findings of the same verdict."""
     rows = records(seats)
     several_sizes = seats["players"].nunique() > 1
     # A panel's table has several bots at one size, whose findings are counted apart.
@@ -39,7 +40,7 @@ def _known_as_last(seats: pd.DataFrame) -> list[bool]:
 
 
 def share_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
-    """Every dealt item and seat. With a `prefix`, from the tables whose names start so."""
+    """A finding for every dealt item and seat, from the tables whose names have this `prefix`."""
     own = {kind: tables[prefix + kind.table] for kind in seated(tables, prefix)}
     own[Kind.SEAT] = own[Kind.SEAT].assign(last=_known_as_last(own[Kind.SEAT]))
     return [finding for kind, table in own.items() for finding in findings_in(table, kind)]
@@ -52,7 +53,7 @@ class Standing:
     results: int
     undecided: int
     any_off: bool
-    # Undecided, but clearly not exactly fair. To name any other would read as blame.
+    # Undecided subjects that are clearly not exactly fair. Naming others would read as blame.
     to_watch: list[Pattern]
 
     @property
@@ -67,7 +68,7 @@ def standing(shares: list[Finding], kind: Kind) -> Standing:
 
 
 def never_dealt(items: Sequence[str], dealt: pd.DataFrame) -> dict[tuple[int, ...], list[str]]:
-    """By table sizes, the items that a full --deal left out of every game there."""
+    """The items that a full --deal left out of every game, keyed by the table sizes affected."""
     missing: dict[tuple[int, ...], list[str]] = {}
     for item in items:
         played = set(where(dealt, dealt=item)["players"])

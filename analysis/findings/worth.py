@@ -14,14 +14,14 @@ from evenhand.analysis.tables import records, where
 
 
 def first_step(gains: pd.DataFrame) -> tuple[int, Estimate]:
-    """From the `vp` table: the fewest VP that were given at the start, and what they added."""
+    """The smallest grant of starting VP in the `vp` table, and the win share that it added."""
     start = gains[(gains["timing"] == "start") & (gains["vp"] > 0)]
     (row,) = records(start.nsmallest(1, "vp"))
     return row.vp, Estimate.of(row)
 
 
 def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Estimate]:
-    """A part, and how far it is from the average item's. Each item has games of its own."""
+    """A part as a `Cause`, and its distance from the average item's. Items are independent."""
     count = len(everyone)
     usual = sum(each.size.value for each in everyone) / count
     weights = [(each.subject == own.subject) - 1 / count for each in everyone]
@@ -30,7 +30,7 @@ def _cause(own: Finding, everyone: list[Finding], part: str) -> tuple[Cause, Est
 
 
 def _with_cause(edge: Finding, by_part: dict[str, list[Finding]]) -> Finding:
-    """The cause is the part that clearly does most to set it apart in its direction, if any."""
+    """`edge`, with the part that clearly contributes most to it as its cause, if one does."""
     causes = [
         _cause(own, everyone, part)
         for part, everyone in by_part.items()
@@ -58,5 +58,5 @@ def grants_at(picks: pd.DataFrame, timing: str) -> list[Finding]:
 
 
 def clear_combos(combos: pd.DataFrame) -> pd.DataFrame:
-    """The largest first."""
+    """The clear combinations, largest first."""
     return where(combos, clear=True).sort_values("estimate", key=abs, ascending=False)

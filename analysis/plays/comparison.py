@@ -25,7 +25,7 @@ from evenhand.sim.plays.model import Play
 from evenhand.sim.scenarios.scenario import Scenario
 
 SIMULATED_LOGS = 4_000
-# A table's games stand in for chance itself, so they must far outnumber its plays.
+# A table's simulated games are resampled, so they must far outnumber its plays.
 GAMES_PER_PLAY = 20
 POWER = 0.8
 # The gaps that a log should be able to show: a part of the mean score, and shares of wins.
@@ -62,7 +62,7 @@ def _as_outcomes(game: GameSpec, play: Play) -> Outcomes:
 
 
 def _terms(game: GameSpec, play: Play, games: Outcomes) -> Iterator[tuple[_Subject, Any, int]]:
-    """What the play can show: for each subject, every game's total over so many players."""
+    """Yield each subject that the play records, its total in each game, and the players summed."""
     players, scores = in_chair_order(play), games[SCORE]
     count = len(players)
     # Where some scores are missing, the rest are mostly the winners'.
@@ -89,7 +89,7 @@ def _terms(game: GameSpec, play: Play, games: Outcomes) -> Iterator[tuple[_Subje
 
 
 class Comparison:
-    """Takes the plays a table at a time, so that only one table's games are ever in memory."""
+    """Compares plays with simulated games a table at a time, so only one table's are in memory."""
 
     def __init__(self, game: GameSpec, items: list[str]) -> None:
         self._game, self._items = game, items
@@ -103,7 +103,7 @@ class Comparison:
         means = scores.mean(axis=1)
         self._tables += [(scenario.players, means.mean(), means.var(ddof=1))] * len(plays)
         centre, reach = scores.mean(), _FAR_DEVIATIONS * scores.std()
-        # By what they can show, so that the same plays in another order get the same draws.
+        # Sorted, so that the same plays in another order get the same draws.
         for play in sorted(plays, key=lambda play: str(self._subjects(play))):
             drawn = chance.integers(len(scores), size=SIMULATED_LOGS)
             logged = _terms(self._game, play, _as_outcomes(self._game, play))
@@ -166,8 +166,9 @@ class Comparison:
 
 
 def plays_for_wins(gap: float, fair: Numbers, present: Numbers, subjects: int) -> int:
-    """For each play: its fair share, and the chance that a given subject is in it.
+    """The plays needed to detect a `gap` in win share.
 
+    `fair` has each play's fair share, and `present` the chance that a given subject is in it.
     The gap is taken upwards, where a share varies more and so takes more plays.
     """
     usual, with_gap = (
@@ -178,7 +179,7 @@ def plays_for_wins(gap: float, fair: Numbers, present: Numbers, subjects: int) -
 
 
 def _plays_for(gap: float, usual: float, with_gap: float, subjects: int) -> int:
-    """From the variance of one play: as simulated, and with a real gap."""
+    """The plays needed to detect `gap`, given one play's variance without the gap and with it."""
     power_z = NormalDist().inv_cdf(POWER)
     reach = critical_z(subjects) * math.sqrt(usual) + power_z * math.sqrt(with_gap)
     plays = max(1.0, (reach / gap) ** 2)

@@ -14,13 +14,13 @@ from evenhand.sim.plays.validation import with_winner
 
 # A score that is this many times any other is a mistake, such as a year or a lost decimal point.
 _OUTSIZE = 10
-# Fewer winners with the lowest score could be marks in the wrong row.
+# It takes this many plays won by the lowest score to rule out marks in the wrong row.
 _TELLING_PLAYS = 2
 _MOSTLY, _OFTEN = 0.75, 0.1
 
 
 def on_scale(account: LoadedPlays, simulated: Numbers) -> LoadedPlays:
-    """A file at a time, since each may count in its own way."""
+    """Reject outsize scores and negate penalties, file by file, as each may count its own way."""
     changed: dict[str, Play] = {}
     notices = list(account.notices)
     for file, kind in enumerate(account.kinds, start=1):
@@ -49,7 +49,7 @@ def _scores(plays: list[Play]) -> list[float]:
 def _without_outsize_scores(plays: list[Play], kind: str, most_simulated: float) -> Iterator[Play]:
     usual = median_low([abs(score) for score in _scores(plays) if score] or [0])
     for play in plays:
-        # 33.500 is read as thousands, which only the game itself can bear out.
+        # "33.500" is read as 33,500, so only simulated scores can vouch for such a figure.
         most = most_simulated if play.has_thousands_mark else max(most_simulated, usual)
         huge = [score for score in play.scores if abs(score) > max(USUAL_SCORES, _OUTSIZE * most)]
         if not huge:
@@ -84,7 +84,7 @@ def _lowest_wins(plays: list[Play]) -> int:
 
 
 def _are_penalties(plays: list[Play], simulated: Numbers) -> bool:
-    """People write penalties down as plain numbers, where the game counts them below zero."""
+    """Whether the log has penalties as positive numbers, where the game counts them below zero."""
     scores, lowest_wins = _scores(plays), _lowest_wins(plays)
     is_opposite = bool(scores) and simulated.mean() < 0 < fmean(scores)
     if is_opposite and (lowest_wins > 0 or (lowest_wins == 0 and simulated.max() <= 0)):
@@ -102,7 +102,7 @@ def _are_penalties(plays: list[Play], simulated: Numbers) -> bool:
 
 
 def _look_like_points_lost(scores: list[float], simulated: Numbers) -> bool:
-    """A game may count down from a full score, which players then often keep."""
+    """Whether the scores look like points lost, in a game that counts down from a full score."""
     full, kept = simulated.max(), simulated.mean()
     counts_down = (simulated == full).mean() >= _OFTEN and kept > 2 * (full - kept)
     return bool(counts_down and 0 <= fmean(scores) < full / 2)

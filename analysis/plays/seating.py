@@ -8,12 +8,12 @@ from evenhand.sim.plays.model import Play, Player
 
 SCORE, WIN_SHARE = "score", "win_share"
 
-# By column of the seats log: a row for each game, and a column for each chair.
+# For each column of the seats log, an array with a row per game and a column per chair.
 Outcomes = Mapping[str, Numbers]
 
 
 class Chair(NamedTuple):
-    """What is known of a player before the first move. "" and 0 are not known."""
+    """What is known of a player before the first move. "" and 0 mean unknown."""
 
     item: str
     seat: int
@@ -27,7 +27,7 @@ Seating = tuple[Chair, ...]
 
 
 def in_chair_order(play: Play) -> list[Player]:
-    """The best known first, so that plays at the same table line up."""
+    """The players sorted by item and seat, unknown last, so that plays at one table line up."""
     return sorted(play.players, key=Chair.of, reverse=True)
 
 

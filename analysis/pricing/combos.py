@@ -24,8 +24,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 # An experiment's number, and within it the number of the seat's dealt item, or 0 for all.
 Key = tuple[int, int]
 
-# Less than this, in steps of VP, is never called clear: it is within the error of reading between
-# rungs.
+# An interaction under this many VP steps is never clear: interpolating the ladder errs as much.
 _LEAST_STEPS = 0.5
 # A pair is played again if it is this many standard errors from 0.
 _SUSPECT = 2.0
@@ -35,7 +34,7 @@ _probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
 
 
 def branch_sums(branches: Mapping[Key, Numbers]) -> Sums:
-    """From win shares, with a row for each game and a column for each arm."""
+    """Sum the cross products of win shares, given with a row per game and a column per arm."""
     columns: dict[str, list[Numbers]] = {"experiment": [], "dealt": [], "cell": [], "yy": []}
     for (experiment, dealt), shares in branches.items():
         parts = np.round(shares[np.isfinite(shares[:, 0])] * WIN_PARTS)
@@ -70,7 +69,7 @@ class Arms:
 
 
 def _arms_in(sums: Sums) -> dict[Key, Arms]:
-    """Those that have enough games."""
+    """The `Arms` of each experiment and dealt item that has enough games."""
     found = {}
     for (experiment, dealt), own in sums["branches"].group_by("experiment", "dealt"):
         products = own.sort("cell")["yy"].to_numpy()
@@ -85,7 +84,7 @@ def _arms_in(sums: Sums) -> dict[Key, Arms]:
 
 
 def _in_vp(means: Numbers, ladder: Numbers) -> Numbers:
-    """The first arms are the ladder's. On the probit scale a VP is worth much the same anywhere."""
+    """Price the later arms on the ladder's arms, which come first, by probit interpolation."""
     rungs, rest = np.split(_probit(np.clip(means, _EDGE, 1 - _EDGE)), [len(ladder)])
     if (np.diff(rungs) <= 0).any():
         return np.full(len(rest), np.nan)
@@ -95,7 +94,7 @@ def _in_vp(means: Numbers, ladder: Numbers) -> Numbers:
 
 
 def _pair_interaction(arms: Arms, ladder: Numbers) -> tuple[float, float]:
-    """After the ladder come the first item, the second, and both, each less its price in VP."""
+    """A pair's interaction and its error. The arms after the ladder are each item, then both."""
     return arms.measure(lambda means: float(_in_vp(means, ladder) @ [-1, -1, 1]))
 
 
@@ -114,9 +113,9 @@ def _dealt_interactions(by_dealt: list[Arms], ladder: Numbers) -> list[tuple[flo
 def interaction_table(
     scenario: Scenario, ladders: Mapping[tuple[str, ...], Sequence[int]], sums: Sums
 ) -> pd.DataFrame:
-    """From `branch_sums`. `ladders` has each experiment's one or two picks, and its ladder of VP.
+    """The interactions that could be measured, from `branch_sums`.
 
-    What could not be measured is dropped.
+    `ladders` maps each experiment's one or two picks to its ladder of VP.
     """
     measured, rows = _arms_in(sums), []
     for number, (items, rungs) in enumerate(ladders.items()):
@@ -153,7 +152,7 @@ def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
 
 
 def combo_table(scenario: Scenario, screened: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
-    """The suspects' figures are replaced by fresh ones, and only those can be clear."""
+    """The screened table, with fresh figures for the suspects. Only those can be clear."""
     step = scenario.game.scale.vp_step
     chosen = suspects(screened, step)
     fresh = fresh[fresh.index.isin(chosen)]

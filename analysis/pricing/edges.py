@@ -24,14 +24,14 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 VP_COLUMNS = ["vp", "vp_low", "vp_high"]
-# Below any standing. The lead of an item that every seat has is then beyond any real one.
+# _ABSENT is below any standing, so an item that every seat has leads by more than _MOST_LEAD.
 _ABSENT, _MOST_LEAD = -(1 << 60), 1 << 40
-# Leads keep so many digits, or the sums of a game with large scores would grow with every game.
+# Leads are rounded to this many digits, or with large scores the sums would grow without limit.
 _DIGITS = 4
-# An estimate is the middle of all head starts that could be fair, by so many standard errors. Where
-# a long stretch of them changes no winner, a little luck would otherwise choose one of its ends.
+# The estimate is the middle of the head starts that are within this many standard errors of fair.
+# Otherwise, where a long stretch of them changes no winner, luck would choose one of its ends.
 _WIDE_Z = 3.5
-# A try within this part of the estimate's margin will do.
+# A head start need not be played if one within this part of the estimate's margin has been.
 _NEAR = 0.25
 
 
@@ -42,7 +42,7 @@ class Holder(NamedTuple):
     number: int
 
     def seats(self, rows: Rows, players: int) -> Numbers:
-        """Whether it sits there: a row for each seat, and a column for each game."""
+        """A mask of the holder's seats, with a row for each seat and a column for each game."""
         if self.kind is Kind.SEAT:
             numbers = np.arange(players)[:, None].repeat(len(rows.games), axis=1)
         else:
@@ -68,7 +68,7 @@ def _rounded(leads: Numbers) -> Numbers:
 
 
 def _leads(standing: Numbers, own: Numbers) -> dict[str, Numbers]:
-    """By the lead of the best own seat over the best other: games, seats, and wins if it were 0."""
+    """Count games, seats and tie-break wins, by the holder's lead over its best rival."""
     present = own.any(axis=0)
     standing, own = standing.compress(present, axis=1), own.compress(present, axis=1)
     best, rival = (np.where(side, standing, _ABSENT).max(axis=0) for side in (own, ~own))
@@ -96,7 +96,7 @@ def lead_sums(rows: Rows, players: int, holders: Iterable[Holder]) -> Sums:
 
 
 def shift_sums(plain: Rows, played: Rows, players: int, holder: Holder, vp: int) -> Sums:
-    """What it wins by giving up `vp` at the start, as `played`, beyond doing so at the end."""
+    """Sum the holder's extra wins when it gives up `vp` at the start (`played`), not the end."""
     own, standing = holder.seats(plain, players), standings(played, players)
     at_end = standings(plain, players) - own * vp * TIE_BREAKS
     gain = np.rint(((win_shares(standing) - win_shares(at_end)) * own).sum(axis=0) * WIN_PARTS)
@@ -116,21 +116,21 @@ def _first_crossing(vp: Numbers, excess: Numbers) -> float:
 class Edge:
     """What is known of one holder's edge."""
 
-    # Its rows of `lead_sums`, by lead.
+    # The holder's rows of `lead_sums`, sorted by lead.
     leads: pl.DataFrame
     fair: float
-    # By the VP that it was made to give up in play: the mean of `shift_sums`, and its error.
+    # For each number of VP given up in play: the mean of `shift_sums`, and its standard error.
     shifts: dict[int, tuple[float, float]] = field(default_factory=dict)
 
     def add_shift(self, vp: int, sums: Sums) -> None:
         own = sums["shift"].to_pandas()
-        # If any game went otherwise, one more change of winner, so that a few cannot look exact.
+        # If any game differed, add one change of winner, so that a small sample cannot look exact.
         own["yy"] += WIN_PARTS**2 * (own["differing"] > 0)
         shift = Estimate.of(means(own).iloc[0])
         self.shifts[vp] = shift.value / WIN_PARTS, shift.margin / critical_z() / WIN_PARTS
 
     def _shares(self, vp: Numbers) -> Numbers:
-        """If so many VP were taken at the end."""
+        """The holder's win share if each of `vp` were taken from its final score."""
         leads, games, level = (self.leads[name].to_numpy() for name in ("lead", "games", "level"))
         below, beyond = (np.searchsorted(leads, vp, side) for side in ("left", "right"))
         lost, tied = (np.append(0, each.cumsum()) for each in (games, level / WIN_PARTS))
@@ -160,7 +160,7 @@ class Edge:
         return Estimate(middle, min(low, middle), max(high, middle))
 
     def next_try(self) -> int | None:
-        """The whole VP to play next. None once they, or others as good, have been played."""
+        """The next head start to play, or None if one near enough has been played."""
         found = self.estimate()
         if math.isnan(found.value):
             return None
@@ -173,7 +173,7 @@ class EdgeSearch:
     """The edges at one table: which head starts to play next, and what is known so far."""
 
     def __init__(self, sums: Sums, players: int, vp_change_play: bool) -> None:
-        """From `lead_sums`. Unless VP can change how a game is played, no try is needed."""
+        """`sums` are `lead_sums`. No head start is played unless VP can change how a game goes."""
         self._vp_change_play = vp_change_play
         groups = sums["leads"].sort("kind", "number", "lead").partition_by("kind", "number")
         self.edges = {
@@ -190,7 +190,7 @@ class EdgeSearch:
         return [(holder, vp) for holder, edge in self.edges.items() if (vp := edge.next_try())]
 
     def estimates(self) -> dict[Holder, Estimate]:
-        """An edge that no try came near is unknown."""
+        """Each holder's edge. It is unknown if it still needs a head start to be played."""
         found = {holder: edge.estimate() for holder, edge in self.edges.items()}
         found |= {holder: UNKNOWN for holder, _ in self.tries()}
         if self._is_mirrored:
@@ -212,7 +212,7 @@ def with_edges(tables: AnyTables, scenario: Scenario, edges: Mapping[Holder, Est
 def seat_edges(
     seats: pd.DataFrame, scenario: Scenario, edges: Mapping[Holder, Estimate]
 ) -> pd.DataFrame:
-    """From the `seats` table: how far each is above a fair share, and the same in VP."""
+    """Each seat's win share above a fair one, and its edge in VP, from the `seats` table."""
     gaps = seats[["estimate", "low", "high"]] - 1 / scenario.players
     table = seats[["players", "bots", "seat", "games"]].join(gaps)
     return with_edges({"seats": table}, scenario, edges)["seats"]

@@ -22,7 +22,7 @@ def effect_sums(effects: Mapping[str, Numbers]) -> Sums:
 
 def effects(sums: Sums, order: Sequence[str] | None = None) -> pd.DataFrame:
     """The mean of each of `effect_sums`, with its interval."""
-    # One more change of winner, so that a few games in which none changed cannot look exact.
+    # Add one change of winner to the variance, so that a small sample with none cannot look exact.
     in_shares = pl.col("y", "ny") / WIN_PARTS, pl.col("yy") / WIN_PARTS**2 + 1
     own = sums["effects"].filter(pl.col("games") > 0).with_columns(in_shares)
     return means(by_subject({"effects": own}, "effects", "name", order))

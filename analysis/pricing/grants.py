@@ -18,7 +18,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 # In a pilot, a pick is decisive if it wins this share of games, or none.
 _DECISIVE = 0.95
-# It is strong if it takes a seat this part of the way from a fair share to always winning.
+# A pick is strong if it takes a seat this part of the way from a fair share to always winning.
 _STRONG = 0.35
 _TYPICAL_TURNS = 16
 
@@ -31,7 +31,7 @@ class Terms(NamedTuple):
 
 
 def terms_from_pilot(scenario: Scenario, pilot: Callable[[Arm], Numbers]) -> Terms:
-    """Terms that leave little of a large price to be read from the VP curve, by bisection.
+    """Find, by bisection, terms that leave little of a large price to read from the VP curve.
 
     That curve is flat at its ends, and flatter all along while a strong item is in the supply.
     `pilot` gives an arm's win share in each of a few games.
@@ -63,7 +63,7 @@ def typical_pick_turns(rows: Rows) -> list[int]:
 
 
 def _compared_arms(terms: Terms) -> dict[str, tuple[Arm, Arm]]:
-    """`gain` is the item against nothing, and `beyond` what it gains beyond its terms."""
+    """The arms to compare: `gain` is the item against nothing, and `beyond` against its terms."""
     return {"gain": (Arm(True), Arm()), "beyond": (Arm(True, -terms.paid), Arm(vp=terms.vp))}
 
 
@@ -73,7 +73,7 @@ def grant_arms(terms: Terms) -> list[Arm]:
 
 
 def grant_sums(shares: Numbers, terms: Terms) -> Sums:
-    """From win shares by game, by each of `grant_arms`, and by the seat that got the grant."""
+    """Sum a grant's effects. The axes of `shares` are game, `grant_arms` and the seat granted."""
     by_arm = dict(zip(grant_arms(terms), shares.mean(axis=2).T, strict=True))
     compared = _compared_arms(terms).items()
     return effect_sums({name: by_arm[given] - by_arm[other] for name, (given, other) in compared})
@@ -103,7 +103,7 @@ def grant_table(
     terms: Terms,
     seats: int = 1,
 ) -> pd.DataFrame:
-    """One row, or none, from `grant_sums`. A game counts once for each of the `seats` granted."""
+    """The item's row, if measured, from `grant_sums`. A game counts once per seat granted."""
     table = effects(sums)
     price = curve.price(table.reindex(["beyond"]), above=terms.vp)[VP_COLUMNS].iloc[0] + terms.paid
     row = table.reindex(["gain"]).dropna(how="all").assign(**price).rename({"gain": item})
@@ -111,7 +111,7 @@ def grant_table(
 
 
 def choice_sums(shares: Numbers, items: Sequence[str]) -> Sums:
-    """Each branch of a choice, less the mean of all its branches. A lone branch says nothing."""
+    """Sum each branch's win share less the mean of its choice. A lone branch is left out."""
     branches = np.isfinite(shares).sum(axis=1, keepdims=True)
     mean = np.nansum(shares, axis=1, keepdims=True) / np.where(branches > 1, branches, np.nan)
     return effect_sums(dict(zip(items, (shares - mean).T, strict=True)))

@@ -39,7 +39,7 @@ def shapley_parts(shares: Mapping[Mix, Numbers], parts: Sequence[str]) -> dict[s
 def _parts_in_vp(edges: Mapping[Mix, Estimate], parts: Sequence[str]) -> pd.DataFrame:
     """An `edge` in VP and its `shapley_parts`, from the edge of each mix of parts.
 
-    The mixes share their luck, which is ignored, so the parts' intervals err wide.
+    The mixes play the same games but are treated as independent, so the intervals err wide.
     """
     values, margins = np.array([(edge.value, edge.margin) for edge in edges.values()]).T
     weights = shapley_parts(dict(zip(edges, np.eye(len(edges)), strict=True)), parts)
@@ -52,7 +52,7 @@ def _parts_in_vp(edges: Mapping[Mix, Estimate], parts: Sequence[str]) -> pd.Data
 def part_sums(
     scenario: Scenario, item: str, parts: Sequence[str], played: Mapping[Mix, Rows]
 ) -> Sums:
-    """From the same games under each mix. The mixes' `lead_sums` are nested, by their numbers."""
+    """Sum the edge and its parts over the same games, and nest each mix's `lead_sums` by number."""
     number, players = scenario.dealt_items.index(item), scenario.players
     shares = {}
     for mix, rows in played.items():
@@ -72,7 +72,7 @@ def part_sums(
 def part_table(
     scenario: Scenario, item: str, parts: Sequence[str], sums: Sums, edges: Mapping[Mix, Estimate]
 ) -> pd.DataFrame:
-    """From `part_sums`, and the item's edge in VP under each mix."""
+    """The item's edge and its parts, from `part_sums` and its edge in VP under each mix."""
     table = effects(sums, ["edge", *parts, "rest"]).join(_parts_in_vp(edges, parts))
     table = label_rows(table, scenario, "part")
     table.insert(2, "dealt", item)

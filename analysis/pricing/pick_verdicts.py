@@ -53,7 +53,7 @@ def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
 
 
 def _prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
-    """In VP: those that each was paid for or played against, and the rest from the curve.
+    """Each item's worth in VP: the VP of its terms, plus the rest as read from the curve.
 
     A worth beyond the curve is given as the curve's end, with no bound on that side.
     """
@@ -62,7 +62,7 @@ def _prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:
-    """The simultaneous intervals allow for the error of the median too."""
+    """Add verdicts, from simultaneous intervals that allow for the median's error too."""
     worth, median = table["estimate"], float(table["estimate"].median())
     medians_margin = (table["high"].median() - table["low"].median()) / 2
     shared = medians_margin * (worth / (median or 1)).clip(1 - REACH, 1 + REACH)
@@ -78,7 +78,7 @@ def _judged(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
-    """From the `curve_sums`, `gain_sums` and `pick_sums` of so many games."""
+    """Each pick's worth and verdict, from `curve_sums`, `gain_sums` and `pick_sums`."""
     table = _judged(_prices(sums, Curve.through(sums), list(scenario.supply)))
     held = holders_table(scenario, sums, games).reindex(table.index)
     table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
@@ -94,12 +94,12 @@ def repriced(
 
 
 def pick_rates(scenario: Scenario, sums: Sums) -> pd.DataFrame:
-    """From `pick_sums`, by item: how often it is taken when in view."""
+    """How often each item is taken when in view, from `pick_sums`."""
     return shares(by_subject(sums, "offers", "item", scenario.picked_items))
 
 
 def difference(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """Of two tables with the same kind of index. They are taken as independent, which errs wide."""
+    """The change in each row. The two tables are treated as independent, which errs wide."""
     before, after = before.align(after, axis=0)
     change = after["estimate"] - before["estimate"]
     down = np.hypot(after["estimate"] - after["low"], before["high"] - before["estimate"])

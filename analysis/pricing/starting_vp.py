@@ -11,7 +11,7 @@ from evenhand.sim.core.outcome import TIE_BREAKS
 from evenhand.sim.driver.head_starts import standings, win_shares
 from evenhand.sim.driver.playing import Rows
 
-# More VP for each seat. The seat that needs least gets 0.
+# The extra VP for each seat. The seat that needs least gets 0.
 StartingVp = tuple[int, ...]
 
 
@@ -31,7 +31,7 @@ def _typical_gap(shares: Numbers) -> float:
 
 
 def _moves(standing: Numbers) -> Iterator[Numbers]:
-    """One more VP for the weakest seats; and for each seat alone, what would make it fair."""
+    """Yield changes to try: one more VP for the weakest seats, or enough to make one seat fair."""
     players = len(standing)
     ranks = win_shares(standing).mean(axis=1).argsort(kind="stable").argsort()
     for count in range(1, players):
@@ -61,7 +61,7 @@ def _fairest_vp(standing: Numbers) -> Numbers:
     """The VP that, added to these final `standings`, bring the seats nearest to fair."""
     scores = standing // TIE_BREAKS
     vp = np.quantile(scores[0] - scores, 0.5, axis=1, method="lower")
-    # The typical gap has fewer dead ends, but a verdict goes by the worst.
+    # Minimise the typical gap first, as it has fewer local minima. Verdicts go by the worst gap.
     for gap_of in (_typical_gap, _worst_gap):
         vp = _descend(standing, vp, gap_of)
     return np.asarray(vp - vp.min())
@@ -73,15 +73,15 @@ def judge_try(played: Iterable[Rows], players: int) -> Try:
 
 
 def best_try(tried: Mapping[StartingVp, Try]) -> StartingVp:
-    """Of equals, such as those in which one seat always wins, the one that needs least more."""
+    """The try with the smallest worst gap. A tie goes to the one that needs the fewest more VP."""
     return min(tried, key=lambda given: (_worst_gap(tried[given].shares), tried[given].step.max()))
 
 
 def next_try(tried: Mapping[StartingVp, Try], room: Numbers) -> StartingVp | None:
-    """From the best so far. Each seat has `room` for so many VP. None if nothing is left to try.
+    """The next starting VP to try, a step from the best so far, or None if nothing is left.
 
-    VP that change how a game goes, as in a race, can do more than final scores suggest. So a step
-    that fails is halved, and then the seat that is furthest from fair is moved by one.
+    `room` caps each seat's VP. VP that change how a game goes, as in a race, can overshoot. So a
+    step that fails is halved, and then the seat that is furthest from fair is moved by one.
     """
     best = best_try(tried)
     shares, step = tried[best]
@@ -96,7 +96,7 @@ def next_try(tried: Mapping[StartingVp, Try], room: Numbers) -> StartingVp | Non
 
 
 def compensation_table(given: StartingVp, seats: pd.DataFrame) -> pd.DataFrame:
-    """From the `seats` table under those VP, with the edges that are left.
+    """The starting VP `given`, with the win shares from the `seats` table played under them.
 
     `low` and `high` span the whole number, and the fraction that would be exactly fair.
     """

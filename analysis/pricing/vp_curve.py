@@ -1,4 +1,4 @@
-"""From win share to VP: the curve of what granted VP gain, on which prices are read."""
+"""Convert win share to VP, by the curve of the win share that granted VP gain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ from evenhand.sim.scenarios.scenario import Scenario
 VP_STEPS = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
 # Beyond the point where a VP adds less than this much win share, no price can be read.
 _FLATTEST_SLOPE = 0.001
-# The curve's error is taken at each end of an interval, which that error moves in turn.
+# An interval's end and the curve's error at that end depend on each other, so both are iterated.
 _REFINEMENTS = 4
 
 
 def curve_sums(shares: Numbers, vp: Sequence[int] = VP_STEPS) -> Sums:
-    """From a column for each of `vp`. They are the same games, so products are summed too."""
+    """Sum the gains and their cross products. `shares` has a column for each of `vp`."""
     gains = shares - shares[:, [vp.index(0)]]
     parts, steps = np.nan_to_num(gains * WIN_PARTS).round(), np.array(vp)
     products = {
@@ -47,7 +47,7 @@ def curve_table(scenario: Scenario, sums: Sums, timing: str, turn: int) -> pd.Da
 
 
 def _covariance(sums: Sums, vp: Numbers) -> Numbers:
-    """Of the mean gains at these steps, with the same one extra change of winner as `effects`."""
+    """The covariance of the mean gains at `vp`, with the extra change of winner of `effects`."""
     steps = vp.astype(int).tolist()
     own = by_subject(sums, "effects", "name", [str(step) for step in steps])
     games, totals = own["games"].iloc[0], own["y"].to_numpy() / WIN_PARTS
@@ -68,7 +68,7 @@ class Curve:
 
     @classmethod
     def through(cls, sums: Sums) -> "Curve":
-        """From `curve_sums`. Only the stretch round 0 that keeps rising is kept."""
+        """Build the curve from `curve_sums`, keeping only the points at which it still rises."""
         table = _gains_by_vp(sums)
         gains = dict(zip(table.index, table["estimate"], strict=True))
         above = [vp for vp in gains if vp > 0]
@@ -86,7 +86,7 @@ class Curve:
         return float(np.interp(vp, self.vp, self.gain))
 
     def price_of(self, gain: Any) -> Numbers:
-        """The VP that do as much, by inverse interpolation; NaN beyond the curve."""
+        """The VP that give this `gain`, by inverse interpolation; NaN beyond the curve."""
         return np.asarray(np.interp(gain, self.gain, self.vp, left=np.nan, right=np.nan))
 
     def _margin(self, start: float, ends: Numbers) -> Numbers:

@@ -84,7 +84,7 @@ class Estimate(NamedTuple):
 
 
 def _columns(sums: pd.DataFrame, *names: str) -> list[Numbers]:
-    """As bare arrays, which are many times quicker than a small frame's columns."""
+    """The named columns as arrays, which are many times quicker than a small frame's columns."""
     return [sums[name].to_numpy(float) for name in names]
 
 
@@ -109,7 +109,6 @@ def half_widths(table: pd.DataFrame) -> "pd.Series[float]":
 
 
 def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
-    """The Wilson score interval."""
     pull = z * z / size
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
@@ -117,7 +116,7 @@ def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
 
 
 def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
-    """Rows over the design effect: so many independent wins and losses would be as precise."""
+    """The effective sample size: the number of rows, divided by the design effect."""
     rows, games = sums["n"].to_numpy(), sums["games"].to_numpy()
     share = sums["y"].to_numpy() / rows / parts
     spread = share * (1 - share)
@@ -155,7 +154,7 @@ def judge(
 ) -> pd.DataFrame:
     """`shares`, each with a verdict that rests on intervals that hold for the whole table.
 
-    `rows` is that table's length, if these are only some of them.
+    `rows` is that table's length, if `sums` holds only some of its rows.
     """
     table, z = shares(sums, parts), critical_z(rows or len(sums))
     low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z)

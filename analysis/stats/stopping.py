@@ -19,14 +19,14 @@ class Stopping(NamedTuple):
 
     @property
     def likely_games(self) -> int:
-        """A guess, before any are played."""
+        """A guess at the number of games needed, before any are played."""
         if self.precision is None:
             return self.most
         return min(self.most, round(_GAMES_FOR_ONE_PP * (0.01 / self.precision) ** 2))
 
 
 def side_games(games: int, share: float, enough: int) -> int:
-    """For a side experiment: a share of a study's games, but `enough` if it has as many."""
+    """A side experiment's games: a `share` of the study's, but at least `enough` or all of them."""
     return max(round(games * share), min(enough, games))
 
 
@@ -48,5 +48,5 @@ def next_look(stopping: Stopping, played: int, width: float) -> float | None:
     # By the rule of three, n games without a change only bound its chance by about 3 / n.
     if stopping.precision is not None and max(width, 3 / played) <= stopping.precision:
         return None
-    # Intervals take time to work out, so first play half of what seems to be lacking.
+    # Intervals are slow to compute, so play half of the estimated remainder before looking again.
     return min((played + games_needed(stopping, played, width)) / 2, 2 * played)

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-# Win shares are counted in these parts, which divide evenly among up to ten winners.
+# Win shares are counted in 2520ths, which divide evenly among up to ten winners.
 WIN_PARTS = 2520
 
 Numbers: TypeAlias = NDArray[Any]

@@ -33,7 +33,7 @@ def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
 
 
 def tables_where(tables: AnyTables, **values: object) -> Tables:
-    """`where`, of each table that has those columns."""
+    """Apply `where` to each table that has those columns, and leave out the others."""
     having = (name for name, table in tables.items() if all(column in table for column in values))
     return {name: where(tables[name], **values) for name in having}
 
@@ -50,7 +50,7 @@ def by_subject(
 
 
 def label_rows(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
-    """Make the index a column, after those that say which games these were."""
+    """Turn the index into a `subject` column, after new `players` and `bots` columns."""
     table = table.rename_axis(str(subject)).reset_index()
     table.insert(0, "bots", scenario.bots_label)
     table.insert(0, "players", scenario.players)

@@ -70,7 +70,7 @@ def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
 
 
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
-    """From `report_sums`."""
+    """The balance report's tables for one scenario, from `report_sums`."""
     games = int(sums["endings"]["games"].sum())
     length = by_subject(sums, "length", "measure").sort_index(ascending=False)
     length = pd.concat([length, by_subject(sums, "mean_margin", "measure")])

@@ -26,7 +26,7 @@ def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.Da
 
 
 def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) -> pd.DataFrame:
-    """The first bot's strength, judged as one of that many `rows`."""
+    """The first bot's win share and verdict, judged as one row in a table of `rows`."""
     own = by_subject(sums, "bots", "bot", scenario.bot_names[:1])
     return label_rows(judge(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
 
@@ -45,11 +45,11 @@ def lone_share(match: Scenario, sums: Sums) -> Estimate:
 
 
 def beats_fair_share(match: Scenario, sums: Sums, looks: int = 1) -> bool:
-    """Whether the first bot clearly does, at one of so many `looks` at the games (Bonferroni)."""
+    """Whether the first bot clearly beats a fair share, allowing for `looks` (Bonferroni)."""
     return lone_share(match, sums).bonferroni(looks).side_of(1 / match.players) > 0
 
 
 def strongest(trials: Sequence[Iterable[tuple[Scenario, Sums]]]) -> int:
-    """The place of the bot whose matches add up to the highest win share; of equals, the first."""
+    """The index of the bot with the highest total win share. A tie goes to the first."""
     totals = [sum(lone_share(*match).value for match in matches) for matches in trials]
     return totals.index(max(totals))

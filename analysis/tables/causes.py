@@ -20,12 +20,12 @@ COUNT_COLUMNS = ["players", "bots", "subject", "count", "estimate", "usual", "ki
 
 
 def subject_key(kind: Kind, name: object) -> str:
-    """As the column `subject` has it."""
+    """A subject's name as it appears in the `subject` column."""
     return f"seat {name}" if kind is Kind.SEAT else str(name)
 
 
 def off_subjects(tables: AnyTables, players: int) -> dict[tuple[Kind, object], int]:
-    """With the way that each must move to become fair."""
+    """Map each subject that is off to the way it must move to be fair: 1 for up, -1 for down."""
     return {
         (kind, getattr(row, kind)): -1 if row.verdict == STRONG else 1
         for kind in seated(tables)
@@ -70,9 +70,9 @@ def count_table(
 def cause_table(
     scenario: Scenario, lifted: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
 ) -> pd.DataFrame:
-    """From each counterfactual's `paired_tables`. A dealt item's parts are not tried for a seat.
+    """The effect of lifting each cause, from its `paired_tables`. Seats have no parts to lift.
 
-    The estimate is how much nearer to fair it ends up: its move, less twice any overshoot.
+    The estimate is how much nearer to fair the subject ends: its move, less twice any overshoot.
     """
     lines, fair = [], 1 / scenario.players
     for (kind, name), way in off.items():

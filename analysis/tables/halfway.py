@@ -8,14 +8,14 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 
 def halfway_sums(scores: Numbers, wins: Numbers) -> Sums:
-    """Seats that share the lead are averaged, so a lead that means nothing gets a fair share."""
+    """Sum the halfway leader's wins. Tied leaders are averaged, so a full tie gets a fair share."""
     leads = scores == scores.max(axis=1, keepdims=True)
     won = (wins * leads).sum(axis=1) / leads.sum(axis=1)
     return effect_sums({"leader": won, "level": leads.all(axis=1).astype(float)})
 
 
 def halfway_tables(scenario: Scenario, sums: Sums) -> Tables:
-    """`level` is the share of games in which all scores are equal by then."""
+    """The leader's win share. `level` is the share of games with all scores equal at halfway."""
     both = shares(by_subject(sums, "effects", "name"), WIN_PARTS)
     fair, level = 1 / scenario.players, both["estimate"]["level"]
     table = both.loc[["leader"]].assign(fair_share=fair, level=level)

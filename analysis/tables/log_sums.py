@@ -19,7 +19,7 @@ from evenhand.sim.runs.logs import OFFER, Columns, Logs, Vocabularies
 
 
 def _moments_of(subjects: pl.Series, totals: Numbers) -> pl.DataFrame:
-    """`moments` of subjects that no game has twice, from their games, sums of y and sums of yy."""
+    """`moments` of subjects seen at most once a game. `totals` has the rows games, y and yy."""
     sums = single_row_moments(*totals[:, totals[0] > 0])
     return pl.DataFrame({subjects.name: subjects.filter(totals[0] > 0)} | sums)
 
@@ -31,7 +31,7 @@ def _by_name(codes: Numbers, names: pl.Series, wins: Numbers) -> pl.DataFrame:
 
 
 def log_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> dict[str, pl.DataFrame]:
-    """Who wins, also by bot, and how games end. Every game of a run pays for this."""
+    """Sum wins by seat, item and bot, and count endings. Every game runs this, so keep it fast."""
     seats, players, dealt = logs.seats, logs.players, game.rules.dealt
     items = pl.Series("dealt", names[dealt] if dealt else [""])
     wins, endings = _wins(seats), pl.Series("ending", names["ending"])
@@ -65,7 +65,7 @@ def _wins(seats: Columns) -> Numbers:
 
 
 def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
-    """Who holds each item, however many copies; and how often it is taken when in view."""
+    """Sum the wins of each item's holders, and how often the item is taken when in view."""
     picks, items = logs.picks, pl.Series("item", names["item"], pl.String)
     games, players = len(logs.games["game"]), logs.players
     game, taken = picks["game"] - logs.games["game"][0], picks["item"].astype(np.intp)
@@ -77,7 +77,7 @@ def pick_sums(logs: Logs, names: Vocabularies) -> Sums:
     def seen(y: Numbers, n: Numbers) -> pl.DataFrame:
         return dense_moments(items, y, n).filter(pl.col("n") > 0)
 
-    # Of a seat's picks of one item, only the one that is written last counts.
+    # A seat with several copies of an item counts once: only the last pick written survives.
     places, holding = np.arange(len(game), dtype=np.int32), seats * len(items) + taken
     written = np.empty(games * players * len(items), np.int32)
     written[holding] = places

@@ -18,7 +18,7 @@ from evenhand.analysis.stats.sums import (
 LEFT, RIGHT, ANYWHERE = "left", "right", "anywhere"
 
 _NEWTON_STEPS = 15
-# The ridge keeps the fit finite for an item that never wins, whose share it then just misses.
+# The ridge keeps the fit finite for an item that never wins. The slack allows for its bias.
 _RIDGE, _SLACK = 1e-4, 1e-3
 
 
@@ -50,7 +50,7 @@ def matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.DataFrame:
 
 
 def repeated_matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.DataFrame:
-    """The same, more slowly, where a pair can come up several times in one game."""
+    """A slower `matchup_sums`, for games in which a pair can come up several times."""
     (games, players), items = own.shape, names.cast(pl.Enum(names))
     seats = {"game": np.arange(games).repeat(players), "wins": wins}
 
@@ -70,8 +70,8 @@ def repeated_matchup_sums(names: pl.Series, own: Numbers, wins: Numbers) -> pl.D
 def _by_strength_alone(table: pd.DataFrame) -> Numbers:
     """Each row's share if only strength mattered: logit(share) = a[item] + b[rival].
 
-    It is a logistic regression, by Newton's method, on the rows for anywhere at the table, so that
-    what a rival does only as a neighbour is left over too.
+    This is a logistic regression by Newton's method. It fits only the ANYWHERE rows, so a rival's
+    effect as a neighbour stays in the residual.
     """
     design = pd.get_dummies(table[["dealt", "rival"]]).to_numpy(float)
     fitted = (table["place"] == ANYWHERE).to_numpy()
@@ -89,7 +89,7 @@ def _by_strength_alone(table: pd.DataFrame) -> Numbers:
 
 
 def matchup_table(sums: Sums, overall: "pd.Series[float]") -> pd.DataFrame:
-    """Win shares, in the order of `overall`, the items' own shares.
+    """Each item's win share with each rival. `overall` has the items' own shares, and their order.
 
     `edge` is over that share, and `residual` over what the strength of both leads one to expect.
     Each is clear if intervals that hold for the whole table leave out zero.

@@ -125,7 +125,7 @@ def _verdicts(sums: pd.DataFrame, side: str, fair: float, tolerance: float) -> p
 
 
 def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, float]:
-    """For the variant's root mean square distance from a fair share."""
+    """The interval of the variant's root mean square distance from a fair share."""
     tables = [table.dropna(subset="after") for table in shares]
     errors = pd.concat(
         (t["simultaneous_high_after"] - t["simultaneous_low_after"]) / 2 / critical_z(len(t))
@@ -140,7 +140,7 @@ def _gap_interval(shares: list[pd.DataFrame], players: int) -> tuple[float, floa
 
 
 def _extra_changes(sums: Sums) -> float:
-    """A few games that happen to have the same winners do not prove that nothing changed."""
+    """1 if any game differed, else 0: the same winners in a few games do not prove no change."""
     return float(sums["overall"]["differing"].item() > 0)
 
 
@@ -184,5 +184,5 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
 
 
 def widest_in_tables(tables: Tables) -> float:
-    """As `widest_change`, from `paired_tables`. What is in one arm only has no change."""
+    """`widest_change`, from `paired_tables`. A subject in only one arm is left out."""
     return widest_margin(tables[kind.table].dropna(subset="estimate") for kind in seated(tables))

@@ -9,7 +9,7 @@ from evenhand.analysis.tables import AnyTables, Tables
 
 
 def judged_again(tables: AnyTables, tolerance: float) -> Tables:
-    """One table size's stored tables, with verdicts for this tolerance."""
+    """One table size's stored tables, judged again at this tolerance."""
 
     def judged(table: pd.DataFrame) -> pd.DataFrame:
         if "fair_share" in table:

@@ -12,7 +12,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 # A winner is settled once its chance reaches this, and stays there.
 SETTLED = 0.8
-# A turning point moves a seat's chance by at least this much. A move is marked from this cost.
+# The least change of a seat's chance that is a turning point, and the least cost that is marked.
 LEAST_SWING, LEAST_COST = 0.1, 0.02
 _MOST_TURNING_POINTS = 5
 # A game has about this many doubtful moves, and their intervals should hold at once.
@@ -24,13 +24,13 @@ _MOST_RIVALS = 3
 
 
 def normalised_chances(chances: Numbers, sharpening: float) -> Numbers:
-    """Each seat judges its own chance, so they are scaled to add up to 1 along the last axis."""
+    """Sharpen the chances and scale them to add up to 1, since each seat estimates its own."""
     sharper = chances ** (1 + sharpening * min(chances.shape[-1] - 1, _MOST_RIVALS))
     return np.asarray(sharper / sharper.sum(axis=-1, keepdims=True))
 
 
 class TurningPoint(NamedTuple):
-    # The row of the chances that it leads to, and the seat whose chance moved most.
+    # The row of the chances just after the swing, and the seat whose chance moved most.
     place: int
     seat: int
     before: float
@@ -38,7 +38,7 @@ class TurningPoint(NamedTuple):
 
 
 def turning_points(chances: Numbers) -> list[TurningPoint]:
-    """From a row of chances after each turn: the largest swings, in the order played."""
+    """The largest swings in the order played, from a row of chances after each turn."""
     swings = np.diff(chances, axis=0)
     sizes = np.abs(swings).max(axis=1)
     largest = np.argsort(-sizes, kind="stable")[:_MOST_TURNING_POINTS]
@@ -60,7 +60,7 @@ class Cost(NamedTuple):
 
 
 def cost_of_move(chances: Numbers) -> Cost:
-    """From a row for each redrawn world: the chance after the better move, and after this one."""
+    """A move's cost, from a row per redrawn world: the chance after the better move and this."""
     gaps = chances[:, 0] - chances[:, 1]
     mean, error = float(gaps.mean()), float(gaps.std(ddof=1) / len(gaps) ** 0.5)
     clear = mean >= LEAST_COST and mean > critical_z(_MOVES_WEIGHED) * error
@@ -68,7 +68,7 @@ def cost_of_move(chances: Numbers) -> Cost:
 
 
 def suspense_sums(followed: Numbers, sharpening: float) -> Sums:
-    """From chances by game, round and seat, whose last round holds the shares of the win."""
+    """Sum the measures of suspense. `followed` is by game, round and seat, with the wins last."""
     chances, wins = normalised_chances(followed[:, :-1], sharpening), followed[:, -1]
     played = ~np.isnan(chances[:, :, 0])
     rounds = np.maximum(1, played.sum(axis=1))

@@ -13,9 +13,9 @@ from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, Tables
 from evenhand.analysis.tuning.surrogate import Objective, Patch, size_of
 
-# This part of the tolerance is kept in hand, so that another run agrees with the verdict.
+# The search aims inside the band by this part of it, so that another run agrees with the verdict.
 ALLOWANCE = 0.2
-# A band is never narrower than this, even round a median of nothing.
+# A pick's band reaches at least this many VP each way, even if the median is 0.
 _LEAST_VP = 0.5
 _KEY = ["players", "bots", "kind", "name"]
 
@@ -39,7 +39,7 @@ class Goal(NamedTuple):
 
     @classmethod
     def of(cls, baseline: AnyTables, games: int, kinds: Sequence[Kind], tolerance: float) -> "Goal":
-        """From the unchanged rules' tables, which took so many `games`."""
+        """Build the goal from the unchanged rules' tables, which took this many `games`."""
         rows = _cell_rows(baseline, kinds)
         is_share = np.asarray(rows.index.get_level_values("kind") != Kind.PICKED.value)
         fair = rows.reindex(columns=["fair_share", "median_vp"]).sum(axis=1).to_numpy(float)
@@ -54,13 +54,13 @@ class Goal(NamedTuple):
 
     @property
     def is_far_off(self) -> bool:
-        """Whether any win share is half as far from fair as it could be."""
+        """Whether any win share is more than halfway from fair to 0 or to 1."""
         is_share = self.objective.is_share
         shares, fair = self.baseline.to_numpy()[is_share], self.objective.fair[is_share]
         return bool(((shares < fair / 2) | (shares > (1 + fair) / 2)).any())
 
     def cells(self, tables: AnyTables) -> Numbers:
-        """What was not measured counts as unchanged."""
+        """The cells' estimates in these tables. A cell that was not measured keeps its baseline."""
         measured = _cell_rows(tables, self.kinds)["estimate"].reindex(self.baseline.index)
         return measured.fillna(self.baseline).to_numpy(float)
 

@@ -15,13 +15,13 @@ from evenhand.analysis.stats.sums import Numbers
 
 Patch = tuple[int, ...]
 
-# The beam is as wide as this many cells allow at each step, within limits.
+# The beam is as wide as this budget of cells per step allows, within the limits of _BEAMS.
 _CELLS_A_STEP, _BEAMS = 10_000_000, (12, 300)
-# Keeps a share of 0 or 1 finite.
+# Keeps the logit of a share of 0 or 1 finite.
 _EDGE = 0.002
 # Patches of several edits lie nearer the answer than single probes do, so they weigh more.
 _PATCH_WEIGHT = 2.0
-# In widths of the band: what an edit must gain at least. The other two only break ties.
+# In widths of the band. An edit must gain _EDIT_COST; the other two costs only break ties.
 _EDIT_COST, _STEP_COST, _SPREAD_COST = 0.1, 0.002, 0.05
 
 
@@ -30,7 +30,7 @@ def edits_in(patch: Patch) -> int:
 
 
 def size_of(patch: Patch) -> tuple[int, int]:
-    """Edits, then total change."""
+    """A patch's number of edits, and the sum of their sizes."""
     return edits_in(patch), sum(map(abs, patch))
 
 
@@ -53,7 +53,7 @@ class Objective:
         return np.asarray((beyond * np.minimum(beyond, 1)).sum(axis=-1))
 
     def cost(self, patch: Patch, cells: Numbers, games: float) -> float:
-        """The lower the better: all that lies outside what is allowed, and a price on each edit.
+        """A patch's cost: how far its cells lie outside what is allowed, plus a price per edit.
 
         Noise is not held against a cell, and an edit must gain more than noise could.
         """
@@ -69,7 +69,7 @@ class Objective:
         return dict(sorted(costs.items(), key=lambda each: each[1]))
 
     def levels(self, cells: Numbers) -> Numbers:
-        """On the scale where edits add up: the logit of a share, and a worth as it is."""
+        """The cells on the scale where edits add up: a share's logit, and a worth unchanged."""
         shares = np.clip(cells, _EDGE, 1 - _EDGE)
         return np.where(self.is_share, np.log(shares / (1 - shares)), cells)
 
@@ -89,7 +89,7 @@ class Surrogate:
         return np.hstack([patches, np.abs(patches) * np.array(self.asymmetric)])
 
     def fit(self) -> tuple[Numbers, Numbers]:
-        """By weighted least squares: the baseline's levels, and what each feature adds."""
+        """Fit the baseline's levels and each feature's slopes, by weighted least squares."""
         patches = np.array(list(self.seen))
         levels = self.objective.levels(np.array(list(self.seen.values())))
         weights = np.where((patches != 0).sum(axis=1) == 1, 1.0, _PATCH_WEIGHT)[:, None]

@@ -44,7 +44,7 @@ SECTIONS: list[SectionWriter] = [
     strategies.sections,
     win_shares.bot_sections,
 ]
-# The answers of these are repeated in the opening, under "Also found".
+# The first paragraphs of these sections are repeated in the opening, under "Also found".
 _ALSO_FOUND = (picks.sections, strategies.sections)
 
 _EXAMPLES = (
@@ -71,7 +71,7 @@ def _method(study: StudyInfo, tables: AnyTables) -> Section:
 
 
 def first_verdict(study: StudyInfo, findings: BalanceFindings) -> str:
-    """From the main games alone, while the rest is played."""
+    """An early verdict from the main games, to show while the rest of the study is played."""
     said = " ".join([*study.warnings, yes_or_no(study, findings)])
     return f"Is it balanced? {said} The rest of the study tests that, and finds why."
 

@@ -34,7 +34,7 @@ def sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
 
 
 def assumptions(study: StudyInfo) -> list[str]:
-    """What was played, in words."""
+    """Sentences on the changed rules, anything dealt in every game, and the rulings."""
     first, said = study.scenarios[0], []
     if edits := edits_between(first.rules):
         said.append(f"Changes to the published game: {some_edits(edits, _MOST_CHANGES)}.")

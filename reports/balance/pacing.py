@@ -16,7 +16,7 @@ from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Column, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain
 
-# Every game logs these. Any other measure is the game's own.
+# Every game logs these measures. Any other is the game's own.
 _COMMON = {"turns": "Turns", "decisions": "Decisions", "margin": "Winning margin"}
 # A long, thin tail would squeeze the rest of a histogram.
 _MOST_BARS = 150
@@ -24,7 +24,7 @@ _RAREST_SHOWN = 0.0005
 
 
 def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
-    """Neighbouring values share a bar, if there would be too many."""
+    """A histogram in which neighbouring values share a bar if there would be too many bars."""
     step = max(1, int(np.gcd.reduce(shares.index)))
     width = step * math.ceil(max(1, np.ptp(shares.index) / step / _MOST_BARS))
     shares = shares.groupby(shares.index // width * width).sum()

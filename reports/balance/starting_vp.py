@@ -28,7 +28,7 @@ def _compensation(study: StudyInfo, found: Compensation) -> str:
 
 
 def sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
-    """One, for the table size nearest to the main one; or none if no seat is off."""
+    """A sentence on the unfair table size nearest to the main one, or none if no seat is off."""
     found = sorted(findings.compensations, key=lambda each: abs(each.players - study.main_players))
     return [_compensation(study, found[0])] if found else []
 

@@ -29,7 +29,7 @@ _FULL_SHADE = 3
 
 
 def wins_chart(study: StudyInfo, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
-    """Rows of one table size, each with a `name`."""
+    """A dot chart of win shares. The `rows` are of one table size, and each has a `name`."""
     players = rows["players"].iloc[0]
     band = study.fair_band(players) if "verdict" in rows else None
     panel = Dots(rows, "Games won, %", 1 / players, band)
@@ -37,7 +37,7 @@ def wins_chart(study: StudyInfo, caption: str, rows: pd.DataFrame, note: str = "
 
 
 def at_one_size(tables: AnyTables, prefix: str = "", **values: object) -> pd.DataFrame:
-    """Of the rows with these values: dealt items from the strongest down, a gap, and the seats."""
+    """The matching rows for a chart: dealt items, strongest first, a blank row, and the seats."""
     own = tables_where(tables, **values)
     seats = with_names(own[f"{prefix}seats"], Kind.SEAT)
     if f"{prefix}dealt" not in own:

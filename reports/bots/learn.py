@@ -28,7 +28,7 @@ def progress_line(learned_games: int, row: pd.DataFrame) -> str:
 
 
 def _whole_curve(curve: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
-    """The trial is its last point, unless it is of the network that it started from."""
+    """The learning curve with the final trial added, unless that tried the starting network."""
     is_last = (trial["against"] == curve["against"].iloc[0]) & (trial["learned_games"] > 0)
     return pd.concat([curve, trial[is_last]])
 

@@ -35,7 +35,7 @@ def why_text(study: StudyInfo, why: Explanation) -> str:
 
 
 def cause_sections(tables: AnyTables, text: list[str]) -> list[Section]:
-    """If any cause was tried."""
+    """The "Causes" section, or nothing if no cause was tried."""
     rows = [
         [
             str(row.players),

@@ -57,12 +57,12 @@ def _vp_digits(vp: Estimate) -> int:
 
 
 def in_vp(vp: Estimate) -> str:
-    """For a table: with a decimal only if the margin, or the figure itself, is under one VP."""
+    """VP for a table, with a decimal only if the margin or the figure is under one VP."""
     return "" if math.isnan(vp.value) else signed(vp.value, _vp_digits(vp))
 
 
 def _vp_amount(vp: Estimate, way: int = 1) -> str:
-    """As "1.5 ±0.3 VP" or "6 ±2 VP"."""
+    """VP with their margin, such as "1.5 ±0.3 VP" or "6 ±2 VP"."""
     digits = _vp_digits(vp)
     margin = f" ±{vp.margin:.{digits}f}" if vp.margin >= 0.05 else ""
     return f"{way * vp.value:z.{digits}f}{margin} VP"
@@ -85,7 +85,7 @@ def price(vp: Estimate) -> str:
 
 
 def head_start(vp: Estimate) -> str:
-    """An edge in VP, to end a sentence with, if it was priced."""
+    """A closing clause such as ", like starting 3 ±1 VP ahead", or "" if there is no price."""
     if math.isnan(vp.margin):
         return ""
     way, words = (1, "ahead") if vp.value > 0 else (-1, "behind")

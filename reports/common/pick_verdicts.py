@@ -42,7 +42,7 @@ def problem_text(findings: BalanceFindings, problem: Pattern) -> str:
 
 
 def sentences(findings: BalanceFindings) -> list[str]:
-    """The largest problem of each sort in full, and then the rest."""
+    """Describe the largest strong pick and the largest weak one, and name the other problems."""
     game, said = findings.game, []
     for verdict in OFF:
         if own := [each for each in findings.pick_problems if each.verdict == verdict]:

@@ -89,7 +89,7 @@ def experiment_rows(picks: pd.DataFrame, experiment: str, timing: str) -> pd.Dat
 
 
 def pick_table(picked: str, picks: pd.DataFrame, experiment: str = "grant") -> TextTable:
-    """Of one table size."""
+    """The early and late price of each pick, at one table size."""
     early, late = (experiment_rows(picks, experiment, timing) for timing in TIMINGS)
     columns: list[Column] = [
         (label(picked), map(label, early.index)),

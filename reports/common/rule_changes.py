@@ -16,7 +16,7 @@ from evenhand.sim.schema.keys import dotted, sizes_in, split_key
 from evenhand.sim.schema.merging import says_remove
 
 Changes = Mapping[str, Any]
-# A key with more parts lies so deep in a component that its name alone says little.
+# A key with more parts than this is described by its effect, as its name alone says little.
 _SHALLOW_PARTS = 3
 
 
@@ -33,7 +33,7 @@ def _entry(table: str, name: str) -> str:
 
 
 def change_text(game: GameSpec, key: str, value: Any) -> str:
-    """As "cat_vp=3", or "Petra added to the wonders"."""
+    """A change in short, such as "cat_vp=3" or "Petra added to the wonders"."""
     is_new = isinstance(value, Mapping)
     if not (is_new or says_remove(value)):
         return f"{key}={toml_value(value)}"
@@ -69,7 +69,7 @@ def _edit_at_all_sizes(game: GameSpec, parts: list[str], before: Any, after: Any
 
 
 def edit_text(game: GameSpec, key: str, before: Any, after: Any) -> str:
-    """With no key in it, as "Ephesus, stage 1: 4 VP instead of 3"."""
+    """An edit in words, without its key, such as "Ephesus, stage 1: 4 VP instead of 3"."""
     if isinstance(after, Mapping) or says_remove(after):
         return change_text(game, key, after)
     sizes, parts = _by_size(game, key)
@@ -78,7 +78,7 @@ def edit_text(game: GameSpec, key: str, before: Any, after: Any) -> str:
 
 
 def value_in(rules: Rules, key: str) -> Any:
-    """None if they have no such key."""
+    """The value of `key` in the rules, or None if there is no such key."""
     with suppress(InputError):
         return rules[key]
     return None
@@ -104,7 +104,7 @@ def edits_between(rules: Rules, baseline: Rules | None = None) -> list[str]:
 
 
 def some_edits(edits: list[str], most: int) -> str:
-    """As "a; b; and 3 more"."""
+    """Join the first `most` edits and count the rest: "a; b; and 3 more"."""
     return "; ".join(edits[:most]) + (f"; and {len(edits) - most} more" if edits[most:] else "")
 
 
@@ -114,7 +114,7 @@ def changes_text(game: GameSpec, changes: Changes, most: int = 8) -> str:
 
 
 def rules_text(rules: Rules, most: int) -> str:
-    """How they differ from the published rules, if they do."""
+    """How the rules differ from the published ones, or "" if they do not."""
     names, changes = rules.shortest_form()
     own = changes_text(game_of(rules), changes, most)
     return ", ".join(filter(None, [*(f"with {label(name)}" for name in names), own]))

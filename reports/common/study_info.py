@@ -29,7 +29,7 @@ def fixed_text(scenario: Scenario) -> str:
 
 
 def conditions(scenarios: list[Scenario], with_bots: bool = True) -> str:
-    """All that it takes to play the same games again."""
+    """The bots, seed, rules and fixed deal that it takes to play the same games again."""
     changes = rules_text(scenarios[0].rules, 4)
     bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in scenarios))
     seeds = ", ".join(dict.fromkeys(str(scenario.seed) for scenario in scenarios))
@@ -53,7 +53,7 @@ def precision_notices(asked: float | None, reached: float) -> list[str]:
 
 
 def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[str]:
-    """For learned bots that play rules or table sizes that they have not met."""
+    """A notice for each learned bot that has not learned these rules or table sizes."""
     return [
         f"{bot.name} has not learned these rules at {at_players(sizes)}, and may play them badly. "
         "`evenhand bots learn --from` teaches it."
@@ -63,7 +63,7 @@ def stale_notices(bots: Iterable[Bot], scenarios: Sequence[Scenario]) -> list[st
 
 
 def weak_bot_warning(bot: str, share: Estimate, players: int) -> str:
-    """From its win share alone among random bots."""
+    """The warning for a bot whose win `share` among random bots is not clearly above fair."""
     return (
         f"{bot} does not clearly beat random play: alone among random bots it wins "
         f"{roughly(share)}, where {percent(1 / players)} is a fair share. Either it "
@@ -84,7 +84,7 @@ def _taught_notices(scenario: Scenario) -> list[str]:
 
 
 def unadapted_notices(scenarios: Sequence[Scenario], what: str) -> list[str]:
-    """For a study that plays other rules than its baseline's."""
+    """A notice for each learning bot that has not adapted to `what`, the changed rules."""
     names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untrained)
     return [f"{name} has not adapted to {what}." for name in names]
 
@@ -112,7 +112,7 @@ class StudyInfo:
     command: list[str] = field(default_factory=list)
     # What the changed rules are called.
     draft: str = ""
-    # What must be said before all else.
+    # Warnings that come before all other notices.
     warnings: list[str] = field(default_factory=list)
 
     @property

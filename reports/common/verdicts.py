@@ -24,17 +24,17 @@ _OFF_KEY = "▲\xa0too\xa0strong, ▼\xa0too\xa0weak"
 DOTS_KEY = f"The shaded band is fair. {_OFF_KEY}, ●\xa0fair, ○\xa0undecided."
 PICK_BAND = "half to one and a half times the worth of the median one"
 
-# By its heading, each of the tables that are shown side by side.
+# Tables that are shown side by side, keyed by their headings.
 Sides = Mapping[str, pd.DataFrame]
 
 
 def marked(value: float, verdict: str) -> Cell:
-    """As "4.5+"."""
+    """A figure with its verdict's mark, such as "4.5+"."""
     return Cell("") if math.isnan(value) else Cell(f"{value:z.1f}{_MARKS[verdict]}", verdict)
 
 
 def worded_share(share: float, verdict: object) -> Cell:
-    """As "31.0% strong"."""
+    """A share with its verdict, such as "31.0% strong"."""
     return Cell(f"{percent(share)} {verdict}", str(verdict))
 
 
@@ -80,13 +80,13 @@ def marked_rows(names: Iterable[str], sides: Sides, key: str, scale: int) -> lis
 
 
 def _names(sides: Sides) -> list[str]:
-    """Whatever is dealt, and then the seats."""
+    """The names of the dealt items, and then of the seats."""
     rows = pd.concat(sides.values())
     return list(rows.sort_values("seat", na_position="first", kind="stable")["name"].unique())
 
 
 def share_table(title: str, sides: Sides) -> TextTable:
-    """Each side has the `named_rows` of one table size."""
+    """Win shares side by side. Each side has the `named_rows` of one table size."""
     return TextTable(title, ["", *sides], marked_rows(_names(sides), sides, "name", 100), LEGEND)
 
 
@@ -101,7 +101,7 @@ def share_chart(study: StudyInfo, players: int, sides: Sides) -> Chart:
 
 
 def worth_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
-    """Each side has the picks' verdicts at one table size. The picks go from the best down."""
+    """The picks' worth side by side, best first. Each side has the verdicts of one table size."""
     order = pd.concat(sides.values()).groupby("picked")["estimate"].mean().sort_values()
     rows = marked_rows(order.index[::-1], sides, "picked", 1)
     rows = [[label(str(item)), *cells] for item, *cells in rows]
@@ -111,7 +111,7 @@ def worth_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
 
 
 def size_heat_chart(caption: str, cells: pd.DataFrame, order: Iterable[str], unit: str) -> Chart:
-    """Subjects by table size. `cells` has a `name`, a `depth`, a `text` and a verdict for each."""
+    """A heat map of subjects by table size. `cells` has `name`, `depth`, `text` and `verdict`."""
     cells = cells.assign(text=cells["text"] + cells["verdict"].map(_SIGNS))
     depth, text = (
         cells.pivot(index="name", columns="players", values=values).reindex(list(order))

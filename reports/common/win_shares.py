@@ -36,7 +36,7 @@ _MOST_NAMED, _MOST_WATCHED = 4, 2
 
 
 def _culprits(game: GameSpec, problems: list[Pattern]) -> str:
-    """As "Giza and seat 4 are too weak"."""
+    """Name the problems, as in "Giza and seat 4 are too weak"."""
     parts = []
     for verdict in OFF:
         own = (each for each in problems if each.verdict == verdict)
@@ -66,7 +66,7 @@ def yes_or_no(study: StudyInfo, findings: BalanceFindings) -> str:
 
 
 def problem_text(study: StudyInfo, findings: BalanceFindings, problem: Pattern) -> str:
-    """At its worst table size, with its cause if one was looked for."""
+    """Describe a problem at its worst table size, with its cause if one was looked for."""
     worst, side = problem.worst, "above" if problem.verdict == STRONG else "below"
     said = (
         f"{problem_opening(study.game, problem)} wins {percent(worst.size.value)} of its games, "
@@ -80,7 +80,7 @@ def problem_text(study: StudyInfo, findings: BalanceFindings, problem: Pattern) 
 
 
 def _never_dealt(study: StudyInfo, dealt: pd.DataFrame) -> str:
-    """As "Dinghy and Lugger were never dealt"."""
+    """Name the items left out, as in "Dinghy and Lugger were never dealt"."""
     said = []
     for sizes, items in never_dealt(study.scenarios[0].dealt_items, dealt).items():
         verb = "was" if len(items) == 1 else "were"
@@ -90,7 +90,7 @@ def _never_dealt(study: StudyInfo, dealt: pd.DataFrame) -> str:
 
 
 def _the_rest(study: StudyInfo, findings: BalanceFindings, kind: Kind) -> str:
-    """What there is to say of one kind, beyond its problems."""
+    """A sentence on the fair or undecided results of one kind of subject, or ""."""
     own, what = standing(findings.shares, kind), kind.noun(study.game)
     count, close = f"{own.undecided} of {own.results}", "too close to call on this many games"
     if own.any_off:
@@ -110,7 +110,7 @@ def _the_rest(study: StudyInfo, findings: BalanceFindings, kind: Kind) -> str:
 
 
 def share_sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
-    """The largest problem of each sort in full, and then the rest."""
+    """Describe the largest problem of each kind and verdict, and then sum up the rest."""
     first = leaders(findings.ranked_problems)
     also = [
         f"Also too {verdict}: {mentions(study.game, own)}."
@@ -161,7 +161,7 @@ def _by_size_table(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> TextTab
 
 
 def bot_tables(bots: pd.DataFrame) -> list[TextTable]:
-    """If different bots sat together."""
+    """The table of win shares by bot, or nothing if only one bot played."""
     if bots["bot"].nunique() == 1:
         return []
     columns = [players_column(bots), ("Bot", bots["bot"]), *share_columns(bots)]
@@ -169,7 +169,7 @@ def bot_tables(bots: pd.DataFrame) -> list[TextTable]:
 
 
 def share_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
-    """For the terminal."""
+    """The terminal's tables of win shares by dealt item, seat and bot."""
     table_of = _by_size_table if study.several_sizes else detail_table
     shares = [table_of(study, kind, tables[kind.table]) for kind in seated(tables)]
     return shares + bot_tables(tables["bots"])

@@ -29,7 +29,7 @@ DASHES = ("-", "--", ":")
 NARROW, WIDE = 4.0, 5.2
 _ROW = 0.25
 _LONGEST_LABEL = 24
-# Roughly, at the usual size.
+# An estimate, for the usual font size.
 _CHARACTERS_AN_INCH = 12.5
 
 _LOOKS = {
@@ -60,9 +60,9 @@ _STYLE: Any = {
 
 
 class Dots(NamedTuple):
-    """One panel of a dot plot. The table has `estimate`, `low` and `high`, and a row a label.
+    """One panel of a dot plot. The table has a row per label, with `estimate`, `low` and `high`.
 
-    With `verdict` it sets the markers, and with `panel_low` and `panel_high` it adds a range.
+    A `verdict` column sets the markers, and `panel_low` and `panel_high` add a range.
     """
 
     table: pd.DataFrame
@@ -127,7 +127,7 @@ def _draw_dots(axes: Axes, panel: Dots) -> None:
 
 
 def dots(labels: Sequence[str], panels: Sequence[Dots], width: float, share_x: int = 1) -> Figure:
-    """Estimates and intervals, in panels that share their rows; the first `share_x` their scale."""
+    """Draw dot panels that share their rows. The first `share_x` panels share a scale too."""
     room = _room(width, labels, len(panels))
     titles = [textwrap.wrap(p.axis, room, break_long_words=False) for p in panels]
     height = 0.45 + 0.17 * max(map(len, titles)) + _ROW * len(labels)
@@ -211,7 +211,7 @@ def bars(values: pd.DataFrame, axis: str) -> Figure:
 
 
 def histogram(shares: "pd.Series[float]", x_axis: str, y_axis: str) -> Figure:
-    """Shares by a whole number."""
+    """A bar chart of shares, indexed by whole numbers."""
     figure = Figure(figsize=(NARROW, 2.2), layout="constrained")
     axes = figure.subplots()
     step = max(1, np.gcd.reduce(shares.index))

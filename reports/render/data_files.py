@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-# A spreadsheet would run text that starts so as a formula.
+# A spreadsheet would run text that starts like this as a formula.
 _FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
 
 
@@ -14,7 +14,7 @@ def _as_text(value: object) -> object:
 
 
 def csv_text(table: pd.DataFrame) -> str:
-    """Excel reads UTF-8 only after a byte-order mark, so there is one if it matters."""
+    """The table as CSV. Non-ASCII text gets a byte-order mark, so that Excel reads it as UTF-8."""
     guarded = table.astype(object).map(_as_text).rename(columns=_as_text)
     text = guarded.to_csv(index=False, lineterminator="\n")
     return text if text.isascii() else "\ufeff" + text

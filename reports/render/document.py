@@ -47,12 +47,12 @@ class TextTable:
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn only if a page is written, and then once."""
+    """A chart that is drawn at most once, and only if a page is written."""
 
     caption: str
     draw: Callable[[], "Figure"]
     wide: bool = False
-    # How to read it.
+    # How to read the chart.
     note: str = ""
 
     @cached_property
@@ -64,7 +64,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Command:
-    """A command line, in words that a shell would quote, and what it is for."""
+    """A command line as unquoted words, and what it is for."""
 
     about: str
     words: list[str]
@@ -73,7 +73,7 @@ class Command:
     page: bytes = field(default=b"", repr=False)
 
     def phrases(self) -> list[str]:
-        """Quoted, with each flag and its value together, so that a line breaks between them."""
+        """The quoted words, with each flag joined to its value so that no line break parts them."""
         phrases: list[str] = []
         for before, word in zip(["", *self.words], self.words, strict=False):
             is_value = before.startswith("--") and not word.startswith("--")
@@ -83,7 +83,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Section:
-    """Its tables are collapsed if it has charts, unless `collapsed` says otherwise."""
+    """A part of a report. By default its tables are collapsed if it has charts."""
 
     heading: str
     text: list[str] = field(default_factory=list)
@@ -109,7 +109,7 @@ class Document:
     also_found: list[str] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     picture: Chart | None = None
-    # For whoever ran it, if the subtitle leaves them out: the seed, the bots and the changed keys.
+    # The seed, the bots and the changed keys, if the subtitle leaves them out.
     conditions: str = ""
     # The tables that the terminal shows. A page shows the sections instead.
     terminal_tables: list[TextTable] = field(default_factory=list)
@@ -118,7 +118,7 @@ class Document:
     transcript: list[str] = field(default_factory=list)
 
     def opening(self) -> list[Section]:
-        """What follows the summary, in every renderer's order. Each text is a list of bullets."""
+        """The short sections that follow the summary. Their `text` is shown as bullets."""
         parts = [
             Section("What could overturn this", self.caveats),
             Section("Also found", self.also_found),

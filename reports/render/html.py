@@ -12,7 +12,7 @@ from evenhand.reports.render.document import FOOTER, Chart, Document
 
 
 def generator(command: str) -> str:
-    """Marks a page with the command that wrote it."""
+    """The tag that marks a page with the command that wrote it."""
     return f'<meta name="generator" content="evenhand {command}">'
 
 
@@ -39,7 +39,7 @@ def page(document: Document, command: str, layout: str = "page") -> str:
 
 
 def game_page(document: Document, game: dict[str, Any], about: str) -> str:
-    """`game` is what its script shows. No other script may run, so a name can never be one."""
+    """The page that replays `game`. Only its own script may run, so no name can inject one."""
     script = files(__package__).joinpath("templates/game.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     own = {"game": game, "about": about, "script": script, "script_hash": f"sha256-{digest}"}

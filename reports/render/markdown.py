@@ -12,7 +12,7 @@ _LIST_MARK = re.compile(r"^(\s*\d*)([-+=.)])(?=[-=\s]|$)")
 
 
 def generator(command: str) -> str:
-    """Marks a file with the command that wrote it."""
+    """The comment that marks a file with the command that wrote it."""
     return f"<!-- evenhand {command} -->"
 
 
@@ -21,7 +21,7 @@ def _inline(words: str) -> str:
 
 
 def _text(words: str) -> str:
-    """For the start of a line, where more characters have a meaning."""
+    """Escape text that starts a line, where list marks have a meaning too."""
     return _LIST_MARK.sub(r"\1\\\2", _inline(words.strip()))
 
 
@@ -56,7 +56,7 @@ def _bullets(sentences: list[str]) -> str:
 
 
 class Markdown:
-    """`text` links to `pictures`, which are SVG files by their paths below its own folder."""
+    """A document as Markdown `text`, and the SVG `pictures` that it links to, by relative path."""
 
     def __init__(self, document: Document, command: str, folder: str) -> None:
         self._folder = folder

@@ -16,7 +16,7 @@ _TONES = {"strong": "bold red", "weak": "bold blue", "undecided": "dim"}
 
 
 def _text(words: str, style: str = "") -> Text:
-    """Text, never markup."""
+    """The words as printable text that Rich will not read as markup."""
     return Text("\n".join(map(printable, words.split("\n"))), style=style)
 
 
@@ -60,12 +60,12 @@ def _show_list(console: Console, sentences: list[str], mark: str, style: str = "
 
 
 def _show_command(console: Console, command: Command) -> None:
-    """Broken between words only, as a shell continues a line."""
+    """Print a command, broken between words with a shell's line continuations."""
     _show_wrapped(console, f"{command.about}:", "- ", "  ")
     lines = ["   "]
     for word in command.phrases():
         too_long = lines[-1].strip() and len(f"{lines[-1]} {word} \\") > console.width
-        if too_long and not shell.IS_WINDOWS:  # whose shells each continue a line their own way
+        if too_long and not shell.IS_WINDOWS:  # Windows shells differ on line continuation
             lines[-1] += " \\"
             lines.append("     ")
         lines[-1] += f" {word}"
@@ -79,7 +79,7 @@ def _show_transcript(console: Console, lines: list[str]) -> None:
 
 
 class Screen:
-    """For a command that asks questions as it goes."""
+    """The terminal, for a command that asks questions as it goes."""
 
     def __init__(self) -> None:
         self._console = Console(highlight=False)
@@ -95,7 +95,7 @@ class Screen:
         _show_wrapped(self._console, text, "", "")
 
     def ask(self, prompt: str) -> str:
-        """EOFError at the end of the input."""
+        """Read a line from the user. Raises EOFError at the end of the input."""
         return self._console.input(_text(prompt, "bold"))
 
     def clear(self) -> None:

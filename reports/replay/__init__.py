@@ -73,7 +73,7 @@ def _ranked(row: Any) -> list[str]:
 
 
 def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:
-    """By step, the lines that `--why` adds."""
+    """The lines that `--why` adds, keyed by step."""
     lines = {}
     for row in records(decisions):
         said = _ranked(row)

@@ -26,7 +26,7 @@ class Course(NamedTuple):
     ends: list[int]
     turns: list[int]
     values: Numbers
-    # Whose chances to win they are. Without an adviser they are scores.
+    # The bot that estimated `values` as chances to win. If None, they are scores.
     adviser: str | None
 
 
@@ -47,7 +47,7 @@ def _turning_points(course: Course, names: list[str]) -> list[dict[str, Any]]:
 
 
 def page(told: Document, frames: list[Frame], course: Course, names: list[str]) -> bytes:
-    """Most rows and panels stay the same from frame to frame, so each is stored once."""
+    """The replay as HTML. Most rows and panels repeat between frames, so each is stored once."""
     panels: dict[Panel, int] = {}
     rows: dict[Row, int] = {}
     shown = [

@@ -36,7 +36,7 @@ def _movers(game: GameSpec, outcome: Outcome, kind: Kind) -> str:
 
 
 def _verdict_changes(game: GameSpec, outcome: Outcome) -> str:
-    """What comes and goes, the largest clear shift, and the verdicts whose shares moved most."""
+    """A sentence on added and removed subjects, the largest clear shift, and changed verdicts."""
     said: list[str] = []
     for change in outcome.one_sided:
         new = f"new, wins {percent(change.after)} and is {change.verdict_after}"

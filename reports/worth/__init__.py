@@ -34,7 +34,7 @@ from evenhand.reports.render.document import Chart, Command, Document, Section, 
 from evenhand.reports.worth import combos
 from evenhand.sim.base.names import label, plain
 
-# Of the dealt items above a fair share, and of those below it.
+# How many dealt items are explained on each side of a fair share.
 _MOST_EXPLAINED = 2
 
 
@@ -185,7 +185,7 @@ def _part_label(part: str) -> str:
 def document(
     study: StudyInfo, tables: AnyTables, observed: AnyTables, next_steps: list[Command]
 ) -> Document:
-    """`observed` has the verdicts of plain games."""
+    """The price list. `observed` has the verdicts of ordinary games, without experiments."""
     findings = BalanceFindings(study.game, {**tables, **observed})
     explained = (each for each in findings.ranked_problems if findings.explanation(each.worst))
     causes = [problem_text(study, findings, each) for each in explained]

@@ -18,7 +18,7 @@ from evenhand.sim.game import GameSpec
 _MOST_NAMED = 4
 # The deepest shade, in steps of VP.
 _FULL_SHADE = 4
-# What is not confirmed gets this part of its shade, and no more than this.
+# A pair that is not clear gets only this part of its shade.
 _FAINT = 0.25
 
 
@@ -30,7 +30,7 @@ def _pair(game: GameSpec, row: Any) -> str:
 
 
 def sentences(game: GameSpec, table: pd.DataFrame, most: int | None = _MOST_NAMED) -> list[str]:
-    """The largest first."""
+    """A sentence for each clear combination, largest first, or one saying that none is clear."""
     if table.empty:
         return []
     said = []
@@ -44,7 +44,7 @@ def sentences(game: GameSpec, table: pd.DataFrame, most: int | None = _MOST_NAME
 
 
 def _heat_map(game: GameSpec, caption: str, table: pd.DataFrame) -> Chart:
-    """Figures are only written where they were confirmed, so that noise is not read."""
+    """A heat map of pairs. Only clear pairs show a figure, so that nobody reads noise."""
     shade = (table["estimate"] / (_FULL_SHADE * game.scale.vp_step)).clip(-1, 1)
     cells = table.assign(
         depth=shade.where(table["clear"].astype(bool), shade * _FAINT),
