@@ -1,6 +1,6 @@
 """Does `standard` play invented rules as well as the published ones? And at what cost?
 
-What `search` gains over it at two players is what it misses. Arguments: games, and a search bot.
+The gain of `search` over it at two players shows what it misses. Arguments: games, a search bot.
 """
 
 import math

@@ -28,7 +28,7 @@ def _learned(scenario: Scenario, games: int) -> tuple[Numbers, Numbers]:
 
 
 def calibration(chances: Numbers, wins: Numbers) -> pd.DataFrame:
-    """For chances within 5 percentage points of each tenth: how often they won, less the chance."""
+    """The actual win rate less the predicted one, for chances within 5 points of each tenth."""
     rows = {}
     for tenth in range(1, _TENTHS):
         near = np.abs(chances - tenth / _TENTHS) < 0.5 / _TENTHS

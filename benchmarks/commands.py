@@ -71,14 +71,14 @@ def _kernel(game: str, bots: str, games: int, workers: int) -> Cost:
 
 
 def kernel(game: str, bots: str, games: int, workers: int = 1) -> Cost:
-    """For one game. Run apart, since a child's peak memory starts from its parent's."""
+    """The kernel's cost a game. It runs apart, since later children inherit our peak memory."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(_kernel, (game, bots, games, workers))
 
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Or the command's writing would be done on another core, and look free."""
+    """Pin to one core, or a command's writing would be done on another, and look free."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
@@ -120,7 +120,7 @@ def two_workers(game: str, games: int) -> None:
 
 
 def learning(game: str, folder: Path) -> None:
-    """Start-up and the curve's chart are taken from a few games."""
+    """Time learning on one worker and on two, less the fixed cost that a short run shows."""
 
     def seconds(workers: int, games: int) -> float:
         options = ["--players", PLAYERS, "--games", games, "--workers", workers, "--seed", 1]
@@ -134,7 +134,7 @@ def learning(game: str, folder: Path) -> None:
 
 
 def scaling(game: str, run: Path, games: int) -> None:
-    """Start-up, and for `report` its charts, are taken from a run of a few games."""
+    """Time `simulate` and `report` at two sizes, less the fixed cost that a short run shows."""
     sizes = FEW_GAMES, games, games * SCALE
     costs = [(simulate(game, run, "standard", size), command("report", run)) for size in sizes]
     for name, (few, small, large) in zip(

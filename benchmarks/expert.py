@@ -19,7 +19,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 SEED = 2029
 BUDGETS = (16, 128)
 
-# The bot, its rival, the table size, a named set of rules, and a share of the game's usual games.
+# The bot, its rival, the table size, a named set of rules, and a share of `usual_games`.
 Match = tuple[str, str, int, str | None, float]
 
 

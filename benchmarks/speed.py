@@ -17,7 +17,7 @@ from evenhand.study import options
 ROUNDS = 15
 YARDSTICK = "OpenSpiel hearts"
 HEARTS_GAMES = 12_000
-# Games in a round.
+# For each game and bot, the games that it plays in a round.
 CONTENDERS = {
     (str(Path(__file__).parents[1] / "examples/games/hearts"), "random"): 50_000,
     ("architects", "random"): 20_000,

@@ -36,7 +36,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int, error: BaseException | None = None) -> int:
-    """An error's notes say how to go on."""
+    """Print the message and the error's notes, which say how to go on. Return `status`."""
     line = "; ".join([message, *getattr(error, "__notes__", [])])
     print(f"evenhand: {printable(line)}", file=sys.stderr)
     return status
@@ -47,6 +47,6 @@ def main() -> None:
     set_up_streams()
     status = run(sys.argv[1:])
     if status == INTERRUPTED and any(t.name == "evenhand-aside" for t in threading.enumerate()):
-        # An orderly exit would pull the compiler's memory from under it.
+        # A normal exit would free memory that the compiler's thread is still using.
         os._exit(status)
     sys.exit(status)

@@ -46,7 +46,7 @@ def _parameter(name: str, kind: Any, declaration: Any) -> inspect.Parameter:
 
 
 def _declared(field: Field) -> inspect.Parameter:
-    """Values stay text, since the functions parse them."""
+    """A field as a typer parameter. Values stay text, since the commands parse them."""
     option = field.option
     kind = list[str] if option.repeats else str
     if field.is_positional:
@@ -68,7 +68,7 @@ def _expand(pattern: str) -> list[str]:
 
 
 def _call(kind: type[Request], given: dict[str, Any]) -> Any:
-    """Options that were left out take the request's own defaults."""
+    """Call the command's public function. Options that were left out keep their defaults."""
     arguments, options = [], {}
     for field in fields_of(kind):
         if (value := given.get(field.name)) is None:
@@ -102,7 +102,7 @@ def _add_command(kind: type[Request]) -> None:
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     group, _, name = kind.command.rpartition(" ")
-    # So that a game's number of -1 reaches our own check.
+    # Otherwise `replay RUN -1` would fail as an unknown option, not as a bad game number.
     settings = {"ignore_unknown_options": name == "replay"}
     (bots_app if group else app).command(name, help=kind.__doc__, context_settings=settings)(
         command

@@ -22,7 +22,7 @@ def show(result: Any, as_json: bool) -> None:
 
 
 class _Pipe(io.FileIO):
-    """A reader may stop early, as `head` does. That is no reason to fail, or to stop a study."""
+    """A stream that ignores a broken pipe, so that `| head` does not stop a study."""
 
     def write(self, data: Any) -> int:
         try:
@@ -44,5 +44,5 @@ def _tolerant(stream: TextIO) -> TextIO:
 
 
 def set_up_streams() -> None:
-    """For the `evenhand` program alone: the library leaves its caller's streams as they are."""
+    """Make output survive closed pipes and unencodable text. The library never calls this."""
     sys.stdout, sys.stderr = _tolerant(sys.stdout), _tolerant(sys.stderr)

@@ -31,7 +31,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
-# For each table. Its games are all held in memory.
+# The most games for one table, since they are all held in memory.
 MAX_GAMES = 1_000_000
 _FEWEST_GAMES, _USUAL_GAMES = 200, 10_000
 _SCALE_GAMES = 50
@@ -50,7 +50,7 @@ class PlaysResult(Result):
 
 
 def _usual_games(bases: list[Scenario], tables: int) -> int:
-    """Many tables share the work of one table size in `balance`: their errors average out."""
+    """The default games for each table: fewer for many tables, whose errors average out."""
     if not bases:
         return _USUAL_GAMES
     affordable = bases[0].game.scale.usual_games / tables / cost_of(bases[-1])
@@ -58,7 +58,7 @@ def _usual_games(bases: list[Scenario], tables: int) -> int:
 
 
 def _some_scores(executor: Executor, bases: list[Scenario]) -> NDArray[Any]:
-    """Enough to show the game's scale."""
+    """A few simulated scores, to check the scale of the logged ones against."""
     jobs = (partial(scores_in, base, range(_SCALE_GAMES)) for base in bases)
     with executor.task("Sampling scores"):
         return np.concatenate(list(executor.run_and_keep(jobs)))

@@ -75,7 +75,7 @@ def _pools(runs: list[Run]) -> list[list[Run]]:
 
 
 def _unfinished(run: Run) -> str:
-    """A run that was to stop at a precision has no planned count."""
+    """The notice for an unfinished run. One that stops at a precision has no planned count."""
     planned = f" of its {run.manifest.games:,}" if run.manifest.games < MAX_GAMES else ""
     return (
         f"{run.folder} is unfinished: this covers {run.games:,}{planned} games. "
@@ -86,7 +86,7 @@ def _unfinished(run: Run) -> str:
 def _commands(
     executor: Executor, info: StudyInfo, findings: BalanceFindings, runs: list[Run]
 ) -> tuple[list[Command], ...]:
-    """A run does not record where a bot's file was, so only a named bot can be passed on."""
+    """The next steps and example games. Runs store no bot file's path, so lines cannot name one."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
     size = followed_size(info, findings)
     followed = next(each for each in info.scenarios if each.players == size)

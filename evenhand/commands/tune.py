@@ -26,7 +26,7 @@ MAX_EDITS = 24
 
 
 def _goals(scenario: Scenario, goal: Names, knobs: list[Knob]) -> list[Kind]:
-    """Those named; by default what is dealt, the seats, and the picks if a knob is a pick's."""
+    """What must end up fair: by default dealt items, seats, and picks if a knob edits one."""
     game, kinds = scenario.game, list(seated_in(scenario.game))
     if scenario.supply and (goal or picks_of(scenario.rules, [knob.key for knob in knobs])):
         kinds.append(Kind.PICKED)
@@ -41,12 +41,13 @@ def _goals(scenario: Scenario, goal: Names, knobs: list[Knob]) -> list[Kind]:
 
 
 def _checkers(study: Study[TuneRequest], main: Scenario, also_for: list[Bot]) -> list[Bot]:
-    """By default one style, and `expert`, which adapts only for a study of `standard`."""
+    """The bots that confirm the patch: by default one style, and `expert`."""
     taken = [*main.bot_names, *(bot.name for bot in also_for)]
     usual = [name for name in main.game.bots.panel if name not in taken][:1]
     if EXPERT in bot_names(main.game):
         usual.append(EXPERT)
     bots = study.panel(main, study.request.panel, usual)
+    # A default `expert` adapts to the rules only in a study of `standard`.
     if study.request.panel is None and main.bots_label != STANDARD:
         bots = [replace(bot, adapts=False) for bot in bots]
     return [bot for bot in bots if bot.name not in taken]

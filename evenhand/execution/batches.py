@@ -21,13 +21,13 @@ MAIN = "main"
 
 
 def work_in(scenario: Scenario, games: float) -> float:
-    """In the units that progress is measured in."""
+    """The cost of playing these games, in the units of the progress bar."""
     return games * scenario.players * cost_of(scenario)
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Batches of one name play the same deals, so they are paired. Those of two are independent."""
+    """Games to play. Batches of one name share their deals; other names are independent."""
 
     name: str
     # Plays a range of games. It is a module's function or a `partial` of one, so that it pickles.
@@ -36,7 +36,7 @@ class Batch:
     games: int
     # How many times the job plays each game, as it does for each branch of an experiment.
     plays: float = 1
-    # Games to a job, if the usual second's work will not do.
+    # Games in each job. 0 gives about a second's work.
     chunk: int = 0
     # To stop before `games`: the half-width that is narrow enough, and how to measure it.
     precision: float | None = None
@@ -49,7 +49,7 @@ class Batch:
 
     @cached_property
     def key(self) -> str:
-        """Equal for batches that give the same sums. A checkpoint keeps them under it."""
+        """The checkpoint's key for the batch. Batches with equal keys give the same sums."""
         # With a precision, play stops at the end of a chunk.
         stop = self.precision and (self.precision, self.half_width, self.chunk_games)
         return key_of(self.name, self.job, self.scenario, self.games, stop)
@@ -67,7 +67,7 @@ class Batch:
 
 
 def key_of(name: str, *parts: object) -> str:
-    """The same in every process, for equal jobs and values."""
+    """A key for these jobs and values, which is the same in every process."""
     return f"{name} {digest(_described(parts))}"
 
 

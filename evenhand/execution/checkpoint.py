@@ -23,9 +23,9 @@ RELEASE = "release"
 # A study that ends sooner leaves nothing behind, and is simply run again.
 FIRST_SAVE_SECONDS = 3.0
 SAVE_SECONDS = 2.0
-# Large work, such as a network, is saved less often, so that saving takes no more than this.
+# The largest share of the time to spend saving. Large values are therefore saved less often.
 _MOST_OF_THE_TIME = 0.02
-# Compressing more, such as a network, would hold up a worker. It still gets zlib's checksum.
+# Larger values, such as networks, are too slow to compress. They still get zlib's checksum.
 _MOST_COMPRESSED_BYTES = 200_000
 
 
@@ -35,7 +35,7 @@ def _stored(data: bytes) -> bytes:
 
 
 class Checkpoint:
-    """Values by key, in a file. Only a checkpoint that is `resumed` has any to give."""
+    """Values by key, in a file. `get` finds them only if the study is `resumed`."""
 
     def __init__(self, path: Path, resumed: bool) -> None:
         self.path, self.resumed, self.is_on_disk = path, resumed, resumed
@@ -44,7 +44,6 @@ class Checkpoint:
         self._due = time.monotonic() + FIRST_SAVE_SECONDS
 
     def get(self, key: str) -> Any:
-        """None if there is no such value."""
         return self._read(key, decode) if self.resumed else None
 
     def written_by(self) -> str | None:
@@ -65,13 +64,13 @@ class Checkpoint:
         )
 
     def put(self, key: str, value: object) -> None:
-        """It replaces any earlier value. stored_values.py says what it may hold."""
+        """Set a key's value, for the next save. stored_values.py lists the types allowed."""
         data = encode(value)
         with self._lock:
             self._unsaved[key] = data
 
     def save(self) -> bool:
-        """Whether it worked. A study goes on without, since its answer can still be printed."""
+        """Write the unsaved values, and return whether that worked. Failure stops no study."""
         with self._lock:
             rows = ((key, _stored(data)) for key, data in self._unsaved.items())
             try:

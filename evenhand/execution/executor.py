@@ -86,7 +86,7 @@ class Executor:
             self.meter.say(line)
 
     def compiled(self, first_use: Callable[[], Value], what: str = "the engine") -> Value:
-        """Compile here and now, where Ctrl-C can reach it and it does not skew the time left."""
+        """Call `first_use` to compile ahead, so that Ctrl-C works and the time left is right."""
         with show_compile(what, self._shows_progress):
             return interruptibly(first_use)
 
@@ -187,7 +187,7 @@ class Executor:
         self.meter.advance(batch.work(len(chunk)))
 
     def run(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:
-        """Each job's result, in order, for work that is no batch. Nothing is kept."""
+        """Each job's result, in order, for work other than batches. Nothing is checkpointed."""
         return self._run(jobs)
 
     def run_and_keep(self, jobs: Iterable[Callable[[], Value]]) -> Generator[Value, None, None]:

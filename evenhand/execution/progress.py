@@ -14,7 +14,7 @@ _TICK = 0.2
 # Work shorter than this is not shown. Where there is no terminal, lines come further apart.
 _QUIET_SECONDS = 1.0
 _LINE_SECONDS = 5.0
-# The pace is judged over so long, since one job of a searching bot can take minutes.
+# Speed is averaged over this long, since one job of a searching bot can take minutes.
 _PACE_SECONDS = 900
 
 
@@ -29,7 +29,8 @@ class Meter:
 
     def __init__(self, label: str, forecast: float = 0) -> None:
         self.label = label
-        # The work that the whole task is expected to take, and that of its batches so far.
+        # `forecast` is an estimate of the whole task's work, and `queued` is the work submitted so
+        # far. The bar's total is the larger, so it still works with no forecast or a low one.
         self.forecast, self.queued = forecast, 0.0
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
@@ -58,13 +59,13 @@ class Meter:
         self._bar.advance(self._task.id, amount)
 
     def skip(self, amount: float) -> None:
-        """Pass work that was done before, which says nothing of the time left."""
+        """Count work that was done earlier, without letting it affect the speed estimate."""
         if amount:
             self._bar.reset(self._task.id, completed=round(self.done + amount), status="")
             self.advance(0)
 
     def say(self, line: str) -> None:
-        """Above the bar, if there is one."""
+        """Print a line, above the bar if there is one."""
         self._bar.console.out(line, highlight=False)
 
     def _is_worth_showing(self) -> bool:

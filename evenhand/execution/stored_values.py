@@ -32,7 +32,7 @@ def _array(data: bytes) -> Any:
 
 
 def _record(module: str, name: str, *values: Any) -> Any:
-    """Nothing is imported, and no constructor is called."""
+    """Rebuild one of our named tuples or dataclasses, with no import and no constructor call."""
     kind = vars(sys.modules[module])[name] if module.startswith("evenhand.") else None
     if isinstance(kind, type) and issubclass(kind, tuple):
         return tuple.__new__(kind, values)

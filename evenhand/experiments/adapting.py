@@ -36,7 +36,7 @@ def _seed(rules: Rules, attempt: int) -> int:
 
 
 def _tables(rules: Rules, sizes: Iterable[int], attempt: int) -> list[Scenario]:
-    """At those table sizes that the rules allow."""
+    """A self-play scenario for each of `sizes` that the rules allow."""
     seed, tables = _seed(rules, attempt), []
     for players in sorted(sizes):
         with suppress(InputError):
@@ -75,11 +75,11 @@ def _learned(executor: Executor, doing: str, run: TrainingRun) -> Network:
 def adapt(
     executor: Executor, bot: Bot, rules: Rules, sizes: Sequence[int], attempt: int = 0
 ) -> Bot:
-    """At these table sizes, whether it needs to or not. Each `attempt` has luck of its own."""
+    """The bot, trained further on `rules` even if not stale. Each `attempt` has its own seed."""
     name, adapted = bot.name.partition(":")[0], {}
     for network in dict.fromkeys(map(bot.network_at, sizes)):
         own = [size for size in sizes if bot.network_at(size) == network]
-        # At all the network's table sizes, whichever are being studied.
+        # Train at all the network's table sizes, whichever of them are being studied.
         tables = _tables(rules, {*network.history.players, *own}, attempt)
         run = _training_run(network, tables, tables[0].game.scale.adapting_seats)
         adapted[network] = _learned(executor, f"Adapting {name} to these rules", run)
@@ -87,7 +87,7 @@ def adapt(
 
 
 def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
-    """With the network that learned the published rules, if it has none yet."""
+    """The bot; if it is untrained, with a network that has learned the published rules."""
     if not bot.is_untrained:
         return bot
     tables = _tables(published(game), game.rules.player_counts, 0)
@@ -97,7 +97,7 @@ def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
 
 
 def prepare_bot(executor: Executor, bot: Bot, baseline: Sequence[Scenario]) -> Bot:
-    """`baseline` has a study's scenario for each table size."""
+    """The bot, trained and adapted as needed for `baseline`, a scenario for each table size."""
     bot = trained_from_scratch(executor, bot, baseline[0].game)
     stale = [each for each in baseline if bot.adapts and bot.is_stale(each.rules, each.players)]
     return adapt(executor, bot, stale[0].rules, [each.players for each in stale]) if stale else bot

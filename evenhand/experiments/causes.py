@@ -19,14 +19,14 @@ from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import outcomes_of, play_outcomes
 from evenhand.sim.scenarios.scenario import Scenario
 
-# A part of the study's games, but so many if it has as many.
+# The experiment plays `_SHARE` of the study's games, or `_ENOUGH` if that is more, but at most all.
 _SHARE, _ENOUGH = 0.1, 4000
 
 Off = dict[tuple[Kind, object], int]
 
 
 def _without_parts(scenario: Scenario) -> dict[str, dict[str, Any]]:
-    """Each part made ordinary for all dealt items at once."""
+    """For each part, the rule changes that make it ordinary in all dealt items at once."""
     changes: dict[str, dict[str, Any]] = {}
     for item in scenario.dealt_items:
         settings = scenario.game.experiments.without_each_part(scenario.rules.model, item)
@@ -36,7 +36,7 @@ def _without_parts(scenario: Scenario) -> dict[str, dict[str, Any]]:
 
 
 def _arms(scenario: Scenario, off: Off) -> dict[str, Scenario]:
-    """By each suspected cause, the scenario without it."""
+    """For each suspected cause, the scenario without it."""
     suspects = scenario.game.experiments.counterfactuals(scenario.rules.model)
     changes, arms = {cause: each.changes for cause, each in suspects.items()}, {}
     if any(kind is Kind.DEALT for kind, _ in off):
@@ -71,7 +71,7 @@ def _tables(scenario: Scenario, off: Off, arms: dict[str, Scenario], sums: Sums)
 def find_causes(
     executor: Executor, scenarios: list[Scenario], verdicts: AnyTables, games: int
 ) -> Tables:
-    """`causes`, and the `counts` behind them. `games` are the study's, at each table size."""
+    """The tables `causes` and `counts`. `games` is the study's number at each table size."""
     games, batches, cases = side_games(games, _SHARE, _ENOUGH), [], []
     for scenario in scenarios:
         if (off := off_subjects(verdicts, scenario.players)) and (arms := _arms(scenario, off)):

@@ -10,12 +10,12 @@ from evenhand.sim.driver.runner import chunk_size, interruptibly
 from evenhand.sim.scenarios.bots import RANDOM, Bot, distinct
 from evenhand.sim.scenarios.scenario import Scenario
 
-# A competent bot shows it on the first. Each look is held to an interval that covers them all.
+# Games at each test; a competent bot passes the first. Intervals allow for the repeated testing.
 _LOOKS = (40, 400, 4000)
 
 
 def _warning(table: Scenario, bot: Bot) -> str:
-    """Empty if it clearly beats random bots, alone among them."""
+    """A warning that the bot is weak, or "" if it clearly wins when alone among random bots."""
     match = alone(table.on_fresh_seed("competence"), replace(bot, budget=0), RANDOM)
     for games in sorted({min(look, chunk_size(match)) for look in _LOOKS}):
         sums = interruptibly(partial(play_match, match, range(games)))
@@ -25,7 +25,7 @@ def _warning(table: Scenario, bot: Bot) -> str:
 
 
 def weak_bot_warnings(scenarios: list[Scenario]) -> list[str]:
-    """At the table size nearest the usual one, if none of its bots clearly beats `random`."""
+    """A warning if no bot clearly beats `random`, at the table size nearest the usual one."""
     table = min(scenarios, key=lambda each: abs(each.players - each.game.rules.usual_players))
     warnings = [_warning(table, bot) for bot in distinct(table.bots) if not bot.is_random]
     if not warnings:

@@ -34,7 +34,7 @@ class Baseline(NamedTuple):
     games: int
     sums: Sums
     share: float
-    # That of their batch.
+    # The name of the batch that played them, so that tries get the same deals.
     name: str = MAIN
 
 

@@ -35,9 +35,9 @@ def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:
 def play_grant(
     scenario: Scenario, games: range, turn: Turns, item: str, terms: Terms, seats: int = 1
 ) -> Sums:
-    """The item against nothing, and on its `terms`.
+    """Compare a grant of the item with no grant, and with the VP in `terms`.
 
-    So many `seats` take turns to get it. They branch from one game, and give one value together.
+    Each of `seats` seats gets it in its own branch of one game, and their results are averaged.
     """
     kinds = grant_arms(terms)
     arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
@@ -47,7 +47,7 @@ def play_grant(
 
 
 def grant_turns(scenario: Scenario, turns: float) -> dict[str, int]:
-    """Each is the first turn of a round, and not after the average game's last."""
+    """The turn for each timing: the first of a round, and not after the average game ends."""
     rounds = turns / scenario.players
     return {
         timing: 1 + min(round(rounds * part), max(0, round(rounds) - 1)) * scenario.players

@@ -13,12 +13,12 @@ from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.training import self_play
 from evenhand.sim.training.self_play import LEARNER, Parameters, Schedule
 
-# The parts of the way at which a learning curve has a point: closer where it is steep.
+# The fractions of training at which the learning curve has a point: closer where it is steep.
 CURVE = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class Budget(NamedTuple):
-    """One of the two is given. Only a number of games gives the same network every time."""
+    """How long to train, in games or in seconds. Only games give the same network every time."""
 
     games: int = 0
     seconds: float = 0
@@ -69,7 +69,7 @@ class TrainingRun:
         )
 
     def train(self, executor: Executor, work: float) -> Network:
-        """Within a task, whose meter it advances by `work`."""
+        """Train until the budget is spent. Call it in a task, whose meter it advances by `work`."""
         first = self_play.initial_parameters(self.tables[0].game, self.start, self.tables[0].seed)
         # Each round replaces the one before in the checkpoint.
         key = key_of("learning", self.tables, self.start, self.budget, self.schedule)

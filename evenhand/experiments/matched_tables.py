@@ -13,7 +13,7 @@ from evenhand.sim.scenarios.scenario import Fixed, Scenario
 
 
 def matched_scenario(base: Scenario, seating: Seating) -> Scenario:
-    """Seeded by the table, so that the order of files and plays changes nothing."""
+    """`base` with the seating's deal, seeded by it so that the order of plays does not matter."""
     deal = [Fixed(item, seat or None) for item, seat in seating if item]
     return replace(base, deal=deal).on_fresh_seed(ascii(seating))
 
@@ -23,7 +23,7 @@ def scores_in(scenario: Scenario, games: range) -> NDArray[Any]:
 
 
 def _seats_played(scenario: Scenario, seating: Seating, games: range) -> NDArray[Any]:
-    """No item goes to the known seat of another player."""
+    """Seat rows by game and seat. An item of unknown seat never takes another player's seat."""
     loose = [item for item, seat in seating if item and not seat]
     if not loose or all(item for item, seat in seating if seat):
         return play_games(scenario, games).seats.reshape(len(games), scenario.players)
@@ -41,7 +41,7 @@ def _seats_played(scenario: Scenario, seating: Seating, games: range) -> NDArray
 
 
 def play_matched(scenario: Scenario, seating: Seating, games: range) -> Outcomes:
-    """A chair follows its item, or else its seat, or else takes any seat that is left."""
+    """Each real player's simulated results, matched by item, else by seat, else at random."""
     seats = _seats_played(scenario, seating, games)
     appeal = np.random.default_rng([scenario.seed, games.start]).random(seats.shape)
     every, chosen = np.arange(len(games)), []

@@ -15,8 +15,8 @@ from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenarios.scenario import Scenario
 
 _PILOT_GAMES = 200
-# A study prices picks on this part of its games, but on so many if it has as many. On fewer than
-# the least it prices nothing.
+# Pricing plays `_SHARE` of a study's games, or `_ENOUGH` if that is more, but at most all. With
+# fewer than `_LEAST`, nothing is priced.
 _SHARE, _ENOUGH, _LEAST = 0.04, 2000, 100
 # What a branch costs, in whole games.
 BRANCH_PLAYS = 0.7
@@ -53,7 +53,7 @@ def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[st
 
 
 def price_plays(scenario: Scenario) -> float:
-    """What pricing costs, in whole games for each of its own."""
+    """What one game of a pricing batch costs, in plain games."""
     return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.supply))
 
 

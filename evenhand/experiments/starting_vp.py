@@ -39,7 +39,7 @@ def _play_try(scenario: Scenario, games: int) -> Try:
 def fairest_starting_vp(
     executor: Executor, scenarios: Sequence[Scenario], games: int
 ) -> list[StartingVp]:
-    """For each scenario, the best that was tried. Within a task."""
+    """For each scenario, the fairest starting VP of those tried. Call it within a task."""
     games = min(games, _MOST_GAMES)
     tried: list[dict[StartingVp, Try]] = [{} for _ in scenarios]
     wanted = {place: (0,) * each.players for place, each in enumerate(scenarios)}

@@ -27,19 +27,19 @@ def check_trainable(scenario: Scenario) -> None:
 
 
 def trial_games(scenario: Scenario, games: int) -> int:
-    """For trying a bot that was trained on so many `games`."""
+    """How many games to test a bot on, after training it on `games`."""
     return min(games, scenario.game.scale.usual_games // 2)
 
 
 def _match(name: str, table: Scenario, weights: Weights, games: int) -> Batch:
-    """The table's bot with these weights, alone among itself as it is."""
+    """A match of the table's bot with these weights, alone among copies with its old ones."""
     (start,) = table.bots
     bot = replace(start, name=f"{start.name}, trained", weights=weights, players={})
     return Batch(name, play_match, alone(table, bot, start), trial_games(table, games))
 
 
 def trained_weights(executor: Executor, scenario: Scenario, games: int) -> Weights:
-    """The best that training finds, if fresh games confirm that they are better; else its own."""
+    """The best weights that training finds, if fresh games confirm them; else the bot's own."""
 
     def advance(count: int) -> None:
         executor.meter.queued += work_in(scenario, count)

@@ -30,7 +30,7 @@ def _named(what: str, typed: str, valid: Sequence[str], scenario: Scenario) -> s
 
 def wanted_games(scenario: Scenario, find: Sequence[str]) -> GameFilter:
     game = scenario.game
-    # What each condition is called in `GameFilter`, and the names that it takes.
+    # Each condition's word in --find, field in `GameFilter`, noun in errors, and valid names.
     every = [
         (game.rules.picked, "picked", game.rules.picked, scenario.picked_items),
         (game.rules.dealt, "item", game.rules.dealt, scenario.dealt_items),

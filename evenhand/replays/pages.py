@@ -26,7 +26,7 @@ def page_of(
     adviser: Evaluator | None,
     reasons: Mapping[int, list[str]],
 ) -> bytes:
-    """`replay` is the game's replay, and `reasons` further lines by step."""
+    """The game's HTML page. `replay` is its text, and `reasons` has further lines by step."""
     scenario, ends = played.scenario, played.turn_ends()
     view = scenario.game.text.views(scenario.rules.model, scenario.players)
     frames = [game_page.Frame(-1, ["The table is set."], view(played.steps[0].before, None), None)]
@@ -58,13 +58,13 @@ class ExamplePages:
     _logs: dict[int, Chunk] = field(default_factory=dict)
 
     def _adviser(self, scenario: Scenario) -> Evaluator | None:
-        """A report does not wait for one to adapt."""
+        """An adviser from a learned bot that is ready, since a report does not wait for one."""
         bots = [*self.prepared, *filter(None, [advising_bot(scenario)]), *scenario.bots]
         ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))
         return find_adviser(self.executor, scenario, next(ready, None))
 
     def __call__(self, players: int, find: str) -> bytes:
-        """`find` is as `--find` takes it. Empty if there is no such game."""
+        """The page of a game that matches `find`, as `--find` takes it. Empty if none does."""
         scenario = next(each for each in self.scenarios if each.players == players)
         if players not in self._logs:
             games = range(min(self.games, _GAMES_LOOKED_AT, chunk_size(scenario)))

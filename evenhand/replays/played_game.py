@@ -26,7 +26,7 @@ DECISION_COLUMNS = ["step", "turn", "seat", "bot", "move", "ranking", "better"]
 
 
 def advising_bot(scenario: Scenario) -> Bot | None:
-    """`expert`, or else a learned bot at the table. It has yet to adapt."""
+    """The bot to ask for advice, not yet adapted: `expert`, or else a learned bot at the table."""
     if EXPERT in bot_names(scenario.game):
         return load_bot(scenario.game, EXPERT)
     return next((bot for bot in scenario.bots if bot.networks), None)
@@ -76,7 +76,7 @@ def narrate_steps(
 @dataclass
 class PlayedGame:
     scenario: Scenario
-    # At the end of `steps`.
+    # Its state is the one after the last step.
     stepper: Stepper
     steps: list[Step]
 
@@ -91,7 +91,7 @@ class PlayedGame:
 
     @cached_property
     def bots(self) -> list[Bot]:
-        """By seat."""
+        """The bot in each seat."""
         known, seated = distinct(self.scenario.bots), self.stepper.packed.match["bot_at"]
         return [known[index] for index in seated[: self.scenario.players]]
 
@@ -110,7 +110,7 @@ class PlayedGame:
         return pd.DataFrame(rows, columns=["turn", "text"])
 
     def seats(self) -> pd.DataFrame:
-        """As the seats log has them, for a game that has no log."""
+        """The rows that the seats log would have, for a game that has no log."""
         log = seat_log(self.scenario, range(1), self.stepper.log()).drop("turns")
         return log.with_columns(pl.col(pl.Enum).cast(pl.String)).to_pandas()
 
@@ -122,7 +122,7 @@ class PlayedGame:
         ]
 
     def states(self, ends: list[int]) -> list[Record]:
-        """At the start, and after each of these steps."""
+        """The state at the start, and after each of the steps in `ends`."""
         return [self.steps[0].before, *(self.steps[end].after for end in ends)]
 
     def chances(self, adviser: Evaluator, ends: list[int]) -> Numbers:
@@ -146,7 +146,7 @@ class PlayedGame:
         return ranker
 
     def _ranking(self, step: Step, bot: Bot) -> list[int]:
-        """Search has luck of its own, so its move is taken as made."""
+        """The bot's best moves, in order. Search is random, so its actual move is put first."""
         if bot.is_random:
             return []
         self._ranker.packed.match["state"] = step.before

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from evenhand.sim.registry import GameSource
     from evenhand.sim.rules.ruleset import RulesSource, Settings
 
+# Plain type aliases. A field that uses one adds its own `Option`.
 Count: TypeAlias = int | float | str
 Names: TypeAlias = str | Iterable[str] | None
 Place: TypeAlias = str | os.PathLike[str]
@@ -19,6 +20,7 @@ Players: TypeAlias = int | str | Iterable[int] | None
 Bots: TypeAlias = Place | Sequence[Place]
 Deal: TypeAlias = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
 
+# Whole options, each a type with its help. A field uses one as it is: `games: Games = None`.
 Games = Annotated[Count | None, Option("Games for each table size: 50000, 250k or 1M.", "N")]
 TableSize = Annotated[Players, Option("The table size.", "N")]
 Precision = Annotated[

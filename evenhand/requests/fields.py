@@ -1,4 +1,4 @@
-"""What a request's fields say of themselves."""
+"""How a request declares its options, and how they are read back from its fields."""
 
 import inspect
 from dataclasses import MISSING, dataclass, fields
@@ -15,7 +15,7 @@ class Option:
     repeats: bool = False
     # The value can name input files, of which a report keeps copies.
     names_files: bool = False
-    # If it does not follow from the field's name.
+    # The flag, if it does not follow from the field's name.
     flag: str | None = None
     python_only: bool = False
 

@@ -72,7 +72,7 @@ class ReportRequest(WorkerOptions, OutputOptions):
     game: GameFolder = None
 
     if TYPE_CHECKING:
-
+        # Type checkers cannot see that the positional field `runs` takes any number of values.
         def __init__(self, *runs: Any, **options: Any) -> None: ...
 
 

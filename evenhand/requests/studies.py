@@ -172,7 +172,7 @@ class CompareRequest(StudyRequest):
     deal: None = field(default=None, init=False)
 
     if TYPE_CHECKING:
-
+        # Type checkers cannot see that the positional field `versions` takes any number of values.
         def __init__(self, game: GameSource, *versions: Any, **options: Any) -> None: ...
 
 
@@ -195,5 +195,5 @@ class PlaysRequest(StudyRequest):
     deal: None = field(default=None, init=False)
 
     if TYPE_CHECKING:
-
+        # Type checkers cannot see that the positional field `files` takes any number of values.
         def __init__(self, game: GameSource, *files: Any, **options: Any) -> None: ...

@@ -19,7 +19,7 @@ from evenhand.study.options import as_list
 
 
 def setting_text(key: str, value: Any) -> str:
-    """As `--set` takes it: briefly if that reads back the same, and otherwise as strict TOML."""
+    """KEY=VALUE for `--set`: in short form if that reads back the same, else as strict TOML."""
     brief = toml_value(value)
     exact = parse_value(brief) == value and " " not in brief
     return f"{typed_key(key)}={brief if exact else toml_text(value)}"
@@ -35,7 +35,7 @@ def _words(field: Field, value: Any) -> list[str]:
 
 
 def command_line(command: str, *arguments: object, **options: Any) -> list[str]:
-    """The words for a call of the function of that name. None and False are left out."""
+    """The command line for these Python arguments. Options of None or False are left out."""
     if options.get("tolerance") == DEFAULT_TOLERANCE:
         del options["tolerance"]
     fields = {field.name: field for field in fields_of(REQUESTS[command])}
@@ -53,11 +53,11 @@ def _deal_text(noun: str, fixed: Sequence[Fixed]) -> str:
 
 @dataclass(frozen=True)
 class CommandLines:
-    """Makes lines with a study's rules, bots and deal. Files go by their own names, or `copies`."""
+    """Makes command lines with a study's rules, bots and deal. Any `copies` replace its files."""
 
     scenarios: Sequence[Scenario]
     bots: Bots | None = None
-    # If the rules came from a file: it, and the options around it. Otherwise they are spelled out.
+    # The --rules, --with and --set options. Without a file, lines spell out the scenario's rules.
     rules_file: Place | None = None
     with_: Names = None
     set: Settings = None
@@ -77,7 +77,7 @@ class CommandLines:
         return f"{counts[0]}-{counts[-1]}" if is_span else counts
 
     def line(self, command: str, *arguments: object, **options: Any) -> list[str]:
-        """`options` are added to the study's own, or replace them; `rules` replaces `with_` too."""
+        """A command with the study's options, overridden by `options`. `rules` drops `with_`."""
         first = self.scenarios[0]
         deals = (first.game.rules.dealt, first.deal), (first.game.rules.picked, first.gifts)
         given = self._rules() | {

@@ -16,7 +16,7 @@ from evenhand.sim.scenarios import networks
 from evenhand.sim.scenarios.bots import bot_names
 from evenhand.study.options import as_list, split_names
 
-# By each path as it was given.
+# Each file's bytes, by its path as it was given.
 Contents = dict[str, bytes]
 
 
@@ -38,7 +38,7 @@ def named_files(request: Request) -> list[Path]:
 
 
 def read_named_files(request: Request, game: GameSpec) -> Contents:
-    """The files that a report keeps copies of. They must have been loaded, which checks them."""
+    """Read the files that a report keeps copies of. Load them first, since that checks them."""
     fields = (field for field in fields_of(type(request)) if field.option.names_files)
     contents = {}
     for path in (path for field in fields for path in _files_in(getattr(request, field.name))):
@@ -58,11 +58,11 @@ class InputCopies:
     def __init__(self, contents: Contents, folder: Path) -> None:
         self._contents, self._folder = contents, folder
         self._copy_of: dict[str, Path] = {}
-        # Only those that a line has named.
+        # The copies to write: only those that were added, or that a command line names.
         self.files: dict[Path, bytes] = {}
 
     def add(self, name: str, contents: bytes) -> Path:
-        """Bots and variants are named after their files, so a copy keeps its file's name."""
+        """Add a copy, and return its path. It keeps `name`, which names its bot or variant."""
         path = self._folder / name
         if name.casefold() in (other.name.casefold() for other in self.files):
             path = self._folder / str(len(self.files) + 1) / name

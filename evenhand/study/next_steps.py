@@ -21,13 +21,13 @@ from evenhand.sim.schema.keys import typed_key
 from evenhand.study.command_lines import CommandLines, setting_text
 from evenhand.study.report_files import GAMES
 
-# Enough to halve the intervals.
+# Four times the games halves the intervals.
 _MORE_GAMES = 4
 _MOST_STEPS = 3
 
 
 def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
-    """Towards fair. For VP, those around the change that would cancel its edge."""
+    """Changes of the knob towards fair. For VP, those nearest to cancelling the edge."""
     way = -finding.direction
     if knob.is_vp and not math.isnan(finding.vp.value):
         edges = (finding.vp.value + more * knob.step for more in (way, 0, -way))
@@ -42,7 +42,7 @@ def _steps(rules: Rules, knob: Knob, finding: Finding) -> list[int]:
 
 
 def _sweep(info: StudyInfo, finding: Finding) -> str | None:
-    """The first of `tune`'s knobs that is the subject's own, moved towards fair."""
+    """A --try sweep that moves the subject's first usable knob towards fair, if it has one."""
     rules, (kind, name, _) = info.scenarios[0].rules, finding.subject
     try:
         knobs = knobs_of(rules, None, None, finding.players)
@@ -56,7 +56,7 @@ def _sweep(info: StudyInfo, finding: Finding) -> str | None:
 
 
 def _remedy(info: StudyInfo, finding: Finding, cause: str) -> tuple[str, list[str]]:
-    """Short changes to try that treat a cause, and those in words. VP have a step of their own."""
+    """A remedy for a cause, in words and as --try settings. Changes of VP are left to `_sweep`."""
     game, rules = info.game, info.scenarios[0].rules.at(finding.players)
     if counterfactual := game.experiments.counterfactuals(rules.model).get(cause):
         if not (changes := counterfactual.remedy):
@@ -138,7 +138,7 @@ def examples(
     replay: Callable[[int, str], list[str]],
     page_of: Callable[[int, str], bytes],
 ) -> list[Command]:
-    """`replay` gives the line that finds something at a table size, and `page_of` a page of it."""
+    """Commands that show example games. `replay` and `page_of` take a table size and a --find."""
     searches = []
     for problem in findings.problems[:2]:
         finding = problem.nearest(info.main_players)

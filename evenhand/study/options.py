@@ -47,14 +47,14 @@ def as_list(value: object) -> list[Any]:
 
 
 def split_names(value: Place) -> list[Place]:
-    """Text lists names with commas, unless it is the name of one file."""
+    """Split text at its commas, unless it is the name of an existing file."""
     if isinstance(value, str) and not is_file(as_path(value)):
         return list(value.split(","))
     return [value]
 
 
 def refuse(request: Request, names: Iterable[str], purpose: str, folder: Path) -> None:
-    """Any of these options, which stored games have no use for."""
+    """Raise `InputError` if any of these options was given, since stored games have their own."""
     for name in names:
         if getattr(request, name) not in (None, []):
             raise InputError(f"{flag_for(name)} is for {purpose}; {folder} has its own")
@@ -151,7 +151,7 @@ def tolerance(value: float | str | None) -> float:
 
 
 def precision(value: float | str | None) -> float | None:
-    """Typed in percentage points; returned as a share."""
+    """Parse --precision, which is typed in percentage points, into a share."""
     if value is None:
         return None
     half_width = _number(value, "--precision")
@@ -171,7 +171,7 @@ def minutes(value: float | str | None, default: float) -> float:
 
 
 def stopping(count: Count | None, half_width: float | str | None, default: int) -> Stopping:
-    """With a precision, a count is only a ceiling."""
+    """When to stop, from --games and --precision. With a precision, --games is only a ceiling."""
     aim = precision(half_width)
     return Stopping(games(count, default if aim is None else MAX_GAMES), aim)
 
@@ -179,7 +179,7 @@ def stopping(count: Count | None, half_width: float | str | None, default: int) 
 def study_stopping(
     count: Count | None, half_width: float | str | None, usual: float, scenario: Scenario
 ) -> Stopping:
-    """With neither option: the usual precision, unless slow bots would take too long over it."""
+    """As `stopping`, but by default to the `usual` precision, with a cap for slow bots."""
     if count is None and half_width is None:
         return Stopping(max(_FEWEST_GAMES, int(_AFFORDABLE_GAMES / cost_of(scenario))), usual)
     return stopping(count, half_width, MAX_GAMES)
@@ -193,7 +193,7 @@ def bots(game: GameSpec, value: Bots | list[Bot]) -> list[Bot]:
 
 
 def _deal_settings(game: GameSpec, value: Deal) -> Iterator[tuple[str, str]]:
-    """Each noun, and the names that follow it."""
+    """Each --deal setting as its noun and its text of names: ("wonder", "giza,rhodes")."""
     if isinstance(value, Mapping):
         value = [
             f"{noun}={names if isinstance(names, str) else ','.join(map(typed_name, names))}"
@@ -233,7 +233,11 @@ def gifts(rules: Rules, value: Deal) -> list[Fixed]:
 
 
 def _fixed_in(game: GameSpec, noun: str, items: list[str], text: str) -> Iterator[Fixed]:
-    """A name with a comma in it needs quotes only if its parts are names too."""
+    """Parse a list such as "giza@1,rhodes", in which a name may itself contain commas.
+
+    If every part that is left is a name, each stands alone. Otherwise the longest run of parts
+    that makes a name is taken. So a name needs quotes only if its parts are names too.
+    """
     parts = split_at(",", text)
     most = 1 + max((item.count(",") for item in items), default=0)
     while parts:
@@ -247,6 +251,8 @@ def _fixed_in(game: GameSpec, noun: str, items: list[str], text: str) -> Iterato
 
 
 def _fixed(game: GameSpec, items: list[str], entry: str) -> Fixed | None:
+    """Parse NAME or NAME@SEAT, or return None. A name can contain @, and quotes can cover both."""
+
     def with_seat(text: str) -> list[tuple[str, int | None]]:
         seat = _SEAT.search(text)
         return [(text[: seat.start()], int(seat[1]))] if seat else []

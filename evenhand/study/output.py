@@ -27,7 +27,7 @@ from evenhand.sim.base.shell import resume_line
 from evenhand.study import report_files
 
 DEFAULT_ROOT = Path("out")
-# With room to spare, and for a checkpoint.
+# The free disk space needed for a report and for a single file, with margin for a checkpoint.
 REPORT_BYTES = 3_000_000
 FILE_BYTES = 200_000
 _STUDY = "study"
@@ -50,7 +50,7 @@ def new_folder(game: str, command: str) -> Path:
 
 
 def checkpoint_path(out: Path) -> Path:
-    """In a folder, or beside a file."""
+    """Where the checkpoint for `out` goes: inside a folder, or beside a file."""
     return out / f"{_STUDY}{SUFFIX}" if out.is_dir() else Path(f"{out}{SUFFIX}")
 
 
@@ -78,7 +78,7 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 class Output(ExitStack):
-    """Its claims last as long as its `with` block.
+    """Claims a command's output paths until its `with` block ends, and writes to them.
 
     A study that is `resumed` may have been stopped while writing, so its own files can be there.
     `inputs` are files that it reads, which stay even if they are part of a report that it replaces.

@@ -21,13 +21,13 @@ _RECORD = ".report-files.json"
 
 
 def paths_in(folder: Path) -> dict[str, Path]:
-    """As a result's `files` has them."""
+    """A report's paths by kind, for `Result.files`."""
     names = {"report": PAGE, "markdown": MARKDOWN, "tables": TABLES, "json": JSON}
     return {kind: folder / name for kind, name in names.items()}
 
 
 def _candidates(folder: Path) -> dict[str, Path]:
-    """All that are named like a report's, whoever wrote them."""
+    """The paths in `folder` that are named like a report's files, whoever wrote them."""
     paths = [folder / name for name in (PAGE, MARKDOWN, JSON)]
     paths += [
         p for name, glob in _CONTENTS.items() for p in (folder / name).glob(glob) if p.is_file()
@@ -58,7 +58,7 @@ def author_of(folder: Path) -> str | None:
 
 
 def _untouched_files(folder: Path) -> set[Path]:
-    """The files of a report, such as its brief too, that are still as they were written."""
+    """The files that a report wrote, its brief included, and that nobody has edited since."""
     _, digests = _read_record(folder)
 
     def is_untouched(name: str, path: Path) -> bool:
@@ -71,13 +71,16 @@ def _untouched_files(folder: Path) -> set[Path]:
 
 
 def check_free(folder: Path, command: str, overwrite: bool, renew: bool) -> None:
-    """With `renew`, the command's own earlier report may be replaced, if it has not been edited."""
+    """Raise `InputError` if a report in `folder` would replace files without permission.
+
+    `renew` lets a command replace its own earlier report without --overwrite, unless it was edited.
+    """
     for name in _CONTENTS:
         if (folder / name).is_file():
             raise InputError(f"{folder / name} is a file, where a folder must go")
     author, digests = _read_record(folder)
-    renews = renew and author == command
-    ours = _untouched_files(folder) if renews else set()
+    renews = renew and author == command  # the report there is this command's own
+    ours = _untouched_files(folder) if renews else set()  # its unedited files, safe to replace
     for name, path in _candidates(folder).items():
         if renews and name in digests and path.is_file() and not (overwrite or path in ours):
             raise InputError(f"{path} has been edited; move it, or pass --overwrite")
@@ -86,14 +89,14 @@ def check_free(folder: Path, command: str, overwrite: bool, renew: bool) -> None
 
 
 def check_targets(files: Mapping[Path, bytes], ours: Set[Path], overwrite: bool) -> None:
-    """Just before writing, since files can appear while a study runs."""
+    """Check again just before writing, as files can appear meanwhile. `ours` may be replaced."""
     for path, contents in files.items():
         is_same = path.is_file() and path.read_bytes() == contents
         check_target(path, overwrite or is_same or path in ours)
 
 
 def _remove_all_but(inputs: Sequence[Path], paths: Set[Path]) -> None:
-    """An input can be part of an earlier report, as the patch of a brief is."""
+    """Delete `paths`, except inputs: a study may be reading the patch of an earlier brief."""
     kept = {path.resolve() for path in inputs}
     for path in paths:
         if path.resolve() not in kept:
@@ -101,14 +104,14 @@ def _remove_all_but(inputs: Sequence[Path], paths: Set[Path]) -> None:
 
 
 def remove_report(folder: Path, inputs: Sequence[Path]) -> None:
-    """Files that were added or edited stay."""
+    """Delete a report's files, except inputs and any that were added or edited."""
     _remove_all_but(inputs, _untouched_files(folder))
     if author := author_of(folder):
         write_text(folder / _RECORD, _record_text(author, {}))
 
 
 def _as_bytes(text: str) -> bytes:
-    """A file name that is not valid Unicode can be among it."""
+    """Encode leniently, since the text can quote a file name that is not valid Unicode."""
     return text.encode(errors="replace")
 
 
@@ -125,7 +128,7 @@ def write_report(
     overwrite: bool,
     inputs: Sequence[Path],
 ) -> None:
-    """In every form, along with `others`. An earlier report stays whole until all of it fits."""
+    """Write the report in every format, and `others`. If that fails, an earlier one stays whole."""
     from evenhand.reports.render import html
 
     within = [p for p in others if p.parent == folder or p.is_relative_to(folder / INPUTS)]

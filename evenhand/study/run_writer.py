@@ -65,7 +65,7 @@ def _width(scenario: Scenario, sums: Sums) -> float:
 
 
 def forecast(scenario: Scenario, stopping: Stopping, chunk_games: int) -> tuple[int, float]:
-    """About how many games there will be, and bytes for each: from a few played without search."""
+    """Estimate a run's games and its bytes a game, from a few games played without search."""
     quick = replace(scenario, bots=[replace(bot, budget=0) for bot in scenario.bots])
     count = min(stopping.most, math.ceil(chunk_size(quick) / _SAMPLES_A_CHUNK))
     sample, games = play_logs(quick, range(count)), stopping.most

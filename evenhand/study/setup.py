@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 
 
 class Setup:
-    """`inputs` is what an earlier run of the same request read, if it is being resumed."""
+    """A request's rules, seed, bots and executor. On resuming, `inputs` has what `read` loaded."""
 
     def __init__(
         self, game: GameSpec, request: TableOptions, inputs: dict[str, Any] | None = None
@@ -29,7 +29,7 @@ class Setup:
         self.rules = self.read("rules", loading)
         self.seed = options.seed(request.seed)
         self.executor = options.executor(game, request)
-        # What `prepare` was given, and the bots that have been prepared since, by name.
+        # The scenarios that `prepare` was given, and the bots prepared for them, by name.
         self.baseline: list[Scenario] = []
         self.prepared_bots: dict[str, Bot] = {}
 
@@ -56,7 +56,7 @@ class Setup:
         return self.read(name, partial(options.bots, self.game, named))
 
     def panel(self, main: Scenario, named: Bots | None, default: Sequence[str] = ()) -> list[Bot]:
-        """Those that an option names, which may be "none", other than the main bot."""
+        """The bots that an option names, less the main bot. "none" gives no bots."""
         if named in ([], "", "none") or (named is None and not default):
             return []
         bots = self.bots(named, default)
@@ -66,7 +66,7 @@ class Setup:
     def scenarios(
         self, sizes: Iterable[int] | None = None, bots: Bots | None = None
     ) -> list[Scenario]:
-        """One for each table size. `sizes` and `bots` stand in for the options."""
+        """A scenario for each table size. `sizes` and `bots` override the request's options."""
         sizes = self.sizes() if sizes is None else sizes
         lineup = self.bots(self._options.bots) if bots is None else options.bots(self.game, bots)
         return options.scenarios(self.rules, sizes, lineup, self._options.deal, self.seed)
@@ -79,7 +79,7 @@ class Setup:
         return [replace(each, bots=self.prepare_bots(each.bots)) for each in scenarios]
 
     def prepare_bots(self, bots: Sequence[Bot]) -> list[Bot]:
-        """After `prepare`, for any further bots, such as a panel. Each is prepared once."""
+        """Train, adapt and compile bots as needed, each only once. Call `prepare` first."""
         for bot in bots:
             if bot.name not in self.prepared_bots:
                 prepared = prepare_bot(self.executor, bot, self.baseline)

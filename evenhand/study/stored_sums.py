@@ -15,7 +15,7 @@ def _read(scenario: Scenario, stored: Fetched) -> Sums:
 
 
 def sums_of_run(executor: Executor, run: Run) -> Sums:
-    """Files are read here and sent to the workers, which may have no way to reach them."""
+    """A run's sums. Its files are read here, since workers may have no way to reach them."""
     jobs = (partial(_read, run.scenario, run.fetch(games)) for games in run.ranges())
     total: Sums = {}
     with closing(executor.run(jobs)) as results:

@@ -49,9 +49,9 @@ Fields = ParamSpec("Fields")
 AnyRequest = TypeVar("AnyRequest", bound=StudyRequest)
 
 START = "start"
-# `resume` takes its own.
+# Options that a checkpoint leaves out, because `resume` supplies them.
 _NOT_STORED = ("game", "out", "workers", "cluster", "progress")
-# These change no answer, or are options that `CommandLines` adds to every line.
+# Options that `reproduction` skips: they change no result, or every line gets them anyway.
 _NOT_REPRODUCED = (*_NOT_STORED, "overwrite", "with_", "rules", "set", "players", "deal", "seed")
 _ANNOUNCE_SECONDS = 10
 
@@ -70,12 +70,12 @@ class Start(NamedTuple):
 
 
 def source_of(game: GameSpec) -> str:
-    """Even a class attribute can change what a study plays, so this covers each of its files."""
+    """A fingerprint of all the game's files, since even a class attribute can change a study."""
     return f"{game.rules.behaviour} {game.source_digest}"
 
 
 class Study(Setup, Generic[AnyRequest]):
-    """`cleanup` lasts as long as the study. A study that is resumed has its `earlier` start."""
+    """A running study. `cleanup` closes when it ends; `earlier` is given if it is resumed."""
 
     def __init__(
         self, request: AnyRequest, cleanup: ExitStack, earlier: Start | None = None
@@ -101,9 +101,9 @@ class Study(Setup, Generic[AnyRequest]):
         return folder
 
     def claim_file(self, name: str, room: int = FILE_BYTES, any_name: bool = False) -> Path:
-        """Claim `out` for one file: itself if it ends as `name` does, or else `name` in it.
+        """Claim one file: `out` itself if it has the suffix of `name`, or else `name` inside `out`.
 
-        With `any_name`, it is the file itself unless it is plainly a folder.
+        With `any_name`, `out` is the file whatever its suffix, unless it is plainly a folder.
         """
         out = self.request.out
         if out is not None and _is_a_file(out, Path(name).suffix, any_name):
@@ -126,7 +126,7 @@ class Study(Setup, Generic[AnyRequest]):
     def _start_checkpoint(self, place: Path) -> None:
         checkpoint = Checkpoint(checkpoint_path(place), resumed=bool(self._earlier))
         if not self._earlier:
-            # What positional arguments name is among the inputs, and their paths can be private.
+            # Positional paths can be private, so they are left out. `inputs` has their contents.
             options = {
                 field.name: () if field.is_positional else getattr(self.request, field.name)
                 for field in fields_of(type(self.request))
@@ -145,7 +145,7 @@ class Study(Setup, Generic[AnyRequest]):
         self._cleanup.enter_context(self._saver)
 
         def announce(is_saved: bool) -> None:
-            """Ahead of time, since a killed process can say nothing."""
+            """Say how to resume while the study runs, since a killed process can say nothing."""
             line = f"Finished work cannot be kept in {checkpoint.path}; is the disk full?"
             if is_saved:
                 line = f"Finished work is kept. If this stops, {going_on}."
@@ -163,7 +163,7 @@ class Study(Setup, Generic[AnyRequest]):
 
     @property
     def draft_name(self) -> str:
-        """That of the rules file, or else of the named sets. Empty if there is neither."""
+        """The draft's name, from the rules file or else the named sets. Empty with neither."""
         if isinstance(file := self.request.rules, str | os.PathLike):
             return file_title(as_path(file))
         names, changes = self.rules.shortest_form()
@@ -171,7 +171,7 @@ class Study(Setup, Generic[AnyRequest]):
 
     @property
     def command_lines(self) -> CommandLines:
-        """For commands that follow this one up."""
+        """A maker of follow-up commands that share this study's rules, bots and deal."""
         request, file = self.request, self.request.rules
         # A pipe cannot be named again.
         if isinstance(file, str | os.PathLike) and self.copies.can_copy(file):

@@ -56,7 +56,7 @@ class _Record(BaseModel):
     behaviour: int
     # Whether --deal fixed anything.
     has_deal: bool
-    # Their digest at each table size.
+    # The bots' digest at each table size.
     bots: dict[int, str]
     rules: dict[str, Any]
     dealt: list[_Dealt] = []
@@ -89,7 +89,7 @@ class StoredStudy(NamedTuple):
     provenance: Provenance
     has_deal: bool
     bots: dict[int, str]
-    # Without their verdicts.
+    # Estimates only: `compare` judges them again, at its own tolerance.
     tables: Tables
 
 

@@ -17,12 +17,12 @@ from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.schema.keys import typed_key
 
-# The search plays this part of the study's games, but so many if it has as many.
+# The search plays `_SHARE` of the study's games, or `_ENOUGH` if that is more, but at most all.
 _SHARE, _ENOUGH = 0.1, 10_000
 
 
 def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
-    """The game's usual ones and its switches, and the numbers of each pick that is off."""
+    """The game's default knobs and switches, and the numbers of each unbalanced pick."""
     game, rules, knobs = scenarios[0].game, scenarios[0].rules, []
     picks = dict.fromkeys(str(problem.subject.name) for problem in found.ranked_pick_problems)
     own = [typed_key(key) for item in picks for key in game.experiments.keys_of(rules.model, item)]
@@ -40,7 +40,7 @@ def find_fix(
     games: int,
     tolerance: float,
 ) -> tuple[Fix | None, Rules]:
-    """With the rules that it recommends. None if there is nothing to fix, or nothing to edit."""
+    """The fix, and the rules with it. The fix is None if there is nothing to fix or to edit."""
     knobs = _knobs(scenarios, found) if found.problems or found.ranked_pick_problems else []
     if not knobs:
         return None, scenarios[0].rules

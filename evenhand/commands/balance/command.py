@@ -45,7 +45,7 @@ def _table_sizes(study: Study[BalanceRequest]) -> list[int]:
 
 
 def _usual_panel(mains: list[Scenario], request: BalanceRequest) -> tuple[list[str], bool]:
-    """Its bots, and whether `expert` is left out because it would first have to adapt."""
+    """The default panel's names, and whether --quick left `expert` out to save adapting it."""
     game = mains[0].game
     if request.panel is not None or mains[0].bots_label != STANDARD:
         return [], False
@@ -57,7 +57,10 @@ def _usual_panel(mains: list[Scenario], request: BalanceRequest) -> tuple[list[s
 
 
 def _yardstick(mains: list[Scenario], panel: list[Bot], thorough: bool) -> Bot:
-    """`standard`. But it is not taught for side experiments alone: the first bot then stands in."""
+    """The reference bot for side experiments: normally `standard`.
+
+    If it would have to learn or adapt just for them, the first main bot stands in, unless thorough.
+    """
     standard, first = load_bot(mains[0].game, STANDARD), mains[0].bots[0]
     is_asked_for = any(bot.is_untrained or bot == standard for bot in [*mains[0].bots, *panel])
     is_stale = standard.adapts and any(standard.is_stale(s.rules, s.players) for s in mains)
@@ -117,7 +120,6 @@ def balance(study: Study[BalanceRequest]) -> Result:
     info = StudyInfo(
         mains, games * len(mains), tolerance, notices, again, study.draft_name, warnings
     )
-    # The verdict comes before all else, so that nobody waits long for it.
     main = play_main(executor, mains, games, tolerance)
     executor.say(balance_report.first_verdict(info, BalanceFindings(game, main.tables)))
     *panel, standard = study.prepare_bots([*panel, yardstick])

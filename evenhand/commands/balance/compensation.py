@@ -17,7 +17,7 @@ from evenhand.experiments.edges import Baseline, find_edges, play_for_wins_and_l
 from evenhand.experiments.starting_vp import fairest_starting_vp, has_starting_vp, with_starting_vp
 from evenhand.sim.scenarios.scenario import Scenario
 
-# Parts of the study's games, for each try and for the confirmation; but so many if it has as many.
+# Shares of the study's games for each try and for the confirmation, and their floor in games.
 _TRY, _CONFIRM, _ENOUGH = 0.1, 0.25, 6000
 _EDGE_TRIES = 0.05
 
@@ -37,7 +37,7 @@ def _confirmed(
 def find_compensation(
     executor: Executor, mains: list[Scenario], seats: pd.DataFrame, games: int, tolerance: float
 ) -> Tables:
-    """`seats` has the verdicts and the edges. Nothing if seats have no starting VP."""
+    """The `compensation` table, from the verdicts and edges in `seats`, if seats have VP."""
     if not has_starting_vp(mains[0]):
         return {}
     tables = {

@@ -9,11 +9,11 @@ from evenhand.execution.batches import Batch
 
 
 class Part(NamedTuple):
-    """Tables of one name, such as those of each table size, are stacked."""
+    """A batch, and the tables made from its sums. Parts' tables of one name are stacked."""
 
     batch: Batch
     tables: Callable[[Sums], Tables]
-    # "panel" or "readings" if it plays the main tables again otherwise. Those are kept apart.
+    # "panel" or "readings" if it repeats the main games with another bot or reading of the rules.
     group: str = "other"
     # Whether the batch sums leads, so that its tables can have edges in VP.
     has_leads: bool = False

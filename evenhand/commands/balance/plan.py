@@ -40,20 +40,22 @@ from evenhand.sim.rules.ruleset import change_rules
 from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, distinct, load_bot
 from evenhand.sim.scenarios.scenario import Scenario
 
-# Each side experiment plays a part of the main games, so that all scale together.
+# Games for a lone bot, the halfway test and the suspense curve, as shares of the main games.
 _LONE_BOT, _HALFWAY, _SUSPENSE = 0.1, 0.1, 0.01
-# Of the games behind an edge in VP, for each head start that is tried: the main ones, a lone bot's.
+# The share of the main games, or of a lone bot's, that is replayed for each head start tried.
 _MAIN_TRIES, _LONE_TRIES = 0.05, 0.1
-# Another bot of the panel, or another reading: over all the game's table sizes, and at any one.
+# A panel bot's or a reading's games, as multiples of the main games at one table size: the total
+# to spread over all sizes, and the cap at any one.
 _OTHER_TABLES, _MOST_AT_ONE = 1.2, 0.5
-# Searching bots play as long as scripted ones would take over so many times the main games.
+# Time limits for a table of searching bots and for a lone one, as multiples of the time that a
+# scripted bot takes over the main games.
 _SEARCH_TABLE, _LONE_SEARCH = 60, 15
-# --thorough searches this much less than `search`, whose games would be too few to judge by.
+# --thorough divides the usual search budget by this, to play enough games for a verdict.
 _SEARCH_DIVISOR = 8
-# But no less than this: on a smaller budget search seldom departs from its script.
+# The floor on that budget: with less, search seldom departs from its script.
 _LEAST_BUDGET = 100
-# `expert` plays this many times the games of another bot of the panel, and prices picks on this
-# part of the main bot's games.
+# The games of `expert`: at its own tables, as a multiple of another panel bot's; then for pricing
+# picks and for watching who holds them, as shares of the main bot's.
 _EXPERT_TABLES, _EXPERT_PRICES, _EXPERT_HOLDERS = 2, 0.25, 0.05
 
 
@@ -72,7 +74,7 @@ class MainGames(NamedTuple):
 
 
 def play_main(executor: Executor, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
-    """The verdict. It is played before anything else, so that nobody waits long for it."""
+    """Play the games that give the verdict. They come first, so that nobody waits long for it."""
     batches = [Batch(MAIN, play_for_report_and_leads, main, games) for main in mains]
     every = executor.play("Playing", batches)
     return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
@@ -85,9 +87,9 @@ def _searches(scenario: Scenario) -> bool:
 @dataclass
 class BalancePlan:
     mains: list[Scenario]
-    # The table size that sentences quote.
+    # The one of `mains` whose table size the report's sentences quote.
     usual: Scenario
-    # Both ready to play. `standard` is whichever bot stands in for it.
+    # The reference bot (`standard`, or its stand-in) and the panel, all prepared for these rules.
     standard: Bot
     panel: list[Bot]
     games: int
@@ -103,14 +105,14 @@ class BalancePlan:
         return self.standard if name == STANDARD else load_bot(self.usual.game, name)
 
     def _scripted(self, main: Scenario) -> Scenario:
-        """Searching bots are too slow for experiments with many branches."""
+        """`main`, with `standard` in place of searching bots, which experiments cannot afford."""
         return replace(main, bots=[self._bot(STANDARD)]) if _searches(main) else main
 
     def _slowness(self, scenario: Scenario) -> float:
         return cost_of(scenario) / cost_of(self._scripted(scenario))
 
     def _scripted_games(self, share: float) -> int:
-        """Where `standard` stands in for slow bots, it plays for as long as they would."""
+        """A `share` of the main games; more if `standard` stands in for slower bots."""
         as_long = int(self.games * self._slowness(self.usual))
         affordable = min(self.usual.game.scale.usual_games, as_long)
         return share_of(max(self.games, affordable), share)
@@ -142,7 +144,11 @@ class BalancePlan:
             yield self._wins("readings", scenario, share_of(self.games, share), reading=name)
 
     def _lone(self, name: str, scenario: Scenario, rows: int = 0, **columns: str) -> Part:
-        """The first bot among the others; with a verdict, if it is one of `rows` that get one."""
+        """A part that measures the scenario's first bot, alone among the others.
+
+        `rows` is the number of bots that are judged together, which widens the verdict's interval.
+        With 0, the bot gets a win share but no verdict.
+        """
         bot, rival = scenario.bots[:2]
 
         def tables(sums: Sums) -> Tables:

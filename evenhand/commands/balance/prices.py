@@ -15,9 +15,9 @@ from evenhand.experiments.pick_prices import BRANCH_PLAYS
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.scenarios.scenario import Scenario
 
-# As parts of `games`.
+# Games for a VP curve and for each grant, as shares of `Pricer.games`.
 _CURVE, _GRANT = 0.04, 0.15
-# A VP curve gets this many games if there are as many. On fewer than the least, it prices nothing.
+# The floor on a VP curve's games, if the study has that many; and the fewest that give a price.
 _CURVE_GAMES, _LEAST_CURVE_GAMES = 200, 100
 _PILOT_GAMES = 200
 
@@ -25,9 +25,9 @@ _PILOT_GAMES = 200
 @dataclass
 class Pricer:
     games: int
-    # Of its tables' names.
+    # Goes before the name of each table.
     prefix: str = ""
-    # By table size and timing, as their games come in.
+    # The VP curves by table size and timing, filled in as their games finish.
     curves: dict[tuple[object, object], Curve] = field(default_factory=dict)
 
     def curve(self, scenario: Scenario, timing: str, turn: int) -> Iterator[Part]:

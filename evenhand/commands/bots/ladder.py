@@ -30,11 +30,11 @@ from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
-# A match has this fraction of a study's usual games.
+# A match plays a study's usual games divided by this.
 _LADDER_DIVISOR = 10
 MAX_LADDER_BOTS = 16
 YARDSTICKS = ("random", "greedy", STANDARD)
-# The budgets tried, as fractions of the usual one.
+# The usual search budget is divided by each of these, to give the budgets to try.
 _BUDGET_DIVISORS = (16, 4, 1)
 # A searching bot plays this part of the games.
 _SEARCH_SHARE = 0.02
@@ -81,13 +81,13 @@ class _Ladder:
         self._base, self._yardstick = base, against[-1]
         self._scripted = [bot for bot in bots if not bot.budget]
         self._matches = [alone(base, bot, rival) for bot, rival in _pairs(bots, against)]
-        # Habits show best against a common rival. That rival's own come from a table of its kind.
+        # Habits are measured against one rival, whose own come from playing against itself.
         self._mirror = replace(base, bots=[self._yardstick])
         self._mixed = _mixed_batches(base, self._scripted, games)
         self.batches = [*map(batch, self._matches), batch(self._mirror), *self._mixed]
 
     def tables(self, played: Iterator[Sums]) -> Iterator[Tables]:
-        """From the sums of its `batches`, in their order."""
+        """The ladder's tables, from the sums of `batches` in order."""
         for match in self._matches:
             (bot, rival), sums = match.bots[:2], next(played)
             row = strength_table(match, sums, [bot.name])

@@ -42,12 +42,12 @@ from evenhand.study.study import Study, study_command
 
 LEARNED = "learned"
 _NETWORK_BYTES = 2_000_000
-# The curve's games and the trial's, as parts of those learned from. Roughly what a game of practice
-# costs, in games of a learned bot, and how much of `Game.cost` two cores get through in a second.
+# Games for the learning curve and for the final trial, as shares of the training games.
 _CURVE_SHARE, _TRIAL_SHARE = 0.1, 0.25
+# Roughly: a training game's cost in a learned bot's games, and the cost two cores play a second.
 _PRACTICE_COST, _WORK_A_SECOND = 3, 300_000
 _FEWEST_GAMES = 20
-# To choose between a network and the one that it went on from, however little it learned.
+# The floor on the games that compare a network with its starting point.
 _CHOOSING_GAMES = 4000
 
 
@@ -70,7 +70,7 @@ def _start(game: GameSpec, source: BotSource | None) -> Bot | None:
 
 
 def _match(base: Scenario, bot: Bot, rival: Bot) -> Scenario:
-    """Tables know bots by name, and a rival may have the learner's."""
+    """The learner alone among `rival`, under a different name, since results go by name."""
     name = LEARNED if rival.name != LEARNED else f"newly {LEARNED}"
     return alone(base, replace(bot, name=name), rival)
 
@@ -84,7 +84,7 @@ class _Trials:
     sizes: int
 
     def _batch(self, name: str, match: Scenario, share: float, least: int = 0) -> Batch:
-        """A `share` of the games that are learned from. Slow rivals get fewer."""
+        """A match of `share` times the training games, or fewer against a slow rival."""
         game = match.game
         usual_cost = game.scale.cost * game.bots.learned_cost
         a_second = _WORK_A_SECOND / (_PRACTICE_COST * usual_cost * match.players)
@@ -113,7 +113,7 @@ class _Trials:
     def better(
         self, bases: list[Scenario], old: Network, new: Network, rival: Bot | None
     ) -> Network:
-        """The one that wins more alone among the rival, or else among the old one."""
+        """The network that wins more, alone among `rival` or, without one, among `old`."""
         among, results = rival or Bot("as it was", networks=[old]), []
         for network in (new, old):
             matches = [_match(base, Bot(LEARNED, networks=[network]), among) for base in bases]
@@ -132,10 +132,10 @@ class _Trials:
 class _Learned(NamedTuple):
     bot: Bot
     curve: pd.DataFrame
-    # By table size, the games that its network learned from; and those of all networks.
+    # The training games of the network for each table size, and the total for all networks.
     games_at: dict[int, int]
     games: int
-    # The table sizes at which it did worse than its start, whose network it keeps.
+    # The table sizes that keep their starting network, because the new one did worse.
     unimproved: list[int]
 
 
@@ -146,7 +146,7 @@ def _learn(
     rival: Bot | None,
     yardstick: Bot,
 ) -> _Learned:
-    """Table sizes that start from one network go on sharing one."""
+    """Train the bot's networks. Table sizes that start from one network go on sharing one."""
     executor, groups = trials.executor, dict[Network | None, list[Scenario]]()
     for base in bases:
         groups.setdefault(start.network_at(base.players) if start else None, []).append(base)
@@ -182,7 +182,7 @@ def _learn(
 
 
 def _rivals(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
-    """The rivals of the trial. The first is also that of the curve."""
+    """The rivals in the final trial. The learning curve is measured against the first."""
     rivals = {bot.name: bot for bot in [*named, standard]}
     if start and all(start.networks != rival.networks for rival in named):
         return [*rivals.values(), replace(start, name=f"{start.name} as it was")]

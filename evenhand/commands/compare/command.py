@@ -36,9 +36,9 @@ from evenhand.study.command_lines import command_line
 from evenhand.study.stored_sums import sums_of_run
 from evenhand.study.study import Study, study_command
 
-# Without --games, this part of the game's usual games.
+# The default for --games, as a share of `usual_games`.
 _SHARE = 0.25
-# Picks are priced as in a balance study of so many times the games.
+# Picks are priced on as many games as `balance` would use with this many times --games.
 _PRICE_FACTOR = 4
 
 
@@ -52,7 +52,7 @@ class _Table:
 
     @property
     def why_unused(self) -> str:
-        """Why games that are stored for it are not used."""
+        """Why this table's stored games cannot be used. Empty if they can, or there are none."""
         if not (stored := self.version.stored.get(self.scenario.players)):
             return ""
         if self.version.why_unused:
@@ -80,7 +80,7 @@ class _Table:
 
 
 def _sizes(game: GameSpec, versions: list[Version]) -> list[int]:
-    """Those that are stored; failing that, all that every version can seat."""
+    """The table sizes with stored games, or else all; but only those every version can seat."""
     most = min(game.rules.most_seats(version.rules.model) for version in versions)
     stored = [
         n for n in game.rules.player_counts if any(n in version.stored for version in versions)
@@ -89,7 +89,7 @@ def _sizes(game: GameSpec, versions: list[Version]) -> list[int]:
 
 
 def _usual_bots(game: GameSpec, versions: list[Version]) -> str:
-    """Those of the stored games, if all have the same and it is one of the game's own."""
+    """The stored games' bot, if they all share one of the game's own; otherwise `standard`."""
     labels = {each.bots_label for version in versions for each in version.stored.values()}
     return labels.pop() if len(labels) == 1 and labels <= set(bot_names(game)) else STANDARD
 

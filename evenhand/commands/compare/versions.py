@@ -41,7 +41,7 @@ class Version:
     rules: Rules
     # The word `published`, or a folder; None for a file, or for rules that came as an object.
     place: str | Path | None = None
-    # By table size. They are in `run`, or else in a study's `tables`.
+    # The stored games by table size. Their results are in `run`, or else in a study's `tables`.
     stored: dict[int, Stored] = field(default_factory=dict)
     run: Run | None = None
     tables: Tables = field(default_factory=dict)
@@ -104,7 +104,7 @@ def _read(game: GameSpec, source: Source, number: int) -> Version | Path:
 
 
 def _respelled(tree: Any, others: list[Any]) -> Any:
-    """With each name as the first of the other trees to have it spells it."""
+    """`tree`, with each name spelled as in the first of `others` that has it."""
     if not isinstance(tree, dict):
         return tree
     tables = [other for other in others if isinstance(other, dict)]
@@ -114,7 +114,7 @@ def _respelled(tree: Any, others: list[Any]) -> Any:
 
 
 def _spelled_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]:
-    """So that `angkor_wat` in one draft is "Angkor Wat" in the next. Stored games cannot change."""
+    """Make `angkor_wat` and "Angkor Wat" one name. Versions with stored games keep theirs."""
     trees = [each.rules.to_dict() for each in sorted(versions, key=lambda each: not each.stored)]
     for version in versions:
         tree = _respelled(own := version.rules.to_dict(), trees)
@@ -124,7 +124,7 @@ def _spelled_alike(game: GameSpec, versions: list[Version]) -> Iterator[Version]
 
 
 def read_sources(game: GameSpec, sources: Iterable[Any]) -> list[Version | Path]:
-    """Each draft, or the folder that holds it. A checkpoint can keep these."""
+    """Each source as a version, or as a folder to read later: values that a checkpoint can hold."""
     given = as_list(sources)
     if not 2 <= len(given) <= MAX_VERSIONS:
         raise InputError(
@@ -135,7 +135,7 @@ def read_sources(game: GameSpec, sources: Iterable[Any]) -> list[Version | Path]
 
 
 def versions_of(game: GameSpec, sources: list[Version | Path]) -> list[Version]:
-    """Names that repeat are numbered."""
+    """The versions, with folders read, spellings matched and repeated names numbered."""
     versions = [_in_folder(game, each) if isinstance(each, Path) else each for each in sources]
     versions = list(_spelled_alike(game, versions))
     names = number_repeats([version.name for version in versions])

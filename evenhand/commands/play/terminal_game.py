@@ -21,7 +21,7 @@ _COMMANDS = {
 
 
 def _choice(typed: str, options: list[str]) -> int | None:
-    """By its number, from 1, or in its own words."""
+    """The index of the option that was typed, as its number from 1 or as its text."""
     if number := _NUMBER.fullmatch(typed):
         return int(number[1]) - 1 if 1 <= int(number[1]) <= len(options) else None
     return next((n for n, text in enumerate(options) if text.casefold() == typed.casefold()), None)
@@ -35,7 +35,7 @@ class TerminalGame:
         self._stepper, self._steps = saved.play_again()
         self._word = scenario.game.text.choices(scenario.rules.model, scenario.players)
         self._view = scenario.game.text.views(scenario.rules.model, scenario.players)
-        # The steps that each person has been told of, and whose cards are on the screen.
+        # How many steps each person has been told of, and the seat whose cards are on the screen.
         self._told = {seat: self._last_choice([seat]) or 0 for seat in saved.people}
         self._looking: int | None = None
         self._turn_shown = -1
@@ -53,7 +53,7 @@ class TerminalGame:
         self._saved.choices.append(moves.index(move))
 
     def _undo(self) -> bool:
-        """Chance lies in the state, so the same cards come again."""
+        """Take back a person's last choice. The state holds the luck, so the same cards come."""
         last = self._last_choice(self._saved.people)
         if last is not None:
             self._stepper.packed.match["state"] = self._steps[last].before
@@ -73,7 +73,7 @@ class TerminalGame:
         self._turn_shown = int(self._stepper.state["turn"])
 
     def _hand_over(self, seat: int) -> None:
-        """Between two people, so that neither sees the other's cards."""
+        """Clear the screen between two people, so that neither sees the other's cards."""
         if self._looking not in (None, seat):
             self._screen.clear()
             self._screen.ask(words.hand_over(seat))
@@ -118,7 +118,7 @@ class TerminalGame:
                 self._screen.say(words.HELP if command else words.not_understood(typed, len(moves)))
 
     def play(self) -> None:
-        """Until the game ends, or the person stops. It is saved before each question."""
+        """Play until the game ends or the person stops, saving before each question."""
         state, going = self._stepper.state, True
         try:
             while going and not state["over"]:

@@ -44,7 +44,7 @@ from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
 DEFAULT_PRECISION = 0.002
-# Arms played in one job before its range of games is shortened to keep it brief.
+# With more arms than this, a job gets fewer games, so that it stays short.
 _ARMS_PER_CHUNK = 3
 
 
@@ -120,7 +120,7 @@ def _as_typed(request: WhatifRequest, baseline: Rules, variants: list[Variant]) 
 
 
 def _read_variants(request: WhatifRequest, baseline: Rules) -> tuple[list[Variant], list[str]]:
-    """With notices on them."""
+    """The requested variants, and the notices about them."""
     variants = variants_of(baseline, request.variant, request.try_)
     notices = [
         notice
@@ -138,7 +138,7 @@ def _next_steps(
         return []
     best = next(each for each in variants if each.name == nearest.variant)
     lines, common = study.command_lines, {"players": None, "tolerance": info.tolerance}
-    # A file stands for the variant only where it changed the published rules.
+    # The variant's file reproduces it only if the baseline is the published rules.
     if isinstance(best.file, str | os.PathLike) and not study.rules.changes():
         line = lines.line("balance", rules=best.file, set=None, **common)
     else:

@@ -22,13 +22,13 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 # The most games for pick rates, in a game of cost 1.
 _RATE_GAMES = 20_000
-# Picks are priced as in a balance study of so many times the games.
+# Picks are priced on as many games as `balance` would use with this many times the games.
 _PRICE_FACTOR = 2
 
 
 class _Side(NamedTuple):
     batch: Batch
-    # By item.
+    # Makes a table with a row for each item.
     table: Callable[[Sums], pd.DataFrame]
 
 
@@ -44,7 +44,7 @@ def _worth(side: Scenario, games: int, turns: list[int]) -> _Side:
 
 
 def _plan(sides: list[Scenario], games: int, always: bool) -> dict[str, dict[int, _Side]]:
-    """For each table, the sides to play by their places. The baseline's is 0."""
+    """What to play, by result table and then by index in `sides`. The baseline's index is 0."""
     baseline, count = sides[0], min(games, pick_prices.price_games(_PRICE_FACTOR * games))
     if not baseline.picked_items:
         return {}
@@ -69,7 +69,7 @@ def compare_picks(
     games: list[int],
     always_price: bool,
 ) -> Tables:
-    """`by_size` has the baseline and then each variant, and `games` what each size played."""
+    """Each variant's change in pick rates and prices. `by_size` lists each baseline first."""
     plans = [_plan(*each, always_price) for each in zip(by_size, games, strict=True)]
     if any(VERDICTS in plan for plan in plans):
         executor.compile_experiments(by_size[0][0])

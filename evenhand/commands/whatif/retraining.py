@@ -17,7 +17,7 @@ from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.training import spsa
 
-# With --games, a script trains on this many times as many, up to the usual amount.
+# With --games, a script trains on this multiple of them, up to its usual training games.
 _TRAINING_FACTOR = 10
 
 
@@ -29,7 +29,7 @@ def _play_both(baseline: Scenario, games: range, repeat: Scenario) -> Sums:
 
 @dataclass(frozen=True)
 class Retraining:
-    # A script's games on each side. A learned bot has none here, and adapts as usual.
+    # A script's training games on each side. 0 for a learned bot, which adapts as usual.
     games: int
 
     @classmethod
@@ -42,7 +42,7 @@ class Retraining:
         return cls(spsa.in_whole_rounds(baseline.game, games))
 
     def _side(self, executor: Executor, side: Scenario, attempt: int) -> Scenario:
-        """Equal rules get equal bots, on the same attempt."""
+        """`side` with a bot trained on its rules. The same rules and attempt give the same bot."""
         bot = trained_from_scratch(executor, side.bots[0], side.game)
         if bot.networks:
             return replace(side, bots=[adapt(executor, bot, side.rules, [side.players], attempt)])

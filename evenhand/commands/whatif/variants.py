@@ -105,7 +105,7 @@ def try_text(entry: Try) -> str:
 
 
 def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -> str:
-    """Values as they were typed, and new entries in words."""
+    """A variant's default name: its settings as they were typed, and new entries in words."""
     values = {key: value for key, value in typed.items() if not isinstance(value, Mapping)}
     added = {}
     if len(values) < len(typed):
@@ -123,7 +123,7 @@ def _name(typed: Mapping[str, Any], rules: Rules, baseline: Rules, joint: str) -
 
 
 def _title_of(entry: Try) -> tuple[str, Try]:
-    """ "cheaper: KEY=VALUE" is called cheaper. A colon within a quoted name of a key is not one."""
+    """Split "cheaper: KEY=VALUE" into title and settings. A colon in a key starts no title."""
     if isinstance(entry, str):
         title, *rest = split_at(":", entry)
         settings = ":".join(rest)
@@ -163,7 +163,7 @@ def _from_files(baseline: Rules, files: Files) -> Iterable[Variant]:
 
 
 def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
-    """Each changes `baseline`. Names that repeat are numbered."""
+    """The variants of `baseline` from --variant and --try, with repeated names numbered."""
     variants = list(_from_files(baseline, files))
     for entry in as_list(tries):
         variants += _tried(baseline, entry)
@@ -175,7 +175,7 @@ def variants_of(baseline: Rules, files: Files, tries: Tries) -> list[Variant]:
 
 
 def variant_notices(baseline: Rules, variants: list[Variant]) -> list[str]:
-    """Those that the baseline's own notices do not cover."""
+    """The variants' notices that the baseline does not already have."""
     notices = dict.fromkeys(notice for variant in variants for notice in variant.rules.notices)
     return [notice for notice in notices if notice not in baseline.notices]
 
@@ -183,7 +183,7 @@ def variant_notices(baseline: Rules, variants: list[Variant]) -> list[str]:
 def file_notices(
     baseline: Rules, variant: Variant, rules: RulesSource, with_: SetNames
 ) -> Iterator[str]:
-    """A whole file replaces the baseline and any other adds to it, which may not be what was meant.
+    """Warn if a variant's file undoes the baseline's changes, or inherits some from --rules.
 
     `rules` and `with_` are those of the baseline.
     """

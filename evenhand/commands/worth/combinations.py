@@ -16,17 +16,17 @@ from evenhand.experiments.pick_prices import BRANCH_PLAYS, pick_moments
 from evenhand.sim.driver.experiments import Arm, grants_by_dealt
 from evenhand.sim.scenarios.scenario import Scenario
 
-# As parts of an experiment's games, in a game of cost 1.
+# Games for screening and for confirming, as shares of an experiment's, in a game of cost 1.
 _SCREEN, _CONFIRM = 0.1, 1.0
 _FIRST, _SECOND, _BOTH = 1, 2, 3
 
 
 @dataclass(frozen=True)
 class _Experiment:
-    """Two picks, or one that is split by what its seat was dealt."""
+    """A grant of two picks, or of one pick with results split by the seat's dealt item."""
 
     items: tuple[str, ...]
-    # The VP that a seat pays for each, and those that it gets in place of any, from the fewest up.
+    # The VP that a seat pays for each item, and the plain VP grants to compare with, ascending.
     prices: tuple[int, ...]
     ladder: tuple[int, ...]
 
@@ -38,12 +38,12 @@ class _Experiment:
         return arms
 
     def reaching(self, figures: list[int]) -> "_Experiment":
-        """With a ladder long enough to read these without going past its ends."""
+        """A copy whose ladder is extended to cover these VP `figures`."""
         rungs = {*self.ladder, min(*self.ladder, *figures), max(*self.ladder, *figures)}
         return replace(self, ladder=tuple(sorted(rungs)))
 
     def times(self, scenario: Scenario) -> int:
-        """So many games for each of the batch's, since each dealt item gets only some of them."""
+        """Games to play for each of the batch's. One pick needs more, being split by dealt item."""
         return 1 if len(self.items) > 1 else -(-len(scenario.dealt_items) // 2)
 
 
@@ -80,7 +80,7 @@ def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experi
 def find_combos(
     executor: Executor, scenario: Scenario, worth: Mapping[str, float], games: int
 ) -> pd.DataFrame:
-    """`worth` has each pick's rough price. `games` are those of one of the study's experiments."""
+    """The table of combinations. `worth` has rough prices, and `games` is for one experiment."""
     turns, every = pick_moments(scenario), _experiments(scenario, worth)
     step = scenario.game.scale.vp_step
 

@@ -25,7 +25,7 @@ _CAUSE_GAMES = 5
 
 
 def _picks_compared(executor: Executor, scenario: Scenario, games: int) -> Tables:
-    """With each other: their verdicts, and their combinations."""
+    """The picks' verdicts against each other, and their combinations."""
     if not can_price(scenario, games):
         return {}
     count = max(price_games(games), round(games / scenario.game.scale.cost**0.5))

@@ -40,7 +40,7 @@ from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.scenarios.scenario import Fixed, Scenario
 
-# Picks are sampled from the start to the middle, and from there on. As parts of the average game.
+# As parts of the average game: where early picks end, and the latest start of each sampling window.
 _MIDDLE, _LAST_EARLY_START, _LAST_LATE_START = 0.5, 0.3, 0.8
 # As parts of an experiment's games: a VP curve, a pilot, and each head start that is tried.
 _CURVE_SHARE, _PILOT_SHARE, _EDGE_TRIES = 0.5, 0.1, 0.25
@@ -80,7 +80,7 @@ class PriceList:
     stopping: Stopping
 
     def _plays(self, experiment: str, timing: str = "start") -> float:
-        """Roughly what each of its games takes, in plain ones."""
+        """Roughly what one game of the experiment costs, in plain games."""
         scenario = self.scenario
         plays: dict[str, float] = {
             "curve": curve_plays(scenario),
@@ -102,7 +102,7 @@ class PriceList:
     def _batch(
         self, job: Callable[..., Sums], plays: float, watched: Sequence[str] | None = None
     ) -> Batch:
-        """It plays until the `watched` effects, or all of them, are precise enough."""
+        """A batch that plays until the `watched` effects, or all of them, are precise enough."""
         return Batch(
             MAIN,
             job,
@@ -119,7 +119,7 @@ class PriceList:
         return replace(self._batch(job, plays), games=games, precision=None)
 
     def _grants(self, timing: str, turn: int, curve: Curve) -> Iterator[pd.DataFrame]:
-        """A pilot on other games finds the whole VP nearest each price, to measure it from."""
+        """Each item's price, measured against the nearest whole VP, which a pilot finds first."""
         scenario, items, plays = (
             self.scenario,
             list(self.scenario.supply),
@@ -157,7 +157,7 @@ class PriceList:
         return choice_table(self.scenario, timing, sums, curve)
 
     def _parts(self, item: str) -> pd.DataFrame:
-        """Its edge, split among its parts, at tables that all have it."""
+        """A dealt item's edge, split among its parts, from games in which it is always dealt."""
         deal = list(self.scenario.deal)
         if all(fixed.item != item for fixed in deal):
             deal.append(Fixed(item))
@@ -178,7 +178,7 @@ class PriceList:
         return part_table(self.scenario, item, parts, sums, dict(zip(mixes, edges, strict=True)))
 
     def tables(self) -> tuple[Tables, Tables]:
-        """Those of the price list, and those of the plain games that it starts from."""
+        """The price list's tables, and the tables of the plain games that it starts from."""
         scenario, games = self.scenario, self.stopping.likely_games
         plain = Batch(MAIN, play_for_report_and_leads, scenario, games)
         (sums,) = self.executor.play(_LABEL, [plain])

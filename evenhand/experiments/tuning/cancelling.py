@@ -1,4 +1,4 @@
-"""Patches that take each seat's or dealt item's edge in VP out of a knob of its own.
+"""Patches that cancel each seat's or dealt item's edge in VP, by turning one of its own knobs.
 
 Where something wins nearly always or never, small edits change no winner, and a model that is
 fitted to them sees no way forward. An edge in VP says how far to go.
@@ -29,7 +29,7 @@ def is_own(knob: Knob, kind: Kind, name: object) -> bool:
 
 
 def cancelling_change(knob: Knob, vp: float) -> int:
-    """The change that takes so many VP away. Only a seat's VP may turn negative."""
+    """The knob's change, in steps, that takes `vp` away. Only a seat's VP may turn negative."""
     change = round(-vp / knob.step)
     if split_key(knob.key)[0] == "seats" or knob.value < 0:
         return change
@@ -37,7 +37,7 @@ def cancelling_change(knob: Knob, vp: float) -> int:
 
 
 def clear_edges(executor: Executor, tables: Sequence[Scenario], name: str, games: int) -> Edges:
-    """Each averaged over the table sizes at which it is clear."""
+    """Each seat's and dealt item's edge in VP, averaged over the sizes at which it is clear."""
     batches = [
         Batch(name, partial(play_for_wins_and_leads, holders=seated_holders(table)), table, games)
         for table in tables
@@ -48,7 +48,7 @@ def clear_edges(executor: Executor, tables: Sequence[Scenario], name: str, games
 
 
 def next_patches(patch: Patch, knobs: Sequence[Knob], edges: Edges) -> Iterator[Patch]:
-    """With one knob turned further, given the `edges` that `patch` leaves; the most VP first."""
+    """Copies of `patch` that each cancel one of its remaining `edges`, largest change first."""
     turns = [
         (index, cancelling_change(knob, vp - patch[index] * knob.step))
         for (kind, name), vp in edges.items()

@@ -31,7 +31,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 _ROUNDS, _PER_ROUND, _SURVIVORS, _FINALISTS = 5, 6, 5, 3
 # Games for each patch at each stage, as multiples of `games`.
 _SCREEN, _SECOND_LOOK, _CONFIRM, _UNTUNED = 0.5, 2, 2.5, 0.25
-# Those of a bot that only tries the finalists: if it is scripted, learned, or searches.
+# The same multiples for each of `checkers`, by whether it is scripted, learned, or searches.
 _SCRIPTED, _LEARNED, _SEARCHING = 1, 0.5, 0.002
 
 
@@ -84,7 +84,7 @@ class Tuner:
 
     @cached_property
     def _all_tables(self) -> list[Scenario]:
-        """Those at which the patch must be fair."""
+        """The scenarios in which the patch must be fair."""
         return self.scenarios + [table for bot in self.also_for for table in self._tables_of(bot)]
 
     def _play_ahead(self, patches: Sequence[Patch], tables: list[Scenario], sample: Sample) -> None:
@@ -106,14 +106,14 @@ class Tuner:
         return {patch: self._goal.cells(self._play(patch, sample)) for patch in patches}
 
     def _ranked(self, cells: Mapping[Patch, Numbers]) -> dict[Patch, float]:
-        """Always at the noise of the last stage, which is where an edit must prove itself."""
+        """Patches' costs, best first, judged at the last stage's sample size whatever the stage."""
         return self._goal.objective.ranked(cells, self._confirming.games)
 
     def _best_first(self, patches: Sequence[Patch], sample: Sample) -> list[Patch]:
         return list(self._ranked(self._cells(patches, sample)))
 
     def _probes(self) -> list[Patch]:
-        """VP act alike either way, so one probe will do for them."""
+        """One-knob patches to fit the model to. VP act alike up and down, so they need only one."""
         return [
             (*self.nothing[:index], by, *self.nothing[index + 1 :])
             for index, knob in enumerate(self.knobs)
@@ -155,7 +155,7 @@ class Tuner:
         return model.seen
 
     def _pruned(self, patch: Patch) -> Patch:
-        """Without each edit that the others do as well without."""
+        """`patch`, less any edit that it does as well without."""
         for index in [index for index, by in enumerate(patch) if by]:
             shorter = (*patch[:index], 0, *patch[index + 1 :])
             if self._is_valid(shorter):
@@ -163,7 +163,7 @@ class Tuner:
         return patch
 
     def _finalists(self, most_edits: int) -> list[Patch]:
-        """None if the game is fair as it is."""
+        """The best few patches, to be confirmed. Empty if the game is already fair."""
         sample = self._second_look
         if self._goal.is_met(self._play(self.nothing, sample)):
             return []
@@ -188,7 +188,7 @@ class Tuner:
         )
 
     def _afresh(self, patch: Patch, with_picks: bool) -> list[Tables]:
-        """For the main bots, and then for each of `also_for`."""
+        """The patch's tables on fresh games: for the main bots, then for each of `also_for`."""
         rules, sample = self.rules(patch), self._confirming
         main = self.trials.wins(self.scenarios, rules, sample)
         if with_picks:
@@ -197,7 +197,7 @@ class Tuner:
         return [main, *others]
 
     def _untuned(self, order: list[Patch]) -> Tables:
-        """The other table sizes, before and after the best patch."""
+        """Results at the table sizes that were not tuned, before and after the best patch."""
         usual, best, bases = self.scenarios[0], order[0], []
         for size in sorted({*usual.game.rules.player_counts} - {s.players for s in self.scenarios}):
             with suppress(InputError):  # either set of rules may not seat so many

@@ -1,4 +1,4 @@
-"""Play rules for a search. What a change cannot touch, such as a table size, is played once."""
+"""Play candidate rules for a search. Games that a change cannot affect are played only once."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,7 +55,7 @@ class Trials:
     _moments: dict[int, list[int]] = field(default_factory=dict)
 
     def _play(self, tables: Iterable[Scenario], sample: Sample) -> float:
-        """Play those that are new, and return the work. Those with the same moves share games."""
+        """Play new tables, and return the work. Tables whose moves would be alike share games."""
         groups: dict[Hashable, list[Scenario]] = {}
         for key, table in {_key(table, sample): table for table in tables}.items():
             if key not in self._wins:
@@ -75,7 +75,7 @@ class Trials:
         return sum(batch.work(batch.games) for batch in batches)
 
     def play_ahead(self, bases: Sequence[Scenario], each: Iterable[Rules], sample: Sample) -> None:
-        """The games for several calls of `wins`, which are quicker played together."""
+        """Play the games for several later calls of `wins` at once, which is quicker."""
         tables = [under(base, rules) for rules in each for base in bases]
         work = self._play(tables, sample)
         self.executor.meter.forecast -= sum(work_in(table, sample.games) for table in tables) - work
@@ -101,7 +101,7 @@ class Trials:
         return self._prices[key]
 
     def verdicts(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
-        """Every pick's."""
+        """Every pick's price and verdict under `rules`, at each of `bases`."""
         return stack({VERDICTS: self._priced(base, rules, sample)[0]} for base in bases)
 
     def _repriced(self, base: Scenario, rules: Rules, sample: Sample) -> pd.DataFrame:
