@@ -1,5 +1,6 @@
 """Build each part of a `GameSpec` from an author's class."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -25,6 +26,7 @@ from evenhand.sim.game.checks import ChecksSpec
 from evenhand.sim.game.experiments import ExperimentsSpec
 from evenhand.sim.game.learning import LearningSpec
 from evenhand.sim.game.logs import CAPPED, LogsSpec
+from evenhand.sim.game.plays import PlaysSpec
 from evenhand.sim.game.rules import RulesSpec
 from evenhand.sim.game.scale import Scale
 from evenhand.sim.game.text import TextSpec
@@ -55,6 +57,7 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
         text=_text(game, hidden),
         learning=LearningSpec(fields=fields, log_barrier=0.03, edition=edition),
         experiments=_experiments(game, lambda: spec.scale),
+        plays=_plays(declared),
         checks=_checks(game, hidden),
         find_scale=partial(measure_scale, game, rules),
         notices=_notices(game),
@@ -126,6 +129,7 @@ def _bots(game: AuthoredGame, hidden: HiddenInformation) -> BotsSpec:
         scripts={game.declared.script_name: weights} if has_script else {},
         layout=records.bot_layout(**dict.fromkeys(weights, REAL)),
         pack=_pack_bot,
+        panel=game.declared.panel,
         search_budget=200,
         search_cost=15,
         learned_cost=15,
@@ -193,6 +197,11 @@ def _checks(game: AuthoredGame, hidden: HiddenInformation) -> ChecksSpec:
         find_line=find_line,
         may_read=may_read,
     )
+
+
+def _plays(declared: Game) -> PlaysSpec:
+    names = (each.name for each in dataclasses.fields(PlaysSpec))
+    return PlaysSpec(**{name: getattr(declared, name) for name in names})
 
 
 def _notices(game: AuthoredGame) -> list[str]:

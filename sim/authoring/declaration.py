@@ -51,6 +51,17 @@ class Game:
     picked: str = ""
     # The keys that `tune` edits, with * for any name.
     knobs: tuple[str, ...] = (f"{SEATS}.*.vp",)
+    # Bots in its `bots` folder whose verdicts `balance` compares with those of `standard`.
+    panel: tuple[str, ...] = ()
+
+    # For reading logs of real plays. sim/game/plays.py describes each.
+    bgg_id: int | None = None
+    other_titles: tuple[str, ...] = ()
+    dealt_is_logged: bool = False
+    expansion_items: tuple[str, ...] = ()
+    expansions: Mapping[str, tuple[str, ...]] = {}
+    least_winning_score: int = 0
+    score_sheet_rows: Mapping[str, str] = {}
 
     def move_name(self, rules: Any, move: int) -> str:
         """A move in words. By default its name in `moves`."""

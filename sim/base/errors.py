@@ -32,7 +32,6 @@ def quoted(value: object) -> str:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def normalized(name: str) -> str:
     """A name without what people vary freely: case, accents, spaces and hyphens."""
     letters = unicodedata.normalize("NFKD", name.casefold())

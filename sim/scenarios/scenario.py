@@ -31,7 +31,7 @@ class Fixed(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """The leading arguments of every entry point, which gets each record as an array of one."""
+    """The leading arguments of every compiled entry point."""
 
     match: Record
     rules: Record
