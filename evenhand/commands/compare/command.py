@@ -185,13 +185,15 @@ def compare(study: Study[CompareRequest]) -> Result:
     study.claim_report()
 
     parts, played = [], 0
+    last_played: list[Scenario] = []
     for own in by_version:
         tables, unstored = _measure(study.executor, own, games, tolerance)
         parts.append(tables)
         played += games * len(unstored)
+        last_played = unstored or last_played
     tables = stack(parts) | {"changes": _changes(game, versions)}
 
-    notices = (weak_bot_warnings(unstored) if unstored else []) + _notices(by_version)
+    notices = (weak_bot_warnings(last_played) if last_played else []) + _notices(by_version)
     places = [
         each.place or study.copies.add(f"{each.name}.toml", complete_text(each.rules).encode())
         for each in versions
