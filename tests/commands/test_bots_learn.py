@@ -20,6 +20,7 @@ from evenhand.sim.training import self_play
 
 TRAWL = find_game("trawl")
 QUIET = {"players": 2, "seed": 1, "progress": False}
+ROUND_GAMES = 6000
 
 CHANGED, TRAWL_ROUNDS = "rounds=3", evenhand.load_rules("trawl")["rounds"]
 # A bot that never stops casting then loses nearly every catch.
@@ -49,6 +50,12 @@ def rounds(monkeypatch, tmp_path):
     return played
 
 
+@pytest.fixture
+def short_rounds(monkeypatch):
+    """So that a brief training has several."""
+    monkeypatch.setattr(self_play, "round_games", lambda tables: ROUND_GAMES)
+
+
 def hashes(source):
     return [network.sha256 for network in load_bot(TRAWL, source).networks]
 
@@ -64,14 +71,14 @@ def test_it_learns_when_to_stop_and_says_so():
     assert b"<svg" in learned.files["curve"].read_bytes()
 
 
-def test_the_same_seed_and_games_learn_the_same_network_on_any_workers(no_charts):
+def test_the_same_seed_and_games_learn_the_same_network_on_any_workers(no_charts, short_rounds):
     for workers in (1, 3):
         evenhand.bots.learn("trawl", games=9001, out=f"{workers}.toml", workers=workers, **QUIET)
     evenhand.bots.learn("trawl", games=9001, out="other.toml", **QUIET | {"seed": 2})
     assert hashes("1.toml") == hashes("3.toml") != hashes("other.toml")
 
 
-def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch, no_charts):
+def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch, no_charts, short_rounds):
     unbroken = evenhand.bots.learn("trawl", games=30_000, out="whole.toml", **QUIET)
     played, real = [], self_play.train_round
 
@@ -88,7 +95,7 @@ def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch, no_charts
     resumed = evenhand.resume("broken.toml", progress=False)
     assert hashes("broken.toml") == hashes("whole.toml")
     assert_frame_equal(resumed.tables["curve"], unbroken.tables["curve"])
-    assert len(played) == 1 + 30_000 / 6000
+    assert len(played) == 1 + 30_000 / ROUND_GAMES
 
 
 def test_on_the_command_line_any_file_name_will_do(command):
@@ -245,7 +252,7 @@ def test_adapting_is_done_once_and_repeats(adapter, rounds):
 
 @pytest.mark.usefixtures("no_pages", "rounds")
 def test_retraining_adapts_each_arm_and_measures_its_luck(monkeypatch):
-    monkeypatch.setattr(TRAWL, "adapting_seats", 30_000)
+    monkeypatch.setattr(TRAWL.scale, "adapting_seats", 30_000)
     evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
     options = QUIET | {"games": 4000, "bots": "mine.toml", "retrain": True, "set": LONG_TRIPS}
     result = evenhand.whatif("trawl", try_=[CHANGED, {"rounds": TRAWL_ROUNDS}], **options)
