@@ -19,7 +19,8 @@ from evenhand.sim.scenarios.scenario import Scenario
 # In a pilot, a pick is decisive if it wins this share of games, or none.
 _DECISIVE = 0.95
 # A pick is strong if it takes a seat this part of the way from a fair share to always winning.
-_STRONG = 0.35
+# It is low, so that the pilot's few games do not miss such a pick.
+_STRONG = 0.2
 _TYPICAL_TURNS = 16
 
 

@@ -1,5 +1,8 @@
 """Prices in VP cover the truth, and nothing is ranked by luck."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,7 +15,8 @@ from evenhand.analysis.pricing.vp_curve import Curve
 from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
-from evenhand.experiments.grants import play_curve, play_grant
+from evenhand.experiments.grants import play_curve, play_grant, terms_for
+from evenhand.experiments.pick_prices import pick_moments
 from evenhand.reports.common.numbers import price
 from evenhand.reports.common.prices import grant_extremes
 from tests.support import scenario
@@ -82,3 +86,12 @@ def test_a_variant_is_nearest_to_fair_only_if_clearly_so(values, games, clear):
     said = " ".join(result.summary)
     assert ("Nearest to fair is seats.1.vp=1" in said) == clear
     assert ("nearest to fair is too close to call" in said) != clear
+
+
+def test_the_pilot_does_not_miss_a_token_of_twice_the_usual_worth():
+    """Read from the curve alone, which its presence flattens, Masonry's 12 VP come out as 14."""
+    spring = Path(__file__).parents[2] / "examples" / "spring.toml"
+    first = scenario(rules=spring)
+    turns = pick_moments(first)
+    for seed in range(1, 21):
+        assert terms_for(replace(first, seed=seed), turns, "masonry").vp > 0
