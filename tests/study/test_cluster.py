@@ -155,6 +155,8 @@ OTHER_WORKERS = {
 }
 
 
+# Dask notices the planted Python version too.
+@pytest.mark.filterwarnings("ignore:Mismatched versions found")
 @pytest.mark.parametrize(("difference", "other"), OTHER_WORKERS.items(), ids=OTHER_WORKERS)
 def test_a_worker_that_differs_is_refused_whenever_it_joins(
     monkeypatch, refused, difference, other
