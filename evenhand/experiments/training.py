@@ -45,9 +45,13 @@ def trained_weights(executor: Executor, scenario: Scenario, games: int) -> Weigh
         executor.meter.queued += work_in(scenario, count)
         executor.meter.advance(work_in(scenario, count))
 
-    candidates = spsa.train(scenario, games, executor.run_and_keep, advance)
+    # The bot's own weights compete on the same deals, and come first, so that a tie keeps them.
+    own = scenario.bots[0].weights_at(scenario.players)
+    candidates = [own, *spsa.train(scenario, games, executor.run_and_keep, advance)]
     choosing = [_match("choosing", scenario, weights, games) for weights in candidates]
     best = candidates[int(play_matches(executor, "Choosing", choosing)["estimate"].argmax())]
+    if best is own:
+        return own
     confirmed = play_matches(executor, "Confirming", [_match("confirming", scenario, best, games)])
     is_better = Estimate.of(confirmed.iloc[0]).side_of(1 / scenario.players) > 0
-    return best if is_better else scenario.bots[0].weights_at(scenario.players)
+    return best if is_better else own
