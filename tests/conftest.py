@@ -9,6 +9,7 @@ from hypothesis import settings
 
 import evenhand
 from evenhand import cli
+from evenhand.sim.authoring import dry_run
 from evenhand.sim.registry import find_game, game_names
 from tests.support import without_charts
 
@@ -34,11 +35,15 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _adapting_briefly():
-    """Every study under changed rules lets `expert` adapt, which would take a minute each time."""
+def _learning_briefly():
+    """A study lets `expert` learn the game or adapt to changed rules, which would take minutes."""
     with pytest.MonkeyPatch.context() as patch:
         for game in map(find_game, game_names()):
             patch.setattr(game.scale, "adapting_seats", game.scale.adapting_seats // 2000)
+            patch.setattr(game.scale, "learning_seats", game.scale.learning_seats // 2000)
+        # The same for any game that a test writes.
+        patch.setattr(dry_run, "_ADAPTING_MOVES", dry_run._ADAPTING_MOVES // 2000)
+        patch.setattr(dry_run, "_LEARNING_MOVES", dry_run._LEARNING_MOVES // 2000)
         yield
 
 

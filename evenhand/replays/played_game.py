@@ -11,14 +11,14 @@ import polars as pl
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables.win_chances import cost_of_move, normalised_chances
 from evenhand.execution.executor import Executor
-from evenhand.experiments.adapting import prepare_bot
+from evenhand.experiments.learning.teaching import prepare_bot
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.driver.evaluation import Evaluator
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.game.text import Step
 from evenhand.sim.jit import Record
 from evenhand.sim.runs.logs import seat_log
-from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_names, distinct, load_bot
+from evenhand.sim.scenarios.bots import EXPERT, Bot, distinct, load_bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 
 MOST_RANKED = 4
@@ -27,7 +27,7 @@ DECISION_COLUMNS = ["step", "turn", "seat", "bot", "move", "ranking", "better"]
 
 def advising_bot(scenario: Scenario) -> Bot | None:
     """The bot to ask for advice, not yet adapted: `expert`, or else a learned bot at the table."""
-    if EXPERT in bot_names(scenario.game):
+    if ships_expert(scenario.game):
         return load_bot(scenario.game, EXPERT)
     return next((bot for bot in scenario.bots if bot.networks), None)
 

@@ -12,32 +12,16 @@ from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import at_players
 from evenhand.reports.render import charts
 from evenhand.reports.render.document import Chart, Document, TextTable
-from evenhand.sim.base.names import counted
 from evenhand.sim.scenarios.bots import Bot
 
 _ANSWERS = {1: "better", 0: "not clearly better or worse", -1: "worse"}
 _BAR = 30
 
 
-def progress_line(learned_games: int, row: pd.DataFrame) -> str:
-    (own,) = records(row)
-    return (
-        f"After {counted(learned_games, 'game')} it wins {with_margin(own)}% among {own.against} "
-        f"at {own.players} players (fair: {percent(own.fair_share)})."
-    )
-
-
-def _whole_curve(curve: pd.DataFrame, trial: pd.DataFrame) -> pd.DataFrame:
-    """The learning curve with the final trial added, unless that tried the starting network."""
-    is_last = (trial["against"] == curve["against"].iloc[0]) & (trial["learned_games"] > 0)
-    return pd.concat([curve, trial[is_last]])
-
-
-def chart(curve: pd.DataFrame, trial: pd.DataFrame) -> Chart:
-    whole = _whole_curve(curve, trial)
-    unit, units = (1e6, "millions") if whole["learned_games"].max() >= 5e6 else (1e3, "thousands")
-    series = charts.by_players(whole.assign(x=whole["learned_games"] / unit))
-    fair = whole["fair_share"].iloc[0] if len(series) == 1 else None
+def chart(curve: pd.DataFrame) -> Chart:
+    unit, units = (1e6, "millions") if curve["learned_games"].max() >= 5e6 else (1e3, "thousands")
+    series = charts.by_players(curve.assign(x=curve["learned_games"] / unit))
+    fair = curve["fair_share"].iloc[0] if len(series) == 1 else None
     axes = f"Games learned from, in {units}", f"Wins among {curve['against'].iloc[0]}, %"
     return Chart("Learning curve", lambda: charts.curves(series, *axes, fair))
 
@@ -90,7 +74,5 @@ def document(
         study.subtitle(with_bots=False),
         study.all_notices(),
         said,
-        terminal_tables=[
-            _curve_table(own) for _, own in _whole_curve(curve, trial).groupby("players")
-        ],
+        terminal_tables=[_curve_table(own) for _, own in curve.groupby("players")],
     )

@@ -45,6 +45,8 @@ class Game:
     # The fields that `observe` and `observe_move` fill in, for a bot that learns.
     features: StateFields = {}
     move_features: StateFields = {}
+    # Whether that bot plays for points and not for the win, as in one deal of a longer match.
+    plays_for_points: bool = False
 
     # The nouns for what each seat is dealt, and for what seats pick in play.
     dealt: str = ""

@@ -21,7 +21,15 @@ _CLOSE, _STEP, _REWARD = 0.6, 1 / 12, 0.2
 _DUEL_REWARD = 0.03
 # One unit of `Scale.cost` is this many moves made, or this many listed, by one seat.
 _MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
-_LEARNING_MOVES, _ADAPTING_MOVES = 40_000_000, 15_000_000
+# The reward for a lead of one spread, if that is the whole reward.
+_POINTS_REWARD = 0.5
+# Learning and adapting take so many moves: about 200 and 30 seconds of one core.
+_LEARNING_MOVES, _ADAPTING_MOVES = 200_000_000, 30_000_000
+# A move counts as more than one beyond so many features, where a listed move is worth several;
+# and starting a game costs each seat a few moves.
+_FEATURES_A_MOVE, _FEATURES_A_LISTED, _STARTING_MOVES = 600, 28, 3
+# The entropy bonus at one decision a seat. It falls with their square root, within limits.
+_EXPLORATION, _LEAST_EXPLORATION, _MOST_EXPLORATION = 0.14, 0.03, 0.1
 
 
 class RandomStep(NamedTuple):
@@ -76,12 +84,19 @@ def measure_scale(game: AuthoredGame, spec: RulesSpec) -> Scale:
     unit = 1
     if len(games) >= _FEWEST_GAMES:
         unit = int(np.gcd.reduce(np.diff(scores).astype(int), axis=None)) or 1
+    features = game.observation.view_entries + _FEATURES_A_LISTED * listed_a_seat / moves_a_seat
+    effort = moves_a_seat * max(1, features / _FEATURES_A_MOVE) + _STARTING_MOVES
+    exploration = _EXPLORATION / moves_a_seat**0.5
+    reward = _REWARD if game.player_counts[-1] > 2 else _DUEL_REWARD
+    for_points = game.declared.plays_for_points
     return Scale(
         cost=cost,
         usual_games=rounded(Scale.usual_games / max(1, cost / 2)),
-        adapting_seats=round(_ADAPTING_MOVES / moves_a_seat),
-        learning_seats=round(_LEARNING_MOVES / moves_a_seat),
+        adapting_seats=round(_ADAPTING_MOVES / effort),
+        learning_seats=round(_LEARNING_MOVES / effort),
+        exploration=min(max(_LEAST_EXPLORATION, exploration), _MOST_EXPLORATION),
         close_margin=_CLOSE * spread,
         vp_step=unit * rounded(_STEP * spread / unit),
-        reward_per_vp=(_REWARD if game.player_counts[-1] > 2 else _DUEL_REWARD) / spread,
+        reward_per_win=0 if for_points else 1,
+        reward_per_vp=(_POINTS_REWARD if for_points else reward) / spread,
     )

@@ -9,6 +9,7 @@ from typing import Any
 from evenhand.sim.authoring import helpers, hooks
 from evenhand.sim.authoring.observation import list_features
 from evenhand.sim.authoring.redrawing import redraw_secrets
+from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share
 from evenhand.sim.core.records import Bot, Features, Moves, Rules, State
 from evenhand.sim.core.rng import Key, seed, subkey
@@ -221,6 +222,12 @@ def on_offer(state: State, rules: Rules) -> int:
     if offer >> rules._picked_items > 0:
         raise IndexError("on_offer returned a set with an item that the rules do not have")
     return offer
+
+
+@inlined
+def picked_by(state: State, rules: Rules, move: int) -> int:
+    is_pick = move < rules._picked_items and has(in_supply(state, rules), move)
+    return move if is_pick else NOT_PICKING
 
 
 @inlined

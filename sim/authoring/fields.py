@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from evenhand.sim.authoring.observation import Feature
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import plain
+from evenhand.sim.core.records import MAX_MOVES
 
 NONE = -1
-MAX_CARDS, MAX_OPTIONS, MAX_ROW, MAX_AXES = 63, 10_000, 250, 3
+MAX_CARDS, MAX_OPTIONS, MAX_ROW, MAX_AXES = 63, MAX_MOVES, 250, 3
 
 Axis: TypeAlias = int | type[IntEnum] | Sequence[str]
 Options: TypeAlias = Axis | tuple[Axis, ...]

@@ -84,7 +84,9 @@ class ObservationPlan:
             for value, feature in features:
                 self._add_rows(group, _name(value, feature), feature)
                 entries[group] += feature.size if feature.encoding is Encoding.MEMBERS else 1
-        if (most := max(entries["view"] + entries["state"], entries["move"])) >= MAX_FEATURES:
+        # How many features a seat's view lists, at the largest table.
+        self.view_entries = entries["view"] + entries["state"]
+        if (most := max(self.view_entries, entries["move"])) >= MAX_FEATURES:
             raise InputError(
                 f"a seat sees {most:,} values and cards, and the limit is {MAX_FEATURES - 1:,}; "
                 "mark those that do not matter as hidden"

@@ -126,6 +126,12 @@ def on_offer(state: State, rules: Rules) -> int:
 
 
 @inlined
+def picked_by(state: State, rules: Rules, move: int) -> int:
+    """The item in view that a legal move picks, else `NOT_PICKING`."""
+    return NOT_PICKING
+
+
+@inlined
 def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
     """Fill in a pick's `item` and `blind` after its move. Return False if it took nothing."""
     return False
@@ -172,7 +178,7 @@ def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
 
 REQUIRED = (set_up, list_moves, apply_move, score, add_vp, redraw, log_seat, scripted_move)
 OPTIONAL = (tie_break, log_game, counts_turns, blindfold, shuns)
-PICKING = (on_offer, log_pick, in_supply, withdraw, grant, arrange_pick)
+PICKING = (on_offer, picked_by, log_pick, in_supply, withdraw, grant, arrange_pick)
 LEARNING = (observe, observe_move)
 
 

@@ -21,7 +21,7 @@ _new_counts = local(record(turns=(INT, MAX_SEATS)))
 def choose(match: Match, rules: Rules, bot: Bot) -> int:
     """A bot's choice among `match.moves`."""
     state, moves, stream = match.state, match.moves, match.streams[match.state.seat]
-    if bot.restrictions:
+    if bot.is_restricted:
         restrict(state, rules, bot, moves)
     if bot.random or (bot.slip > 0 and happens(stream, bot.slip)):
         return int(moves.list[below(stream, moves.count)])

@@ -11,10 +11,13 @@ MAX_SEATS = 8
 MAX_DEALT = 64
 MAX_GIFTS = 8
 MAX_CANDIDATES = 32
+MAX_MOVES = 10_000
 ANY_SEAT = -1
 # The width of the network's hidden layer, and the features that one view or one move can list.
 WIDTH = 128
 MAX_FEATURES = 1024
+# The numbers of the rules, and the bans, that a network can be told of at once.
+MAX_TOLD = 1024
 
 # Which games to play. The first `fixed` entries of `fixed_piece` are dealt in every game. The first
 # `gifts` entries of `gift_item` are items, normally picked, that some seat starts with.
@@ -50,8 +53,11 @@ FEATURES = record(count=INDEX, entries=_ENTRIES, has_cache=np.bool_, cache=(INT,
 VIEW = record(
     accumulator=(np.int16, WIDTH),
     activations=(np.int16, WIDTH),
-    # What the accumulator was summed from: the address of the weights, and the features.
+    # What the accumulator was summed from: the weights' address, the bot's bans, the rows that
+    # are the same all game, and the features.
     network=INT,
+    banned=INT,
+    bias=(np.int16, WIDTH),
     accumulated=record(count=INDEX, entries=_ENTRIES),
     seen=FEATURES,
 )
@@ -84,13 +90,21 @@ def bot_layout(**own: Any) -> Layout:
         slip=REAL,
         budget=INT,
         close_margin=REAL,
+        # Bit sets of the game's restrictions and of items that it may not pick; and if it has any.
         restrictions=INT,
+        banned=INT,
+        is_restricted=np.bool_,
         # A learned bot's weights, by their address; 0 for any other bot.
         network=INT,
         network_rows=INT,
+        mixes=np.bool_,
+        learns=np.bool_,
+        reward_per_win=REAL,
         reward_per_vp=REAL,
         horizon=INT,
         **own,
+        # The rules in force and its bans, as features for its network.
+        told=record(count=INT, entries=(np.int32, MAX_TOLD)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Hold a bot to its restrictions."""
+"""Hold a bot to its restrictions and its bans."""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -20,14 +20,23 @@ def is_held_to(bot: Bot, restriction: IntEnum) -> bool:
     return has(bot.restrictions, restriction.value)
 
 
+@inlined
+def _is_banned(state: State, rules: Rules, bot: Bot, move: int) -> bool:
+    if not bot.banned:
+        return False
+    item = engine.picked_by(state, rules, move)
+    return item != engine.NOT_PICKING and has(bot.banned, item)
+
+
 @compiled
 def restrict(state: State, rules: Rules, bot: Bot, moves: Moves) -> None:
-    """Drop the moves that the bot shuns, but never all of them."""
+    """Drop the moves that the bot shuns or is banned from, but never all of them."""
     engine.blindfold(state, rules, bot)
     kept = 0
     for index in range(moves.count):
-        if not engine.shuns(state, rules, bot, moves.list[index]):
-            moves.list[kept] = moves.list[index]
+        move = moves.list[index]
+        if not (engine.shuns(state, rules, bot, move) or _is_banned(state, rules, bot, move)):
+            moves.list[kept] = move
             kept += 1
     if kept:
         moves.count = kept

@@ -61,7 +61,7 @@ def rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
         if state.over:
             return _reward(state, rules, bot, seat)
         engine.list_moves(state, rules, moves)
-        if moves.count > 1 and bot.restrictions and state.seat == seat:
+        if moves.count > 1 and bot.is_restricted and state.seat == seat:
             restrict(state, rules, bot, moves)
         move = moves.list[0] if moves.count == 1 else engine.scripted_move(state, rules, bot, moves)
 

@@ -36,7 +36,7 @@ class Evaluation(NamedTuple):
 class Evaluator:
     def __init__(self, scenario: Scenario, bot: Bot) -> None:
         self.name, self._scenario = bot.name.partition(":")[0], scenario
-        plain = replace(bot, budget=0, slip=0.0, restrictions=[])
+        plain = replace(bot, budget=0, slip=0.0, restrictions=[], bans=[])
         self._stepper = Stepper(replace(scenario, bots=[plain]), 0)
         self._streams = self._stepper.packed.match["streams"].copy()
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.core import dealing, engine, play
+from evenhand.sim.core import dealing, engine, play, variety
 from evenhand.sim.core.records import PICK_ROW
 from evenhand.sim.driver import kernels
 from evenhand.sim.game.text import Step
@@ -35,6 +35,14 @@ def play_games(
     )
     picks = kernels.call(scenario, packed, play.play_batch, *packed, rows, uncompiled=uncompiled)
     return rows._replace(picks=rows.picks[:picks])
+
+
+def fingerprints(scenario: Scenario, games: range) -> tuple[NDArray[Any], NDArray[Any], int]:
+    """A hash of each game, the use of each move as in `variety`, and the decisions made."""
+    packed, hashes = scenario.pack(games), np.zeros(len(games), np.int64)
+    uses = np.zeros(scenario.game.rules.named_moves, np.int64)
+    decisions = kernels.call(scenario, packed, variety.fingerprint_batch, *packed, hashes, uses)
+    return hashes, uses, decisions
 
 
 class Stepper:

@@ -1,6 +1,6 @@
 """The units in which a game is compiled, each once, and the layouts that their annotations name."""
 
-from evenhand.sim.core import dealing, engine, experiments, play, restricting
+from evenhand.sim.core import dealing, engine, experiments, play, restricting, variety
 from evenhand.sim.core.network import evaluation, layers, policy, self_play
 from evenhand.sim.core.records import match_layout
 from evenhand.sim.game import GameSpec
@@ -25,12 +25,14 @@ ENGINE = Unit(
     ),
 )
 EXPERIMENTS = Unit("experiments", (experiments.branch_batch,), (ENGINE,))
+VARIETY = Unit("variety", (variety.fingerprint_batch,), (ENGINE,))
 NETWORK = Unit(
     "network",
     (
         policy.learned_move,
         policy.greedy_move,
         policy.play_to_horizon,
+        layers.reset_view,
         layers.list_features,
         layers.update_accumulator,
         layers.move_logit,
@@ -43,7 +45,7 @@ EVALUATION = Unit(
     (ENGINE, NETWORK),
 )
 TRAINING = Unit("training", (self_play.self_play_batch,), (ENGINE, NETWORK))
-UNITS = (ENGINE, EXPERIMENTS, NETWORK, EVALUATION, TRAINING)
+UNITS = (ENGINE, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING)
 UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 
 _loaders: dict[tuple[GameSpec, Layout], Loader] = {}

@@ -9,9 +9,10 @@ from evenhand.sim.core.network.features import Fields
 class LearningSpec:
     # Every feature that the engine's `observe` functions list. None if the game has no such bots.
     fields: Fields | None = None
-    # The initial weight of the entropy bonus, which makes a bot try moves that it does not favour.
-    # Games with long plans need more.
-    exploration: float = 0.02
+    # Keys that practice varies beside the knobs and switches; * stands for any name.
+    also_varied: tuple[str, ...] = ()
+    # Whether some seat can know what another does not. Only then can it pay to mix moves.
+    has_secrets: bool = True
     # The weight of a log barrier, which makes a bot keep trying moves that it has given up, so that
     # it does not settle too soon. It slows learning.
     log_barrier: float = 0
@@ -21,6 +22,6 @@ class LearningSpec:
     # They are raised to the power 1 + sharpening * rivals, counting at most three rivals.
     sharpening: float = 0.035
     # The default for `bots learn`.
-    minutes: float = 2
+    minutes: float = 3
     # A digest that changes whenever an author edits the game, to show that a network is stale.
     edition: int = 0

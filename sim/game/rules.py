@@ -49,6 +49,9 @@ class RulesSpec:
     # Whether two seats could be dealt the same item.
     deals_copies: bool = False
 
+    # If every move is a number below some small limit and has a name, that limit.
+    named_moves: int = 0
+
     # The rest is for a game whose author can edit its schema. Our own games list each new
     # key in their migrations.toml, and need none of it.
 

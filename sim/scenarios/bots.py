@@ -1,6 +1,7 @@
 """Bots by name or from a file, for any game.
 
-A game's named bots are the files in its `bots` folder; `random` and `search` come with every game.
+A game's named bots are the files in its `bots` folder; `random`, `expert` and `search` come with
+every game.
 """
 
 import json
@@ -11,9 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
-import numpy as np
 import tomlkit
-from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
 from evenhand.sim.base.digests import digest
@@ -21,9 +20,8 @@ from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.files import as_path, is_file
 from evenhand.sim.base.reading import file_title, read_toml
 from evenhand.sim.game import GameSpec
-from evenhand.sim.jit import Record
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.scenarios.networks import Network, Sha256, attach_weights, playable_network
+from evenhand.sim.scenarios.networks import Network, Sha256, playable_network
 from evenhand.sim.schema.merging import find_name
 from evenhand.sim.schema.model import Name, Number, Table, first_problem
 
@@ -39,6 +37,10 @@ BotSource: TypeAlias = str | os.PathLike[str]
 _Weights = dict[
     str, Annotated[float, Number, Field(allow_inf_nan=False, ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 ]
+# A run keeps only the networks that play in it.
+_Unstored = Annotated[list[Network], Field(exclude=True)]
+_Hashes = Annotated[list[Sha256], Field(max_length=MAX_NETWORKS)]
+_NETWORK_KEYS = ("networks", "earlier", "second")
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,13 @@ class Bot:
     # run can ask for this; see `migrations.upgrade_run`.
     peeks: bool = False
     restrictions: list[str] = field(default_factory=list)
+    # The items that it may not pick.
+    bans: list[str] = field(default_factory=list)
     # A learned bot has these in place of a script.
     networks: list[Network] = field(default_factory=list)
+    # To check its verdicts: its networks at half their learning, and ones from another seed.
+    earlier: _Unstored = field(default_factory=list, compare=False)
+    second: _Unstored = field(default_factory=list, compare=False)
     # Whether a study first lets it learn rules that it has not met.
     adapts: bool = False
     # How its search weighs scores. The game gives these, and an edit to the game can move them.
@@ -71,7 +78,7 @@ class Bot:
 
     @property
     def is_untrained(self) -> bool:
-        """Whether it is the bot of a game with no script, and a study has yet to train it."""
+        """Whether it teaches itself the game, and a study has yet to let it."""
         return self.adapts and not self.networks
 
     def network_at(self, players: int) -> Network:
@@ -82,16 +89,27 @@ class Bot:
 
     def is_stale(self, rules: Rules, players: int) -> bool:
         """Whether it is a learned bot that has not met these rules at this table size."""
-        return bool(self.networks) and not self.network_at(players).history.includes(rules, players)
+        if not self.networks:
+            return False
+        return not self.network_at(players).history.includes(rules, players, self.bans)
+
+    def draws_moves(self, players: int) -> bool:
+        """Whether it draws its moves at random, evenly or not."""
+        return self.is_random or bool(self.networks and self.network_at(players).history.mixes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker on a cluster needs only the networks that play."""
+        return vars(self) | {"earlier": [], "second": []}
 
     def weights_at(self, players: int) -> dict[str, float]:
         return self.weights | self.players.get(str(players), {})
 
 
 RANDOM = Bot("random", "picks uniformly among the legal moves")
+_UNTRAINED = Bot(STANDARD, "teaches itself the game, the first time that it is needed", adapts=True)
 
 
-def _scale_of(game: GameSpec) -> dict[str, float]:
+def scale_of(game: GameSpec) -> dict[str, float]:
     return {
         "close_margin": game.scale.close_margin,
         "reward_per_vp": game.scale.reward_per_vp,
@@ -107,7 +125,7 @@ def with_defaults(game: GameSpec, bot: Bot) -> Bot:
         size: {name: value for name, value in own.items() if name in declared}
         for size, own in bot.players.items()
     }
-    scale = _scale_of(game) | bot.scale if bot.budget else {}
+    scale = scale_of(game) | bot.scale if bot.budget else {}
     peeks = bot.peeks and game.bots.needs_redraw_plan
     return replace(bot, weights=weights, players=players, scale=scale, peeks=peeks)
 
@@ -117,8 +135,11 @@ def bot_digest(game: GameSpec, bot: Bot, players: int) -> str:
     full = with_defaults(game, bot)
     plays = replace(full, name="", about="", weights=full.weights_at(players), players={})
     network = bot.network_at(players).sha256 if bot.networks else None
-    text = json.dumps(vars(plays) | {"networks": network, "adapts": bot.is_untrained})
-    return digest(json.dumps(json.loads(text, parse_int=float), sort_keys=True))
+    values = vars(plays) | {"networks": network, "adapts": bot.is_untrained}
+    del values["earlier"], values["second"]
+    if not bot.bans:
+        del values["bans"]
+    return digest(json.dumps(json.loads(json.dumps(values), parse_int=float), sort_keys=True))
 
 
 class _BotFile(Table):
@@ -130,10 +151,13 @@ class _BotFile(Table):
     slip: Annotated[float, Number, Field(ge=0, le=1, allow_inf_nan=False)] | None = None
     budget: Annotated[int, Number, Field(ge=0, le=MAX_BUDGET)] | None = None
     restrictions: list[str] = []
+    bans: list[str] = []
     weights: _Weights = {}
     players: dict[str, _Weights] = {}
     # The hash of each network. Their files lie beside the bot file.
-    networks: Annotated[list[Sha256], Field(max_length=MAX_NETWORKS)] = []
+    networks: _Hashes = []
+    earlier: _Hashes = []
+    second: _Hashes = []
     adapts: bool | None = None
 
 
@@ -146,6 +170,11 @@ def teaches_itself(game: GameSpec) -> bool:
     return not game.bots.scripts and STANDARD not in _shipped_files(game)
 
 
+def ships_expert(game: GameSpec) -> bool:
+    """Whether `expert` is ready to play. Otherwise it learns the game when it is first needed."""
+    return EXPERT in _shipped_files(game)
+
+
 def _by_script(game: GameSpec, script: str) -> Bot:
     defaults = {name: weight.default for name, weight in game.bots.scripts[script].items()}
     return Bot(script, script=script, weights=defaults)
@@ -153,14 +182,14 @@ def _by_script(game: GameSpec, script: str) -> Bot:
 
 def _default(game: GameSpec) -> Bot:
     if not game.bots.scripts:
-        about = "teaches itself the game, the first time that it is needed"
-        return Bot(STANDARD, about, adapts=True)
+        return _UNTRAINED
     (script,) = game.bots.scripts
     return replace(_by_script(game, script), name=STANDARD, about="plays by the game's script")
 
 
 def bot_names(game: GameSpec) -> list[str]:
-    return [RANDOM.name, *sorted({STANDARD, *_shipped_files(game)}), SEARCH]
+    learned = [EXPERT] if game.learning.fields else []
+    return [RANDOM.name, *sorted({STANDARD, *_shipped_files(game), *learned}), SEARCH]
 
 
 def load_bot(game: GameSpec, source: BotSource) -> Bot:
@@ -195,6 +224,9 @@ def _named(game: GameSpec, text: str) -> Bot:
         return replace(_from_file(game, path), name=name)
     if name == STANDARD:
         return _default(game)
+    if name == EXPERT:
+        standard = _named(game, STANDARD)
+        return replace(standard if standard.networks else _UNTRAINED, name=name)
     about = "plays each option out many times, redrawing what it cannot see"
     return replace(_named(game, STANDARD), name=name, about=about, budget=game.bots.search_budget)
 
@@ -227,10 +259,13 @@ def _base_of(game: GameSpec, file: _BotFile, path: Path) -> Bot:
     if file.networks and (file.base or file.script):
         raise InputError("a bot with networks has no base and no script")
     if file.networks:
-        networks = [
-            playable_network(game, path.parent, Network(sha256)) for sha256 in file.networks
-        ]
-        return Bot("", networks=networks)
+        networks, earlier, second = (
+            [playable_network(game, path.parent, Network(sha256)) for sha256 in getattr(file, key)]
+            for key in _NETWORK_KEYS
+        )
+        return Bot("", networks=networks, earlier=earlier, second=second, adapts=True)
+    if file.earlier or file.second:
+        raise InputError("earlier and second go with networks")
     if file.script is None:
         is_its_own_base = path == _shipped_files(game).get(STANDARD) and not file.base
         return _default(game) if is_its_own_base else _named(game, file.base or STANDARD)
@@ -267,6 +302,7 @@ def _on_its_base(game: GameSpec, file: _BotFile, path: Path) -> Bot:
         slip=base.slip if file.slip is None else file.slip,
         budget=base.budget if file.budget is None else file.budget,
         restrictions=sorted({*base.restrictions, *added}),
+        bans=sorted({*base.bans, *map(normalized, file.bans)}),
         adapts=base.adapts if file.adapts is None else file.adapts,
     )
 
@@ -282,27 +318,12 @@ def distinct(bots: Sequence[Bot]) -> list[Bot]:
 
 def bot_files(game: GameSpec, bot: Bot, path: Path, heading: str) -> dict[Path, bytes]:
     """A bot's file and those of its networks. It names no base, so no later release changes it."""
-    keys = "script", "slip", "budget", "restrictions", "adapts", "networks", "weights", "players"
-    values = vars(bot) | {"networks": [network.sha256 for network in bot.networks]}
+    keys = "script", "slip", "budget", "restrictions", "bans", *_NETWORK_KEYS, "weights", "players"
+    values = vars(bot) | {key: [each.sha256 for each in vars(bot)[key]] for key in _NETWORK_KEYS}
     contents = {"game": game.name, "about": bot.about} | {k: values[k] for k in keys if values[k]}
+    if bot.networks and not bot.adapts:
+        contents["adapts"] = False
     text = "".join(f"# {line}\n" for line in heading.splitlines()) + tomlkit.dumps(contents)
-    networks = {path.with_name(network.file_name): network.data for network in bot.networks}
+    every = [*bot.networks, *bot.earlier, *bot.second]
+    networks = {path.with_name(network.file_name): network.data for network in every}
     return networks | {path: text.encode(errors="replace")}
-
-
-def pack_bots(game: GameSpec, bots: Sequence[Bot], packed_rules: Record) -> NDArray[np.void]:
-    rows = np.zeros(len(bots), game.bots.layout)
-    for row, given in zip(rows, bots, strict=True):
-        bot = with_defaults(game, given)
-        assert not bot.is_untrained, "a study must prepare its bots"
-        row["random"], row["slip"], row["budget"] = bot.is_random, bot.slip, bot.budget
-        for name, value in (_scale_of(game) | bot.scale).items():
-            row[name] = value
-        if bot.networks:
-            attach_weights(row, bot.network_at(int(packed_rules["players"])).table(game))
-        bits = enumerate(game.bots.restrictions)
-        row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
-        if bot.script is not None:
-            weights = bot.weights_at(int(packed_rules["players"]))
-            game.bots.pack(row, bot.script, weights, packed_rules)
-    return rows

@@ -23,32 +23,15 @@ from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
 from evenhand.sim.core.records import WIDTH
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record
-from evenhand.sim.rules.ruleset import Rules, game_of
+from evenhand.sim.scenarios.history import TrainingHistory
 
 SUFFIX = ".npz"
 MAX_BYTES = 2 * MAX_ROWS * WIDTH * np.dtype(np.int16).itemsize
-_HISTORY, _OWN, _TABLE = "past", "own", "_table"
+_HISTORY, _OWN, _TOLD, _TABLE = "past", "own", "told", "_table"
 _CACHE_LINE = 64
 _HASH_IN_NAME = 12
 
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-
-
-@dataclass(frozen=True)
-class TrainingHistory:
-    """What a network learned on."""
-
-    game: str
-    feature_version: int
-    players: Annotated[list[int], Field(min_length=1)]
-    # Each set of rules, as its changes to the published game.
-    rules: list[dict[str, Any]]
-    games: int
-    edition: int = 0
-
-    def includes(self, rules: Rules, players: int) -> bool:
-        is_current = self.edition == game_of(rules).learning.edition
-        return is_current and players in self.players and rules.at(players).changes() in self.rules
 
 
 _HISTORY_JSON = TypeAdapter(TrainingHistory)
@@ -62,9 +45,9 @@ def fields_of(game: GameSpec) -> Fields:
     return game.learning.fields
 
 
-def empty_table(game: GameSpec, kind: Any = np.int16) -> NDArray[Any]:
+def empty_table(rows: int, kind: Any = np.int16) -> NDArray[Any]:
     """A zero for each weight. Rows start on cache lines, which makes them quicker to add."""
-    rows, size = fields_of(game).rows, np.dtype(kind).itemsize
+    size = np.dtype(kind).itemsize
     room = np.zeros(rows * WIDTH + _CACHE_LINE // size, kind)
     start = -room.ctypes.data % _CACHE_LINE // size
     return room[start : start + rows * WIDTH].reshape(rows, WIDTH)
@@ -77,7 +60,7 @@ def attach_weights(bot: Record, table: NDArray[np.int16]) -> None:
 
 def _parts(game: GameSpec, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """A view of the table for each field."""
-    return {_OWN: table[: len(OwnRow)]} | {
+    return {_OWN: table[: len(OwnRow)], _TOLD: table[fields_of(game).rows :]} | {
         name: table[first : first + own.rows].reshape(*own.shape, WIDTH)
         for name, (first, own) in fields_of(game).declared.items()
     }
@@ -119,6 +102,9 @@ class Network:
         history = _HISTORY_JSON.validate_json(arrays[_HISTORY].tobytes())
         return cls(hashed.hexdigest(), data, history)
 
+    def with_history(self, game: GameSpec, **changes: Any) -> "Network":
+        return self.of(game, self.table(game), replace(self.history, **changes))
+
     @property
     def file_name(self) -> str:
         return f"network-{self.sha256[:_HASH_IN_NAME]}{SUFFIX}"
@@ -131,7 +117,8 @@ class Network:
         return table
 
     def _read_table(self, game: GameSpec) -> NDArray[np.int16]:
-        stored, table = _arrays_in(self.data), empty_table(game)
+        stored = _arrays_in(self.data)
+        table = empty_table(fields_of(game).rows + len(self.history.rows))
         parts = _parts(game, table)
         for name in set(stored) - {_HISTORY}:
             if stored[name].shape != parts[name].shape:

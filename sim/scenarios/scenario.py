@@ -17,7 +17,8 @@ from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, mat
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
-from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct, pack_bots
+from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct
+from evenhand.sim.scenarios.packing import pack_bots
 
 MAX_GAMES = 10**11
 MAX_SEED = 2**64 - 1
@@ -164,7 +165,7 @@ class Scenario:
         if self.game.bots.needs_redraw_plan and any(bot.budget for bot in self.bots):
             peeks = any(bot.peeks for bot in self.bots)
             self.game.bots.plan_redraws(self.rules.model, rules, peeks)
-        return rules, pack_bots(self.game, distinct(self.bots), rules)
+        return rules, pack_bots(distinct(self.bots), self.rules, rules)
 
     @cached_property
     def redrawing_rules(self) -> Record:

@@ -5,6 +5,7 @@ weights and train apart, on games of their own; then their weights are averaged.
 and games give the same network on any number of workers.
 """
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,34 +16,37 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core.network.features import OwnRow
 from evenhand.sim.core.network.layers import WEIGHT_ONE
-from evenhand.sim.core.network.self_play import self_play_batch
+from evenhand.sim.core.network.self_play import BOTS_A_TABLE, self_play_batch
 from evenhand.sim.core.network.trajectory import HYPERPARAMETERS, TRAJECTORY, TrainState
-from evenhand.sim.core.records import BATCH
+from evenhand.sim.core.records import BATCH, WIDTH
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.runner import InOrder
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
-from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.bots import distinct
+from evenhand.sim.scenarios.history import TrainingHistory, rules_row
 from evenhand.sim.scenarios.networks import (
     Network,
-    TrainingHistory,
     attach_weights,
     empty_table,
     fields_of,
 )
 from evenhand.sim.scenarios.scenario import Packed, Scenario
+from evenhand.sim.training.practice import LEARNERS, REACH
 
 REPLICAS = 2
-# Stands for the network in training, as the first bot of each table.
-LEARNER = Bot("the learner")
 # The seats that a replica plays in one round of a game of cost 1: about a third of a second.
 _ROUND_SEATS = 6000
 _INITIAL_SCALE, _INITIAL_BIAS = 0.04, 0.1
 # A field of amounts has its learning rate scaled as if amounts were this share of its largest.
 _USUAL_AMOUNT = 0.25
 _WARM_UP = 0.02
-# The two entropies are shares of the game's `exploration`.
-_LAST_ENTROPY, _FINE_TUNING_ENTROPY, _FINE_TUNING_RATE = 0.15, 0.3, 0.0007
+# Games go to tables in an order of this length, again and again.
+_ORDER = 1000
+# Entropy weights, as shares of the game's `exploration`.
+_LAST_ENTROPY, _FINE_TUNING_ENTROPY = 0.1, 0.2
+# A trained network has little to gain and much to lose from noise, so it takes small, sure steps.
+_FINE_TUNING_RATE, _FINE_TUNING_STEPS = 0.0007, 6000
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,11 @@ class Schedule:
     win_weight: float = 0.05
     td_lambda: float = 0.8
     weight_decay: float = 0.02
-    steps_per_update: int = 1500
+    steps_per_update: int = 2000
     # The log barrier's weight, as a share of the entropy weight.
     log_barrier: float = 0.0
+    # The share of games that are played on variants of the rules.
+    varied_share: float = 0.75
 
     def at(self, progress: float) -> Record:
         """The hyperparameters at `progress`, which runs from 0 to 1."""
@@ -73,7 +79,7 @@ class Schedule:
 
 def default_schedule(game: GameSpec, start: Network | None) -> Schedule:
     """The game's schedule. It is gentler for fine-tuning, to keep what `start` has learned."""
-    entropy = game.learning.exploration
+    entropy = game.scale.exploration
     schedule = Schedule(
         first_entropy=entropy,
         last_entropy=entropy * _LAST_ENTROPY,
@@ -83,7 +89,11 @@ def default_schedule(game: GameSpec, start: Network | None) -> Schedule:
     if start is None:
         return schedule
     return replace(
-        schedule, learning_rate=_FINE_TUNING_RATE, first_entropy=entropy * _FINE_TUNING_ENTROPY
+        schedule,
+        learning_rate=_FINE_TUNING_RATE,
+        first_entropy=entropy * _FINE_TUNING_ENTROPY,
+        steps_per_update=_FINE_TUNING_STEPS,
+        varied_share=schedule.varied_share / 2,
     )
 
 
@@ -93,99 +103,140 @@ class Parameters(NamedTuple):
     weights: NDArray[np.float32]
     mean_squares: NDArray[np.float64]
 
-    def quantised(self) -> NDArray[np.int16]:
-        return (self.weights * np.float32(WEIGHT_ONE)).astype(np.int16)
+
+def _quantised(weights: NDArray[np.float32]) -> NDArray[np.int16]:
+    return (weights * np.float32(WEIGHT_ONE)).astype(np.int16)
 
 
-def initial_parameters(game: GameSpec, start: Network | None, seed: int) -> Parameters:
-    weights = empty_table(game, np.float32)
+def _carry_over_told_rows(
+    weights: NDArray[np.float32],
+    history: TrainingHistory,
+    start: Network,
+    tables: Sequence[Scenario],
+) -> None:
+    """Fill in the rows for `history`, so that each table is played as `start` would play it."""
+    game, rows = tables[0].game, {name: row for row, name in enumerate(history.rows)}
+    old = start.table(game)[fields_of(game).rows :] / WEIGHT_ONE
+    for name, row in zip(start.history.rows, old, strict=True):
+        if name in rows:
+            weights[rows[name]] = row
+    for table in tables:
+        index = history.rules.index(table.rules.at(table.players).changes())
+        told = start.history.told(table.rules, table.players)
+        weights[rows[rules_row(index)]] = sum(old[row] * amount for row, amount in told.items())
+
+
+def first_network(
+    tables: Sequence[Scenario], history: TrainingHistory, start: Network | None
+) -> Network:
+    """The network that training starts from: `start` with the rows of `history`, or random."""
+    game = tables[0].game
+    features = fields_of(game).rows
+    weights = np.zeros((features + len(history.rows), WIDTH), np.float32)
     if start is None:
-        weights[:] = np.random.default_rng(seed).uniform(-1, 1, weights.shape) * _INITIAL_SCALE
-        weights *= _rate_scales(game)[:, None]
+        noise = np.random.default_rng(tables[0].seed).uniform(-1, 1, (features, WIDTH))
+        weights[:features] = noise * _INITIAL_SCALE * _rate_scales(game, features)[:, None]
         weights[OwnRow.BIAS] = _INITIAL_BIAS
     else:
-        weights[:] = start.table(game) / WEIGHT_ONE
+        weights[:features] = start.table(game)[:features] / WEIGHT_ONE
+        _carry_over_told_rows(weights[features:], history, start, tables)
+        history = replace(history, games=start.history.games, mixes=start.history.mixes)
+    return Network.of(game, _quantised(weights), history)
+
+
+def parameters_of(game: GameSpec, network: Network) -> Parameters:
+    weights = (network.table(game) / WEIGHT_ONE).astype(np.float32)
     return Parameters(weights, np.zeros(len(weights)))
 
 
-def _rate_scales(game: GameSpec) -> NDArray[np.float64]:
-    scales = np.ones(fields_of(game).rows)
+def _rate_scales(game: GameSpec, rows: int) -> NDArray[np.float64]:
+    scales = np.ones(rows)
     for first, field in fields_of(game).declared.values():
         scales[first : first + field.rows] = 1 / max(1, field.most * _USUAL_AMOUNT)
+    # A variant lasts for many updates, so its rows would otherwise chase its luck.
+    scales[fields_of(game).rows :] = 1 / REACH
     return scales
 
 
 def train_state(game: GameSpec, parameters: Parameters) -> TrainState:
-    weights, gradients = empty_table(game, np.float32), empty_table(game, np.float32)
-    quantised, mean_squares = empty_table(game), parameters.mean_squares.copy()
-    weights[:], quantised[:] = parameters.weights, parameters.quantised()
-    return TrainState(weights, quantised, gradients, mean_squares, _rate_scales(game))
+    rows = len(parameters.weights)
+    weights, gradients = empty_table(rows, np.float32), empty_table(rows, np.float32)
+    quantised, mean_squares = empty_table(rows), parameters.mean_squares.copy()
+    weights[:], quantised[:] = parameters.weights, _quantised(parameters.weights)
+    return TrainState(weights, quantised, gradients, mean_squares, _rate_scales(game, rows))
 
 
 def play_and_learn(
-    tables: Sequence[Scenario], train: TrainState, hyper: Record, games: range
+    tables: Sequence[Scenario],
+    shares: Sequence[float],
+    train: TrainState,
+    hyper: Record,
+    games: range,
 ) -> Record:
     """Play these games and update `train` in place. Return the last game's trajectory."""
-    game, packed = tables[0].game, [table.pack(games) for table in tables]
-    bots = np.concatenate([each.bots[[0, -1]] for each in packed], dtype=game.bots.layout)
-    for learner in bots[::2]:
-        attach_weights(learner, train.quantised)
+    order = random.Random(games.start).choices(range(len(tables)), shares, k=_ORDER)
+    used = sorted({order[number % _ORDER] for number in games[:_ORDER]} or {0})
+    packed = [tables[index].pack(games) for index in used]
+    bots = np.zeros((len(used), BOTS_A_TABLE), tables[0].game.bots.layout)
+    for own, each, index in zip(bots, packed, used, strict=True):
+        own[: len(each.bots)] = each.bots
+        for row, bot in zip(own, distinct(tables[index].bots), strict=False):
+            if bot.name in LEARNERS:
+                attach_weights(row, train.quantised)
+                row["learns"] = True
     rulebooks = np.array([each.rules for each in packed], packed[0].rules.dtype)
     batches = np.array([each.batch for each in packed], BATCH)
-    together, trajectory = Packed(packed[0].match, rulebooks, bots, batches), blank(TRAJECTORY)
-    kernels.call(tables[0], together, self_play_batch, *together, hyper, trajectory, train)
+    together = Packed(packed[0].match, rulebooks, bots.ravel(), batches)
+    table_of_game, trajectory = np.searchsorted(used, order), blank(TRAJECTORY)
+    arguments = *together, table_of_game, hyper, trajectory, train
+    kernels.call(tables[0], together, self_play_batch, *arguments)
     return trajectory
 
 
 def _train_replica(
-    tables: Sequence[Scenario], start: Parameters, schedule: Schedule, progress: float, games: range
+    tables: Sequence[Scenario],
+    shares: Sequence[float],
+    start: Parameters,
+    schedule: Schedule,
+    progress: float,
+    games: range,
 ) -> Parameters:
     train = train_state(tables[0].game, start)
-    play_and_learn(tables, train, schedule.at(progress), games)
+    play_and_learn(tables, shares, train, schedule.at(progress), games)
     return Parameters(train.weights, train.mean_squares)
 
 
-def warm_up(tables: Sequence[Scenario]) -> None:
-    """Compile what training needs."""
-    _train_replica(tables, initial_parameters(tables[0].game, None, 0), Schedule(), 0, range(0))
+def warm_up(table: Scenario) -> None:
+    """Compile what training needs. The table's first bot must be the learner."""
+    start = parameters_of(table.game, table.bots[0].networks[0])
+    _train_replica([table], [1], start, Schedule(), 0, range(0))
 
 
 def round_games(tables: Sequence[Scenario]) -> int:
-    """The number of games in a round. Each replica plays equally many at every table."""
-    cost = tables[0].game.scale.cost * sum(table.players for table in tables)
-    return REPLICAS * len(tables) * max(1, round(_ROUND_SEATS / cost))
+    """The number of games in a round."""
+    cost = tables[0].game.scale.cost * sum(table.players for table in tables) / len(tables)
+    return REPLICAS * max(1, round(_ROUND_SEATS / cost))
 
 
 def train_round(
     tables: Sequence[Scenario],
+    shares: Sequence[float],
     start: Parameters,
     schedule: Schedule,
     progress: float,
     games: range,
     in_order: InOrder,
 ) -> Parameters:
-    """Train the replicas on shares of `games`, at each table in turn, and average the results."""
+    """Train the replicas on parts of `games`, and average the results."""
     ends = [games.start + len(games) * replica // REPLICAS for replica in range(REPLICAS + 1)]
-    replica = partial(_train_replica, tables, start, schedule, progress)
-    results = list(in_order(partial(replica, share) for share in map(range, ends, ends[1:])))
+    replica = partial(_train_replica, tables, shares, start, schedule, progress)
+    results = list(in_order(partial(replica, part) for part in map(range, ends, ends[1:])))
     return Parameters(*(np.mean(arrays, axis=0) for arrays in zip(*results, strict=True)))
 
 
-def as_network(
-    tables: Sequence[Scenario], start: Network | None, trained: Parameters, games: int
-) -> Network:
-    """The trained network with its history, which adds `games` to any that `start` had played."""
-    game, weights = tables[0].game, trained.quantised()
-    if start is None:  # a feature that never came up should mean nothing, not noise
-        first = initial_parameters(game, None, tables[0].seed)
-        weights[(trained.weights == first.weights).all(axis=1)] = 0
-    changes = (table.rules.at(table.players).changes() for table in tables)
-    history = TrainingHistory(
-        game=game.name,
-        feature_version=fields_of(game).version,
-        edition=game.learning.edition,
-        players=sorted({table.players for table in tables}),
-        rules=list({repr(each): each for each in changes}.values()),
-        games=games + (start.history.games if start else 0),
-    )
-    return Network.of(game, weights, history)
+def as_network(game: GameSpec, first: Network, trained: Parameters, games: int) -> Network:
+    """The trained network, whose history adds `games` to that of the `first`."""
+    weights = _quantised(trained.weights)
+    if not first.history.games:  # a feature that never came up should mean nothing, not noise
+        weights[(trained.weights == parameters_of(game, first).weights).all(axis=1)] = 0
+    return Network.of(game, weights, replace(first.history, games=first.history.games + games))

@@ -19,7 +19,8 @@ from evenhand.sim.core.search import margin_reward
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.driver.runner import InOrder
 from evenhand.sim.game import GameSpec
-from evenhand.sim.scenarios.bots import Bot, pack_bots
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.scenarios.packing import pack_bots
 from evenhand.sim.scenarios.scenario import Scenario
 
 # A slower game has shorter trials, and learns less from each.
@@ -51,7 +52,7 @@ def _advantage(scenario: Scenario, rulebooks: NDArray[Any], pair: list[Bot], gam
     `rulebooks` is an array of one record: a bare record loses its base array when it is pickled.
     """
     rules = rulebooks.copy()[0]
-    packed = scenario.pack(games, (rules, pack_bots(scenario.game, pair, rules)))
+    packed = scenario.pack(games, (rules, pack_bots(pair, scenario.rules, rules)))
     lead = 0.0
     for swap in (0, 1):
         packed.batch["lineup"] = (np.arange(len(packed.batch["lineup"])) + swap) % 2

@@ -56,7 +56,8 @@ def apply_move(state, rules, move):
 {apply_move}
     state.over = state.turn == {turns}
     end_turn(state, rules)
-
+"""
+_SCRIPT = """
 
 def script(state, rules, bot, moves):
 {script}
@@ -64,7 +65,10 @@ def script(state, rules, bot, moves):
 
 
 def small_game(name="small", components="", top="", players=2, moves=3, fields="", turns=2, **code):
-    """In the working folder. `code` has bodies by their functions' names, and the `methods`."""
+    """In the working folder. `code` has bodies by their functions' names, and the `methods`.
+
+    With `script=None` the game has no script.
+    """
     bodies = {
         "methods": "",
         "set_up": "pass",
@@ -72,9 +76,10 @@ def small_game(name="small", components="", top="", players=2, moves=3, fields="
         "apply_move": "pass",
         "script": "return moves[0]",
     }
-    parts = {key: indent(dedent(body), "    ") for key, body in (bodies | code).items()}
+    parts = {key: indent(dedent(body or ""), "    ") for key, body in (bodies | code).items()}
     parts |= {"players": players, "moves": moves, "fields": fields, "turns": turns}
     (folder := Path(name)).mkdir()
     (folder / "components.toml").write_text(components)
-    (folder / "game.py").write_text(_SMALL_GAME.format(top=dedent(top), **parts))
+    text = _SMALL_GAME + _SCRIPT if parts["script"] else _SMALL_GAME
+    (folder / "game.py").write_text(text.format(top=dedent(top), **parts))
     return folder

@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.experiments import adapting
+from evenhand.experiments.learning import cache
+from evenhand.experiments.learning.training_run import TrainingRun
 from evenhand.replays.played_game import PlayedGame, narrate_steps
 from evenhand.sim.registry import find_game
 from tests.authoring.making import DUEL, HEARTS, PIG, copy_of
@@ -56,13 +57,12 @@ def test_a_command_that_cannot_be_served_says_so(refused, name, line, complaint)
 
 
 def test_a_game_with_no_script_learns_once_and_keeps_it(monkeypatch, tmp_path, no_pages):
-    runs, real = [], adapting.TrainingRun.train
-    monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
-    monkeypatch.setattr(
-        adapting.TrainingRun, "train", lambda *given: runs.append(1) or real(*given)
-    )
-    first, second = (evenhand.balance(DUEL, games=2000, seed=1) for _ in range(2))
-    assert runs == [1]
+    runs, real = [], TrainingRun.train
+    monkeypatch.setattr(cache, "cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setattr(TrainingRun, "train", lambda *given: runs.append(1) or real(*given))
+    first, learned = evenhand.balance(DUEL, games=2000, seed=1), len(runs)
+    second = evenhand.balance(DUEL, games=2000, seed=1)
+    assert len(runs) == learned > 0
     assert first.tables["seats"].equals(second.tables["seats"])
     assert "taught itself" in str(first)
     assert "does not clearly beat" not in str(first)

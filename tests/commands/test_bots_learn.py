@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 import evenhand
 from evenhand.execution import checkpoint
-from evenhand.experiments import adapting
+from evenhand.experiments.learning import cache, teaching
 from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.networks import Network
@@ -46,7 +46,7 @@ def rounds(monkeypatch, tmp_path):
     """The rounds of practice that are played, with nothing adapted in the cache."""
     played, real = [], self_play.train_round
     monkeypatch.setattr(self_play, "train_round", lambda *given: played.append(1) or real(*given))
-    monkeypatch.setattr(adapting, "cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache, "cache_root", lambda: tmp_path / "cache")
     return played
 
 
@@ -63,7 +63,8 @@ def hashes(source):
 def test_it_learns_when_to_stop_and_says_so():
     learned = evenhand.bots.learn("trawl", games=60_000, set=LONG_TRIPS, **QUIET)
     curve, (trial,) = learned.tables["curve"], learned.tables["trial"].itertuples()
-    assert trial.low > curve["high"].iloc[0] + 0.1
+    assert set(curve["against"]) == {"its self with half the games"}
+    assert curve["low"].max() > 0.5
     assert trial.low > 0.45
     assert (trial.against, trial.learned_games) == ("standard", 60_000)
     assert curve["learned_games"].is_monotonic_increasing
@@ -117,8 +118,11 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
 
 def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch, no_charts):
     evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
-    forgotten = self_play.initial_parameters(TRAWL, None, 1)
-    monkeypatch.setattr(self_play, "train_round", lambda *_: forgotten)
+
+    def forgetting(tables, shares, start, *_):
+        return start._replace(weights=np.random.default_rng(1).permuted(start.weights))
+
+    monkeypatch.setattr(self_play, "train_round", forgetting)
     more = {"from_": "mine.toml", "games": 100, "set": LONG_TRIPS, "out": "more.toml"}
     result = evenhand.bots.learn("trawl", **more, **QUIET)
     assert hashes("more.toml") == hashes("mine.toml")
@@ -213,7 +217,11 @@ def test_a_report_keeps_the_network_that_reproduces_it(mine, command):
 
 
 @pytest.mark.usefixtures("no_pages")
-def test_a_stale_network_is_never_used_without_a_warning(mine):
+def test_a_bot_that_may_not_adapt_gives_a_warning_and_no_verdict(mine):
+    Path("mine.toml").write_text("adapts = false\n" + Path("mine.toml").read_text())
+    result = evenhand.simulate("trawl", set=CHANGED, games=20_000, bots="mine.toml", **QUIET)
+    assert set(result.tables["boats"]["verdict"]) == {"undecided"}
+
     def warns(result):
         return any(said.startswith("mine has not") for said in result.summary)
 
@@ -228,15 +236,19 @@ def test_a_stale_network_is_never_used_without_a_warning(mine):
     assert warns(evenhand.bots.ladder("trawl", set=CHANGED, **options))
 
 
-@pytest.fixture
-def adapter(mine):
-    Path("adapter.toml").write_text("adapts = true\n" + Path("mine.toml").read_text())
-    return "adapter.toml"
+@pytest.mark.usefixtures("no_pages")
+def test_a_whatif_adapts_only_to_a_variant_beyond_what_was_practised(mine, monkeypatch):
+    adapted, real = [], teaching._adapted_soundly
+    monkeypatch.setattr(teaching, "_adapted_soundly", lambda *a: adapted.append(1) or real(*a))
+    for variant, times in (("seats.1.vp=2", 0), (CHANGED, 1)):
+        result = evenhand.whatif("trawl", try_=variant, games=100, bots="mine.toml", **QUIET)
+        assert len(adapted) == times
+        assert "has not" not in " ".join(result.summary)
 
 
-def test_adapting_is_done_once_and_repeats(adapter, rounds):
+def test_adapting_is_done_once_and_repeats(mine, rounds):
     def networks(**options):
-        result = evenhand.simulate("trawl", games=50, bots=adapter, **QUIET | options)
+        result = evenhand.simulate("trawl", games=50, bots="mine.toml", **QUIET | options)
         assert not any("has not learned" in said for said in result.summary)
         return [path.name for path in result.files["run"].glob("*.npz")]
 
@@ -245,8 +257,8 @@ def test_adapting_is_done_once_and_repeats(adapter, rounds):
     adapted, once = networks(set=CHANGED), len(rounds)
     assert once and adapted != as_learned
     assert networks(set=CHANGED, seed=2) == adapted and len(rounds) == once
-    (cached,) = Path("cache").glob("*/*")
-    cached.write_bytes(cached.read_bytes()[:-100])
+    for cached in Path("cache").glob("*/*"):
+        cached.write_bytes(cached.read_bytes()[:-100])
     assert networks(set=CHANGED, seed=3) == adapted and len(rounds) == 2 * once
 
 

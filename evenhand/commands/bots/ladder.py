@@ -18,13 +18,16 @@ from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import (
+    EXPERT,
     MAX_BUDGET,
     RANDOM,
+    SEARCH,
     STANDARD,
     Bot,
     bot_names,
     distinct,
     load_bot,
+    ships_expert,
 )
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
@@ -117,7 +120,9 @@ def _search_bots(
 def ladder(study: Study[LadderRequest]) -> Result:
     """Rank bots: each alone against each yardstick, and all together at mixed tables."""
     request, game = study.request, study.game
-    named = [name for name in bot_names(game) if name != "search"]
+    named = [name for name in bot_names(game) if name != SEARCH]
+    if EXPERT in named and not ships_expert(game):  # it would first have to learn the game
+        named.remove(EXPERT)
     searchers = _search_bots(game, request.budgets, request.bots is None)
     entrants = distinct(study.bots(request.bots, named) + [load_bot(game, n) for n in searchers])
     if len(entrants) > MAX_LADDER_BOTS:

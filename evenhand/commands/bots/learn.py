@@ -1,19 +1,24 @@
 """`bots learn`: a bot that teaches itself the rules in force, by playing them."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.bots import strongest
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
-from evenhand.experiments.adapting import trained_from_scratch
-from evenhand.experiments.learning import CURVE, Budget, TrainingRun, practice_table
-from evenhand.experiments.matches import alone, match_row, play_match, play_matches
+from evenhand.experiments.learning.challenging import challenged
+from evenhand.experiments.learning.teaching import trained_from_scratch
+from evenhand.experiments.learning.training_run import (
+    HALFWAY,
+    Budget,
+    Trained,
+    TrainingRun,
+    practice_table,
+)
+from evenhand.experiments.matches import alone, play_match, play_matches
 from evenhand.reports.bots import learn as learning_report
 from evenhand.reports.common.study_info import StudyInfo, conditions
 from evenhand.reports.common.wording import at_players
@@ -40,10 +45,13 @@ from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
-LEARNED = "learned"
-_NETWORK_BYTES = 2_000_000
+LEARNED, EARLIER = "learned", "its self with half the games"
+# The shares of the training at which the learning curve has a point. Each is twice the one before.
+_CURVE = tuple(HALFWAY / 2**halvings for halvings in range(6))
+_NETWORK_BYTES = 4_000_000
 # Games for the learning curve and for the final trial, as shares of the training games.
 _CURVE_SHARE, _TRIAL_SHARE = 0.1, 0.25
+_CHALLENGER_SHARE = 0.05
 # Roughly: a training game's cost in a learned bot's games, and the cost two cores play a second.
 _PRACTICE_COST, _WORK_A_SECOND = 3, 300_000
 _FEWEST_GAMES = 20
@@ -66,7 +74,7 @@ def _start(game: GameSpec, source: BotSource | None) -> Bot | None:
             f"--from takes a learned bot, such as {EXPERT} or a file that `bots learn` wrote; "
             f"{start.name} is not one"
         )
-    return start and replace(start, budget=0, slip=0.0, restrictions=[])
+    return start and replace(start, budget=0, slip=0.0, restrictions=[], bans=[])
 
 
 def _match(base: Scenario, bot: Bot, rival: Bot) -> Scenario:
@@ -93,22 +101,25 @@ class _Trials:
         games = max(_FEWEST_GAMES, round(games * min(1, usual_cost / cost_of(match))))
         return Batch(name, play_match, match, games)
 
-    def curve_point(
-        self, bases: list[Scenario], rival: Bot, network: Network, learned: int
-    ) -> tuple[int, list[Sums]]:
-        """The games learned from, and each table size's sums. All points play the same deals."""
-        bot, batches = Bot(LEARNED, networks=[network]), []
-        for base in bases:
-            batch = self._batch("curve", _match(base, bot, rival), _CURVE_SHARE / len(CURVE))
-            # In halves, to keep two workers busy. The progress bar shows only the learning.
-            half = min(batch.chunk_games, math.ceil(batch.games / 2))
-            batches.append(replace(batch, chunk=half, plays=0))
-        played = self.executor.play("Learning", batches)
-        for batch, sums in zip(batches, played, strict=True):
-            self.executor.say(
-                learning_report.progress_line(learned, match_row(batch.scenario, sums))
-            )
-        return learned, played
+    def curve(self, bases: list[Scenario], trained: Trained, rival: Bot | None) -> pd.DataFrame:
+        """Each stage of a training against `rival`, or else against itself with half the games."""
+        game, stages = bases[0].game, trained.earlier | {1.0: trained.network}
+        mixes, first_game = (
+            trained.network.history.mixes,
+            trained.network.history.games - trained.games,
+        )
+        bots = {
+            share: Bot(EARLIER, networks=[network.with_history(game, mixes=mixes)])
+            for share, network in stages.items()
+        }
+        batches, learned = [], []
+        for share in sorted(stages)[0 if rival else 1 :]:
+            for base in bases:
+                match = _match(base, bots[share], rival or bots[share / 2])
+                batches.append(self._batch("curve", match, _CURVE_SHARE / len(stages)))
+                learned.append(stages[share].history.games - first_game)
+        curve = play_matches(self.executor, "Measuring its progress", batches)
+        return curve.assign(learned_games=learned)
 
     def better(
         self, bases: list[Scenario], old: Network, new: Network, rival: Bot | None
@@ -139,50 +150,59 @@ class _Learned(NamedTuple):
     unimproved: list[int]
 
 
+def _train(
+    trials: _Trials, bases: list[Scenario], start: Network | None, rival: Bot | None
+) -> Trained:
+    """One network's training, and its challenge."""
+    tables = [practice_table(base, rival) for base in bases]
+    budget = trials.budget.part(len(bases) / trials.sizes)
+    # Against a fixed rival it practises the rules as given, which are all that the rival knows.
+    varied, fixed = ([], tables) if rival else (tables, [])
+    run = TrainingRun(varied, start, budget, fixed_tables=fixed, snapshots=_CURVE)
+    trained = run.train(trials.executor, "Learning")
+    if rival:
+        return trained
+    games = Budget(trained.games).part(_CHALLENGER_SHARE).games
+    return trained._replace(
+        network=challenged(trials.executor, trained.network, tables, games, True)
+    )
+
+
 def _learn(
-    trials: _Trials,
-    bases: list[Scenario],
-    start: Bot | None,
-    rival: Bot | None,
-    yardstick: Bot,
+    trials: _Trials, bases: list[Scenario], start: Bot | None, rival: Bot | None
 ) -> _Learned:
     """Train the bot's networks. Table sizes that start from one network go on sharing one."""
-    executor, groups = trials.executor, dict[Network | None, list[Scenario]]()
+    groups: dict[Network | None, list[Scenario]] = {}
     for base in bases:
         groups.setdefault(start.network_at(base.players) if start else None, []).append(base)
-    runs = [
-        TrainingRun(
-            [practice_table(base, rival) for base in own],
-            network,
-            trials.budget.part(len(own) / len(bases)),
-            evaluate=partial(trials.curve_point, own, yardstick),
-        )
-        for network, own in groups.items()
-    ]
-    runs[0].warm_up(executor)
-    with executor.task("Learning", len(bases)):
-        networks = [each.train(executor, len(each.tables)) for each in runs]
-    unimproved = []
-    for place, (old, own) in enumerate(groups.items()):
-        if old and trials.better(own, old, networks[place], rival) is old:
-            networks[place] = old
+    networks, earlier, curves, unimproved = [], [], [], []
+    games_at, games = dict[int, int](), 0
+    for old, own in groups.items():
+        trained = _train(trials, own, old, rival)
+        curves.append(trials.curve(own, trained, rival))
+        games_at |= {base.players: trained.games for base in own}
+        games += trained.games
+        if old and trials.better(own, old, trained.network, rival) is old:
+            networks.append(old)
             unimproved += [base.players for base in own]
-    games_at = {table.players: each.games for each in runs for table in each.tables}
-    kept = [n for n in (start.networks if start else []) if n.history.players - games_at.keys()]
-    networks = list(dict.fromkeys(networks + kept))
-    bot = Bot(LEARNED, "taught itself by playing", networks=networks[:MAX_NETWORKS])
-    curve = [
-        match_row(_match(base, bot, yardstick), sums).assign(learned_games=learned)
-        for run, own in zip(runs, groups.values(), strict=True)
-        for learned, played in run.curve
-        for base, sums in zip(own, played, strict=True)
-    ]
-    games = sum(each.games for each in runs)
-    return _Learned(bot, pd.concat(curve, ignore_index=True), games_at, games, unimproved)
+        else:
+            networks.append(trained.network)
+            earlier.append(trained.earlier[HALFWAY])
+    start = start or Bot(LEARNED)
+    networks += [each for each in start.networks if each.history.players - games_at.keys()]
+    bot = Bot(
+        LEARNED,
+        "taught itself by playing",
+        networks=list(dict.fromkeys(networks))[:MAX_NETWORKS],
+        earlier=(earlier + start.earlier)[: len(networks)],
+        second=start.second,
+        adapts=True,
+    )
+    return _Learned(bot, pd.concat(curves, ignore_index=True), games_at, games, unimproved)
 
 
 def _rivals(standard: Bot, named: list[Bot], start: Bot | None) -> list[Bot]:
-    """The rivals in the final trial. The learning curve is measured against the first."""
+    """The rivals in the final trial."""
     rivals = {bot.name: bot for bot in [*named, standard]}
     if start and all(start.networks != rival.networks for rival in named):
         return [*rivals.values(), replace(start, name=f"{start.name} as it was")]
@@ -210,7 +230,7 @@ def learn(study: Study[LearnRequest]) -> Result:
         start = replace(trained_from_scratch(study.executor, start, game), adapts=False)
     rivals = _rivals(bases[0].bots[0], named, start)
     trials = _Trials(study.executor, budget, len(bases))
-    learned = _learn(trials, bases, start, named[0] if named else None, rivals[0])
+    learned = _learn(trials, bases, start, named[0] if named else None)
     bot, curve, games_at, played, unimproved = learned
     trial = trials.trial(bases, bot, rivals)
     trial["learned_games"] = trial["players"].map(games_at | dict.fromkeys(unimproved, 0))
@@ -219,6 +239,6 @@ def learn(study: Study[LearnRequest]) -> Result:
     document = learning_report.document(info, curve, trial, start, named, unimproved)
     heading = f"Learned at {at_players(games_at)}; {conditions(bases, with_bots=False)}"
     *networks, own = bot_files(game, bot, path, heading).items()
-    files = {"bot": own, "curve": (picture, learning_report.chart(curve, trial).svg)}
+    files = {"bot": own, "curve": (picture, learning_report.chart(curve).svg)}
     files |= {f"network {number}": file for number, file in enumerate(networks, 1)}
     return study.finish({"trial": trial, "curve": curve}, document, files)

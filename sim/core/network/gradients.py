@@ -32,8 +32,8 @@ NEGLIGIBLE = 0.002
 
 
 @inlined
-def _add_to_rows(gradients: Any, entries: Any, span: Record, gradient: Vector) -> None:
-    for index in range(span.start, span.stop):
+def _add_to_rows(gradients: Any, entries: Any, start: int, stop: int, gradient: Vector) -> None:
+    for index in range(start, stop):
         entry = entries[index] + 0
         row = gradients[row_of(entry)]
         store(row, load(row) + gradient * amount_of(entry))
@@ -72,24 +72,28 @@ def _through_step(
         if abs(log_gradient) > NEGLIGIBLE or hyper.barrier_weight:
             delta = advantage * log_gradient + hyper.barrier_weight * (uniform - action.probability)
             delta += hyper.entropy_weight * action.probability * (mean_logit - action.logit)
-            _add_to_rows(gradients, game.entries, action.entries, activations * delta)
-            own = sum_of_rows(bot, game.entries, action.entries.start, action.entries.stop)
+            start, stop = action.entries.start, action.entries.stop
+            _add_to_rows(gradients, game.entries, start, stop, activations * delta)
+            own = sum_of_rows(bot, game.entries, start, stop)
             gradient += as_floats(own) * delta
     gradient = keep_between(load(step.activations), 0, MAX_ACTIVATION, gradient * (1 / WEIGHT_ONE))
     # An accumulator change persists, so it also gets the gradients of the seat's later steps.
     gradient += load(backward.gradient)
     store(backward.gradient, gradient)
-    _add_to_rows(gradients, game.entries, step.changes, gradient)
+    _add_to_rows(gradients, game.entries, step.changes.start, step.changes.stop, gradient)
     backward.target = step.value + hyper.td_lambda * advantage
 
 
 @compiled
-def add_gradients(
-    game: Trajectory, players: int, hyper: Hyperparameters, bot: Bot, gradients: Any
-) -> None:
+def add_gradients(game: Trajectory, hyper: Hyperparameters, bot: Bot, gradients: Any) -> None:
     """Add a game's gradients. Each seat's `backward` starts as (0, its reward, its win share)."""
     for index in range(game.step_count - 1, -1, -1):
         _through_step(game, game.steps[index], hyper, bot, gradients)
-    bias = gradients[OwnRow.BIAS.value]
-    for seat in range(players):
-        store(bias, load(bias) + load(game.backward[seat].gradient))
+
+
+@inlined
+def add_bias_gradients(backward: Record, bot: Bot, gradients: Any) -> None:
+    """After `add_gradients`, add those of the rows that a seat's accumulator started from."""
+    gradient, bias = load(backward.gradient), gradients[OwnRow.BIAS.value]
+    store(bias, load(bias) + gradient)
+    _add_to_rows(gradients, bot.told.entries, 0, bot.told.count, gradient)

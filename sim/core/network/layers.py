@@ -11,6 +11,7 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.core.network.features import OwnRow, amount_of, opposite, row_of
+from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import (
     FEATURES,
     MAX_FEATURES,
@@ -63,19 +64,22 @@ def sum_of_rows(bot: Bot, entries: Any, start: int, stop: int) -> Vector:
     return sums
 
 
-@inlined
+@compiled
 def reset_view(view: View, bot: Bot) -> None:
-    """Empty a view, so that its accumulator holds only the bias."""
+    """Empty a view, so that its accumulator holds only the bias and what the bot is told."""
     for index in range(view.accumulated.count):
         view.accumulated.entries[index] = view.seen.entries[index] = 0
-    view.network, view.accumulated.count, view.seen.has_cache = bot.network, 0, False
-    store(view.accumulator, weight_row(bot, OwnRow.BIAS.value))
+    view.network, view.banned = bot.network, bot.banned
+    view.accumulated.count, view.seen.has_cache = 0, False
+    told = sum_of_rows(bot, bot.told.entries, 0, bot.told.count)
+    store(view.bias, weight_row(bot, OwnRow.BIAS.value) + told)
+    store(view.accumulator, load(view.bias))
 
 
 @compiled
 def list_features(view: View, state: State, rules: Rules, bot: Bot, seat: int) -> None:
     """List what the seat sees now. Both of a view's lists are kept padded with zeros."""
-    if view.network != bot.network:
+    if view.network != bot.network or view.banned != bot.banned:
         reset_view(view, bot)
     seen = view.seen
     seen.count = 0
@@ -107,7 +111,7 @@ def _refresh(view: View, bot: Bot) -> Vector:
     for start in range(0, longest_list(view), BLOCK):
         copy_block(view.accumulated.entries, view.seen.entries, start)
     rows = sum_of_rows(bot, view.seen.entries, 0, view.seen.count + 0)
-    return rows + weight_row(bot, OwnRow.BIAS.value)
+    return rows + load(view.bias)
 
 
 @compiled
@@ -163,12 +167,18 @@ def win_probability(view: View, bot: Bot) -> float:
 
 @compiled
 def lead_reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
-    """The reward for a lead over the average rival. A game's reward is this plus its win share."""
+    """The reward for a lead over the average rival."""
     lead = 0
     for other in range(rules.players):
         lead += engine.score(state, rules, other) * (rules.players - 1 if other == seat else -1)
     reward: float = bot.reward_per_vp * lead / (rules.players - 1)
     return reward
+
+
+@inlined
+def final_reward(state: State, rules: Rules, bot: Bot, seat: int) -> float:
+    won: float = bot.reward_per_win * win_share(state, rules, seat)
+    return won + lead_reward(state, rules, bot, seat)
 
 
 @inlined

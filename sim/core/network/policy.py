@@ -1,4 +1,4 @@
-"""A learned bot's move: the one with the highest logit, or the best after a search.
+"""A learned bot's move: the one with the highest logit, one drawn by the logits, or a search's.
 
 Search takes the network's best moves as candidates. It plays each on for a few rounds in
 redrawn worlds, with the network in every seat, and lets the network's value judge the rest.
@@ -9,16 +9,16 @@ import math
 from evenhand.sim.core import engine
 from evenhand.sim.core.network.layers import (
     LOGIT_ONE,
+    exponential,
+    final_reward,
     forward,
-    lead_reward,
     move_logit,
     new_features,
     state_value,
 )
-from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.records import Bot, Match, Rules, State
 from evenhand.sim.core.restricting import restrict
-from evenhand.sim.core.rng import next_key
+from evenhand.sim.core.rng import fraction, next_key
 from evenhand.sim.core.search import drop_laggards, imagine
 from evenhand.sim.jit import compiled, inlined
 from evenhand.sim.jit.intrinsics import halted
@@ -43,6 +43,24 @@ def greedy_move(match: Match, state: State, rules: Rules, bot: Bot) -> int:
         best = move if logit > best_logit else best
         best_logit = max(logit, best_logit)
     return best
+
+
+@inlined
+def _mixed_move(match: Match, rules: Rules, bot: Bot) -> int:
+    """Draw a move by the softmax of the logits, in one pass: weighted reservoir sampling."""
+    state, moves, seen = match.state, match.moves, new_features()
+    view, stream = match.views[state.seat], match.streams[state.seat]
+    forward(view, state, rules, bot, state.seat + 0)
+    chosen, best_logit, total = 0, -math.inf, 0.0
+    for index in range(moves.count):
+        logit = move_logit(view, state, rules, bot, moves.list[index], seen) / LOGIT_ONE
+        if logit > best_logit:
+            best_logit, total = logit, total * exponential(best_logit - logit)
+        weight = exponential(logit - best_logit)
+        total += weight
+        if fraction(stream) * total < weight:
+            chosen = moves.list[index]
+    return chosen
 
 
 @inlined
@@ -76,7 +94,7 @@ def play_to_horizon(match: Match, rules: Rules, bot: Bot, move: int) -> None:
         if state.over or (state.seat == seat and state.turn >= horizon):
             return
         engine.list_moves(state, rules, moves)
-        if moves.count > 1 and bot.restrictions and state.seat == seat:
+        if moves.count > 1 and bot.is_restricted and state.seat == seat:
             restrict(state, rules, bot, moves)
         move = moves.list[0] if moves.count == 1 else greedy_move(match, state, rules, bot)
 
@@ -86,7 +104,7 @@ def _rollout(match: Match, rules: Rules, bot: Bot, move: int) -> float:
     play_to_horizon(match, rules, bot, move)
     state, seat = match.rollout, match.state.seat + 0
     if state.over:
-        return win_share(state, rules, seat) + lead_reward(state, rules, bot, seat)
+        return final_reward(state, rules, bot, seat)
     forward(match.views[seat], state, rules, bot, seat)
     return state_value(match.views[seat], state, rules, bot, seat)
 
@@ -107,7 +125,9 @@ def _searched_move(match: Match, rules: Rules, bot: Bot) -> int:
 
 @compiled
 def learned_move(match: Match, rules: Rules, bot: Bot) -> int:
-    """The best of `match.moves`. The game loop calls this by address, so it compiles separately."""
+    """One of `match.moves`. The game loop calls this by address, so it compiles separately."""
     if bot.budget:
         return _searched_move(match, rules, bot)
+    if bot.mixes:
+        return _mixed_move(match, rules, bot)
     return greedy_move(match, match.state, rules, bot)

@@ -1,4 +1,4 @@
-"""Games to learn from. The first bot learns: it samples each move by the softmax of the logits."""
+"""Games to learn from. A bot that learns samples each move by the softmax of the logits."""
 
 import math
 from typing import Annotated, Any
@@ -9,31 +9,29 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import begin
 from evenhand.sim.core.network import layers
 from evenhand.sim.core.network.features import amount_of, opposite, row_of
-from evenhand.sim.core.network.gradients import add_gradients
+from evenhand.sim.core.network.gradients import add_bias_gradients, add_gradients
 from evenhand.sim.core.network.optimiser import update_weights
 from evenhand.sim.core.network.trajectory import (
-    MAX_ACTIONS,
-    MAX_ENTRIES,
-    MAX_MOVES,
-    MAX_STEPS,
+    USUAL_ACTIONS,
+    USUAL_ENTRIES,
+    USUAL_STEPS,
     Hyperparameters,
     TrainState,
     Trajectory,
 )
 from evenhand.sim.core.outcome import win_share
 from evenhand.sim.core.play import choose
-from evenhand.sim.core.records import BATCH, MAX_FEATURES, Bot, Bots, Match, Rules, View
+from evenhand.sim.core.records import BATCH, Bot, Bots, Ints1D, Match, Rules, View
+from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, fraction
 from evenhand.sim.jit import Holds, Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest
 from evenhand.sim.jit.intrinsics import halted
 from evenhand.sim.jit.simd import BLOCK, differing, store
 
-LEARNER = 0
+BOTS_A_TABLE = 2
 # At one decision in this many, a waiting seat records a step too, to learn its chances off turn.
 _WATCHED = 12
-# The room that one decision can need: a step for the mover, and one for a waiting seat.
-_STEPS_ROOM, _ENTRIES_ROOM = 2, (2 * 2 + MAX_MOVES) * MAX_FEATURES
 
 
 @inlined
@@ -83,7 +81,7 @@ def _record_step(game: Trajectory, match: Match, rules: Rules, bot: Bot, seat: i
 def _record_actions(game: Trajectory, step: Record, match: Match, rules: Rules, bot: Bot) -> None:
     """Record each legal move's features, logit and probability."""
     view, seen, best, total = match.views[step.seat], layers.new_features(), -math.inf, 0.0
-    game.action_count = step.actions.stop = step.actions.start + min(match.moves.count, MAX_MOVES)
+    game.action_count = step.actions.stop = step.actions.start + match.moves.count
     for index in range(step.actions.start, step.actions.stop):
         action, move = game.actions[index], match.moves.list[index - step.actions.start]
         logit = layers.move_logit(view, match.state, rules, bot, move, seen)
@@ -98,24 +96,24 @@ def _record_actions(game: Trajectory, step: Record, match: Match, rules: Rules, 
 
 
 @inlined
-def _has_room(game: Trajectory) -> bool:
+def _is_full(game: Trajectory) -> bool:
     return bool(
-        game.step_count + _STEPS_ROOM <= MAX_STEPS
-        and game.action_count + MAX_MOVES <= MAX_ACTIONS
-        and game.entry_count + _ENTRIES_ROOM <= MAX_ENTRIES
+        game.step_count > USUAL_STEPS
+        or game.action_count > USUAL_ACTIONS
+        or game.entry_count > USUAL_ENTRIES
     )
 
 
 @inlined
-def _sample_move(game: Trajectory, match: Match, rules: Rules, bot: Bot) -> int:
+def _sample_move(game: Trajectory, match: Match, rules: Rules, bots: Bots) -> int:
     seat = match.state.seat + 0
-    stream = match.streams[seat]
-    if not _has_room(game):
-        return int(match.moves.list[below(stream, match.moves.count)])
+    bot, stream = bots[match.bot_at[seat]], match.streams[seat]
+    if bot.is_restricted:
+        restrict(match.state, rules, bot, match.moves)
     if below(stream, _WATCHED) == 0:
         watcher = (seat + 1 + below(stream, rules.players - 1)) % rules.players
-        if match.bot_at[watcher] == LEARNER:
-            _record_step(game, match, rules, bot, watcher)
+        if bots[match.bot_at[watcher]].learns:
+            _record_step(game, match, rules, bots[match.bot_at[watcher]], watcher)
     _record_step(game, match, rules, bot, seat)
     step, luck = game.steps[game.step_count - 1], fraction(stream)
     _record_actions(game, step, match, rules, bot)
@@ -127,25 +125,49 @@ def _sample_move(game: Trajectory, match: Match, rules: Rules, bot: Bot) -> int:
 
 
 @inlined
-def _play(game: Trajectory, match: Match, rules: Rules, learner: Bot, rival: Bot) -> None:
+def _play(game: Trajectory, match: Match, rules: Rules, bots: Bots) -> None:
+    """Play on until the game is over or the trajectory is full."""
     state, moves = match.state, match.moves
     game.step_count = game.action_count = game.entry_count = 0
     for seat in range(rules.players):
-        layers.reset_view(match.views[seat], learner)
-    while not state.over:
+        if bots[match.bot_at[seat]].network:
+            layers.reset_view(match.views[seat], bots[match.bot_at[seat]])
+    while not (state.over or _is_full(game)):
         engine.list_moves(state, rules, moves)
         if moves.count == 1:
             move = moves.list[0]
-        elif match.bot_at[state.seat] == LEARNER:
-            move = _sample_move(game, match, rules, learner)
+        elif bots[match.bot_at[state.seat]].learns:
+            move = _sample_move(game, match, rules, bots)
         else:
-            move = choose(match, rules, rival)
+            move = choose(match, rules, bots[match.bot_at[state.seat]])
         engine.apply_move(state, rules, move)
-    for seat in range(rules.players):
-        backward = game.backward[seat]
+
+
+@inlined
+def _set_reward(backward: Record, match: Match, rules: Rules, bot: Bot, seat: int) -> None:
+    """What the seat's steps led to: its result, or in an unfinished game the network's estimate."""
+    state, view = match.state, match.views[seat]
+    if state.over:
         backward.win_share = win_share(state, rules, seat)
-        backward.target = backward.win_share + layers.lead_reward(state, rules, learner, seat)
-        store(backward.gradient, layers.float_zeros())
+        backward.target = layers.final_reward(state, rules, bot, seat)
+    else:
+        layers.forward(view, state, rules, bot, seat)
+        backward.win_share = layers.win_probability(view, bot)
+        backward.target = layers.state_value(view, state, rules, bot, seat)
+    store(backward.gradient, layers.float_zeros())
+
+
+@inlined
+def _learn(
+    game: Trajectory, match: Match, rules: Rules, bots: Bots, hyper: Hyperparameters, gradients: Any
+) -> None:
+    for seat in range(rules.players):
+        if bots[match.bot_at[seat]].learns:
+            _set_reward(game.backward[seat], match, rules, bots[match.bot_at[seat]], seat)
+    add_gradients(game, hyper, bots[0], gradients)
+    for seat in range(rules.players):
+        if bots[match.bot_at[seat]].learns:
+            add_bias_gradients(game.backward[seat], bots[match.bot_at[seat]], gradients)
 
 
 @compiled
@@ -154,25 +176,27 @@ def self_play_batch(
     rulebooks: Annotated[Any, Holds("rules", axes=1)],
     bots: Bots,
     batches: Annotated[Any, Holds(BATCH, axes=1)],
+    table_of_game: Ints1D,
     hyper: Hyperparameters,
     game: Trajectory,
     train: TrainState,
 ) -> None:
-    """Play games at each table in turn, and update the weights every few games.
+    """Play each game at its table, and update the weights every few games.
 
-    A table is a rulebook and a batch, with two bots: the learner, and the rival if there is one.
-    Gradients that are left at the end stay in `train`.
+    A table is a rulebook, a batch and two bots, of which at least the first learns. Gradients that
+    are left at the end stay in `train`.
     """
     steps = 0
     for number in range(batches[0].first, batches[0].first + batches[0].count):
-        if halted(match):
-            break
-        table = number % len(rulebooks)
-        rules = rulebooks[table]
+        table = table_of_game[number % len(table_of_game)]
+        rules, seated = rulebooks[table], bots[BOTS_A_TABLE * table :]
         begin(match, rules, batches[table], number)
-        _play(game, match, rules, bots[2 * table], bots[2 * table + 1])
-        add_gradients(game, rules.players, hyper, bots[2 * table], train.gradients)
-        steps += game.step_count
-        if steps >= hyper.steps_per_update:
-            update_weights(train, hyper)
-            steps = 0
+        while not match.state.over:
+            if halted(match):
+                return
+            _play(game, match, rules, seated)
+            _learn(game, match, rules, seated, hyper, train.gradients)
+            steps += game.step_count
+            if steps >= hyper.steps_per_update:
+                update_weights(train, hyper)
+                steps = 0

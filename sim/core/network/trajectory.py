@@ -4,12 +4,14 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from evenhand.sim.core.records import MAX_SEATS, WIDTH
+from evenhand.sim.core.records import MAX_FEATURES, MAX_MOVES, MAX_SEATS, WIDTH
 from evenhand.sim.jit import INT, REAL, Holds, Record, record
 
-# Training records only the start of a longer game, and only the first `MAX_MOVES` legal moves.
-MAX_STEPS, MAX_ACTIONS, MAX_ENTRIES = 1 << 13, 1 << 15, 1 << 20
-MAX_MOVES = 64
+# A game that fills the `USUAL` room is learned from in parts. The rest of the room holds any one
+# decision, since no game can list more than `MAX_MOVES` moves.
+USUAL_STEPS, USUAL_ACTIONS, USUAL_ENTRIES = 1 << 13, 1 << 15, 1 << 20
+_DECISION_STEPS = 2
+_DECISION_ENTRIES = (2 * _DECISION_STEPS + MAX_MOVES) * MAX_FEATURES
 
 # A slice of the trajectory's `entries` or `actions`.
 SPAN = record(start=INT, stop=INT)
@@ -29,10 +31,10 @@ STEP = record(
 BACKWARD = record(gradient=(np.float32, WIDTH), target=REAL, win_share=REAL)
 
 TRAJECTORY = record(
-    steps=(STEP, MAX_STEPS),
+    steps=(STEP, USUAL_STEPS + _DECISION_STEPS),
     backward=(BACKWARD, MAX_SEATS),
-    actions=(ACTION, MAX_ACTIONS),
-    entries=(np.int32, MAX_ENTRIES),
+    actions=(ACTION, USUAL_ACTIONS + MAX_MOVES),
+    entries=(np.int32, USUAL_ENTRIES + _DECISION_ENTRIES),
     step_count=INT,
     action_count=INT,
     entry_count=INT,

@@ -154,7 +154,12 @@ GAME = GameSpec(
         },
         deck_keys=("wonders.<wonder>.deck", "centre"),
     ),
-    learning=LearningSpec(fields=FIELDS, td_lambda=0.55, minutes=4),
+    learning=LearningSpec(
+        fields=FIELDS,
+        also_varied=("military_vp", "cat_vp", "cards.*.vp", "tokens"),
+        td_lambda=0.55,
+        minutes=4,
+    ),
     experiments=ExperimentsSpec(
         knobs=("wonders.*.stages.*.vp", "seats.*.vp"),
         switches=("end_of_game", "empty_centre"),

@@ -159,7 +159,11 @@ GAME = GameSpec(
         deck_keys=("forum_tiles", "extra_action_tiles", "demand_tiles"),
     ),
     learning=LearningSpec(
-        fields=FIELDS, exploration=0.045, td_lambda=0.85, sharpening=0.07, minutes=15
+        fields=FIELDS,
+        also_varied=("bonus_tiles.*.grey", "trajan_tiles.*.vp", "leftover_vp", "rival_penalty"),
+        td_lambda=0.97,
+        sharpening=0.07,
+        minutes=15,
     ),
     experiments=ExperimentsSpec(
         knobs=("bonus_tiles.*.yellow", "seats.*.vp"),
@@ -174,6 +178,11 @@ GAME = GameSpec(
     ),
     plays=PlaysSpec(bgg_id=102680, least_winning_score=8),
     find_scale=lambda: Scale(
-        cost=15, usual_games=40_000, adapting_seats=100_000, close_margin=20, reward_per_vp=0.03
+        cost=15,
+        usual_games=40_000,
+        adapting_seats=100_000,
+        exploration=0.045,
+        close_margin=20,
+        reward_per_vp=0.03,
     ),
 )

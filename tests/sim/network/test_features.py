@@ -14,6 +14,7 @@ from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.training import self_play
+from evenhand.sim.training.practice import Practice
 from tests.support import scenario
 
 GAMES = [game for game in map(find_game, game_names()) if game.learning.fields]
@@ -28,10 +29,11 @@ TABLES = [
 @cache
 def hearing_all(game):
     """A bot whose every row is random, so that any change of a feature changes what it says."""
-    table = scenario(2, game=game.name)
-    parameters = self_play.initial_parameters(game, None, 7)
+    tables = [scenario(2, seed=7, game=game.name)]
+    first = self_play.first_network(tables, Practice(tables, 0, 0).history(), None)
+    parameters = self_play.parameters_of(game, first)
     parameters.weights[:] += 0.01
-    return Bot("noise", networks=[self_play.as_network([table], None, parameters, 0)])
+    return Bot("noise", networks=[self_play.as_network(game, first, parameters, 0)])
 
 
 def said(adviser, state):

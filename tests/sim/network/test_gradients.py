@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from evenhand.experiments.learning import practice_table
+from evenhand.experiments.learning.training_run import practice_table
 from evenhand.sim.core.network import features, layers
 from evenhand.sim.core.network.features import OwnRow
+from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.training import self_play
+from evenhand.sim.training.practice import Practice
 from tests.support import scenario
 
 row_of = features.row_of
@@ -26,9 +28,9 @@ VALUE_SCALE = layers.LOGIT_ONE / layers.VALUE_ONE
 class Objective:
     """As gradients.py states it, for the one game in a trajectory."""
 
-    def __init__(self, trajectory, weights, players):
+    def __init__(self, trajectory, weights, told):
         self.trajectory, self.steps = trajectory, trajectory["steps"][: trajectory["step_count"]]
-        self.players = players
+        self.told = told
         self.first = self.outputs(weights)
 
     def added(self, weights, stretch):
@@ -36,7 +38,8 @@ class Objective:
         return (entries >> 16) @ weights[row_of(entries)]
 
     def outputs(self, weights):
-        sums, found = [weights[OwnRow.BIAS]] * self.players, []
+        sums = [weights[OwnRow.BIAS] + (own >> 16) @ weights[row_of(own)] for own in self.told]
+        found = []
         for step in self.steps:
             sums[step["seat"]] = sums[step["seat"]] + self.added(weights, step["changes"])
             activations = sums[step["seat"]].clip(0, 8)
@@ -68,22 +71,33 @@ class Objective:
         return total
 
 
+def told_by_seat(table):
+    packed = Stepper(table, 0).packed
+    told = packed.bots["told"][packed.match["bot_at"][: table.players]]
+    return [own["entries"][: own["count"]].astype(int) for own in told]
+
+
 @pytest.mark.parametrize("players", [2, 4])
 def test_gradients_match_numerical_ones(players):
     table = practice_table(scenario(players, game="trawl"))
     game, random = table.game, np.random.default_rng(players)
-    parameters = self_play.initial_parameters(game, None, 1)
+    practice = Practice([table], 1, 1)
+    first = self_play.first_network([table], practice.history(), None)
+    practice.seat(first)
+    # A variant, so that the network is told of numbers, and of a ban in some seats but not all.
+    table = next(t for t in practice.round(0)[0] if t.rules.changes() and len(t.bot_names) > 1)
+    parameters = self_play.parameters_of(game, first)
     # In steps of 1/256, so that the network's integers round nothing.
     weights = np.round(parameters.weights * 3 * layers.ACTIVATION_ONE) / layers.ACTIVATION_ONE
     train = self_play.train_state(game, parameters._replace(weights=weights))
     # With the win as the only reward, the trajectory holds all that the objective needs.
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(game.scale, "reward_per_vp", 0.0)
-        trajectory = self_play.play_and_learn([table], train, SCHEDULE.at(0), range(1))
+        trajectory = self_play.play_and_learn([table], [1], train, SCHEDULE.at(0), range(1))
     weights = weights.astype(float)
     weights[OwnRow.BIAS] -= 1e-5  # a sum of exactly 0 is a kink, and counts as off
     objective, rewards = (
-        Objective(trajectory, weights, players),
+        Objective(trajectory, weights, told_by_seat(table)),
         trajectory["backward"]["win_share"],
     )
     sizes = np.linalg.norm(train.gradients, axis=1)

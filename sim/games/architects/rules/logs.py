@@ -5,7 +5,7 @@ import numpy as np
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.records import Rules, State, game_row, seat_row
 from evenhand.sim.games.architects.rules.constants import CENTRE, Ending, Origin, Phase
-from evenhand.sim.games.architects.rules.moves import Action, action_of
+from evenhand.sim.games.architects.rules.moves import Action, action_of, target_of
 from evenhand.sim.games.architects.rules.scoring import cat_vp
 from evenhand.sim.games.architects.rules.seating import seat_before
 from evenhand.sim.games.architects.rules.tokens import kinds_of
@@ -108,6 +108,13 @@ def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
 @inlined
 def on_offer(state: State, rules: Rules) -> int:
     return kinds_of(rules, state.face_up) if state.phase == Phase.TOKEN else NOT_PICKING
+
+
+@inlined
+def picked_by(state: State, rules: Rules, move: int) -> int:
+    if action_of(move) != Action.TOKEN:
+        return NOT_PICKING
+    return rules.tokens[target_of(move)].kind + 0
 
 
 @inlined

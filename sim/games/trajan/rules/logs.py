@@ -5,7 +5,7 @@ import numpy as np
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.records import Rules, State, game_row, seat_row
 from evenhand.sim.games.trajan.rules.constants import ACTIONS, Phase
-from evenhand.sim.games.trajan.rules.moves import PASS, target_of
+from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.games.trajan.rules.scoring import bonus_vp, leftovers_vp, sets_vp
 from evenhand.sim.games.trajan.rules.setup import first_stacks
 from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
@@ -68,6 +68,12 @@ def on_offer(state: State, rules: Rules) -> int:
     if state.phase != Phase.TRAJAN:
         return NOT_PICKING
     return stacks_on_offer(state, state.seats[state.seat]) or NOT_PICKING
+
+
+@inlined
+def picked_by(state: State, rules: Rules, move: int) -> int:
+    is_pick = verb_of(move) == Verb.TRAJAN_TILE or verb_of(move) == Verb.FIRST_TILE
+    return target_of(move) if is_pick else NOT_PICKING
 
 
 @inlined

@@ -1,0 +1,124 @@
+"""What a network has practised, and what it is told of the rules in force.
+
+Beside the rows of a game's features, a network has one for each key that its practice varied, one
+for each pick that it could be banned from, and one for each set of rules. None of these changes
+during a game.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from evenhand.sim.rules.ruleset import Rules, flat, game_of
+from evenhand.sim.schema.keys import leaves
+
+
+@dataclass(frozen=True)
+class VariedKey:
+    """A number that practice moved from `value` by `least` to `most` steps, or set to `other`."""
+
+    key: str
+    value: bool | int | str
+    least: int
+    most: int
+    step: int = 1
+    other: bool | str | None = None
+
+    @property
+    def row(self) -> str:
+        return self.key if self.other is None else f"{self.key}={self.other}"
+
+    def after(self, steps: int) -> Any:
+        return int(self.value) + steps * self.step if self.other is None else self.other
+
+    def reaches(self, value: Any) -> bool:
+        if self.other is not None:
+            return bool(value == self.other)
+        return type(value) is int and self.after(self.least) <= value <= self.after(self.most)
+
+    def steps_to(self, value: Any) -> int:
+        """The steps to the nearest value that was practised."""
+        if self.other is not None or type(value) is not int:
+            return int(self.reaches(value))
+        return max(self.least, min(round((value - int(self.value)) / self.step), self.most))
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """The win share that a bot gained by learning only to beat this one, in its best seat."""
+
+    players: int
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class TrainingHistory:
+    game: str
+    feature_version: int
+    players: Annotated[list[int], Field(min_length=1)]
+    # Each set of rules, as its changes to the published game.
+    rules: list[dict[str, Any]]
+    games: int
+    edition: int = 0
+    # For each set of rules, the keys that were varied around it.
+    varied: list[list[VariedKey]] = field(default_factory=list)
+    # The picks that it was given for free, and was banned from.
+    picks: list[str] = field(default_factory=list)
+    # Whether it draws its moves by their probabilities, and does not always play the best.
+    mixes: bool = False
+    challenges: list[Challenge] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[str]:
+        """The names of the network's rows that follow those of the game's features."""
+        keys = dict.fromkeys(each.row for own in self.varied for each in own)
+        return [*keys, *map(_ban_row, self.picks), *map(rules_row, range(len(self.varied)))]
+
+    def _nearest(self, rules: Rules) -> tuple[int, int]:
+        """The set of rules that is most like these, and how many keys lie outside its practice."""
+        changes, values, found = _single_values(rules.changes()), flat(rules), []
+        for index, own in enumerate(map(_single_values, self.rules)):
+            differing = {key for key in own | changes if own.get(key) != changes.get(key)}
+            varied = self.varied[index] if self.varied else []
+            met = {each.key for each in varied if each.reaches(values.get(each.key))}
+            found.append((len(differing - met), len(differing), index))
+        unmet, _, index = min(found)
+        return index, unmet
+
+    def includes(self, rules: Rules, players: int, bans: Collection[str] = ()) -> bool:
+        if self.edition != game_of(rules).learning.edition or players not in self.players:
+            return False
+        _, unmet = self._nearest(rules.at(players))
+        return not unmet and set(bans) <= set(self.picks)
+
+    def told(self, rules: Rules, players: int, bans: Collection[str] = ()) -> dict[int, int]:
+        """What the network is told before a game: an amount, by the index of each of `rows`."""
+        if not self.varied:
+            return {}
+        values, (index, _) = flat(rules.at(players)), self._nearest(rules.at(players))
+        amounts = {each.row: each.steps_to(values.get(each.key)) for each in self.varied[index]}
+        amounts |= dict.fromkeys([*map(_ban_row, bans), rules_row(index)], 1)
+        return {row: amounts[name] for row, name in enumerate(self.rows) if amounts.get(name)}
+
+
+def _ban_row(item: str) -> str:
+    return f"no {item}"
+
+
+def rules_row(index: int) -> str:
+    return f"rules {index}"
+
+
+def _single_values(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes, with each new table spelled out key by key."""
+    values: dict[str, Any] = {}
+    for key, value in changes.items():
+        if value and isinstance(value, dict):
+            values |= {f"{key}.{below}": each for below, each in leaves(value)}
+        else:
+            values[key] = value
+    return values
