@@ -9,6 +9,7 @@ from evenhand.analysis.findings.versions import Step, step
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
+from evenhand.reports.common.answer import yes_or_no
 from evenhand.reports.common.numbers import figure_of
 from evenhand.reports.common.rule_changes import edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo
@@ -19,7 +20,6 @@ from evenhand.reports.common.verdicts import (
     sides_by,
     worth_table,
 )
-from evenhand.reports.common.win_shares import yes_or_no
 from evenhand.reports.common.wording import at_players, in_sentence, mentions, sentence, some_of
 from evenhand.reports.render.document import Chart, Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
@@ -80,7 +80,10 @@ def document(
     study: StudyInfo, tables: AnyTables, rules: Mapping[str, Rules], next_steps: list[Command]
 ) -> Document:
     game, names, summary, sections = study.game, list(rules), [], []
-    findings = {name: BalanceFindings(game, tables_where(tables, version=name)) for name in names}
+    findings = {
+        name: BalanceFindings(game, tables_where(tables, version=name), study.has_learned_bots)
+        for name in names
+    }
     for old, new in pairwise(names):
         edits = edits_between(rules[new], rules[old])
         found = step(findings[old], findings[new], study.main_players)

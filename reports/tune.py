@@ -31,7 +31,6 @@ from evenhand.reports.common.verdicts import (
 from evenhand.reports.common.wording import at_players, in_sentence, some_of, subject_name
 from evenhand.reports.render.document import Command, Document, Section, TextTable
 from evenhand.sim.base.names import counted, listed
-from evenhand.sim.scenarios.bots import Bot
 
 _MOST_NAMED = 5
 
@@ -107,8 +106,8 @@ def _advice(after: Trial, most_edits: int) -> list[str]:
     ]
 
 
-def rechecks(study: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> list[str]:
-    said, learned = [], [bot.name for bot in bots if bot.networks]
+def rechecks(study: StudyInfo, found: Recommendation) -> list[str]:
+    said = []
     for trial in found.rechecks:
         verdict = {
             Fairness.FAIR: "every win share is fair",
@@ -116,8 +115,6 @@ def rechecks(study: StudyInfo, found: Recommendation, bots: Sequence[Bot]) -> li
         }.get(trial.fairness, "nothing is clearly outside the band")
         unused = "" if trial.used_in_search else ", which the search did not use"
         said.append(f"With {trial.bots} bots{unused}, {verdict}.")
-        if trial.bots in learned and trial.edits:
-            said[-1] += f" {trial.bots} has not adapted to the edits."
     return said
 
 
@@ -151,11 +148,10 @@ def document(
     tables: AnyTables,
     kinds: Sequence[Kind],
     most_edits: int,
-    other_bots: Sequence[Bot],
     next_steps: list[Command],
 ) -> Document:
     found, players, patches = recommendation(tables, kinds), study.main_players, tables["patches"]
-    summary, caveats = [outcome(study, found, kinds)], rechecks(study, found, other_bots)
+    summary, caveats = [outcome(study, found, kinds)], rechecks(study, found)
     if edits := edits_in_words(study, tables):
         summary.append(f"The edits: {'; '.join(edits)}.")
     if len(study.players) < len(study.game.rules.player_counts):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from evenhand.analysis.findings.answer import Answer, Doubt, Levels, answer_of, doubts_in, levels_of
 from evenhand.analysis.findings.causes import Explanation, explanations
 from evenhand.analysis.findings.finding import Finding, Pattern, count_undecided, patterns
 from evenhand.analysis.findings.picks import pick_findings
@@ -13,6 +14,7 @@ from evenhand.analysis.findings.win_shares import share_findings
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables
 from evenhand.sim.game import GameSpec
+from evenhand.sim.scenarios.bots import EXPERT
 
 
 def leaders(problems: list[Pattern]) -> list[Pattern]:
@@ -36,6 +38,8 @@ class BalanceFindings:
 
     game: GameSpec
     tables: AnyTables
+    # Whether the main bots are learned ones, which stand for strong play if `expert` did not play.
+    mains_are_strong: bool = False
 
     @cached_property
     def shares(self) -> list[Finding]:
@@ -57,13 +61,13 @@ class BalanceFindings:
 
     @cached_property
     def problems(self) -> list[Pattern]:
-        """What `--check` reads: dealt items that are off and then seats, the largest first."""
+        """The main bots' dealt items that are off and then seats, the largest first."""
         found = patterns(finding for finding in self.shares if finding.is_off)
         return sorted(found, key=lambda problem: list(Kind).index(problem.subject.kind))
 
     @cached_property
     def pick_problems(self) -> list[Pattern]:
-        """What `--check-tokens` reads: picks that are off, the largest first."""
+        """The main bots' picks that are off, the largest first."""
         return patterns(finding for finding in self.picks if finding.is_off)
 
     @cached_property
@@ -73,6 +77,43 @@ class BalanceFindings:
     @cached_property
     def ranked_pick_problems(self) -> list[Pattern]:
         return _ranked(self.pick_problems)
+
+    @cached_property
+    def strong(self) -> list[Finding]:
+        """The win shares and picks in strong play. Empty if that was not run."""
+        panel = share_findings(self.tables, "panel_") if "panel_seats" in self.tables else []
+        if shares := [each for each in panel if each.bots == EXPERT != self.shares[0].bots]:
+            return shares + pick_findings(self.tables, f"{EXPERT}_")
+        return self.shares + self.picks if self.mains_are_strong else []
+
+    @cached_property
+    def levels(self) -> list[Levels]:
+        """The `shares` and then the `picks`, at both levels of play."""
+        return levels_of(self.shares + self.picks, self.strong)
+
+    @cached_property
+    def answer(self) -> Answer:
+        return answer_of(self.levels)
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        return doubts_in(self.tables)
+
+    def holds_in_strong_play(self, problem: Pattern) -> bool:
+        """Whether strong play gives the same verdict, at any of the problem's table sizes."""
+        own = (each.strong for each in self.levels if each.everyday in problem.findings)
+        return any(strong and strong.verdict == problem.verdict for strong in own)
+
+    @cached_property
+    def strong_problems(self) -> list[Pattern]:
+        """The problems of strong play that everyday play has at none of their table sizes."""
+        shown = {
+            each.strong.key
+            for each in self.levels
+            if each.strong and each.strong.verdict == each.everyday.verdict
+        }
+        found = patterns(each for each in self.strong if each.is_off)
+        return _ranked([p for p in found if not shown & {each.key for each in p.findings}])
 
     @cached_property
     def explanations(self) -> dict[object, Explanation | None]:

@@ -16,9 +16,10 @@ from evenhand.analysis.tables import AnyTables, records, where
 _NOTABLE_RATE = 0.02
 
 
-def pick_findings(tables: AnyTables) -> list[Finding]:
+def pick_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
     """A finding for each pick. `size` is its worth in VP, and `fair` is the median pick's."""
-    return findings_in(tables[VERDICTS], Kind.PICKED) if VERDICTS in tables else []
+    name = prefix + VERDICTS
+    return findings_in(tables[name], Kind.PICKED) if name in tables else []
 
 
 def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:

@@ -164,3 +164,19 @@ def judge(
         simultaneous_high=high,
         verdict=decide(low, high, fair_band(fair, tolerance)),
     )
+
+
+def difference(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """The change in each row. The two tables are treated as independent, which errs wide."""
+    before, after = before.align(after, axis=0)
+    change = after["estimate"] - before["estimate"]
+    down = np.hypot(after["estimate"] - after["low"], before["high"] - before["estimate"])
+    up = np.hypot(after["high"] - after["estimate"], before["estimate"] - before["low"])
+    games = np.fmax(before["games"], after["games"]).astype(int)
+    table = pd.DataFrame({"games": games, "estimate": change})
+    table = table.assign(low=change - down, high=change + up)
+    table = table.assign(before=before["estimate"], after=after["estimate"])
+    if "verdict" not in after:
+        return table
+    verdicts = {"verdict_before": before["verdict"], "verdict_after": after["verdict"]}
+    return table.assign(**verdicts, verdict=after["verdict"])

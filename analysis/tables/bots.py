@@ -1,13 +1,16 @@
 """Bots' strength and habits, from matches between them."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 
-from evenhand.analysis.stats.intervals import Estimate, judge, means, shares
-from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Sums, collect, moments
-from evenhand.analysis.tables import by_subject, label_rows
+from evenhand.analysis.stats.intervals import Estimate, difference, judge, means, shares
+from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Sums, collect, dense_moments, moments
+from evenhand.analysis.tables import by_subject, label_rows, records
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -47,6 +50,29 @@ def lone_share(match: Scenario, sums: Sums) -> Estimate:
 def beats_fair_share(match: Scenario, sums: Sums, looks: int = 1) -> bool:
     """Whether the first bot clearly beats a fair share, allowing for `looks` (Bonferroni)."""
     return lone_share(match, sums).bonferroni(looks).side_of(1 / match.players) > 0
+
+
+def sums_by_seat(seats: NDArray[Any], players: int) -> Sums:
+    """The first bot's wins in each seat, from the engine's seat rows."""
+    is_there = (seats["bot"] == 0).reshape(-1, players).T
+    wins = np.round(seats["win_share"] * WIN_PARTS).reshape(-1, players).T * is_there
+    return {"seats": dense_moments(pl.Series("seat", range(1, players + 1)), wins, is_there)}
+
+
+def seat_gains(challengers: Sums, champions: Sums) -> pd.DataFrame:
+    """By seat, a `challenger`'s win share, and how far that is above the champion's own."""
+    after, before = (
+        shares(by_subject(sums, "seats", "seat").query("n > 0"), WIN_PARTS)
+        for sums in (challengers, champions)
+    )
+    gains = difference(before, after).dropna(subset="estimate")
+    return gains.rename(columns={"after": "challenger"})
+
+
+def best_gain(gains: pd.DataFrame) -> Estimate:
+    """The gain that is most clearly large, with an interval that holds for all seats at once."""
+    every = (Estimate.of(row).bonferroni(len(gains)) for row in records(gains))
+    return max(every, key=lambda gain: gain.low)
 
 
 def strongest(trials: Sequence[Iterable[tuple[Scenario, Sums]]]) -> int:

@@ -5,15 +5,17 @@ from functools import reduce
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.stats.sums import Sums, merge
-from evenhand.analysis.tables import stack
+from evenhand.analysis.tables import stack, tables_where
 from evenhand.analysis.tables.balance import report_tables, win_tables
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.analysis.tables.robustness import with_panel
 from evenhand.execution.executor import Executor
+from evenhand.experiments.checks import check_games
 from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
 from evenhand.reports.common.rule_changes import changes_text
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.trust import with_checks
 from evenhand.reports.render.document import Command
 from evenhand.requests.runs import ReportRequest
 from evenhand.result import Result, as_run
@@ -116,6 +118,16 @@ def _analyse(
     with executor.task("Reading", sum(run.games * run.scenario.players for run in runs)):
         tables = stack(report_tables(pool[0].scenario, sums_of(pool), tolerance) for pool in mains)
         by_others = stack(win_tables(pool[0].scenario, sums_of(pool), tolerance) for pool in others)
+    if not any(run.provenance.mismatch for run in runs):  # else their games cannot be played again
+        tables = stack(
+            check_games(
+                executor,
+                [pool[0].scenario],
+                tables_where(tables, players=pool[0].scenario.players),
+                tolerance,
+            )
+            for pool in mains
+        )
     tables, main_runs = (
         with_panel(tables, by_others, tolerance),
         [run for pool in mains for run in pool],
@@ -141,12 +153,14 @@ def _analyse(
         again,
         runs[0].folder.resolve().name,
     )
-    findings = BalanceFindings(info.game, tables)
+    findings = BalanceFindings(info.game, tables, info.has_learned_bots)
     document = balance_report.document(
         info, findings, *_commands(executor, info, findings, main_runs)
     )
     game = info.game
-    return Result(game.name, with_nouns(game, tables), document, runs[0].scenario.seed)
+    return Result(
+        game.name, with_nouns(game, tables), with_checks(document, tables), runs[0].scenario.seed
+    )
 
 
 @public_command(ReportRequest)

@@ -129,7 +129,7 @@ def _resume_run(request: ResumeRequest) -> Result:
             recorder.plan(*stopping)
             sums, repaired = write_run(recorder, executor)
     notices = _resumed_notices(before, recorder.run, repaired)
-    return run_result(recorder.run, sums, tolerance, notices)
+    return run_result(executor, recorder.run, sums, tolerance, notices)
 
 
 @public_command(ResumeRequest)

@@ -44,4 +44,4 @@ def simulate(request: SimulateRequest) -> Result:
                 remove_report(folder, named_files(request))  # it describes other games
             with recording(create_run(folder, scenario, *stopping)) as recorder:
                 sums, _ = write_run(recorder, executor)
-    return run_result(recorder.run, sums, tolerance, [])
+    return run_result(executor, recorder.run, sums, tolerance, [])

@@ -1,13 +1,12 @@
 """`tune`: the smallest patch that brings the game within tolerance."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.experiments.tuning.search import Tuner
 from evenhand.reports import tune as tune_report
-from evenhand.reports.common.study_info import StudyInfo, conditions, unadapted_notices
+from evenhand.reports.common.study_info import StudyInfo, conditions
 from evenhand.reports.render.document import Command
 from evenhand.requests.common import Names
 from evenhand.requests.studies import TuneRequest
@@ -17,7 +16,7 @@ from evenhand.sim.base.files import as_path
 from evenhand.sim.base.names import plural
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.knobs import Knob, knobs_of, picks_of
-from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names
+from evenhand.sim.scenarios.bots import EXPERT, Bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
@@ -44,12 +43,9 @@ def _checkers(study: Study[TuneRequest], main: Scenario, also_for: list[Bot]) ->
     """The bots that confirm the patch: by default one style, and `expert`."""
     taken = [*main.bot_names, *(bot.name for bot in also_for)]
     usual = [name for name in main.game.bots.panel if name not in taken][:1]
-    if EXPERT in bot_names(main.game):
+    if ships_expert(main.game):
         usual.append(EXPERT)
     bots = study.panel(main, study.request.panel, usual)
-    # A default `expert` adapts to the rules only in a study of `standard`.
-    if study.request.panel is None and main.bots_label != STANDARD:
-        bots = [replace(bot, adapts=False) for bot in bots]
     return [bot for bot in bots if bot.name not in taken]
 
 
@@ -98,13 +94,12 @@ def tune(study: Study[TuneRequest]) -> Result:
         scenarios,
         tuner.trials.games_played,
         tolerance,
-        unadapted_notices(scenarios, "the edits"),
-        study.reproduction(patch=None),
+        command=study.reproduction(patch=None),
         warnings=weak_bot_warnings(scenarios),
     )
     check = study.command_lines.line(
         "balance", rules=patch_path, set=None, players=None, tolerance=tolerance
     )
     steps = [Command("Put the patch through the whole study, at every table size", check)]
-    document = tune_report.document(info, tables, kinds, most_edits, also_for + checkers, steps)
+    document = tune_report.document(info, tables, kinds, most_edits, steps)
     return study.finish(tables, document, {"patch": (patch_path, patch)})

@@ -35,8 +35,10 @@ class BalanceRequest(StudyRequest):
     games: Games = None
     quick: Annotated[bool, Option("A tenth of the usual games, for a first look.")] = False
     thorough: Annotated[bool, Option("Add searching bots, which take minutes.")] = False
-    check: Annotated[bool, Option("Exit with 3 if a seat, or anything dealt, is unfair.")] = False
-    check_tokens: Annotated[bool, Option("As --check, for tokens or other picks too.")] = False
+    check: Annotated[bool, Option("Exit with 3 if the answer is no, or games were too few.")] = (
+        False
+    )
+    check_tokens: Annotated[bool, Option("The same as --check.")] = False
     brief: Annotated[bool, Option("Also search for a fix, and write brief.html.")] = False
     panel: Annotated[
         Bots | None,
@@ -71,9 +73,7 @@ class WhatifRequest(StudyRequest):
     ] = None
     games: Annotated[Count | None, Option("Games for each table size and variant.", "N")] = None
     precision: Precision = None
-    retrain: Annotated[
-        bool, Option("First train the bot, or let a learned one adapt, on each side's rules.")
-    ] = False
+    retrain: Annotated[bool, Option("First train a bot of its own on each side's rules.")] = False
     tokens: Annotated[
         bool, Option("Price the tokens, or other picks, even if no variant changes one.")
     ] = False

@@ -108,6 +108,8 @@ def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) 
     game, found = info.game, findings.problems
     tolerance, players = info.tolerance, info.main_players
     if not found:
+        if findings.doubts and not findings.has_verdict:  # its notices say what would help
+            return []
         if findings.undecided:
             games = _MORE_GAMES * int(findings.tables["seats"]["games"].max())
             if not any(bot.budget for bot in info.scenarios[0].bots):

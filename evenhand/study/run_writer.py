@@ -16,8 +16,10 @@ from evenhand.analysis.tables.log_sums import log_sums
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.batches import work_in
 from evenhand.execution.executor import Executor
+from evenhand.experiments.checks import check_games
 from evenhand.reports import simulate as simulate_report
 from evenhand.reports.common.study_info import StudyInfo, precision_notices
+from evenhand.reports.common.trust import with_checks
 from evenhand.reports.render.document import Command
 from evenhand.result import Result
 from evenhand.sim.base.shell import stored_words
@@ -123,15 +125,17 @@ def write_run(recorder: Recorder, executor: Executor) -> tuple[Sums, list[Path]]
     return sums, repaired
 
 
-def run_result(run: Run, sums: Sums, tolerance: float, notices: list[str]) -> Result:
+def run_result(
+    executor: Executor, run: Run, sums: Sums, tolerance: float, notices: list[str]
+) -> Result:
     scenario = run.scenario
     tables = win_tables(scenario, sums, tolerance)
     notices = notices + precision_notices(run.manifest.precision, widest_margin(tables.values()))
-    tables |= overview_tables(scenario, sums)
+    tables = check_games(executor, [scenario], tables, tolerance) | overview_tables(scenario, sums)
     document = simulate_report.document(
         StudyInfo([scenario], run.games, tolerance, notices), tables
     )
     reporting = stored_words("report", run.folder, folder_of(scenario.game))
     document = replace(document, commands=[Command("Write a report, with charts", reporting)])
-    tables = with_nouns(scenario.game, tables)
+    document, tables = with_checks(document, tables), with_nouns(scenario.game, tables)
     return Result(scenario.game.name, tables, document, scenario.seed, {"run": run.folder})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from evenhand.experiments.adapting import prepare_bot
+from evenhand.experiments.learning.teaching import prepare_bot
 from evenhand.requests.common import Bots, TableOptions
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
@@ -71,18 +71,23 @@ class Setup:
         lineup = self.bots(self._options.bots) if bots is None else options.bots(self.game, bots)
         return options.scenarios(self.rules, sizes, lineup, self._options.deal, self.seed)
 
-    def prepare(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
-        """Compile the engine, and return the scenarios with their bots ready to play."""
+    def prepare(
+        self, scenarios: Sequence[Scenario], variants: Sequence[Scenario] = ()
+    ) -> list[Scenario]:
+        """Compile the engine, and return the scenarios with their bots ready to play.
+
+        The bots also get ready for the rules of `variants`.
+        """
         self.baseline = list(scenarios)
         if scenarios:
             self.executor.compile_engine(scenarios[0])
-        return [replace(each, bots=self.prepare_bots(each.bots)) for each in scenarios]
+        return [replace(each, bots=self.prepare_bots(each.bots, variants)) for each in scenarios]
 
-    def prepare_bots(self, bots: Sequence[Bot]) -> list[Bot]:
+    def prepare_bots(self, bots: Sequence[Bot], variants: Sequence[Scenario] = ()) -> list[Bot]:
         """Train, adapt and compile bots as needed, each only once. Call `prepare` first."""
         for bot in bots:
             if bot.name not in self.prepared_bots:
-                prepared = prepare_bot(self.executor, bot, self.baseline)
+                prepared = prepare_bot(self.executor, bot, [*self.baseline, *variants])
                 self.executor.compile_bot(self.baseline[0], prepared)
                 self.prepared_bots[bot.name] = prepared
         return [self.prepared_bots[bot.name] for bot in bots]

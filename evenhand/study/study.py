@@ -27,6 +27,7 @@ from evenhand import __version__
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.checkpoint import RELEASE, Checkpoint
 from evenhand.reports.common.study_info import stale_notices
+from evenhand.reports.common.trust import with_checks
 from evenhand.reports.render.document import Document
 from evenhand.requests.common import Place, StudyRequest
 from evenhand.requests.fields import fields_of, values_of
@@ -208,7 +209,7 @@ class Study(Setup, Generic[AnyRequest]):
         files = files or {}
         paths = {name: path for name, (path, _) in files.items()}
         notices = document.notices + stale_notices(self.prepared_bots.values(), self.baseline)
-        document = replace(document, notices=list(dict.fromkeys(notices)))
+        document = with_checks(replace(document, notices=list(dict.fromkeys(notices))), tables)
         tables = with_nouns(self.game, tables)
         result = kind(self.game.name, tables, document, self.seed, paths, **fields)
         try:

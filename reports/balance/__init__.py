@@ -23,10 +23,11 @@ from evenhand.reports.balance import (
     win_shares,
 )
 from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common.answer import so_far
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.win_shares import share_tables, yes_or_no
+from evenhand.reports.common.win_shares import share_tables
 from evenhand.reports.render.document import Command, Document, Section
-from evenhand.sim.base.names import plain
+from evenhand.sim.base.names import counted, plain
 
 SectionWriter = Callable[[StudyInfo, BalanceFindings], list[Section]]
 
@@ -72,8 +73,16 @@ def _method(study: StudyInfo, tables: AnyTables) -> Section:
 
 def first_verdict(study: StudyInfo, findings: BalanceFindings) -> str:
     """An early verdict from the main games, to show while the rest of the study is played."""
-    said = " ".join([*study.warnings, yes_or_no(study, findings)])
+    said = " ".join([*study.warnings, so_far(study, findings)])
     return f"Is it balanced? {said} The rest of the study tests that, and finds why."
+
+
+def check_notice(findings: BalanceFindings, results: int) -> str:
+    advice = "The bots must pass their checks first." if findings.doubts else "Play more --games."
+    return (
+        f"The check fails: {counted(results, 'win share')} could still be off by twice the "
+        f"tolerance. {advice}"
+    )
 
 
 def document(

@@ -11,37 +11,39 @@ from evenhand.analysis.tables import AnyTables
 from evenhand.reports import tune
 from evenhand.reports.balance import opening, strong_play, win_shares
 from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common.answer import yes_or_no
 from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.win_shares import problem_text, yes_or_no
+from evenhand.reports.common.trust import failed_checks
+from evenhand.reports.common.win_shares import problem_text
 from evenhand.reports.common.wording import sentence
 from evenhand.reports.render.document import Document, Section
-from evenhand.sim.scenarios.bots import Bot
 
 _MOST_SEATED, _MOST_PICKS = 3, 1
 _CHANGE = "What to change"
 
 
 class Fix(NamedTuple):
-    """What a search found: its tables, what it had to make fair, and other bots that tried it."""
+    """What a search found: its tables, and what it had to make fair."""
 
     tables: AnyTables
     kinds: Sequence[Kind]
-    checkers: Sequence[Bot]
 
 
-def _recommendation(study: StudyInfo, fix: Fix | None, has_problems: bool) -> Section:
+def _recommendation(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Section:
     if fix is None:
-        said = (
-            "No search was made: this game names nothing to edit." if has_problems else "Nothing."
-        )
+        said = "Nothing."
+        if findings.problems or findings.pick_problems:
+            said = "No search was made: this game names nothing to edit."
+        elif findings.strong_problems:
+            said = "Nothing for everyday play. No fix was sought for strong play."
         return Section(_CHANGE, [said])
     found = recommendation(fix.tables, fix.kinds)
     text = [tune.outcome(study, found, fix.kinds), *tune.what_is_left(study, found)]
     if edits := tune.edits_in_words(study, fix.tables):
         text += [
             "All this was confirmed on fresh games.",
-            *tune.rechecks(study, found, fix.checkers),
+            *tune.rechecks(study, found),
         ]
     return Section(_CHANGE, [" ".join(text)], bullets=list(map(sentence, edits)))
 
@@ -58,18 +60,17 @@ def document(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Do
         f"{' to '.join(map(percent, study.fair_band(study.main_players)))}. The players were "
         "bots, not people.",
         *strong_play.sentences(study, findings),
-        *(notice for notice in study.notices if notice == strong_play.SKIPPED),
         *study.ending_notices(findings.tables["endings"]),
         *opening.assumptions(study),
     ]
     sections = [Section("The largest problems", bullets=problems)] if problems else []
-    sections.append(_recommendation(study, fix, bool(problems)))
+    sections.append(_recommendation(study, findings, fix))
     sections.append(Section("What was assumed", bullets=assumed))
     players = (shares + picks)[0].worst.players if problems else study.main_players
     return Document(
         f"Is {study.game.title} balanced?",
         opening.subtitle(study),
-        notices=study.warnings,
+        notices=study.warnings + failed_checks(findings.tables),
         summary=[yes_or_no(study, findings)],
         picture=win_shares.overview(study, findings.tables, players),
         sections=sections,

@@ -5,9 +5,10 @@ from datetime import date
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.reports.balance import starting_vp
 from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common.answer import yes_or_no
 from evenhand.reports.common.rule_changes import edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo, fixed_text
-from evenhand.reports.common.win_shares import share_sentences, yes_or_no
+from evenhand.reports.common.win_shares import share_sentences
 from evenhand.reports.common.wording import at_players
 from evenhand.sim.base.names import counted
 

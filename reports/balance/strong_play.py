@@ -3,13 +3,14 @@
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Contrast, clear_shifts
 from evenhand.analysis.findings.strong_play import StrongPlay, price_contrasts
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.tables import AnyTables, where
 from evenhand.reports.balance.robustness import case_of, contrast_table
 from evenhand.reports.balance.win_shares import at_one_size, wins_chart
 from evenhand.reports.common.numbers import percent, price, roughly
 from evenhand.reports.common.prices import TIMINGS, pick_table, price_dots
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import DOTS_KEY
+from evenhand.reports.common.verdicts import DOTS_KEY, sides_by, worth_table
 from evenhand.reports.common.wording import at_players, in_sentence, mentions, some_of, subject_name
 from evenhand.reports.render.charts import dot_chart
 from evenhand.reports.render.document import Section
@@ -19,7 +20,7 @@ from evenhand.sim.scenarios.bots import EXPERT
 
 _MOST_NAMED, _MOST_SHIFTS = 4, 3
 _START = f"With strong play ({EXPERT} bots)"
-SKIPPED = "Strong play was not tried: a quick study does not teach expert these rules."
+SKIPPED = "A quick study does not wait for expert to learn these rules."
 
 
 def _on_problems(game: GameSpec, found: StrongPlay) -> str:
@@ -98,8 +99,11 @@ def _prices(study: StudyInfo, tables: AnyTables) -> Section:
     ]
     caption = f"What a free one is worth {timing}, at {study.main_players} players"
     drawn = [dot_chart(caption, map(label, order), *panels, wide=True, share_x=2)] if order else []
-    table = pick_table(picked, tables["expert_picked"])
-    return Section(f"{label(plural(picked))} with strong play", [answer], drawn, [table])
+    figures = [pick_table(picked, tables["expert_picked"])]
+    if (judged := tables.get(f"{EXPERT}_{VERDICTS}")) is not None:
+        title = f"Worth in VP to {EXPERT} bots, by the number of players"
+        figures.append(worth_table(study.game, title, sides_by(judged, "players")))
+    return Section(f"{label(plural(picked))} with strong play", [answer], drawn, figures)
 
 
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:

@@ -51,7 +51,7 @@ def sentences(findings: BalanceFindings) -> list[str]:
     if said or not findings.picks:
         return said
     undecided, results = count_undecided(findings.picks), len(findings.picks)
-    if undecided == results:
+    if undecided == results and not findings.doubts:
         return [f"No {plain(game.rules.picked)} can be judged yet: play more games."]
     close = f", but {undecided} of {results} results are too close to call" if undecided else ""
     return [f"No {plain(game.rules.picked)} is clearly too strong or too weak{close}."]

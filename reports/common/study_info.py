@@ -133,6 +133,11 @@ class StudyInfo:
         return len(self.players) > 1
 
     @property
+    def has_learned_bots(self) -> bool:
+        """Whether every seat of the main games has a learned bot."""
+        return all(bot.networks for scenario in self.scenarios for bot in scenario.bots)
+
+    @property
     def readings(self) -> dict[str, Reading]:
         return self.game.experiments.other_readings(self.scenarios[0].rules.model)
 

@@ -9,7 +9,7 @@ from evenhand.analysis.findings.descriptions import precision_of
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.findings.win_shares import never_dealt, standing
 from evenhand.analysis.stats.intervals import OFF, STRONG
-from evenhand.analysis.subjects import Kind, seated, seated_in
+from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.causes import why_text
 from evenhand.reports.common.numbers import head_start, percent, percentage_points
@@ -23,46 +23,13 @@ from evenhand.reports.common.verdicts import (
 )
 from evenhand.reports.common.wording import (
     at_players,
-    in_sentence,
     mentions,
     problem_opening,
-    some_of,
 )
 from evenhand.reports.render.document import Cell, TextTable
 from evenhand.sim.base.names import label, listed
-from evenhand.sim.game import GameSpec
 
-_MOST_NAMED, _MOST_WATCHED = 4, 2
-
-
-def _culprits(game: GameSpec, problems: list[Pattern]) -> str:
-    """Name the problems, as in "Giza and seat 4 are too weak"."""
-    parts = []
-    for verdict in OFF:
-        own = (each for each in problems if each.verdict == verdict)
-        if names := list(dict.fromkeys(in_sentence(game, each.subject) for each in own)):
-            verb = "is" if len(names) == 1 else "are"
-            parts.append(f"{some_of(names, _MOST_NAMED)} {verb} too {verdict}")
-    return ", and ".join(parts)
-
-
-def yes_or_no(study: StudyInfo, findings: BalanceFindings) -> str:
-    game, problems, picks = study.game, findings.ranked_problems, findings.ranked_pick_problems
-    nouns = [kind.noun(game) for kind in seated_in(game)]
-    if problems:
-        return f"No: {_culprits(game, [*problems[:2], *leaders(picks), *problems[2:]])}."
-    if picks and findings.undecided:
-        return f"No: {_culprits(game, picks)}, though no {' or '.join(nouns)} clearly is."
-    if picks:
-        return f"No: {_culprits(game, picks)}, though every {listed(nouns)} is fair."
-    if not findings.has_verdict:
-        return "It is too early to say: too few games were played."
-    if findings.undecided:
-        return (
-            "Yes, as far as these games show: nothing is clearly too strong or too weak, but "
-            f"{findings.undecided} of {len(findings.shares)} results are too close to call."
-        )
-    return f"Yes: every {listed(nouns)} is fair at {at_players(study.players)}."
+_MOST_WATCHED = 2
 
 
 def problem_text(study: StudyInfo, findings: BalanceFindings, problem: Pattern) -> str:
@@ -93,6 +60,8 @@ def _the_rest(study: StudyInfo, findings: BalanceFindings, kind: Kind) -> str:
     """A sentence on the fair or undecided results of one kind of subject, or ""."""
     own, what = standing(findings.shares, kind), kind.noun(study.game)
     count, close = f"{own.undecided} of {own.results}", "too close to call on this many games"
+    if findings.doubts and own.undecided:  # more games would not help
+        return f"{count} {what} results are undecided."
     if own.any_off:
         return f"{count} {what} results are {close}." if own.is_mostly_undecided else ""
     if not own.undecided:

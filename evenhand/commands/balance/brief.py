@@ -49,4 +49,4 @@ def find_fix(
         kinds.append(Kind.PICKED)
     tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
     best, tables = tuner.search(DEFAULT_EDITS)
-    return Fix(tables, kinds, checkers), tuner.rules(best)
+    return Fix(tables, kinds), tuner.rules(best)

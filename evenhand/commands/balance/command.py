@@ -3,15 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
+from evenhand.analysis.findings.answer import Answer, answer_tables, beyond_twice
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.commands.balance.brief import find_fix
-from evenhand.commands.balance.plan import BalancePlan, play_main
+from evenhand.commands.balance.plan import BalancePlan, play_main, readings_of
+from evenhand.experiments.checks import check_games
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
 from evenhand.reports.balance import brief as brief_report
 from evenhand.reports.balance import strong_play
-from evenhand.reports.common.study_info import StudyInfo, unadapted_notices
+from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render import html
 from evenhand.reports.render.document import Document
 from evenhand.requests.studies import BalanceRequest
@@ -19,7 +21,7 @@ from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, load_bot
+from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, load_bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.next_steps import examples, next_steps
@@ -45,13 +47,16 @@ def _table_sizes(study: Study[BalanceRequest]) -> list[int]:
 
 
 def _usual_panel(mains: list[Scenario], request: BalanceRequest) -> tuple[list[str], bool]:
-    """The default panel's names, and whether --quick left `expert` out to save adapting it."""
-    game = mains[0].game
+    """The default panel's names, and whether --quick left `expert` out to save teaching it."""
+    game, standard = mains[0].game, mains[0].bots[0]
     if request.panel is not None or mains[0].bots_label != STANDARD:
         return [], False
-    if EXPERT not in bot_names(game):
+    is_learned = standard.adapts and not ships_expert(game)  # so `expert` would be the same bot
+    if is_learned or EXPERT not in bot_names(game):
         return list(game.bots.panel), False
-    if request.quick and any(load_bot(game, EXPERT).is_stale(s.rules, s.players) for s in mains):
+    expert = load_bot(game, EXPERT)
+    is_ready = not (expert.is_untrained or any(expert.is_stale(s.rules, s.players) for s in mains))
+    if request.quick and not is_ready:
         return list(game.bots.panel), True
     return [*game.bots.panel, EXPERT], False
 
@@ -80,18 +85,21 @@ def _brief_files(
     }
 
 
-def _status(request: BalanceRequest, findings: BalanceFindings) -> int:
-    if (request.check or request.check_tokens) and findings.problems:
-        return CHECK_FAILED
-    return CHECK_FAILED if request.check_tokens and findings.pick_problems else 0
+def _check(findings: BalanceFindings, tolerance: float) -> tuple[int, list[str]]:
+    """The exit status for --check, and a notice if the answer does not explain it."""
+    if findings.answer is Answer.NO:
+        return CHECK_FAILED, []
+    if open_results := beyond_twice(findings.levels, tolerance):
+        return CHECK_FAILED, [balance_report.check_notice(findings, len(open_results))]
+    return 0, []
 
 
 @study_command(BalanceRequest)
 def balance(study: Study[BalanceRequest]) -> Result:
     """Play every table size, give the verdict, and write a report. No logs are kept.
 
-    Side experiments play in proportion to `games`. Under changed rules, `quick` leaves `expert`
-    out. A failed `check` makes the result's `status` 3. `brief` writes `files["brief"]` and
+    Side experiments play in proportion to `games`. `quick` leaves `expert` out if it would have
+    to learn. A failed `check` makes the result's `status` 3. `brief` writes `files["brief"]` and
     `files["patch"]`, and adds the tables whose names start with "fix_".
     """
     request, game = study.request, study.game
@@ -106,12 +114,13 @@ def balance(study: Study[BalanceRequest]) -> Result:
     panel = study.panel(mains[0], request.panel, usual_panel)
     yardstick = _yardstick(mains, panel, request.thorough)
     notices = [strong_play.SKIPPED] if skips_expert else []
-    if game.experiments.other_readings(study.rules.model):
-        notices += unadapted_notices(mains, "the other readings of the rules")
     folder = study.claim_report()
     brief_paths = [study.claim_extra(folder / n) for n in (BRIEF, PATCH)] if request.brief else []
 
-    mains, executor = study.prepare(mains), study.executor
+    mains, executor = (
+        study.prepare(mains, [each for main in mains for each in readings_of(main).values()]),
+        study.executor,
+    )
     same_games = None if games == game.scale.usual_games else games
     again = study.reproduction(
         games=same_games, quick=skips_expert, check=False, check_tokens=False
@@ -121,13 +130,17 @@ def balance(study: Study[BalanceRequest]) -> Result:
         mains, games * len(mains), tolerance, notices, again, study.draft_name, warnings
     )
     main = play_main(executor, mains, games, tolerance)
-    executor.say(balance_report.first_verdict(info, BalanceFindings(game, main.tables)))
+    if not any(bot.networks for bot in mains[0].bots):  # a learned bot is checked first
+        early = check_games(executor, mains, main.tables, tolerance)
+        executor.say(balance_report.first_verdict(info, BalanceFindings(game, early)))
     *panel, standard = study.prepare_bots([*panel, yardstick])
     executor.compile_experiments(mains[0])
     usual = mains[sizes.index(info.main_players)]
     plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough)
     tables = plan.play(executor, main)
-    findings = BalanceFindings(game, tables)
+    findings = BalanceFindings(game, tables, info.has_learned_bots)
+    status, why = _check(findings, tolerance) if request.check or request.check_tokens else (0, [])
+    info = replace(info, notices=notices + why)
 
     def replay(size: int, wanted: str) -> list[str]:
         return study.exact_line("replay", players=size, games=same_games, find=wanted)
@@ -135,7 +148,7 @@ def balance(study: Study[BalanceRequest]) -> Result:
     shown = examples(info, findings, replay, ExamplePages(executor, mains, games, panel))
     steps = next_steps(info, findings, study.command_lines)
     document = balance_report.document(info, findings, steps, shown)
-    status, files = _status(request, findings), {}
+    files = {}
     study.copies.add(RECORD, record_of(mains, tables))
     if request.brief:
         checkers = [bot for bot in panel if bot.name == EXPERT]
@@ -145,4 +158,6 @@ def balance(study: Study[BalanceRequest]) -> Result:
         document = brief_report.with_recommendation(document, page)
         if fix:
             tables |= {f"fix_{name}": table for name, table in fix.tables.items()}
-    return study.finish(tables, document, files, status=status)
+    return study.finish(
+        answer_tables(game, findings.levels) | tables, document, files, status=status
+    )

@@ -7,13 +7,16 @@ from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables
 from evenhand.execution.batches import Batch
 
+# Verdicts by the main bots, by the panel and under other readings of the rules; and all the rest.
+GROUPS = ("main", "panel", "readings", "other")
+
 
 class Part(NamedTuple):
     """A batch, and the tables made from its sums. Parts' tables of one name are stacked."""
 
     batch: Batch
     tables: Callable[[Sums], Tables]
-    # "panel" or "readings" if it repeats the main games with another bot or reading of the rules.
+    # One of `GROUPS`.
     group: str = "other"
     # Whether the batch sums leads, so that its tables can have edges in VP.
     has_leads: bool = False

@@ -12,18 +12,20 @@ from evenhand.analysis.pricing.edges import VP_COLUMNS, Holder, with_edges
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables import Tables, stack, tables_where
 from evenhand.analysis.tables.balance import report_tables, win_tables
 from evenhand.analysis.tables.bots import lone_verdict, strength_table
 from evenhand.analysis.tables.halfway import halfway_sums, halfway_tables
 from evenhand.analysis.tables.robustness import with_panel, with_readings
+from evenhand.analysis.tables.trust import TRUST, joined_trust
 from evenhand.analysis.tables.win_chances import suspense_sums, suspense_tables
 from evenhand.commands.balance.compensation import find_compensation
-from evenhand.commands.balance.parts import Part, share_of
+from evenhand.commands.balance.parts import GROUPS, Part, share_of
 from evenhand.commands.balance.prices import Pricer
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.causes import find_causes
+from evenhand.experiments.checks import check_bots
 from evenhand.experiments.edges import (
     Baseline,
     find_edges,
@@ -78,6 +80,14 @@ def play_main(executor: Executor, mains: list[Scenario], games: int, tolerance: 
     batches = [Batch(MAIN, play_for_report_and_leads, main, games) for main in mains]
     every = executor.play("Playing", batches)
     return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
+
+
+def readings_of(main: Scenario) -> dict[str, Scenario]:
+    """The table under each other reading of the rules."""
+    return {
+        name: replace(main, rules=change_rules(main.rules, set=each.changes), baseline=main.rules)
+        for name, each in main.game.experiments.other_readings(main.rules.model).items()
+    }
 
 
 def _searches(scenario: Scenario) -> bool:
@@ -138,9 +148,7 @@ class BalancePlan:
             if bot == self._expert:  # a small table needs fewer games to be judged as closely
                 own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) * (1 - 1 / main.players)
             yield self._wins("panel", scenario, self._scripted_games(own))
-        for name, reading in main.game.experiments.other_readings(main.rules.model).items():
-            read = change_rules(main.rules, set=reading.changes)
-            scenario = replace(main, rules=read, baseline=main.rules)
+        for name, scenario in readings_of(main).items():
             yield self._wins("readings", scenario, share_of(self.games, share), reading=name)
 
     def _lone(self, name: str, scenario: Scenario, rows: int = 0, **columns: str) -> Part:
@@ -207,10 +215,10 @@ class BalancePlan:
         batch = Batch(MAIN, _play_halfway, main, share_of(self.games, _HALFWAY), plays=1.5)
         return Part(batch, partial(halfway_tables, main))
 
-    def _pick_verdicts(self, scenario: Scenario) -> Iterator[Part]:
-        if can_price(scenario, games := price_games(self._scripted_games(1))):
+    def _pick_verdicts(self, scenario: Scenario, group: str, share: float) -> Iterator[Part]:
+        if can_price(scenario, games := price_games(self._scripted_games(share))):
             table = partial(verdict_table, scenario, games)
-            yield Part(price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)})
+            yield Part(price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)}, group)
 
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
@@ -219,7 +227,10 @@ class BalancePlan:
             yield from self._pricer.curve(self._scripted(main), "start", 1)
             yield self._halfway(main)
             yield from self._suspense(main)
-            yield from self._pick_verdicts(self._scripted(main))
+            yield from self._pick_verdicts(self._scripted(main), "main", 1)
+            if self._expert:
+                experts = replace(main, bots=[self._expert])
+                yield from self._pick_verdicts(experts, "panel", _EXPERT_PRICES)
         yield from self._pricer.grants(self._scripted(self.usual))
         if self._expert:
             yield from self._experts_prices(self._expert)
@@ -227,7 +238,7 @@ class BalancePlan:
     def _play_parts(self, executor: Executor, parts: list[Part]) -> dict[str, Tables]:
         """The tables of each group."""
         batches = [part.batch for part in parts]
-        groups: dict[str, list[Tables]] = {"panel": [], "readings": [], "other": []}
+        groups: dict[str, list[Tables]] = {name: [] for name in GROUPS}
         lone_tables, baselines = [], []
         with executor.task("Testing the verdict"):
             for part, sums in zip(parts, executor.play_in_turn(batches), strict=True):
@@ -254,12 +265,35 @@ class BalancePlan:
             for each, edges in zip(baselines, found, strict=True)
         )
 
+    def _checked_panel(self, executor: Executor, tables: Tables) -> Tables:
+        """The panel's tables, in which each learned bot's rows have had their checks."""
+        tables = {name: table.copy() for name, table in tables.items()}
+        checks = []
+        for bot in self.panel:
+            if bot.networks:
+                own = tables_where(tables, bots=bot.name)
+                scenarios = [replace(main, bots=[bot]) for main in self.mains]
+                checked = check_bots(executor, scenarios, own, self.tolerance)
+                checks.append({TRUST: checked[TRUST]})
+                for name, rows in own.items():
+                    tables[name].loc[rows.index] = checked[name].set_axis(rows.index)
+        return tables | stack(checks)
+
+    def _verdicts(self, executor: Executor, main: Tables, groups: dict[str, Tables]) -> Tables:
+        """The main bots' tables beside those of the panel and the other readings, all checked."""
+        tables = check_bots(executor, self.mains, main | groups["main"], self.tolerance)
+        panel = self._checked_panel(executor, groups["panel"])
+        if TRUST in panel:
+            tables[TRUST] = joined_trust([tables[TRUST], panel[TRUST]])
+        if VERDICTS in panel:
+            tables[f"{EXPERT}_{VERDICTS}"] = panel[VERDICTS]
+        return with_readings(with_panel(tables, panel, self.tolerance), groups["readings"])
+
     def play(self, executor: Executor, main: MainGames) -> Tables:
         for scenario in self._learned_tables(self.usual):
             executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
         groups = self._play_parts(executor, list(self._parts()))
-        tables = with_panel(main.tables, groups["panel"], self.tolerance)
-        tables = with_readings(tables, groups["readings"]) | groups["other"]
+        tables = self._verdicts(executor, main.tables, groups) | groups["other"]
         for name, priced in self._main_edges(executor, main).items():
             tables[name] = tables[name].join(priced[VP_COLUMNS])
         tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)

@@ -7,16 +7,17 @@ from itertools import pairwise
 import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
-from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables import Tables, stack, tables_where
 from evenhand.analysis.tables.balance import win_tables
 from evenhand.analysis.tables.versions import judged_again, version_row
 from evenhand.commands.compare.versions import Version, read_sources, versions_of
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
-from evenhand.experiments.adapting import prepare_bot
+from evenhand.experiments.checks import check_bots
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.experiments.jobs import play_for_wins
+from evenhand.experiments.learning.teaching import prepare_bot
 from evenhand.reports import compare as compare_report
 from evenhand.reports.common.rule_changes import edit_text, value_in
 from evenhand.reports.common.study_info import StudyInfo, stale_notices
@@ -131,9 +132,11 @@ def _measure(
         found[n] |= win_tables(scenarios[n], next(played), tolerance)
     for n in unpriced:
         found[n][VERDICTS] = verdict_table(scenarios[n], count, next(played))
-    for table, tables in zip(own, found, strict=True):
-        tables["versions"] = version_row(tables).assign(stored=table.is_stored)
-    tables = stack(found)
+    tables = check_bots(executor, scenarios, stack(found), tolerance)
+    rows = (version_row(tables_where(tables, players=each.players)) for each in scenarios)
+    tables["versions"] = pd.concat(rows, ignore_index=True).assign(
+        stored=[t.is_stored for t in own]
+    )
     for each in tables.values():
         each.insert(2, "version", own[0].version.name)
     return tables, [scenarios[n] for n in unplayed]

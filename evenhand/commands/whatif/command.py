@@ -26,9 +26,10 @@ from evenhand.commands.whatif.variants import (
     variants_of,
 )
 from evenhand.execution.batches import MAIN, Batch
+from evenhand.experiments.checks import StandIn, check_bots, stand_in_games
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.reports import whatif as whatif_report
-from evenhand.reports.common.study_info import StudyInfo, precision_notices, unadapted_notices
+from evenhand.reports.common.study_info import StudyInfo, precision_notices
 from evenhand.reports.render.document import Command
 from evenhand.requests.studies import WhatifRequest
 from evenhand.result import Result
@@ -99,6 +100,29 @@ def _sides(baselines: list[Scenario], variants: list[Variant]) -> list[list[Scen
     return [[base, *(_arm(base, each) for each in variants)] for base in baselines]
 
 
+def _with_other_bots(
+    study: Study[WhatifRequest],
+    by_size: list[list[Scenario]],
+    variants: list[Variant],
+    played: list[int],
+    tolerance: float,
+    stand_in: StandIn,
+) -> Tables:
+    """The study's verdicts again, on fewer games."""
+    by_size = [list(map(stand_in, sides)) for sides in by_size]
+    games = list(map(stand_in_games, played))
+    batches = [
+        _batch(sides, Stopping(count, None)) for sides, count in zip(by_size, games, strict=True)
+    ]
+    every = study.executor.play("Checking the bot", batches)
+    tables = stack(
+        _tables(sides, variants, sums, tolerance)
+        for sides, sums in zip(by_size, every, strict=True)
+    )
+    names = [each.name for each in variants]
+    return tables | compare_picks(study.executor, by_size, names, games, study.request.tokens)
+
+
 def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
     return without_defaults(variant.rules, variant.rules.changes(baseline))
 
@@ -165,12 +189,12 @@ def whatif(study: Study[WhatifRequest]) -> Result:
     retraining = Retraining.plan(baselines[0], compared) if request.retrain else None
     study.claim_report()
 
-    baselines, executor = study.prepare(baselines), study.executor
+    arms = [] if retraining else [arm for _, *own in by_size for arm in own]
+    baselines, executor = study.prepare(baselines, arms), study.executor
     if retraining:  # every side starts from the same bot, as it was before it was prepared
         by_size, repeats = retraining.train(executor, by_size)
     else:
         by_size = _sides(baselines, variants)
-        notices = notices + unadapted_notices(baselines, "the variants; --retrain lets it")
     every = executor.play("Playing", [_batch(sides, stopping) for sides in by_size])
     parts = [
         _tables(sides, variants, sums, tolerance)
@@ -182,6 +206,9 @@ def whatif(study: Study[WhatifRequest]) -> Result:
         tables["training_luck"] = luck_table(executor, trained, repeats, games, tolerance)
     named = {each.name: each.rules for each in variants}
     tables |= compare_picks(executor, by_size, list(named), games, request.tokens)
+    again = partial(_with_other_bots, study, by_size, variants, games, tolerance)
+    every_side = [side for sides in by_size for side in sides]
+    tables = check_bots(executor, every_side, tables, tolerance, again)
 
     info = StudyInfo(
         baselines,

@@ -8,10 +8,10 @@ import pandas as pd
 from evenhand.analysis.pricing.pick_verdicts import (
     RATES,
     VERDICTS,
-    difference,
     pick_rates,
     verdict_table,
 )
+from evenhand.analysis.stats.intervals import difference
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows, stack
 from evenhand.execution.batches import MAIN, Batch

@@ -11,7 +11,7 @@ from evenhand.analysis.tables.paired import paired_sums, paired_tables
 from evenhand.analysis.tables.training_luck import training_luck
 from evenhand.execution.batches import MAIN, Batch, work_in
 from evenhand.execution.executor import Executor
-from evenhand.experiments.adapting import adapt, trained_from_scratch
+from evenhand.experiments.learning.teaching import adapt, trained_from_scratch
 from evenhand.experiments.training import check_trainable, trained_weights
 from evenhand.sim.runs.logs import play_outcomes
 from evenhand.sim.scenarios.scenario import Scenario
@@ -45,7 +45,7 @@ class Retraining:
         """`side` with a bot trained on its rules. The same rules and attempt give the same bot."""
         bot = trained_from_scratch(executor, side.bots[0], side.game)
         if bot.networks:
-            return replace(side, bots=[adapt(executor, bot, side.rules, [side.players], attempt)])
+            return replace(side, bots=[adapt(executor, bot, [side], attempt)])
         weights = trained_weights(executor, side.on_fresh_seed(f"training {attempt}"), self.games)
         return replace(side, bots=[replace(bot, weights=weights, players={})])
 

@@ -1,12 +1,16 @@
 """`worth`: a price list, by experiment."""
 
+from evenhand.analysis.findings.win_shares import gaps_to_fair
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.stopping import widest_margin
 from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.trust import TRUST
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.commands.worth.price_list import PriceList
 from evenhand.execution.executor import Executor
 from evenhand.experiments.causes import find_causes
+from evenhand.experiments.checks import check_bots
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.experiments.pick_prices import can_price, price_batch, price_games
 from evenhand.reports import worth as worth_report
@@ -57,6 +61,11 @@ def worth(study: Study[WorthRequest]) -> Result:
         tables, observed = map(stack, zip(*(each.tables() for each in lists), strict=True))
     games = stopping.likely_games
     tables |= stack(_picks_compared(executor, scenario, games) for scenario in scenarios)
+    # The plain games' win shares are checked too, since causes are sought for those that are off.
+    judged = observed | {name: tables[name] for name in tables.keys() & {VERDICTS}}
+    observed = check_bots(executor, scenarios, judged, DEFAULT_TOLERANCE)
+    tables |= {name: observed.pop(name) for name in (VERDICTS, TRUST) if name in observed}
+    tables["seats"][["estimate", "low", "high"]] = gaps_to_fair(observed["seats"])
     tables |= find_causes(executor, scenarios, observed, _CAUSE_GAMES * games)
 
     granted = tables["picked"].query("experiment == 'grant'")

@@ -16,10 +16,13 @@ import pandas as pd
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import SEATED, Kind, seated
 from evenhand.analysis.tables import Tables, stack
+from evenhand.analysis.tables.trust import TRUST, joined_trust
 from evenhand.analysis.tuning.goals import Goal
 from evenhand.analysis.tuning.surrogate import Patch, Surrogate, edits_in
 from evenhand.execution.batches import work_in
 from evenhand.execution.executor import Executor
+from evenhand.experiments.checks import check_bots
+from evenhand.experiments.learning.teaching import prepare_bot
 from evenhand.experiments.tuning.cancelling import clear_edges, next_patches
 from evenhand.experiments.tuning.trials import Sample, Trials, under
 from evenhand.sim.base.errors import InputError
@@ -82,7 +85,7 @@ class Tuner:
     def _tables_of(self, bot: Bot) -> list[Scenario]:
         return [replace(base, bots=[bot]) for base in self.scenarios]
 
-    @cached_property
+    @property
     def _all_tables(self) -> list[Scenario]:
         """The scenarios in which the patch must be fair."""
         return self.scenarios + [table for bot in self.also_for for table in self._tables_of(bot)]
@@ -196,13 +199,21 @@ class Tuner:
         others = [self.trials.wins(self._tables_of(bot), rules, sample) for bot in self.also_for]
         return [main, *others]
 
+    def _tried(self, patch: Patch) -> list[Tables]:
+        """The patch's tables for each of `checkers`."""
+        rules = self.rules(patch)
+        return [
+            self.trials.wins(self._tables_of(b), rules, self._checking(b)) for b in self.checkers
+        ]
+
     def _untuned(self, order: list[Patch]) -> Tables:
         """Results at the table sizes that were not tuned, before and after the best patch."""
         usual, best, bases = self.scenarios[0], order[0], []
         for size in sorted({*usual.game.rules.player_counts} - {s.players for s in self.scenarios}):
             with suppress(InputError):  # either set of rules may not seat so many
-                under(base := replace(usual, players=size), self.rules(best))
-                bases.append(base)
+                patched = under(base := replace(usual, players=size), self.rules(best))
+                if not any(bot.is_stale(patched.rules, size) for bot in usual.bots):
+                    bases.append(base)
         if not bases or best == self.nothing:
             return {}
         sample, parts = self._sample("confirming", _UNTUNED), []
@@ -215,32 +226,51 @@ class Tuner:
                 parts.append({f"untuned_{kind.table}": tables[kind.table].assign(patch=number)})
         return stack(parts)
 
+    def _patched(self, bases: Sequence[Scenario], patch: Patch) -> list[Scenario]:
+        return [under(base, self.rules(patch)) for base in bases]
+
+    def _adapt_to(self, patches: Sequence[Patch]) -> None:
+        """Let learned bots meet these rules. The search went without, since it gives no verdict."""
+        tables = [table for patch in patches for table in self._patched(self.scenarios, patch)]
+        lineup, self.also_for, self.checkers = (
+            [prepare_bot(self.executor, bot, tables) for bot in bots]
+            for bots in (self.scenarios[0].bots, self.also_for, self.checkers)
+        )
+        self.scenarios = [replace(base, bots=lineup) for base in self.scenarios]
+
     def _confirm(self, finalists: list[Patch]) -> tuple[list[Patch], Tables]:
         baseline = self.scenarios[0].rules
         touches = any(picks_touched(self.rules(patch), baseline) for patch in finalists)
         with_picks = touches or Kind.PICKED in self.kinds
         patches = [self.nothing, *finalists]
+        self._adapt_to(patches)
         self._play_ahead(patches, self._all_tables, self._confirming)
         for bot in self.checkers:
             self._play_ahead(patches, self._tables_of(bot), self._checking(bot))
         fresh = {patch: self._afresh(patch, with_picks) for patch in patches}
         costs = self._ranked({p: self._goal.cells(stack(own)) for p, own in fresh.items()})
-        order, parts = list(costs), []
+        order, parts, checks = list(costs), [], []
+        lineups = [self.scenarios, *map(self._tables_of, [*self.also_for, *self.checkers])]
         for number, patch in enumerate(order, 1):
-            for tables in fresh[patch]:
-                parts.append(self._goal.patch_tables(number, patch, tables, costs[patch]))
-            for bot in self.checkers:
-                tables = self.trials.wins(
-                    self._tables_of(bot), self.rules(patch), self._checking(bot)
-                )
-                parts.append(self._goal.patch_tables(number, patch, tables, None))
+            for bases, tables in zip(lineups, [*fresh[patch], *self._tried(patch)], strict=True):
+                if patch == order[0]:
+                    tables = check_bots(
+                        self.executor, self._patched(bases, patch), tables, self.tolerance
+                    )
+                    checks.append(tables.pop(TRUST))
+                is_checker = any(bases[0].bots_label == bot.name for bot in self.checkers)
+                cost = None if is_checker else costs[patch]
+                parts.append(self._goal.patch_tables(number, patch, tables, cost))
         edits = [
             (number, key, baseline[key], value)
             for number, patch in enumerate(order, 1)
             for key, value in self.edits(patch).items()
         ]
         edit_table = pd.DataFrame(edits, columns=["patch", "key", "before", "after"])
-        return order, stack(parts) | {"edits": edit_table} | self._untuned(order)
+        return order, stack(parts) | {
+            "edits": edit_table,
+            TRUST: joined_trust(checks),
+        } | self._untuned(order)
 
     def search(self, most_edits: int) -> tuple[Patch, Tables]:
         """The best patch, and tables of the finalists and of "change nothing", numbered from 1."""

@@ -1,0 +1,89 @@
+"""The checks on a study's bots, in words: what failed, and what would decide it."""
+
+from dataclasses import replace
+from typing import Any
+
+from evenhand.analysis.findings.answer import Doubt, doubts_in
+from evenhand.analysis.tables import AnyTables, records
+from evenhand.analysis.tables.trust import TRUST, Check
+from evenhand.reports.common.numbers import percentage_points
+from evenhand.reports.common.verdicts import players_column
+from evenhand.reports.common.wording import at_players
+from evenhand.reports.render.document import Document, Section, TextTable
+from evenhand.sim.base.names import counted
+
+_LONGER = "A bot that learns for longer may decide it: see `evenhand bots learn --minutes`."
+_METHOD = (
+    "A challenger learns only to beat the bot; its figure is the win share that it gains in its "
+    "best seat, and it fails the bot by clearly gaining more than the tolerance. More learning and "
+    "second bot compare the verdicts with those of the bot at half its learning, and of one taught "
+    "from another seed; their figures are the largest difference in a win share. Where two bots "
+    "clearly differ, the interval spans both. Unused counts the picks that it never takes, or else "
+    "the moves that it never makes."
+)
+
+
+def _doubt_text(doubt: Doubt) -> str:
+    bots, at, most = doubt.bots, at_players(doubt.estimates), max(doubt.estimates.values())
+    if doubt.check is Check.CHALLENGER:
+        return (
+            f"A bot that learned only to beat {bots} gained {percentage_points(most)}, so the "
+            f"verdicts of {bots} at {at} are undecided. {_LONGER}"
+        )
+    if doubt.check is Check.DISTINCT_GAMES:
+        return (
+            f"At {at}, {bots} bots played only {counted(int(most), 'distinct game')}, and the "
+            "intervals count each once. Bots that vary their play would decide more: try a bot "
+            "file with `slip = 0.05`."
+        )
+    if doubt.check is Check.UNUSED:
+        return (
+            f"At {at}, {bots} never takes some picks and was not made to practise them, so they "
+            "have no verdict. `evenhand bots learn --from` teaches it those."
+        )
+    if doubt.check is Check.RULES_MET:
+        return f"{bots} has not met these rules at {at}, so it gives no verdicts. Let it adapt."
+    other = (
+        "a bot taught from another seed"
+        if doubt.check is Check.SECOND_BOT
+        else "how long it learns"
+    )
+    verb = "differ for" if doubt.check is Check.SECOND_BOT else "change with"
+    return f"At {at}, some verdicts of {bots} {verb} {other}, so they are undecided. {_LONGER}"
+
+
+def failed_checks(tables: AnyTables) -> list[str]:
+    return list(map(_doubt_text, doubts_in(tables)))
+
+
+def _figure(row: Any) -> str:
+    if row.check in (Check.DISTINCT_GAMES, Check.UNUSED):
+        return f"{row.estimate:,.0f}"
+    return "" if row.check == Check.RULES_MET else f"{100 * row.estimate:z.1f} pp"
+
+
+def _sections(tables: AnyTables) -> list[Section]:
+    """A section on the checks, if a learned bot had them."""
+    if TRUST not in tables or set(tables[TRUST]["check"]) == {Check.DISTINCT_GAMES}:
+        return []
+    table = tables[TRUST]
+    columns = [
+        players_column(table),
+        ("Bots", table["bots"]),
+        ("Check", table["check"]),
+        ("Figure", map(_figure, records(table))),
+        ("Result", ["passed" if passed else "failed" for passed in table["passed"]]),
+    ]
+    said = " ".join(failed_checks(tables)) or "The learned bots passed every check that was made."
+    shown = TextTable.of("Checks on the bots", columns, labels=3)
+    return [
+        Section("How far to trust the bots", [said, _METHOD], text_tables=[shown], collapsed=True)
+    ]
+
+
+def with_checks(document: Document, tables: AnyTables) -> Document:
+    """The document with a notice of each failed check, and the checks before its last section."""
+    sections = document.sections
+    if sections:
+        sections = [*sections[:-1], *_sections(tables), sections[-1]]
+    return replace(document, notices=failed_checks(tables) + document.notices, sections=sections)
