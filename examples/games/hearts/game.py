@@ -57,6 +57,8 @@ class Hearts(Game):
         "best_seat": player(),
         "penalty_cards": per_seat(number(14)),
     }
+    # A match is many deals, so nobody would let a moon be shot in the hope of winning this one.
+    plays_for_points = True
     limits = {"cards_passed": range(1, HAND + 1)}
 
     def is_secret(self, rules: Record, step: Step) -> bool:
