@@ -39,7 +39,7 @@ bench-studies: $(VENV)/.has-core
 findings: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.findings $(ARGS)
 
-# Learn the shipped `expert` bots again. It takes about an hour and a half on two cores.
+# Teach the shipped `expert` bots further, and check them. It takes under an hour on two cores.
 expert: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.learn_expert $(ARGS)
 

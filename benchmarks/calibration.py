@@ -14,7 +14,7 @@ from evenhand.reports.render import charts
 from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenarios.bots import EXPERT, bot_names, load_bot
+from evenhand.sim.scenarios.bots import EXPERT, load_bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 
 SEED = 2032
@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=12_000)
     parser.add_argument("--plot", type=Path, default=Path("docs/reference/calibration.svg"))
     given, series = parser.parse_args(), {}
-    for game in (game for game in map(find_game, game_names()) if EXPERT in bot_names(game)):
+    for game in (game for game in map(find_game, game_names()) if ships_expert(game)):
         for players in sorted(
             {game.rules.player_counts[0], game.rules.usual_players, game.rules.player_counts[-1]}
         ):

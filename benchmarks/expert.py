@@ -13,7 +13,7 @@ from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD, bot_names, load_bot
+from evenhand.sim.scenarios.bots import EXPERT, SEARCH, STANDARD, load_bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 
 SEED = 2029
@@ -40,7 +40,7 @@ def _searches(game: GameSpec) -> Iterator[Match]:
 
 
 def main() -> None:
-    games = [name for name in game_names() if EXPERT in bot_names(find_game(name))]
+    games = [name for name in game_names() if ships_expert(find_game(name))]
     parts = {"scripts": _scripts, "searches": _searches}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", action="append", choices=games, help="default: all")

@@ -1,4 +1,4 @@
-"""Learn a game's shipped `expert` again, by the stages in its expert_stages.toml.
+"""Teach a game's shipped `expert` further, by the stages in its expert_stages.toml, and check it.
 
 Finished stages are kept in --out, so that a stopped run goes on where it was.
 """
@@ -8,61 +8,100 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.execution.executor import Executor
-from evenhand.experiments.learning import Budget, TrainingRun
+from evenhand.experiments.checks import SHIPPED_TABLES, STAND_INS, stand_in_games, verdict_tables
+from evenhand.experiments.learning.challenging import challenged
+from evenhand.experiments.learning.training_run import HALFWAY, Budget, TrainingRun
+from evenhand.experiments.pick_prices import price_games
 from evenhand.sim.base.files import write_all
 from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files
+from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files, load_bot
 from evenhand.sim.scenarios.networks import SUFFIX, Network
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.training.self_play import LEARNER, default_schedule
+from evenhand.sim.training.practice import LEARNER
+from evenhand.sim.training.self_play import default_schedule
 
 STAGES = "expert_stages.toml"
-_ABOUT = "taught itself by playing only itself, and adapts to changed rules"
+_ABOUT = "taught itself by playing only itself, on varied rules, and adapts to others"
 _HEADING = f"Written by `make expert`, from {STAGES}."
+# As shares of a stage's games and of a study's: a challenger's learning, and a stand-in's tables.
+_CHALLENGER, _TABLES = 0.06, 0.5
+_SEED = 20_261
+# What is worked out again on reading, or is not needed.
+_NOT_KEPT = ["verdict", "win_share_gain", "in_play", "pick_rate"]
 
 
 def _tables(game: GameSpec, stage: dict[str, Any]) -> list[Scenario]:
     return [
-        Scenario(
-            load_rules(game.name, set=table.get("set"), with_=table.get("with")),
-            players,
-            [LEARNER],
-            stage["seed"],
-        )
+        Scenario(load_rules(game.name, with_=table.get("with")), players, [LEARNER], stage["seed"])
         for table in stage["tables"]
         for players in table["players"]
     ]
 
 
 def learn_stage(
-    executor: Executor, game: GameSpec, name: str, folder: Path, scale: float
-) -> Network:
-    path = folder / f"{game.name}-{name}{SUFFIX}"
-    if not path.exists():
-        stage = read_toml(game.folder / STAGES)[name]
-        start = (
-            learn_stage(executor, game, stage["from"], folder, scale) if "from" in stage else None
-        )
-        schedule = replace(default_schedule(game, start), **stage.get("schedule", {}))
-        budget = Budget(stage["games"]).part(scale)
-        run = TrainingRun(_tables(game, stage), start, budget, schedule)
-        run.warm_up(executor)
-        with executor.task(f"{game.title}, {name}", 1):
-            write_all({path: run.train(executor, 1).data})
-    return Network.in_bytes(path.read_bytes())
+    executor: Executor,
+    tables: list[Scenario],
+    start: Network | None,
+    stage: dict[str, Any],
+    stem: Path,
+) -> list[Network]:
+    """The stage's network, and that network at half the stage."""
+    paths = [stem.with_name(f"{stem.name}{end}{SUFFIX}") for end in ("", "-half")]
+    if not paths[0].exists():
+        schedule = replace(default_schedule(tables[0].game, start), **stage["schedule"])
+        run = TrainingRun(tables, start, Budget(stage["games"]), schedule)
+        trained = run.train(executor, stem.name)
+        write_all({paths[1]: trained.earlier[HALFWAY].data, paths[0]: trained.network.data})
+    return [Network.in_bytes(path.read_bytes()) for path in paths]
+
+
+def _learn(executor: Executor, game: GameSpec, folder: Path, scale: float) -> Bot:
+    shipped, networks, earlier, second = load_bot(game, EXPERT), [], [], []
+    for kind, stages in read_toml(game.folder / STAGES).items():
+        for number, stage in enumerate(stages):
+            tables, budget = _tables(game, stage), Budget(stage["games"]).part(scale)
+            start = None if kind == "second" else shipped.network_at(tables[0].players)
+            stem, scaled = folder / f"{game.name}-{kind}-{number}", stage | {"games": budget.games}
+            network, half = learn_stage(executor, tables, start, scaled, stem)
+            if start is None:
+                second.append(network)
+            else:
+                networks.append(
+                    challenged(executor, network, tables, budget.part(_CHALLENGER).games)
+                )
+                earlier.append(half)
+    return Bot(EXPERT, _ABOUT, networks=networks, earlier=earlier, second=second, adapts=True)
+
+
+def _stand_ins_tables(executor: Executor, game: GameSpec, expert: Bot, scale: float) -> bytes:
+    """What the stand-ins find under the published rules, so that no study has to play them."""
+    games, rows = Budget(game.scale.usual_games).part(_TABLES * scale).games, []
+    prices = stand_in_games(price_games(games))
+    for players in game.rules.player_counts:
+        base = Scenario(load_rules(game.name), players, [expert], _SEED)
+        for stand_in in STAND_INS.values():
+            table = replace(base, bots=[stand_in(executor, expert, [base])])
+            for name, own in verdict_tables(
+                executor, table, games, prices, DEFAULT_TOLERANCE
+            ).items():
+                rows.append(own.assign(table=name, bots=table.bots_digest))
+    every = pd.concat(rows).drop(columns=_NOT_KEPT).astype({"seat": "Int64"})
+    return every.to_csv(index=False, float_format="%.5g", lineterminator="\n").encode()
 
 
 def learn_expert(game: GameSpec, folder: Path, scale: float, workers: int | None) -> None:
-    executor, stages = Executor(game, workers, None, True), read_toml(game.folder / STAGES)
-    shipped = [name for name, stage in stages.items() if stage.get("ships")]
-    networks = [learn_stage(executor, game, name, folder, scale) for name in shipped]
+    executor = Executor(game, workers, None, True)
+    expert = _learn(executor, game, folder, scale)
     place = game.folder / "bots" if scale == 1 else folder / game.name
-    bot = Bot(EXPERT, _ABOUT, networks=networks, adapts=True)
-    files = bot_files(game, bot, place / f"{EXPERT}.toml", _HEADING)
+    files = bot_files(game, expert, place / f"{EXPERT}.toml", _HEADING)
+    files[place / SHIPPED_TABLES] = _stand_ins_tables(executor, game, expert, scale)
     write_all(files)
     for path in set(place.glob(f"*{SUFFIX}")) - set(files):
         path.unlink()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.experiments.learning import practice_table
+from evenhand.experiments.learning.training_run import practice_table
 from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import load_bot

@@ -23,13 +23,13 @@ SIGNATURES = {
     ("architects", "standard"): "a460369155243a6a",
     ("architects", "novice,builder,scientist,warlord,collector"): "2d909ecec46c1658",
     ("architects", "search:20"): "12c64b002ae64851",
-    ("architects", "expert"): "ed117f5b3c7ca288",
+    ("architects", "expert"): "db914406c5ff971a",
     ("trajan", "random"): "881789958bc59b39",
     ("trajan", "standard"): "4c9d29db84dda64c",
     ("trajan", "novice,merchant,general"): "8cf34e223928ec2e",
     ("trajan", "senator,builder"): "d6702a63704d79fb",
     ("trajan", "search:30,standard"): "b5f70d5a8cfc45a1",
-    ("trajan", "expert"): "40c53e43519295ea",
+    ("trajan", "expert"): "e1d6b12d5aa5fcb0",
     ("trawl", "standard"): "2a5110aecb0449ff",
 }
 # These never change, or the runs of release 0.1.0 would not replay at every table size.

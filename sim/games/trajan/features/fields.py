@@ -70,6 +70,8 @@ Mine = FIELDS.group(
     senate=cases(9, URGENCIES),
     votes=cases(2, 2 * VOTE_GAP + 1, URGENCIES),
     rank=cases(RIVALS, MAX_PLAYERS, URGENCIES),
+    two_tiles=amounts(18),
+    ways=cases(5, 4),
 )
 
 Board = FIELDS.group(
@@ -126,6 +128,14 @@ Sowing = FIELDS.group(
     colour=cases(3, 3, 2),
     colour_wanted=cases(4, 3),
     colour_carried=cases(TRAYS + 1, 3),
+    rival_ends=cases(3, 2),
+    markers=cases(ACTIONS, 7),
+    then_tile=cases(ACTIONS, 2),
+    then_effect=cases(_EFFECTS),
+    two_tiles=amounts(18),
+    ways=cases(5, 4),
+    twice=cases(ACTIONS),
+    then_lacks=cases(ACTIONS),
 )
 
 Act = FIELDS.group(

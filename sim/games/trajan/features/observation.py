@@ -15,12 +15,13 @@ from evenhand.sim.games.trajan.features.fields import (
     Rival,
     Time,
 )
-from evenhand.sim.games.trajan.features.sowing import (
+from evenhand.sim.games.trajan.features.reach import (
     lacks_on,
     new_sketch,
     reach_for,
     reach_of,
     tiled_trays,
+    two_turns_of,
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
 from evenhand.sim.games.trajan.rules.constants import (
@@ -113,6 +114,9 @@ def _observe_trays(rules: Rules, me: Record, seen: Features) -> None:
         weigh(seen, Mine.tile_vp, tile.vp * (lacks != NO_TILE), lacks)
         note(seen, Mine.in_reach, action, reach_for(reach, tray))
     weigh(seen, Mine.tile_in_reach, reach.best_tile_vp)
+    then = two_turns_of(sketch, rules, me, tiled)
+    weigh(seen, Mine.two_tiles, then.best_tiles_vp)
+    note(seen, Mine.ways, size_of(then.before_tile), size_of(then.with_tile))
     note(seen, Mine.arch, ACTIONS if me.arch == NO_SLOT else rules.action_of_tray[me.arch] + 0)
 
 

@@ -1,10 +1,7 @@
 """What a sowing does, and what it leaves within reach of the next turn."""
 
-from typing import NamedTuple
-
 from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.records import SKETCH
 from evenhand.sim.games.trajan.bots.sowing_prices import copy_trays, simulate_sowing, wanted_on
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
 from evenhand.sim.games.trajan.features.measures import (
@@ -14,66 +11,45 @@ from evenhand.sim.games.trajan.features.measures import (
     place_with,
     rival_of,
 )
+from evenhand.sim.games.trajan.features.reach import (
+    Reach,
+    lacks_on,
+    new_sketch,
+    reach_for,
+    reach_of,
+    tiled_trays,
+    two_turns_of,
+)
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
-from evenhand.sim.games.trajan.rules.constants import NO_PIECE, TRAYS
+from evenhand.sim.games.trajan.rules.constants import TRAYS
 from evenhand.sim.games.trajan.rules.markers import (
     count_of,
     lacking,
     marker,
-    supplies,
     target_tray,
     total,
     tray_after,
 )
 from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
-from evenhand.sim.jit import Record, compiled, inlined, local
-from evenhand.sim.jit.bits import has
-
-new_sketch = local(SKETCH)
-
-
-class Reach(NamedTuple):
-    """What one sowing can reach: the sets of trays where it can end, and can complete a tile."""
-
-    trays: int
-    with_tile: int
-    best_tile_vp: int
-    fewest_steps: int
-    most_steps: int
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, size_of
 
 
 @inlined
-def tiled_trays(player: Record) -> int:
-    trays = 0
+def _note_two_turns(
+    sketch: Record, rules: Rules, me: Record, tiled: int, reach: Reach, seen: Features
+) -> None:
+    then = two_turns_of(sketch, rules, me, tiled)
     for tray in range(TRAYS):
-        trays |= int(player.slots[tray] != NO_PIECE) << tray
-    return trays
-
-
-@inlined
-def lacks_on(sketch: Record, tiled: int, tray: int) -> int:
-    """How many markers the tray's tile lacks, or `NO_TILE`."""
-    return total(sketch.lacks[tray]) + NO_TILE * (~tiled >> tray & 1)
-
-
-@inlined
-def reach_of(sketch: Record, rules: Rules, player: Record, tiled: int) -> Reach:
-    trays, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
-    for tray in range(TRAYS):
-        markers = sketch.trays[tray]
-        steps = total(markers)
-        target, sows = target_tray(tray, steps), steps > 0
-        completes = (tiled & ~(1 << tray)) >> target & supplies(markers, sketch.lacks[target])
-        trays, with_tile = trays | int(sows) << target, with_tile | completes << target
-        best = max(best, rules.tiles[player.slots[target]].vp * completes)
-        fewest, most = min(fewest, steps if sows else fewest), max(most, steps)
-    return Reach(trays, with_tile, best, fewest, most)
-
-
-@inlined
-def reach_for(reach: Reach, tray: int) -> int:
-    """0 if no sowing ends on the tray, 1 if one does, and 2 if one also completes its tile."""
-    return int(has(reach.trays, tray)) + int(has(reach.with_tile, tray))
+        action, effect = rules.action_of_tray[tray], rules.tiles[me.slots[tray]].effect
+        note(seen, Sowing.markers, action, total(sketch.trays[tray]))
+        both = has(reach.with_tile, tray)
+        note_if(seen, has(then.before_tile, tray), Sowing.then_tile, action, both)
+        note_if(seen, has(then.with_tile & ~reach.with_tile, tray), Sowing.then_effect, effect)
+        note_if(seen, has(then.twice, tray), Sowing.twice, action)
+        note_if(seen, not has(then.trays | reach.trays, tray), Sowing.then_lacks, action)
+    weigh(seen, Sowing.two_tiles, then.best_tiles_vp)
+    note(seen, Sowing.ways, size_of(then.before_tile), size_of(then.with_tile))
 
 
 @compiled
@@ -100,6 +76,7 @@ def _note_outcome(
     weigh(seen, Sowing.next_tile, reach.best_tile_vp)
     weigh(seen, Sowing.heaps, heaps)
     note(seen, Sowing.empty_trays, empty)
+    _note_two_turns(sketch, rules, me, tiled, reach, seen)
 
 
 @inlined
@@ -115,6 +92,19 @@ def _note_quarters_end(state: State, rules: Rules, seen: Features) -> None:
 
 
 @inlined
+def _note_rivals_chance_to_end(state: State, rules: Rules, steps_left: int, seen: Features) -> None:
+    """List whether the next seat cannot, can or must end the quarter."""
+    seat, fewest, most = state.seat + 0, 1 << 30, 0
+    rival = state.seats[rival_of(rules, seat, 0)]
+    for tray in range(TRAYS):
+        steps = total(rival.trays[tray])
+        fewest, most = min(fewest, steps if steps else fewest), max(most, steps)
+    ends = int(most >= steps_left) + int(fewest >= steps_left)
+    is_short = penalty(state, rules, state.seats[seat]) > 0
+    note_if(seen, ends > 0, Sowing.rival_ends, ends, is_short)
+
+
+@inlined
 def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> None:
     me, sketch = state.seats[state.seat], new_sketch()
     steps = total(me.trays[tray])
@@ -126,6 +116,8 @@ def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> N
     note(seen, Sowing.steps_left, rules.players - 2, steps_in_quarter(state, rules) - steps)
     if steps >= steps_in_quarter(state, rules):
         _note_quarters_end(state, rules, seen)
+    else:
+        _note_rivals_chance_to_end(state, rules, steps_in_quarter(state, rules) - steps, seen)
     copy_trays(sketch, rules, me)
     sketch.trays[tray], sketch.lacks[tray] = 0, wanted_on(rules, me, tray)
     _note_outcome(sketch, rules, me, tray, me.trays[tray], seen)
