@@ -152,7 +152,8 @@ def parameters_of(game: GameSpec, network: Network) -> Parameters:
 def _rate_scales(game: GameSpec, rows: int) -> NDArray[np.float64]:
     scales = np.ones(rows)
     for first, field in fields_of(game).declared.values():
-        scales[first : first + field.rows] = 1 / max(1, field.most * _USUAL_AMOUNT)
+        scale = 0 if field.is_retired else 1 / max(1, field.most * _USUAL_AMOUNT)
+        scales[first : first + field.rows] = scale
     # A variant lasts for many updates, so its rows would otherwise chase its luck.
     scales[fields_of(game).rows :] = 1 / REACH
     return scales

@@ -29,7 +29,7 @@ SIGNATURES = {
     ("trajan", "novice,merchant,general"): "8cf34e223928ec2e",
     ("trajan", "senator,builder"): "d6702a63704d79fb",
     ("trajan", "search:30,standard"): "b5f70d5a8cfc45a1",
-    ("trajan", "expert"): "e1d6b12d5aa5fcb0",
+    ("trajan", "expert"): "295283554b0fe584",
     ("trawl", "standard"): "2a5110aecb0449ff",
 }
 # These never change, or the runs of release 0.1.0 would not replay at every table size.

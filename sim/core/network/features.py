@@ -13,7 +13,7 @@ It keeps what it needs for that in `seen.cache`, and sets `seen.has_cache`, whic
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
@@ -40,6 +40,7 @@ _AXES = 3
 class Field:
     shape: tuple[int, ...]
     most: int = 1
+    is_retired: bool = False
 
     @property
     def rows(self) -> int:
@@ -54,6 +55,11 @@ def cases(*shape: int) -> Field:
 def amounts(most: int, *shape: int) -> Field:
     """A field whose rows are multiplied by an amount, from -`most` to `most`."""
     return Field(shape, most)
+
+
+def retired(field: Field) -> Field:
+    """A field that stored networks still read, and that training leaves alone."""
+    return replace(field, is_retired=True)
 
 
 class Fields:

@@ -24,7 +24,7 @@ bots/        the script, compiled; each .toml file is a named bot
     sowing_prices                          which tray to empty, and which colour to drop
     planner                                a price for each move
 features/    what a learned bot is told, compiled
-    fields, measures                       the fields, and what goes into them
+    fields, measures, reach                the fields, and what goes into them
     observation, changed_fields            the features of a position
     moves, sowing                          the features of a move
 components/  the rules file

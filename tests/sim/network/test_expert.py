@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from evenhand.sim.driver.playing import Stepper
+from evenhand.sim.driver.playing import Stepper, play_games
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import load_bot
@@ -91,3 +92,9 @@ def test_it_takes_the_wild_demand_before_bread(bots):
 @pytest.mark.parametrize("quarter", range(4))
 def test_it_takes_the_tile_for_a_demand_that_is_due_in_any_quarter(quarter):
     assert demand_due(quarter, "expert").play(("tray", 0)).choice() == ("tile", "games")
+
+
+def test_its_game_does_not_depend_on_the_game_before():
+    table, games = scenario(2, "expert", game="trajan"), range(1000)
+    apart = [play_games(table, games[n : n + 1]).seats["score"] for n in games]
+    assert play_games(table, games).seats["score"].tolist() == np.concatenate(apart).tolist()

@@ -1,6 +1,6 @@
 """The fields of Trajan's features. A stored network relies on each keeping its name and meaning."""
 
-from evenhand.sim.core.network.features import Fields, amounts, cases
+from evenhand.sim.core.network.features import Fields, amounts, cases, retired
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FORUM_KINDS,
@@ -30,7 +30,9 @@ Time = FIELDS.group(
     "time",
     table=cases(RIVALS, MAX_PLAYERS),
     phase=cases(len(Phase), 2),
-    action=cases(ACTIONS, 2, 3),
+    # On the first turn, `action` can be that of the game before.
+    action=retired(cases(ACTIONS, 2, 3)),
+    doing=cases(ACTIONS, 2, 3),
     round=cases(_QUARTERS, 4),
     turns_left=cases(_QUARTERS, 12),
     steps_left=cases(RIVALS, 20),

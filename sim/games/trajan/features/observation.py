@@ -83,6 +83,8 @@ def _observe_time(state: State, rules: Rules, seat: int, turns: int, seen: Featu
     note(seen, Time.table, rules.players - 2, wait + rules.players * (wait < 0))
     note(seen, Time.phase, state.phase, state.seat == seat)
     note(seen, Time.action, action, state.spent_extra, state.tasks)
+    is_before_any = state.turn == 1 and state.phase == Phase.EFFECT
+    note(seen, Time.doing, 0 if is_before_any else action, state.spent_extra, state.tasks)
     note(seen, Time.round, after, rules.rounds - 1 - state.round)
     note(seen, Time.turns_left, after, turns)
     note(seen, Time.steps_left, rules.players - 2, steps)
