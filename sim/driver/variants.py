@@ -11,6 +11,8 @@ def touched_items(baseline: Scenario, variant: Scenario) -> list[int]:
     items = baseline.dealt_items
     if variant.bots != baseline.bots or variant.dealt_items != items:
         return []
+    if any(bot.networks for bot in baseline.bots):  # it is told every number, dealt or not
+        return []
     keys = variant.rules.at(variant.players).changes(baseline.rules.at(baseline.players))
     owners = set(map(baseline.game.experiments.confined_to, keys))
     return [] if None in owners else [n for n, item in enumerate(items) if item in owners]

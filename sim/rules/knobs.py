@@ -73,6 +73,12 @@ def picks_touched(rules: Rules, baseline: Rules) -> list[str]:
     return list(dict.fromkeys(picks_of(baseline, keys) + picks_of(rules, keys)))
 
 
+def is_for_empty_seat(key: str, players: int) -> bool:
+    table, _, below = key.partition(".")
+    seat = below.partition(".")[0]
+    return table == "seats" and seat.isdecimal() and int(seat) > players
+
+
 def is_vp(key: str) -> bool:
     return "vp" in split_key(key)[-1].split("_")
 
@@ -211,8 +217,7 @@ def knobs_of(
     def is_free(key: str) -> bool:
         own = sizes_in(split_key(key)[1]) if _is_sized(game, key) else counts
         most, inner = max(set(own) & set(counts), default=0), _without_size(game, key)
-        empty_seats = tuple(f"seats.{seat}." for seat in range(most + 1, 100))
-        return bool(most) and not {key, inner} & frozen and not inner.startswith(empty_seats)
+        return bool(most) and not {key, inner} & frozen and not is_for_empty_seat(inner, most)
 
     keys = list(filter(is_free, wanted))
     if len(keys) > MAX_KNOBS:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from evenhand.sim.rules.knobs import is_for_empty_seat
 from evenhand.sim.rules.ruleset import Rules, flat, game_of
 from evenhand.sim.schema.keys import leaves
 
@@ -78,11 +79,12 @@ class TrainingHistory:
         keys = dict.fromkeys(each.row for own in self.varied for each in own)
         return [*keys, *map(_ban_row, self.picks), *map(rules_row, range(len(self.varied)))]
 
-    def _nearest(self, rules: Rules) -> tuple[int, int]:
+    def _nearest(self, rules: Rules, players: int) -> tuple[int, int]:
         """The set of rules that is most like these, and how many keys lie outside its practice."""
         changes, values, found = _single_values(rules.changes()), flat(rules), []
         for index, own in enumerate(map(_single_values, self.rules)):
             differing = {key for key in own | changes if own.get(key) != changes.get(key)}
+            differing = {key for key in differing if not is_for_empty_seat(key, players)}
             varied = self.varied[index] if self.varied else []
             met = {each.key for each in varied if each.reaches(values.get(each.key))}
             found.append((len(differing - met), len(differing), index))
@@ -92,14 +94,14 @@ class TrainingHistory:
     def includes(self, rules: Rules, players: int, bans: Collection[str] = ()) -> bool:
         if self.edition != game_of(rules).learning.edition or players not in self.players:
             return False
-        _, unmet = self._nearest(rules.at(players))
+        _, unmet = self._nearest(rules.at(players), players)
         return not unmet and set(bans) <= set(self.picks)
 
     def told(self, rules: Rules, players: int, bans: Collection[str] = ()) -> dict[int, int]:
         """What the network is told before a game: an amount, by the index of each of `rows`."""
         if not self.varied:
             return {}
-        values, (index, _) = flat(rules.at(players)), self._nearest(rules.at(players))
+        values, (index, _) = flat(rules.at(players)), self._nearest(rules.at(players), players)
         amounts = {each.row: each.steps_to(values.get(each.key)) for each in self.varied[index]}
         amounts |= dict.fromkeys([*map(_ban_row, bans), rules_row(index)], 1)
         return {row: amounts[name] for row, name in enumerate(self.rows) if amounts.get(name)}

@@ -174,7 +174,7 @@ def test_trajans_report_answers_its_questions_in_its_own_words(no_charts):
     result = evenhand.balance(
         "trajan", players=2, games=300, set="bonus_tiles.bread.yellow=90", seed=1
     )
-    assert result.summary[0].startswith("No: the “Bread” tile is too strong")
+    assert re.match("No: (in everyday play, )?the “Bread” tile is too strong", result.summary[0])
     said = " ".join(result.summary)
     for words in ("the senate", "the demands", "stack is", "If the time track", "only pictures"):
         assert words in said

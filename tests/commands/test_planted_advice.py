@@ -8,7 +8,7 @@ import pytest
 import evenhand
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.execution.executor import Executor
-from evenhand.experiments import adapting
+from evenhand.experiments.learning import cache, training_run
 from evenhand.sim.registry import find_game
 from evenhand.sim.scenarios.bots import load_bot
 from tests.authoring.making import DUEL, HIKE, PIG
@@ -165,7 +165,8 @@ def test_no_bot_is_taught_that_was_not_asked_for(monkeypatch):
     def teach(*_):
         pytest.fail("a bot was taught")
 
-    monkeypatch.setattr(adapting, "_learned", teach)
+    monkeypatch.setattr(cache, "cache_root", lambda: Path("empty"))
+    monkeypatch.setattr(training_run.TrainingRun, "train", teach)
     Path("aimless.toml").write_text('base = "random"')
     options = {"games": 200, "bots": "random", **QUIET}
     assert "skill" not in evenhand.balance(DUEL, brief=True, **options).tables

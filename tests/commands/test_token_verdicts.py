@@ -32,18 +32,21 @@ def test_flat_tokens_are_all_fair_and_check_tokens_passes():
     table = result.tables["token_verdicts"]
     assert table["estimate"].tolist() == pytest.approx([4] * 5, abs=0.3)
     assert set(table["verdict"]) == {"fair"}
-    assert (result.status, result.summary[0][:4]) == (0, "Yes:")
+    assert result.status == 0
+    assert set(result.tables["verdicts"]["everyday"]) == {"fair"}
+    assert result.summary[0].endswith("in everyday play. Strong play was not run.")
     assert (table["in_play"].between(0.1, 1)).all()
 
 
-def test_a_rich_token_is_strong_and_a_blank_one_weak_but_only_check_tokens_fails():
+def test_a_rich_token_is_strong_and_a_blank_one_weak_and_either_check_fails():
     options = {"rules": only(**FLAT | {"ruby": 12, "dud": 0}), "games": 3000, **QUICK}
     result = evenhand.balance("architects", check_tokens=True, **options)
     verdicts = column(result.tables["token_verdicts"], "token", "verdict")
     assert (verdicts.pop("ruby"), verdicts.pop("dud")) == ("strong", "weak")
     assert not {"strong", "weak"} & set(verdicts.values())
     assert result.status == 3
-    assert evenhand.balance("architects", check=True, **options).status == 0
+    assert evenhand.balance("architects", check=True, **options).status == 3
+    assert result.tables["answer"]["answer"].item() == "no"
 
 
 @pytest.mark.parametrize("vp", [14, 60])

@@ -94,6 +94,7 @@ def test_a_swapped_card_keeps_the_others_in_their_places(no_pages):
 def test_games_that_are_skipped_would_have_been_the_baselines(change, touched, bots):
     baseline, games = scenario(3, bots), range(5, 1005)
     variant = baseline.changed(change)
+    touched = [] if bots == "expert" else touched  # a network is told every wonder's numbers
     assert touched_items(baseline, variant) == touched
     assert touched_items(baseline, replace(variant, bots=scenario(3, "greedy").bots)) == []
     skipping = play_variant(variant, touched, games, play_games(baseline, games))
