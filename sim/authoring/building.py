@@ -60,7 +60,7 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
             also_varied=Game.knobs,
             has_secrets=not game.is_open,
             log_barrier=0.03,
-            td_lambda=0.8,
+            td_lambda=0.9,
             edition=edition,
         ),
         experiments=_experiments(game, lambda: spec.scale),

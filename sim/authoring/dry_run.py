@@ -23,8 +23,8 @@ _DUEL_REWARD = 0.03
 _MOVES_A_COST, _LISTED_A_COST, _LEAST_COST = 50, 2000, 0.25
 # The reward for a lead of one spread, if that is the whole reward.
 _POINTS_REWARD = 0.5
-# Learning and adapting take so many moves: about 200 and 30 seconds of one core.
-_LEARNING_MOVES, _ADAPTING_MOVES = 200_000_000, 30_000_000
+# Learning and adapting take so many moves: about 280 and 30 seconds of one core.
+_LEARNING_MOVES, _ADAPTING_MOVES = 280_000_000, 30_000_000
 # A move counts as more than one beyond so many features, where a listed move is worth several;
 # and starting a game costs each seat a few moves.
 _FEATURES_A_MOVE, _FEATURES_A_LISTED, _STARTING_MOVES = 600, 28, 3

@@ -30,7 +30,7 @@ from evenhand.sim.training.practice import LEARNER
 
 # As shares of a game's `learning_seats`: a first try, which is enough for a small game; each
 # challenger's learning; and the further learning of a bot that a challenger beats.
-_FIRST_TRY, _CHALLENGER, _LEARNING_ON = 0.06, 0.05, 0.25
+_FIRST_TRY, _CHALLENGER, _LEARNING_ON = 0.04, 0.035, 0.2
 # The challenger of an adapted bot, as a share of the adapting.
 _ADAPTED_CHALLENGER = 0.4
 # The most games in which a first try meets its earlier self.
@@ -47,9 +47,10 @@ def _tables(rules: Rules, sizes: Iterable[int], attempt: object) -> list[Scenari
 
 
 def _first_tables(game: GameSpec, attempt: object) -> list[Scenario]:
-    """The published game at every size, and twice at the usual one if there are several."""
-    sizes = {*game.rules.player_counts}
-    usual = [game.rules.usual_players] if len(sizes) > 1 else []
+    """The published game at every size. Most games are at the usual one, since a bot finds a hard
+    strategy sooner at one size, and then carries it to the others."""
+    sizes = game.rules.player_counts
+    usual = [game.rules.usual_players] * len(sizes) if len(sizes) > 1 else []
     return _tables(published(game), [*sizes, *usual], attempt)
 
 
@@ -213,13 +214,13 @@ def other_self(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> B
 
 
 def second_bot(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:
-    """A bot that was taught from another seed, with about half the learning."""
+    """A bot that was taught from another seed, with about a third of the learning."""
     game, networks = scenarios[0].game, bot.second
     if not networks:
         tables = _first_tables(game, "second bot")
         own = bot.networks[0].history.games
         # Rounded to one digit, so that a bot keeps its second bot when it adapts.
-        games = int(float(f"{min(own, _games(tables, game.scale.learning_seats)) / 2:.1g}"))
+        games = int(float(f"{min(own, _games(tables, game.scale.learning_seats)) / 3:.1g}"))
         run = TrainingRun(tables, None, Budget(max(1, games)), snapshots=())
         networks = [trained_once(executor, "Teaching a second bot, as a check", run).network]
     second = _standing_in(bot, networks, scenarios)
