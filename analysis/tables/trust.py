@@ -110,14 +110,15 @@ def check_challenger(tables: AnyTables, challenge: Challenge, tolerance: float) 
 
 
 def _on_fewer_games(table: pd.DataFrame, part: float, tolerance: float) -> pd.DataFrame:
-    """A table of win shares, with the intervals that this part of its games would give."""
+    """A table of win shares, with intervals at least as wide as this part of its games gives."""
     share, games = table["estimate"].to_numpy(), np.maximum(1, table["games"].to_numpy() * part)
-    low, high = wilson(share, games, critical_z())
-    wide = wilson(share, games, critical_z(len(table)))
-    verdicts = decide(*wide, fair_band(table["fair_share"].iloc[0], tolerance))
-    return table.assign(
-        low=low, high=high, simultaneous_low=wide[0], simultaneous_high=wide[1], verdict=verdicts
-    )
+    table = table.copy()
+    for prefix, z in (("", critical_z()), ("simultaneous_", critical_z(len(table)))):
+        low, high = wilson(share, games, z)
+        table[f"{prefix}low"] = np.minimum(low, table[f"{prefix}low"])
+        table[f"{prefix}high"] = np.maximum(high, table[f"{prefix}high"])
+    ends = table["simultaneous_low"].to_numpy(), table["simultaneous_high"].to_numpy()
+    return table.assign(verdict=decide(*ends, fair_band(table["fair_share"].iloc[0], tolerance)))
 
 
 def check_distinct(

@@ -45,11 +45,9 @@ def stand_in_games(games: int) -> int:
 @cache
 def _shipped_rows(game: GameSpec) -> pd.DataFrame:
     path = game.folder / "bots" / SHIPPED_TABLES
-    return (
-        pd.read_csv(path, dtype={"bots": str})
-        if path.exists()
-        else pd.DataFrame(columns=["bots", "players"])
-    )
+    if not path.exists():
+        return pd.DataFrame(columns=["bots", "players"])
+    return pd.read_csv(path, dtype={"bots": str})
 
 
 def _shipped_tables(scenario: Scenario, tolerance: float) -> Tables:
@@ -180,8 +178,8 @@ def check_bots(
 ) -> Tables:
     """The tables after every check, with the table `trust`.
 
-    `scenarios` are all that gave the tables, with each size's baseline first. By
-    default the stand-ins play them for win shares and prices.
+    `scenarios` are all that gave the tables, with each size's baseline first. By default the
+    stand-ins play them for win shares and prices.
     """
     stand_ins = {}
     if any(bot.networks for bot in scenarios[0].bots) and not any(map(_is_stale, scenarios)):

@@ -60,7 +60,7 @@ class Bot:
     # run can ask for this; see `migrations.upgrade_run`.
     peeks: bool = False
     restrictions: list[str] = field(default_factory=list)
-    # The items that it may not pick.
+    # The items that it may not pick, by their normalized names.
     bans: list[str] = field(default_factory=list)
     # A learned bot has these in place of a script.
     networks: list[Network] = field(default_factory=list)

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.rules.knobs import is_for_empty_seat
 from evenhand.sim.rules.ruleset import Rules, flat, game_of
 from evenhand.sim.schema.keys import leaves
@@ -95,7 +96,7 @@ class TrainingHistory:
         if self.edition != game_of(rules).learning.edition or players not in self.players:
             return False
         _, unmet = self._nearest(rules.at(players), players)
-        return not unmet and set(bans) <= set(self.picks)
+        return not unmet and set(bans) <= set(map(normalized, self.picks))
 
     def told(self, rules: Rules, players: int, bans: Collection[str] = ()) -> dict[int, int]:
         """What the network is told before a game: an amount, by the index of each of `rows`."""
@@ -108,7 +109,7 @@ class TrainingHistory:
 
 
 def _ban_row(item: str) -> str:
-    return f"no {item}"
+    return f"no {normalized(item)}"
 
 
 def rules_row(index: int) -> str:

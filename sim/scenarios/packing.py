@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.base.errors import InputError, unknown
+from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.names import plain
 from evenhand.sim.core.network.features import entry_of
 from evenhand.sim.jit import Record
@@ -17,7 +17,7 @@ from evenhand.sim.scenarios.networks import attach_weights, fields_of
 def banned_items(rules: Rules, bot: Bot) -> int:
     """The bit set of the items that a bot may not pick."""
     spec = game_of(rules).rules
-    items = spec.picked_items(rules.model)
+    items = [normalized(item) for item in spec.picked_items(rules.model)]
     for item in bot.bans:
         if item not in items:
             raise InputError(

@@ -18,7 +18,7 @@ from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
 from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct
-from evenhand.sim.scenarios.packing import pack_bots
+from evenhand.sim.scenarios.packing import banned_items, pack_bots
 
 MAX_GAMES = 10**11
 MAX_SEED = 2**64 - 1
@@ -91,7 +91,9 @@ class Scenario:
             if seat is not None and not 1 <= seat <= self.players:
                 raise InputError(f"--deal: there is no seat {seat} with {table}")
         self._check_gifts()
-        distinct(self.bots)
+        for bot in distinct(self.bots):
+            if bot.bans:
+                banned_items(self.rules, bot)  # which refuses an unknown one
 
     def _check_gifts(self) -> None:
         spec = self.game.rules

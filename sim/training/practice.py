@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from evenhand.sim.base.errors import InputError
+from evenhand.sim.base.errors import InputError, normalized
 from evenhand.sim.core.records import MAX_TOLD
 from evenhand.sim.rules.knobs import knobs_of
 from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
@@ -105,7 +105,9 @@ class Practice:
         if not table.supply:
             return table
         learner = table.bots[0]
-        banned = replace(learner, name=_BANNED, bans=[chance.choice(list(table.supply))])
+        banned = replace(
+            learner, name=_BANNED, bans=[normalized(chance.choice(list(table.supply)))]
+        )
         seats = range(table.players)
         return replace(
             table, bots=[banned if chance.random() < _BAN_CHANCE else learner for _ in seats]

@@ -57,6 +57,14 @@ def test_a_challenger_must_clearly_gain_more_than_the_tolerance():
     assert set(judged_again(checked.tables, 0.1)["seats"]["verdict"]) == {"undecided"}
 
 
+def test_counting_repeats_once_brings_no_verdict_back():
+    doubted = trust.check_against(seats(1.0), seats(0.0)).tables
+    variety = trust.Variety(np.full(50, 40), 5, False, [], 0)
+    for tables, verdict in ((seats(1.0), "strong"), (doubted, "undecided")):
+        checked = trust.check_distinct(tables, variety, 20_000, trust.FEW_FOR_A_LEARNER, 0.1)
+        assert (checked.passed, first_seat(checked)["verdict"]) == (False, verdict)
+
+
 def test_only_an_unused_pick_that_was_never_practised_loses_its_verdict():
     picks = {"picks": pd.DataFrame({"picked": list("abc"), "verdict": "weak"})}
     variety = trust.Variety(np.ones(9), 5, False, ["a", "b"], 0)

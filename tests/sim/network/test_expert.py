@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from evenhand.execution.executor import Executor
+from evenhand.experiments.checks import check_bots
 from evenhand.sim.driver.playing import Stepper, play_games
 from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
@@ -13,7 +15,7 @@ from tests.sim.architects import table as architects
 from tests.sim.architects.decoding import Decoder
 from tests.sim.trajan import table as trajan
 from tests.sim.trajan.positions import demand_due
-from tests.support import alone, scenario
+from tests.support import alone, inner_tables, scenario
 
 
 @pytest.mark.parametrize(
@@ -98,3 +100,12 @@ def test_its_game_does_not_depend_on_the_game_before():
     table, games = scenario(2, "expert", game="trajan"), range(1000)
     apart = [play_games(table, games[n : n + 1]).seats["score"] for n in games]
     assert play_games(table, games).seats["score"].tolist() == np.concatenate(apart).tolist()
+
+
+@pytest.mark.parametrize("game", ["architects", "trajan"])
+def test_its_checks_on_the_published_rules_teach_and_play_no_other_bot(game, monkeypatch):
+    table = scenario(2, "expert", game=game)
+    tables, executor = inner_tables(table, 200), Executor(table.game, 1)
+    monkeypatch.setattr(executor, "task", lambda *_: pytest.fail("more games were played"))
+    trust = check_bots(executor, [table], tables, 0.1)["trust"]
+    assert len(trust) == 5 and trust["passed"].all()

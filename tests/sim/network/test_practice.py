@@ -94,12 +94,14 @@ def test_a_ban_keeps_a_bot_from_a_pick_while_it_has_another_move(game, base):
         return np.bincount(picks["item"][offers_others & ~picks["blind"]], minlength=64)
 
     favourite = chosen(table).argmax()
-    Path("ban.toml").write_text(f'base = "{base}"\nbans = ["{table.picked_items[favourite]}"]')
+    Path("ban.toml").write_text(
+        f'base = "{base}"\nbans = ["{table.picked_items[favourite].upper()}"]'
+    )
     assert chosen(scenario(2, "ban.toml", game=game))[favourite] == 0
 
 
 def test_a_ban_on_something_unknown_is_refused(refused):
-    Path("ban.toml").write_text('bans = ["sceince"]')
+    Path("ban.toml").write_text('base = "expert"\nbans = ["sceince"]')
     assert "science" in refused("simulate architects --bots ban.toml --games 10")
 
 
