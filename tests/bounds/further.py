@@ -10,6 +10,7 @@ from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.scenario import Fixed
 from evenhand.sim.training import self_play
+from evenhand.sim.training.practice import Practice
 
 
 def branch_deal_and_learn(played, turn):
@@ -22,7 +23,10 @@ def branch_deal_and_learn(played, turn):
     assert gifted.picks["item"].to_list()[: len(items)] == items
 
     start = load_bot(played.game, "expert").network_at(played.players)
-    train = self_play.train_state(played.game, self_play.initial_parameters(played.game, start, 0))
+    practice = Practice([practice_table(played)], 0, 0)
+    first = self_play.first_network(practice.tables, practice.history(), start)
+    practice.seat(first)
+    train = self_play.train_state(played.game, self_play.parameters_of(played.game, first))
     hyper = self_play.Schedule(steps_per_update=1).at(0.5)
-    self_play.play_and_learn([practice_table(played)], train, hyper, range(1))
+    self_play.play_and_learn(*practice.round(0), train, hyper, range(1))
     assert np.isfinite(train.weights).all()
