@@ -23,13 +23,24 @@ from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.history import Challenge
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.training.self_play import Schedule, default_schedule
 
 # The most games in each seat, for measuring a challenger.
 _GAMES_A_SEAT = 4000
+# A challenger updates its weights about so many times at least, but not on fewer steps than this.
+_UPDATES, _FEWEST_STEPS = 600, 100
 
 
 def _play_by_seat(scenario: Scenario, games: range) -> Sums:
     return sums_by_seat(play_games(scenario, games).seats, scenario.players)
+
+
+def _schedule(executor: Executor, table: Scenario, start: Network, games: int) -> Schedule:
+    """Fine-tuning, in smaller batches if short games would give too few updates to learn from."""
+    usual = default_schedule(table.game, start)
+    steps = games * variety_of(executor, table, games).decisions / table.players
+    wanted = max(_FEWEST_STEPS, round(steps / _UPDATES))
+    return replace(usual, steps_per_update=min(wanted, usual.steps_per_update))
 
 
 def _gains(
@@ -38,8 +49,9 @@ def _gains(
     """By table size, what a challenger gains in each seat after so many games of learning."""
     game, tables = tables[0].game, [table.on_fresh_seed("challenger") for table in tables]
     start = champion.networks[0].with_history(game, mixes=False)
+    schedule = _schedule(executor, replace(tables[0], bots=[champion]), start, games)
     against = [practice_table(table, champion) for table in tables]
-    run = TrainingRun([], start, Budget(games), fixed_tables=against, snapshots=())
+    run = TrainingRun([], start, Budget(games), schedule, fixed_tables=against, snapshots=())
     challenger = Bot("challenger", networks=[run.train(executor, "Challenging the bot").network])
 
     by_size, batches = {table.players: table for table in reversed(tables)}, []
