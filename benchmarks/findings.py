@@ -4,6 +4,7 @@ import argparse
 import re
 import shutil
 import tempfile
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +51,10 @@ def copy_charts(report: Path, game: str, out: Path) -> list[str]:
     return lines
 
 
+def _is_notice(sentence: str) -> bool:
+    return not sentence.startswith(("Yes:", "No:", "Undecided:", "It is too early"))
+
+
 def section(study: Study, scale: float, out: Path) -> str:
     games = max(1, round(study.games * scale))
     # The styles add little to `expert` in a second study of the same game.
@@ -58,7 +63,7 @@ def section(study: Study, scale: float, out: Path) -> str:
         result = evenhand.balance(
             study.game, games=games, with_=study.edition, panel=panel, seed=SEED, out=scratch
         )
-        answer, largest_problem, *rest = result.summary
+        answer, largest_problem, *rest = dropwhile(_is_notice, result.summary)
         strong_play = next(sentence for sentence in rest if sentence.startswith("With strong play"))
         if study.edition:
             sentences, charts = [answer, strong_play], []
