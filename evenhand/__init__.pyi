@@ -19,3 +19,4 @@ from .sim.rules.ruleset import load_rules as load_rules
 from .sim.runs.folder import open_run as open_run
 
 __version__: str
+from .position import Position as Position

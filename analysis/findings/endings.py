@@ -28,7 +28,7 @@ def frequent_endings(game: GameSpec, endings: pd.DataFrame) -> list[FrequentEndi
     found = []
     is_capped = (endings["ending"] == CAPPED) & (endings["count"] > 0)
     often = endings[(endings["estimate"] >= FREQUENT_ENDING) | is_capped]
-    for ending in list(game.logs.endings)[1:]:
+    for ending in game.logs.mishaps:
         if rows := records(where(often, ending=ending)):
             top = max(rows, key=lambda row: row.estimate)
             others = [row.players for row in rows if row.players != top.players]

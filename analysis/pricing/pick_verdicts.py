@@ -79,7 +79,7 @@ def _judged(table: pd.DataFrame) -> pd.DataFrame:
 
 def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
     """Each pick's worth and verdict, from `curve_sums`, `gain_sums` and `pick_sums`."""
-    table = _judged(_prices(sums, Curve.through(sums), list(scenario.supply)))
+    table = _judged(_prices(sums, Curve.through(sums), list(scenario.tokens)))
     held = holders_table(scenario, sums, games).reindex(table.index)
     table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
     return label_rows(table, scenario, "picked")

@@ -27,7 +27,7 @@ MAX_EDITS = 24
 def _goals(scenario: Scenario, goal: Names, knobs: list[Knob]) -> list[Kind]:
     """What must end up fair: by default dealt items, seats, and picks if a knob edits one."""
     game, kinds = scenario.game, list(seated_in(scenario.game))
-    if scenario.supply and (goal or picks_of(scenario.rules, [knob.key for knob in knobs])):
+    if scenario.tokens and (goal or picks_of(scenario.rules, [knob.key for knob in knobs])):
         kinds.append(Kind.PICKED)
     if not goal:
         return kinds

@@ -27,7 +27,7 @@ def price_games(games: int) -> int:
 
 
 def can_price(scenario: Scenario, games: int) -> bool:
-    return bool(scenario.supply) and games >= _LEAST
+    return bool(scenario.tokens) and games >= _LEAST
 
 
 def pick_moments(scenario: Scenario) -> list[int]:
@@ -54,12 +54,12 @@ def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[st
 
 def price_plays(scenario: Scenario) -> float:
     """What one game of a pricing batch costs, in plain games."""
-    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.supply))
+    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.tokens))
 
 
 def price_batch(
     scenario: Scenario, games: int, turns: list[int] | None = None, name: str = MAIN
 ) -> Batch:
     turns = turns or pick_moments(scenario)
-    job = partial(_play_all, turns=turns, terms=all_terms(scenario, turns, scenario.supply))
+    job = partial(_play_all, turns=turns, terms=all_terms(scenario, turns, scenario.tokens))
     return Batch(name, job, scenario, games, price_plays(scenario))

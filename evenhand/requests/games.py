@@ -15,7 +15,11 @@ class RulesRequest(GameRequest, RulesOptions):
 
     players: Annotated[Players, Option("Check that the rules can seat this many.", "N")] = None
     export: Annotated[
-        Place | None, Option("Write them all for editing, as .toml or .xlsx.", "FILE")
+        Place | None,
+        Option(
+            "Write them all as .toml or .xlsx, or a game's card sheet as .csv or .tsv.",
+            "FILE",
+        ),
     ] = None
     overwrite: Overwrite = False
 

@@ -1,21 +1,15 @@
 """Result tables as CSV and as JSON."""
 
-import re
 from typing import Any
 
 import pandas as pd
 
-# A spreadsheet would run text that starts like this as a formula.
-_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
-
-
-def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+from evenhand.sim.tabular.values import as_text
 
 
 def csv_text(table: pd.DataFrame) -> str:
     """The table as CSV. Non-ASCII text gets a byte-order mark, so that Excel reads it as UTF-8."""
-    guarded = table.astype(object).map(_as_text).rename(columns=_as_text)
+    guarded = table.astype(object).map(as_text).rename(columns=as_text)
     text = guarded.to_csv(index=False, lineterminator="\n")
     return text if text.isascii() else "\ufeff" + text
 

@@ -161,7 +161,7 @@ def _sweep_table(tables: AnyTables, steps: pd.DataFrame) -> TextTable:
 
 
 def _notices(study: StudyInfo, found: list[Outcome]) -> list[str]:
-    what = " or ".join(list(study.game.logs.endings.values())[1:])
+    what = " or ".join(study.game.logs.mishaps.values())
     return study.all_notices() + [
         f"{title_of(study, outcome)}: in {percent(outcome.irregular[1])} of games "
         f"({percent(outcome.irregular[0])} in the baseline), {what}. They are scored like the rest."

@@ -4,14 +4,16 @@ import inspect
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
 
 from evenhand.sim.authoring import (
+    deck_records,
     digests,
     engine_functions,
     helpers,
@@ -21,10 +23,15 @@ from evenhand.sim.authoring import (
     unseeded_chance,
     validation,
 )
+from evenhand.sim.authoring.card_numbers import CardNumbers
+from evenhand.sim.authoring.card_slots import Slots
 from evenhand.sim.authoring.components import COPIES, Components
+from evenhand.sim.authoring.deck_field import Deck, with_equal_room, without_decks
 from evenhand.sim.authoring.declaration import Game
 from evenhand.sim.authoring.field_kinds import Points
-from evenhand.sim.authoring.fields import Names
+from evenhand.sim.authoring.fields import StateFields
+from evenhand.sim.authoring.limits import LimitsByKey
+from evenhand.sim.authoring.move_space import MoveSpace
 from evenhand.sim.authoring.observation_plan import (
     ObservationPlan,
     observed_move,
@@ -32,7 +39,10 @@ from evenhand.sim.authoring.observation_plan import (
     observed_view,
 )
 from evenhand.sim.authoring.redrawing import UNPLANNED
+from evenhand.sim.authoring.rules_record import fields_of, fill
+from evenhand.sim.authoring.sheet_tables import take_sheets
 from evenhand.sim.authoring.source import Source
+from evenhand.sim.authoring.tables import entry_labels
 from evenhand.sim.base.errors import InputError, unknown
 from evenhand.sim.base.import_tracking import tracked_modules
 from evenhand.sim.base.names import plural
@@ -41,12 +51,15 @@ from evenhand.sim.base.tracebacks import cause_of
 from evenhand.sim.core import engine
 from evenhand.sim.game import COMPONENTS
 from evenhand.sim.game.faults import error_at_line
-from evenhand.sim.jit import INT, Record, blank, inlined, local, record
-from evenhand.sim.jit.linking import Program
+from evenhand.sim.jit import INT, Layout, Record, blank, inlined, local, record
+from evenhand.sim.jit.linking import AnyFunction, Program
+from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import Table, first_problem
+from evenhand.sim.tabular.card_sheets.columns import Holds
 
 _NOT_COMPONENTS = ("game", "complete", "players")
 _USUAL_PLAYERS = 4
+_COUNTER = record(word=INT, is_per_seat=INT)
 
 
 class AuthoredGame:
@@ -61,15 +74,12 @@ class AuthoredGame:
         self.seats = self.player_counts[-1]
 
         with validation.attribute(declared, "moves") as options:
-            self.moves = Names.of(options)
-        self.state = validation.fields(declared, "state")
+            self.moves = MoveSpace.of(options)
+        self.endings = validation.endings(declared)
+        self.state = with_equal_room(validation.fields(declared, "state"))
         self.points = [name for name, field in self.state.items() if isinstance(field, Points)]
-        # Whether nothing in the state is hidden from anybody.
-        self.is_open = all(field.is_seen() for field in self.state.values())
+        self.counters = validation.counters(declared, self.state)
         self.state_layout = layouts.state_layout(self.state, self.seats)
-        self.observation = self._plan_observation()
-        for_redraws = redraw_plan.rules_fields(self.state_layout, self.state, self.seats)
-        self._plan_fields = for_redraws | self.observation.rules_fields
 
         self.source = Source(self.folder, list(self._modules(files_read)), self._seat_fields())
         # The author's functions, keyed by the hook that each implements.
@@ -77,51 +87,101 @@ class AuthoredGame:
         reached = (callee for each in self.functions.values() for callee in self.source.reach(each))
         # Every function of the author's that a game can run.
         self.reached = list(dict.fromkeys(reached))
-        self.program = self._program()
+        self.is_simultaneous = hooks.apply_moves in self.functions
+        # Whether nothing is hidden from anybody, and whether what is hidden needs a redraw plan.
+        self.is_open = not self.is_simultaneous and all(f.is_seen() for f in self.state.values())
+        self.needs_plan = not all(field.is_seen() for field in without_decks(self.state).values())
 
-        path = self.folder / COMPONENTS
-        whole = read_toml(path) if path.exists() else {}
-        # The published rules, as components.toml has them, and as an instance of the schema.
-        self.tree = {key: value for key, value in whole.items() if key not in _NOT_COMPONENTS}
-        validation.check_options(declared, self.tree, self.functions)
-        self.item_tables = [plural(noun) for noun in (declared.dealt, declared.picked) if noun]
-        home = sys.modules[type(declared).__module__]
-        self._components = Components(declared.limits, home, self.item_tables)
-        self.published = self._read_published(path)
+        self._read_components()
+        self.taking_verbs = validation.taking_verbs(declared, self.moves, self.functions)
+        self._plan_observation()
+        for_redraws = redraw_plan.rules_fields(
+            self.state_layout, without_decks(self.state), self.seats
+        )
+        self._plan_fields = for_redraws | self.observation.rules_fields
+        self.program = self._program()
         self._check_code()
 
-    def _plan_observation(self) -> ObservationPlan:
+    def _read_components(self) -> None:
+        declared, path = self.declared, self.folder / COMPONENTS
+        whole, limits = read_toml(path) if path.exists() else {}, LimitsByKey(declared.limits)
+        # components.toml with its sheets read. `tree` is the part of it that the schema has.
+        self.sheets = take_sheets(whole, path, limits, self.source.keys_read(self.reached))
+        self.whole_tree = whole
+        self.tree = {key: value for key, value in whole.items() if key not in _NOT_COMPONENTS}
+        validation.check_options(declared, self.tree)
+        self.item_tables = [plural(noun) for noun in (declared.dealt, declared.picked) if noun]
+        as_sets = declared.dealt, declared.picked if hooks.on_offer in self.functions else ""
+        self._components = Components(
+            limits,
+            sys.modules[type(declared).__module__],
+            self.item_tables,
+            [plural(noun) for noun in as_sets if noun],
+            {table: sheet.format for table, sheet in self.sheets.items()},
+        )
+        self.published = self._read_published(path)
+
+    def _plan_observation(self) -> None:
         declared, seats = self.declared, self.seats
-        of_view = validation.fields(declared, "features")
-        of_move = validation.fields(declared, "move_features")
+        state, of_view, of_move = (
+            {name: field for name, field in fields.items() if not field.is_bookkeeping}
+            for fields in (
+                self.state,
+                validation.features(declared, "features"),
+                validation.features(declared, "move_features"),
+            )
+        )
+        every = {"state": self.state, "features": of_view, "move_features": of_move}
+        tables = validation.tables_used(declared, every, self.moves, self.tree)
+        slots = Slots(self.published, tables)
         with validation.attribute(declared, "state"):
             if not self.points:
                 raise InputError("the state needs a points(...) field, to say who wins")
-            first = self.points[0]
-            return ObservationPlan(
-                observed_view(of_view, seats),
-                observed_state(self.state_layout, self.state, first, bool(declared.dealt)),
-                observed_move(of_move, self.moves, self.state[first].most, seats, self.is_open),
-                seats,
-                digests.feature_version(
-                    [self.state, of_view, of_move], self.moves, self.player_counts
-                ),
+            first, most_gain = self.points[0], self.state[self.points[0]].most
+            groups = {
+                "view": observed_view(of_view, seats),
+                "state": observed_state(self.state_layout, state, first, bool(declared.dealt)),
+                "move": observed_move(of_move, self.moves.verbs, most_gain, seats, self.is_open),
+            }
+            version = digests.feature_version(
+                [state, of_view, of_move], self.moves, self.player_counts, self.is_simultaneous
+            )
+            # Stored networks of other games count all seats to the left.
+            both_ways = bool(tables) or self.is_simultaneous
+            self.observation = ObservationPlan(groups, slots, seats, both_ways, version)
+            amounts = partial(self._components.amounts, self.moves.table)
+            self._numbers = CardNumbers(
+                self.moves, self.published, amounts, slots, self.observation
             )
 
     def _program(self) -> Program:
-        bindings = dict(engine.implement([engine_functions]).bindings)
-        if hooks.on_offer not in self.functions:
+        bindings, moves = dict(engine.implement([engine_functions]).bindings), self.moves
+        if not self.declared.picked:
             for function in engine.PICKING:
                 del bindings[function]
         points = tuple(layouts.word_of(self.state_layout, name) for name in self.points)
-        bindings |= self.functions | {
-            helpers.point_words: _constant(points),
-            engine_functions.move_axes: _constant(tuple(map(len, reversed(self.moves.axes)))),
-            engine_functions.is_open: _constant(self.is_open),
-            engine_functions.new_state: local(self.state_layout),
-            engine_functions.new_view: local(self.observation.groups["view"].layout),
-            engine_functions.new_move_view: local(self.observation.groups["move"].layout),
+        cards = sum(deck["room"] for deck in self._decks(self.published, self.seats))
+        constants: dict[AnyFunction, Any] = {
+            helpers.point_words: points,
+            helpers.move_numbers: (moves.count, len(moves.verbs), int(moves.has_verbs)),
+            helpers.ending_count: len(self.endings),
+            engine_functions.move_axes: tuple(map(len, reversed(moves.verbs.axes))),
+            engine_functions.moves_have_cards: bool(moves.table),
+            engine_functions.has_takes: bool(self.taking_verbs),
+            engine_functions.taking_verbs: self.taking_verbs or (False,),
+            engine_functions.is_open: self.is_open,
+            engine_functions.is_simultaneous: self.is_simultaneous,
         }
+        working_space: dict[AnyFunction, Layout] = {
+            engine_functions.new_state: self.state_layout,
+            engine_functions.new_view: self.observation.groups["view"].layout,
+            engine_functions.new_move_view: self.observation.groups["move"].layout,
+            engine_functions.new_move_flags: record(list=(np.uint8, moves.count)),
+            deck_records.new_places: record(list=(INT, max(1, cards))),
+        }
+        bindings |= self.functions
+        bindings |= {function: _constant(value) for function, value in constants.items()}
+        bindings |= {function: local(layout) for function, layout in working_space.items()}
         return Program(bindings, self.source.code, self.source.names_used(self.reached))
 
     def _modules(self, files_read: Collection[Path]) -> Iterator[ModuleType]:
@@ -149,7 +209,12 @@ class AuthoredGame:
         try:
             return schema.model_validate(self.tree)
         except ValidationError as error:
-            raise InputError(": ".join([str(path), *first_problem(error)])) from None
+            key, problem = first_problem(error)
+            cells = {
+                dotted(at): cell for each in self.sheets.values() for at, cell in each.places()
+            }
+            files = {table: str(sheet.file) for table, sheet in self.sheets.items()}
+            raise InputError(f"{(cells | files).get(key, path)}: {key}: {problem}") from None
 
     def _check_code(self) -> None:
         packed = self.pack(self.published, self.declared.usual_players)
@@ -162,11 +227,48 @@ class AuthoredGame:
         for function in self.reached:
             self.source.check(function, fields)
 
+    def _copies(self, rules: Any, noun: str) -> dict[str, int]:
+        """If a sheet counts copies by table size, the most at any size."""
+        entries, sheet = getattr(rules, plural(noun)) if noun else {}, self.sheets.get(plural(noun))
+        keys = sheet.format.counting_keys() if sheet else [COPIES]
+        return {
+            name: max(0, *(getattr(entry, key, 1) for key in keys))
+            for name, entry in entries.items()
+        }
+
     def dealt_copies(self, rules: Any) -> dict[str, int]:
-        return _copies(rules, self.declared.dealt)
+        return self._copies(rules, self.declared.dealt)
 
     def picked_copies(self, rules: Any) -> dict[str, int]:
-        return _copies(rules, self.declared.picked)
+        return self._copies(rules, self.declared.picked)
+
+    def is_note(self, key: str) -> bool:
+        """Whether a key is a cell in a column that the code does not read."""
+        table, *_, column = (*split_key(key), "")[:3]
+        return table in self.sheets and self.sheets[table].format.holds.get(column) is Holds.NOTES
+
+    def fields(self, rules: Any) -> StateFields:
+        """The state's fields, with the names that their cards have in these rules."""
+        labels = cache(partial(entry_labels, rules))
+        return {name: field.named(labels) for name, field in self.state.items()}
+
+    def _decks(self, rules: Any, players: int) -> list[dict[str, int]]:
+        """What `set_up_decks` needs to know of each deck."""
+        decks = {name: field for name, field in self.state.items() if isinstance(field, Deck)}
+        options, found = [field.names for field in decks.values()], []
+        for value in layouts.values_in(self.state_layout, decks, players):
+            names, deck = value.field.names, decks[value.name]
+            viewers = [seat for seat in range(players) if deck.is_seen(seat == value.seats_on)]
+            found.append(
+                {
+                    "word": value.word + value.stride * value.seats_on,
+                    "room": deck.room,
+                    "viewers": sum(map(deck_records.seat_mask, viewers)),
+                    "kinds": len(getattr(rules, names.table)) if names.table else len(names),
+                    "options": options.index(names),
+                }
+            )
+        return found
 
     def most(self, rules: Any, most: int | str) -> int:
         """A field's `most`, which can be a key of the rules, as a number."""
@@ -181,20 +283,30 @@ class AuthoredGame:
 
     def pack(self, rules: Any, players: int) -> Record:
         """The record that the game's code reads as `rules`."""
+        values, decks = self._components.in_code(rules, players), self._decks(rules, self.seats)
         layout = record(
-            **self._components.fields_of(rules),
+            **fields_of(values),
             **dict.fromkeys(["players", "_longest_game", "_picked_items", "_redraws_by_plan"], INT),
             _head_start=(INT, self.seats),
+            _decks=(deck_records.DECK_START, len(decks)),
+            _counters=(_COUNTER, len(self.counters)),
+            **self._numbers.rules_fields(rules),
             **self._plan_fields,
         )
         packed = blank(layout)
-        self._components.pack(packed, rules)
+        fill(packed, values)
+        for own, deck in zip(packed["_decks"], decks, strict=True):
+            fill(own, deck)
+        for own, name in zip(packed["_counters"], self.counters, strict=True):
+            own["word"] = layouts.word_of(self.state_layout, name)
+            own["is_per_seat"] = self.state[name].is_per_seat
+        self._numbers.pack(packed, rules)
         packed["players"], packed["_longest_game"] = players, self.declared.longest_game
         packed["_picked_items"] = len(self.picked_copies(rules))
         packed["_redraws_by_plan"] = hooks.redraw not in self.functions
         packed["_head_start"] = [seat.vp for seat in rules.seats.values()]
-        packed["_secret_count"] = 0 if self.is_open else UNPLANNED
-        self.observation.pack(packed, players, lambda most: self.most(rules, most))
+        packed["_secret_count"] = UNPLANNED if self.needs_plan else 0
+        self.observation.pack(packed, rules, players, lambda most: self.most(rules, most))
         return packed
 
     @contextmanager
@@ -216,8 +328,3 @@ def _constant(value: Any) -> Callable[[], Any]:
         return value
 
     return given
-
-
-def _copies(rules: Any, noun: str) -> dict[str, int]:
-    entries = getattr(rules, plural(noun)) if noun else {}
-    return {name: max(0, getattr(entry, COPIES, 1)) for name, entry in entries.items()}

@@ -9,13 +9,14 @@ from typing import Any
 
 from evenhand.sim.authoring import digests, hooks, layouts, stored_rules
 from evenhand.sim.authoring.authored_game import AuthoredGame
-from evenhand.sim.authoring.components import MAX_HEAD_START, SEATS, is_entries
+from evenhand.sim.authoring.components import MAX_HEAD_START, is_entries
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.descriptions import sheets, tell_change
+from evenhand.sim.authoring.descriptions import sheets, tell_change, unread_numbers
 from evenhand.sim.authoring.dry_run import measure_scale, rounded
 from evenhand.sim.authoring.helpers import BLOCK
 from evenhand.sim.authoring.hidden_information import HiddenInformation
 from evenhand.sim.authoring.narration import narrate, views
+from evenhand.sim.authoring.rules_record import SEATS
 from evenhand.sim.authoring.source import plain_tree
 from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.names import label, plural
@@ -34,7 +35,7 @@ from evenhand.sim.jit import REAL, Record
 from evenhand.sim.migrations.code_digest import AuthorsCode, digests_in_0_2
 from evenhand.sim.schema.keys import dotted, leaves, split_key
 
-_PICKS_A_GAME = 200
+_PICKS_A_GAME, _CARDS_A_GAME = 200, 1000
 # `tune` takes about so many steps from 0 to a number's largest value.
 _KNOB_STEPS = 20
 
@@ -44,7 +45,7 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     game = AuthoredGame(declared, files_read)
     fields, names = game.observation.network_fields, game.program.attributes
     behaviour = digests.behaviour(declared, game.source, game.functions, names, fields.version)
-    edition = digest_number(behaviour, game.tree)
+    edition = digest_number(behaviour, _without_notes(game))
     rules = _rules(game, behaviour, edition)
     hidden = HiddenInformation(game, rules)
     spec = GameSpec(
@@ -72,6 +73,15 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     return spec
 
 
+def _without_notes(game: AuthoredGame) -> dict[str, Any]:
+    """The published rules, without what the code does not read from a sheet."""
+    tree = dict(game.tree)
+    for table, sheet in game.sheets.items():
+        keys, entries = sheet.format.keys_read(), sheet.entries.items()
+        tree[table] = {name: [entry[key] for key in keys] for name, entry in entries}
+    return tree
+
+
 def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
     @cache
     def former_digests() -> dict[int, int]:
@@ -87,7 +97,7 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
         usual_players=game.declared.usual_players,
         program=game.program,
         state_layout=game.state_layout,
-        moves_layout=engine.move_list(len(game.moves) + BLOCK),
+        moves_layout=engine.move_list(game.moves.most_listed + BLOCK),
         pack=lambda rules, players, baseline: game.pack(rules, players),
         behaviour=behaviour,
         dealt=game.declared.dealt,
@@ -95,7 +105,12 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
         dealt_copies=game.dealt_copies,
         picked_copies=game.picked_copies,
         deals_copies=True,
-        named_moves=len(game.moves),
+        picks_are_cards=bool(game.taking_verbs),
+        can_grant=hooks.grant in game.functions,
+        named_moves=game.moves.count,
+        components=game.whole_tree,
+        sheets=game.sheets,
+        is_note=game.is_note,
         fit=lambda tree: stored_rules.fit(tree, published, game.item_tables, game.player_counts),
         fill=lambda tree: stored_rules.fill(tree, published),
         with_order=stored_rules.with_order,
@@ -111,17 +126,22 @@ def _logs(game: AuthoredGame) -> LogsSpec:
     def most_picks(rules: Any) -> int:
         if not game.declared.picked:
             return 0
-        return max(_PICKS_A_GAME, sum(game.picked_copies(rules).values()))
+        least = _CARDS_A_GAME if game.taking_verbs else _PICKS_A_GAME
+        return max(least, sum(game.picked_copies(rules).values()))
 
     sources = _source_labels(game) | {"seat": "Starting VP"}
     capped = f"the game was stopped at its longest_game of {game.declared.longest_game:,} moves"
+    endings = {name: f"the game ended by {name}" for name in game.endings}
+    of_seats = [name for name in game.counters if game.state[name].is_per_seat]
     return LogsSpec(
         sources=sources,
-        endings={"regular": "the game ran its course", CAPPED: capped},
-        game_row=records.game_row(),
-        seat_row=layouts.seat_row(list(sources)),
+        endings=(endings or {"regular": "the game ran its course"}) | {CAPPED: capped},
+        regular_endings=max(1, len(endings)),
+        game_row=layouts.game_row(game.counters),
+        seat_row=layouts.seat_row(list(sources), of_seats),
+        seat_columns=lambda rules, rows: {name: rows[name] for name in of_seats},
         most_picks=most_picks,
-        offer_size=lambda rules: len(game.picked_copies(rules)),
+        offer_size=lambda rules: 0 if game.taking_verbs else len(game.picked_copies(rules)),
     )
 
 
@@ -142,7 +162,7 @@ def _bots(game: AuthoredGame, hidden: HiddenInformation) -> BotsSpec:
         search_cost=15,
         learned_cost=15,
         learned_search_cost=30,
-        needs_redraw_plan=not game.is_open and hooks.redraw not in game.functions,
+        needs_redraw_plan=game.needs_plan and hooks.redraw not in game.functions,
         plan_redraws=hidden.plan_redraws,
     )
 
@@ -151,12 +171,15 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
     declared = game.declared
     nouns = {plural(noun): noun for noun in (declared.dealt, declared.picked)}
     tables = [key for key, value in game.tree.items() if value and is_entries(value)]
+    # A sheet's entries have a column of names already, which may have any of these headings.
+    nouns |= dict.fromkeys(game.sheets, "entry_key")
     return TextSpec(
-        narrate=partial(narrate, declared, hidden),
+        narrate=partial(narrate, game, hidden),
         choices=lambda rules, players: lambda state, move: declared.move_name(rules, move),
-        views=partial(views, declared),
+        views=partial(views, game),
         describe=sheets,
         tell_change=tell_change,
+        idle_keys=partial(unread_numbers, game.sheets),
         short_sources=_source_labels(game),
         row_sheets={key: f"{key}.<{nouns.get(key, 'name')}>" for key in tables if key != SEATS},
     )
@@ -204,6 +227,7 @@ def _checks(game: AuthoredGame, hidden: HiddenInformation) -> ChecksSpec:
         ways_to_redraw=hidden.ways_to_redraw,
         find_line=find_line,
         may_read=may_read,
+        fields=game.fields,
     )
 
 

@@ -1,37 +1,44 @@
-"""Derive a game's schema and its rules record from its components.toml."""
+"""Derive a game's schema from its components.toml and its sheets."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import EnumMeta, IntEnum
+from enum import EnumMeta
 from fnmatch import fnmatchcase
 from keyword import iskeyword
 from types import ModuleType
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from evenhand.sim.authoring.fields import MAX_CARDS, MAX_ROW
-from evenhand.sim.base.errors import InputError, quoted, unknown
-from evenhand.sim.jit import INT, REAL, record
+from evenhand.sim.authoring.limits import ANY_NAME, Key, LimitsByKey
+from evenhand.sim.authoring.rules_record import NOT_PACKED, SEATS, RulesInCode, finder
+from evenhand.sim.authoring.text_values import EntryOf, TextValue, spellings_of
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
+from evenhand.sim.core.records import MAX_KINDS
 from evenhand.sim.schema.keys import dotted
 from evenhand.sim.schema.model import (
     ORDER,
-    AnyCase,
     Name,
     Number,
     Numbered,
+    RuleError,
     Table,
     fill_seats,
     reorder,
 )
+from evenhand.sim.tabular.card_sheets.columns import Holds, note_value
+from evenhand.sim.tabular.card_sheets.reading import Format
 
-Limits: TypeAlias = Mapping[str, range | type[IntEnum]]
-Key: TypeAlias = tuple[str, ...]
-
-SEATS, COPIES = "seats", "copies"
+COPIES = "copies"
 MAX_NUMBER, MAX_HEAD_START = 10**9, 10**7
-_ANY_NAME = "*"
-_NOT_PACKED = ((SEATS,), (ORDER,))
+_BLANKS = {
+    Holds.WHOLE_NUMBERS: 0,
+    Holds.NUMBERS: 0.0,
+    Holds.FLAGS: False,
+    Holds.WORDS: "",
+    Holds.NOTES: "",
+}
 
 
 def is_entries(value: object) -> bool:
@@ -39,8 +46,41 @@ def is_entries(value: object) -> bool:
     return isinstance(value, dict) and all(isinstance(each, dict) for each in value.values())
 
 
-def _words(choices: Any) -> dict[str, int]:
-    return {member.name.lower(): int(member) for member in choices}
+def _word_kind(choices: Any, may_be_blank: bool) -> Any:
+    """One of an enum's names, which can be typed in any case, or as an alias."""
+    names = {int(member): member.name.lower() for member in choices}
+    spellings = {spelling: names[number] for spelling, number in spellings_of(choices).items()}
+
+    def spelled(value: Any) -> Any:
+        return spellings.get(normalized(value), value.strip()) if type(value) is str else value
+
+    words = (*names.values(), "") if may_be_blank else tuple(names.values())
+    return Annotated[Literal[words], BeforeValidator(spelled)]
+
+
+def _text_kind(meaning: TextValue) -> Any:
+    def spelled(value: Any) -> Any:
+        return meaning.spelled(str(value)) if type(value) in (str, int) else value
+
+    return Annotated[str, BeforeValidator(spelled)]
+
+
+def _as_note(value: Any) -> Any:
+    if not isinstance(value, str | int | float) or value != value:
+        raise ValueError(f"must be a number or text, not {quoted(value)}")
+    return note_value(value)
+
+
+def _texts(table: Table, path: Key = (), key: Key = ()) -> Iterator[tuple[Key, Key, str]]:
+    """Each text, after its key: first with its entries' names, and then with `ANY_NAME`."""
+    for name, value in table:
+        if isinstance(value, str):
+            yield (*path, name), (*key, name), value
+        elif isinstance(value, Table):
+            yield from _texts(value, (*path, name), (*key, name))
+        elif isinstance(value, dict) and (*path, name) not in NOT_PACKED:
+            for own, entry in value.items():
+                yield from _texts(entry, (*path, name, own), (*key, name, ANY_NAME))
 
 
 def _entry_tables(table: Table, above: Key = ()) -> Iterator[tuple[str, dict[str, Table]]]:
@@ -48,7 +88,7 @@ def _entry_tables(table: Table, above: Key = ()) -> Iterator[tuple[str, dict[str
         key = (*above, name)
         if isinstance(value, Table):
             yield from _entry_tables(value, key)
-        elif isinstance(value, dict) and key not in _NOT_PACKED:
+        elif isinstance(value, dict) and key not in NOT_PACKED:
             yield dotted(key), value
             for entry_name, entry in value.items():
                 yield from _entry_tables(entry, (*key, entry_name))
@@ -70,20 +110,23 @@ def _in_given_order(rules: Table) -> Table:
 
 @dataclass
 class Components:
-    limits: Limits
+    limits: LimitsByKey
     # The module that holds the generated classes, so that rules can be pickled.
     home: ModuleType
     # The tables of what is dealt and picked, whose entries can have `COPIES`.
     item_tables: Collection[str]
-    _met: set[str] = field(default_factory=set)
+    # The tables whose entries are the members of a set in the engine, and so are few.
+    small_tables: Collection[str]
+    # The tables that come from sheets.
+    formats: Mapping[str, Format]
     _samples: dict[Key, Any] = field(default_factory=dict)
 
-    def _limit(self, key: Key) -> Any:
-        self._met.add(text := ".".join(key))
-        return next((own for typed, own in self.limits.items() if fnmatchcase(text, typed)), None)
+    def __post_init__(self) -> None:
+        # As `RulesInCode.counted`.
+        self.counted: dict[str, dict[str, dict[str, int]]] = {table: {} for table in self.formats}
 
     def _model(self, key: Key, fields: dict[str, Any], **options: Any) -> Any:
-        name = "_".join(["Table", *key]).replace(_ANY_NAME, "entry")
+        name = "_".join(["Table", *key]).replace(ANY_NAME, "entry")
         model = create_model(
             name, __base__=Table, __module__=self.home.__name__, **options, **fields
         )
@@ -93,7 +136,7 @@ class Components:
     def schema(self, tree: dict[str, Any], seats: range) -> type[Table]:
         """The model for the published rules in `tree`, with a head start added for each seat."""
         vp = Annotated[int, Number, Field(ge=-MAX_HEAD_START, le=MAX_HEAD_START)]
-        seat = self._model((SEATS, _ANY_NAME), {"vp": (vp, 0)})
+        seat = self._model((SEATS, ANY_NAME), {"vp": (vp, 0)})
 
         def filled(table: dict[str, Any]) -> dict[str, Any]:
             fill_seats(table, seats, seat)
@@ -101,21 +144,29 @@ class Components:
 
         kind = Annotated[dict[str, seat], Numbered(seats), AfterValidator(filled)]  # type: ignore[valid-type]
         fields = self._fields(
-            (), [{key: own for key, own in tree.items() if (key,) not in _NOT_PACKED}]
+            (), [{key: own for key, own in tree.items() if (key,) not in NOT_PACKED}]
         )
-        for typed in self.limits:
-            if not any(fnmatchcase(key, typed) for key in self._met):
-                raise InputError(f"limits: {unknown('key', typed, sorted(self._met))}")
+        met = sorted(".".join(key) for key in self.limits.met)
+        for typed, limit in self.limits.patterns.items():
+            if not any(fnmatchcase(key, typed) for key in met):
+                raise InputError(f"limits: {unknown('key', typed, met)}")
+            if isinstance(limit, EntryOf) and not is_entries(tree.get(limit.table)):
+                raise InputError(f"limits: {unknown('table', limit.table, tree)}")
         own = {
             ORDER: (dict[str, list[str]], Field(default_factory=dict)),
             SEATS: (kind, Field(default_factory=dict, validate_default=True)),
         }
-        ordering = {"in_given_order": model_validator(mode="after")(_in_given_order)}
-        model: type[Table] = self._model((), fields | own, __validators__=ordering)
+        checks = {
+            "in_given_order": model_validator(mode="after")(_in_given_order),
+            "has_names": model_validator(mode="after")(lambda rules: self._check_names(rules)),
+        }
+        model: type[Table] = self._model((), fields | own, __validators__=checks)
         return model
 
     def _fields(self, key: Key, tables: list[dict[str, Any]]) -> dict[str, Any]:
         """A model's fields. A number is optional if any entry omits it or sets it to 0."""
+        if len(key) == 2 and key[0] in self.formats:
+            return self._sheet_fields(key[0])
         fields = {}
         for name in dict.fromkeys(name for table in tables for name in table):
             if not name.isidentifier() or iskeyword(name) or name[0] == "_" or hasattr(Table, name):
@@ -124,8 +175,9 @@ class Components:
                     "such as hand_size"
                 )
             values = [table[name] for table in tables if name in table]
-            is_plain = isinstance(values[0], int | float)
-            may_lack = len(values) < len(tables) or (_ANY_NAME in key and not all(values))
+            is_text = isinstance(self.limits.find((*key, name)), TextValue)
+            is_plain = isinstance(values[0], int | float) or is_text
+            may_lack = len(values) < len(tables) or (ANY_NAME in key and not all(values))
             default = type(values[0])() if may_lack and is_plain else ...
             is_item = len(key) == 2 and key[0] in self.item_tables
             if is_item and name == COPIES and len(values) < len(tables):
@@ -134,7 +186,7 @@ class Components:
         return fields
 
     def _kind(self, key: Key, values: list[Any]) -> Any:
-        limit, kinds = self._limit(key), set(map(type, values))
+        limit, kinds = self.limits.at(key), set(map(type, values))
         if kinds == {bool}:
             return bool
         if kinds == {int}:
@@ -143,7 +195,9 @@ class Components:
         if kinds <= {int, float}:
             return Annotated[float, Number, Field(allow_inf_nan=False)]
         if kinds == {str} and isinstance(limit, EnumMeta):
-            return Annotated[Literal[tuple(_words(limit))], AnyCase]
+            return _word_kind(limit, may_be_blank=key[0] in self.formats)
+        if kinds == {str} and isinstance(limit, TextValue):
+            return _text_kind(limit)
         if kinds == {str}:
             raise InputError(
                 f"{'.'.join(key)}: text needs its choices: list them in an IntEnum, and name that "
@@ -163,7 +217,7 @@ class Components:
         )
 
     def _entries(self, key: Key, tables: list[dict[str, Any]], limit: Any) -> Any:
-        here, entries = (*key, _ANY_NAME), [each for table in tables for each in table.values()]
+        here, entries = (*key, ANY_NAME), [each for table in tables for each in table.values()]
         first = list(dict.fromkeys(name for table in tables for name in table))
 
         def in_one_order(table: dict[str, Any]) -> dict[str, Any]:
@@ -172,42 +226,57 @@ class Components:
 
         self._samples[here] = entries[0] if entries else {}
         entry = self._model(here, self._fields(here, entries))
-        count = Field(max_length=limit[-1] if isinstance(limit, range) else MAX_CARDS)
+        most = MAX_CARDS if key[0] in self.small_tables else MAX_KINDS
+        count = Field(max_length=limit[-1] if isinstance(limit, range) else most)
         return Annotated[dict[Name, entry], count, AfterValidator(in_one_order)]  # type: ignore[valid-type]
 
-    def fields_of(self, table: Table, key: Key = ()) -> dict[str, Any]:
-        """A table's fields for `record`. Arrays are exactly as long as in these rules."""
-        kinds = {name: own.annotation for name, own in type(table).model_fields.items()}
-        own = ((name, value) for name, value in table if (*key, name) not in _NOT_PACKED)
-        return {name: self._field(value, kinds[name], (*key, name)) for name, value in own}
-
-    def _field(self, value: Any, kind: Any, key: Key) -> Any:
-        if isinstance(value, Table):
-            return record(**self.fields_of(value, key) or {"_nothing": INT})
-        if isinstance(value, list):
-            return REAL if float in map(type, value) else INT, len(value)
-        if isinstance(value, dict):
-            return self._entry_layout(value, kind.__args__[1], (*key, _ANY_NAME)), len(value)
-        return REAL if kind is float else INT
-
-    def _entry_layout(self, entries: dict[str, Any], kind: Any, key: Key) -> Any:
-        """The layout of one entry. If all were removed, a published one stands in."""
-        some = entries.values() or [kind.model_validate(self._samples.get(key, {}))]
-        layout, *others = {self._field(each, kind, key) for each in some}
-        if others:
-            raise InputError(f"{'.'.join(key)}: a list must be equally long in every entry")
-        return layout
-
-    def pack(self, packed: Any, table: Table, key: Key = ()) -> None:
-        for name, value in table:
-            here = (*key, name)
-            if isinstance(value, Table):
-                self.pack(packed[name], value, here)
-            elif isinstance(value, dict):
-                for place, entry in enumerate(() if here in _NOT_PACKED else value.values()):
-                    self.pack(packed[name][place], entry, (*here, _ANY_NAME))
-            elif isinstance(limit := self._limit(here), EnumMeta):
-                words = _words(limit)
-                packed[name] = [*map(words.get, value)] if type(value) is list else words[value]
+    def _sheet_fields(self, table: str) -> dict[str, Any]:
+        """The fields of a sheet's entry. Only its name is required."""
+        shape, fields = self.formats[table], dict[str, Any]()
+        for name, holds in shape.holds.items():
+            key, blank = (table, ANY_NAME, name), _BLANKS[holds]
+            if holds is Holds.NOTES:
+                kind: Any = Annotated[Any, BeforeValidator(_as_note)]
+            elif name == shape.name_key and not self.limits.has_words(key):
+                kind = str
             else:
-                packed[name] = value
+                kind = self._kind(key, [blank])
+            fields[name] = kind, {shape.name_key: ..., shape.count_key: 1}.get(name, blank)
+        for name, columns in self.limits.counted_columns(table):
+            found = {column: option for column, option in columns.items() if column in fields}
+            if found and name not in fields and name not in self.counted[table]:
+                self.counted[table][name] = found
+                self.limits.at((table, ANY_NAME, name))
+        return fields
+
+    def _check_names(self, rules: Table) -> Table:
+        """Refuse a name of an entry that the rules do not have."""
+        if any(isinstance(limit, EntryOf) for limit in self.limits.patterns.values()):
+            find = finder(rules, self.formats)
+            for path, key, text in _texts(rules):
+                try:
+                    if isinstance(limit := self.limits.at(key), EntryOf):
+                        limit.in_code(key[-1], text, find)
+                except ValueError as error:
+                    raise RuleError(dotted(path), str(error)) from None
+        return rules
+
+    def in_code(self, rules: Table, players: int) -> dict[str, Any]:
+        """The values that code reads, for `rules_record.fields_of` and `fill`."""
+        given = self.limits, self.formats, self.counted, self._samples
+        return RulesInCode(*given, rules, players).values()
+
+    def amounts(self, table: str, entry: Table) -> dict[str, float]:
+        """An entry's numbers for a bot, by name. Its name, copies and notes are left out."""
+        shape, amounts = self.formats.get(table), dict[str, float]()
+        for name, value in entry:
+            limit = self.limits.at((table, ANY_NAME, name))
+            if shape and (shape.holds[name] is Holds.NOTES or name in shape.counting_keys()):
+                continue
+            if isinstance(value, int | float):
+                amounts[name] = value
+            elif isinstance(limit, TextValue):
+                amounts |= {f"{name} {word}": n for word, n in limit.amounts(value).items()}
+            elif isinstance(limit, EnumMeta) and isinstance(value, str) and value:
+                amounts[f"{name} {value}"] = 1
+        return amounts

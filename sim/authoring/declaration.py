@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from evenhand.sim.authoring.components import SEATS, Limits
-from evenhand.sim.authoring.fields import Names, Options, StateFields
+from evenhand.sim.authoring.fields import Options, StateFields
+from evenhand.sim.authoring.limits import Limits
+from evenhand.sim.authoring.move_space import MoveSpace
+from evenhand.sim.authoring.rules_record import SEATS
 from evenhand.sim.game.bots import Weight
 from evenhand.sim.game.experiments import Reading
 from evenhand.sim.game.text import Step
@@ -34,10 +36,12 @@ class Game:
     title: str
     # The number of players for studies of one table size. By default the nearest to 4.
     usual_players: int
-    # By key of components.toml, the range of a number, or the choices for a word.
+    # By key of the rules, the range of a number, or the meaning of a text.
     limits: Limits = {}
     # The moves after which a game is stopped and scored.
     longest_game: int = 10_000
+    # The ways in which a game can end, for `end_game`.
+    endings: Options | None = None
 
     # The name of its `script` in bot files, and the weights that the script reads from `bot`.
     script_name: str = "script"
@@ -51,6 +55,8 @@ class Game:
     # The nouns for what each seat is dealt, and for what seats pick in play.
     dealt: str = ""
     picked: str = ""
+    # If `moves` end in the table of what is picked: the verbs that pick their card.
+    takes: int | tuple[int, ...] = ()
     # The keys that `tune` edits, with * for any name.
     knobs: tuple[str, ...] = (f"{SEATS}.*.vp",)
     # Bots in its `bots` folder whose verdicts `balance` compares with those of `standard`.
@@ -67,7 +73,7 @@ class Game:
 
     def move_name(self, rules: Any, move: int) -> str:
         """A move in words. By default its name in `moves`."""
-        return f"move {move}" if isinstance(self.moves, int) else self._move_names.name(move)
+        return f"move {move}" if isinstance(self.moves, int) else self._move_space.name(rules, move)
 
     def tell(self, rules: Any, step: Step) -> str:
         """A move that was made, in words. By default its name, and what changed."""
@@ -85,5 +91,5 @@ class Game:
         return {}
 
     @cached_property
-    def _move_names(self) -> Names:
-        return Names.of(self.moves)
+    def _move_space(self) -> MoveSpace:
+        return MoveSpace.of(self.moves)

@@ -5,8 +5,9 @@ from typing import Any
 
 from evenhand.sim.base.names import plain
 from evenhand.sim.game.text import Sheet, settings_sheet
-from evenhand.sim.schema.keys import split_key
+from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import ORDER, Table
+from evenhand.sim.tabular.card_sheets.reading import CardSheet
 
 
 def _has_entries(value: object) -> bool:
@@ -17,7 +18,7 @@ def _entries_sheet(title: str, entries: Mapping[str, Any]) -> Sheet:
     tables = [each if isinstance(each, dict) else {"value": each} for each in entries.values()]
     keys = list(dict.fromkeys(key for table in tables for key in table))
     rows = [[name, *(t.get(k, "") for k in keys)] for name, t in zip(entries, tables, strict=True)]
-    return Sheet(title, ["name", *keys], rows)
+    return Sheet(title, ["key" if "name" in keys else "name", *keys], rows)
 
 
 def sheets(rules: Table) -> list[Sheet]:
@@ -33,3 +34,14 @@ def tell_change(key: str, value: Any) -> str:
         return ""
     order = f"the order {', '.join(value)}" if value else "the order of components.toml"
     return f"the {plain(rest[0])} come in {order}"
+
+
+def unread_numbers(card_sheets: Mapping[str, CardSheet], rules: Table) -> dict[str, str]:
+    """The numbers in columns that the code does not read. Nobody expects text to do anything."""
+    idle = {}
+    for table, sheet in card_sheets.items():
+        notes = sheet.format.holds.keys() - set(sheet.format.keys_read())
+        for name, entry in getattr(rules, table).items():
+            for key in (key for key in notes if not isinstance(getattr(entry, key), str)):
+                idle[dotted([table, name, key])] = f"the game's code does not read {key}"
+    return idle

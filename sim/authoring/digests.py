@@ -7,9 +7,13 @@ import ast
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.fields import Names, StateField, StateFields
+from evenhand.sim.authoring.fields import StateField, StateFields
+from evenhand.sim.authoring.move_space import MoveSpace
 from evenhand.sim.authoring.source import Source, code_of, plain_tree
+from evenhand.sim.authoring.text_values import TextValue
 from evenhand.sim.base.digests import digest, digest_number
 from evenhand.sim.jit.fingerprint import LIBRARIES, Freezer
 from evenhand.sim.jit.linking import AnyFunction
@@ -42,6 +46,12 @@ def _code_digest(source: Source, hooks: Mapping[AnyFunction, Any], names: Collec
     return digest(parts)
 
 
+def _meaning(limit: Any) -> object:
+    if isinstance(limit, TextValue):
+        return limit.digest()
+    return sorted((name, int(number)) for name, number in limit.__members__.items())
+
+
 def behaviour(
     game: Game,
     source: Source,
@@ -51,11 +61,13 @@ def behaviour(
 ) -> int:
     """A digest of all that decides play, so that no author has to raise a version number."""
     words = {
-        key: sorted((name, int(number)) for name, number in choices.__members__.items())
-        for key, choices in sorted(game.limits.items())
-        if not isinstance(choices, range)
+        key: _meaning(limit)
+        for key, limit in sorted(game.limits.items())
+        if not isinstance(limit, range)
     }
-    declared = features, game.longest_game, game.dealt, game.picked, words
+    declared: tuple[Any, ...] = features, game.longest_game, game.dealt, game.picked, words
+    if game.takes != ():
+        declared += (np.ravel(game.takes).tolist(),)
     return digest_number(_code_digest(source, hooks, names), declared)
 
 
@@ -76,11 +88,16 @@ def _field_text(field: StateField) -> _Verbatim:
         f"Mark(holds=<Holds.{field.digest_name}>, most={field.most!r}, "
         f"names=Names(axes={field.names.axes!r}), about={field.about!r}, length={field.length}, "
         f"is_per_seat={field.is_per_seat}, "
-        f"seen_by=<SeenBy.{field.seen_by.name}: {field.seen_by.value}>)"
+        f"seen_by=<SeenBy.{field.seen_by.name}: {field.seen_by.value}>){field.names.table}"
     )
 
 
-def feature_version(groups: Iterable[StateFields], moves: Names, player_counts: range) -> int:
+def feature_version(
+    groups: Iterable[StateFields], moves: MoveSpace, player_counts: range, is_simultaneous: bool
+) -> int:
     """A digest of all that decides a network's inputs. The hashed text is a fixed format."""
     fields = [{name: _field_text(field) for name, field in group.items()} for group in groups]
-    return digest_number(fields, _Verbatim(f"Names(axes={moves.axes!r})"), player_counts)
+    names = f"Names(axes={moves.verbs.axes!r}){moves.table}"
+    if is_simultaneous:
+        names += " at once"
+    return digest_number(fields, _Verbatim(names), player_counts)

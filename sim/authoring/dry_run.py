@@ -46,7 +46,7 @@ def random_games(
 ) -> Iterator[list[RandomStep]]:
     chooser, other_chooser, made = random.Random(0), random.Random(1), 0
     for number in range(most_games):
-        state, steps = uncompiled.start(number, number), []
+        state, steps = uncompiled.start(uncompiled.deal(number), number), []
         while not state["over"]:
             moves = uncompiled.moves(state)
             legal_moves, move = len(moves), chooser.choice(moves)

@@ -7,8 +7,11 @@ from enum import IntEnum
 from typing import Any
 
 from evenhand.sim.authoring import helpers, hooks
+from evenhand.sim.authoring.card_observation import list_card_features, list_card_numbers
+from evenhand.sim.authoring.deck_records import redraw_decks, set_up_decks
 from evenhand.sim.authoring.observation import list_features
 from evenhand.sim.authoring.redrawing import redraw_secrets
+from evenhand.sim.authoring.simultaneous import choose, forget_choices, start_choosing
 from evenhand.sim.core.engine import NOT_PICKING
 from evenhand.sim.core.outcome import TIE_BREAKS, win_share
 from evenhand.sim.core.records import Bot, Features, Moves, Rules, State
@@ -17,11 +20,6 @@ from evenhand.sim.jit import Record, compiled, inlined, words_of
 from evenhand.sim.jit.bits import has
 
 MAX_SCORE = 2**31 - 1
-
-
-class Ending(IntEnum):
-    REGULAR = 0
-    CAPPED = 1
 
 
 class Upshot(IntEnum):
@@ -34,7 +32,7 @@ class Upshot(IntEnum):
     LOSES = 4
 
 
-# `AuthoredGame` gives each game its own version of these five.
+# `AuthoredGame` gives each game its own version of these.
 
 
 def new_view() -> Record:
@@ -54,8 +52,29 @@ def is_open() -> bool:
     raise NotImplementedError
 
 
+def is_simultaneous() -> bool:
+    raise NotImplementedError
+
+
 def move_axes() -> tuple[int, ...]:
-    """The length of each axis of the game's moves, from the last axis to the first."""
+    """The length of each axis of the game's verbs, from the last axis to the first."""
+    raise NotImplementedError
+
+
+def moves_have_cards() -> bool:
+    raise NotImplementedError
+
+
+def new_move_flags() -> Record:
+    raise NotImplementedError
+
+
+def taking_verbs() -> tuple[bool, ...]:
+    """For each verb, whether it picks its card. None does in a game that has `on_offer`."""
+    raise NotImplementedError
+
+
+def has_takes() -> bool:
     raise NotImplementedError
 
 
@@ -80,10 +99,27 @@ def set_up(state: State, rules: Rules, dealt: Any, key: Key) -> None:
     _seed_luck(state, rules, key)
     for seat in range(rules.players):
         state.dealt[seat], state._head_start[seat] = dealt[seat], rules._head_start[seat]
+    set_up_decks(state, rules)
     hooks.set_up(state, rules)
     state.turn = 1
+    start_choosing(state)
     if state.over or not 0 <= state.seat < rules.players:
         raise RuntimeError("set_up must leave a seat to move, counted from 0")
+
+
+@inlined
+def _drop_repeats(rules: Rules, moves: Moves) -> None:
+    """Keep each move once, so that an author can list a hand card by card."""
+    is_listed, kept = new_move_flags().list, 0
+    for index in range(moves.count):
+        if helpers.card_of(moves.list[index]) >= len(rules._card_numbers):
+            raise IndexError("list_moves listed a move for a card that the rules do not have")
+        is_listed[moves.list[index]] = False
+    for index in range(moves.count):
+        move = moves.list[kept] = moves.list[index]
+        kept += not is_listed[move]
+        is_listed[move] = True
+    moves.count = kept
 
 
 @inlined
@@ -92,25 +128,36 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     hooks.list_moves(state, rules, moves)
     if not (state.over or 0 < moves.count <= len(moves.list)):
         raise RuntimeError("list_moves listed no move, though the game is not over")
+    if moves_have_cards():
+        _drop_repeats(rules, moves)
 
 
 @inlined
 def apply_move(state: State, rules: Rules, move: int) -> None:
     """Play a move. The turn ends when the author ends it, or when the seat changes."""
     seat, turn = state.seat, state.turn
-    hooks.apply_move(state, rules, move)
+    was_at_once = is_simultaneous() and state._waiting != 0
+    is_among_choices = was_at_once and state._waiting != 1 << seat
+    if was_at_once:
+        choose(state, rules, move)
+    else:
+        hooks.apply_move(state, rules, move)
     state._moves += 1
     if state._moves >= rules._longest_game and not state.over:
         state.over = state._capped = True
     if state.over:
         state.seat, state.turn = seat, turn
-    elif 0 <= state.seat < rules.players:
-        is_new_turn = (state.seat != seat) | (state.turn != turn)
-        state.turn = turn + is_new_turn
-    else:
+        if helpers.ending_count() and not (state._ending or state._capped):
+            raise RuntimeError("a game that names its `endings` must end with end_game")
+    elif not 0 <= state.seat < rules.players:
         raise RuntimeError(
             "apply_move left a state.seat that is not at the table; they count from 0"
         )
+    elif not was_at_once:
+        is_new_turn = (state.seat != seat) | (state.turn != turn)
+        state.turn = turn + (is_new_turn or (is_simultaneous() and state._waiting != 0))
+    if is_simultaneous() and not is_among_choices:
+        start_choosing(state)
 
 
 @inlined
@@ -137,6 +184,8 @@ def tie_break(state: State, rules: Rules, seat: int) -> int:
 @compiled
 def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
     _seed_luck(state, rules, key)
+    redraw_decks(state, seat)
+    forget_choices(state, rules, seat)
     if rules._redraws_by_plan:
         redraw_secrets(state, rules, seat)
     else:
@@ -145,7 +194,13 @@ def redraw(state: State, rules: Rules, seat: int, key: Key) -> None:
 
 @inlined
 def log_game(state: State, rules: Rules, row: Record) -> None:
-    row.ending = Ending.CAPPED.value if state._capped else Ending.REGULAR.value
+    """A game that was stopped has the last ending. A seat's counter is summed over the seats."""
+    row.ending = max(1, helpers.ending_count()) if state._capped else max(0, state._ending - 1)
+    words = words_of(state)
+    for number in range(len(row._counters)):
+        counter, row._counters[number] = rules._counters[number], 0
+        for seat in range(rules.players if counter.is_per_seat else 1):
+            row._counters[number] += words[counter.word + seat]
 
 
 @inlined
@@ -154,6 +209,8 @@ def log_seat(state: State, rules: Rules, seat: int, row: Record) -> None:
     for source in range(len(firsts)):
         row._sources[source] = words[firsts[source] + seat]
     row._sources[len(firsts)] = state._head_start[seat]
+    for number in range(len(row._counters)):  # the seats' counters come first
+        row._counters[number] = words[rules._counters[number].word + seat]
 
 
 @inlined
@@ -174,6 +231,9 @@ def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     view._seat, view._players = seat, rules.players
     list_features(view, rules._view_features, rules._view_count, seat, rules.players, seen)
     list_features(state, rules._state_features, rules._state_count, seat, rules.players, seen)
+    if len(rules._view_cards) or len(rules._state_cards):
+        list_card_features(view, rules, rules._view_cards, rules._view_card_count, seat, seen)
+        list_card_features(state, rules, rules._state_cards, rules._state_card_count, seat, seen)
 
 
 @inlined
@@ -207,17 +267,23 @@ def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     hooks.observe_move(state, rules, move, view)
     if is_open():
         _try_move(state, rules, move, view)
-    # The record starts with the move, and then its place along each axis.
+    # The record starts with the verb, and then its place along each axis.
     words = words_of(view)
-    words[0] = rest = move
+    words[0] = rest = helpers.verb_of(move) if moves_have_cards() else move
     for axis in range(len(axes)):
         words[1 + axis] = rest % axes[axis]
         rest //= axes[axis]
     list_features(view, rules._move_features, rules._move_count, state.seat, rules.players, seen)
+    if len(rules._move_cards):
+        list_card_features(view, rules, rules._move_cards, rules._move_card_count, state.seat, seen)
+    if moves_have_cards() and helpers.card_of(move) >= 0:
+        list_card_numbers(rules, helpers.card_of(move), words[len(axes)], seen)
 
 
 @inlined
 def on_offer(state: State, rules: Rules) -> int:
+    if has_takes():  # any decision may pick a card, and no set holds them all
+        return 0
     offer: int = hooks.on_offer(state, rules)
     if offer >> rules._picked_items > 0:
         raise IndexError("on_offer returned a set with an item that the rules do not have")
@@ -226,12 +292,17 @@ def on_offer(state: State, rules: Rules) -> int:
 
 @inlined
 def picked_by(state: State, rules: Rules, move: int) -> int:
+    if has_takes():
+        return helpers.card_of(move) if taking_verbs()[helpers.verb_of(move)] else NOT_PICKING
     is_pick = move < rules._picked_items and has(in_supply(state, rules), move)
     return move if is_pick else NOT_PICKING
 
 
 @inlined
 def log_pick(state: State, rules: Rules, move: int, row: Record) -> bool:
+    if has_takes():
+        row.item, row.blind = max(0, picked_by(state, rules, move)), False
+        return picked_by(state, rules, move) != NOT_PICKING
     row.item, row.blind = move, False
     return move < rules._picked_items and has(row.offer, move)
 

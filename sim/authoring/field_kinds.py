@@ -6,7 +6,7 @@ only if none of those fits.
 
 A class's `digest_name`, such as "FLAG: 3", is a fixed label that digests.py hashes into the digests
 stored with runs and networks. It must be unique and never change, even if the class is renamed.
-Give a new kind its own: its name in capitals and the next unused number, such as "DICE: 9".
+Give a new kind its own: its name in capitals and the next unused number, such as "DICE: 11".
 """
 
 from abc import abstractmethod
@@ -28,9 +28,12 @@ from evenhand.sim.authoring.fields import (
 from evenhand.sim.authoring.helpers import MOST_SIDES
 from evenhand.sim.authoring.observation import Encoding, Feature
 from evenhand.sim.authoring.redrawing import Redraw
+from evenhand.sim.authoring.tables import TableOf
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.names import counted
-from evenhand.sim.jit.bits import members_of
+from evenhand.sim.core.records import MAX_KINDS
+from evenhand.sim.jit import INT
+from evenhand.sim.jit.bits import members_of, set_of
 
 # A network gets a number in two ways: as an amount, scaled so that `most` is at most
 # `_FULL_AMOUNT`, and one-hot, with at most `_BANDS` bands from 0 to `most`.
@@ -38,9 +41,11 @@ _FULL_AMOUNT, _BANDS = 100, 50
 # In all, the bands run from -`most` to 2 * `most`.
 _BAND_SPANS = 3
 _USUAL_PILE = 50
+# With more kinds of card than this, a network gets their counts only as amounts.
+_KINDS_WITH_BANDS, _PILE_BANDS = 64, 12
 
 
-def _checked_most(most: int | str) -> int | str:
+def checked_most(most: int | str) -> int | str:
     if not (isinstance(most, str) or (type(most) is int and most > 0)):
         raise InputError(f"most is a whole number above 0, or a key of the rules: {quoted(most)}")
     return most
@@ -57,6 +62,14 @@ def _number_features(most: int | str, most_of: MostOf) -> list[Feature]:
         Feature(Encoding.AMOUNT, scale=full / largest, most=full),
         Feature(Encoding.CASE, size=_BAND_SPANS * bands + 1, scale=bands / largest, shift=bands),
     ]
+
+
+def counts_features(kinds: int, most: int, bands: int) -> list[Feature]:
+    """The features for a count of each kind of card, where a count is usually at most `most`."""
+    features = [Feature(Encoding.COUNTS, size=kinds, most=most)]
+    if bands and kinds <= _KINDS_WITH_BANDS:
+        features.append(Feature(Encoding.BANDS, size=kinds, bands=bands))
+    return features
 
 
 class Number(StateField):
@@ -78,7 +91,7 @@ def number(most: int | str) -> StateField:
 
     It is no limit. It only tells a bot that learns what is a little and what is a lot.
     """
-    return Number(_checked_most(most))
+    return Number(checked_most(most))
 
 
 class Points(Number):
@@ -87,7 +100,16 @@ class Points(Number):
 
 def points(most: int | str, about: str = "") -> StateField:
     """A number for each seat that counts towards its score. `about` names it in reports."""
-    return Points(_checked_most(most), about=about, is_per_seat=True)
+    return Points(checked_most(most), about=about, is_per_seat=True)
+
+
+class Tally(Number):
+    digest_name = "COUNTER: 9"
+
+
+def counter() -> StateField:
+    """A number for the logs and reports, such as the cards bought. Bots do not see it."""
+    return Tally(is_bookkeeping=True)
 
 
 class Flag(StateField):
@@ -118,7 +140,15 @@ class Choice(StateField):
     empty = NONE
 
     def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        if self.names.table:
+            return [Feature(Encoding.KIND)]
         return [Feature(Encoding.CASE, size=len(self.names) + 1, shift=1)]
+
+    def parsed(self, given: Any, old: Any) -> Any:
+        return self.names.number(given)
+
+    def plain(self, value: int) -> str | None:
+        return None if value == NONE else self.names.name(value)
 
     def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
         return _redraw_option(least, len(self.names))
@@ -171,12 +201,15 @@ def card(options: Options) -> StateField:
     return Card(names=Names.of(options, MAX_ROW))
 
 
-class _SeveralCards(StateField):
+class SeveralCards(StateField):
     holds_cards = True
 
     @abstractmethod
     def _copies(self, value: Any) -> Counter[int]:
         """How many copies of each card a value holds."""
+
+    def plain(self, value: Any) -> Any:
+        return list(map(self.names.name, self._copies(value).elements()))
 
     def _listed(self, copies: Counter[int]) -> str:
         named = ((self.names.name(card), count) for card, count in copies.items())
@@ -197,7 +230,7 @@ class _SeveralCards(StateField):
         return "; ".join(f"{verb} {self._listed(each)}" for verb, each in moved.items() if each)
 
 
-class CardSet(_SeveralCards):
+class CardSet(SeveralCards):
     digest_name = "CARDS: 7"
 
     def features(self, seats: int, most_of: MostOf) -> list[Feature]:
@@ -215,19 +248,28 @@ class CardSet(_SeveralCards):
     def _copies(self, value: int) -> Counter[int]:
         return Counter(members_of(value))
 
+    def parsed(self, given: Any, old: Any) -> Any:
+        return set_of(map(self.names.number, given))
+
 
 def cards(options: Options) -> StateField:
     """A set of up to 63 different cards, as the bits of a number: card 5 is `1 << 5`."""
+    if isinstance(options, TableOf):
+        raise InputError("a table can outgrow a set; use deck(...) or pile(...)")
     return CardSet(names=Names.of(options, MAX_CARDS))
 
 
-class Pile(_SeveralCards):
+class Pile(SeveralCards):
     digest_name = "PILE: 8"
 
-    def value_shape(self) -> tuple[int, ...]:
-        return (len(self.names),)
+    def value_type(self) -> Any:
+        """A table's pile has room for any draft of it, so all drafts have one kind of state."""
+        return np.dtype((INT, (MAX_KINDS if self.names.table else len(self.names),)))
 
     def features(self, seats: int, most_of: MostOf) -> list[Feature]:
+        if self.names.table:
+            most, bands = _steps(self.most, _FULL_AMOUNT), _steps(self.most, _PILE_BANDS)
+            return self.hidden_features() + counts_features(len(self.names), most, bands)
         of_a_count = _number_features(self.most, most_of)
         by_kind = [each._replace(word=n) for n in range(len(self.names)) for each in of_a_count]
         return self.hidden_features() + by_kind
@@ -241,12 +283,22 @@ class Pile(_SeveralCards):
         return Redraw.PILE, range(len(self.names))
 
     def counts(self, values: Any) -> NDArray[np.int64]:
-        return np.asarray(values).clip(0)
+        return np.asarray(values)[..., : len(self.names)].clip(0)
 
     def _copies(self, value: list[int]) -> Counter[int]:
         return Counter({kind: count for kind, count in enumerate(value) if count > 0})
 
+    def plain(self, value: list[int]) -> dict[str, int]:
+        return {self.names.name(kind): count for kind, count in self._copies(value).items()}
+
+    def parsed(self, given: Any, old: Any) -> Any:
+        """A dict sets the counts that it names, and a list is the whole pile."""
+        counts = old.copy() if isinstance(given, dict) else np.zeros_like(old)
+        for name, count in Counter(given).items():
+            counts[self.names.number(name)] = count
+        return counts
+
 
 def pile(options: Options, most: int | str) -> StateField:
     """Cards in no order, as a count of each kind. `most` is roughly the largest count."""
-    return Pile(_checked_most(most), Names.of(options, MAX_ROW))
+    return Pile(checked_most(most), Names.of(options, MAX_ROW))

@@ -11,14 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.authoring.observation import Feature
-from evenhand.sim.base.errors import InputError, quoted
+from evenhand.sim.authoring.tables import TableOf
+from evenhand.sim.base.errors import InputError, normalized, quoted, unknown
 from evenhand.sim.base.names import plain
-from evenhand.sim.core.records import MAX_MOVES
+from evenhand.sim.core.records import MAX_KINDS, MAX_MOVES
+from evenhand.sim.jit import INT
 
 NONE = -1
-MAX_CARDS, MAX_OPTIONS, MAX_ROW, MAX_AXES = 63, MAX_MOVES, 250, 3
+# A set of cards is the bits of one number.
+MAX_CARDS = 63
+MAX_OPTIONS, MAX_ROW, MAX_AXES = MAX_MOVES, MAX_KINDS, 3
 
-Axis: TypeAlias = int | type[IntEnum] | Sequence[str]
+Axis: TypeAlias = int | type[IntEnum] | Sequence[str] | TableOf
 Options: TypeAlias = Axis | tuple[Axis, ...]
 # Gives a field's `most` as a number, under the rules in force.
 MostOf: TypeAlias = Callable[[int | str], int]
@@ -34,6 +38,8 @@ def _axis(given: Any) -> tuple[str, ...]:
         return tuple(map(str, range(given)))
     if isinstance(given, list | tuple | range) and given:
         return tuple(map(str, given))
+    if isinstance(given, TableOf):
+        raise InputError("a table stands alone in a field, and comes last in `moves`")
     raise InputError(
         f"options are a count up to {MAX_OPTIONS:,}, an IntEnum or a list of names, not "
         f"{quoted(given)}"
@@ -45,9 +51,13 @@ class Names:
     """Options, numbered from 0. With several axes the last counts fastest."""
 
     axes: tuple[tuple[str, ...], ...] = ()
+    # The table of the rules whose entries they are. They then have no axis until they are `named`.
+    table: str = ""
 
     @classmethod
     def of(cls, given: Options, most: int = MAX_OPTIONS) -> "Names":
+        if isinstance(given, TableOf):
+            return cls(table=given.name)
         if isinstance(given, tuple) and not any(isinstance(each, str) for each in given):
             names = cls(tuple(map(_axis, given)))
         else:
@@ -57,7 +67,15 @@ class Names:
         return names
 
     def __len__(self) -> int:
-        return math.prod(map(len, self.axes))
+        return math.prod(map(len, self.axes)) if self.axes or not self.table else MAX_KINDS
+
+    def number(self, name: str | int | None) -> int:
+        if not isinstance(name, str):
+            return NONE if name is None else name
+        numbers = {normalized(self.name(number)): number for number in range(len(self))}
+        if normalized(name) not in numbers:
+            raise InputError(unknown("name", name, numbers))
+        return numbers[normalized(name)]
 
     def name(self, number: int) -> str:
         if number == NONE:
@@ -89,6 +107,8 @@ class StateField(ABC):
     length: int = 0
     is_per_seat: bool = False
     seen_by: SeenBy = SeenBy.ALL
+    # Whether bots and replays leave it out.
+    is_bookkeeping: bool = False
 
     # A fixed label for the kind, such as "FLAG: 3", which digests.py hashes into the digests that
     # runs and networks store. It must be unique and never change, or they would no longer match
@@ -103,9 +123,15 @@ class StateField(ABC):
         """Whether a seat sees a value of this field. `is_own` says that the value is its own."""
         return self.seen_by is SeenBy.ALL or (self.seen_by is SeenBy.OWNER and is_own)
 
-    def value_shape(self) -> tuple[int, ...]:
-        """The shape of one value in the record, in 64-bit words."""
-        return ()
+    def named(self, entries: Callable[[str], tuple[str, ...]]) -> "StateField":
+        """The field with its options spelled out. `entries` gives the names in a table."""
+        if not (table := self.names.table):
+            return self
+        return replace(self, names=Names((entries(table),), table))
+
+    def value_type(self) -> Any:
+        """The type of one value in the record. It is made of 64-bit words."""
+        return np.dtype(INT)
 
     @abstractmethod
     def features(self, seats: int, most_of: MostOf) -> list[Feature]:
@@ -115,16 +141,28 @@ class StateField(ABC):
         """What a network is told of a value that its seat does not see."""
         return []
 
-    @abstractmethod
     def redraw(self, least: int, players: int, most_of: MostOf) -> tuple[int, range]:
         """How a hidden value is dealt again: a `redrawing.Redraw`, and the values to draw from.
 
-        `least` is the lowest that a seat must reckon with.
+        `least` is the lowest that a seat must reckon with. A deck needs no such plan.
         """
+        raise NotImplementedError
 
     def counts(self, values: Any) -> NDArray[np.int64]:
         """One-hot or count an array of values: a new last axis has a count for each of `names`."""
         return np.asarray(np.asarray(values)[..., None] == np.arange(len(self.names)), int)
+
+    def as_known(self, values: Any, viewer: int | None) -> Any:
+        """A value or a row of them as plain Python, for the methods that put it in words."""
+        return values.tolist()
+
+    def parsed(self, given: Any, old: Any) -> Any:
+        """The value to store for one that a test gives, in which options go by their names."""
+        return given
+
+    def plain(self, value: Any) -> Any:
+        """The reverse of `parsed`, for a value from `as_known`."""
+        return value
 
     @abstractmethod
     def text(self, value: Any) -> str:
@@ -168,3 +206,8 @@ def private(field: StateField) -> StateField:
 def hidden(field: StateField) -> StateField:
     """A field that nobody sees, such as a deck. All see how many cards it has."""
     return replace(_checked(field), seen_by=SeenBy.NOBODY)
+
+
+def bookkeeping(field: StateField) -> StateField:
+    """A field that only the rules need. Bots that learn are not told of it, nor are replays."""
+    return replace(_checked(field), is_bookkeeping=True)

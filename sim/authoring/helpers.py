@@ -26,6 +26,18 @@ def point_words() -> tuple[int, ...]:
     raise NotImplementedError
 
 
+def move_numbers() -> tuple[int, int, int]:
+    """How many moves there are, how many verbs, and the number that a card's moves start from, in
+    verbs. Each game has its own: see move_space.py.
+    """
+    raise NotImplementedError
+
+
+def ending_count() -> int:
+    """How many endings the game names. Each game has its own."""
+    raise NotImplementedError
+
+
 @inlined
 def has(members: int, member: int) -> bool:
     """Whether a set has a member."""
@@ -43,7 +55,7 @@ def _room(moves: Moves) -> int:
 def add_move(moves: Moves, move: int) -> None:
     """In `list_moves`: add a legal move."""
     number = whole(move)
-    if not 0 <= number < _room(moves):
+    if not 0 <= number < move_numbers()[0]:
         raise IndexError("this move is not among the game's `moves`, which count from 0")
     if moves.count == _room(moves):
         raise OverflowError("more moves are listed than the game has, so one is listed twice")
@@ -54,7 +66,7 @@ def add_move(moves: Moves, move: int) -> None:
 @inlined
 def add_moves(moves: Moves, members: int) -> None:
     """In `list_moves`: add a move for each member of a set, such as each card in a hand."""
-    if bit_length(members) > _room(moves):
+    if bit_length(members) > move_numbers()[0]:
         raise IndexError("this move is not among the game's `moves`, which count from 0")
     if moves.count + size_of(members) > _room(moves):
         raise OverflowError("more moves are listed than the game has, so one is listed twice")
@@ -64,6 +76,35 @@ def add_moves(moves: Moves, members: int) -> None:
         for _ in range(BLOCK):
             moves.list[np.uint64(place)] = lowest(members)
             place, members = place + 1, without_lowest(members)
+
+
+@inlined
+def move_of(verb: int, card: int) -> int:
+    """The move that does something to a card, in a game whose `moves` end in a table."""
+    _, verbs, first = move_numbers()
+    if not 0 <= whole(verb) < verbs or whole(card) < 0:
+        raise IndexError("a move needs one of the game's verbs and a card, and NONE is neither")
+    return whole(verb) + verbs * (whole(card) + first)
+
+
+@inlined
+def verb_of(move: int) -> int:
+    return whole(move) % move_numbers()[1]
+
+
+@inlined
+def card_of(move: int) -> int:
+    """A move's card, or `NONE` if it is a verb alone."""
+    _, verbs, first = move_numbers()
+    return whole(move) // verbs - first
+
+
+@inlined
+def end_game(state: State, ending: int) -> None:
+    """End the game in one of the ways that its `endings` name."""
+    if not 0 <= whole(ending) < ending_count():
+        raise IndexError("this is not among the game's `endings`, which count from 0")
+    state.over, state._ending = True, whole(ending) + 1
 
 
 @inlined
@@ -86,7 +127,7 @@ def score(state: State, rules: Rules, seat: int) -> int:
 
 
 @inlined
-def _luck(state: State) -> Record:
+def luck_of(state: State) -> Record:
     if not 0 <= state.seat < len(state._luck):
         raise IndexError("state.seat is not a seat: they count from 0")
     return state._luck[state.seat]
@@ -97,7 +138,7 @@ def roll(state: State, sides: int) -> int:
     """A die: a random number from 1 to `sides`."""
     if not 0 < sides <= MOST_SIDES:
         raise OverflowError("a die has from 1 to 16,777,216 sides")
-    return 1 + below(_luck(state), whole(sides))
+    return 1 + below(luck_of(state), whole(sides))
 
 
 @inlined
@@ -106,7 +147,7 @@ def some_of(state: State, members: int, count: int) -> int:
     count = whole(count)
     if not 0 <= count <= size_of(members):
         raise IndexError("there are not that many cards left")
-    luck, left = _luck(state), members if count < size_of(members) else 0
+    luck, left = luck_of(state), members if count < size_of(members) else 0
     # Try random places in the word, several for each random key, until enough have hit a member.
     while left and count:
         key = next_key(luck)

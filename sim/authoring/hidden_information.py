@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.sim.authoring import hooks, redraw_plan
 from evenhand.sim.authoring.authored_game import AuthoredGame
+from evenhand.sim.authoring.deck_field import without_decks
 from evenhand.sim.authoring.declaration import AuthorsStep
 from evenhand.sim.authoring.inference import Inference
 from evenhand.sim.authoring.onlooker import Onlooker
@@ -30,8 +31,9 @@ class HiddenInformation:
         """The `Onlooker` for these rules. It is shared, since it caches what it works out."""
         uncompiled = UncompiledGame(self._spec, rules, players)
         uncompiled.packed["_redraws_by_plan"] = True
+        fields = self._game.fields(rules)
         key = uncompiled.packed.dtype, uncompiled.packed.tobytes()
-        return self._onlookers.setdefault(key, Onlooker(self._game.state, uncompiled))
+        return self._onlookers.setdefault(key, Onlooker(fields, self._game.moves, uncompiled))
 
     def for_author(self, onlooker: Onlooker, step: Step) -> AuthorsStep:
         def is_secret() -> bool:
@@ -42,7 +44,8 @@ class HiddenInformation:
 
     def _pack(self, rules: Any, packed: Record, known: Knowledge) -> None:
         game = self._game
-        redraw_plan.pack(packed, game.state_layout, game.state, partial(game.most, rules), known)
+        fields = without_decks(game.fields(rules))
+        redraw_plan.pack(packed, game.state_layout, fields, partial(game.most, rules), known)
 
     def _infer(self, rules: Any, onlooker: Onlooker) -> Knowledge:
         game = self._game
@@ -51,7 +54,7 @@ class HiddenInformation:
             step = Step(before, move, after, asked=True)
             return game.declared.is_secret(rules, self.for_author(onlooker, step))
 
-        inference = Inference(game.state, onlooker, is_secret)
+        inference = Inference(without_decks(game.fields(rules)), onlooker, is_secret)
         known = inference.knowledge()
         # Repeat until stable: knowing less makes redraws vary more, which can reveal more unknowns.
         while True:
@@ -63,10 +66,12 @@ class HiddenInformation:
 
     def plan_redraws(self, rules: Any, packed: Record, peeks: bool) -> None:
         game = self._game
-        if game.is_open:
+        if not game.needs_plan:
             return
         if peeks:  # the bot knows exactly which cards are unseen
-            pools = [Pool(tuple(fields)) for fields in hidden_card_fields(game.state)]
+            pools = [
+                Pool(tuple(fields)) for fields in hidden_card_fields(without_decks(game.state))
+            ]
             known = Knowledge(pools, {})
         else:
             onlooker = self.onlooker(rules, int(packed["players"]))

@@ -1,5 +1,5 @@
-"""The functions that an author writes, found by these names. The first three are required. For
-the others, the body here is the default.
+"""The functions that an author writes, found by these names. `set_up` and `list_moves` are
+required, and so is a way to apply moves. For the others, the body here is the default.
 """
 
 from typing import Any
@@ -18,8 +18,17 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     """Add each legal move of the seat to move: at least one."""
 
 
+@inlined
 def apply_move(state: State, rules: Rules, move: int) -> None:
     """Play a move, and go on to the next decision or set `state.over`."""
+    raise RuntimeError(
+        "apply_moves must end the game or call choose_at_once, or else write apply_move"
+    )
+
+
+@inlined
+def apply_moves(state: State, rules: Rules, moves: Any) -> None:
+    """After `choose_at_once`: play each seat's move, `moves[seat]`, and go on as `apply_move`."""
 
 
 @inlined
@@ -49,7 +58,7 @@ def observe_move(state: State, rules: Rules, move: int, seen: Record) -> None:
     """Fill in the game's `move_features`, from what the seat to move can see."""
 
 
-# For a game in which something is picked: all of these, or none. Move n takes item n.
+# For a game in which move n picks item n: all of these. A game with `takes` may have the last two.
 
 
 @inlined
@@ -68,7 +77,7 @@ def grant(state: State, rules: Rules, seat: int, item: int) -> None:
     """Give a seat an item that was withdrawn."""
 
 
-REQUIRED: tuple[AnyFunction, ...] = (set_up, list_moves, apply_move)
-PICKING: tuple[AnyFunction, ...] = (on_offer, withdraw, grant)
+GRANTING: tuple[AnyFunction, ...] = (withdraw, grant)
+PICKING = (on_offer, *GRANTING)
 _OPTIONAL: tuple[AnyFunction, ...] = (tie_break, script, redraw, observe, observe_move)
-ALL = REQUIRED + _OPTIONAL + PICKING
+ALL = (set_up, list_moves, apply_move, *_OPTIONAL, *PICKING)

@@ -54,7 +54,9 @@ class Inference:
     def __post_init__(self) -> None:
         self.game = self.onlooker.game
         self._steps = [step for steps in random_games(self.game, _GAMES, _MOVES) for step in steps]
-        self._starts = [self.game.start(key // 2, _GAMES + key) for key in range(_STARTS)]
+        self._starts = [
+            self.game.start(self.game.deal(key // 2), _GAMES + key) for key in range(_STARTS)
+        ]
         self._states = [*self._starts, *(step.before for step in self._steps)]
         self._pairs = [*self._start_pairs(), *self._move_pairs(), *self._luck_pairs()]
 

@@ -1,6 +1,5 @@
 """The records of an authored game's state and logs, and where each value lies in one."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -21,12 +20,12 @@ def record_fields(fields: StateFields, seats: int) -> dict[str, Any]:
     """The fields' types and shapes, as `record` takes them."""
     types = {}
     for name, field in fields.items():
-        shape = field.value_shape()
+        kind, shape = field.value_type().base, field.value_type().shape
         if field.length:
             shape = (field.length, *shape)
         if field.is_per_seat:
             shape = (seats, *shape)
-        types[name] = (INT, shape) if shape else INT
+        types[name] = (kind, shape) if shape else kind
     return types
 
 
@@ -37,18 +36,33 @@ def state_layout(fields: StateFields, seats: int) -> Layout:
         _head_start=(INT, seats),
         _luck=(STREAM, seats),
         **record_fields(fields, seats),
+        **dict.fromkeys(["_ending", "_first_deck", "_last_group"], INT),
+        # For simultaneous.py: the seats that have yet to choose, and the others' moves.
+        **dict.fromkeys(["_waiting", "_first_turn", "_is_revealing"], INT),
+        _chosen=(INT, seats),
     )
 
 
-def seat_row(sources: Sequence[str]) -> Layout:
-    """The layout of a seat's log row. `_sources` is an array that overlays its `vp_` fields."""
-    names = [POINTS + source for source in sources]
-    row: Any = records.seat_row(**dict.fromkeys(names, np.int32))
-    both = {**row.fields, "_sources": ((np.int32, len(names)), row.fields[names[0]][1])}
+def _with_arrays(row: Any, **overlaid: Sequence[str]) -> Layout:
+    """The row with an array over each run of fields, so that compiled code can loop over them."""
+    both = dict(row.fields)
+    for name, fields in overlaid.items():
+        kind, start = row.fields[fields[0]] if fields else (np.uint8, 0)
+        both[name] = (kind, len(fields)), start
     formats, offsets = zip(*both.values(), strict=True)
     parts: Any = {"names": [*both], "formats": formats, "offsets": offsets}
     layout: Layout = np.dtype(parts | {"itemsize": row.itemsize}, align=True)
     return layout
+
+
+def seat_row(sources: Sequence[str], counters: Sequence[str]) -> Layout:
+    names = [POINTS + source for source in sources]
+    row = records.seat_row(**dict.fromkeys(names, np.int32), **dict.fromkeys(counters, INT))
+    return _with_arrays(row, _sources=names, _counters=counters)
+
+
+def game_row(counters: Sequence[str]) -> Layout:
+    return _with_arrays(records.game_row(**dict.fromkeys(counters, INT)), _counters=counters)
 
 
 def word_of(layout: Layout, name: str) -> int:
@@ -74,7 +88,7 @@ class Value(NamedTuple):
 
 def values_in(layout: Layout, fields: StateFields, players: int) -> Iterator[Value]:
     for name, field in fields.items():
-        places, width = max(1, field.length), math.prod(field.value_shape())
+        places, width = max(1, field.length), field.value_type().itemsize // _WORD_BYTES
         seats, stride = (players, places * width) if field.is_per_seat else (1, 0)
         for seats_on in range(seats):
             for place in range(places):

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.components import COPIES
+from evenhand.sim.authoring.deck_field import Deck
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.fields import StateField
+from evenhand.sim.authoring.fields import StateField, StateFields
 from evenhand.sim.authoring.hidden_information import HiddenInformation
+from evenhand.sim.base.errors import normalized
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.base.views import Panel, Row, panel, row
 from evenhand.sim.game.text import Step
@@ -39,6 +43,8 @@ class _Shown(NamedTuple):
         return self.text()
 
     def is_empty(self) -> bool:
+        if isinstance(self.field, Deck):
+            return not (any(self.value) if self.field.length else self.value)
         if self.is_seen:
             return bool(np.all(np.asarray(self.value) == self.field.empty))
         return not (self.field.holds_cards and self.field.counts(self.value).any())
@@ -51,21 +57,27 @@ def _capitalized(words: str) -> str:
 @dataclass(frozen=True)
 class _StateText:
     game: Game
+    fields: StateFields
     rules: Any
     players: int
     viewer: int | None
 
     def _shown(self, state: Record) -> Iterator[_Shown]:
-        for name, field in self.game.state.items():
+        for name, field in self.fields.items():
+            if field.is_bookkeeping:
+                continue
             for seat in range(self.players) if field.is_per_seat else [None]:
                 value = state[name] if seat is None else state[name][seat]
                 is_seen = field.is_seen(is_own=self.viewer in (None, seat))
-                yield _Shown(name, field, seat, value.tolist(), is_seen)
+                yield _Shown(name, field, seat, field.as_known(value, self.viewer), is_seen)
 
     def _dealt(self, state: Record, seat: int) -> str:
         entries = getattr(self.rules, plural(self.game.dealt))
         name = list(entries)[state["dealt"][seat]]
         values = entries[name].model_dump(exclude={COPIES})
+        values = {
+            key: value for key, value in values.items() if normalized(str(value)) not in ("", name)
+        }
         about = ", ".join(f"{plain(key)} {str(value).lower()}" for key, value in values.items())
         return f"{label(name)} ({about})" if about else label(name)
 
@@ -108,19 +120,23 @@ class _StateText:
         return [panel("The table", self._rows(state, None)), *seats]
 
 
-def views(game: Game, rules: Any, players: int) -> Callable[[Record, int | None], list[Panel]]:
-    return lambda state, viewer: _StateText(game, rules, players, viewer).panels(state)
+def views(
+    game: AuthoredGame, rules: Any, players: int
+) -> Callable[[Record, int | None], list[Panel]]:
+    text = partial(_StateText, game.declared, game.fields(rules), rules, players)
+    return lambda state, viewer: text(viewer).panels(state)
 
 
 def narrate(
-    game: Game,
+    authored: AuthoredGame,
     hidden: HiddenInformation,
     rules: Any,
     players: int,
     steps: Iterable[Step],
     viewer: int | None,
 ) -> Iterator[tuple[int, str]]:
-    text, onlooker = _StateText(game, rules, players, viewer), hidden.onlooker(rules, players)
+    game, onlooker = authored.declared, hidden.onlooker(rules, players)
+    text = _StateText(game, authored.fields(rules), rules, players, viewer)
 
     def told(step: Step) -> str:
         changes = text.changes(step.before, step.after)
@@ -130,6 +146,18 @@ def narrate(
             return f"Moves in secret{rest}"
         return game.tell(rules, step) or _capitalized(game.move_name(rules, step.move)) + rest
 
+    def told_at_once(step: Step) -> Iterator[str]:
+        """Nothing changes until the last seat has chosen, and only the changes show what it was."""
+        if viewer in (None, int(step.before["seat"])):
+            yield f"Chooses: {game.move_name(rules, step.move)}."
+        else:
+            yield "Chooses in secret."
+        if int(step.before["_waiting"]).bit_count() == 1:
+            yield "All have chosen."
+            yield from (
+                f"  {_capitalized(each)}." for each in text.changes(step.before, step.after)
+            )
+
     heading = None
     for step in steps:
         if heading is None:
@@ -138,4 +166,5 @@ def narrate(
         if heading != (turn, seat):
             heading = turn, seat
             yield turn, f"Turn {turn}: seat {seat + 1}"
-        yield turn, f"  {told(step)}"
+        for line in told_at_once(step) if step.before["_waiting"] else [told(step)]:
+            yield turn, f"  {line}"

@@ -31,13 +31,20 @@ class Encoding(IntEnum):
     # One row, multiplied by the size of a set, or by the total of a pile.
     SIZE = 4
     TOTAL = 5
+    # The rest have rows for each kind of card: see card_observation.py. One card, or a deck's top.
+    KIND = 6
+    # Each kind's count, as an amount and one-hot.
+    COUNTS = 7
+    BANDS = 8
+    # As `COUNTS`, but listed card by card, which is quicker if there are more kinds than cards.
+    CARDS = 9
 
 
 class Feature(NamedTuple):
     """One thing that a network is told of a value."""
 
     encoding: Encoding
-    # How many cases, members or kinds of card there are.
+    # How many cases, members or kinds of card there are. For `CARDS`, how many are listed.
     size: int = 1
     # The value is multiplied by `scale`. For a case, `shift` is then added.
     scale: float = 1
@@ -46,6 +53,8 @@ class Feature(NamedTuple):
     most: int = 1
     # Which word of the value it reads, if it reads one of several.
     word: int | None = None
+    # For `BANDS`, the count from which all are alike.
+    bands: int = 1
 
 
 # A value of the seat so many `seats_on` from the viewer is at `word + stride * that seat`.

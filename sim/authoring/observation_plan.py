@@ -4,23 +4,33 @@ A stored network knows its rows by name, so the names of the groups and fields h
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
+from evenhand.sim.authoring.card_observation import CARD_FEATURE
+from evenhand.sim.authoring.card_slots import Slots
+from evenhand.sim.authoring.deck_field import Deck
 from evenhand.sim.authoring.engine_functions import Upshot
 from evenhand.sim.authoring.field_kinds import Choice, choice, number, player
 from evenhand.sim.authoring.fields import MAX_CARDS, MostOf, Names, StateFields, per_seat
 from evenhand.sim.authoring.layouts import Value, record_fields, values_in, word_of
 from evenhand.sim.authoring.observation import FEATURE, SCALE_BITS, Encoding, Feature
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.core.network.features import MAX_PART, Field, Fields
-from evenhand.sim.core.records import MAX_FEATURES
+from evenhand.sim.core.network.features import MAX_PART, MAX_ROWS, Field, Fields
+from evenhand.sim.core.records import MAX_FEATURES, MAX_MOVE_FEATURES
 from evenhand.sim.jit import INT, Layout, Record, record
 
 # With more moves than this, a bot learns them by their axes alone.
 _MOST_MOVES_APART = 2000
 _USUAL_TURNS = 50
+# The most numbers of its card that a move shows.
+MOST_NUMBERS = 100
+_OF_CARDS = (Encoding.KIND, Encoding.COUNTS, Encoding.BANDS, Encoding.CARDS)
+# These list an entry for each of their `size`.
+_LISTING_ALL = (Encoding.MEMBERS, *_OF_CARDS)
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,7 @@ def observed_state(layout: Layout, state: StateFields, points: str, deals: bool)
 def observed_move(
     features: StateFields, moves: Names, most_gain: int | str, seats: int, is_open: bool
 ) -> Observed:
-    """The move, its place along each axis, what it does at once, and what `observe_move` adds."""
+    """The verb, its place along each axis, what it does at once, and what `observe_move` adds."""
     options = [moves, *(Names((axis,)) for axis in reversed(moves.axes))]
     fields = {
         **{f"_{place}": Choice(names=names) for place, names in enumerate(options)},
@@ -68,33 +78,45 @@ def observed_move(
 
 class ObservationPlan:
     def __init__(
-        self, view: Observed, state: Observed, move: Observed, seats: int, version: int
+        self,
+        groups: Mapping[str, Observed],
+        slots: Slots,
+        seats: int,
+        both_ways: bool,
+        version: int,
     ) -> None:
-        """`seats` is the number of players at the largest table."""
-        self.groups = {"view": view, "state": state, "move": move}
-        self._seats = seats
+        """`groups` are the view, the state and the move. `seats` is the largest table size.
+
+        With `both_ways`, a seat is known by the shorter way round to it, so that the neighbour to
+        the right has the same rows at every table size.
+        """
+        self.groups, self._slots, self._seats, self._both_ways = groups, slots, seats, both_ways
         self.network_fields = Fields(version)
         # The fields of the rules record that `pack` fills in.
-        self.rules_fields: dict[str, Any] = {}
-        entries = dict.fromkeys(self.groups, 0)
-        for group in self.groups:
+        self.rules_fields: dict[str, Any] = dict(slots.rules_fields)
+        entries = dict.fromkeys(groups, 0)
+        for group in groups:
             features = self._features(group, seats, lambda most: 1)
-            self.rules_fields[f"_{group}_features"] = FEATURE, len(features)
-            self.rules_fields[f"_{group}_count"] = INT
-            for value, feature in features:
-                self._add_rows(group, _name(value, feature), feature)
-                entries[group] += feature.size if feature.encoding is Encoding.MEMBERS else 1
+            of_cards = sum(feature.encoding in _OF_CARDS for _, feature in features)
+            self.rules_fields |= {
+                f"_{group}_features": (FEATURE, len(features) - of_cards),
+                f"_{group}_count": INT,
+                f"_{group}_cards": (CARD_FEATURE, of_cards),
+                f"_{group}_card_count": INT,
+            }
+            entries[group] = sum(f.size if f.encoding in _LISTING_ALL else 1 for _, f in features)
+            limit = MAX_MOVE_FEATURES - MOST_NUMBERS - 1 if group == "move" else MAX_FEATURES
+            _check_size(entries[group] + (entries["view"] if group == "state" else 0), limit)
+            self.add_fields(
+                group, {self._name(*each, seats): self._field(*each) for each in features}
+            )
         # How many features a seat's view lists, at the largest table.
         self.view_entries = entries["view"] + entries["state"]
-        if (most := max(self.view_entries, entries["move"])) >= MAX_FEATURES:
-            raise InputError(
-                f"a seat sees {most:,} values and cards, and the limit is {MAX_FEATURES - 1:,}; "
-                "mark those that do not matter as hidden"
-            )
 
     def _features(self, group: str, players: int, most_of: MostOf) -> list[tuple[Value, Feature]]:
         observed, found = self.groups[group], []
-        for value in values_in(observed.layout, observed.fields, players):
+        fields = {name: own.named(self._slots.names) for name, own in observed.fields.items()}
+        for value in values_in(observed.layout, fields, players):
             if value.is_seen:
                 features = value.field.features(self._seats, most_of)
             else:
@@ -102,29 +124,74 @@ class ObservationPlan:
             found += [(value, feature) for feature in features]
         return found
 
-    def _add_rows(self, group: str, name: str, feature: Feature) -> None:
-        rows = 1 if feature.encoding is Encoding.TOTAL else feature.size
-        shape = math.ceil(rows / MAX_PART), min(rows, MAX_PART)
+    def _name(self, value: Value, feature: Feature, players: int) -> str:
+        """The name of a feature's rows in the network. It is the same at every table size."""
+        word = "" if feature.word is None else f".{feature.word}"
+        encoding = Encoding.COUNTS if feature.encoding is Encoding.CARDS else feature.encoding
+        is_to_the_right = self._both_ways and 2 * value.seats_on > players
+        seat = value.seats_on - players if is_to_the_right else value.seats_on
+        return f"{value.name}.{seat}.{value.place_in_row}{word}.{encoding.name.lower()}"
+
+    def _field(self, value: Value, feature: Feature) -> Field:
+        if feature.encoding not in _OF_CARDS:
+            return _rows(1 if feature.encoding is Encoding.TOTAL else feature.size, feature.most)
+        names = value.field.names
+        if not names.table:
+            return _rows(len(names) * feature.bands, feature.most)
+        return keyed_field(names.axes[0], feature.bands, feature.most)
+
+    def add_fields(self, group: str, fields: Mapping[str, Field]) -> None:
         try:
-            self.network_fields.group(group, **{name: Field(shape, feature.most)})
+            for name, own in fields.items():
+                self.network_fields.add(f"{group}.{name}", own)
         except ValueError:
-            raise InputError("the state has too many values for a bot to learn") from None
+            raise InputError(
+                f"a bot can learn {MAX_ROWS:,} features, and this game has more; mark the fields "
+                "that it need not see as bookkeeping"
+            ) from None
 
-    def pack(self, packed: Record, players: int, most_of: MostOf) -> None:
+    def pack(self, packed: Record, rules: Any, players: int, most_of: MostOf) -> None:
+        self._slots.pack(packed, rules)
         for group, observed in self.groups.items():
-            table = []
+            plain, of_cards = [], []
             for value, feature in self._features(group, players, most_of):
-                place = value.word + (feature.word or 0), value.stride, value.seats_on
-                row, _ = self.network_fields.declared[f"{group}.{_name(value, feature)}"]
-                scaling = math.ceil(feature.scale * (1 << SCALE_BITS)), feature.shift
-                head_starts = observed.head_starts.get(value.name, 0)
-                table.append((*place, feature.encoding, row, feature.size, *scaling, head_starts))
-            packed[f"_{group}_features"][: len(table)] = table
-            packed[f"_{group}_count"] = len(table)
+                row, _ = self.network_fields.declared[
+                    f"{group}.{self._name(value, feature, players)}"
+                ]
+                start = value.word + (feature.word or 0), value.stride, value.seats_on
+                start += feature.encoding, row  # type: ignore[assignment]
+                names, size = value.field.names, feature.size
+                kinds = len(getattr(rules, names.table)) if names.table else len(names)
+                if feature.encoding in _OF_CARDS:
+                    if feature.encoding in (Encoding.COUNTS, Encoding.BANDS):
+                        size = min(size, self._slots.used(packed, names.table, kinds))
+                    options, is_deck = self._slots.number(names.table), type(value.field) is Deck
+                    of_cards.append((*start, size, feature.bands, options, kinds, is_deck))
+                else:
+                    size = kinds if feature.encoding is Encoding.TOTAL else size
+                    scaling = math.ceil(feature.scale * (1 << SCALE_BITS)), feature.shift
+                    plain.append((*start, size, *scaling, observed.head_starts.get(value.name, 0)))
+            for table, count, rows in (
+                ("features", "count", plain),
+                ("cards", "card_count", of_cards),
+            ):
+                packed[f"_{group}_{table}"][: len(rows)] = np.array(
+                    rows, packed.dtype[f"_{group}_{table}"].base
+                )
+                packed[f"_{group}_{count}"] = len(rows)
 
 
-def _name(value: Value, feature: Feature) -> str:
-    """The name of a feature's rows in the network. It is the same at every table size."""
-    word = "" if feature.word is None else f".{feature.word}"
-    encoding = feature.encoding.name.lower()
-    return f"{value.name}.{value.seats_on}.{value.place_in_row}{word}.{encoding}"
+def _check_size(entries: int, limit: int) -> None:
+    if entries >= limit:
+        raise InputError(
+            f"a seat sees {entries:,} values and cards, and the limit is {limit - 1:,}; mark those "
+            "that a bot need not see as bookkeeping"
+        )
+
+
+def _rows(rows: int, most: int) -> Field:
+    return Field((math.ceil(rows / MAX_PART), min(rows, MAX_PART)), most)
+
+
+def keyed_field(keys: Sequence[str], rows_a_key: int, most: int) -> Field:
+    return replace(_rows(len(keys) * rows_a_key, most), keys=tuple(keys), rows_a_key=rows_a_key)

@@ -18,6 +18,7 @@ from evenhand.sim.jit.decorators import is_njit
 from evenhand.sim.jit.linking import names_in
 
 _FOR_DEBUGGING = ("print", "breakpoint")
+_NO_ENTRIES = ("state", "bot", "seen", "rules")
 _CONSTANTS = "use a tuple of numbers or an array, and keep a list's length in a constant"
 
 
@@ -148,6 +149,25 @@ class Source:
         """The names of the globals and attributes that these functions use."""
         codes = (code_of(plain_tree(self.tree(function))) for function in functions)
         return frozenset(name for code in codes for name in names_in(code))
+
+    def keys_read(self, functions: Iterable[Any]) -> set[str]:
+        """The attributes that these functions may read from an entry of the rules."""
+        nodes = (node for each in functions for node in ast.walk(plain_tree(self.tree(each))))
+        return {
+            node.attr
+            for node in nodes
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value) not in _NO_ENTRIES
+        }
+
+    def calls(self, functions: Iterable[Any], helper: Any) -> bool:
+        """Whether any of these functions calls one of our helpers."""
+        for function in functions:
+            for name in names_in(function.__code__):
+                # A name that is no global is an attribute, as of the module `authoring`.
+                value = function.__globals__.get(name, helper if name == helper.__name__ else None)
+                if value is helper:
+                    return True
+        return False
 
     def debugging_lines(self, function: Any) -> list[int]:
         nodes: list[Any] = list(filter(_is_for_debugging, ast.walk(self.tree(function))))

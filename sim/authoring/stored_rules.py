@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evenhand.sim.authoring.components import COPIES, SEATS, is_entries
+from evenhand.sim.authoring.components import COPIES, is_entries
+from evenhand.sim.authoring.rules_record import SEATS
 from evenhand.sim.game.rules import Fitted
 from evenhand.sim.schema.keys import PLAYERS, dotted, sizes_in, table_at, toml_text
 from evenhand.sim.schema.model import ORDER, Table

@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.sim.core import engine
 from evenhand.sim.game.rules import RulesSpec
-from evenhand.sim.jit import Record, blank
+from evenhand.sim.jit import Layout, Record, blank
 from evenhand.sim.jit.interpreted import proxy
 from evenhand.sim.jit.linking import AnyFunction, Linker
 
@@ -26,9 +26,12 @@ class UncompiledGame:
         with np.errstate(over="ignore"):
             return self._link(function)(proxy(state), self._rules, *further)
 
-    def start(self, deal: int, key: int) -> Record:
+    def deal(self, number: int) -> list[int]:
+        """One of the ways to deal an item to each seat."""
+        return [(number + seat) % self._items for seat in range(self.players)]
+
+    def start(self, dealt: list[int], key: int) -> Record:
         state = blank(self._state_layout)
-        dealt = [(deal + seat) % self._items for seat in range(self.players)]
         self._run(engine.set_up, state, dealt, np.uint64(key))
         return state
 
@@ -51,6 +54,10 @@ class UncompiledGame:
 
     def scores(self, state: Record) -> list[object]:
         return [self._run(engine.score, state, seat) for seat in range(self.players)]
+
+    def ending(self, state: Record, row_layout: Layout) -> int:
+        self._run(engine.log_game, state, proxy(row := blank(row_layout)))
+        return int(row["ending"])
 
     def sets_any(self, state: Record, move: int, fields: Sequence[str]) -> bool:
         """Whether a move stores anything in these arrays, even what was there already."""

@@ -12,10 +12,12 @@ MAX_DEALT = 64
 MAX_GIFTS = 8
 MAX_CANDIDATES = 32
 MAX_MOVES = 10_000
+# The kinds of card, or of anything else that is picked.
+MAX_KINDS = 600
 ANY_SEAT = -1
-# The width of the network's hidden layer, and the features that one view or one move can list.
+# The width of the network's hidden layer, and the features that a view and a move can list.
 WIDTH = 128
-MAX_FEATURES = 1024
+MAX_FEATURES, MAX_MOVE_FEATURES = 4096, 1024
 # The numbers of the rules, and the bans, that a network can be told of at once.
 MAX_TOLD = 1024
 
@@ -41,7 +43,7 @@ BATCH = record(
     head_start=record(vp=INT, seat=INT, dealt=INT, bot=INT),
 )
 
-PICK_ROW = record(game=INT, offer=INT, turn=np.int32, seat=np.int16, item=np.uint8, blind=np.bool_)
+PICK_ROW = record(game=INT, offer=INT, turn=np.int32, item=np.uint16, seat=np.int8, blind=np.bool_)
 
 CANDIDATE = record(move=INT, reward=np.float64)
 
@@ -90,7 +92,7 @@ def bot_layout(**own: Any) -> Layout:
         slip=REAL,
         budget=INT,
         close_margin=REAL,
-        # Bit sets of the game's restrictions and of items that it may not pick; and if it has any.
+        # A bit set of the game's restrictions. `banned` is a digest of its bans, or 0 for none.
         restrictions=INT,
         banned=INT,
         is_restricted=np.bool_,
@@ -103,6 +105,7 @@ def bot_layout(**own: Any) -> Layout:
         reward_per_vp=REAL,
         horizon=INT,
         **own,
+        bans=(np.uint8, MAX_KINDS),
         # The rules in force and its bans, as features for its network.
         told=record(count=INT, entries=(np.int32, MAX_TOLD)),
     )

@@ -25,7 +25,7 @@ def _is_banned(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     if not bot.banned:
         return False
     item = engine.picked_by(state, rules, move)
-    return item != engine.NOT_PICKING and has(bot.banned, item)
+    return item != engine.NOT_PICKING and bool(bot.bans[item])
 
 
 @compiled

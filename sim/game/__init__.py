@@ -5,7 +5,7 @@ Each part has its own file here. A built-in game fills the parts in by hand, in 
 an instance of the game's schema.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -52,7 +52,7 @@ class GameSpec:
     # The registry fills these in: what `find_game` takes to find the game again, the files that
     # importing it read, and `read_source_digest` as it was then.
     address: str = ""
-    source_files: Collection[Path] = ()
+    source_files: set[Path] = field(default_factory=set)
     source_digest: str = ""
 
     @cached_property

@@ -20,6 +20,8 @@ class ChecksSpec:
     # (function, field) -> whether the function is allowed to read what it did of the field. If so,
     # and a redraw changed its result, the redraw is at fault.
     may_read: Callable[[str, str], bool] = lambda function, field: False
+    # For `evenhand.Position`, in an authored game: (rules) -> the state's fields, by name.
+    fields: Callable[[Any], Mapping[str, Any]] | None = None
 
     def blame(
         self, function: str, cause: str, field: str = "", is_stored: bool = False

@@ -23,8 +23,9 @@ CAPPED = "capped"
 class LogsSpec:
     # Score sources and their labels. The seat row has a `vp_` field for each.
     sources: Mapping[str, str]
-    # The ways for a game to end, in words. The regular one is first; the others are mishaps.
+    # The ways for a game to end, in words. The regular ones come first, and then the mishaps.
     endings: Mapping[str, str]
+    regular_endings: int = 1
     # From `records.game_row` and `records.seat_row`.
     game_row: Layout
     seat_row: Layout
@@ -34,3 +35,7 @@ class LogsSpec:
     most_picks: Callable[[Any], int] = lambda rules: 0
     # (rules) -> the most items in view at a pick.
     offer_size: Callable[[Any], int] = lambda rules: 0
+
+    @property
+    def mishaps(self) -> dict[str, str]:
+        return dict(list(self.endings.items())[self.regular_endings :])

@@ -1,12 +1,13 @@
 """The part of a game that plays it: its schema, its engine, and what it deals and picks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.sim.jit import Layout, Record
 from evenhand.sim.jit.linking import Program
 from evenhand.sim.schema.model import Table
+from evenhand.sim.tabular.card_sheets.reading import CardSheet
 
 Tree = dict[str, Any]
 
@@ -48,6 +49,10 @@ class RulesSpec:
     picked_copies: Callable[[Any], Mapping[str, int]] = lambda rules: {}
     # Whether two seats could be dealt the same item.
     deals_copies: bool = False
+    # Whether the picks are cards, which are bought or drafted, and so have no worth in VP to judge.
+    picks_are_cards: bool = False
+    # Whether the engine's `withdraw` and `grant` can give a pick away.
+    can_grant: bool = True
 
     # If every move is a number below some small limit and has a name, that limit.
     named_moves: int = 0
@@ -55,6 +60,11 @@ class RulesSpec:
     # The rest is for a game whose author can edit its schema. Our own games list each new
     # key in their migrations.toml, and need none of it.
 
+    # The published rules, if they are more than components.toml, and the sheets that they are from.
+    components: Tree | None = None
+    sheets: Mapping[str, CardSheet] = field(default_factory=dict)
+    # (key) -> whether it is a cell of a sheet that has no effect on play.
+    is_note: Callable[[str], bool] = lambda key: False
     # Fits stored rules to today's schema.
     fit: Callable[[Tree], Fitted] = Fitted
     # Fits a whole rules file. It only adds missing keys, since an unknown one may be a typo.

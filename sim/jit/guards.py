@@ -74,9 +74,15 @@ def _check_fit(call: Call) -> None:
         _check_whole(call)
 
 
-@intrinsic(lambda holder, value: value, _passing_on(_check_fit))
+def _is_deck(kind: Any) -> bool:
+    return "_viewers" in (getattr(getattr(kind, "dtype", kind), "fields", None) or ())
+
+
+@intrinsic(lambda holder, value: None if _is_deck(value) else value, _passing_on(_check_fit))
 def fitting(holder: Any, value: Any) -> Any:
     """Return `value`, but refuse a fraction if `holder`, its destination, holds integers."""
+    if _is_deck(getattr(value, "_record", value)):  # a copy would take its viewers along
+        raise TypeError("a deck cannot be assigned; use move_all or pass_hands")
     if not isinstance(value, int) and np.asarray(holder).dtype.kind in "iu":
         for number in np.ravel(value).tolist():
             whole_number(number)

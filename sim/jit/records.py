@@ -84,6 +84,34 @@ def table_at(dtype: Any, width: int) -> Callable[[int, int], Any]:
     return at
 
 
+def end_of(array: str, count: str) -> Callable[[Record], Any]:
+    """Return a function that views the last places of a record's array, read-only.
+
+    Both fields hold 64-bit integers. A marked function cannot do this, as none can return an array.
+    """
+    kind = numba.types.Array(numba.int64, 1, "C", readonly=True)
+
+    def typer(whole: Any) -> Any:
+        return kind if {array, count} <= set(getattr(whole, "fields", ())) else None
+
+    def view(call: Call) -> Any:
+        whole, builder = call.signature.args[0], call.builder
+        length = builder.load(call.member(0, whole.offset(count), _WORD))
+        start = builder.sub(_WORD(whole.typeof(array).nitems), length)
+        return _array_at(
+            call, builder.gep(call.member(0, whole.offset(array), _WORD), [start]), [length]
+        )
+
+    @intrinsic(typer, view, (array, count))
+    def end(whole: Record) -> Any:
+        places = getattr(whole, array)
+        last = places[len(places) - getattr(whole, count) :]
+        last.flags.writeable = False
+        return last
+
+    return end
+
+
 def _bytes_of(whole: Record) -> Any:
     return whole._record.getfield((np.uint8, whole._record.itemsize))
 

@@ -53,6 +53,7 @@ def game_in(module: ModuleType, name: str, address: str, files: Collection[Path]
     modules = [each for key, each in list(sys.modules.items()) if key.startswith(inside)]
     game.address = address
     game.source_files = {*files, *(Path(each.__file__) for each in modules if each.__file__)}
+    game.source_files |= {sheet.file for sheet in game.rules.sheets.values()}
     game.source_digest = game.read_source_digest()
     return game
 

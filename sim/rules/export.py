@@ -14,6 +14,7 @@ from evenhand.sim.rules.sheets.layout import sheet_layouts
 from evenhand.sim.schema.keys import PLAYERS, leaves, split_key, toml_text
 from evenhand.sim.schema.merging import REMOVE, Tree
 from evenhand.sim.schema.model import ORDER
+from evenhand.sim.tabular.card_sheets.source import SHEETS
 
 _MOST_INLINE = 8
 
@@ -79,7 +80,11 @@ def complete_text(rules: Rules) -> str:
         text += "# Edited: the provenance below is that of the published game.\n"
     if order := _lines(leaves(tree.pop(ORDER, {}), (ORDER,))):
         text += f"# Entries count in this order, wherever they stand below.\n{order}\n"
-    _update(document, usual.common.to_dict(), tree, brief)
+    old = usual.common.to_dict()
+    if game.rules.sheets:  # their tables are written out, so that the file stands alone
+        del document[SHEETS]
+        old = {key: value for key, value in old.items() if key not in game.rules.sheets}
+    _update(document, old, tree, brief)
     text += tomlkit.dumps(document)
     for span, section in rules.sections.items():
         text += f"\n# At this table size only.\n[{PLAYERS}.{span}]\n{_lines(leaves(section))}"

@@ -19,6 +19,7 @@ from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
 from evenhand.sim.migrations import upgrade_rules
 from evenhand.sim.registry import GameSource, find_game
+from evenhand.sim.rules.drafts import draft_changes, drafts_in
 from evenhand.sim.rules.named_sets import SetNames, find_sets, set_files
 from evenhand.sim.rules.sheets.reading import is_spreadsheet, read_spreadsheet
 from evenhand.sim.rules.table_sizes import BySize, Sections, is_sizes_key, section_changes, span_of
@@ -196,7 +197,9 @@ def _with_sets(game: GameSpec, *names: str) -> Rules:
     """The published rules, with these named sets."""
     if names:
         return _add_sets(published(game), names)
-    return _merged(game, None, _read(game, game.components if game.components.exists() else None))
+    if (tree := game.rules.components) is None:
+        tree = read_toml(game.components)
+    return _merged(game, None, _without_heading(game, Changes(tree, str(game.components))))
 
 
 def _add_sets(rules: Rules, names: Iterable[str]) -> Rules:
@@ -281,6 +284,8 @@ def _read(
     """Read a rules file of any kind, or a dict like one, less its keys `game` and `complete`."""
     if file is None or isinstance(file, Mapping):
         read = Changes(file or {}, "rules")
+    elif drafts := drafts_in(game, as_path(file)):
+        read = draft_changes(drafts)
     elif is_spreadsheet(as_path(file)):
         usual = published(game)
         sheets = read_spreadsheet(
@@ -290,6 +295,10 @@ def _read(
         read = Changes(sheets.tree, str(file), sheets.places, notices=notices)
     else:
         read = Changes(read_toml(as_path(file)), str(file))
+    return _without_heading(game, read)
+
+
+def _without_heading(game: GameSpec, read: Changes) -> Changes:
     tree = dict(read.tree)
     about = {normalized(k): tree.pop(k) for k in read.tree if normalized(k) in ("game", "complete")}
     _check_game(game, about.get("game", game.name), read.places.get("game", read.source))

@@ -117,7 +117,8 @@ def _contiguous(columns: Columns) -> Columns:
 
 def _games(games: range, rows: Rows) -> Columns:
     columns: Columns = {"game": np.arange(games.start, games.stop, dtype=np.int64)}
-    return _contiguous(columns | {name: rows.games[name] for name in rows.games.dtype.names or ()})
+    names = (name for name in rows.games.dtype.names or () if not name.startswith("_"))
+    return _contiguous(columns | {name: rows.games[name] for name in names})
 
 
 def _outcomes(scenario: Scenario, games: range, rows: Rows) -> Columns:
@@ -144,8 +145,10 @@ def _picks(scenario: Scenario, rows: Rows) -> Columns:
     columns["seat"], items = columns["seat"].astype(np.int32) + 1, len(scenario.picked_items)
     # An offer is a bit set, whose lowest item goes into each next column. That is several times as
     # fast in the narrowest type that holds it.
-    offer = columns.pop("offer").astype(np.min_scalar_type((1 << items) - 1))
-    for number in range(1, scenario.game.logs.offer_size(scenario.rules.model) + 1):
+    offer, in_view = columns.pop("offer"), scenario.game.logs.offer_size(scenario.rules.model)
+    if in_view:
+        offer = offer.astype(np.min_scalar_type((1 << items) - 1))
+    for number in range(1, in_view + 1):
         below = offer - 1
         columns[f"{OFFER}{number}"] = np.minimum(np.bitwise_count(below & ~offer), items)
         offer &= below

@@ -86,6 +86,7 @@ class TrainingHistory:
         for index, own in enumerate(map(_single_values, self.rules)):
             differing = {key for key in own | changes if own.get(key) != changes.get(key)}
             differing = {key for key in differing if not is_for_empty_seat(key, players)}
+            differing = {key for key in differing if not game_of(rules).rules.is_note(key)}
             varied = self.varied[index] if self.varied else []
             met = {each.key for each in varied if each.reaches(values.get(each.key))}
             found.append((len(differing - met), len(differing), index))

@@ -6,6 +6,7 @@ play its older networks.
 
 import hashlib
 import io
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from evenhand.sim import migrations
 from evenhand.sim.base.errors import InputError, quoted
 from evenhand.sim.base.reading import read_bytes
 from evenhand.sim.core.network.features import MAX_ROWS, Fields, OwnRow
+from evenhand.sim.core.network.features import Field as FeatureField
 from evenhand.sim.core.records import WIDTH
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record
@@ -27,7 +29,7 @@ from evenhand.sim.scenarios.history import TrainingHistory
 
 SUFFIX = ".npz"
 MAX_BYTES = 2 * MAX_ROWS * WIDTH * np.dtype(np.int16).itemsize
-_HISTORY, _OWN, _TOLD, _TABLE = "past", "own", "told", "_table"
+_HISTORY, _KEYS, _OWN, _TOLD, _TABLE = "past", "keys", "own", "told", "_table"
 _CACHE_LINE = 64
 _HASH_IN_NAME = 12
 
@@ -66,6 +68,16 @@ def _parts(game: GameSpec, table: NDArray[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
+def _copy_by_key(
+    part: NDArray[Any], own: FeatureField, stored: NDArray[Any], keys: list[str]
+) -> None:
+    new, old, size = part.reshape(-1, WIDTH), stored.reshape(-1, WIDTH), own.rows_a_key
+    starts = {key: size * place for place, key in enumerate(keys)}
+    for place, key in enumerate(own.keys):
+        if key in starts:
+            new[size * place : size * (place + 1)] = old[starts[key] : starts[key] + size]
+
+
 def _arrays_in(data: bytes) -> Any:
     arrays = np.load(io.BytesIO(data), allow_pickle=False)
     if sum(part.file_size for part in arrays.zip.infolist()) > MAX_BYTES:
@@ -90,6 +102,9 @@ class Network:
     def of(cls, game: GameSpec, table: NDArray[np.int16], history: TrainingHistory) -> "Network":
         file, about = io.BytesIO(), np.frombuffer(_HISTORY_JSON.dump_json(history), np.uint8)
         arrays: dict[str, Any] = {_HISTORY: about} | _parts(game, table)
+        keys = {name: own.keys for name, (_, own) in fields_of(game).declared.items() if own.keys}
+        if keys:
+            arrays[_KEYS] = np.frombuffer(json.dumps(keys).encode(), np.uint8)
         np.savez_compressed(file, **arrays)
         return cls.in_bytes(file.getvalue())
 
@@ -120,7 +135,10 @@ class Network:
         stored = _arrays_in(self.data)
         table = empty_table(fields_of(game).rows + len(self.history.rows))
         parts = _parts(game, table)
-        for name in set(stored) - {_HISTORY}:
+        keys = json.loads(stored[_KEYS].tobytes()) if _KEYS in stored else {}
+        for name in keys.keys() & parts.keys():
+            _copy_by_key(parts[name], fields_of(game).declared[name][1], stored[name], keys[name])
+        for name in set(stored) - {_HISTORY, _KEYS, *keys}:
             if stored[name].shape != parts[name].shape:
                 raise ValueError(name)
             np.copyto(parts[name], stored[name], casting="equiv")

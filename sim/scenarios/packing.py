@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.sim.base.digests import digest_number
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.base.names import plain
 from evenhand.sim.core.network.features import entry_of
@@ -14,8 +15,8 @@ from evenhand.sim.scenarios.bots import Bot, scale_of, with_defaults
 from evenhand.sim.scenarios.networks import attach_weights, fields_of
 
 
-def banned_items(rules: Rules, bot: Bot) -> int:
-    """The bit set of the items that a bot may not pick."""
+def banned_items(rules: Rules, bot: Bot) -> list[int]:
+    """The numbers of the items that a bot may not pick."""
     spec = game_of(rules).rules
     items = [normalized(item) for item in spec.picked_items(rules.model)]
     for item in bot.bans:
@@ -23,7 +24,7 @@ def banned_items(rules: Rules, bot: Bot) -> int:
             raise InputError(
                 f"{bot.name}: bans: {unknown(plain(spec.picked or 'pick'), item, items)}"
             )
-    return sum(1 << items.index(item) for item in bot.bans)
+    return sorted(items.index(item) for item in bot.bans)
 
 
 def _pack_network(row: Record, bot: Bot, rules: Rules, players: int) -> None:
@@ -48,7 +49,9 @@ def pack_bots(bots: Sequence[Bot], rules: Rules, packed_rules: Record) -> NDArra
             _pack_network(row, bot, rules, players)
         bits = enumerate(game.bots.restrictions)
         row["restrictions"] = sum(1 << bit for bit, name in bits if name in bot.restrictions)
-        row["banned"] = banned_items(rules, bot)
+        if bot.bans:
+            row["bans"][banned := banned_items(rules, bot)] = True
+            row["banned"] = digest_number(banned) | 1
         row["is_restricted"] = bool(bot.restrictions or bot.bans)
         if bot.script is not None:
             game.bots.pack(row, bot.script, bot.weights_at(players), packed_rules)

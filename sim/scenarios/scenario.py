@@ -97,6 +97,10 @@ class Scenario:
 
     def _check_gifts(self) -> None:
         spec = self.game.rules
+        if self.gifts and not spec.can_grant:
+            raise InputError(
+                f"--deal: to give away a {spec.picked}, the game needs withdraw and grant"
+            )
         if len(self.gifts) > MAX_GIFTS:
             raise InputError(f"--deal can give at most {counted(MAX_GIFTS, spec.picked)}")
         for item, wanted in Counter(gift.item for gift in self.gifts).items():
@@ -127,6 +131,11 @@ class Scenario:
         """The copies of each item that are left to pick or grant, after the `gifts`."""
         copies = Counter(self.game.rules.picked_copies(self.rules.model))
         return copies - Counter(gift.item for gift in self.gifts)
+
+    @property
+    def tokens(self) -> Counter[str]:
+        """The `supply`, if its items are priced in VP by giving them away. Cards are not."""
+        return Counter() if self.game.rules.picks_are_cards else self.supply
 
     @property
     def bot_names(self) -> list[str]:

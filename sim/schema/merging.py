@@ -31,6 +31,8 @@ class Changes(NamedTuple):
     is_complete: bool = False
     # Sentences on what the source held, but was not read.
     notices: Sequence[str] = ()
+    # Whether each of its tables replaces the one before, as a draft of a card sheet does.
+    has_whole_tables: bool = False
 
 
 def find_name(typed: str, valid: Iterable[str], aliases: Mapping[str, str]) -> str | None:
@@ -135,7 +137,9 @@ class Merger:
 
     def apply(self, changes: Changes, above: KeyPath = ()) -> Tree:
         """Merge changes found under the key `above`, and return them as the rules spell them."""
-        self._changes, self._was_empty = changes, not self.root
+        self._changes, self._was_empty = changes, not self.root or changes.has_whole_tables
+        if changes.has_whole_tables:
+            self.root |= {table: {} for table in changes.tree}
         return self._merge(self.root, KeySpec.of(self.schema), changes.tree, above)
 
     @property

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.sim.base.errors import InputError
@@ -22,7 +23,7 @@ def read_delimited(path: Path, meaning: Callable[[str], object]) -> Grid:
     text, place = _MARKDOWN_RULE.sub("", read_text(path)), str(path)
     separator = _separator(text, meaning)
     if separator in ",;":
-        return Grid.of("", place, _cells(text, separator, place))
+        return replace(Grid.of("", place, _cells(text, separator, place)), separator=separator)
     # Between tabs, Excel uses quotes as in a CSV, and other programs leave them as plain text.
     with suppress(InputError):
         grid = Grid.of("", place, _cells(text, separator, place))
@@ -52,8 +53,9 @@ def _cells(text: str, separator: str, place: str, quote: str | None = '"') -> It
     )
     line = 1
     try:
-        for fields in reader:
-            yield from (Cell(place, line, n, field) for n, field in enumerate(fields, 1) if field)
+        # A cell can span lines, and its address is the one that a spreadsheet shows.
+        for row, fields in enumerate(reader, 1):
+            yield from (Cell(place, row, n, field) for n, field in enumerate(fields, 1) if field)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{place}, line {line}: check the quotation marks ({error})") from None

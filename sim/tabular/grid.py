@@ -106,6 +106,8 @@ class Grid:
     place: str
     rows: list[Row]
     is_hidden: bool = False
+    # What stood between the cells, if it came from a text file.
+    separator: str = ""
 
     @classmethod
     def of(cls, title: str, place: str, cells: Iterable[Cell]) -> "Grid":

@@ -98,7 +98,7 @@ class Practice:
         table = self._varied_tables[number % len(self._varied_tables)]
         table = self._with_other_numbers(table, chance)
         for seat in range(1, table.players + 1):
-            if table.supply and chance.random() < _GIFT_CHANCE:
+            if table.supply and table.game.rules.can_grant and chance.random() < _GIFT_CHANCE:
                 gift = Fixed(chance.choice(list(table.supply)), seat)
                 with suppress(InputError):  # there are too many gifts
                     table = replace(table, gifts=[*table.gifts, gift])

@@ -55,7 +55,7 @@ def uncompiled(folder, players=2):
 def told(folder, viewer, moves, key=0):
     """All that a seat is shown of a game that starts with these moves."""
     table, trials, steps = scenario(2, "random", game=folder), uncompiled(folder), []
-    state, given = trials.start(0, key), (table.rules.model, 2)
+    state, given = trials.start(trials.deal(0), key), (table.rules.model, 2)
     for move in moves:
         steps.append(Step(state, move, state := trials.after(state, move), True))
     lines = [line for _, line in table.game.text.narrate(*given, steps, viewer)]
@@ -68,10 +68,11 @@ def test_a_lone_secret_is_neither_told_nor_left_in_a_redrawn_world(secret, is_ro
     folder = guessing(secret, is_rolled)
     trials, cases = uncompiled(folder), [(0, n) if is_rolled else (n % 3, 0) for n in range(30)]
     ways = {
-        trials.after(trials.start(0, key), move)["it"].tobytes(): (move, key) for move, key in cases
+        trials.after(trials.start(trials.deal(0), key), move)["it"].tobytes(): (move, key)
+        for move, key in cases
     }
     assert len(ways) == 3
-    states = [trials.after(trials.start(0, key), move) for move, key in ways.values()]
+    states = [trials.after(trials.start(trials.deal(0), key), move) for move, key in ways.values()]
     worlds = {tuple(trials.redrawn(s, 1, key)["it"].tobytes() for key in range(30)) for s in states}
     assert len(worlds) == 1
     assert len(set(*worlds)) >= 3
@@ -133,7 +134,7 @@ def test_a_fault_in_a_move_that_was_only_tried_is_named_with_its_line():
     folder = small_game(fields='"it": hidden(flag())', apply_move="state.vp[move] += 1")
     table = scenario(2, "random", game=folder)
     trials = UncompiledGame(table.game.rules, table.rules.model, 2)
-    step = Step(start := trials.start(0, 0), 0, trials.after(start, 0), True)
+    step = Step(start := trials.start(trials.deal(0), 0), 0, trials.after(start, 0), True)
     with pytest.raises(InputError, match=f"line {line_of(folder, 'vp[move]')}: .*out of bounds"):
         list(table.game.text.narrate(table.rules.model, 2, [step], 1))
 
@@ -148,7 +149,7 @@ def test_a_draw_from_a_hidden_bag_is_told_and_the_bag_is_known():
     assert told(folder, 1, [1])[0][-1].startswith("  Move 1 (")
     assert "bag: 599 cards" in told(folder, 1, [1])[0][-1]
     trials = uncompiled(folder)
-    state = trials.after(trials.start(0, 0), 1)
+    state = trials.after(trials.start(trials.deal(0), 0), 1)
     assert np.array_equal(trials.redrawn(state, 1, 5)["bag"], state["bag"])
 
 
@@ -158,7 +159,7 @@ def test_a_card_that_was_not_dealt_can_be_imagined_but_not_the_seats_own():
         state.hand[1] = one_of(state, 15 & ~(1 << state.hand[0]))
     """
     trials = uncompiled(small_game(fields='"hand": private(card(4))', set_up=deal))
-    state = trials.start(0, 0)
+    state = trials.start(trials.deal(0), 0)
     imagined = {int(trials.redrawn(state, 0, key)["hand"][1]) for key in range(40)}
     assert imagined == {0, 1, 2, 3} - {int(state["hand"][0])}
 
@@ -177,7 +178,7 @@ def test_a_card_that_is_thrown_away_unseen_may_be_imagined_anywhere():
         turns=4,
     )
     trials = uncompiled(folder)
-    states = list(accumulate([0, 0, 0], trials.after, initial=trials.start(0, 0)))
+    states = list(accumulate([0, 0, 0], trials.after, initial=trials.start(trials.deal(0), 0)))
     imagined = {int(trials.redrawn(states[3], 1, key)["hand"][0]) for key in range(60)}
     assert int(states[1]["hand"][0]) in imagined
 
@@ -185,7 +186,9 @@ def test_a_card_that_is_thrown_away_unseen_may_be_imagined_anywhere():
 def test_a_die_is_never_imagined_to_show_0():
     roll = "state.die[0], state.die[1] = roll(state, 4), roll(state, 4)"
     trials = uncompiled(small_game(fields='"die": private(number(4))', set_up=roll))
-    imagined = {int(trials.redrawn(trials.start(0, 0), 0, key)["die"][1]) for key in range(40)}
+    imagined = {
+        int(trials.redrawn(trials.start(trials.deal(0), 0), 0, key)["die"][1]) for key in range(40)
+    }
     assert imagined == {1, 2, 3, 4}
 
 
@@ -204,7 +207,7 @@ def test_each_seat_keeps_a_deck_of_its_own():
         apply_move=play,
     )
     trials = uncompiled(folder, 3)
-    state = trials.start(0, 0)
+    state = trials.start(trials.deal(0), 0)
     for move in [0, 1, 2] * 3:
         state = trials.after(state, move)
     worlds = [trials.redrawn(state, 0, key) for key in range(10)]

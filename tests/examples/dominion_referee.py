@@ -91,7 +91,7 @@ class Referee:
         return self.players[self.seat]
 
     def _number(self, name: str, column: str) -> int:
-        return int(self.cards[name][column] or 0)
+        return int(self.cards[name][column].replace("x", "1") or 0)
 
     def _in_hand(self, kind: str) -> list[str]:
         return [name for name in listed(self._player.hand) if self.cards[name]["type"] == kind]

@@ -152,7 +152,7 @@ def experiments_run(sample: GameSample) -> None:
     table, games = sample.usual, _games(sample, _SOME)
     halfway(table, games)
     choices(table, Window(1, 1), games)
-    for item in table.supply:
+    for item in table.supply if sample.game.rules.can_grant else ():
         grants(table, [1, 1 + table.players], item, [Arm(True)], games)
     behind, ahead = grants(table, 1, None, [Arm(vp=vp) for vp in _lead(sample)], games).T
     sample.require(np.nansum(ahead) > np.nansum(behind), "a head start does not help to win", table)

@@ -46,7 +46,7 @@ def _worth(side: Scenario, games: int, turns: list[int]) -> _Side:
 def _plan(sides: list[Scenario], games: int, always: bool) -> dict[str, dict[int, _Side]]:
     """What to play, by result table and then by index in `sides`. The baseline's index is 0."""
     baseline, count = sides[0], min(games, pick_prices.price_games(_PRICE_FACTOR * games))
-    if not baseline.picked_items:
+    if not baseline.picked_items or baseline.game.rules.picks_are_cards:
         return {}
     old = baseline.rules.at(baseline.players)
     priced = [

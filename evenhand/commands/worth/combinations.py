@@ -70,7 +70,7 @@ def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experi
     pairs = combinations_with_replacement(worth, 2)
     groups = [
         *((item,) for item in worth if scenario.game.rules.dealt),
-        *(p for p in pairs if p[0] != p[1] or scenario.supply[p[0]] > 1),
+        *(p for p in pairs if p[0] != p[1] or scenario.tokens[p[0]] > 1),
     ]
     return [
         _Experiment(own, tuple(prices[item] for item in own), (-rung, 0, rung)) for own in groups

@@ -107,7 +107,7 @@ class Trials:
     def _repriced(self, base: Scenario, rules: Rules, sample: Sample) -> pd.DataFrame:
         (usual, curve), table = self._priced(base, base.rules, sample), under(base, rules)
         touched = picks_touched(rules.at(base.players), base.rules.at(base.players))
-        if not (items := [item for item in touched if item in table.supply]):
+        if not (items := [item for item in touched if item in table.tokens]):
             return usual
         turns, games = self._turns(base), pick_prices.price_games(sample.games)
         terms = pick_prices.all_terms(table, turns, items)

@@ -6,7 +6,7 @@ a number: `weigh(seen, View.lead, -7)`. Places and amounts beyond a field's size
 
 It is quickest to list the same fields in the same order every time, since only the entries that
 differ from the seat's last view are added up again. A game must keep every list shorter than
-`records.MAX_FEATURES`, whatever the rules.
+`records.MAX_FEATURES`, or for a move `MAX_MOVE_FEATURES`, whatever the rules.
 
 A seat's features are written over its last ones, so a game can skip those that cannot have changed.
 It keeps what it needs for that in `seen.cache`, and sets `seen.has_cache`, which a new view lacks.
@@ -41,6 +41,10 @@ class Field:
     shape: tuple[int, ...]
     most: int = 1
     is_retired: bool = False
+    # Names for its first rows, `rows_a_key` for each. A stored network is read by these names, so
+    # it still fits when they come in another order, or when some are new.
+    keys: tuple[str, ...] = ()
+    rows_a_key: int = 1
 
     @property
     def rows(self) -> int:
@@ -72,9 +76,9 @@ class Fields:
 
     def group(self, name: str, **fields: Field) -> Any:
         """Add fields, and return them as an enum for compiled code."""
-        return IntEnum(name, {key: self._add(f"{name}.{key}", fields[key]) for key in fields})
+        return IntEnum(name, {key: self.add(f"{name}.{key}", fields[key]) for key in fields})
 
-    def _add(self, name: str, field: Field) -> int:
+    def add(self, name: str, field: Field) -> int:
         parts = [*field.shape, *[1] * (_AXES - len(field.shape)), field.most]
         if len(field.shape) > _AXES or not all(0 < part <= MAX_PART for part in parts):
             raise ValueError(f"{name}: at most {_AXES} axes, and sizes from 1 to {MAX_PART}")

@@ -4,14 +4,14 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from evenhand.sim.core.records import MAX_FEATURES, MAX_MOVES, MAX_SEATS, WIDTH
+from evenhand.sim.core.records import MAX_FEATURES, MAX_MOVE_FEATURES, MAX_MOVES, MAX_SEATS, WIDTH
 from evenhand.sim.jit import INT, REAL, Holds, Record, record
 
 # A game that fills the `USUAL` room is learned from in parts. The rest of the room holds any one
 # decision, since no game can list more than `MAX_MOVES` moves.
 USUAL_STEPS, USUAL_ACTIONS, USUAL_ENTRIES = 1 << 13, 1 << 15, 1 << 20
 _DECISION_STEPS = 2
-_DECISION_ENTRIES = (2 * _DECISION_STEPS + MAX_MOVES) * MAX_FEATURES
+_DECISION_ENTRIES = 2 * _DECISION_STEPS * MAX_FEATURES + MAX_MOVES * MAX_MOVE_FEATURES
 
 # A slice of the trajectory's `entries` or `actions`.
 SPAN = record(start=INT, stop=INT)

@@ -14,12 +14,12 @@ from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.rules.sheets.patterns import is_counts
 from evenhand.sim.schema.keys import leaves, split_at, split_key, typed_key
 from evenhand.sim.schema.merging import REMOVE, KeySpec, find_name
-from evenhand.sim.tabular.grid import Cell, Value, cleaned, number_in
-from evenhand.sim.tabular.words import FLAGS, word_in
+from evenhand.sim.tabular.grid import Cell, Value, cleaned
+from evenhand.sim.tabular.values import flag, number, whole_number
+from evenhand.sim.tabular.words import word_in
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _MARKDOWN = re.compile(r"^(`|\*\*)(.+)\1$")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _ITEM = re.compile(rf"{_QUOTED}|[^,;\s][^,;]*")
 # As "blue = 3", "blue: 3", "blue 3" or "3 blue".
 _COUNT = re.compile(r"(?P<name>[^.].*?)(?: *[=:] *| +)(?P<n>-?\d+)|(?P<first>\d+) +(?P<last>.+)")
@@ -58,29 +58,8 @@ def value_of(cell: Cell, spec: KeySpec) -> Any:
         raise cell.refuse("is empty, but needs a value")
     if is_counts(spec) and normalized(cell.text) != REMOVE:
         return _counts(cell)
-    read = {bool: flag, int: whole_number, float: _number}.get(spec.kind)
+    read = {bool: flag, int: whole_number, float: number}.get(spec.kind)
     return read(cell) if read else read_name(cell.exact_text)
-
-
-def _number(cell: Cell) -> float:
-    number = number_in(cleaned(cell.exact_text))
-    if number is None:
-        raise cell.refuse(f"must be a number, not {quoted(cell.text)}")
-    if isinstance(cell.value, str) and _MAYBE_THOUSANDS.fullmatch(cell.text):
-        raise cell.refuse(f"{cell.text} could be decimals or thousands; write it without the mark")
-    return number
-
-
-def whole_number(cell: Cell) -> int:
-    if not (number := _number(cell)).is_integer():
-        raise cell.refuse(f"must be a whole number, not {cell.text}")
-    return int(number)
-
-
-def flag(cell: Cell) -> bool:
-    if (meaning := FLAGS.get(normalized(cell.exact_text))) is None:
-        raise cell.refuse(f"must be true or false, not {quoted(cell.text)}")
-    return meaning
 
 
 def _list(cell: Cell, item: KeySpec) -> list[Any]:

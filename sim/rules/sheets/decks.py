@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from evenhand.sim.base.errors import normalized, quoted
 from evenhand.sim.base.names import listed
-from evenhand.sim.rules.sheets.cells import whole_number
 from evenhand.sim.rules.sheets.changes import SheetChanges
 from evenhand.sim.rules.sheets.patterns import (
     cards_key,
@@ -21,6 +20,7 @@ from evenhand.sim.schema.merging import KeyPath
 from evenhand.sim.tabular.grid import UNSAVED, Cell, Grid, Row
 from evenhand.sim.tabular.headings import words_of
 from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.values import whole_number
 from evenhand.sim.tabular.words import (
     CARD,
     COUNT,

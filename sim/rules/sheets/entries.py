@@ -3,7 +3,7 @@
 from typing import Any
 
 from evenhand.sim.base.errors import unknown
-from evenhand.sim.rules.sheets.cells import read_name, value_of, whole_number
+from evenhand.sim.rules.sheets.cells import read_name, value_of
 from evenhand.sim.rules.sheets.changes import SheetChanges
 from evenhand.sim.rules.sheets.patterns import Pattern, noun_of, spec_at
 from evenhand.sim.rules.sheets.settings import key_in
@@ -11,6 +11,7 @@ from evenhand.sim.schema.keys import dotted, table_at
 from evenhand.sim.schema.merging import MAX_ENTRIES, KeyPath, KeySpec
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.values import whole_number
 from evenhand.sim.tabular.words import TOTAL, word_in
 
 

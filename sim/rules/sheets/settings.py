@@ -1,13 +1,13 @@
 """Read the sheet of dotted keys and their values."""
 
 from evenhand.sim.base.errors import InputError, normalized, unknown
-from evenhand.sim.rules.sheets.cells import flag
 from evenhand.sim.rules.sheets.changes import SheetChanges
 from evenhand.sim.rules.table_sizes import is_sizes_key, span_of
 from evenhand.sim.schema.keys import PLAYERS, dotted, split_key
 from evenhand.sim.schema.merging import LIKE, KeyPath, KeySpec, find_name
 from evenhand.sim.tabular.grid import Cell, Grid
 from evenhand.sim.tabular.table import Table
+from evenhand.sim.tabular.values import flag
 from evenhand.sim.tabular.words import KEY, VALUE, word_in
 
 GAME, COMPLETE = "game", "complete"
