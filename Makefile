@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: balance test manual lint bounds bench bench-studies findings expert stored-release wheel-check clean
+.PHONY: balance test manual lint bounds bench bench-studies findings people expert stored-release wheel-check clean
 
 balance: $(VENV)/.has-core
 	$(BIN)/evenhand balance architects $(ARGS)
@@ -39,7 +39,11 @@ bench-studies: $(VENV)/.has-core
 findings: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.findings $(ARGS)
 
-# Teach the shipped `expert` bots further, and check them. It takes under an hour on two cores.
+# Set 7 Wonders beside real games, and rewrite docs/findings/people.md.
+people: $(VENV)/.has-core
+	$(BIN)/python -m benchmarks.people $(ARGS)
+
+# Teach the shipped `expert` bots further, and check them. Each takes under an hour on two cores.
 expert: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.learn_expert $(ARGS)
 

@@ -21,7 +21,7 @@ from evenhand.sim.base.reading import read_toml
 from evenhand.sim.game import GameSpec
 from evenhand.sim.registry import find_game, game_names
 from evenhand.sim.rules.ruleset import load_rules
-from evenhand.sim.scenarios.bots import EXPERT, Bot, bot_files, load_bot
+from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_files, load_bot
 from evenhand.sim.scenarios.networks import SUFFIX, Network
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.training.practice import LEARNER
@@ -39,7 +39,12 @@ _NOT_KEPT = ["verdict", "win_share_gain", "in_play", "pick_rate"]
 
 def _tables(game: GameSpec, stage: dict[str, Any]) -> list[Scenario]:
     return [
-        Scenario(load_rules(game.name, with_=table.get("with")), players, [LEARNER], stage["seed"])
+        Scenario(
+            load_rules(game, set=table.get("set"), with_=table.get("with")),
+            players,
+            [LEARNER],
+            stage["seed"],
+        )
         for table in stage["tables"]
         for players in table["players"]
     ]
@@ -67,15 +72,15 @@ def _learn(executor: Executor, game: GameSpec, folder: Path, scale: float) -> Bo
     for kind, stages in read_toml(game.folder / STAGES).items():
         for number, stage in enumerate(stages):
             tables, budget = _tables(game, stage), Budget(stage["games"]).part(scale)
-            start = None if kind == "second" else shipped.network_at(tables[0].players)
+            is_new = kind == "second" or stage.get("from_nothing")
+            start = None if is_new else shipped.network_at(tables[0].players)
             stem, scaled = folder / f"{game.name}-{kind}-{number}", stage | {"games": budget.games}
             network, half = learn_stage(executor, tables, start, scaled, stem)
-            if start is None:
+            if kind == "second":
                 second.append(network)
             else:
-                networks.append(
-                    challenged(executor, network, tables, budget.part(_CHALLENGER).games)
-                )
+                games = budget.part(stage.get("challenger", _CHALLENGER)).games
+                networks.append(challenged(executor, network, tables, games))
                 earlier.append(half)
     return Bot(EXPERT, _ABOUT, networks=networks, earlier=earlier, second=second, adapts=True)
 
@@ -83,16 +88,16 @@ def _learn(executor: Executor, game: GameSpec, folder: Path, scale: float) -> Bo
 def _stand_ins_tables(executor: Executor, game: GameSpec, expert: Bot, scale: float) -> bytes:
     """What the stand-ins find under the published rules, so that no study has to play them."""
     games, rows = Budget(game.scale.usual_games).part(_TABLES * scale).games, []
-    prices = stand_in_games(price_games(games))
+    prices = 0 if game.rules.picks_are_cards else stand_in_games(price_games(games))
     for players in game.rules.player_counts:
-        base = Scenario(load_rules(game.name), players, [expert], _SEED)
+        base = Scenario(load_rules(game), players, [expert], _SEED)
         for stand_in in STAND_INS.values():
             table = replace(base, bots=[stand_in(executor, expert, [base])])
             for name, own in verdict_tables(
                 executor, table, games, prices, DEFAULT_TOLERANCE
             ).items():
                 rows.append(own.assign(table=name, bots=table.bots_digest))
-    every = pd.concat(rows).drop(columns=_NOT_KEPT).astype({"seat": "Int64"})
+    every = pd.concat(rows).drop(columns=_NOT_KEPT, errors="ignore").astype({"seat": "Int64"})
     return every.to_csv(index=False, float_format="%.5g", lineterminator="\n").encode()
 
 
@@ -100,7 +105,9 @@ def learn_expert(game: GameSpec, folder: Path, scale: float, workers: int | None
     executor = Executor(game, workers, None, True)
     expert = _learn(executor, game, folder, scale)
     place = game.folder / "bots" if scale == 1 else folder / game.name
-    files = bot_files(game, expert, place / f"{EXPERT}.toml", _HEADING)
+    files = bot_files(
+        game, expert, place / f"{EXPERT if game.bots.scripts else STANDARD}.toml", _HEADING
+    )
     files[place / SHIPPED_TABLES] = _stand_ins_tables(executor, game, expert, scale)
     write_all(files)
     for path in set(place.glob(f"*{SUFFIX}")) - set(files):
@@ -109,6 +116,7 @@ def learn_expert(game: GameSpec, folder: Path, scale: float, workers: int | None
 
 def main() -> None:
     games = [name for name in game_names() if (find_game(name).folder / STAGES).exists()]
+    games += [str(path.parent) for path in sorted(Path("examples/games").glob(f"*/{STAGES}"))]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=games, help="default: all")
     parser.add_argument("--out", type=Path, default=Path("out/expert"))

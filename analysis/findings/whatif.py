@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,6 +13,8 @@ from evenhand.analysis.findings.picks import PickChange, pick_changes
 from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
+
+_NOTABLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Change:
     @property
     def direction(self) -> int:
         return self.shift.side_of(0)
+
+
+class Shift(NamedTuple):
+    """A clear change in the share of games with one ending, or in the mean of a counter."""
+
+    name: str
+    before: float
+    after: float
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,9 @@ class Outcome:
     # The shares of games that end irregularly, before and after, if either is frequent.
     irregular: tuple[float, float] | None
     picks: list[PickChange]
+    # The largest first.
+    endings: list[Shift]
+    counters: list[Shift]
     # This variant's rows of each table, at this table size.
     tables: AnyTables = field(compare=False)
 
@@ -84,11 +97,23 @@ def _change(kind: Kind, row: Any) -> Change:
     return Change(Subject(kind, getattr(row, kind)), row.before, row.after, *verdicts, shift)
 
 
+def _clear_shifts(
+    table: pd.DataFrame, column: str, scale: "pd.Series[float] | float"
+) -> list[Shift]:
+    """The changes that are clear, and at least `_NOTABLE` of their `scale`."""
+    sizes = table["estimate"].abs() / scale
+    is_clear = (table["simultaneous_low"] > 0) | (table["simultaneous_high"] < 0)
+    rows = table.assign(size=sizes)[is_clear & (sizes >= _NOTABLE)]
+    ranked = records(rows.sort_values("size", ascending=False, kind="stable"))
+    return [Shift(getattr(row, column), row.before, row.after) for row in ranked]
+
+
 def _outcome(tables: AnyTables, row: Any) -> Outcome:
     own = tables_where(tables, variant=row.variant, players=row.players)
     every = [_change(kind, each) for kind in seated(own) for each in records(own[kind.table])]
     both = [change for change in every if not math.isnan(change.shift.value)]
     (turns,) = records(where(own["length"], measure="turns"))
+    counters = own["length"][~own["length"]["measure"].isin(["turns", "decisions"])]
     irregular = row.irregular_before, row.irregular_after
     return Outcome(
         variant=row.variant,
@@ -104,6 +129,10 @@ def _outcome(tables: AnyTables, row: Any) -> Outcome:
         more_turns=Estimate.of(turns),
         irregular=irregular if max(irregular) >= FREQUENT_ENDING else None,
         picks=pick_changes(own),
+        endings=_clear_shifts(own["endings"], "ending", 1),
+        counters=_clear_shifts(
+            counters, "measure", counters[["before", "after"]].abs().max(axis=1)
+        ),
         tables=own,
     )
 

@@ -61,6 +61,12 @@ def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
     }
 
 
+def length_means(sums: Sums) -> pd.DataFrame:
+    """The mean of each of `length_sums`: the turns and the decisions, and then the game's own."""
+    table = means(by_subject(sums, "length", "measure"))
+    return table.reindex(list(dict.fromkeys(["turns", "decisions", *table.index])))
+
+
 def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
     sources = scenario.game.logs.sources
     columns = [*(POINTS + source for source in sources), "score"]
@@ -72,12 +78,11 @@ def _points(scenario: Scenario, sums: Sums, games: int) -> pd.DataFrame:
 def report_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     """The balance report's tables for one scenario, from `report_sums`."""
     games = int(sums["endings"]["games"].sum())
-    length = by_subject(sums, "length", "measure").sort_index(ascending=False)
-    length = pd.concat([length, by_subject(sums, "mean_margin", "measure")])
+    length = pd.concat([length_means(sums), means(by_subject(sums, "mean_margin", "measure"))])
     tables = win_tables(scenario, sums, tolerance) | {
         "picked_holders": label_rows(holders_table(scenario, sums, games), scenario, "picked"),
         "points": label_rows(_points(scenario, sums, games), scenario, "source"),
-        "length": label_rows(means(length), scenario, "measure"),
+        "length": label_rows(length, scenario, "measure"),
     }
     for name, key in (("turns", "turns"), ("margins", "margin")):
         counts = by_subject(sums, name, key)["games"]

@@ -60,6 +60,12 @@ def log_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> dict[str, pl.Da
     return sums
 
 
+def length_sums(logs: Logs) -> Sums:
+    """Sum the turns, the decisions and all else that a game counts."""
+    counts = {name: own for name, own in logs.games.items() if name not in ("game", "ending")}
+    return {"length": per_game(counts, "measure")}
+
+
 def _wins(seats: Columns) -> Numbers:
     return np.asarray(np.rint(seats["win_share"] * WIN_PARTS))
 
@@ -122,15 +128,14 @@ def report_sums(game: GameSpec, logs: Logs, names: Vocabularies) -> Sums:
     won = [np.einsum("s,s", own, wins) for own in scores.values()]
     # A game's seats are consecutive rows.
     totals = {name: sum(own[s::players] for s in range(players)) for name, own in scores.items()}
-    lengths = {name: own for name, own in logs.games.items() if name not in ("game", "ending")}
     return {
         **log_sums(game, logs, names),
         **pick_sums(logs, names),
         **_dealt_sums(game, logs, scores, names),
         "points": per_game(totals, "source", players),
         "winners_points": pl.DataFrame({"source": list(scores), "value": won}),
-        "length": per_game(lengths, "measure"),
+        **length_sums(logs),
         "mean_margin": per_game({"margin": lead}, "measure"),
         "margins": _frequencies("margin", lead),
-        "turns": _frequencies("turns", lengths["turns"]),
+        "turns": _frequencies("turns", logs.games["turns"]),
     }

@@ -48,6 +48,12 @@ def _measures(games: pl.DataFrame) -> tuple[list[str], _Arm]:
     return values.columns, _Arm(values.to_numpy().astype(float), np.ones(values.shape))
 
 
+def _endings(games: pl.DataFrame, names: list[str]) -> _Arm:
+    codes = games["ending"].to_physical().to_numpy()
+    values = (codes[:, None] == np.arange(len(names))).astype(float)
+    return _Arm(values, np.ones(values.shape))
+
+
 def _cross_sums(names: list[str], before: _Arm, after: _Arm) -> pl.DataFrame:
     terms = dict(zip(_TERMS, (*before, *after), strict=True))
     sums = {term: values.sum(axis=0) for term, values in terms.items()}
@@ -72,15 +78,15 @@ def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chu
     (measures, old), (_, new) = _measures(before.games), _measures(after.games)
     scores = (before.seats["score"] != after.seats["score"]).to_numpy()
     differs |= (old.values != new.values).any(axis=1) | scores.reshape(len(differs), -1).any(axis=1)
-    regular = next(iter(baseline.game.logs.endings))
-    counts = {
-        "games": len(differs),
-        "differing": differs.sum(),
-        "irregular_before": (before.games["ending"] != regular).sum(),
-        "irregular": (after.games["ending"] != regular).sum(),
+    endings = list(baseline.game.logs.endings)
+    ended = [_endings(chunk.games, endings) for chunk in (before, after)]
+    differs |= (ended[0].values != ended[1].values).any(axis=1)
+    counts = {"games": len(differs), "differing": differs.sum()}
+    return sums | {
+        "measure": _cross_sums(measures, old, new),
+        "ending": _cross_sums(endings, *ended),
+        "overall": pl.DataFrame({"subject": ["all"]} | {k: [float(n)] for k, n in counts.items()}),
     }
-    overall = pl.DataFrame({"subject": ["all"]} | {name: [float(n)] for name, n in counts.items()})
-    return sums | {"measure": _cross_sums(measures, old, new), "overall": overall}
 
 
 def _change(s: pd.DataFrame, unit: float, extra_changes: float) -> pd.DataFrame:
@@ -153,7 +159,7 @@ def widest_change(baseline: Scenario, variant: Scenario, sums: Sums) -> float:
 
 
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
-    """Changes by what is dealt and by seat, in `length`, and one row that sums the variant up."""
+    """Changes by what is dealt and by seat, in `length` and `endings`, and a row of `variants`."""
     overall, fair = by_subject(sums, "overall", "subject").iloc[0], 1 / baseline.players
     tables, shares = {}, []
     for subject, names in subjects_of(baseline, variant).items():
@@ -165,6 +171,14 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)
     length = _change(by_subject(sums, "measure", "subject").sort_index(ascending=False), 1, 0)
     tables["length"] = label_rows(length, baseline, "measure")
+    logs = baseline.game.logs
+    endings = _change(
+        by_subject(sums, "ending", "subject", [*logs.endings]), 1, _extra_changes(sums)
+    )
+    tables["endings"], mishaps = (
+        label_rows(endings, baseline, "ending"),
+        endings.loc[[*logs.mishaps]],
+    )
     every_share = pd.concat(shares)
     gap_low, gap_high = _gap_interval(shares, baseline.players)
     summary = {
@@ -177,8 +191,8 @@ def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: 
         "typical_gap_after": ((every_share["after"] - fair) ** 2).mean() ** 0.5,
         "typical_gap_after_low": gap_low,
         "typical_gap_after_high": gap_high,
-        "irregular_before": overall["irregular_before"] / overall["games"],
-        "irregular_after": overall["irregular"] / overall["games"],
+        "irregular_before": mishaps["before"].sum(),
+        "irregular_after": mishaps["after"].sum(),
     }
     return tables | {"variants": pd.DataFrame([summary])}
 

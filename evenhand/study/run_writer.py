@@ -11,8 +11,9 @@ from typing import NamedTuple
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.stopping import Stopping, games_needed, next_look, widest_margin
 from evenhand.analysis.stats.sums import Sums, merge
-from evenhand.analysis.tables.balance import overview_tables, win_tables
-from evenhand.analysis.tables.log_sums import log_sums
+from evenhand.analysis.tables import label_rows
+from evenhand.analysis.tables.balance import length_means, overview_tables, win_tables
+from evenhand.analysis.tables.log_sums import length_sums, log_sums
 from evenhand.analysis.tables.nouns import with_nouns
 from evenhand.execution.batches import work_in
 from evenhand.execution.executor import Executor
@@ -44,7 +45,7 @@ class _Chunk(NamedTuple):
 
 
 def _sums(scenario: Scenario, logs: Logs) -> Sums:
-    return log_sums(scenario.game, logs, vocabularies(scenario))
+    return {**log_sums(scenario.game, logs, vocabularies(scenario)), **length_sums(logs)}
 
 
 def _played(scenario: Scenario, columns: _Names, games: range, stamps: list[str]) -> _Chunk:
@@ -132,6 +133,7 @@ def run_result(
     tables = win_tables(scenario, sums, tolerance)
     notices = notices + precision_notices(run.manifest.precision, widest_margin(tables.values()))
     tables = check_games(executor, [scenario], tables, tolerance) | overview_tables(scenario, sums)
+    tables["length"] = label_rows(length_means(sums), scenario, "measure")
     document = simulate_report.document(
         StudyInfo([scenario], run.games, tolerance, notices), tables
     )

@@ -24,6 +24,7 @@ from evenhand.reports.balance import (
 )
 from evenhand.reports.common import pick_verdicts
 from evenhand.reports.common.answer import so_far
+from evenhand.reports.common.people import against_people
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.win_shares import share_tables
 from evenhand.reports.render.document import Command, Document, Section
@@ -93,7 +94,7 @@ def document(
     caveats, also_found = [], []
     if findings.has_verdict:
         summary += strong_play.sentences(study, findings)
-        caveats = robustness.sentences(study, findings)
+        caveats = [*robustness.sentences(study, findings), against_people()]
         also_found = [section.text[0] for writer in _ALSO_FOUND for section in written[writer]]
     return Document(
         f"Is {study.game.title} balanced?",

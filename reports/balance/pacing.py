@@ -9,15 +9,19 @@ from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.descriptions import HalfwayLead, Pacing, Suspense, pacing
 from evenhand.analysis.tables import AnyTables
 from evenhand.analysis.tables.win_chances import SETTLED
+from evenhand.reports.common.endings import (
+    COMMON_MEASURES,
+    counter_sentences,
+    ending_sentences,
+    named_endings,
+)
 from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Column, Section, TextTable
-from evenhand.sim.base.names import label, listed, plain
+from evenhand.sim.base.names import label
 
-# Every game logs these measures. Any other is the game's own.
-_COMMON = {"turns": "Turns", "decisions": "Decisions", "margin": "Winning margin"}
 # A long, thin tail would squeeze the rest of a histogram.
 _MOST_BARS = 150
 _RAREST_SHOWN = 0.0005
@@ -42,13 +46,15 @@ def _halfway_chart(lead: HalfwayLead) -> Chart:
 def _averages(study: StudyInfo, tables: AnyTables, pace: Pacing) -> TextTable:
     means = tables["length"].set_index(["measure", "players"])["estimate"]
     endings = tables["endings"].set_index(["ending", "players"])["estimate"]
-    irregular, sizes = dict(list(study.game.logs.endings.items())[1:]), study.players
+    irregular, sizes = study.game.logs.mishaps, study.players
     columns: list[Column] = [("Players", map(str, sizes))]
-    for measure in dict.fromkeys([*_COMMON, *pace.means.index]):
+    for measure in dict.fromkeys([*COMMON_MEASURES, *pace.means.index]):
         cells = [f"{means[measure, n]:.1f}" if (measure, n) in means else "" for n in sizes]
-        columns.append((_COMMON.get(measure) or label(measure), cells))
+        columns.append((COMMON_MEASURES.get(measure) or label(measure), cells))
     if pace.halfway is not None:
         columns.append(("Halfway leader wins", [percent(pace.halfway.shares[n]) for n in sizes]))
+    for ending in named_endings(study.game):
+        columns.append((f"Ends by {ending}", [percent(endings[ending, n]) for n in sizes]))
     for ending in irregular:
         columns.append((label(ending), [percent(endings[ending, n], 2) for n in sizes]))
     note = " ".join(f"{label(ending)}: {what}." for ending, what in irregular.items())
@@ -107,9 +113,8 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
             drawn.append(_halfway_chart(pace.halfway))
     elif pace.is_level_at_halfway:
         text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
-    if others := [measure for measure in means.index if measure not in _COMMON]:
-        counts = listed([f"{means[measure]:.1f} {plain(measure)}" for measure in others])
-        text.append(f"By its end the average game has seen {counts}.")
+    if own := ending_sentences(study.game, tables, players) + counter_sentences(tables, players):
+        text.append(" ".join(own))
     text_tables = [_averages(study, tables, pace)]
     if pace.suspense:
         text.insert(1, _suspense_text(pace.suspense[players]))

@@ -7,11 +7,13 @@ from evenhand.analysis.findings.answer import Doubt, doubts_in
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.analysis.tables.trust import TRUST, Check
 from evenhand.reports.common.numbers import percentage_points
+from evenhand.reports.common.people import against_people
 from evenhand.reports.common.verdicts import players_column
 from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Document, Section, TextTable
 from evenhand.sim.base.names import counted
 
+_HEADING = "How far to trust the bots"
 _LONGER = "A bot that learns for longer may decide it: see `evenhand bots learn --minutes`."
 _METHOD = (
     "A challenger learns only to beat the bot; its figure is the win share that it gains in its "
@@ -63,9 +65,11 @@ def _figure(row: Any) -> str:
 
 
 def _sections(tables: AnyTables) -> list[Section]:
-    """A section on the checks, if a learned bot had them."""
-    if TRUST not in tables or set(tables[TRUST]["check"]) == {Check.DISTINCT_GAMES}:
+    """A section on how bots compare with people, and on the checks if a learned bot had them."""
+    if TRUST not in tables:
         return []
+    if set(tables[TRUST]["check"]) == {Check.DISTINCT_GAMES}:
+        return [Section(_HEADING, [against_people()])]
     table = tables[TRUST]
     columns = [
         players_column(table),
@@ -77,7 +81,7 @@ def _sections(tables: AnyTables) -> list[Section]:
     said = " ".join(failed_checks(tables)) or "The learned bots passed every check that was made."
     shown = TextTable.of("Checks on the bots", columns, labels=3)
     return [
-        Section("How far to trust the bots", [said, _METHOD], text_tables=[shown], collapsed=True)
+        Section(_HEADING, [said, against_people(), _METHOD], text_tables=[shown], collapsed=True)
     ]
 
 

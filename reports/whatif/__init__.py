@@ -11,6 +11,7 @@ from evenhand.analysis.findings.whatif import Outcome, largest_movers, nearest_t
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.common.endings import named_endings
 from evenhand.reports.common.numbers import (
     change_interval,
     percent,
@@ -64,6 +65,17 @@ def _change_table(study: StudyInfo, outcome: Outcome) -> TextTable:
             signed_interval(r, 2),
         ]
         for r in records(outcome.tables["length"])
+    ]
+    rows += [
+        [
+            f"Ends by {r.ending}, %",
+            f"{100 * r.before:.1f}",
+            f"{100 * r.after:.1f}",
+            pp(r.estimate, 2),
+            change_interval(r, 2),
+        ]
+        for r in records(outcome.tables["endings"])
+        if r.ending in named_endings(study.game)
     ]
     note = "Win shares in %, and their changes in pp. = fair, + strong, - weak, ? undecided."
     if not math.isnan(gain := outcome.pairing_gain):

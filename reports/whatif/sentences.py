@@ -5,6 +5,7 @@ import math
 from evenhand.analysis.findings.picks import PickChange
 from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
 from evenhand.analysis.subjects import Kind, seated_in
+from evenhand.reports.common.endings import named_endings
 from evenhand.reports.common.numbers import percent, percentage_points, pp, share_interval
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import in_sentence, some_of, subject_name, verdict_change
@@ -81,6 +82,20 @@ def _length(outcome: Outcome) -> str:
     return f"Games are {abs(more.value):.2f} turns {way} ({outcome.turns_before:.1f} before)."
 
 
+def _own_measures(game: GameSpec, outcome: Outcome) -> list[str]:
+    """Sentences on the game's own endings and counters."""
+    said, endings = [], [each for each in outcome.endings if each.name in named_endings(game)]
+    if endings:
+        name, before, after = max(endings, key=lambda each: each.after - each.before)
+        said.append(f"{percent(after)} of games end by {name}, instead of {percent(before)}.")
+    if counts := [
+        f"{after:.1f} {plain(name)} instead of {before:.1f}"
+        for name, before, after in outcome.counters
+    ]:
+        said.append(f"A game sees {some_of(counts, _MOST_NAMED)}.")
+    return said
+
+
 def outcome_sentences(game: GameSpec, outcome: Outcome) -> list[str]:
     if not outcome.games_differing:
         return [f"None of the {outcome.games:,} games differs from the baseline's."]
@@ -95,7 +110,7 @@ def outcome_sentences(game: GameSpec, outcome: Outcome) -> list[str]:
         f"The typical gap to a fair share goes from {100 * outcome.gap_before:.1f} to "
         f"{percentage_points(outcome.gap.value)}. {_length(outcome)}"
     )
-    return said
+    return said + _own_measures(game, outcome)
 
 
 def _too_close(contenders: list[Outcome]) -> str:

@@ -177,7 +177,7 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
         narrate=partial(narrate, game, hidden),
         choices=lambda rules, players: lambda state, move: declared.move_name(rules, move),
         views=partial(views, game),
-        describe=sheets,
+        describe=partial(sheets, game.sheets),
         tell_change=tell_change,
         idle_keys=partial(unread_numbers, game.sheets),
         short_sources=_source_labels(game),
@@ -186,14 +186,21 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
 
 
 def _experiments(game: AuthoredGame, scale: Callable[[], Scale]) -> ExperimentsSpec:
+    @cache
+    def largest() -> dict[str, int]:
+        found: dict[str, int] = {}
+        for key, value in leaves(game.tree):
+            if type(value) is int:
+                name = split_key(key)[-1]
+                found[name] = max(found.get(name, 0), abs(value))
+        return found
+
     def knob_step(key: str) -> int:
         """The step for tuning a key, from the largest value that it has in any entry."""
         parts = split_key(key)
         if parts[0] == SEATS:
             return scale().vp_step
-        alike = (value for other, value in leaves(game.tree) if split_key(other)[-1] == parts[-1])
-        largest = max((abs(value) for value in alike if type(value) is int), default=0)
-        return rounded(largest / _KNOB_STEPS)
+        return rounded(largest().get(parts[-1], 0) / _KNOB_STEPS)
 
     return ExperimentsSpec(
         knobs=game.declared.knobs,

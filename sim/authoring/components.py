@@ -71,16 +71,14 @@ def _as_note(value: Any) -> Any:
     return note_value(value)
 
 
-def _texts(table: Table, path: Key = (), key: Key = ()) -> Iterator[tuple[Key, Key, str]]:
-    """Each text, after its key: first with its entries' names, and then with `ANY_NAME`."""
-    for name, value in table:
-        if isinstance(value, str):
-            yield (*path, name), (*key, name), value
-        elif isinstance(value, Table):
-            yield from _texts(value, (*path, name), (*key, name))
-        elif isinstance(value, dict) and (*path, name) not in NOT_PACKED:
-            for own, entry in value.items():
-                yield from _texts(entry, (*path, name, own), (*key, name, ANY_NAME))
+def _values_at(node: Any, key: Key, path: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Each value at a key that may have `ANY_NAME` in it, after its own key."""
+    if not key:
+        yield path, node
+        return
+    below = node.items() if key[0] == ANY_NAME else [(key[0], getattr(node, key[0]))]
+    for name, value in below:
+        yield from _values_at(value, key[1:], (*path, name))
 
 
 def _entry_tables(table: Table, above: Key = ()) -> Iterator[tuple[str, dict[str, Table]]]:
@@ -120,6 +118,7 @@ class Components:
     # The tables that come from sheets.
     formats: Mapping[str, Format]
     _samples: dict[Key, Any] = field(default_factory=dict)
+    _references: dict[Key, EntryOf] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # As `RulesInCode.counted`.
@@ -197,6 +196,8 @@ class Components:
         if kinds == {str} and isinstance(limit, EnumMeta):
             return _word_kind(limit, may_be_blank=key[0] in self.formats)
         if kinds == {str} and isinstance(limit, TextValue):
+            if isinstance(limit, EntryOf):
+                self._references[key] = limit
             return _text_kind(limit)
         if kinds == {str}:
             raise InputError(
@@ -206,6 +207,8 @@ class Components:
             )
         if kinds == {list} and not any(isinstance(v, dict | list) for own in values for v in own):
             item = self._kind(key, [each for own in values for each in own] or [0])
+            if isinstance(limit, TextValue):
+                raise InputError(f"{'.'.join(key)}: write this as one text, not as a list")
             return Annotated[list[item], Field(max_length=MAX_ROW)]  # type: ignore[valid-type]
         if kinds == {dict} and all(map(is_entries, values)):
             return self._entries(key, values, limit)
@@ -251,12 +254,11 @@ class Components:
 
     def _check_names(self, rules: Table) -> Table:
         """Refuse a name of an entry that the rules do not have."""
-        if any(isinstance(limit, EntryOf) for limit in self.limits.patterns.values()):
-            find = finder(rules, self.formats)
-            for path, key, text in _texts(rules):
+        find = finder(rules, self.formats)
+        for key, limit in self._references.items():
+            for path, text in _values_at(rules, key):
                 try:
-                    if isinstance(limit := self.limits.at(key), EntryOf):
-                        limit.in_code(key[-1], text, find)
+                    limit.in_code(key[-1], text, find)
                 except ValueError as error:
                     raise RuleError(dotted(path), str(error)) from None
         return rules

@@ -1,6 +1,7 @@
 """The kind of field that holds cards in order. decks.py has the functions that move them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
@@ -63,14 +64,14 @@ class Deck(SeveralCards):
         is_kind = values["_cards"][..., None] == np.arange(len(self.names))
         return np.asarray((is_kind & is_held[..., None]).sum(axis=-2))
 
-    def as_known(self, values: Any, viewer: int | None) -> Any:
-        """The cards from the top down, with `NONE` for each that the viewer does not know."""
+    def as_known(self, values: Any, viewers: Sequence[int] | None) -> Any:
+        """The cards from the top down, with `NONE` for each that no viewer knows."""
         if values.shape:
-            return [self.as_known(each, viewer) for each in values]
+            return [self.as_known(each, viewers) for each in values]
         top = self.room - int(values["_size"])
         pairs = zip(values["_cards"][top:].tolist(), values["_groups"][top:].tolist(), strict=True)
         return [
-            card if viewer is None or group_of(groups, viewer) == KNOWN else NONE
+            card if viewers is None or KNOWN in (group_of(groups, s) for s in viewers) else NONE
             for card, groups in pairs
         ]
 

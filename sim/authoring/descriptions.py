@@ -1,10 +1,10 @@
 """An authored game's components, and changes to them, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from evenhand.sim.base.names import plain
-from evenhand.sim.game.text import Sheet, settings_sheet
+from evenhand.sim.game.text import KEY, Sheet, settings_sheet
 from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import ORDER, Table
 from evenhand.sim.tabular.card_sheets.reading import CardSheet
@@ -14,17 +14,21 @@ def _has_entries(value: object) -> bool:
     return isinstance(value, dict) and any(isinstance(entry, dict) for entry in value.values())
 
 
-def _entries_sheet(title: str, entries: Mapping[str, Any]) -> Sheet:
+def _entries_sheet(title: str, entries: Mapping[str, Any], has_names: bool) -> Sheet:
     tables = [each if isinstance(each, dict) else {"value": each} for each in entries.values()]
     keys = list(dict.fromkeys(key for table in tables for key in table))
     rows = [[name, *(t.get(k, "") for k in keys)] for name, t in zip(entries, tables, strict=True)]
-    return Sheet(title, ["key" if "name" in keys else "name", *keys], rows)
+    return Sheet(title, [KEY if has_names else "name", *keys], rows)
 
 
-def sheets(rules: Table) -> list[Sheet]:
+def sheets(card_sheets: Collection[str], rules: Table) -> list[Sheet]:
     tree = rules.model_dump()
     settings = {key: value for key, value in tree.items() if not _has_entries(value)}
-    lists = [_entries_sheet(key, value) for key, value in tree.items() if key not in settings]
+    lists = [
+        _entries_sheet(key, value, key in card_sheets)
+        for key, value in tree.items()
+        if key not in settings
+    ]
     return [sheet for sheet in (settings_sheet(settings), *lists) if sheet.rows]
 
 

@@ -152,8 +152,11 @@ class StateField(ABC):
         """One-hot or count an array of values: a new last axis has a count for each of `names`."""
         return np.asarray(np.asarray(values)[..., None] == np.arange(len(self.names)), int)
 
-    def as_known(self, values: Any, viewer: int | None) -> Any:
-        """A value or a row of them as plain Python, for the methods that put it in words."""
+    def as_known(self, values: Any, viewers: Sequence[int] | None) -> Any:
+        """A value or a row of them as plain Python, for the methods that put it in words.
+
+        A deck leaves out the cards that none of the `viewers` knows. None stands for knowing all.
+        """
         return values.tolist()
 
     def parsed(self, given: Any, old: Any) -> Any:

@@ -38,7 +38,7 @@ class _Shown(NamedTuple):
         return " | ".join(map(to_text, self.value)) if self.field.length else to_text(self.value)
 
     def change_from(self, old: Any) -> str:
-        if self.is_seen and not self.field.length:
+        if (self.is_seen or isinstance(self.field, Deck)) and not self.field.length:
             return self.field.change_text(old, self.value)
         return self.text()
 
@@ -63,13 +63,14 @@ class _StateText:
     viewer: int | None
 
     def _shown(self, state: Record) -> Iterator[_Shown]:
+        viewers = range(self.players) if self.viewer is None else [self.viewer]
         for name, field in self.fields.items():
             if field.is_bookkeeping:
                 continue
             for seat in range(self.players) if field.is_per_seat else [None]:
                 value = state[name] if seat is None else state[name][seat]
                 is_seen = field.is_seen(is_own=self.viewer in (None, seat))
-                yield _Shown(name, field, seat, field.as_known(value, self.viewer), is_seen)
+                yield _Shown(name, field, seat, field.as_known(value, viewers), is_seen)
 
     def _dealt(self, state: Record, seat: int) -> str:
         entries = getattr(self.rules, plural(self.game.dealt))

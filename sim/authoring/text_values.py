@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import EnumMeta
+from functools import cache
 from typing import Any
 
 from evenhand.sim.authoring.fields import MAX_CARDS, NONE, Names
@@ -28,6 +29,7 @@ _OTHER_MARK = re.compile(r"[^\w\s-]|-\s*\d")
 Find = Callable[[str, str], int]
 
 
+@cache
 def spellings_of(options: Any) -> dict[str, int]:
     """An enum's names, with its aliases, such as `W = 0` beside `WOOD = 0`."""
     return {normalized(name): int(member) for name, member in options.__members__.items()}
@@ -63,6 +65,7 @@ class _OfOptions(TextValue):
     def digest(self) -> object:
         return type(self).__name__, sorted(spellings_of(self.options).items())
 
+    @cache  # noqa: B019
     def _name(self, number: int) -> str:
         return normalized(self.options(number).name)
 
@@ -91,6 +94,7 @@ class _OfOptions(TextValue):
                 del words[:length]
                 yield named
 
+    @cache  # noqa: B019 (a game's limits last as long as the process, and rules are checked often)
     def _counts(self, text: str) -> Counter[int]:
         counts = Counter[int]()
         for part in _AND.split(text):
@@ -117,6 +121,7 @@ class _OfOptions(TextValue):
     def _names(self) -> list[str]:
         return list(map(self._name, range(len(self.options))))
 
+    @cache  # noqa: B019
     def _members(self, text: str) -> list[int]:
         counts = sum(map(self._counts, _OR.split(text)), Counter[int]())
         if max(counts.values(), default=0) > 1:
@@ -142,6 +147,7 @@ class CountsOf(_OfOptions):
     def digest(self) -> object:
         return super().digest(), self.choice
 
+    @cache  # noqa: B019
     def _read(self, text: str) -> tuple[Counter[int], list[int]]:
         """The counts, and the options to choose one of."""
         if not _OR.search(text):

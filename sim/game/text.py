@@ -7,6 +7,9 @@ from typing import Any
 from evenhand.sim.base.views import Panel
 from evenhand.sim.jit import Record
 
+# The first heading of a sheet whose entries have a column of names besides.
+KEY = "key"
+
 
 @dataclass(frozen=True)
 class Step:

@@ -16,6 +16,7 @@ PLAYERS = "players"
 # Quotes count only around a whole name, so that the name king's needs none.
 QUOTED = r"""(?<![^\s.,;=\[{])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')(?![^\s.,;=@\]}])"""
 _PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
+_HAS_QUOTES = re.compile("""["']""")
 _SPLITS_A_KEY = re.compile(r"""[."]|(?<!\w)'""")
 _SPLITS_AN_OPTION = re.compile(r"""[\s.=,;'"\[\]{}@]""")
 
@@ -48,7 +49,7 @@ def unquoted(name: str) -> str:
 
 
 def split_key(key: str) -> list[str]:
-    names = split_at(".", key)
+    names = split_at(".", key) if _HAS_QUOTES.search(key) else key.split(".")
     if len(names) > MAX_KEY_PARTS or not all(map(str.strip, names)):
         raise InputError(f"{quoted(key)} is not a key; keys are names joined by dots")
     return list(map(unquoted, names))

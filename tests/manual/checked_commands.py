@@ -105,8 +105,9 @@ def test_every_command_on_a_page_runs(page):
         run(line)
 
 
-@pytest.mark.parametrize("name", ["python.md", "logs.md"])
+@pytest.mark.parametrize("name", ["python.md", "logs.md", "cards.md"])
 def test_the_python_on_a_page_runs(name):
+    shutil.copytree(ROOT / "examples", "examples")
     (code,) = blocks_of(ROOT / "docs/reference" / name, "python")
     Path("script.py").write_text(code.replace('"100k"', str(GAMES)))
     subprocess.run([sys.executable, "script.py"], check=True)

@@ -65,9 +65,13 @@ def test_the_manual_stays_short():
 
 def test_the_guide_to_adding_a_game_quotes_a_real_game():
     (quote,) = blocks_of(ROOT / "docs/guides/adding-a-game.md", "python")
-    assert quote in text_of("examples/games/pig/game.py")
+    assert quote in text_of("examples/games/market/game.py")
+    for language, file in {"text": "cards.csv", "toml": "components.toml"}.items():
+        quote = blocks_of(ROOT / "docs/guides/adding-a-game.md", language)[0]
+        assert quote == text_of(f"examples/games/market/{file}")
 
 
 def test_the_reference_names_the_whole_authoring_api():
-    named = re.findall(r"`(\w+)", text_of("docs/reference/authoring.md"))
+    text = text_of("docs/reference/authoring.md") + text_of("docs/reference/cards.md")
+    named = re.findall(r"[`=] ?(\w+)", text)
     assert set(authoring.__all__) <= set(named)
