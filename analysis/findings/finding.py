@@ -10,6 +10,8 @@ from evenhand.analysis.stats.intervals import OFF, UNDECIDED, Estimate, Verdict
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records
 
+_FAIR_COLUMNS = ("fair_share", "median_vp", "need_limit")
+
 
 class Subject(NamedTuple):
     kind: Kind
@@ -47,6 +49,8 @@ class Finding:
     # "play" or "reading", if other bots or another reading of the rules give another verdict.
     depends_on: tuple[str, ...] = ()
     causes: tuple[Cause, ...] = ()
+    # Whether `size` is a card's need, and `fair` the most that it may be.
+    is_need: bool = False
 
     @property
     def key(self) -> tuple[int, Kind, str | int]:
@@ -77,7 +81,7 @@ def verdict_in(cell: object) -> Verdict | None:
 
 
 def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
-    """A finding for each measured row. Its fair value is `fair_share`, `median_vp`, or else 0."""
+    """A finding for each measured row. Its fair value is 0 unless a column gives one."""
     rows = records(table.dropna(subset="estimate"))
 
     def finding(row: Any) -> Finding:
@@ -91,10 +95,11 @@ def findings_in(table: pd.DataFrame, kind: Kind) -> list[Finding]:
             row.bots,
             size,
             simultaneous,
-            getattr(row, "fair_share", getattr(row, "median_vp", 0.0)),
+            next((getattr(row, name) for name in _FAIR_COLUMNS if name in table), 0.0),
             verdict_in(getattr(row, "verdict", None)),
             Estimate.in_vp(row),
             tuple(on for on in ("play", "reading") if getattr(row, f"depends_on_{on}", False)),
+            is_need="need_limit" in table,
         )
 
     return list(map(finding, rows))

@@ -11,15 +11,21 @@ from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.stats.intervals import Estimate, Verdict
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.sim.scenarios.bots import EXPERT
 
 # A smaller shift of a pick rate is not reported, even if it is significant.
 _NOTABLE_RATE = 0.02
 
 
 def pick_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
-    """A finding for each pick. `size` is its worth in VP, and `fair` is the median pick's."""
+    """A finding for each pick: a card's need, or else its worth in VP beside the median pick's."""
     name = prefix + VERDICTS
     return findings_in(tables[name], Kind.PICKED) if name in tables else []
+
+
+def card_table(tables: AnyTables) -> pd.DataFrame:
+    """The verdicts on cards by the strongest bots that gave any: a script overlooks most cards."""
+    return tables.get(f"{EXPERT}_{VERDICTS}", tables[VERDICTS])
 
 
 def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import polars as pl
 
 from evenhand.analysis.pricing.effects import effects
 from evenhand.analysis.pricing.grants import Terms
+from evenhand.analysis.pricing.needs import need_table
 from evenhand.analysis.pricing.vp_curve import Curve
 from evenhand.analysis.stats.intervals import critical_z, decide, shares
 from evenhand.analysis.stats.sums import Sums
@@ -96,3 +97,12 @@ def repriced(
 def pick_rates(scenario: Scenario, sums: Sums) -> pd.DataFrame:
     """How often each item is taken when in view, from `pick_sums`."""
     return shares(by_subject(sums, "offers", "item", scenario.picked_items))
+
+
+def token_needs(scenario: Scenario, sums: Sums) -> pd.DataFrame:
+    table = need_table(sums, scenario.players, 1)[["estimate", "low", "high"]]
+    return label_rows(table.set_axis(["need", "need_low", "need_high"], axis=1), scenario, "picked")
+
+
+def with_needs(verdicts: pd.DataFrame, needs: pd.DataFrame) -> pd.DataFrame:
+    return verdicts.merge(needs.drop(columns="bots"), "left", ["players", "picked"])

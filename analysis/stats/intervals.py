@@ -23,9 +23,11 @@ class Verdict(StrEnum):
     STRONG = "strong"
     WEAK = "weak"
     UNDECIDED = "undecided"
+    # A card that its author marks as not to be judged.
+    BASIC = "basic"
 
 
-FAIR, STRONG, WEAK, UNDECIDED = Verdict
+FAIR, STRONG, WEAK, UNDECIDED, BASIC = Verdict
 OFF = (STRONG, WEAK)
 
 # The spread seen in a handful of games is pulled towards that of independent wins and losses, as

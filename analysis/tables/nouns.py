@@ -7,6 +7,9 @@ import pandas as pd
 from evenhand.analysis.subjects import NAMED_BY_GAME, Kind
 from evenhand.sim.base.names import plural
 from evenhand.sim.game import GameSpec
+from evenhand.sim.scenarios.bots import EXPERT
+
+_VERDICTS = f"{Kind.PICKED}_verdicts"
 
 
 def _table_name(game: GameSpec, name: str, taken: Container[str]) -> str:
@@ -32,6 +35,9 @@ def _columns(game: GameSpec, table: pd.DataFrame) -> list[str]:
 
 def with_nouns(game: GameSpec, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """The tables as users get them. A name that is taken gets `dealt_` or `picked_` in front."""
+    if game.rules.picks_are_cards and (strong := tables.get(f"{EXPERT}_{_VERDICTS}")) is not None:
+        # A script overlooks most cards, so the verdicts that users get first are `expert`'s.
+        tables = {**tables, f"everyday_{_VERDICTS}": tables[_VERDICTS], _VERDICTS: strong}
     return {
         _table_name(game, name, tables.keys() - {name}): table.set_axis(
             _columns(game, table), axis=1

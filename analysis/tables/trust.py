@@ -12,7 +12,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.stats.intervals import UNDECIDED, critical_z, decide, fair_band, wilson
+from evenhand.analysis.stats.intervals import (
+    BASIC,
+    UNDECIDED,
+    critical_z,
+    decide,
+    fair_band,
+    wilson,
+)
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, Tables
@@ -87,7 +94,8 @@ def _without_verdicts(table: pd.DataFrame, rows: object = slice(None)) -> pd.Dat
     table = table.copy()
     for side in _SIDES:
         if (verdict := f"verdict{side}") in table:
-            table.loc[rows, verdict] = table[verdict].where(table[verdict].isna(), UNDECIDED.value)
+            is_unjudged = table[verdict].isna() | (table[verdict] == BASIC)
+            table.loc[rows, verdict] = table[verdict].where(is_unjudged, UNDECIDED.value)
         if f"simultaneous_low{side}" in table:
             table.loc[rows, [f"simultaneous_low{side}", f"simultaneous_high{side}"]] = np.nan
     return table

@@ -11,6 +11,7 @@ from functools import cache, partial
 import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.tables import AnyTables, Tables, stack, tables_where, trust, where
 from evenhand.analysis.tables.balance import win_tables
@@ -18,6 +19,7 @@ from evenhand.analysis.tables.trust import TRUST, Check, Checked
 from evenhand.analysis.tables.versions import judged_again
 from evenhand.execution.batches import MAIN, Batch, key_of
 from evenhand.execution.executor import Executor
+from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.jobs import play_for_wins
 from evenhand.experiments.learning.teaching import other_self, second_bot, with_challenges
 from evenhand.experiments.pick_prices import price_batch
@@ -89,10 +91,13 @@ def _measure_verdicts(
     for scenario in scenarios:
         own, table = tables_where(tables, players=scenario.players), stand_in(scenario)
         games, prices = (stand_in_games(_games_in(own, name)) for name in ("seats", VERDICTS))
+        has_cards = scenario.game.rules.picks_are_cards and VERDICTS in own
         found.append(
             _shipped_tables(table, tolerance)
-            or verdict_tables(executor, table, games, prices, tolerance)
+            or verdict_tables(executor, table, games, 0 if has_cards else prices, tolerance)
         )
+        if has_cards and len(off := own[VERDICTS][own[VERDICTS]["verdict"].isin(OFF)]):
+            found.append({VERDICTS: judge_cards(executor, table, games, list(off["picked"]))})
     return stack(found)
 
 

@@ -10,6 +10,7 @@ from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.log_sums import pick_sums
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.experiments.grants import curve_plays, play_curve, play_grant, terms_for
+from evenhand.experiments.needs import need_batch
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.logs import play_logs, vocabularies
 from evenhand.sim.scenarios.scenario import Scenario
@@ -18,6 +19,8 @@ _PILOT_GAMES = 200
 # Pricing plays `_SHARE` of a study's games, or `_ENOUGH` if that is more, but at most all. With
 # fewer than `_LEAST`, nothing is priced.
 _SHARE, _ENOUGH, _LEAST = 0.04, 2000, 100
+# Each token's need takes this share of those games, or the other number if that is more.
+_NEED_SHARE, _ENOUGH_FOR_NEED = 0.25, 1000
 # What a branch costs, in whole games.
 BRANCH_PLAYS = 0.7
 
@@ -55,6 +58,12 @@ def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[st
 def price_plays(scenario: Scenario) -> float:
     """What one game of a pricing batch costs, in plain games."""
     return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.tokens))
+
+
+def token_need_batch(scenario: Scenario, games: int) -> Batch:
+    """The games that give each token's need, beside a pricing batch of so many games."""
+    bans = {item: [item] for item in scenario.tokens}
+    return need_batch(scenario, bans, side_games(games, _NEED_SHARE, _ENOUGH_FOR_NEED), "need")
 
 
 def price_batch(

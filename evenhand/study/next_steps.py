@@ -84,10 +84,24 @@ def _remedies(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -
     return list(steps.values())
 
 
+def _for_cards(info: StudyInfo, worst: Finding, lines: CommandLines) -> list[Command]:
+    game, players = info.game, worst.players
+    cards = game.experiments.cards(info.scenarios[0].rules.at(players).model, players)
+    if cards[str(worst.subject.name)].cost is None:
+        return []
+    tuning = lines.line("tune", players=players, goal=plural(game.rules.picked))
+    return [
+        Command("Find each card's fair costs", lines.line("worth", players=players)),
+        Command("Search for costs that make them fair", tuning),
+    ]
+
+
 def _for_picks(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     if not (found := findings.ranked_pick_problems):
         return []
     game, worst = info.game, found[0].worst
+    if game.rules.picks_are_cards:
+        return _for_cards(info, worst, lines)
     keys = game.experiments.keys_of(info.scenarios[0].rules.model, str(worst.subject.name))
     name, knobs = in_sentence(game, worst.subject), list(map(typed_key, keys))
     if worst.verdict == STRONG:
@@ -128,7 +142,9 @@ def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) 
         about = f"Try making {name} {way}"
         line = lines.line("whatif", players=first.players, tolerance=tolerance, try_=sweep)
         steps.append(Command(about, line))
-    if game.experiments.knobs:
+    if game.rules.picks_are_cards:
+        steps += _for_picks(info, findings, lines)
+    elif game.experiments.knobs:
         line = lines.line("tune", players=first.players, tolerance=tolerance)
         steps.append(Command("Search for the smallest fix", line))
     return steps

@@ -70,6 +70,8 @@ _TABLES = [*(kind.table for kind in SEATED), VERDICTS]
 def record_of(scenarios: Sequence[Scenario], tables: AnyTables) -> bytes:
     scenario = scenarios[0]
     rows: dict[str, Any] = {name: json_rows(tables[name]) for name in _TABLES if name in tables}
+    if scenario.game.rules.picks_are_cards:  # `compare` sets only worth in VP side by side
+        rows.pop(VERDICTS, None)
     record = _Record(
         game=scenario.game.name,
         behaviour=scenario.game.rules.behaviour,
@@ -105,6 +107,8 @@ def read_record(folder: Path, game: GameSpec) -> StoredStudy:
     stored = record.model_dump(include=set(_TABLES))
     ends = dict.fromkeys(["low", "high", "simultaneous_low", "simultaneous_high"], float)
     tables = {name: pd.DataFrame(rows).astype(ends) for name, rows in stored.items() if rows}
+    if game.rules.picks_are_cards:  # 0.2 priced them in VP
+        tables.pop(VERDICTS, None)
     try:
         played = provenance_of(game, contents)
     except InputError as error:

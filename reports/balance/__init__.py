@@ -107,8 +107,7 @@ def document(
         assumptions=opening.assumptions(study),
         picture=win_shares.overview(study, tables, study.main_players),
         conditions=study.subtitle(),
-        terminal_tables=share_tables(study, tables)
-        + pick_verdicts.terminal_tables(study.game, tables),
+        terminal_tables=share_tables(study, tables) + pick_verdicts.terminal_tables(study, tables),
         sections=[
             *(section for sections in written.values() for section in sections),
             Section("Example games", [_EXAMPLES], commands=examples),

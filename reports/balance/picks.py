@@ -58,7 +58,7 @@ def _most_picked(what: str, players: int, holders: pd.DataFrame) -> str:
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
     picked, players, tables = study.game.rules.picked, study.main_players, findings.tables
     holders = where(tables["picked_holders"], players=players).set_index("picked")
-    if holders.empty:
+    if holders.empty or not holders["offered"].any():
         return []
     what, figures = plain(picked), [_holders_table(picked, tables["picked_holders"])]
     if (grants := tables.get("picked")) is None:

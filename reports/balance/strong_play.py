@@ -100,7 +100,8 @@ def _prices(study: StudyInfo, tables: AnyTables) -> Section:
     caption = f"What a free one is worth {timing}, at {study.main_players} players"
     drawn = [dot_chart(caption, map(label, order), *panels, wide=True, share_x=2)] if order else []
     figures = [pick_table(picked, tables["expert_picked"])]
-    if (judged := tables.get(f"{EXPERT}_{VERDICTS}")) is not None:
+    judged = tables.get(f"{EXPERT}_{VERDICTS}")
+    if judged is not None and not study.game.rules.picks_are_cards:
         title = f"Worth in VP to {EXPERT} bots, by the number of players"
         figures.append(worth_table(study.game, title, sides_by(judged, "players")))
     return Section(f"{label(plural(picked))} with strong play", [answer], drawn, figures)

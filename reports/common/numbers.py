@@ -69,7 +69,9 @@ def _vp_amount(vp: Estimate, way: int = 1) -> str:
 
 
 def figure_of(finding: Finding) -> str:
-    """A pick's worth, or anything else's win share."""
+    """A card's need, another pick's worth, or anything else's win share."""
+    if finding.is_need:
+        return f"a need of {100 * finding.size.value:z.1f} pp"
     is_pick = finding.subject.kind is Kind.PICKED
     return f"{finding.size.value:z.1f} VP" if is_pick else percent(finding.size.value)
 

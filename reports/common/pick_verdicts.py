@@ -11,7 +11,8 @@ from evenhand.analysis.pricing.pick_verdicts import REACH, VERDICTS, band_round
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
-from evenhand.reports.common.numbers import percent, price
+from evenhand.reports.common import card_verdicts
+from evenhand.reports.common.numbers import percent, pp, price
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     DOTS_KEY,
@@ -34,6 +35,8 @@ _FULL_SHADE = 3
 
 def problem_text(findings: BalanceFindings, problem: Pattern) -> str:
     game, worst = findings.game, problem.worst
+    if game.rules.picks_are_cards:
+        return card_verdicts.problem_text(game, findings.tables[VERDICTS], problem)
     return (
         f"{problem_opening(game, problem)} is worth {price(worst.size)}, against "
         f"{worst.fair:z.1f} for the median {plain(game.rules.picked)}, and is taken in "
@@ -44,6 +47,8 @@ def problem_text(findings: BalanceFindings, problem: Pattern) -> str:
 def sentences(findings: BalanceFindings) -> list[str]:
     """Describe the largest strong pick and the largest weak one, and name the other problems."""
     game, said = findings.game, []
+    if game.rules.picks_are_cards:
+        return card_verdicts.sentences(findings) if findings.picks else []
     for verdict in OFF:
         if own := [each for each in findings.pick_problems if each.verdict == verdict]:
             also = f" Also too {verdict}: {mentions(game, own[1:])}." if own[1:] else ""
@@ -57,9 +62,11 @@ def sentences(findings: BalanceFindings) -> list[str]:
     return [f"No {plain(game.rules.picked)} is clearly too strong or too weak{close}."]
 
 
-def terminal_tables(game: GameSpec, tables: AnyTables) -> list[TextTable]:
+def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     if VERDICTS not in tables or tables[VERDICTS].empty:
         return []
+    if (game := study.game).rules.picks_are_cards:
+        return card_verdicts.terminal_tables(study, tables)
     sides = {str(players): own for players, own in tables[VERDICTS].groupby("players")}
     title = f"Worth of each {plain(game.rules.picked)} in VP, by the number of players"
     return [worth_table(game, title, sides)]
@@ -84,6 +91,7 @@ def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
         (label(game.rules.picked), map(label, table["picked"])),
         ("VP", [f"{vp:z.1f}" for vp in table["estimate"]]),
         ("95% interval", intervals),
+        ("Need, pp", [pp(need) for need in table["need"]]),
         ("In play", map(percent, table["in_play"])),
         ("Picked", map(percent, table["pick_rate"])),
         verdict_column(table),
@@ -95,6 +103,8 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
     game, table, players = study.game, findings.tables.get(VERDICTS), study.main_players
     if table is None or (own := where(table, players=players)).empty:
         return []
+    if game.rules.picks_are_cards:
+        return card_verdicts.sections(study, findings)
     own = own.sort_values("estimate", ascending=False)
     median, names, what = (
         own["median_vp"].iloc[0],
@@ -109,7 +119,7 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
         f"A random seat is given {game.text.granted or f'the {what}'}, or nothing, at a moment "
         f"drawn from when {table['bots'].iloc[0]} bots really gain one. Its worth is the VP that "
         f"do as much. A fair {what} has {PICK_BAND}. In play is the share of games in which "
-        "somebody takes it."
+        "somebody takes it. Need is the win share that a seat loses when it alone may not pick it."
     )
     text = [" ".join(sentences(findings)), method]
     return [Section(f"{label(game.rules.picked)} verdicts", text, drawn, [_figures(game, table)])]

@@ -12,7 +12,7 @@ from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.rule_changes import changes_tables, rules_text
 from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Command, Section
-from evenhand.sim.base.names import counted, label, plain
+from evenhand.sim.base.names import counted, label, plain, plural
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.experiments import Reading
 from evenhand.sim.scenarios.bots import STANDARD, Bot, teaches_itself
@@ -87,6 +87,18 @@ def unadapted_notices(scenarios: Sequence[Scenario], what: str) -> list[str]:
     """A notice for each learning bot that has not adapted to `what`, the changed rules."""
     names = dict.fromkeys(bot.name for bot in scenarios[0].bots if bot.networks or bot.is_untrained)
     return [f"{name} has not adapted to {what}." for name in names]
+
+
+def one_level_notices(scenario: Scenario) -> list[str]:
+    """A notice for verdicts on picks that only one level of play has tested."""
+    game, noun = scenario.game, plain(plural(scenario.game.rules.picked))
+    if not all(bot.networks for bot in scenario.bots):
+        return [
+            f"The verdicts on {noun} were not tested with strong play; --bots expert does that."
+        ]
+    if game.bots.scripts:
+        return [f"The verdicts on {noun} were not tested with everyday play."]
+    return []
 
 
 def _ending_notice(game: GameSpec, found: FrequentEnding) -> str:

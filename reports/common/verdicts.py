@@ -21,7 +21,8 @@ LEGEND = "= fair, + too strong, - too weak, ? undecided."
 _SIGNS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
 # No-break spaces keep each mark with its words.
 _OFF_KEY = "▲\xa0too\xa0strong, ▼\xa0too\xa0weak"
-DOTS_KEY = f"The shaded band is fair. {_OFF_KEY}, ●\xa0fair, ○\xa0undecided."
+MARKS_KEY = f"{_OFF_KEY}, ●\xa0fair, ○\xa0undecided."
+DOTS_KEY = f"The shaded band is fair. {MARKS_KEY}"
 PICK_BAND = "half to one and a half times the worth of the median one"
 
 # Tables that are shown side by side, keyed by their headings.

@@ -59,7 +59,7 @@ def in_sentence(game: GameSpec, subject: Subject, opens: bool = False) -> str:
     if subject.kind is Kind.DEALT:
         return phrase(game, str(subject.name), opens)
     name = subject_name(*subject)
-    if subject.kind is Kind.PICKED:
+    if subject.kind is Kind.PICKED and not game.rules.picks_are_cards:
         return f"{'The' if opens else 'the'} {name} {plain(game.rules.picked)}"
     return name.lower() if subject.kind is Kind.SEAT and not opens else name
 

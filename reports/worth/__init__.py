@@ -8,9 +8,10 @@ from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.findings.worth import clear_edges, first_step, grants_at
+from evenhand.analysis.pricing.card_verdicts import FAIR_COSTS
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
-from evenhand.reports.common import pick_verdicts
+from evenhand.reports.common import card_verdicts, pick_verdicts
 from evenhand.reports.common.causes import cause_sections
 from evenhand.reports.common.numbers import change_interval, percentage_points, pp, price
 from evenhand.reports.common.prices import (
@@ -197,17 +198,23 @@ def document(
         figures += prices.terminal_tables()
         suffix = f", {prices.players} players" if study.several_sizes else ""
         sections += prices.sections(suffix, with_part_chart=prices is not main)
+    cards = pick_verdicts.sentences(findings)
+    figures += pick_verdicts.terminal_tables(study, tables)
+    if FAIR_COSTS in tables:
+        cards += card_verdicts.cost_sentences(where(tables[FAIR_COSTS], players=study.main_players))
+        figures.append(card_verdicts.cost_table(study.game, tables[FAIR_COSTS]))
+        sections.insert(0, Section("Fair costs", cards[-1:], text_tables=figures[-1:]))
     method = study.method("Every experiment compares branches of the same games.")
     return Document(
         f"What things are worth in {study.game.title}",
         "Branched from " + study.subtitle(),
         notices=study.all_notices() + study.ending_notices(tables["endings"]),
-        summary=summary + pick_verdicts.sentences(findings),
+        summary=cards + summary if study.game.rules.picks_are_cards else summary + cards,
         also_found=causes[:_MOST_EXPLAINED] + combos.sentences(study.game, main.combos),
         caveats=[study.one_way_of_playing()],
         commands=next_steps,
         assumptions=study.rulings(),
         picture=main.part_chart() if study.game.rules.dealt else main.seat_chart(),
-        terminal_tables=figures + pick_verdicts.terminal_tables(study.game, tables),
+        terminal_tables=figures,
         sections=[*sections, *cause_sections(tables, causes), method],
     )

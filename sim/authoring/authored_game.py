@@ -55,7 +55,7 @@ from evenhand.sim.jit import INT, Layout, Record, blank, inlined, local, record
 from evenhand.sim.jit.linking import AnyFunction, Program
 from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import Table, first_problem
-from evenhand.sim.tabular.card_sheets.columns import Holds
+from evenhand.sim.tabular.card_sheets.columns import Holds, count_key_at
 
 _NOT_COMPONENTS = ("game", "complete", "players")
 _USUAL_PLAYERS = 4
@@ -112,7 +112,7 @@ class AuthoredGame:
         validation.check_options(declared, self.tree)
         self.item_tables = [plural(noun) for noun in (declared.dealt, declared.picked) if noun]
         as_sets = declared.dealt, declared.picked if hooks.on_offer in self.functions else ""
-        self._components = Components(
+        self.components = Components(
             limits,
             sys.modules[type(declared).__module__],
             self.item_tables,
@@ -149,7 +149,7 @@ class AuthoredGame:
             # Stored networks of other games count all seats to the left.
             both_ways = bool(tables) or self.is_simultaneous
             self.observation = ObservationPlan(groups, slots, seats, both_ways, version)
-            amounts = partial(self._components.amounts, self.moves.table)
+            amounts = partial(self.components.amounts, self.moves.table)
             self._numbers = CardNumbers(
                 self.moves, self.published, amounts, slots, self.observation
             )
@@ -201,7 +201,7 @@ class AuthoredGame:
 
     def _read_published(self, path: Path) -> Table:
         try:
-            schema = self._components.schema(self.tree, range(1, self.seats + 1))
+            schema = self.components.schema(self.tree, range(1, self.seats + 1))
         except InputError as error:
             if str(error).startswith("limits"):
                 raise validation.error_in_class(self.declared, "limits", str(error)) from None
@@ -227,10 +227,12 @@ class AuthoredGame:
         for function in self.reached:
             self.source.check(function, fields)
 
-    def _copies(self, rules: Any, noun: str) -> dict[str, int]:
-        """If a sheet counts copies by table size, the most at any size."""
+    def _copies(self, rules: Any, noun: str, players: int = 0) -> dict[str, int]:
+        """If a sheet counts copies by table size, those for `players`, or else the most at any."""
         entries, sheet = getattr(rules, plural(noun)) if noun else {}, self.sheets.get(plural(noun))
         keys = sheet.format.counting_keys() if sheet else [COPIES]
+        if sheet and players and not sheet.format.count_key:
+            keys = [count_key_at(keys, players)]
         return {
             name: max(0, *(getattr(entry, key, 1) for key in keys))
             for name, entry in entries.items()
@@ -239,8 +241,8 @@ class AuthoredGame:
     def dealt_copies(self, rules: Any) -> dict[str, int]:
         return self._copies(rules, self.declared.dealt)
 
-    def picked_copies(self, rules: Any) -> dict[str, int]:
-        return self._copies(rules, self.declared.picked)
+    def picked_copies(self, rules: Any, players: int = 0) -> dict[str, int]:
+        return self._copies(rules, self.declared.picked, players)
 
     def is_note(self, key: str) -> bool:
         """Whether a key is a cell in a column that the code does not read."""
@@ -283,7 +285,7 @@ class AuthoredGame:
 
     def pack(self, rules: Any, players: int) -> Record:
         """The record that the game's code reads as `rules`."""
-        values, decks = self._components.in_code(rules, players), self._decks(rules, self.seats)
+        values, decks = self.components.in_code(rules, players), self._decks(rules, self.seats)
         layout = record(
             **fields_of(values),
             **dict.fromkeys(["players", "_longest_game", "_picked_items", "_redraws_by_plan"], INT),

@@ -16,6 +16,7 @@ from evenhand.sim.authoring.dry_run import measure_scale, rounded
 from evenhand.sim.authoring.helpers import BLOCK
 from evenhand.sim.authoring.hidden_information import HiddenInformation
 from evenhand.sim.authoring.narration import narrate, views
+from evenhand.sim.authoring.printed_cards import cost_key, printed_cards
 from evenhand.sim.authoring.rules_record import SEATS
 from evenhand.sim.authoring.source import plain_tree
 from evenhand.sim.base.digests import digest_number
@@ -48,6 +49,7 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
     edition = digest_number(behaviour, _without_notes(game))
     rules = _rules(game, behaviour, edition)
     hidden = HiddenInformation(game, rules)
+    costs = [f"{plural(declared.picked)}.*.{key}"] if (key := cost_key(game)) else []
     spec = GameSpec(
         name=declared.name,
         title=declared.title,
@@ -58,7 +60,7 @@ def build(declared: Game, files_read: Collection[Path]) -> GameSpec:
         text=_text(game, hidden),
         learning=LearningSpec(
             fields=fields,
-            also_varied=Game.knobs,
+            also_varied=(*Game.knobs, *costs),
             has_secrets=not game.is_open,
             log_barrier=0.03,
             td_lambda=0.9,
@@ -105,7 +107,7 @@ def _rules(game: AuthoredGame, behaviour: int, edition: int) -> RulesSpec:
         dealt_copies=game.dealt_copies,
         picked_copies=game.picked_copies,
         deals_copies=True,
-        picks_are_cards=bool(game.taking_verbs),
+        picks_are_cards=bool(game.taking_verbs or cost_key(game)),
         can_grant=hooks.grant in game.functions,
         named_moves=game.moves.count,
         components=game.whole_tree,
@@ -206,6 +208,7 @@ def _experiments(game: AuthoredGame, scale: Callable[[], Scale]) -> ExperimentsS
         knobs=game.declared.knobs,
         knob_step=knob_step,
         keys_of=lambda rules, item: [dotted([plural(game.declared.picked), item])],
+        cards=partial(printed_cards, game),
         most_head_start=MAX_HEAD_START,
         other_readings=game.declared.other_readings,
     )

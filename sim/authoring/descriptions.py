@@ -7,6 +7,7 @@ from evenhand.sim.base.names import plain
 from evenhand.sim.game.text import KEY, Sheet, settings_sheet
 from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import ORDER, Table
+from evenhand.sim.tabular.card_sheets.columns import BASIC
 from evenhand.sim.tabular.card_sheets.reading import CardSheet
 
 
@@ -44,7 +45,7 @@ def unread_numbers(card_sheets: Mapping[str, CardSheet], rules: Table) -> dict[s
     """The numbers in columns that the code does not read. Nobody expects text to do anything."""
     idle = {}
     for table, sheet in card_sheets.items():
-        notes = sheet.format.holds.keys() - set(sheet.format.keys_read())
+        notes = sheet.format.holds.keys() - {*sheet.format.keys_read(), BASIC}
         for name, entry in getattr(rules, table).items():
             for key in (key for key in notes if not isinstance(getattr(entry, key), str)):
                 idle[dotted([table, name, key])] = f"the game's code does not read {key}"

@@ -12,7 +12,7 @@ from evenhand.sim.authoring.text_values import Find, TextValue, spellings_of
 from evenhand.sim.base.errors import InputError, normalized, unknown
 from evenhand.sim.jit import INT, REAL, record
 from evenhand.sim.schema.model import ORDER, Table
-from evenhand.sim.tabular.card_sheets.columns import Holds, counts_by_size
+from evenhand.sim.tabular.card_sheets.columns import Holds, count_key_at
 from evenhand.sim.tabular.card_sheets.reading import Format
 
 SEATS = "seats"
@@ -93,9 +93,8 @@ class RulesInCode:
     def _worked_out(self, table: str, entry: dict[str, Any]) -> dict[str, Any]:
         """The fields of a sheet's entry that come from several of its columns."""
         fields: dict[str, Any] = {}
-        if by_size := counts_by_size(entry):
-            sizes = [size for size in by_size if size <= self.players] or [min(by_size)]
-            fields["copies"] = entry[by_size[max(sizes)]]
+        if not self.formats[table].count_key:
+            fields["copies"] = entry[count_key_at(entry, self.players)]
         for name, columns in self.counted[table].items():
             counts = [0] * len(self.limits.at((table, ANY_NAME, name)).options)
             for column, option in columns.items():

@@ -53,21 +53,21 @@ _new_pieces = local(record(list=(INT, MAX_GRANTED)))
 
 
 @inlined
-def _save_fork(match: Match) -> None:
+def save_fork(match: Match) -> None:
     match.fork = match.state
     for seat in range(len(match.streams)):
         match.fork_streams[seat] = match.streams[seat]
 
 
 @inlined
-def _restore_fork(match: Match) -> None:
+def restore_fork(match: Match) -> None:
     match.state = match.fork
     for seat in range(len(match.streams)):
         match.streams[seat] = match.fork_streams[seat]
 
 
 @inlined
-def _final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
+def final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
     play_until(match, rules, bots, NEVER, False)
     return win_share(match.state, rules, seat)
 
@@ -76,10 +76,10 @@ def _final_share(match: Match, rules: Rules, bots: Bots, seat: int) -> float:
 def _halfway_scores(match: Match, rules: Rules, bots: Bots, shares: Any, index: int) -> None:
     """Record the seats' scores after the round nearest the middle, and their final win shares."""
     state, players = match.state, rules.players
-    _save_fork(match)
+    save_fork(match)
     play_until(match, rules, bots, NEVER, False)
     leaders, rounds = winners(state, rules), (state.turn + players) // (2 * players)
-    _restore_fork(match)
+    restore_fork(match)
     play_until(match, rules, bots, 1 + rounds * players, False)
     for seat in range(players):
         shares[index, seat] = engine.score(state, rules, seat)
@@ -121,22 +121,22 @@ def branch_batch(
         play_until(match, rules, bots, start, choosing)
         if state.over or state.turn > design.last_turn:
             continue
-        _save_fork(match)
+        save_fork(match)
         arms = engine.in_supply(state, rules) if choosing else (1 << design.arm_count) - 1
         seat, swap = state.seat + 0 if choosing else chosen, below(luck, _SWAPS)
         while arms:
             arm = lowest(arms)
             if choosing:
-                _restore_fork(match)
+                restore_fork(match)
                 engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
             elif design.arms[arm].same_play:
                 engine.add_vp(state, rules, seat, -design.arms[arm - 1].vp)
                 seat = (chosen + design.arms[arm].further) % rules.players
                 engine.add_vp(state, rules, seat, design.arms[arm].vp)
             else:
-                _restore_fork(match)
+                restore_fork(match)
                 seat = (chosen + design.arms[arm].further) % rules.players
                 _give(state, rules, seat, design.arms[arm], pieces)
                 shares[index, design.arm_count] = match.dealt[seat]
-            shares[index, arm] = _final_share(match, rules, bots, seat)
+            shares[index, arm] = final_share(match, rules, bots, seat)
             arms = without_lowest(arms)

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 
 from evenhand.sim.base import cache
-from evenhand.sim.driver.units import ENGINE, UNITS, loader_for
+from evenhand.sim.driver.units import CARDS, ENGINE, UNITS, loader_for
 from evenhand.sim.scenarios.scenario import Scenario
 
 
@@ -35,7 +35,7 @@ def compile_ahead(scenario: Scenario) -> None:
 
 
 if __name__ == "__main__":
-    loader = loader_for(*pickle.load(sys.stdin.buffer))
+    game, rules = pickle.load(sys.stdin.buffer)
     for unit in UNITS:
-        if unit is not ENGINE:
-            loader.compile(unit)
+        if unit is not ENGINE and (unit is not CARDS or game.rules.picks_are_cards):
+            loader_for(game, rules).compile(unit)

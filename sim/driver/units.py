@@ -1,6 +1,6 @@
 """The units in which a game is compiled, each once, and the layouts that their annotations name."""
 
-from evenhand.sim.core import dealing, engine, experiments, play, restricting, variety
+from evenhand.sim.core import card_use, dealing, engine, experiments, play, restricting, variety
 from evenhand.sim.core.network import evaluation, layers, policy, self_play
 from evenhand.sim.core.records import match_layout
 from evenhand.sim.game import GameSpec
@@ -45,7 +45,8 @@ EVALUATION = Unit(
     (ENGINE, NETWORK),
 )
 TRAINING = Unit("training", (self_play.self_play_batch,), (ENGINE, NETWORK))
-UNITS = (ENGINE, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING)
+CARDS = Unit("cards", (card_use.use_batch, card_use.force_batch), (ENGINE,))
+UNITS = (ENGINE, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING, CARDS)
 UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 
 _loaders: dict[tuple[GameSpec, Layout], Loader] = {}

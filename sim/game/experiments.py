@@ -38,6 +38,19 @@ class Counterfactual:
     remedy: Changes | None = None
 
 
+@dataclass(frozen=True)
+class Card:
+    """What is printed on a card."""
+
+    # Its cost and that cost's key in the rules, if the cost is one number.
+    cost: int | None
+    cost_key: str
+    # Whether everyone is meant to take it, or nobody.
+    is_basic: bool
+    # Its other numbers that are not 0, by name.
+    numbers: Mapping[str, float]
+
+
 def turns_evidence(counts: Counts) -> str:
     """Compare a subject's turns with the average seat's, in games of the same length."""
     own = counts["turns"]
@@ -57,6 +70,8 @@ class ExperimentsSpec:
     keys_of: Callable[[Any, str], list[str]] = lambda rules, item: []
     # (key) -> the dealt item, if any, without which a game is the same whatever that key's value.
     confined_to: Callable[[str], str | None] = lambda key: None
+    # (rules, players) -> the cards in play, if the game's picks are cards.
+    cards: Callable[[Any, int], Mapping[str, Card]] = lambda rules, players: {}
     most_head_start: int = MAX_VP
     # False if neither the rules nor a script read a seat's VP. One game then serves for all grants
     # of VP, and for all starting VP.

@@ -49,7 +49,7 @@ class RulesSpec:
     picked_copies: Callable[[Any], Mapping[str, int]] = lambda rules: {}
     # Whether two seats could be dealt the same item.
     deals_copies: bool = False
-    # Whether the picks are cards, which are bought or drafted, and so have no worth in VP to judge.
+    # Whether the picks are cards, which are bought or drafted. They are judged by need, not worth.
     picks_are_cards: bool = False
     # Whether the engine's `withdraw` and `grant` can give a pick away.
     can_grant: bool = True

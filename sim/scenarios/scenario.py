@@ -134,8 +134,13 @@ class Scenario:
 
     @property
     def tokens(self) -> Counter[str]:
-        """The `supply`, if its items are priced in VP by giving them away. Cards are not."""
+        """The `supply`, if its items are judged by their worth in VP. Cards are not."""
         return Counter() if self.game.rules.picks_are_cards else self.supply
+
+    @property
+    def priced_supply(self) -> Counter[str]:
+        """The `supply`, if experiments can give its items away and put them on offer."""
+        return self.supply if self.game.logs.offer_size(self.rules.model) else Counter()
 
     @property
     def bot_names(self) -> list[str]:

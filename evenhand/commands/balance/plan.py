@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from evenhand.analysis.pricing.edges import VP_COLUMNS, Holder, with_edges
-from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, token_needs, verdict_table, with_needs
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import Tables, stack, tables_where
@@ -24,6 +24,7 @@ from evenhand.commands.balance.parts import GROUPS, Part, share_of
 from evenhand.commands.balance.prices import Pricer
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
+from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.edges import (
@@ -34,7 +35,7 @@ from evenhand.experiments.edges import (
 )
 from evenhand.experiments.jobs import play_for_report, play_for_wins
 from evenhand.experiments.matches import alone
-from evenhand.experiments.pick_prices import can_price, price_batch, price_games
+from evenhand.experiments.pick_prices import can_price, price_batch, price_games, token_need_batch
 from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of
@@ -59,6 +60,7 @@ _LEAST_BUDGET = 100
 # The games of `expert`: at its own tables, as a multiple of another panel bot's; then for pricing
 # picks and for watching who holds them, as shares of the main bot's.
 _EXPERT_TABLES, _EXPERT_PRICES, _EXPERT_HOLDERS = 2, 0.25, 0.05
+_NEEDS = "needs"
 
 
 def _play_halfway(scenario: Scenario, games: range) -> Sums:
@@ -219,6 +221,15 @@ class BalancePlan:
         if can_price(scenario, games := price_games(self._scripted_games(share))):
             table = partial(verdict_table, scenario, games)
             yield Part(price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)}, group)
+            needs = partial(token_needs, scenario)
+            yield Part(token_need_batch(scenario, games), lambda sums: {_NEEDS: needs(sums)}, group)
+
+    def _card_verdicts(self, executor: Executor, tables: list[Scenario], share: float) -> Tables:
+        if not self.usual.game.rules.picks_are_cards:
+            return {}
+        games = self._scripted_games(share)
+        with executor.task("Judging the cards"):
+            return stack({VERDICTS: judge_cards(executor, table, games)} for table in tables)
 
     def _parts(self) -> Iterator[Part]:
         for main in self.mains:
@@ -293,6 +304,13 @@ class BalancePlan:
         for scenario in self._learned_tables(self.usual):
             executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
         groups = self._play_parts(executor, list(self._parts()))
+        for own in groups.values():
+            if _NEEDS in own:
+                own[VERDICTS] = with_needs(own[VERDICTS], own.pop(_NEEDS))
+        groups["main"] |= self._card_verdicts(executor, list(map(self._scripted, self.mains)), 1)
+        if self._expert:
+            experts = [replace(main, bots=[self._expert]) for main in self.mains]
+            groups["panel"] |= self._card_verdicts(executor, experts, 1)
         tables = self._verdicts(executor, main.tables, groups) | groups["other"]
         for name, priced in self._main_edges(executor, main).items():
             tables[name] = tables[name].join(priced[VP_COLUMNS])

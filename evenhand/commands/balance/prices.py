@@ -46,7 +46,7 @@ class Pricer:
             curve = self.curves[scenario.players, timing]
             return {f"{self.prefix}picked": grant_table(scenario, item, timing, sums, curve, terms)}
 
-        items = list(scenario.tokens)
+        items = list(scenario.priced_supply)
         turns = play_games(scenario, range(_PILOT_GAMES)).games["turns"].mean()
         for timing, turn in grant_turns(scenario, turns).items():
             for curve in self.curve(scenario, timing, turn) if items else ():

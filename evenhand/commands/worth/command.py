@@ -1,7 +1,8 @@
 """`worth`: a price list, by experiment."""
 
 from evenhand.analysis.findings.win_shares import gaps_to_fair
-from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
+from evenhand.analysis.pricing.card_verdicts import FAIR_COSTS
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, token_needs, verdict_table, with_needs
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.stopping import widest_margin
 from evenhand.analysis.tables import Tables, stack
@@ -9,12 +10,19 @@ from evenhand.analysis.tables.trust import TRUST
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.commands.worth.price_list import PriceList
 from evenhand.execution.executor import Executor
+from evenhand.experiments.cards.fair_costs import fair_cost_table
+from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.competence import weak_bot_warnings
-from evenhand.experiments.pick_prices import can_price, price_batch, price_games
+from evenhand.experiments.pick_prices import can_price, price_batch, price_games, token_need_batch
 from evenhand.reports import worth as worth_report
-from evenhand.reports.common.study_info import StudyInfo, precision_notices, unadapted_notices
+from evenhand.reports.common.study_info import (
+    StudyInfo,
+    one_level_notices,
+    precision_notices,
+    unadapted_notices,
+)
 from evenhand.reports.render.document import Command
 from evenhand.requests.studies import WorthRequest
 from evenhand.result import Result
@@ -26,15 +34,27 @@ from evenhand.study.study import Study, study_command
 DEFAULT_PRECISION = 0.005
 # Causes get as many games as in a balance study of this many times an experiment's games.
 _CAUSE_GAMES = 5
+# The same for cards' verdicts.
+_CARD_GAMES = 2
+
+
+def _cards_judged(executor: Executor, scenario: Scenario, games: int) -> Tables:
+    with executor.task("Judging the cards"):
+        verdicts = judge_cards(executor, scenario, games)
+        costs = fair_cost_table(executor, scenario, verdicts, games)
+    return {VERDICTS: verdicts} | ({FAIR_COSTS: costs} if len(costs) else {})
 
 
 def _picks_compared(executor: Executor, scenario: Scenario, games: int) -> Tables:
     """The picks' verdicts against each other, and their combinations."""
+    if scenario.game.rules.picks_are_cards:
+        return _cards_judged(executor, scenario, _CARD_GAMES * games)
     if not can_price(scenario, games):
         return {}
     count = max(price_games(games), round(games / scenario.game.scale.cost**0.5))
-    (sums,) = executor.play("Judging", [price_batch(scenario, count)])
-    verdicts = verdict_table(scenario, count, sums)
+    batches = [price_batch(scenario, count), token_need_batch(scenario, count)]
+    prices, needs = executor.play("Judging", batches)
+    verdicts = with_needs(verdict_table(scenario, count, prices), token_needs(scenario, needs))
     worth = dict(zip(verdicts["picked"], verdicts["estimate"], strict=True))
     if len(worth) == 1 and not scenario.game.rules.dealt:  # there is nothing to combine it with
         return {VERDICTS: verdicts}
@@ -71,6 +91,8 @@ def worth(study: Study[WorthRequest]) -> Result:
     granted = tables["picked"].query("experiment == 'grant'")
     edges = tables["dealt"].query("part == 'edge'") if "dealt" in tables else tables["seats"][:1]
     notices = precision_notices(stopping.precision, widest_margin([granted]) if len(granted) else 0)
+    if VERDICTS in tables:
+        notices += one_level_notices(scenarios[0])
     if study.game.experiments.parts:
         notices += unadapted_notices(
             scenarios, f"a {plain(study.game.rules.dealt)} with one part made ordinary"

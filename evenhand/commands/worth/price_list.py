@@ -85,7 +85,7 @@ class PriceList:
         plays: dict[str, float] = {
             "curve": curve_plays(scenario),
             "grant": _GRANT_PLAYS if reads_vp(scenario) else 1,
-            "choice": _CHOICE_PLAYS * len(scenario.tokens),
+            "choice": _CHOICE_PLAYS * len(scenario.priced_supply),
             "parts": _PART_PLAYS * 2 ** len(scenario.game.experiments.parts),
         }
         return plays[experiment] * (1 - GRANT_AT.get(timing, 0))
@@ -95,7 +95,7 @@ class PriceList:
         plays = 1 + len(scenario.dealt_supply) * self._plays("parts")
         plays += _CURVE_SHARE * sum(self._plays("curve", t) for t in ["start", *GRANT_AT])
         for timing in GRANT_AT:
-            plays += len(scenario.tokens) * (1 + _PILOT_SHARE) * self._plays("grant", timing)
+            plays += len(scenario.priced_supply) * (1 + _PILOT_SHARE) * self._plays("grant", timing)
             plays += self._plays("choice", timing)
         return work_in(scenario, self.stopping.likely_games * plays)
 
@@ -122,7 +122,7 @@ class PriceList:
         """Each item's price, measured against the nearest whole VP, which a pilot finds first."""
         scenario, items, plays = (
             self.scenario,
-            list(self.scenario.tokens),
+            list(self.scenario.priced_supply),
             self._plays("grant", timing),
         )
         # If one plain game can serve all seats, each gets the item in turn. Then its luck cancels.
@@ -190,7 +190,7 @@ class PriceList:
             job, plays = partial(play_curve, turn=turn), self._plays("curve", timing)
             (sums,) = self.executor.play(_LABEL, [self._fixed(job, plays, _CURVE_SHARE)])
             curves.append(curve_table(scenario, sums, timing, turn))
-            if scenario.tokens and timing in GRANT_AT:
+            if scenario.priced_supply and timing in GRANT_AT:
                 curve = Curve.through(sums)
                 picks += [*self._grants(timing, turn, curve), self._choices(timing, turns, curve)]
         tables = {

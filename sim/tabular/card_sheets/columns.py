@@ -20,6 +20,8 @@ COUNT_KEYS = (
     *("count", "copies", "quantity", "qty", "card_count", "number_of_cards", "number_of_copies"),
     *("quantite", "qte", "exemplaires", "quantita", "copie"),
 )
+# The author's mark for a card that everyone is meant to take, or nobody.
+BASIC = "basic"
 _BY_SIZE = re.compile(rf"({'|'.join(COUNT_KEYS)})_([2-8])(?:_p|_players?)?")
 # Keys that mean something else in a table of the rules.
 _RESERVED = ("like", "copy", "dict", "json", "schema", "construct", "validate")
@@ -62,6 +64,12 @@ def keyed_columns(header: Row, read: Collection[str]) -> dict[str, int]:
 def counts_by_size(keys: Iterable[str]) -> dict[int, str]:
     """By table size, the keys such as `copies_4` that count the copies there."""
     return {int(found[2]): key for key in keys if (found := _BY_SIZE.fullmatch(key))}
+
+
+def count_key_at(keys: Iterable[str], players: int) -> str:
+    """Of such keys, the one for this table size, or else for the nearest smaller one."""
+    by_size = counts_by_size(keys)
+    return by_size[max([size for size in by_size if size <= players] or [min(by_size)])]
 
 
 def is_empty(cell: Cell) -> bool:

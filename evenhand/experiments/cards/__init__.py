@@ -1,0 +1,1 @@
+"""Experiments on cards: their verdicts, their fair costs, and a patch that reaches those."""

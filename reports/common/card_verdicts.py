@@ -1,0 +1,181 @@
+"""Verdicts on cards, and their fair costs, in sentences, tables and charts."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.finding import Pattern, patterns
+from evenhand.analysis.findings.picks import card_table, pick_findings
+from evenhand.analysis.pricing.card_verdicts import RARELY, Reason
+from evenhand.analysis.pricing.needs import NEED_LIMIT
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS
+from evenhand.analysis.stats.intervals import BASIC, OFF, STRONG, UNDECIDED
+from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.reports.common.numbers import percent, percentage_points
+from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.verdicts import MARKS_KEY, players_column, verdict_column
+from evenhand.reports.common.wording import mentions, problem_opening, some_of
+from evenhand.reports.render.charts import Dots, dot_chart
+from evenhand.reports.render.document import Column, Section, TextTable
+from evenhand.sim.base.names import label, listed, plain, plural
+from evenhand.sim.game import GameSpec
+
+_MOST_NAMED = 4
+# The terminal and the chart show this many cards: those that are off, then the most needed.
+_MOST_SHOWN = 20
+_NOTE = (
+    "Need is the win share, in pp, that a seat loses when it alone may not take the card. Taken is "
+    "the share of the seats that could take it which did."
+)
+
+
+def _why(row: Any) -> str:
+    """The end of a sentence that starts "It"."""
+    if row.verdict == STRONG:
+        others = [label(name) for name in row.barred_with.split(", ") if name]
+        barred = f"either it or {listed(others)}" if others else "it"
+        return (
+            f"is a must: a seat that may not take {barred} loses "
+            f"{percentage_points(row.estimate)} of a fair {percent(1 / row.players, 0)}"
+        )
+    if row.reason:
+        return f"is never worth its cost, since {row.reason}"
+    return (
+        f"is taken by {percent(row.pick_rate, 0)} of the seats that could, and one that is made to "
+        f"take it loses {percentage_points(row.loss)}"
+    )
+
+
+def problem_text(game: GameSpec, table: pd.DataFrame, problem: Pattern) -> str:
+    (row,) = records(where(table, players=problem.worst.players, picked=problem.subject.name))
+    return f"{problem_opening(game, problem)} {_why(row)}."
+
+
+def _without_verdicts(table: pd.DataFrame) -> list[str]:
+    said = []
+    for reason in (Reason.NEVER_LEARNED, Reason.OVERLOOKED, Reason.NEVER_OFFERED):
+        if names := list(map(label, where(table, reason=reason.value)["picked"].unique())):
+            bots = table["bots"].iloc[0]
+            said.append(f"{bots} gives no verdict on {some_of(names, _MOST_NAMED)}: {reason}.")
+    return [f"The bot {' The bot '.join(said)}"] if said else []
+
+
+def sentences(findings: BalanceFindings) -> list[str]:
+    """Describe the most needed card and the least, and name the other problems."""
+    game, table, noun = (
+        findings.game,
+        card_table(findings.tables),
+        plain(findings.game.rules.picked),
+    )
+    problems = patterns(each for each in pick_findings({VERDICTS: table}) if each.is_off)
+    said = []
+    for verdict in OFF:
+        if own := [each for each in problems if each.verdict == verdict]:
+            also = f" Also too {verdict}: {mentions(game, own[1:])}." if own[1:] else ""
+            said.append(problem_text(game, table, own[0]) + also)
+    if problems and BASIC not in set(table["verdict"]):
+        said[-1] += f" A {noun} that all are meant to take, or nobody, can be marked basic = true."
+    if not problems:
+        undecided = len(where(table, verdict=UNDECIDED.value, reason=""))
+        close = f", but {undecided} results are too close to call" if undecided else ""
+        said.append(f"No {noun} is clearly too strong or too weak{close}.")
+    return said + _without_verdicts(table)
+
+
+def _ranked(table: pd.DataFrame) -> pd.DataFrame:
+    judged = table.dropna(subset="estimate")
+    return judged.sort_values("estimate", ascending=False, kind="stable")
+
+
+def _most_telling(table: pd.DataFrame) -> pd.DataFrame:
+    ranked = _ranked(table)
+    is_off = ranked["verdict"].isin(OFF)
+    return ranked[is_off | ((~is_off).cumsum() <= _MOST_SHOWN - is_off.sum())]
+
+
+def _need(row: Any) -> str:
+    return "" if math.isnan(row.need) else f"{100 * row.need:z.1f}"
+
+
+def _columns(game: GameSpec, table: pd.DataFrame) -> list[Column]:
+    columns: list[Column] = [(label(game.rules.picked), map(label, table["picked"]))]
+    if table["cost"].notna().any():
+        columns.append(("Cost", map(str, table["cost"])))
+    columns.append(("Need", map(_need, records(table))))
+    columns.append(("Taken", [percent(rate, 0) for rate in table["pick_rate"]]))
+    return [*columns, verdict_column(table)]
+
+
+def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
+    every = where(card_table(tables), players=study.main_players)
+    if (table := _most_telling(every)).empty:
+        return []
+    note, noun = _NOTE, label(plural(study.game.rules.picked))
+    if rest := len(_ranked(every)) - len(table):
+        note += f" The report has the other {rest}."
+    title = f"{noun} at {study.main_players} players, for {table['bots'].iloc[0]} bots"
+    return [TextTable.of(title, _columns(study.game, table), note)]
+
+
+def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
+    table = table.sort_values(["players", "estimate"], ascending=[True, False], kind="stable")
+    notes = [
+        f"barred with {plain(row.barred_with)}: {100 * row.estimate:.1f}"
+        if row.barred_with
+        else row.reason
+        for row in records(table)
+    ]
+    columns = [players_column(table), *_columns(game, table), ("Note", notes)]
+    return TextTable.of(f"Every {plain(game.rules.picked)}", columns, _NOTE, labels=2)
+
+
+def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    game, table, players = study.game, card_table(findings.tables), study.main_players
+    if (shown := _most_telling(where(table, players=players))).empty:
+        return []
+    rates = shown.assign(estimate=shown["pick_rate"], low=math.nan, high=math.nan)
+    panels = Dots(shown, "Need, pp", NEED_LIMIT / players), Dots(rates, "Taken, %", RARELY)
+    note = f"The lines mark the limits. {MARKS_KEY}"
+    chart = dot_chart(
+        f"{players} players", map(label, shown["picked"]), *panels, wide=True, note=note
+    )
+    noun = plain(game.rules.picked)
+    method = (
+        f"One {table['bots'].iloc[0]} bot is barred from a {noun}, or from it and its close "
+        f"substitutes. It is too strong if that clearly costs over {percent(NEED_LIMIT, 0)} of a "
+        f"fair share. It is too weak if under {percent(RARELY, 0)} of the seats that could take it "
+        "do, and a seat that is made to take it, in place of one that costs no more, clearly loses."
+    )
+    text = [" ".join(sentences(findings)), method]
+    return [Section(f"{label(game.rules.picked)} verdicts", text, [chart], [_figures(game, table)])]
+
+
+def _costs(row: Any) -> str:
+    if math.isnan(row.low):
+        return f"none from {row.lowest_tried} to {row.highest_tried}"
+    span = f"{row.low:g}" if row.low == row.high else f"{row.low:g} to {row.high:g}"
+    return f"{span} or more" if row.high == row.highest_tried else span
+
+
+def cost_sentences(table: pd.DataFrame) -> list[str]:
+    """What to print on each card that is off, at one table size."""
+    said = []
+    for row in records(table[table["as_printed"].isin(OFF)]):
+        fair = _costs(row)
+        if math.isnan(row.low):
+            fair = f"no cost from {row.lowest_tried} to {row.highest_tried}"
+        said.append(f"{label(row.picked)} costs {row.cost}, and is fair at {fair}")
+    return [f"{'; '.join(said)}."] if said else []
+
+
+def cost_table(game: GameSpec, table: pd.DataFrame) -> TextTable:
+    columns = [
+        players_column(table),
+        (label(game.rules.picked), map(label, table["picked"])),
+        ("Cost", map(str, table["cost"])),
+        ("Fair at", map(_costs, records(table))),
+    ]
+    note = "Each cost is tried with all others as printed, so confirm several changes together."
+    return TextTable.of("Fair costs", columns, note, labels=2)
