@@ -161,7 +161,7 @@ def document(
         sides = _sides(patches, where(named_rows(tables), players=size))
         figures[size] = share_table(f"Win share under patch 1 at {size} players, in %", sides)
         drawn[size] = share_chart(study, size, sides)
-    if VERDICTS in tables:
+    if VERDICTS in tables and not study.game.rules.picks_are_cards:
         sides = _sides(patches, where(tables[VERDICTS], players=players))
         picks = [worth_table(study.game, f"Worth in VP under patch 1 at {players} players", sides)]
     endings = where(tables["endings"], patch=RECOMMENDED, bots=found.after.bots)

@@ -3,18 +3,19 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in, verdict_in
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
-from evenhand.analysis.stats.intervals import Estimate, Verdict
+from evenhand.analysis.stats.intervals import OFF, STRONG, Estimate, Verdict
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.sim.scenarios.bots import EXPERT
 
 # A smaller shift of a pick rate is not reported, even if it is significant.
-_NOTABLE_RATE = 0.02
+_NOTABLE_RATE, _NOTABLE_CARD_RATE = 0.02, 0.05
 
 
 def pick_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
@@ -93,3 +94,47 @@ def pick_changes(own: AnyTables) -> list[PickChange]:
         return change.worth_moves, math.inf if math.isnan(after - before) else abs(after - before)
 
     return sorted(found, key=size, reverse=True)
+
+
+@dataclass(frozen=True)
+class CardChange:
+    """One card under both sets of rules. A side that lacks it, or did not judge it, has NaN."""
+
+    item: str
+    rates: tuple[float, float]
+    needs: tuple[float, float]
+    verdicts: tuple[Verdict | None, Verdict | None]
+
+    @property
+    def is_new_verdict(self) -> bool:
+        """Whether it is off on one side, and not so on the other."""
+        return self.verdicts[0] != self.verdicts[1] and bool(set(self.verdicts) & set(OFF))
+
+    @property
+    def size(self) -> float:
+        """From 0 to 1 for a change in its use, and more if its verdict changes."""
+        moves = (
+            abs(np.nan_to_num(new) - np.nan_to_num(old)) for old, new in (self.rates, self.needs)
+        )
+        if not self.is_new_verdict:
+            return float(max(moves))
+        return float(max(moves)) + (2 if self.verdicts[1] == STRONG else 1)
+
+
+def card_changes(own: AnyTables) -> list[CardChange]:
+    """The cards whose use or verdict clearly changes under one variant, largest first."""
+    if RATES not in own:
+        return []
+    rates = own[RATES].set_index("picked")
+    judged = own[VERDICTS].set_index("picked") if VERDICTS in own else rates[:0]
+    judged = judged.reindex(
+        rates.index, columns=["before", "after", "verdict_before", "verdict_after"]
+    )
+    is_clear = _is_clear(rates) & ~(rates["estimate"].abs() < _NOTABLE_CARD_RATE)
+    found = []
+    for item, rate, need in zip(rates.index, records(rates), records(judged), strict=True):
+        verdicts = verdict_in(need.verdict_before), verdict_in(need.verdict_after)
+        change = CardChange(item, (rate.before, rate.after), (need.before, need.after), verdicts)
+        if is_clear[item] or change.is_new_verdict:
+            found.append(change)
+    return sorted(found, key=lambda each: -each.size)

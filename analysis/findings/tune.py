@@ -85,7 +85,9 @@ def _trial(tables: AnyTables, row: Any, kinds: Sequence[Kind]) -> Trial:
     return Trial(row.bots, row.used_in_search, row.edits, row.worst, fairness, left, is_open)
 
 
-def _is_worse(old: Finding, new: Finding) -> bool:
+def is_worse(old: Finding, new: Finding) -> bool:
+    if new.is_need:
+        return new.is_off and old.verdict != new.verdict
     growth = abs(new.gap) - abs(old.gap)
     is_clear = growth > math.hypot(old.size.margin, new.size.margin)
     is_notable = new.is_off or growth > _NOTABLE[new.subject.kind] * abs(new.fair)
@@ -97,7 +99,7 @@ def _worsened(tables: AnyTables, before: Any, after: Any) -> list[Contrast]:
         tuned = _findings(tables, row, [*SEATED, Kind.PICKED])
         return tuned + _findings(tables, row, SEATED, "untuned_")
 
-    worse = [c for c in contrasts_of(everything(before), everything(after)) if _is_worse(*c)]
+    worse = [c for c in contrasts_of(everything(before), everything(after)) if is_worse(*c)]
     return sorted(worse, key=lambda each: -each.other.severity)
 
 

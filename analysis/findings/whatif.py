@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis.findings.best_and_worst import Extreme, extreme
+from evenhand.analysis.findings.best_and_worst import Extreme
 from evenhand.analysis.findings.endings import FREQUENT_ENDING
 from evenhand.analysis.findings.finding import Subject, verdict_in
-from evenhand.analysis.findings.picks import PickChange, pick_changes
+from evenhand.analysis.findings.picks import CardChange, PickChange, card_changes, pick_changes
 from evenhand.analysis.stats.intervals import OFF, Estimate, Verdict
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
+from evenhand.sim.game import GameSpec
+from evenhand.sim.scenarios.bots import EXPERT
 
 _NOTABLE = 0.02
 
@@ -57,11 +59,15 @@ class Outcome:
     # The root mean square distance from a fair share.
     gap_before: float
     gap: Estimate
+    # By paired differences: the change in that gap, and whether no other variant clearly beats it.
+    gap_change: Estimate
+    may_be_nearest: bool
     turns_before: float
     more_turns: Estimate
     # The shares of games that end irregularly, before and after, if either is frequent.
     irregular: tuple[float, float] | None
     picks: list[PickChange]
+    cards: list[CardChange]
     # The largest first.
     endings: list[Shift]
     counters: list[Shift]
@@ -71,7 +77,16 @@ class Outcome:
     @property
     def is_setback(self) -> bool:
         """Whether the variant is clearly further from fair than the baseline."""
-        return self.gap.side_of(self.gap_before) > 0
+        return self.gap_change.side_of(0) > 0
+
+    @property
+    def spoiled_cards(self) -> list[CardChange]:
+        return [card for card in self.cards if card.verdicts[1] in OFF and card.is_new_verdict]
+
+    @property
+    def is_improvement(self) -> bool:
+        """Whether it is clearly nearer to fair, and makes no card too strong or too weak."""
+        return self.gap_change.side_of(0) < 0 and not self.spoiled_cards
 
     @property
     def shifts(self) -> list[Change]:
@@ -108,7 +123,7 @@ def _clear_shifts(
     return [Shift(getattr(row, column), row.before, row.after) for row in ranked]
 
 
-def _outcome(tables: AnyTables, row: Any) -> Outcome:
+def _outcome(tables: AnyTables, row: Any, has_cards: bool) -> Outcome:
     own = tables_where(tables, variant=row.variant, players=row.players)
     every = [_change(kind, each) for kind in seated(own) for each in records(own[kind.table])]
     both = [change for change in every if not math.isnan(change.shift.value)]
@@ -125,10 +140,15 @@ def _outcome(tables: AnyTables, row: Any) -> Outcome:
         one_sided=[change for change in every if math.isnan(change.shift.value)],
         gap_before=row.typical_gap_before,
         gap=Estimate(row.typical_gap_after, row.typical_gap_after_low, row.typical_gap_after_high),
+        gap_change=Estimate(
+            row.typical_gap_after - row.typical_gap_before, row.gap_change_low, row.gap_change_high
+        ),
+        may_be_nearest=row.may_be_nearest,
         turns_before=turns.before,
         more_turns=Estimate.of(turns),
         irregular=irregular if max(irregular) >= FREQUENT_ENDING else None,
-        picks=pick_changes(own),
+        picks=[] if has_cards else pick_changes(own),
+        cards=card_changes(own) if has_cards else [],
         endings=_clear_shifts(own["endings"], "ending", 1),
         counters=_clear_shifts(
             counters, "measure", counters[["before", "after"]].abs().max(axis=1)
@@ -137,12 +157,27 @@ def _outcome(tables: AnyTables, row: Any) -> Outcome:
     )
 
 
-def outcomes(tables: AnyTables) -> list[Outcome]:
-    return [_outcome(tables, row) for row in records(tables["variants"])]
+def outcomes(game: GameSpec, tables: AnyTables) -> list[Outcome]:
+    return [
+        _outcome(tables, row, game.rules.picks_are_cards) for row in records(tables["variants"])
+    ]
 
 
 def nearest_to_fair(found: list[Outcome], players: int) -> Extreme[Outcome]:
-    return extreme((each for each in found if each.players == players), lambda each: each.gap, -1)
+    own = sorted((each for each in found if each.players == players), key=lambda o: o.gap.value)
+    return Extreme([each for each in own if each.may_be_nearest], len(own))
+
+
+def recommended(found: list[Outcome], players: int) -> Outcome | None:
+    """Of the variants that are improvements, the one that is nearest to fair."""
+    better = [each for each in found if each.players == players and each.is_improvement]
+    return min(better, key=lambda each: each.gap.value, default=None)
+
+
+def with_strong_play(game: GameSpec, tables: AnyTables) -> Outcome | None:
+    """The recommended variant as `expert` played it, if it did."""
+    own = {n.removeprefix(f"{EXPERT}_"): t for n, t in tables.items() if n.startswith(f"{EXPERT}_")}
+    return outcomes(game, own)[0] if own else None
 
 
 def largest_movers(sweep: pd.DataFrame, kind: Kind, count: int) -> pd.DataFrame:

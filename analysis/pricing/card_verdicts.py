@@ -19,6 +19,7 @@ from evenhand.analysis.stats.intervals import (
     UNDECIDED,
     WEAK,
     Verdict,
+    difference,
     shares,
 )
 from evenhand.analysis.stats.sums import Numbers, Sums, dense_moments
@@ -156,3 +157,10 @@ class CardEvidence:
             in_play=_mean(self.uses, "in_play"),
             cost=pd.Series({name: self.cards[name].cost for name in names}, dtype="Int64"),
         )
+
+
+def card_changes(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """The change in each card's need, with both sides' verdicts and pick rates."""
+    return difference(before, after).assign(
+        need=after["need"], pick_rate_before=before["pick_rate"], pick_rate=after["pick_rate"]
+    )

@@ -11,6 +11,7 @@ from evenhand.analysis.stats.stopping import widest_margin
 from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Numbers, Sums
 from evenhand.analysis.subjects import Kind, seated, seated_in
 from evenhand.analysis.tables import Tables, by_subject, label_rows
+from evenhand.analysis.tables.ranking import block_sums
 from evenhand.sim.runs.logs import Chunk
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -70,9 +71,10 @@ def subjects_of(baseline: Scenario, variant: Scenario) -> dict[Kind, list[str]]:
 
 
 def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chunk) -> Sums:
-    sums, differs = {}, np.zeros(len(before.games), bool)
+    sums, differs, by_kind = {}, np.zeros(len(before.games), bool), []
     for subject, names in subjects_of(baseline, variant).items():
         arms = [_wins_by(chunk.seats, subject, names, baseline) for chunk in (before, after)]
+        by_kind.append([*arms[0], *arms[1]])
         sums[subject.value] = _cross_sums(names, *arms)
         differs |= (arms[0].values != arms[1].values).any(axis=1)
     (measures, old), (_, new) = _measures(before.games), _measures(after.games)
@@ -82,7 +84,9 @@ def paired_sums(baseline: Scenario, variant: Scenario, before: Chunk, after: Chu
     ended = [_endings(chunk.games, endings) for chunk in (before, after)]
     differs |= (ended[0].values != ended[1].values).any(axis=1)
     counts = {"games": len(differs), "differing": differs.sum()}
+    terms = dict(zip(_TERMS, map(np.hstack, zip(*by_kind, strict=True)), strict=True))
     return sums | {
+        "blocks": block_sums(before.games["game"].to_numpy(), **terms),
         "measure": _cross_sums(measures, old, new),
         "ending": _cross_sums(endings, *ended),
         "overall": pl.DataFrame({"subject": ["all"]} | {k: [float(n)] for k, n in counts.items()}),

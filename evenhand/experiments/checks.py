@@ -6,12 +6,12 @@ are compared with those of two stand-ins: its earlier self, and a bot taught fro
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, verdict_table
-from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.stats.intervals import OFF, WEAK
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.tables import AnyTables, Tables, stack, tables_where, trust, where
 from evenhand.analysis.tables.balance import win_tables
@@ -21,7 +21,12 @@ from evenhand.execution.batches import MAIN, Batch, key_of
 from evenhand.execution.executor import Executor
 from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.jobs import play_for_wins
-from evenhand.experiments.learning.teaching import other_self, second_bot, with_challenges
+from evenhand.experiments.learning.teaching import (
+    later_self,
+    other_self,
+    second_bot,
+    with_challenges,
+)
 from evenhand.experiments.pick_prices import price_batch
 from evenhand.experiments.variety import variety_of
 from evenhand.sim.game import GameSpec
@@ -31,6 +36,8 @@ from evenhand.sim.scenarios.scenario import Scenario
 # In a game's bots folder: the tables of the shipped stand-ins, under the published rules.
 SHIPPED_TABLES = "checks.csv"
 STAND_INS = {Check.MORE_LEARNING: other_self, Check.SECOND_BOT: second_bot}
+# A bot with less learning may not have found a card's use yet. So it can clear only a weak card.
+_CARD_STAND_INS = {Check.MORE_LEARNING: (later_self, OFF), Check.SECOND_BOT: (second_bot, [WEAK])}
 # A stand-in plays `_SHARE` of the games, or `_ENOUGH` if that is more, but at most all.
 _SHARE, _ENOUGH = 0.5, 1000
 
@@ -91,13 +98,12 @@ def _measure_verdicts(
     for scenario in scenarios:
         own, table = tables_where(tables, players=scenario.players), stand_in(scenario)
         games, prices = (stand_in_games(_games_in(own, name)) for name in ("seats", VERDICTS))
-        has_cards = scenario.game.rules.picks_are_cards and VERDICTS in own
+        if scenario.game.rules.picks_are_cards:
+            prices = 0
         found.append(
             _shipped_tables(table, tolerance)
-            or verdict_tables(executor, table, games, 0 if has_cards else prices, tolerance)
+            or verdict_tables(executor, table, games, prices, tolerance)
         )
-        if has_cards and len(off := own[VERDICTS][own[VERDICTS]["verdict"].isin(OFF)]):
-            found.append({VERDICTS: judge_cards(executor, table, games, list(off["picked"]))})
     return stack(found)
 
 
@@ -113,6 +119,23 @@ def _replacing_learned(
         for key, bot in learned.items()
     }
     return lambda table: replace(table, bots=[others.get(key_of("", b), b) for b in table.bots])
+
+
+def _retried_cards(
+    executor: Executor, scenarios: Sequence[Scenario], tables: AnyTables, check: Check
+) -> Tables:
+    """A stand-in's verdicts on the cards that it can clear."""
+    if not scenarios[0].game.rules.picks_are_cards or VERDICTS not in tables:
+        return {}
+    other, verdicts = _CARD_STAND_INS[check]
+    off = tables[VERDICTS][tables[VERDICTS]["verdict"].isin(verdicts)]
+    found = []
+    for scenario in scenarios:
+        if cards := list(where(off, players=scenario.players)["picked"]):
+            table = _replacing_learned(executor, scenarios, other)(scenario)
+            games = _games_in(tables_where(tables, players=scenario.players), "seats")
+            found.append({VERDICTS: judge_cards(executor, table, stand_in_games(games), cards)})
+    return stack(found)
 
 
 def _is_stale(scenario: Scenario) -> bool:
@@ -188,9 +211,13 @@ def check_bots(
     """
     stand_ins = {}
     if any(bot.networks for bot in scenarios[0].bots) and not any(map(_is_stale, scenarios)):
-        measure = measure or partial(_measure_verdicts, executor, scenarios, tables, tolerance)
         for check, other in STAND_INS.items():
-            stand_ins[check] = measure(_replacing_learned(executor, scenarios, other))
+            stand_in = _replacing_learned(executor, scenarios, other)
+            if measure:
+                stand_ins[check] = measure(stand_in)
+            else:
+                found = _measure_verdicts(executor, scenarios, tables, tolerance, stand_in)
+                stand_ins[check] = found | _retried_cards(executor, scenarios, tables, check)
         scenarios = list(map(_replacing_learned(executor, scenarios, with_challenges), scenarios))
     return _checked(executor, scenarios, tables, stand_ins, tolerance)
 

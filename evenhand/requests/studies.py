@@ -77,6 +77,12 @@ class WhatifRequest(StudyRequest):
     tokens: Annotated[
         bool, Option("Price the tokens, or other picks, even if no variant changes one.")
     ] = False
+    panel: Annotated[
+        Bots | None,
+        Option(
+            "expert, to confirm the best variant, or none. Default: expert, if it ships.", "BOT"
+        ),
+    ] = None
     tolerance: Tolerance = None
 
 
@@ -111,8 +117,8 @@ class TuneRequest(StudyRequest):
     goal: Annotated[
         Names,
         Option(
-            "What must end up fair: wonders,seats,tokens. Default: the first two, and tokens if a "
-            "knob is a token's.",
+            "What must end up fair: wonders,seats,tokens, or cards. Default: the first two, and "
+            "tokens if a knob is a token's; cards if every knob is a card's cost.",
             "WHAT",
         ),
     ] = None

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.card_patches import LeftAlone
 from evenhand.analysis.findings.tune import recommendation
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables
-from evenhand.reports import tune
+from evenhand.reports import tune, tune_cards
 from evenhand.reports.balance import opening, strong_play, win_shares
 from evenhand.reports.common import pick_verdicts
 from evenhand.reports.common.answer import yes_or_no
@@ -28,6 +29,8 @@ class Fix(NamedTuple):
 
     tables: AnyTables
     kinds: Sequence[Kind]
+    # If the search was for cards' costs, the cards that it left alone.
+    left_alone: Sequence[LeftAlone] | None = None
 
 
 def _recommendation(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Section:
@@ -38,6 +41,8 @@ def _recommendation(study: StudyInfo, findings: BalanceFindings, fix: Fix | None
         elif findings.strong_problems:
             said = "Nothing for everyday play. No fix was sought for strong play."
         return Section(_CHANGE, [said])
+    if fix.left_alone is not None:
+        return Section(_CHANGE, [" ".join(tune_cards.sentences(study, fix.tables, fix.left_alone))])
     found = recommendation(fix.tables, fix.kinds)
     text = [tune.outcome(study, found, fix.kinds), *tune.what_is_left(study, found)]
     if edits := tune.edits_in_words(study, fix.tables):

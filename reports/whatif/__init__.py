@@ -7,7 +7,13 @@ from functools import partial
 import pandas as pd
 
 from evenhand.analysis.findings.bots import luck_of_training
-from evenhand.analysis.findings.whatif import Outcome, largest_movers, nearest_to_fair, outcomes
+from evenhand.analysis.findings.whatif import (
+    Outcome,
+    largest_movers,
+    nearest_to_fair,
+    outcomes,
+    with_strong_play,
+)
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
@@ -21,7 +27,7 @@ from evenhand.reports.common.numbers import (
     signed_interval,
 )
 from evenhand.reports.common.rule_changes import changes_tables
-from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.study_info import StudyInfo, one_level_notices
 from evenhand.reports.common.verdicts import DOTS_KEY, LEGEND, marked, named_rows, with_names
 from evenhand.reports.common.wording import heading, subject_name
 from evenhand.reports.render import charts
@@ -42,6 +48,8 @@ from evenhand.sim.rules.ruleset import Rules
 # With more comparisons than this, the terminal gets one line for each.
 _SHOWN_IN_FULL = 3
 _SWEEP_COLUMNS = 8
+# With more cards than this, a table has only those that were judged or that clearly move.
+_MOST_CARDS = 20
 _MOST_LINES, _MOVERS_SHOWN = 8, 4
 
 
@@ -88,16 +96,22 @@ def _pick_table(study: StudyInfo, outcome: Outcome) -> TextTable:
     rates = outcome.tables[RATES].set_index("picked")
     worth = outcome.tables.get(VERDICTS, outcome.tables[RATES][:0]).set_index("picked")
     items = list(dict.fromkeys([*rates.index, *worth.index]))
+    if study.game.rules.picks_are_cards and len(items) > _MOST_CARDS:
+        items = list(dict.fromkeys([*worth.index, *(card.item for card in outcome.cards)]))
     columns: list[Column] = [
         (label(study.game.rules.picked), map(label, items)),
         ("Picked before", map(percent, rates["before"].reindex(items))),
         ("After", map(percent, rates["after"].reindex(items))),
     ]
     note = "Picked is how often it is taken when in view."
+    figure, scale = "VP", 1
+    if study.game.rules.picks_are_cards:
+        figure, scale = "Need", 100
+        note = "Picked is the share of the seats that could take it which did. Need is in pp."
     if len(worth):
         worth = worth.reindex(items)
-        columns.append(("VP before", map(marked, worth["before"], worth["verdict_before"])))
-        columns.append(("After", map(marked, worth["after"], worth["verdict_after"])))
+        for side, title in (("before", f"{figure} before"), ("after", "After")):
+            columns.append((title, map(marked, scale * worth[side], worth[f"verdict_{side}"])))
         note += f" {LEGEND}"
     title = f"{heading(study.game, Kind.PICKED)}: {title_of(study, outcome)}"
     return TextTable.of(title, columns, note)
@@ -213,13 +227,19 @@ def document(
     training_games: int,
     next_steps: list[Command],
 ) -> Document:
-    found = outcomes(tables)
+    found, strong = outcomes(study.game, tables), with_strong_play(study.game, tables)
     overview = [_overview(study, found)] if len(found) > 1 else []
     sweeps = [steps for _, steps in tables["variants"].groupby(["sweep", "players"], sort=False)]
     curves = [_sweep_chart(study, tables, s, steps) for steps in sweeps for s in seated(tables)]
     overview += [_sweep_table(tables, steps) for steps in sweeps]
     sections = [Section("All variants", charts=curves, text_tables=overview)] if overview else []
     sections += [_section(study, each, rules_of[each.variant]) for each in found]
+    if strong:
+        shown = [_change_table(study, strong)]
+        sections.append(Section(f"{strong.variant}, with strong play", text_tables=shown))
+    caveats = [study.one_way_of_playing(), *_on_training(study, tables, training_games)]
+    if VERDICTS in tables:
+        caveats += one_level_notices(study.scenarios[0])
     in_full = found if len(found) <= _SHOWN_IN_FULL else []
     method = (
         "Every variant plays the same numbered games as the baseline, and intervals come from the "
@@ -231,8 +251,8 @@ def document(
         f"What if, in {study.game.title}?",
         "Each side: " + study.subtitle(),
         notices=_notices(study, found),
-        summary=summary(study, found),
-        caveats=[study.one_way_of_playing(), *_on_training(study, tables, training_games)],
+        summary=summary(study, found, strong),
+        caveats=caveats,
         commands=next_steps,
         assumptions=study.rulings(),
         picture=_before_and_after(study, nearest_to_fair(found, study.main_players).contenders[0]),

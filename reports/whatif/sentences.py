@@ -2,17 +2,26 @@
 
 import math
 
-from evenhand.analysis.findings.picks import PickChange
-from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair
+from evenhand.analysis.findings.picks import CardChange, PickChange
+from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, recommended
+from evenhand.analysis.stats.intervals import OFF, STRONG
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.reports.common.endings import named_endings
 from evenhand.reports.common.numbers import percent, percentage_points, pp, share_interval
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.wording import in_sentence, some_of, subject_name, verdict_change
+from evenhand.reports.common.wording import (
+    in_sentence,
+    sentence,
+    some_of,
+    subject_name,
+    verdict_change,
+)
 from evenhand.sim.base.names import counted, label, plain
 from evenhand.sim.game import GameSpec
 
 _MOST_NAMED, _MOST_VERDICTS = 3, 2
+_NOTABLE_LENGTH, _ROUGHLY = 0.1, 0.1
+_RATIOS = {1 / 3: "a third", 1 / 2: "half", 2: "twice", 3: "three times"}
 
 
 def title_of(study: StudyInfo, outcome: Outcome) -> str:
@@ -74,12 +83,58 @@ def _pick_change(game: GameSpec, change: PickChange) -> str:
     return f"{name} {'; it '.join(parts or ['is out'])}."
 
 
+def _card_change(change: CardChange) -> str:
+    (old_rate, rate), (old_need, need), name = change.rates, change.needs, label(change.item)
+    if math.isnan(rate):
+        return f"{name} is no longer on offer"
+    taken = f"{percent(rate, 0)} of the seats that could"
+    if not math.isnan(old_rate):
+        taken += f", instead of {percent(old_rate, 0)}"
+    if not change.is_new_verdict:
+        return f"{name} is taken by {taken}"
+    before, after = change.verdicts
+    how = verdict_change(before, after) if before else f"is new, and {after}"
+    if STRONG in change.verdicts and not math.isnan(old_need):
+        return (
+            f"{name} {how} (its need is {percentage_points(need)} instead of {100 * old_need:z.1f})"
+        )
+    return f"{name} {how} (it is taken by {taken})"
+
+
+def _length_change(outcome: Outcome) -> float:
+    """How far the length clearly moves, as a part of the longer one."""
+    old, more = outcome.turns_before, outcome.more_turns
+    return abs(more.value) / max(old, old + more.value) if more.side_of(0) else 0
+
+
+def _much_longer_or_shorter(outcome: Outcome) -> str:
+    old = outcome.turns_before
+    new = old + outcome.more_turns.value
+    how = f"{abs(new / old - 1):.0%} {'longer' if new > old else 'shorter'}"
+    for ratio, words in _RATIOS.items():
+        if abs(new / old / ratio - 1) < _ROUGHLY:
+            how = f"about {words} as long"
+    return f"games are {how} ({new:.1f} turns instead of {old:.1f})"
+
+
 def _length(outcome: Outcome) -> str:
     more = outcome.more_turns
     if not more.side_of(0):
         return "Games last about as long."
     way = "longer" if more.value > 0 else "shorter"
     return f"Games are {abs(more.value):.2f} turns {way} ({outcome.turns_before:.1f} before)."
+
+
+def _opening(outcome: Outcome) -> list[str]:
+    """A sentence on a card's use and the game's length, if either moves more than a win share."""
+    shares = [abs(each.shift.value) * outcome.players for each in outcome.shifts]
+    parts = [(card.size, _card_change(card)) for card in outcome.cards[:1]]
+    if _length_change(outcome) >= _NOTABLE_LENGTH:
+        parts.append((_length_change(outcome), _much_longer_or_shorter(outcome)))
+    parts.sort(reverse=True)
+    if outcome.one_sided or not parts or parts[0][0] <= max(shares, default=0):
+        return []
+    return [sentence(", and ".join(words for _, words in parts))]
 
 
 def _own_measures(game: GameSpec, outcome: Outcome) -> list[str]:
@@ -106,11 +161,14 @@ def outcome_sentences(game: GameSpec, outcome: Outcome) -> list[str]:
         said.insert(0, picks)
     elif picks:
         said.append(picks)
+    opening = _opening(outcome)
+    if cards := outcome.cards[len(opening) : _MOST_NAMED + 1]:
+        said.append("; ".join(map(_card_change, cards)) + ".")
     said.append(
         f"The typical gap to a fair share goes from {100 * outcome.gap_before:.1f} to "
         f"{percentage_points(outcome.gap.value)}. {_length(outcome)}"
     )
-    return said + _own_measures(game, outcome)
+    return opening + said + _own_measures(game, outcome)
 
 
 def _too_close(contenders: list[Outcome]) -> str:
@@ -121,7 +179,29 @@ def _too_close(contenders: list[Outcome]) -> str:
     )
 
 
-def summary(study: StudyInfo, found: list[Outcome]) -> list[str]:
+def _in_strong_play(study: StudyInfo, best: Outcome, strong: Outcome | None) -> list[str]:
+    """Whether the recommended variant is an improvement with strong play too."""
+    if strong is None:
+        return (
+            []
+            if study.has_learned_bots
+            else ["That was not confirmed with strong play; --panel expert does so."]
+        )
+    verdict = {-1: "confirms", 0: "neither confirms nor refutes", 1: "does not confirm"}
+    off = [each for each in strong.changes + strong.one_sided if each.verdict_after in OFF]
+    left = [
+        f"{subject_name(*each.subject)} ({percent(each.after)}, {each.verdict_after})"
+        for each in off
+    ]
+    gaps = f"from {100 * strong.gap_before:.1f} to {percentage_points(strong.gap.value)}"
+    rest = f", and it leaves {some_of(left, _MOST_NAMED)}" if left else ""
+    return [
+        f"Strong play {verdict[strong.gap_change.side_of(0)]} that {best.variant} is fairer: the "
+        f"typical gap goes {gaps}{rest}."
+    ]
+
+
+def summary(study: StudyInfo, found: list[Outcome], strong: Outcome | None) -> list[str]:
     """The variant with the smallest gap in full, and then a few others by their first sentence."""
     game, nearest = study.game, nearest_to_fair(found, study.main_players)
     lead = nearest.contenders[0]
@@ -134,6 +214,8 @@ def summary(study: StudyInfo, found: list[Outcome]) -> list[str]:
     if nearest.sole and lead.is_setback:
         opening = "Every variant is further from fair than the baseline. The least so is"
     said = [f"{opening} {title_of(study, lead)}: {first}", *rest]
+    if best := recommended(found, study.main_players):
+        said += _in_strong_play(study, best, strong)
     if len(nearest.contenders) > 1:
         said.append(_too_close(nearest.contenders))
     return said + [

@@ -18,6 +18,8 @@ _CAUSES = {
     r"name '(\w+)' is not defined": "name {!r} is not defined",
     r"Cannot unify (.+?) and (.+?) for '([^.']+)": "{2} is given two kinds of value: {0} and {1}",
     r"Can't unify return type": "every way out of this function must return the same kind of value",
+    r"No implementation of function .*?>>> fitting\(": "a deck cannot be assigned; use move_all or "
+    "pass_hands",
     r"No implementation of function .*?>>> (\w+)\(([^\n]*)\)": "compiled code has no {} of ({})",
     r"Unknown attribute '(\w+)' of type (\w+)": "compiled code has no .{} for this {}",
 }

@@ -156,6 +156,15 @@ def _all_matches(rules: Rules, patterns: Patterns, counts: Sequence[int], option
     return list(dict.fromkeys(k for one in each for k in _matches(rules, one, counts, option)))
 
 
+def keys_matching(
+    rules: Rules, patterns: Patterns, players: Sequence[int], option: str
+) -> list[str]:
+    """The keys that an option's patterns match, without any table size in front."""
+    return [
+        _without_size(game_of(rules), key) for key in _all_matches(rules, patterns, players, option)
+    ]
+
+
 def _is_sized(game: GameSpec, key: str) -> bool:
     return is_sizes_key(game, split_key(key)[0])
 
@@ -228,3 +237,16 @@ def knobs_of(
     if not knobs:
         raise InputError("no knob is left to turn; lock fewer keys, or name others with --knob")
     return knobs
+
+
+def without_basic_cards(rules: Rules, knobs: Iterable[Knob], players: int) -> list[Knob]:
+    """The knobs, less those of the cards that their author has fixed as basic."""
+    game = game_of(rules)
+    cards = (
+        game.experiments.cards(rules.at(players).model, players)
+        if game.rules.picks_are_cards
+        else {}
+    )
+    basic = [name for name, card in cards.items() if card.is_basic]
+    tables = [key for name in basic for key in game.experiments.keys_of(rules.model, name)]
+    return [knob for knob in knobs if not _is_below(_without_size(game, knob.key), tables)]

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.execution.executor import Executor
+from evenhand.experiments.cards.tuning import CardTuner, cost_keys
 from evenhand.experiments.tuning.search import Tuner
 from evenhand.reports.balance.brief import Fix
 from evenhand.requests.studies import DEFAULT_EDITS
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.rules.knobs import Knob, knobs_of
+from evenhand.sim.rules.knobs import Knob, knobs_of, without_basic_cards
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
@@ -24,12 +26,13 @@ _SHARE, _ENOUGH = 0.1, 10_000
 def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
     """The game's default knobs and switches, and the numbers of each unbalanced pick."""
     game, rules, knobs = scenarios[0].game, scenarios[0].rules, []
-    picks = dict.fromkeys(str(problem.subject.name) for problem in found.ranked_pick_problems)
+    problems = [] if game.rules.picks_are_cards else found.ranked_pick_problems
+    picks = dict.fromkeys(str(problem.subject.name) for problem in problems)
     own = [typed_key(key) for item in picks for key in game.experiments.keys_of(rules.model, item)]
     for pattern in [*game.experiments.knobs, *game.experiments.switches, *own]:
         with suppress(InputError):  # it covers nothing that can be edited
             knobs += knobs_of(rules, pattern, None, [each.players for each in scenarios])
-    return list(dict.fromkeys(knobs))
+    return without_basic_cards(rules, dict.fromkeys(knobs), scenarios[0].players)
 
 
 def find_fix(
@@ -41,11 +44,19 @@ def find_fix(
     tolerance: float,
 ) -> tuple[Fix | None, Rules]:
     """The fix, and the rules with it. The fix is None if there is nothing to fix or to edit."""
-    knobs = _knobs(scenarios, found) if found.problems or found.ranked_pick_problems else []
+    has_cards = scenarios[0].game.rules.picks_are_cards
+    is_card_off = any(each.is_off and each.is_need for each in found.picks + found.strong)
+    if is_card_off and (keys := cost_keys(scenarios)):
+        strongest = [replace(each, bots=checkers or each.bots) for each in scenarios]
+        cards = CardTuner(executor, strongest, keys, games, tolerance)
+        costs, tables = cards.search(DEFAULT_EDITS)
+        return Fix(tables, [Kind.PICKED], cards.left_alone), cards.rules(costs)
+    tokens = [] if has_cards else found.ranked_pick_problems
+    knobs = _knobs(scenarios, found) if found.problems or tokens else []
     if not knobs:
         return None, scenarios[0].rules
     kinds, count = list(seated_in(scenarios[0].game)), side_games(games, _SHARE, _ENOUGH)
-    if found.ranked_pick_problems:
+    if tokens:
         kinds.append(Kind.PICKED)
     tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
     best, tables = tuner.search(DEFAULT_EDITS)

@@ -1,13 +1,13 @@
 """`whatif`: variants against one baseline, on paired seeds."""
 
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from evenhand.analysis.findings.whatif import nearest_to_fair, outcomes
-from evenhand.analysis.stats.stopping import Stopping
+from evenhand.analysis.findings.whatif import Outcome, nearest_to_fair, outcomes, recommended
+from evenhand.analysis.stats.stopping import Stopping, side_games
 from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.paired import (
@@ -16,6 +16,7 @@ from evenhand.analysis.tables.paired import (
     widest_change,
     widest_in_tables,
 )
+from evenhand.analysis.tables.ranking import ranking
 from evenhand.commands.whatif.picks import compare_picks
 from evenhand.commands.whatif.retraining import Retraining, luck_table
 from evenhand.commands.whatif.variants import (
@@ -26,8 +27,10 @@ from evenhand.commands.whatif.variants import (
     variants_of,
 )
 from evenhand.execution.batches import MAIN, Batch
+from evenhand.execution.executor import Executor
 from evenhand.experiments.checks import StandIn, check_bots, stand_in_games
 from evenhand.experiments.competence import weak_bot_warnings
+from evenhand.experiments.learning.teaching import prepare_bot
 from evenhand.reports import whatif as whatif_report
 from evenhand.reports.common.study_info import StudyInfo, precision_notices
 from evenhand.reports.render.document import Command
@@ -39,6 +42,7 @@ from evenhand.sim.driver.runner import chunk_size
 from evenhand.sim.driver.variants import play_variant, touched_items
 from evenhand.sim.rules.ruleset import Rules, flat, without_defaults
 from evenhand.sim.runs.logs import outcomes_of
+from evenhand.sim.scenarios.bots import EXPERT, Bot, ships_expert
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.schema.keys import toml_text
 from evenhand.study import options
@@ -47,6 +51,8 @@ from evenhand.study.study import Study, study_command
 DEFAULT_PRECISION = 0.002
 # With more arms than this, a job gets fewer games, so that it stays short.
 _ARMS_PER_CHUNK = 3
+# Strong play confirms a variant on this share of the games, or the other number if that is more.
+_STRONG_SHARE, _ENOUGH_STRONG = 0.2, 20_000
 
 
 def _play_arms(baseline: Scenario, games: range, arms: list[tuple[Scenario, list[int]]]) -> Sums:
@@ -85,10 +91,13 @@ def _batch(sides: list[Scenario], stopping: Stopping) -> Batch:
 
 def _tables(sides: list[Scenario], variants: list[Variant], sums: Sums, tolerance: float) -> Tables:
     baseline, *arms = sides
+    ranks = ranking([part_of(sums, index) for index in range(len(arms))], baseline.players)
     parts = []
     for index, (arm, variant) in enumerate(zip(arms, variants, strict=True)):
         tables = paired_tables(baseline, arm, part_of(sums, index), tolerance)
-        tables["variants"] = tables["variants"].assign(sweep=variant.sweep, value=variant.value)
+        tables["variants"] = tables["variants"].assign(
+            **ranks.iloc[index].to_dict(), sweep=variant.sweep, value=variant.value
+        )
         for table in tables.values():
             table.insert(2, "variant", variant.name)
         parts.append(tables)
@@ -100,27 +109,54 @@ def _sides(baselines: list[Scenario], variants: list[Variant]) -> list[list[Scen
     return [[base, *(_arm(base, each) for each in variants)] for base in baselines]
 
 
-def _with_other_bots(
-    study: Study[WhatifRequest],
-    by_size: list[list[Scenario]],
-    variants: list[Variant],
-    played: list[int],
-    tolerance: float,
-    stand_in: StandIn,
-) -> Tables:
-    """The study's verdicts again, on fewer games."""
-    by_size = [list(map(stand_in, sides)) for sides in by_size]
-    games = list(map(stand_in_games, played))
-    batches = [
-        _batch(sides, Stopping(count, None)) for sides, count in zip(by_size, games, strict=True)
-    ]
-    every = study.executor.play("Checking the bot", batches)
-    tables = stack(
-        _tables(sides, variants, sums, tolerance)
-        for sides, sums in zip(by_size, every, strict=True)
-    )
-    names = [each.name for each in variants]
-    return tables | compare_picks(study.executor, by_size, names, games, study.request.tokens)
+@dataclass
+class _Comparison:
+    """The variants, and how each set of bots compares them with the baseline."""
+
+    executor: Executor
+    variants: list[Variant]
+    tolerance: float
+    always_prices: bool
+
+    def wins(self, label: str, by_size: list[list[Scenario]], stops: list[Stopping]) -> Tables:
+        every = self.executor.play(label, list(map(_batch, by_size, stops)))
+        return stack(
+            _tables(sides, self.variants, sums, self.tolerance)
+            for sides, sums in zip(by_size, every, strict=True)
+        )
+
+    def picks(self, by_size: list[list[Scenario]], games: list[int]) -> Tables:
+        names = [each.name for each in self.variants]
+        return compare_picks(self.executor, by_size, names, games, self.always_prices)
+
+    def again(self, by_size: list[list[Scenario]], played: list[int], stand_in: StandIn) -> Tables:
+        """The study's verdicts by other bots, on fewer games."""
+        by_size = [list(map(stand_in, sides)) for sides in by_size]
+        games = list(map(stand_in_games, played))
+        wins = self.wins("Checking the bot", by_size, list(map(Stopping, games)))
+        return wins | self.picks(by_size, games)
+
+
+def _strong_bot(study: Study[WhatifRequest], baseline: Scenario) -> list[Bot]:
+    """`expert`, if it is to confirm the recommended variant. Unasked, it must be ready to play."""
+    is_needed = ships_expert(study.game) and not all(bot.adapts for bot in baseline.bots)
+    bots = study.panel(baseline, study.request.panel, [EXPERT] if is_needed else [])
+    if [bot.name for bot in bots] not in ([], [EXPERT]):
+        raise InputError(
+            f"--panel: a what-if takes {EXPERT} or none; to try other bots, use --bots"
+        )
+    return bots
+
+
+def _confirmed(comparison: _Comparison, baseline: Scenario, best: Outcome, expert: Bot) -> Tables:
+    """The recommended variant against the baseline, in strong play and on fresh games."""
+    variants = [each for each in comparison.variants if each.name == best.variant]
+    (sides,) = _sides([baseline.on_fresh_seed("strong play")], variants)
+    expert = prepare_bot(comparison.executor, expert, sides)
+    sides = [replace(side, bots=[expert]) for side in sides]
+    stopping = Stopping(side_games(best.games, _STRONG_SHARE, _ENOUGH_STRONG))
+    tables = replace(comparison, variants=variants).wins("Confirming", [sides], [stopping])
+    return {f"{EXPERT}_{name}": table for name, table in tables.items()}
 
 
 def _changes(variant: Variant, baseline: Rules) -> dict[str, Any]:
@@ -157,8 +193,10 @@ def _read_variants(request: WhatifRequest, baseline: Rules) -> tuple[list[Varian
 def _next_steps(
     study: Study[WhatifRequest], info: StudyInfo, tables: Tables, variants: list[Variant]
 ) -> list[Command]:
-    nearest = nearest_to_fair(outcomes(tables), info.main_players).contenders[0]
-    if len(variants) > 1 and nearest.is_setback:
+    found = outcomes(study.game, tables)
+    nearest = recommended(found, info.main_players)
+    nearest = nearest or nearest_to_fair(found, info.main_players).contenders[0]
+    if len(variants) > 1 and (nearest.is_setback or nearest.spoiled_cards):
         return []
     best = next(each for each in variants if each.name == nearest.variant)
     lines, common = study.command_lines, {"players": None, "tolerance": info.tolerance}
@@ -187,6 +225,7 @@ def whatif(study: Study[WhatifRequest]) -> Result:
     )
     compared = None if request.games is None else stopping.most
     retraining = Retraining.plan(baselines[0], compared) if request.retrain else None
+    strong = _strong_bot(study, baselines[0])
     study.claim_report()
 
     arms = [] if retraining else [arm for _, *own in by_size for arm in own]
@@ -195,18 +234,15 @@ def whatif(study: Study[WhatifRequest]) -> Result:
         by_size, repeats = retraining.train(executor, by_size)
     else:
         by_size = _sides(baselines, variants)
-    every = executor.play("Playing", [_batch(sides, stopping) for sides in by_size])
-    parts = [
-        _tables(sides, variants, sums, tolerance)
-        for sides, sums in zip(by_size, every, strict=True)
-    ]
-    tables, games = stack(parts), [int(part["variants"]["games"].iloc[0]) for part in parts]
+    comparison = _Comparison(executor, variants, tolerance, request.tokens)
+    tables = comparison.wins("Playing", by_size, [stopping] * len(by_size))
+    games = list(tables["variants"].groupby("players", sort=False)["games"].first())
     if retraining:
         trained = [sides[0] for sides in by_size]
         tables["training_luck"] = luck_table(executor, trained, repeats, games, tolerance)
     named = {each.name: each.rules for each in variants}
-    tables |= compare_picks(executor, by_size, list(named), games, request.tokens)
-    again = partial(_with_other_bots, study, by_size, variants, games, tolerance)
+    tables |= comparison.picks(by_size, games)
+    again = partial(comparison.again, by_size, games)
     every_side = [side for sides in by_size for side in sides]
     tables = check_bots(executor, every_side, tables, tolerance, again)
 
@@ -218,6 +254,9 @@ def whatif(study: Study[WhatifRequest]) -> Result:
         study.reproduction(**_as_typed(request, study.rules, variants)),
         warnings=weak_bot_warnings(baselines),
     )
+    if strong and (best := recommended(outcomes(study.game, tables), info.main_players)):
+        baseline = next(each for each in baselines if each.players == best.players)
+        tables |= _confirmed(comparison, baseline, best, strong[0])
     steps = _next_steps(study, info, tables, variants)
     training_games = retraining.games if retraining else 0
     return study.finish(tables, whatif_report.document(info, tables, named, training_games, steps))

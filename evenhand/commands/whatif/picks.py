@@ -14,6 +14,7 @@ from evenhand.analysis.pricing.pick_verdicts import (
 from evenhand.analysis.stats.intervals import difference
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import Tables, label_rows, stack
+from evenhand.commands.whatif.cards import compare_cards
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
@@ -46,7 +47,7 @@ def _worth(side: Scenario, games: int, turns: list[int]) -> _Side:
 def _plan(sides: list[Scenario], games: int, always: bool) -> dict[str, dict[int, _Side]]:
     """What to play, by result table and then by index in `sides`. The baseline's index is 0."""
     baseline, count = sides[0], min(games, pick_prices.price_games(_PRICE_FACTOR * games))
-    if not baseline.picked_items or baseline.game.rules.picks_are_cards:
+    if not baseline.picked_items:
         return {}
     old = baseline.rules.at(baseline.players)
     priced = [
@@ -70,6 +71,8 @@ def compare_picks(
     always_price: bool,
 ) -> Tables:
     """Each variant's change in pick rates and prices. `by_size` lists each baseline first."""
+    if by_size[0][0].game.rules.picks_are_cards:
+        return compare_cards(executor, by_size, names, games, always_price)
     plans = [_plan(*each, always_price) for each in zip(by_size, games, strict=True)]
     if any(VERDICTS in plan for plan in plans):
         executor.compile_experiments(by_size[0][0])

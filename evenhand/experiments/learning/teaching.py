@@ -204,13 +204,18 @@ def _learned_on(
     return replace(bot, networks=further + [n for n in bot.networks if n not in groups])
 
 
+def later_self(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:
+    """The bot after some more learning."""
+    return _learned_on(executor, bot, _by_network(bot, scenarios), "more learning")
+
+
 def other_self(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:
     """The bot at half its learning. If that was not kept, the bot after some more."""
     if bot.earlier and not _is_stale(
         earlier := _standing_in(bot, bot.earlier, scenarios), scenarios
     ):
         return earlier
-    return _learned_on(executor, bot, _by_network(bot, scenarios), "more learning")
+    return later_self(executor, bot, scenarios)
 
 
 def second_bot(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:

@@ -16,6 +16,7 @@ from evenhand.analysis.tables.balance import overview_tables, win_tables
 from evenhand.execution.batches import Batch, work_in
 from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
+from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.jobs import win_sums
 from evenhand.sim.driver.head_starts import changes_in_play, rescored
 from evenhand.sim.driver.playing import play_games
@@ -102,6 +103,9 @@ class Trials:
 
     def verdicts(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Every pick's price and verdict under `rules`, at each of `bases`."""
+        if bases[0].game.rules.picks_are_cards:
+            judge = partial(judge_cards, self.executor, games=sample.games, name=sample.name)
+            return stack({VERDICTS: judge(under(base, rules))} for base in bases)
         return stack({VERDICTS: self._priced(base, rules, sample)[0]} for base in bases)
 
     def _repriced(self, base: Scenario, rules: Rules, sample: Sample) -> pd.DataFrame:
