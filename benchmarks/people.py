@@ -79,7 +79,8 @@ def _markdown(header: list[str], rows: list[list[str]]) -> str:
 def _misses_table(sides: dict[str, pd.DataFrame]) -> str:
     found = {bot: misses(sides[PEOPLE], sides[bot]) for bot in BOTS.values()}
     rows = []
-    for players, noise in _noise(sides[PEOPLE]).items():
+    noises = _noise(sides[PEOPLE])
+    for players, noise in zip(noises.index, noises, strict=True):
         cells = (
             f"{own['wins'][players]:.1f} pp, {own['vp'][players]:.2f} VP" for own in found.values()
         )

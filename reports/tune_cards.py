@@ -21,8 +21,8 @@ _MOST_NAMED = 3
 _METHOD = (
     "Each card that is off gets the nearest cost at which it is fair, the strong ones first. An "
     "edit is dropped if it puts another card off, clearly worsens a win share, or changes the "
-    f"game's length by over {percent(MOST_LENGTH_CHANGE, 0)}. The whole patch is then tested in that "
-    "way on fresh games, which give every figure here."
+    f"game's length by over {percent(MOST_LENGTH_CHANGE, 0)}. The whole patch is then tested in "
+    "that way on fresh games, which give every figure here."
 )
 
 

@@ -60,7 +60,8 @@ class RulesInCode:
 
     def values(self, table: Table | None = None, key: Key = ()) -> dict[str, Any]:
         """A table's values by field. By default, those of the whole rules."""
-        table, values = table or self.rules, {}
+        table = table or self.rules
+        values: dict[str, Any] = {}
         shape = self.formats.get(key[0]) if len(key) == 2 else None
         for name, value in table:
             here, limit = (*key, name), self.limits.at((*key, name))

@@ -135,7 +135,9 @@ def tables_used(
 
 def _hooks_in(names: Mapping[str, Any], source: Source) -> dict[AnyFunction, Any]:
     """`apply_moves` is a hook only where there is a use for it, and otherwise any function."""
-    found = {f: names[f.__name__] for f in hooks.ALL if source.owns(names.get(f.__name__))}
+    found: dict[AnyFunction, Any] = {
+        hook: names[hook.__name__] for hook in hooks.ALL if source.owns(names.get(hook.__name__))
+    }
     reached = [callee for function in found.values() for callee in source.reach(function)]
     if source.calls(reached, choose_at_once):
         found[hooks.apply_moves] = names.get(hooks.apply_moves.__name__)
@@ -149,7 +151,7 @@ def functions(game: Game, source: Source) -> dict[AnyFunction, Any]:
     is_simultaneous = hooks.apply_moves in found
     found = {hook: function for hook, function in found.items() if source.owns(function)}
     reached = {callee for function in found.values() for callee in source.reach(function)}
-    needed = [hooks.set_up, hooks.list_moves]
+    needed: list[AnyFunction] = [hooks.set_up, hooks.list_moves]
     needed.append(hooks.apply_moves if is_simultaneous else hooks.apply_move)
     if hooks.on_offer in found or (found.keys() & hooks.GRANTING and game.takes == ()):
         needed += hooks.PICKING

@@ -27,4 +27,4 @@ def forced_takes(
     is_rival = np.array([each in rivals for each in cards], np.int64)
     shares = np.full((len(games), 2), np.nan)
     kernels.call(scenario, packed, force_batch, *packed, cards.index(card), is_rival, shares)
-    return shares[~np.isnan(shares[:, 0])]
+    return shares.compress(~np.isnan(shares[:, 0]), axis=0)

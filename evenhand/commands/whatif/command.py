@@ -96,7 +96,9 @@ def _tables(sides: list[Scenario], variants: list[Variant], sums: Sums, toleranc
     for index, (arm, variant) in enumerate(zip(arms, variants, strict=True)):
         tables = paired_tables(baseline, arm, part_of(sums, index), tolerance)
         tables["variants"] = tables["variants"].assign(
-            **ranks.iloc[index].to_dict(), sweep=variant.sweep, value=variant.value
+            **{name: ranks[name].iloc[index] for name in ranks.columns},
+            sweep=variant.sweep,
+            value=variant.value,
         )
         for table in tables.values():
             table.insert(2, "variant", variant.name)

@@ -98,7 +98,7 @@ def judge_cards(
     shown = [card for card in cards if only is None or card in only]
     judged = [card for card in shown if not cards[card].is_basic]
     groups = groups_of(cards)
-    bans = {card: (card,) for card in judged}
+    bans: dict[str, tuple[str, ...]] = {card: (card,) for card in judged}
     bans |= {group_name(groups[card]): groups[card] for card in judged if card in groups}
     share = min(_MOST_FOR_ONE, _FIRST_LOOK_SHARE / max(1, len(judged)))
     looks = [min(games, times * side_games(games, share, _ENOUGH_FOR_A_LOOK)) for times in _LOOKS]

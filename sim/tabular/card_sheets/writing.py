@@ -20,7 +20,7 @@ Edits = dict[tuple[int, int], Value]
 def _as_cell(value: Any) -> Value:
     if isinstance(value, bool):
         return "yes" if value else None
-    return None if value == "" else value  # type: ignore[no-any-return]
+    return None if value == "" else value
 
 
 def cell_edits(sheets: Sequence[tuple[CardSheet, Changed]]) -> Edits:
