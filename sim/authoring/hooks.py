@@ -80,4 +80,4 @@ def grant(state: State, rules: Rules, seat: int, item: int) -> None:
 GRANTING: tuple[AnyFunction, ...] = (withdraw, grant)
 PICKING = (on_offer, *GRANTING)
 _OPTIONAL: tuple[AnyFunction, ...] = (tie_break, script, redraw, observe, observe_move)
-ALL = (set_up, list_moves, apply_move, *_OPTIONAL, *PICKING)
+ALL: tuple[AnyFunction, ...] = (set_up, list_moves, apply_move, *_OPTIONAL, *PICKING)
