@@ -222,7 +222,11 @@ def test_a_game_of_release_0_2_with_a_cost_column_gets_the_same_verdicts():
                 state.vp[seat] += rules.cards[card].vp
 
             def script(state, rules, bot, moves):
-                return moves[min(len(moves), 3) - 1]
+                best = moves[0]
+                for card in moves:
+                    if rules.cards[card].vp > rules.cards[best].vp:
+                        best = card
+                return best
         """,
     )
     result = evenhand.balance(folder, quick=True, **OPTIONS)
