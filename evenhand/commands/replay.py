@@ -72,7 +72,7 @@ def _show(
         tables["decisions"] = interruptibly(partial(played.decisions, adviser))
         reasons = replay_report.reasons(tables["decisions"], adviser.name if adviser else "")
     tables = {"moves": played.moves(reasons)} | tables
-    document = replay_report.document(scenario, name, tables, played.is_over)
+    document = replay_report.document(scenario, name, tables, played.ending)
     if request.html is not None:
         files["page"] = as_path(request.html)
         write_all({files["page"]: page_of(played, document, adviser, reasons)})

@@ -81,5 +81,5 @@ class ExamplePages:
             partial(PlayedGame.of_game, scenario, found["game"][0]), "replays"
         )
         tables = {"moves": played.moves({}), "seats": played.seats()}
-        replay = replay_report.document(scenario, f"game {found['game'][0]}", tables)
+        replay = replay_report.document(scenario, f"game {found['game'][0]}", tables, played.ending)
         return page_of(played, replay, self._adviser(scenario), {})

@@ -99,6 +99,12 @@ class PlayedGame:
     def is_over(self) -> bool:
         return bool(self.stepper.state["over"])
 
+    @property
+    def ending(self) -> str | None:
+        """The name of the way that the game ended, or None if it has not."""
+        endings = list(self.scenario.game.logs.endings)
+        return endings[self.stepper.log().games["ending"][0]] if self.is_over else None
+
     def moves(self, reasons: Mapping[int, list[str]]) -> pd.DataFrame:
         """Every line with its turn. `reasons` are further lines, by step."""
         rows = []

@@ -9,6 +9,7 @@ from evenhand.analysis.findings.one_game import victory
 from evenhand.analysis.tables import records
 from evenhand.reports.common.numbers import percentage_points
 from evenhand.reports.common.study_info import conditions, stale_notices
+from evenhand.reports.common.wording import sentence
 from evenhand.reports.render.document import Document, TextTable
 from evenhand.sim.base.names import label, listed
 from evenhand.sim.game.logs import POINTS
@@ -86,8 +87,17 @@ def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:
     return lines
 
 
+def _result(scenario: Scenario, seats: pd.DataFrame, ending: str | None) -> list[str]:
+    if ending is None:
+        return ["The game is not finished."]
+    logs = scenario.game.logs
+    if logs.regular_endings == 1:
+        return [outcome(scenario, seats)]
+    return [outcome(scenario, seats), sentence(logs.endings[ending])]
+
+
 def document(
-    scenario: Scenario, name: str, tables: Mapping[str, pd.DataFrame], is_over: bool = True
+    scenario: Scenario, name: str, tables: Mapping[str, pd.DataFrame], ending: str | None
 ) -> Document:
     transcript = []
     for _, turn in tables["moves"].groupby("turn"):
@@ -97,7 +107,7 @@ def document(
         f"{scenario.players} players; {conditions([scenario])}",
         notices=scenario.rules.notices + stale_notices(scenario.bots, [scenario]),
         transcript=transcript,
-        summary=[outcome(scenario, tables["seats"]) if is_over else "The game is not finished."],
+        summary=_result(scenario, tables["seats"], ending),
         terminal_tables=[score_sheet(scenario, tables["seats"])]
         + ([_found_table(tables["found"])] if "found" in tables else []),
     )

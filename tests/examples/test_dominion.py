@@ -80,5 +80,11 @@ def test_a_worked_example_cannot_make_an_illegal_move():
         game.play("buy Gold")
 
 
+def test_a_replay_names_the_ending():
+    options = {"bots": "random", "players": 2, "seed": 1, "games": 200}
+    shown = evenhand.replay(DOMINION, find="ending=three piles", **options)
+    assert shown.summary[-1] == "The game ended by three piles."
+
+
 def test_it_passes_every_check():
     evenhand.check(DOMINION)
