@@ -139,7 +139,11 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
     panels = Dots(shown, "Need, pp", NEED_LIMIT / players), Dots(rates, "Taken, %", RARELY)
     note = f"The lines mark the limits. {MARKS_KEY}"
     chart = dot_chart(
-        f"{players} players", map(label, shown["picked"]), *panels, wide=True, note=note
+        f"Need and use, at {players} players",
+        map(label, shown["picked"]),
+        *panels,
+        wide=True,
+        note=note,
     )
     noun = plain(game.rules.picked)
     method = (

@@ -21,9 +21,10 @@ def table(name: str) -> TableOf:
 
 def entry_label(name: str, entry: Any) -> str:
     """An entry's name as its sheet spells it, such as "Town Hall" or, of two Looms, "Loom 2"."""
+    key = normalized(name)
     for _, text in entry:
-        if isinstance(text, str) and text and f"{name}_".startswith(f"{normalized(text)}_"):
-            return text + plain(name[len(normalized(text)) :]).upper()
+        if isinstance(text, str) and text and f"{key}_".startswith(f"{normalized(text)}_"):
+            return text + plain(key[len(normalized(text)) :]).upper()
     return label(name)
 
 

@@ -1,10 +1,15 @@
 """How names from a rules file are shown."""
 
+import re
+
+# Words as in a key, with the punctuation that names have: `red_horn`, `ship's_bottle`.
+_WORDS = re.compile(r"[^\W_][\w'\u2019.,&!?:()]*")
+
 
 def label(name: str) -> str:
     """`red_horn` is shown as "Red horn". A name that a designer styled is left alone."""
-    plain = name.isidentifier() and name.islower() and name[0].isalpha()
-    return name.replace("_", " ").capitalize() if plain else name
+    is_plain = _WORDS.fullmatch(name) and name == name.lower()
+    return plain(name).capitalize() if is_plain else name
 
 
 def plain(name: str) -> str:

@@ -62,7 +62,7 @@ def _changed(sheet: CardSheet, old: Tree, new: Tree) -> writing.Changed:
         if values.get(sheet.format.count_key) == 1 and sheet.format.count_key not in sheet.columns:
             del values[sheet.format.count_key]
         if not f"{normalized(name)}_".startswith(f"{normalized(entry[name_key])}_") or (
-            normalized(entry[name_key]) in new.keys() - {name}
+            normalized(entry[name_key]) in map(normalized, new.keys() - {name})
         ):
             values[name_key] = name  # it is a copy that was made with `like`
         changed[name] = values

@@ -9,6 +9,7 @@ import pytest
 
 import evenhand
 from evenhand import InputError, load_rules
+from evenhand.sim.base.names import label
 from evenhand.sim.registry import find_game
 from tests.cards.making import DOMINION, WONDERS, card_game
 
@@ -64,6 +65,17 @@ def test_headings_become_keys_and_cells_values():
     }
     assert [cards["hut"][key] for key in ("count", "cards", "vp", "attack")] == [1, 0, 0, False]
     assert list(cards) == ["town_hall", "hut"]
+
+
+def test_a_name_keeps_its_accents_and_punctuation_in_reports():
+    rows = "Café Noir,1\ncafe noir,1\nShip's Bottle,2\nガラス 玉,3\n"
+    folder = card_game(f"name,cost\n{rows}")
+    cards = load_rules(folder, set={"cards.cafe_noir.cost": 4}).to_dict()["cards"]
+    assert list(map(label, cards)) == ["Café noir", "Ship's bottle", "ガラス 玉"]
+    assert (cards["café_noir"]["cost"], cards["café_noir"]["count"]) == (4, 2)
+    Path("draft.csv").write_text("name,cost\n" + rows.replace("é", "e").replace("3", "5"), "utf-8")
+    assert list(load_rules(folder, "draft.csv").to_dict()["cards"]) == list(cards)
+    assert evenhand.Position(folder).moves() == ["Café Noir"]
 
 
 def test_rows_of_one_name_are_copies_unless_they_differ():

@@ -29,6 +29,8 @@ class Format:
     name_key: str
     # The key that counts an entry's copies, which needs no column. "" if they go by table size.
     count_key: str
+    # Its names by their normalized form, so that "Cafe" in a draft is still "Café".
+    spellings: Mapping[str, str]
 
     def keys_read(self) -> list[str]:
         return [key for key, holds in self.holds.items() if holds is not Holds.NOTES]
@@ -130,9 +132,11 @@ def _name_key(table: Table, source: SheetSource, seeming: Mapping[str, Holds]) -
 
 
 def _name_in(cell: Cell) -> str:
-    if not (name := normalized(columns.value_in(cell, Holds.WORDS))):
+    """`Town Hall` becomes `town_hall`. Accents stay, since reports show this name."""
+    text: str = columns.value_in(cell, Holds.WORDS)
+    if not normalized(text):
         raise cell.refuse("this row has no name")
-    return name
+    return "_".join(text.lower().replace("-", " ").replace("_", " ").split())
 
 
 def _count_in(cell: Cell) -> int:
@@ -146,6 +150,7 @@ def _count_in(cell: Cell) -> int:
 def _read_rows(shape: Format, keyed: Mapping[str, int], rows: list[Row]) -> Iterator[ReadRow]:
     notes = {key: column for key, column in keyed.items() if shape.holds[key] is Holds.NOTES}
     seeming = {key: columns.holding_of(row.at(at) for row in rows) for key, at in notes.items()}
+    spellings = dict(shape.spellings)
     for row in rows:
         values: dict[str, Any] = {shape.count_key: 1} if shape.count_key else {}
         for key, column in keyed.items():
@@ -161,7 +166,8 @@ def _read_rows(shape: Format, keyed: Mapping[str, int], rows: list[Row]) -> Iter
                 f"this row has only a name; if {quoted(cell.text)} is a heading or a note, delete "
                 "it, and otherwise fill in a cell"
             )
-        yield ReadRow(row, _name_in(cell), values)
+        name = _name_in(cell)
+        yield ReadRow(row, spellings.setdefault(normalized(name), name), values)
 
 
 def _tells_apart(shape: Format, key: str, rows: list[ReadRow]) -> bool:
@@ -243,7 +249,11 @@ def read_own_sheet(
             )
         else:
             holds[key] = seeming[key] if key in read else Holds.NOTES
-    return _card_sheet(Format(source, holds, name_key, count_key), source.file, table, keyed, rows)
+    spellings: dict[str, str] = {}
+    for name in (_name_in(row.at(keyed[name_key])) for row in rows):
+        spellings.setdefault(normalized(name), name)
+    shape = Format(source, holds, name_key, count_key, spellings)
+    return _card_sheet(shape, source.file, table, keyed, rows)
 
 
 # Other drafts.
@@ -272,7 +282,7 @@ def _draft_notices(own: CardSheet, draft: CardSheet, unread: list[Cell]) -> Iter
     if shape.count_key in own.columns and shape.count_key not in draft.columns:
         yield f"{place}: there is no {shape.count_key} column, so each row is one copy."
     names = {name: normalized(entry[shape.name_key]) for name, entry in draft.entries.items()}
-    if split := [name for name in names if name != names[name] and name not in own.entries]:
+    if split := [n for n in names if normalized(n) != names[n] and n not in own.entries]:
         yield f"{place}: rows of one name differ, and so are separate entries: {listed(split)}."
 
 
