@@ -10,6 +10,7 @@ from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.reports.common.answer import yes_or_no
+from evenhand.reports.common.card_verdicts import needs_table
 from evenhand.reports.common.numbers import figure_of
 from evenhand.reports.common.rule_changes import edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo
@@ -71,8 +72,11 @@ def _at_size(study: StudyInfo, tables: AnyTables, players: int) -> tuple[Chart, 
     own = tables_where(tables, players=players)
     shares = sides_by(named_rows(own), "version")
     shown = [share_table(f"Win share at {players} players, in %", shares)]
-    if worth := sides_by(own[VERDICTS], "version") if VERDICTS in own else {}:
-        shown.append(worth_table(study.game, f"Worth in VP at {players} players", worth))
+    if picks := sides_by(own[VERDICTS], "version") if VERDICTS in own else {}:
+        if study.game.rules.picks_are_cards:
+            shown.append(needs_table(study.game, f"Need at {players} players, in pp", picks))
+        else:
+            shown.append(worth_table(study.game, f"Worth in VP at {players} players", picks))
     return share_chart(study, players, dict(list(shares.items())[-_MOST_PANELS:])), shown
 
 

@@ -30,6 +30,7 @@ FAIR_COSTS = "fair_costs"
 # A card is hardly ever taken if fewer than this share of the seats that could take it do.
 RARELY = 0.05
 _INTERVALS = ["estimate", "low", "high", "simultaneous_low", "simultaneous_high"]
+_OWN_NEED = ["need", "need_low", "need_high"]
 
 
 class Reason(StrEnum):
@@ -136,7 +137,7 @@ class CardEvidence:
         barred = self._barred(name)
         return {
             **self.needs.loc[barred, ["games", *_INTERVALS]],
-            "need": self.needs["estimate"][name],
+            **dict(zip(_OWN_NEED, self.needs.loc[name, ["estimate", "low", "high"]], strict=True)),
             "loss": self.losses["estimate"].get(name, np.nan),
             "verdict": verdict.value,
             "reason": reason.value,
@@ -147,10 +148,10 @@ class CardEvidence:
 
     def table(self, names: Collection[str]) -> pd.DataFrame:
         """A row for each of these cards. `estimate` is the need that decided the verdict."""
-        columns = ["games", *_INTERVALS, "need", "loss", "verdict", "reason", "barred_with"]
+        columns = ["games", *_INTERVALS, *_OWN_NEED, "loss", "verdict", "reason", "barred_with"]
         table = pd.DataFrame(map(self._row, names), list(names), columns)
         return table.astype(
-            {"games": int} | dict.fromkeys([*_INTERVALS, "need", "loss"], float)
+            {"games": int} | dict.fromkeys([*_INTERVALS, *_OWN_NEED, "loss"], float)
         ).assign(
             need_limit=self._limit,
             pick_rate=self._rates,

@@ -70,7 +70,7 @@ _TABLES = [*(kind.table for kind in SEATED), VERDICTS]
 def record_of(scenarios: Sequence[Scenario], tables: AnyTables) -> bytes:
     scenario = scenarios[0]
     rows: dict[str, Any] = {name: json_rows(tables[name]) for name in _TABLES if name in tables}
-    if scenario.game.rules.picks_are_cards:  # `compare` sets only worth in VP side by side
+    if scenario.game.rules.picks_are_cards:  # `compare` judges cards again
         rows.pop(VERDICTS, None)
     record = _Record(
         game=scenario.game.name,

@@ -15,7 +15,14 @@ from evenhand.analysis.stats.intervals import BASIC, OFF, STRONG, UNDECIDED
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.numbers import percent, percentage_points
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import MARKS_KEY, players_column, verdict_column
+from evenhand.reports.common.verdicts import (
+    LEGEND,
+    MARKS_KEY,
+    Sides,
+    marked_rows,
+    players_column,
+    verdict_column,
+)
 from evenhand.reports.common.wording import mentions, problem_opening, some_of
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Column, Section, TextTable
@@ -29,6 +36,8 @@ _NOTE = (
     "Need is the win share, in pp, that a seat loses when it alone may not take the card. Taken is "
     "the share of the seats that could take it which did."
 )
+
+NOISE = "A card plays only the games that its verdict takes, so a few pp of need can be chance."
 
 
 def _why(row: Any) -> str:
@@ -76,7 +85,7 @@ def sentences(findings: BalanceFindings) -> list[str]:
             also = f" Also too {verdict}: {mentions(game, own[1:])}." if own[1:] else ""
             said.append(problem_text(game, table, own[0]) + also)
     if problems and BASIC not in set(table["verdict"]):
-        said[-1] += f" A {noun} that all are meant to take, or nobody, can be marked basic = true."
+        said[-1] += f" If all are meant to take a {noun}, or nobody, mark it in a column basic."
     if not problems:
         undecided = len(where(table, verdict=UNDECIDED.value, reason=""))
         close = f", but {undecided} results are too close to call" if undecided else ""
@@ -96,7 +105,9 @@ def _most_telling(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _need(row: Any) -> str:
-    return "" if math.isnan(row.need) else f"{100 * row.need:z.1f}"
+    if math.isnan(row.need):
+        return ""
+    return f"{100 * row.need:z.1f} ±{100 * (row.need_high - row.need):.1f}"
 
 
 def _columns(game: GameSpec, table: pd.DataFrame) -> list[Column]:
@@ -129,6 +140,15 @@ def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
     ]
     columns = [players_column(table), *_columns(game, table), ("Note", notes)]
     return TextTable.of(f"Every {plain(game.rules.picked)}", columns, _NOTE, labels=2)
+
+
+def needs_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
+    """The needs side by side, of the cards that are off or most needed on some side."""
+    shown = pd.concat(_most_telling(own) for own in sides.values())
+    order = shown.groupby("picked")["estimate"].max().sort_values(ascending=False)
+    rows = marked_rows(order.index, sides, "picked", 100)
+    rows = [[label(str(card)), *cells] for card, *cells in rows]
+    return TextTable(title, [label(game.rules.picked), *sides], rows, f"{NOISE} {LEGEND}")
 
 
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:

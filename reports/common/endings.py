@@ -17,9 +17,13 @@ def named_endings(game: GameSpec) -> list[str]:
 
 def ending_sentences(game: GameSpec, tables: AnyTables, players: int) -> list[str]:
     rows = records(where(tables["endings"], players=players).sort_values("count", ascending=False))
-    seen = (row for row in rows if row.ending in named_endings(game) and row.count)
-    ways = [f"by {row.ending} in {percent(row.estimate)}" for row in seen]
-    return [f"Games end {listed(ways)}."] if ways else []
+    seen = {row.ending: row.estimate for row in rows if row.count}
+    named, said = named_endings(game), []
+    if ways := [f"by {name} in {percent(seen[name])}" for name in seen if name in named]:
+        said.append(f"Games end {listed(ways)}.")
+    if unseen := [name for name in named if name not in seen]:
+        said.append(f"None ended by {' or '.join(unseen)}.")
+    return said
 
 
 def counter_sentences(tables: AnyTables, players: int) -> list[str]:

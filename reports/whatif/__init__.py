@@ -17,6 +17,7 @@ from evenhand.analysis.findings.whatif import (
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
+from evenhand.reports.common.card_verdicts import NOISE
 from evenhand.reports.common.endings import named_endings
 from evenhand.reports.common.numbers import (
     change_interval,
@@ -107,7 +108,9 @@ def _pick_table(study: StudyInfo, outcome: Outcome) -> TextTable:
     figure, scale = "VP", 1
     if study.game.rules.picks_are_cards:
         figure, scale = "Need", 100
-        note = "Picked is the share of the seats that could take it which did. Need is in pp."
+        note = (
+            f"Picked is the share of the seats that could take it which did. Need is in pp. {NOISE}"
+        )
     if len(worth):
         worth = worth.reindex(items)
         for side, title in (("before", f"{figure} before"), ("after", "After")):

@@ -28,6 +28,7 @@ from evenhand.sim.base.names import counted
 MAX_DECK = 2000
 # A deck has room for twice its usual cards, and for at least so many.
 _LEAST_ROOM = 250
+_LONGEST_HAND = 8
 _BANDS, _FEW_KINDS = 3, 32
 
 
@@ -108,8 +109,11 @@ class Deck(SeveralCards):
         return self.text(value)
 
     def change_text(self, old: list[int], new: list[int]) -> str:
-        kept = (self._copies(old) & self._copies(new)).total()
-        if NONE in old or NONE in new or (new and old and 2 * kept < len(old)):
+        """A hand that was passed on or dealt again is listed whole."""
+        lost = (self._copies(old) - self._copies(new)).total()
+        gained = lost + len(new) - len(old)
+        is_another = lost and gained and len(new) <= _LONGEST_HAND
+        if NONE in old or NONE in new or is_another or (new and 2 * lost > len(old)):
             return self.text(new)
         return super().change_text(old, new) or self.text(new)
 

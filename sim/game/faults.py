@@ -40,8 +40,17 @@ def error_at_line(
 def play_error(game: GameSpec, error: Exception, where: str = "") -> InputError:
     """An error in play as one line. `where` says in which game it was raised."""
     cause = f"{cause_of(error)} ({where})" if where else cause_of(error)
-    located = error_at_line(game.folder, game.rules.program, error, cause)
+    located = error_at_line(game.folder, game.rules.program, error, cause + _heading(game, cause))
     return located or InputError(f"{game.title}: {cause}")
+
+
+def _heading(game: GameSpec, cause: str) -> str:
+    """Where a guess at a field's name stands in a sheet, since the typo may be there."""
+    guess = re.match(r"unknown field .*did you mean '(\w+)'", cause)
+    for sheet in game.rules.sheets.values():
+        if guess and guess[1] in sheet.columns:
+            return f" That is the heading in {sheet.table.header.at(sheet.columns[guess[1]]).place}"
+    return ""
 
 
 def _cause_in(text: str) -> str:

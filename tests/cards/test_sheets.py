@@ -96,6 +96,12 @@ def test_text_in_a_number_column_is_an_error_only_if_the_rules_read_it(cell):
         cards_in(sheet, name="other", set_up="state.vp[0] = rules.cards[0].power")
 
 
+def test_a_mistyped_heading_is_named_with_its_cell():
+    folder = card_game("name,Cosst\nAnt,1\n")
+    with pytest.raises(InputError, match=r"game.py, line .*'cosst'.*cards.csv, cell B1"):
+        evenhand.Position(folder)
+
+
 def test_words_need_a_meaning():
     with pytest.raises(InputError, match=r'cell C2: must be a number.*"cards.\*.kind": ThatEnum'):
         cards_in("name,cost,kind\nAnt,1,wood\n", set_up="state.vp[0] = rules.cards[0].kind")

@@ -183,6 +183,15 @@ def test_tune_keeps_a_games_length(tmp_path):
     assert not edits and "but that makes games last" in " ".join(result.summary)
 
 
+def test_compare_judges_each_drafts_cards(shop):
+    Path("draft.csv").write_text(SHEET.replace("Cat,4,5", "Cat,4,30"))
+    result = evenhand.compare(shop, "published", "draft.csv", **OPTIONS)
+    cat = result.tables["card_verdicts"].query("card == 'cat'")
+    assert list(cat["verdict"]) == ["fair", "strong"]
+    assert result.summary[0].startswith("Is draft balanced? No: Cat is too strong")
+    assert "Now too strong: Cat" in " ".join(result.summary)
+
+
 def test_a_game_of_release_0_2_with_a_cost_column_gets_the_same_verdicts():
     entries = "\n".join(
         f"{name} = {{ cost = {cost}, vp = {vp}, basic = {basic} }}"

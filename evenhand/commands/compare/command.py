@@ -14,6 +14,7 @@ from evenhand.commands.compare.versions import Version, read_sources, versions_o
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
+from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.experiments.jobs import play_for_wins
@@ -132,6 +133,10 @@ def _measure(
         found[n] |= win_tables(scenarios[n], next(played), tolerance)
     for n in unpriced:
         found[n][VERDICTS] = verdict_table(scenarios[n], count, next(played))
+    if scenarios[0].game.rules.picks_are_cards:
+        with executor.task("Judging the cards"):
+            for tables, scenario in zip(found, scenarios, strict=True):
+                tables[VERDICTS] = judge_cards(executor, scenario, games)
     tables = check_bots(executor, scenarios, stack(found), tolerance)
     rows = (version_row(tables_where(tables, players=each.players)) for each in scenarios)
     tables["versions"] = pd.concat(rows, ignore_index=True).assign(

@@ -84,7 +84,7 @@ def _affordable_share(executor: Executor, network: Network, table: Scenario) -> 
 
 
 def _learn_game(executor: Executor, game: GameSpec) -> Trained:
-    tables, label = _first_tables(game, 0), f"A bot is learning {game.title}"
+    tables, label = _first_tables(game, 0), f"A bot is learning {game.title}, before its checks"
     games = _games(tables, game.scale.learning_seats)
 
     def learn(start: Network | None, share: float) -> Trained:
@@ -116,7 +116,7 @@ def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
 
 
 def _adapted(
-    executor: Executor, bot: Bot, start: Network, wanted: Sequence[Scenario], attempt: object
+    executor: Executor, label: str, start: Network, wanted: Sequence[Scenario], attempt: object
 ) -> tuple[Trained, list[Scenario]]:
     """`start`, trained further on the rules of `wanted`, and the tables at which it trained.
 
@@ -128,7 +128,6 @@ def _adapted(
     fixed = [table for rules in others for table in _tables(rules, sizes, attempt)]
     seats = tables[0].game.scale.adapting_seats * (1 + len(others)) ** 0.5
     run = TrainingRun(tables, start, Budget(_games(tables, seats)), fixed_tables=fixed)
-    label = f"Adapting {bot.name.partition(':')[0]} to these rules"
     return trained_once(executor, label, run), [*tables, *fixed]
 
 
@@ -136,12 +135,14 @@ def _adapted_soundly(
     executor: Executor, bot: Bot, start: Network, wanted: Sequence[Scenario], attempt: object
 ) -> Trained:
     """As `_adapted`, and then challenged. If the challenger wins, it adapts once more."""
+    label = f"Adapting {bot.name.partition(':')[0]} to rules that it has not practised"
     for again in (False, True):
-        trained, tables = _adapted(executor, bot, start, wanted, [attempt, again])
+        trained, tables = _adapted(executor, label, start, wanted, [attempt, again])
         games = Budget(trained.games).part(_ADAPTED_CHALLENGER).games
         start = challenged(executor, trained.network, tables, games)
         if _is_sound(start):
             break
+        label = "Adapting further, since a challenger won"
     return trained._replace(network=start)
 
 
@@ -200,7 +201,8 @@ def _standing_in(bot: Bot, networks: Sequence[Network], scenarios: Sequence[Scen
 def _learned_on(
     executor: Executor, bot: Bot, groups: dict[Network, list[Scenario]], attempt: str
 ) -> Bot:
-    further = [_adapted(executor, bot, *group, attempt)[0].network for group in groups.items()]
+    label = f"Learning on, for the check “{attempt}”"
+    further = [_adapted(executor, label, *group, attempt)[0].network for group in groups.items()]
     return replace(bot, networks=further + [n for n in bot.networks if n not in groups])
 
 
@@ -211,10 +213,10 @@ def later_self(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> B
 
 def other_self(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:
     """The bot at half its learning. If that was not kept, the bot after some more."""
-    if bot.earlier and not _is_stale(
-        earlier := _standing_in(bot, bot.earlier, scenarios), scenarios
-    ):
-        return earlier
+    if bot.earlier:
+        earlier = _standing_in(bot, bot.earlier, scenarios)
+        if not _is_stale(earlier, scenarios):
+            return earlier
     return later_self(executor, bot, scenarios)
 
 

@@ -283,7 +283,8 @@ def _draft_notices(own: CardSheet, draft: CardSheet, unread: list[Cell]) -> Iter
         yield f"{place}: there is no {shape.count_key} column, so each row is one copy."
     names = {name: normalized(entry[shape.name_key]) for name, entry in draft.entries.items()}
     if split := [n for n in names if normalized(n) != names[n] and n not in own.entries]:
-        yield f"{place}: rows of one name differ, and so are separate entries: {listed(split)}."
+        named = [f"{name} (row {draft.rows[name][0].number})" for name in split]
+        yield f"{place}: rows of one name differ, and so are separate entries: {listed(named)}."
 
 
 def _draft(own: CardSheet, file: Path, table: Table) -> CardSheet:
