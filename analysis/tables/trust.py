@@ -180,6 +180,25 @@ def _spanned(table: pd.DataFrame, other: pd.DataFrame) -> tuple[pd.DataFrame, bo
     return table, is_kept
 
 
+def gives_any(table: pd.DataFrame, verdicts: Collection[str]) -> bool:
+    sides = [f"verdict{side}" for side in _SIDES if f"verdict{side}" in table]
+    return bool(table[sides].isin(verdicts).any(axis=None))
+
+
+def only_against(
+    table: pd.DataFrame, other: pd.DataFrame, verdicts: Collection[str]
+) -> pd.DataFrame:
+    """The other bot's rows, emptied wherever the table's verdict is not among these."""
+    keys = ["players", *(str(key) for key in _KEYS if key in table)]
+    other = table[keys].join(other.set_index(keys), on=keys)
+    for side in _SIDES:
+        if f"verdict{side}" in table:
+            names = [f"{n}{side}" for n in ("verdict", "simultaneous_low", "simultaneous_high")]
+            is_spared = ~table[f"verdict{side}"].isin(verdicts)
+            other.loc[is_spared, other.columns.intersection(names)] = np.nan
+    return other
+
+
 def check_against(tables: AnyTables, others: AnyTables) -> Checked:
     """Compare with another bot's tables. The estimate is the largest difference in a win share."""
     spanned, passed, largest = dict(tables), True, 0.0

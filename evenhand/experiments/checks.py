@@ -4,9 +4,9 @@ Every bot's games are counted for repeats. A learned bot also meets a challenger
 are compared with those of two stand-ins: its earlier self, and a bot taught from another seed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pandas as pd
 
@@ -121,21 +121,37 @@ def _replacing_learned(
     return lambda table: replace(table, bots=[others.get(key_of("", b), b) for b in table.bots])
 
 
-def _retried_cards(
-    executor: Executor, scenarios: Sequence[Scenario], tables: AnyTables, check: Check
+def _measure_cards(
+    executor: Executor,
+    scenarios: Sequence[Scenario],
+    tables: AnyTables,
+    verdicts: Collection[str],
+    stand_in: StandIn,
 ) -> Tables:
-    """A stand-in's verdicts on the cards that it can clear."""
-    if not scenarios[0].game.rules.picks_are_cards or VERDICTS not in tables:
-        return {}
-    other, verdicts = _CARD_STAND_INS[check]
-    off = tables[VERDICTS][tables[VERDICTS]["verdict"].isin(verdicts)]
     found = []
     for scenario in scenarios:
-        if cards := list(where(off, players=scenario.players)["picked"]):
-            table = _replacing_learned(executor, scenarios, other)(scenario)
-            games = _games_in(tables_where(tables, players=scenario.players), "seats")
-            found.append({VERDICTS: judge_cards(executor, table, stand_in_games(games), cards)})
+        own = tables_where(tables, players=scenario.players)
+        if cards := list(own[VERDICTS]["picked"][own[VERDICTS]["verdict"].isin(verdicts)]):
+            games = stand_in_games(_games_in(own, "seats"))
+            found.append({VERDICTS: judge_cards(executor, stand_in(scenario), games, cards)})
     return stack(found)
+
+
+def _retried_cards(
+    executor: Executor,
+    scenarios: Sequence[Scenario],
+    tables: AnyTables,
+    check: Check,
+    measure: Measure | None,
+) -> Tables:
+    """A stand-in's verdicts on the cards that it can clear."""
+    other, verdicts = _CARD_STAND_INS[check]
+    has_cards = scenarios[0].game.rules.picks_are_cards and VERDICTS in tables
+    if not has_cards or not trust.gives_any(tables[VERDICTS], verdicts):
+        return {}
+    measure = measure or partial(_measure_cards, executor, scenarios, tables, verdicts)
+    found = measure(_replacing_learned(executor, scenarios, other))[VERDICTS]
+    return {VERDICTS: trust.only_against(tables[VERDICTS], found, verdicts)}
 
 
 def _is_stale(scenario: Scenario) -> bool:
@@ -203,21 +219,23 @@ def check_bots(
     tables: AnyTables,
     tolerance: float,
     measure: Measure | None = None,
+    measure_cards: Measure | None = None,
 ) -> Tables:
     """The tables after every check, with the table `trust`.
 
     `scenarios` are all that gave the tables, with each size's baseline first. By default the
-    stand-ins play them for win shares and prices.
+    stand-ins play them for win shares and prices, and apart from those for cards.
     """
     stand_ins = {}
     if any(bot.networks for bot in scenarios[0].bots) and not any(map(_is_stale, scenarios)):
         for check, other in STAND_INS.items():
             stand_in = _replacing_learned(executor, scenarios, other)
             if measure:
-                stand_ins[check] = measure(stand_in)
+                found = measure(stand_in)
             else:
                 found = _measure_verdicts(executor, scenarios, tables, tolerance, stand_in)
-                stand_ins[check] = found | _retried_cards(executor, scenarios, tables, check)
+            cards = _retried_cards(executor, scenarios, tables, check, measure_cards)
+            stand_ins[check] = found | cards
         scenarios = list(map(_replacing_learned(executor, scenarios, with_challenges), scenarios))
     return _checked(executor, scenarios, tables, stand_ins, tolerance)
 

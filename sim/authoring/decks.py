@@ -19,7 +19,7 @@ from evenhand.sim.jit.guards import whole
 from evenhand.sim.jit.records import end_of
 
 # A deck's cards, from the top down. Compiled code cannot change them through this.
-cards_in = end_of("_cards", "_size")
+cards_in = end_of("cards_in", "_cards", "_size")
 
 
 @inlined

@@ -84,7 +84,7 @@ def table_at(dtype: Any, width: int) -> Callable[[int, int], Any]:
     return at
 
 
-def end_of(array: str, count: str) -> Callable[[Record], Any]:
+def end_of(name: str, array: str, count: str) -> Callable[[Record], Any]:
     """Return a function that views the last places of a record's array, read-only.
 
     Both fields hold 64-bit integers. A marked function cannot do this, as none can return an array.
@@ -109,6 +109,7 @@ def end_of(array: str, count: str) -> Callable[[Record], Any]:
         last.flags.writeable = False
         return last
 
+    end.__name__ = name  # an author's code is digested with the names of what it calls
     return end
 
 

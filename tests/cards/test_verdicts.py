@@ -3,9 +3,11 @@
 import csv
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import evenhand
+from evenhand.analysis.tables import trust
 from evenhand.execution.executor import Executor
 from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.sim.registry import find_game
@@ -241,3 +243,22 @@ def test_a_game_of_release_0_2_with_a_cost_column_gets_the_same_verdicts():
     result = evenhand.balance(folder, quick=True, **OPTIONS)
     verdicts = result.tables["card_verdicts"].set_index("card")["verdict"].to_dict()
     assert verdicts == {"pebble": "basic", "bee": "fair", "fox": "strong", "dud": "weak"}
+
+
+def test_a_bot_with_less_learning_can_clear_only_a_weak_card():
+    def judged_by(before, after):
+        cards = {"players": 2, "variant": "v", "picked": ["ant", "bee"]}
+        return pd.DataFrame(cards | {"verdict_before": before, "verdict_after": after})
+
+    own = judged_by(["strong", "weak"], ["weak", "strong"])
+    other = trust.only_against(own, judged_by("fair", "fair"), ["weak"])
+    table = trust.check_against({"cards": own}, {"cards": other}).tables["cards"]
+    assert list(table["verdict_before"]) == ["strong", "undecided"]
+    assert list(table["verdict_after"]) == ["undecided", "strong"]
+
+
+def test_a_what_if_checks_a_learned_bots_cards(shop):
+    result = evenhand.whatif(shop, try_="cards.cat.vp=30", bots="expert", games=4000, seed=1)
+    cat = result.tables["card_verdicts"].set_index("card").loc["cat"]
+    assert cat["verdict_after"] == "strong"
+    assert {"more learning", "second bot"} <= set(result.tables["trust"]["check"])

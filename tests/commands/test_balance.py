@@ -165,6 +165,7 @@ def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, no_char
         "Pacing",
         "How much skill pays",
         "Example games",
+        "How far to trust the bots",
         "Method",
     ]
     assert "Tokens" not in headings_of(evenhand.worth("architects", **options))

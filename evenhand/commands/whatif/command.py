@@ -111,6 +111,10 @@ def _sides(baselines: list[Scenario], variants: list[Variant]) -> list[list[Scen
     return [[base, *(_arm(base, each) for each in variants)] for base in baselines]
 
 
+def _played_by(stand_in: StandIn, by_size: list[list[Scenario]]) -> list[list[Scenario]]:
+    return [list(map(stand_in, sides)) for sides in by_size]
+
+
 @dataclass
 class _Comparison:
     """The variants, and how each set of bots compares them with the baseline."""
@@ -132,11 +136,17 @@ class _Comparison:
         return compare_picks(self.executor, by_size, names, games, self.always_prices)
 
     def again(self, by_size: list[list[Scenario]], played: list[int], stand_in: StandIn) -> Tables:
-        """The study's verdicts by other bots, on fewer games."""
-        by_size = [list(map(stand_in, sides)) for sides in by_size]
-        games = list(map(stand_in_games, played))
-        wins = self.wins("Checking the bot", by_size, list(map(Stopping, games)))
-        return wins | self.picks(by_size, games)
+        """The study's verdicts by other bots, on fewer games. Cards have their own stand-ins."""
+        stops = [Stopping(stand_in_games(games)) for games in played]
+        wins = self.wins("Checking the bot", _played_by(stand_in, by_size), stops)
+        if by_size[0][0].game.rules.picks_are_cards:
+            return wins
+        return wins | self.picks_again(by_size, played, stand_in)
+
+    def picks_again(
+        self, by_size: list[list[Scenario]], played: list[int], stand_in: StandIn
+    ) -> Tables:
+        return self.picks(_played_by(stand_in, by_size), list(map(stand_in_games, played)))
 
 
 def _strong_bot(study: Study[WhatifRequest], baseline: Scenario) -> list[Bot]:
@@ -244,15 +254,18 @@ def whatif(study: Study[WhatifRequest]) -> Result:
         tables["training_luck"] = luck_table(executor, trained, repeats, games, tolerance)
     named = {each.name: each.rules for each in variants}
     tables |= comparison.picks(by_size, games)
+    # Before the checks, which widen an interval where two bots differ.
+    notices = precision_notices(stopping.precision, widest_in_tables(tables)) + notices
     again = partial(comparison.again, by_size, games)
+    cards_again = partial(comparison.picks_again, by_size, games)
     every_side = [side for sides in by_size for side in sides]
-    tables = check_bots(executor, every_side, tables, tolerance, again)
+    tables = check_bots(executor, every_side, tables, tolerance, again, cards_again)
 
     info = StudyInfo(
         baselines,
         sum(games),
         tolerance,
-        precision_notices(stopping.precision, widest_in_tables(tables)) + notices,
+        notices,
         study.reproduction(**_as_typed(request, study.rules, variants)),
         warnings=weak_bot_warnings(baselines),
     )

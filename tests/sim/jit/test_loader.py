@@ -8,7 +8,7 @@ from numba.core import event
 from evenhand.sim.base import cache
 from evenhand.sim.core import outcome, rng
 from evenhand.sim.driver import precompiling
-from evenhand.sim.driver.units import ENGINE, NETWORK, UNITS, loader_for
+from evenhand.sim.driver.units import CARDS, ENGINE, NETWORK, UNITS, loader_for
 from evenhand.sim.jit import Record, compiled, fingerprint
 from evenhand.sim.jit.linking import Program
 from evenhand.sim.jit.loader import Loader, Unit
@@ -108,10 +108,10 @@ def test_with_nowhere_to_write_it_compiles_and_goes_on(fresh, tmp_path):
     assert [fresh(), fresh()] == ["compiled", "compiled"]
 
 
-def test_a_helper_compiles_all_but_the_engine(monkeypatch, tmp_path):
+def test_a_helper_compiles_all_that_the_game_needs_but_the_engine(monkeypatch, tmp_path):
     helpers, played = [], scenario(2, "standard", game=DUEL)
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path / "cache"))
     monkeypatch.setattr(precompiling.atexit, "register", lambda _, helper: helpers.append(helper))
     precompiling.compile_ahead(played)
     assert [helper.wait() for helper in helpers] == [0]
-    assert [path_of(DUEL, unit).exists() for unit in UNITS] == [unit != ENGINE for unit in UNITS]
+    assert [unit for unit in UNITS if not path_of(DUEL, unit).exists()] == [ENGINE, CARDS]
