@@ -26,18 +26,17 @@ _COLUMNS = ["seats", "win_share", *(f"vp_{source}" for source in SOURCES)]
 
 INTRODUCTION = """# Bots beside people
 
-How far do bots' win shares hold for people? This page sets [our 7 Wonders](../../{game}) beside
-{real} between the top-ranked players of Board Game Arena, in 2019 and 2020.
-The games were collected by [dmag-ufsm/Mining](https://github.com/dmag-ufsm/Mining), and
-`people.csv` has our totals. People and bots choose their side. The bot learned only by playing
-itself, and nothing was fitted to people's figures. `make people` writes this page, from {games:,}
-games for each bot and table size, with seed {seed}.
+Here [our 7 Wonders](../../{game}) stands beside real results: {real}.
+They are games of Board Game Arena's top-ranked players in 2019 and 2020, collected by
+[dmag-ufsm/Mining](https://github.com/dmag-ufsm/Mining). People and bots choose their side. The bot
+learned only by playing itself, and nothing was fitted to people's figures. `make people` writes
+this page, from {games:,} games for each bot and table size, with seed {seed}.
 """
 MISSES_TEXT = """\
 A miss is the mean distance from people's figure: in win share over the wonders, and in VP over the
 wonders and the seven sources of score. Noise is the miss that people's own sampling error would
 leave to a perfect model."""
-VP_TEXT = "Each cell has the mean VP of people, of the learned bot and of the random one."
+CELLS = "Each cell has people, the learned bot and the random one. Wins are in %, the rest in VP."
 
 
 def of_people(path: Path) -> pd.DataFrame:
@@ -78,23 +77,23 @@ def _markdown(header: list[str], rows: list[list[str]]) -> str:
 
 def _misses_table(sides: dict[str, pd.DataFrame]) -> str:
     found = {bot: misses(sides[PEOPLE], sides[bot]) for bot in BOTS.values()}
+    table = pd.concat({**found, "Noise": _noise(sides[PEOPLE]).to_frame("wins")}, axis=1)
+    table.loc["Mean"] = table.mean()
     rows = []
-    noises = _noise(sides[PEOPLE])
-    for players, noise in zip(noises.index, noises, strict=True):
-        cells = (
-            f"{own['wins'][players]:.1f} pp, {own['vp'][players]:.2f} VP" for own in found.values()
-        )
-        rows.append([str(players), *cells, f"{noise:.1f} pp"])
+    for players, row in table.iterrows():
+        cells = (f"{row[bot]['wins']:.1f} pp, {row[bot]['vp']:.2f} VP" for bot in found)
+        rows.append([str(players), *cells, f"{row['Noise']['wins']:.1f} pp"])
     return _markdown(["Players", *found, "Noise"], rows)
 
 
-def _vp_table(sides: dict[str, pd.DataFrame], players: int) -> str:
+def _wonders_table(sides: dict[str, pd.DataFrame], players: int) -> str:
     rows = []
     for wonder in sides[PEOPLE].loc[players].index:
-        vp = [side.loc[players].loc[wonder] for side in sides.values()]
-        cells = ("/".join(f"{own[column]:z.1f}" for own in vp) for column in _COLUMNS[2:])
-        rows.append([label(wonder), *cells])
-    return _markdown([f"{players} players", *map(label, SOURCES)], rows)
+        means = [side.loc[players].loc[wonder] for side in sides.values()]
+        wins = "/".join(f"{100 * own['win_share']:.1f}" for own in means)
+        vp = ("/".join(f"{own[column]:z.1f}" for own in means) for column in _COLUMNS[2:])
+        rows.append([label(wonder), wins, *vp])
+    return _markdown([f"{players} players", "Wins", *map(label, SOURCES)], rows)
 
 
 def _chart(sides: dict[str, pd.DataFrame]) -> bytes:
@@ -120,8 +119,8 @@ def page(sides: dict[str, pd.DataFrame], games: int) -> str:
         _misses_table(sides),
         MISSES_TEXT,
         "![Win shares by wonder, for people and for both bots](people.svg)",
-        VP_TEXT,
-        *(_vp_table(sides, players) for players in seats.index),
+        CELLS,
+        *(_wonders_table(sides, players) for players in seats.index),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -140,7 +139,7 @@ def main(arguments: list[str] | None = None) -> None:
     out.mkdir(parents=True, exist_ok=True)
     (out / "people.md").write_text(page(sides, asked.games), encoding="utf-8")
     (out / "people.svg").write_bytes(_chart(sides))
-    means = {bot: misses(sides[PEOPLE], sides[name]).mean().round(2) for bot, name in BOTS.items()}
+    means = {bot: misses(sides[PEOPLE], sides[name]).mean().round(4) for bot, name in BOTS.items()}
     figures = tomlkit.dumps({bot: own.to_dict() for bot, own in means.items()})
     heading = (
         "# Mean misses against people, in percentage points and VP. `make people` writes this."

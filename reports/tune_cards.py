@@ -31,8 +31,8 @@ def _why_left(study: StudyInfo, left: LeftAlone) -> str:
     if not harm:
         return f"No cost from {first} to {last} makes {name} fair, so change what it does."
     effects = []
-    for _, new in harm.worse:
-        how = f"too {new.verdict}" if new.is_off else "less fair"
+    for old, new in harm.worse:
+        how = f"too {new.verdict}" if new.is_off and not old.is_off else "less fair"
         effects.append(f"{in_sentence(study.game, new.subject)} {how}")
     if harm.turns:
         effects.insert(0, f"games last {harm.turns[1]:.0f} turns instead of {harm.turns[0]:.0f}")

@@ -180,7 +180,7 @@ def _costs(row: Any) -> str:
     if math.isnan(row.low):
         return f"none from {row.lowest_tried} to {row.highest_tried}"
     span = f"{row.low:g}" if row.low == row.high else f"{row.low:g} to {row.high:g}"
-    return f"{span} or more" if row.high == row.highest_tried else span
+    return f"{span} (the highest tried)" if row.high == row.highest_tried else span
 
 
 def cost_sentences(table: pd.DataFrame) -> list[str]:

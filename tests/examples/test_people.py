@@ -47,12 +47,12 @@ def test_one_command_writes_the_page_and_its_chart(monkeypatch):
 
 def test_the_readme_and_reports_give_the_pages_figures():
     page = (ROOT / "docs/findings/people.md").read_text("utf-8")
-    cells = pd.DataFrame(re.findall(r"(\d+\.\d) pp, (\d+\.\d\d) VP", page)).astype(float)
+    (means,) = re.findall(r"(?m)^\|Mean.*", page)
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     stored = tomllib.loads(MISSES.read_text("utf-8"))
-    for column, bot in enumerate(people.BOTS):
+    for bot in people.BOTS:
         wins, vp = stored[bot]["wins"], stored[bot]["vp"]
-        assert list(cells[column::2].mean()) == pytest.approx([wins, vp], abs=0.056)
+        assert f"{wins:.1f} pp, {vp:.2f} VP" in means
         assert re.search(rf"{wins:.1f} (percentage points )?and {vp:.1f}", readme)
         assert f"by {wins:.1f}" in against_people()
 
