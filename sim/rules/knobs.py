@@ -230,9 +230,8 @@ def knobs_of(
 
     keys = list(filter(is_free, wanted))
     if len(keys) > MAX_KNOBS:
-        raise InputError(
-            f"--knob: {quoted(named)} covers {len(keys)} keys; the limit is {MAX_KNOBS}"
-        )
+        these = quoted(named) if named else f"the default of {game.title}"
+        raise InputError(f"--knob: {these} covers {len(keys)} keys; the limit is {MAX_KNOBS}")
     knobs = [knob for key in keys for knob in _knobs_at(rules, key) if knob.probes]
     if not knobs:
         raise InputError("no knob is left to turn; lock fewer keys, or name others with --knob")

@@ -11,7 +11,7 @@ import evenhand
 from evenhand import InputError, load_rules
 from evenhand.sim.base.names import label
 from evenhand.sim.registry import find_game
-from tests.cards.making import DOMINION, WONDERS, card_game
+from tests.cards.making import DOMINION, MARKET, WONDERS, card_game
 
 
 def cards_in(sheet, **parts):
@@ -321,6 +321,18 @@ def test_a_game_can_have_600_kinds_of_card():
     folder = shutil.copytree(DOMINION, "large")
     shutil.copy("many.csv", "large/cards.csv")
     assert len(evenhand.Position(folder, 4)["supply"]) == 600
+
+
+def test_every_cost_of_a_large_set_can_be_a_knob():
+    folder = shutil.copytree(MARKET, "large")
+    rows = (f"Card {n},1,{n % 7},1,{n % 5}," for n in range(350))
+    with Path("large/cards.csv").open("a") as sheet:
+        sheet.write("\n".join(rows))
+    code = Path("large/game.py")
+    code.write_text(code.read_text().replace("CARDS, 40", "CARDS, 400"))
+    assert evenhand.check(folder).status == 0
+    with pytest.raises(InputError, match="the default of Market covers 360 keys; the limit is 300"):
+        evenhand.tune(folder, bots="random", goal="seats")
 
 
 def test_more_kinds_are_refused():

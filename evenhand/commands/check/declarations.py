@@ -9,7 +9,7 @@ from evenhand.replays.played_game import PlayedGame, narrate_steps
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.core import engine
 from evenhand.sim.rules.export import complete_text, write_xlsx
-from evenhand.sim.rules.knobs import knobs_of
+from evenhand.sim.rules.knobs import MAX_KNOBS, keys_matching, knobs_of
 from evenhand.sim.rules.named_sets import set_files
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, load_rules
 from evenhand.sim.scenarios.bots import bot_names
@@ -26,8 +26,10 @@ def all_exists(sample: GameSample) -> None:
         bool(game.bots.restrictions) == (engine.shuns in game.rules.program.bindings),
         "no restriction is enforced",
     )
-    if game.experiments.knobs:
-        knobs_of(rules, None, None, game.rules.usual_players)
+    size = game.rules.usual_players
+    # A large card set has more knobs than one search takes, and is tuned card by card.
+    if 0 < len(keys_matching(rules, game.experiments.knobs, [size], "--knob")) <= MAX_KNOBS:
+        knobs_of(rules, None, None, size)
     for name in set_files(game):
         load_rules(game, with_=name)
     for item in game.rules.dealt_items(rules.model):
