@@ -23,7 +23,7 @@ from evenhand.reports.common.verdicts import (
     players_column,
     verdict_column,
 )
-from evenhand.reports.common.wording import mentions, problem_opening, some_of
+from evenhand.reports.common.wording import at_players, mentions, problem_opening, some_of
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Column, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain, plural
@@ -65,7 +65,8 @@ def problem_text(game: GameSpec, table: pd.DataFrame, problem: Pattern) -> str:
 def _without_verdicts(table: pd.DataFrame) -> list[str]:
     said = []
     for reason in (Reason.NEVER_LEARNED, Reason.OVERLOOKED, Reason.NEVER_OFFERED):
-        if names := list(map(label, where(table, reason=reason.value)["picked"].unique())):
+        sizes = where(table, reason=reason.value).groupby("picked", sort=False)["players"]
+        if names := [f"{label(str(card))} ({at_players(list(own))})" for card, own in sizes]:
             bots = table["bots"].iloc[0]
             said.append(f"{bots} gives no verdict on {some_of(names, _MOST_NAMED)}: {reason}.")
     return [f"The bot {' The bot '.join(said)}"] if said else []

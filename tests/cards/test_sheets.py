@@ -331,7 +331,7 @@ def test_every_cost_of_a_large_set_can_be_a_knob():
     code = Path("large/game.py")
     code.write_text(code.read_text().replace("CARDS, 40", "CARDS, 400"))
     assert evenhand.check(folder).status == 0
-    with pytest.raises(InputError, match="the default of Market covers 360 keys; the limit is 300"):
+    with pytest.raises(InputError, match="the default of Large covers 360 keys; the limit is 300"):
         evenhand.tune(folder, bots="random", goal="seats")
 
 
