@@ -125,7 +125,9 @@ def test_a_card_that_a_bot_never_takes_gets_no_verdict_and_the_reason(shop):
     result = evenhand.worth(shop, bots="blind.toml", games=2000, seed=1)
     row = result.tables["card_verdicts"].set_index("card").loc["dog"]
     assert row["verdict"] == "undecided"
-    assert "gives no verdict on Dog (2 players): the bot never learned it" in " ".join(result.summary)
+    assert "gives no verdict on Dog (2 players): the bot never learned it" in " ".join(
+        result.summary
+    )
 
 
 @pytest.mark.parametrize("bot", ["standard", "random"])

@@ -10,6 +10,8 @@ import pytest
 import evenhand
 from benchmarks import people
 from evenhand.reports.common.people import MISSES, against_people
+from evenhand.sim.registry import find_game
+from evenhand.sim.scenarios.bots import load_bot
 from tests.cards.making import WONDERS
 from tests.manual.pages import ROOT
 
@@ -57,7 +59,13 @@ def test_the_readme_and_reports_give_the_pages_figures():
         assert f"by {wins:.1f}" in against_people()
 
 
-def test_the_shipped_bot_plays_without_learning_and_beats_random():
+def test_the_shipped_bot_knows_the_game_as_it_is():
+    """It would have to learn again after a change to the game's code, or to its digest."""
+    bot, rules = load_bot(find_game(WONDERS), "standard"), evenhand.load_rules(WONDERS)
+    assert bot.networks and not any(bot.is_stale(rules, players) for players in range(3, 8))
+
+
+def test_the_shipped_bot_beats_random():
     options = {"players": 3, "games": 300, "seed": 1}
     result = evenhand.simulate(WONDERS, bots="standard,random,random", **options)
     assert result.tables["bots"].set_index("bot")["low"]["standard"] > 0.95

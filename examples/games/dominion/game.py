@@ -6,63 +6,36 @@ cards are discarded, and five are drawn. The most VP wins, and in a tie the fewe
 
 from enum import IntEnum
 
-from evenhand.authoring import (
-    Game,
-    Record,
-    add_card,
-    add_move,
-    card_of,
-    cards_in,
-    choice,
-    counter,
-    deal,
-    deck,
-    end_game,
-    end_turn,
-    entry_of,
-    hidden,
-    move_all,
-    move_card,
-    move_of,
-    number,
-    per_seat,
-    pile,
-    points,
-    private,
-    remove_card,
-    reshuffle,
-    table,
-    verb_of,
-)  # fmt: skip
+from evenhand import authoring as eh
 
-CARDS = table("cards")
+CARDS = eh.table("cards")
 Type = IntEnum("Type", "TREASURE VICTORY ACTION", start=0)
 Verb = IntEnum("Verb", "PLAY TRASH BUY DONE", start=0)
 Ending = IntEnum("Ending", "PROVINCES THREE_PILES OUT_OF_TIME", start=0)
 
 
-class Dominion(Game):
+class Dominion(eh.Game):
     players = range(2, 5)
     usual_players = 2
     moves = (Verb, CARDS)
     picked, takes = "card", Verb.BUY
     endings = Ending
     state = {
-        "victory": points(40, "Victory cards"),
-        "curses": points(10, "Curses"),
-        "supply": pile(CARDS, 12),
-        "owned": per_seat(pile(CARDS, 10)),
-        "deck": per_seat(hidden(deck(CARDS, 30))),
-        "hand": private(deck(CARDS, 10)),
-        "discards": private(deck(CARDS, 30)),
-        "in_play": deck(CARDS, 10),
-        "phase": choice(["play", "trash", "buy"]),
-        "actions": number(4),
-        "buys": number(4),
-        "coins": number(12),
-        "to_trash": number(4),
-        "turns_taken": per_seat(number(30)),
-        "cards_trashed": per_seat(counter()),
+        "victory": eh.points(40, "Victory cards"),
+        "curses": eh.points(10, "Curses"),
+        "supply": eh.pile(CARDS, 12),
+        "owned": eh.per_seat(eh.pile(CARDS, 10)),
+        "deck": eh.per_seat(eh.hidden(eh.deck(CARDS, 30))),
+        "hand": eh.private(eh.deck(CARDS, 10)),
+        "discards": eh.private(eh.deck(CARDS, 30)),
+        "in_play": eh.deck(CARDS, 10),
+        "phase": eh.choice(["play", "trash", "buy"]),
+        "actions": eh.number(4),
+        "buys": eh.number(4),
+        "coins": eh.number(12),
+        "to_trash": eh.number(4),
+        "turns_taken": eh.per_seat(eh.number(30)),
+        "cards_trashed": eh.per_seat(eh.counter()),
     }
     limits = {
         "cards.*.type": Type,
@@ -70,13 +43,13 @@ class Dominion(Game):
         "cards.*.count": range(61),
         "cards.*.start": range(11),
         "hand_size": range(1, 11),
-        "last_pile": entry_of(CARDS),
-        "curse": entry_of(CARDS),
+        "last_pile": eh.entry_of(CARDS),
+        "curse": eh.entry_of(CARDS),
     }
     knobs = ("cards.*.cost",)
 
 
-def set_up(state: Record, rules: Record) -> None:
+def set_up(state: eh.Record, rules: eh.Record) -> None:
     for card in range(len(rules.cards)):
         state.supply[card] = rules.cards[card].count
     for seat in range(rules.players):
@@ -87,24 +60,24 @@ def set_up(state: Record, rules: Record) -> None:
     start_turn(state, rules)
 
 
-def list_moves(state: Record, rules: Record, moves: Record) -> None:
+def list_moves(state: eh.Record, rules: eh.Record, moves: eh.Record) -> None:
     if state.phase == Verb.BUY:
         for card in range(len(rules.cards)):
             if state.supply[card] > 0 and rules.cards[card].cost <= state.coins:
-                add_move(moves, move_of(Verb.BUY, card))
+                eh.add_move(moves, eh.move_of(Verb.BUY, card))
     else:
-        for card in cards_in(state.hand[state.seat]):
+        for card in eh.cards_in(state.hand[state.seat]):
             if state.phase == Verb.TRASH or rules.cards[card].type == Type.ACTION:
-                add_move(moves, move_of(state.phase, card))
-    add_move(moves, Verb.DONE)
+                eh.add_move(moves, eh.move_of(state.phase, card))
+    eh.add_move(moves, Verb.DONE)
 
 
-def apply_move(state: Record, rules: Record, move: int) -> None:
-    verb, card, seat = verb_of(move), card_of(move), state.seat
+def apply_move(state: eh.Record, rules: eh.Record, move: int) -> None:
+    verb, card, seat = eh.verb_of(move), eh.card_of(move), state.seat
     if verb == Verb.PLAY:
         play(state, rules, card)
     elif verb == Verb.TRASH:
-        remove_card(state, state.hand[seat], card)
+        eh.remove_card(state, state.hand[seat], card)
         own(state, rules, seat, card, -1)
         state.cards_trashed[seat] += 1
         state.to_trash -= 1
@@ -125,13 +98,13 @@ def apply_move(state: Record, rules: Record, move: int) -> None:
         clean_up(state, rules)
 
 
-def start_turn(state: Record, rules: Record) -> None:
+def start_turn(state: eh.Record, rules: eh.Record) -> None:
     state.actions, state.buys, state.coins = 1, 1, 0
     next_phase(state, rules)
 
 
-def next_phase(state: Record, rules: Record) -> None:
-    hand, has_action, treasure = cards_in(state.hand[state.seat]), False, 0
+def next_phase(state: eh.Record, rules: eh.Record) -> None:
+    hand, has_action, treasure = eh.cards_in(state.hand[state.seat]), False, 0
     for card in hand:
         has_action |= rules.cards[card].type == Type.ACTION
         if rules.cards[card].type == Type.TREASURE:
@@ -146,9 +119,9 @@ def next_phase(state: Record, rules: Record) -> None:
         state.coins += treasure
 
 
-def play(state: Record, rules: Record, card: int) -> None:
+def play(state: eh.Record, rules: eh.Record, card: int) -> None:
     played = rules.cards[card]
-    move_card(state, state.hand[state.seat], card, state.in_play)
+    eh.move_card(state, state.hand[state.seat], card, state.in_play)
     state.actions += played.actions - 1
     state.buys += played.buys
     state.coins += played.coins
@@ -156,52 +129,52 @@ def play(state: Record, rules: Record, card: int) -> None:
     draw_cards(state, state.seat, played.cards)
     for step in range(1, rules.players if played.curses else 1):
         rival, is_safe = (state.seat + step) % rules.players, False
-        for held in cards_in(state.hand[rival]):
+        for held in eh.cards_in(state.hand[rival]):
             is_safe |= rules.cards[held].blocks != 0
         for _ in range(0 if is_safe else min(played.curses, state.supply[rules.curse])):
             withdraw(state, rules, rules.curse)
             grant(state, rules, rival, rules.curse)
 
 
-def draw_cards(state: Record, seat: int, count: int) -> None:
-    if len(cards_in(state.deck[seat])) < count:
-        reshuffle(state, state.discards[seat], state.deck[seat])
-    deal(state.deck[seat], state.hand[seat], count)
+def draw_cards(state: eh.Record, seat: int, count: int) -> None:
+    if len(eh.cards_in(state.deck[seat])) < count:
+        eh.reshuffle(state, state.discards[seat], state.deck[seat])
+    eh.deal(state.deck[seat], state.hand[seat], count)
 
 
-def clean_up(state: Record, rules: Record) -> None:
+def clean_up(state: eh.Record, rules: eh.Record) -> None:
     seat, empty_piles = state.seat, 0
-    move_all(state.in_play, state.discards[seat])
-    move_all(state.hand[seat], state.discards[seat])
+    eh.move_all(state.in_play, state.discards[seat])
+    eh.move_all(state.hand[seat], state.discards[seat])
     draw_cards(state, seat, rules.hand_size)
     state.turns_taken[seat] += 1
     for card in range(len(rules.cards)):
         empty_piles += state.supply[card] == 0 and rules.cards[card].count > 0
     if state.supply[rules.last_pile] == 0:
-        end_game(state, Ending.PROVINCES)
+        eh.end_game(state, Ending.PROVINCES)
     elif empty_piles >= rules.empty_piles:
-        end_game(state, Ending.THREE_PILES)
+        eh.end_game(state, Ending.THREE_PILES)
     elif state.turns_taken[rules.players - 1] >= rules.most_rounds:
-        end_game(state, Ending.OUT_OF_TIME)
+        eh.end_game(state, Ending.OUT_OF_TIME)
     else:
-        end_turn(state, rules)
+        eh.end_turn(state, rules)
         start_turn(state, rules)
 
 
-def own(state: Record, rules: Record, seat: int, card: int, copies: int) -> None:
+def own(state: eh.Record, rules: eh.Record, seat: int, card: int, copies: int) -> None:
     state.owned[seat][card] += copies
     source = state.curses if card == rules.curse else state.victory
     source[seat] += copies * rules.cards[card].vp
 
 
-def withdraw(state: Record, rules: Record, card: int) -> None:
+def withdraw(state: eh.Record, rules: eh.Record, card: int) -> None:
     state.supply[card] -= 1
 
 
-def grant(state: Record, rules: Record, seat: int, card: int) -> None:
-    add_card(state.discards[seat], card)
+def grant(state: eh.Record, rules: eh.Record, seat: int, card: int) -> None:
+    eh.add_card(state.discards[seat], card)
     own(state, rules, seat, card, 1)
 
 
-def tie_break(state: Record, rules: Record, seat: int) -> int:
+def tie_break(state: eh.Record, rules: eh.Record, seat: int) -> int:
     return -int(state.turns_taken[seat])
