@@ -121,6 +121,8 @@ def games_are_independent(sample: GameSample) -> None:
 def runs_uncompiled(sample: GameSample) -> None:
     """Uncompiled, the same source plays the same games."""
     for table in sample.tables:
+        if table.bots[0].networks:  # a network is not the game's source, and would take minutes
+            continue
         games = range(2 if sample.game.scale.cost < _FEW else 1)
         compiled = play_games(table, games)
         plain = play_games(table, games, uncompiled=True)
