@@ -120,11 +120,22 @@ def _columns(game: GameSpec, table: pd.DataFrame) -> list[Column]:
     return [*columns, verdict_column(table)]
 
 
+def _joint_needs(table: pd.DataFrame) -> list[str]:
+    """Why a card with little need of its own is strong."""
+    needs = {}
+    for row in records(where(table, verdict=STRONG.value)):
+        if row.barred_with:
+            group = sorted(map(label, [row.picked, *row.barred_with.split(", ")]))
+            needs[listed(group)] = 100 * row.estimate
+    return [f"{group} together have a need of {need:.1f}." for group, need in needs.items()]
+
+
 def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     every = where(card_table(tables), players=study.main_players)
     if (table := _most_telling(every)).empty:
         return []
     note, noun = _NOTE, label(plural(study.game.rules.picked))
+    note = " ".join([note, *_joint_needs(table)])
     if rest := len(_ranked(every)) - len(table):
         note += f" The report has the other {rest}."
     title = f"{noun} at {study.main_players} players, for {table['bots'].iloc[0]} bots"

@@ -120,6 +120,12 @@ def test_twins_that_hide_each_others_need_are_barred_together(shop):
     assert abs(row["need"]) < 0.01 < 0.4 < row["estimate"]
 
 
+def test_the_terminal_gives_the_joint_need_of_strong_twins(shop, command):
+    Path("twins.csv").write_text(f"{SHEET}Fox,2,20,,\nVixen,2,20,,\n")
+    _, out, _ = command("balance --rules twins.csv --quick --seed 1", shop)
+    assert " ".join(out.split()).count("Fox and Vixen together have a need of 4") == 1
+
+
 def test_a_card_that_a_bot_never_takes_gets_no_verdict_and_the_reason(shop):
     Path("blind.toml").write_text('bans = ["dog"]')
     result = evenhand.worth(shop, bots="blind.toml", games=2000, seed=1)
