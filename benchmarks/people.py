@@ -97,7 +97,7 @@ def _wonders_table(sides: dict[str, pd.DataFrame], players: int) -> str:
 
 
 def _chart(sides: dict[str, pd.DataFrame]) -> bytes:
-    """Each wonder's win share as a part of a fair one, so that table sizes share an axis."""
+    """Each wonder's win share less a fair one, so that table sizes share an axis."""
     order = sides[PEOPLE].sort_values(["players", "win_share"], ascending=[True, False]).index
     fair, panels = 1 / order.get_level_values("players").to_numpy(), []
     for name, side in sides.items():

@@ -228,12 +228,9 @@ def check_bots(
     """
     stand_ins = {}
     if any(bot.networks for bot in scenarios[0].bots) and not any(map(_is_stale, scenarios)):
+        measure = measure or partial(_measure_verdicts, executor, scenarios, tables, tolerance)
         for check, other in STAND_INS.items():
-            stand_in = _replacing_learned(executor, scenarios, other)
-            if measure:
-                found = measure(stand_in)
-            else:
-                found = _measure_verdicts(executor, scenarios, tables, tolerance, stand_in)
+            found = measure(_replacing_learned(executor, scenarios, other))
             cards = _retried_cards(executor, scenarios, tables, check, measure_cards)
             stand_ins[check] = found | cards
         scenarios = list(map(_replacing_learned(executor, scenarios, with_challenges), scenarios))

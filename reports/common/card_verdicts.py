@@ -67,9 +67,9 @@ def _without_verdicts(table: pd.DataFrame) -> list[str]:
     for reason in (Reason.NEVER_LEARNED, Reason.OVERLOOKED, Reason.NEVER_OFFERED):
         sizes = where(table, reason=reason.value).groupby("picked", sort=False)["players"]
         if names := [f"{label(str(card))} ({at_players(list(own))})" for card, own in sizes]:
-            bots = table["bots"].iloc[0]
-            said.append(f"{bots} gives no verdict on {some_of(names, _MOST_NAMED)}: {reason}.")
-    return [f"The bot {' The bot '.join(said)}"] if said else []
+            bots, cards = table["bots"].iloc[0], some_of(names, _MOST_NAMED)
+            said.append(f"The bot {bots} gives no verdict on {cards}: {reason}.")
+    return [" ".join(said)] if said else []
 
 
 def sentences(findings: BalanceFindings) -> list[str]:
@@ -134,8 +134,7 @@ def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     every = where(card_table(tables), players=study.main_players)
     if (table := _most_telling(every)).empty:
         return []
-    note, noun = _NOTE, label(plural(study.game.rules.picked))
-    note = " ".join([note, *_joint_needs(table)])
+    note, noun = " ".join([_NOTE, *_joint_needs(table)]), label(plural(study.game.rules.picked))
     if rest := len(_ranked(every)) - len(table):
         note += f" The report has the other {rest}."
     title = f"{noun} at {study.main_players} players, for {table['bots'].iloc[0]} bots"

@@ -12,6 +12,7 @@ from evenhand import InputError, load_rules
 from evenhand.sim.base.names import label
 from evenhand.sim.registry import find_game
 from tests.cards.making import DOMINION, MARKET, WONDERS, card_game
+from tests.sim.sheets.making import workbook
 
 
 def cards_in(sheet, **parts):
@@ -30,17 +31,6 @@ def draft(*edits, source=DOMINION / "cards.csv", name="draft.csv"):
         text = text.replace(old, new)
     Path(name).write_text(text)
     return name
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
 
 
 def test_headings_become_keys_and_cells_values():

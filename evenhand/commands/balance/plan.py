@@ -224,10 +224,10 @@ class BalancePlan:
             needs = partial(token_needs, scenario)
             yield Part(token_need_batch(scenario, games), lambda sums: {_NEEDS: needs(sums)}, group)
 
-    def _card_verdicts(self, executor: Executor, tables: list[Scenario], share: float) -> Tables:
+    def _card_verdicts(self, executor: Executor, tables: list[Scenario]) -> Tables:
         if not self.usual.game.rules.picks_are_cards:
             return {}
-        games = self._scripted_games(share)
+        games = self._scripted_games(1)
         with executor.task("Judging the cards"):
             return stack({VERDICTS: judge_cards(executor, table, games)} for table in tables)
 
@@ -307,10 +307,10 @@ class BalancePlan:
         for own in groups.values():
             if _NEEDS in own:
                 own[VERDICTS] = with_needs(own[VERDICTS], own.pop(_NEEDS))
-        groups["main"] |= self._card_verdicts(executor, list(map(self._scripted, self.mains)), 1)
+        groups["main"] |= self._card_verdicts(executor, list(map(self._scripted, self.mains)))
         if self._expert:
             experts = [replace(main, bots=[self._expert]) for main in self.mains]
-            groups["panel"] |= self._card_verdicts(executor, experts, 1)
+            groups["panel"] |= self._card_verdicts(executor, experts)
         tables = self._verdicts(executor, main.tables, groups) | groups["other"]
         for name, priced in self._main_edges(executor, main).items():
             tables[name] = tables[name].join(priced[VP_COLUMNS])

@@ -59,7 +59,8 @@ class CardTuner:
         return change_rules(rules, set=costs | sized)
 
     def _patched(self, costs: Costs) -> list[Scenario]:
-        return [under(base, self.rules(costs)) for base in self.scenarios]
+        rules = self.rules(costs)
+        return [under(base, rules) for base in self.scenarios]
 
     def _measure(self, costs: Costs, name: str) -> Tables:
         tables, count = self._patched(costs), side_games(self.games, _SHARE, _ENOUGH)

@@ -1,6 +1,6 @@
 """Judge cards: screen them all on a few games, and go on only with those that are still open."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -40,14 +40,14 @@ def cards_of(scenario: Scenario) -> Cards:
     return scenario.game.experiments.cards(scenario.rules.model, scenario.players)
 
 
-def _play_uses(scenario: Scenario, games: range) -> Sums:
-    uses = card_uses(scenario, cheaper_twins(cards_of(scenario)), games)
-    return use_sums(scenario.picked_items, uses)
+def _play_uses(scenario: Scenario, games: range, twins: Mapping[str, str]) -> Sums:
+    return use_sums(scenario.picked_items, card_uses(scenario, twins, games))
 
 
 def use_batch(scenario: Scenario, games: int, name: str = "cards") -> Batch:
     """Games that show how often each card is taken, for a study of so many games."""
-    return Batch(name, _play_uses, scenario, side_games(games, _USE_SHARE, _ENOUGH_FOR_USE))
+    job = partial(_play_uses, twins=cheaper_twins(cards_of(scenario)))
+    return Batch(name, job, scenario, side_games(games, _USE_SHARE, _ENOUGH_FOR_USE))
 
 
 def _play_forced(scenario: Scenario, games: range, card: str, rivals: Sequence[str]) -> Sums:
@@ -78,7 +78,8 @@ def _in_looks(
         for more in executor.play(_LABEL, batches(still_open, games, f"look {number}")):
             sums = merge(sums, more)
         found = table(sums, len(names) * len(looks))
-        still_open = [name for name in still_open if is_open(found)[name]]
+        are_open = is_open(found)
+        still_open = [name for name in still_open if are_open[name]]
     return found
 
 

@@ -62,15 +62,15 @@ def with_column(heading, value):
     return as_text([[*header, heading], *([*row, value] for row in rows)])
 
 
-def workbook(**sheets):
+def workbook(path=BOOK, /, **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
             sheet.append(row)
-    book.save(BOOK)
-    return BOOK
+    book.save(path)
+    return path
 
 
 @cache
