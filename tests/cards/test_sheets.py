@@ -68,6 +68,11 @@ def test_a_name_keeps_its_accents_and_punctuation_in_reports():
     assert evenhand.Position(folder).moves() == ["Café Noir"]
 
 
+def test_rows_that_differ_only_in_a_sign_are_not_copies():
+    cards = cards_in("name,cost\nOmen,1\nOmen,-1\n")
+    assert [(card["cost"], card["count"]) for card in cards.values()] == [(1, 1), (-1, 1)]
+
+
 def test_rows_of_one_name_are_copies_unless_they_differ():
     sheet = (
         "id,name,age,cost,art\n1,Loom,1,0,a.png\n2,Loom,1,0,b.png\n3,Loom,2,0,a.png\n4,Mill,1,2,\n"

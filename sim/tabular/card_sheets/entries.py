@@ -31,6 +31,11 @@ def _suffixes(kinds: list[ReadRow], keys: Sequence[str]) -> list[str]:
     return [f"_{number}" for number in range(1, len(kinds) + 1)]
 
 
+def _compared(value: Any) -> Any:
+    """Text counts however it is spelled. A number stays as it is, or it would lose its sign."""
+    return normalized(value) if isinstance(value, str) else value
+
+
 def rows_by_entry(rows: Sequence[ReadRow], telling: Sequence[str]) -> dict[str, list[ReadRow]]:
     """Rows of one name are copies of one entry, unless they differ in a `telling` column.
 
@@ -38,7 +43,7 @@ def rows_by_entry(rows: Sequence[ReadRow], telling: Sequence[str]) -> dict[str, 
     """
     kinds: dict[tuple[Any, ...], list[ReadRow]] = {}
     for each in rows:
-        likeness = (normalized(str(each.values[key])) for key in telling)
+        likeness = (_compared(each.values[key]) for key in telling)
         kinds.setdefault((each.name, *likeness), []).append(each)
     firsts = [copies[0] for copies in kinds.values()]
     names = {first.row.number: first.name for first in firsts}
