@@ -146,6 +146,7 @@ def _own_measures(game: GameSpec, outcome: Outcome) -> list[str]:
     if counts := [
         f"{after:.1f} {plain(name)} instead of {before:.1f}"
         for name, before, after in outcome.counters
+        if round(before, 1) != round(after, 1)
     ]:
         said.append(f"A game sees {some_of(counts, _MOST_NAMED)}.")
     return said
