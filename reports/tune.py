@@ -16,7 +16,7 @@ from evenhand.analysis.findings.tune import (
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
-from evenhand.analysis.tuning.goals import ALLOWANCE
+from evenhand.analysis.tuning.objective import ALLOWANCE
 from evenhand.reports.common.numbers import figure_of, percent, percentage_points
 from evenhand.reports.common.rule_changes import edit_text
 from evenhand.reports.common.study_info import StudyInfo
@@ -166,8 +166,8 @@ def document(
         picks = [worth_table(study.game, f"Worth in VP under patch 1 at {players} players", sides)]
     endings = where(tables["endings"], patch=RECOMMENDED, bots=found.after.bots)
     method = (
-        "Each knob was probed, a model of the probes proposed patches, and those were screened and "
-        "then played again. The best lost any edit that it did as well without. Every figure here "
+        "The knobs were probed, and a model of the probes proposed patches. Those were played, and "
+        "corrected the model, over several rounds. Every figure here "
         "comes from later games, which chose nothing but the order of the finalists. Patches rank "
         "by the sum of all that lies outside the band, plus a price for each edit, so one subject "
         "that cannot be fixed does not stop the rest. That band is "

@@ -7,11 +7,12 @@ from evenhand.analysis.findings.answer import Answer, Doubt, Levels, answer_of, 
 from evenhand.analysis.findings.causes import Explanation, explanations
 from evenhand.analysis.findings.finding import Finding, Pattern, count_undecided, patterns
 from evenhand.analysis.findings.picks import pick_findings
+from evenhand.analysis.findings.problems import LARGEST, Problem, Remedy, problems_at, remedy_for
 from evenhand.analysis.findings.robustness import Recheck, by_panel, by_reading
 from evenhand.analysis.findings.starting_vp import Compensation, compensations
 from evenhand.analysis.findings.strong_play import StrongPlay, strong_play
 from evenhand.analysis.findings.win_shares import share_findings
-from evenhand.analysis.subjects import Kind
+from evenhand.analysis.subjects import SEATED, Kind
 from evenhand.analysis.tables import AnyTables
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import EXPERT
@@ -114,6 +115,31 @@ class BalanceFindings:
         }
         found = patterns(each for each in self.strong if each.is_off)
         return _ranked([p for p in found if not shown & {each.key for each in p.findings}])
+
+    @cached_property
+    def by_size(self) -> dict[int, list[Problem]]:
+        """The problems at each table size, of either level of play, the largest first."""
+        sizes = dict.fromkeys(each.players for each in self.shares)
+        return {players: problems_at(self.levels, players) for players in sizes}
+
+    def problem_with(self, finding: Finding) -> Problem:
+        return next(each for each in self.by_size[finding.players] if each.has(finding))
+
+    @cached_property
+    def to_fix(self) -> list[Problem]:
+        """The largest problems at each size, and each subject's where it is worst.
+
+        Of the picks, which can be many, only the strongest and the weakest count for the latter.
+        """
+        strong_picks = [each for each in self.strong if each.subject.kind is Kind.PICKED]
+        picks = leaders(self.pick_problems) + leaders(patterns(f for f in strong_picks if f.is_off))
+        shares = [p for p in self.problems + self.strong_problems if p.subject.kind in SEATED]
+        worst = [self.problem_with(each.worst) for each in shares + picks]
+        every = self.by_size.values()
+        return [p for own in every for at, p in enumerate(own) if at < LARGEST or p in worst]
+
+    def remedy(self, problem: Problem) -> Remedy | None:
+        return remedy_for(self.tables, problem)
 
     @cached_property
     def explanations(self) -> dict[object, Explanation | None]:

@@ -51,14 +51,15 @@ def _points_by_dealt(scenario: Scenario, sums: Sums) -> pd.DataFrame:
     return pd.concat([games.astype(int), totals.div(games, axis=0)], axis=1)
 
 
-def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
+def ending_table(scenario: Scenario, sums: Sums) -> pd.DataFrame:
     endings = by_subject(sums, "endings", "ending")["games"]
     endings = endings.reindex(list(scenario.game.logs.endings), fill_value=0)
+    return label_rows(_counts_as_shares(endings, int(endings.sum())), scenario, "ending")
+
+
+def overview_tables(scenario: Scenario, sums: Sums) -> Tables:
     bots = shares(by_subject(sums, "bots", "bot", scenario.bot_names), WIN_PARTS)
-    return {
-        "endings": label_rows(_counts_as_shares(endings, int(endings.sum())), scenario, "ending"),
-        "bots": label_rows(bots, scenario, "bot"),
-    }
+    return {"endings": ending_table(scenario, sums), "bots": label_rows(bots, scenario, "bot")}
 
 
 def length_means(sums: Sums) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""What a search for patches must make fair, as a vector of cells: see `surrogate`."""
+"""What a search for patches must make fair, as a vector of cells: see `objective`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,10 +11,9 @@ from evenhand.analysis.stats.intervals import FAIR, critical_z, half_widths
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, Tables
-from evenhand.analysis.tuning.surrogate import Objective, Patch, size_of
+from evenhand.analysis.tuning.objective import ALLOWANCE, Objective, Patch, size_of
+from evenhand.analysis.tuning.surface import Measured
 
-# The search aims inside the band by this part of it, so that another run agrees with the verdict.
-ALLOWANCE = 0.2
 # A pick's band reaches at least this many VP each way, even if the median is 0.
 _LEAST_VP = 0.5
 _KEY = ["players", "bots", "kind", "name"]
@@ -38,8 +37,10 @@ class Goal(NamedTuple):
     tolerance: float
 
     @classmethod
-    def of(cls, baseline: AnyTables, games: int, kinds: Sequence[Kind], tolerance: float) -> "Goal":
-        """Build the goal from the unchanged rules' tables, which took this many `games`."""
+    def of(
+        cls, baseline: AnyTables, kinds: Sequence[Kind], tolerance: float, confirming: float = 1
+    ) -> "Goal":
+        """From the unchanged rules' tables. `confirming` times their games will confirm a patch."""
         rows = _cell_rows(baseline, kinds)
         is_share = np.asarray(rows.index.get_level_values("kind") != Kind.PICKED.value)
         fair = rows.reindex(columns=["fair_share", "median_vp"]).sum(axis=1).to_numpy(float)
@@ -49,27 +50,33 @@ class Goal(NamedTuple):
             np.sqrt(np.abs(fair * (1 - fair)) / rows["games"]),
             (half_widths(rows) / critical_z()).fillna(0),
         )
-        objective = Objective(fair, band * (1 - ALLOWANCE), is_share, error * games**0.5)
+        objective = Objective(fair, band, is_share, error / confirming**0.5)
         return cls(objective, kinds, rows["estimate"], tolerance)
 
     @property
+    def labels(self) -> pd.DataFrame:
+        """Each cell's `players`, `bots`, `kind` and `name`."""
+        return self.baseline.index.to_frame(index=False)
+
+    @property
     def is_far_off(self) -> bool:
-        """Whether any win share is more than halfway from fair to 0 or to 1."""
+        """Whether any win share is over two thirds of the way from fair to 0 or to 1."""
         is_share = self.objective.is_share
         shares, fair = self.baseline.to_numpy()[is_share], self.objective.fair[is_share]
-        return bool(((shares < fair / 2) | (shares > (1 + fair) / 2)).any())
+        return bool(((shares < fair / 3) | (shares > (2 + fair) / 3)).any())
+
+    def measure(self, tables: AnyTables) -> Measured:
+        rows = _cell_rows(tables, self.kinds).reindex(self.baseline.index)
+        cells = rows["estimate"].to_numpy(float)
+        errors = half_widths(rows).to_numpy(float) / critical_z()
+        # A worth that is known on one side only is taken to be good to the width of the band.
+        errors = np.where(np.isnan(errors), self.objective.band, errors)
+        return Measured(cells, np.where(np.isnan(cells), np.nan, errors))
 
     def cells(self, tables: AnyTables) -> Numbers:
         """The cells' estimates in these tables. A cell that was not measured keeps its baseline."""
-        measured = _cell_rows(tables, self.kinds)["estimate"].reindex(self.baseline.index)
-        return measured.fillna(self.baseline).to_numpy(float)
-
-    def with_others_imputed(self, cells: Numbers, unchanged: Numbers, bots: str) -> Numbers:
-        """`cells`, with all other bots' shares moved as far as those of `bots` are."""
-        index, objective = self.baseline.index, self.objective
-        moved = pd.Series(objective.levels(cells) - objective.levels(unchanged), index)
-        theirs = moved.xs(bots, level="bots").reindex(moved.droplevel("bots").index).fillna(0)
-        return objective.cells(objective.levels(unchanged) + theirs.to_numpy())
+        cells = self.measure(tables).cells
+        return np.where(np.isnan(cells), self.baseline, cells)
 
     def is_met(self, tables: AnyTables) -> bool:
         return bool(self._summary(tables)["all_fair"])
@@ -95,7 +102,7 @@ class Goal(NamedTuple):
         return described
 
     def _summary(self, tables: AnyTables) -> dict[str, object]:
-        """How one patch leaves the cells of one set of bots. Only the main bots price picks."""
+        """How one patch leaves the cells of one set of bots. Some bots price no picks."""
         kinds = [kind for kind in self.kinds if table_of(kind) in tables] or seated(tables)
         rows = _cell_rows(tables, kinds).reindex(
             columns=["estimate", "fair_share", "median_vp", "verdict"]

@@ -25,7 +25,7 @@ from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.knobs import Knob, keys_matching, knobs_of, picks_of, without_basic_cards
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, ships_expert
-from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.scenarios.scenario import Scenario, has_two_levels
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
@@ -73,8 +73,17 @@ def _costs_to_tune(
     return keys
 
 
+def _also_for(study: Study[TuneRequest], main: Scenario) -> list[Bot]:
+    """By default `expert`, unless --panel leaves it out of the study or only checks with it."""
+    request = study.request
+    panel = [bot.name for bot in study.panel(main, request.panel)]
+    is_left_out = request.panel is not None and (not panel or EXPERT in panel)
+    usual = [EXPERT] if has_two_levels(main) and not is_left_out else []
+    return study.panel(main, request.also_for, usual)
+
+
 def _checkers(study: Study[TuneRequest], main: Scenario, also_for: list[Bot]) -> list[Bot]:
-    """The bots that confirm the patch: by default one style, and `expert`."""
+    """The bots that confirm the patch: by default one style, and a shipped `expert`."""
     taken = [*main.bot_names, *(bot.name for bot in also_for)]
     usual = [name for name in main.game.bots.panel if name not in taken][:1]
     if ships_expert(main.game):
@@ -121,7 +130,7 @@ def _finish(
 def _tune_cards(study: Study[TuneRequest], keys: list[str], games: int, most_edits: int) -> Result:
     """A script overlooks most cards, so `expert` plays unless other bots are named."""
     request, tolerance = study.request, options.tolerance(study.request.tolerance)
-    if request.also_for or request.panel not in (None, "none", []):
+    if any(each not in (None, "none", []) for each in (request.also_for, request.panel)):
         raise InputError("--also-for and --panel do not go with tuning cards; choose the --bots")
     is_scripted = request.bots in (None, STANDARD) and study.game.bots.scripts
     scenarios = study.scenarios(bots=EXPERT if is_scripted else None)
@@ -159,7 +168,7 @@ def tune(study: Study[TuneRequest]) -> Result:
     kinds = goals or _usual_goals(scenarios[0], knobs)
     if Kind.PICKED in kinds and not scenarios[0].tokens:
         raise InputError(f"--goal: these rules have no {plural(plain(study.game.rules.picked))}")
-    also_for = study.panel(scenarios[0], request.also_for)
+    also_for = _also_for(study, scenarios[0])
     checkers = _checkers(study, scenarios[0], also_for)
     patch_path = _claim_output(study)
 

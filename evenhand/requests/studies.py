@@ -123,7 +123,13 @@ class TuneRequest(StudyRequest):
         ),
     ] = None
     also_for: Annotated[
-        Bots | None, Option("Further bots for which it must be fair.", "BOTS", names_files=True)
+        Bots | None,
+        Option(
+            "Further bots for which it must be fair, or none. Default: expert, if the main bot is "
+            "standard.",
+            "BOTS",
+            names_files=True,
+        ),
     ] = None
     max_edits: Annotated[
         int | str, Option(f"The most keys to change. Default: {DEFAULT_EDITS}.", "N")

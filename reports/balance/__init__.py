@@ -11,6 +11,7 @@ from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports.balance import (
     causes,
+    lone_bots,
     matchups,
     opening,
     pacing,
@@ -44,10 +45,11 @@ SECTIONS: list[SectionWriter] = [
     scoring.sections,
     pacing.sections,
     strategies.sections,
+    lone_bots.sections,
     win_shares.bot_sections,
 ]
 # The first paragraphs of these sections are repeated in the opening, under "Also found".
-_ALSO_FOUND = (picks.sections, strategies.sections)
+_ALSO_FOUND = (picks.sections, strategies.sections, lone_bots.sections)
 
 _EXAMPLES = (
     "Each page steps through such a game, from among the first that were played. Each command "

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from evenhand.analysis.findings.answer import Answer
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.card_patches import LeftAlone
 from evenhand.analysis.findings.tune import recommendation
@@ -36,10 +37,8 @@ class Fix(NamedTuple):
 def _recommendation(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Section:
     if fix is None:
         said = "Nothing."
-        if findings.problems or findings.pick_problems:
+        if findings.answer is Answer.NO:
             said = "No search was made: this game names nothing to edit."
-        elif findings.strong_problems:
-            said = "Nothing for everyday play. No fix was sought for strong play."
         return Section(_CHANGE, [said])
     if fix.left_alone is not None:
         return Section(_CHANGE, [" ".join(tune_cards.sentences(study, fix.tables, fix.left_alone))])

@@ -1,101 +1,109 @@
-"""One bot alone among others: styles of play, parts of the game ignored, and skill."""
+"""What strong play looks like: its openings, how winners win, and whether a plan dominates."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.finding import findings_in
-from evenhand.analysis.findings.styles import styles
-from evenhand.analysis.stats.intervals import UNDECIDED, Estimate
-from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import records, where
-from evenhand.reports.balance.win_shares import wins_chart
-from evenhand.reports.common.numbers import head_start, percent, roughly
+from evenhand.analysis.findings.strategies import best_plans
+from evenhand.analysis.stats.intervals import STRONG, Estimate
+from evenhand.analysis.tables import records
+from evenhand.analysis.tables.strategies import DEALT_PLANS, OPENINGS, PLANS, Dominance
+from evenhand.reports.common.numbers import percent, roughly, with_margin
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import DOTS_KEY, players_column, share_columns, verdict_column
-from evenhand.reports.common.wording import at_players
-from evenhand.reports.render.document import Section, TextTable
-from evenhand.sim.base.names import label, listed
+from evenhand.reports.common.wording import phrase, some_of
+from evenhand.reports.render.document import Column, Section, TextTable
+from evenhand.sim.base.names import label, listed, plain
 
-_CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
-
-
-def _section(
-    study: StudyInfo, title: str, text: list[str], table: pd.DataFrame, names: Iterable[str]
-) -> Section:
-    table, note = table.assign(name=list(names)), ""
-    columns = [players_column(table), ("", table["name"]), *share_columns(table)]
-    if "verdict" in table:
-        columns.append(verdict_column(table))
-        note = DOTS_KEY
-    caption = f"One such player at a table of {study.main_players}"
-    chart = wins_chart(study, caption, where(table, players=study.main_players), note)
-    return Section(title, text, [chart], [TextTable.of("At each table size", columns, labels=2)])
+_MOST_NAMED = 4
+# A sentence names no plan or opening that is rarer than this, unless it is the commonest.
+_COMMON = 0.05
 
 
-def _styles(study: StudyInfo, table: pd.DataFrame) -> Section:
-    players = study.main_players
-    found = styles(table, players, study.tolerance)
-    if found.too_strong:
-        names = listed([f"{s.subject.name} ({at_players(s.sizes)})" for s in found.too_strong])
-        shown = found.too_strong[0].nearest(players)
-        answer = f"A style of play is too strong: {names}."
-        who = str(shown.subject.name)
-    else:
-        shown = found.findings[0]
-        answer = f"No style tried {'clearly ' if found.in_doubt else ''}dominates."
-        who = f"the best, {shown.subject.name}," if found.best == [shown] else ""
-    rival = table["against"].iloc[0]
-    if who:
-        answer += (
-            f" At {shown.players} players {who} wins {roughly(shown.size)} among {rival} bots."
-        )
-    else:
-        rates = listed([f"{s.subject.name} wins {roughly(s.size)}" for s in found.findings])
-        answer += f" At {players} players, among {rival} bots, {rates}."
-    caveat = (
-        "Each style plays alone among the others, who do not adapt to it. A strategy that no bot "
-        "plays could still dominate."
-    )
-    return _section(study, "Styles of play", [answer, caveat], table, map(label, table["bot"]))
+def _common(table: pd.DataFrame, column: str) -> str:
+    first, *others = records(table)[:_MOST_NAMED]
+    rows = [first, *(row for row in others if row.estimate >= _COMMON)]
+    return listed([f"{label(getattr(row, column))} ({percent(row.estimate, 0)})" for row in rows])
 
 
-def _neglects(study: StudyInfo, table: pd.DataFrame) -> Section:
-    rows = where(table, players=study.main_players)
-    own = records(rows)
-    cases, unsure = [], []
-    for row, finding in zip(own, findings_in(rows, Kind.BOT), strict=True):
-        wins = f"{row.ignores} (doing so wins {roughly(finding.size)}"
-        if finding.verdict == UNDECIDED:
-            unsure.append(f"{wins})")
-        else:
-            cases.append(f"{_CAN_IGNORE[row.verdict]} {wins}{head_start(finding.vp)})")
-    answers = [f"a player {listed(cases)}"] if cases else []
-    if unsure:
-        answers.append(f"it takes more games to judge ignoring {listed(unsure)}")
-    text = [
-        f"At {study.main_players} players, {'; '.join(answers)}.",
-        f"One {own[0].against} bot is made to avoid that part "
-        "of the game wherever the rules leave it a choice. It is not retrained to make up for it, "
-        "so a thoughtful player might lose less.",
+def _dominance(findings: BalanceFindings, first: Any) -> str:
+    if first.dominates == Dominance.UNTESTED:
+        return "No seat can be barred from it, so whether it dominates was not tested."
+    if pd.isna(first.barred):
+        musts = [
+            label(each.name)
+            for each in findings.by_size[first.players]
+            if each.is_card and each.worst.verdict == STRONG
+        ]
+        return "No plan dominates" + (f", but all need {some_of(musts, 3)}." if musts else ".")
+    wins = roughly(Estimate(first.barred, first.barred_low, first.barred_high))
+    start = {
+        Dominance.YES: f"{label(first.plan)} dominates",
+        Dominance.NO: f"{label(first.plan)} does not dominate",
+        Dominance.UNDECIDED: f"Whether {label(first.plan)} dominates is too close to call",
+    }[first.dominates]
+    fair = percent(1 / first.players)
+    return f"{start}: a seat that is barred from it, and knows so, wins {wins} for a fair {fair}."
+
+
+def best_plan_text(table: pd.DataFrame) -> str:
+    """One dealt item's best plans, with their shares of its wins."""
+    names = [f"{label(row.plan)} ({percent(row.estimate, 0)})" for row in best_plans(table)]
+    return " or ".join(names) if len(names) <= 2 else "no plan more than the others"
+
+
+def _plan_table(table: pd.DataFrame) -> TextTable:
+    unit, rows = table["unit"].iloc[0], records(table)
+    columns: list[Column] = [
+        ("Plan", map(label, table["plan"])),
+        ("Winners, %", map(with_margin, rows)),
+        ("All seats, %", [f"{100 * row.followed:.1f}" for row in rows]),
+        (f"Its winners' {unit}", [f"{row.amount:.1f}" for row in rows]),
+        ("Average seat's", [f"{row.usual:.1f}" for row in rows]),
     ]
-    names = [f"Ignores {part}" for part in table["ignores"]]
-    return _section(study, "What can be ignored", text, table, names)
+    note = "A seat's plan is the way of scoring in which it is furthest above the average seat."
+    if unit != "VP":
+        note = "A seat's plan is the card of which it took most, basic cards aside."
+    return TextTable.of("How winners win", columns, note)
 
 
-def _skill(study: StudyInfo, table: pd.DataFrame) -> Section:
-    own = records(where(table, players=study.main_players))
-    cases = [f"one {r.bot} bot among {r.against} bots wins {roughly(Estimate.of(r))}" for r in own]
-    answer = (
-        f"At {study.main_players} players {listed(cases)}; if skill did not pay, each would "
-        f"win {percent(own[0].fair_share)}."
-    )
-    names = [f"{label(row.bot)} among {row.against}" for row in records(table)]
-    return _section(study, "How much skill pays", [answer], table, names)
+def _opening_table(about: str, table: pd.DataFrame) -> TextTable:
+    rows = records(table)
+    wins = [Estimate(row.win_share, row.win_share_low, row.win_share_high) for row in rows]
+    columns = [
+        (about.capitalize(), table["opening"]),
+        ("Seats, %", map(with_margin, rows)),
+        ("They win, %", [f"{100 * each.value:.0f} ±{100 * each.half_width:.0f}" for each in wins]),
+    ]
+    note = "An opening depends on what is on offer, so its wins need not be its doing."
+    return TextTable.of("Openings", columns, note)
+
+
+def _best_plan_table(study: StudyInfo, table: pd.DataFrame) -> TextTable:
+    game = study.game
+    rows = [
+        [phrase(game, str(item), opens=True), best_plan_text(own)]
+        for item, own in table.groupby("dealt", sort=False)
+    ]
+    header = [label(game.rules.dealt), "Wins most often by"]
+    return TextTable(f"Each {plain(game.rules.dealt)}'s best plan", header, rows, labels=2)
 
 
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    tables = findings.tables
-    makers = {"styles": _styles, "neglects": _neglects, "skill": _skill}
-    return [make(study, tables[name]) for name, make in makers.items() if name in tables]
+    tables, said, shown = findings.tables, [], []
+    if PLANS in tables:
+        first = records(tables[PLANS])[0]
+        said.append(
+            f"Winners win by {_common(tables[PLANS], 'plan')}. {_dominance(findings, first)}"
+        )
+        shown.append(_plan_table(tables[PLANS]))
+    if DEALT_PLANS in tables:
+        shown.append(_best_plan_table(study, tables[DEALT_PLANS]))
+    if OPENINGS in tables and not (openings := tables[OPENINGS]).empty:
+        about = study.game.text.opening_names[0 if openings["first_only"].any() else -1]
+        said.append(f"The commonest openings ({about}) are {_common(openings, 'opening')}.")
+        shown.append(_opening_table(about, openings))
+    if not said:
+        return []
+    said[0] = f"In strong play at {study.main_players} players, {said[0][0].lower()}{said[0][1:]}"
+    return [Section("Strategies", [" ".join(said)], text_tables=shown)]

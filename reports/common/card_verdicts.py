@@ -14,6 +14,7 @@ from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import BASIC, OFF, STRONG, UNDECIDED
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.numbers import percent, percentage_points
+from evenhand.reports.common.remedies import with_remedy
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     LEGEND,
@@ -84,7 +85,9 @@ def sentences(findings: BalanceFindings) -> list[str]:
     for verdict in OFF:
         if own := [each for each in problems if each.verdict == verdict]:
             also = f" Also too {verdict}: {mentions(game, own[1:])}." if own[1:] else ""
-            said.append(problem_text(game, table, own[0]) + also)
+            said.append(
+                with_remedy(problem_text(game, table, own[0]), findings, own[0].worst) + also
+            )
     if problems and BASIC not in set(table["verdict"]):
         said[-1] += f" If all are meant to take a {noun}, or nobody, mark it in a column basic."
     if not problems:

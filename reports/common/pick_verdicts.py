@@ -13,6 +13,7 @@ from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common import card_verdicts
 from evenhand.reports.common.numbers import percent, pp, price
+from evenhand.reports.common.remedies import with_remedy
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     DOTS_KEY,
@@ -52,7 +53,7 @@ def sentences(findings: BalanceFindings) -> list[str]:
     for verdict in OFF:
         if own := [each for each in findings.pick_problems if each.verdict == verdict]:
             also = f" Also too {verdict}: {mentions(game, own[1:])}." if own[1:] else ""
-            said.append(problem_text(findings, own[0]) + also)
+            said.append(with_remedy(problem_text(findings, own[0]), findings, own[0].worst) + also)
     if said or not findings.picks:
         return said
     undecided, results = count_undecided(findings.picks), len(findings.picks)

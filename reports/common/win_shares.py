@@ -13,6 +13,7 @@ from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common.causes import why_text
 from evenhand.reports.common.numbers import head_start, percent, percentage_points
+from evenhand.reports.common.remedies import with_remedy
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     LEGEND,
@@ -86,7 +87,16 @@ def share_sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
         for verdict in OFF
         if (own := [p for p in findings.ranked_problems[len(first) :] if p.verdict == verdict])
     ]
-    said = [*(problem_text(study, findings, each) for each in first), " ".join(also)]
+    said, fixed = [], []
+    for each in first:
+        text, problem = problem_text(study, findings, each), findings.problem_with(each.worst)
+        if problem not in fixed:
+            text = with_remedy(text, findings, each.worst)
+        elif findings.remedy(problem):
+            text += " The seats have one fix, as above."
+        said.append(text)
+        fixed.append(problem)
+    said.append(" ".join(also))
     said += [_the_rest(study, findings, kind) for kind in seated(findings.tables)]
     return list(filter(None, said))
 

@@ -19,8 +19,9 @@ from evenhand.sim.authoring.narration import narrate, views
 from evenhand.sim.authoring.printed_cards import cost_key, printed_cards
 from evenhand.sim.authoring.rules_record import SEATS
 from evenhand.sim.authoring.source import plain_tree
+from evenhand.sim.authoring.tables import entry_label
 from evenhand.sim.base.digests import digest_number
-from evenhand.sim.base.names import label, plural
+from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.core import engine, records
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.bots import BotsSpec
@@ -169,17 +170,34 @@ def _bots(game: AuthoredGame, hidden: HiddenInformation) -> BotsSpec:
     )
 
 
+def _opening_text(game: AuthoredGame, rules: Any, move: int) -> str:
+    """In a card game, only the moves that take a card count."""
+    if not game.taking_verbs:
+        return game.declared.move_name(rules, move)
+    if (card := game.moves.card_of(move)) < 0 or not game.taking_verbs[
+        move % len(game.moves.verbs)
+    ]:
+        return ""
+    return entry_label(*list(getattr(rules, game.moves.table).items())[card])
+
+
 def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
     declared = game.declared
     nouns = {plural(noun): noun for noun in (declared.dealt, declared.picked)}
     tables = [key for key, value in game.tree.items() if value and is_entries(value)]
     # A sheet's entries have a column of names already, which may have any of these headings.
     nouns |= dict.fromkeys(game.sheets, "entry_key")
+    noun = plain(declared.picked)
     return TextSpec(
         narrate=partial(narrate, game, hidden),
         choices=lambda rules, players: lambda state, move: declared.move_name(rules, move),
         views=partial(views, game),
         describe=partial(sheets, game.sheets),
+        opening=lambda rules, players: lambda state, move: _opening_text(game, rules, move),
+        opening_moves=2 if game.taking_verbs else 1,
+        opening_names=(
+            (f"first {noun}", f"first two {plural(noun)}") if game.taking_verbs else ("first move",)
+        ),
         tell_change=tell_change,
         idle_keys=partial(unread_numbers, game.sheets),
         short_sources=_source_labels(game),

@@ -24,6 +24,15 @@ class Habit:
     people: float | None = None
 
 
+@dataclass(frozen=True)
+class Plan:
+    """A way to win: the sources of its VP, and the restriction or the bans that rule it out."""
+
+    sources: tuple[str, ...] = ()
+    restriction: str = ""
+    bans: tuple[str, ...] = ()
+
+
 @dataclass(kw_only=True)
 class BotsSpec:
     # Each script's weights.
@@ -37,6 +46,8 @@ class BotsSpec:
     restrictions: Mapping[str, str] = field(default_factory=dict)
     # Restrictions that make a bot ignore a part of the game, and that part, as in "the market".
     neglects: Mapping[str, str] = field(default_factory=dict)
+    # The ways to win, by their names in a report. By default each source of VP is one.
+    plans: Mapping[str, Plan] = field(default_factory=dict)
     # The bots whose verdicts a study compares.
     panel: tuple[str, ...] = ()
     # The habits, by column of the seats log. The note says where people's figures come from.

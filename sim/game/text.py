@@ -57,6 +57,11 @@ class TextSpec:
     views: Callable[[Any, int], Callable[[Record, int | None], list[Panel]]]
     # (rules) -> the components, for the `rules` command.
     describe: Callable[[Any], list[Sheet]]
+    # As `choices`, in a word or two, for the moves that make up an opening. Other moves get "".
+    opening: Callable[[Any, int], Callable[[Record, int], str]]
+    # A seat's opening is its first so many such moves. The names are for one, and for all.
+    opening_moves: int = 1
+    opening_names: tuple[str, ...] = ("first move",)
 
     # (rules) -> sentences on the readings in force that a report must disclose.
     rulings: Callable[[Any], list[str]] = lambda rules: []

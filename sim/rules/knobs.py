@@ -27,6 +27,8 @@ class Knob:
     """A number that can move by steps, or a switch, which one step sets to `other`."""
 
     key: str
+    # The key without any table size in front.
+    inner: str
     value: Any
     # The changes allowed, in steps, and those that are played first to measure the knob's effect.
     changes: range
@@ -173,6 +175,16 @@ def _without_size(game: GameSpec, key: str) -> str:
     return dotted(split_key(key)[2:]) if _is_sized(game, key) else key
 
 
+def sizes_moved(rules: Rules, key: str, sizes: Iterable[int]) -> list[int]:
+    """Those of the table sizes at which an edit to this key would take effect."""
+    game = game_of(rules)
+    inner = _without_size(game, key)
+    sizes = [players for players in sizes if not is_for_empty_seat(inner, players)]
+    if _is_sized(game, key):
+        return [players for players in sizes if players in sizes_in(split_key(key)[1])]
+    return [players for players in sizes if rules.deciding_key(key, players) == key]
+
+
 def is_valid(rules: Rules, key: str, value: Any) -> bool:
     try:
         change_rules(rules, set={key: value})
@@ -203,14 +215,15 @@ def _knob(rules: Rules, key: str, value: int) -> Knob:
     down = _farthest(rules, key, value, -step, reach if may_go_below else min(reach, steps))
     up = _farthest(rules, key, value, step, reach)
     probes = tuple(change for change in (-min(probe, down), min(probe, up)) if change)
-    return Knob(key, value, range(-down, up + 1), probes, step=step)
+    return Knob(key, inner, value, range(-down, up + 1), probes, step=step)
 
 
 def _knobs_at(rules: Rules, key: str) -> list[Knob]:
     if type(value := rules[key]) is int:
         return [_knob(rules, key, value)]
-    others = _other_values(game_of(rules), key, value)
-    return [Knob(key, value, range(2), (1,), each) for each in others if is_valid(rules, key, each)]
+    inner, others = _without_size(game_of(rules), key), _other_values(game_of(rules), key, value)
+    valid = (each for each in others if is_valid(rules, key, each))
+    return [Knob(key, inner, value, range(2), (1,), each) for each in valid]
 
 
 def knobs_of(
@@ -248,4 +261,4 @@ def without_basic_cards(rules: Rules, knobs: Iterable[Knob], players: int) -> li
     )
     basic = [name for name, card in cards.items() if card.is_basic]
     tables = [key for name in basic for key in game.experiments.keys_of(rules.model, name)]
-    return [knob for knob in knobs if not _is_below(_without_size(game, knob.key), tables)]
+    return [knob for knob in knobs if not _is_below(knob.inner, tables)]

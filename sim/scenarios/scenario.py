@@ -17,7 +17,15 @@ from evenhand.sim.core.records import ANY_SEAT, BATCH, MAX_DEALT, MAX_GIFTS, mat
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Record, blank
 from evenhand.sim.rules.ruleset import Rules, change_rules, game_of
-from evenhand.sim.scenarios.bots import Bot, bot_digest, distinct
+from evenhand.sim.scenarios.bots import (
+    EXPERT,
+    STANDARD,
+    Bot,
+    bot_digest,
+    bot_names,
+    distinct,
+    ships_expert,
+)
 from evenhand.sim.scenarios.packing import banned_items, pack_bots
 
 MAX_GAMES = 10**11
@@ -217,3 +225,10 @@ class Scenario:
             batch["gift_seat"][index] = ANY_SEAT if seat is None else seat - 1
         batch["lineup"][: len(self.bots)] = [self.bot_names.index(bot.name) for bot in self.bots]
         return batch
+
+
+def has_two_levels(scenario: Scenario) -> bool:
+    """Whether `standard` plays at this table, and `expert` would be another, stronger bot."""
+    game = scenario.game
+    is_learned = scenario.bots[0].adapts and not ships_expert(game)
+    return scenario.bots_label == STANDARD and not is_learned and EXPERT in bot_names(game)

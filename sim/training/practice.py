@@ -77,8 +77,10 @@ class Practice:
 
     def seat(self, network: Network) -> None:
         """Give the learner its first network."""
-        learner = replace(LEARNER, networks=[network])
-        self.tables = [replace(table, bots=[learner, *table.bots[1:]]) for table in self.tables]
+        self.tables = [
+            replace(table, bots=[replace(table.bots[0], networks=[network]), *table.bots[1:]])
+            for table in self.tables
+        ]
         self._varied_tables = self.tables[: len(self._varied_tables)]
 
     def _with_other_numbers(self, table: Scenario, chance: random.Random) -> Scenario:

@@ -96,6 +96,22 @@ def test_a_token_knob_makes_tokens_a_goal_and_only_the_rich_one_is_edited(no_pag
     assert key == "tokens.ruby.vp" and 3 <= vp <= 5
 
 
+@pytest.mark.parametrize(
+    ("options", "searched", "checked"),
+    [
+        ({}, {"standard", "expert"}, {"builder"}),
+        ({"panel": "warlord"}, {"standard", "expert"}, {"warlord"}),
+        ({"panel": "expert"}, {"standard"}, {"expert"}),
+        ({"panel": "none"}, {"standard"}, set()),
+        ({"also_for": "none"}, {"standard"}, {"builder", "expert"}),
+    ],
+)
+def test_it_aims_at_both_levels_of_play_unless_told_otherwise(options, searched, checked, no_pages):
+    result = evenhand.tune("architects", knob="seats.1.vp", games=300, seed=1, **options)
+    used = column(result.tables["patches"], "bots", "used_in_search")
+    assert used == dict.fromkeys(searched, True) | dict.fromkeys(checked, False)
+
+
 def test_it_can_be_made_to_suit_a_second_bot_too(no_pages):
     result = evenhand.tune("trawl", set="seats.2.vp=5", knob="seats", also_for="random", **TRAWL)
     best = result.tables["patches"].query("patch == 1")

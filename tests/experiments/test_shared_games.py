@@ -39,8 +39,8 @@ def test_a_search_plays_patches_together_only_if_their_games_are_the_same(bots, 
     base, games = short(bots), 60
     edits = [{"seats.2.vp": 9}, {"bonus_tiles.bread.yellow": 0}]
     variants = [base.changed(own) for own in ({}, *edits, edits[0] | edits[1])]
-    trials, sample = Trials(Executor(base.game, 1), 0.1), Sample(MAIN, games)
-    trials.play_ahead([base], [variant.rules for variant in variants], sample)
+    trials, sample = Trials(Executor(base.game, 1), 0.1, base.bots_label), Sample(MAIN, games)
+    trials.play_ahead([([base], variant.rules, sample) for variant in variants])
     for variant in variants:
         shared = trials.wins([base], variant.rules, sample)
         for name, table in win_tables(variant, play_for_wins(variant, range(games)), 0.1).items():

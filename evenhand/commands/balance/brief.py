@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from evenhand.analysis.findings.answer import Answer
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind, seated_in
@@ -39,7 +40,7 @@ def find_fix(
     executor: Executor,
     scenarios: list[Scenario],
     found: BalanceFindings,
-    checkers: Sequence[Bot],
+    strong: Sequence[Bot],
     games: int,
     tolerance: float,
 ) -> tuple[Fix | None, Rules]:
@@ -47,17 +48,17 @@ def find_fix(
     has_cards = scenarios[0].game.rules.picks_are_cards
     is_card_off = any(each.is_off and each.is_need for each in found.picks + found.strong)
     if is_card_off and (keys := cost_keys(scenarios)):
-        strongest = [replace(each, bots=checkers or each.bots) for each in scenarios]
+        strongest = [replace(each, bots=strong or each.bots) for each in scenarios]
         cards = CardTuner(executor, strongest, keys, games, tolerance)
         costs, tables = cards.search(DEFAULT_EDITS)
         return Fix(tables, [Kind.PICKED], cards.left_alone), cards.rules(costs)
     tokens = [] if has_cards else found.ranked_pick_problems
-    knobs = _knobs(scenarios, found) if found.problems or tokens else []
+    knobs = _knobs(scenarios, found) if found.answer is Answer.NO else []
     if not knobs:
         return None, scenarios[0].rules
     kinds, count = list(seated_in(scenarios[0].game)), side_games(games, _SHARE, _ENOUGH)
     if tokens:
         kinds.append(Kind.PICKED)
-    tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, checkers=checkers)
+    tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, also_for=strong)
     best, tables = tuner.search(DEFAULT_EDITS)
     return Fix(tables, kinds), tuner.rules(best)

@@ -21,8 +21,8 @@ from evenhand.result import Result
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.rules.export import patch_text
 from evenhand.sim.rules.ruleset import Rules
-from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, bot_names, load_bot, ships_expert
-from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.scenarios.bots import EXPERT, STANDARD, Bot, load_bot
+from evenhand.sim.scenarios.scenario import Scenario, has_two_levels
 from evenhand.study import options
 from evenhand.study.next_steps import examples, next_steps
 from evenhand.study.study import Study, study_command
@@ -48,11 +48,10 @@ def _table_sizes(study: Study[BalanceRequest]) -> list[int]:
 
 def _usual_panel(mains: list[Scenario], request: BalanceRequest) -> tuple[list[str], bool]:
     """The default panel's names, and whether --quick left `expert` out to save teaching it."""
-    game, standard = mains[0].game, mains[0].bots[0]
+    game = mains[0].game
     if request.panel is not None or mains[0].bots_label != STANDARD:
         return [], False
-    is_learned = standard.adapts and not ships_expert(game)  # so `expert` would be the same bot
-    if is_learned or EXPERT not in bot_names(game):
+    if not has_two_levels(mains[0]):
         return list(game.bots.panel), False
     expert = load_bot(game, EXPERT)
     is_ready = not (expert.is_untrained or any(expert.is_stale(s.rules, s.players) for s in mains))
@@ -139,6 +138,8 @@ def balance(study: Study[BalanceRequest]) -> Result:
     plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough)
     tables = plan.play(executor, main)
     findings = BalanceFindings(game, tables, info.has_learned_bots)
+    tables |= plan.remedies(executor, findings)
+    findings = replace(findings, tables=tables)
     status, why = _check(findings, tolerance) if request.check or request.check_tokens else (0, [])
     info = replace(info, notices=notices + why)
 
@@ -151,8 +152,8 @@ def balance(study: Study[BalanceRequest]) -> Result:
     files = {}
     study.copies.add(RECORD, record_of(mains, tables))
     if request.brief:
-        checkers = [bot for bot in panel if bot.name == EXPERT]
-        fix, fixed = find_fix(executor, mains, findings, checkers, games, tolerance)
+        strong = [bot for bot in panel if bot.name == EXPERT]
+        fix, fixed = find_fix(executor, mains, findings, strong, games, tolerance)
         page = brief_report.document(info, findings, fix)
         files = _brief_files(study, page, fixed, brief_paths)
         document = brief_report.with_recommendation(document, page)

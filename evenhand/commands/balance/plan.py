@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.pricing.edges import VP_COLUMNS, Holder, with_edges
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, token_needs, verdict_table, with_needs
 from evenhand.analysis.stats.sums import Sums
@@ -36,6 +37,8 @@ from evenhand.experiments.edges import (
 from evenhand.experiments.jobs import play_for_report, play_for_wins
 from evenhand.experiments.matches import alone
 from evenhand.experiments.pick_prices import can_price, price_batch, price_games, token_need_batch
+from evenhand.experiments.strategies import find_strategies
+from evenhand.experiments.tuning.remedies import RemedySearch
 from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.runner import cost_of
@@ -300,6 +303,14 @@ class BalancePlan:
             tables[f"{EXPERT}_{VERDICTS}"] = panel[VERDICTS]
         return with_readings(with_panel(tables, panel, self.tolerance), groups["readings"])
 
+    def remedies(self, executor: Executor, findings: BalanceFindings) -> Tables:
+        """A fix for each problem that the report describes. Searching bots are too slow for it."""
+        if not (problems := findings.to_fix) or any(map(_searches, self.mains)):
+            return {}
+        strong = self._expert if findings.strong else None
+        search = RemedySearch(executor, self.mains, strong, findings, self.games, self.tolerance)
+        return search.tables(problems)
+
     def play(self, executor: Executor, main: MainGames) -> Tables:
         for scenario in self._learned_tables(self.usual):
             executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
@@ -318,4 +329,6 @@ class BalancePlan:
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
         tables |= find_causes(executor, scripted, tables, games)
         tables |= find_compensation(executor, scripted, tables["seats"], games, self.tolerance)
+        for table in self._learned_tables(self.usual):
+            tables |= find_strategies(executor, table, games, self.tolerance)
         return tables

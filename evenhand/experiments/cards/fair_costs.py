@@ -67,6 +67,17 @@ class CostSearch:
         stop = bisect_left(self.costs, True, first, key=self.is_too_dear)
         return self.costs[first:stop]
 
+    def nearest_fair(self, is_strong: bool) -> int | None:
+        """The nearest fair cost: a higher one for a strong card, and a lower for a weak one."""
+        if is_strong:
+            costs = [cost for cost in self.costs if cost > self.printed]
+            is_off, overshoots = self.is_too_cheap, self.is_too_dear
+        else:
+            costs = [cost for cost in reversed(self.costs) if cost < self.printed]
+            is_off, overshoots = self.is_too_dear, self.is_too_cheap
+        first = bisect_left(costs, True, key=lambda cost: not is_off(cost))
+        return costs[first] if costs[first:] and not overshoots(costs[first]) else None
+
 
 def fair_cost_table(
     executor: Executor, scenario: Scenario, verdicts: pd.DataFrame, games: int

@@ -9,19 +9,21 @@ import pandas as pd
 from evenhand.analysis.findings.card_patches import Harm, LeftAlone, harm_of
 from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.findings.picks import pick_findings
+from evenhand.analysis.findings.problems import Outcome, Problem
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import STRONG
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.balance import report_tables
 from evenhand.analysis.tables.trust import TRUST
+from evenhand.analysis.tuning.remedies import edits_of, remedy_tables
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.cards.fair_costs import CostSearch
 from evenhand.experiments.cards.verdicts import cards_of, judge_cards
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.jobs import play_for_report
-from evenhand.experiments.tuning.trials import under
+from evenhand.experiments.tuning.patches import under
 from evenhand.sim.rules.ruleset import Rules, change_rules, flat, published
 from evenhand.sim.scenarios.scenario import Scenario
 
@@ -97,17 +99,13 @@ class CardTuner:
             if cards_of(table)[card].cost_key not in self.keys:
                 continue
             search = CostSearch(self.executor, table, card, self.games)
-            way = 1 if problem.verdict == STRONG else -1
-            fair = [
-                cost for cost in search.fair_range()[::way] if (cost - search.printed) * way > 0
-            ]
-            if not fair:
+            if (fair := search.nearest_fair(problem.verdict == STRONG)) is None:
                 self.left_alone.append(LeftAlone(card, (search.costs[0], search.costs[-1])))
                 continue
-            tried = costs | {search.key: fair[0]}
+            tried = costs | {search.key: fair}
             after = self._measure(tried, "searching")
             if harm := self._harm(tried, before, after):
-                self.left_alone.append(LeftAlone(card, (fair[0], fair[0]), harm))
+                self.left_alone.append(LeftAlone(card, (fair, fair), harm))
             else:
                 costs, now = tried, after
         return costs
@@ -123,6 +121,23 @@ class CardTuner:
             key, cost = costs.popitem()
             self.left_alone.append(LeftAlone(cards[key], (cost, cost), harm))
         return costs, [before]
+
+    def remedy(self, problem: Problem) -> Tables:
+        """The nearest fair cost of one card at the first table, tested as a patch of its own."""
+        table = self.scenarios[0]
+        if cards_of(table)[problem.name].cost_key not in self.keys:
+            return remedy_tables(problem)
+        search = CostSearch(self.executor, table, problem.name, self.games)
+        if (fair := search.nearest_fair(problem.worst.verdict == STRONG)) is None:
+            return remedy_tables(problem)
+        costs = {search.key: fair}
+        before, after = (self._measure(each, "confirming") for each in ({}, costs))
+        own = [each for each in pick_findings(after) if problem.has(each)]
+        if any(each.is_off for each in own):
+            return remedy_tables(problem)
+        outcome = Outcome.HARMS if self._harm(costs, before, after) else Outcome.FIXES
+        edits = edits_of(table.rules, {table.rules.deciding_key(search.key, table.players): fair})
+        return remedy_tables(problem, outcome, edits, own)
 
     def search(self, most_edits: int) -> tuple[Costs, Tables]:
         """The new costs, and the tables with them, as patch 1, and without them."""

@@ -14,7 +14,7 @@ from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.bots import best_gain, seat_gains, sums_by_seat
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
-from evenhand.experiments.learning.cache import kept
+from evenhand.experiments.learning.cache import kept, trained_once
 from evenhand.experiments.learning.training_run import Budget, Trained, TrainingRun, practice_table
 from evenhand.experiments.matches import alone
 from evenhand.experiments.variety import variety_of
@@ -23,6 +23,7 @@ from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.history import Challenge
 from evenhand.sim.scenarios.networks import Network
 from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.training.practice import LEARNER
 from evenhand.sim.training.self_play import Schedule, default_schedule
 
 # The most games in each seat, for measuring a challenger.
@@ -78,6 +79,17 @@ def _challenged(
     mixes = min(results, key=lambda way: pd.concat(results[way])["challenger"].mean())
     challenges = [Challenge(size, *best_gain(own)) for size, own in sorted(results[mixes].items())]
     return Trained(network.with_history(game, mixes=mixes, challenges=challenges), {}, games)
+
+
+def taught_against(executor: Executor, bot: Bot, table: Scenario, label: str) -> Bot:
+    """The bot, having learned to play under its restrictions and bans among the table's bot."""
+    learner = replace(LEARNER, restrictions=bot.restrictions, bans=bot.bans)
+    rival = replace(table.bots[0], name="champion")
+    against = alone(replace(table, seed=0), learner, rival)
+    games = max(1, table.game.scale.adapting_seats // table.players)
+    start = bot.network_at(table.players)
+    run = TrainingRun([], start, Budget(games), fixed_tables=[against], snapshots=())
+    return replace(bot, networks=[trained_once(executor, label, run).network])
 
 
 def challenged(

@@ -9,7 +9,7 @@ from functools import partial
 
 from evenhand.analysis.pricing.edges import mean_clear_edges, seated_holders
 from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tuning.surrogate import Patch
+from evenhand.analysis.tuning.objective import Patch
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.edges import Baseline, find_edges, play_for_wins_and_leads
@@ -24,14 +24,14 @@ _TRIES = 0.1
 
 def is_own(knob: Knob, kind: Kind, name: object) -> bool:
     """Whether the knob is one of that seat's or dealt item's."""
-    first, *rest = split_key(knob.key)
+    first, *rest = split_key(knob.inner)
     return (first == "seats") == (kind is Kind.SEAT) and rest[:1] == [str(name)]
 
 
 def cancelling_change(knob: Knob, vp: float) -> int:
     """The knob's change, in steps, that takes `vp` away. Only a seat's VP may turn negative."""
     change = round(-vp / knob.step)
-    if split_key(knob.key)[0] == "seats" or knob.value < 0:
+    if split_key(knob.inner)[0] == "seats" or knob.value < 0:
         return change
     return max(change, -(knob.value // knob.step))
 

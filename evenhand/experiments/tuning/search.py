@@ -1,41 +1,37 @@
 """The search for a patch.
 
-Probe each knob, fit a model, and screen the patches that it likes; spend more games on the
-survivors, and drop any edit that does nothing; then measure the finalists afresh, with other bots
-too. Only that last step is reported.
+Probe the knobs, and fit a response surface. Play the patches that it likes, and fit it again. Then
+measure the finalists afresh, with other bots too. Only that last step is reported.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 
+import numpy as np
 import pandas as pd
 
-from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import SEATED, Kind, seated
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.trust import TRUST, joined_trust
 from evenhand.analysis.tuning.goals import Goal
-from evenhand.analysis.tuning.surrogate import Patch, Surrogate, edits_in
-from evenhand.execution.batches import work_in
+from evenhand.analysis.tuning.objective import Patch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.learning.teaching import prepare_bot
-from evenhand.experiments.tuning.cancelling import clear_edges, next_patches
-from evenhand.experiments.tuning.trials import Sample, Trials, under
+from evenhand.experiments.tuning.exploring import Explorer
+from evenhand.experiments.tuning.patches import Patches, under
+from evenhand.experiments.tuning.trials import Sample, Trials
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.rules.knobs import Knob, knob_settings, picks_touched
-from evenhand.sim.rules.ruleset import Rules, change_rules
+from evenhand.sim.rules.knobs import Knob, picks_touched
+from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
 
-_ROUNDS, _PER_ROUND, _SURVIVORS, _FINALISTS = 5, 6, 5, 3
-# Games for each patch at each stage, as multiples of `games`.
-_SCREEN, _SECOND_LOOK, _CONFIRM, _UNTUNED = 0.5, 2, 2.5, 0.25
-# The same multiples for each of `checkers`, by whether it is scripted, learned, or searches.
-_SCRIPTED, _LEARNED, _SEARCHING = 1, 0.5, 0.002
+_FINALISTS = 3
+# Games for each patch, as multiples of `games`: in each round, to confirm it, and at other sizes.
+_ROUNDS, _CONFIRM, _UNTUNED = (0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5), 1.25, 0.25
 
 
 @dataclass
@@ -52,178 +48,74 @@ class Tuner:
     checkers: Sequence[Bot] = ()
 
     def __post_init__(self) -> None:
-        self.nothing: Patch = (0,) * len(self.knobs)
-        self.trials = Trials(self.executor, self.tolerance)
-        self._screening = self._sample("screening", _SCREEN)
-        self._second_look = self._sample("second look", _SECOND_LOOK)
-        self._confirming = self._sample("confirming", _CONFIRM)
-
-    def edits(self, patch: Patch) -> dict[str, object]:
-        return knob_settings(self.scenarios[0].rules, self.knobs, patch)
+        self._patches = Patches(self.scenarios, self.knobs)
+        self.trials = Trials(self.executor, self.tolerance, self.scenarios[0].bots_label)
+        self._confirming = Sample.of("confirming", self.games * _CONFIRM)
 
     def rules(self, patch: Patch) -> Rules:
-        return change_rules(self.scenarios[0].rules, set=self.edits(patch))
+        return self._patches.rules(patch)
 
-    def _is_valid(self, patch: Patch) -> bool:
-        """Edits that are each allowed can still clash, as by overfilling a deck."""
-        try:
-            rules = self.rules(patch)
-            for base in self.scenarios:
-                under(base, rules)
-        except InputError:
-            return False
-        return len(self.edits(patch)) == edits_in(patch)
-
-    def _sample(self, name: str, share: float) -> Sample:
-        return Sample(name, max(1, round(self.games * share)))
-
-    def _checking(self, bot: Bot) -> Sample:
-        if bot.budget:
-            return self._sample("confirming", _SEARCHING)
-        return self._sample("confirming", _LEARNED if bot.networks else _SCRIPTED)
-
-    def _tables_of(self, bot: Bot) -> list[Scenario]:
-        return [replace(base, bots=[bot]) for base in self.scenarios]
+    def _tables_of(self, *bots: Bot) -> list[Scenario]:
+        return [replace(base, bots=[bot]) for bot in bots for base in self.scenarios]
 
     @property
     def _all_tables(self) -> list[Scenario]:
         """The scenarios in which the patch must be fair."""
-        return self.scenarios + [table for bot in self.also_for for table in self._tables_of(bot)]
+        return self.scenarios + self._tables_of(*self.also_for)
 
-    def _play_ahead(self, patches: Sequence[Patch], tables: list[Scenario], sample: Sample) -> None:
-        self.trials.play_ahead(tables, map(self.rules, patches), sample)
-
-    def _play(self, patch: Patch, sample: Sample, tables: list[Scenario] | None = None) -> Tables:
-        rules = self.rules(patch)
-        found = self.trials.wins(tables or self._all_tables, rules, sample)
+    def _explorer(self) -> Explorer:
+        sample, rules = Sample("baseline", self.games), self.scenarios[0].rules
+        baseline = self.trials.wins(self._all_tables, rules, sample)
         if Kind.PICKED in self.kinds:
-            found |= self.trials.worth(self.scenarios, rules, sample)
-        return found
+            baseline |= self.trials.worth(self._all_tables, rules, sample)
+        goal = Goal.of(baseline, self.kinds, self.tolerance, _CONFIRM)
+        return Explorer(self.trials, self._patches, goal, baseline, self.games)
 
-    @cached_property
-    def _goal(self) -> Goal:
-        baseline = self._play(self.nothing, self._second_look)
-        return Goal.of(baseline, self._second_look.games, self.kinds, self.tolerance)
-
-    def _cells(self, patches: Sequence[Patch], sample: Sample) -> dict[Patch, Numbers]:
-        return {patch: self._goal.cells(self._play(patch, sample)) for patch in patches}
-
-    def _ranked(self, cells: Mapping[Patch, Numbers]) -> dict[Patch, float]:
-        """Patches' costs, best first, judged at the last stage's sample size whatever the stage."""
-        return self._goal.objective.ranked(cells, self._confirming.games)
-
-    def _best_first(self, patches: Sequence[Patch], sample: Sample) -> list[Patch]:
-        return list(self._ranked(self._cells(patches, sample)))
-
-    def _probes(self) -> list[Patch]:
-        """One-knob patches to fit the model to. VP act alike up and down, so they need only one."""
-        return [
-            (*self.nothing[:index], by, *self.nothing[index + 1 :])
-            for index, knob in enumerate(self.knobs)
-            for by in knob.probes[-1 if knob.is_vp else 0 :]
-        ]
-
-    def _cancelling(self, most_edits: int) -> list[Patch]:
-        """Patches that each cancel the largest edge that the one before leaves."""
-        path = [self.nothing]
-        for _ in range(2 * most_edits):
-            tables = [under(base, self.rules(path[-1])) for base in self.scenarios]
-            edges = clear_edges(self.executor, tables, *self._screening)
-            edges = {subject: vp for subject, vp in edges.items() if subject[0] in self.kinds}
-            new = (p for p in next_patches(path[-1], self.knobs, edges) if p not in path)
-            patch = next((p for p in new if edits_in(p) <= most_edits and self._is_valid(p)), None)
-            if patch is None:
-                break
-            path.append(patch)
-        return path[1:]
-
-    def _screen(self, most_edits: int) -> dict[Patch, Numbers]:
-        model = Surrogate(self._goal.objective, [not knob.is_vp for knob in self.knobs])
-        probes, sample = list(filter(self._is_valid, self._probes())), self._screening
-        self._play_ahead([self.nothing, *probes], self.scenarios, sample)
-        model.seen |= self._cells([self.nothing], sample)
-        unchanged, main_bots = model.seen[self.nothing], self.scenarios[0].bots_label
-        for patch in probes:  # by the main bots alone
-            cells = self._goal.cells(self._play(patch, sample, self.scenarios))
-            model.seen[patch] = self._goal.with_others_imputed(cells, unchanged, main_bots)
-        if self._goal.is_far_off:
-            model.seen |= self._cells(self._cancelling(most_edits), sample)
-        ranges = [knob.changes for knob in self.knobs]
-        for _ in range(_ROUNDS):
-            liked = model.promising(ranges, most_edits, self._confirming.games)
-            new = (patch for patch in liked if patch not in model.seen and self._is_valid(patch))
-            favourites = list(islice(new, _PER_ROUND))
-            self._play_ahead(favourites, self._all_tables, sample)
-            model.seen |= self._cells(favourites, sample)
-        return model.seen
-
-    def _pruned(self, patch: Patch) -> Patch:
-        """`patch`, less any edit that it does as well without."""
-        for index in [index for index, by in enumerate(patch) if by]:
-            shorter = (*patch[:index], 0, *patch[index + 1 :])
-            if self._is_valid(shorter):
-                patch = self._best_first([shorter, patch], self._screening)[0]
-        return patch
-
-    def _finalists(self, most_edits: int) -> list[Patch]:
+    def _finalists(self, explorer: Explorer, most_edits: int) -> list[Patch]:
         """The best few patches, to be confirmed. Empty if the game is already fair."""
-        sample = self._second_look
-        if self._goal.is_met(self._play(self.nothing, sample)):
+        if explorer.goal.is_met(explorer.baseline):
             return []
-        screened = list(filter(any, self._ranked(self._screen(most_edits))))[:_SURVIVORS]
-        self._play_ahead(screened, self._all_tables, sample)
-        survivors = self._best_first(screened, sample)
-        best = self._best_first([*map(self._pruned, survivors[:1]), *survivors], sample)
-        return list(filter(any, best))[:_FINALISTS]
+        tables, places = self._all_tables, self._patches.places
+        every_cell = np.ones(len(explorer.goal.baseline), bool)
+        self.executor.meter.forecast += explorer.probing_work(tables)
+        explorer.probe(tables, places)
+        if explorer.goal.is_far_off:
+            path = explorer.cancelling(self.scenarios, most_edits)
+            explorer.try_out([(patch, tables) for patch in path], self.games * _ROUNDS[-1])
+        for share in _ROUNDS:
+            liked = explorer.promising(places, most_edits, every_cell)
+            best, new = islice(liked, 1), islice((p for p in liked if p not in explorer.tried), 1)
+            explorer.try_out([(patch, tables) for patch in [*best, *new]], self.games * share)
+        return explorer.ranked(explorer.tried, every_cell)[:_FINALISTS]
 
-    def _forecast(self, most_edits: int) -> float:
-        stages = [
-            (self.scenarios, self._screening, len(self._probes())),
-            (self._all_tables, self._screening, 1 + _ROUNDS * _PER_ROUND + most_edits),
-            (self._all_tables, self._second_look, 1 + _SURVIVORS),
-            (self._all_tables, self._confirming, 1 + _FINALISTS),
-            *((self._tables_of(bot), self._checking(bot), 1 + _FINALISTS) for bot in self.checkers),
-        ]
-        return sum(
-            work_in(table, sample.games * patches)
-            for tables, sample, patches in stages
-            for table in tables
-        )
+    def _forecast(self) -> float:
+        """The work, less that of the probes."""
+        search = self.trials.work(self._all_tables, self.games * (1 + 2 * sum(_ROUNDS)))
+        tables = self._all_tables + self._tables_of(*self.checkers)
+        return search + self.trials.work(tables, self._confirming.games * (1 + _FINALISTS))
 
-    def _afresh(self, patch: Patch, with_picks: bool) -> list[Tables]:
-        """The patch's tables on fresh games: for the main bots, then for each of `also_for`."""
-        rules, sample = self.rules(patch), self._confirming
-        main = self.trials.wins(self.scenarios, rules, sample)
+    def _afresh(self, patch: Patch, bases: Sequence[Scenario], with_picks: bool) -> Tables:
+        tables = self.trials.wins(bases, self.rules(patch), self._confirming)
         if with_picks:
-            main |= self.trials.verdicts(self.scenarios, rules, sample)
-        others = [self.trials.wins(self._tables_of(bot), rules, sample) for bot in self.also_for]
-        return [main, *others]
-
-    def _tried(self, patch: Patch) -> list[Tables]:
-        """The patch's tables for each of `checkers`."""
-        rules = self.rules(patch)
-        return [
-            self.trials.wins(self._tables_of(b), rules, self._checking(b)) for b in self.checkers
-        ]
+            tables |= self.trials.verdicts(bases, self.rules(patch), self._confirming)
+        return tables
 
     def _untuned(self, order: list[Patch]) -> Tables:
         """Results at the table sizes that were not tuned, before and after the best patch."""
-        usual, best, bases = self.scenarios[0], order[0], []
+        usual, best, nothing, bases = self.scenarios[0], order[0], self._patches.nothing, []
         for size in sorted({*usual.game.rules.player_counts} - {s.players for s in self.scenarios}):
             with suppress(InputError):  # either set of rules may not seat so many
                 patched = under(base := replace(usual, players=size), self.rules(best))
                 if not any(bot.is_stale(patched.rules, size) for bot in usual.bots):
                     bases.append(base)
-        if not bases or best == self.nothing:
+        if not bases or best == nothing:
             return {}
-        sample, parts = self._sample("confirming", _UNTUNED), []
-        for patch in (best, self.nothing):
-            tables, number = (
-                self.trials.wins(bases, self.rules(patch), sample),
-                order.index(patch) + 1,
-            )
+        sample, parts = Sample.of("confirming", self.games * _UNTUNED), []
+        for patch in (best, nothing):
+            tables = self.trials.wins(bases, self.rules(patch), sample)
             for kind in seated(tables):
-                parts.append({f"untuned_{kind.table}": tables[kind.table].assign(patch=number)})
+                table = tables[kind.table].assign(patch=order.index(patch) + 1)
+                parts.append({f"untuned_{kind.table}": table})
         return stack(parts)
 
     def _patched(self, bases: Sequence[Scenario], patch: Patch) -> list[Scenario]:
@@ -238,42 +130,43 @@ class Tuner:
         )
         self.scenarios = [replace(base, bots=lineup) for base in self.scenarios]
 
-    def _confirm(self, finalists: list[Patch]) -> tuple[list[Patch], Tables]:
-        baseline = self.scenarios[0].rules
+    def _edit_table(self, order: Sequence[Patch]) -> pd.DataFrame:
+        edits = [
+            (number, key, self.scenarios[0].rules[key], value)
+            for number, patch in enumerate(order, 1)
+            for key, value in self._patches.edits(patch).items()
+        ]
+        return pd.DataFrame(edits, columns=["patch", "key", "before", "after"])
+
+    def _confirm(self, goal: Goal, finalists: list[Patch]) -> tuple[list[Patch], Tables]:
+        baseline, patches = self.scenarios[0].rules, [self._patches.nothing, *finalists]
         touches = any(picks_touched(self.rules(patch), baseline) for patch in finalists)
         with_picks = touches or Kind.PICKED in self.kinds
-        patches = [self.nothing, *finalists]
         self._adapt_to(patches)
-        self._play_ahead(patches, self._all_tables, self._confirming)
-        for bot in self.checkers:
-            self._play_ahead(patches, self._tables_of(bot), self._checking(bot))
-        fresh = {patch: self._afresh(patch, with_picks) for patch in patches}
-        costs = self._ranked({p: self._goal.cells(stack(own)) for p, own in fresh.items()})
+        searched = [self.scenarios, *map(self._tables_of, self.also_for)]
+        checking = list(map(self._tables_of, self.checkers))
+        lineups = searched + checking
+        self.trials.play_ahead(
+            [(bases, self.rules(patch), self._confirming) for bases in lineups for patch in patches]
+        )
+        fresh = {p: [self._afresh(p, bases, with_picks) for bases in searched] for p in patches}
+        costs = goal.objective.ranked({p: goal.cells(stack(own)) for p, own in fresh.items()})
         order, parts, checks = list(costs), [], []
-        lineups = [self.scenarios, *map(self._tables_of, [*self.also_for, *self.checkers])]
         for number, patch in enumerate(order, 1):
-            for bases, tables in zip(lineups, [*fresh[patch], *self._tried(patch)], strict=True):
-                if patch == order[0]:
-                    tables = check_bots(
-                        self.executor, self._patched(bases, patch), tables, self.tolerance
-                    )
+            results = fresh[patch] + [self._afresh(patch, bases, False) for bases in checking]
+            for place, (bases, tables) in enumerate(zip(lineups, results, strict=True)):
+                if number == 1:
+                    patched = self._patched(bases, patch)
+                    tables = check_bots(self.executor, patched, tables, self.tolerance)
                     checks.append(tables.pop(TRUST))
-                is_checker = any(bases[0].bots_label == bot.name for bot in self.checkers)
-                cost = None if is_checker else costs[patch]
-                parts.append(self._goal.patch_tables(number, patch, tables, cost))
-        edits = [
-            (number, key, baseline[key], value)
-            for number, patch in enumerate(order, 1)
-            for key, value in self.edits(patch).items()
-        ]
-        edit_table = pd.DataFrame(edits, columns=["patch", "key", "before", "after"])
-        return order, stack(parts) | {
-            "edits": edit_table,
-            TRUST: joined_trust(checks),
-        } | self._untuned(order)
+                cost = costs[patch] if place < len(searched) else None
+                parts.append(goal.patch_tables(number, patch, tables, cost))
+        more = {"edits": self._edit_table(order), TRUST: joined_trust(checks)}
+        return order, stack(parts) | more | self._untuned(order)
 
     def search(self, most_edits: int) -> tuple[Patch, Tables]:
         """The best patch, and tables of the finalists and of "change nothing", numbered from 1."""
-        with self.executor.task("Tuning", self._forecast(most_edits)):
-            order, tables = self._confirm(self._finalists(most_edits))
+        with self.executor.task("Tuning", self._forecast()):
+            explorer = self._explorer()
+            order, tables = self._confirm(explorer.goal, self._finalists(explorer, most_edits))
         return order[0], tables

@@ -1,7 +1,7 @@
 """Play candidate rules for a search. Games that a change cannot affect are played only once."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -12,24 +12,33 @@ from evenhand.analysis.pricing.pick_verdicts import VERDICTS, repriced, verdict_
 from evenhand.analysis.pricing.vp_curve import Curve
 from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, stack
-from evenhand.analysis.tables.balance import overview_tables, win_tables
+from evenhand.analysis.tables.balance import ending_table, win_tables
 from evenhand.execution.batches import Batch, work_in
 from evenhand.execution.executor import Executor
 from evenhand.experiments import pick_prices
 from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.jobs import win_sums
+from evenhand.experiments.tuning.patches import under
 from evenhand.sim.driver.head_starts import changes_in_play, rescored
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.rules.knobs import picks_touched
 from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.scenario import Scenario
 
+# The share of a sample that a bot other than the main one plays: if it is scripted, if it is
+# learned, and if it searches.
+_SCRIPTED, _LEARNED, _SEARCHING = 0.5, 0.4, 0.002
+
 
 class Sample(NamedTuple):
-    """The games on which a stage of the search tries every patch: a batch's name, and how many."""
+    """The games on which a patch is tried: a batch's name, and how many the main bots play."""
 
     name: str
     games: int
+
+    @classmethod
+    def of(cls, name: str, games: float) -> "Sample":
+        return cls(name, max(1, round(games)))
 
 
 def _key(table: Scenario, sample: Sample) -> Hashable:
@@ -42,59 +51,81 @@ def _play_for_each(played: Scenario, games: range, others: Sequence[Scenario]) -
     return nested(enumerate(win_sums(played, games, own) for own in each))
 
 
-def under(base: Scenario, rules: Rules) -> Scenario:
-    return replace(base, rules=rules, baseline=base.rules)
-
-
 @dataclass
 class Trials:
     executor: Executor
     tolerance: float
+    # The `bots_label` of the main bots.
+    main_bots: str
     games_played: int = 0
     _wins: dict[Hashable, Tables] = field(default_factory=dict)
     _prices: dict[Hashable, tuple[pd.DataFrame, Curve]] = field(default_factory=dict)
-    _moments: dict[int, list[int]] = field(default_factory=dict)
+    _moments: dict[Hashable, list[int]] = field(default_factory=dict)
 
-    def _play(self, tables: Iterable[Scenario], sample: Sample) -> float:
+    def _games(self, table: Scenario, games: float) -> int:
+        """The part of a sample's games that this table plays."""
+        bot = table.bots[0]
+        if table.bots_label != self.main_bots:
+            games *= _SEARCHING if bot.budget else _LEARNED if bot.networks else _SCRIPTED
+        return max(1, round(games))
+
+    def work(self, tables: Iterable[Scenario], games: float) -> float:
+        return sum(work_in(table, self._games(table, games)) for table in tables)
+
+    def _play(self, plays: Iterable[tuple[Scenario, Sample]]) -> float:
         """Play new tables, and return the work. Tables whose moves would be alike share games."""
-        groups: dict[Hashable, list[Scenario]] = {}
-        for key, table in {_key(table, sample): table for table in tables}.items():
-            if key not in self._wins:
+        groups: dict[tuple[Sample, Hashable], dict[Hashable, Scenario]] = {}
+        for table, sample in plays:
+            if (key := _key(table, sample)) not in self._wins:
                 moves = table.players, table.bots_label, repr(changes_in_play(table))
-                groups.setdefault(moves, []).append(table)
-        batches = [
-            Batch(sample.name, partial(_play_for_each, others=others), first, sample.games)
-            for first, *others in groups.values()
-        ]
+                groups.setdefault((sample, moves), {})[key] = table
+        batches = []
+        for (sample, _), group in groups.items():
+            first, *others = group.values()
+            job = partial(_play_for_each, others=others)
+            batches.append(Batch(sample.name, job, first, self._games(first, sample.games)))
         played = self.executor.play_in_turn(batches)
         for group, together in zip(groups.values(), played, strict=True):
-            for number, table in enumerate(group):
+            for number, (key, table) in enumerate(group.items()):
                 sums = part_of(together, number)
-                endings = {"endings": overview_tables(table, sums)["endings"]}
-                self._wins[_key(table, sample)] = win_tables(table, sums, self.tolerance) | endings
-        self.games_played += sample.games * len(batches)
+                endings = {"endings": ending_table(table, sums)}
+                self._wins[key] = win_tables(table, sums, self.tolerance) | endings
+        self.games_played += sum(batch.games for batch in batches)
         return sum(batch.work(batch.games) for batch in batches)
 
-    def play_ahead(self, bases: Sequence[Scenario], each: Iterable[Rules], sample: Sample) -> None:
+    def play_ahead(self, calls: Iterable[tuple[Sequence[Scenario], Rules, Sample]]) -> None:
         """Play the games for several later calls of `wins` at once, which is quicker."""
-        tables = [under(base, rules) for rules in each for base in bases]
-        work = self._play(tables, sample)
-        self.executor.meter.forecast -= sum(work_in(table, sample.games) for table in tables) - work
+        plays = [(under(base, rules), sample) for bases, rules, sample in calls for base in bases]
+        asked = sum(self.work([table], sample.games) for table, sample in plays)
+        saved = asked - self._play(plays)
+        self.executor.meter.forecast -= saved
 
     def wins(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Who wins under `rules`, at each of `bases`."""
         tables = {_key(table, sample): table for table in (under(base, rules) for base in bases)}
         if not tables.keys() <= self._wins.keys():
-            self._play(tables.values(), sample)
+            self._play((table, sample) for table in tables.values())
         return stack(self._wins[key] for key in tables)
 
+    def _pricing(self, bases: Sequence[Scenario]) -> list[Scenario]:
+        """The tables that judge picks: those of the main bots, and of strong play."""
+        return [
+            base
+            for base in bases
+            if base.bots_label == self.main_bots
+            or (base.bots[0].networks and not base.bots[0].budget)
+        ]
+
     def _turns(self, base: Scenario) -> list[int]:
-        if base.players not in self._moments:
-            self._moments[base.players] = pick_prices.pick_moments(base)
-        return self._moments[base.players]
+        if (key := (base.players, base.bots_label)) not in self._moments:
+            self._moments[key] = pick_prices.pick_moments(base)
+        return self._moments[key]
+
+    def _price_games(self, base: Scenario, sample: Sample) -> int:
+        return pick_prices.price_games(self._games(base, sample.games))
 
     def _priced(self, base: Scenario, rules: Rules, sample: Sample) -> tuple[pd.DataFrame, Curve]:
-        table, games = under(base, rules), pick_prices.price_games(sample.games)
+        table, games = under(base, rules), self._price_games(base, sample)
         if (key := _key(table, sample)) not in self._prices:
             batch = pick_prices.price_batch(table, games, self._turns(base), sample.name)
             (sums,) = self.executor.play("Pricing", [batch])
@@ -103,17 +134,18 @@ class Trials:
 
     def verdicts(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Every pick's price and verdict under `rules`, at each of `bases`."""
+        pricing = self._pricing(bases)
         if bases[0].game.rules.picks_are_cards:
             judge = partial(judge_cards, self.executor, games=sample.games, name=sample.name)
-            return stack({VERDICTS: judge(under(base, rules))} for base in bases)
-        return stack({VERDICTS: self._priced(base, rules, sample)[0]} for base in bases)
+            return stack({VERDICTS: judge(under(base, rules))} for base in pricing)
+        return stack({VERDICTS: self._priced(base, rules, sample)[0]} for base in pricing)
 
     def _repriced(self, base: Scenario, rules: Rules, sample: Sample) -> pd.DataFrame:
         (usual, curve), table = self._priced(base, base.rules, sample), under(base, rules)
         touched = picks_touched(rules.at(base.players), base.rules.at(base.players))
         if not (items := [item for item in touched if item in table.tokens]):
             return usual
-        turns, games = self._turns(base), pick_prices.price_games(sample.games)
+        turns, games = self._turns(base), self._price_games(base, sample)
         terms = pick_prices.all_terms(table, turns, items)
         job = partial(pick_prices.play_gains, turns=turns, terms=terms)
         batch = Batch(sample.name, job, table, games, plays=2 * len(items))
@@ -122,4 +154,6 @@ class Trials:
 
     def worth(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Quicker than `verdicts`: only the picks that `rules` change are priced again."""
-        return stack({VERDICTS: self._repriced(base, rules, sample)} for base in bases)
+        return stack(
+            {VERDICTS: self._repriced(base, rules, sample)} for base in self._pricing(bases)
+        )

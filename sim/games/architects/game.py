@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core import engine
 from evenhand.sim.game import GameSpec
-from evenhand.sim.game.bots import BotsSpec, Habit
+from evenhand.sim.game.bots import BotsSpec, Habit, Plan
 from evenhand.sim.game.experiments import ExperimentsSpec
 from evenhand.sim.game.learning import LearningSpec
 from evenhand.sim.game.logs import LogsSpec
@@ -37,7 +37,7 @@ from evenhand.sim.games.architects.rules import (
     turn,
 )
 from evenhand.sim.games.architects.text import descriptions, narration, table_view
-from evenhand.sim.games.architects.text.move_labels import choice_text
+from evenhand.sim.games.architects.text.move_labels import choice_text, opening_text
 from evenhand.sim.games.architects.text.names import Names
 from evenhand.sim.schema.keys import dotted, split_key
 
@@ -121,6 +121,14 @@ GAME = GameSpec(
         pack=pack_bot,
         restrictions=RESTRICTIONS,
         neglects={"never_red": "red cards", "never_green": "green cards"},
+        plans={
+            "Building": Plan(("stages",), "never_grey"),
+            "Blue cards": Plan(("blue", "cat"), "never_blue"),
+            "War": Plan(("military",), "never_red"),
+            "Progress tokens": Plan(("tokens",), "never_green"),
+            "Medals": Plan(("medals",)),
+            "Cards' abilities": Plan(("cards",)),
+        },
         panel=("builder", "scientist", "warlord", "collector"),
         habits={
             "left_cards_taken": Habit("Left", 5.3),
@@ -140,6 +148,9 @@ GAME = GameSpec(
         choices=lambda rules, players: partial(choice_text, Names(rules, players)),
         views=lambda rules, players: partial(table_view.view, Names(rules, players)),
         describe=descriptions.sheets,
+        opening=lambda rules, players: partial(opening_text, Names(rules, players)),
+        opening_moves=2,
+        opening_names=("first card", "first two cards"),
         rulings=descriptions.rulings,
         explain=descriptions.explain,
         tell_change=descriptions.tell_change,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.sim.core import engine
 from evenhand.sim.game import GameSpec
-from evenhand.sim.game.bots import BotsSpec, Habit
+from evenhand.sim.game.bots import BotsSpec, Habit, Plan
 from evenhand.sim.game.experiments import Counterfactual, ExperimentsSpec, turns_evidence
 from evenhand.sim.game.learning import LearningSpec
 from evenhand.sim.game.logs import LogsSpec
@@ -38,7 +38,7 @@ from evenhand.sim.games.trajan.rules import (
 )
 from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
 from evenhand.sim.games.trajan.text import descriptions, narration, table_view
-from evenhand.sim.games.trajan.text.move_labels import choice_text
+from evenhand.sim.games.trajan.text.move_labels import choice_text, opening_text
 from evenhand.sim.games.trajan.text.names import Names
 from evenhand.sim.schema.keys import dotted
 
@@ -122,6 +122,13 @@ GAME = GameSpec(
         pack=pack_bot,
         restrictions=RESTRICTIONS,
         neglects={"never_senate": "the senate", "ignore_demands": "the demands"},
+        plans={
+            "Shipping": Plan(("ships",), "never_seaport"),
+            "Provinces": Plan(("provinces",), "never_military"),
+            "The senate": Plan(("senate", "bonus"), "never_senate"),
+            "Construction": Plan(("construction", "sets"), "never_construction"),
+            "Trajan tiles": Plan(("trajan_tiles",), "never_trajan"),
+        },
         panel=("merchant", "general", "senator", "builder"),
         habits={
             "seaport_actions": Habit("Port"),
@@ -145,6 +152,9 @@ GAME = GameSpec(
         choices=lambda rules, players: partial(choice_text, Names(rules, players)),
         views=lambda rules, players: partial(table_view.view, Names(rules, players)),
         describe=descriptions.sheets,
+        opening=lambda rules, players: partial(opening_text, list(rules.stacks)),
+        opening_moves=3,
+        opening_names=("first starting tile", "starting tiles"),
         rulings=descriptions.rulings,
         tell_change=descriptions.tell_change,
         dealt_phrase="the “{}” tile",

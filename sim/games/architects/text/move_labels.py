@@ -15,10 +15,23 @@ from evenhand.sim.jit import Record
 from evenhand.sim.jit.bits import members_of
 
 
+def _is_face_down(state: Record, deck: int) -> bool:
+    return deck == CENTRE and state["seat"] not in members_of(state["centre_seen_by"])
+
+
 def _take(names: Names, state: Record, deck: int) -> str:
-    hidden = deck == CENTRE and state["seat"] not in members_of(state["centre_seen_by"])
+    hidden = _is_face_down(state, deck)
     card = "the face-down card" if hidden else names.card(state["decks"][deck]["top"])
     return f"take {card} from {names.deck_name(state, deck)}"
+
+
+def opening_text(names: Names, state: Record, move: int) -> str:
+    """The colour of a card that is taken, as far as the mover knows it."""
+    if action_of(move) != Action.TAKE:
+        return ""
+    if _is_face_down(state, deck := target_of(move)):
+        return "face-down"
+    return str(names.rules.cards[names.cards[int(state["decks"][deck]["top"])]].colour)
 
 
 def _build(names: Names, state: Record, move: int) -> str:

@@ -1,6 +1,6 @@
 """A move in words, before it is made, and from only what the mover can know."""
 
-from evenhand.sim.base.names import counted, listed
+from evenhand.sim.base.names import counted, label, listed
 from evenhand.sim.games.trajan.rules.constants import (
     ACTION_NAMES,
     ACTIONS,
@@ -108,3 +108,8 @@ def choice_text(names: Names, state: Record, move: int) -> str:
         case Verb.BONUS_TILE:
             return f"take {names.bonus_tile(target)}"
     return _PLAIN[verb]
+
+
+def opening_text(stacks: list[str], state: Record, move: int) -> str:
+    """The stack from which a starting tile is taken."""
+    return label(stacks[target_of(move)]) if verb_of(move) == Verb.FIRST_TILE else ""
