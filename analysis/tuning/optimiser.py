@@ -1,6 +1,11 @@
-"""Find the patches that a response surface likes best: a beam search, and then exchanges."""
+"""Find the patches that a response surface likes best, by simulated annealing.
 
-from collections.abc import Iterable, Sequence
+Each step ruins and recreates a patch: it drops a few edits, and adds the best ones back.
+"""
+
+import math
+import random
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,10 +13,15 @@ from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tuning.objective import Objective, Patch, edits_in, step_costs
 from evenhand.analysis.tuning.surface import Slopes
 
-# The beam is as wide as this budget of cells per step allows, within the limits of _BEAMS.
-_CELLS_A_STEP, _BEAMS = 4_000_000, (8, 200)
-# The best so many patches of each length are kept, and the best so many of all are improved.
-_KEPT, _IMPROVED = 8, 5
+# The steps for each knob and edit, within these limits.
+_STEPS, _FEWEST_STEPS, _MOST_STEPS = 1.5, 60, 3000
+# The most edits that a step drops, and how often it first forces a random one in.
+_MOST_DROPPED, _FORCED = 4, 0.3
+# The temperature at the start, as a part of the best cost so far.
+_HEAT = 0.03
+# So many edits are costed exactly, after a quick least-squares guess at them all.
+_SHORTLIST = 40
+_KEPT = 30
 
 
 class Optimiser:
@@ -20,62 +30,85 @@ class Optimiser:
     def __init__(
         self, objective: Objective, slopes: Slopes, ranges: Sequence[range], most_edits: int
     ) -> None:
-        self._objective, self._slopes = objective, slopes
+        self._objective, self._slopes, self._ranges = objective, slopes, ranges
         edits = [(knob, by) for knob, span in enumerate(ranges) for by in span if by]
         self._knobs, self._changes = np.array(edits).T
-        # Each single edit as a patch, and what it does.
-        self._edits = np.zeros((len(edits), len(ranges)), int)
-        self._edits[np.arange(len(edits)), self._knobs] = self._changes
-        self._effects = slopes.effects(self._edits)
-        self._most_edits = min(most_edits, len(set(self._knobs)))
+        self._effects = (
+            self._changes[:, None] * slopes.linear[self._knobs]
+            + np.abs(self._changes)[:, None] * slopes.bend[self._knobs]
+        )
+        self._fair = objective.levels(objective.fair)
+        self._band = objective.levels(objective.fair + objective.band) - self._fair
+        self._moves = self._effects / self._band
+        self._squares, self._step_costs = self._moves**2, step_costs(self._changes)
+        self._free = sorted(set(self._knobs.tolist()))
+        self._most_edits = min(most_edits, len(self._free))
+        self._costs: dict[Patch, float] = {}
+        self._chance = random.Random(0)
 
     def _levels(self, patch: Patch) -> Numbers:
         return np.asarray(self._slopes.base + self._slopes.effects(np.array(patch)))
 
-    def _with_each_edit(self, patch: Patch) -> Numbers:
-        return self._objective.cells(self._levels(patch) + self._effects)
+    def _cost(self, patch: Patch) -> float:
+        if patch not in self._costs:
+            cells = self._objective.cells(self._levels(patch))
+            self._costs |= self._objective.ranked({patch: cells})
+        return self._costs[patch]
 
-    def _plus(self, patch: Patch, edit: int) -> Patch:
-        return tuple((self._edits[edit] + patch).tolist())
-
-    def _ranked(self, patches: Iterable[Patch]) -> list[Patch]:
-        cells = {patch: self._objective.cells(self._levels(patch)) for patch in patches}
-        return list(self._objective.ranked(cells))
-
-    def _beam_search(self) -> list[Patch]:
-        width = int(np.clip(_CELLS_A_STEP // self._effects.size, *_BEAMS))
-        beam, found = [(0,) * self._edits.shape[1]], []
-        for _ in range(self._most_edits):
-            loss = np.array([self._objective.smooth_loss(self._with_each_edit(p)) for p in beam])
-            loss += step_costs(np.array(beam)).sum(axis=1)[:, None] + step_costs(self._changes)
-            loss[np.array(beam)[:, self._knobs] != 0] = np.inf
-            best = np.argsort(loss.round(9), axis=None, kind="stable")[: width * self._most_edits]
-            parents, added = np.unravel_index(best[np.isfinite(loss.ravel()[best])], loss.shape)
-            longer = (self._plus(beam[p], edit) for p, edit in zip(parents, added, strict=True))
-            beam = list(dict.fromkeys(longer))[:width]
-            found += self._ranked(beam)[:_KEPT]
-        return found
+    def _shortlist(self, levels: Numbers, patch: Patch) -> Numbers:
+        """The edits that look best. The weights make least squares act like the true cost."""
+        gaps = (levels - self._fair) / self._band
+        weights = np.clip(np.abs(gaps), 0.3, 1) / np.maximum(np.abs(gaps), 1)
+        guess = 2 * self._moves @ (weights * gaps) + self._squares @ weights + self._step_costs
+        (unused,) = np.nonzero(np.array(patch)[self._knobs] == 0)
+        return np.asarray(unused[np.argsort(guess[unused].round(9), kind="stable")[:_SHORTLIST]])
 
     def _with_best_edit(self, patch: Patch) -> Patch:
-        if edits_in(patch) >= self._most_edits:
-            return patch
-        costs = self._objective.costs(self._with_each_edit(patch), 1, step_costs(self._changes))
-        costs[np.array(patch)[self._knobs] != 0] = np.inf
-        return self._plus(patch, int(costs.argmin()))
+        levels = self._levels(patch)
+        edits = self._shortlist(levels, patch)
+        cells = self._objective.cells(levels + self._effects[edits])
+        best = edits[self._objective.costs(cells, 1, self._step_costs[edits]).argmin()]
+        return _turned(patch, int(self._knobs[best]), int(self._changes[best]))
 
-    def _improved(self, patch: Patch) -> list[Patch]:
-        """Drop, add or exchange one edit while that helps. The last patch and its neighbours."""
-        while True:
-            shorter = [(*patch[:at], 0, *patch[at + 1 :]) for at, by in enumerate(patch) if by]
-            near = self._ranked([patch, *shorter, *map(self._with_best_edit, [patch, *shorter])])
-            if near[0] == patch:
-                return near
-            patch = near[0]
+    def _recreated(self, patch: Patch) -> Patch:
+        while edits_in(patch) < self._most_edits:
+            longer = self._with_best_edit(patch)
+            if self._cost(longer) >= self._cost(patch):
+                break
+            patch = longer
+        return patch
 
-    def best_first(self, starts: Sequence[Patch] = ()) -> list[Patch]:
-        """Good patches, the best first. `starts` are patches that were good before."""
-        found = self._ranked(self._beam_search())
-        improved = (
-            near for patch in [*found[:_IMPROVED], *starts] for near in self._improved(patch)
+    def _ruined(self, patch: Patch) -> Patch:
+        chance, edited = self._chance, [knob for knob, by in enumerate(patch) if by]
+        for knob in chance.sample(edited, min(len(edited), chance.randint(1, _MOST_DROPPED))):
+            patch = _turned(patch, knob, 0)
+        if chance.random() < _FORCED:
+            knob = chance.choice(self._free)
+            ways = [by for by in (-1, 1) if by in self._ranges[knob]]
+            patch = _turned(patch, knob, chance.choice(ways))
+        return patch
+
+    def _anneal(self, patch: Patch, steps: int) -> None:
+        patch = self._recreated(patch)
+        best = self._cost(patch)
+        for step in range(steps):
+            other, heat = self._recreated(self._ruined(patch)), _HEAT * best * (1 - step / steps)
+            if self._cost(other) <= self._cost(patch) - heat * math.log(1 - self._chance.random()):
+                patch, best = other, min(best, self._cost(other))
+
+    def _best(self, count: int) -> list[Patch]:
+        return sorted(self._costs, key=self._costs.__getitem__)[:count]
+
+    def best_first(self, starts: Sequence[Patch]) -> list[Patch]:
+        """Good patches, the best first. Half the steps are shared among `starts`."""
+        steps = int(
+            np.clip(_STEPS * len(self._free) * self._most_edits, _FEWEST_STEPS, _MOST_STEPS)
         )
-        return self._ranked([*found, *improved])
+        for start in starts:
+            self._anneal(start, steps // (2 * len(starts)))
+        self._anneal(self._best(1)[0], steps // 2)
+        return self._best(_KEPT)
+
+
+def _turned(patch: Patch, knob: int, by: int) -> Patch:
+    return (*patch[:knob], by, *patch[knob + 1 :])

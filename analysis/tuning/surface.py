@@ -19,6 +19,8 @@ from evenhand.analysis.tuning.objective import Objective, Patch
 # A slope's prior standard deviation: this part of itself, plus a part of the key's steepest slope
 # for any subject. That part is larger for keys other than VP, which can matter at one size alone.
 _OWN_SPREAD, _VP_SPREAD, _OTHER_SPREAD = 0.3, 0.1, 0.5
+# A slope is clear at so many standard errors. Any other's prior variance is this part of its own.
+_CLEAR, _UNCLEAR = 2.5, 0.25
 # The surface need only be right near fair, so it may miss by this part of a table's unfairness.
 _MISFIT = 0.1
 # These make every fit solvable.
@@ -69,9 +71,11 @@ class _Equations(NamedTuple):
         squares, products = zip(*parts, strict=True)
         return cls(np.sum(squares, axis=0), np.sum(products, axis=0))
 
-    def solved(self) -> Numbers:
+    def solved(self) -> tuple[Numbers, Numbers]:
+        """The slopes, and their variances."""
         ridge = _RIDGE * (np.trace(self.squares) or 1) * np.eye(len(self.products))
-        return np.asarray(np.linalg.solve(self.squares + ridge, self.products))
+        inverse = np.linalg.inv(self.squares + ridge)
+        return inverse @ self.products, np.diag(inverse)
 
     def shrunk_to(self, prior: Numbers, spread: Numbers) -> Numbers:
         """The posterior mean, from a normal prior with these standard deviations."""
@@ -122,11 +126,30 @@ class Surface:
         patches, moves = np.array(self._patches), self.moves[players]
         return np.hstack([patches @ moves, np.abs(patches) @ moves[:, self.bends]])
 
+    def _by_subject(self, equations: Sequence[_Equations]) -> Numbers:
+        """For each cell, its subject's slopes.
+
+        A key that clearly moves no subject of a kind has its slopes shrunk, or the optimiser would
+        use their noise.
+        """
+        slopes = np.zeros((len(equations), len(equations[0].products)))
+        variances, spreads = np.zeros_like(slopes), np.zeros_like(slopes)
+        subjects = [
+            (cells, _Equations.total(equations[cell] for cell in cells))
+            for cells in self._groups("kind", "name")
+        ]
+        for cells, together in subjects:
+            slopes[cells], variances[cells] = together.solved()
+        for cells in self._groups("kind"):
+            signal = (slopes[cells] ** 2 - _CLEAR**2 * variances[cells]).max(axis=0)
+            spreads[cells] = np.sqrt(np.maximum(signal, _UNCLEAR * variances[cells].min(axis=0)))
+        for cells, together in subjects:
+            slopes[cells] = together.shrunk_to(np.zeros(slopes.shape[1]), spreads[cells[0]])
+        return slopes
+
     def _pooled(self, equations: Sequence[_Equations]) -> Numbers:
         """Each cell's slopes."""
-        slopes = np.zeros((len(equations), len(equations[0].products)))
-        for cells in self._groups("kind", "name"):
-            slopes[cells] = _Equations.total(equations[cell] for cell in cells).solved()
+        slopes = self._by_subject(equations)
         part = np.where(self.is_vp, _VP_SPREAD, _OTHER_SPREAD)
         spreads = _OWN_SPREAD * np.abs(slopes)
         for cells in self._groups("kind"):

@@ -61,4 +61,4 @@ def test_the_optimiser_finds_what_trying_every_patch_finds(seed):
     every = [patch for patch in product(*ranges) if 0 < size_of(patch)[0] <= 3]
     cells = {p: OBJECTIVE.cells(slopes.base + slopes.effects(np.array(p))) for p in every}
     best = next(iter(OBJECTIVE.ranked(cells)))
-    assert next(filter(any, Optimiser(OBJECTIVE, slopes, ranges, 3).best_first())) == best
+    assert next(filter(any, Optimiser(OBJECTIVE, slopes, ranges, 3).best_first([(0,) * 4]))) == best

@@ -142,5 +142,14 @@ class Explorer:
         within = (p for p in self.tried if all(at in places for at, by in enumerate(p) if by))
         known = self.ranked([p for p in within if edits_in(p) <= most_edits], cells)
         objective, slopes = self.goal.objective.only(cells), self._fitted().only(cells)
-        liked = Optimiser(objective, slopes, ranges, most_edits).best_first(known[:2])
+        # A switch moves everything, so the way to it from a patch without it is all uphill.
+        switches = [at for at in places if self.patches.knobs[at].other is not None][:most_edits]
+        starts = [
+            self.patches.nothing,
+            self.patches.turning(dict.fromkeys(switches, 1)),
+            *known[:2],
+        ]
+        liked = Optimiser(objective, slopes, ranges, most_edits).best_first(
+            [*dict.fromkeys(starts)]
+        )
         return filter(self.patches.is_valid, filter(any, self.ranked([*known, *liked], cells)))
