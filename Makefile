@@ -35,8 +35,8 @@ bench: $(VENV)/.has-bench
 bench-studies: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks.studies $(ARGS)
 
-# Rewrite docs/findings. ARGS="--scale 0.01 --out DIR" is a quick trial.
-findings: $(VENV)/.has-core
+# Rewrite docs/findings, with Chromium. ARGS="--scale 0.01 --out DIR" is a quick trial.
+findings: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.findings $(ARGS)
 
 # Set 7 Wonders beside real games, and rewrite docs/findings/people.md.

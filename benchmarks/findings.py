@@ -1,28 +1,26 @@
-"""Write docs/findings: the main results of `balance` for each game and its fair edition."""
+"""Write docs/findings: the first screen of `balance` for each game, and for its fair edition."""
 
 import argparse
-import re
+import os
 import shutil
 import tempfile
-from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
+from playwright.sync_api import sync_playwright
+
 import evenhand
+from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.result import Result
+from evenhand.sim.base.names import label, listed
 
 SEED = 1
+# What follows the first screen, and would be cut through.
+BELOW = ".opening, section + section, footer"
 INTRODUCTION = f"""# Findings
 
-These are excerpts from `evenhand balance`, with `standard` bots and seed {SEED}. `make findings`
-writes this page. In the charts, ▲ is too strong, ▼ too weak, ● fair, and ○ or ? undecided.
-[Reading a report](../guides/reading-a-report.md) explains the terms.
+`make findings` writes this page from `evenhand balance`, with seed {SEED}.
 """
-# The charts shown for a published game: a file name, and words from the chart's caption.
-CHARTS = {
-    "wins": "Who wins",
-    "table-sizes": "by player count",
-    "prices": "What a free one is worth,",
-}
 
 
 class Study(NamedTuple):
@@ -40,22 +38,37 @@ STUDIES = {
 }
 
 
-def copy_charts(report: Path, game: str, out: Path) -> list[str]:
-    """Copy the charts out of a Markdown report, and return the lines that show them."""
-    pictures = re.findall(r"!\[(.*)\]\((.*)\)", report.read_text(encoding="utf-8"))
-    lines = []
-    for name, words in CHARTS.items():
-        caption, path = next(picture for picture in pictures if words in picture[0])
-        shutil.copy(report.parent / path, out / f"{game}-{name}.svg")
-        lines += [f"**{caption}**", f"![{caption}]({game}-{name}.svg)"]
+def photograph(report: Path, picture: Path) -> None:
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.goto(report.resolve().as_uri())
+        page.evaluate(f"document.querySelectorAll('{BELOW}').forEach(node => node.remove())")
+        page.screenshot(path=picture)
+
+
+def outside_the_band(result: Result) -> list[str]:
+    """A line for each level of play, on the win shares whose estimates are not fair."""
+    dealt, lines = result.tables["verdicts"]["kind"].iloc[0], []
+    for bots, level in (("standard", "Everyday play"), ("expert", "Strong play")):
+        named, count = [], 0
+        for kind in (dealt, "seat"):
+            table = result.tables[f"panel_{kind}s"]
+            rows = table[table["bots"] == bots]
+            count += len(rows)
+            gaps = (rows["estimate"] / rows["fair_share"] - 1).abs()
+            for row in rows[gaps > DEFAULT_TOLERANCE].to_dict("records"):
+                name = f"seat {row[kind]}" if kind == "seat" else label(row[kind])
+                figure = f"{row['estimate']:.1%}, {row['verdict']}"
+                named.append(f"{name} at {row['players']} players ({figure})")
+        rest = f", and the others are {listed(named)}" if named else ""
+        lines.append(f"- {level}: {count - len(named)} of {count} estimates are in the band{rest}.")
     return lines
 
 
-def _is_notice(sentence: str) -> bool:
-    return not sentence.startswith(("Yes:", "No:", "Undecided:", "It is too early"))
-
-
-def section(study: Study, scale: float, out: Path) -> str:
+def section(name: str, scale: float, out: Path) -> str:
+    study = STUDIES[name]
     games = max(1, round(study.games * scale))
     # The styles add little to `expert` in a second study of the same game.
     panel = ["expert"] if study.edition else None
@@ -63,16 +76,11 @@ def section(study: Study, scale: float, out: Path) -> str:
         result = evenhand.balance(
             study.game, games=games, with_=study.edition, panel=panel, seed=SEED, out=scratch
         )
-        answer, largest_problem, *rest = dropwhile(_is_notice, result.summary)
-        strong_play = next(sentence for sentence in rest if sentence.startswith("With strong play"))
-        if study.edition:
-            sentences, charts = [answer, strong_play], []
-        else:
-            sentences = [answer, largest_problem, strong_play]
-            charts = copy_charts(result.files["markdown"], study.game, out)
-    size = f"Is it balanced, over {games:,} games at each table size?"
-    bullets = "\n".join(f"- {sentence}" for sentence in sentences)
-    return "\n\n".join([f"## {study.title}", size, bullets, *charts]) + "\n"
+        photograph(result.files["report"], out / f"{name}.png")
+    parts = [f"## {study.title}", f"![The first screen of the report]({name}.png)"]
+    if study.edition:
+        parts.append("\n".join(outside_the_band(result)))
+    return "\n\n".join(parts) + "\n"
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -82,7 +90,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, default=Path("docs/findings"))
     asked = parser.parse_args(arguments)
     asked.out.mkdir(parents=True, exist_ok=True)
-    sections = [section(STUDIES[name], asked.scale, asked.out) for name in asked.only or STUDIES]
+    sections = [section(name, asked.scale, asked.out) for name in asked.only or STUDIES]
     (asked.out / "README.md").write_text("\n".join([INTRODUCTION, *sections]), encoding="utf-8")
 
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Contrast
-from evenhand.analysis.findings.versions import Step, step
+from evenhand.analysis.findings.versions import Step, fairest, step, typical_gap
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
-from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.stats.intervals import OFF, Estimate
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.reports.common.answer import yes_or_no
 from evenhand.reports.common.card_verdicts import needs_table
@@ -57,15 +57,28 @@ def _what_changed(old: str, new: str, edits: list[str]) -> str:
     return f"From {old} to {new}: {some_edits(edits, _MOST_EDITS)}."
 
 
-def _overview(tables: AnyTables) -> TextTable:
+def _fairest(gaps: Mapping[str, Estimate]) -> str:
+    best = fairest(gaps)
+    figures = listed([f"{100 * gap.value:.1f} for {name}" for name, gap in gaps.items()])
+    said = f"The fairest version is {best[0]}."
+    if best[1:]:
+        said = f"The fairest version is {' or '.join(best)}: they are too close to call."
+    return f"{said} The typical gap to a fair share, in percentage points, is {figures}."
+
+
+def _overview(tables: AnyTables, gaps: Mapping[str, Estimate]) -> TextTable:
     table = tables["versions"]
     rows = [
-        [str(name), *(f"{100 * r.worst_gap:.1f} ({r.unfair})" for r in records(own))]
+        [
+            str(name),
+            f"{100 * gaps[str(name)].value:.1f}",
+            *(f"{100 * r.worst_gap:.1f} ({r.unfair})" for r in records(own)),
+        ]
         for name, own in table.groupby("version", sort=False)
     ]
-    note = "In pp, with the number of unfair win shares in brackets."
-    header = ["Version", *(f"{size} players" for size in table["players"].unique())]
-    return TextTable("The worst gap to a fair share", header, rows, note)
+    note = "In pp. Each table size has its worst gap, and in brackets its unfair win shares."
+    header = ["Version", "Typical", *(f"{size} players" for size in table["players"].unique())]
+    return TextTable("Gaps to a fair share", header, rows, note)
 
 
 def _at_size(study: StudyInfo, tables: AnyTables, players: int) -> tuple[Chart, list[TextTable]]:
@@ -95,6 +108,7 @@ def document(
         summary += [_what_changed(old, new, edits), effects]
         text = [effects] if edits else [_what_changed(old, new, edits), effects]
         sections.append(Section(f"From {old} to {new}", text, bullets=list(map(sentence, edits))))
+    gaps = {name: typical_gap(own.shares) for name, own in findings.items()}
     verdict = yes_or_no(study, findings[names[-1]])
     by_size = {players: _at_size(study, tables, players) for players in study.players}
     picture, main_tables = by_size[study.main_players]
@@ -109,7 +123,7 @@ def document(
         "shift is named only if the two intervals, widened to hold for all at once, do not meet. "
         "To see smaller ones, use whatif, which pairs its games."
     )
-    sections.append(Section("All table sizes", text_tables=[_overview(tables)]))
+    sections.append(Section("All table sizes", text_tables=[_overview(tables, gaps)]))
     for players, (chart, own) in by_size.items():
         drawn = [] if chart is picture else [chart]
         sections.append(Section(f"At {players} players", [], drawn, own, collapsed=False))
@@ -118,11 +132,12 @@ def document(
         f"{game.title}: {listed(names)}",
         played,
         notices=study.notices,
-        summary=[f"Is {names[-1]} balanced? {verdict}", *summary],
+        summary=[f"Is {names[-1]} balanced? {verdict}", _fairest(gaps), *summary],
+        headline=_fairest(gaps),
         caveats=[study.one_way_of_playing()],
         commands=next_steps,
         assumptions=game.text.rulings(rules[names[-1]].model),
         picture=picture,
-        terminal_tables=[_overview(tables), *main_tables],
+        terminal_tables=[_overview(tables, gaps), *main_tables],
         sections=[*sections, Section("Method", [played, method], commands=again)],
     )

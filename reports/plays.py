@@ -22,6 +22,7 @@ from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.wording import sentence
 from evenhand.reports.render import charts
 from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Cell, Chart, Document, Row, Section, TextTable
@@ -72,8 +73,6 @@ class _Side:
         logged = table.assign(
             low=table["estimate"],
             high=table["estimate"],
-            panel_low=table["chance_low"],
-            panel_high=table["chance_high"],
             verdict=table["agreement"].map(_TONES | {WITHIN_CHANCE: "fair"}),
         )
         figure = charts.dots(self.names, [Dots(logged, axis, scale=scale)], charts.NARROW)
@@ -82,7 +81,12 @@ class _Side:
         return figure
 
     def chart(self) -> Chart:
-        return Chart(self.title, self._draw)
+        rows = zip(self.names, records(self.table), strict=True)
+        said = (
+            f"{name}: {self._figure(row.estimate)} logged, {self._figure(row.simulated)} simulated."
+            for name, row in rows
+        )
+        return Chart(self.title, self._draw, in_words=" ".join(said))
 
     def departure(self, found: Departure) -> str:
         name = self.names[list(self.table.iloc[:, 0]).index(found.name)]
@@ -157,6 +161,19 @@ def _sentences(sides: Mapping[str, _Side], topic: Topic) -> list[str]:
     return said + [sides[each.table].departure(each) for each in others]
 
 
+def _headline(found: list[Topic]) -> str:
+    def those(answer: Answer) -> str:
+        return listed([plural(plain(each.subject)) for each in found if each.answer is answer])
+
+    forms = {
+        Answer.DIFFERS: "your plays differ from the bots' in {}",
+        Answer.AGREES: "people and bots agree on {}",
+        Answer.TOO_FEW: "there are too few plays to judge {}",
+    }
+    said = [form.format(those(answer)) for answer, form in forms.items() if those(answer)]
+    return sentence("; ".join(said)) if said else ""
+
+
 def _doubts(doubts: pd.DataFrame) -> list[str]:
     said = []
     for doubt, rows in doubts.groupby("doubt", sort=False):
@@ -226,7 +243,12 @@ def document(
         summary.append(f"Too few plays: there is no usable play of {game.title} to compare.")
         files = listed(list(dict.fromkeys(tables["files"]["kind"])))
         return Document(
-            title, f"Read: {files}.", notices, summary, sections=[_plays_section(tables)]
+            title,
+            f"Read: {files}.",
+            notices,
+            summary,
+            sections=[_plays_section(tables)],
+            headline=summary[-1],
         )
     sides = _sides(game, tables)
     known = f"seats and {plural(Kind.DEALT.noun(game))}" if game.plays.dealt_is_logged else "seats"
@@ -242,6 +264,7 @@ def document(
         f"Beside {study.subtitle()}",
         notices,
         summary + [said for topic in topics(game, tables) for said in _sentences(sides, topic)],
+        headline=_headline(topics(game, tables)),
         terminal_tables=[s.text_table() for name, s in sides.items() if s.wins or name == "scores"],
         sections=[
             *_comparisons(list(sides.values())),

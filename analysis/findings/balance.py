@@ -6,6 +6,7 @@ from functools import cached_property
 from evenhand.analysis.findings.answer import Answer, Doubt, Levels, answer_of, doubts_in, levels_of
 from evenhand.analysis.findings.causes import Explanation, explanations
 from evenhand.analysis.findings.finding import Finding, Pattern, count_undecided, patterns
+from evenhand.analysis.findings.matchups import Matchup, clear_matchups
 from evenhand.analysis.findings.picks import pick_findings
 from evenhand.analysis.findings.problems import LARGEST, Problem, Remedy, problems_at, remedy_for
 from evenhand.analysis.findings.robustness import Recheck, by_panel, by_reading
@@ -92,6 +93,31 @@ class BalanceFindings:
         """The `shares` and then the `picks`, at both levels of play."""
         return levels_of(self.shares + self.picks, self.strong)
 
+    @property
+    def has_two_levels(self) -> bool:
+        return bool(self.strong) and self.strong[0].bots != self.shares[0].bots
+
+    def levels_at(self, players: int) -> list[Levels]:
+        return [each for each in self.levels if each.everyday.players == players]
+
+    @cached_property
+    def _subjects(self) -> dict[Kind, dict[str | int, dict[int, Levels]]]:
+        found: dict[Kind, dict[str | int, dict[int, Levels]]] = {kind: {} for kind in Kind}
+        for each in self.levels:
+            players, kind, name = each.everyday.key
+            found[kind].setdefault(name, {})[players] = each
+        return found
+
+    def by_subject(self, kind: Kind) -> dict[str | int, dict[int, Levels]]:
+        """The `levels` of one kind, by name and table size."""
+        return self._subjects[kind]
+
+    @cached_property
+    def matchups(self) -> dict[int, dict[str, list[Matchup]]]:
+        return {
+            players: clear_matchups(self.tables["matchups"], players) for players in self.by_size
+        }
+
     @cached_property
     def answer(self) -> Answer:
         return answer_of(self.levels)
@@ -115,6 +141,11 @@ class BalanceFindings:
         }
         found = patterns(each for each in self.strong if each.is_off)
         return _ranked([p for p in found if not shown & {each.key for each in p.findings}])
+
+    @cached_property
+    def every_problem(self) -> list[Pattern]:
+        """Those of everyday play, and then those that only strong play has."""
+        return self.ranked_problems + self.ranked_pick_problems + self.strong_problems
 
     @cached_property
     def by_size(self) -> dict[int, list[Problem]]:
@@ -147,6 +178,9 @@ class BalanceFindings:
 
     def explanation(self, finding: Finding) -> Explanation | None:
         return self.explanations.get(finding.key)
+
+    def is_everyday(self, finding: Finding) -> bool:
+        return not self.has_two_levels or finding.bots != EXPERT
 
     @cached_property
     def compensations(self) -> list[Compensation]:

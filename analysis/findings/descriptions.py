@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evenhand.analysis.findings.win_shares import gaps_to_fair
 from evenhand.analysis.stats.intervals import Estimate, half_widths
 from evenhand.analysis.tables import AnyTables, records, tables_where, where
 from evenhand.sim.game.logs import POINTS
@@ -21,9 +20,6 @@ class Scoring:
     winners_total: float
     # A row for each source: `estimate` is the mean of all players, and `winners` of the winners.
     sources: pd.DataFrame
-    # The sources that add VP, from the largest down, and those that cost VP.
-    gains: "pd.Series[float]"
-    costs: "pd.Series[float]"
     # Each dealt item's VP from each source, less the average player's.
     gaps: pd.DataFrame
 
@@ -33,7 +29,6 @@ def scoring(tables: AnyTables, players: int) -> Scoring:
     scores = points.groupby("source", sort=False)["estimate"].any().drop("total")
     own = where(points, players=players).set_index("source")[["estimate", "winners"]]
     sources = own.reindex(scores.index[scores])
-    means = sources["estimate"].sort_values(ascending=False)
     columns = [POINTS + name for name in sources.index]
     by_dealt = tables.get("dealt_points", pd.DataFrame(columns=["players", "dealt", *columns]))
     dealt = where(by_dealt, players=players).set_index("dealt")
@@ -42,8 +37,6 @@ def scoring(tables: AnyTables, players: int) -> Scoring:
         own["estimate"]["total"],
         own["winners"]["total"],
         sources,
-        means[means > 0],
-        means[means < 0],
         dealt - sources["estimate"],
     )
 
@@ -54,9 +47,8 @@ class HalfwayLead:
 
     wins: Estimate
     fair: float
-    # By table size: the leader's win share, and its gap to a fair share with an interval.
+    # The leader's win share, by table size.
     shares: "pd.Series[float]"
-    gaps: pd.DataFrame
 
 
 def _halfway_lead(table: pd.DataFrame | None, players: int) -> HalfwayLead | None:
@@ -64,9 +56,7 @@ def _halfway_lead(table: pd.DataFrame | None, players: int) -> HalfwayLead | Non
         return None
     (leader,) = records(where(table, players=players))
     sizes = table.set_index("players")
-    return HalfwayLead(
-        Estimate.of(leader), leader.fair_share, sizes["estimate"], gaps_to_fair(sizes)
-    )
+    return HalfwayLead(Estimate.of(leader), leader.fair_share, sizes["estimate"])
 
 
 @dataclass(frozen=True)

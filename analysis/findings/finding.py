@@ -1,7 +1,7 @@
 """A finding: a subject, its verdict, how large the effect is, how sure, and why."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -56,6 +56,9 @@ class Finding:
     def key(self) -> tuple[int, Kind, str | int]:
         """The key that matches this subject and table size across tables."""
         return self.players, self.subject.kind, self.subject.name
+
+    def by_number(self) -> "Finding":
+        return replace(self, subject=self.subject._replace(last=False))
 
     @property
     def gap(self) -> float:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.findings.best_and_worst import ends
 from evenhand.analysis.findings.finding import Finding, findings_in, verdict_in
 from evenhand.analysis.pricing.pick_verdicts import RATES, VERDICTS
 from evenhand.analysis.stats.intervals import OFF, STRONG, Estimate, Verdict
@@ -24,21 +23,9 @@ def pick_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
     return findings_in(tables[name], Kind.PICKED) if name in tables else []
 
 
-def card_table(tables: AnyTables) -> pd.DataFrame:
-    """The verdicts on cards by the strongest bots that gave any: a script overlooks most cards."""
-    return tables.get(f"{EXPERT}_{VERDICTS}", tables[VERDICTS])
-
-
-def pick_rate_table(holders: pd.DataFrame) -> pd.DataFrame:
-    """The `picked_holders` table, with the pick rates as its estimates."""
-    return holders.assign(
-        estimate=holders["pick_rate"], low=holders["pick_rate_low"], high=holders["pick_rate_high"]
-    )
-
-
-def most_picked(holders: pd.DataFrame) -> list[Finding]:
-    """The picks that can be said to have the highest pick rate, at one table size."""
-    return ends(findings_in(pick_rate_table(holders), Kind.PICKED)).best
+def card_table(tables: AnyTables, bots: str = EXPERT) -> pd.DataFrame:
+    """The verdicts by these bots. By default the strongest, since a script overlooks most cards."""
+    return tables.get(f"{bots}_{VERDICTS}", tables[VERDICTS])
 
 
 def in_play(tables: AnyTables, finding: Finding) -> float:

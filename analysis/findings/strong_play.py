@@ -1,13 +1,11 @@
 """Which verdicts and prices hold among `expert` bots, and which do not."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from evenhand.analysis.findings.finding import (
     Contrast,
     Finding,
     Pattern,
-    clear_shifts,
-    contrasts_of,
     findings_in,
     patterns,
 )
@@ -19,15 +17,12 @@ from evenhand.sim.scenarios.bots import EXPERT
 
 @dataclass(frozen=True)
 class StrongPlay:
-    contrasts: list[Contrast]
     # The main bots' problems that `expert` bots confirm, clearly contradict, and leave undecided.
     held: list[Pattern]
     overturned: list[Pattern]
     unsettled: list[Pattern]
     # The problems that only `expert` bots show.
     new: list[Pattern]
-    # Shares that clearly differ, whatever their verdicts; the largest first.
-    shifts: list[Contrast]
     # The win share of one `expert` among `standard` bots, by table size.
     edges: dict[int, Finding]
 
@@ -43,22 +38,9 @@ def strong_play(tables: AnyTables, panel: list[Contrast]) -> StrongPlay | None:
         return None
     problems = [each for each in contrasts if each.base.is_off]
     return StrongPlay(
-        contrasts,
         patterns(base for base, other in problems if other.verdict == base.verdict),
         patterns(each.base for each in problems if each.verdict_differs),
         patterns(base for base, other in problems if other.verdict == UNDECIDED),
         patterns(each.other for each in contrasts if each.verdict_differs and each.other.is_off),
-        clear_shifts(contrasts),
         {edge.players: edge for edge in findings_in(where(tables["skill"], bot=EXPERT), Kind.BOT)},
     )
-
-
-def price_contrasts(tables: AnyTables, timing: str) -> list[Contrast]:
-    """Each pick's price in VP for the main bots and for `expert`, dearest to `expert` first."""
-
-    def prices(name: str) -> list[Finding]:
-        own = where(tables[name], timing=timing).dropna(subset=["vp_low", "vp_high"])
-        return [replace(each, size=each.vp) for each in findings_in(own, Kind.PICKED)]
-
-    contrasts = contrasts_of(prices("picked"), prices("expert_picked"))
-    return sorted(contrasts, key=lambda each: -each.other.size.value)

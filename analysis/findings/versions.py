@@ -1,8 +1,13 @@
 """What a version's changes did, against the version before it."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.best_and_worst import extreme
 from evenhand.analysis.findings.finding import (
     Contrast,
     Finding,
@@ -11,7 +16,7 @@ from evenhand.analysis.findings.finding import (
     contrasts_of,
     patterns,
 )
-from evenhand.analysis.stats.intervals import FAIR
+from evenhand.analysis.stats.intervals import FAIR, Estimate, critical_z
 from evenhand.analysis.subjects import Kind
 
 
@@ -52,3 +57,18 @@ def step(before: BalanceFindings, after: BalanceFindings, players: int) -> Step:
         _largest(picks),
         [finding for finding in new if finding.key not in old_keys and finding.players == players],
     )
+
+
+def typical_gap(shares: list[Finding]) -> Estimate:
+    """The root mean square of the gaps to a fair share. Its interval allows for their noise."""
+    gaps = np.array([each.gap for each in shares])
+    variances = (np.array([each.size.half_width for each in shares]) / critical_z()) ** 2
+    square = (gaps**2).mean()
+    margin = critical_z() * np.sqrt((4 * gaps**2 * variances + 2 * variances**2).sum()) / len(gaps)
+    ends = square - variances.mean() - margin, square + margin
+    return Estimate(*(math.sqrt(max(0, each)) for each in (square, *ends)))
+
+
+def fairest(gaps: Mapping[str, Estimate]) -> list[str]:
+    """The versions that no other is clearly fairer than, the likeliest first."""
+    return extreme(gaps, gaps.__getitem__, -1).contenders

@@ -13,6 +13,7 @@ from evenhand.execution.executor import Executor
 from evenhand.experiments.checks import check_games
 from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
+from evenhand.reports.balance.places import Examples
 from evenhand.reports.common.rule_changes import changes_text
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.trust import with_checks
@@ -87,7 +88,7 @@ def _unfinished(run: Run) -> str:
 
 def _commands(
     executor: Executor, info: StudyInfo, findings: BalanceFindings, runs: list[Run]
-) -> tuple[list[Command], ...]:
+) -> tuple[list[Command], Examples]:
     """The next steps and example games. Runs store no bot file's path, so lines cannot name one."""
     folders = {run.scenario.players: run.folder for run in reversed(runs)}
     size = followed_size(info, findings)
@@ -102,7 +103,7 @@ def _commands(
     caveat = "" if named else f" (with {STANDARD} bots, unless you add --bots and your bot files)"
     steps = [Command(step.about + caveat, step.words) for step in next_steps(info, findings, lines)]
     if any(run.provenance.mismatch for run in runs):
-        return steps, []
+        return steps, {}
     pages = ExamplePages(executor, info.scenarios, min(run.games for run in runs))
     return steps, examples(info, findings, replay, pages)
 

@@ -25,6 +25,7 @@ def page_of(
     replay: Document,
     adviser: Evaluator | None,
     reasons: Mapping[int, list[str]],
+    back: str = "",
 ) -> bytes:
     """The game's HTML page. `replay` is its text, and `reasons` has further lines by step."""
     scenario, ends = played.scenario, played.turn_ends()
@@ -33,17 +34,20 @@ def page_of(
     for number, (step, lines) in enumerate(zip(played.steps, played.lines, strict=True)):
         said = [text for _, text in lines] + reasons.get(number, [])
         if said or number in ends:
-            mover = int(step.before["seat"])
-            frames.append(game_page.Frame(number, said, view(step.after, None), mover))
+            mover, turn = int(step.before["seat"]), int(step.before["turn"])
+            frames.append(game_page.Frame(number, said, view(step.after, None), mover, turn))
+    seats = played.seats()
+    names = replay_report.seat_names(scenario, seats)
+    if played.is_over:
+        frames[-1] = game_page.with_final_scores(frames[-1], names, seats["score"].tolist())
     course = game_page.Course(
         ends,
         [int(played.steps[end].before["turn"]) for end in ends],
         played.chances(adviser, ends) if adviser else played.scores(ends),
         adviser.name if adviser else None,
     )
-    return game_page.page(
-        replay, frames, course, replay_report.seat_names(scenario, played.seats())
-    )
+    sheet = replay_report.score_sheet(scenario, seats, may_turn=False)
+    return game_page.page(replay, sheet, frames, course, names, back)
 
 
 @dataclass
@@ -63,7 +67,7 @@ class ExamplePages:
         ready = (b for b in bots if b.networks and not b.is_stale(scenario.rules, scenario.players))
         return find_adviser(self.executor, scenario, next(ready, None))
 
-    def __call__(self, players: int, find: str) -> bytes:
+    def __call__(self, players: int, find: str, back: str) -> bytes:
         """The page of a game that matches `find`, as `--find` takes it. Empty if none does."""
         scenario = next(each for each in self.scenarios if each.players == players)
         if players not in self._logs:
@@ -82,4 +86,4 @@ class ExamplePages:
         )
         tables = {"moves": played.moves({}), "seats": played.seats()}
         replay = replay_report.document(scenario, f"game {found['game'][0]}", tables, played.ending)
-        return page_of(played, replay, self._adviser(scenario), {})
+        return page_of(played, replay, self._adviser(scenario), {}, back)

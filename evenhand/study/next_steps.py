@@ -1,18 +1,23 @@
 """From a balance report's findings to the commands that follow them up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding
+from evenhand.analysis.findings.problems import LARGEST
 from evenhand.analysis.stats.intervals import STRONG, WEAK
-from evenhand.analysis.subjects import Kind
+from evenhand.analysis.subjects import Kind, seated
+from evenhand.analysis.tables import records, tables_where, where
+from evenhand.reports.balance.places import Examples
 from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.subjects import anchor_of
 from evenhand.reports.common.wording import in_sentence
 from evenhand.reports.render.document import Command
-from evenhand.sim.base.names import plain, plural
+from evenhand.sim.base.names import label, plural
 from evenhand.sim.schema.keys import typed_key
 from evenhand.study.command_lines import CommandLines, setting_text
-from evenhand.study.report_files import GAMES
+from evenhand.study.report_files import GAMES, PAGE
 
 # Four times the games halves the intervals.
 _MORE_GAMES = 4
@@ -24,8 +29,7 @@ def _trying_a_fix(info: StudyInfo, findings: BalanceFindings, lines: CommandLine
     for problem in findings.by_size[followed_size(info, findings)]:
         if (remedy := findings.remedy(problem)) and remedy.edits:
             tried = " ".join(setting_text(edit.key, edit.after) for edit in remedy.edits)
-            sizes = ",".join(map(str, info.players))
-            line = lines.line("whatif", players=sizes, tolerance=info.tolerance, try_=tried)
+            line = lines.line("whatif", tolerance=info.tolerance, try_=tried)
             name = "the seats"
             if problem.kind is not Kind.SEAT:
                 name = in_sentence(info.game, problem.worst.subject)
@@ -82,10 +86,9 @@ def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) 
     steps = _trying_a_fix(info, findings, lines)
     seated = [each for each in findings.by_size[players] if each.kind is not Kind.PICKED]
     if seated and game.experiments.knobs and not game.rules.picks_are_cards:
-        sizes = ",".join(map(str, info.players))
         knobs = [*game.experiments.knobs, *game.experiments.switches]
         knob = ",".join(knobs) if game.experiments.switches else None
-        line = lines.line("tune", players=sizes, knob=knob, tolerance=info.tolerance)
+        line = lines.line("tune", knob=knob, tolerance=info.tolerance)
         steps.append(Command("Search for one patch that fixes it all", line))
     if (dealt := [each for each in seated if each.kind is Kind.DEALT]) and game.experiments.parts:
         about = (
@@ -99,34 +102,61 @@ def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) 
     return steps[:_MOST_STEPS] or [pricing]
 
 
+def _subject_searches(
+    info: StudyInfo, findings: BalanceFindings
+) -> dict[tuple[Kind, object], tuple[str, int, str]]:
+    """For each subject that some game shows: the words, the table size and the --find."""
+    game, usual = info.game, info.main_players
+    searches: dict[tuple[Kind, object], tuple[str, int, str]] = {}
+    for kind in seated(findings.tables):
+        for name, own in findings.by_subject(kind).items():
+            finding = own[min(own, key=lambda n: abs(n - usual))].everyday.by_number()
+            who, at = in_sentence(game, finding.subject), f"at {finding.players} players"
+            if finding.verdict == WEAK and kind is Kind.DEALT:
+                searches[kind, name] = (
+                    f"Games that {who} loses {at}",
+                    finding.players,
+                    f"loser={name}",
+                )
+            elif finding.size.value:
+                wanted = f"{kind.key(game)}={name}"
+                searches[kind, name] = f"Games that {who} wins {at}", finding.players, wanted
+    for row in records(where(findings.tables["picked_holders"], players=usual)):
+        if row.estimate > 0:
+            about = f"Games won with {label(row.picked)} at {usual} players"
+            searches[Kind.PICKED, row.picked] = about, usual, f"{game.rules.picked}={row.picked}"
+    return searches
+
+
 def examples(
     info: StudyInfo,
     findings: BalanceFindings,
     replay: Callable[[int, str], list[str]],
-    page_of: Callable[[int, str], bytes],
-) -> list[Command]:
-    """Commands that show example games. `replay` and `page_of` take a table size and a --find."""
-    searches = []
-    for problem in findings.problems[:2]:
-        finding = problem.nearest(info.main_players)
-        kind, name, _ = finding.subject
-        lost = finding.verdict == WEAK and kind is not Kind.SEAT
-        who = in_sentence(info.game, finding.subject)
-        about = f"Games that {who} {'loses' if lost else 'wins'}"
-        wanted = f"{'loser' if lost else kind.key(info.game)}={name}"
-        searches.append((about, finding.players, wanted))
-    dealt, players = info.game.rules.dealt, info.main_players
-    if dealt and not searches:
-        item = findings.tables["dealt"].query("players == @players")["dealt"].iloc[0]
-        about = f"Games won with a given {plain(dealt)}"
-        searches.append((about, players, f"{dealt}={item}"))
-    searches += [
-        ("The biggest blowout", players, "blowout"),
-        ("The longest game", players, "longest"),
-    ]
-    commands = []
-    for number, (about, size, wanted) in enumerate(searches, 1):
-        page = page_of(size, wanted)
-        link = f"{GAMES}/example-{number}.html" if page else ""
-        commands.append(Command(about, replay(size, wanted), link, page))
-    return commands
+    page_of: Callable[[int, str, str], bytes],
+) -> Examples:
+    """Commands that show example games. Those of the largest problems come with a page.
+
+    `replay` takes a table size and a --find, and `page_of` also the address to link back to.
+    """
+    searches, players = _subject_searches(info, findings), info.main_players
+    found: dict[tuple[Kind | None, object], Command] = {
+        subject: Command(about, replay(size, wanted))
+        for subject, (about, size, wanted) in searches.items()
+    }
+    largest = [each.worst.key[1:] for each in findings.by_size[followed_size(info, findings)]]
+    shown = [each for each in largest if each in searches and each[0] is not Kind.PICKED]
+    for number, subject in enumerate(shown[:LARGEST] or list(searches)[:1], 1):
+        back = f"../{PAGE}#{anchor_of(info.game, *subject)}"
+        if page := page_of(*searches[subject][1:], back):
+            found[subject] = replace(
+                found[subject], link=f"{GAMES}/example-{number}.html", page=page
+            )
+    own = tables_where(findings.tables, players=players)
+    margin, turns = own["margins"]["margin"].max(), own["turns"]["turns"].max()
+    extremes = {
+        "blowout": f"The biggest blowout at {players} players, by {margin} VP",
+        "longest": f"The longest game at {players} players, of {turns} turns",
+    }
+    return found | {
+        (None, find): Command(about, replay(players, find)) for find, about in extremes.items()
+    }

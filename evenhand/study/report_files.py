@@ -138,7 +138,7 @@ def write_report(
             f"{TABLES}/{n}.csv": _as_bytes(data_files.csv_text(t)) for n, t in result.tables.items()
         },
         **markdown_files(MARKDOWN, result._document, command),
-        **{c.link: c.page for s in result._document.sections for c in s.commands if c.link},
+        **{c.link: c.page for s in result._document.every_section() for c in s.commands if c.link},
         JSON: _as_bytes(result._json() + "\n"),
         PAGE: _as_bytes(html.page(result._document, command)),
     }

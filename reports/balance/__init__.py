@@ -1,75 +1,50 @@
-"""The balance report: an opening, and then `SECTIONS`.
+"""The balance report: a first screen, a place for each subject, and then the game as a whole.
 
-To add a section, write a module here with a function of the type `SectionWriter`, and list it in
-`SECTIONS`. It words what `analysis.findings` reads from `findings.tables`. It returns nothing if
-its tables are missing, as in a report on stored runs. Its first paragraph is its answer.
+To add a section, write a module here that words what `analysis.findings` reads from
+`findings.tables`, and call it in `document`. It returns nothing if its tables are missing, as in a
+report on stored runs.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.tables import AnyTables
 from evenhand.reports.balance import (
-    causes,
     lone_bots,
-    matchups,
     opening,
     pacing,
     picks,
     robustness,
     scoring,
-    starting_vp,
     strategies,
     strong_play,
     win_shares,
 )
-from evenhand.reports.common import pick_verdicts
+from evenhand.reports.balance.first_screen import first_screen
+from evenhand.reports.balance.places import Examples
 from evenhand.reports.common.answer import so_far
 from evenhand.reports.common.people import against_people
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.win_shares import share_tables
+from evenhand.reports.common.trust import TRUST_ANCHOR
+from evenhand.reports.common.win_shares import bot_tables
 from evenhand.reports.render.document import Command, Document, Section
 from evenhand.sim.base.names import counted, plain
-
-SectionWriter = Callable[[StudyInfo, BalanceFindings], list[Section]]
-
-SECTIONS: list[SectionWriter] = [
-    win_shares.sections,
-    causes.sections,
-    starting_vp.sections,
-    pick_verdicts.sections,
-    strong_play.sections,
-    robustness.sections,
-    matchups.sections,
-    picks.sections,
-    scoring.sections,
-    pacing.sections,
-    strategies.sections,
-    lone_bots.sections,
-    win_shares.bot_sections,
-]
-# The first paragraphs of these sections are repeated in the opening, under "Also found".
-_ALSO_FOUND = (picks.sections, strategies.sections, lone_bots.sections)
-
-_EXAMPLES = (
-    "Each page steps through such a game, from among the first that were played. Each command "
-    "looks through all the games of this study, and shows the first that it finds move by move."
-)
 
 
 def _method(study: StudyInfo, tables: AnyTables) -> Section:
     dealt = f"{plain(study.game.rules.dealt)} and each " if study.game.rules.dealt else ""
     paragraphs = [
-        f"Each {dealt}bot is dealt to a seat at random in every "
-        f"game. Fair means {study.band}, with an interval wholly inside that band; strong or "
-        "weak means wholly outside it. Verdicts use wider intervals than those shown, which hold "
-        "for a whole table at once."
+        f"Each {dealt}bot is dealt to a seat at random in every game. Fair means {study.band}, "
+        "with an interval wholly inside that band; strong or weak means wholly outside it. Those "
+        "intervals hold for a whole table at once."
     ]
     if "vp" in tables["seats"]:
         paragraphs.append(
-            "An edge in VP is the head start that cancels it: with so many VP less, and nothing "
-            "else changed, it wins a fair share. The games counted above leave out those that "
-            "tried this, and the other side experiments."
+            "An edge in VP is the head start that cancels it. A cause is named if the subject "
+            "clearly ends up nearer to fair without it. A fix is for one problem at one table "
+            "size, and its figures come from fresh games. The games counted above leave out these "
+            "experiments."
         )
     return study.method(*paragraphs)
 
@@ -88,31 +63,70 @@ def check_notice(findings: BalanceFindings, results: int) -> str:
     )
 
 
+def _at_each_size(
+    study: StudyInfo,
+    findings: BalanceFindings,
+    write: Callable[[StudyInfo, BalanceFindings], Section],
+) -> dict[int, Section]:
+    return {players: write(study.at(players), findings) for players in study.players}
+
+
+def _the_game(study: StudyInfo, findings: BalanceFindings, examples: Examples) -> list[Section]:
+    others = [command for (kind, _), command in examples.items() if kind is None]
+    return [
+        Section(
+            "Scoring", anchor="scoring", by_size=_at_each_size(study, findings, scoring.at_size)
+        ),
+        Section(
+            "Pacing",
+            text_tables=pacing.tables(study, findings),
+            commands=others,
+            collapsed=True,
+            anchor="pacing",
+            by_size=_at_each_size(study, findings, pacing.at_size),
+        ),
+    ]
+
+
 def document(
-    study: StudyInfo, findings: BalanceFindings, next_steps: list[Command], examples: list[Command]
+    study: StudyInfo, findings: BalanceFindings, next_steps: list[Command], examples: Examples
 ) -> Document:
     tables, summary = findings.tables, opening.sentences(study, findings)
-    written = {writer: writer(study, findings) for writer in SECTIONS}
-    caveats, also_found = [], []
+    plans, lone = strategies.sections(study, findings), lone_bots.sections(study, findings)
+    strong, caveats, also_found = [], [], []
     if findings.has_verdict:
-        summary += strong_play.sentences(study, findings)
-        caveats = [*robustness.sentences(study, findings), against_people()]
-        also_found = [section.text[0] for writer in _ALSO_FOUND for section in written[writer]]
+        strong, caveats = (
+            strong_play.sentences(study, findings),
+            robustness.sentences(study, findings),
+        )
+        also_found = picks.sentences(study, findings) + [each.text[0] for each in plans + lone]
+    assumptions = opening.assumptions(study)
+    of_bots = [Section("Bots", text_tables=[table]) for table in bot_tables(tables["bots"])]
+    styles = [replace(each, parts=lone + of_bots) for each in plans or [Section("Strategies")]]
+    trust = Section(
+        "Trust",
+        bullets=[*strong, *caveats, *assumptions],
+        text_tables=robustness.tables(study, findings),
+        collapsed=True,
+        anchor=TRUST_ANCHOR,
+    )
     return Document(
         f"Is {study.game.title} balanced?",
         opening.subtitle(study),
         notices=study.all_notices() + study.ending_notices(tables["endings"]),
-        summary=summary,
-        caveats=caveats,
+        summary=summary + strong,
+        caveats=[*caveats, against_people()] if caveats else [],
         commands=next_steps,
         also_found=also_found,
-        assumptions=opening.assumptions(study),
-        picture=win_shares.overview(study, tables, study.main_players),
-        conditions=study.subtitle(),
-        terminal_tables=share_tables(study, tables) + pick_verdicts.terminal_tables(study, tables),
+        assumptions=assumptions,
+        terminal_tables=bot_tables(tables["bots"]),
+        first_screen=first_screen(study, findings),
         sections=[
-            *(section for sections in written.values() for section in sections),
-            Section("Example games", [_EXAMPLES], commands=examples),
+            *win_shares.sections(study, findings, examples),
+            *picks.sections(study, findings, examples),
+            *(replace(each, anchor="strategies") for each in styles if plans or each.parts),
+            *_the_game(study, findings, examples),
+            trust,
             _method(study, tables),
         ],
     )

@@ -7,21 +7,27 @@ from typing import NamedTuple
 from evenhand.analysis.findings.answer import Answer
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.card_patches import LeftAlone
-from evenhand.analysis.findings.tune import recommendation
-from evenhand.analysis.subjects import Kind
-from evenhand.analysis.tables import AnyTables
+from evenhand.analysis.findings.drafts import DraftProblems
+from evenhand.analysis.findings.finding import Pattern
+from evenhand.analysis.findings.tune import RECOMMENDED, recommendation
+from evenhand.analysis.stats.intervals import OFF
+from evenhand.analysis.subjects import Kind, seated
+from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports import tune, tune_cards
-from evenhand.reports.balance import opening, strong_play, win_shares
+from evenhand.reports.balance import opening, win_shares
 from evenhand.reports.common import pick_verdicts
-from evenhand.reports.common.answer import yes_or_no
+from evenhand.reports.common.answer import NOT_RUN, yes_or_no
 from evenhand.reports.common.numbers import percent
-from evenhand.reports.common.study_info import StudyInfo
+from evenhand.reports.common.rule_changes import edit_text, edits_between, some_edits
+from evenhand.reports.common.study_info import StudyInfo, fixed_text
 from evenhand.reports.common.trust import failed_checks
 from evenhand.reports.common.win_shares import problem_text
-from evenhand.reports.common.wording import sentence
+from evenhand.reports.common.wording import at_players, in_sentence, sentence
 from evenhand.reports.render.document import Document, Section
+from evenhand.sim.base.names import listed
+from evenhand.sim.schema.keys import split_key
 
-_MOST_SEATED, _MOST_PICKS = 3, 1
+_MOST_IN_FULL, _MOST_CHANGES = 3, 6
 _CHANGE = "What to change"
 
 
@@ -34,50 +40,108 @@ class Fix(NamedTuple):
     left_alone: Sequence[LeftAlone] | None = None
 
 
+def _reason(findings: BalanceFindings, key: str) -> str:
+    """Why an edit to a dealt item's or a pick's numbers is there."""
+    names = {*findings.by_subject(Kind.DEALT), *findings.by_subject(Kind.PICKED)}
+    if not (named := names & set(split_key(key)[1:-1])):
+        return ""
+    own = [each for each in findings.every_problem if each.subject.name in named]
+    if not own:
+        return ", to keep it fair after the other edits"
+    return f", as it is {listed([f'too {p.verdict} at {at_players(p.sizes)}' for p in own[:1]])}"
+
+
 def _recommendation(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Section:
     if fix is None:
-        said = "Nothing."
-        if findings.answer is Answer.NO:
-            said = "No search was made: this game names nothing to edit."
-        return Section(_CHANGE, [said])
+        nothing_to_edit = "No search was made: this game names nothing to edit."
+        return Section(_CHANGE, [nothing_to_edit if findings.answer is Answer.NO else "Nothing."])
     if fix.left_alone is not None:
         return Section(_CHANGE, [" ".join(tune_cards.sentences(study, fix.tables, fix.left_alone))])
     found = recommendation(fix.tables, fix.kinds)
     text = [tune.outcome(study, found, fix.kinds), *tune.what_is_left(study, found)]
-    if edits := tune.edits_in_words(study, fix.tables):
-        text += [
-            "All this was confirmed on fresh games.",
-            *tune.rechecks(study, found),
-        ]
-    return Section(_CHANGE, [" ".join(text)], bullets=list(map(sentence, edits)))
-
-
-def document(study: StudyInfo, findings: BalanceFindings, fix: Fix | None) -> Document:
-    shares = findings.ranked_problems[:_MOST_SEATED]
-    picks = findings.ranked_pick_problems[:_MOST_PICKS]
-    problems = [problem_text(study, findings, each) for each in shares]
-    problems += [pick_verdicts.problem_text(findings, each) for each in picks]
-    if shares and not picks:
-        problems += pick_verdicts.sentences(findings)
-    assumed = [
-        f"Fair means {study.band} of the wins: at {study.main_players} players, "
-        f"{' to '.join(map(percent, study.fair_band(study.main_players)))}. The players were "
-        "bots, not people.",
-        *strong_play.sentences(study, findings),
-        *study.ending_notices(findings.tables["endings"]),
-        *opening.assumptions(study),
+    edits = [
+        sentence(edit_text(study.game, row.key, row.before, row.after) + _reason(findings, row.key))
+        for row in records(where(fix.tables["edits"], patch=RECOMMENDED))
     ]
-    sections = [Section("The largest problems", bullets=problems)] if problems else []
-    sections.append(_recommendation(study, findings, fix))
-    sections.append(Section("What was assumed", bullets=assumed))
-    players = (shares + picks)[0].worst.players if problems else study.main_players
+    if edits:
+        text += ["All this was confirmed on fresh games.", *tune.rechecks(study, found)]
+    return Section(_CHANGE, [" ".join(text)], bullets=edits)
+
+
+def _named(study: StudyInfo, problems: Sequence[Pattern]) -> str:
+    """Every one of the problems, by name."""
+    said = []
+    for verdict in OFF:
+        sizes: dict[str, list[int]] = {}
+        for each in problems:
+            if each.verdict == verdict:
+                sizes.setdefault(in_sentence(study.game, each.subject), []).extend(each.sizes)
+        if names := [f"{name} ({at_players(own)})" for name, own in sizes.items()]:
+            said.append(f"Too {verdict}: {listed(names)}.")
+    return " ".join(said)
+
+
+def _described(study: StudyInfo, findings: BalanceFindings, problems: list[Pattern]) -> list[str]:
+    def in_full(problem: Pattern) -> str:
+        level = "" if findings.is_everyday(problem.worst) else "In strong play: "
+        if problem.subject.kind is Kind.PICKED:
+            return level + pick_verdicts.problem_text(findings, problem)
+        return level + problem_text(study, findings, problem)
+
+    rest = [_named(study, problems[_MOST_IN_FULL:])] if problems[_MOST_IN_FULL:] else []
+    return [*map(in_full, problems[:_MOST_IN_FULL]), *rest]
+
+
+def _problems(
+    study: StudyInfo, findings: BalanceFindings, draft: DraftProblems | None
+) -> list[Section]:
+    if draft is None:
+        said = _described(study, findings, findings.every_problem)
+        return [Section("The largest problems", bullets=said)] if said else []
+    changes = (
+        f"It changes this: {some_edits(edits_between(study.scenarios[0].rules), _MOST_CHANGES)}."
+    )
+    new = _described(study, findings, draft.new) or ["None of the problems comes from it."]
+    sections = [Section("What the draft changed", bullets=[changes, *new])]
+    others = {
+        "The published game has these too.": draft.old,
+        "The draft does not edit these.": draft.unedited,
+    }
+    if said := [f"{start} {_named(study, own)}" for start, own in others.items() if own]:
+        sections.append(Section("Apart from the draft", bullets=said))
+    return sections
+
+
+def _headline(study: StudyInfo, findings: BalanceFindings) -> str:
+    if findings.answer is Answer.NO:
+        return f"Not balanced at {at_players(n for n, own in findings.by_size.items() if own)}"
+    return yes_or_no(study, findings)
+
+
+def document(
+    study: StudyInfo, findings: BalanceFindings, fix: Fix | None, draft: DraftProblems | None
+) -> Document:
+    band = " to ".join(map(percent, study.fair_band(study.main_players)))
+    assumed = [
+        f"Fair means {study.band} of the wins: at {study.main_players} players, {band}. The "
+        "players were bots, not people." + ("" if findings.strong else f" {NOT_RUN}"),
+        *study.ending_notices(findings.tables["endings"]),
+        *(f"Every game had {fixed}." for fixed in [fixed_text(study.scenarios[0])] if fixed),
+        *study.rulings(),
+    ]
+    first = (draft.new if draft else []) or findings.every_problem
+    shown = study.at(first[0].worst.players) if first else study
     return Document(
         f"Is {study.game.title} balanced?",
-        opening.subtitle(study),
+        opening.subtitle(study, with_seed=False),
         notices=study.warnings + failed_checks(findings.tables),
-        summary=[yes_or_no(study, findings)],
-        picture=win_shares.overview(study, findings.tables, players),
-        sections=sections,
+        headline=_headline(study, findings),
+        picture=win_shares.wins_chart(shown, findings, seated(findings.tables)),
+        sections=[
+            *_problems(study, findings, draft),
+            _recommendation(study, findings, fix),
+            Section("What was assumed", bullets=assumed),
+        ],
     )
 
 
@@ -85,4 +149,7 @@ def with_recommendation(report: Document, brief: Document) -> Document:
     """The whole report, with the brief's recommendation in its opening too."""
     (own,) = (section for section in brief.sections if section.heading == _CHANGE)
     said = " ".join([f"{_CHANGE}:", *own.bullets, *own.text])
-    return replace(report, summary=[*report.summary, said])
+    assert report.first_screen
+    short = " ".join([f"{_CHANGE}:", *(own.bullets or own.text)])
+    screen = replace(report.first_screen, patch=short)
+    return replace(report, summary=[*report.summary, said], first_screen=screen)

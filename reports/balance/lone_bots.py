@@ -10,10 +10,9 @@ from evenhand.analysis.findings.styles import styles
 from evenhand.analysis.stats.intervals import UNDECIDED, Estimate
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import records, where
-from evenhand.reports.balance.win_shares import wins_chart
 from evenhand.reports.common.numbers import head_start, percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import DOTS_KEY, players_column, share_columns, verdict_column
+from evenhand.reports.common.verdicts import players_column, share_columns, verdict_column
 from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Section, TextTable
 from evenhand.sim.base.names import label, listed
@@ -21,17 +20,12 @@ from evenhand.sim.base.names import label, listed
 _CAN_IGNORE = {"weak": "cannot ignore", "fair": "can ignore", "strong": "does better to ignore"}
 
 
-def _section(
-    study: StudyInfo, title: str, text: list[str], table: pd.DataFrame, names: Iterable[str]
-) -> Section:
-    table, note = table.assign(name=list(names)), ""
-    columns = [players_column(table), ("", table["name"]), *share_columns(table)]
+def _section(title: str, text: list[str], table: pd.DataFrame, names: Iterable[str]) -> Section:
+    columns = [players_column(table), ("", list(names)), *share_columns(table)]
     if "verdict" in table:
         columns.append(verdict_column(table))
-        note = DOTS_KEY
-    caption = f"One such player at a table of {study.main_players}"
-    chart = wins_chart(study, caption, where(table, players=study.main_players), note)
-    return Section(title, text, [chart], [TextTable.of("At each table size", columns, labels=2)])
+    shown = TextTable.of("At each table size", columns, labels=2)
+    return Section(title, text, text_tables=[shown], collapsed=True)
 
 
 def _styles(study: StudyInfo, table: pd.DataFrame) -> Section:
@@ -58,7 +52,7 @@ def _styles(study: StudyInfo, table: pd.DataFrame) -> Section:
         "Each style plays alone among the others, who do not adapt to it. A strategy that no bot "
         "plays could still dominate."
     )
-    return _section(study, "Styles of play", [answer, caveat], table, map(label, table["bot"]))
+    return _section("Styles of play", [answer, caveat], table, map(label, table["bot"]))
 
 
 def _neglects(study: StudyInfo, table: pd.DataFrame) -> Section:
@@ -81,7 +75,7 @@ def _neglects(study: StudyInfo, table: pd.DataFrame) -> Section:
         "so a thoughtful player might lose less.",
     ]
     names = [f"Ignores {part}" for part in table["ignores"]]
-    return _section(study, "What can be ignored", text, table, names)
+    return _section("What can be ignored", text, table, names)
 
 
 def _skill(study: StudyInfo, table: pd.DataFrame) -> Section:
@@ -92,7 +86,7 @@ def _skill(study: StudyInfo, table: pd.DataFrame) -> Section:
         f"win {percent(own[0].fair_share)}."
     )
     names = [f"{label(row.bot)} among {row.against}" for row in records(table)]
-    return _section(study, "How much skill pays", [answer], table, names)
+    return _section("How much skill pays", [answer], table, names)
 
 
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:

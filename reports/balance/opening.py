@@ -10,18 +10,20 @@ from evenhand.reports.common.rule_changes import edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo, fixed_text
 from evenhand.reports.common.win_shares import share_sentences
 from evenhand.reports.common.wording import at_players
-from evenhand.sim.base.names import counted
+from evenhand.sim.base.names import counted, listed
 
 _MOST_CHANGES = 6
 
 
-def subtitle(study: StudyInfo) -> str:
+def subtitle(study: StudyInfo, with_seed: bool = True) -> str:
     today, first = date.today(), study.scenarios[0]
     draft = (study.draft or "A draft") if first.rules.changes() else "The published game"
     bots = " and ".join(dict.fromkeys(scenario.bots_label for scenario in study.scenarios))
+    seeds = listed(list(dict.fromkeys(str(scenario.seed) for scenario in study.scenarios)))
+    seed = f"; seed {seeds}" if with_seed else ""
     return (
         f"{draft}, {today.day} {today:%B %Y}. {counted(study.games, 'game')} at "
-        f"{at_players(study.players)}, between {bots} bots."
+        f"{at_players(study.players)}, between {bots} bots{seed}."
     )
 
 

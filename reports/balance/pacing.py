@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.descriptions import HalfwayLead, Pacing, Suspense, pacing
+from evenhand.analysis.findings.descriptions import Pacing, Suspense, pacing
 from evenhand.analysis.tables import AnyTables
 from evenhand.analysis.tables.win_chances import SETTLED
 from evenhand.reports.common.endings import (
@@ -18,7 +18,6 @@ from evenhand.reports.common.endings import (
 from evenhand.reports.common.numbers import percent, roughly
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.render import charts
-from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Column, Section, TextTable
 from evenhand.sim.base.names import label
 
@@ -33,14 +32,8 @@ def _histogram(caption: str, shares: "pd.Series[float]", axis: str) -> Chart:
     width = step * math.ceil(max(1, np.ptp(shares.index) / step / _MOST_BARS))
     shares = shares.groupby(shares.index // width * width).sum()
     shown = shares[shares >= min(_RAREST_SHOWN, shares.max())]
-    return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"))
-
-
-def _halfway_chart(lead: HalfwayLead) -> Chart:
-    names = [f"{players} players" for players in lead.gaps.index]
-    panel = Dots(lead.gaps, "pp above a fair share", 0)
-    note = "By the score if the game ended after half of its turns."
-    return dot_chart("What a halfway lead is worth", names, panel, note=note)
+    in_words = f"From {shown.index.min()} to {shown.index.max()}, and most often {shown.idxmax()}."
+    return Chart(caption, lambda: charts.histogram(shown, axis, "Games, %"), in_words=in_words)
 
 
 def _averages(study: StudyInfo, tables: AnyTables, pace: Pacing) -> TextTable:
@@ -71,12 +64,6 @@ def _suspense_text(found: Suspense) -> str:
     )
 
 
-def _settled_chart(table: pd.DataFrame) -> Chart:
-    points = table.drop(columns=["low", "high"]).assign(x=100 * table["part_played"])
-    series, axes = charts.by_players(points), ("Part of the game played, %", "Games settled, %")
-    return Chart("How early the winner is settled", lambda: charts.curves(series, *axes), True)
-
-
 def _suspense_table(by_size: dict[int, Suspense]) -> TextTable:
     rows = [
         [
@@ -91,7 +78,13 @@ def _suspense_table(by_size: dict[int, Suspense]) -> TextTable:
     return TextTable(f"Suspense, among {by_size[min(by_size)].bots} bots", header, rows)
 
 
-def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+def tables(study: StudyInfo, findings: BalanceFindings) -> list[TextTable]:
+    pace = pacing(findings.tables, study.main_players)
+    suspense = [_suspense_table(pace.suspense)] if pace.suspense else []
+    return [_averages(study, findings.tables, pace), *suspense]
+
+
+def at_size(study: StudyInfo, findings: BalanceFindings) -> Section:
     players, tables = study.main_players, findings.tables
     pace = pacing(tables, players)
     means = pace.means
@@ -109,15 +102,10 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
             f" Whoever leads at halfway wins {roughly(pace.halfway.wins)} of games; "
             f"{percent(pace.halfway.fair)} would mean that the lead counts for nothing."
         )
-        if study.several_sizes:
-            drawn.append(_halfway_chart(pace.halfway))
     elif pace.is_level_at_halfway:
         text[0] += " At halfway the scores are mostly still level, so they do not show who leads."
     if own := ending_sentences(study.game, tables, players) + counter_sentences(tables, players):
         text.append(" ".join(own))
-    text_tables = [_averages(study, tables, pace)]
     if pace.suspense:
         text.insert(1, _suspense_text(pace.suspense[players]))
-        drawn.append(_settled_chart(tables["settled"]))
-        text_tables.append(_suspense_table(pace.suspense))
-    return [Section("Pacing", text, drawn, text_tables)]
+    return Section("", text, drawn)

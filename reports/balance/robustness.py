@@ -7,14 +7,13 @@ from evenhand.analysis.findings.finding import Contrast, Finding, Pattern
 from evenhand.analysis.findings.robustness import Recheck, dependence_on_play
 from evenhand.analysis.findings.styles import poor_bots, untested_bots
 from evenhand.analysis.stats.intervals import OFF
-from evenhand.analysis.tables import AnyTables, where
-from evenhand.reports.balance.win_shares import at_one_size, wins_chart
+from evenhand.analysis.tables import AnyTables
 from evenhand.reports.common.numbers import figure_of, share_interval
 from evenhand.reports.common.rule_changes import changes_text
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import DOTS_KEY, worded_share
+from evenhand.reports.common.verdicts import LEGEND, marked
 from evenhand.reports.common.wording import at_players, in_sentence, sentence, subject_name
-from evenhand.reports.render.document import Row, Section, TextTable
+from evenhand.reports.render.document import Row, TextTable
 from evenhand.sim.base.names import counted, listed
 from evenhand.sim.game import GameSpec
 
@@ -93,57 +92,31 @@ def sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
     return [_on_play(findings), *(_on_reading(study, *each) for each in findings.readings.items())]
 
 
-def contrast_table(title: str, sides: list[str], contrasts: list[Contrast]) -> TextTable:
+def _verdict_table(title: str, sides: list[str], contrasts: list[Contrast]) -> TextTable:
     rows: list[Row] = [
         [
             str(other.players),
             subject_name(*other.subject),
-            *(worded_share(each.size.value, each.verdict) for each in (base, other)),
-            share_interval(other.size),
+            *(marked(100 * each.size.value, each.verdict) for each in (base, other)),
+            share_interval(other.simultaneous),
         ]
         for base, other in sorted(contrasts, key=lambda contrast: contrast.base.players)
     ]
-    return TextTable(title, ["Players", "", *sides, "95% interval"], rows, labels=2)
+    return TextTable(title, ["Players", "", *sides, "Its interval"], rows, LEGEND, labels=2)
 
 
-def _reading_section(study: StudyInfo, tables: AnyTables, name: str, recheck: Recheck) -> Section:
-    reading, games = study.readings[name], where(tables["reading_seats"], reading=name)["games"]
-    drawn = at_one_size(tables, "reading_", reading=name, players=study.main_players)
-    sides = ["As played", "That reading"]
-    return Section(
-        f"If {reading.about}",
-        [
-            _on_reading(study, name, recheck),
-            f"This reading is {changes_text(study.game, reading.changes)}. It was played for "
-            f"{counted(games.max(), 'game')} at each table size. A verdict changes "
-            "only if both readings give a decided one.",
-        ],
-        [wins_chart(study, f"{study.main_players} players", drawn, DOTS_KEY)],
-        [contrast_table("Win shares under both readings", sides, recheck.contrasts)],
-    )
-
-
-def _search_sections(findings: BalanceFindings) -> list[Section]:
+def tables(study: StudyInfo, findings: BalanceFindings) -> list[TextTable]:
+    """Win shares under each other reading, and among searching bots."""
+    shown = []
+    for name, recheck in findings.readings.items():
+        reading = study.readings[name]
+        title = f"Games won, in %, if {reading.about} ({changes_text(study.game, reading.changes)})"
+        shown.append(_verdict_table(title, ["As played", "That reading"], recheck.contrasts))
     by_bots: dict[str, list[Contrast]] = {}
     for contrast in findings.panel.contrasts if findings.panel else ():
         if re.fullmatch(r"search(:\d+)?", contrast.other.bots):
             by_bots.setdefault(contrast.other.bots, []).append(contrast)
-    if not by_bots:
-        return []
-    games = findings.tables["panel_seats"].groupby("bots")["games"].max()
-    shown = [
-        contrast_table(
-            f"{counted(games[bots], 'game')} of {bots} bots only", [own[0].base.bots, bots], own
-        )
-        for bots, own in by_bots.items()
-    ]
-    text = (
-        "A searching bot tries each option by playing the game out many times, so it leans less "
-        "on what the scripted bots were taught. It is slow, so its intervals are wider."
-    )
-    return [Section("Tables of searching bots", [text], text_tables=shown)]
-
-
-def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    found = [_reading_section(study, findings.tables, *each) for each in findings.readings.items()]
-    return found + _search_sections(findings)
+    for bots, own in by_bots.items():
+        title = f"Games won, in %, at tables of {bots} bots"
+        shown.append(_verdict_table(title, [own[0].base.bots, bots], own))
+    return shown

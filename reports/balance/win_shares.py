@@ -1,140 +1,141 @@
-"""Win shares by what is dealt, by seat and by bot."""
+"""The sections on dealt items and on seats: a chart for each table size, and a place for each."""
+
+from functools import partial
 
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.best_and_worst import ends
-from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.findings.win_shares import gaps_to_fair
+from evenhand.analysis.findings.descriptions import scoring
+from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, records, tables_where, where
-from evenhand.reports.common.numbers import percent, pp
-from evenhand.reports.common.prices import best_and_worst, price_dots
+from evenhand.analysis.tables import where
+from evenhand.analysis.tables.matchups import ANYWHERE, LEFT, RIGHT
+from evenhand.analysis.tables.strategies import DEALT_PLANS
+from evenhand.reports.balance import places, starting_vp
+from evenhand.reports.balance.places import BySize, Examples
+from evenhand.reports.balance.strategies import best_plan_text
+from evenhand.reports.common.numbers import in_vp, percentage_points, share_interval
 from evenhand.reports.common.study_info import StudyInfo
-from evenhand.reports.common.verdicts import (
-    DOTS_KEY,
-    sides_by,
-    size_heat_chart,
-    with_names,
-    worded_share,
-)
-from evenhand.reports.common.win_shares import bot_tables, detail_table, has_range
-from evenhand.reports.common.wording import heading, in_sentence, subject_name
+from evenhand.reports.common.subjects import anchor_of, rules_in_words
+from evenhand.reports.common.verdicts import DOTS_KEY, marked, with_names
+from evenhand.reports.common.win_shares import problem_text
+from evenhand.reports.common.wording import heading, phrase, subject_name
 from evenhand.reports.render.charts import Dots, dot_chart
-from evenhand.reports.render.document import Chart, Section, TextTable
-from evenhand.sim.base.names import label, listed
+from evenhand.reports.render.document import Cell, Chart, Row, Section, TextTable
+from evenhand.sim.base.names import listed
+from evenhand.sim.scenarios.bots import EXPERT
 
-# The heat maps' deepest shade, in tolerances.
-_FULL_SHADE = 3
-
-
-def wins_chart(study: StudyInfo, caption: str, rows: pd.DataFrame, note: str = "") -> Chart:
-    """A dot chart of win shares. The `rows` are of one table size, and each has a `name`."""
-    players = rows["players"].iloc[0]
-    band = study.fair_band(players) if "verdict" in rows else None
-    panel = Dots(rows, "Games won, %", 1 / players, band)
-    return dot_chart(caption, rows["name"], panel, note=note)
+_PLACES = {ANYWHERE: "at the table", LEFT: "on its left", RIGHT: "on its right"}
+# A source of VP is named if an item is so far from the average there.
+_NOTABLE_VP = 0.5
 
 
-def at_one_size(tables: AnyTables, prefix: str = "", **values: object) -> pd.DataFrame:
-    """The matching rows for a chart: dealt items, strongest first, a blank row, and the seats."""
-    own = tables_where(tables, **values)
-    seats = with_names(own[f"{prefix}seats"], Kind.SEAT)
-    if f"{prefix}dealt" not in own:
-        return seats
-    dealt = with_names(own[f"{prefix}dealt"], Kind.DEALT).sort_values("estimate", ascending=False)
-    return pd.concat([dealt, seats[["players"]].head(1).assign(name=""), seats])
+def wins_chart(study: StudyInfo, findings: BalanceFindings, kinds: list[Kind]) -> Chart:
+    """Who wins at the quoted table size, at each level of play."""
+    players, tables = study.main_players, findings.tables
+
+    def rows(prefix: str = "", **values: str) -> pd.DataFrame:
+        own = {
+            kind: where(tables[prefix + kind.table], players=players, **values) for kind in kinds
+        }
+        if Kind.DEALT in own:
+            own[Kind.DEALT] = own[Kind.DEALT].sort_values("estimate", ascending=False)
+        return (
+            pd.concat(map(with_names, own.values(), own)).drop_duplicates("name").set_index("name")
+        )
+
+    sides = {"Games won, %": (everyday := rows())}
+    if findings.has_two_levels:
+        strong = rows("panel_", bots=EXPERT).reindex(everyday.index)
+        sides = {"Everyday play, %": everyday, "Strong play, %": strong}
+    panels = [Dots(own, axis, 1 / players, study.fair_band(players)) for axis, own in sides.items()]
+    caption = f"Games won at {players} players"
+    return dot_chart(caption, everyday.index, *panels, wide=True, share_x=2, note=DOTS_KEY)
 
 
-def overview(study: StudyInfo, tables: AnyTables, players: int) -> Chart:
-    rows = at_one_size(tables, players=players)
-    note = f"{DOTS_KEY} Grey bars span the bots." if has_range(rows) else DOTS_KEY
-    return wins_chart(study, f"Who wins at {players} players", rows, note)
+def _figures(finding: Finding | None) -> list[str | Cell]:
+    if finding is None:
+        return ["", ""]
+    return [marked(100 * finding.size.value, finding.verdict), share_interval(finding.simultaneous)]
 
 
-def _heat_chart(study: StudyInfo, caption: str, table: pd.DataFrame) -> Chart:
-    cells = table.assign(
-        depth=(table["estimate"] / table["fair_share"] - 1) / (_FULL_SHADE * study.tolerance),
-        text=gaps_to_fair(table)["estimate"].map(pp),
-    )
-    unit = "Percentage points above or below a fair share"
-    return size_heat_chart(caption, cells, cells["name"].unique(), unit)
+def _by_size_table(findings: BalanceFindings, own: BySize) -> TextTable:
+    header = ["Players", "Fair", "Wins", "Interval", "Edge, VP"]
+    rows: list[Row] = [
+        [str(n), f"{100 / n:.1f}", *_figures(each.everyday), in_vp(each.everyday.vp)]
+        for n, each in own.items()
+    ]
+    if findings.has_two_levels:
+        header += ["In strong play", "Interval"]
+        rows = [row + _figures(each.strong) for row, each in zip(rows, own.values(), strict=True)]
+    note = "The intervals are those that decide. The edge is the head start that it amounts to."
+    return TextTable("Games won, in %", header, rows, note)
 
 
-def _edge_charts(study: StudyInfo, table: pd.DataFrame) -> list[Chart]:
-    rows = where(table, players=study.main_players).sort_values("estimate", ascending=False)
-    if "vp" not in rows or rows["vp"].isna().any():
-        return []
-    panel = price_dots(rows[["vp", "vp_low", "vp_high", "verdict"]], "VP")
-    caption = f"The head start that each is worth, at {study.main_players} players"
-    return [dot_chart(caption, rows["name"], panel, wide=True)]
+def _scoring_text(study: StudyInfo, gaps: "pd.Series[float]") -> str:
+    sources = study.game.logs.sources
+    gaps = gaps[gaps.abs() >= _NOTABLE_VP].sort_values(key=abs, ascending=False).head(3)
+    if gaps.empty:
+        return "it scores much as the average seat does"
+    named = [f"{vp:+.1f} VP from “{sources[str(source)]}”" for source, vp in gaps.items()]
+    return f"it scores {listed(named)}, against the average seat"
 
 
-def _panel_table(study: StudyInfo, kind: Kind, panel: pd.DataFrame) -> TextTable:
-    bots = list(panel["bots"].unique())
-    rows = []
-    for (players, name), own in panel.groupby(["players", kind], sort=False):
-        cells = {row.bots: worded_share(row.estimate, row.verdict) for row in records(own)}
-        rows.append([str(players), subject_name(kind, name), *(cells.get(b, "") for b in bots)])
-    header = ["Players", label(kind.key(study.game)), *bots]
-    return TextTable("The same, for each bot", header, rows, labels=2)
+def _partners_text(study: StudyInfo, findings: BalanceFindings, item: str) -> str:
+    clear = findings.matchups[study.main_players]
+    own = [(place, each) for place, found in clear.items() for each in found if each.item == item]
+    said = []
+    for word, way, end in (("best", 1, max), ("worst", -1, min)):
+        if cases := [case for case in own if way * case[1].size.value > 0]:
+            place, each = end(cases, key=lambda case: case[1].size.value)
+            said.append(
+                f"It does {word} with {phrase(study.game, each.rival)} {_PLACES[place]}: "
+                f"{percentage_points(each.size.value)} {'more' if way > 0 else 'less'} than their "
+                "strengths explain."
+            )
+    return " ".join(said) or "No rival clearly suits it, beyond that rival's own strength."
 
 
-def _spread(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> str:
-    game, players = study.game, study.main_players
-
-    def name(finding: Finding) -> str:
-        return f"{in_sentence(game, finding.subject)} ({percent(finding.size.value)})"
-
-    found = ends(findings_in(where(table, players=players), kind))
-    return (
-        f"At {players} players {best_and_worst(kind.noun(game), found, name)}. A fair share is "
-        f"{percent(1 / players)}, and anything {study.band} counts as fair."
-    )
-
-
-def _how_to_read(table: pd.DataFrame, panel: pd.DataFrame | None) -> str:
-    text = (
-        f"{DOTS_KEY} The thin line through each mark is its 95% interval, which can be "
-        "narrower than the mark."
-    )
-    if panel is None:
-        return text
-    if not has_range(table):
-        return f"{text} The other bots played too few games to show a range."
-    bots = listed(list(panel["bots"].unique()))
-    return f"{text} The grey bar spans tables of {bots} bots, leaving out any with too few games."
+def _in_play(study: StudyInfo, findings: BalanceFindings) -> dict[str, Section]:
+    """For each dealt item: how it scores and wins at the quoted size, and beside which rivals."""
+    players, tables, found = study.main_players, findings.tables, {}
+    for item, gaps in scoring(tables, players).gaps.iterrows():
+        said = [f"At {players} players {_scoring_text(study, gaps)}."]
+        if DEALT_PLANS in tables and len(
+            plans := where(tables[DEALT_PLANS], players=players, dealt=item)
+        ):
+            said.append(f"In strong play it wins most often by {best_plan_text(plans)}.")
+        said.append(_partners_text(study, findings, str(item)))
+        found[str(item)] = Section("", [" ".join(said)])
+    return found
 
 
-def _charts(study: StudyInfo, kind: Kind, table: pd.DataFrame, tables: AnyTables) -> list[Chart]:
-    drawn = []
-    if kind is Kind.DEALT or not study.several_sizes:
-        drawn += [wins_chart(study, f"At {n} players", own) for n, own in table.groupby("players")]
-    if study.several_sizes:
-        drawn.append(_heat_chart(study, f"{heading(study.game, kind)} by player count", table))
-    if kind is Kind.DEALT:
-        drawn += _edge_charts(study, table)
-    elif "reading_seats" in tables:
-        chart_of = _heat_chart if study.several_sizes else wins_chart
-        for name, own in sides_by(with_names(tables["reading_seats"], kind), "reading").items():
-            drawn.append(chart_of(study, f"If {study.readings[name].about}", own))
-    return drawn
+def _section(
+    study: StudyInfo, findings: BalanceFindings, kind: Kind, examples: Examples
+) -> Section:
+    game, parts = study.game, []
+    sizes = study.players if kind is Kind.DEALT else []
+    in_play = {players: _in_play(study.at(players), findings) for players in sizes}
+    for name, own in findings.by_subject(kind).items():
+        problems = places.problem_sentences(own, partial(problem_text, study, findings))
+        place = Section(
+            subject_name(kind, name),
+            list(filter(None, [rules_in_words(study, kind, name), *problems])),
+            text_tables=[_by_size_table(findings, own)],
+            commands=places.example_of(examples, kind, name),
+            bullets=places.fix_sentences(findings, own),
+            anchor=anchor_of(game, kind, name),
+            by_size={n: each[str(name)] for n, each in in_play.items() if name in each},
+            status=places.status_of(own),
+        )
+        parts.append(place)
+    if kind is Kind.SEAT:
+        parts += starting_vp.sections(study, findings)
+    charts = {
+        n: Section("", charts=[wins_chart(study.at(n), findings, [kind])]) for n in study.players
+    }
+    return Section(heading(game, kind), anchor=anchor_of(game, kind), by_size=charts, parts=parts)
 
 
-def _section(study: StudyInfo, kind: Kind, tables: AnyTables) -> Section:
-    table, panel = with_names(tables[kind.table], kind), tables.get(f"panel_{kind.table}")
-    text, drawn = [_spread(study, kind, table)], _charts(study, kind, table, tables)
-    if not all(chart.wide for chart in drawn):
-        text.append(_how_to_read(table, panel))
-    figures = [detail_table(study, kind, table)]
-    if panel is not None:
-        figures.append(_panel_table(study, kind, panel))
-    return Section(heading(study.game, kind), text, drawn, figures)
-
-
-def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    return [_section(study, kind, findings.tables) for kind in seated(findings.tables)]
-
-
-def bot_sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    return [Section("Bots", text_tables=[table]) for table in bot_tables(findings.tables["bots"])]
+def sections(study: StudyInfo, findings: BalanceFindings, examples: Examples) -> list[Section]:
+    return [_section(study, findings, kind, examples) for kind in seated(findings.tables)]

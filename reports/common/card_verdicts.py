@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.finding import Pattern, patterns
+from evenhand.analysis.findings.finding import Finding, Pattern, patterns
 from evenhand.analysis.findings.picks import card_table, pick_findings
 from evenhand.analysis.pricing.card_verdicts import RARELY, Reason
 from evenhand.analysis.pricing.needs import NEED_LIMIT
@@ -26,14 +26,14 @@ from evenhand.reports.common.verdicts import (
 )
 from evenhand.reports.common.wording import at_players, mentions, problem_opening, some_of
 from evenhand.reports.render.charts import Dots, dot_chart
-from evenhand.reports.render.document import Column, Section, TextTable
+from evenhand.reports.render.document import Chart, Column, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain, plural
 from evenhand.sim.game import GameSpec
 
 _MOST_NAMED = 4
 # The terminal and the chart show this many cards: those that are off, then the most needed.
 _MOST_SHOWN = 20
-_NOTE = (
+NEED_NOTE = (
     "Need is the win share, in pp, that a seat loses when it alone may not take the card. Taken is "
     "the share of the seats that could take it which did."
 )
@@ -41,8 +41,9 @@ _NOTE = (
 NOISE = "A card plays only the games that its verdict takes, so a few pp of need can be chance."
 
 
-def _why(row: Any) -> str:
+def why(table: pd.DataFrame, finding: Finding) -> str:
     """The end of a sentence that starts "It"."""
+    (row,) = records(where(table, players=finding.players, picked=finding.subject.name))
     if row.verdict == STRONG:
         others = [label(name) for name in row.barred_with.split(", ") if name]
         barred = f"either it or {listed(others)}" if others else "it"
@@ -59,8 +60,7 @@ def _why(row: Any) -> str:
 
 
 def problem_text(game: GameSpec, table: pd.DataFrame, problem: Pattern) -> str:
-    (row,) = records(where(table, players=problem.worst.players, picked=problem.subject.name))
-    return f"{problem_opening(game, problem)} {_why(row)}."
+    return f"{problem_opening(game, problem)} {why(table, problem.worst)}."
 
 
 def _without_verdicts(table: pd.DataFrame) -> list[str]:
@@ -123,10 +123,10 @@ def _columns(game: GameSpec, table: pd.DataFrame) -> list[Column]:
     return [*columns, verdict_column(table)]
 
 
-def _joint_needs(table: pd.DataFrame) -> list[str]:
+def joint_needs(tables: AnyTables, players: int) -> list[str]:
     """Why a card with little need of its own is strong."""
     needs = {}
-    for row in records(where(table, verdict=STRONG.value)):
+    for row in records(where(card_table(tables), players=players, verdict=STRONG.value)):
         if row.barred_with:
             group = sorted(map(label, [row.picked, *row.barred_with.split(", ")]))
             needs[listed(group)] = 100 * row.estimate
@@ -137,7 +137,10 @@ def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     every = where(card_table(tables), players=study.main_players)
     if (table := _most_telling(every)).empty:
         return []
-    note, noun = " ".join([_NOTE, *_joint_needs(table)]), label(plural(study.game.rules.picked))
+    note, noun = (
+        " ".join([NEED_NOTE, *joint_needs(tables, study.main_players)]),
+        label(plural(study.game.rules.picked)),
+    )
     if rest := len(_ranked(every)) - len(table):
         note += f" The report has the other {rest}."
     title = f"{noun} at {study.main_players} players, for {table['bots'].iloc[0]} bots"
@@ -153,7 +156,7 @@ def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
         for row in records(table)
     ]
     columns = [players_column(table), *_columns(game, table), ("Note", notes)]
-    return TextTable.of(f"Every {plain(game.rules.picked)}", columns, _NOTE, labels=2)
+    return TextTable.of(f"Every {plain(game.rules.picked)}", columns, NEED_NOTE, labels=2)
 
 
 def needs_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
@@ -165,29 +168,34 @@ def needs_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
     return TextTable(title, [label(game.rules.picked), *sides], rows, f"{NOISE} {LEGEND}")
 
 
-def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    game, table, players = study.game, card_table(findings.tables), study.main_players
-    if (shown := _most_telling(where(table, players=players))).empty:
+def charts(study: StudyInfo, tables: AnyTables) -> list[Chart]:
+    players = study.main_players
+    if (shown := _most_telling(where(card_table(tables), players=players))).empty:
         return []
+    needs = shown.assign(low=shown["simultaneous_low"], high=shown["simultaneous_high"])
     rates = shown.assign(estimate=shown["pick_rate"], low=math.nan, high=math.nan)
-    panels = Dots(shown, "Need, pp", NEED_LIMIT / players), Dots(rates, "Taken, %", RARELY)
-    note = f"The lines mark the limits. {MARKS_KEY}"
-    chart = dot_chart(
-        f"Need and use, at {players} players",
-        map(label, shown["picked"]),
-        *panels,
-        wide=True,
-        note=note,
+    panels = Dots(needs, "Need, pp", NEED_LIMIT / players), Dots(rates, "Taken, %", RARELY)
+    caption, note = f"Need and use, at {players} players", f"The lines mark the limits. {MARKS_KEY}"
+    return [dot_chart(caption, map(label, shown["picked"]), *panels, wide=True, note=note)]
+
+
+def method_text(game: GameSpec, tables: AnyTables) -> str:
+    bots, noun = card_table(tables)["bots"].iloc[0], plain(game.rules.picked)
+    return (
+        f"One {bots} bot is barred from a {noun}, or from it and its close substitutes. It is too "
+        "strong if that clearly costs over "
+        f"{percent(NEED_LIMIT, 0)} of a fair share. It is too weak if under {percent(RARELY, 0)} "
+        "of the seats that could take it do, and a seat that is made to take it, in place of one "
+        "that costs no more, clearly loses."
     )
-    noun = plain(game.rules.picked)
-    method = (
-        f"One {table['bots'].iloc[0]} bot is barred from a {noun}, or from it and its close "
-        f"substitutes. It is too strong if that clearly costs over {percent(NEED_LIMIT, 0)} of a "
-        f"fair share. It is too weak if under {percent(RARELY, 0)} of the seats that could take it "
-        "do, and a seat that is made to take it, in place of one that costs no more, clearly loses."
-    )
-    text = [" ".join(sentences(findings)), method]
-    return [Section(f"{label(game.rules.picked)} verdicts", text, [chart], [_figures(game, table)])]
+
+
+def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
+    game, tables = study.game, findings.tables
+    if not (drawn := charts(study, tables)):
+        return []
+    text, shown = [" ".join(sentences(findings)), method_text(game, tables)], card_table(tables)
+    return [Section(f"{label(game.rules.picked)} verdicts", text, drawn, [_figures(game, shown)])]
 
 
 def _costs(row: Any) -> str:

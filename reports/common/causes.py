@@ -34,6 +34,17 @@ def why_text(study: StudyInfo, why: Explanation) -> str:
     )
 
 
+def short_why(study: StudyInfo, why: Explanation) -> str:
+    """The cause in a few words, and whether it explains most of the gap."""
+    game, finding = study.game, why.finding
+    is_most = abs(why.after - finding.fair) < abs(why.before - finding.fair) / 2
+    rules = study.scenarios[0].rules.at(finding.players)
+    cause = f"its {'stronger' if finding.gap > 0 else 'weaker'} {plain_vp(why.cause)}"
+    if lifted := game.experiments.counterfactuals(rules.model).get(why.cause):
+        cause = lifted.name
+    return f"Why: {'mostly' if is_most else 'partly'} {cause}."
+
+
 def cause_sections(tables: AnyTables, text: list[str]) -> list[Section]:
     """The "Causes" section, or nothing if no cause was tried."""
     rows = [

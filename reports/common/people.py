@@ -9,6 +9,15 @@ MISSES = Path(__file__).with_name("people.toml")
 
 
 @cache
+def miss_of_people() -> str:
+    miss = read_toml(MISSES)["standard"]["wins"]
+    return (
+        f"Bots are not people: in 7 Wonders they missed real win shares by {miss:.1f} percentage "
+        "points."
+    )
+
+
+@cache
 def against_people() -> str:
     misses = read_toml(MISSES)
     return (

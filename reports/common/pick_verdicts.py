@@ -6,10 +6,9 @@ import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Pattern, count_undecided
-from evenhand.analysis.findings.picks import in_play
-from evenhand.analysis.pricing.pick_verdicts import REACH, VERDICTS, band_round
+from evenhand.analysis.findings.picks import card_table, in_play
+from evenhand.analysis.pricing.pick_verdicts import VERDICTS, band_round
 from evenhand.analysis.stats.intervals import OFF
-from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, records, where
 from evenhand.reports.common import card_verdicts
 from evenhand.reports.common.numbers import percent, pp, price
@@ -19,25 +18,21 @@ from evenhand.reports.common.verdicts import (
     DOTS_KEY,
     PICK_BAND,
     players_column,
-    size_heat_chart,
     verdict_column,
-    with_names,
     worth_table,
 )
-from evenhand.reports.common.wording import heading, mentions, problem_opening
+from evenhand.reports.common.wording import mentions, problem_opening
 from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Chart, Section, TextTable
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.game import GameSpec
-
-# The heat map's deepest shade, in widths of the band.
-_FULL_SHADE = 3
+from evenhand.sim.scenarios.bots import EXPERT
 
 
 def problem_text(findings: BalanceFindings, problem: Pattern) -> str:
     game, worst = findings.game, problem.worst
     if game.rules.picks_are_cards:
-        return card_verdicts.problem_text(game, findings.tables[VERDICTS], problem)
+        return card_verdicts.problem_text(game, card_table(findings.tables, worst.bots), problem)
     return (
         f"{problem_opening(game, problem)} is worth {price(worst.size)}, against "
         f"{worst.fair:z.1f} for the median {plain(game.rules.picked)}, and is taken in "
@@ -73,15 +68,6 @@ def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     return [worth_table(game, title, sides)]
 
 
-def _heat_chart(game: GameSpec, table: pd.DataFrame, order: list[str]) -> Chart:
-    reach = (_FULL_SHADE * REACH * table["median_vp"].abs()).clip(lower=1)
-    cells = with_names(table, Kind.PICKED).assign(
-        depth=(table["estimate"] - table["median_vp"]) / reach,
-        text=[f"{vp:z.1f}" for vp in table["estimate"]],
-    )
-    return size_heat_chart(f"{heading(game, Kind.PICKED)} by player count", cells, order, "In VP")
-
-
 def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
     intervals = [
         "" if math.isnan(row.high - row.low) else f"{row.low:z.1f} to {row.high:z.1f}"
@@ -100,27 +86,40 @@ def _figures(game: GameSpec, table: pd.DataFrame) -> TextTable:
     return TextTable.of(f"Every {plain(game.rules.picked)}'s worth", columns, labels=2)
 
 
+def charts(study: StudyInfo, tables: AnyTables) -> list[Chart]:
+    """The worth at the quoted table size, at each level of play that priced it."""
+    players = study.main_players
+    own = where(tables[VERDICTS], players=players).sort_values("estimate", ascending=False)
+    if own.empty:
+        return []
+    sides = {"Worth, VP": own}
+    if (strong := tables.get(f"{EXPERT}_{VERDICTS}")) is not None:
+        strong = where(strong, players=players).set_index("picked").reindex(own["picked"])
+        sides = {"Everyday play, VP": own, "Strong play, VP": strong}
+    panels = [
+        Dots(rows, axis, median := rows["median_vp"].max(), band_round(median), 1)
+        for axis, rows in sides.items()
+    ]
+    caption, names = f"Worth at {players} players", map(label, own["picked"])
+    return [dot_chart(caption, names, *panels, wide=True, share_x=2, note=DOTS_KEY)]
+
+
+def method_text(game: GameSpec, tables: AnyTables) -> str:
+    what = plain(game.rules.picked)
+    return (
+        f"A random seat is given {game.text.granted or f'the {what}'}, or nothing, at a moment "
+        f"drawn from when bots really gain one. Its worth is the VP that do as much. A fair {what} "
+        f"has {PICK_BAND}. Need is the win share that a seat loses when it alone may not pick it."
+    )
+
+
 def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
-    game, table, players = study.game, findings.tables.get(VERDICTS), study.main_players
-    if table is None or (own := where(table, players=players)).empty:
+    game, tables = study.game, findings.tables
+    if VERDICTS not in tables:
         return []
     if game.rules.picks_are_cards:
         return card_verdicts.sections(study, findings)
-    own = own.sort_values("estimate", ascending=False)
-    median, names, what = (
-        own["median_vp"].iloc[0],
-        [*map(label, own["picked"])],
-        plain(game.rules.picked),
-    )
-    panel = Dots(own, "Worth, VP", median, band_round(median), 1)
-    drawn = [dot_chart(f"{players} players", names, panel, note=DOTS_KEY)]
-    if study.several_sizes:
-        drawn.append(_heat_chart(game, table, names))
-    method = (
-        f"A random seat is given {game.text.granted or f'the {what}'}, or nothing, at a moment "
-        f"drawn from when {table['bots'].iloc[0]} bots really gain one. Its worth is the VP that "
-        f"do as much. A fair {what} has {PICK_BAND}. In play is the share of games in which "
-        "somebody takes it. Need is the win share that a seat loses when it alone may not pick it."
-    )
-    text = [" ".join(sentences(findings)), method]
-    return [Section(f"{label(game.rules.picked)} verdicts", text, drawn, [_figures(game, table)])]
+    if not (drawn := charts(study, tables)):
+        return []
+    text, shown = [" ".join(sentences(findings)), method_text(game, tables)], tables[VERDICTS]
+    return [Section(f"{label(game.rules.picked)} verdicts", text, drawn, [_figures(game, shown)])]

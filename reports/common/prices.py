@@ -13,18 +13,11 @@ from evenhand.analysis.stats.intervals import Estimate
 from evenhand.analysis.tables import records, where
 from evenhand.reports.common.numbers import in_vp, percent, pp, price
 from evenhand.reports.common.wording import at_players, subject_name
-from evenhand.reports.render.charts import Dots
 from evenhand.reports.render.document import Column, TextTable
 from evenhand.sim.base.names import label, plain, plural
 from evenhand.sim.game import GameSpec
 
 TIMINGS = ("early", "late")
-
-
-def price_dots(table: pd.DataFrame, axis: str) -> Dots:
-    """A panel of a chart, with VP in place of win share."""
-    prices = table.assign(estimate=table["vp"], low=table["vp_low"], high=table["vp_high"])
-    return Dots(prices, axis, 0, scale=1)
 
 
 def both_units(row: Any) -> str:

@@ -9,14 +9,8 @@ from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.rule_changes import edit_text
 from evenhand.sim.game import GameSpec
 
-NONE_FOUND = "No small fix was found."
 
-
-def edits_text(game: GameSpec, remedy: Remedy) -> str:
-    return "; ".join(edit_text(game, *edit) for edit in remedy.edits)
-
-
-def figures_text(problem: Problem, figures: list[Estimate], digits: int = 1) -> str:
+def _figures(problem: Problem, figures: list[Estimate], digits: int) -> str:
     values = [each.value for each in figures]
     if problem.is_card:
         return f"{100 * values[0]:z.{digits}f} pp"
@@ -25,23 +19,36 @@ def figures_text(problem: Problem, figures: list[Estimate], digits: int = 1) -> 
     return " to ".join(dict.fromkeys(percent(each, digits) for each in (min(values), max(values))))
 
 
-def then_text(problem: Problem) -> str:
+def _then(problem: Problem) -> str:
     """The start of the sentence that gives the figures with the fix."""
     if problem.kind is Kind.PICKED:
         return "Its need is then" if problem.is_card else "It is then worth"
     return "Seats then win" if problem.kind is Kind.SEAT else "It then wins"
 
 
-def remedy_text(game: GameSpec, problem: Problem, remedy: Remedy) -> str:
+def _told(game: GameSpec, problem: Problem, remedy: Remedy, where: str, digits: int) -> str:
     if remedy.outcome is Outcome.NONE:
-        return NONE_FOUND
-    edits = edits_text(game, remedy)
+        return f"No small fix was found{where}."
+    edits = "; ".join(edit_text(game, *edit) for edit in remedy.edits)
     if remedy.outcome is Outcome.HARMS:
-        return f"No fix was found that harms nothing else. The nearest was {edits}."
-    main, *strong = (figures_text(problem, own) for own in remedy.after.values())
-    then = " ".join([then_text(problem), main, *(f"({each} in strong play)" for each in strong)])
+        return f"No harmless fix was found{where}. This makes it fair, but harms the rest: {edits}."
+    main, *strong = (_figures(problem, own, digits) for own in remedy.after.values())
+    then = " ".join([_then(problem), main, *(f"({each} in strong play)" for each in strong)])
     start = "Fix" if remedy.outcome is Outcome.FIXES else "Partial fix"
-    return f"{start} at {problem.players} players: {edits}. {then}."
+    return f"{start}{where}: {edits}. {then}."
+
+
+def remedy_text(game: GameSpec, problem: Problem, remedy: Remedy) -> str:
+    return _told(game, problem, remedy, f" at {problem.players} players", 1)
+
+
+def short_remedy(game: GameSpec, problem: Problem, remedy: Remedy | None) -> str:
+    """For the first screen. A fix that holds at both levels has the figures of only one."""
+    if remedy is None:
+        return "No fix was sought."
+    if remedy.outcome is Outcome.FIXES:
+        remedy = remedy._replace(after=dict(list(remedy.after.items())[:1]))
+    return _told(game, problem, remedy, "", 0)
 
 
 def with_remedy(said: str, findings: BalanceFindings, finding: Finding) -> str:

@@ -1,7 +1,7 @@
 """What a study played, and the notices about it, as every report states them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import pandas as pd
@@ -126,6 +126,11 @@ class StudyInfo:
     draft: str = ""
     # Warnings that come before all other notices.
     warnings: list[str] = field(default_factory=list)
+    # The table size to quote, if not the usual one.
+    quoted: int | None = None
+
+    def at(self, players: int) -> "StudyInfo":
+        return replace(self, quoted=players)
 
     @property
     def game(self) -> GameSpec:
@@ -138,7 +143,8 @@ class StudyInfo:
     @property
     def main_players(self) -> int:
         """The table size that sentences quote."""
-        return min(self.players, key=lambda count: abs(count - self.game.rules.usual_players))
+        usual = self.quoted or self.game.rules.usual_players
+        return min(self.players, key=lambda count: abs(count - usual))
 
     @property
     def several_sizes(self) -> bool:
@@ -198,4 +204,4 @@ class StudyInfo:
         )
         text = [self.subtitle(with_bots), *paragraphs, terms, *self.rulings()]
         again = [Command("To reproduce this report", self.command)] if self.command else []
-        return Section("Method", text, text_tables=changes, commands=again)
+        return Section("Method", text, text_tables=changes, commands=again, anchor="method")

@@ -13,6 +13,7 @@ from evenhand.reports.common.wording import at_players
 from evenhand.reports.render.document import Document, Section, TextTable
 from evenhand.sim.base.names import counted
 
+TRUST_ANCHOR = "trust"
 _HEADING = "How far to trust the bots"
 _LONGER = "A bot that learns for longer may decide it: see `evenhand bots learn --minutes`."
 _METHOD = (
@@ -86,8 +87,13 @@ def _sections(tables: AnyTables) -> list[Section]:
 
 
 def with_checks(document: Document, tables: AnyTables) -> Document:
-    """The document with a notice of each failed check, and the checks before its last section."""
-    sections = document.sections
-    if sections:
-        sections = [*sections[:-1], *_sections(tables), sections[-1]]
+    """The document with a notice of each failed check, and with the checks.
+
+    They go in its section on trust if it has one, and otherwise before its last section.
+    """
+    sections, checks = document.sections, _sections(tables)
+    if any(each.anchor == TRUST_ANCHOR for each in sections):
+        sections = [replace(s, parts=checks) if s.anchor == TRUST_ANCHOR else s for s in sections]
+    elif sections:
+        sections = [*sections[:-1], *checks, sections[-1]]
     return replace(document, notices=failed_checks(tables) + document.notices, sections=sections)

@@ -2,41 +2,48 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import pandas as pd
 
-from evenhand.analysis.stats.intervals import Estimate
+from evenhand.analysis.findings.answer import Levels
+from evenhand.analysis.stats.intervals import FAIR, Estimate
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import AnyTables, records
 from evenhand.reports.common.numbers import in_vp, percent, share_interval
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.wording import subject_name
-from evenhand.reports.render.charts import Dots, dot_chart, heat_chart
+from evenhand.reports.render.charts import Dots, dot_chart
 from evenhand.reports.render.document import Cell, Chart, Column, Row, TextTable
 from evenhand.sim.base.names import label, plain
 from evenhand.sim.game import GameSpec
 
-_MARKS = {"strong": "+", "weak": "-", "undecided": "?", "fair": "="}
-LEGEND = "= fair, + too strong, - too weak, ? undecided."
-_SIGNS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
+_MARKS = {"strong": "▲", "weak": "▼", "undecided": "?", "fair": ""}
 # No-break spaces keep each mark with its words.
 _OFF_KEY = "▲\xa0too\xa0strong, ▼\xa0too\xa0weak"
+LEGEND = f"{_OFF_KEY}, ?\xa0undecided; no mark is fair."
 MARKS_KEY = f"{_OFF_KEY}, ●\xa0fair, ○\xa0undecided."
-DOTS_KEY = f"The shaded band is fair. {MARKS_KEY}"
+DOTS_KEY = f"The band is fair, and each line is the interval that decides. {MARKS_KEY}"
 PICK_BAND = "half to one and a half times the worth of the median one"
 
 # Tables that are shown side by side, keyed by their headings.
 Sides = Mapping[str, pd.DataFrame]
 
 
-def marked(value: float, verdict: str) -> Cell:
-    """A figure with its verdict's mark, such as "4.5+"."""
-    return Cell("") if math.isnan(value) else Cell(f"{value:z.1f}{_MARKS[verdict]}", verdict)
+def marked(value: float, verdict: object, digits: int = 1) -> Cell:
+    """A figure with its verdict's mark, such as "4.5▲"."""
+    if math.isnan(value):
+        return Cell("")
+    return Cell(f"{value:z.{digits}f}{_MARKS[str(verdict)]}", str(verdict))
 
 
-def worded_share(share: float, verdict: object) -> Cell:
-    """A share with its verdict, such as "31.0% strong"."""
-    return Cell(f"{percent(share)} {verdict}", str(verdict))
+def at_both_levels(levels: Levels, scale: int, digits: int = 1) -> Cell:
+    """The figure of everyday play, and beside it that of strong play if other bots gave it."""
+    everyday, *strong = (
+        marked(scale * each.size.value, each.verdict, digits)
+        for each in {each.bots: each for each in levels.findings}.values()
+    )
+    return replace(everyday, beside=strong[0]) if strong else everyday
 
 
 def players_column(table: pd.DataFrame) -> Column:
@@ -106,16 +113,7 @@ def worth_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
     order = pd.concat(sides.values()).groupby("picked")["estimate"].mean().sort_values()
     rows = marked_rows(order.index[::-1], sides, "picked", 1)
     rows = [[label(str(item)), *cells] for item, *cells in rows]
-    medians = (f"{own['median_vp'].iloc[0]:z.1f}=" if len(own) else "" for own in sides.values())
+    medians = (marked(own["median_vp"].iloc[0], FAIR) if len(own) else "" for own in sides.values())
     note = f"{LEGEND} A fair {plain(game.rules.picked)} has {PICK_BAND}."
-    return TextTable(title, [label(game.rules.picked), *sides], [*rows, ["Median", *medians]], note)
-
-
-def size_heat_chart(caption: str, cells: pd.DataFrame, order: Iterable[str], unit: str) -> Chart:
-    """A heat map of subjects by table size. `cells` has `name`, `depth`, `text` and `verdict`."""
-    cells = cells.assign(text=cells["text"] + cells["verdict"].map(_SIGNS))
-    depth, text = (
-        cells.pivot(index="name", columns="players", values=values).reindex(list(order))
-        for values in ("depth", "text")
-    )
-    return heat_chart(caption, depth, text, f"{unit}. {_OFF_KEY}, ?\xa0undecided.", "Players")
+    header = [label(game.rules.picked), *sides]
+    return TextTable(title, header, [*rows, ["Median", *medians]], note, footers=1)

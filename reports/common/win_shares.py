@@ -1,25 +1,25 @@
 """The verdicts on dealt items and seats, in sentences and in tables for the terminal."""
 
-from typing import Any
-
 import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings, leaders
 from evenhand.analysis.findings.descriptions import precision_of
 from evenhand.analysis.findings.finding import Pattern
 from evenhand.analysis.findings.win_shares import never_dealt, standing
-from evenhand.analysis.stats.intervals import OFF, STRONG
+from evenhand.analysis.stats.intervals import FAIR, OFF, STRONG
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.analysis.tables import AnyTables, where
 from evenhand.reports.common.causes import why_text
 from evenhand.reports.common.numbers import head_start, percent, percentage_points
 from evenhand.reports.common.remedies import with_remedy
 from evenhand.reports.common.study_info import StudyInfo
 from evenhand.reports.common.verdicts import (
     LEGEND,
+    marked,
     marked_rows,
     players_column,
     share_columns,
+    verdict_column,
     with_names,
 )
 from evenhand.reports.common.wording import (
@@ -27,7 +27,7 @@ from evenhand.reports.common.wording import (
     mentions,
     problem_opening,
 )
-from evenhand.reports.render.document import Cell, TextTable
+from evenhand.reports.render.document import TextTable
 from evenhand.sim.base.names import label, listed
 
 _MOST_WATCHED = 2
@@ -101,42 +101,21 @@ def share_sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
     return list(filter(None, said))
 
 
-def has_range(table: pd.DataFrame) -> bool:
-    """Whether any other bot played enough games to widen the range across bots."""
-    return "panel_bots" in table and bool((table["panel_bots"] > 1).any())
-
-
-def _with_dependence(row: Any) -> Cell:
-    causes = [what for what in ("play", "reading") if getattr(row, f"depends_on_{what}", False)]
-    return Cell(row.verdict + (f", depends on {listed(causes)}" if causes else ""), row.verdict)
-
-
-def detail_table(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> TextTable:
-    """Every figure behind the verdicts."""
+def _detail_table(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> TextTable:
     names = label(kind.key(study.game)), with_names(table, kind)["name"]
-    if study.several_sizes:
-        labels, note = [players_column(table), names], f"Fair is {study.band}."
-    else:
-        labels, note = [names], f"Fair is {study.band} ({percent(1 / study.main_players)})."
-    columns = labels + share_columns(table)
-    if has_range(table):
-        ranges = [
-            f"{100 * row.panel_low:.1f} to {100 * row.panel_high:.1f}" if row.panel_bots > 1 else ""
-            for row in records(table)
-        ]
-        columns.append(("Across bots", ranges))
-    columns.append(("Verdict", map(_with_dependence, records(table))))
-    return TextTable.of(f"Win share by {kind.noun(study.game)}", columns, note, len(labels))
+    note = f"Fair is {study.band} ({percent(1 / study.main_players)})."
+    columns = [names, *share_columns(table), verdict_column(table)]
+    return TextTable.of(f"Win share by {kind.noun(study.game)}", columns, note)
 
 
 def _by_size_table(study: StudyInfo, kind: Kind, table: pd.DataFrame) -> TextTable:
     named = with_names(table, kind)
     sides = {str(players): where(named, players=players) for players in study.players}
     rows = marked_rows(named["name"].unique(), sides, "name", 100)
-    rows.append(["Fair share", *(f"{100 / players:.1f}=" for players in study.players)])
+    rows.append(["Fair share", *(marked(100 / players, FAIR) for players in study.players)])
     margin = 100 * precision_of(table)
     title = f"Win share by {kind.noun(study.game)}, in %, to ±{margin:.1f} pp or better"
-    return TextTable(title, ["Players", *sides], rows, LEGEND)
+    return TextTable(title, ["Players", *sides], rows, LEGEND, footers=1)
 
 
 def bot_tables(bots: pd.DataFrame) -> list[TextTable]:
@@ -149,6 +128,6 @@ def bot_tables(bots: pd.DataFrame) -> list[TextTable]:
 
 def share_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
     """The terminal's tables of win shares by dealt item, seat and bot."""
-    table_of = _by_size_table if study.several_sizes else detail_table
+    table_of = _by_size_table if study.several_sizes else _detail_table
     shares = [table_of(study, kind, tables[kind.table]) for kind in seated(tables)]
     return shares + bot_tables(tables["bots"])

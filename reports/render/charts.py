@@ -7,6 +7,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -27,8 +28,10 @@ MARKERS = "osD^vPX*"
 DASHES = ("-", "--", ":")
 
 NARROW, WIDE = 4.0, 5.2
-_ROW = 0.25
-_LONGEST_LABEL = 24
+_ROW, _LINE = 0.25, 0.17
+_LONGEST_LINE = 24
+# A few results that lie beyond so many half-bands are drawn at the edge, with their figures.
+_FAR, _FEW = 6, 0.25
 # An estimate, for the usual font size.
 _CHARACTERS_AN_INCH = 12.5
 
@@ -62,7 +65,8 @@ _STYLE: Any = {
 class Dots(NamedTuple):
     """One panel of a dot plot. The table has a row per label, with `estimate`, `low` and `high`.
 
-    A `verdict` column sets the markers, and `panel_low` and `panel_high` add a range.
+    A `verdict` column sets the markers, and `chance_low` and `chance_high` add a range. In a
+    panel with a band, the simultaneous intervals are drawn, since they decide the verdicts.
     """
 
     table: pd.DataFrame
@@ -70,6 +74,12 @@ class Dots(NamedTuple):
     reference: float | None = None
     band: tuple[float, float] | None = None
     scale: float = 100
+
+    def rows(self) -> pd.DataFrame:
+        table = self.table.reset_index(drop=True)
+        if self.band and "simultaneous_low" in table:
+            table = table.assign(low=table["simultaneous_low"], high=table["simultaneous_high"])
+        return table
 
 
 def as_svg(draw: Callable[[], Figure]) -> bytes:
@@ -81,40 +91,67 @@ def as_svg(draw: Callable[[], Figure]) -> bytes:
     return image.getvalue()
 
 
-def _short(labels: Sequence[str]) -> list[str]:
-    return [t if len(t) <= _LONGEST_LABEL else t[: _LONGEST_LABEL - 1] + "…" for t in labels]
+def _wrapped(labels: Sequence[str]) -> list[str]:
+    return [textwrap.fill(label, _LONGEST_LINE, break_on_hyphens=False) for label in labels]
+
+
+def _widest(labels: Sequence[str]) -> int:
+    return max((len(line) for label in _wrapped(labels) for line in label.split("\n")), default=0)
+
+
+def _row_height(labels: Sequence[str], least: float = _ROW) -> float:
+    return max([least, *(_LINE * (label.count("\n") + 1) for label in _wrapped(labels))])
 
 
 def _room(width: float, labels: Sequence[str], columns: int) -> int:
     """The characters that fit in each column, beside the labels of the rows."""
-    beside = max(map(len, _short(labels)), default=0)
-    return max(1, int((width * _CHARACTERS_AN_INCH - beside - 2) / columns))
+    return max(1, int((width * _CHARACTERS_AN_INCH - _widest(labels) - 2) / columns))
 
 
 def _rows(axes: Axes, labels: Sequence[str]) -> None:
-    axes.set_yticks(range(len(labels)), _short(labels))
+    axes.set_yticks(range(len(labels)), _wrapped(labels))
     axes.set_ylim(max(1, len(labels)) - 0.5, -0.5)
     axes.spines["left"].set_visible(False)
 
 
 def _legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> None:
-    columns = int(WIDE * _CHARACTERS_AN_INCH) // (max(map(len, _short(names))) + 6)
+    columns = int(WIDE * _CHARACTERS_AN_INCH) // (_widest(names) + 6)
     figure.legend(
-        handles, _short(names), loc="outside upper center", ncols=columns, columnspacing=1
+        handles, _wrapped(names), loc="outside upper center", ncols=columns, columnspacing=1
     )
-    figure.set_figheight(figure.get_figheight() + _ROW * -(-len(names) // columns))
+    figure.set_figheight(figure.get_figheight() + _row_height(names) * -(-len(names) // columns))
+
+
+def _without_outliers(axes: Axes, panel: Dots) -> pd.DataFrame:
+    """The panel's rows, with a few far ones moved to the edge, lest they squeeze the rest."""
+    table = panel.rows()
+    if not panel.band or panel.reference is None or panel.band[0] == panel.band[1]:
+        return table
+    reach = _FAR * (panel.band[1] - panel.band[0]) / 2
+    is_far = (table["estimate"] - panel.reference).abs() > reach
+    if is_far.mean() > _FEW:
+        return table
+    for row in np.flatnonzero(is_far):
+        value = table["estimate"][row]
+        way = 1 if value > panel.reference else -1
+        edge, figure = panel.reference + way * reach, f"{panel.scale * value:.1f}"
+        table.loc[[int(row)], ["estimate", "low", "high"]] = edge
+        words, side = (f"{figure} →  ", "right") if way > 0 else (f"  ← {figure}", "left")
+        look: Any = {"y": row, "ha": side, "va": "center_baseline", "size": 8, "in_layout": False}
+        axes.text(panel.scale * edge, s=words, **look)
+    return table
 
 
 def _draw_dots(axes: Axes, panel: Dots) -> None:
-    scale, table = panel.scale, panel.table.reset_index(drop=True)
+    scale, table = panel.scale, _without_outliers(axes, panel)
     if panel.band:
         axes.axvspan(
             scale * panel.band[0], scale * panel.band[1], color=BAND, linewidth=0, zorder=0
         )
     if panel.reference is not None:
         axes.axvline(scale * panel.reference, color=QUIET, linewidth=0.8)
-    if "panel_low" in table:
-        reach = scale * table["panel_low"], scale * table["panel_high"]
+    if "chance_low" in table:
+        reach = scale * table["chance_low"], scale * table["chance_high"]
         axes.hlines(table.index, *reach, color=RANGE, linewidth=9, alpha=0.7)
     verdicts = table["verdict"] if "verdict" in table else pd.Series("fair", table.index)
     for verdict, rows in table.groupby(verdicts):
@@ -130,7 +167,7 @@ def dots(labels: Sequence[str], panels: Sequence[Dots], width: float, share_x: i
     """Draw dot panels that share their rows. The first `share_x` panels share a scale too."""
     room = _room(width, labels, len(panels))
     titles = [textwrap.wrap(p.axis, room, break_long_words=False) for p in panels]
-    height = 0.45 + 0.17 * max(map(len, titles)) + _ROW * len(labels)
+    height = 0.45 + _LINE * max(map(len, titles)) + _row_height(labels) * len(labels)
     figure = Figure(figsize=(width, height), layout="constrained")
     row_of_axes = figure.subplots(
         1, len(panels), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.1}
@@ -145,6 +182,15 @@ def dots(labels: Sequence[str], panels: Sequence[Dots], width: float, share_x: i
     return figure
 
 
+def dots_in_words(labels: Sequence[str], panels: Sequence[Dots]) -> str:
+    said = []
+    for panel in panels:
+        rows = zip(labels, panel.scale * panel.table["estimate"], strict=True)
+        figures = (f"{name} {value:z.1f}" for name, value in rows if pd.notna(value))
+        said.append(f"{panel.axis}: {', '.join(figures)}.")
+    return " ".join(said)
+
+
 def dot_chart(
     caption: str,
     labels: Iterable[str],
@@ -154,24 +200,25 @@ def dot_chart(
     note: str = "",
 ) -> Chart:
     names, width = list(labels), WIDE if wide else NARROW
-    return Chart(caption, lambda: dots(names, panels, width, share_x), wide, note)
+    draw = partial(dots, names, panels, width, share_x)
+    return Chart(caption, draw, wide, note, dots_in_words(names, panels))
 
 
-def heat_chart(
-    caption: str, depth: pd.DataFrame, text: pd.DataFrame, note: str, axis: str = ""
-) -> Chart:
-    return Chart(caption, lambda: _heat_map(depth, text, axis), True, note)
+def heat_chart(caption: str, depth: pd.DataFrame, text: pd.DataFrame, note: str) -> Chart:
+    rows = (f"{name}: {', '.join(own.dropna())}." for name, own in text.iterrows())
+    in_words = " ".join([f"By {', '.join(map(str, text.columns))}.", *rows])
+    return Chart(caption, lambda: _heat_map(depth, text), True, note, in_words)
 
 
-def _heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str) -> Figure:
+def _heat_map(depth: pd.DataFrame, text: pd.DataFrame) -> Figure:
     """Shade cells by `depth`, from -1 to 1, and print `text` in them, with its sign.
 
     A cell without a depth stays pale, and so does its text.
     """
-    rows, columns = list(depth.index), _short([str(column) for column in depth.columns])
-    room, longest = _room(WIDE, rows, len(columns)), max(map(len, columns))
+    rows, columns = list(depth.index), _wrapped([str(column) for column in depth.columns])
+    room, longest = _room(WIDE, rows, len(columns)), _widest(columns)
     slanted = longest > room
-    height = 0.35 + (0.2 if axis else 0) + (0.055 * longest if slanted else 0) + 0.3 * len(rows)
+    height = 0.35 + (0.055 * longest if slanted else 0) + _row_height(rows, 0.3) * len(rows)
     figure = Figure(figsize=(WIDE, height), layout="constrained")
     axes = figure.subplots()
     shades = LinearSegmentedColormap.from_list("depth", ["#6fb1dc", "#f4f4f2", "#f0a066"])
@@ -189,15 +236,16 @@ def _heat_map(depth: pd.DataFrame, text: pd.DataFrame, axis: str) -> Figure:
     slant: Any = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
     axes.xaxis.tick_top()
     axes.set_xticks(range(len(columns)), columns, color=INK, **slant)
-    axes.xaxis.set_label_position("top")
-    axes.set_xlabel(axis)
     axes.spines["bottom"].set_visible(False)
     return figure
 
 
 def bars(values: pd.DataFrame, axis: str) -> Figure:
     """For each row, a pale bar for the first column and a dark one for the second."""
-    figure = Figure(figsize=(WIDE, 0.7 + 0.4 * len(values)), layout="constrained")
+    figure = Figure(
+        figsize=(WIDE, 0.7 + _row_height(list(values.index), 0.4) * len(values)),
+        layout="constrained",
+    )
     axes, places, drawn = figure.subplots(), np.arange(len(values)), []
     for (_, column), shift, colour in zip(values.items(), (-0.2, 0.2), (RANGE, INK), strict=True):
         drawn.append(axes.barh(places + shift, column, 0.38, color=colour))

@@ -10,6 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from evenhand.reports.render.document import FOOTER, Chart, Document
 
+_SCRIPTS = {"page": ("tablesort.min.js", "page.js"), "game": ("game.js",), "brief": ()}
+
 
 def generator(command: str) -> str:
     """The tag that marks a page with the command that wrote it."""
@@ -31,17 +33,21 @@ def _templates() -> Environment:
     )
 
 
-def page(document: Document, command: str, layout: str = "page") -> str:
+def page(document: Document, command: str, layout: str = "page", **more: Any) -> str:
+    """Only the layout's own script may run, so no name can inject one."""
+    folder = files(__package__) / "templates"
+    script = "\n".join((folder / name).read_text(encoding="utf-8") for name in _SCRIPTS[layout])
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    numbered = enumerate(document.sections, 1)
     template = _templates().get_template(f"{layout}.html")
     return template.render(
-        document=document, image=_image, generator=generator(command), footer=FOOTER
+        more,
+        document=document,
+        sections={section.anchor or f"part-{number}": section for number, section in numbered},
+        anchors={section.anchor for section in document.every_section() if section.anchor},
+        image=_image,
+        script=script,
+        script_hash=f"sha256-{digest}",
+        generator=generator(command),
+        footer=FOOTER,
     )
-
-
-def game_page(document: Document, game: dict[str, Any], about: str) -> str:
-    """The page that replays `game`. Only its own script may run, so no name can inject one."""
-    script = files(__package__).joinpath("templates/game.js").read_text(encoding="utf-8")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    own = {"game": game, "about": about, "script": script, "script_hash": f"sha256-{digest}"}
-    template = _templates().get_template("game.html")
-    return template.render(own, document=document, generator=generator("replay"), footer=FOOTER)

@@ -7,17 +7,34 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evenhand.reports.render.document import Command, Document, TextTable
+from evenhand.reports.render.document import Cell, Command, Document, FirstScreen, TextTable
 from evenhand.sim.base import shell
 from evenhand.sim.base.errors import printable
 
 WIDTH = 80
 _TONES = {"strong": "bold red", "weak": "bold blue", "undecided": "dim"}
+# Not every terminal has the triangles.
+_PLAIN_MARKS = str.maketrans("▲▼\xa0", "+- ")
 
 
 def _text(words: str, style: str = "") -> Text:
     """The words as printable text that Rich will not read as markup."""
     return Text("\n".join(map(printable, words.split("\n"))), style=style)
+
+
+def _words(cell: Cell) -> str:
+    words = cell.text.translate(_PLAIN_MARKS) if cell.tone else cell.text
+    if cell.tone == "fair" and words[-1:].isdigit():  # to line up with figures that have a mark
+        return f"{words} "
+    return words
+
+
+def _cell(cell: Cell, beside_width: int) -> Text:
+    text = _text(_words(cell), _TONES.get(cell.tone, ""))
+    if cell.beside:
+        second = _words(cell.beside).rjust(beside_width + 1)
+        text += _text(second, _TONES.get(cell.beside.tone, ""))
+    return text
 
 
 def _table(text_table: TextTable) -> Table:
@@ -28,8 +45,10 @@ def _table(text_table: TextTable) -> Table:
             justify="left" if index < text_table.labels else "right",
             overflow="fold",
         )
-    for row in text_table.cells():
-        table.add_row(*(_text(cell.text, _TONES.get(cell.tone, "")) for cell in row))
+    rows = text_table.cells()
+    width = max((len(_words(c.beside)) for row in rows for c in row if c.beside), default=0)
+    for row in rows:
+        table.add_row(*(_cell(cell, width) for cell in row))
     return table
 
 
@@ -38,7 +57,7 @@ def _show_table(console: Console, text_table: TextTable) -> None:
     console.print(_text(text_table.title, "bold"))
     console.print(_table(text_table))
     if text_table.note:
-        _show_wrapped(console, text_table.note, "", "", "dim")
+        _show_wrapped(console, text_table.note.translate(_PLAIN_MARKS), "", "", "dim")
 
 
 def _show_wrapped(console: Console, text: str, first: str, rest: str, style: str = "") -> None:
@@ -78,6 +97,24 @@ def _show_transcript(console: Console, lines: list[str]) -> None:
         _show_wrapped(console, line, "", indent + "    ", "" if indent else "bold")
 
 
+def _show_first_screen(console: Console, screen: FirstScreen) -> None:
+    view = screen.views[screen.usual]
+    console.print()
+    _show_wrapped(console, view.headline, "", "", "bold")
+    _show_wrapped(console, view.lead, "", "")
+    for number, problem in enumerate(view.problems, 1):
+        console.print()
+        _show_wrapped(console, problem.title.text, f"{number}. ", "   ", "bold")
+        for sentence in (problem.why, problem.fix):
+            _show_wrapped(console, sentence, "   ", "   ")
+    others = f"Also off: {', '.join(cell.text for cell in view.others)}." if view.others else ""
+    for sentence in filter(None, [others, screen.patch, screen.trust]):
+        console.print()
+        _show_wrapped(console, sentence, "", "")
+    for table in filter(None, [*screen.grids, view.picks]):
+        _show_table(console, table)
+
+
 class Screen:
     """The terminal, for a command that asks questions as it goes."""
 
@@ -109,7 +146,12 @@ def show(document: Document, console: Console | None = None) -> None:
     _show_wrapped(console, document.subtitle, "", "", "dim")
     _show_list(console, document.notices, "!", "bold yellow")
     _show_transcript(console, document.transcript)
-    _show_list(console, document.summary, "-")
+    if document.first_screen:
+        _show_first_screen(console, document.first_screen)
+    elif document.answer:
+        console.print()
+        _show_wrapped(console, document.answer, "", "", "bold")
+        _show_list(console, document.rest_of_summary, "-")
     for text_table in document.terminal_tables:
         _show_table(console, text_table)
     # Commands come last, where the eye ends up.

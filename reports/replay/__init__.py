@@ -20,7 +20,8 @@ _MOST_SOURCES_ACROSS = 6
 _INDENT = " " * 6
 
 
-def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
+def score_sheet(scenario: Scenario, seats: pd.DataFrame, may_turn: bool = True) -> TextTable:
+    """A row for each seat. If `may_turn` and that would be too wide, a column for each."""
     game = scenario.game
     scored = seats.columns[seats.astype(bool).any()]  # an older run lacks the newer sources
     sources = [source for source in game.logs.sources if POINTS + source in scored]
@@ -30,7 +31,7 @@ def score_sheet(scenario: Scenario, seats: pd.DataFrame) -> TextTable:
         if len(scenario.bot_names) > 1:
             name += f" ({row['bot']})"
         lines.append([name, *(str(row[POINTS + source]) for source in sources), str(row["score"])])
-    if len(sources) > _MOST_SOURCES_ACROSS:
+    if may_turn and len(sources) > _MOST_SOURCES_ACROSS:
         lines = [list(column) for column in zip(*lines, strict=True)]
     return TextTable("Score sheet", lines[0], lines[1:])
 
@@ -66,11 +67,13 @@ def seat_names(scenario: Scenario, seats: pd.DataFrame) -> list[str]:
 
 
 def _ranked(row: Any) -> list[str]:
+    # Before the first turn, no heading says whose move it is.
+    who = row.bot if row.turn else f"Seat {row.seat} ({row.bot})"
     if not row.ranking:
-        return [] if row.bot == PERSON.name else [f"{row.bot} picked at random: {row.move}."]
+        return [] if row.bot == PERSON.name else [f"{who} picked at random: {row.move}."]
     ranking = [f"  {place}. {move}" for place, move in enumerate(row.ranking, 1)]
     slip = [f"But it slipped, and chose to {row.move}."] if row.ranking[0] != row.move else []
-    return [f"{row.bot} ranked:", *ranking, *slip]
+    return [f"{who} ranked:", *ranking, *slip]
 
 
 def reasons(decisions: pd.DataFrame, adviser: str) -> dict[int, list[str]]:

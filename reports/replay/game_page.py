@@ -7,8 +7,8 @@ from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables.win_chances import turning_points
 from evenhand.reports.common.numbers import percent
 from evenhand.reports.render import html
-from evenhand.reports.render.document import Document
-from evenhand.sim.base.views import Panel, Row
+from evenhand.reports.render.document import Document, TextTable
+from evenhand.sim.base.views import Panel, Row, row
 
 
 class Frame(NamedTuple):
@@ -18,6 +18,7 @@ class Frame(NamedTuple):
     lines: list[str]
     panels: list[Panel]
     mover: int | None
+    turn: int = 0
 
 
 class Course(NamedTuple):
@@ -46,8 +47,28 @@ def _turning_points(course: Course, names: list[str]) -> list[dict[str, Any]]:
     ]
 
 
-def page(told: Document, frames: list[Frame], course: Course, names: list[str]) -> bytes:
-    """The replay as HTML. Most rows and panels repeat between frames, so each is stored once."""
+def with_final_scores(last: Frame, names: list[str], scores: list[int]) -> Frame:
+    """The last frame. A table may show only the VP scored in play, so it gets the totals."""
+    totals = [f"  {name}: {vp} VP" for name, vp in zip(names, scores, strict=True)]
+    panels = []
+    for panel in last.panels:
+        total = [] if panel.seat is None else [row("Final score", words=f"{scores[panel.seat]} VP")]
+        panels.append(panel._replace(rows=(*total, *panel.rows)))
+    return last._replace(lines=[*last.lines, "After the final scoring", *totals], panels=panels)
+
+
+def page(
+    told: Document,
+    sheet: TextTable,
+    frames: list[Frame],
+    course: Course,
+    names: list[str],
+    back: str = "",
+) -> bytes:
+    """The replay as HTML. `back` is the address of the report that it belongs to, if any.
+
+    Most rows and panels repeat between frames, so each is stored once.
+    """
     panels: dict[Panel, int] = {}
     rows: dict[Row, int] = {}
     shown = [
@@ -55,6 +76,7 @@ def page(told: Document, frames: list[Frame], course: Course, names: list[str]) 
             "lines": frame.lines,
             "panels": [panels.setdefault(panel, len(panels)) for panel in frame.panels],
             "mover": frame.mover,
+            "turn": frame.turn,
             # The turns that have ended by now.
             "place": bisect_right(course.ends, frame.step),
             "endsTurn": frame.step in course.ends,
@@ -64,7 +86,7 @@ def page(told: Document, frames: list[Frame], course: Course, names: list[str]) 
     game = {
         "frames": shown,
         "panels": [
-            [panel.title, [rows.setdefault(row, len(rows)) for row in panel.rows], panel.seat]
+            [panel.title, [rows.setdefault(each, len(rows)) for each in panel.rows], panel.seat]
             for panel in panels
         ],
         "rows": list(rows),
@@ -75,4 +97,6 @@ def page(told: Document, frames: list[Frame], course: Course, names: list[str]) 
         "turningPoints": _turning_points(course, names),
     }
     about = f"Chance to win, as {course.adviser} sees it" if course.adviser else "Scores so far"
-    return html.game_page(told, game, about).encode(errors="replace")
+    return html.page(told, "replay", "game", game=game, about=about, back=back, sheet=sheet).encode(
+        errors="replace"
+    )

@@ -86,7 +86,7 @@ def _change_table(study: StudyInfo, outcome: Outcome) -> TextTable:
         for r in records(outcome.tables["endings"])
         if r.ending in named_endings(study.game)
     ]
-    note = "Win shares in %, and their changes in pp. = fair, + strong, - weak, ? undecided."
+    note = f"Win shares in %, and their changes in pp. {LEGEND}"
     if not math.isnan(gain := outcome.pairing_gain):
         note += f" Both sides had the same luck, which is as precise as {gain:.1f} times the games."
     header = ["", "Before", "After", "Change", "95% interval"]
@@ -149,8 +149,8 @@ def _before_and_after(study: StudyInfo, outcome: Outcome) -> Chart:
         Dots(
             rows.assign(
                 estimate=rows[side],
-                low=rows[f"simultaneous_low_{side}"],
-                high=rows[f"simultaneous_high_{side}"],
+                simultaneous_low=rows[f"simultaneous_low_{side}"],
+                simultaneous_high=rows[f"simultaneous_high_{side}"],
                 verdict=rows[f"verdict_{side}"],
             ),
             f"{side.capitalize()}: games won, %",

@@ -11,7 +11,7 @@ from evenhand.sim.authoring import digests, hooks, layouts, stored_rules
 from evenhand.sim.authoring.authored_game import AuthoredGame
 from evenhand.sim.authoring.components import MAX_HEAD_START, is_entries
 from evenhand.sim.authoring.declaration import Game
-from evenhand.sim.authoring.descriptions import sheets, tell_change, unread_numbers
+from evenhand.sim.authoring.descriptions import item_text, sheets, tell_change, unread_numbers
 from evenhand.sim.authoring.dry_run import measure_scale, rounded
 from evenhand.sim.authoring.helpers import BLOCK
 from evenhand.sim.authoring.hidden_information import HiddenInformation
@@ -198,6 +198,7 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
         opening_names=(
             (f"first {noun}", f"first two {plural(noun)}") if game.taking_verbs else ("first move",)
         ),
+        item_text=item_text,
         tell_change=tell_change,
         idle_keys=partial(unread_numbers, game.sheets),
         short_sources=_source_labels(game),

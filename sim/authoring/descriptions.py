@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from evenhand.sim.base.names import plain
+from evenhand.sim.base.errors import normalized
+from evenhand.sim.base.names import plain, plural
 from evenhand.sim.game.text import KEY, Sheet, settings_sheet
 from evenhand.sim.schema.keys import dotted, split_key
 from evenhand.sim.schema.model import ORDER, Table
@@ -31,6 +32,14 @@ def sheets(card_sheets: Collection[str], rules: Table) -> list[Sheet]:
         if key not in settings
     ]
     return [sheet for sheet in (settings_sheet(settings), *lists) if sheet.rows]
+
+
+def item_text(rules: Table, noun: str, name: str) -> str:
+    """What is printed on an item, without the zeros of a sheet's empty cells."""
+    values = getattr(rules, plural(noun))[name].model_dump().items()
+    shown = [(key, value) for key, value in values if value and normalized(str(value)) != name]
+    said = [plain(key) if value is True else f"{plain(key)}: {value}" for key, value in shown]
+    return f"{'; '.join(said)}." if said else ""
 
 
 def tell_change(key: str, value: Any) -> str:

@@ -27,15 +27,14 @@ class Reading:
 class Counterfactual:
     """A change that removes one suspected cause of unfairness.
 
-    `about` completes a sentence that starts "If". `evidence` says what a subject's counts show of
-    the cause, as in "it has 8.3 turns a game".
+    `name` is the cause in a few words, and `about` completes a sentence that starts "If".
+    `evidence` says what a subject's counts show of the cause, as in "it has 8.3 turns a game".
     """
 
+    name: str
     about: str
     changes: Changes
     evidence: Callable[[Counts], str] = lambda counts: ""
-    # A change with the same effect that a publisher could print, for a report to suggest.
-    remedy: Changes | None = None
 
 
 @dataclass(frozen=True)

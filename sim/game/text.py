@@ -57,6 +57,8 @@ class TextSpec:
     views: Callable[[Any, int], Callable[[Record, int | None], list[Panel]]]
     # (rules) -> the components, for the `rules` command.
     describe: Callable[[Any], list[Sheet]]
+    # (rules, the noun for what is dealt or picked, an item's name) -> what the item does.
+    item_text: Callable[[Any, str, str], str]
     # As `choices`, in a word or two, for the moves that make up an opening. Other moves get "".
     opening: Callable[[Any, int], Callable[[Record, int], str]]
     # A seat's opening is its first so many such moves. The names are for one, and for all.
@@ -72,6 +74,8 @@ class TextSpec:
     # (rules) -> keys that have no effect in these rules, and why. A change to one gets a notice.
     idle_keys: Callable[[Any], dict[str, str]] = lambda rules: {}
 
+    # A sentence on each noun for what is dealt or picked, if a reader might not know it.
+    glossary: Mapping[str, str] = field(default_factory=dict)
     # A dealt item within a sentence, where its name alone would not read as one.
     dealt_phrase: str = "{}"
     # What a grant gives, if it is not simply the picked item.

@@ -112,22 +112,31 @@ def test_check_exits_with_3_and_the_reports_own_command_repeats_it(command, no_c
 
 def test_every_command_in_the_report_works(planted, command, no_pages):
     lines = commands_of(planted)
-    assert [line[0] for line in lines] == ["worth", "whatif", "tune", *["replay"] * 4, "balance"]
+    assert [line[0] for line in lines if line[0] != "replay"] == [
+        "whatif",
+        "tune",
+        "worth",
+        "balance",
+    ]
     # Replays look through the study's own games. The studies are scaled down.
-    worth, whatif, tune, wins, losses, blowout, longest, again = (
-        command("", *line, *["--games", 20] * (line[0] != "replay"), "--json").json()["tables"]
-        for line in lines
+    found = {}
+    for line in lines:
+        name = line[line.index("--find") + 1] if line[0] == "replay" else line[0]
+        fewer = [] if line[0] == "replay" else ["--games", 20]
+        found[name] = command("", *line, *fewer, "--json").json()["tables"]
+    edits = planted.tables["remedy_edits"].query("problem == 'babylon'")
+    assert found["whatif"]["variants"][0]["variant"].startswith(edits["key"].iloc[0])
+    assert {row["bots"] for row in found["tune"]["patches"]} == {"standard", "builder", "expert"}
+    assert "flat" in {row["token"] for row in found["worth"]["tokens"]}
+    assert {row["wonder"] for row in found["wonder=babylon"]["found"]} == {"babylon"}
+    assert {"seat=4", "token=flat"} <= set(found)
+    said, margin = (
+        planted.files["markdown"].read_text(encoding="utf-8"),
+        found["blowout"]["found"][0]["margin"],
     )
-    assert "flat" in {row["token"] for row in worth["tokens"]}
-    assert [row["value"] for row in whatif["variants"]] == sorted(
-        (row["value"] for row in whatif["variants"] if row["value"] < 9), reverse=True
-    )
-    assert {row["bots"] for row in tune["patches"]} == {"standard", "builder", "expert"}
-    assert {row["wonder"] for row in wins["found"]} == {"babylon"}
-    assert min(losses["seats"], key=lambda seat: seat["score"])["wonder"] != "babylon"
-    assert blowout["found"][0]["margin"] == planted.tables["margins"]["margin"].max()
-    assert longest["found"][0]["turns"] == planted.tables["turns"]["turns"].max()
-    assert set(again) >= {"wonders", "seats", "panel_wonders"}
+    assert f"The biggest blowout at 4 players, by {margin} VP" in said
+    assert f"of {found['longest']['found'][0]['turns']} turns" in said
+    assert set(found["balance"]) >= {"wonders", "seats", "panel_wonders"}
 
 
 def test_rules_from_python_are_spelled_out_exactly():
@@ -157,15 +166,13 @@ def test_a_game_with_nothing_optional_gets_a_shorter_report(monkeypatch, no_char
     options = {"set": bare, "players": 2, "games": 200, "seed": 1}
     monkeypatch.setattr(GAME.experiments, "counterfactuals", lambda rules: {})
     monkeypatch.setattr(GAME.experiments, "without_each_part", lambda rules, item: {})
-    assert headings_of(evenhand.balance("architects", panel="none", **options)) == [
+    assert headings_of(evenhand.balance("architects", panel="none", **options))[1:] == [
         "Wonders",
         "Seats",
-        "Match-ups and neighbours",
-        "Where the VP come from",
+        "Strategies",
+        "Scoring",
         "Pacing",
-        "How much skill pays",
-        "Example games",
-        "How far to trust the bots",
+        "Trust",
         "Method",
     ]
     assert "Tokens" not in headings_of(evenhand.worth("architects", **options))
@@ -179,19 +186,16 @@ def test_trajans_report_answers_its_questions_in_its_own_words(no_charts):
     said = " ".join(result.summary)
     for words in ("the senate", "the demands", "stack is", "If the time track", "only pictures"):
         assert words in said
-    assert {"Bonus tiles", "Seats", "Stacks", "Styles of play"} <= set(headings_of(result))
+    assert {"Bonus tiles", "Seats", "Stacks", "Strategies"} <= set(headings_of(result))
     text = result.files["markdown"].read_text(encoding="utf-8")
     assert "bonus_tile" not in re.sub(r"(?m)^evenhand .*|bonus_tiles\.", "", text)
 
 
-def test_findings_are_written_with_their_charts(no_charts):
-    # With fewer than 100 games, nothing is priced.
+@needs_a_browser
+def test_findings_are_written_with_a_picture_of_the_first_screen(no_charts):
     findings.main(["--only", "architects", "--scale", "0.0005", "--out", "found"])
-    text = Path("found/README.md").read_text(encoding="utf-8")
-    assert "strong play" in text
-    pictures = set(re.findall(r"\((.*\.svg)\)", text))
-    assert len(pictures) == 3
-    assert pictures == {path.name for path in Path("found").glob("*.svg")}
+    assert "(architects.png)" in Path("found/README.md").read_text(encoding="utf-8")
+    assert Path("found/architects.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_every_table_is_there_as_csv_and_json_and_every_chart_in_the_markdown(planted):
@@ -220,8 +224,10 @@ def test_no_file_of_a_report_is_overwritten_unasked(refused, small_run, name):
 def test_the_page_fits_a_browser_and_links_to_an_example_game(planted):
     report = planted.files["report"].resolve()
     example = report.parent / "report-games" / "example-1.html"
-    with quiet_page([report.as_uri(), example.as_uri()]) as page:
+    with quiet_page([report.as_uri(), example.as_uri(), report.as_uri()]) as page:
         page.goto(report.as_uri())
         assert_report_shows_whole(page)
         page.get_by_text("step through one").first.click()
         page.wait_for_selector("#table .panel")
+        page.get_by_text("Back to the report").click()
+        page.wait_for_selector("#wonder-babylon[open]")

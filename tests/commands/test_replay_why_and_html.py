@@ -12,7 +12,7 @@ from evenhand.sim.driver.evaluation import evaluate_games
 from evenhand.sim.driver.playing import Stepper
 from evenhand.sim.jit.bits import members_of
 from evenhand.sim.registry import find_game, game_names
-from tests.browser import assert_no_sideways_scroll, needs_a_browser, quiet_page
+from tests.browser import assert_accessible, assert_no_sideways_scroll, needs_a_browser, quiet_page
 from tests.support import scenario
 
 NAME = "</script><img src=x onerror=alert(1)>"
@@ -128,6 +128,13 @@ def test_pages_step_to_the_logged_scores():
             shares = [f"{share:.0%}" for share in seats["win_share"]]
             assert ends == (list(map(str, seats["score"])) if result.game == "trawl" else shares)
             assert_no_sideways_scroll(page)
+            assert_accessible(page)
+            finals = page.locator(".row", has_text="Final score").all_inner_texts()
+            assert [int(each.split()[-2]) for each in finals] == list(seats["score"])
+            assert page.url.endswith("#end")
+            page.evaluate("location.hash = '#turn-3'")
+            page.locator("#when", has_text="Turn 3, seat").wait_for()
+            page.keyboard.press("End")
             if result.game == "architects":
                 assert NAME in page.inner_text("#table") and not page.locator("img").count()
                 titles = page.locator("#table h2").all_inner_texts()[1:]

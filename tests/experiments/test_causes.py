@@ -104,19 +104,22 @@ def test_a_brief_answers_explains_and_recommends_without_keys_or_commands(brief)
     page = brief.files["brief"].read_text(encoding="utf-8")
     text = re.sub(r"(?s)<style>.*</style>|<[^>]*>", " ", page)
     assert "Spring &lt;draft&gt;" in text and re.search(r"\d [A-Z][a-z]+ 20\d\d", text)
-    assert re.search(r"No: .*seat 2.* too strong", text)
+    assert re.search(r"(?s)Not balanced at.*What the draft changed.*?Seat 2 is too strong", text)
     assert re.search(r"Seat \d starts with -?\d+ VP", text) and "fresh games" in text
     assert not re.search(r"12345|seats\.|=|--|evenhand [a-z]", text)
     fixed = evenhand.simulate("trawl", rules=brief.files["patch"], games=20_000, seed=9)
     assert not fixed.tables["seats"]["verdict"].isin(["strong", "weak"]).any()
 
 
-def test_the_report_opens_as_its_brief_does(brief):
-    report, page = (brief.files[kind].read_text(encoding="utf-8") for kind in ("report", "brief"))
-    assert brief.summary[0] in report and brief.summary[0] in page
-    assert (
-        "12345" not in report.partition("Try next")[0].partition("<body>")[2].partition("<img")[0]
-    )
+def test_a_brief_keeps_a_drafts_own_problems_apart_and_gives_each_edit_its_reason(no_charts):
+    """The published game has Halicarnassus, Giza and the first seat off already."""
+    draft = {"wonders.petra": {"like": "giza", "stages": {"1": {"vp": 12}}}}
+    options = {"players": 4, "games": 12_000, "panel": "none", "brief": True, "seed": 1}
+    page = evenhand.balance("architects", set=draft, **options).files["brief"].read_text("utf-8")
+    own, others, change = re.split("Apart from the draft|What to change", page)
+    assert "Petra is too strong" in own and "Petra" not in others
+    assert "seat 1 (4 players)" in others and "Seat 1" not in own
+    assert re.search(r"Petra, stage \d: \d+ VP instead of \d+, as it is too strong", change)
 
 
 @needs_a_browser

@@ -13,7 +13,7 @@ import tomlkit
 from markdown_it import MarkdownIt
 
 from evenhand import cli
-from tests.browser import assert_report_shows_whole, needs_a_browser, quiet_page
+from tests.browser import assert_accessible, assert_report_shows_whole, needs_a_browser, quiet_page
 
 NAMES = [
     "<script>x</script>",
@@ -78,7 +78,7 @@ def test_on_pages_in_charts_and_in_the_terminal(studies, study):
         Page(html),
         [base64.b64decode(c).decode() for c in re.findall(r"base64,([^\"]+)", html)],
     )
-    assert "script" not in page.tags
+    assert html.count("<script") == 1
     for chart in charts:
         assert not [node for node in ElementTree.fromstring(chart).iter() if "script" in node.tag]
     own_link = r"\[step through one\]\(report-games/example-\d\.html\)"
@@ -105,6 +105,7 @@ def test_in_a_browser(studies):
         for address in addresses:
             page.goto(address)
             assert_report_shows_whole(page)
+            assert_accessible(page)
 
 
 def test_in_the_rules_and_a_replay(command, odd_rules):

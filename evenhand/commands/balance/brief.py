@@ -3,22 +3,29 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise, product
 
 from evenhand.analysis.findings.answer import Answer
 from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.findings.drafts import DraftProblems, draft_problems
+from evenhand.analysis.findings.win_shares import share_findings
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind, seated_in
+from evenhand.analysis.tables.balance import win_tables
+from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.cards.tuning import CardTuner, cost_keys
+from evenhand.experiments.jobs import play_for_wins
 from evenhand.experiments.tuning.search import Tuner
 from evenhand.reports.balance.brief import Fix
 from evenhand.requests.studies import DEFAULT_EDITS
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.rules.knobs import Knob, knobs_of, without_basic_cards
-from evenhand.sim.rules.ruleset import Rules
+from evenhand.sim.base.names import plural
+from evenhand.sim.rules.knobs import Knob, knobs_of, picks_touched, without_basic_cards
+from evenhand.sim.rules.ruleset import Rules, game_of, published
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
-from evenhand.sim.schema.keys import typed_key
+from evenhand.sim.schema.keys import split_key, typed_key
 
 # The search plays `_SHARE` of the study's games, or `_ENOUGH` if that is more, but at most all.
 _SHARE, _ENOUGH = 0.1, 10_000
@@ -62,3 +69,39 @@ def find_fix(
     tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, also_for=strong)
     best, tables = tuner.search(DEFAULT_EDITS)
     return Fix(tables, kinds), tuner.rules(best)
+
+
+def _edited(rules: Rules) -> set[tuple[Kind, object]]:
+    """The dealt items, seats and picks that a draft adds or edits."""
+    game = game_of(rules)
+    tables = {plural(kind.key(game)): kind for kind in seated_in(game)}
+    edited: set[tuple[Kind, object]] = set()
+    for key in rules.changes():
+        for table, name in pairwise(split_key(key)):
+            if kind := tables.get(table):
+                edited.add((kind, int(name) if kind is Kind.SEAT else name))
+    return edited | {(Kind.PICKED, item) for item in picks_touched(rules, published(game))}
+
+
+def problems_of_draft(
+    executor: Executor,
+    scenarios: list[Scenario],
+    found: BalanceFindings,
+    strong: Sequence[Bot],
+    games: int,
+    tolerance: float,
+) -> DraftProblems | None:
+    """None if these are the published rules. Otherwise those are played too, to compare."""
+    rules, tables = scenarios[0].rules, []
+    if not rules.changes():
+        return None
+    for scenario, bots in product(scenarios, [scenarios[0].bots, *([bot] for bot in strong)]):
+        with suppress(InputError):  # the published game may lack what the draft deals
+            tables.append(replace(scenario, rules=published(scenario.game), bots=bots))
+    count = side_games(games, _SHARE, _ENOUGH)
+    batches = [Batch("published", play_for_wins, table, count) for table in tables]
+    played = zip(tables, executor.play("Playing the published game", batches), strict=True)
+    shares = [
+        f for table, sums in played for f in share_findings(win_tables(table, sums, tolerance))
+    ]
+    return draft_problems(found.every_problem, _edited(rules), shares, tolerance)

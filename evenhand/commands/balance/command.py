@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evenhand.analysis.findings.answer import Answer, answer_tables, beyond_twice
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.commands.balance.brief import find_fix
+from evenhand.commands.balance.brief import find_fix, problems_of_draft
 from evenhand.commands.balance.plan import BalancePlan, play_main, readings_of
 from evenhand.experiments.checks import check_games
 from evenhand.experiments.competence import weak_bot_warnings
@@ -154,7 +154,8 @@ def balance(study: Study[BalanceRequest]) -> Result:
     if request.brief:
         strong = [bot for bot in panel if bot.name == EXPERT]
         fix, fixed = find_fix(executor, mains, findings, strong, games, tolerance)
-        page = brief_report.document(info, findings, fix)
+        draft = problems_of_draft(executor, mains, findings, strong, games, tolerance)
+        page = brief_report.document(info, findings, fix, draft)
         files = _brief_files(study, page, fixed, brief_paths)
         document = brief_report.with_recommendation(document, page)
         if fix:

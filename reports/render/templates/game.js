@@ -2,7 +2,7 @@
 const game = JSON.parse(document.getElementById("game").textContent);
 const { frames, values, names } = game;
 const byId = (id) => document.getElementById(id);
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#5c6672", "#e69f00", "#56b4e9", "#000"];
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#7d8999", "#e69f00", "#56b4e9", "#8a63d2"];
 const DASHES = ["", "6 3", "2 2", "8 2 2 2"];
 const PLOT = { left: 34, right: 390, top: 10, bottom: 148 };
 const last = frames.length - 1;
@@ -85,12 +85,12 @@ const frameAt = (place) => frames.findIndex((frame) => frame.place >= place);
 function drawChart() {
   const chart = byId("chart");
   for (const value of [low, (low + high) / 2, high]) {
-    addShape(chart, "line", { x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value), stroke: "#dfe3e8" });
+    addShape(chart, "line", { x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value), stroke: "var(--rule)" });
     addShape(chart, "text", { x: PLOT.left - 4, y: y(value) + 4, "text-anchor": "end" }, shown(value));
   }
   addShape(chart, "text", { x: PLOT.left, y: 164 }, "Start");
   addShape(chart, "text", { x: PLOT.right, y: 164, "text-anchor": "end" }, `Turn ${game.turns.at(-1)}`);
-  addShape(chart, "line", { id: "cursor", y1: PLOT.top, y2: PLOT.bottom, stroke: "#1f2630" });
+  addShape(chart, "line", { id: "cursor", y1: PLOT.top, y2: PLOT.bottom, stroke: "var(--ink)" });
   names.forEach((_, seat) => {
     addShape(chart, "polyline", { ...look(seat), points: values.map((row, place) => `${x(place)},${y(row[seat])}`).join(" ") });
     const entry = add(byId("legend"), "li", "");
@@ -104,8 +104,8 @@ function drawChart() {
   });
   game.turningPoints.forEach(({ place, seat, text }, index) => {
     const mark = addShape(chart, "g", { class: "turning-point", transform: `translate(${x(place)} ${y(values[place][seat])})` });
-    addShape(mark, "circle", { r: 7.5, fill: "#fff", stroke: COLOURS[seat], "stroke-width": 1.5 });
-    addShape(mark, "text", { y: 4, "text-anchor": "middle", fill: "#1f2630" }, index + 1);
+    addShape(mark, "circle", { r: 7.5, fill: "var(--paper)", stroke: COLOURS[seat], "stroke-width": 1.5 });
+    addShape(mark, "text", { y: 4, "text-anchor": "middle", fill: "var(--ink)" }, index + 1);
     for (const node of [mark, add(add(byId("turning-points"), "li", ""), "button", "", text)]) {
       node.addEventListener("click", (event) => { event.stopPropagation(); go(frameAt(place)); });
     }
@@ -116,6 +116,8 @@ function go(frame) {
   now = Math.max(0, Math.min(last, frame));
   const { place } = frames[now];
   byId("slider").value = now;
+  const { turn, mover } = frames[now];
+  byId("when").textContent = `${turn ? `Turn ${turn}` : "Setup"}${mover === null ? "" : `, seat ${mover + 1}`}`;
   byId("result").hidden = now !== last;
   for (const end of ["x1", "x2"]) byId("cursor").setAttribute(end, x(place));
   byId("legend").querySelectorAll("span").forEach((entry, seat) => {
@@ -123,6 +125,14 @@ function go(frame) {
   });
   drawTable();
   drawTold();
+  if (location.hash !== address() && (location.hash || now)) history.replaceState(null, "", address());
+}
+
+const address = () => (now === last ? "#end" : `#turn-${frames[now].turn}`);
+
+function followAddress() {
+  const turn = Number(location.hash.replace("#turn-", ""));
+  go(location.hash === "#end" ? last : frames.findIndex((frame) => frame.turn >= turn));
 }
 
 const MOVES = {
@@ -144,4 +154,5 @@ for (const [id, [key, target]] of Object.entries(MOVES)) {
 byId("slider").max = last;
 byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
 drawChart();
-go(0);
+followAddress();
+addEventListener("hashchange", followAddress);

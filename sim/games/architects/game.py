@@ -151,6 +151,7 @@ GAME = GameSpec(
         opening=lambda rules, players: partial(opening_text, Names(rules, players)),
         opening_moves=2,
         opening_names=("first card", "first two cards"),
+        item_text=lambda rules, noun, name: descriptions.explain(rules, dotted([f"{noun}s", name])),
         rulings=descriptions.rulings,
         explain=descriptions.explain,
         tell_change=descriptions.tell_change,

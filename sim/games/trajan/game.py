@@ -70,8 +70,8 @@ def _without_each_part(rules: TrajanRules, tile: str) -> dict[str, dict[str, Any
 
 
 def _counterfactuals(rules: TrajanRules) -> dict[str, Counterfactual]:
-    change = {"end_of_game": "round"}
-    equal = Counterfactual("every seat had as many turns", change, turns_evidence, change)
+    name, about = "the extra turn that early seats get", "every seat had as many turns"
+    equal = Counterfactual(name, about, {"end_of_game": "round"}, turns_evidence)
     return {"extra_turn": equal} if rules.end_of_game == "turn" else {}
 
 
@@ -155,6 +155,11 @@ GAME = GameSpec(
         opening=lambda rules, players: partial(opening_text, list(rules.stacks)),
         opening_moves=3,
         opening_names=("first starting tile", "starting tiles"),
+        item_text=descriptions.item_text,
+        glossary={
+            "bonus_tile": "Each seat starts with one bonus tile, named for what it pays for.",
+            "stack": "A stack is a pile of Trajan tiles, named for what its tiles give.",
+        },
         rulings=descriptions.rulings,
         tell_change=descriptions.tell_change,
         dealt_phrase="the “{}” tile",

@@ -15,7 +15,6 @@ from evenhand.sim.schema.keys import dotted
 _DEEPER = 3
 # An event that is rarer than this is not mentioned.
 _NOTABLE = 0.02
-_ROUND = {"end_of_game": "round"}
 
 
 def counts(rows: NDArray[Any]) -> dict[str, NDArray[Any]]:
@@ -47,17 +46,19 @@ def _deeper(key: list[str], deck: Mapping[str, int]) -> dict[str, int]:
 def counterfactuals(rules: ArchitectsRules) -> dict[str, Counterfactual]:
     found = {}
     if rules.end_of_game == "turn":
+        name = "the extra turn that early seats get"
         about = "the last round were played out, so that nobody had an extra turn"
-        found["extra_turn"] = Counterfactual(about, _ROUND, turns_evidence, _ROUND)
+        found["extra_turn"] = Counterfactual(name, about, {"end_of_game": "round"}, turns_evidence)
     if rules.empty_centre == "stay":
         found["centre_deck"] = Counterfactual(
+            "the centre deck running out",
             "the centre deck never ran out",
             _deeper(["centre"], rules.centre),
             lambda counted: _running_out(counted, "centre", "the centre deck"),
-            {"empty_centre": "reshuffle"},
         )
     decks = (_deeper(["wonders", name, "deck"], w.deck) for name, w in rules.wonders.items())
     found["side_decks"] = Counterfactual(
+        "the wonders' decks running out",
         "the wonders' decks never ran out",
         {key: count for deck in decks for key, count in deck.items()},
         lambda counted: _running_out(counted, "own_deck", "its own deck"),

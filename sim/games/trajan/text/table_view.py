@@ -144,7 +144,8 @@ def _seat(names: Names, state: Record, seat: int, viewer: int | None) -> Panel:
         row("Camps", words=f"{', '.join(in_camps(player))}; {army}"),
         row("Supply", words=counted(player["supply"], "token")),
     ]
-    return panel(f"Seat {seat + 1}, {vp_so_far(player)} VP so far", rows, seat)
+    so_far = "" if state["over"] else f", {vp_so_far(player)} VP so far"
+    return panel(f"Seat {seat + 1}{so_far}", rows, seat)
 
 
 def view(names: Names, state: Record, viewer: int | None) -> list[Panel]:
