@@ -30,11 +30,12 @@ def quiet_page(addresses, **options):
 
 
 _OPEN_ALL = "document.querySelectorAll('details').forEach(d => d.open = true)"
-# Whatever shows, is outside a scrolling table, and either passes the window's edge or cuts its text.
+# Whatever shows, outside a scrolling table, and passes the window's edge or cuts its text.
 _SPILLING = """() => [...document.querySelectorAll('body *')].filter(node => {
     if (!node.checkVisibility() || node.closest('.scroll *, svg *, .unseen')) return false;
     const isCut = node.clientWidth && node.scrollWidth > node.clientWidth + 1;
-    return node.getBoundingClientRect().right > innerWidth + 1 || (isCut && !node.matches('.scroll'));
+    const spills = node.getBoundingClientRect().right > innerWidth + 1;
+    return spills || (isCut && !node.matches('.scroll'));
 }).map(node => node.outerHTML.slice(0, 200))"""
 
 

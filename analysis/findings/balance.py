@@ -18,6 +18,9 @@ from evenhand.analysis.tables import AnyTables
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import EXPERT
 
+# At each table size, so many problems with win shares get a fix. Picks take far more games.
+_MOST_FIXED = 8
+
 
 def leaders(problems: list[Pattern]) -> list[Pattern]:
     """The first problem of each kind and verdict, such as the first seat that is too weak."""
@@ -158,16 +161,20 @@ class BalanceFindings:
 
     @cached_property
     def to_fix(self) -> list[Problem]:
-        """The largest problems at each size, and each subject's where it is worst.
-
-        Of the picks, which can be many, only the strongest and the weakest count for the latter.
-        """
-        strong_picks = [each for each in self.strong if each.subject.kind is Kind.PICKED]
-        picks = leaders(self.pick_problems) + leaders(patterns(f for f in strong_picks if f.is_off))
-        shares = [p for p in self.problems + self.strong_problems if p.subject.kind in SEATED]
-        worst = [self.problem_with(each.worst) for each in shares + picks]
-        every = self.by_size.values()
-        return [p for own in every for at, p in enumerate(own) if at < LARGEST or p in worst]
+        """The largest problems at each size, and any other that the report describes in full."""
+        strong_picks = patterns(f for f in self.strong if f.is_off and f.subject.kind not in SEATED)
+        first = [
+            *leaders(self.ranked_problems),
+            *leaders(self.pick_problems),
+            *leaders(strong_picks),
+        ]
+        described = [self.problem_with(each.worst) for each in first]
+        return [
+            problem
+            for problems in self.by_size.values()
+            for place, problem in enumerate(problems)
+            if place < (_MOST_FIXED if problem.kind in SEATED else LARGEST) or problem in described
+        ]
 
     def remedy(self, problem: Problem) -> Remedy | None:
         return remedy_for(self.tables, problem)

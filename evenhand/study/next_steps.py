@@ -85,6 +85,9 @@ def next_steps(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) 
         return []
     steps = _trying_a_fix(info, findings, lines)
     seated = [each for each in findings.by_size[players] if each.kind is not Kind.PICKED]
+    if seated and "causes" not in findings.tables:
+        line = lines.line("balance", tolerance=info.tolerance)
+        steps.append(Command("Find the cause of each problem, and a fix", line))
     if seated and game.experiments.knobs and not game.rules.picks_are_cards:
         knobs = [*game.experiments.knobs, *game.experiments.switches]
         knob = ",".join(knobs) if game.experiments.switches else None

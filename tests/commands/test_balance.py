@@ -203,7 +203,7 @@ def test_every_table_is_there_as_csv_and_json_and_every_chart_in_the_markdown(pl
     for name, table in planted.tables.items():
         for copy in (
             pd.read_csv(planted.files["tables"] / f"{name}.csv"),
-            pd.DataFrame(stored[name]),
+            pd.DataFrame(stored[name]).fillna(float("nan")),
         ):
             pd.testing.assert_frame_equal(copy, table.reset_index(drop=True), check_dtype=False)
     markdown = planted.files["markdown"]
@@ -227,7 +227,7 @@ def test_the_page_fits_a_browser_and_links_to_an_example_game(planted):
     with quiet_page([report.as_uri(), example.as_uri(), report.as_uri()]) as page:
         page.goto(report.as_uri())
         assert_report_shows_whole(page)
-        page.get_by_text("step through one").first.click()
+        page.locator("#wonder-babylon").get_by_text("step through one").click()
         page.wait_for_selector("#table .panel")
         page.get_by_text("Back to the report").click()
         page.wait_for_selector("#wonder-babylon[open]")

@@ -63,7 +63,11 @@ def test_the_next_step_tries_the_vp_that_would_cancel_a_large_lead():
     assert re.search(
         r"Seat 1 is too strong.*? like starting 30\.\d .{0,5}VP ahead", " ".join(result.summary)
     )
-    assert any(line.endswith("seats.1.vp=-14,-15,-16") for line in commands_of(result))
+    fixed = {"seats.1.vp": 15, "seats.2.vp": -15} | column(
+        result.tables["remedy_edits"], "key", "after"
+    )
+    assert fixed["seats.1.vp"] == fixed["seats.2.vp"]
+    assert re.search(r"whatif .*--try seats\.\d\.vp=-?15$", commands_of(result)[0])
 
 
 @pytest.mark.parametrize(("players", "lead"), [(2, -4), (3, 6), (4, 50)])

@@ -1,5 +1,6 @@
 """`replay --why` and `--html`, and the chances to win behind them."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,8 @@ def test_why_ranks_every_choice_and_marks_only_clear_costs(game):
     scripted, random = (decisions[decisions["bot"] == bot] for bot in ("standard", "random"))
     assert [ranking[0] for ranking in scripted["ranking"]] == list(scripted["move"])
     assert all(len(ranking) > 1 for ranking in scripted["ranking"])
-    assert text.count("standard ranked:") == len(scripted)
+    assert text.count("standard ranked:") == (scripted["turn"] > 0).sum()
+    assert len(re.findall(r"Seat \d \(standard\) ranked:", text)) == (scripted["turn"] == 0).sum()
     assert text.count("random picked at random") == len(random)
     marked = decisions.dropna(subset="better")
     assert text.count("expert would ") == len(marked)

@@ -20,10 +20,6 @@ def clear_causes(result, subject):
     return table[table["clear"] & (table["subject"] == subject)].set_index("cause")
 
 
-def commands_of(result):
-    return [" ".join(command.words) for command in result._document.commands]
-
-
 def test_the_published_game_blames_the_centre_deck_and_the_extra_turn(no_pages):
     result = evenhand.balance("architects", players=7, games=6000, **QUICK)
     centre = clear_causes(result, "ephesus").loc["centre_deck"]
@@ -32,7 +28,10 @@ def test_the_published_game_blames_the_centre_deck_and_the_extra_turn(no_pages):
     said = " ".join(result.summary)
     assert re.search(r"Ephesus is too weak.*? Why: the centre deck runs out in (99|100)% of", said)
     assert re.search(r"Seat 1 is too strong.*? Why: it gets [\d.]+ turns a game, against", said)
-    assert any(line.endswith("--try empty_centre=reshuffle") for line in commands_of(result))
+    assert (
+        result._document.first_screen.views[7].problems[0].why
+        == "Why: mostly the centre deck running out."
+    )
 
 
 def test_trajan_says_where_equal_turns_leave_the_first_seat(no_pages):
@@ -116,7 +115,9 @@ def test_a_brief_keeps_a_drafts_own_problems_apart_and_gives_each_edit_its_reaso
     draft = {"wonders.petra": {"like": "giza", "stages": {"1": {"vp": 12}}}}
     options = {"players": 4, "games": 12_000, "panel": "none", "brief": True, "seed": 1}
     page = evenhand.balance("architects", set=draft, **options).files["brief"].read_text("utf-8")
-    own, others, change = re.split("Apart from the draft|What to change", page)
+    _, own, others, change = re.split(
+        "What the draft changed|Apart from the draft|What to change", page
+    )
     assert "Petra is too strong" in own and "Petra" not in others
     assert "seat 1 (4 players)" in others and "Seat 1" not in own
     assert re.search(r"Petra, stage \d: \d+ VP instead of \d+, as it is too strong", change)

@@ -49,7 +49,7 @@ def test_each_figure_in_a_problem_is_its_tables(study, players):
     for problem in problems:
         kind, _, name = problem.title.link.partition("-")
         bots = "expert" if "strong play" in problem.title.text else "standard"
-        shares = column(own[f"panel_{kind}s"].query("bots == @bots"), kind)
+        shares = column(own[f"panel_{kind}s"].query(f"bots == '{bots}'"), kind)
         before = [max(shares.values()), min(shares.values())] if kind == "seat" else [shares[name]]
         assert percents(problem.title.text) == [round(100 * share) for share in before]
         name = "seats" if kind == "seat" else name

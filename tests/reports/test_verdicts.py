@@ -22,12 +22,16 @@ def steps_after(**options):
 
 
 @pytest.mark.parametrize("name", ["Big Boat", "a=b", "Bob's = best, by far"])
-def test_the_suggested_sweep_runs_whatever_the_name(command, name):
-    steps = steps_after(rules={"boats": {name: {"casts": 3, "tears": 1, "vp": 40}}})
-    (words,) = [step.words for step in steps if step.about.startswith("Try making")]
-    tables = command("", *words[1:], "--games", 20, "--json").json()["tables"]
-    assert len(tables["variants"]) == 3
-    assert all(name in row["variant"] for row in tables["variants"])
+def test_the_suggested_fix_runs_whatever_the_name(command, name):
+    rules = {"boats": {name: {"casts": 3, "tears": 1, "vp": 40}}}
+    result = evenhand.balance("trawl", rules=rules, players=3, games=2000, panel="none", seed=1)
+    (words,) = [step.words for step in result._document.commands if "the fix for" in step.about]
+    (variant,) = command("", *words[1:], "--games", 20, "--json").json()["tables"]["variants"]
+    assert name in variant["variant"]
+
+
+def test_a_report_on_a_run_seeks_no_fix_and_points_to_the_study_that_does():
+    assert steps_after(set="seats.1.vp=40")[0].words[1] == "balance"
 
 
 def test_next_steps_keep_a_mixed_table():
