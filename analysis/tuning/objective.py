@@ -25,6 +25,11 @@ _EDIT_COST, _SPREAD_COST = 0.1, 0.05
 _FIRST_STEPS, _STEP_COST, _LATER_STEP_COST = 6, 0.025, 0.002
 
 
+def turned(patch: Patch, changes: Mapping[int, int]) -> Patch:
+    """The patch with other changes for the knobs in these places."""
+    return tuple(changes.get(place, by) for place, by in enumerate(patch))
+
+
 def edits_in(patch: Patch) -> int:
     return sum(change != 0 for change in patch)
 

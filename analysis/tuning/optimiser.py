@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evenhand.analysis.stats.sums import Numbers
-from evenhand.analysis.tuning.objective import Objective, Patch, edits_in, step_costs
+from evenhand.analysis.tuning.objective import Objective, Patch, edits_in, step_costs, turned
 from evenhand.analysis.tuning.surface import Slopes
 
 # The steps for each knob and edit, within these limits.
@@ -68,7 +68,7 @@ class Optimiser:
         edits = self._shortlist(levels, patch)
         cells = self._objective.cells(levels + self._effects[edits])
         best = edits[self._objective.costs(cells, 1, self._step_costs[edits]).argmin()]
-        return _turned(patch, int(self._knobs[best]), int(self._changes[best]))
+        return turned(patch, {int(self._knobs[best]): int(self._changes[best])})
 
     def _recreated(self, patch: Patch) -> Patch:
         while edits_in(patch) < self._most_edits:
@@ -80,12 +80,12 @@ class Optimiser:
 
     def _ruined(self, patch: Patch) -> Patch:
         chance, edited = self._chance, [knob for knob, by in enumerate(patch) if by]
-        for knob in chance.sample(edited, min(len(edited), chance.randint(1, _MOST_DROPPED))):
-            patch = _turned(patch, knob, 0)
+        dropped = chance.sample(edited, min(len(edited), chance.randint(1, _MOST_DROPPED)))
+        patch = turned(patch, dict.fromkeys(dropped, 0))
         if chance.random() < _FORCED:
             knob = chance.choice(self._free)
             ways = [by for by in (-1, 1) if by in self._ranges[knob]]
-            patch = _turned(patch, knob, chance.choice(ways))
+            patch = turned(patch, {knob: chance.choice(ways)})
         return patch
 
     def _anneal(self, patch: Patch, steps: int) -> None:
@@ -108,7 +108,3 @@ class Optimiser:
             self._anneal(start, steps // (2 * len(starts)))
         self._anneal(self._best(1)[0], steps // 2)
         return self._best(_KEPT)
-
-
-def _turned(patch: Patch, knob: int, by: int) -> Patch:
-    return (*patch[:knob], by, *patch[knob + 1 :])

@@ -106,6 +106,13 @@ class Surface:
         self._levels.append(self.objective.levels(measured.cells))
         self._errors.append(np.maximum(self.objective.level_errors(*measured), _LEAST_ERROR))
 
+    def forget(self, block: str) -> None:
+        kept = [place for place, name in enumerate(self._blocks) if name != block]
+        self._patches = [self._patches[place] for place in kept]
+        self._blocks = [self._blocks[place] for place in kept]
+        self._levels = [self._levels[place] for place in kept]
+        self._errors = [self._errors[place] for place in kept]
+
     def _groups(self, *columns: str) -> list[Sequence[int]]:
         groups: dict[Hashable, list[int]] = {}
         for cell, key in enumerate(self.labels[list(columns)].itertuples(index=False)):

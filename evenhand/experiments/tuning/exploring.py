@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.tables import AnyTables
 from evenhand.analysis.tuning.goals import Goal
-from evenhand.analysis.tuning.objective import Patch, edits_in
+from evenhand.analysis.tuning.objective import Patch, edits_in, turned
 from evenhand.analysis.tuning.optimiser import Optimiser
 from evenhand.analysis.tuning.surface import Measured, Slopes, Surface
 from evenhand.experiments.tuning.cancelling import clear_edges, next_patches
@@ -20,6 +20,10 @@ from evenhand.sim.scenarios.scenario import Scenario
 _JOINT, _SINGLE = 2.5, 0.25
 
 Play = tuple[Patch, Sequence[Scenario], Sample]
+
+
+def _by_size(tables: Sequence[Scenario]) -> dict[int, list[Scenario]]:
+    return {t.players: [each for each in tables if each.players == t.players] for t in tables}
 
 
 @dataclass
@@ -68,17 +72,31 @@ class Explorer:
         for (patch, _, _), measured in zip(plays, self._play(plays), strict=True):
             self._surface.add(patch, measured, block)
 
+    def _probe_jointly(
+        self, tables: Sequence[Scenario], places: Collection[int], centre: Patch
+    ) -> None:
+        for players, own in _by_size(tables).items():
+            if joint := self.patches.joint_probes(players, places, centre):
+                name, games = (
+                    "probe again" if any(centre) else "probe",
+                    self.games * _JOINT / len(joint),
+                )
+                plays = [(p, own, Sample.of(f"{name} {n}", games)) for n, p in enumerate(joint)]
+                self._record(plays, "joint")
+
     def probe(self, tables: Sequence[Scenario], places: Collection[int]) -> None:
         """Probe the knobs in these places. Single probes share their deals, so luck cancels."""
-        for players in dict.fromkeys(table.players for table in tables):
-            own = [table for table in tables if table.players == players]
-            if joint := self.patches.joint_probes(players, places):
-                games = self.games * _JOINT / len(joint)
-                plays = [(p, own, Sample.of(f"probe {n}", games)) for n, p in enumerate(joint)]
-                self._record(plays, "joint")
+        self._probe_jointly(tables, places, self.patches.nothing)
+        for players, own in _by_size(tables).items():
             if single := self.patches.single_probes(players, places):
                 patches = [self.patches.nothing, *single]
                 self._record([(patch, own, self._probing) for patch in patches], "single")
+
+    def probe_around(self, patch: Patch, tables: Sequence[Scenario]) -> None:
+        """Measure the VP knobs anew. Under another switch, they can act quite otherwise."""
+        self.trials.executor.meter.forecast += self.trials.work(tables, self.games * _JOINT)
+        self._surface.forget("joint")
+        self._probe_jointly(tables, self.patches.places, patch)
 
     def probing_work(self, tables: Sequence[Scenario]) -> float:
         shares = {
@@ -146,7 +164,7 @@ class Explorer:
         switches = [at for at in places if self.patches.knobs[at].other is not None][:most_edits]
         starts = [
             self.patches.nothing,
-            self.patches.turning(dict.fromkeys(switches, 1)),
+            turned(self.patches.nothing, dict.fromkeys(switches, 1)),
             *known[:2],
         ]
         liked = Optimiser(objective, slopes, ranges, most_edits).best_first(

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from evenhand.analysis.stats.sums import Numbers
-from evenhand.analysis.tuning.objective import Patch
+from evenhand.analysis.tuning.objective import Patch, turned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.rules.knobs import Knob, knob_settings, picks_of, sizes_moved
 from evenhand.sim.rules.ruleset import Rules, change_rules
@@ -40,10 +40,6 @@ class Patches:
         if patch not in self._rules:
             self._rules[patch] = change_rules(self._baseline, set=self.edits(patch))
         return self._rules[patch]
-
-    def turning(self, changes: dict[int, int]) -> Patch:
-        """The patch with these changes, by the knob's place."""
-        return tuple(changes.get(place, 0) for place in self.places)
 
     @cached_property
     def one_for_each_key(self) -> list[Knob]:
@@ -95,27 +91,45 @@ class Patches:
     def single_probes(self, players: int, places: Collection[int]) -> list[Patch]:
         """Patches that each turn one of the knobs that `joint_probes` leaves alone."""
         probes = [
-            self.turning({place: by})
+            turned(self.nothing, {place: by})
             for place in self._at(players, places)
             if not self._is_plain_vp(place)
             for by in self.knobs[place].probes[-1 if self.knobs[place].is_vp else 0 :]
         ]
         return list(filter(self.is_valid, probes))
 
-    def joint_probes(self, players: int, places: Collection[int]) -> list[Patch]:
-        """Patches that each turn every VP knob up or down, by the rows of a Hadamard matrix.
+    def _probe_levels(self, place: int, centre: Patch) -> list[int]:
+        """A knob's lower and higher change. Around a patch, they are only a step from its own."""
+        knob = self.knobs[place]
+        if not any(centre):
+            return [min(0, *knob.probes), max(0, *knob.probes)]
+        near = [centre[place] - 1, centre[place] + 1]
+        return [
+            by
+            if by in knob.changes and self.is_valid(turned(centre, {place: by}))
+            else centre[place]
+            for by in near
+        ]
+
+    def joint_probes(self, players: int, places: Collection[int], centre: Patch) -> list[Patch]:
+        """Copies of `centre` with every VP knob turned up or down, by a Hadamard matrix's rows.
 
         In such a two-level fractional factorial design, every game measures every knob.
         """
-        places = list(filter(self._is_plain_vp, self._at(players, places)))
-        ends = [[min(0, *self.knobs[at].probes), max(0, *self.knobs[at].probes)] for at in places]
-        for place, own in zip(places, ends, strict=True):
+        levels = {
+            place: self._probe_levels(place, centre)
+            for place in filter(self._is_plain_vp, self._at(players, places))
+        }
+        for place, own in levels.items():
             random.Random(place).shuffle(own)  # or the first row would turn them all down
-        runs = range(1 << len(places).bit_length()) if places else ()
-        probes = [
-            self.turning(
-                {at: ends[n][(run & (n + 1)).bit_count() % 2] for n, at in enumerate(places)}
-            )
-            for run in runs
-        ]
+        probes = []
+        for row in range(1 << len(levels).bit_length()) if levels else ():
+            columns = enumerate(levels.items(), 1)
+            changes = {at: own[(row & column).bit_count() % 2] for column, (at, own) in columns}
+            probes.append(turned(centre, changes))
         return list(filter(self.is_valid, probes))
+
+    def has_switch(self, patch: Patch) -> bool:
+        return any(
+            by and knob.other is not None for knob, by in zip(self.knobs, patch, strict=True)
+        )

@@ -19,7 +19,7 @@ from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, stack, tables_where
 from evenhand.analysis.tables.balance import win_tables
 from evenhand.analysis.tuning.goals import Goal, table_of
-from evenhand.analysis.tuning.objective import Patch
+from evenhand.analysis.tuning.objective import Patch, turned
 from evenhand.analysis.tuning.remedies import edits_of, games_to_confirm, outcome_of, remedy_tables
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
@@ -109,7 +109,7 @@ class RemedySearch:
             knobs = ((at, patches.knobs[at]) for at in own)
             for at, knob in [(at, k) for at, k in knobs if is_own(k, problem.kind, name)][:1]:
                 changes[at] = cancelling_change(knob, vp) if knob.is_vp else 0
-        return patches.turning(changes)
+        return turned(patches.nothing, changes)
 
     def _best(self, explorer: Explorer, problem: Problem, own: Sequence[int]) -> Patch | None:
         """The best patch for the problem. A switch moves everything, so it must help in all."""
@@ -121,8 +121,7 @@ class RemedySearch:
         most = problem.players if problem.kind is Kind.SEAT else _MOST_EDITS
         before = explorer.unfairness(patches.nothing, at_size)
         for patch in explorer.promising(own, most, cells):
-            has_switch = any(patch[at] and patches.knobs[at].other is not None for at in own)
-            if not has_switch or explorer.unfairness(patch, at_size) < before:
+            if not patches.has_switch(patch) or explorer.unfairness(patch, at_size) < before:
                 return patch
         return None
 

@@ -29,7 +29,8 @@ from evenhand.sim.rules.ruleset import Rules
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
 
-_FINALISTS = 3
+# After the first rounds, the knobs are probed again if the best patch turns a switch.
+_FINALISTS, _FIRST_ROUNDS = 3, 2
 # Games for each patch, as multiples of `games`: in each round, to confirm it, and at other sizes.
 _ROUNDS, _CONFIRM, _UNTUNED = (0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5), 1.25, 0.25
 
@@ -82,7 +83,10 @@ class Tuner:
         if explorer.goal.is_far_off:
             path = explorer.cancelling(self.scenarios, most_edits)
             explorer.try_out([(patch, tables) for patch in path], self.games * _ROUNDS[-1])
-        for share in _ROUNDS:
+        for number, share in enumerate(_ROUNDS):
+            so_far = explorer.ranked(explorer.tried, every_cell)
+            if number == _FIRST_ROUNDS and so_far and self._patches.has_switch(so_far[0]):
+                explorer.probe_around(so_far[0], tables)
             liked = explorer.promising(places, most_edits, every_cell)
             best, new = islice(liked, 1), islice((p for p in liked if p not in explorer.tried), 1)
             explorer.try_out([(patch, tables) for patch in [*best, *new]], self.games * share)
