@@ -23,14 +23,15 @@ def pick_findings(tables: AnyTables, prefix: str = "") -> list[Finding]:
     return findings_in(tables[name], Kind.PICKED) if name in tables else []
 
 
-def card_table(tables: AnyTables, bots: str = EXPERT) -> pd.DataFrame:
+def verdicts_by(tables: AnyTables, bots: str = EXPERT) -> pd.DataFrame:
     """The verdicts by these bots. By default the strongest, since a script overlooks most cards."""
     return tables.get(f"{bots}_{VERDICTS}", tables[VERDICTS])
 
 
 def in_play(tables: AnyTables, finding: Finding) -> float:
     """The share of games in which somebody takes the pick."""
-    own = where(tables[VERDICTS], players=finding.players, picked=finding.subject.name)
+    own = verdicts_by(tables, finding.bots)
+    own = where(own, players=finding.players, picked=finding.subject.name)
     return float(own["in_play"].item())
 
 

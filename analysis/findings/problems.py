@@ -74,11 +74,14 @@ def problems_at(levels: Sequence[Levels], players: int) -> list[Problem]:
 class Outcome(StrEnum):
     # On fresh games, the subject is clearly nearer to fair, and inside the band at every level.
     FIXES = "fixes"
+    # It seems to be fair, but the games were too few to show that.
+    UNCONFIRMED = "unconfirmed"
     # It is clearly nearer to fair, but still outside the band at some level.
     HELPS = "helps"
     # A card is fair at its new cost, but something else is worse.
     HARMS = "harms"
     NONE = "none"
+    NOTHING_TO_EDIT = "nothing to edit"
 
 
 class Edit(NamedTuple):

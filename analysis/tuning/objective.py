@@ -64,11 +64,6 @@ class Objective:
     def _gaps(self, cells: Numbers) -> Numbers:
         return np.asarray(np.abs(cells - self.fair) / self._allowed)
 
-    def smooth_loss(self, cells: Numbers) -> Numbers:
-        """A smooth guide for the search. It grows gently, so no hopeless cell drowns the rest."""
-        beyond = np.maximum(self._gaps(cells) - 0.6, 0)
-        return np.asarray((beyond * np.minimum(beyond, 1)).sum(axis=-1))
-
     def costs(self, cells: Numbers, edits: int, for_steps: Numbers) -> Numbers:
         """How far the cells lie outside what is allowed, plus a price for each edit.
 

@@ -35,13 +35,19 @@ def outcome_of(problem: Problem, after: Sequence[Finding], tolerance: float) -> 
     def gap(finding: Finding) -> float:
         return abs(finding.size.value - fair(finding))
 
+    def band(finding: Finding) -> float:
+        return part * abs(fair(finding))
+
     same = [each for each in after if (each.bots, each.key) == (worst.bots, worst.key)]
     if not same or not gap(same[0]) + same[0].size.margin < abs(worst.gap):
         return Outcome.NONE
-    if all(max(gap(each), each.size.margin) <= part * abs(fair(each)) for each in after):
-        return Outcome.FIXES
+    if all(gap(each) <= band(each) for each in after):
+        is_precise = all(each.size.margin <= band(each) for each in after)
+        return Outcome.FIXES if is_precise else Outcome.UNCONFIRMED
+    was_outside = {key for key, each in before.items() if gap(each) > band(each)}
+    outside = {(f.bots, f.key) for f in after if gap(f) - f.size.margin > band(f)}
     is_nearer = max(map(gap, after)) < max(map(gap, before.values()))
-    return Outcome.HELPS if is_nearer else Outcome.NONE
+    return Outcome.HELPS if is_nearer and outside <= was_outside else Outcome.NONE
 
 
 def edits_of(before: Rules, settings: Mapping[str, object]) -> list[Edit]:
@@ -56,7 +62,7 @@ def remedy_tables(
 ) -> Tables:
     own = problem.players, problem.kind.value, problem.name
     figures = [(f.bots, subject_key(f.subject.kind, f.subject.name), *f.size) for f in after]
-    if outcome is Outcome.NONE:
+    if outcome in (Outcome.NONE, Outcome.NOTHING_TO_EDIT):
         edits, figures = [], [(problem.worst.bots, problem.name, math.nan, math.nan, math.nan)]
     columns = [*_PROBLEM, "bots", "subject", "estimate", "low", "high", "outcome"]
     return {

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evenhand.analysis.findings.answer import Answer, Levels, answer_of
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.picks import card_table
+from evenhand.analysis.findings.picks import verdicts_by
 from evenhand.analysis.findings.problems import LARGEST, Problem
 from evenhand.analysis.stats.intervals import UNDECIDED
 from evenhand.analysis.subjects import Kind, seated
@@ -75,13 +75,15 @@ def _title(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> str
     start = f"{in_sentence(study.game, worst.subject, opens=True)} is too {worst.verdict}"
     if problem.kind is Kind.DEALT:
         return f"{start}{level}: it wins {percent(worst.size.value, 0)}"
-    return start if problem.is_card else start + level
+    if problem.is_card and findings.has_two_levels and findings.is_everyday(worst):
+        return f"{start} in everyday play"
+    return start + level
 
 
 def _why(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> str:
     worst = problem.worst
     if problem.is_card:
-        table = card_table(findings.tables, worst.bots)
+        table = verdicts_by(findings.tables, worst.bots)
         return f"It {card_verdicts.why(table, worst)}."
     if problem.kind is Kind.PICKED:
         return (

@@ -9,7 +9,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.answer import Levels
 from evenhand.analysis.findings.balance import BalanceFindings
-from evenhand.analysis.findings.picks import card_table
+from evenhand.analysis.findings.picks import verdicts_by
 from evenhand.analysis.findings.worth import grants_at
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.intervals import BASIC, OFF, Estimate
@@ -48,7 +48,7 @@ def _figures_at(study: StudyInfo, findings: BalanceFindings) -> dict[str, Figure
     """Each pick's figures at the quoted table size. The strongest come first."""
     tables, players = findings.tables, study.main_players
     has_cards = study.game.rules.picks_are_cards and VERDICTS in tables
-    judged = _rows_at(card_table(tables) if has_cards else tables.get(VERDICTS), players)
+    judged = _rows_at(verdicts_by(tables) if has_cards else tables.get(VERDICTS), players)
     holders, levels = _rows_at(tables["picked_holders"], players), _levels_at(findings, players)
     top = max([0, *(each.everyday.size.value for each in levels.values())])
     found = {}
@@ -59,8 +59,12 @@ def _figures_at(study: StudyInfo, findings: BalanceFindings) -> dict[str, Figure
         if judged:
             title = "Need, pp" if has_cards else "Worth, VP"
             figures[title] = _headline_figure(levels.get(name), row, top)
+        if has_cards and row and row.barred_with:
+            figures["Alone"] = pp(row.need).removeprefix("+")
         if has_cards and row:
-            figures["Taken"] = percent(row.pick_rate, 0)
+            figures["Taken, strong play" if findings.has_two_levels else "Taken"] = percent(
+                row.pick_rate, 0
+            )
         elif held and held.offered:
             figures["Picked"] = percent(held.pick_rate, 0)
         if held and not math.isnan(held.estimate):
@@ -102,7 +106,9 @@ def first_table(study: StudyInfo, findings: BalanceFindings) -> TextTable | None
     if judged and not off:
         notes.insert(0, f"No {plain(game.rules.picked)} is clearly too strong or too weak.")
     if game.rules.picks_are_cards and judged:
-        notes += [card_verdicts.NEED_NOTE, *card_verdicts.joint_needs(findings.tables, players)]
+        notes.append(card_verdicts.NEED_NOTE)
+    if any("Alone" in figures[name] for name in shown):
+        notes.append("A card with a figure under Alone was barred together with its substitutes.")
     if rest := len(figures) - len(shown):
         notes.append(f"The section on {plain(plural(game.rules.picked))} has the other {rest}.")
     return _table(study, {n: own for n, own in figures.items() if n in shown}, " ".join(notes))
@@ -138,7 +144,7 @@ def _other_figures(findings: BalanceFindings, name: str) -> list[str]:
             prices = listed([f"{price(Estimate.in_vp(row))} {row.timing}" for row in rows])
             said.append(f"Given free at {rows[0].players} players{level}, it is worth {prices}.")
     if VERDICTS in tables and findings.game.rules.picks_are_cards:
-        reasons = where(card_table(tables), picked=name).groupby("reason")["players"]
+        reasons = where(verdicts_by(tables), picked=name).groupby("reason")["players"]
         said += [f"At {at_players(list(own))}, {reason!s}." for reason, own in reasons if reason]
     return [" ".join(said)] if said else []
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding, Pattern, patterns
-from evenhand.analysis.findings.picks import card_table, pick_findings
+from evenhand.analysis.findings.picks import pick_findings, verdicts_by
 from evenhand.analysis.pricing.card_verdicts import RARELY, Reason
 from evenhand.analysis.pricing.needs import NEED_LIMIT
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
@@ -77,7 +77,7 @@ def sentences(findings: BalanceFindings) -> list[str]:
     """Describe the most needed card and the least, and name the other problems."""
     game, table, noun = (
         findings.game,
-        card_table(findings.tables),
+        verdicts_by(findings.tables),
         plain(findings.game.rules.picked),
     )
     problems = patterns(each for each in pick_findings({VERDICTS: table}) if each.is_off)
@@ -123,10 +123,10 @@ def _columns(game: GameSpec, table: pd.DataFrame) -> list[Column]:
     return [*columns, verdict_column(table)]
 
 
-def joint_needs(tables: AnyTables, players: int) -> list[str]:
+def _joint_needs(table: pd.DataFrame) -> list[str]:
     """Why a card with little need of its own is strong."""
     needs = {}
-    for row in records(where(card_table(tables), players=players, verdict=STRONG.value)):
+    for row in records(where(table, verdict=STRONG.value)):
         if row.barred_with:
             group = sorted(map(label, [row.picked, *row.barred_with.split(", ")]))
             needs[listed(group)] = 100 * row.estimate
@@ -134,11 +134,11 @@ def joint_needs(tables: AnyTables, players: int) -> list[str]:
 
 
 def terminal_tables(study: StudyInfo, tables: AnyTables) -> list[TextTable]:
-    every = where(card_table(tables), players=study.main_players)
+    every = where(verdicts_by(tables), players=study.main_players)
     if (table := _most_telling(every)).empty:
         return []
     note, noun = (
-        " ".join([NEED_NOTE, *joint_needs(tables, study.main_players)]),
+        " ".join([NEED_NOTE, *_joint_needs(table)]),
         label(plural(study.game.rules.picked)),
     )
     if rest := len(_ranked(every)) - len(table):
@@ -170,7 +170,7 @@ def needs_table(game: GameSpec, title: str, sides: Sides) -> TextTable:
 
 def charts(study: StudyInfo, tables: AnyTables) -> list[Chart]:
     players = study.main_players
-    if (shown := _most_telling(where(card_table(tables), players=players))).empty:
+    if (shown := _most_telling(where(verdicts_by(tables), players=players))).empty:
         return []
     needs = shown.assign(low=shown["simultaneous_low"], high=shown["simultaneous_high"])
     rates = shown.assign(estimate=shown["pick_rate"], low=math.nan, high=math.nan)
@@ -180,7 +180,7 @@ def charts(study: StudyInfo, tables: AnyTables) -> list[Chart]:
 
 
 def method_text(game: GameSpec, tables: AnyTables) -> str:
-    bots, noun = card_table(tables)["bots"].iloc[0], plain(game.rules.picked)
+    bots, noun = verdicts_by(tables)["bots"].iloc[0], plain(game.rules.picked)
     return (
         f"One {bots} bot is barred from a {noun}, or from it and its close substitutes. It is too "
         "strong if that clearly costs over "
@@ -194,7 +194,7 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
     game, tables = study.game, findings.tables
     if not (drawn := charts(study, tables)):
         return []
-    text, shown = [" ".join(sentences(findings)), method_text(game, tables)], card_table(tables)
+    text, shown = [" ".join(sentences(findings)), method_text(game, tables)], verdicts_by(tables)
     return [Section(f"{label(game.rules.picked)} verdicts", text, drawn, [_figures(game, shown)])]
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Pattern, count_undecided
-from evenhand.analysis.findings.picks import card_table, in_play
+from evenhand.analysis.findings.picks import in_play, verdicts_by
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, band_round
 from evenhand.analysis.stats.intervals import OFF
 from evenhand.analysis.tables import AnyTables, records, where
@@ -32,7 +32,7 @@ from evenhand.sim.scenarios.bots import EXPERT
 def problem_text(findings: BalanceFindings, problem: Pattern) -> str:
     game, worst = findings.game, problem.worst
     if game.rules.picks_are_cards:
-        return card_verdicts.problem_text(game, card_table(findings.tables, worst.bots), problem)
+        return card_verdicts.problem_text(game, verdicts_by(findings.tables, worst.bots), problem)
     return (
         f"{problem_opening(game, problem)} is worth {price(worst.size)}, against "
         f"{worst.fair:z.1f} for the median {plain(game.rules.picked)}, and is taken in "

@@ -9,6 +9,12 @@ from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.rule_changes import edit_text
 from evenhand.sim.game import GameSpec
 
+_STARTS = {
+    Outcome.FIXES: "Fix",
+    Outcome.UNCONFIRMED: "Likely fix (too few games to confirm)",
+    Outcome.HELPS: "Partial fix",
+}
+
 
 def _figures(problem: Problem, figures: list[Estimate], digits: int) -> str:
     values = [each.value for each in figures]
@@ -29,13 +35,16 @@ def _then(problem: Problem) -> str:
 def _told(game: GameSpec, problem: Problem, remedy: Remedy, where: str, digits: int) -> str:
     if remedy.outcome is Outcome.NONE:
         return f"No small fix was found{where}."
+    if remedy.outcome is Outcome.NOTHING_TO_EDIT:
+        return (
+            f"No fix was found{where}: it has no {'cost' if problem.is_card else 'number'} to edit."
+        )
     edits = "; ".join(edit_text(game, *edit) for edit in remedy.edits)
     if remedy.outcome is Outcome.HARMS:
         return f"No harmless fix was found{where}. This makes it fair, but harms the rest: {edits}."
     main, *strong = (_figures(problem, own, digits) for own in remedy.after.values())
     then = " ".join([_then(problem), main, *(f"({each} in strong play)" for each in strong)])
-    start = "Fix" if remedy.outcome is Outcome.FIXES else "Partial fix"
-    return f"{start}{where}: {edits}. {then}."
+    return f"{_STARTS[remedy.outcome]}{where}: {edits}. {then}."
 
 
 def remedy_text(game: GameSpec, problem: Problem, remedy: Remedy) -> str:
@@ -43,11 +52,11 @@ def remedy_text(game: GameSpec, problem: Problem, remedy: Remedy) -> str:
 
 
 def short_remedy(game: GameSpec, problem: Problem, remedy: Remedy | None) -> str:
-    """For the first screen. A fix that holds at both levels has the figures of only one."""
+    """For the first screen. A fix that holds at both levels has the figures of the quoted one."""
     if remedy is None:
         return "No fix was sought."
     if remedy.outcome is Outcome.FIXES:
-        remedy = remedy._replace(after=dict(list(remedy.after.items())[:1]))
+        remedy = remedy._replace(after={"": remedy.after[problem.worst.bots]})
     return _told(game, problem, remedy, "", 0)
 
 

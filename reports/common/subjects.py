@@ -28,10 +28,15 @@ def anchor_of(game: GameSpec, kind: Kind, name: object = None) -> str:
 
 
 def rules_in_words(study: StudyInfo, kind: Kind, name: object) -> str:
+    """What an item does, at the nearest table size that has it."""
     if kind is Kind.SEAT:
         return ""
-    rules = study.scenarios[0].rules.at(study.main_players).model
-    return study.game.text.item_text(rules, kind.key(study.game), str(name))
+    game, nearest = study.game, sorted(study.players, key=lambda n: abs(n - study.main_players))
+    items = game.rules.dealt_items if kind is Kind.DEALT else game.rules.picked_items
+    for rules in (study.scenarios[0].rules.at(players).model for players in nearest):
+        if name in items(rules):
+            return game.text.item_text(rules, kind.key(game), str(name))
+    return ""
 
 
 def linked(study: StudyInfo, kind: Kind, name: object, words: str = "") -> Cell:

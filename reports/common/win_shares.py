@@ -92,7 +92,7 @@ def share_sentences(study: StudyInfo, findings: BalanceFindings) -> list[str]:
         text, problem = problem_text(study, findings, each), findings.problem_with(each.worst)
         if problem not in fixed:
             text = with_remedy(text, findings, each.worst)
-        elif findings.remedy(problem):
+        elif (remedy := findings.remedy(problem)) and remedy.edits:
             text += " The seats have one fix, as above."
         said.append(text)
         fixed.append(problem)

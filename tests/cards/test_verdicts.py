@@ -270,3 +270,11 @@ def test_a_what_if_checks_a_learned_bots_cards(shop):
     cat = result.tables["card_verdicts"].set_index("card").loc["cat"]
     assert cat["verdict_after"] == "strong"
     assert {"more learning", "second bot"} <= set(result.tables["trust"]["check"])
+
+
+@pytest.mark.parametrize("bots", ["standard", "standard,random"])
+def test_a_card_that_is_too_dear_at_one_size_gets_a_fix_there(shop, bots):
+    changes = {"players.2.cards.fox": card(5, 3)}
+    result = evenhand.balance(shop, set=changes, bots=bots, panel="none", **OPTIONS)
+    (edit,) = result.tables["remedy_edits"].query("problem == 'fox'").itertuples()
+    assert (edit.key, edit.before) == ("players.2.cards.fox.cost", 5) and edit.after <= 3

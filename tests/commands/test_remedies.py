@@ -88,7 +88,7 @@ def finding(share, bots="standard", verdict=Verdict.STRONG, name="giza", margin=
         (0.26, 0.29, 0.01, Outcome.HELPS),
         (0.26, 0.15, 0.01, Outcome.NONE),
         (0.315, 0.25, 0.01, Outcome.NONE),
-        (0.25, 0.25, 0.04, Outcome.HELPS),
+        (0.25, 0.25, 0.04, Outcome.UNCONFIRMED),
         (0.25, 0.25, 0.09, Outcome.NONE),
     ],
 )
@@ -96,6 +96,18 @@ def test_a_fix_must_be_clear_and_hold_at_both_levels(everyday, strong, margin, o
     problem = Problem((Levels(finding(0.32), finding(0.31, "expert")),))
     after = [finding(everyday, margin=margin), finding(strong, "expert", margin=margin)]
     assert outcome_of(problem, after, 0.1) is outcome
+
+
+def test_an_edit_that_puts_the_other_level_off_is_no_help():
+    problem = Problem((Levels(finding(0.4), finding(0.25, "expert", Verdict.FAIR)),))
+    assert outcome_of(problem, [finding(0.27), finding(0.12, "expert")], 0.1) is Outcome.NONE
+
+
+def test_an_item_that_the_usual_table_size_lacks_still_has_its_place():
+    result = evenhand.balance(
+        HIKE, set="players.2.packs.red=remove", games=200, panel="none", seed=1
+    )
+    assert "pack-red" in {each.anchor for each in result._document.every_section()}
 
 
 def test_seats_are_one_problem_and_one_of_both_levels_comes_before_one_of_either():

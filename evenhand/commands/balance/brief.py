@@ -96,8 +96,8 @@ def problems_of_draft(
     if not rules.changes():
         return None
     for scenario, bots in product(scenarios, [scenarios[0].bots, *([bot] for bot in strong)]):
-        with suppress(InputError):  # the published game may lack what the draft deals
-            tables.append(replace(scenario, rules=published(scenario.game), bots=bots))
+        with suppress(InputError):  # the published game may not seat so many
+            tables.append(Scenario(published(scenario.game), scenario.players, bots, scenario.seed))
     count = side_games(games, _SHARE, _ENOUGH)
     batches = [Batch("published", play_for_wins, table, count) for table in tables]
     played = zip(tables, executor.play("Playing the published game", batches), strict=True)

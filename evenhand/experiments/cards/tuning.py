@@ -11,7 +11,7 @@ from evenhand.analysis.findings.finding import Finding
 from evenhand.analysis.findings.picks import pick_findings
 from evenhand.analysis.findings.problems import Outcome, Problem
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
-from evenhand.analysis.stats.intervals import STRONG
+from evenhand.analysis.stats.intervals import FAIR, STRONG
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.balance import report_tables
@@ -58,7 +58,8 @@ class CardTuner:
         sized = {
             rules.deciding_key(key, s.players): costs[key] for key in costs for s in self.scenarios
         }
-        return change_rules(rules, set=costs | sized)
+        common = {key: cost for key, cost in costs.items() if key in flat(rules.common)}
+        return change_rules(rules, set=common | sized)
 
     def _patched(self, costs: Costs) -> list[Scenario]:
         rules = self.rules(costs)
@@ -78,9 +79,12 @@ class CardTuner:
 
     def _harm(self, costs: Costs, before: Tables, after: Tables) -> Harm:
         """A game is entitled to its published length, so costs that go back may change that."""
-        usual, now = flat(published(self.scenarios[0].game)), flat(self.scenarios[0].rules)
+        table = self.scenarios[0]
+        usual, now = flat(published(table.game)), flat(table.rules.at(table.players))
         goes_back = all(
-            key in usual and min(usual[key], now[key]) <= cost <= max(usual[key], now[key])
+            key in usual
+            and key in now
+            and min(usual[key], now[key]) <= cost <= max(usual[key], now[key])
             for key, cost in costs.items()
         )
         return harm_of(before, after, minds_length=not goes_back)
@@ -126,16 +130,18 @@ class CardTuner:
         """The nearest fair cost of one card at the first table, tested as a patch of its own."""
         table = self.scenarios[0]
         if cards_of(table)[problem.name].cost_key not in self.keys:
-            return remedy_tables(problem)
+            return remedy_tables(problem, Outcome.NOTHING_TO_EDIT)
         search = CostSearch(self.executor, table, problem.name, self.games)
         if (fair := search.nearest_fair(problem.worst.verdict == STRONG)) is None:
             return remedy_tables(problem)
         costs = {search.key: fair}
         before, after = (self._measure(each, "confirming") for each in ({}, costs))
         own = [each for each in pick_findings(after) if problem.has(each)]
-        if any(each.is_off for each in own):
+        if not own or own[0].is_off or own[0].size.value > own[0].fair:
             return remedy_tables(problem)
-        outcome = Outcome.HARMS if self._harm(costs, before, after) else Outcome.FIXES
+        outcome = Outcome.FIXES if own[0].verdict == FAIR else Outcome.UNCONFIRMED
+        if self._harm(costs, before, after):
+            outcome = Outcome.HARMS
         edits = edits_of(table.rules, {table.rules.deciding_key(search.key, table.players): fair})
         return remedy_tables(problem, outcome, edits, own)
 

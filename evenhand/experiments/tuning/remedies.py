@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding, findings_in
-from evenhand.analysis.findings.problems import Problem
+from evenhand.analysis.findings.problems import Outcome, Problem
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Numbers
@@ -182,14 +182,15 @@ class RemedySearch:
 
     def _confirmed(self, problem: Problem, settings: dict[str, object]) -> Tables:
         if not settings:
-            return remedy_tables(problem)
+            has_knobs = self._knobs_for(problem)
+            return remedy_tables(problem, Outcome.NONE if has_knobs else Outcome.NOTHING_TO_EDIT)
         after = self._afresh(problem, settings)
         outcome = outcome_of(problem, after, self.tolerance)
         return remedy_tables(problem, outcome, edits_of(self._rules, settings), after)
 
     def _for_card(self, problem: Problem) -> Tables:
         levels = self._levels(problem.players)
-        table = next(each for each in levels if each.bots_label == problem.worst.bots)
+        table = levels[0 if self.findings.is_everyday(problem.worst) else -1]
         tuner = CardTuner(self.executor, [table], cost_keys([table]), self.games, self.tolerance)
         return tuner.remedy(problem)
 
