@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import evenhand
 from evenhand.commands.compare import command as compare_command
+from tests.support import column
 
 QUIET = {"games": 3000, "players": 3, "seed": 1}
 BOAT = next(iter(evenhand.load_rules("trawl")["boats"]))
@@ -37,6 +38,20 @@ def test_each_file_is_read_alone_and_the_changes_are_told_in_words(drafts):
     assert "Now too strong: seat 3" in said and "New at 3 players: the Spoon lure" in said
     assert "spoon" in set(of(result, "second", "lure_verdicts")["lure"])
     assert "<img" in result.files["report"].read_text(encoding="utf-8")
+
+
+def test_it_opens_with_the_fairest_version_by_its_tables_figures(drafts, no_pages):
+    result = evenhand.compare("trawl", *drafts, "published", **QUIET)
+    headline = result._document.answer
+    assert headline.startswith("The fairest version is published.") and headline in result.summary
+    for version, gap in column(result.tables["versions"], "version", "typical_gap").items():
+        assert f"{100 * gap:.1f} for {version}" in headline
+
+
+def test_versions_that_play_alike_are_too_close_to_call(no_pages):
+    Path("same.toml").write_text("players.2.seats.1.vp = 9\n")
+    headline = evenhand.compare("trawl", "published", "same.toml", **QUIET)._document.answer
+    assert "published or same: they are too close to call" in headline
 
 
 def test_stored_runs_and_studies_are_not_played_again(drafts, monkeypatch, no_pages):

@@ -71,6 +71,9 @@ def test_a_planted_house_rule_shows(no_pages):
     }
     assert column(result.tables["scores"], "measure", "agreement")["score"] == "higher"
     assert any(line.startswith("Wins by wonder, Giza") for line in result.summary)
+    assert result._document.answer.startswith(
+        "Your plays differ from the bots' in scores and wonders"
+    )
     assert "Wonder" in [table.header[0] for table in result._document.terminal_tables]
 
 

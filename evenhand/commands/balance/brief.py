@@ -1,6 +1,5 @@
-"""`balance --brief`: search for a fix to what the study found, and confirm it."""
+"""`balance --brief`: find one patch for all the problems, and which of them a draft brought."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
@@ -12,6 +11,7 @@ from evenhand.analysis.findings.win_shares import share_findings
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables.balance import win_tables
+from evenhand.commands.balance.plan import BalancePlan
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
 from evenhand.experiments.cards.tuning import CardTuner, cost_keys
@@ -23,7 +23,6 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import plural
 from evenhand.sim.rules.knobs import Knob, knobs_of, picks_touched, without_basic_cards
 from evenhand.sim.rules.ruleset import Rules, game_of, published
-from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.sim.schema.keys import split_key, typed_key
 
@@ -44,14 +43,10 @@ def _knobs(scenarios: list[Scenario], found: BalanceFindings) -> list[Knob]:
 
 
 def find_fix(
-    executor: Executor,
-    scenarios: list[Scenario],
-    found: BalanceFindings,
-    strong: Sequence[Bot],
-    games: int,
-    tolerance: float,
+    executor: Executor, plan: BalancePlan, found: BalanceFindings
 ) -> tuple[Fix | None, Rules]:
     """The fix, and the rules with it. The fix is None if there is nothing to fix or to edit."""
+    scenarios, strong, games, tolerance = plan.mains, plan.strong_bots, plan.games, plan.tolerance
     has_cards = scenarios[0].game.rules.picks_are_cards
     is_card_off = any(each.is_off and each.is_need for each in found.picks + found.strong)
     if is_card_off and (keys := cost_keys(scenarios)):
@@ -84,21 +79,17 @@ def _edited(rules: Rules) -> set[tuple[Kind, object]]:
 
 
 def problems_of_draft(
-    executor: Executor,
-    scenarios: list[Scenario],
-    found: BalanceFindings,
-    strong: Sequence[Bot],
-    games: int,
-    tolerance: float,
+    executor: Executor, plan: BalancePlan, found: BalanceFindings
 ) -> DraftProblems | None:
     """None if these are the published rules. Otherwise those are played too, to compare."""
-    rules, tables = scenarios[0].rules, []
+    first, tables = plan.mains[0], []
+    rules, tolerance = first.rules, plan.tolerance
     if not rules.changes():
         return None
-    for scenario, bots in product(scenarios, [scenarios[0].bots, *([bot] for bot in strong)]):
+    for scenario, bots in product(plan.mains, [first.bots, *([bot] for bot in plan.strong_bots)]):
         with suppress(InputError):  # the published game may not seat so many
             tables.append(Scenario(published(scenario.game), scenario.players, bots, scenario.seed))
-    count = side_games(games, _SHARE, _ENOUGH)
+    count = side_games(plan.games, _SHARE, _ENOUGH)
     batches = [Batch("published", play_for_wins, table, count) for table in tables]
     played = zip(tables, executor.play("Playing the published game", batches), strict=True)
     shares = [

@@ -152,9 +152,8 @@ def balance(study: Study[BalanceRequest]) -> Result:
     files = {}
     study.copies.add(RECORD, record_of(mains, tables))
     if request.brief:
-        strong = [bot for bot in panel if bot.name == EXPERT]
-        fix, fixed = find_fix(executor, mains, findings, strong, games, tolerance)
-        draft = problems_of_draft(executor, mains, findings, strong, games, tolerance)
+        fix, fixed = find_fix(executor, plan, findings)
+        draft = problems_of_draft(executor, plan, findings)
         page = brief_report.document(info, findings, fix, draft)
         files = _brief_files(study, page, fixed, brief_paths)
         document = brief_report.with_recommendation(document, page)

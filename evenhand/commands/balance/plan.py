@@ -116,6 +116,11 @@ class BalancePlan:
         self._pricer = Pricer(self._scripted_games(1))
         self._experts_pricer = Pricer(self._scripted_games(_EXPERT_PRICES), f"{EXPERT}_")
 
+    @property
+    def strong_bots(self) -> list[Bot]:
+        """The bot of strong play, if it is in the panel."""
+        return [self._expert] if self._expert else []
+
     def _bot(self, name: str) -> Bot:
         return self.standard if name == STANDARD else load_bot(self.usual.game, name)
 
