@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding
-from evenhand.analysis.findings.problems import LARGEST
+from evenhand.analysis.findings.problems import LARGEST, Outcome
 from evenhand.analysis.stats.intervals import STRONG, WEAK
 from evenhand.analysis.subjects import Kind, seated
 from evenhand.analysis.tables import records, tables_where, where
@@ -27,7 +27,11 @@ _MOST_STEPS = 3
 def _trying_a_fix(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     """A what-if of the first fix that was found, at every table size."""
     for problem in findings.by_size[followed_size(info, findings)]:
-        if (remedy := findings.remedy(problem)) and remedy.edits:
+        if (
+            (remedy := findings.remedy(problem))
+            and remedy.edits
+            and remedy.outcome is not Outcome.HARMS
+        ):
             tried = " ".join(setting_text(edit.key, edit.after) for edit in remedy.edits)
             line = lines.line("whatif", tolerance=info.tolerance, try_=tried)
             name = "the seats"
@@ -52,7 +56,7 @@ def _for_cards(info: StudyInfo, worst: Finding, lines: CommandLines) -> list[Com
 def _for_picks(info: StudyInfo, findings: BalanceFindings, lines: CommandLines) -> list[Command]:
     if not (found := findings.ranked_pick_problems):
         return []
-    game, worst = info.game, found[0].worst
+    game, worst = info.game, found[0].nearest(info.main_players)
     if game.rules.picks_are_cards:
         return _for_cards(info, worst, lines)
     keys = game.experiments.keys_of(info.scenarios[0].rules.model, str(worst.subject.name))

@@ -13,7 +13,7 @@ from evenhand.reports.balance.picks import first_table
 from evenhand.reports.common import card_verdicts
 from evenhand.reports.common.answer import NOT_RUN
 from evenhand.reports.common.causes import short_why
-from evenhand.reports.common.numbers import percent
+from evenhand.reports.common.numbers import head_start, percent
 from evenhand.reports.common.people import miss_of_people
 from evenhand.reports.common.remedies import short_remedy
 from evenhand.reports.common.study_info import StudyInfo
@@ -92,7 +92,10 @@ def _why(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> str:
         )
     if why := findings.explanation(worst):
         return short_why(study, why)
-    return "Its cause was not found." if worst.key in findings.explanations else ""
+    said = ["Its cause was not found."] if worst.key in findings.explanations else []
+    if edge := head_start(worst.vp).removeprefix(", "):
+        said.append(f"For {in_sentence(study.game, worst.by_number().subject)}, that is {edge}.")
+    return " ".join(said)
 
 
 def _callout(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> Callout:

@@ -1,6 +1,5 @@
 """The section on tokens or cards, their table on the first screen, and a place for each."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,6 +28,8 @@ from evenhand.sim.base.names import label, listed, plain, plural
 
 # The first screen has so many picks: those that are off, and then the strongest.
 _MOST_SHOWN = 15
+# What holders win is left out if they were so few that its interval is wider than this.
+_WIDEST_INTERVAL = 0.2
 
 
 # One pick's figures at one table size, by their headings.
@@ -67,7 +68,7 @@ def _figures_at(study: StudyInfo, findings: BalanceFindings) -> dict[str, Figure
             )
         elif held and held.offered:
             figures["Picked"] = percent(held.pick_rate, 0)
-        if held and not math.isnan(held.estimate):
+        if held and held.high - held.low < _WIDEST_INTERVAL:
             figures["Holders win"] = percent(held.estimate, 0)
         found[name] = figures
     return found

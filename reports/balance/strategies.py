@@ -26,16 +26,18 @@ def _common(table: pd.DataFrame, column: str) -> str:
     return listed([f"{label(getattr(row, column))} ({percent(row.estimate, 0)})" for row in rows])
 
 
-def _dominance(findings: BalanceFindings, first: Any) -> str:
+def _musts(findings: BalanceFindings, first: Any) -> str:
+    """The cards that are too strong, other than the commonest plan's own."""
+    cards = (each for each in findings.by_size[first.players] if each.is_card)
+    musts = [c.name for c in cards if c.worst.verdict == STRONG and c.name != first.plan]
+    return f"Every plan needs {some_of(list(map(label, musts)), _MOST_NAMED)}." if musts else ""
+
+
+def _dominance(first: Any) -> str:
     if first.dominates == Dominance.UNTESTED:
         return "No seat can be barred from it, so whether it dominates was not tested."
     if pd.isna(first.barred):
-        musts = [
-            label(each.name)
-            for each in findings.by_size[first.players]
-            if each.is_card and each.worst.verdict == STRONG
-        ]
-        return "No plan dominates" + (f", but all need {some_of(musts, 3)}." if musts else ".")
+        return "No plan dominates."
     wins = roughly(Estimate(first.barred, first.barred_low, first.barred_high))
     start = {
         Dominance.YES: f"{label(first.plan)} dominates",
@@ -93,9 +95,8 @@ def sections(study: StudyInfo, findings: BalanceFindings) -> list[Section]:
     tables, said, shown = findings.tables, [], []
     if PLANS in tables:
         first = records(tables[PLANS])[0]
-        said.append(
-            f"Winners win by {_common(tables[PLANS], 'plan')}. {_dominance(findings, first)}"
-        )
+        said += [f"Winners win by {_common(tables[PLANS], 'plan')}.", _dominance(first)]
+        said += filter(None, [_musts(findings, first)])
         shown.append(_plan_table(tables[PLANS]))
     if DEALT_PLANS in tables:
         shown.append(_best_plan_table(study, tables[DEALT_PLANS]))

@@ -41,7 +41,8 @@ def _told(game: GameSpec, problem: Problem, remedy: Remedy, where: str, digits: 
         )
     edits = "; ".join(edit_text(game, *edit) for edit in remedy.edits)
     if remedy.outcome is Outcome.HARMS:
-        return f"No harmless fix was found{where}. This makes it fair, but harms the rest: {edits}."
+        harm = f"The edit that makes it fair ({edits}) harms the rest."
+        return f"No harmless fix was found{where}. {harm}"
     main, *strong = (_figures(problem, own, digits) for own in remedy.after.values())
     then = " ".join([_then(problem), main, *(f"({each} in strong play)" for each in strong)])
     return f"{_STARTS[remedy.outcome]}{where}: {edits}. {then}."

@@ -105,7 +105,7 @@ def _show_first_screen(console: Console, screen: FirstScreen) -> None:
     for number, problem in enumerate(view.problems, 1):
         console.print()
         _show_wrapped(console, problem.title.text, f"{number}. ", "   ", "bold")
-        for sentence in (problem.why, problem.fix):
+        for sentence in filter(None, [problem.why, problem.fix]):
             _show_wrapped(console, sentence, "   ", "   ")
     others = f"Also off: {', '.join(cell.text for cell in view.others)}." if view.others else ""
     for sentence in filter(None, [others, screen.patch, screen.trust]):
