@@ -132,7 +132,7 @@ def document(
         f"{game.title}: {listed(names)}",
         played,
         notices=study.notices,
-        summary=[f"Is {names[-1]} balanced? {verdict}", _fairest(gaps), *summary],
+        summary=[f"Is {names[-1]} balanced? {verdict}", *summary, _fairest(gaps)],
         headline=_fairest(gaps),
         caveats=[study.one_way_of_playing()],
         commands=next_steps,

@@ -57,7 +57,7 @@ def _lead(study: StudyInfo, findings: BalanceFindings) -> str:
     elsewhere = [n for n, own in findings.by_size.items() if own and n != study.main_players]
     if not elsewhere:
         return said
-    start = "It is also" if findings.by_size[study.main_players] else "But it is"
+    start = "Also" if findings.by_size[study.main_players] else "But it is"
     return f"{said} {start} not balanced at {at_players(elsewhere)}."
 
 
@@ -69,7 +69,7 @@ def _title(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> str
         seats = [f for f in own if f.subject.kind is Kind.SEAT and f.bots == worst.bots]
         most, least = (end(seats, key=lambda each: each.size.value) for end in (max, min))
         return (
-            f"Seat {most.subject.name} wins {percent(most.size.value, 0)}, and seat "
+            f"Seat {most.subject.name} wins {percent(most.size.value, 0)}, seat "
             f"{least.subject.name} only {percent(least.size.value, 0)}{level}"
         )
     start = f"{in_sentence(study.game, worst.subject, opens=True)} is too {worst.verdict}"
@@ -92,10 +92,12 @@ def _why(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> str:
         )
     if why := findings.explanation(worst):
         return short_why(study, why)
-    said = ["Its cause was not found."] if worst.key in findings.explanations else []
-    if edge := head_start(worst.vp).removeprefix(", "):
-        said.append(f"For {in_sentence(study.game, worst.by_number().subject)}, that is {edge}.")
-    return " ".join(said)
+    if worst.key in findings.explanations:
+        return "No cause was found."
+    edge = head_start(worst.vp).removeprefix(", ")
+    return (
+        f"For {in_sentence(study.game, worst.by_number().subject)}, that is {edge}." if edge else ""
+    )
 
 
 def _callout(study: StudyInfo, findings: BalanceFindings, problem: Problem) -> Callout:
@@ -149,7 +151,7 @@ def _trust(findings: BalanceFindings) -> str:
     checks = set(findings.tables[TRUST]["check"]) if TRUST in findings.tables else set()
     said = [] if findings.strong else [NOT_RUN]
     if checks - {Check.DISTINCT_GAMES} and not findings.doubts:
-        said.append("The bots passed every check.")
+        said.append("All checks passed.")
     if changed := max((own.verdicts_changed for own in findings.readings.values()), default=0):
         said.append(f"Another reading of the rules changes {counted(changed, 'verdict')}.")
     return " ".join([*said, miss_of_people()])

@@ -32,10 +32,12 @@ def rules_in_words(study: StudyInfo, kind: Kind, name: object) -> str:
     if kind is Kind.SEAT:
         return ""
     game, nearest = study.game, sorted(study.players, key=lambda n: abs(n - study.main_players))
-    items = game.rules.dealt_items if kind is Kind.DEALT else game.rules.picked_items
+    items, text = game.rules.dealt_items, game.text.dealt_text
+    if kind is Kind.PICKED:
+        items, text = game.rules.picked_items, game.text.picked_text
     for rules in (study.scenarios[0].rules.at(players).model for players in nearest):
         if name in items(rules):
-            return game.text.item_text(rules, kind.key(game), str(name))
+            return text(rules, str(name))
     return ""
 
 

@@ -198,7 +198,8 @@ def _text(game: AuthoredGame, hidden: HiddenInformation) -> TextSpec:
         opening_names=(
             (f"first {noun}", f"first two {plural(noun)}") if game.taking_verbs else ("first move",)
         ),
-        item_text=item_text,
+        dealt_text=partial(item_text, declared.dealt),
+        picked_text=partial(item_text, declared.picked),
         tell_change=tell_change,
         idle_keys=partial(unread_numbers, game.sheets),
         short_sources=_source_labels(game),

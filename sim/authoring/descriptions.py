@@ -34,7 +34,7 @@ def sheets(card_sheets: Collection[str], rules: Table) -> list[Sheet]:
     return [sheet for sheet in (settings_sheet(settings), *lists) if sheet.rows]
 
 
-def item_text(rules: Table, noun: str, name: str) -> str:
+def item_text(noun: str, rules: Table, name: str) -> str:
     """What is printed on an item, without the zeros of a sheet's empty cells."""
     values = getattr(rules, plural(noun))[name].model_dump().items()
     shown = [(key, value) for key, value in values if value and normalized(str(value)) != name]

@@ -57,8 +57,9 @@ class TextSpec:
     views: Callable[[Any, int], Callable[[Record, int | None], list[Panel]]]
     # (rules) -> the components, for the `rules` command.
     describe: Callable[[Any], list[Sheet]]
-    # (rules, the noun for what is dealt or picked, an item's name) -> what the item does.
-    item_text: Callable[[Any, str, str], str]
+    # (rules, name) -> what a dealt item does, and what a pick does.
+    dealt_text: Callable[[Any, str], str]
+    picked_text: Callable[[Any, str], str]
     # As `choices`, in a word or two, for the moves that make up an opening. Other moves get "".
     opening: Callable[[Any, int], Callable[[Record, int], str]]
     # A seat's opening is its first so many such moves. The names are for one, and for all.

@@ -1,6 +1,7 @@
 """Planted truths about cards, in a shop where a card is worth its VP and a script knows that."""
 
 import csv
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -123,7 +124,8 @@ def test_twins_that_hide_each_others_need_are_barred_together(shop):
 def test_the_terminal_gives_the_joint_need_of_strong_twins(shop, command):
     Path("twins.csv").write_text(f"{SHEET}Fox,2,20,,\nVixen,2,20,,\n")
     _, out, _ = command("balance --rules twins.csv --quick --seed 1", shop)
-    assert " ".join(out.split()).count("Fox and Vixen together have a need of 4") == 1
+    assert "a seat that may not take either it or Vixen loses 4" in " ".join(out.split())
+    assert re.search(r"Fox +2 +4\d\.\d\+ +-?0\.\d ", out)
 
 
 def test_a_card_that_a_bot_never_takes_gets_no_verdict_and_the_reason(shop):

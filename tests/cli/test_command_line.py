@@ -91,9 +91,9 @@ def test_every_command_takes_its_functions_options():
 def test_balance_prints_a_verdict_in_80_columns_and_writes_a_page(command, refused):
     status, out, _ = command("balance architects --games 4000 --seed 1 --bots random --out study")
     assert status == 0
-    assert re.search(r"Babylon is too weak at \d to 7 players", out)
+    assert re.search(r"Not balanced at 4 players.*\d\. Babylon is too weak", out, re.S)
     assert max(map(len, out.splitlines())) <= 80
-    assert re.search(r"Halicarnassus( +\d+\.\d[-+=?]){6}\n", out)
+    assert re.search(r"Halicarnassus( +\d+[-+ ?]){6}\n", out)
     page = Path("study/report.html").read_text(encoding="utf-8")
     assert "Babylon is too weak" in page
     assert page.count("<img") > 15

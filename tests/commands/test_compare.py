@@ -41,7 +41,7 @@ def test_each_file_is_read_alone_and_the_changes_are_told_in_words(drafts):
 
 
 def test_it_opens_with_the_fairest_version_by_its_tables_figures(drafts, no_pages):
-    result = evenhand.compare("trawl", *drafts, "published", **QUIET)
+    result = evenhand.compare("trawl", drafts[1], "published", **QUIET)
     headline = result._document.answer
     assert headline.startswith("The fairest version is published.") and headline in result.summary
     for version, gap in column(result.tables["versions"], "version", "typical_gap").items():

@@ -29,7 +29,7 @@ def test_why_ranks_every_choice_and_marks_only_clear_costs(game):
     assert all(len(ranking) > 1 for ranking in scripted["ranking"])
     assert text.count("standard ranked:") == (scripted["turn"] > 0).sum()
     assert len(re.findall(r"Seat \d \(standard\) ranked:", text)) == (scripted["turn"] == 0).sum()
-    assert text.count("random picked at random") == len(random)
+    assert len(re.findall(r"random\)? picked at random", text)) == len(random)
     marked = decisions.dropna(subset="better")
     assert text.count("expert would ") == len(marked)
     assert (marked["low"] > 0).all() and (marked["better"] != marked["move"]).all()

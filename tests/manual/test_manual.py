@@ -26,7 +26,7 @@ def test_the_tutorial_can_be_followed_with_fewer_games(command, no_pages):
         said.append(" ".join(out.split()))
     checked, balance, replay, whatif, compare, brief = said
     assert "On building a stage, gain a gold card" in checked
-    assert re.search(r"Petra is too strong .*? Why: .*?if no wonder had a power", balance)
+    assert re.search(r"Petra is too strong: it wins \d+% Why: mostly its stronger power", balance)
     assert "Games found" in replay
     assert re.search(r"once: .*Petra", whatif) and "The Masonry token is worth" in whatif
     assert "From spring to summer:" in compare and "and 400 stored" in compare

@@ -155,7 +155,8 @@ GAME = GameSpec(
         opening=lambda rules, players: partial(opening_text, list(rules.stacks)),
         opening_moves=3,
         opening_names=("first starting tile", "starting tiles"),
-        item_text=descriptions.item_text,
+        dealt_text=descriptions.bonus_tile_text,
+        picked_text=descriptions.stack_text,
         glossary={
             "bonus_tile": "Each seat starts with one bonus tile, named for what it pays for.",
             "stack": "A stack is a pile of Trajan tiles, named for what its tiles give.",

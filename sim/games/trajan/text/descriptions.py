@@ -136,10 +136,12 @@ def sheets(rules: TrajanRules) -> list[Sheet]:
     ]
 
 
-def item_text(rules: TrajanRules, noun: str, name: str) -> str:
-    if noun == "bonus_tile":
-        tile = rules.bonus_tiles[name]
-        return f"At the end, {tile.yellow} VP for {paid_for(tile)}."
+def bonus_tile_text(rules: TrajanRules, name: str) -> str:
+    tile = rules.bonus_tiles[name]
+    return f"At the end, {tile.yellow} VP for {paid_for(tile)}."
+
+
+def stack_text(rules: TrajanRules, name: str) -> str:
     groups = [tiles for tiles in rules.trajan_tiles.values() if tiles.stack == name]
     gains = (listed(list(filter(None, [f"{t.vp} VP", effect_text(t)]))) for t in groups)
     return f"A completed tile of this stack gives {'; or '.join(gains)}."
