@@ -166,13 +166,13 @@ def _place(
         [str(n), *(f.get(each, "") for each in headings)] for n, f in by_size.items()
     ]
     problems = places.problem_sentences(own, partial(pick_verdicts.problem_text, findings))
-    text = [rules_in_words(study, Kind.PICKED, name), *problems, *_other_figures(findings, name)]
+    text = [rules_in_words(study, Kind.PICKED, name), *problems]
+    text += places.fix_sentences(findings, own) + _other_figures(findings, name)
     return Section(
         subject_name(Kind.PICKED, name),
         list(filter(None, text)),
         text_tables=[TextTable("By the number of players", ["Players", *headings], rows)],
         commands=places.example_of(examples, Kind.PICKED, name),
-        bullets=places.fix_sentences(findings, own),
         anchor=anchor_of(study.game, Kind.PICKED, name),
         status=places.status_of(own),
     )

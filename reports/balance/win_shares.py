@@ -118,12 +118,12 @@ def _section(
     in_play = {players: _in_play(study.at(players), findings) for players in sizes}
     for name, own in findings.by_subject(kind).items():
         problems = places.problem_sentences(own, partial(problem_text, study, findings))
+        fixes = places.fix_sentences(findings, own)
         place = Section(
             subject_name(kind, name),
-            list(filter(None, [rules_in_words(study, kind, name), *problems])),
+            list(filter(None, [rules_in_words(study, kind, name), *problems, *fixes])),
             text_tables=[_by_size_table(findings, own)],
             commands=places.example_of(examples, kind, name),
-            bullets=places.fix_sentences(findings, own),
             anchor=anchor_of(game, kind, name),
             by_size={n: each[str(name)] for n, each in in_play.items() if name in each},
             status=places.status_of(own),

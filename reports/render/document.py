@@ -119,7 +119,7 @@ class Section:
     collapsed: bool | None = None
     # Its address within the page.
     anchor: str = ""
-    # Contents for each table size, which come first. A page shows one size at a time.
+    # Contents for each table size, which follow the text. A page shows one size at a time.
     by_size: Mapping[int, "Section"] = field(default_factory=dict)
     # Sections within it, which come last. One with a `status` is folded down to that line.
     parts: list["Section"] = field(default_factory=list)

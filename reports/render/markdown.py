@@ -102,6 +102,8 @@ class Markdown:
     def _body(self, section: Section) -> Iterator[str]:
         yield _bullets(section.bullets)
         yield from map(_text, section.text)
+        if self._usual_size in section.by_size:
+            yield from self._body(section.by_size[self._usual_size])
         for chart in section.charts:
             yield from self._chart(chart)
         for table in section.text_tables:
@@ -112,8 +114,6 @@ class Markdown:
     def _section(self, section: Section, level: int = 2) -> Iterator[str]:
         yield f"{'#' * level} {_inline(section.heading)}"
         yield _text(section.status)
-        if self._usual_size in section.by_size:
-            yield from self._body(section.by_size[self._usual_size])
         yield from self._body(section)
         for part in section.parts:
             yield from self._section(part, level + 1)
