@@ -271,10 +271,11 @@ class Components:
     def amounts(self, table: str, entry: Table) -> dict[str, float]:
         """An entry's numbers for a bot, by name. Its name, copies and notes are left out."""
         shape, amounts = self.formats.get(table), dict[str, float]()
+        counting = shape.counting_keys() if shape else []
         for name, value in entry:
-            limit = self.limits.at((table, ANY_NAME, name))
-            if shape and (shape.holds[name] is Holds.NOTES or name in shape.counting_keys()):
+            if shape and (shape.holds[name] is Holds.NOTES or name in counting):
                 continue
+            limit = self.limits.at((table, ANY_NAME, name))
             if isinstance(value, int | float):
                 amounts[name] = value
             elif isinstance(limit, TextValue):

@@ -13,8 +13,8 @@ from pydantic import Field
 
 from evenhand.sim.base.errors import normalized
 from evenhand.sim.rules.knobs import is_for_empty_seat
-from evenhand.sim.rules.ruleset import Rules, flat, game_of
-from evenhand.sim.schema.keys import leaves
+from evenhand.sim.rules.ruleset import Rules, game_of
+from evenhand.sim.schema.keys import leaves, split_key
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,14 @@ class TrainingHistory:
 
     def _nearest(self, rules: Rules, players: int) -> tuple[int, int]:
         """The set of rules that is most like these, and how many keys lie outside its practice."""
-        changes, values, found = _single_values(rules.changes()), flat(rules), []
+        changes, tree, found = _single_values(rules.changes()), rules.to_dict(), []
         for index, own in enumerate(map(_single_values, self.rules)):
             differing = {key for key in own | changes if own.get(key) != changes.get(key)}
             differing = {key for key in differing if not is_for_empty_seat(key, players)}
             differing = {key for key in differing if not game_of(rules).rules.is_note(key)}
             varied = self.varied[index] if self.varied else []
-            met = {each.key for each in varied if each.reaches(values.get(each.key))}
+            moved = (each for each in varied if each.key in differing)
+            met = {each.key for each in moved if each.reaches(_value_at(tree, each.key))}
             found.append((len(differing - met), len(differing), index))
         unmet, _, index = min(found)
         return index, unmet
@@ -103,10 +104,18 @@ class TrainingHistory:
         """What the network is told before a game: an amount, by the index of each of `rows`."""
         if not self.varied:
             return {}
-        values, (index, _) = flat(rules.at(players)), self._nearest(rules.at(players), players)
-        amounts = {each.row: each.steps_to(values.get(each.key)) for each in self.varied[index]}
+        rules = rules.at(players)
+        tree, index = rules.to_dict(), self._nearest(rules, players)[0] if self.rules[1:] else 0
+        amounts = {own.row: own.steps_to(_value_at(tree, own.key)) for own in self.varied[index]}
         amounts |= dict.fromkeys([*map(_ban_row, bans), rules_row(index)], 1)
         return {row: amounts[name] for row, name in enumerate(self.rows) if amounts.get(name)}
+
+
+def _value_at(tree: Any, key: str) -> Any:
+    """The value of a dotted key, or None. A large game's keys take too long to list them all."""
+    for name in split_key(key):
+        tree = tree.get(name) if isinstance(tree, dict) else None
+    return tree
 
 
 def _ban_row(item: str) -> str:
