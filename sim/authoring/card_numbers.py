@@ -1,5 +1,6 @@
 """What a network is told of a move's card: which it is, and each number that the rules read."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from evenhand.sim.authoring.move_space import MoveSpace
 from evenhand.sim.authoring.observation_plan import MOST_NUMBERS, ObservationPlan, keyed_field
 from evenhand.sim.core.network.features import entry_of
 from evenhand.sim.jit import INT, Record, record
+from evenhand.sim.jit.simd import STRIP
 
 # The largest published value of a column is given as this amount.
 _FULL_AMOUNT = 12
@@ -47,7 +49,7 @@ class CardNumbers:
 
     def rules_fields(self, rules: Any) -> dict[str, Any]:
         most = 1 + min(len(self._largest), MOST_NUMBERS)
-        layout = record(count=INT, entries=(np.int32, most))
+        layout = record(count=INT, entries=(np.int32, STRIP * math.ceil(most / STRIP)))
         return {"_card_numbers": (layout, len(self._entries(rules)))}
 
     def _entry(self, field: str, place: int, amount: int) -> int:
@@ -71,5 +73,5 @@ class CardNumbers:
                     entries.append(
                         self._entry("numbers", self._places[name], self._amount(name, value))
                     )
-            own["count"] = count = min(len(entries), len(own["entries"]))
+            own["count"] = count = min(len(entries), 1 + MOST_NUMBERS)
             own["entries"][:count] = entries[:count]

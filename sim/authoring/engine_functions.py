@@ -9,7 +9,7 @@ from typing import Any
 from evenhand.sim.authoring import helpers, hooks
 from evenhand.sim.authoring.card_observation import list_card_features, list_card_numbers
 from evenhand.sim.authoring.deck_records import redraw_decks, set_up_decks
-from evenhand.sim.authoring.observation import list_features
+from evenhand.sim.authoring.observation import list_features, list_numbers
 from evenhand.sim.authoring.redrawing import redraw_secrets
 from evenhand.sim.authoring.simultaneous import choose, forget_choices, start_choosing
 from evenhand.sim.core.engine import NOT_PICKING
@@ -229,10 +229,16 @@ def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     view = _cleared(new_view())
     hooks.observe(state, rules, seat, view)
     view._seat, view._players = seat, rules.players
-    list_features(view, rules._view_features, rules._view_count, seat, rules.players, seen)
+    list_numbers(view, rules._view_words[seat], rules._view_numbers, rules._view_number_count, seen)
+    list_numbers(
+        state, rules._state_words[seat], rules._state_numbers, rules._state_number_count, seen
+    )
+    if len(rules._view_features):
+        list_features(view, rules._view_features, rules._view_count, seat, rules.players, seen)
     list_features(state, rules._state_features, rules._state_count, seat, rules.players, seen)
-    if len(rules._view_cards) or len(rules._state_cards):
+    if len(rules._view_cards):
         list_card_features(view, rules, rules._view_cards, rules._view_card_count, seat, seen)
+    if len(rules._state_cards):
         list_card_features(state, rules, rules._state_cards, rules._state_card_count, seat, seen)
 
 
@@ -263,7 +269,7 @@ def _try_move(state: State, rules: Rules, move: int, view: Record) -> None:
 
 @inlined
 def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
-    view, axes = _cleared(new_move_view()), move_axes()
+    view, axes, seat = _cleared(new_move_view()), move_axes(), state.seat
     hooks.observe_move(state, rules, move, view)
     if is_open():
         _try_move(state, rules, move, view)
@@ -273,9 +279,11 @@ def observe_move(state: State, rules: Rules, move: int, seen: Features) -> None:
     for axis in range(len(axes)):
         words[1 + axis] = rest % axes[axis]
         rest //= axes[axis]
-    list_features(view, rules._move_features, rules._move_count, state.seat, rules.players, seen)
+    list_numbers(view, rules._move_words[seat], rules._move_numbers, rules._move_number_count, seen)
+    if len(rules._move_features):
+        list_features(view, rules._move_features, rules._move_count, seat, rules.players, seen)
     if len(rules._move_cards):
-        list_card_features(view, rules, rules._move_cards, rules._move_card_count, state.seat, seen)
+        list_card_features(view, rules, rules._move_cards, rules._move_card_count, seat, seen)
     if moves_have_cards() and helpers.card_of(move) >= 0:
         list_card_numbers(rules, helpers.card_of(move), words[len(axes)], seen)
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand.sim.core.network.features import MAX_PART, entry_of
 from evenhand.sim.core.records import Features
 from evenhand.sim.jit import INT, Record, compiled, inlined, record, words_of
 from evenhand.sim.jit.bits import size_of
@@ -33,7 +32,7 @@ class Encoding(IntEnum):
     TOTAL = 5
     # The rest have rows for each kind of card: see card_observation.py. One card, or a deck's top.
     KIND = 6
-    # Each kind's count, as an amount and one-hot.
+    # Each kind's count, as an amount and one-hot. `BANDS` always follows the same value's `COUNTS`.
     COUNTS = 7
     BANDS = 8
     # As `COUNTS`, but listed card by card, which is quicker if there are more kinds than cards.
@@ -59,9 +58,12 @@ class Feature(NamedTuple):
 
 # A value of the seat so many `seats_on` from the viewer is at `word + stride * that seat`.
 PLACE = {"word": INT, "stride": INT, "seats_on": INT}
-# A `Feature`, with its place and its first row of the network. `head_starts` is the word at which
-# the seats' head starts begin, if they are added to the value, and otherwise 0.
-FEATURE = record(**PLACE, encoding=INT, row=INT, size=INT, scale=INT, shift=INT, head_starts=INT)
+# A `Feature` lists `entry + step * number`, where the number is the value times `scale`, from
+# `least` to `most`. So a step is a row for a case, and an amount of 1 for an amount.
+SCALING = record(scale=INT, least=np.int32, most=np.int32, entry=np.int32, step=np.int32)
+# A `Feature` that needs more than one word as it stands. `head_starts` is the word at which the
+# seats' head starts begin, if they are added to the value, and otherwise 0.
+FEATURE = record(**PLACE, encoding=INT, size=INT, head_starts=INT, scaling=SCALING)
 
 
 @inlined
@@ -76,8 +78,18 @@ def word_at(place: Record, viewer: int, players: int) -> int:
 
 
 @inlined
-def _within(value: int, least: int, most: int) -> int:
-    return max(least, min(value, most))
+def _entry(scaling: Record, value: int) -> int:
+    number = max(scaling.least, min(value * scaling.scale >> SCALE_BITS, scaling.most))
+    return int(scaling.entry + scaling.step * number)
+
+
+@inlined
+def list_numbers(whole: Record, places: Any, scalings: Any, count: int, seen: Features) -> None:
+    """List the features of single words, which most are. `places` has the viewer's words."""
+    words, listed = words_of(whole), seen.count + 0
+    for index in range(count):
+        seen.entries[np.uint64(listed + index)] = _entry(scalings[index], words[places[index]])
+    seen.count = listed + count
 
 
 @compiled
@@ -88,28 +100,22 @@ def list_features(
     for index in range(count):
         feature = plan[index]
         word = word_at(feature, viewer, players)
-        value, row, amount = words[np.uint64(word)], feature.row, 1
+        value = words[np.uint64(word)]
         if feature.encoding == Encoding.MEMBERS:
             for member in range(feature.size):
-                entries[np.uint64(listed + member)] = entry_of(row + member, value >> member & 1)
+                entry = _entry(feature.scaling, value >> member & 1)
+                entries[np.uint64(listed + member)] = entry + member
             listed += feature.size
             continue
         if feature.head_starts:
             value += words[feature.head_starts + _seat_of(feature, viewer, players)]
-        if feature.encoding == Encoding.AMOUNT:
-            amount = value * feature.scale >> SCALE_BITS
-        elif feature.encoding == Encoding.CASE:
-            row += _within(
-                (value * feature.scale >> SCALE_BITS) + feature.shift, 0, feature.size - 1
-            )
-        elif feature.encoding == Encoding.SEAT:
-            row += 0 if value < 0 else 1 + (value + players - viewer) % players
+        if feature.encoding == Encoding.SEAT:
+            value = 0 if value < 0 else 1 + (value + players - viewer) % players
         elif feature.encoding == Encoding.SIZE:
-            amount = size_of(value)
-        else:
-            amount = 0
-            for kind in range(feature.size):
-                amount += words[word + kind]
-        entries[np.uint64(listed)] = entry_of(row, _within(amount, -MAX_PART, MAX_PART))
+            value = size_of(value)
+        elif feature.encoding == Encoding.TOTAL:
+            for kind in range(1, feature.size):
+                value += words[word + kind]
+        entries[np.uint64(listed)] = _entry(feature.scaling, value)
         listed += 1
     seen.count = listed

@@ -17,11 +17,11 @@ from evenhand.sim.authoring.engine_functions import Upshot
 from evenhand.sim.authoring.field_kinds import Choice, choice, number, player
 from evenhand.sim.authoring.fields import MAX_CARDS, MostOf, Names, StateFields, per_seat
 from evenhand.sim.authoring.layouts import Value, record_fields, values_in, word_of
-from evenhand.sim.authoring.observation import FEATURE, SCALE_BITS, Encoding, Feature
+from evenhand.sim.authoring.observation import FEATURE, SCALE_BITS, SCALING, Encoding, Feature
 from evenhand.sim.base.errors import InputError
-from evenhand.sim.core.network.features import MAX_PART, MAX_ROWS, Field, Fields
+from evenhand.sim.core.network.features import MAX_PART, MAX_ROWS, Field, Fields, entry_of
 from evenhand.sim.core.records import MAX_FEATURES, MAX_MOVE_FEATURES
-from evenhand.sim.jit import INT, Layout, Record, record
+from evenhand.sim.jit import INDEX, INT, Layout, Record, record
 
 # With more moves than this, a bot learns them by their axes alone.
 _MOST_MOVES_APART = 2000
@@ -98,8 +98,12 @@ class ObservationPlan:
         for group in groups:
             features = self._features(group, seats, lambda most: 1)
             of_cards = sum(feature.encoding in _OF_CARDS for _, feature in features)
+            numbers = sum(self._is_number(group, *each) for each in features)
             self.rules_fields |= {
-                f"_{group}_features": (FEATURE, len(features) - of_cards),
+                f"_{group}_words": (INDEX, (seats, numbers)),
+                f"_{group}_numbers": (SCALING, numbers),
+                f"_{group}_number_count": INT,
+                f"_{group}_features": (FEATURE, len(features) - of_cards - numbers),
                 f"_{group}_count": INT,
                 f"_{group}_cards": (CARD_FEATURE, of_cards),
                 f"_{group}_card_count": INT,
@@ -123,6 +127,11 @@ class ObservationPlan:
                 features = value.field.hidden_features()
             found += [(value, feature) for feature in features]
         return found
+
+    def _is_number(self, group: str, value: Value, feature: Feature) -> bool:
+        """Whether `list_numbers` can list it."""
+        has_head_start = value.name in self.groups[group].head_starts
+        return feature.encoding in (Encoding.AMOUNT, Encoding.CASE) and not has_head_start
 
     def _name(self, value: Value, feature: Feature, players: int) -> str:
         """The name of a feature's rows in the network. It is the same at every table size."""
@@ -153,32 +162,46 @@ class ObservationPlan:
     def pack(self, packed: Record, rules: Any, players: int, most_of: MostOf) -> None:
         self._slots.pack(packed, rules)
         for group, observed in self.groups.items():
-            plain, of_cards = [], []
+            words, numbers, others, of_cards = [], [], [], []
             for value, feature in self._features(group, players, most_of):
                 row, _ = self.network_fields.declared[
                     f"{group}.{self._name(value, feature, players)}"
                 ]
-                start = value.word + (feature.word or 0), value.stride, value.seats_on
-                start += feature.encoding, row  # type: ignore[assignment]
+                word = value.word + (feature.word or 0)
+                start = word, value.stride, value.seats_on, feature.encoding
                 names, size = value.field.names, feature.size
                 kinds = len(getattr(rules, names.table)) if names.table else len(names)
                 if feature.encoding in _OF_CARDS:
                     if feature.encoding in (Encoding.COUNTS, Encoding.BANDS):
                         size = min(size, self._slots.used(packed, names.table, kinds))
                     options, is_deck = self._slots.number(names.table), type(value.field) is Deck
-                    of_cards.append((*start, size, feature.bands, options, kinds, is_deck))
+                    of_cards.append((*start, row, size, feature.bands, options, kinds, is_deck))
+                elif self._is_number(group, value, feature):
+                    seats = ((viewer + value.seats_on) % players for viewer in range(players))
+                    words.append([word + value.stride * seat for seat in seats])
+                    numbers.append(_scaling(feature, row))
                 else:
                     size = kinds if feature.encoding is Encoding.TOTAL else size
-                    scaling = math.ceil(feature.scale * (1 << SCALE_BITS)), feature.shift
-                    plain.append((*start, size, *scaling, observed.head_starts.get(value.name, 0)))
+                    head_starts = observed.head_starts.get(value.name, 0)
+                    others.append((*start, size, head_starts, _scaling(feature, row)))
+            packed[f"_{group}_words"][:players, : len(words)] = np.transpose(words)
             for table, count, rows in (
-                ("features", "count", plain),
+                ("numbers", "number_count", numbers),
+                ("features", "count", others),
                 ("cards", "card_count", of_cards),
             ):
                 packed[f"_{group}_{table}"][: len(rows)] = np.array(
                     rows, packed.dtype[f"_{group}_{table}"].base
                 )
                 packed[f"_{group}_{count}"] = len(rows)
+
+
+def _scaling(feature: Feature, row: int) -> tuple[int, ...]:
+    """A feature's `SCALING`."""
+    scale, shift = math.ceil(feature.scale * (1 << SCALE_BITS)), feature.shift
+    if feature.encoding in (Encoding.CASE, Encoding.SEAT):
+        return scale, -shift, feature.size - 1 - shift, entry_of(row + shift, 1), 1
+    return scale, -MAX_PART, MAX_PART, row, entry_of(0, 1)
 
 
 def _check_size(entries: int, limit: int) -> None:

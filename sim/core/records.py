@@ -6,6 +6,7 @@ import numpy as np
 
 from evenhand.sim.core.rng import STREAM
 from evenhand.sim.jit import INDEX, INT, REAL, Holds, Layout, Record, record
+from evenhand.sim.jit.simd import STRIP
 
 MAX_SEATS = 8
 MAX_DEALT = 64
@@ -48,7 +49,8 @@ PICK_ROW = record(game=INT, offer=INT, turn=np.int32, item=np.uint16, seat=np.in
 CANDIDATE = record(move=INT, reward=np.float64)
 
 _CACHE_WORDS = 1024
-_ENTRIES = (np.int32, MAX_FEATURES)
+# A list is written in whole strips, so it needs room for one beyond its end.
+_ENTRIES = (np.int32, MAX_FEATURES + STRIP)
 # See network/features.py. The cache is used for a seat's features, never for a move's.
 FEATURES = record(count=INDEX, entries=_ENTRIES, has_cache=np.bool_, cache=(INT, _CACHE_WORDS))
 # What a seat sees, and the network's hidden layer for it: see network/layers.py.

@@ -1,4 +1,4 @@
-"""Arithmetic on a whole vector of int16 or float32 at once. numba vectorises only long loops.
+"""Arithmetic on a whole vector of integers or floats at once. numba vectorises only long loops.
 
 Each function's body says what it does, in numpy. Compiled code gives the same bits on every
 processor, and so plays the same games: integers wrap, and floats are added in a fixed order.
@@ -23,9 +23,11 @@ Lanes: TypeAlias = Any
 WIDTH = 32
 # How many numbers `differing` compares, and `copy_block` copies.
 BLOCK = 64
+# How many numbers `load_strip` and `store_strip` move.
+STRIP = 16
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
-_ELEMENTS = {types.int16: ir.IntType(16), types.float32: ir.FloatType()}
+_ELEMENTS = {types.int16: ir.IntType(16), types.int32: _INT32, types.float32: ir.FloatType()}
 _LANE_BITS = ir.VectorType(_INT32, WIDTH)([1 << place for place in range(WIDTH)])
 _BLOCK = ir.VectorType(_INT32, BLOCK)
 
@@ -38,7 +40,7 @@ class _VectorType(types.Type):  # type: ignore[misc]
 
 
 register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
-_LANES = _VectorType(types.float32, WIDTH)
+_LANES, _STRIP = _VectorType(types.float32, WIDTH), _VectorType(types.int32, STRIP)
 
 
 def _shuffle(builder: Any, vector: Any, order: range | list[int]) -> Any:
@@ -152,8 +154,8 @@ def _keep_between(call: Call) -> Any:
 
 @intrinsic(lambda vector, least, most, kept: kept, _keep_between)
 def keep_between(vector: Vector, least: int, most: int, kept: Vector) -> Vector:
-    """The floats `kept` in the lanes where `vector` is strictly between two bounds, else 0."""
-    return np.where((least < vector) & (vector < most), kept, np.float32(0))
+    """The numbers `kept` in the lanes where `vector` is strictly between two bounds, else 0."""
+    return np.where((least < vector) & (vector < most), kept, np.zeros_like(kept))
 
 
 def _as_floats(call: Call) -> Any:
@@ -291,3 +293,33 @@ def _copy_block(call: Call) -> Any:
 @intrinsic(lambda target, source, start: types.none(target, source, types.int64), _copy_block)
 def copy_block(target: Any, source: Any, start: int) -> None:
     target[start : start + BLOCK] = source[start : start + BLOCK]
+
+
+# Strips of int32 arrays, for lists that are too short for blocks.
+
+
+def _load_strip(call: Call) -> Any:
+    return call.builder.load(call.pointer(0, _STRIP.llvm, call.values[1]), align=1)
+
+
+@intrinsic(lambda array, start: _STRIP(array, types.int64), _load_strip)
+def load_strip(array: Any, start: int) -> Vector:
+    """The `STRIP` numbers from `start`."""
+    return np.array(array[start : start + STRIP])
+
+
+def _store_strip(call: Call) -> Any:
+    strip = _operand(call, 2, _STRIP)
+    call.builder.store(strip, call.pointer(0, _STRIP.llvm, call.values[1]), align=1)
+    return call.context.get_dummy_value()
+
+
+@intrinsic(lambda array, start, strip: types.none(array, types.int64, strip), _store_strip)
+def store_strip(array: Any, start: int, strip: Vector | int) -> None:
+    array[start : start + STRIP] = np.full(STRIP, strip, np.int32)
+
+
+@intrinsic(lambda: _STRIP, lambda _call: _STRIP.llvm(list(range(STRIP))))
+def strip_places() -> Vector:
+    """The strip 0, 1, 2 and so on."""
+    return np.arange(STRIP, dtype=np.int32)

@@ -114,6 +114,14 @@ def _refresh(view: View, bot: Bot) -> Vector:
     return rows + load(view.bias)
 
 
+@inlined
+def set_accumulator(view: View, sums: Vector) -> None:
+    """Finish an update, once the accumulated entries are the listed ones."""
+    store(view.accumulator, sums)
+    store(view.activations, clamp(sums, 0, _CLIP) >> ACTIVATION_SHIFT)
+    view.accumulated.count = view.seen.count
+
+
 @compiled
 def update_accumulator(view: View, bot: Bot) -> None:
     """Update the accumulator and activations, incrementally unless a full sum adds fewer rows."""
@@ -124,9 +132,7 @@ def update_accumulator(view: View, bot: Bot) -> None:
         count += size_of(places)
     is_few = 2 * count < view.seen.count
     sums = _update_incrementally(view, bot, changed) if is_few else _refresh(view, bot)
-    store(view.accumulator, sums)
-    store(view.activations, clamp(sums, 0, _CLIP) >> ACTIVATION_SHIFT)
-    view.accumulated.count = view.seen.count
+    set_accumulator(view, sums)
 
 
 @inlined

@@ -27,7 +27,15 @@ from evenhand.sim.core.rng import below, fraction
 from evenhand.sim.jit import Holds, Record, compiled, inlined
 from evenhand.sim.jit.bits import lowest, without_lowest
 from evenhand.sim.jit.intrinsics import halted
-from evenhand.sim.jit.simd import BLOCK, differing, store
+from evenhand.sim.jit.simd import (
+    BLOCK,
+    STRIP,
+    copy_block,
+    differing,
+    load_strip,
+    store,
+    store_strip,
+)
 
 BOTS_A_TABLE = 2
 # At one decision in this many, a waiting seat records a step too, to learn its chances off turn.
@@ -37,21 +45,21 @@ _WATCHED = 12
 @inlined
 def _record_entries(game: Trajectory, listed: Record, span: Record) -> None:
     span.start, span.stop = game.entry_count, game.entry_count + listed.count
-    for index in range(listed.count):
-        game.entries[span.start + index] = listed.entries[index]
+    for start in range(0, listed.count, STRIP):
+        store_strip(game.entries, span.start + start, load_strip(listed.entries, start))
     game.entry_count = span.stop
 
 
 @inlined
-def _record_change(game: Trajectory, entry: int) -> None:
-    game.entries[np.uint64(game.entry_count)] = entry
-    game.entry_count += amount_of(entry) != 0
+def _record_change(game: Trajectory, count: int, entry: int) -> int:
+    game.entries[np.uint64(count)] = entry
+    return count + (amount_of(entry) != 0)
 
 
 @inlined
 def _record_changes(game: Trajectory, view: View, span: Record) -> None:
-    """Record the entries that turn the view's accumulated features into its listed ones."""
-    old, new, span.start = view.accumulated.entries, view.seen.entries, game.entry_count
+    """Turn the view's accumulated features into its listed ones, and record the entries that do."""
+    old, new, count = view.accumulated.entries, view.seen.entries, game.entry_count
     for start in range(0, layers.longest_list(view), BLOCK):
         places = differing(old, new, start)
         while places:
@@ -59,9 +67,10 @@ def _record_changes(game: Trajectory, view: View, span: Record) -> None:
             before, after = old[place] + 0, new[place] + 0
             # If the row is unchanged, record only the difference in amount, without a branch.
             kept = (before - row_of(before)) * (row_of(before) == row_of(after))
-            _record_change(game, opposite(before - kept))
-            _record_change(game, after - kept)
-    span.stop = game.entry_count
+            count = _record_change(game, count, opposite(before - kept))
+            count = _record_change(game, count, after - kept)
+        copy_block(old, new, start)
+    span.start, span.stop, game.entry_count = game.entry_count, count, count
 
 
 @compiled
@@ -69,7 +78,8 @@ def _record_step(game: Trajectory, match: Match, rules: Rules, bot: Bot, seat: i
     view, step = match.views[seat], game.steps[game.step_count]
     layers.list_features(view, match.state, rules, bot, seat)
     _record_changes(game, view, step.changes)
-    layers.update_accumulator(view, bot)
+    change = layers.sum_of_rows(bot, game.entries, step.changes.start, step.changes.stop)
+    layers.set_accumulator(view, change + layers.load(view.accumulator))
     store(step.activations, layers.load(view.activations))
     step.seat, step.win_probability = seat, layers.win_probability(view, bot)
     step.value = layers.state_value(view, match.state, rules, bot, seat)

@@ -37,3 +37,18 @@ def test_compiled_arithmetic_gives_the_same_bits_as_numpy(largest):
             numbers = function(whole, other, real, entries, *rows)
             results.append((numbers, *(each.tobytes() for each in rows)))
         assert results[0] == results[1]
+
+
+def strips(numbers, out):
+    strip = simd.load_strip(numbers, 3)
+    simd.store_strip(out, 1, simd.keep_between(strip, 0, 5, strip * 7 + simd.strip_places()))
+    simd.store_strip(out, simd.STRIP + 2, 9)
+
+
+def test_compiled_strips_are_those_of_numpy():
+    numbers = np.random.default_rng(1).integers(-2, 8, 2 * simd.STRIP, np.int32)
+    plain, fast = np.full((2, 3 * simd.STRIP), -1, np.int32)
+    strips(numbers, plain)
+    numba.njit(strips)(numbers, fast)
+    assert plain.tolist() == fast.tolist()
+    assert (plain != -1).sum() == 2 * simd.STRIP
