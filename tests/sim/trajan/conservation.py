@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from evenhand.sim.games.trajan.rules.constants import NO_PIECE, NO_SLOT, ONE_VOTE, Phase
+from evenhand.sim.games.trajan.rules.constants import NO_PIECE, NO_SLOT, ONE_VOTE, PaysFor, Phase
 from evenhand.sim.games.trajan.rules.markers import letters
 from evenhand.sim.jit.bits import members_of
 
@@ -61,6 +61,20 @@ def check_tiles(state, rules, players):
     assert on_grid + players["built"].sum() == rules["building_bag"]["size"]
 
 
+def check_running_figures(state, rules, players):
+    """Those that the rules keep up to date, against working them out afresh."""
+    lowered = rules["province_vp"] - rules["rival_penalty"] * state["stationed"].astype(int)
+    assert (state["station_vp"] == lowered.clip(0)).all()
+    for player in players:
+        rates = [0.0] * len(PaysFor)
+        for number in members_of(player["yellow"] | player["grey"]):
+            tile, is_yellow = rules["bonus_tiles"][number], player["yellow"] >> number & 1
+            rate = tile["yellow"] if is_yellow else tile["grey"] / tile["grey_per"]
+            rates[tile["pays_for"]] += rate
+        assert player["bonus_rates"].tolist() == rates
+        assert player["best_card_bonus"] == player["card_bonus"].max()
+
+
 def forum_tiles(state, players):
     """Those still in the game, senate tiles in hand aside. They can leave it, but not return."""
     tiles = Counter(inside(state["forum_bag"]) + inside(state["extra_bag"]))
@@ -76,6 +90,7 @@ def check_step(step, rules):
     players = state["seats"][:count]
     check_cards(state, rules, players)
     check_tiles(state, rules, players)
+    check_running_figures(state, rules, players)
     for seat, player in enumerate(players):
         check_player(state, rules, player, seat == state["seat"])
     assert forum_tiles(state, players) <= forum_tiles(step.before, step.before["seats"][:count])

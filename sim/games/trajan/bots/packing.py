@@ -2,9 +2,42 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+from numpy.typing import NDArray
+
 from evenhand.sim.games.trajan.bots.records import GLUTS, MOST_HELD
-from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES
+from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
+from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, Action
 from evenhand.sim.jit import Record
+
+# The steps of time that a turn takes, roughly.
+_PACE = 2.5
+
+
+def _fading(weights: Mapping[str, float], piece: str) -> list[float]:
+    return [weights[f"{piece}_glut"] ** held for held in range(MOST_HELD + 1)]
+
+
+def _token_use(weights: Mapping[str, float], token: str, action: str) -> NDArray[np.float64]:
+    """The use of one more token, by the number in its camp."""
+    camped = np.arange(MAX_TOKENS + 1)
+    shares = np.take(_fading(weights, token), camped, mode="clip")
+    return weights[token] * shares + weights[f"favour_{action}"] / (2 + camped)
+
+
+def _pack_tables(bot: Record, weights: Mapping[str, float], rules: Record) -> None:
+    """Work out once what is the same in every position."""
+    demands = max(1, rules["rounds"] - 1)
+    bot["usual_penalty"] = rules["demand_penalty"][demands] / demands
+    bot["turns_a_step"] = 1 / (rules["players"] * _PACE)
+    bot["manned"] = weights["station_unmanned"], 1
+    bot["worker_use"] = _token_use(weights, "worker", "construction")
+    bot["legionnaire_use"] = _token_use(weights, "legionnaire", "military")
+    # Without and with a +2 marker: the worth of an extra action tile's repeats after the first,
+    # and for each action whether the bot can gain by such a tile at all.
+    repeats = np.array([rules["repeats"], rules["repeats_with_marker"]])
+    bot["further_repeats"] = weights["extra_with_marker"] * (repeats - 1)
+    bot["spends"] = [(repeats > 0) * (not bot["restrictions"] >> action & 1) for action in Action]
 
 
 def pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Record) -> None:
@@ -19,7 +52,7 @@ def pack_bot(bot: Record, script: str, weights: Mapping[str, float], rules: Reco
         weights[f"{action}_repeat"] + weights[f"favour_{action}"] / 2 for action in ACTION_NAMES
     ]
     bot["lapses"] = [weights.get(f"{action}_lapses", 0) for action in ACTION_NAMES]
-    bot["readiness"] = weights["ready"], weights["half_ready"], 0
-    bot["tile_in_reach"] = 0, weights["next_tile"]
+    bot["readiness"][:2] = weights["ready"], weights["half_ready"]
     for glut in GLUTS:
-        bot[f"{glut}_after"] = [weights[f"{glut}_glut"] ** held for held in range(MOST_HELD + 1)]
+        bot[f"{glut}_after"] = _fading(weights, glut)
+    _pack_tables(bot, weights, rules)

@@ -1,13 +1,23 @@
 """A packed bot, and the prices that it works out for one decision."""
 
+from typing import Annotated, TypeAlias
+
 from evenhand.sim.core.records import bot_layout
+from evenhand.sim.games.trajan.bots.sketch import SKETCH, UNTILED
 from evenhand.sim.games.trajan.bots.weights import PLANNER
-from evenhand.sim.games.trajan.rules.constants import ACTIONS, ONE_VOTE, TRAYS, PaysFor
-from evenhand.sim.jit import INT, REAL, record
+from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTIONS,
+    MAX_TYPES,
+    ONE_VOTE,
+    TRAYS,
+    Effect,
+)
+from evenhand.sim.jit import INT, REAL, Holds, Record, record
 
 MOST_HELD = 7
 # The pieces that are worth less for each that is held already.
-GLUTS = ("spare", "kept", "worker", "legionnaire")
+GLUTS = ("spare", "kept")
 
 BOT = bot_layout(
     **dict.fromkeys(PLANNER, REAL),
@@ -17,15 +27,18 @@ BOT = bot_layout(
     fresh_liking=(REAL, ACTIONS),
     lapses=(REAL, ACTIONS),
     repeat_liking=(REAL, ACTIONS),
-    # Lookup tables that replace branches: by markers lacking, by a flag, and by pieces held.
-    readiness=(REAL, 3),
-    tile_in_reach=(REAL, 2),
+    # Lookup tables that replace branches: by markers lacking, and by pieces held.
+    readiness=(REAL, UNTILED + 1),
     **{f"{glut}_after": (REAL, MOST_HELD + 1) for glut in GLUTS},
+    # What follows from the weights and the rules alone. packing.py says what each is.
+    usual_penalty=REAL,
+    turns_a_step=REAL,
+    manned=(REAL, 2),
+    worker_use=(REAL, MAX_TOKENS + 1),
+    legionnaire_use=(REAL, MAX_TOKENS + 1),
+    further_repeats=(REAL, 2),
+    spends=(REAL, (ACTIONS, 2)),
 )
-
-# A working copy of a seat's trays, to try sowings on. For each tray: the markers that its tile
-# still lacks, that tile's worth, and the worth of its action.
-SKETCH = record(trays=(INT, TRAYS), lacks=(INT, TRAYS), tile=(REAL, TRAYS), turn=(REAL, TRAYS))
 
 # All that the planner works out once for a decision, before it prices the moves.
 OUTLOOK = record(
@@ -36,9 +49,7 @@ OUTLOOK = record(
     steps_in_quarter=INT,
     last_call=REAL,  # roughly the chance that the seat has no further turn in this quarter
     quarters_after=INT,
-    usual_penalty=REAL,
     unmet=INT,
-    bonus=(REAL, len(PaysFor)),  # what the seat's bonus tiles pay for one of each
     # The election: the worth of each place, and the extra votes likely to be needed for it.
     consul=REAL,
     vice_consul=REAL,
@@ -48,12 +59,19 @@ OUTLOOK = record(
     election_now=REAL,
     # The worth of one more card, of each forum tile, and of each action.
     card=REAL,
-    forum_tiles=(REAL, ONE_VOTE),
+    forum_tiles=(REAL, ONE_VOTE + 1),  # the last is for no tile
     actions=(REAL, ACTIONS),
+    effects=(REAL, len(Effect)),  # of a Trajan tile: for one card or token, if it gives several
+    # By type of construction tile: the VP that one more adds to its set, and its further worth.
+    set_gain=(INT, MAX_TYPES),
+    type_worth=(REAL, MAX_TYPES),
     # The worth of each way to do the construction action, while that decision is open.
     hire=REAL,
     build=REAL,
-    # The trays as they are, and after the move being tried.
+    # By tray: the worth of its tile, and of a turn that ends there, without and with that tile.
+    # The turn at `NO_SLOT` is that of an empty tray, and is worth nothing.
+    tiles=(REAL, TRAYS),
+    turns=(REAL, (TRAYS + 1, 2)),
     sketch=SKETCH,
-    trial=SKETCH,
 )
+Outlook: TypeAlias = Annotated[Record, Holds(OUTLOOK, noalias=True)]

@@ -5,13 +5,14 @@ from evenhand.sim.core.restricting import is_held_to, restriction_enum
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FIRST_NEED,
+    FORUM_KINDS,
     NEEDS,
     ONE_VOTE,
     WILD_DEMAND,
 )
 from evenhand.sim.games.trajan.rules.moves import PASS, Verb, target_of, verb_of
 from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import has
+from evenhand.sim.jit.bits import has, set_of
 
 # The first six are in the order of `Action`, which `shuns_action` relies on.
 RESTRICTIONS = {
@@ -26,6 +27,9 @@ RESTRICTIONS = {
 }
 Restriction = restriction_enum(RESTRICTIONS)
 
+VOTE_TILES = set_of(range(ONE_VOTE, FORUM_KINDS))
+_DEMAND_TILES = set_of([*range(FIRST_NEED, FIRST_NEED + NEEDS), WILD_DEMAND])
+
 
 @inlined
 def shuns_action(bot: Bot, action: int) -> bool:
@@ -33,11 +37,9 @@ def shuns_action(bot: Bot, action: int) -> bool:
 
 
 @inlined
-def shuns_forum_tile(bot: Bot, tile: int) -> bool:
-    if tile >= ONE_VOTE:
-        return is_held_to(bot, Restriction.NEVER_SENATE)
-    meets_demands = FIRST_NEED <= tile < FIRST_NEED + NEEDS or tile == WILD_DEMAND
-    return meets_demands and is_held_to(bot, Restriction.IGNORE_DEMANDS)
+def shunned_forum_tiles(bot: Bot) -> int:
+    votes = VOTE_TILES * is_held_to(bot, Restriction.NEVER_SENATE)
+    return votes | _DEMAND_TILES * is_held_to(bot, Restriction.IGNORE_DEMANDS)
 
 
 @inlined
@@ -51,7 +53,7 @@ def shuns(state: State, rules: Rules, bot: Bot, move: int) -> bool:
     if state.phase < ACTIONS and shuns_action(bot, state.phase):
         return move != PASS
     if verb == Verb.FORUM_TILE:
-        return shuns_forum_tile(bot, target)
+        return has(shunned_forum_tiles(bot), target)
     if verb == Verb.TRAJAN_TILE or verb == Verb.FIRST_TILE:
         return shuns_trajan_tile(bot, rules.tiles[state.tops[target]])
     return verb == Verb.SPEND and is_held_to(bot, Restriction.NO_EXTRA_ACTIONS)

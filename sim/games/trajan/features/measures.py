@@ -16,7 +16,7 @@ from evenhand.sim.games.trajan.rules.constants import (
 )
 from evenhand.sim.games.trajan.rules.construction import can_build
 from evenhand.sim.games.trajan.rules.demands import short_of, unmet_demands
-from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station, station_vp
+from evenhand.sim.games.trajan.rules.military import best_station_vp, can_station
 from evenhand.sim.games.trajan.rules.scoring import counted_by, payout, score, set_gain
 from evenhand.sim.games.trajan.rules.senate import can_advance, position, votes
 from evenhand.sim.games.trajan.rules.ships import ship_vp
@@ -116,13 +116,13 @@ def shipping_vp(state: State, rules: Rules, player: Record, hand: Hand, ship: in
 
 
 @inlined
-def province_vp(state: State, rules: Rules, player: Record, province: int) -> int:
-    return 0 if has(player.provinces, province) else station_vp(state, rules, province)
+def province_vp(state: State, player: Record, province: int) -> int:
+    return 0 if has(player.provinces, province) else state.station_vp[province] + 0
 
 
 @compiled
-def best_province_vp(state: State, rules: Rules, player: Record, provinces: int) -> int:
-    return best_station_vp(state, rules, provinces & ~player.provinces)
+def best_province_vp(state: State, player: Record, provinces: int) -> int:
+    return best_station_vp(state, provinces & ~player.provinces)
 
 
 @inlined
@@ -156,7 +156,7 @@ def gain_of(state: State, rules: Rules, player: Record, action: int) -> int:
             useful |= state.forum[FIRST_NEED + need] > 0 and short_of(state, player, need) > 0
         vp = rules.demand_penalty[unmet] - rules.demand_penalty[max(0, unmet - useful)]
     elif action == Action.MILITARY and can_station(player):
-        vp = station_vp(state, rules, player.leader + 0)
+        vp = state.station_vp[player.leader] + 0
     elif action == Action.SENATE and can_advance(rules, player):
         vp = rules.senate_track[player.senate + 1]
     elif action == Action.CONSTRUCTION and can_build(player):

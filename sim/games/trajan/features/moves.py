@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.sowing_prices import wanted_on
+from evenhand.sim.games.trajan.bots.sketch import wanted_on
 from evenhand.sim.games.trajan.features import measures
 from evenhand.sim.games.trajan.features.fields import Act
 from evenhand.sim.games.trajan.features.sowing import observe_drop, observe_emptying
@@ -115,8 +115,8 @@ def _note_march(state: State, rules: Rules, me: Record, province: int, seen: Fea
         rival = state.seats[measures.rival_of(rules, state.seat + 0, number)]
         leaders |= rival.leader == province
         armed |= rival.leader == province and rival.legionnaires > 0
-    weigh(seen, Act.province_vp, measures.province_vp(state, rules, me, province), me.legionnaires)
-    weigh(seen, Act.beyond_vp, measures.best_province_vp(state, rules, me, rules.borders[province]))
+    weigh(seen, Act.province_vp, measures.province_vp(state, me, province), me.legionnaires)
+    weigh(seen, Act.beyond_vp, measures.best_province_vp(state, me, rules.borders[province]))
     note(seen, Act.leaders_there, leaders, armed)
     if state.province_tiles[province] != NO_PIECE:
         _note_forum_tile(state, rules, me, state.province_tiles[province] + 0, seen)

@@ -2,7 +2,7 @@
 
 from evenhand.sim.core.network.features import note, weigh
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.sowing_prices import copy_trays
+from evenhand.sim.games.trajan.bots.sketch import copy_trays, markers_on, new_sketch
 from evenhand.sim.games.trajan.features import measures
 from evenhand.sim.games.trajan.features.changed_fields import cache_in, find_stale
 from evenhand.sim.games.trajan.features.fields import (
@@ -17,10 +17,8 @@ from evenhand.sim.games.trajan.features.fields import (
 )
 from evenhand.sim.games.trajan.features.reach import (
     lacks_on,
-    new_sketch,
     reach_for,
     reach_of,
-    tiled_trays,
     two_turns_of,
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
@@ -104,19 +102,19 @@ def _observe_turn(state: State, me: Record, seen: Features) -> None:
 
 @inlined
 def _observe_trays(rules: Rules, me: Record, seen: Features) -> None:
-    sketch, tiled = new_sketch(), tiled_trays(me)
+    sketch = new_sketch()
     copy_trays(sketch, rules, me)
-    reach = reach_of(sketch, rules, me, tiled)
+    reach = reach_of(sketch, rules, me)
     for tray in range(TRAYS):
-        action, lacks = rules.action_of_tray[tray], lacks_on(sketch, tiled, tray)
+        action, lacks = rules.action_of_tray[tray], lacks_on(sketch, tray)
         tile = rules.tiles[me.slots[tray]]
-        note(seen, Mine.markers, action, total(me.trays[tray]))
+        note(seen, Mine.markers, action, markers_on(sketch, tray))
         note(seen, Mine.tile, action, lacks)
         note(seen, Mine.tile_effect, max(tile.effect, _NO_EFFECT * (lacks == NO_TILE)), lacks)
         weigh(seen, Mine.tile_vp, tile.vp * (lacks != NO_TILE), lacks)
         note(seen, Mine.in_reach, action, reach_for(reach, tray))
     weigh(seen, Mine.tile_in_reach, reach.best_tile_vp)
-    then = two_turns_of(sketch, rules, me, tiled)
+    then = two_turns_of(sketch, rules, me)
     weigh(seen, Mine.two_tiles, then.best_tiles_vp)
     note(seen, Mine.ways, size_of(then.before_tile), size_of(then.with_tile))
     note(seen, Mine.arch, ACTIONS if me.arch == NO_SLOT else rules.action_of_tray[me.arch] + 0)
@@ -182,7 +180,7 @@ def _observe_map(state: State, rules: Rules, me: Record, seen: Features) -> None
     for province in members_of(beside):
         tile = state.province_tiles[province] + 0
         tiled, useful = tiled | (tile != NO_PIECE), useful | measures.would_use(state, me, tile)
-    weigh(seen, Board.march, measures.best_province_vp(state, rules, me, beside), me.legionnaires)
+    weigh(seen, Board.march, measures.best_province_vp(state, me, beside), me.legionnaires)
     note(seen, Board.march_tile, tiled, useful)
     is_first = False
     for space in members_of(me.reach & state.tiled_spaces):
@@ -225,7 +223,7 @@ def _observe_rival(state: State, rules: Rules, seat: int, number: int, seen: Fea
     rival, summary = state.seats[seat], cache_in(seen).summaries[seat]
     sketch, after = new_sketch(), quarters_after(state, rules)
     copy_trays(sketch, rules, rival)
-    reach = reach_of(sketch, rules, rival, tiled_trays(rival))
+    reach = reach_of(sketch, rules, rival)
     summary.fewest_steps, summary.most_steps = reach.fewest_steps, reach.most_steps
     summary.score = score(state, rules, seat)
     note(seen, Rival.senate, number, rival.senate)

@@ -3,15 +3,23 @@
 from typing import NamedTuple
 
 from evenhand.sim.core.records import Rules
-from evenhand.sim.games.trajan.bots.records import SKETCH
-from evenhand.sim.games.trajan.bots.sowing_prices import simulate_sowing, wanted_on
+from evenhand.sim.games.trajan.bots.sketch import (
+    copy_sketch,
+    end_of,
+    lacked_on,
+    lift,
+    markers_on,
+    new_sketch,
+    simulate_sowing,
+    take_if_complete,
+    would_complete,
+)
 from evenhand.sim.games.trajan.features.fields import NO_TILE
-from evenhand.sim.games.trajan.rules.constants import NO_PIECE, TRAYS
-from evenhand.sim.games.trajan.rules.markers import supplies, target_tray, total
-from evenhand.sim.jit import Record, compiled, inlined, local
+from evenhand.sim.games.trajan.rules.constants import TRAYS
+from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has
 
-new_sketch = local(SKETCH)
+_EVERY_TRAY = (1 << TRAYS) - 1
 
 
 class Reach(NamedTuple):
@@ -25,31 +33,21 @@ class Reach(NamedTuple):
 
 
 @inlined
-def tiled_trays(player: Record) -> int:
-    trays = 0
-    for tray in range(TRAYS):
-        trays |= int(player.slots[tray] != NO_PIECE) << tray
-    return trays
-
-
-@inlined
-def lacks_on(sketch: Record, tiled: int, tray: int) -> int:
+def lacks_on(sketch: Record, tray: int) -> int:
     """How many markers the tray's tile lacks, or `NO_TILE`."""
-    return total(sketch.lacks[tray]) + NO_TILE * (~tiled >> tray & 1)
+    return min(lacked_on(sketch, tray), NO_TILE)
 
 
 @inlined
-def reach_of(sketch: Record, rules: Rules, player: Record, tiled: int) -> Reach:
+def reach_of(sketch: Record, rules: Rules, player: Record) -> Reach:
     trays, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
     for tray in range(TRAYS):
-        markers = sketch.trays[tray]
-        steps = total(markers)
-        target, sows = target_tray(tray, steps), steps > 0
-        completes = (tiled & ~(1 << tray)) >> target & supplies(markers, sketch.lacks[target])
-        trays, with_tile = trays | int(sows) << target, with_tile | completes << target
-        best = max(best, rules.tiles[player.slots[target]].vp * completes)
-        fewest, most = min(fewest, steps if sows else fewest), max(most, steps)
-    return Reach(trays, with_tile, best, fewest, most)
+        steps, target = markers_on(sketch, tray), end_of(sketch, tray)
+        completes = int(would_complete(sketch, tray))
+        trays, with_tile = trays | 1 << target, with_tile | completes << target
+        best = max(best, rules.tiles[player.slots[min(target, TRAYS - 1)]].vp * completes)
+        fewest, most = min(fewest, steps if steps else fewest), max(most, steps)
+    return Reach(trays & _EVERY_TRAY, with_tile, best, fewest, most)
 
 
 @inlined
@@ -71,18 +69,16 @@ class TwoTurns(NamedTuple):
 
 
 @compiled
-def two_turns_of(sketch: Record, rules: Rules, player: Record, tiled: int) -> TwoTurns:
+def two_turns_of(sketch: Record, rules: Rules, player: Record) -> TwoTurns:
     before_tile = twice = trays = with_tile = best = 0
     trial = new_sketch()
     for tray in range(TRAYS):
         if not sketch.trays[tray]:
             continue
-        for each in range(TRAYS):
-            trial.trays[each], trial.lacks[each] = sketch.trays[each], sketch.lacks[each]
-        trial.trays[tray], trial.lacks[tray] = 0, wanted_on(rules, player, tray)
-        target = simulate_sowing(trial, tray, sketch.trays[tray])
-        completes = int(lacks_on(trial, tiled, target) == 0)
-        then = reach_of(trial, rules, player, tiled ^ completes << target)
+        copy_sketch(trial, sketch)
+        target = simulate_sowing(trial, tray, lift(trial, rules, player, tray))
+        completes = take_if_complete(trial, target)
+        then = reach_of(trial, rules, player)
         before_tile |= int(then.with_tile != 0) << target
         twice |= then.trays & 1 << target
         trays, with_tile = trays | then.trays, with_tile | then.with_tile

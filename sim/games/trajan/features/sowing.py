@@ -2,7 +2,15 @@
 
 from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
 from evenhand.sim.core.records import Features, Rules, State
-from evenhand.sim.games.trajan.bots.sowing_prices import copy_trays, simulate_sowing, wanted_on
+from evenhand.sim.games.trajan.bots.sketch import (
+    copy_trays,
+    drop_on,
+    lift,
+    markers_on,
+    new_sketch,
+    simulate_sowing,
+    take_if_complete,
+)
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
 from evenhand.sim.games.trajan.features.measures import (
     gain_of,
@@ -14,17 +22,14 @@ from evenhand.sim.games.trajan.features.measures import (
 from evenhand.sim.games.trajan.features.reach import (
     Reach,
     lacks_on,
-    new_sketch,
     reach_for,
     reach_of,
-    tiled_trays,
     two_turns_of,
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
 from evenhand.sim.games.trajan.rules.constants import TRAYS
 from evenhand.sim.games.trajan.rules.markers import (
     count_of,
-    lacking,
     marker,
     target_tray,
     total,
@@ -36,13 +41,11 @@ from evenhand.sim.jit.bits import has, size_of
 
 
 @inlined
-def _note_two_turns(
-    sketch: Record, rules: Rules, me: Record, tiled: int, reach: Reach, seen: Features
-) -> None:
-    then = two_turns_of(sketch, rules, me, tiled)
+def _note_two_turns(sketch: Record, rules: Rules, me: Record, reach: Reach, seen: Features) -> None:
+    then = two_turns_of(sketch, rules, me)
     for tray in range(TRAYS):
         action, effect = rules.action_of_tray[tray], rules.tiles[me.slots[tray]].effect
-        note(seen, Sowing.markers, action, total(sketch.trays[tray]))
+        note(seen, Sowing.markers, action, markers_on(sketch, tray))
         both = has(reach.with_tile, tray)
         note_if(seen, has(then.before_tile, tray), Sowing.then_tile, action, both)
         note_if(seen, has(then.with_tile & ~reach.with_tile, tray), Sowing.then_effect, effect)
@@ -57,26 +60,25 @@ def _note_outcome(
     sketch: Record, rules: Rules, me: Record, last: int, in_hand: int, seen: Features
 ) -> None:
     """Drop the markers in hand where they help, and note the trays that result."""
-    tiled, heaps, empty = tiled_trays(me), 0, 0
+    heaps = empty = 0
     target = simulate_sowing(sketch, last, in_hand)
-    completes, tile = lacks_on(sketch, tiled, target) == 0, rules.tiles[me.slots[target]]
+    completes, tile = take_if_complete(sketch, target), rules.tiles[me.slots[target]]
     note_if(seen, completes, Sowing.completes, tile.effect)
     weigh_if(seen, completes, Sowing.completed_vp, tile.vp)
-    tiled ^= int(completes) << target
     for tray in range(TRAYS):
-        markers, lacks = total(sketch.trays[tray]), lacks_on(sketch, tiled, tray)
+        markers, lacks = markers_on(sketch, tray), lacks_on(sketch, tray)
         heaps, empty = heaps + markers * (markers - 1) // 2, empty + (markers == 0)
         is_near, tile = lacks < NO_TILE - 1, rules.tiles[me.slots[tray]]
         note_if(seen, is_near, Sowing.tile, tile.effect, lacks)
         weigh_if(seen, is_near, Sowing.tile_vp, tile.vp, lacks)
-    reach = reach_of(sketch, rules, me, tiled)
+    reach = reach_of(sketch, rules, me)
     for tray in range(TRAYS):
         action, way = rules.action_of_tray[tray], reach_for(reach, tray)
         note_if(seen, has(reach.trays, tray), Sowing.next_action, action, way)
     weigh(seen, Sowing.next_tile, reach.best_tile_vp)
     weigh(seen, Sowing.heaps, heaps)
     note(seen, Sowing.empty_trays, empty)
-    _note_two_turns(sketch, rules, me, tiled, reach, seen)
+    _note_two_turns(sketch, rules, me, reach, seen)
 
 
 @inlined
@@ -119,8 +121,7 @@ def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> N
     else:
         _note_rivals_chance_to_end(state, rules, steps_in_quarter(state, rules) - steps, seen)
     copy_trays(sketch, rules, me)
-    sketch.trays[tray], sketch.lacks[tray] = 0, wanted_on(rules, me, tray)
-    _note_outcome(sketch, rules, me, tray, me.trays[tray], seen)
+    _note_outcome(sketch, rules, me, tray, lift(sketch, rules, me, tray), seen)
 
 
 @inlined
@@ -141,7 +142,6 @@ def observe_drop(state: State, rules: Rules, colour: int, seen: Features) -> Non
     helps = count_of(sketch.lacks[tray], colour) > 0
     spare = count_of(state.in_hand, colour) - 1
     note(seen, Sowing.colour, spare, total(sketch.lacks[tray]), helps)
-    _note_colour(sketch, tray, total(sketch.trays[tray]) + 1, colour, seen)
-    sketch.trays[tray] += marker(colour)
-    sketch.lacks[tray] = lacking(marker(colour), sketch.lacks[tray])
+    _note_colour(sketch, tray, markers_on(sketch, tray) + 1, colour, seen)
+    drop_on(sketch, tray, colour)
     _note_outcome(sketch, rules, me, tray, state.in_hand - marker(colour), seen)

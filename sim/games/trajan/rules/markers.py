@@ -7,7 +7,6 @@ import numpy as np
 
 from evenhand.sim.games.trajan.rules.constants import COLOURS, TRAYS
 from evenhand.sim.jit import inlined
-from evenhand.sim.jit.bits import without_lowest
 
 COLOUR_COUNT = len(COLOURS)
 _BYTE_BITS = 8
@@ -58,12 +57,6 @@ def lacking(markers: int, wanted: int) -> int:
 def one_of_each(markers: int) -> int:
     """One marker of each colour in `markers`."""
     return ((markers + (_GUARDS - ONE_OF_EACH)) & _GUARDS) >> (_BYTE_BITS - 1)
-
-
-@inlined
-def supplies(markers: int, lacked: int) -> bool:
-    """Whether `lacked` is empty, or is a single marker that `markers` has."""
-    return (lacked & ~one_of_each(markers)) | without_lowest(lacked) == 0
 
 
 @inlined

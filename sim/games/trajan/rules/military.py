@@ -39,26 +39,21 @@ def march_to(state: State, player: Record, province: int) -> None:
 
 
 @inlined
-def station_vp(state: State, rules: Rules, province: int) -> int:
-    """The VP for a legionnaire in a province where the player has none yet."""
-    return max(0, rules.province_vp[province] - rules.rival_penalty * state.stationed[province])
-
-
-@inlined
-def best_station_vp(state: State, rules: Rules, provinces: int) -> int:
+def best_station_vp(state: State, provinces: int) -> int:
     best = 0
     for province in members_of(provinces):
-        best = max(best, station_vp(state, rules, province))
+        best = max(best, state.station_vp[province])
     return best
 
 
 @inlined
 def station(state: State, rules: Rules, player: Record) -> None:
     province = player.leader + 0
-    player.vp_provinces += station_vp(state, rules, province)
+    player.vp_provinces += state.station_vp[province]
     player.legionnaires -= 1
     player.provinces |= 1 << province
     state.stationed[province] += 1
+    state.station_vp[province] = max(0, state.station_vp[province] - rules.rival_penalty)
 
 
 @compiled

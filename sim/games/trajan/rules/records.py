@@ -26,8 +26,9 @@ from evenhand.sim.games.trajan.rules.constants import (
     PILES,
     SHIPS,
     TRAYS,
+    PaysFor,
 )
-from evenhand.sim.jit import INDEX, INT, record
+from evenhand.sim.jit import INDEX, INT, REAL, record
 
 # Face-down pieces in no order. The first `size` are still in; those drawn lie behind them.
 BAG = record(size=INT, stream=STREAM, pieces=(np.uint8, MAX_PIECES))
@@ -63,6 +64,8 @@ SEAT = record(
     shown=(np.int16, MAX_COMMODITIES),  # cards of the hand that the others saw it take
     display=(np.int16, MAX_COMMODITIES),
     card_bonus=(np.int16, MAX_COMMODITIES),  # what its bonus tiles pay for each
+    best_card_bonus=INT,
+    bonus_rates=(REAL, len(PaysFor)),  # and for one of each other thing, before rounding
     held=(np.int16, ONE_VOTE),  # forum tiles
     kept=(np.int16, NEEDS),  # Trajan tiles
     built=(np.int16, MAX_TYPES),
@@ -166,6 +169,7 @@ STATE = record(
     forum=(np.uint8, FORUM_KINDS),
     province_tiles=(np.uint8, MAX_PROVINCES + 1),
     stationed=(np.uint8, MAX_PROVINCES + 1),
+    station_vp=(np.int16, MAX_PROVINCES + 1),  # what each province pays its next legionnaire
     tiled_spaces=INT,
     grid=(np.uint8, MAX_SPACES),
     open_stacks=INT,

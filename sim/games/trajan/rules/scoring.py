@@ -3,7 +3,6 @@
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.constants import (
     FIRST_NEED,
-    MAX_COMMODITIES,
     MAX_SET,
     MAX_TYPES,
     NEEDS,
@@ -109,14 +108,6 @@ def bonus_for_one(rules: Rules, player: Record, pays_for: int) -> int:
 
 
 @inlined
-def best_card_bonus(player: Record) -> int:
-    best = 0
-    for kind in range(MAX_COMMODITIES):
-        best = max(best, player.card_bonus[kind])
-    return best
-
-
-@inlined
 def _wild_demands_vp(rules: Rules, player: Record) -> int:
     """The bonus VP of wild demands, each standing for the best need that is not held yet."""
     vp = placed = 0
@@ -134,8 +125,7 @@ def _wild_demands_vp(rules: Rules, player: Record) -> int:
 @compiled
 def bonus_vp(rules: Rules, player: Record) -> int:
     vp = _wild_demands_vp(rules, player) if rules.wild_demand_bonus else 0
-    if player.held[WILD_COMMODITY]:
-        vp += player.held[WILD_COMMODITY] * best_card_bonus(player)
+    vp += player.held[WILD_COMMODITY] * player.best_card_bonus
     for number in members_of(player.yellow | player.grey):
         tile = rules.bonus_tiles[number]
         vp += payout(tile, counted_by(player, tile), has(player.yellow, number))

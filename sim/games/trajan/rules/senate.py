@@ -3,8 +3,8 @@
 from evenhand.sim.core.records import Rules, State
 from evenhand.sim.games.trajan.rules.constants import MAX_PLAYERS, MAX_SENATE, OPEN_BONUS_TILES
 from evenhand.sim.games.trajan.rules.draw_piles import draw
-from evenhand.sim.jit import Record, inlined
-from evenhand.sim.jit.bits import lowest, members_of
+from evenhand.sim.jit import Record, compiled, inlined
+from evenhand.sim.jit.bits import has, lowest, members_of
 
 # More than any disc's height within a quarter.
 _HEIGHTS = MAX_PLAYERS * (MAX_SENATE + 1)
@@ -64,13 +64,25 @@ def return_discs(state: State, rules: Rules) -> None:
         _put_on_top(state, player)
 
 
+@compiled
+def _bonus_rate(rules: Rules, player: Record, pays_for: int) -> float:
+    rate = 0.0
+    for number in members_of(player.yellow | player.grey):
+        tile = rules.bonus_tiles[number]
+        if tile.pays_for == pays_for:
+            rate += tile.yellow if has(player.yellow, number) else tile.grey / tile.grey_per
+    return rate
+
+
 @inlined
 def gain_bonus_tile(rules: Rules, player: Record, number: int, is_yellow: bool) -> None:
     tile = rules.bonus_tiles[number]
     player.yellow |= int(is_yellow) << number
     player.grey |= int(not is_yellow) << number
+    player.bonus_rates[tile.pays_for] = _bonus_rate(rules, player, tile.pays_for)
     for kind in members_of(tile.cards):
         player.card_bonus[kind] += tile.yellow if is_yellow else tile.grey
+        player.best_card_bonus = max(player.best_card_bonus, player.card_bonus[kind])
 
 
 @inlined

@@ -55,6 +55,7 @@ def _seat_player(state: State, rules: Rules, seat: int, bonus_tile: int) -> None
 def _lay_board(state: State, rules: Rules) -> None:
     for province in range(CAMP + 1):
         state.province_tiles[province], state.stationed[province] = NO_PIECE, 0
+        state.station_vp[province] = max(0, rules.province_vp[province])
     supply_provinces(state, rules)
     clear_forum(state)
     fill_forum(state, rules)

@@ -33,6 +33,15 @@ def take_top(state: State, stack: int) -> int:
 
 
 @inlined
+def tiled_trays(player: Record) -> int:
+    """The set of trays that have a tile on their slot."""
+    trays = 0
+    for tray in range(TRAYS):
+        trays |= int(player.slots[tray] != NO_PIECE) << tray
+    return trays
+
+
+@inlined
 def move_arch(player: Record, slot: int) -> None:
     """Move the arch to the first free slot from `slot` on, or off the board if none is free."""
     player.arch = NO_SLOT
