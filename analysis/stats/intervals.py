@@ -87,7 +87,8 @@ class Estimate(NamedTuple):
 
 def _columns(sums: pd.DataFrame, *names: str) -> list[Numbers]:
     """The named columns as arrays, which are many times quicker than a small frame's columns."""
-    return [sums[name].to_numpy(float) for name in names]
+    values, columns = sums.to_numpy(float), list(sums.columns)
+    return [values[:, columns.index(name)] for name in names]
 
 
 @np.errstate(invalid="ignore", divide="ignore")
@@ -119,8 +120,8 @@ def wilson(share: Numbers, size: Numbers, z: float) -> tuple[Numbers, Numbers]:
 
 def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
     """The effective sample size: the number of rows, divided by the design effect."""
-    rows, games = sums["n"].to_numpy(), sums["games"].to_numpy()
-    share = sums["y"].to_numpy() / rows / parts
+    y, rows, games = _columns(sums, "y", "n", "games")
+    share = y / rows / parts
     spread = share * (1 - share)
     seen = _squared_residuals(sums) / parts**2
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -128,12 +129,16 @@ def effective_size(sums: pd.DataFrame, parts: int) -> Numbers:
     return np.asarray(np.where(spread > 0, rows / design_effect, games))
 
 
+@np.errstate(invalid="ignore", divide="ignore")
+def _share_columns(sums: pd.DataFrame, parts: int, size: Numbers) -> dict[str, Numbers]:
+    y, rows, games = _columns(sums, "y", "n", "games")
+    low, high = wilson(share := y / rows / parts, size, critical_z())
+    return {"games": games.astype(int), "estimate": share, "low": low, "high": high}
+
+
 def shares(sums: pd.DataFrame, parts: int = 1) -> pd.DataFrame:
     """Shares with Wilson intervals. `y` counts in `parts` of one."""
-    share = (sums["y"] / sums["n"] / parts).to_numpy()
-    low, high = wilson(share, effective_size(sums, parts), critical_z())
-    columns = {"games": sums["games"].astype(int), "estimate": share, "low": low, "high": high}
-    return pd.DataFrame(columns, index=sums.index)
+    return pd.DataFrame(_share_columns(sums, parts, effective_size(sums, parts)), sums.index)
 
 
 def fair_band(fair: float, tolerance: float) -> tuple[float, float]:
@@ -158,14 +163,15 @@ def judge(
 
     `rows` is that table's length, if `sums` holds only some of its rows.
     """
-    table, z = shares(sums, parts), critical_z(rows or len(sums))
-    low, high = wilson(table["estimate"].to_numpy(), effective_size(sums, parts), z)
-    return table.assign(
-        fair_share=fair,
-        simultaneous_low=low,
-        simultaneous_high=high,
-        verdict=decide(low, high, fair_band(fair, tolerance)),
-    )
+    columns = _share_columns(sums, parts, size := effective_size(sums, parts))
+    low, high = wilson(columns["estimate"], size, critical_z(rows or len(sums)))
+    verdicts = {
+        "fair_share": fair,
+        "simultaneous_low": low,
+        "simultaneous_high": high,
+        "verdict": decide(low, high, fair_band(fair, tolerance)),
+    }
+    return pd.DataFrame(columns | verdicts, sums.index)
 
 
 def difference(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:

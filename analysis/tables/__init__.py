@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evenhand.analysis.stats.sums import Sums
@@ -27,9 +28,10 @@ def records(table: pd.DataFrame) -> list[Any]:
 
 def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
     """The rows that have these values, as in `where(table, players=4)`."""
+    is_wanted = np.ones(len(table), bool)
     for column, value in values.items():
-        table = table[table[column] == value]
-    return table
+        is_wanted &= table[column].to_numpy() == value
+    return table[is_wanted]
 
 
 def tables_where(tables: AnyTables, **values: object) -> Tables:
@@ -42,19 +44,16 @@ def by_subject(
     sums: Sums, name: str, key: str, order: Sequence[object] | None = None
 ) -> pd.DataFrame:
     """One frame of sums, by subject. Subjects that never came up have no row."""
-    columns = {column.name: column.to_numpy() for column in sums[name] if column.name != key}
-    frame = pd.DataFrame(columns, pd.Index(sums[name][key].to_list(), name=key))
-    if order is None:
-        return frame.sort_index().rename_axis(None)
-    return frame.reindex([subject for subject in order if subject in frame.index])
+    row_of = {subject: row for row, subject in enumerate(sums[name][key])}
+    subjects = sorted(row_of) if order is None else [each for each in order if each in row_of]
+    figures, index = sums[name].drop(key), pd.Index(subjects, name=None if order is None else key)
+    return pd.DataFrame(figures.to_numpy()[[row_of[s] for s in subjects]], index, figures.columns)
 
 
 def label_rows(table: pd.DataFrame, scenario: Scenario, subject: str) -> pd.DataFrame:
     """Turn the index into a `subject` column, after new `players` and `bots` columns."""
-    table = table.rename_axis(str(subject)).reset_index()
-    table.insert(0, "bots", scenario.bots_label)
-    table.insert(0, "players", scenario.players)
-    return table
+    labels = {"players": scenario.players, "bots": scenario.bots_label, str(subject): table.index}
+    return pd.concat([pd.DataFrame(labels), table.reset_index(drop=True)], axis=1)
 
 
 def stack(parts: Iterable[Mapping[str, pd.DataFrame]]) -> Tables:

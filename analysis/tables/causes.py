@@ -1,5 +1,6 @@
 """Why a subject is off: what its games show, and where it ends up with each cause lifted."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 from evenhand.analysis.stats.intervals import OFF, STRONG, critical_z
 from evenhand.analysis.stats.sums import Numbers, Sums
 from evenhand.analysis.subjects import Kind, seated, seated_in
-from evenhand.analysis.tables import AnyTables, records, where
+from evenhand.analysis.tables import AnyTables, records
 from evenhand.sim.driver.playing import Rows
 from evenhand.sim.game.logs import POINTS
 from evenhand.sim.scenarios.scenario import Scenario
@@ -68,18 +69,21 @@ def count_table(
 
 
 def cause_table(
-    scenario: Scenario, lifted: Mapping[str, AnyTables], off: Mapping[tuple[Kind, object], int]
+    scenario: Scenario,
+    lifted: Mapping[str, Mapping[Kind, pd.DataFrame]],
+    off: Mapping[tuple[Kind, object], int],
 ) -> pd.DataFrame:
-    """The effect of lifting each cause, from its `paired_tables`. Seats have no parts to lift.
+    """The effect of lifting each cause, from its `share_changes`. Seats have no parts to lift.
 
     The estimate is how much nearer to fair the subject ends: its move, less twice any overshoot.
     """
     lines, fair = [], 1 / scenario.players
     for (kind, name), way in off.items():
-        for cause, tables in lifted.items():
+        for cause, changes in lifted.items():
             if kind is Kind.SEAT and cause in scenario.game.experiments.parts:
                 continue
-            for row in records(where(tables[kind.table], **{kind: name}).dropna(subset="estimate")):
+            row = records(changes[kind])[changes[kind].index.tolist().index(str(name))]
+            if not math.isnan(row.estimate):
                 nearer = min(way * row.estimate, way * (2 * fair - row.before - row.after)) + 0.0
                 reach = row.high - row.estimate
                 figures = row.games, nearer, nearer - reach, nearer + reach, row.before, row.after

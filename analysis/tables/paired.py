@@ -156,20 +156,26 @@ def _extra_changes(sums: Sums) -> float:
 
 def widest_change(baseline: Scenario, variant: Scenario, sums: Sums) -> float:
     """The largest half-width among the shares of `paired_tables`, at a part of its cost."""
-    own = (by_subject(sums, kind, "subject") for kind in subjects_of(baseline, variant))
-    return widest_margin(
-        [_change(pd.concat(own), WIN_PARTS, _extra_changes(sums)).dropna(subset="estimate")]
-    )
+    changes = share_changes(baseline, variant, sums).values()
+    return widest_margin(table.dropna(subset="estimate") for table in changes)
+
+
+def share_changes(baseline: Scenario, variant: Scenario, sums: Sums) -> dict[Kind, pd.DataFrame]:
+    """The changes in win share alone, by the subject's name as text."""
+    return {
+        kind: _change(by_subject(sums, kind, "subject", names), WIN_PARTS, _extra_changes(sums))
+        for kind, names in subjects_of(baseline, variant).items()
+    }
 
 
 def paired_tables(baseline: Scenario, variant: Scenario, sums: Sums, tolerance: float) -> Tables:
     """Changes by what is dealt and by seat, in `length` and `endings`, and a row of `variants`."""
     overall, fair = by_subject(sums, "overall", "subject").iloc[0], 1 / baseline.players
     tables, shares = {}, []
-    for subject, names in subjects_of(baseline, variant).items():
-        own = by_subject(sums, subject, "subject", names)
+    for subject, changes in share_changes(baseline, variant, sums).items():
+        own = by_subject(sums, subject, "subject")
         sides = [_verdicts(own, side, fair, tolerance) for side in ("before", "after")]
-        table = _change(own, WIN_PARTS, _extra_changes(sums)).join(sides[0]).join(sides[1])
+        table = changes.join(sides[0]).join(sides[1])
         shares.append(table[table["games"] > 0])
         tables[subject.table] = label_rows(shares[-1], baseline, subject)
     tables["seats"]["seat"] = tables["seats"]["seat"].astype(int)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from evenhand.analysis.pricing.edges import UNKNOWN
 from evenhand.analysis.pricing.pick_verdicts import REACH, VERDICTS
-from evenhand.analysis.stats.intervals import FAIR, critical_z, half_widths
+from evenhand.analysis.stats.intervals import FAIR, Estimate, critical_z, half_widths
 from evenhand.analysis.stats.sums import Numbers
 from evenhand.analysis.subjects import Kind, seated
-from evenhand.analysis.tables import AnyTables, Tables
+from evenhand.analysis.tables import AnyTables, Tables, records
 from evenhand.analysis.tuning.objective import ALLOWANCE, Objective, Patch, size_of
 from evenhand.analysis.tuning.surface import Measured
 
@@ -66,9 +67,15 @@ class Goal(NamedTuple):
         return bool(((shares < fair / 3) | (shares > (2 + fair) / 3)).any())
 
     def measure(self, tables: AnyTables) -> Measured:
-        rows = _cell_rows(tables, self.kinds).reindex(self.baseline.index)
-        cells = rows["estimate"].to_numpy(float)
-        errors = half_widths(rows).to_numpy(float) / critical_z()
+        found = {
+            (row.players, row.bots, kind.value, str(getattr(row, kind))): Estimate.of(row)
+            for kind in self.kinds
+            if table_of(kind) in tables
+            for row in records(tables[table_of(kind)])
+        }
+        rows = [found.get(key, UNKNOWN) for key in self.baseline.index]
+        cells = np.array([row.value for row in rows], float)
+        errors = np.array([row.half_width for row in rows], float) / critical_z()
         # A worth that is known on one side only is taken to be good to the width of the band.
         errors = np.where(np.isnan(errors), self.objective.band, errors)
         return Measured(cells, np.where(np.isnan(cells), np.nan, errors))

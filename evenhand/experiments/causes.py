@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import AnyTables, Tables, stack
 from evenhand.analysis.tables.causes import cause_table, count_sums, count_table, off_subjects
-from evenhand.analysis.tables.paired import paired_sums, paired_tables
+from evenhand.analysis.tables.paired import paired_sums, share_changes
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
 from evenhand.sim.base.errors import InputError
@@ -59,8 +58,7 @@ def _play(scenario: Scenario, games: range, arms: dict[str, Scenario]) -> Sums:
 
 def _tables(scenario: Scenario, off: Off, arms: dict[str, Scenario], sums: Sums) -> Tables:
     without = {
-        cause: paired_tables(scenario, arm, part_of(sums, cause), DEFAULT_TOLERANCE)
-        for cause, arm in arms.items()
+        cause: share_changes(scenario, arm, part_of(sums, cause)) for cause, arm in arms.items()
     }
     return {
         "causes": cause_table(scenario, without, off),

@@ -78,7 +78,7 @@ def complete_text(rules: Rules) -> str:
     text = ""
     if rules.changes():
         text += "# Edited: the provenance below is that of the published game.\n"
-    if order := _lines(leaves(tree.pop(ORDER, {}), (ORDER,))):
+    if order := _lines(leaves({ORDER: tree.pop(ORDER, {})})):
         text += f"# Entries count in this order, wherever they stand below.\n{order}\n"
     old = usual.common.to_dict()
     if game.rules.sheets:  # their tables are written out, so that the file stands alone

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
@@ -73,7 +73,7 @@ class Rules:
 
     def at(self, players: int) -> "Rules":
         """The rules that a table of this size plays by, as rules for every size."""
-        return replace(self.for_table(players), _by_size=None)
+        return replace(self.for_table(players), _by_size=None) if self._by_size else self
 
     def for_table(self, players: int) -> "Rules":
         """Equal rules, whose `model` is that of this table size."""
@@ -126,6 +126,10 @@ class Rules:
                     names, changes = [*names, name], fewer
         return names, without_defaults(self, changes)
 
+    @cached_property
+    def _digest(self) -> str:
+        return digest(self.game, json.dumps(stored_form(self), sort_keys=True))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
@@ -145,7 +149,7 @@ def stored_form(rules: Rules) -> Tree:
 
 def rules_digest(rules: Rules) -> str:
     """A hash that is equal for equal rules."""
-    return digest(rules.game, json.dumps(stored_form(rules), sort_keys=True))
+    return rules._digest
 
 
 def without_defaults(rules: Rules, changes: Tree) -> Tree:
@@ -162,9 +166,11 @@ def without_defaults(rules: Rules, changes: Tree) -> Tree:
 
 def _differences(old: Tree, new: Tree, path: tuple[str, ...]) -> Iterable[tuple[str, Any]]:
     for name, value in new.items():
+        if value == old.get(name, 0):  # a new kind that no deck holds changes no deck
+            continue
         if isinstance(value, dict) and name in old:
             yield from _differences(old[name], value, (*path, name))
-        elif value != old.get(name, 0):  # a new kind that no deck holds changes no deck
+        else:
             yield dotted((*path, name)), value
     for name in old:
         if name not in new and isinstance(old[name], dict):

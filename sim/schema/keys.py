@@ -105,13 +105,14 @@ def nested_change(key: str, value: Any) -> dict[str, Any]:
     return change
 
 
-def leaves(tree: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+def leaves(tree: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
     """Every value that is not a table, with its dotted key."""
     for name, value in tree.items():
+        key = above + dotted([name])
         if isinstance(value, Mapping):
-            yield from leaves(value, (*above, name))
+            yield from leaves(value, f"{key}.")
         else:
-            yield dotted((*above, name)), value
+            yield key, value
 
 
 def sizes_in(span: str) -> range:

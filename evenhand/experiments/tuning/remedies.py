@@ -59,17 +59,20 @@ class RemedySearch:
     def __post_init__(self) -> None:
         self._game, self._rules = self.mains[0].game, self.mains[0].rules
         self._trials = Trials(self.executor, self.tolerance, self.mains[0].bots_label)
+        self._known_knobs: dict[tuple[str, int], list[Knob]] = {}
 
     def _levels(self, players: int) -> list[Scenario]:
         (main,) = (each for each in self.mains if each.players == players)
         return [main, replace(main, bots=[self.strong])] if self.strong else [main]
 
     def _knobs(self, patterns: Sequence[str], players: int) -> list[Knob]:
-        knobs = []
+        known = self._known_knobs
         for pattern in patterns:
-            with suppress(InputError):  # it covers nothing that can be edited
-                knobs += knobs_of(self._rules, pattern, None, players)
-        return knobs
+            if (pattern, players) not in known:
+                known[pattern, players] = []
+                with suppress(InputError):  # it covers nothing that can be edited
+                    known[pattern, players] = knobs_of(self._rules, pattern, None, players)
+        return [knob for pattern in patterns for knob in known[pattern, players]]
 
     def _knobs_for(self, problem: Problem) -> list[Knob]:
         """An item's own knobs are those that the game names, or else any of its numbers."""
