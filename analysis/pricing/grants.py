@@ -69,15 +69,19 @@ def _compared_arms(terms: Terms) -> dict[str, tuple[Arm, Arm]]:
 
 
 def grant_arms(terms: Terms) -> list[Arm]:
-    """The different arms that `grant_sums` needs."""
-    return sorted({arm for pair in _compared_arms(terms).values() for arm in pair}, reverse=True)
+    """The different arms that `grant_sums` needs. One that gives nothing need not be played."""
+    arms = {arm for pair in _compared_arms(terms).values() for arm in pair}
+    return sorted(arms - {Arm()}, reverse=True)
 
 
 def grant_sums(shares: Numbers, terms: Terms) -> Sums:
     """Sum a grant's effects. The axes of `shares` are game, `grant_arms` and the seat granted."""
-    by_arm = dict(zip(grant_arms(terms), shares.mean(axis=2).T, strict=True))
-    compared = _compared_arms(terms).items()
-    return effect_sums({name: by_arm[given] - by_arm[other] for name, (given, other) in compared})
+    won = dict(zip(grant_arms(terms), shares.sum(axis=2).T, strict=True))
+    won[Arm()] = 1  # with no grant, the seats share one win
+    gains = {
+        name: won[given] - won[other] for name, (given, other) in _compared_arms(terms).items()
+    }
+    return effect_sums(gains, shares.shape[2])
 
 
 def nearest_whole_price(sums: Sums, curve: Curve, step: int) -> int:
@@ -96,19 +100,13 @@ def _pick_rows(
 
 
 def grant_table(
-    scenario: Scenario,
-    item: str,
-    timing: str,
-    sums: Sums,
-    curve: Curve,
-    terms: Terms,
-    seats: int = 1,
+    scenario: Scenario, item: str, timing: str, sums: Sums, curve: Curve, terms: Terms
 ) -> pd.DataFrame:
-    """The item's row, if measured, from `grant_sums`. A game counts once per seat granted."""
+    """The item's row, if measured, from `grant_sums`."""
     table = effects(sums)
     price = curve.price(table.reindex(["beyond"]), above=terms.vp)[VP_COLUMNS].iloc[0] + terms.paid
     row = table.reindex(["gain"]).dropna(how="all").assign(**price).rename({"gain": item})
-    return _pick_rows(scenario, row.assign(games=row["games"] * seats), "grant", timing)
+    return _pick_rows(scenario, row, "grant", timing)
 
 
 def choice_sums(shares: Numbers, items: Sequence[str]) -> Sums:

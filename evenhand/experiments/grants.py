@@ -32,14 +32,12 @@ def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:
     return terms_from_pilot(scenario, lambda arm: grants(pilot, turns, item, [arm], games)[:, 0])
 
 
-def play_grant(
-    scenario: Scenario, games: range, turn: Turns, item: str, terms: Terms, seats: int = 1
-) -> Sums:
+def play_grant(scenario: Scenario, games: range, turn: Turns, item: str, terms: Terms) -> Sums:
     """Compare a grant of the item with no grant, and with the VP in `terms`.
 
-    Each of `seats` seats gets it in its own branch of one game, and their results are averaged.
+    Each seat gets it in its own branch of one game, and a branch counts as one of `games`.
     """
-    kinds = grant_arms(terms)
+    kinds, seats = grant_arms(terms), scenario.players
     arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
     trunks = range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
     shares = grants(scenario, turn, item, arms, trunks)

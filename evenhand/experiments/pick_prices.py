@@ -57,7 +57,7 @@ def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[st
 
 def price_plays(scenario: Scenario) -> float:
     """What one game of a pricing batch costs, in plain games."""
-    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + 2 * len(scenario.tokens))
+    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + len(scenario.tokens))
 
 
 def token_need_batch(scenario: Scenario, games: int) -> Batch:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evenhand.analysis.pricing.effects import effects
+from evenhand.analysis.pricing.effects import effect_sums, effects
 from evenhand.analysis.pricing.grants import Terms
 from evenhand.analysis.stats.sums import merge
 from evenhand.analysis.tables.balance import win_tables
@@ -13,6 +13,7 @@ from evenhand.execution.executor import Executor
 from evenhand.experiments.grants import play_grant
 from evenhand.experiments.jobs import play_for_wins
 from evenhand.experiments.tuning.trials import Sample, Trials
+from evenhand.sim.driver.experiments import Arm, grants
 from evenhand.sim.driver.head_starts import rescored
 from evenhand.sim.driver.playing import play_games
 from tests.support import scenario
@@ -48,12 +49,10 @@ def test_a_search_plays_patches_together_only_if_their_games_are_the_same(bots, 
     assert trials.games_played == batches * games
 
 
-def gain(seats, games):
-    return effects(play_grant(short(), games, 5, "points", Terms(), seats)).loc["gain"]
-
-
 def test_a_grant_to_each_seat_in_turn_has_the_same_effect_and_less_noise():
-    one, each = gain(1, range(4000)), gain(4, range(20_000, 24_000))
+    given, plain = grants(short(), 5, "points", [Arm(True), Arm()], range(4000)).T
+    one = effects(effect_sums({"gain": given - plain})).loc["gain"]
+    each = effects(play_grant(short(), range(20_000, 24_000), 5, "points", Terms())).loc["gain"]
     margins = [(own["high"] - own["low"]) / 2 for own in (one, each)]
     assert abs(one["estimate"] - each["estimate"]) < 1.5 * np.hypot(*margins)
     assert each["low"] > 0 and margins[1] < margins[0]
@@ -61,7 +60,7 @@ def test_a_grant_to_each_seat_in_turn_has_the_same_effect_and_less_noise():
 
 def test_grants_to_each_seat_do_not_depend_on_where_chunks_end():
     def play(games):
-        return play_grant(short(), games, 5, "points", Terms(3), 4)
+        return play_grant(short(), games, 5, "points", Terms(3))
 
     parts = merge(merge(play(range(41)), play(range(41, 43))), play(range(43, 90)))
     pd.testing.assert_frame_equal(

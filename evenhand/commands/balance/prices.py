@@ -54,9 +54,7 @@ class Pricer:
                 for item in items:
                     terms = terms_for(scenario, turn, item)
                     job = partial(play_grant, turn=turn, item=item, terms=terms)
-                    batch = Batch(
-                        MAIN, job, scenario, share_of(self.games, _GRANT), 2 * BRANCH_PLAYS
-                    )
+                    batch = Batch(MAIN, job, scenario, share_of(self.games, _GRANT), BRANCH_PLAYS)
                     yield Part(batch, partial(tables, item, timing, terms))
 
     def beside_holders(self, tables: Tables) -> Tables:

@@ -49,7 +49,7 @@ _CHOICE_CEILING = 5
 # A job plays several branches of each game, so it gets fewer games.
 _CHUNK_DIVISOR = 4
 # For the time left: the usual cost of a grant, and of each arm of a choice or a dealt item.
-_GRANT_PLAYS, _CHOICE_PLAYS, _PART_PLAYS = 3, 1.5, 0.75
+_GRANT_PLAYS, _CHOICE_PLAYS, _PART_PLAYS = 2, 1.5, 0.75
 _LABEL = "Experimenting"
 
 
@@ -125,11 +125,9 @@ class PriceList:
             list(self.scenario.priced_supply),
             self._plays("grant", timing),
         )
-        # If one plain game can serve all seats, each gets the item in turn. Then its luck cancels.
-        seats = 1 if reads_vp(scenario) else scenario.players
 
         def job(item: str, terms: Terms) -> Callable[..., Sums]:
-            return partial(play_grant, turn=turn, item=item, terms=terms, seats=seats)
+            return partial(play_grant, turn=turn, item=item, terms=terms)
 
         paid = [Terms(paid=terms_for(scenario, turn, item).paid) for item in items]
         pilots = [
@@ -140,11 +138,9 @@ class PriceList:
             rough._replace(vp=nearest_whole_price(sums, curve, scenario.game.scale.vp_step))
             for rough, sums in zip(paid, self.executor.play(_LABEL, pilots), strict=True)
         ]
-        # The price is read from `beyond`, in which less of the luck cancels between seats.
-        watched = ["gain", "beyond"] if seats > 1 else ["gain"]
-        batches = [self._batch(each, plays, watched) for each in map(job, items, terms)]
+        batches = [self._batch(each, plays) for each in map(job, items, terms)]
         for item, own, sums in zip(items, terms, self.executor.play(_LABEL, batches), strict=True):
-            yield grant_table(scenario, item, timing, sums, curve, own, seats)
+            yield grant_table(scenario, item, timing, sums, curve, own)
 
     def _choices(self, timing: str, turns: float, curve: Curve) -> pd.DataFrame:
         middle = max(1, round(turns * _MIDDLE))
