@@ -11,6 +11,7 @@ from evenhand.analysis.pricing.grants import Terms
 from evenhand.analysis.pricing.needs import need_table
 from evenhand.analysis.pricing.vp_curve import Curve
 from evenhand.analysis.stats.intervals import critical_z, decide, shares
+from evenhand.analysis.stats.looks import look_of
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables import by_subject, label_rows
 from evenhand.analysis.tables.balance import holders_table
@@ -62,12 +63,12 @@ def _prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
     return pd.concat(rows).droplevel(1)
 
 
-def _judged(table: pd.DataFrame) -> pd.DataFrame:
+def _judged(table: pd.DataFrame, error: float) -> pd.DataFrame:
     """Add verdicts, from simultaneous intervals that allow for the median's error too."""
     worth, median = table["estimate"], float(table["estimate"].median())
     medians_margin = (table["high"].median() - table["low"].median()) / 2
     shared = medians_margin * (worth / (median or 1)).clip(1 - REACH, 1 + REACH)
-    factor = critical_z(len(table)) / critical_z()
+    factor = critical_z(len(table) / error) / critical_z()
     low = worth - factor * np.hypot(worth - table["low"], shared)
     high = worth + factor * np.hypot(table["high"] - worth, shared)
     return table.assign(
@@ -80,8 +81,9 @@ def _judged(table: pd.DataFrame) -> pd.DataFrame:
 
 def verdict_table(scenario: Scenario, games: int, sums: Sums) -> pd.DataFrame:
     """Each pick's worth and verdict, from `curve_sums`, `gain_sums` and `pick_sums`."""
-    table = _judged(_prices(sums, Curve.through(sums), list(scenario.tokens)))
-    held = holders_table(scenario, sums, games).reindex(table.index)
+    look = look_of(sums)
+    table = _judged(_prices(sums, Curve.through(sums), list(scenario.tokens)), look.error)
+    held = holders_table(scenario, sums, look.games(games)).reindex(table.index)
     table = table.assign(in_play=held["taken_in"].fillna(0), pick_rate=held["pick_rate"])
     return label_rows(table, scenario, "picked")
 

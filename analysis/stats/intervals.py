@@ -35,7 +35,7 @@ OFF = (STRONG, WEAK)
 _PRIOR_GAMES = 2
 
 
-def critical_z(intervals: int = 1) -> float:
+def critical_z(intervals: float = 1) -> float:
     """The normal quantile at which that many intervals all hold together (Bonferroni)."""
     return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(1, intervals))
 
@@ -157,14 +157,15 @@ def decide(low: Numbers, high: Numbers, band: tuple[float, float]) -> Numbers:
 
 
 def judge(
-    sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0
+    sums: pd.DataFrame, parts: int, fair: float, tolerance: float, rows: int = 0, error: float = 1
 ) -> pd.DataFrame:
     """`shares`, each with a verdict that rests on intervals that hold for the whole table.
 
-    `rows` is that table's length, if `sums` holds only some of its rows.
+    `rows` is that table's length, if `sums` holds only some of its rows. `error` is the share of
+    the error rate that these intervals may spend.
     """
     columns = _share_columns(sums, parts, size := effective_size(sums, parts))
-    low, high = wilson(columns["estimate"], size, critical_z(rows or len(sums)))
+    low, high = wilson(columns["estimate"], size, critical_z((rows or len(sums)) / error))
     verdicts = {
         "fair_share": fair,
         "simultaneous_low": low,

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from evenhand.analysis.stats.intervals import judge, means, shares
+from evenhand.analysis.stats.looks import look_of
 from evenhand.analysis.stats.sums import WIN_PARTS, Sums, single_row_moments
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, by_subject, label_rows
@@ -13,11 +14,12 @@ from evenhand.sim.scenarios.scenario import Scenario
 
 def win_tables(scenario: Scenario, sums: Sums, tolerance: float) -> Tables:
     """The verdicts on dealt items and seats, from `log_sums`."""
-    fair = 1 / scenario.players
+    fair, error = 1 / scenario.players, look_of(sums).error
     tables = {}
     for kind in seated_in(scenario.game):
         order = scenario.dealt_items if kind is Kind.DEALT else None
-        table = judge(by_subject(sums, kind.table, kind.value, order), WIN_PARTS, fair, tolerance)
+        own = by_subject(sums, kind.table, kind.value, order)
+        table = judge(own, WIN_PARTS, fair, tolerance, error=error)
         tables[kind.table] = label_rows(table, scenario, kind.value)
     return tables
 

@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evenhand.analysis.stats.intervals import Estimate, difference, judge, means, shares
+from evenhand.analysis.stats.looks import look_of
 from evenhand.analysis.stats.sums import WIN_PARTS, WINS, Sums, collect, dense_moments, moments
 from evenhand.analysis.tables import by_subject, label_rows, records
 from evenhand.sim.game import GameSpec
@@ -31,7 +32,8 @@ def strength_table(scenario: Scenario, sums: Sums, bots: Sequence[str]) -> pd.Da
 def lone_verdict(scenario: Scenario, sums: Sums, tolerance: float, rows: int) -> pd.DataFrame:
     """The first bot's win share and verdict, judged as one row in a table of `rows`."""
     own = by_subject(sums, "bots", "bot", scenario.bot_names[:1])
-    return label_rows(judge(own, WIN_PARTS, 1 / scenario.players, tolerance, rows), scenario, "bot")
+    table = judge(own, WIN_PARTS, 1 / scenario.players, tolerance, rows, look_of(sums).error)
+    return label_rows(table, scenario, "bot")
 
 
 def habit_table(scenario: Scenario, sums: Sums, bot: str) -> pd.DataFrame:

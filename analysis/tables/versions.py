@@ -8,16 +8,19 @@ from evenhand.analysis.subjects import seated
 from evenhand.analysis.tables import AnyTables, Tables
 
 
+def band_of(table: pd.DataFrame, tolerance: float) -> tuple[float, float]:
+    """The fair band of one table size's win shares, or of its picks' worth."""
+    if "fair_share" in table:
+        return fair_band(table["fair_share"].iloc[0], tolerance)
+    return band_round(table["median_vp"].iloc[0])
+
+
 def judged_again(tables: AnyTables, tolerance: float) -> Tables:
     """One table size's stored tables, judged again at this tolerance."""
 
     def judged(table: pd.DataFrame) -> pd.DataFrame:
-        if "fair_share" in table:
-            band = fair_band(table["fair_share"].iloc[0], tolerance)
-        else:
-            band = band_round(table["median_vp"].iloc[0])
         ends = table["simultaneous_low"].to_numpy(), table["simultaneous_high"].to_numpy()
-        return table.assign(verdict=decide(*ends, band))
+        return table.assign(verdict=decide(*ends, band_of(table, tolerance)))
 
     return {name: judged(table) for name, table in tables.items()}
 

@@ -15,12 +15,24 @@ from evenhand.sim.rules.ruleset import Rules
 
 # A confirmation measures a win share to within this part of the band, as one standard error.
 _ERROR = 0.2
+# This part of a 95% margin is a one-sided 90% one.
+_SURE = 0.65
 _PROBLEM = ["players", "kind", "problem"]
 
 
 def games_to_confirm(players: int, tolerance: float) -> int:
     """The games that a subject must be in."""
     return math.ceil((players - 1) / (_ERROR * tolerance) ** 2)
+
+
+def is_surely_fixed(problem: Problem, after: Sequence[Finding], tolerance: float) -> bool:
+    """Whether win shares are so far inside the band, and nearer to fair, that games can stop."""
+    return all(
+        abs(each.gap) + _SURE * each.size.margin <= tolerance * each.fair
+        and abs(each.gap) + each.size.margin < abs(problem.worst.gap)
+        and each.size.margin <= tolerance * each.fair
+        for each in after
+    )
 
 
 def outcome_of(problem: Problem, after: Sequence[Finding], tolerance: float) -> Outcome:

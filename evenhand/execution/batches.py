@@ -41,6 +41,8 @@ class Batch:
     # To stop before `games`: the half-width that is narrow enough, and how to measure it.
     precision: float | None = None
     half_width: Callable[[Sums], float] | None = None
+    # The games before this one belong to an earlier round.
+    first: int = 0
 
     @cached_property
     def seeded(self) -> Scenario:
@@ -52,7 +54,7 @@ class Batch:
         """The checkpoint's key for the batch. Batches with equal keys give the same sums."""
         # With a precision, play stops at the end of a chunk.
         stop = self.precision and (self.precision, self.half_width, self.chunk_games)
-        return key_of(self.name, self.job, self.scenario, self.games, stop)
+        return key_of(self.name, self.job, self.scenario, self.first, self.games, stop)
 
     @property
     def stopping(self) -> Stopping:

@@ -170,10 +170,10 @@ class Executor:
 
     def _enqueue(self, batch: Batch) -> None:
         if batch.key not in self._batches:
-            unplayed = _Progress(0, {}, batch.stopping.likely_games)
+            unplayed = _Progress(batch.first, {}, batch.stopping.likely_games)
             progress = self._batches[batch.key] = self.restore(batch.key, unplayed)
-            self.meter.queued += batch.work(progress.expected)
-            self.meter.skip(batch.work(progress.played))
+            self.meter.queued += batch.work(progress.expected - batch.first)
+            self.meter.skip(batch.work(progress.played - batch.first))
 
     def _add(self, batch: Batch, chunk: range, sums: Sums) -> None:
         before = self._batches[batch.key]

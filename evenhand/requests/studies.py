@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from evenhand.requests.common import (
     Bots,
     Count,
-    Games,
     Names,
     Place,
     Players,
@@ -32,7 +31,10 @@ class BalanceRequest(StudyRequest):
     command = "balance"
 
     players: Annotated[Players, Option("Table sizes: 4, 2-7 or 2,4. Default: all.", "N")] = None
-    games: Games = None
+    games: Annotated[
+        Count | None,
+        Option("Games for each table size: 50000, 250k or 1M. Default: as verdicts need.", "N"),
+    ] = None
     quick: Annotated[bool, Option("A tenth of the usual games, for a first look.")] = False
     thorough: Annotated[bool, Option("Add searching bots, which take minutes.")] = False
     check: Annotated[bool, Option("Exit with 3 if the answer is no, or games were too few.")] = (

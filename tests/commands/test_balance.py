@@ -12,7 +12,9 @@ import pytest
 import evenhand
 from benchmarks import findings
 from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.stats.looks import AT_ONCE
 from evenhand.commands.balance import plan as balance_plan
+from evenhand.commands.balance.main_games import play_main
 from evenhand.execution.executor import Executor
 from evenhand.reports.balance.opening import sentences
 from evenhand.reports.common.study_info import StudyInfo
@@ -150,7 +152,7 @@ def test_thorough_adds_search_at_the_usual_table():
     mains = [scenario(2), scenario(3)]
     plan = balance_plan.BalancePlan(mains, mains[0], mains[0].bots[0], [], 40, 0.1, thorough=True)
     executor = Executor(find_game("architects"), 1, None, False)
-    tables = plan.play(executor, balance_plan.play_main(executor, mains, 40, 0.1))
+    tables = plan.play(executor, play_main(executor, mains, 40, 0.1, AT_ONCE))
     searching = tables["panel_seats"].query("bots != 'standard'")
     assert set(zip(searching["players"], searching["bots"], strict=True)) == {(2, "search:200")}
     assert tables["skill"].query("bot == 'search:200'")["players"].tolist() == [2]

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from evenhand.analysis.findings.answer import Answer, answer_tables, beyond_twice
 from evenhand.analysis.findings.balance import BalanceFindings
+from evenhand.analysis.stats.looks import AT_ONCE, IN_ROUNDS
 from evenhand.commands.balance.brief import find_fix, problems_of_draft
-from evenhand.commands.balance.plan import BalancePlan, play_main, readings_of
-from evenhand.experiments.checks import check_games
+from evenhand.commands.balance.main_games import first_findings, play_main
+from evenhand.commands.balance.plan import BalancePlan, readings_of
 from evenhand.experiments.competence import weak_bot_warnings
 from evenhand.replays.pages import ExamplePages
 from evenhand.reports import balance as balance_report
@@ -97,8 +98,9 @@ def _check(findings: BalanceFindings, tolerance: float) -> tuple[int, list[str]]
 def balance(study: Study[BalanceRequest]) -> Result:
     """Play every table size, give the verdict, and write a report. No logs are kept.
 
-    Side experiments play in proportion to `games`. `quick` leaves `expert` out if it would have
-    to learn. A failed `check` makes the result's `status` 3. `brief` writes `files["brief"]` and
+    Without `games` or `quick` it plays in rounds, and goes on only where a verdict needs more. Side
+    experiments play in proportion to `games`. `quick` leaves `expert` out if it would have to
+    learn. A failed `check` makes the result's `status` 3. `brief` writes `files["brief"]` and
     `files["patch"]`, and adds the tables whose names start with "fix_".
     """
     request, game = study.request, study.game
@@ -109,6 +111,8 @@ def balance(study: Study[BalanceRequest]) -> Result:
     mains = study.scenarios(sizes)
     usual_games = round(game.scale.usual_games * (_QUICK_SHARE if request.quick else 1))
     games = options.games(request.games, usual_games)
+    is_fixed = request.games is not None or request.quick
+    looks = AT_ONCE if is_fixed else IN_ROUNDS
     usual_panel, skips_expert = _usual_panel(mains, request)
     panel = study.panel(mains[0], request.panel, usual_panel)
     yardstick = _yardstick(mains, panel, request.thorough)
@@ -120,22 +124,20 @@ def balance(study: Study[BalanceRequest]) -> Result:
         study.prepare(mains, [each for main in mains for each in readings_of(main).values()]),
         study.executor,
     )
-    same_games = None if games == game.scale.usual_games else games
     again = study.reproduction(
-        games=same_games, quick=skips_expert, check=False, check_tokens=False
+        games=games if is_fixed else None, quick=skips_expert, check=False, check_tokens=False
     )
     warnings = weak_bot_warnings(mains)
-    info = StudyInfo(
-        mains, games * len(mains), tolerance, notices, again, study.draft_name, warnings
-    )
-    main = play_main(executor, mains, games, tolerance)
+    info = StudyInfo(mains, 0, tolerance, notices, again, study.draft_name, warnings)
     if not any(bot.networks for bot in mains[0].bots):  # a learned bot is checked first
-        early = check_games(executor, mains, main.tables, tolerance)
-        executor.say(balance_report.first_verdict(info, BalanceFindings(game, early)))
+        early = first_findings(executor, mains, games, tolerance, looks)
+        executor.say(balance_report.first_verdict(info, early))
+    main = play_main(executor, mains, games, tolerance, looks)
+    info = replace(info, games=sum(main.games.values()))
     *panel, standard = study.prepare_bots([*panel, yardstick])
     executor.compile_experiments(mains[0])
     usual = mains[sizes.index(info.main_players)]
-    plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough)
+    plan = BalancePlan(mains, usual, standard, panel, games, tolerance, request.thorough, looks)
     tables = plan.play(executor, main)
     findings = BalanceFindings(game, tables, info.has_learned_bots)
     tables |= plan.remedies(executor, findings)
@@ -144,9 +146,11 @@ def balance(study: Study[BalanceRequest]) -> Result:
     info = replace(info, notices=notices + why)
 
     def replay(size: int, wanted: str) -> list[str]:
-        return study.exact_line("replay", players=size, games=same_games, find=wanted)
+        count = None if main.games[size] == game.scale.usual_games else main.games[size]
+        return study.exact_line("replay", players=size, games=count, find=wanted)
 
-    shown = examples(info, findings, replay, ExamplePages(executor, mains, games, panel))
+    pages = ExamplePages(executor, mains, min(main.games.values()), panel)
+    shown = examples(info, findings, replay, pages)
     steps = next_steps(info, findings, study.command_lines)
     document = balance_report.document(info, findings, steps, shown)
     files = {}

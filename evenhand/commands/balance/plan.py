@@ -3,35 +3,39 @@
 A topic is a `Part`: a batch, and a function from its sums to tables. `_parts` lists them all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
 
 from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.pricing.edges import VP_COLUMNS, Holder, with_edges
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, token_needs, verdict_table, with_needs
+from evenhand.analysis.stats.looks import AT_ONCE, Look, Looks, look_of
+from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind
 from evenhand.analysis.tables import Tables, stack, tables_where
 from evenhand.analysis.tables.balance import report_tables, win_tables
 from evenhand.analysis.tables.bots import lone_verdict, strength_table
 from evenhand.analysis.tables.halfway import halfway_sums, halfway_tables
+from evenhand.analysis.tables.open_verdicts import may_contradict, may_decide, needs_games
 from evenhand.analysis.tables.robustness import with_panel, with_readings
 from evenhand.analysis.tables.trust import TRUST, joined_trust
 from evenhand.analysis.tables.win_chances import suspense_sums, suspense_tables
 from evenhand.commands.balance.compensation import find_compensation
+from evenhand.commands.balance.main_games import MainGames
 from evenhand.commands.balance.parts import GROUPS, Part, share_of
 from evenhand.commands.balance.prices import Pricer
 from evenhand.execution.batches import MAIN, Batch
 from evenhand.execution.executor import Executor
+from evenhand.execution.rounds import play_in_rounds
 from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.checks import check_bots
 from evenhand.experiments.edges import (
     Baseline,
     find_edges,
-    play_for_report_and_leads,
     play_for_wins_and_leads,
 )
 from evenhand.experiments.jobs import play_for_report, play_for_wins
@@ -63,7 +67,10 @@ _LEAST_BUDGET = 100
 # The games of `expert`: at its own tables, as a multiple of another panel bot's; then for pricing
 # picks and for watching who holds them, as shares of the main bot's.
 _EXPERT_TABLES, _EXPERT_PRICES, _EXPERT_HOLDERS = 2, 0.25, 0.05
-_NEEDS = "needs"
+# In rounds, figures that decide no verdict are scaled to this share of the most games, or to the
+# other number if that is more.
+_FIGURES, _ENOUGH_FOR_FIGURES = 0.2, 20_000
+_NEEDS, _LABEL = "needs", "Testing the verdict"
 
 
 def _play_halfway(scenario: Scenario, games: range) -> Sums:
@@ -72,19 +79,6 @@ def _play_halfway(scenario: Scenario, games: range) -> Sums:
 
 def _play_suspense(scenario: Scenario, games: range) -> Sums:
     return suspense_sums(evaluate_games(scenario, games), scenario.game.learning.sharpening)
-
-
-class MainGames(NamedTuple):
-    tables: Tables
-    # For each table size.
-    sums: list[Sums]
-
-
-def play_main(executor: Executor, mains: list[Scenario], games: int, tolerance: float) -> MainGames:
-    """Play the games that give the verdict. They come first, so that nobody waits long for it."""
-    batches = [Batch(MAIN, play_for_report_and_leads, main, games) for main in mains]
-    every = executor.play("Playing", batches)
-    return MainGames(stack(map(partial(report_tables, tolerance=tolerance), mains, every)), every)
 
 
 def readings_of(main: Scenario) -> dict[str, Scenario]:
@@ -110,11 +104,14 @@ class BalancePlan:
     games: int
     tolerance: float
     thorough: bool
+    # With several looks, `games` is only the most that a table size plays.
+    looks: Looks = AT_ONCE
 
     def __post_init__(self) -> None:
         self._expert = next((bot for bot in self.panel if bot.name == EXPERT), None)
-        self._pricer = Pricer(self._scripted_games(1))
-        self._experts_pricer = Pricer(self._scripted_games(_EXPERT_PRICES), f"{EXPERT}_")
+        self._pricer = Pricer(self._figure_games(1))
+        self._experts_pricer = Pricer(self._figure_games(_EXPERT_PRICES), f"{EXPERT}_")
+        self._needs_games = partial(needs_games, tolerance=self.tolerance)
 
     @property
     def strong_bots(self) -> list[Bot]:
@@ -137,19 +134,35 @@ class BalancePlan:
         affordable = min(self.usual.game.scale.usual_games, as_long)
         return share_of(max(self.games, affordable), share)
 
+    def _for_figures(self, games: int) -> int:
+        return side_games(games, _FIGURES, _ENOUGH_FOR_FIGURES) if self.looks[1:] else games
+
+    def _figure_games(self, share: float) -> int:
+        """As `_scripted_games`, for figures that decide no verdict."""
+        return share_of(self._for_figures(self._scripted_games(1)), share)
+
     def _searcher(self) -> Bot:
         budget = max(_LEAST_BUDGET, self.usual.game.bots.search_budget // _SEARCH_DIVISOR)
         search = self._bot(f"search:{budget}")
         return replace(search, networks=self.standard.networks)
 
-    def _wins(self, group: str, scenario: Scenario, games: int, **columns: str) -> Part:
+    def _wins(
+        self,
+        group: str,
+        scenario: Scenario,
+        games: int,
+        goes_on: Callable[[Tables, Look], bool],
+        **columns: str,
+    ) -> Part:
         def tables(sums: Sums) -> Tables:
             plain = win_tables(scenario, sums, self.tolerance)
             return {name: table.assign(**columns) for name, table in plain.items()}
 
-        return Part(Batch(MAIN, play_for_wins, scenario, games), tables, group)
+        return Part(Batch(MAIN, play_for_wins, scenario, games), tables, group, goes_on=goes_on)
 
-    def _other_tables(self, main: Scenario) -> Iterator[Part]:
+    def _other_tables(self, main: Scenario, verdicts: Tables) -> Iterator[Part]:
+        """Tables of other bots and readings. All but `expert` are there to test the `verdicts`."""
+        differs = partial(may_contradict, verdicts, tolerance=self.tolerance)
         share = min(_MOST_AT_ONE, _OTHER_TABLES / len(main.game.rules.player_counts))
         adds_search = self.thorough and main is self.usual and not _searches(main)
         for bot in distinct([*self.panel, self._searcher()] if adds_search else self.panel):
@@ -157,9 +170,12 @@ class BalancePlan:
             own = min(share, _SEARCH_TABLE / self._slowness(scenario)) if bot.budget else share
             if bot == self._expert:  # a small table needs fewer games to be judged as closely
                 own = min(_MOST_AT_ONE, own * _EXPERT_TABLES) * (1 - 1 / main.players)
-            yield self._wins("panel", scenario, self._scripted_games(own))
+            goes_on = self._needs_games if bot == self._expert else differs
+            yield self._wins("panel", scenario, self._scripted_games(own), goes_on)
         for name, scenario in readings_of(main).items():
-            yield self._wins("readings", scenario, share_of(self.games, share), reading=name)
+            yield self._wins(
+                "readings", scenario, share_of(self.games, share), differs, reading=name
+            )
 
     def _lone(self, name: str, scenario: Scenario, rows: int = 0, **columns: str) -> Part:
         """A part that measures the scenario's first bot, alone among the others.
@@ -176,9 +192,11 @@ class BalancePlan:
                 table = strength_table(scenario, sums, [bot.name])
             return {name: table.assign(against=rival.name, **columns)}
 
-        games = self._scripted_games(min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario)))
+        share = min(_LONE_BOT, _LONE_SEARCH / self._slowness(scenario))
+        games = self._scripted_games(share) if rows else self._figure_games(share)
         job = partial(play_for_wins_and_leads, holders=[Holder(Kind.BOT, 0)])
-        return Part(Batch(MAIN, job, scenario, games), tables, has_leads=True)
+        goes_on = partial(may_decide, tolerance=self.tolerance) if rows else None
+        return Part(Batch(MAIN, job, scenario, games), tables, has_leads=True, goes_on=goes_on)
 
     def _lone_bots(self, main: Scenario) -> Iterator[Part]:
         game, standard, bots = main.game, self._bot(STANDARD), self._scripted(main).bots
@@ -208,7 +226,7 @@ class BalancePlan:
 
         if grants := list(self._experts_pricer.grants(scenario)):
             yield from grants
-            games = self._scripted_games(_EXPERT_HOLDERS)
+            games = self._figure_games(_EXPERT_HOLDERS)
             yield Part(Batch(MAIN, play_for_report, scenario, games), holders)
 
     def _learned_tables(self, main: Scenario) -> list[Scenario]:
@@ -218,19 +236,21 @@ class BalancePlan:
 
     def _suspense(self, main: Scenario) -> Iterator[Part]:
         for scenario in self._learned_tables(main):
-            batch = Batch(MAIN, _play_suspense, scenario, self._scripted_games(_SUSPENSE), plays=2)
+            batch = Batch(MAIN, _play_suspense, scenario, self._figure_games(_SUSPENSE), plays=2)
             yield Part(batch, partial(suspense_tables, scenario))
 
     def _halfway(self, main: Scenario) -> Part:
-        batch = Batch(MAIN, _play_halfway, main, share_of(self.games, _HALFWAY), plays=1.5)
+        games = share_of(self._for_figures(self.games), _HALFWAY)
+        batch = Batch(MAIN, _play_halfway, main, games, plays=1.5)
         return Part(batch, partial(halfway_tables, main))
 
     def _pick_verdicts(self, scenario: Scenario, group: str, share: float) -> Iterator[Part]:
         if can_price(scenario, games := price_games(self._scripted_games(share))):
             table = partial(verdict_table, scenario, games)
-            yield Part(price_batch(scenario, games), lambda sums: {VERDICTS: table(sums)}, group)
-            needs = partial(token_needs, scenario)
-            yield Part(token_need_batch(scenario, games), lambda sums: {_NEEDS: needs(sums)}, group)
+            batch, goes_on = price_batch(scenario, games), self._needs_games
+            yield Part(batch, lambda sums: {VERDICTS: table(sums)}, group, goes_on=goes_on)
+            batch = token_need_batch(scenario, self.looks[0].games(games))
+            yield Part(batch, lambda sums: {_NEEDS: token_needs(scenario, sums)}, group)
 
     def _card_verdicts(self, executor: Executor, tables: list[Scenario]) -> Tables:
         if not self.usual.game.rules.picks_are_cards:
@@ -239,9 +259,9 @@ class BalancePlan:
         with executor.task("Judging the cards"):
             return stack({VERDICTS: judge_cards(executor, table, games)} for table in tables)
 
-    def _parts(self) -> Iterator[Part]:
+    def _parts(self, verdicts: Tables) -> Iterator[Part]:
         for main in self.mains:
-            yield from self._other_tables(main)
+            yield from self._other_tables(main, verdicts)
             yield from self._lone_bots(main)
             yield from self._pricer.curve(self._scripted(main), "start", 1)
             yield self._halfway(main)
@@ -256,15 +276,18 @@ class BalancePlan:
 
     def _play_parts(self, executor: Executor, parts: list[Part]) -> dict[str, Tables]:
         """The tables of each group."""
-        batches = [part.batch for part in parts]
+        figures = [part for part in parts if not part.goes_on]
+        judged = [part.sequential for part in parts if part.goes_on]
         groups: dict[str, list[Tables]] = {name: [] for name in GROUPS}
         lone_tables, baselines = [], []
-        with executor.task("Testing the verdict"):
-            for part, sums in zip(parts, executor.play_in_turn(batches), strict=True):
+        with executor.task(_LABEL, sum(part.batch.work(part.batch.games) for part in parts)):
+            stopped = play_in_rounds(executor, _LABEL, judged, self.looks)
+            played = chain(stopped, executor.play_in_turn([part.batch for part in figures]))
+            for part, sums in zip([p for p in parts if p.goes_on] + figures, played, strict=True):
                 if part.has_leads:
                     lone_tables.append(part.tables(sums))
-                    batch = part.batch
-                    baselines.append(Baseline(batch.scenario, batch.games, sums, _LONE_TRIES))
+                    games = look_of(sums).games(part.batch.games)
+                    baselines.append(Baseline(part.batch.scenario, games, sums, _LONE_TRIES))
                 else:
                     groups[part.group].append(part.tables(sums))
             scenarios = [baseline.scenario for baseline in baselines]
@@ -273,9 +296,9 @@ class BalancePlan:
         return {group: stack(own) for group, own in groups.items()}
 
     def _main_edges(self, executor: Executor, main: MainGames) -> Tables:
+        games = self._for_figures(self.games)
         baselines = [
-            Baseline(scenario, self.games, sums, _MAIN_TRIES)
-            for scenario, sums in zip(self.mains, main.sums, strict=True)
+            Baseline(own, games, main.sums[own.players], _MAIN_TRIES) for own in self.mains
         ]
         with executor.task("Trying head starts"):
             found = find_edges(executor, baselines)
@@ -313,13 +336,13 @@ class BalancePlan:
         if not (problems := findings.to_fix) or any(map(_searches, self.mains)):
             return {}
         strong = self._expert if findings.strong else None
-        search = RemedySearch(executor, self.mains, strong, findings, self.games, self.tolerance)
-        return search.tables(problems)
+        effort = self.games, self.tolerance, self.looks
+        return RemedySearch(executor, self.mains, strong, findings, *effort).tables(problems)
 
     def play(self, executor: Executor, main: MainGames) -> Tables:
         for scenario in self._learned_tables(self.usual):
             executor.compiled(partial(evaluate_games, scenario, range(0)), "the pacing")
-        groups = self._play_parts(executor, list(self._parts()))
+        groups = self._play_parts(executor, list(self._parts(main.tables)))
         for own in groups.values():
             if _NEEDS in own:
                 own[VERDICTS] = with_needs(own[VERDICTS], own.pop(_NEEDS))
@@ -333,7 +356,8 @@ class BalancePlan:
         tables |= self._pricer.beside_holders(tables) | self._experts_pricer.beside_holders(tables)
         scripted, games = list(map(self._scripted, self.mains)), self._scripted_games(1)
         tables |= find_causes(executor, scripted, tables, games)
-        tables |= find_compensation(executor, scripted, tables["seats"], games, self.tolerance)
+        seats = tables["seats"]
+        tables |= find_compensation(executor, scripted, seats, games, self.tolerance, self.looks)
         for table in self._learned_tables(self.usual):
             tables |= find_strategies(executor, table, games, self.tolerance)
         return tables

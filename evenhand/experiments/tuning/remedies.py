@@ -3,9 +3,10 @@
 A fix is for one problem at one table size. It edits the subject's own numbers, or a rule switch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,16 +14,24 @@ from evenhand.analysis.findings.balance import BalanceFindings
 from evenhand.analysis.findings.finding import Finding, findings_in
 from evenhand.analysis.findings.problems import Outcome, Problem
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS
+from evenhand.analysis.stats.looks import Looks
 from evenhand.analysis.stats.stopping import side_games
-from evenhand.analysis.stats.sums import Numbers
+from evenhand.analysis.stats.sums import Numbers, Sums
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, stack, tables_where
 from evenhand.analysis.tables.balance import win_tables
 from evenhand.analysis.tuning.goals import Goal, table_of
 from evenhand.analysis.tuning.objective import Patch, turned
-from evenhand.analysis.tuning.remedies import edits_of, games_to_confirm, outcome_of, remedy_tables
+from evenhand.analysis.tuning.remedies import (
+    edits_of,
+    games_to_confirm,
+    is_surely_fixed,
+    outcome_of,
+    remedy_tables,
+)
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
+from evenhand.execution.rounds import Sequential, play_in_rounds
 from evenhand.experiments.cards.tuning import CardTuner, cost_keys
 from evenhand.experiments.jobs import play_for_wins
 from evenhand.experiments.tuning.cancelling import cancelling_change, is_own
@@ -32,7 +41,7 @@ from evenhand.experiments.tuning.trials import Sample, Trials
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import plural
 from evenhand.sim.rules.knobs import Knob, knobs_of
-from evenhand.sim.rules.ruleset import change_rules
+from evenhand.sim.rules.ruleset import Rules, change_rules
 from evenhand.sim.scenarios.bots import EXPERT, Bot
 from evenhand.sim.scenarios.scenario import Fixed, Scenario
 from evenhand.sim.schema.keys import dotted, split_key, typed_key
@@ -40,10 +49,15 @@ from evenhand.sim.schema.keys import dotted, split_key, typed_key
 # The search is scaled to `_SHARE` of the study's games, or to `_ENOUGH` if that is more. Each round
 # tries a patch on a share of those, the second at both levels of play. A confirmation plays at most
 # a share of the study's games.
-_SHARE, _ENOUGH, _ROUNDS, _MOST_TO_CONFIRM = 0.1, 2000, (0.25, 0.5), 0.5
+_SHARE, _ENOUGH, _ROUNDS, _MOST_TO_CONFIRM = 0.05, 2000, (0.25, 0.5), 0.5
 # The most numbers of one item that are tried, and that one fix edits.
 _MOST_KNOBS, _MOST_EDITS = 5, 2
 _FRESH = "confirming a fix"
+
+
+def _subjects(problem: Problem, tables: Tables) -> list[Finding]:
+    found = findings_in(tables[table_of(problem.kind)], problem.kind)
+    return [each for each in found if problem.kind is Kind.SEAT or problem.has(each)]
 
 
 @dataclass
@@ -55,6 +69,7 @@ class RemedySearch:
     findings: BalanceFindings
     games: int
     tolerance: float
+    looks: Looks
 
     def __post_init__(self) -> None:
         self._game, self._rules = self.mains[0].game, self.mains[0].rules
@@ -160,7 +175,7 @@ class RemedySearch:
             }
         return [patches.edits(liked.get(problem, patches.nothing)) for problem in problems]
 
-    def _confirming(self, problem: Problem, table: Scenario) -> Batch:
+    def _batch(self, problem: Problem, table: Scenario) -> Batch:
         """An item with one copy is dealt in every game, so that no game is wasted."""
         games, supply = games_to_confirm(table.players, self.tolerance), table.dealt_supply
         if problem.kind is Kind.DEALT and supply[problem.name] == 1 and not table.deal:
@@ -171,25 +186,44 @@ class RemedySearch:
             _FRESH, play_for_wins, table, min(games, round(self.games * _MOST_TO_CONFIRM) or 1)
         )
 
-    def _afresh(self, problem: Problem, settings: dict[str, object]) -> list[Finding]:
-        """The problem's subjects with these settings, at both levels of play."""
-        bases, rules = self._levels(problem.players), change_rules(self._rules, set=settings)
-        if problem.kind is Kind.PICKED:
-            tables = self._trials.worth(bases, rules, Sample(_FRESH, self.games))
-        else:
-            batches = [self._confirming(problem, under(base, rules)) for base in bases]
-            played = zip(batches, self.executor.play("", batches), strict=True)
-            tables = stack(win_tables(b.scenario, sums, self.tolerance) for b, sums in played)
-        found = findings_in(tables[table_of(problem.kind)], problem.kind)
-        return [each for each in found if problem.kind is Kind.SEAT or problem.has(each)]
+    def _shares(self, problem: Problem, batch: Batch, sums: Sums) -> list[Finding]:
+        return _subjects(problem, win_tables(batch.scenario, sums, self.tolerance))
 
-    def _confirmed(self, problem: Problem, settings: dict[str, object]) -> Tables:
-        if not settings:
-            has_knobs = self._knobs_for(problem)
-            return remedy_tables(problem, Outcome.NONE if has_knobs else Outcome.NOTHING_TO_EDIT)
-        after = self._afresh(problem, settings)
-        outcome = outcome_of(problem, after, self.tolerance)
-        return remedy_tables(problem, outcome, edits_of(self._rules, settings), after)
+    def _is_open(self, problem: Problem, batch: Batch, sums: Sums) -> bool:
+        return not is_surely_fixed(problem, self._shares(problem, batch, sums), self.tolerance)
+
+    def _afresh(self, fixes: Mapping[Problem, Rules]) -> dict[Problem, list[Finding]]:
+        """Each problem's subjects under its rules, at both levels of play."""
+        found, tests = {problem: list[Finding]() for problem in fixes}, []
+        for problem, rules in fixes.items():
+            bases = self._levels(problem.players)
+            if problem.kind is Kind.PICKED:
+                sample = Sample(_FRESH, self.games)
+                found[problem] = _subjects(problem, self._trials.worth(bases, rules, sample))
+            else:
+                tests += [(problem, self._batch(problem, under(base, rules))) for base in bases]
+        every = [Sequential(batch, partial(self._is_open, own, batch)) for own, batch in tests]
+        played = play_in_rounds(self.executor, "", every, self.looks)
+        for (problem, batch), sums in zip(tests, played, strict=True):
+            found[problem] += self._shares(problem, batch, sums)
+        return found
+
+    def _confirmed(self, problems: Sequence[Problem]) -> Iterator[Tables]:
+        settings = dict(zip(problems, self._search(problems), strict=True))
+        after = self._afresh(
+            {
+                problem: change_rules(self._rules, set=own)
+                for problem, own in settings.items()
+                if own
+            }
+        )
+        for problem, own in settings.items():
+            if own:
+                outcome = outcome_of(problem, after[problem], self.tolerance)
+                yield remedy_tables(problem, outcome, edits_of(self._rules, own), after[problem])
+            else:
+                has_knobs = self._knobs_for(problem)
+                yield remedy_tables(problem, Outcome.NONE if has_knobs else Outcome.NOTHING_TO_EDIT)
 
     def _for_card(self, problem: Problem) -> Tables:
         levels = self._levels(problem.players)
@@ -204,6 +238,6 @@ class RemedySearch:
         parts: list[Tables] = []
         with self.executor.task("Looking for fixes"):
             for alike in filter(None, (shares, tokens)):
-                parts += map(self._confirmed, alike, self._search(alike))
+                parts += self._confirmed(alike)
             parts += map(self._for_card, cards)
         return stack(parts)
