@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.games.trajan.bots import planner, ship_prices, sketch
+from evenhand.sim.games.trajan.bots import action_prices, planner, ship_prices, sketch
 from evenhand.sim.games.trajan.bots.card_prices import IMPOSSIBLE
 from evenhand.sim.games.trajan.bots.records import OUTLOOK
 from evenhand.sim.games.trajan.rules.constants import (
+    CAMP,
     COLOURS,
     NO_PIECE,
     NO_SLOT,
@@ -19,7 +20,8 @@ from evenhand.sim.games.trajan.rules.constants import (
     Cargo,
     Phase,
 )
-from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH, from_letters, letters
+from evenhand.sim.games.trajan.rules.markers import from_letters, letters
+from evenhand.sim.games.trajan.rules.military import best_station_vp
 from evenhand.sim.games.trajan.rules.moves import Verb, detail_of, target_of, verb_of
 from evenhand.sim.games.trajan.rules.ships import load_size, ship_vp
 from evenhand.sim.jit import blank
@@ -51,6 +53,17 @@ def test_a_decision_reads_only_what_it_has_priced(players, bot, monkeypatch):
         if moves.count > 1:
             assert planner.scripted_move(*records_of(stepper), moves) == move
         stepper.apply(move)
+
+
+def test_the_survey_finds_the_best_free_province_beside_each_place():
+    table, rng = Table(), np.random.default_rng(1)
+    state, rules, bot = records_of(table.stepper)
+    for held in rng.integers(1 << rules.province_count, size=50).tolist():
+        outlook, table.state["station_vp"] = stale_outlook(rng), rng.integers(1000, size=CAMP + 1)
+        table.set(provinces=held)
+        action_prices.survey_provinces(outlook, state, rules, bot)
+        for place, borders in enumerate(rules.borders):
+            assert outlook.further_vp[place] == best_station_vp(state, borders & ~held)
 
 
 def greedy_worth(outlook, state, rules, bot, ship, load):
@@ -134,10 +147,10 @@ def test_a_sketch_follows_a_sowing_made_by_hand():
         table.set(slots=slots, trays=[from_letters(list(tray.elements())) for tray in trays])
         source = rng.choice([tray for tray in range(TRAYS) if trays[tray]])
         sketch.copy_trays(trial, rules, me)
-        target = sketch.simulate_sowing(trial, source, sketch.lift(trial, rules, me, source))
+        target = sketch.sow_tray(trial, rules, me, source)
         assert target == sow_by_hand(trays, wanted, source)
         for tray, markers in enumerate(trays):
-            assert Counter(letters(trial.trays[tray] & 0xFF * ONE_OF_EACH)) == markers
+            assert Counter(letters(trial.trays[tray])) == markers
             assert sketch.markers_on(trial, tray) == markers.total()
             lacked = (wanted[tray] - markers).total() if wanted[tray] else sketch.UNTILED
             assert sketch.lacked_on(trial, tray) == lacked

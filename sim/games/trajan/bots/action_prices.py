@@ -1,5 +1,7 @@
 """What each action can gain now."""
 
+import numpy as np
+
 from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.games.trajan.bots.card_prices import (
     IMPOSSIBLE,
@@ -10,16 +12,17 @@ from evenhand.sim.games.trajan.bots.card_prices import (
 from evenhand.sim.games.trajan.bots.piece_prices import (
     forum_tile_worth,
     legionnaire_worth,
+    set_worth,
     worker_worth,
 )
-from evenhand.sim.games.trajan.bots.records import Outlook
+from evenhand.sim.games.trajan.bots.records import PLACES, Outlook
 from evenhand.sim.games.trajan.bots.restrictions import (
     VOTE_TILES,
     shunned_forum_tiles,
     shuns_action,
 )
 from evenhand.sim.games.trajan.bots.ship_prices import best_shipment
-from evenhand.sim.games.trajan.bots.tile_prices import price_effects, stack_worth
+from evenhand.sim.games.trajan.bots.tile_prices import price_effects, price_shares, stack_worth
 from evenhand.sim.games.trajan.bots.vote_prices import votes_worth
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
@@ -31,11 +34,13 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.games.trajan.rules.construction import can_build, reach_after
 from evenhand.sim.games.trajan.rules.forum import votes_on
 from evenhand.sim.games.trajan.rules.military import can_station
-from evenhand.sim.games.trajan.rules.scoring import set_gain
 from evenhand.sim.games.trajan.rules.senate import can_advance
 from evenhand.sim.games.trajan.rules.tiles import stacks_on_offer
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, members_of, one_if
+from evenhand.sim.jit.simd import larger, loader, store, zeros
+
+_load_places, _no_places = loader(PLACES), zeros(np.int16, PLACES)
 
 
 @inlined
@@ -75,14 +80,20 @@ def _province_vp(state: State, province: int) -> float:
 
 
 @inlined
+def survey_provinces(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> None:
+    """Fill in `further_vp` for all places at once, which spares a mispredicted loop for each."""
+    me, best = state.seats[state.seat], _no_places()
+    for province in range(rules.province_count):
+        vp = state.station_vp[province] * (not has(me.provinces, province))
+        best = larger(best, _load_places(bot.beside[province]) * vp)
+    store(outlook.further_vp, best)
+
+
+@inlined
 def _leader_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot, place: int) -> float:
     """The worth of having the leader at `place`, for stationing there and one march further."""
-    me, best_vp = state.seats[state.seat], 0
-    # The processor can predict a loop over all the borders, but not one over those that are free.
-    for province in members_of(rules.borders[place]):
-        is_free = not has(me.provinces, province)
-        best_vp = max(best_vp, state.station_vp[province] * is_free)
-    next_vp = best_vp + me.bonus_rates[PaysFor.LEGIONNAIRES.value]
+    me = state.seats[state.seat]
+    next_vp = outlook.further_vp[place] + me.bonus_rates[PaysFor.LEGIONNAIRES.value]
     further = max(0.0, next_vp) * one_if(rules.borders[place] & ~me.provinces != 0)
     manned = bot.manned[int(me.legionnaires > 0)]
     here = bot.station_next * manned * _province_vp(state, place)
@@ -107,12 +118,11 @@ def march_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> float
 
 @inlined
 def station_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> float:
+    """The worth of stationing, which means nothing unless the seat can."""
     me = state.seats[state.seat]
-    if not can_station(me):
-        return IMPOSSIBLE
     liking = (bot.station + bot.favour_military) * outlook.soon
     vp = _province_vp(state, me.leader + 0) + liking
-    return vp - legionnaire_worth(outlook, rules, bot, me.legionnaires - 1)
+    return vp - legionnaire_worth(outlook, rules, bot, max(0, me.legionnaires - 1))
 
 
 @inlined
@@ -130,6 +140,7 @@ def _trajan_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> flo
     me = state.seats[state.seat]
     best = 0.0
     price_effects(outlook, state, rules, bot)
+    price_shares(outlook, bot, me)
     for stack in members_of(stacks_on_offer(state, me)):
         best = max(best, stack_worth(outlook, state, rules, bot, stack, me.arch + 0))
     return best
@@ -146,7 +157,7 @@ def price_types(outlook: Outlook, rules: Rules, bot: Bot, me: Record) -> None:
         first = bot.free_action * free + bot.set_first * full_set
         can_grow = (built > 0) & (counted + 1 < rules.largest_set)
         further = bot.set_further * full_set * one_if(can_grow)
-        outlook.set_gain[kind] = set_gain(rules, counted)
+        outlook.set_gain[kind] = set_worth(bot, counted)
         outlook.type_worth[kind] = first * one_if(built == 0) + further
 
 
@@ -185,10 +196,11 @@ def hire_and_build(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> tu
 
 @inlined
 def _military_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> float:
+    survey_provinces(outlook, state, rules, bot)
     return max(
         enlist_worth(outlook, state, rules, bot),
         march_worth(outlook, state, rules, bot),
-        station_worth(outlook, state, rules, bot),
+        station_worth(outlook, state, rules, bot) * one_if(can_station(state.seats[state.seat])),
     )
 
 

@@ -7,7 +7,15 @@ from numpy.typing import NDArray
 
 from evenhand.sim.games.trajan.bots.records import GLUTS, MOST_HELD
 from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
-from evenhand.sim.games.trajan.rules.constants import ACTION_NAMES, Action
+from evenhand.sim.games.trajan.rules.constants import (
+    ACTION_NAMES,
+    CAMP,
+    MAX_PROVINCES,
+    MAX_ROUNDS,
+    MAX_SET,
+    Action,
+)
+from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH
 from evenhand.sim.jit import Record
 
 # The steps of time that a turn takes, roughly.
@@ -29,8 +37,19 @@ def _pack_tables(bot: Record, weights: Mapping[str, float], rules: Record) -> No
     """Work out once what is the same in every position."""
     demands = max(1, rules["rounds"] - 1)
     bot["usual_penalty"] = rules["demand_penalty"][demands] / demands
+    # A first tile in reserve for a demand: by round, in an earlier quarter and in the last.
+    hidden = (rules["rounds"] - 1 - np.arange(MAX_ROUNDS + 1)).clip(0) / demands
+    shares = np.add.outer(weights["spare_now"] * hidden, [weights["spare_later"], 0])
+    bot["reserve"] = bot["usual_penalty"] * shares
+    # The VP that one more construction tile adds to a set, by the tiles in it.
+    bot["set_gain"] = np.diff(rules["set_vp"][np.arange(MAX_SET + 2).clip(0, rules["largest_set"])])
     bot["turns_a_step"] = 1 / (rules["players"] * _PACE)
+    # The share of a station's worth with an empty camp, and with legionnaires in it.
     bot["manned"] = weights["station_unmanned"], 1
+    # For each province, 1 at the places from which a leader can march to it.
+    bot["beside"][:, : CAMP + 1] = rules["borders"] >> np.arange(MAX_PROVINCES)[:, None] & 1
+    # The share less for taking each Trajan tile, if its two markers are of one colour.
+    bot["one_colour"] = weights["tile_double"] * (rules["tiles"]["markers"] & ONE_OF_EACH == 0)
     bot["worker_use"] = _token_use(weights, "worker", "construction")
     bot["legionnaire_use"] = _token_use(weights, "legionnaire", "military")
     # Without and with a +2 marker: the worth of an extra action tile's repeats after the first,

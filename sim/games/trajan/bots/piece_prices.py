@@ -8,14 +8,12 @@ import numpy as np
 from evenhand.sim.core.records import Bot, Rules, State
 from evenhand.sim.core.restricting import is_held_to
 from evenhand.sim.games.trajan.bots.records import MOST_HELD, Outlook
-from evenhand.sim.games.trajan.bots.restrictions import (
-    Restriction,
-    shunned_forum_tiles,
-)
+from evenhand.sim.games.trajan.bots.restrictions import Restriction, shunned_forum_tiles
 from evenhand.sim.games.trajan.bots.vote_prices import read_election, votes_worth
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     FIRST_NEED,
+    MAX_SET,
     MAX_TYPES,
     NEEDS,
     NO_PIECE,
@@ -30,7 +28,6 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.games.trajan.rules.demands import short_of, unmet_demands
 from evenhand.sim.games.trajan.rules.forum import votes_on
 from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
-from evenhand.sim.games.trajan.rules.scoring import set_gain
 from evenhand.sim.jit import Record, inlined
 from evenhand.sim.jit.bits import has, one_if
 
@@ -41,7 +38,6 @@ _EARLY_TURNS = 25.0
 # The sets of actions whose worth depends on each group of prices.
 _TAKE_TILES = 1 << Action.FORUM | 1 << Action.MILITARY
 _READ_NEEDS = _TAKE_TILES | 1 << Action.TRAJAN
-_READ_WILDS = _TAKE_TILES | 1 << Action.SEAPORT
 _READ_ELECTION = _TAKE_TILES | 1 << Action.SENATE
 
 
@@ -73,19 +69,18 @@ def price_card(outlook: Outlook, rules: Rules, bot: Bot, me: Record) -> None:
 @inlined
 def _penalty_saved(outlook: Outlook, rules: Rules, bot: Bot) -> float:
     """The penalty that a tile saves by meeting a demand that is on view."""
-    if outlook.unmet == 0:
-        return bot.frees_wild * bot.usual_penalty * outlook.soon
-    saved = rules.demand_penalty[outlook.unmet] - rules.demand_penalty[outlook.unmet - 1]
+    unmet = outlook.unmet
+    saved = rules.demand_penalty[unmet] - rules.demand_penalty[max(0, unmet - 1)]
     urgency = bot.demand_last * outlook.last_call - bot.demand_wait * outlook.in_quarter
-    return saved * (bot.demand_due + urgency)
+    frees_wild = bot.frees_wild * bot.usual_penalty * outlook.soon * one_if(unmet == 0)
+    return saved * (bot.demand_due + urgency) + frees_wild
 
 
 @inlined
 def _price_needs(outlook: Outlook, state: State, rules: Rules, bot: Bot, me: Record) -> None:
     outlook.unmet = unmet_demands(state, me)
-    hidden = max(0, rules.rounds - 1 - state.round) / max(1, rules.rounds - 1)
     is_last = outlook.quarters_after == 0
-    reserve = bot.usual_penalty * (bot.spare_now * hidden + bot.spare_later * (not is_last))
+    reserve = bot.reserve[np.uint64(state.round), int(is_last)]
     saved, best, replaced = _penalty_saved(outlook, rules, bot), 0.0, 0.0
     for need in range(NEEDS):
         uncovered = short_of(state, me, need)
@@ -120,15 +115,19 @@ def _price_extra_actions(outlook: Outlook, bot: Bot, me: Record) -> None:
 
 
 @inlined
-def _price_wilds(outlook: Outlook, rules: Rules, bot: Bot, me: Record) -> None:
-    as_cargo = bot.wild_commodity * outlook.soon
-    outlook.forum_tiles[WILD_COMMODITY] = max(me.best_card_bonus, as_cargo)
+def set_worth(bot: Bot, tiles: int) -> float:
+    """The VP that one more construction tile adds to a set of so many."""
+    return float(bot.set_gain[np.uint64(min(tiles, MAX_SET))])
+
+
+@inlined
+def _price_wild_construction(outlook: Outlook, rules: Rules, bot: Bot, me: Record) -> None:
     most = 0
     for kind in range(MAX_TYPES):
         most = max(most, me.built[kind])
     most += me.held[WILD_CONSTRUCTION]
     later = bot.wild_construction * outlook.early * rules.set_vp[rules.largest_set] / 2
-    outlook.forum_tiles[WILD_CONSTRUCTION] = max(set_gain(rules, most), later)
+    outlook.forum_tiles[WILD_CONSTRUCTION] = max(set_worth(bot, most), later)
 
 
 @inlined
@@ -156,12 +155,13 @@ def legionnaire_worth(outlook: Outlook, rules: Rules, bot: Bot, camped: int) -> 
 def price_pieces(outlook: Outlook, state: State, rules: Rules, bot: Bot, actions: int) -> None:
     """Work out the prices of the pieces that this set of actions can gain or spend."""
     me = state.seats[state.seat]
+    outlook.forum_tiles[WILD_COMMODITY] = max(me.best_card_bonus, bot.wild_commodity * outlook.soon)
     outlook.forum_tiles[ONE_VOTE] = 0.0
     if actions & _READ_NEEDS:
         _price_needs(outlook, state, rules, bot, me)
     if actions & _TAKE_TILES or state.phase == Phase.EXTRA_ACTION:
         _price_extra_actions(outlook, bot, me)
-    if actions & _READ_WILDS:
-        _price_wilds(outlook, rules, bot, me)
+    if actions & _TAKE_TILES:
+        _price_wild_construction(outlook, rules, bot, me)
     if actions & _READ_ELECTION:
         read_election(outlook, state, rules, bot, me)

@@ -11,17 +11,15 @@ from evenhand.sim.games.trajan.bots.action_prices import (
     hire_and_build,
     price_actions,
     price_types,
+    survey_provinces,
 )
 from evenhand.sim.games.trajan.bots.card_prices import IMPOSSIBLE
-from evenhand.sim.games.trajan.bots.piece_prices import (
-    price_card,
-    price_pieces,
-    read_clock,
-)
+from evenhand.sim.games.trajan.bots.piece_prices import price_card, price_pieces, read_clock
 from evenhand.sim.games.trajan.bots.records import OUTLOOK, Outlook
 from evenhand.sim.games.trajan.bots.sketch import copy_trays
 from evenhand.sim.games.trajan.bots.tile_prices import (
     price_effects,
+    price_shares,
     price_slots,
     slots_meet_a_demand,
 )
@@ -49,18 +47,19 @@ def _best(
     rules: Rules,
     bot: Bot,
     moves: Moves,
+    may_pass: bool = True,
 ) -> int:
-    """The first of the moves that are worth most."""
+    """The first of the moves that are worth most. Without `may_pass`, LLVM can hoist more."""
     choice, best = moves.list[0], IMPOSSIBLE
     for index in range(moves.count):
         move = moves.list[index]
-        worth = 0.0 if move == PASS else worth_of(outlook, state, rules, bot, move)
+        worth = 0.0 if may_pass and move == PASS else worth_of(outlook, state, rules, bot, move)
         choice, best = move if worth > best else choice, max(best, worth)
     return choice
 
 
 @inlined
-def _read_table(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> None:
+def _price_time_and_cards(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> None:
     read_clock(outlook, state, rules, bot)
     price_card(outlook, rules, bot, state.seats[state.seat])
 
@@ -68,7 +67,7 @@ def _read_table(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> None:
 @compiled
 def _prepare(outlook: Outlook, state: State, rules: Rules, bot: Bot, actions: int) -> None:
     """Price the pieces that this set of actions can gain or spend."""
-    _read_table(outlook, state, rules, bot)
+    _price_time_and_cards(outlook, state, rules, bot)
     price_pieces(outlook, state, rules, bot, actions)
 
 
@@ -86,10 +85,10 @@ def _best_tray(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     outlook = _outlook()
     copy_trays(outlook.sketch, rules, state.seats[state.seat])
     _prepare(outlook, state, rules, bot, EVERY_ACTION)
-    price_actions(outlook, state, rules, bot, EVERY_ACTION)
+    price_actions(outlook, state, rules, bot, EVERY_ACTION)  # with the effects, for the slots
     price_slots(outlook, state, rules, bot)
     sowing_prices.price_turns(outlook, rules, bot)
-    return _best(sowing_prices.tray_worth, outlook, state, rules, bot, moves)
+    return _best(sowing_prices.tray_worth, outlook, state, rules, bot, moves, False)
 
 
 @compiled
@@ -100,8 +99,8 @@ def _best_drop(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
         return moves.list[0]
     if slots_meet_a_demand(state, rules, me):
         _prepare(outlook, state, rules, bot, _TRAJAN)
-    else:
-        _read_table(outlook, state, rules, bot)
+    else:  # the needs only have to be finite
+        _price_time_and_cards(outlook, state, rules, bot)
         for need in range(NEEDS):
             outlook.forum_tiles[FIRST_NEED + need] = 0.0
     price_effects(outlook, state, rules, bot)
@@ -109,7 +108,7 @@ def _best_drop(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
     for action in range(ACTIONS):
         outlook.actions[action] = bot.usual_action
     sowing_prices.price_turns(outlook, rules, bot)
-    return _best(sowing_prices.drop_worth, outlook, state, rules, bot, moves)
+    return _best(sowing_prices.drop_worth, outlook, state, rules, bot, moves, False)
 
 
 @inlined
@@ -156,15 +155,17 @@ def _best_other_move(state: State, rules: Rules, bot: Bot, moves: Moves) -> int:
         return _best(move_prices.forum_move, outlook, state, rules, bot, moves)
     if phase == Phase.MILITARY or phase == Phase.PROVINCE:
         _prepare(outlook, state, rules, bot, _MILITARY)
+        survey_provinces(outlook, state, rules, bot)
         return _best(move_prices.military_move, outlook, state, rules, bot, moves)
     if phase == Phase.TRAJAN or phase == Phase.FIRST_TILE:
         _prepare(outlook, state, rules, bot, _TRAJAN)
         price_effects(outlook, state, rules, bot)
+        price_shares(outlook, bot, state.seats[state.seat])
         return _best(move_prices.trajan_move, outlook, state, rules, bot, moves)
     if phase == Phase.BONUS_TILE:
-        _read_table(outlook, state, rules, bot)
+        _price_time_and_cards(outlook, state, rules, bot)
         return _best(move_prices.bonus_move, outlook, state, rules, bot, moves)
-    _read_table(outlook, state, rules, bot)
+    _price_time_and_cards(outlook, state, rules, bot)
     return _best(move_prices.card_move, outlook, state, rules, bot, moves)
 
 

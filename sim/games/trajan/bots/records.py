@@ -2,12 +2,18 @@
 
 from typing import Annotated, TypeAlias
 
+import numpy as np
+
 from evenhand.sim.core.records import bot_layout
 from evenhand.sim.games.trajan.bots.sketch import SKETCH, UNTILED
 from evenhand.sim.games.trajan.bots.weights import PLANNER
 from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
+    MAX_PIECES,
+    MAX_PROVINCES,
+    MAX_ROUNDS,
+    MAX_SET,
     MAX_TYPES,
     ONE_VOTE,
     TRAYS,
@@ -16,6 +22,8 @@ from evenhand.sim.games.trajan.rules.constants import (
 from evenhand.sim.jit import INT, REAL, Holds, Record, record
 
 MOST_HELD = 7
+# Room for the provinces and the camp, in a whole vector.
+PLACES = 32
 # The pieces that are worth less for each that is held already.
 GLUTS = ("spare", "kept")
 
@@ -32,8 +40,12 @@ BOT = bot_layout(
     **{f"{glut}_after": (REAL, MOST_HELD + 1) for glut in GLUTS},
     # What follows from the weights and the rules alone. packing.py says what each is.
     usual_penalty=REAL,
+    reserve=(REAL, (MAX_ROUNDS + 1, 2)),
+    set_gain=(REAL, MAX_SET + 1),
     turns_a_step=REAL,
+    one_colour=(REAL, MAX_PIECES + 1),
     manned=(REAL, 2),
+    beside=(np.int16, (MAX_PROVINCES, PLACES)),
     worker_use=(REAL, MAX_TOKENS + 1),
     legionnaire_use=(REAL, MAX_TOKENS + 1),
     further_repeats=(REAL, 2),
@@ -57,21 +69,27 @@ OUTLOOK = record(
     second_votes=REAL,
     vote_doubt=REAL,
     election_now=REAL,
+    # The trays. Before the arrays, LLVM can tell that no write to those changes them.
+    sketch=SKETCH,
     # The worth of one more card, of each forum tile, and of each action.
     card=REAL,
     forum_tiles=(REAL, ONE_VOTE + 1),  # the last is for no tile
     actions=(REAL, ACTIONS),
     effects=(REAL, len(Effect)),  # of a Trajan tile: for one card or token, if it gives several
+    # For taking a Trajan tile: the usual share of its worth, and the share less for full slots.
+    tile_share=REAL,
+    crowding=REAL,
+    # By place: the most VP for a station one march further.
+    further_vp=(np.int16, PLACES),
     # By type of construction tile: the VP that one more adds to its set, and its further worth.
-    set_gain=(INT, MAX_TYPES),
+    set_gain=(REAL, MAX_TYPES),
     type_worth=(REAL, MAX_TYPES),
     # The worth of each way to do the construction action, while that decision is open.
     hire=REAL,
     build=REAL,
-    # By tray: the worth of its tile, and of a turn that ends there, without and with that tile.
+    # By tray: the worth of its tile, and of a turn that ends there, without and then with it.
     # The turn at `NO_SLOT` is that of an empty tray, and is worth nothing.
     tiles=(REAL, TRAYS),
-    turns=(REAL, (TRAYS + 1, 2)),
-    sketch=SKETCH,
+    turns=(REAL, 2 * (TRAYS + 1)),
 )
 Outlook: TypeAlias = Annotated[Record, Holds(OUTLOOK, noalias=True)]

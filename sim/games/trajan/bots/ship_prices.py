@@ -87,7 +87,7 @@ def _load_each(
     singles = _singles(me, kinds) if plan.ship == Cargo.PAIRS else 0
     wilds = min(plan.wilds, size_of(singles))
     _forget_from(ranking, 0)
-    if wilds:
+    if wilds > 0:
         for kind in members_of(singles):
             _rank(ranking, _load_gain(outlook, bot, me, plan.ship, kind, 1))
         _forget_from(ranking, wilds)

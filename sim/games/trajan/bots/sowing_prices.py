@@ -6,27 +6,21 @@ from evenhand.sim.games.trajan.bots.records import Outlook
 from evenhand.sim.games.trajan.bots.restrictions import Restriction
 from evenhand.sim.games.trajan.bots.sketch import (
     copy_sketch,
-    drop_on,
     end_of,
     lacked_on,
-    lift,
     markers_on,
     new_sketch,
-    simulate_sowing,
+    sow_colour,
+    sow_tray,
     take_if_complete,
     would_complete,
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat, repeats_of
 from evenhand.sim.games.trajan.rules.constants import NO_SLOT, TRAYS, WILD_EXTRA_ACTION
 from evenhand.sim.games.trajan.rules.demands import unmet_demands
-from evenhand.sim.games.trajan.rules.markers import (
-    any_shared,
-    marker,
-    target_tray,
-    tray_after,
-)
+from evenhand.sim.games.trajan.rules.markers import any_shared
 from evenhand.sim.games.trajan.rules.moves import target_of
-from evenhand.sim.jit import Record, inlined
+from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import one_if
 
 
@@ -41,8 +35,8 @@ def drops_are_alike(sketch: Record, in_hand: int) -> bool:
 
 @inlined
 def _price_turn(outlook: Outlook, bot: Bot, tray: int, worth: float) -> None:
-    outlook.turns[tray, 0] = worth
-    outlook.turns[tray, 1] = worth + bot.next_tile * outlook.tiles[tray]
+    outlook.turns[2 * tray] = worth
+    outlook.turns[2 * tray + 1] = worth + bot.next_tile * outlook.tiles[tray]
 
 
 @inlined
@@ -52,7 +46,7 @@ def price_turns(outlook: Outlook, rules: Rules, bot: Bot) -> None:
         action = rules.action_of_tray[tray]
         now, stale = outlook.actions[action], bot.lapses[action] * outlook.last_call
         _price_turn(outlook, bot, tray, now + stale * (bot.next_quarter - now))
-    outlook.turns[NO_SLOT, 0] = 0.0
+    outlook.turns[2 * NO_SLOT] = 0.0
 
 
 @inlined
@@ -63,18 +57,17 @@ def _prospects(sketch: Record, outlook: Outlook, bot: Bot) -> float:
     for tray in range(TRAYS):
         heaps += markers_on(sketch, tray) * markers_on(sketch, tray)
         standing += bot.readiness[lacked_on(sketch, tray)] * outlook.tiles[tray]
-        turn = outlook.turns[end_of(sketch, tray), int(would_complete(sketch, tray))]
+        turn = outlook.turns[2 * end_of(sketch, tray) + would_complete(sketch, tray)]
         best, every = max(best, turn), every + turn
     turns = bot.next_turn * best + bot.next_turns * every
     return (standing - bot.heap * heaps + turns) * outlook.soon
 
 
 @inlined
-def _sown(sketch: Record, outlook: Outlook, bot: Bot, last: int, in_hand: int) -> float:
-    """The worth of the tile completed and of the trays left, once these markers are dropped."""
-    target = simulate_sowing(sketch, last, in_hand)
+def _sown(sketch: Record, outlook: Outlook, bot: Bot, target: int) -> float:
+    """The worth of the tile completed and of the trays left, after a sowing to `target`."""
     completed = outlook.tiles[target] * one_if(take_if_complete(sketch, target))
-    turn = outlook.turns[target, 0]
+    turn = outlook.turns[2 * target]
     _price_turn(outlook, bot, target, turn * bot.same_again)
     prospects = _prospects(sketch, outlook, bot)
     _price_turn(outlook, bot, target, turn)
@@ -95,7 +88,7 @@ def _turn_worth(outlook: Outlook, rules: Rules, bot: Bot, me: Record, action: in
     return outlook.actions[action] + more * one_if(repeats)
 
 
-@inlined
+@compiled
 def _penalty_lead(outlook: Outlook, state: State, rules: Rules) -> float:
     """How much more the average rival would lose, were the quarter to end now."""
     penalties = 0
@@ -109,16 +102,15 @@ def _penalty_lead(outlook: Outlook, state: State, rules: Rules) -> float:
 def tray_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot, move: int) -> float:
     me, tray, sketch = state.seats[state.seat], target_of(move), new_sketch()
     copy_sketch(sketch, outlook.sketch)
-    steps, in_hand = markers_on(sketch, tray), lift(sketch, rules, me, tray)
-    worth = _turn_worth(outlook, rules, bot, me, rules.action_of_tray[target_tray(tray, steps)] + 0)
+    steps, target = markers_on(sketch, tray), sow_tray(sketch, rules, me, tray)
+    worth = _turn_worth(outlook, rules, bot, me, rules.action_of_tray[target] + 0)
     if steps >= outlook.steps_in_quarter:
         worth += bot.end_quarter * _penalty_lead(outlook, state, rules)
-    return worth - bot.time * steps + _sown(sketch, outlook, bot, tray, in_hand)
+    return worth - bot.time * steps + _sown(sketch, outlook, bot, target)
 
 
 @inlined
 def drop_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot, move: int) -> float:
-    sketch, tray = new_sketch(), tray_after(state.tray + 0)
+    sketch = new_sketch()
     copy_sketch(sketch, outlook.sketch)
-    drop_on(sketch, tray, target_of(move))
-    return _sown(sketch, outlook, bot, tray, state.in_hand - marker(target_of(move)))
+    return _sown(sketch, outlook, bot, sow_colour(sketch, state, target_of(move)))

@@ -10,7 +10,7 @@ from evenhand.sim.games.trajan.bots.records import Outlook
 from evenhand.sim.games.trajan.bots.restrictions import Restriction, shuns_trajan_tile
 from evenhand.sim.games.trajan.rules.constants import FIRST_NEED, NEEDS, NO_PIECE, TRAYS, Effect
 from evenhand.sim.games.trajan.rules.demands import open_demands
-from evenhand.sim.games.trajan.rules.markers import lacking, one_of_each, total
+from evenhand.sim.games.trajan.rules.markers import lacking, total
 from evenhand.sim.games.trajan.rules.scoring import tiles_on_slots
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import one_if, size_of
@@ -42,7 +42,8 @@ def price_effects(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> Non
     me, effects = state.seats[state.seat], outlook.effects
     for need in range(NEEDS):
         effects[need] = _kept_worth(outlook, state, bot, need)
-    effects[Effect.NONE.value], effects[Effect.CARDS.value] = 0.0, outlook.card
+    effects[Effect.NONE.value] = 0.0
+    effects[Effect.CARDS.value] = outlook.card * (state.deck.size > 0)
     effects[Effect.WORKERS.value] = effects[Effect.LEGIONNAIRES.value] = 0.0
     if me.supply:
         effects[Effect.WORKERS.value] = worker_worth(outlook, rules, bot, me.workers)
@@ -55,13 +56,15 @@ def price_effects(outlook: Outlook, state: State, rules: Rules, bot: Bot) -> Non
 @inlined
 def _tile_worth(outlook: Outlook, state: State, rules: Rules, bot: Bot, tile: Record) -> float:
     """The worth of completing a Trajan tile."""
-    me, gives_cards = state.seats[state.seat], tile.effect == Effect.CARDS
-    times = min(tile.amount, state.deck.size) if gives_cards else 1
-    worth = tile.vp + outlook.effects[np.uint64(tile.effect)] * times
-    for more in range(1, min(tile.amount * (not gives_cards), me.supply)):
+    me, worth = state.seats[state.seat], tile.vp + outlook.effects[np.uint64(tile.effect)]
+    if tile.amount <= 1:
+        return worth
+    if tile.effect == Effect.CARDS:
+        return tile.vp + outlook.card * min(tile.amount, state.deck.size)
+    for more in range(1, min(tile.amount, me.supply)):
         if tile.effect == Effect.WORKERS:
             worth += worker_worth(outlook, rules, bot, me.workers + more)
-        else:
+        elif tile.effect == Effect.LEGIONNAIRES:
             worth += legionnaire_worth(outlook, rules, bot, me.legionnaires + more)
     return worth
 
@@ -83,6 +86,12 @@ def _alike_on_slots(rules: Rules, me: Record, tile: Record) -> int:
 
 
 @inlined
+def price_shares(outlook: Outlook, bot: Bot, me: Record) -> None:
+    outlook.tile_share = bot.tile_share + bot.tile_share_early * outlook.early
+    outlook.crowding = bot.tile_crowding * tiles_on_slots(me)
+
+
+@inlined
 def stack_worth(
     outlook: Outlook, state: State, rules: Rules, bot: Bot, stack: int, slot: int
 ) -> float:
@@ -91,9 +100,8 @@ def stack_worth(
     if shuns_trajan_tile(bot, tile):
         return IMPOSSIBLE
     in_tray = total(tile.markers - lacking(me.trays[slot], tile.markers))
-    share = bot.tile_share + bot.tile_share_early * outlook.early + bot.tile_fits * in_tray
-    is_double = one_of_each(tile.markers) != tile.markers
-    share -= bot.tile_crowding * tiles_on_slots(me) + bot.tile_double * one_if(is_double)
+    share = outlook.tile_share + bot.tile_fits * in_tray
+    share -= outlook.crowding + bot.one_colour[state.tops[stack]]
     if tile.effect < NEEDS:
         share *= fading(bot.kept_after, _alike_on_slots(rules, me, tile))
     worth = _tile_worth(outlook, state, rules, bot, tile) - rules.trajan_tile_vp

@@ -15,12 +15,7 @@ from evenhand.sim.games.trajan.features.fields import (
     Rival,
     Time,
 )
-from evenhand.sim.games.trajan.features.reach import (
-    lacks_on,
-    reach_for,
-    reach_of,
-    two_turns_of,
-)
+from evenhand.sim.games.trajan.features.reach import lacks_on, reach_for, reach_of, two_turns_of
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,

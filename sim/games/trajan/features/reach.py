@@ -7,19 +7,19 @@ from evenhand.sim.games.trajan.bots.sketch import (
     copy_sketch,
     end_of,
     lacked_on,
-    lift,
     markers_on,
     new_sketch,
-    simulate_sowing,
+    sow_tray,
     take_if_complete,
     would_complete,
 )
 from evenhand.sim.games.trajan.features.fields import NO_TILE
-from evenhand.sim.games.trajan.rules.constants import TRAYS
-from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has
+from evenhand.sim.games.trajan.rules.constants import NO_SLOT, TRAYS
+from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
+from evenhand.sim.jit.bits import has, members_of
 
 _EVERY_TRAY = (1 << TRAYS) - 1
+_new_slots = local(record(vp=(INT, TRAYS + 1)))
 
 
 class Reach(NamedTuple):
@@ -39,15 +39,29 @@ def lacks_on(sketch: Record, tray: int) -> int:
 
 
 @inlined
-def reach_of(sketch: Record, rules: Rules, player: Record) -> Reach:
+def _read_slots(slots: Record, rules: Rules, player: Record) -> None:
+    for tray in range(TRAYS):
+        slots.vp[tray] = rules.tiles[player.slots[tray]].vp
+    slots.vp[NO_SLOT] = 0
+
+
+@inlined
+def _reach(sketch: Record, slots: Record) -> Reach:
     trays, with_tile, best, fewest, most = 0, 0, 0, 1 << 30, 0
     for tray in range(TRAYS):
         steps, target = markers_on(sketch, tray), end_of(sketch, tray)
-        completes = int(would_complete(sketch, tray))
-        trays, with_tile = trays | 1 << target, with_tile | completes << target
-        best = max(best, rules.tiles[player.slots[min(target, TRAYS - 1)]].vp * completes)
+        completed = target if would_complete(sketch, tray) else NO_SLOT
+        trays, with_tile = trays | 1 << target, with_tile | 1 << completed
+        best = max(best, slots.vp[completed])
         fewest, most = min(fewest, steps if steps else fewest), max(most, steps)
-    return Reach(trays & _EVERY_TRAY, with_tile, best, fewest, most)
+    return Reach(trays & _EVERY_TRAY, with_tile & _EVERY_TRAY, best, fewest, most)
+
+
+@inlined
+def reach_of(sketch: Record, rules: Rules, player: Record) -> Reach:
+    slots = _new_slots()
+    _read_slots(slots, rules, player)
+    return _reach(sketch, slots)
 
 
 @inlined
@@ -71,16 +85,17 @@ class TwoTurns(NamedTuple):
 @compiled
 def two_turns_of(sketch: Record, rules: Rules, player: Record) -> TwoTurns:
     before_tile = twice = trays = with_tile = best = 0
-    trial = new_sketch()
+    trial, slots, sources = new_sketch(), _new_slots(), 0
+    _read_slots(slots, rules, player)
     for tray in range(TRAYS):
-        if not sketch.trays[tray]:
-            continue
+        sources |= int(sketch.trays[tray] != 0) << tray
+    for tray in members_of(sources):
         copy_sketch(trial, sketch)
-        target = simulate_sowing(trial, tray, lift(trial, rules, player, tray))
+        target = sow_tray(trial, rules, player, tray)
         completes = take_if_complete(trial, target)
-        then = reach_of(trial, rules, player)
+        then = _reach(trial, slots)
         before_tile |= int(then.with_tile != 0) << target
         twice |= then.trays & 1 << target
         trays, with_tile = trays | then.trays, with_tile | then.with_tile
-        best = max(best, rules.tiles[player.slots[target]].vp * completes + then.best_tile_vp)
+        best = max(best, slots.vp[target] * completes + then.best_tile_vp)
     return TwoTurns(before_tile, twice, trays, with_tile, best)

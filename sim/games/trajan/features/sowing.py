@@ -4,11 +4,10 @@ from evenhand.sim.core.network.features import note, note_if, weigh, weigh_if
 from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.trajan.bots.sketch import (
     copy_trays,
-    drop_on,
-    lift,
     markers_on,
     new_sketch,
-    simulate_sowing,
+    sow_colour,
+    sow_tray,
     take_if_complete,
 )
 from evenhand.sim.games.trajan.features.fields import NO_TILE, Sowing
@@ -28,13 +27,7 @@ from evenhand.sim.games.trajan.features.reach import (
 )
 from evenhand.sim.games.trajan.rules.agenda import can_repeat
 from evenhand.sim.games.trajan.rules.constants import TRAYS
-from evenhand.sim.games.trajan.rules.markers import (
-    count_of,
-    marker,
-    target_tray,
-    total,
-    tray_after,
-)
+from evenhand.sim.games.trajan.rules.markers import count_of, target_tray, total, tray_after
 from evenhand.sim.games.trajan.rules.quarter import quarters_after, steps_in_quarter
 from evenhand.sim.jit import Record, compiled, inlined
 from evenhand.sim.jit.bits import has, size_of
@@ -56,12 +49,9 @@ def _note_two_turns(sketch: Record, rules: Rules, me: Record, reach: Reach, seen
 
 
 @compiled
-def _note_outcome(
-    sketch: Record, rules: Rules, me: Record, last: int, in_hand: int, seen: Features
-) -> None:
-    """Drop the markers in hand where they help, and note the trays that result."""
+def _note_outcome(sketch: Record, rules: Rules, me: Record, target: int, seen: Features) -> None:
+    """Note the trays that a sowing to `target` has left."""
     heaps = empty = 0
-    target = simulate_sowing(sketch, last, in_hand)
     completes, tile = take_if_complete(sketch, target), rules.tiles[me.slots[target]]
     note_if(seen, completes, Sowing.completes, tile.effect)
     weigh_if(seen, completes, Sowing.completed_vp, tile.vp)
@@ -121,7 +111,7 @@ def observe_emptying(state: State, rules: Rules, tray: int, seen: Features) -> N
     else:
         _note_rivals_chance_to_end(state, rules, steps_in_quarter(state, rules) - steps, seen)
     copy_trays(sketch, rules, me)
-    _note_outcome(sketch, rules, me, tray, lift(sketch, rules, me, tray), seen)
+    _note_outcome(sketch, rules, me, sow_tray(sketch, rules, me, tray), seen)
 
 
 @inlined
@@ -143,5 +133,4 @@ def observe_drop(state: State, rules: Rules, colour: int, seen: Features) -> Non
     spare = count_of(state.in_hand, colour) - 1
     note(seen, Sowing.colour, spare, total(sketch.lacks[tray]), helps)
     _note_colour(sketch, tray, markers_on(sketch, tray) + 1, colour, seen)
-    drop_on(sketch, tray, colour)
-    _note_outcome(sketch, rules, me, tray, state.in_hand - marker(colour), seen)
+    _note_outcome(sketch, rules, me, sow_colour(sketch, state, colour), seen)

@@ -12,8 +12,8 @@ from evenhand.sim.jit.bits import has, members_of
 
 @inlined
 def can_station(player: Record) -> bool:
-    is_free = player.leader != CAMP and not has(player.provinces, player.leader + 0)
-    return is_free and player.legionnaires > 0
+    is_free = not has(player.provinces | 1 << CAMP, player.leader + 0)
+    return is_free & (player.legionnaires > 0)
 
 
 @inlined
