@@ -55,15 +55,15 @@ def token_copies(rules: ArchitectsRules, name: str) -> int:
 def pack_rules(rules: ArchitectsRules, players: int, baseline: ArchitectsRules | None) -> Record:
     packed = blank(records.RULES)
     _pack(packed, rules, players, baseline or rules)
-    _pack_slots(packed["wonders"], slots.WONDERS, list(rules.wonders))
-    _pack_slots(packed["tokens"], slots.TOKENS, token_names(rules))
-    _pack_slots(packed["medals"], slots.MEDALS, list(rules.medals))
+    _pack_slots(packed["wonders"]["slot"], slots.WONDERS, list(rules.wonders))
+    _pack_slots(packed["token_slots"], slots.TOKENS, token_names(rules))
+    _pack_slots(packed["medals"]["slot"], slots.MEDALS, list(rules.medals))
     return packed
 
 
-def _pack_slots(rows: Record, kind: slots.Slots, names: list[str]) -> None:
+def _pack_slots(column: Record, kind: slots.Slots, names: list[str]) -> None:
     slot_of = kind.of(dict.fromkeys(names))
-    rows["slot"][: len(names)] = [slot_of[name] for name in names]
+    column[: len(names)] = [slot_of[name] for name in names]
 
 
 def ability_rows(rules: ArchitectsRules, players: int) -> list[tuple[Component, Ability]]:
@@ -76,6 +76,10 @@ def _pack(
 ) -> AbilityPacker:
     cards = card_numbers(rules)
     reshuffles, packer = rules.empty_centre == "reshuffle", AbilityPacker(packed, rules, cards)
+    with_horns = [
+        set_of(cards[name] for name, card in rules.cards.items() if card.horns >= horns)
+        for horns in range(len(packed["cards_with_horns"]))
+    ]
     _fill(
         packed,
         players=players,
@@ -91,7 +95,8 @@ def _pack(
         face_up_tokens=rules.face_up_tokens,
         science_identical=rules.science.identical,
         science_different=rules.science.different,
-        horned_cards=set_of(cards[name] for name, card in rules.cards.items() if card.horns),
+        horned_cards=with_horns[1],
+        cards_with_horns=with_horns,
         seat_after=[(seat + 1) % players for seat in range(constants.MAX_PLAYERS)],
         seat_before=[(seat - 1) % players for seat in range(constants.MAX_PLAYERS)],
         seat_vp=[seat.vp for seat in rules.seats.values()],
@@ -181,6 +186,7 @@ def _pack_plan(plan: Record, left: dict[int, Stage]) -> list[int]:
         open=set_of(opened),
         cost_left=sum(stage.cost for stage in left.values()),
         vp_left=sum(stage.vp for stage in left.values()),
+        is_last=len(left) <= 1,
     )
     for pattern in ("different", "identical"):
         costs = [(left[index].cost, index) for index in opened if left[index].pattern == pattern]

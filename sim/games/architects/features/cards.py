@@ -8,15 +8,13 @@ from evenhand.sim.games.architects.bots.race import lead_of
 from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Card, Side
 from evenhand.sim.games.architects.features.measures import (
-    Wants,
     shortfalls_of,
     side_of_cat,
     side_of_deck,
     spoils_with,
-    use_of,
     vp_to_come,
-    wants_of,
 )
+from evenhand.sim.games.architects.features.wants import use_of
 from evenhand.sim.games.architects.rules.battle import horns_to_go
 from evenhand.sim.games.architects.rules.constants import GOLD, NO_CARD, Count, Phase
 from evenhand.sim.games.architects.rules.multisets import most_different, with_one_more
@@ -55,7 +53,7 @@ def _lead_on_finishing(state: State, rules: Rules, me: Record) -> int:
 
 
 @inlined
-def _note_resource(state: State, rules: Rules, wants: Wants, kind: int, seen: Features) -> None:
+def _note_resource(state: State, rules: Rules, wants: Record, kind: int, seen: Features) -> None:
     me = state.seats[state.seat]
     greys = with_one_more(me.resources, rules.cards[kind].resource, me.held[kind] + 0)
     different, identical = shortfalls_of(me, me.plan, greys, gold_to_spend(me) + (kind == GOLD))
@@ -68,7 +66,7 @@ def _note_resource(state: State, rules: Rules, wants: Wants, kind: int, seen: Fe
         weigh(seen, Card.stage_vp, stage.vp, short)
         if stage.has_effect:
             note(seen, Card.stage_effect, wonder.slot, short)
-        if wants.is_last:
+        if me.plan.is_last:
             note(seen, Card.finishing, _lead_on_finishing(state, rules, me), short)
 
 
@@ -92,12 +90,12 @@ def _note_red(state: State, rules: Rules, card: Record, seen: Features) -> None:
     weigh(seen, Card.battle, after * card.horns if to_go > 0 else after, to_go)
 
 
-@compiled
-def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) -> None:
+@inlined
+def _note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) -> None:
     """List the features of taking a card that the mover can see."""
     me, card = state.seats[state.seat], rules.cards[kind]
-    wants = wants_of(state, rules, me)
-    use, draws = use_of(state, rules, wants, kind), _draws_earned(state, rules, me, kind)
+    wants = state.wants[state.seat]
+    use, draws = use_of(rules, wants, kind), _draws_earned(state, rules, me, kind)
     note(seen, Card.use, use, min(side, Side.FAR.value), state.phase != Phase.TURN_CARD)
     if draws:
         note(seen, Card.draws, use, draws - 1)
@@ -114,6 +112,12 @@ def note_card(state: State, rules: Rules, kind: int, side: int, seen: Features) 
         abilities.note_effects(state, rules, abilities.Gain(kind, Count.CARDS.value + 0, 0), seen)
 
 
+@compiled
+def note_card(state: State, rules: Rules, kind: int, seen: Features) -> None:
+    """List the features of gaining a card that is not the top of a deck."""
+    _note_card(state, rules, kind, Side.FAR.value + 0, seen)
+
+
 @inlined
 def _share(deck: Record, kinds: int) -> int:
     return int(count_among(deck.left, kinds) * (WHOLE / deck.size) + 0.5)
@@ -123,10 +127,10 @@ def _share(deck: Record, kinds: int) -> int:
 def note_unseen(state: State, rules: Rules, deck: Record, seen: Features) -> None:
     """List the chances of what an unseen card may be, by counting what is left in the deck."""
     seat, me = state.seat + 0, state.seats[state.seat]
-    wants, horned = wants_of(state, rules, me), _share(deck, rules.horned_cards)
+    wants, horned = state.wants[state.seat], _share(deck, rules.horned_cards)
     advancing = _share(deck, wants.advancing)
-    weigh(seen, Card.may_advance, advancing, wants.short - 1, wants.is_last)
-    if wants.is_last and wants.building:
+    weigh(seen, Card.may_advance, advancing, wants.short - 1, me.plan.is_last)
+    if wants.finishing:
         chance = _share(deck, wants.building) * 6 // WHOLE
         note(seen, Card.may_finish, _lead_on_finishing(state, rules, me), chance)
     weigh(seen, Card.may_be, _share(deck, 1 << GOLD), Chance.GOLD.value)
@@ -146,14 +150,14 @@ def _note_denial(state: State, rules: Rules, deck: Record, side: int, seen: Feat
     seat, kind = state.seat + 0, deck.top + 0
     rival = seat_after(rules, seat) if side == Side.LEFT else seat_before(rules, seat)
     player, card = state.seats[rival], rules.cards[kind]
-    wants, is_next = wants_of(state, rules, player), rival == seat_after(rules, seat)
-    use = use_of(state, rules, wants, kind)
+    wants, is_next = state.wants[rival], rival == seat_after(rules, seat)
+    use = use_of(rules, wants, kind)
     note(seen, Card.denied, is_next, use, has(player.draw_cards, kind))
     if card.shields:
         vp = spoils_with(state, rules, rival, card.shields) - spoils_with(state, rules, rival, 0)
         weigh(seen, Card.denied_vp, vp, horns_to_go(state, rules) <= card.horns)
     helpful = wants.building | wants.trading | player.draw_cards
-    danger = 2 * wants.is_last + (wants.short <= 1)
+    danger = 2 * player.plan.is_last + (wants.short <= 1)
     weigh(seen, Card.uncovered, _share(deck, helpful), is_next, danger)
 
 
@@ -166,6 +170,6 @@ def note_deck(state: State, rules: Rules, number: int, seen: Features) -> None:
     if kind == NO_CARD:
         note_unseen(state, rules, deck, seen)
     else:
-        note_card(state, rules, kind, side, seen)
         if side < Side.FAR:
             _note_denial(state, rules, deck, side, seen)
+        _note_card(state, rules, kind, side, seen)

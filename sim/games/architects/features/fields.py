@@ -73,7 +73,7 @@ WHOLE = 32
 # How near the end is, by the cards that a wonder lacks: 1, 2, 3 or 4, 5 or 6, up to 9, or more.
 URGENCIES = 6
 # A rival is the left one, the right one, or the best placed of the others.
-RIVALS = Side.FAR + 1
+RIVALS = Side.FAR.value + 1
 # `_SHORTS`: a stage lacks 0 to 3 cards, or else is far off or not there.
 _SHORTS, _LACKS = 5, 15
 _LEADS, _SHIELDS, _SIZES = 2 * LEAD_GAP + 1, 2 * SHIELD_GAP + 1, MAX_PLAYERS - 1

@@ -5,16 +5,14 @@ from evenhand.sim.core.records import Features, Rules, State
 from evenhand.sim.games.architects.bots.race import lead_of
 from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.cards import note_card, note_deck, note_unseen
-from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act, Side
+from evenhand.sim.games.architects.features.fields import LEAD_GAP, SHIELD_GAP, WHOLE, Act
 from evenhand.sim.games.architects.features.measures import (
-    advancing_greys,
     shortfalls_of,
     side_of_seat,
     urgency_of,
-    use_of,
     vp_to_come,
-    wants_of,
 )
+from evenhand.sim.games.architects.features.wants import advancing_greys, use_of, work_out_wants
 from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.abilities.counts import amount_now
 from evenhand.sim.games.architects.rules.constants import CENTRE, NO_CARD, Count, Do
@@ -72,15 +70,16 @@ def _note_build(state: State, rules: Rules, move: int, seen: Features) -> None:
 
 
 @inlined
-def _note_token(state: State, rules: Rules, token: Record, seen: Features) -> None:
+def _note_token(state: State, rules: Rules, number: int, seen: Features) -> None:
+    token, slot = rules.tokens[number], rules.token_slots[number]
     seat, me = state.seat + 0, state.seats[state.seat]
     left, right = state.seats[seat_after(rules, seat)], state.seats[seat_before(rules, seat)]
     lacking, denied = me.lacking, 0
     for rival in range(rules.players):
         lacking = min(lacking, state.seats[rival].lacking)
         denied = max(denied, vp_on_taking(state.seats[rival], token) * (rival != seat))
-    note(seen, Act.token, token.slot)
-    note(seen, Act.token_when, token.slot, urgency_of(lacking))
+    note(seen, Act.token, slot)
+    note(seen, Act.token_when, slot, urgency_of(lacking))
     weigh(seen, Act.vp, vp_on_taking(me, token))
     weigh(seen, Act.denied_vp, denied)
     abilities.note_rates(token, Act.rate, urgency_of(lacking), seen)
@@ -100,9 +99,8 @@ def _note_blind_token(state: State, rules: Rules, seen: Features) -> None:
     tokens, vp = state.supply & ~state.face_up, 0
     count = size_of(tokens)
     for number in members_of(tokens):
-        token = rules.tokens[number]
-        weigh(seen, Act.blind_token, max(1, WHOLE // count), token.slot)
-        vp += vp_on_taking(state.seats[state.seat], token)
+        weigh(seen, Act.blind_token, max(1, WHOLE // count), rules.token_slots[number])
+        vp += vp_on_taking(state.seats[state.seat], rules.tokens[number])
     weigh(seen, Act.vp, (vp + count // 2) // count)
 
 
@@ -111,11 +109,11 @@ def _note_card_moved(state: State, rules: Rules, other: int, kind: int, seen: Fe
     seat, effect = state.seat + 0, current_ability(state, rules).do + 0
     which = effect - Do.STEAL.value
     is_ahead = score(state, rules, other) > score(state, rules, seat)
-    holder = state.seats[seat if effect == Do.GIVE else other]
+    wants = work_out_wants(state, rules, seat if effect == Do.GIVE else other)
     note(seen, Act.victim, which, side_of_seat(rules, seat, other), is_ahead)
-    note(seen, Act.victim_loses, which, use_of(state, rules, wants_of(state, rules, holder), kind))
+    note(seen, Act.victim_loses, which, use_of(rules, wants, kind))
     if effect == Do.STEAL:
-        note_card(state, rules, kind, Side.FAR.value + 0, seen)
+        note_card(state, rules, kind, seen)
     elif effect == Do.GIVE or other == seat:
         weigh(seen, Act.vp, -rules.cards[kind].vp)
     else:
@@ -132,14 +130,14 @@ def _observe_other(state: State, rules: Rules, move: int, seen: Features) -> Non
         left = without(me.symbols, cards_of(move))
         note(seen, Act.symbols_after, most_different(left), most_identical(left))
     elif action == Action.TOKEN:
-        _note_token(state, rules, rules.tokens[target], seen)
+        _note_token(state, rules, target, seen)
     elif action == Action.BLIND_TOKEN:
         _note_blind_token(state, rules, seen)
     elif action == Action.SEARCH:
         note_unseen(state, rules, state.decks[target], seen)
         note_deck(state, rules, target, seen)
     elif action == Action.KEEP:
-        note_card(state, rules, target, Side.FAR.value + 0, seen)
+        note_card(state, rules, target, seen)
     elif action == Action.USE:
         ability = current_ability(state, rules)
         weigh(seen, Act.fires, amount_now(state, state.seat + 0, ability), ability.do)

@@ -7,6 +7,7 @@ from evenhand.sim.games.architects.features import abilities
 from evenhand.sim.games.architects.features.fields import (
     LEAD_GAP,
     PLANS,
+    RIVALS,
     SHIELD_GAP,
     Board,
     Mine,
@@ -16,25 +17,28 @@ from evenhand.sim.games.architects.features.fields import (
     Use,
 )
 from evenhand.sim.games.architects.features.measures import (
-    Wants,
     lasting_shields,
     net_spoils,
     shortfalls_of,
     side_of_cat,
     urgency_of,
-    use_of,
     vp_to_come,
-    wants_of,
 )
+from evenhand.sim.games.architects.features.wants import use_of, work_out_wants
 from evenhand.sim.games.architects.rules.abilities.agenda import current_ability
 from evenhand.sim.games.architects.rules.battle import horns_to_go
 from evenhand.sim.games.architects.rules.constants import CENTRE, GOLD, UNPAYABLE
 from evenhand.sim.games.architects.rules.multisets import most_different, most_identical
 from evenhand.sim.games.architects.rules.payments import gold_to_spend
 from evenhand.sim.games.architects.rules.scoring import score
-from evenhand.sim.games.architects.rules.seating import seat_after, seat_before, top_seen_by
+from evenhand.sim.games.architects.rules.seating import (
+    rivals_of,
+    seat_after,
+    seat_before,
+    top_seen_by,
+)
 from evenhand.sim.jit import Record, compiled, inlined
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, lowest, members_of, size_of, without_lowest
 
 # A seat is in the race if it lacks at most this many cards more than the seat nearest the end.
 _CLOSE_BEHIND = 2
@@ -48,14 +52,14 @@ _MOST_TOKENS = 12
 def _observe_race(state: State, rules: Rules, seat: int, seen: Features) -> int:
     """List who leads and how near the end is, and return the urgency."""
     me, own = state.seats[seat], score(state, rules, seat)
-    best, nearest, finishers_vp, racing = FAR_BEHIND, UNPAYABLE + 0, 0, 0
-    for rival in range(rules.players):
-        if rival != seat:
-            player, vp = state.seats[rival], score(state, rules, rival)
-            finishers_vp = vp + vp_to_come(player) if player.lacking < nearest else finishers_vp
-            best, nearest = max(best, vp), min(nearest, player.lacking)
-    for rival in range(rules.players):
-        racing += state.seats[rival].lacking <= min(nearest, me.lacking) + _CLOSE_BEHIND
+    best, nearest, finisher, racing = FAR_BEHIND, UNPAYABLE + 0, 0, 0
+    for rival in members_of(rivals_of(rules, seat)):
+        lacking = state.seats[rival].lacking
+        finisher = rival if lacking < nearest else finisher
+        best, nearest = max(best, score(state, rules, rival)), min(nearest, lacking)
+    for other in members_of((1 << rules.players) - 1):
+        racing += state.seats[other].lacking <= min(nearest, me.lacking) + _CLOSE_BEHIND
+    finishers_vp = score(state, rules, finisher) + vp_to_come(state.seats[finisher])
     urgency, lead = urgency_of(min(nearest, me.lacking)), own - best
     note(seen, Time.race, me.lacking, nearest)
     note(seen, Time.crowd, rules.players - 2, urgency, racing - 1)
@@ -83,7 +87,7 @@ def _observe_time(state: State, rules: Rules, seat: int, urgency: int, seen: Fea
 
 
 @inlined
-def _observe_wonder(rules: Rules, me: Record, wants: Wants, seen: Features) -> None:
+def _observe_wonder(rules: Rules, me: Record, wants: Record, seen: Features) -> None:
     wonder, plan, greys = rules.wonders[me.wonder], me.plan, me.resources
     stage, gold = wonder.stages[wants.stage], gold_to_spend(me)
     different, identical = shortfalls_of(me, plan, greys, gold)
@@ -111,19 +115,19 @@ def _observe_arms(state: State, rules: Rules, seat: int, urgency: int, seen: Fea
 
 @inlined
 def _note_top(
-    state: State, rules: Rules, seat: int, wants: Wants, deck: int, side: Side, seen: Features
+    state: State, rules: Rules, seat: int, wants: Record, deck: int, side: Side, seen: Features
 ) -> None:
     kind = top_seen_by(state, seat, deck) + 0
-    use = max(use_of(state, rules, wants, kind), Use.UNSEEN.value * (state.decks[deck].size > 0))
+    use = max(use_of(rules, wants, kind), Use.UNSEEN.value * (state.decks[deck].size > 0))
     note(seen, Board.top, side.value, use, has(state.seats[seat].draw_cards, kind))
 
 
-@compiled
+@inlined
 def _observe_rival(
     state: State, rules: Rules, own_vp: int, rival: int, side: int, seen: Features
 ) -> None:
     player = state.seats[rival]
-    wants = wants_of(state, rules, player)
+    wants = work_out_wants(state, rules, rival)
     weigh(seen, Rival.lead, own_vp - score(state, rules, rival), side)
     weigh(seen, Rival.vp_left, vp_to_come(player), side)
     note(seen, Rival.wonder, side, rules.wonders[player.wonder].slot, size_of(player.built))
@@ -132,7 +136,7 @@ def _observe_rival(
     note(seen, Rival.horned, side, player.horned_shields, lasting_shields(player))
     for deck in (rival, seat_before(rules, rival)):
         kind = state.decks[deck].top + 0
-        use, draws = use_of(state, rules, wants, kind), has(player.draw_cards, kind)
+        use, draws = use_of(rules, wants, kind), has(player.draw_cards, kind)
         note(seen, Board.top_for_rival, side, use, draws)
 
 
@@ -154,24 +158,25 @@ def _observe_tokens(state: State, rules: Rules, seat: int, urgency: int, seen: F
     """List the tokens on offer and held. Their number varies, so they follow the fixed features."""
     me, tokens = state.seats[seat], state.face_up
     for _ in range(min(size_of(tokens), _MOST_TOKENS)):
-        note(seen, Board.token, rules.tokens[lowest(tokens)].slot, urgency >> 1)
+        note(seen, Board.token, rules.token_slots[lowest(tokens)], urgency >> 1)
         tokens = without_lowest(tokens)
     tokens = me.tokens
     for _ in range(min(size_of(tokens), _MOST_TOKENS)):
-        note(seen, Mine.token, rules.tokens[lowest(tokens)].slot, urgency)
+        note(seen, Mine.token, rules.token_slots[lowest(tokens)], urgency)
         tokens = without_lowest(tokens)
     for side in range(min(rules.players - 1, Side.FAR.value)):
         rival = seat_before(rules, seat) if side == Side.RIGHT else seat_after(rules, seat)
         tokens = state.seats[rival].tokens
         for _ in range(min(size_of(tokens), _MOST_TOKENS)):
-            note(seen, Rival.token, side, rules.tokens[lowest(tokens)].slot, urgency // 3)
+            note(seen, Rival.token, side, rules.token_slots[lowest(tokens)], urgency // 3)
             tokens = without_lowest(tokens)
 
 
 @compiled
 def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     me, own_vp = state.seats[seat], score(state, rules, seat)
-    urgency, wants = _observe_race(state, rules, seat, seen), wants_of(state, rules, me)
+    left, right = seat_after(rules, seat), seat_before(rules, seat)
+    urgency, wants = _observe_race(state, rules, seat, seen), work_out_wants(state, rules, seat)
     _observe_time(state, rules, seat, urgency, seen)
     _observe_wonder(rules, me, wants, seen)
     _observe_arms(state, rules, seat, urgency, seen)
@@ -179,14 +184,12 @@ def observe(state: State, rules: Rules, seat: int, seen: Features) -> None:
     note(seen, Mine.cat, side_of_cat(state, rules, seat), urgency)
     abilities.note_rates(me, Mine.rate, urgency, seen)
     _note_top(state, rules, seat, wants, seat, Side.LEFT, seen)
-    _note_top(state, rules, seat, wants, seat_before(rules, seat), Side.RIGHT, seen)
+    _note_top(state, rules, seat, wants, right, Side.RIGHT, seen)
     _note_top(state, rules, seat, wants, CENTRE, Side.CENTRE, seen)
-    _observe_rival(state, rules, own_vp, seat_after(rules, seat), Side.LEFT.value + 0, seen)
-    if rules.players > 2:
-        _observe_rival(state, rules, own_vp, seat_before(rules, seat), Side.RIGHT.value + 0, seen)
-    if rules.players > 3:
-        far = _best_far_rival(state, rules, seat)
-        _observe_rival(state, rules, own_vp, far, Side.FAR.value + 0, seen)
+    far = _best_far_rival(state, rules, seat) if rules.players > 4 else seat_after(rules, left)
+    for side in range(min(rules.players - 1, RIVALS)):
+        rival = left if side == Side.LEFT else right if side == Side.RIGHT else far
+        _observe_rival(state, rules, own_vp, rival, side, seen)
     _observe_tokens(state, rules, seat, urgency, seen)
     if rules.extended:
         abilities.observe_medals(state, rules, seat, seen)

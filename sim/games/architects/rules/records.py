@@ -9,6 +9,7 @@ from evenhand.sim.games.architects.rules.constants import (
     CARD_KINDS,
     FIRST_OTHER,
     MAX_DECK,
+    MAX_ICONS,
     MAX_LISTED,
     MAX_LOOK,
     MAX_MEDALS,
@@ -86,11 +87,12 @@ PLAN = record(
     identical_stage=INDEX,
     cost_left=INT,
     vp_left=INT,
+    is_last=np.bool_,  # whether at most one stage is left
 )
 
 # A component's `slot` is its place among a learned bot's features: see features/slots.py.
 WONDER = record(
-    slot=INT,
+    slot=np.uint8,
     stage_count=INT,
     starred=INT,  # a set of stages
     abilities=SPAN,
@@ -102,7 +104,6 @@ WONDER = record(
 
 # One row for each physical token, since each copy acts by itself.
 TOKEN = record(
-    slot=INT,
     kind=INT,
     copies=INT,  # the set of all tokens of its kind
     draw_cards=INT,
@@ -118,7 +119,7 @@ TOKEN = record(
     abilities=SPAN,
 )
 
-MEDAL = record(slot=INT, vp=INT, needs=NEEDS, abilities=SPAN)
+MEDAL = record(slot=np.uint8, vp=INT, needs=NEEDS, abilities=SPAN)
 
 RULES = record(
     players=INT,
@@ -142,7 +143,9 @@ RULES = record(
     blue_cards=INT,
     red_cards=INT,
     horned_cards=INT,
+    cards_with_horns=(np.uint32, MAX_ICONS + 2),  # by number: those that have at least so many
     plain_use=(np.uint8, CARD_KINDS + 1),  # see features/fields.py
+    token_slots=(np.uint8, MAX_TOKENS),
     stage_draw_tokens=INT,
     # The sets of card kinds and of tokens that have rows in the table of abilities.
     ability_cards=INT,
@@ -229,6 +232,18 @@ SEAT = record(
 # An ability that waits to fire, and the repeats that it has left.
 FIRING = record(ability=np.uint16, seat=np.uint8, left=np.int8)
 
+# What a seat's next stage lacks, and the sets of kinds of card that would help the seat.
+WANTS = record(
+    short=INT,
+    stage=INDEX,  # the one that is nearest
+    advancing=INT,
+    building=INT,
+    finishing=INT,
+    trading=INT,
+    # The greys that advance, the greens that trade and the reds that start a battle.
+    timely=INT,
+)
+
 STATE = record(
     seat=INDEX,  # who decides
     mover=INT,  # whose turn it is: `NOBODY` during the setup
@@ -266,6 +281,8 @@ STATE = record(
     waiting=INT,
     stacked=INT,
     agenda=(FIRING, MAX_LISTED),
+    # Working space for a learned bot, which no rule reads: see features/wants.py.
+    wants=(WANTS, MAX_PLAYERS),
 )
 
 MOVES = move_list(MAX_MOVES)

@@ -17,6 +17,11 @@ def seat_before(rules: Rules, seat: int) -> int:
 
 
 @inlined
+def rivals_of(rules: Rules, seat: int) -> int:
+    return (1 << rules.players) - 1 - (1 << seat)
+
+
+@inlined
 def left_deck(state: State) -> int:
     return state.seat + 0
 
@@ -37,7 +42,7 @@ def _in_reach(reach: int, left: int, right: int, far: int) -> int:
 
 @inlined
 def seats_in_reach(rules: Rules, seat: int, reach: int) -> int:
-    others = (1 << rules.players) - 1 - (1 << seat)
+    others = rivals_of(rules, seat)
     seats = _in_reach(reach, seat_after(rules, seat), seat_before(rules, seat), others)
     return seats | has(reach, Reach.SELF.value) << seat
 
