@@ -7,6 +7,8 @@ from evenhand.sim.game import GameSpec
 from evenhand.sim.jit import Layout
 from evenhand.sim.jit.loader import Loader, Unit
 
+# A unit of its own, so that another process can compile it beside the rules.
+SCRIPT = Unit("script", (engine.scripted_move,))
 ENGINE = Unit(
     "engine",
     (
@@ -23,6 +25,7 @@ ENGINE = Unit(
         engine.withdraw,
         engine.grant,
     ),
+    (SCRIPT,),
 )
 EXPERIMENTS = Unit("experiments", (experiments.branch_batch,), (ENGINE,))
 VARIETY = Unit("variety", (variety.fingerprint_batch,), (ENGINE,))
@@ -46,7 +49,7 @@ EVALUATION = Unit(
 )
 TRAINING = Unit("training", (self_play.self_play_batch,), (ENGINE, NETWORK))
 CARDS = Unit("cards", (card_use.use_batch, card_use.force_batch), (ENGINE,))
-UNITS = (ENGINE, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING, CARDS)
+UNITS = (ENGINE, SCRIPT, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING, CARDS)
 UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 
 _loaders: dict[tuple[GameSpec, Layout], Loader] = {}

@@ -113,8 +113,10 @@ class Loader:
     def _load(self, unit: Unit) -> None:
         with self._lock:
             if unit not in self._loaded:
+                # Its own code first, since another process may be compiling what it needs.
+                code = self.compile(unit)
                 imports = {f: self.address_of(each, f) for each in unit.needs for f in each.exports}
-                self._loaded[unit] = codegen.LoadedCode(self.compile(unit), imports)
+                self._loaded[unit] = codegen.LoadedCode(code, imports)
 
     def entry_point(self, unit: Unit, function: AnyFunction) -> Callable[..., int]:
         """One of the unit's exports, for Python to call."""
