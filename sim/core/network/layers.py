@@ -23,7 +23,7 @@ from evenhand.sim.core.records import (
     View,
 )
 from evenhand.sim.jit import INT, compiled, inlined, local, record, simd
-from evenhand.sim.jit.bits import lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import members_of, size_of
 from evenhand.sim.jit.records import table_at
 from evenhand.sim.jit.simd import BLOCK, Vector, clamp, copy_block, differing, dot, store
 
@@ -97,9 +97,8 @@ def longest_list(view: View) -> int:
 def _update_incrementally(view: View, bot: Bot, changed: Any) -> Vector:
     sums = load(view.accumulator)
     for start in range(0, longest_list(view), BLOCK):
-        places = changed[start // BLOCK]
-        while places:
-            place, places = np.uint64(start + lowest(places)), without_lowest(places)
+        for offset in members_of(changed[start // BLOCK]):
+            place = np.uint64(start + offset)
             sums += _scaled_row(bot, opposite(view.accumulated.entries[place] + 0))
             sums += _scaled_row(bot, view.seen.entries[place] + 0)
             view.accumulated.entries[place] = view.seen.entries[place]

@@ -109,3 +109,10 @@ def test_its_checks_on_the_published_rules_teach_and_play_no_other_bot(game, mon
     monkeypatch.setattr(executor, "task", lambda *_: pytest.fail("more games were played"))
     trust = check_bots(executor, [table], tables, 0.1)["trust"]
     assert len(trust) == 5 and trust["passed"].all()
+
+
+def test_uncompiled_it_plays_the_same_game():
+    """Its view has more than 64 features, so some changes fall on a word's sign bit."""
+    played = scenario(4, "expert")
+    compiled, plain = play_games(played, range(1)), play_games(played, range(1), uncompiled=True)
+    assert np.array_equal(compiled.seats, plain.seats)
