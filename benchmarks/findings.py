@@ -69,7 +69,8 @@ def outside_the_band(result: Result) -> list[str]:
 
 def section(name: str, scale: float, out: Path) -> str:
     study = STUDIES[name]
-    games = max(1, round(study.games * scale))
+    # A fair edition's estimates are counted, so all its games are played.
+    games = max(1, round(study.games * scale)) if study.edition or scale != 1 else None
     # The styles add little to `expert` in a second study of the same game.
     panel = ["expert"] if study.edition else None
     with tempfile.TemporaryDirectory() as scratch:
