@@ -84,7 +84,7 @@ def rules_at_the_limits(draw):
         "quarters": (1, schema.MAX_QUARTERS),
         "rounds": (1, constants.MAX_ROUNDS),
         "markers_per_colour": (1, schema.MAX_MARKERS),
-        "starting_workers": (0, schema.MAX_TOKENS - 1),
+        "starting_workers": (0, constants.MAX_TOKENS - 1),
         "starting_cards": (0, most),
         "demands_removed": (0, most),
         "forum_extra_actions": (0, schema.MAX_FORUM),
@@ -92,7 +92,7 @@ def rules_at_the_limits(draw):
         **dict.fromkeys(["repeats", "repeats_with_marker"], (0, constants.MAX_REPEATS)),
     }
     numbers = {key: draw(extreme(*limits)) for key, limits in numbers.items()}
-    supply = schema.MAX_TOKENS - numbers["starting_workers"] - PUBLISHED["starting_legionnaires"]
+    supply = constants.MAX_TOKENS - numbers["starting_workers"] - PUBLISHED["starting_legionnaires"]
     camp = draw(st.sampled_from(["legionnaires", "workers"]))
     head_start = {"vp": draw(vp), "cards": draw(extreme(0, most)), camp: draw(extreme(0, supply))}
     deck = pile(cards)
@@ -100,7 +100,7 @@ def rules_at_the_limits(draw):
         **numbers,
         **{key: draw(st.sampled_from(values)) for key, values in READINGS.items()},
         "seats": dict.fromkeys(draw(st.sampled_from(["1", "24", "1234"])), head_start),
-        "tokens": schema.MAX_TOKENS,
+        "tokens": constants.MAX_TOKENS,
         "starting_slots": draw(st.sampled_from([[], [1, 2, 3, 4, 5, 6]])),
         "senate_track": [draw(rate)] * draw(extreme(0, constants.MAX_SENATE)),
         "demand_penalties": [MAX_VP] * draw(extreme(1, constants.MAX_SET)),

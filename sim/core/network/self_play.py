@@ -25,7 +25,7 @@ from evenhand.sim.core.records import BATCH, Bot, Bots, Ints1D, Match, Rules, Vi
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, fraction
 from evenhand.sim.jit import Holds, Record, compiled, inlined
-from evenhand.sim.jit.bits import lowest, without_lowest
+from evenhand.sim.jit.bits import members_of
 from evenhand.sim.jit.intrinsics import halted
 from evenhand.sim.jit.simd import (
     BLOCK,
@@ -61,9 +61,8 @@ def _record_changes(game: Trajectory, view: View, span: Record) -> None:
     """Turn the view's accumulated features into its listed ones, and record the entries that do."""
     old, new, count = view.accumulated.entries, view.seen.entries, game.entry_count
     for start in range(0, layers.longest_list(view), BLOCK):
-        places = differing(old, new, start)
-        while places:
-            place, places = np.uint64(start + lowest(places)), without_lowest(places)
+        for offset in members_of(differing(old, new, start)):
+            place = np.uint64(start + offset)
             before, after = old[place] + 0, new[place] + 0
             # If the row is unchanged, record only the difference in amount, without a branch.
             kept = (before - row_of(before)) * (row_of(before) == row_of(after))

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sim.games.trajan.bots.records import GLUTS, MOST_HELD
-from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
 from evenhand.sim.games.trajan.rules.constants import (
     ACTION_NAMES,
     CAMP,
     MAX_PROVINCES,
     MAX_ROUNDS,
     MAX_SET,
+    MAX_TOKENS,
     Action,
 )
 from evenhand.sim.games.trajan.rules.markers import ONE_OF_EACH

@@ -7,13 +7,13 @@ import numpy as np
 from evenhand.sim.core.records import bot_layout
 from evenhand.sim.games.trajan.bots.sketch import SKETCH, UNTILED
 from evenhand.sim.games.trajan.bots.weights import PLANNER
-from evenhand.sim.games.trajan.components.schema import MAX_TOKENS
 from evenhand.sim.games.trajan.rules.constants import (
     ACTIONS,
     MAX_PIECES,
     MAX_PROVINCES,
     MAX_ROUNDS,
     MAX_SET,
+    MAX_TOKENS,
     MAX_TYPES,
     ONE_VOTE,
     TRAYS,

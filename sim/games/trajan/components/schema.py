@@ -28,7 +28,6 @@ from evenhand.sim.schema.model import (
 MAX_QUARTERS = 12
 MAX_LAP = 1000
 MAX_MARKERS = 4
-MAX_TOKENS = 100
 MAX_CARDS_AT_ONCE = 8
 MAX_FORUM = 30
 MAX_GRID_SIDE = 12
@@ -55,7 +54,7 @@ PaysForName = Literal[
     "cards", "bread", "games", "religion", "workers", "legionnaires", "yellow_tiles"
 ]
 Count = Annotated[int, Number, Field(ge=0, le=constants.MAX_PIECES)]
-Tokens = Annotated[int, Number, Field(ge=0, le=MAX_TOKENS)]
+Tokens = Annotated[int, Number, Field(ge=0, le=constants.MAX_TOKENS)]
 Cards = Annotated[int, Number, Field(ge=1, le=MAX_CARDS_AT_ONCE)]
 Repeats = Annotated[int, Number, Field(ge=0, le=constants.MAX_REPEATS)]
 ForumSize = Annotated[int, Number, Field(ge=0, le=MAX_FORUM)]
