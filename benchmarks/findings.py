@@ -62,7 +62,7 @@ def outside_the_band(result: Result) -> list[str]:
                 name = f"seat {row[kind]}" if kind == "seat" else label(row[kind])
                 figure = f"{row['estimate']:.1%}, {row['verdict']}"
                 named.append(f"{name} at {row['players']} players ({figure})")
-        rest = f", and the others are {listed(named)}" if named else ""
+        rest = f". Outside it: {listed(named)}" if named else ""
         lines.append(f"- {level}: {count - len(named)} of {count} estimates are in the band{rest}.")
     return lines
 
