@@ -23,8 +23,11 @@ _FLATTEST_SLOPE = 0.001
 _REFINEMENTS = 4
 
 
-def curve_sums(shares: Numbers, vp: Sequence[int] = VP_STEPS) -> Sums:
-    """Sum the gains and their cross products. `shares` has a column for each of `vp`."""
+def curve_sums(shares: Numbers, vp: Sequence[int] = VP_STEPS, seats: int = 1) -> Sums:
+    """Sum the gains and their cross products.
+
+    `shares` has a column for each of `vp`, and each is a total over so many `seats`.
+    """
     gains = shares - shares[:, [vp.index(0)]]
     parts, steps = np.nan_to_num(gains * WIN_PARTS).round(), np.array(vp)
     products = {
@@ -32,7 +35,7 @@ def curve_sums(shares: Numbers, vp: Sequence[int] = VP_STEPS) -> Sums:
         "other": np.tile(steps, len(steps)),
         "yy": np.einsum("gi,gj->ij", parts, parts).ravel(),
     }
-    sums = effect_sums(dict(zip(map(str, vp), gains.T, strict=True)))
+    sums = effect_sums(dict(zip(map(str, vp), gains.T, strict=True)), seats)
     return {**sums, "products": pl.DataFrame(products)}
 
 
@@ -55,7 +58,8 @@ def _covariance(sums: Sums, vp: Numbers) -> Numbers:
     products = square.loc[steps, steps].to_numpy() / WIN_PARTS**2 + np.diag(vp != 0)
     if games < 2:
         return np.full(products.shape, np.nan)
-    return np.asarray((products - np.outer(totals, totals) / games) / games / (games - 1))
+    spread = (products - np.outer(totals, totals) / games) * games / (games - 1)
+    return np.asarray(spread / own["n"].iloc[0] ** 2)
 
 
 @dataclass(frozen=True)

@@ -87,8 +87,7 @@ class Estimate(NamedTuple):
 
 def _columns(sums: pd.DataFrame, *names: str) -> list[Numbers]:
     """The named columns as arrays, which are many times quicker than a small frame's columns."""
-    values, columns = sums.to_numpy(float), list(sums.columns)
-    return [values[:, columns.index(name)] for name in names]
+    return [sums[name].to_numpy(float) for name in names]
 
 
 @np.errstate(invalid="ignore", divide="ignore")

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from evenhand.analysis.pricing.grants import (
     Terms,
     grant_arms,
@@ -18,9 +20,19 @@ GRANT_AT = {"early": 0.15, "late": 0.65}
 _PILOT_GAMES = 60
 
 
+def _trunks(games: range, seats: int) -> range:
+    """Each seat gets a grant in its own branch of one game, and a branch counts as a game."""
+    return range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
+
+
 def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
-    steps = [vp * scenario.game.scale.vp_step for vp in VP_STEPS]
-    return curve_sums(grants(scenario, turn, None, [Arm(vp=vp) for vp in steps], games), steps)
+    """It plays the games of `play_grant`, so that the luck of the two partly cancels."""
+    steps, seats = [vp * scenario.game.scale.vp_step for vp in VP_STEPS], scenario.players
+    by_seat = [
+        grants(scenario, turn, None, [Arm(0, vp, further) for vp in steps], _trunks(games, seats))
+        for further in range(seats)
+    ]
+    return curve_sums(np.sum(by_seat, axis=0), steps, seats)
 
 
 def curve_plays(scenario: Scenario) -> int:
@@ -33,14 +45,10 @@ def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:
 
 
 def play_grant(scenario: Scenario, games: range, turn: Turns, item: str, terms: Terms) -> Sums:
-    """Compare a grant of the item with no grant, and with the VP in `terms`.
-
-    Each seat gets it in its own branch of one game, and a branch counts as one of `games`.
-    """
+    """Compare a grant of the item with no grant, and with the VP in `terms`."""
     kinds, seats = grant_arms(terms), scenario.players
     arms = [kind._replace(further=further) for kind in kinds for further in range(seats)]
-    trunks = range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
-    shares = grants(scenario, turn, item, arms, trunks)
+    shares = grants(scenario, turn, item, arms, _trunks(games, seats))
     return grant_sums(shares.reshape(-1, len(kinds), seats), terms)
 
 

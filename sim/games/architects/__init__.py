@@ -27,7 +27,7 @@ bots/        the scripts, compiled; each .toml file is a named bot
     planner, deck_choice, ability_choice   the script of `standard`
     greedy                                 the baseline script
 features/    what a learned bot is told, compiled
-    fields, slots, measures                the fields, and what goes into them
+    fields, slots, measures, wants         the fields, and what goes into them
     observation, moves, cards, abilities   the features of a position, and of a move
 components/  the rules file
     schema, ability_schema, idle_keys      what it may say

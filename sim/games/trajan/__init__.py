@@ -19,10 +19,10 @@ rules/       the rules of play, compiled
     hidden_information, logs, experiments  for search, for the logs, and for studies
 bots/        the script, compiled; each .toml file is a named bot
     weights, records, restrictions, packing    what a bot file can set, and the packed bot
-    piece_prices, vote_prices              what pieces and votes are worth now
-    card_prices, action_prices             what the seaport and the other actions can gain
-    sowing_prices                          which tray to empty, and which colour to drop
-    planner                                a price for each move
+    piece_prices, tile_prices, vote_prices    what pieces, tiles and votes are worth now
+    card_prices, ship_prices, action_prices   what the seaport and the other actions can gain
+    sketch, sowing_prices                  which tray to empty, and which colour to drop
+    move_prices, planner                   a price for each move, and the choice among them
 features/    what a learned bot is told, compiled
     fields, measures, reach                the fields, and what goes into them
     observation, changed_fields            the features of a position
