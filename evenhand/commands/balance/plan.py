@@ -33,11 +33,7 @@ from evenhand.execution.rounds import play_in_rounds
 from evenhand.experiments.cards.verdicts import judge_cards
 from evenhand.experiments.causes import find_causes
 from evenhand.experiments.checks import check_bots
-from evenhand.experiments.edges import (
-    Baseline,
-    find_edges,
-    play_for_wins_and_leads,
-)
+from evenhand.experiments.edges import Baseline, find_edges, play_for_wins_and_leads
 from evenhand.experiments.jobs import play_for_report, play_for_wins
 from evenhand.experiments.matches import alone
 from evenhand.experiments.pick_prices import can_price, price_batch, price_games, token_need_batch
@@ -277,13 +273,13 @@ class BalancePlan:
     def _play_parts(self, executor: Executor, parts: list[Part]) -> dict[str, Tables]:
         """The tables of each group."""
         figures = [part for part in parts if not part.goes_on]
-        judged = [part.sequential for part in parts if part.goes_on]
+        judged = [part for part in parts if part.goes_on]
         groups: dict[str, list[Tables]] = {name: [] for name in GROUPS}
         lone_tables, baselines = [], []
         with executor.task(_LABEL, sum(part.batch.work(part.batch.games) for part in parts)):
-            stopped = play_in_rounds(executor, _LABEL, judged, self.looks)
+            stopped = play_in_rounds(executor, _LABEL, [p.sequential for p in judged], self.looks)
             played = chain(stopped, executor.play_in_turn([part.batch for part in figures]))
-            for part, sums in zip([p for p in parts if p.goes_on] + figures, played, strict=True):
+            for part, sums in zip(judged + figures, played, strict=True):
                 if part.has_leads:
                     lone_tables.append(part.tables(sums))
                     games = look_of(sums).games(part.batch.games)
@@ -336,8 +332,10 @@ class BalancePlan:
         if not (problems := findings.to_fix) or any(map(_searches, self.mains)):
             return {}
         strong = self._expert if findings.strong else None
-        effort = self.games, self.tolerance, self.looks
-        return RemedySearch(executor, self.mains, strong, findings, *effort).tables(problems)
+        search = RemedySearch(
+            executor, self.mains, strong, findings, self.games, self.tolerance, self.looks
+        )
+        return search.tables(problems)
 
     def play(self, executor: Executor, main: MainGames) -> Tables:
         for scenario in self._learned_tables(self.usual):
