@@ -30,6 +30,7 @@ lint: $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.learning
 	$(BIN)/python -m benchmarks.commands $(ARGS)
 
 bench-studies: $(VENV)/.has-core

@@ -23,7 +23,6 @@ PLAYERS = 4
 FEW_GAMES = 1000
 KERNEL_SHARE = 5  # the kernel plays this part of a command's games, before it and again after
 SCALE = 10
-LEARNING_GAMES = 600_000
 
 
 class Cost(NamedTuple):
@@ -119,20 +118,6 @@ def two_workers(game: str, games: int) -> None:
     print(f"the kernel on two workers: {ratio:.2f} times one")
 
 
-def learning(game: str, folder: Path) -> None:
-    """Time learning on one worker and on two, less the fixed cost that a short run shows."""
-
-    def seconds(workers: int, games: int) -> float:
-        options = ["--players", PLAYERS, "--games", games, "--workers", workers, "--seed", 1]
-        return command(
-            "bots", "learn", game, *options, "--out", f"{folder}/", "--overwrite"
-        ).seconds
-
-    _, few = (seconds(2, FEW_GAMES) for _ in range(2))  # the first compiles, if need be
-    one, two = (seconds(workers, LEARNING_GAMES) - few for workers in (1, 2))
-    print(f"bots learn on two workers: {one / two:.2f} times one")
-
-
 def scaling(game: str, run: Path, games: int) -> None:
     """Time `simulate` and `report` at two sizes, less the fixed cost that a short run shows."""
     sizes = FEW_GAMES, games, games * SCALE
@@ -163,7 +148,6 @@ def main(arguments: Sequence[str] = ()) -> None:
         for bots in ("standard", "random"):
             against_the_kernel(asked.game, run, bots, asked.games)
         two_workers(asked.game, asked.games // KERNEL_SHARE)
-        learning(asked.game, Path(folder, "bot"))
         if asked.scale:
             scaling(asked.game, run, asked.scale)
 

@@ -2,7 +2,7 @@
 
 Each function's body says what it does, in numpy. Compiled code gives the same bits on every
 processor, and so plays the same games: integers wrap, and floats are added in a fixed order.
-A vector also has `+`, `*` and `>>`, with a number or another vector on the right.
+A vector also has `+`, `-`, `*` and `>>`, with a number or another vector on the right.
 """
 
 import operator
@@ -83,6 +83,7 @@ def _define_operator(operation: Callable[..., Any], for_integers: str, for_float
 
 _define_operator(operator.add, "add", "fadd")
 _define_operator(operator.iadd, "add", "fadd")
+_define_operator(operator.sub, "sub", "fsub")
 _define_operator(operator.mul, "mul", "fmul")
 _define_operator(operator.rshift, "ashr", "")
 

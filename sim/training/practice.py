@@ -28,9 +28,15 @@ REACH = 4
 # A variant moves this share of each pattern's keys, but about so many at most.
 _KEY_SHARE, _KEYS_A_PATTERN = 1 / 3, 5
 _GIFT_CHANCE, _BAN_CHANCE = 1 / 2, 1 / 3
-# A round has so many variants, of which a few are new, since each takes milliseconds to pack.
-_VARIANTS, _NEW_VARIANTS = 24, 2
+# So many variants are practised at a time. One is replaced after so much work, and no sooner, since
+# each takes milliseconds to make.
+_VARIANTS, WORK_A_VARIANT = 24, 6000
 _MOST_KEYS = MAX_TOLD // 2
+
+
+def work_a_game(tables: Sequence[Scenario]) -> float:
+    """The mean number of seats, times the game's cost."""
+    return tables[0].game.scale.cost * sum(table.players for table in tables) / len(tables)
 
 
 def _varied_keys(rules: Rules, players: int) -> dict[VariedKey, float]:
@@ -115,11 +121,12 @@ class Practice:
             table, bots=[banned if chance.random() < _BAN_CHANCE else learner for _ in seats]
         )
 
-    def round(self, number: int) -> tuple[list[Scenario], list[float]]:
-        """The tables of one round of training, and the share of its games that each gets."""
+    def round(self, played: int) -> tuple[list[Scenario], list[float]]:
+        """The tables of the round that follows so many games, and each one's share of it."""
         if not self._varied_tables:
             return list(self.tables), [1 / len(self.tables)] * len(self.tables)
-        numbers = range(number * _NEW_VARIANTS, number * _NEW_VARIANTS + _VARIANTS)
+        first = int(played * work_a_game(self.tables) / WORK_A_VARIANT)
+        numbers = range(first, first + _VARIANTS)
         self._variants = {n: self._variants.get(n) or self._variant(n) for n in numbers}
         shares = [(1 - self._varied_share) / len(self.tables)] * len(self.tables)
         shares += [self._varied_share / _VARIANTS] * _VARIANTS

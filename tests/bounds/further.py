@@ -9,7 +9,7 @@ from evenhand.sim.driver.experiments import Arm, Window, choices, grants
 from evenhand.sim.runs.logs import play_chunk
 from evenhand.sim.scenarios.bots import load_bot
 from evenhand.sim.scenarios.scenario import Fixed
-from evenhand.sim.training import self_play
+from evenhand.sim.training import replica, self_play
 from evenhand.sim.training.practice import Practice
 
 
@@ -26,7 +26,7 @@ def branch_deal_and_learn(played, turn):
     practice = Practice([practice_table(played)], 0, 0)
     first = self_play.first_network(practice.tables, practice.history(), start)
     practice.seat(first)
-    train = self_play.train_state(played.game, self_play.parameters_of(played.game, first))
+    tables = replica.pack_tables(*practice.round(0), range(1))
     hyper = self_play.Schedule(steps_per_update=1).at(0.5)
-    self_play.play_and_learn(*practice.round(0), train, hyper, range(1))
-    assert np.isfinite(train.weights).all()
+    start = self_play.start_of(tables, self_play.parameters_of(played.game, first), hyper)
+    assert np.isfinite(replica.train_replica(start, range(1)).added).all()

@@ -52,8 +52,9 @@ def rounds(monkeypatch, tmp_path):
 
 @pytest.fixture
 def short_rounds(monkeypatch):
-    """So that a brief training has several."""
-    monkeypatch.setattr(self_play, "round_games", lambda tables: ROUND_GAMES)
+    """So that a brief training has several, with as many replicas as a long one."""
+    size = self_play.Round(replicas=16, games=ROUND_GAMES)
+    monkeypatch.setattr(self_play, "round_of", lambda tables, games: size)
 
 
 def hashes(source):
@@ -73,10 +74,10 @@ def test_it_learns_when_to_stop_and_says_so():
 
 
 def test_the_same_seed_and_games_learn_the_same_network_on_any_workers(no_charts, short_rounds):
-    for workers in (1, 3):
+    for workers in (1, 2, 5):
         evenhand.bots.learn("trawl", games=9001, out=f"{workers}.toml", workers=workers, **QUIET)
     evenhand.bots.learn("trawl", games=9001, out="other.toml", **QUIET | {"seed": 2})
-    assert hashes("1.toml") == hashes("3.toml") != hashes("other.toml")
+    assert hashes("1.toml") == hashes("2.toml") == hashes("5.toml") != hashes("other.toml")
 
 
 def test_a_stopped_learning_resumes_into_the_same_network(monkeypatch, no_charts, short_rounds):
@@ -119,7 +120,7 @@ def test_it_can_go_on_from_a_bot_and_learn_to_beat_another(mine):
 def test_going_on_from_a_bot_never_writes_a_worse_one(monkeypatch, no_charts):
     evenhand.bots.learn("trawl", games=30_000, set=LONG_TRIPS, out="mine.toml", **QUIET)
 
-    def forgetting(tables, shares, start, *_):
+    def forgetting(tables, start, *_):
         return start._replace(weights=np.random.default_rng(1).permuted(start.weights))
 
     monkeypatch.setattr(self_play, "train_round", forgetting)

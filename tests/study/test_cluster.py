@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,10 +19,13 @@ import pytest
 import evenhand
 from evenhand import InputError
 from evenhand.execution.executor import Executor
+from evenhand.experiments.learning.training_run import Budget, TrainingRun, practice_table
 from evenhand.sim.driver import cluster, runner
 from evenhand.sim.driver.experiments import halfway
 from evenhand.sim.driver.playing import play_games
 from evenhand.sim.runs.recording import Recorder
+from evenhand.sim.scenarios.bots import Bot
+from evenhand.sim.training import self_play
 from tests.support import files_in, scenario
 
 pytestmark = pytest.mark.usefixtures("no_pages")
@@ -73,6 +77,20 @@ def test_a_study_plays_on_the_cluster_and_finds_the_same(address, study, monkeyp
     monkeypatch.setattr(runner, "ThreadPoolExecutor", None)
     assert any(len(table) for table in here.tables.values())
     assert STUDIES[study](cluster=address)._as_json()["tables"] == here._as_json()["tables"]
+
+
+@pytest.mark.parametrize("against_itself", [True, False])
+def test_many_replicas_learn_the_same_network_on_the_cluster(address, monkeypatch, against_itself):
+    table = scenario(2, game="trawl")
+    size = self_play.Round(replicas=16, games=800)
+    monkeypatch.setattr(self_play, "round_of", lambda tables, games: size)
+    run = TrainingRun([practice_table(table)], None, Budget(2000))
+    if not against_itself:
+        rival = Bot("rival", networks=[run.train(Executor(table.game), "").network])
+        run = replace(run, tables=[], fixed_tables=[practice_table(table, rival)])
+    here = run.train(Executor(table.game, 1), "")
+    monkeypatch.setattr(runner, "ThreadPoolExecutor", None)
+    assert run.train(Executor(table.game, cluster=address), "") == here
 
 
 def test_workers_drop_jobs_that_nobody_waits_for(address):

@@ -13,12 +13,14 @@ from evenhand.sim.base.digests import digest
 from evenhand.sim.core.network.self_play import self_play_batch
 from evenhand.sim.game import GameSpec
 from evenhand.sim.jit.fingerprint import machine_code_digest
+from evenhand.sim.training import self_play
 
 
 def kept(game: GameSpec, plan: object, learn: Callable[[], Trained]) -> Trained:
     """The result of `learn`, which `plan` and the game must fix."""
     code = machine_code_digest(game.rules.program, [self_play_batch], frozenset())
-    key = digest(__version__, code, key_of("learned", plan, game.learning.edition, game.scale))
+    learner = __version__, self_play.VERSION, code
+    key = digest(learner, key_of("learned", plan, game.learning.edition, game.scale))
     path = cache_root() / game.name / f"learned-{key}.network"
     if data := cache.read(path):
         trained: Trained = decode(data)

@@ -1,9 +1,10 @@
 """Teach a network on a study's workers, for so many games or so long."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar
 
 from evenhand.execution.batches import key_of
 from evenhand.execution.executor import Executor
@@ -11,10 +12,13 @@ from evenhand.sim.base.errors import InputError
 from evenhand.sim.game import GameSpec
 from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.networks import Network
-from evenhand.sim.scenarios.scenario import Scenario
+from evenhand.sim.scenarios.scenario import MAX_GAMES, Scenario
 from evenhand.sim.training import self_play
 from evenhand.sim.training.practice import LEARNER, Practice
+from evenhand.sim.training.replica import PackedTables, pack_tables
 from evenhand.sim.training.self_play import Schedule
+
+Value = TypeVar("Value")
 
 HALFWAY = 0.5
 
@@ -29,6 +33,10 @@ class Budget(NamedTuple):
         if self.games:
             return Budget(games=max(1, round(self.games * share)))
         return Budget(seconds=self.seconds * share)
+
+    def expected_games(self, games: int, seconds: float) -> float:
+        """The games in all, judging by those that were played so far."""
+        return self.games or (games and games * self.seconds / seconds)
 
     def used(self, games: int, seconds: float) -> float:
         return min(1.0, games / self.games if self.games else seconds / self.seconds)
@@ -45,6 +53,18 @@ def practice_table(scenario: Scenario, rival: Bot | None = None) -> Scenario:
     """The learner in every seat, or else alone among the rival."""
     rivals = [rival] * (scenario.players - 1) if rival else []
     return replace(scenario, bots=[LEARNER, *rivals])
+
+
+def _run_beside(
+    executor: Executor, meanwhile: Callable[[], object], jobs: Iterable[Callable[[], Value]]
+) -> Generator[Value, None, None]:
+    """Run the jobs, and call `meanwhile` as soon as the last has been sent."""
+
+    def sending() -> Iterator[Callable[[], Value]]:
+        yield from jobs
+        meanwhile()
+
+    return executor.run(sending())
 
 
 @dataclass(frozen=True)
@@ -81,13 +101,17 @@ class TrainingRun:
 
     def _train(self, executor: Executor, label: str) -> Trained:
         tables = [*self.tables, *self.fixed_tables]
-        game, key = self.game, key_of("learning", self)
+        game, key = self.game, key_of("self-play", self)
         schedule = self.schedule or self_play.default_schedule(game, self.start)
         practice = Practice(tables, len(self.tables), schedule.varied_share)
         first = self_play.first_network(tables, practice.history(), self.start)
         practice.seat(first)
         executor.compiled(lambda: self_play.warm_up(practice.tables[0]), "the learner")
-        round_games = self_play.round_games(tables)
+
+        @lru_cache(1)
+        def tables_from(game_number: int) -> PackedTables:
+            numbers = range(game_number, self.budget.games or MAX_GAMES)
+            return pack_tables(*practice.round(game_number), numbers)
 
         # Each round replaces the one before in the checkpoint.
         games, spent, parameters = executor.restore(
@@ -98,15 +122,16 @@ class TrainingRun:
         with executor.task(label, 1) as meter:
             meter.skip(done)
             while done < 1:
-                stop = games + round_games
-                numbers = range(games, min(stop, self.budget.games or stop))
+                size = self_play.round_of(tables, self.budget.expected_games(games, spent))
+                numbers = range(games, self.budget.games or MAX_GAMES)[: size.games]
                 parameters = self_play.train_round(
-                    *practice.round(games // round_games),
+                    tables_from(games),
                     parameters,
                     schedule,
-                    done,
+                    self.budget.used(games + len(numbers) // 2, spent),
                     numbers,
-                    executor.run,
+                    size.replicas,
+                    partial(_run_beside, executor, partial(tables_from, numbers.stop)),
                 )
                 games, spent = numbers.stop, time.monotonic() - began
                 before, done = done, self.budget.used(games, spent)

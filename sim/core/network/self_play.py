@@ -164,19 +164,25 @@ def _set_reward(backward: Record, match: Match, rules: Rules, bot: Bot, seat: in
         backward.win_share = layers.win_probability(view, bot)
         backward.target = layers.state_value(view, state, rules, bot, seat)
     store(backward.gradient, layers.float_zeros())
+    backward.steps = 0
 
 
 @inlined
 def _learn(
-    game: Trajectory, match: Match, rules: Rules, bots: Bots, hyper: Hyperparameters, gradients: Any
+    game: Trajectory,
+    match: Match,
+    rules: Rules,
+    bots: Bots,
+    hyper: Hyperparameters,
+    train: TrainState,
 ) -> None:
     for seat in range(rules.players):
         if bots[match.bot_at[seat]].learns:
             _set_reward(game.backward[seat], match, rules, bots[match.bot_at[seat]], seat)
-    add_gradients(game, hyper, bots[0], gradients)
+    add_gradients(game, hyper, bots[0], train)
     for seat in range(rules.players):
         if bots[match.bot_at[seat]].learns:
-            add_bias_gradients(game.backward[seat], bots[match.bot_at[seat]], gradients)
+            add_bias_gradients(game.backward[seat], bots[match.bot_at[seat]], train)
 
 
 @compiled
@@ -192,8 +198,8 @@ def self_play_batch(
 ) -> None:
     """Play each game at its table, and update the weights every few games.
 
-    A table is a rulebook, a batch and two bots, of which at least the first learns. Gradients that
-    are left at the end stay in `train`.
+    A table is a rulebook, a batch and two bots, of which at least the first learns. At a learning
+    rate of 0, the last gradients stay in `train`.
     """
     steps = 0
     for number in range(batches[0].first, batches[0].first + batches[0].count):
@@ -204,8 +210,10 @@ def self_play_batch(
             if halted(match):
                 return
             _play(game, match, rules, seated)
-            _learn(game, match, rules, seated, hyper, train.gradients)
+            _learn(game, match, rules, seated, hyper, train)
             steps += game.step_count
             if steps >= hyper.steps_per_update:
                 update_weights(train, hyper)
                 steps = 0
+    if hyper.learning_rate and steps:
+        update_weights(train, hyper)

@@ -28,7 +28,7 @@ STEP = record(
     chosen=INT,
 )
 # What the backward pass carries for a seat, from its last step to its first.
-BACKWARD = record(gradient=(np.float32, WIDTH), target=REAL, win_share=REAL)
+BACKWARD = record(gradient=(np.float32, WIDTH), steps=INT, target=REAL, win_share=REAL)
 
 TRAJECTORY = record(
     steps=(STEP, USUAL_STEPS + _DECISION_STEPS),
@@ -38,6 +38,10 @@ TRAJECTORY = record(
     step_count=INT,
     action_count=INT,
     entry_count=INT,
+    # The size of the moves' gradients that were rounded to 0, and are yet to be made up for.
+    skipped=REAL,
+    # Of every step since the record was made.
+    activation_sums=(np.float32, WIDTH),
 )
 
 # gradients.py shows the objective that the first five fields appear in.
@@ -49,6 +53,10 @@ HYPERPARAMETERS = record(
     barrier_weight=REAL,
     # How much a step's target follows the later outcome, rather than the next step's value.
     td_lambda=REAL,
+    # A move's gradient below this is added only now and then, at this size.
+    least_delta=REAL,
+    # The share of the mean activations that the gradients of moves and estimates leave out.
+    centring=REAL,
     learning_rate=REAL,
     weight_decay=REAL,
     steps_per_update=INT,
@@ -65,6 +73,9 @@ class TrainState(NamedTuple):
     # The weights as integers, which the games are played with.
     quantised: Annotated[Any, Holds(np.int16, axes=2)]
     gradients: Annotated[Any, Holds(np.float32, axes=2)]
+    has_gradient: Annotated[Any, Holds(np.bool_, axes=1)]
+    # Each row's amount in the accumulator, summed over the steps that `gradients` are from.
+    input_sums: Annotated[Any, Holds(INT, axes=1)]
     # The running mean square of each row's gradients, and each row's factor on the learning rate.
     mean_squares: Annotated[Any, Holds(REAL, axes=1)]
     rate_scales: Annotated[Any, Holds(REAL, axes=1)]

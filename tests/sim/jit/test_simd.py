@@ -11,10 +11,10 @@ from evenhand.sim.jit import simd
 
 def arithmetic(whole, other, real, entries, out_whole, out_real, out_entries):
     left, right, floats = load(whole), load(other), load(real)
-    simd.store(out_whole[0], left * 37 + right)
+    simd.store(out_whole[0], left * 37 + right - 3)
     simd.store(out_whole[1], simd.clamp(left, -5, 8191) >> 2)
     simd.store(out_whole[2], simd.as_integers(floats * 1024) + integer_zeros())
-    simd.store(out_real[0], simd.as_floats(left) * floats + float_zeros())
+    simd.store(out_real[0], simd.as_floats(left) * floats + float_zeros() - floats)
     simd.store(out_real[1], simd.keep_between(left, 0, 2047, simd.clamp(floats, -1.5, 1.5)))
     simd.copy_block(out_entries, entries[1], 32)
     return simd.dot(left, right), simd.total(floats), simd.differing(entries[0], entries[1], 32)

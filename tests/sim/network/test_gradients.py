@@ -7,7 +7,7 @@ from evenhand.experiments.learning.training_run import practice_table
 from evenhand.sim.core.network import features, layers
 from evenhand.sim.core.network.features import OwnRow
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.training import self_play
+from evenhand.sim.training import replica, self_play
 from evenhand.sim.training.practice import Practice
 from tests.support import scenario
 
@@ -17,7 +17,10 @@ SCHEDULE = self_play.Schedule(
     value_weight=2,
     win_weight=0.7,
     td_lambda=0.6,
+    learning_rate=0,
     steps_per_update=10**9,
+    least_delta=0,
+    centring=0,
     log_barrier=0.5,
 )
 # Of float32 sums, in a row whose true gradient is 0.
@@ -89,11 +92,13 @@ def test_gradients_match_numerical_ones(players):
     parameters = self_play.parameters_of(game, first)
     # In steps of 1/256, so that the network's integers round nothing.
     weights = np.round(parameters.weights * 3 * layers.ACTIVATION_ONE) / layers.ACTIVATION_ONE
-    train = self_play.train_state(game, parameters._replace(weights=weights))
     # With the win as the only reward, the trajectory holds all that the objective needs.
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(game.scale, "reward_per_vp", 0.0)
-        trajectory = self_play.play_and_learn([table], [1], train, SCHEDULE.at(0), range(1))
+        tables = replica.pack_tables([table], [1], range(1))
+    start = self_play.start_of(tables, parameters._replace(weights=weights), SCHEDULE.at(0))
+    train = replica.train_state(start)
+    trajectory = replica.play_and_learn(start, train, range(1))
     weights = weights.astype(float)
     weights[OwnRow.BIAS] -= 1e-5  # a sum of exactly 0 is a kink, and counts as off
     objective, rewards = (

@@ -1,5 +1,6 @@
 """Practice on varied rules: what is varied, what the network is told, and what it has then met."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from evenhand.sim.registry import find_game
 from evenhand.sim.rules.ruleset import load_rules
 from evenhand.sim.scenarios.bots import Bot, load_bot
 from evenhand.sim.training import self_play
-from evenhand.sim.training.practice import Practice
+from evenhand.sim.training.practice import WORK_A_VARIANT, Practice, work_a_game
 from tests.authoring.making import small_game
 from tests.support import scenario
 
@@ -26,8 +27,9 @@ GAMES = ["architects", "trajan", "trawl"]
 def test_variants_stay_in_range_and_reach_every_key_and_pick(game):
     practice = Practice([practice_table(scenario(4, game=game))], 1, 0.5)
     history, moved, given, banned = practice.history(), set(), set(), set()
-    for number in range(0, 120, 12):
-        (plain, *variants), shares = practice.round(number)
+    for number in range(0, 240, 24):
+        played = math.ceil(number * WORK_A_VARIANT / work_a_game(practice.tables))
+        (plain, *variants), shares = practice.round(played)
         assert (shares[0], sum(shares)) == pytest.approx((0.5, 1))
         assert not (plain.rules.changes() or plain.gifts)
         for table in variants:
