@@ -29,6 +29,8 @@ from evenhand.sim.core.card_use import ALONE, OFFERED, TAKEN
 FAIR_COSTS = "fair_costs"
 # A card is hardly ever taken if fewer than this share of the seats that could take it do.
 RARELY = 0.05
+# Up to this share, the rate alone does not show a card to be fair: a little more learning moves it.
+SELDOM = 0.15
 _INTERVALS = ["estimate", "low", "high", "simultaneous_low", "simultaneous_high"]
 _OWN_NEED = ["need", "need_low", "need_high"]
 
@@ -41,6 +43,7 @@ class Reason(StrEnum):
     NEVER_OFFERED = "no seat could take it"
     NEVER_LEARNED = "the bot never learned it"
     OVERLOOKED = "the bot does better when made to take it"
+    SELDOM_TAKEN = "the bot takes it now and then, but loses when made to"
 
 
 def use_sums(cards: list[str], uses: Numbers) -> Sums:
@@ -114,6 +117,16 @@ class CardEvidence:
             return UNDECIDED, Reason.NEVER_LEARNED
         return WEAK, Reason.NONE
 
+    def _by_use(self, name: str) -> tuple[Verdict, Reason]:
+        if name not in self.losses.index:  # it is taken often
+            return FAIR, Reason.NONE
+        if self._rates[name] < RARELY:
+            return self._if_rare(name)
+        loses = self.losses["simultaneous_low"][name] > 0
+        if loses and not self.needs["simultaneous_low"][name] > 0:
+            return UNDECIDED, Reason.SELDOM_TAKEN
+        return FAIR, Reason.NONE
+
     def _verdict(self, name: str) -> tuple[Verdict, Reason]:
         if np.isnan(self._rates[name]):
             return UNDECIDED, Reason.NEVER_OFFERED
@@ -125,7 +138,7 @@ class CardEvidence:
         need = self.needs.loc[self._barred(name)]
         if need["simultaneous_low"] > self._limit:
             return STRONG, Reason.NONE
-        verdict, reason = self._if_rare(name) if name in self.losses.index else (FAIR, Reason.NONE)
+        verdict, reason = self._by_use(name)
         if verdict is FAIR and not need["simultaneous_high"] < self._limit:
             return UNDECIDED, Reason.NONE
         return verdict, reason

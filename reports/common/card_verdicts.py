@@ -30,6 +30,7 @@ from evenhand.reports.render.document import Chart, Column, Section, TextTable
 from evenhand.sim.base.names import label, listed, plain, plural
 from evenhand.sim.game import GameSpec
 
+_WITHOUT_VERDICT = [each for each in Reason if each not in (Reason.NONE, Reason.CHEAPER_TWIN)]
 _MOST_NAMED = 4
 # The terminal and the chart show this many cards: those that are off, then the most needed.
 _MOST_SHOWN = 20
@@ -65,7 +66,7 @@ def problem_text(game: GameSpec, table: pd.DataFrame, problem: Pattern) -> str:
 
 def _without_verdicts(table: pd.DataFrame) -> list[str]:
     said = []
-    for reason in (Reason.NEVER_LEARNED, Reason.OVERLOOKED, Reason.NEVER_OFFERED):
+    for reason in _WITHOUT_VERDICT:
         sizes = where(table, reason=reason.value).groupby("picked", sort=False)["players"]
         if names := [f"{label(str(card))} ({at_players(list(own))})" for card, own in sizes]:
             bots, cards = table["bots"].iloc[0], some_of(names, _MOST_NAMED)

@@ -109,6 +109,13 @@ def test_a_card_that_does_nothing_is_weak(shop):
     assert table["pick_rate"]["dud"] == 0 and table["loss"]["dud"] > 0.1
 
 
+def test_a_useless_card_is_not_called_fair_because_a_bot_slips_into_it(shop):
+    Path("slipping.toml").write_text("slip = 0.3")
+    row = judged(shop, bot="slipping.toml", dud=card(5, 0)).loc["dud"]
+    assert 0.05 < row["pick_rate"] < 0.15 and row["loss"] > 0.1
+    assert row["verdict"] == "undecided" and "now and then" in row["reason"]
+
+
 def test_the_dearer_of_two_twins_is_weak(shop):
     table = judged(shop, dear_cat=card(5, 5))
     assert off(table) == {"dear_cat": "weak"}

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from evenhand.analysis.pricing.card_verdicts import (
-    RARELY,
+    SELDOM,
     CardEvidence,
     group_name,
     rate_table,
@@ -125,7 +125,7 @@ def judge_cards(
     )
     losses = _in_looks(
         executor,
-        list(rates.index[rates < RARELY]),
+        list(rates.index[rates < SELDOM]),
         looks,
         forcing,
         loss_table,
