@@ -17,6 +17,8 @@ from evenhand.sim.scenarios.scenario import Scenario
 # The VP granted to learn what a VP is worth: every small number, then ever larger steps. They
 # are in units of the game's `vp_step`.
 VP_STEPS = (-24, -12, -6, -3, -1, 0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40)
+# Enough of them to read the worth of a pick, for a curve that no report draws.
+PRICE_STEPS = (-24, -8, -3, 0, 2, 4, 6, 8, 11, 15, 20, 40)
 # Beyond the point where a VP adds less than this much win share, no price can be read.
 _FLATTEST_SLOPE = 0.001
 # An interval's end and the curve's error at that end depend on each other, so both are iterated.

@@ -1,6 +1,7 @@
 """Grant experiments: give a seat some VP or an item at one turn, and play on with and without."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,18 +26,21 @@ def _trunks(games: range, seats: int) -> range:
     return range(math.ceil(games.start / seats), math.ceil(games.stop / seats))
 
 
-def play_curve(scenario: Scenario, games: range, turn: Turns) -> Sums:
+def play_curve(
+    scenario: Scenario, games: range, turn: Turns, steps: Sequence[int] = VP_STEPS
+) -> Sums:
     """It plays the games of `play_grant`, so that the luck of the two partly cancels."""
-    steps, seats = [vp * scenario.game.scale.vp_step for vp in VP_STEPS], scenario.players
-    by_seat = [
-        grants(scenario, turn, None, [Arm(0, vp, further) for vp in steps], _trunks(games, seats))
-        for further in range(seats)
-    ]
-    return curve_sums(np.sum(by_seat, axis=0), steps, seats)
+    vps, seats = [each * scenario.game.scale.vp_step for each in steps], scenario.players
+    arms = [Arm(0, vp, further) for vp in vps if vp for further in range(seats)]
+    shares = grants(scenario, turn, None, arms, _trunks(games, seats))
+    won = shares.reshape(-1, len(vps) - 1, seats).sum(axis=2)
+    # With no grant the seats share one win, in every game that lasted until the turn.
+    plain = np.where(np.isnan(won[:, 0]), np.nan, 1)
+    return curve_sums(np.insert(won, vps.index(0), plain, axis=1), vps, seats)
 
 
-def curve_plays(scenario: Scenario) -> int:
-    return len(VP_STEPS) if reads_vp(scenario) else 1
+def curve_plays(scenario: Scenario, steps: Sequence[int] = VP_STEPS) -> float:
+    return len(steps) - 1 if reads_vp(scenario) else 1 / scenario.players
 
 
 def terms_for(scenario: Scenario, turns: Turns, item: str) -> Terms:

@@ -5,6 +5,7 @@ from functools import partial
 
 from evenhand.analysis.pricing.grants import Terms, typical_pick_turns
 from evenhand.analysis.pricing.pick_verdicts import gain_sums
+from evenhand.analysis.pricing.vp_curve import PRICE_STEPS
 from evenhand.analysis.stats.stopping import side_games
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.tables.log_sums import pick_sums
@@ -52,12 +53,13 @@ def play_gains(scenario: Scenario, games: range, turns: list[int], terms: dict[s
 
 def _play_all(scenario: Scenario, games: range, turns: list[int], terms: dict[str, Terms]) -> Sums:
     gains = play_gains(scenario, games, turns, terms)
-    return {**play_curve(scenario, games, turns), **gains, **play_rates(scenario, games)}
+    curve = play_curve(scenario, games, turns, PRICE_STEPS)
+    return {**curve, **gains, **play_rates(scenario, games)}
 
 
 def price_plays(scenario: Scenario) -> float:
     """What one game of a pricing batch costs, in plain games."""
-    return 1 + BRANCH_PLAYS * (curve_plays(scenario) + len(scenario.tokens))
+    return 1 + BRANCH_PLAYS * (curve_plays(scenario, PRICE_STEPS) + len(scenario.tokens))
 
 
 def token_need_batch(scenario: Scenario, games: int) -> Batch:

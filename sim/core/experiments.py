@@ -11,13 +11,13 @@ from evenhand.sim.core import engine
 from evenhand.sim.core.dealing import Purpose, begin, game_key
 from evenhand.sim.core.outcome import win_share, winners
 from evenhand.sim.core.play import play_until
-from evenhand.sim.core.records import Batch, Bots, Match, Reals2D, Rules, State
+from evenhand.sim.core.records import MAX_SEATS, Batch, Bots, Match, Reals2D, Rules, State
 from evenhand.sim.core.rng import below, seed, subkey
 from evenhand.sim.jit import INT, Holds, Record, compiled, inlined, local, record
-from evenhand.sim.jit.bits import has, lowest, size_of, without_lowest
+from evenhand.sim.jit.bits import has, members_of, size_of
 from evenhand.sim.jit.intrinsics import halted
 
-MAX_ARMS = 32
+MAX_ARMS = 20 * MAX_SEATS
 MAX_GRANTED = 2
 MAX_MOMENTS = 32
 NEVER = 1 << 40
@@ -122,14 +122,13 @@ def branch_batch(
         if state.over or state.turn > design.last_turn:
             continue
         save_fork(match)
-        arms = engine.in_supply(state, rules) if choosing else (1 << design.arm_count) - 1
         seat, swap = state.seat + 0 if choosing else chosen, below(luck, _SWAPS)
-        while arms:
-            arm = lowest(arms)
-            if choosing:
-                restore_fork(match)
-                engine.apply_move(state, rules, engine.arrange_pick(state, rules, arm, swap))
-            elif design.arms[arm].same_play:
+        for item in members_of(engine.in_supply(state, rules) if choosing else 0):
+            restore_fork(match)
+            engine.apply_move(state, rules, engine.arrange_pick(state, rules, item, swap))
+            shares[index, item] = final_share(match, rules, bots, seat)
+        for arm in range(design.arm_count):
+            if design.arms[arm].same_play:
                 engine.add_vp(state, rules, seat, -design.arms[arm - 1].vp)
                 seat = (chosen + design.arms[arm].further) % rules.players
                 engine.add_vp(state, rules, seat, design.arms[arm].vp)
@@ -139,4 +138,3 @@ def branch_batch(
                 _give(state, rules, seat, design.arms[arm], pieces)
                 shares[index, design.arm_count] = match.dealt[seat]
             shares[index, arm] = final_share(match, rules, bots, seat)
-            arms = without_lowest(arms)
