@@ -28,6 +28,8 @@ Key = tuple[int, int]
 _LEAST_STEPS = 0.5
 # A pair is played again if it is this many standard errors from 0.
 _SUSPECT = 2.0
+# It is given up once its chance to end up clear is below this.
+_LEAST_CHANCE = 0.1
 _LEAST_GAMES, _NUDGE, _EDGE = 30, 1e-4, 1e-3
 _PAIR = ["first", "second", "kind"]
 _probit = np.vectorize(NormalDist().inv_cdf, otypes=[float])
@@ -151,13 +153,30 @@ def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
     return screened.index[(errors > _SUSPECT) & (size > _LEAST_STEPS * step)]
 
 
+def _as_suspected(screened: pd.DataFrame, fresh: pd.DataFrame) -> "pd.Series[float]":
+    """The fresh estimates, counted in the direction that screening suggested."""
+    return fresh["estimate"] * np.sign(screened["estimate"].reindex(fresh.index))
+
+
+def may_be_clear(screened: pd.DataFrame, fresh: pd.DataFrame, step: int, played: float) -> bool:
+    """Whether to go on after this share of the fresh games, by each suspect's predictive power.
+
+    Giving up can only lose a finding, so it spends none of the error rate.
+    """
+    chosen = suspects(screened, step)
+    fresh = fresh[fresh.index.isin(chosen)]
+    errors = _as_suspected(screened, fresh) * critical_z() / _margins(fresh)
+    scores = (errors - critical_z(len(chosen)) * played**0.5) / (1 - played) ** 0.5
+    return fresh.empty or bool((scores > NormalDist().inv_cdf(_LEAST_CHANCE)).any())
+
+
 def combo_table(scenario: Scenario, screened: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
     """The screened table, with fresh figures for the suspects. Only those can be clear."""
     step = scenario.game.scale.vp_step
     chosen = suspects(screened, step)
     fresh = fresh[fresh.index.isin(chosen)]
     margin = _margins(fresh) * critical_z(len(chosen)) / critical_z()
-    clear = fresh["estimate"].abs() > np.maximum(margin, _LEAST_STEPS * step)
+    clear = _as_suspected(screened, fresh) > np.maximum(margin, _LEAST_STEPS * step)
     rest = screened.drop(chosen).assign(confirmed=False, clear=False)
     table = pd.concat([rest, fresh.assign(confirmed=True, clear=clear)]) if len(fresh) else rest
     table = table.loc[screened.index.intersection(table.index, sort=False)]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.analysis.stats.looks import IN_ROUNDS
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.execution.executor import Executor
 from evenhand.experiments.learning import cache, training_run
@@ -114,7 +115,7 @@ def test_a_step_of_vp_keeps_to_the_multiples_that_scores_come_in():
 
 def combos_of(changes, worth):
     played = scenario(3, game=HIKE, set=changes)
-    found = find_combos(Executor(played.game, 1, None, False), played, worth, 4000)
+    found = find_combos(Executor(played.game, 1, None, False), played, worth, 4000, IN_ROUNDS)
     return found[found["clear"]].set_index(["first", "second"])
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import evenhand
 from evenhand.analysis.pricing.pick_verdicts import verdict_table
+from evenhand.analysis.stats.looks import IN_ROUNDS
 from evenhand.commands.worth.combinations import find_combos
 from evenhand.execution.executor import Executor
 from evenhand.experiments.pick_prices import price_batch
@@ -116,7 +117,7 @@ def test_a_token_that_cannot_be_dealt_is_refused(refused, deal, cause):
 
 def combos_of(rules, worth, games, seed=1):
     played = scenario(bots="greedy", rules=rules, seed=seed)
-    found = find_combos(Executor(played.game, 1, None, False), played, worth, games)
+    found = find_combos(Executor(played.game, 1, None, False), played, worth, games, IN_ROUNDS)
     return found.set_index(["first", "second"])
 
 

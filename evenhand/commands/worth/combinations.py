@@ -8,10 +8,12 @@ from itertools import combinations_with_replacement
 import pandas as pd
 
 from evenhand.analysis.pricing import combos
+from evenhand.analysis.stats.looks import Looks, look_of
 from evenhand.analysis.stats.sums import Sums
 from evenhand.analysis.subjects import Kind
 from evenhand.execution.batches import Batch
 from evenhand.execution.executor import Executor
+from evenhand.execution.rounds import Sequential, play_in_rounds
 from evenhand.experiments.pick_prices import BRANCH_PLAYS, pick_moments
 from evenhand.sim.driver.experiments import Arm, grants_by_dealt
 from evenhand.sim.scenarios.scenario import Scenario
@@ -19,6 +21,7 @@ from evenhand.sim.scenarios.scenario import Scenario
 # Games for screening and for confirming, as shares of an experiment's, in a game of cost 1.
 _SCREEN, _CONFIRM = 0.1, 1.0
 _FIRST, _SECOND, _BOTH = 1, 2, 3
+_SCREENING, _CONFIRMING = "Screening combinations", "Confirming combinations"
 
 
 @dataclass(frozen=True)
@@ -77,27 +80,45 @@ def _experiments(scenario: Scenario, worth: Mapping[str, float]) -> list[_Experi
     ]
 
 
-def find_combos(
-    executor: Executor, scenario: Scenario, worth: Mapping[str, float], games: int
-) -> pd.DataFrame:
-    """The table of combinations. `worth` has rough prices, and `games` is for one experiment."""
-    turns, every = pick_moments(scenario), _experiments(scenario, worth)
-    step = scenario.game.scale.vp_step
+def _batch(
+    name: str, scenario: Scenario, turns: list[int], tried: list[_Experiment], games: float
+) -> Batch:
+    count = max(1, round(games / scenario.game.scale.cost**0.5))
+    plays = BRANCH_PLAYS * sum(len(each.arms) * each.times(scenario) for each in tried)
+    batch = Batch(name, partial(_play, turns=turns, tried=tried), scenario, count, plays)
+    # A job calls the engine once for each experiment, so it needs a few games in each.
+    return replace(batch, chunk=batch.chunk_games * max(8, len(tried)) // 8)
 
-    def play(name: str, tried: list[_Experiment], share: float) -> pd.DataFrame:
-        count = max(1, round(games * share / scenario.game.scale.cost**0.5))
-        plays = BRANCH_PLAYS * sum(len(each.arms) * each.times(scenario) for each in tried)
-        batch = Batch(name, partial(_play, turns=turns, tried=tried), scenario, count, plays)
-        # A job calls the engine once for each experiment, so it needs a few games in each.
-        batch = replace(batch, chunk=batch.chunk_games * len(tried) // 8 + 1)
-        (sums,) = executor.play(name, [batch])
-        return combos.interaction_table(scenario, {each.items: each.ladder for each in tried}, sums)
 
-    screened = fresh = play("Screening combinations", every, _SCREEN)
+def _table(scenario: Scenario, tried: list[_Experiment], sums: Sums) -> pd.DataFrame:
+    return combos.interaction_table(scenario, {each.items: each.ladder for each in tried}, sums)
+
+
+def _suspected(every: list[_Experiment], screened: pd.DataFrame, step: int) -> list[_Experiment]:
     chosen: dict[tuple[str, ...], list[int]] = {}
     for first, second, kind in combos.suspects(screened, step):
         vp = _in_steps(screened["estimate"][first, second, kind], step)
         chosen.setdefault((first, second) if kind == Kind.PICKED else (first,), []).append(vp)
-    if again := [each.reaching(chosen[each.items]) for each in every if each.items in chosen]:
-        fresh = play("Confirming combinations", again, _CONFIRM)
-    return combos.combo_table(scenario, screened, fresh)
+    return [each.reaching(chosen[each.items]) for each in every if each.items in chosen]
+
+
+def find_combos(
+    executor: Executor, scenario: Scenario, worth: Mapping[str, float], games: int, looks: Looks
+) -> pd.DataFrame:
+    """The table of combinations. `worth` has rough prices, and `games` is for one experiment."""
+    turns, every = pick_moments(scenario), _experiments(scenario, worth)
+    step = scenario.game.scale.vp_step
+    batch = _batch(_SCREENING, scenario, turns, every, games * _SCREEN)
+    screened = _table(scenario, every, *executor.play(_SCREENING, [batch]))
+
+    def confirming(own: _Experiment) -> Sequential:
+        def goes_on(sums: Sums) -> bool:
+            fresh = _table(scenario, [own], sums)
+            return combos.may_be_clear(screened, fresh, step, look_of(sums).played)
+
+        return Sequential(_batch(_CONFIRMING, scenario, turns, [own], games * _CONFIRM), goes_on)
+
+    again = _suspected(every, screened, step)
+    played = play_in_rounds(executor, _CONFIRMING, list(map(confirming, again)), looks)
+    fresh = [_table(scenario, [own], sums) for own, sums in zip(again, played, strict=True)]
+    return combos.combo_table(scenario, screened, pd.concat(fresh or [screened]))

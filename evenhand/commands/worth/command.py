@@ -4,6 +4,7 @@ from evenhand.analysis.findings.win_shares import gaps_to_fair
 from evenhand.analysis.pricing.card_verdicts import FAIR_COSTS
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, token_needs, verdict_table, with_needs
 from evenhand.analysis.stats.intervals import DEFAULT_TOLERANCE
+from evenhand.analysis.stats.looks import AT_ONCE, IN_ROUNDS, Looks
 from evenhand.analysis.stats.stopping import widest_margin
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.trust import TRUST
@@ -27,11 +28,14 @@ from evenhand.reports.render.document import Command
 from evenhand.requests.studies import WorthRequest
 from evenhand.result import Result
 from evenhand.sim.base.names import plain
+from evenhand.sim.driver.runner import cost_of
 from evenhand.sim.scenarios.scenario import Scenario
 from evenhand.study import options
 from evenhand.study.study import Study, study_command
 
 DEFAULT_PRECISION = 0.005
+# Above this cost, the experiments that decide no verdict stop at a precision of about half a VP.
+_SLOW, _ROUGH_PRECISION = 4, 0.01
 # Causes get as many games as in a balance study of this many times an experiment's games.
 _CAUSE_GAMES = 5
 # The same for cards' verdicts.
@@ -45,7 +49,7 @@ def _cards_judged(executor: Executor, scenario: Scenario, games: int) -> Tables:
     return {VERDICTS: verdicts} | ({FAIR_COSTS: costs} if len(costs) else {})
 
 
-def _picks_compared(executor: Executor, scenario: Scenario, games: int) -> Tables:
+def _picks_compared(executor: Executor, scenario: Scenario, games: int, looks: Looks) -> Tables:
     """The picks' verdicts against each other, and their combinations."""
     if scenario.game.rules.picks_are_cards:
         return _cards_judged(executor, scenario, _CARD_GAMES * games)
@@ -58,7 +62,7 @@ def _picks_compared(executor: Executor, scenario: Scenario, games: int) -> Table
     worth = dict(zip(verdicts["picked"], verdicts["estimate"], strict=True))
     if len(worth) == 1 and not scenario.game.rules.dealt:  # there is nothing to combine it with
         return {VERDICTS: verdicts}
-    return {VERDICTS: verdicts, "combos": find_combos(executor, scenario, worth, games)}
+    return {VERDICTS: verdicts, "combos": find_combos(executor, scenario, worth, games, looks)}
 
 
 @study_command(WorthRequest)
@@ -66,21 +70,26 @@ def worth(study: Study[WorthRequest]) -> Result:
     """Price each pick, seat and dealt item by experiment, in win share and in VP.
 
     It also judges the picks, tries them in pairs and with each dealt item, and looks for causes.
-    Without `games` or `precision` it plays until effects are known to ±0.5 percentage points.
+    Without `games` or `precision` it plays until effects are known to ±0.5 percentage points. With
+    a slow game or bot, those that decide no verdict stop at ±1.
     """
     request, scenarios = study.request, study.scenarios()
     stopping = options.study_stopping(
         request.games, request.precision, DEFAULT_PRECISION, scenarios[0]
     )
+    games = stopping.likely_games
+    is_usual = request.games is None and request.precision is None
+    looks = IN_ROUNDS if is_usual else AT_ONCE
+    if is_usual and cost_of(scenarios[0]) > _SLOW:
+        stopping = stopping._replace(precision=_ROUGH_PRECISION)
     study.claim_report()
 
     scenarios, executor = study.prepare(scenarios), study.executor
     executor.compile_experiments(scenarios[0])
-    lists = [PriceList(executor, scenario, stopping) for scenario in scenarios]
+    lists = [PriceList(executor, scenario, stopping, games) for scenario in scenarios]
     with executor.task("Experimenting", sum(each.forecast() for each in lists)):
         tables, observed = map(stack, zip(*(each.tables() for each in lists), strict=True))
-    games = stopping.likely_games
-    tables |= stack(_picks_compared(executor, scenario, games) for scenario in scenarios)
+    tables |= stack(_picks_compared(executor, scenario, games, looks) for scenario in scenarios)
     # The plain games' win shares are checked too, since causes are sought for those that are off.
     judged = observed | {name: tables[name] for name in tables.keys() & {VERDICTS}}
     observed = check_bots(executor, scenarios, judged, DEFAULT_TOLERANCE)

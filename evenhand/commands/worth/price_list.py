@@ -77,7 +77,9 @@ def _ablations(scenario: Scenario, item: str) -> dict[Mix, Scenario]:
 class PriceList:
     executor: Executor
     scenario: Scenario
+    # When each experiment stops; and the plain games, which give the seats' edges and verdicts.
     stopping: Stopping
+    plain_games: int
 
     def _plays(self, experiment: str, timing: str = "start") -> float:
         """Roughly what one game of the experiment costs, in plain games."""
@@ -90,14 +92,20 @@ class PriceList:
         }
         return plays[experiment] * (1 - GRANT_AT.get(timing, 0))
 
+    def _curve(self, timing: str) -> float:
+        """A VP curve's games. The report opens with the one for the start."""
+        return _CURVE_SHARE * (
+            self.stopping.likely_games if timing in GRANT_AT else self.plain_games
+        )
+
     def forecast(self) -> float:
         scenario = self.scenario
-        plays = 1 + len(scenario.dealt_supply) * self._plays("parts")
-        plays += _CURVE_SHARE * sum(self._plays("curve", t) for t in ["start", *GRANT_AT])
+        curves = sum(self._curve(t) * self._plays("curve", t) for t in ["start", *GRANT_AT])
+        plays = len(scenario.dealt_supply) * self._plays("parts")
         for timing in GRANT_AT:
             plays += len(scenario.priced_supply) * (1 + _PILOT_SHARE) * self._plays("grant", timing)
             plays += self._plays("choice", timing)
-        return work_in(scenario, self.stopping.likely_games * plays)
+        return work_in(scenario, self.plain_games + curves + self.stopping.likely_games * plays)
 
     def _batch(
         self, job: Callable[..., Sums], plays: float, watched: Sequence[str] | None = None
@@ -114,9 +122,8 @@ class PriceList:
             partial(widest_effect, names=watched),
         )
 
-    def _fixed(self, job: Callable[..., Sums], plays: float, share: float) -> Batch:
-        games = max(1, round(self.stopping.likely_games * share))
-        return replace(self._batch(job, plays), games=games, precision=None)
+    def _fixed(self, job: Callable[..., Sums], plays: float, games: float) -> Batch:
+        return replace(self._batch(job, plays), games=max(1, round(games)), precision=None)
 
     def _grants(self, timing: str, turn: int, curve: Curve) -> Iterator[pd.DataFrame]:
         """Each item's price, measured against the nearest whole VP, which a pilot finds first."""
@@ -130,8 +137,9 @@ class PriceList:
             return partial(play_grant, turn=turn, item=item, terms=terms)
 
         paid = [Terms(paid=terms_for(scenario, turn, item).paid) for item in items]
+        games = self.stopping.likely_games * _PILOT_SHARE
         pilots = [
-            replace(self._fixed(pilot, plays, _PILOT_SHARE), name="pilot")
+            replace(self._fixed(pilot, plays, games), name="pilot")
             for pilot in map(job, items, paid)
         ]
         terms = [
@@ -175,7 +183,7 @@ class PriceList:
 
     def tables(self) -> tuple[Tables, Tables]:
         """The price list's tables, and the tables of the plain games that it starts from."""
-        scenario, games = self.scenario, self.stopping.likely_games
+        scenario, games = self.scenario, self.plain_games
         plain = Batch(MAIN, play_for_report_and_leads, scenario, games)
         (sums,) = self.executor.play(_LABEL, [plain])
         observed = report_tables(scenario, sums, DEFAULT_TOLERANCE)
@@ -184,7 +192,7 @@ class PriceList:
         curves, picks = [], []
         for timing, turn in ({"start": 1} | grant_turns(scenario, turns)).items():
             job, plays = partial(play_curve, turn=turn), self._plays("curve", timing)
-            (sums,) = self.executor.play(_LABEL, [self._fixed(job, plays, _CURVE_SHARE)])
+            (sums,) = self.executor.play(_LABEL, [self._fixed(job, plays, self._curve(timing))])
             curves.append(curve_table(scenario, sums, timing, turn))
             if scenario.priced_supply and timing in GRANT_AT:
                 curve = Curve.through(sums)
