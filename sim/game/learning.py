@@ -11,6 +11,8 @@ class LearningSpec:
     fields: Fields | None = None
     # Keys that practice varies beside the knobs and switches; * stands for any name.
     also_varied: tuple[str, ...] = ()
+    # Starting VP up to this, either way, need no practice: a network reads them from the scores.
+    plain_head_start: int = 0
     # Whether some seat can know what another does not. Only then can it pay to mix moves.
     has_secrets: bool = True
     # The weight of a log barrier, which makes a bot keep trying moves that it has given up, so that

@@ -90,6 +90,7 @@ class TrainingHistory:
             varied = self.varied[index] if self.varied else []
             moved = (each for each in varied if each.key in differing)
             met = {each.key for each in moved if each.reaches(_value_at(tree, each.key))}
+            met |= {key for key in differing if _is_plain_head_start(rules, tree, key)}
             found.append((len(differing - met), len(differing), index))
         unmet, _, index = min(found)
         return index, unmet
@@ -116,6 +117,13 @@ def _value_at(tree: Any, key: str) -> Any:
     for name in split_key(key):
         tree = tree.get(name) if isinstance(tree, dict) else None
     return tree
+
+
+def _is_plain_head_start(rules: Rules, tree: Any, key: str) -> bool:
+    names, most = split_key(key), game_of(rules).learning.plain_head_start
+    if not most or (names[0], names[-1]) != ("seats", "vp"):
+        return False
+    return bool(abs(_value_at(tree, key) or 0) <= most)
 
 
 def _ban_row(item: str) -> str:

@@ -177,6 +177,7 @@ GAME = GameSpec(
     learning=LearningSpec(
         fields=FIELDS,
         also_varied=("bonus_tiles.*.grey", "trajan_tiles.*.vp", "leftover_vp", "rival_penalty"),
+        plain_head_start=12,
         td_lambda=0.97,
         sharpening=0.07,
         minutes=15,
