@@ -20,7 +20,7 @@ from evenhand.reports.common.answer import NOT_RUN, yes_or_no
 from evenhand.reports.common.numbers import percent
 from evenhand.reports.common.rule_changes import edit_text, edits_between, some_edits
 from evenhand.reports.common.study_info import StudyInfo, fixed_text
-from evenhand.reports.common.trust import failed_checks
+from evenhand.reports.common.trust import doubts
 from evenhand.reports.common.win_shares import problem_text
 from evenhand.reports.common.wording import at_players, in_sentence, sentence
 from evenhand.reports.render.document import Document, Section
@@ -134,7 +134,7 @@ def document(
     return Document(
         f"Is {study.game.title} balanced?",
         opening.subtitle(study, with_seed=False),
-        notices=study.warnings + failed_checks(findings.tables),
+        notices=study.warnings + doubts(findings.tables),
         headline=_headline(study, findings),
         picture=win_shares.wins_chart(shown, findings, seated(findings.tables)),
         sections=[

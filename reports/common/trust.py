@@ -16,6 +16,13 @@ from evenhand.sim.base.names import counted
 TRUST_ANCHOR = "trust"
 _HEADING = "How far to trust the bots"
 _LONGER = "A bot that learns for longer may decide it: see `evenhand bots learn --minutes`."
+_ADVICE = {
+    Check.DISTINCT_GAMES: (
+        "Bots that vary their play would decide more: try a bot file with `slip = 0.05`."
+    ),
+    Check.UNUSED: "`evenhand bots learn --from` teaches it those.",
+    Check.RULES_MET: "Let it adapt.",
+}
 _METHOD = (
     "A challenger learns only to beat the bot; its figure is the win share that it gains in its "
     "best seat, and it fails the bot by clearly gaining more than the tolerance. More learning and "
@@ -31,32 +38,34 @@ def _doubt_text(doubt: Doubt) -> str:
     if doubt.check is Check.CHALLENGER:
         return (
             f"A bot that learned only to beat {bots} gained {percentage_points(most)}, so the "
-            f"verdicts of {bots} at {at} are undecided. {_LONGER}"
+            f"verdicts of {bots} at {at} are undecided."
         )
     if doubt.check is Check.DISTINCT_GAMES:
         return (
             f"At {at}, {bots} bots played only {counted(int(most), 'distinct game')}, and the "
-            "intervals count each once. Bots that vary their play would decide more: try a bot "
-            "file with `slip = 0.05`."
+            "intervals count each once."
         )
     if doubt.check is Check.UNUSED:
         return (
             f"At {at}, {bots} never takes some picks and was not made to practise them, so they "
-            "have no verdict. `evenhand bots learn --from` teaches it those."
+            "have no verdict."
         )
     if doubt.check is Check.RULES_MET:
-        return f"{bots} has not met these rules at {at}, so it gives no verdicts. Let it adapt."
-    other = (
-        "a bot taught from another seed"
-        if doubt.check is Check.SECOND_BOT
-        else "how long it learns"
-    )
-    verb = "differ for" if doubt.check is Check.SECOND_BOT else "change with"
-    return f"At {at}, some verdicts of {bots} {verb} {other}, so they are undecided. {_LONGER}"
+        return f"{bots} has not met these rules at {at}, so it gives no verdicts."
+    if doubt.check is Check.SECOND_BOT:
+        differ = "differ for a bot taught from another seed"
+    else:
+        differ = "change with how long it learns"
+    return f"At {at}, some verdicts of {bots} {differ}, so they are undecided."
+
+
+def doubts(tables: AnyTables) -> list[str]:
+    """The failed checks, for a reader who cannot run the study."""
+    return list(map(_doubt_text, doubts_in(tables)))
 
 
 def failed_checks(tables: AnyTables) -> list[str]:
-    return list(map(_doubt_text, doubts_in(tables)))
+    return [f"{_doubt_text(each)} {_ADVICE.get(each.check, _LONGER)}" for each in doubts_in(tables)]
 
 
 def _figure(row: Any) -> str:
