@@ -167,8 +167,8 @@ def document(
     endings = where(tables["endings"], patch=RECOMMENDED, bots=found.after.bots)
     method = (
         "The knobs were probed, and a model of the probes proposed patches. Those were played, and "
-        "corrected the model, over several rounds. Every figure here "
-        "comes from later games, which chose nothing but the order of the finalists. Patches rank "
+        "corrected the model, over several rounds. The finalists were ranked on later games, and "
+        "the first was then played on fresh ones, which chose nothing. Patches rank "
         "by the sum of all that lies outside the band, plus a price for each edit, so one subject "
         "that cannot be fixed does not stop the rest. That band is "
         f"{100 * ALLOWANCE:g}% narrower than the one for verdicts, so that another run will agree."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evenhand.analysis.findings.tune import RECOMMENDED
+from evenhand.analysis.stats.looks import AT_ONCE, IN_ROUNDS
 from evenhand.analysis.subjects import Kind, seated_in
 from evenhand.analysis.tables import Tables, where
 from evenhand.experiments.cards.tuning import CardTuner, cost_keys
@@ -176,7 +177,10 @@ def tune(study: Study[TuneRequest]) -> Result:
     also_for, checkers = study.prepare_bots(also_for), study.prepare_bots(checkers)
     if picks_of(study.rules, [each.key for each in knobs]) or Kind.PICKED in kinds:
         study.executor.compile_experiments(scenarios[0])
-    tuner = Tuner(study.executor, scenarios, knobs, games, tolerance, kinds, also_for, checkers)
+    looks = IN_ROUNDS if request.games is None else AT_ONCE
+    tuner = Tuner(
+        study.executor, scenarios, knobs, games, tolerance, kinds, also_for, checkers, looks
+    )
     best, tables = tuner.search(most_edits)
 
     def document(info: StudyInfo, steps: list[Command]) -> Document:

@@ -5,7 +5,7 @@ for each pick that it could be banned from, and one for each set of rules. None 
 during a game.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -79,6 +79,11 @@ class TrainingHistory:
         """The names of the network's rows that follow those of the game's features."""
         keys = dict.fromkeys(each.row for own in self.varied for each in own)
         return [*keys, *map(_ban_row, self.picks), *map(rules_row, range(len(self.varied)))]
+
+    def never_varied(self, keys: Iterable[str]) -> list[str]:
+        varied = {each.key for own in self.varied for each in own}
+        in_play = (key for key in keys if not is_for_empty_seat(key, max(self.players)))
+        return [key for key in dict.fromkeys(in_play) if key not in varied]
 
     def _nearest(self, rules: Rules, players: int) -> tuple[int, int]:
         """The set of rules that is most like these, and how many keys lie outside its practice."""

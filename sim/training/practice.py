@@ -18,6 +18,7 @@ from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.history import TrainingHistory, VariedKey
 from evenhand.sim.scenarios.networks import Network, fields_of
 from evenhand.sim.scenarios.scenario import Fixed, Scenario
+from evenhand.sim.schema.keys import typed_key
 
 # Stands for the network in training, as the first bot of each table.
 LEARNER = Bot("the learner")
@@ -39,14 +40,16 @@ def work_a_game(tables: Sequence[Scenario]) -> float:
     return tables[0].game.scale.cost * sum(table.players for table in tables) / len(tables)
 
 
-def _varied_keys(rules: Rules, players: int) -> dict[VariedKey, float]:
+def _varied_keys(rules: Rules, players: int, more: Sequence[str]) -> dict[VariedKey, float]:
     """The keys to vary, each with its chance to move in a variant."""
     game, chances = game_of(rules), dict[VariedKey, float]()
     readings = game.experiments.other_readings(rules.model).values()
     patterns = [*game.experiments.knobs, *game.experiments.switches, *game.learning.also_varied]
-    for pattern in dict.fromkeys([*patterns, *(key for each in readings for key in each.changes)]):
+    patterns += [key for each in readings for key in each.changes]
+    groups = [[pattern] for pattern in dict.fromkeys(patterns)]
+    for group in [list(map(typed_key, more)), *groups] if more else groups:
         with suppress(InputError):  # it covers nothing that can be edited
-            knobs = knobs_of(rules, pattern, None, players)[: _MOST_KEYS - len(chances)]
+            knobs = knobs_of(rules, group, None, players)[: _MOST_KEYS - len(chances)]
             for knob in knobs:
                 least, most = max(knob.changes[0], -REACH), min(knob.changes[-1], REACH)
                 varied = VariedKey(knob.key, knob.value, least, most, knob.step, knob.other)
@@ -55,9 +58,14 @@ def _varied_keys(rules: Rules, players: int) -> dict[VariedKey, float]:
 
 
 class Practice:
-    """Variants of the first `varied` tables get `varied_share` of the games."""
+    """Variants of the first `varied` tables get `varied_share` of the games.
 
-    def __init__(self, tables: Sequence[Scenario], varied: int, varied_share: float) -> None:
+    They vary `keys` too, beside those that the game names.
+    """
+
+    def __init__(
+        self, tables: Sequence[Scenario], varied: int, varied_share: float, keys: Sequence[str] = ()
+    ) -> None:
         self.tables, self._varied_tables = tables, tables[:varied]
         self._varied_share = varied_share
         # By the changes that make each set of rules: those changes, and the keys to vary.
@@ -65,7 +73,7 @@ class Practice:
         self._chances: dict[str, dict[VariedKey, float]] = {name: {} for name in self._changes}
         largest = sorted(self._varied_tables, key=lambda table: table.players)
         for name, table in {_name(table): table for table in largest}.items():
-            self._chances[name] = _varied_keys(table.rules.at(table.players), table.players)
+            self._chances[name] = _varied_keys(table.rules.at(table.players), table.players, keys)
         self._variants: dict[int, Scenario] = {}
 
     def history(self) -> TrainingHistory:

@@ -28,7 +28,6 @@ def _learning_briefly(monkeypatch):
         ("balance", "--games 3k --seed 1", "D4 is too weak"),
         ("whatif", "--try cubes.d4.sides=6 --games 1k --seed 1", "D4"),
         ("worth", "--games 300 --seed 1", "VP"),
-        ("tune", "--knob cubes.d4.sides --goal cubes --games 2k --seed 1", "4 to 6"),
         ("compare", "published mine.toml --games 1k --seed 1", "From published to mine"),
         ("bots list", "", "search"),
         ("bots ladder", "--games 200 --budgets 10 --seed 1", "search:10"),
@@ -54,6 +53,12 @@ def test_a_command_works(command, name, line, words):
 )
 def test_a_command_that_cannot_be_served_says_so(refused, name, line, complaint):
     assert complaint in refused(name, DUEL, *line.split())
+
+
+def test_a_bot_practises_a_new_knob_so_that_tune_finds_equal_dice_fair(command, monkeypatch):
+    monkeypatch.setattr(find_game(DUEL).scale, "adapting_seats", 400_000)
+    _, out, _ = command("tune --knob cubes.d4.sides --goal cubes --games 2k --seed 1", DUEL)
+    assert "The edits: D4: sides 6 instead of 4." in " ".join(out.split())
 
 
 def test_a_game_with_no_script_learns_once_and_keeps_it(monkeypatch, tmp_path, no_pages):

@@ -57,6 +57,16 @@ def edits_of(result):
     return column(edits[edits["patch"] == 1], "key", "after")
 
 
+def test_by_default_the_search_is_small_and_the_best_patch_stops_once_it_is_decided(no_pages):
+    planted = clones({"wonders.olympia.stages.1.vp": 7})
+    options = {"rules": planted, "knob": FIRST_STAGES, "panel": "none", **QUICK, "games": None}
+    result = evenhand.tune("architects", **options)
+    assert edits_of(result) == {"wonders.olympia.stages.1.vp": 4}
+    best = result.tables["patches"].iloc[0]
+    # Clones are plainly fair, so the first round decides.
+    assert best["all_fair"] and best["games"] < 200_000
+
+
 def test_a_subject_beyond_its_reach_does_not_stop_it_from_fixing_the_rest(no_pages):
     planted = {f"boats.{BOATS[0]}.vp": 30, "seats.2.vp": 5}
     result = evenhand.tune("trawl", set=planted, knob=["seats.2.vp", "seats.3.vp"], **TRAWL)

@@ -61,7 +61,7 @@ def find_fix(
     kinds, count = list(seated_in(scenarios[0].game)), side_games(games, _SHARE, _ENOUGH)
     if tokens:
         kinds.append(Kind.PICKED)
-    tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, also_for=strong)
+    tuner = Tuner(executor, scenarios, knobs, count, tolerance, kinds, strong, looks=plan.looks)
     best, tables = tuner.search(DEFAULT_EDITS)
     return Fix(tables, kinds), tuner.rules(best)
 

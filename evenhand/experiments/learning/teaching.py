@@ -116,7 +116,12 @@ def trained_from_scratch(executor: Executor, bot: Bot, game: GameSpec) -> Bot:
 
 
 def _adapted(
-    executor: Executor, label: str, start: Network, wanted: Sequence[Scenario], attempt: object
+    executor: Executor,
+    label: str,
+    start: Network,
+    wanted: Sequence[Scenario],
+    attempt: object,
+    keys: Sequence[str] = (),
 ) -> tuple[Trained, list[Scenario]]:
     """`start`, trained further on the rules of `wanted`, and the tables at which it trained.
 
@@ -127,17 +132,22 @@ def _adapted(
     tables = _tables(first, sizes, attempt)
     fixed = [table for rules in others for table in _tables(rules, sizes, attempt)]
     seats = tables[0].game.scale.adapting_seats * (1 + len(others)) ** 0.5
-    run = TrainingRun(tables, start, Budget(_games(tables, seats)), fixed_tables=fixed)
+    run = TrainingRun(tables, start, Budget(_games(tables, seats)), fixed_tables=fixed, keys=keys)
     return trained_once(executor, label, run), [*tables, *fixed]
 
 
 def _adapted_soundly(
-    executor: Executor, bot: Bot, start: Network, wanted: Sequence[Scenario], attempt: object
+    executor: Executor,
+    bot: Bot,
+    start: Network,
+    wanted: Sequence[Scenario],
+    attempt: object,
+    keys: Sequence[str],
 ) -> Trained:
     """As `_adapted`, and then challenged. If the challenger wins, it adapts once more."""
     label = f"Adapting {bot.name.partition(':')[0]} to rules that it has not practised"
     for again in (False, True):
-        trained, tables = _adapted(executor, label, start, wanted, [attempt, again])
+        trained, tables = _adapted(executor, label, start, wanted, [attempt, again], keys)
         games = Budget(trained.games).part(_ADAPTED_CHALLENGER).games
         start = challenged(executor, trained.network, tables, games)
         if _is_sound(start):
@@ -158,25 +168,32 @@ def _is_stale(bot: Bot, scenarios: Sequence[Scenario]) -> bool:
 
 
 def adapt(
-    executor: Executor, bot: Bot, scenarios: Sequence[Scenario], attempt: int | None = None
+    executor: Executor,
+    bot: Bot,
+    scenarios: Sequence[Scenario],
+    attempt: int | None = None,
+    keys: Sequence[str] = (),
 ) -> Bot:
-    """The bot, having met the rules of all these scenarios.
+    """The bot, having met the rules of all these scenarios, and other values of these `keys`.
 
     With an `attempt`, which gives the seed, it learns on even under rules that it has met.
     """
     networks, earlier = {network: network for network in bot.networks}, list(bot.earlier)
     for network, own in _by_network(bot, scenarios).items():
-        if attempt is not None or _is_stale(bot, own):
-            trained = _adapted_soundly(executor, bot, network, own, attempt or 0)
+        new_keys = network.history.never_varied(keys)
+        if attempt is not None or new_keys or _is_stale(bot, own):
+            trained = _adapted_soundly(executor, bot, network, own, attempt or 0, new_keys)
             networks[network] = trained.network
             earlier.insert(0, trained.earlier[HALFWAY])
     return replace(bot, networks=list(networks.values()), earlier=earlier)
 
 
-def prepare_bot(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:
+def prepare_bot(
+    executor: Executor, bot: Bot, scenarios: Sequence[Scenario], keys: Sequence[str] = ()
+) -> Bot:
     """The bot, trained and adapted as needed to play all these scenarios."""
     bot = trained_from_scratch(executor, bot, scenarios[0].game)
-    return adapt(executor, bot, scenarios) if bot.adapts else bot
+    return adapt(executor, bot, scenarios, keys=keys) if bot.adapts else bot
 
 
 def with_challenges(executor: Executor, bot: Bot, scenarios: Sequence[Scenario]) -> Bot:

@@ -77,6 +77,8 @@ class TrainingRun:
     budget: Budget
     schedule: Schedule | None = None
     fixed_tables: Sequence[Scenario] = field(default=(), kw_only=True)
+    # Keys for the variants to move, beside those that the game names.
+    keys: Sequence[str] = field(default=(), kw_only=True)
     # The shares of the budget at which to keep a copy of the network.
     snapshots: Sequence[float] = field(default=(HALFWAY,), kw_only=True)
 
@@ -103,7 +105,7 @@ class TrainingRun:
         tables = [*self.tables, *self.fixed_tables]
         game, key = self.game, key_of("self-play", self)
         schedule = self.schedule or self_play.default_schedule(game, self.start)
-        practice = Practice(tables, len(self.tables), schedule.varied_share)
+        practice = Practice(tables, len(self.tables), schedule.varied_share, self.keys)
         first = self_play.first_network(tables, practice.history(), self.start)
         practice.seat(first)
         executor.compiled(lambda: self_play.warm_up(practice.tables[0]), "the learner")

@@ -49,10 +49,10 @@ class Explorer:
         self._slopes: Slopes | None = None
 
     def _worth(self, patch: Patch, tables: Sequence[Scenario]) -> Measured:
-        """All patches are priced on one sample, so that only the picks they edit are played."""
+        """Only the edits to picks are priced, and on one sample, so that few games are played."""
         plain, patched = (
             self.goal.measure(self.trials.worth(tables, self.patches.rules(each), self._probing))
-            for each in (self.patches.nothing, patch)
+            for each in (self.patches.nothing, self.patches.to_picks(patch))
         )
         return patched._replace(cells=patched.cells - plain.cells + self._unchanged.cells)
 

@@ -83,10 +83,17 @@ class Patches:
         moving = (at for at in sorted(places, reverse=True) if self.moves[players][at].any())
         return sorted({self._keys[at]: at for at in moving}.values())
 
+    @cached_property
+    def _edits_a_pick(self) -> list[bool]:
+        return [bool(picks_of(self._baseline, [knob.key])) for knob in self.knobs]
+
+    def to_picks(self, patch: Patch) -> Patch:
+        """The part of the patch that edits picks."""
+        return tuple(by * is_kept for by, is_kept in zip(patch, self._edits_a_pick, strict=True))
+
     def _is_plain_vp(self, place: int) -> bool:
         """Whether it is VP that are not a pick's. Each edit to a pick needs pricing games."""
-        knob = self.knobs[place]
-        return knob.is_vp and not picks_of(self._baseline, [knob.key])
+        return self.knobs[place].is_vp and not self._edits_a_pick[place]
 
     def single_probes(self, players: int, places: Collection[int]) -> list[Patch]:
         """Patches that each turn one of the knobs that `joint_probes` leaves alone."""

@@ -10,14 +10,17 @@ import pandas as pd
 
 from evenhand.analysis.pricing.pick_verdicts import VERDICTS, repriced, verdict_table
 from evenhand.analysis.pricing.vp_curve import Curve
+from evenhand.analysis.stats.looks import Looks, look_of
 from evenhand.analysis.stats.sums import Sums, nested, part_of
 from evenhand.analysis.tables import Tables, stack
 from evenhand.analysis.tables.balance import ending_table, win_tables
+from evenhand.analysis.tables.open_verdicts import needs_games
 from evenhand.execution.batches import Batch, work_in
 from evenhand.execution.executor import Executor
+from evenhand.execution.rounds import Sequential, play_in_rounds
 from evenhand.experiments import pick_prices
 from evenhand.experiments.cards.verdicts import judge_cards
-from evenhand.experiments.jobs import win_sums
+from evenhand.experiments.jobs import play_for_wins, win_sums
 from evenhand.experiments.tuning.patches import under
 from evenhand.sim.driver.head_starts import changes_in_play, rescored
 from evenhand.sim.driver.playing import play_games
@@ -60,6 +63,7 @@ class Trials:
     games_played: int = 0
     _wins: dict[Hashable, Tables] = field(default_factory=dict)
     _prices: dict[Hashable, tuple[pd.DataFrame, Curve]] = field(default_factory=dict)
+    _new_prices: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
     _moments: dict[Hashable, list[int]] = field(default_factory=dict)
 
     def _games(self, table: Scenario, games: float) -> int:
@@ -71,6 +75,9 @@ class Trials:
 
     def work(self, tables: Iterable[Scenario], games: float) -> float:
         return sum(work_in(table, self._games(table, games)) for table in tables)
+
+    def _tables(self, table: Scenario, sums: Sums) -> Tables:
+        return win_tables(table, sums, self.tolerance) | {"endings": ending_table(table, sums)}
 
     def _play(self, plays: Iterable[tuple[Scenario, Sample]]) -> float:
         """Play new tables, and return the work. Tables whose moves would be alike share games."""
@@ -87,9 +94,7 @@ class Trials:
         played = self.executor.play_in_turn(batches)
         for group, together in zip(groups.values(), played, strict=True):
             for number, (key, table) in enumerate(group.items()):
-                sums = part_of(together, number)
-                endings = {"endings": ending_table(table, sums)}
-                self._wins[key] = win_tables(table, sums, self.tolerance) | endings
+                self._wins[key] = self._tables(table, part_of(together, number))
         self.games_played += sum(batch.games for batch in batches)
         return sum(batch.work(batch.games) for batch in batches)
 
@@ -106,6 +111,20 @@ class Trials:
         if not tables.keys() <= self._wins.keys():
             self._play((table, sample) for table in tables.values())
         return stack(self._wins[key] for key in tables)
+
+    def _needs_games(self, table: Scenario, sums: Sums) -> bool:
+        return needs_games(win_tables(table, sums, self.tolerance), look_of(sums), self.tolerance)
+
+    def wins_in_rounds(self, tables: Sequence[Scenario], sample: Sample, looks: Looks) -> Tables:
+        """Who wins at these tables. Each plays no more of the sample than its verdicts need."""
+        batches = [
+            Batch(sample.name, play_for_wins, table, self._games(table, sample.games))
+            for table in tables
+        ]
+        every = [Sequential(each, partial(self._needs_games, each.scenario)) for each in batches]
+        played = list(zip(batches, play_in_rounds(self.executor, "", every, looks), strict=True))
+        self.games_played += sum(look_of(sums).games(batch.games) for batch, sums in played)
+        return stack(self._tables(batch.scenario, sums) for batch, sums in played)
 
     def _pricing(self, bases: Sequence[Scenario]) -> list[Scenario]:
         """The tables that judge picks: those of the main bots, and of strong play."""
@@ -154,6 +173,8 @@ class Trials:
 
     def worth(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Quicker than `verdicts`: only the picks that `rules` change are priced again."""
-        return stack(
-            {VERDICTS: self._repriced(base, rules, sample)} for base in self._pricing(bases)
-        )
+        keys = {_key(under(base, rules), sample): base for base in self._pricing(bases)}
+        for key, base in keys.items():
+            if key not in self._new_prices:
+                self._new_prices[key] = self._repriced(base, rules, sample)
+        return stack({VERDICTS: self._new_prices[key]} for key in keys)

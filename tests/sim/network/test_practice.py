@@ -56,6 +56,19 @@ def test_expert_has_met_only_rules_within_its_range(changes, is_met):
     assert expert.is_stale(load_rules("architects", set=changes), 2) != is_met
 
 
+@pytest.mark.parametrize(
+    ("changes", "is_met"),
+    [
+        ({"seats.1.vp": -12, "players.4.seats.4.vp": 9}, True),
+        ({"seats.1.vp": -13}, False),
+        ({"bonus_tiles.bread.yellow": 1}, False),
+    ],
+)
+def test_trajans_expert_needs_no_practice_for_a_plain_head_start(changes, is_met):
+    expert = load_bot(find_game("trajan"), "expert")
+    assert expert.is_stale(load_rules("trajan", set=changes), 4) != is_met
+
+
 @pytest.mark.parametrize("game", ["architects", "trajan"])
 def test_expert_and_its_stand_ins_have_met_the_fair_edition(game):
     expert, fair = load_bot(find_game(game), "expert"), load_rules(game, with_="fair")
