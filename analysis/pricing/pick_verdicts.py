@@ -39,9 +39,14 @@ def gain_sums(by_item: Mapping[str, Sums], terms: Mapping[str, Terms]) -> Sums:
 
 
 def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
+    """The prices of items that were played on the same terms."""
     vp, paid = sums.select("vp", "paid").row(0)
-    table = effects({"effects": sums.drop("item", "vp", "paid")})
-    rest = curve.price(table[table.index == "beyond"], above=vp)
+
+    def by_item(effect: str) -> pd.DataFrame:
+        own = sums.filter(name=effect).drop("name", "vp", "paid")
+        return effects({"effects": own.rename({"item": "name"})})
+
+    rest = curve.price(by_item("beyond"), above=vp)
     gain = curve.gain_of(vp) + rest[["estimate", "low", "high"]]
     return pd.DataFrame(
         {
@@ -49,8 +54,9 @@ def _price(sums: pl.DataFrame, curve: Curve) -> pd.DataFrame:
             "estimate": paid + np.interp(gain["estimate"], curve.gain, curve.vp),
             "low": paid + rest["vp_low"].mask(gain["low"] > curve.gain[-1], curve.vp[-1]),
             "high": paid + rest["vp_high"].mask(gain["high"] < curve.gain[0], curve.vp[0]),
-            "win_share_gain": table["estimate"].get("gain"),
-        }
+            "win_share_gain": by_item("gain")["estimate"],
+        },
+        rest.index,
     )
 
 
@@ -59,8 +65,8 @@ def _prices(gains: Sums, curve: Curve, items: Sequence[str]) -> pd.DataFrame:
 
     A worth beyond the curve is given as the curve's end, with no bound on that side.
     """
-    rows = {item: _price(gains["gains"].filter(item=item), curve) for item in items}
-    return pd.concat(rows).droplevel(1)
+    table = pd.concat(_price(own, curve) for own in gains["gains"].partition_by("vp", "paid"))
+    return table.loc[[item for item in items if item in table.index]]
 
 
 def _judged(table: pd.DataFrame, error: float) -> pd.DataFrame:

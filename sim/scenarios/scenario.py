@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,8 @@ from evenhand.sim.scenarios.packing import banned_items, pack_bots
 
 MAX_GAMES = 10**11
 MAX_SEED = 2**64 - 1
+# Packing takes milliseconds, and a packed table up to a megabyte.
+_KEPT_PACKED = 100
 
 
 class Fixed(NamedTuple):
@@ -182,16 +184,6 @@ class Scenario:
         return self.game.rules.pack(self.rules.model, self.players, baseline)
 
     @cached_property
-    def _packed(self) -> tuple[Record, NDArray[Any]]:
-        """The rules and bots, which the engine only reads, so that all chunks can share them."""
-        check_players(self.game, self.players)  # a stored run's size may since have been dropped
-        rules = self.pack_rules()
-        if self.game.bots.needs_redraw_plan and any(bot.budget for bot in self.bots):
-            peeks = any(bot.peeks for bot in self.bots)
-            self.game.bots.plan_redraws(self.rules.model, rules, peeks)
-        return rules, pack_bots(distinct(self.bots), self.rules, rules)
-
-    @cached_property
     def redrawing_rules(self) -> Record:
         """Packed rules under which the engine can redraw, whether or not a bot here searches."""
         rules = self.pack_rules()
@@ -200,12 +192,11 @@ class Scenario:
         return rules
 
     def __getstate__(self) -> dict[str, Any]:
-        packed = "_packed", "redrawing_rules"
-        return {name: value for name, value in vars(self).items() if name not in packed}
+        return {name: value for name, value in vars(self).items() if name != "redrawing_rules"}
 
     def pack(self, games: range, own: tuple[Record, NDArray[Any]] | None = None) -> Packed:
         """Fresh working space for these games. `own` is other packed rules and bots to play."""
-        game, (rules, bots) = self.game, own or self._packed
+        game, (rules, bots) = self.game, own or _packed_table(_PackingKey(self, self.bots))
         match = blank(match_layout(game.rules.state_layout, game.rules.moves_layout))
         return Packed(match, rules, bots, self._batch(games))
 
@@ -225,6 +216,39 @@ class Scenario:
             batch["gift_seat"][index] = ANY_SEAT if seat is None else seat - 1
         batch["lineup"][: len(self.bots)] = [self.bot_names.index(bot.name) for bot in self.bots]
         return batch
+
+
+class _PackingKey:
+    """Equal for scenarios that differ only in seed or deal. It goes by identity, which is quick."""
+
+    def __init__(self, scenario: Scenario, bots: Sequence[Bot]) -> None:
+        # Holding the scenario keeps its parts alive, so that no other object gets their ids.
+        self.scenario, baseline = scenario, scenario.baseline and scenario.baseline.model
+        self._ids = scenario.players, id(scenario.rules.model), id(baseline), *map(id, bots)
+
+    def __hash__(self) -> int:
+        return hash(self._ids)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _PackingKey) and self._ids == other._ids
+
+
+@lru_cache(_KEPT_PACKED)
+def _packed_rules(key: _PackingKey) -> Record:
+    return key.scenario.pack_rules()
+
+
+@lru_cache(_KEPT_PACKED)
+def _packed_table(key: _PackingKey) -> tuple[Record, NDArray[Any]]:
+    """The rules and bots, which the engine only reads, so that all games can share them."""
+    scenario, game, bots = key.scenario, key.scenario.game, distinct(key.scenario.bots)
+    check_players(game, scenario.players)  # a stored run's size may since have been dropped
+    if game.bots.needs_redraw_plan and any(bot.budget for bot in bots):
+        rules = scenario.pack_rules()
+        game.bots.plan_redraws(scenario.rules.model, rules, any(bot.peeks for bot in bots))
+    else:
+        rules = _packed_rules(_PackingKey(scenario, []))
+    return rules, pack_bots(bots, scenario.rules, rules)
 
 
 def has_two_levels(scenario: Scenario) -> bool:

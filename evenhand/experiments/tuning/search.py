@@ -150,7 +150,7 @@ class Tuner:
     def _tried(self, patch: Patch, bases: Sequence[Scenario], with_picks: bool) -> Tables:
         """A finalist's tables. Bots do not adapt to it, and give no verdict if they would."""
         rules = self.rules(patch)
-        tables = self.trials.wins(bases, rules, self._ranking)
+        tables = self.trials.wins_and_endings(bases, rules, self._ranking)
         if with_picks:
             tables |= self.trials.worth(bases, rules, self._baseline)
         if any(bot.is_stale(rules, base.players) for base in bases for bot in base.bots):

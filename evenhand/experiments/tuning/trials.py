@@ -61,7 +61,7 @@ class Trials:
     # The `bots_label` of the main bots.
     main_bots: str
     games_played: int = 0
-    _wins: dict[Hashable, Tables] = field(default_factory=dict)
+    _sums: dict[Hashable, Sums] = field(default_factory=dict)
     _prices: dict[Hashable, tuple[pd.DataFrame, Curve]] = field(default_factory=dict)
     _new_prices: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
     _moments: dict[Hashable, list[int]] = field(default_factory=dict)
@@ -83,7 +83,7 @@ class Trials:
         """Play new tables, and return the work. Tables whose moves would be alike share games."""
         groups: dict[tuple[Sample, Hashable], dict[Hashable, Scenario]] = {}
         for table, sample in plays:
-            if (key := _key(table, sample)) not in self._wins:
+            if (key := _key(table, sample)) not in self._sums:
                 moves = table.players, table.bots_label, repr(changes_in_play(table))
                 groups.setdefault((sample, moves), {})[key] = table
         batches = []
@@ -93,8 +93,7 @@ class Trials:
             batches.append(Batch(sample.name, job, first, self._games(first, sample.games)))
         played = self.executor.play_in_turn(batches)
         for group, together in zip(groups.values(), played, strict=True):
-            for number, (key, table) in enumerate(group.items()):
-                self._wins[key] = self._tables(table, part_of(together, number))
+            self._sums |= {key: part_of(together, number) for number, key in enumerate(group)}
         self.games_played += sum(batch.games for batch in batches)
         return sum(batch.work(batch.games) for batch in batches)
 
@@ -105,12 +104,21 @@ class Trials:
         saved = asked - self._play(plays)
         self.executor.meter.forecast -= saved
 
+    def _played(
+        self, bases: Sequence[Scenario], rules: Rules, sample: Sample
+    ) -> list[tuple[Scenario, Sums]]:
+        tables = {_key(table, sample): table for table in (under(base, rules) for base in bases)}
+        if not tables.keys() <= self._sums.keys():
+            self._play((table, sample) for table in tables.values())
+        return [(table, self._sums[key]) for key, table in tables.items()]
+
     def wins(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
         """Who wins under `rules`, at each of `bases`."""
-        tables = {_key(table, sample): table for table in (under(base, rules) for base in bases)}
-        if not tables.keys() <= self._wins.keys():
-            self._play((table, sample) for table in tables.values())
-        return stack(self._wins[key] for key in tables)
+        played = self._played(bases, rules, sample)
+        return stack(win_tables(table, sums, self.tolerance) for table, sums in played)
+
+    def wins_and_endings(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
+        return stack(self._tables(*each) for each in self._played(bases, rules, sample))
 
     def _needs_games(self, table: Scenario, sums: Sums) -> bool:
         return needs_games(win_tables(table, sums, self.tolerance), look_of(sums), self.tolerance)
