@@ -4,6 +4,7 @@ numba compiles on one thread only. The cache's locks keep the two from doing any
 """
 
 import atexit
+import os
 import pickle
 import subprocess
 import sys
@@ -11,8 +12,11 @@ import tempfile
 from contextlib import suppress
 
 from evenhand.sim.base import cache
-from evenhand.sim.driver.units import CARDS, ENGINE, UNITS, loader_for
+from evenhand.sim.driver.units import CARDS, ENGINE, SCRIPT, UNITS, loader_for
 from evenhand.sim.scenarios.scenario import Scenario
+
+# The first verdict's games go before any unit that they do not need.
+_NICENESS = 10
 
 
 def _stop(helper: "subprocess.Popen[bytes]") -> None:
@@ -36,6 +40,9 @@ def compile_ahead(scenario: Scenario) -> None:
 
 if __name__ == "__main__":
     game, rules = pickle.load(sys.stdin.buffer)
+    loader_for(game, rules).compile(SCRIPT)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     for unit in UNITS:
         if unit is not ENGINE and (unit is not CARDS or game.rules.picks_are_cards):
             loader_for(game, rules).compile(unit)
