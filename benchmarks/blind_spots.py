@@ -17,7 +17,7 @@ from evenhand.sim.core.rng import subkey
 from evenhand.sim.core.search import imagine, rollout
 from evenhand.sim.driver import kernels
 from evenhand.sim.driver.playing import Stepper
-from evenhand.sim.driver.units import ENGINE
+from evenhand.sim.driver.units import ENGINE, SEARCH
 from evenhand.sim.game.text import Step
 from evenhand.sim.games.architects.rules.constants import Phase
 from evenhand.sim.jit import compiled
@@ -51,7 +51,7 @@ def appraise(
             table[index, world] = rollout(match, rules, bots[0], tried[index])
 
 
-APPRAISING = Unit("appraising", (appraise,), (ENGINE,))
+APPRAISING = Unit("appraising", (appraise,), (ENGINE, SEARCH))
 
 
 def _told(scenario: Scenario, stepper: Stepper, move: int) -> str:

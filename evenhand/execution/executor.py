@@ -96,7 +96,7 @@ class Executor:
         self.compiled(partial(play_games, replace(scenario, bots=[RANDOM]), range(0)))
 
     def compile_bot(self, scenario: Scenario, bot: Bot) -> None:
-        if bot.networks:
+        if bot.networks or bot.budget:
             self.compiled(partial(play_games, replace(scenario, bots=[bot]), range(0)), bot.name)
 
     def compile_experiments(self, scenario: Scenario) -> None:

@@ -8,7 +8,6 @@ from evenhand.sim.core.outcome import winners
 from evenhand.sim.core.records import MAX_SEATS, Batch, Bot, Bots, Logs, Match, Rules
 from evenhand.sim.core.restricting import restrict
 from evenhand.sim.core.rng import below, happens
-from evenhand.sim.core.search import searched_move
 from evenhand.sim.jit import INT, Record, compiled, inlined, local, record
 from evenhand.sim.jit.bits import has, size_of
 from evenhand.sim.jit.intrinsics import call_at, halted
@@ -27,8 +26,9 @@ def choose(match: Match, rules: Rules, bot: Bot) -> int:
         return int(moves.list[below(stream, moves.count)])
     if bot.network:
         return int(call_at(match.learned_move, match, rules, bot))
-    move = engine.scripted_move(state, rules, bot, moves)
-    return searched_move(match, rules, bot, move, stream) if bot.budget else move
+    if bot.budget:
+        return int(call_at(match.searched_move, match, rules, bot))
+    return engine.scripted_move(state, rules, bot, moves)
 
 
 @inlined

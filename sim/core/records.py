@@ -150,8 +150,9 @@ def match_layout(state: Layout, moves: Layout) -> Layout:
         # Where an experiment branches.
         fork=state,
         fork_streams=(STREAM, MAX_SEATS),
-        # The address of `learned_move`, for `call_at`. It is set only if a bot has a network.
+        # The addresses of these functions, for `call_at`. Each is set only if a bot needs it.
         learned_move=INT,
+        searched_move=INT,
         views=(VIEW, MAX_SEATS),
         moves=moves,
     )

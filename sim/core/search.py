@@ -96,8 +96,13 @@ def drop_laggards(candidates: Record, alive: int, gap: float) -> int:
 
 
 @compiled
-def searched_move(match: Match, rules: Rules, bot: Bot, scripted: int, stream: Record) -> int:
-    """The best of `match.moves`, in at most about `bot.budget` rollouts. Overwrites the list."""
+def searched_move(match: Match, rules: Rules, bot: Bot) -> int:
+    """The best of `match.moves`, in at most about `bot.budget` rollouts. Overwrites the list.
+
+    The game loop calls this by address, so it compiles separately.
+    """
+    scripted = engine.scripted_move(match.state, rules, bot, match.moves)
+    stream = match.streams[match.state.seat]
     candidates, first_gap = match.candidates, max(LEAST_GAP, GAP_PER_ROOT * math.sqrt(bot.budget))
     alive, unspent = _shortlist(match, scripted, stream), bot.budget
     for index in range(alive):

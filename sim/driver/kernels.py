@@ -9,8 +9,9 @@ import numpy as np
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.base.names import listed
 from evenhand.sim.core.network.policy import learned_move
+from evenhand.sim.core.search import searched_move
 from evenhand.sim.driver.halting import haltable
-from evenhand.sim.driver.units import NETWORK, UNIT_OF, loader_for
+from evenhand.sim.driver.units import UNIT_OF, loader_for
 from evenhand.sim.game import GameSpec
 from evenhand.sim.game.faults import compile_error, play_error
 from evenhand.sim.jit.codegen import CompileError
@@ -23,6 +24,8 @@ from evenhand.sim.schema.keys import toml_text
 # How long to look for the line of an error. Search is very slow uncompiled.
 _LOOKING_SECONDS = 20
 _MOST_CHANGES = 3
+# What the game loop calls by address, by the field of a bot that needs it.
+_BY_ADDRESS = {"network": learned_move, "budget": searched_move}
 
 
 @cache
@@ -48,14 +51,16 @@ def _error(scenario: Scenario, error: Exception, number: int) -> InputError:
 def _interpret(
     scenario: Scenario, packed: Packed, function: AnyFunction, arguments: tuple[Any, ...]
 ) -> int:
-    packed.match["learned_move"] = id(interpreted(scenario.game, learned_move))
+    for each in _BY_ADDRESS.values():
+        packed.match[each.__name__] = id(interpreted(scenario.game, each))
     try:
         with np.errstate(over="ignore"):
             return int(interpreted(scenario.game, function)(*proxy(arguments)) or 0)
     except Exception as error:
         raise _error(scenario, error, int(packed.match["number"])) from error
     finally:
-        packed.match["learned_move"] = 0
+        for each in _BY_ADDRESS.values():
+            packed.match[each.__name__] = 0
 
 
 def _find_line(
@@ -90,8 +95,9 @@ def call(
     loader = loader_for(scenario.game, packed.rules.dtype)
     try:
         entry_point = loader.entry_point(unit or UNIT_OF[function], function)
-        if not match["learned_move"] and np.count_nonzero(packed.bots["network"]):
-            match["learned_move"] = loader.address_of(NETWORK, learned_move)
+        for field, each in _BY_ADDRESS.items():
+            if not match[each.__name__] and np.count_nonzero(packed.bots[field]):
+                match[each.__name__] = loader.address_of(UNIT_OF[each], each)
         with haltable(match):
             return entry_point(*arguments)
     except CompileError as error:

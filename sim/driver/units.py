@@ -1,6 +1,15 @@
 """The units in which a game is compiled, each once, and the layouts that their annotations name."""
 
-from evenhand.sim.core import card_use, dealing, engine, experiments, play, restricting, variety
+from evenhand.sim.core import (
+    card_use,
+    dealing,
+    engine,
+    experiments,
+    play,
+    restricting,
+    search,
+    variety,
+)
 from evenhand.sim.core.network import evaluation, layers, policy, self_play
 from evenhand.sim.core.records import match_layout
 from evenhand.sim.game import GameSpec
@@ -21,12 +30,12 @@ ENGINE = Unit(
         engine.list_moves,
         engine.apply_move,
         engine.score,
-        engine.redraw,
         engine.withdraw,
         engine.grant,
     ),
     (SCRIPT,),
 )
+SEARCH = Unit("search", (search.searched_move, engine.redraw), (SCRIPT, ENGINE))
 EXPERIMENTS = Unit("experiments", (experiments.branch_batch,), (ENGINE,))
 VARIETY = Unit("variety", (variety.fingerprint_batch,), (ENGINE,))
 NETWORK = Unit(
@@ -40,16 +49,16 @@ NETWORK = Unit(
         layers.update_accumulator,
         layers.move_logit,
     ),
-    (ENGINE,),
+    (ENGINE, SEARCH),
 )
 EVALUATION = Unit(
     "evaluation",
     (evaluation.evaluate_position, evaluation.evaluate_moves, evaluation.evaluate_games),
-    (ENGINE, NETWORK),
+    (ENGINE, SEARCH, NETWORK),
 )
 TRAINING = Unit("training", (self_play.self_play_batch,), (ENGINE, NETWORK))
 CARDS = Unit("cards", (card_use.use_batch, card_use.force_batch), (ENGINE,))
-UNITS = (ENGINE, SCRIPT, VARIETY, EXPERIMENTS, NETWORK, EVALUATION, TRAINING, CARDS)
+UNITS = (ENGINE, SCRIPT, VARIETY, EXPERIMENTS, SEARCH, NETWORK, EVALUATION, TRAINING, CARDS)
 UNIT_OF = {function: unit for unit in UNITS for function in unit.exports}
 
 _loaders: dict[tuple[GameSpec, Layout], Loader] = {}
