@@ -155,7 +155,9 @@ def suspects(screened: pd.DataFrame, step: int) -> pd.Index:
 
 def _as_suspected(screened: pd.DataFrame, fresh: pd.DataFrame) -> "pd.Series[float]":
     """The fresh estimates, counted in the direction that screening suggested."""
-    return fresh["estimate"] * np.sign(screened["estimate"].reindex(fresh.index))
+    return fresh["estimate"].where(
+        screened["estimate"].reindex(fresh.index) > 0, -fresh["estimate"]
+    )
 
 
 def may_be_clear(screened: pd.DataFrame, fresh: pd.DataFrame, step: int, played: float) -> bool:

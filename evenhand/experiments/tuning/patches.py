@@ -12,11 +12,16 @@ from evenhand.analysis.tuning.objective import Patch, turned
 from evenhand.sim.base.errors import InputError
 from evenhand.sim.rules.knobs import Knob, knob_settings, picks_of, sizes_moved
 from evenhand.sim.rules.ruleset import Rules, change_rules
+from evenhand.sim.scenarios.bots import Bot
 from evenhand.sim.scenarios.scenario import Scenario
 
 
 def under(base: Scenario, rules: Rules) -> Scenario:
     return replace(base, rules=rules, baseline=base.rules)
+
+
+def played_by(bots: Sequence[Bot], tables: Sequence[Scenario]) -> list[Scenario]:
+    return [replace(table, bots=list(bots)) for table in tables]
 
 
 @dataclass
