@@ -8,6 +8,7 @@ from benchmarks.commands import command
 
 COMMANDS = {
     "balance": "balance architects",
+    "brief": "balance architects --brief",
     "balance-quick": "balance architects --quick",
     "balance-trajan": "balance trajan",
     "balance-trajan-quick": "balance trajan --quick",
