@@ -195,6 +195,13 @@ def test_tune_brings_a_card_within_its_fair_costs(shop):
     assert not off(judged(shop, seed=9, eel={"cost": rules["cards.eel.cost"]}))
 
 
+def test_tune_for_seats_judges_the_cards_that_a_finalist_edits(shop):
+    options = {"knob": "cards.*.vp", "goal": "seats", "panel": "none", "also_for": "none"}
+    result = evenhand.tune(shop, set={"seats.2.vp": 4}, games=2000, seed=1, **options)
+    edited = set(result.tables["edits"]["patch"])
+    assert edited and edited <= set(result.tables["card_verdicts"]["patch"])
+
+
 def test_tune_keeps_a_games_length(tmp_path):
     rows = [*csv.reader(SHEET.splitlines()), ["Hare", 2, 11, 4, ""]]
     hurried = card_game("\n".join(",".join(map(str, row)) for row in rows), **SHOP)

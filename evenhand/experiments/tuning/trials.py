@@ -180,7 +180,9 @@ class Trials:
         return repriced(usual, table, sums, curve, items)
 
     def worth(self, bases: Sequence[Scenario], rules: Rules, sample: Sample) -> Tables:
-        """Quicker than `verdicts`: only the picks that `rules` change are priced again."""
+        """Quicker than `verdicts`: only the tokens that `rules` change are priced again."""
+        if bases[0].game.rules.picks_are_cards:  # which have no price
+            return self.verdicts(bases, rules, sample)
         keys = {_key(under(base, rules), sample): base for base in self._pricing(bases)}
         for key, base in keys.items():
             if key not in self._new_prices:
